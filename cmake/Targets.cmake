@@ -1,0 +1,24 @@
+# Gives a target every .cpp file in and below the given folders, with the project's flags.
+function(mainimage_sources target)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  target_sources(${target} PRIVATE ${sources})
+  mainimage_flags(${target})
+endfunction()
+
+function(mainimage_flags target)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> PRIVATE ${PROJECT_BINARY_DIR})
+  # Designated initialisers leave fields at their defaults on purpose.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                                           $<$<BOOL:${MAINIMAGE_WERROR}>:-Werror>)
+  # GCC 12 sees overlaps in std::string's concatenation that are not there (its bug 105329).
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+endfunction()
+
+# Makes "generated/<header>", in which the constant `name` holds the text of `file`.
+function(mainimage_embed file header name)
+  file(READ ${file} text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${header} @ONLY CONTENT
+       "#pragma once\nnamespace mainimage {\nconstexpr const char* @name@ = R\"embedded(@text@)embedded\";\n}\n")
+endfunction()

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace mainimage {
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  [[nodiscard]] int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+/// Writes the pieces one after another. Returns 0, or the errno that stopped it.
+[[nodiscard]] int writeAll(int descriptor, std::span<const std::span<const std::uint8_t>> pieces);
+
+/// Another program, started from an argument vector and never through a shell. It has its own
+/// process group, so Ctrl-C reaches only us. It is killed if it outlives this object.
+class ChildProcess {
+ public:
+  enum class Pipe { ToItsInput, FromItsOutput };
+
+  struct Ending {
+    bool succeeded = false;
+    std::string complaint;  // The end of its standard error, or else how it ended.
+  };
+
+  /// Throws SystemError if the program is not installed.
+  ChildProcess(const std::vector<std::string>& arguments, Pipe pipe);
+  ~ChildProcess();
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+
+  /// Our end of the pipe.
+  [[nodiscard]] int pipe() const { return pipe_.number(); }
+
+  /// Closes the pipe and waits for the end. Call it once.
+  Ending wait();
+
+ private:
+  pid_t id_ = 0;
+  Descriptor pipe_;
+  Descriptor errors_;
+};
+
+}  // namespace mainimage

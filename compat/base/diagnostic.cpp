@@ -1,0 +1,48 @@
+#include "compat/base/diagnostic.h"
+
+#include <fmt/core.h>
+
+#include "compat/base/text.h"
+
+namespace mainimage {
+namespace {
+
+constexpr std::size_t kLongestShownLine = 200;
+constexpr std::size_t kLongestShownMessage = 2000;
+
+std::string placeOf(const Diagnostic& diagnostic) {
+  const Location& location = diagnostic.location;
+  std::string place = diagnostic.pass.empty() ? "" : " in " + diagnostic.pass;
+  if (location.line == 0) return place;
+  place += place.empty() ? " in " : ", ";
+  if (!location.file.empty() && location.file != diagnostic.pass) place += location.file + " ";
+  return fmt::format("{}line {}", place, location.line);
+}
+
+}  // namespace
+
+const char* nameOf(Severity severity) {
+  switch (severity) {
+    case Severity::Note: return "note";
+    case Severity::Warning: return "warning";
+    default: return "error";
+  }
+}
+
+std::string describe(const Diagnostic& diagnostic) {
+  std::string text = fmt::format("{}{}: {}", nameOf(diagnostic.severity), printable(placeOf(diagnostic)),
+                                 printable(diagnostic.message, kLongestShownMessage));
+  const Location& location = diagnostic.location;
+  if (location.line > 0 && !location.text.empty()) {
+    text += fmt::format("\n{:>5} | {}", location.line, printable(location.text, kLongestShownLine));
+  }
+  return text;
+}
+
+Error::Error(Diagnostics diagnostics)
+    : std::runtime_error(describe(diagnostics.at(0))), diagnostics_(std::move(diagnostics)) {}
+
+Error::Error(std::string id, std::string message)
+    : Error(Diagnostics{{.id = std::move(id), .message = std::move(message)}}) {}
+
+}  // namespace mainimage

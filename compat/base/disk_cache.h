@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace mainimage {
+
+/// Results that can be made again, kept by everything that went into them. It never fails: a damaged
+/// entry is a miss, and one that cannot be stored is dropped. Threads and processes may share a folder.
+class DiskCache {
+ public:
+  static constexpr std::uintmax_t kDefaultCapacity = std::uintmax_t{512} << 20;
+
+  /// Without a folder it keeps nothing.
+  DiskCache() = default;
+  explicit DiskCache(std::filesystem::path folder, std::uintmax_t capacityBytes = kDefaultCapacity);
+
+  /// The cache in the user's XDG folder.
+  [[nodiscard]] static DiskCache forUser();
+
+  [[nodiscard]] std::optional<std::string> find(std::string_view key) const;
+  void store(std::string_view key, std::string_view value) const;
+
+ private:
+  [[nodiscard]] std::filesystem::path entryOf(std::string_view key) const;
+
+  std::filesystem::path folder_;
+  std::uintmax_t capacityBytes_ = 0;
+};
+
+}  // namespace mainimage

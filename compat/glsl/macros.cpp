@@ -1,0 +1,151 @@
+#include "compat/glsl/macros.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "compat/base/limits.h"
+#include "compat/glsl/lexer.h"
+
+namespace mainimage::glsl {
+namespace {
+
+// A long name costs as much memory as several short ones.
+std::size_t weightOf(const Tokens& tokens) {
+  std::size_t weight = 0;
+  for (const Token& token : tokens) weight += 1 + token.text.size() / 32;
+  return weight;
+}
+
+void pasteOnto(Tokens& result, const Tokens& right) {
+  if (right.empty()) return;
+  const Tokens joined = lex(result.back().text + right.front().text);
+  result.pop_back();
+  result.insert(result.end(), joined.begin(), joined.end());
+  result.insert(result.end(), right.begin() + 1, right.end());
+}
+
+}  // namespace
+
+void MacroTable::spend(std::size_t count, Place place) {
+  tokensMade += count;
+  if (tokensMade <= limits::kTokens) return;
+  throw CodeError("too-large", fmt::format("with its macros the code has over {} tokens", limits::kTokens),
+                  place);
+}
+
+Token MacroExpander::next() {
+  for (;;) {
+    Token token = nextUnexpanded();
+    if (token.kind != TokenKind::Name || token.staysUnexpanded) return token;
+    if (token.is("__LINE__")) {
+      return {std::to_string(token.place.line + table_.lineOffset), token.place, TokenKind::Number};
+    }
+    const auto found = table_.macros.find(token.text);
+    if (found == table_.macros.end()) return token;
+    const std::shared_ptr<Macro> macro = found->second;
+    if (macro->takesArguments && !takeOpeningBracket()) return token;
+
+    const auto arguments = macro->takesArguments ? readArguments(*macro, token) : std::vector<Tokens>();
+    Tokens replacement = substitute(*macro, arguments, token.place);
+    for (Token& made : replacement) made.place = token.place;
+    std::ranges::reverse(replacement);
+    macro->isExpanding = true;
+    expansions_.push_back({macro, std::move(replacement)});
+  }
+}
+
+Token MacroExpander::nextUnexpanded() {
+  while (!expansions_.empty() && expansions_.back().reversed.empty()) {
+    if (expansions_.back().macro) expansions_.back().macro->isExpanding = false;
+    expansions_.pop_back();
+  }
+  if (expansions_.empty()) return source_();
+  Token token = std::move(expansions_.back().reversed.back());
+  expansions_.back().reversed.pop_back();
+  if (token.kind == TokenKind::Name) {
+    const auto found = table_.macros.find(token.text);
+    token.staysUnexpanded |= found != table_.macros.end() && found->second->isExpanding;
+  }
+  return token;
+}
+
+bool MacroExpander::takeOpeningBracket() {
+  Token token = nextUnexpanded();
+  if (token.is("(")) return true;
+  expansions_.push_back({nullptr, {std::move(token)}});
+  return false;
+}
+
+std::vector<Tokens> MacroExpander::readArguments(const Macro& macro, const Token& name) {
+  std::vector<Tokens> arguments(1);
+  for (int depth = 0;;) {
+    Token token = nextUnexpanded();
+    if (token.kind == TokenKind::End) {
+      throw CodeError("macro", fmt::format("the call of macro '{}' has no closing ')'", name.text),
+                      name.place);
+    }
+    depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+    if (depth < 0) break;
+    if (depth == 0 && token.is(",")) {
+      arguments.emplace_back();
+    } else {
+      table_.spend(1, name.place);
+      arguments.back().push_back(std::move(token));
+    }
+  }
+  if (macro.parameters.empty() && arguments.size() == 1 && arguments[0].empty()) arguments.clear();
+  if (arguments.size() != macro.parameters.size()) {
+    throw CodeError("macro",
+                    fmt::format("macro '{}' takes {} arguments, not {}", name.text, macro.parameters.size(),
+                                arguments.size()),
+                    name.place);
+  }
+  return arguments;
+}
+
+Tokens MacroExpander::substitute(const Macro& macro, const std::vector<Tokens>& arguments, Place place) {
+  const NestingGuard guard(table_.depth, place);
+  std::vector<std::optional<Tokens>> expanded(arguments.size());
+  const Tokens& body = macro.body;
+  Tokens result;
+  bool hasLeftSide = false;
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    if (body[i].is("##")) continue;
+    const bool pastesLeft = i > 0 && body[i - 1].is("##");
+    const bool pastesRight = i + 1 < body.size() && body[i + 1].is("##");
+    const std::size_t parameter =
+        std::ranges::find(macro.parameters, body[i].text) - macro.parameters.begin();
+
+    Tokens part;
+    if (parameter == arguments.size()) {
+      part = {body[i]};
+    } else if (pastesLeft || pastesRight) {
+      part = arguments[parameter];
+    } else {
+      if (!expanded[parameter]) expanded[parameter] = expandMacros(table_, arguments[parameter]);
+      part = *expanded[parameter];
+    }
+    table_.spend(1 + weightOf(part), place);
+    if (pastesLeft && hasLeftSide && !result.empty()) {
+      pasteOnto(result, part);
+    } else {
+      hasLeftSide = !part.empty();
+      result.insert(result.end(), part.begin(), part.end());
+    }
+  }
+  return result;
+}
+
+Tokens expandMacros(MacroTable& table, const Tokens& tokens) {
+  std::size_t at = 0;
+  MacroExpander expander(table, [&] { return at < tokens.size() ? tokens[at++] : Token{}; });
+  Tokens result;
+  for (Token token = expander.next(); token.kind != TokenKind::End; token = expander.next()) {
+    result.push_back(std::move(token));
+  }
+  return result;
+}
+
+}  // namespace mainimage::glsl

@@ -1,0 +1,27 @@
+// Our own preprocessor rather than glslang's, which builds its tables of built-ins first (tens of
+// milliseconds a process), bounds no expansion, and cannot number __LINE__ as the site does.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "compat/glsl/token.h"
+
+namespace mainimage::glsl {
+
+struct PreprocessorOptions {
+  /// Names and bodies. The code may define these again.
+  std::map<std::string, std::string> predefined;
+  /// What __LINE__ gives on the first line of `firstCountedPiece`. The count runs on through later pieces.
+  int firstLineNumber = 1;
+  int firstCountedPiece = 0;
+};
+
+/// The pieces as one program with directives carried out and macros expanded, ending in an End token.
+/// #version, #extension and #pragma are dropped. Throws CodeError.
+[[nodiscard]] Tokens preprocess(std::span<const std::string_view> pieces,
+                                const PreprocessorOptions& options = {});
+
+}  // namespace mainimage::glsl

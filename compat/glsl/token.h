@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace mainimage::glsl {
+
+/// A line of one of the pieces that were lexed.
+struct Place {
+  int piece = 0;
+  int line = 0;  // From 1; 0 for nowhere.
+
+  bool operator==(const Place&) const = default;
+};
+
+enum class TokenKind : std::uint8_t { Name, Number, Symbol, Stray, End };
+
+struct Token {
+  std::string text;
+  Place place;  // For a token out of a macro, where the macro was used.
+  TokenKind kind = TokenKind::End;
+  bool startsLine = false;
+  bool followsSpace = false;
+  bool staysUnexpanded = false;  // It named a macro inside that macro's own expansion.
+
+  [[nodiscard]] bool is(std::string_view spelling) const { return text == spelling; }
+};
+
+using Tokens = std::vector<Token>;
+
+/// A fault in the code. Whoever knows the pieces turns it into a Diagnostic.
+class CodeError : public std::runtime_error {
+ public:
+  CodeError(std::string errorId, const std::string& message, Place errorPlace)
+      : std::runtime_error(message), id(std::move(errorId)), place(errorPlace) {}
+
+  std::string id;
+  Place place;
+};
+
+/// Counts one level of recursion while it lives, and refuses input that would overflow the stack.
+class NestingGuard {
+ public:
+  NestingGuard(int& depth, Place place);
+  ~NestingGuard() { --depth_; }
+  NestingGuard(const NestingGuard&) = delete;
+  NestingGuard& operator=(const NestingGuard&) = delete;
+
+ private:
+  int& depth_;
+};
+
+/// Throws past limits::kNesting.
+void checkNesting(int depth, Place place);
+
+}  // namespace mainimage::glsl

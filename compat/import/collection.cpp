@@ -1,0 +1,25 @@
+#include "compat/import/collection.h"
+
+#include <fmt/core.h>
+
+namespace mainimage {
+
+Shader Collection::pick(std::optional<std::size_t> number) const {
+  if (number && (*number < 1 || *number > entries.size())) {
+    throw InputError("bad-pick",
+                     fmt::format("there is no shader {}: the source holds {}", *number, entries.size()));
+  }
+  Shader shader = entries.at(number ? *number - 1 : preferred)();
+  if (!number && entries.size() > 1) {
+    shader.notes.push_back(
+        {Severity::Note, "picked",
+         fmt::format("this is shader {} of {}; --pick chooses another", preferred + 1, entries.size())});
+  }
+  return shader;
+}
+
+Collection collectionOf(Shader shader) {
+  return {{[shader = std::move(shader)] { return shader; }}};
+}
+
+}  // namespace mainimage

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <array>
+
+#include "compat/shader.h"
+
+namespace mainimage {
+
+/// The site keeps one wrap mode for each buffer: that of the last input to name it.
+using BufferWraps = std::array<Wrap, kBufferCount>;
+
+/// Replaces the samplers that a file asks for by those that the site ends up using, so that the
+/// runtime can take each channel at its word.
+void applySiteSamplerRules(Shader& shader, const BufferWraps& wraps);
+
+}  // namespace mainimage

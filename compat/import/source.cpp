@@ -1,0 +1,69 @@
+#include "compat/import/source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "compat/base/files.h"
+#include "compat/base/text.h"
+#include "compat/import/site_json.h"
+#include "compat/import/snippet.h"
+
+namespace mainimage {
+namespace fs = std::filesystem;
+namespace {
+
+bool isNamedLikeShader(const fs::path& path) {
+  constexpr auto kExtensions = std::to_array<std::string_view>({".json", ".glsl", ".frag", ".fs", ".txt"});
+  return std::ranges::count(kExtensions, lowercase(path.extension().string())) > 0;
+}
+
+Collection openFolder(const fs::path& folder) {
+  Collection collection;
+  for (const fs::path& file : listShaderFiles(folder)) {
+    collection.entries.emplace_back([file] { return openSource(file.string()).pick(); });
+  }
+  return collection;
+}
+
+}  // namespace
+
+Collection openSource(const std::string& source) {
+  if (source == "-") return importBytes(readStream(stdin, "standard input"), {"stdin"});
+  const fs::path path = source;
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) return openFolder(path);
+  const std::string bytes = readFile(path);
+  return importBytes(bytes, {path.filename().string(), fs::absolute(path).parent_path()});
+}
+
+Collection importBytes(std::string_view bytes, const Origin& origin) {
+  std::string text = decodeText(bytes);
+  const std::string_view content = trim(text);
+  if (content.empty()) throw InputError("empty", fmt::format("{} is empty", origin.name));
+  if (content.find('\0') != std::string_view::npos) {
+    throw InputError("not-text", fmt::format("{} is not text, so it is no shader", origin.name));
+  }
+  if (content.starts_with('{') || content.starts_with('[')) return importSiteJson(text, origin);
+  return collectionOf(importSnippet(std::move(text), origin));
+}
+
+std::vector<fs::path> listShaderFiles(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
+  for (; entry != fs::recursive_directory_iterator(); entry.increment(error)) {
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file(error) && isNamedLikeShader(entry->path())) {
+      files.push_back(entry->path());
+    }
+  }
+  if (files.empty())
+    throw InputError("empty", fmt::format("there is no shader in the folder {}", folder.string()));
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+}  // namespace mainimage

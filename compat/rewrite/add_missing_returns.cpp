@@ -1,0 +1,19 @@
+#include <fmt/core.h>
+
+#include "compat/rewrite/rewrites.h"
+#include "compat/rewrite/zero_value.h"
+
+namespace mainimage::glsl {
+
+void addMissingReturns(const Program& program, Edits& edits) {
+  for (const Function& function : program.functions) {
+    if (function.body == kNone) continue;
+    const Statement& body = program.statements[function.body];
+    if (!body.children.empty() && program.statements[body.children.back()].kind == StatementKind::Return)
+      continue;
+    const std::string zero = zeroValue(program, function.returnType);
+    if (!zero.empty()) edits.insertBefore(body.tokens.last, fmt::format("return {};", zero));
+  }
+}
+
+}  // namespace mainimage::glsl

@@ -1,0 +1,27 @@
+#include <fmt/core.h>
+
+#include "compat/rewrite/names.h"
+#include "compat/rewrite/rewrites.h"
+#include "compat/rewrite/zero_value.h"
+
+namespace mainimage::glsl {
+
+std::vector<std::string> deferGlobalInitializers(const Program& program, Edits& edits) {
+  std::vector<std::string> functions;
+  for (const Variable& variable : program.variables) {
+    if (variable.storage != Storage::Global || variable.isConst || variable.initializer == kNone) continue;
+    const Expression& initializer = program.expressions[variable.initializer];
+    const std::string zero = zeroValue(program, variable.type);
+    if (initializer.isConstant || zero.empty()) continue;
+
+    functions.push_back(fmt::format("mi_init{}", functions.size()));
+    edits.insertAfter(variable.declarator.last,
+                      fmt::format("= {}; void {}() {{ {}", zero, functions.back(), driverName(variable)));
+    const int separator = initializer.tokens.last + 1;
+    const bool listGoesOn = program.tokens[separator].is(",");
+    edits.replace({separator, separator}, "; } " + (listGoesOn ? spellType(program, variable.listType) : ""));
+  }
+  return functions;
+}
+
+}  // namespace mainimage::glsl

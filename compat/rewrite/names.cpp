@@ -1,0 +1,49 @@
+#include "compat/rewrite/names.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+namespace mainimage::glsl {
+namespace {
+
+constexpr std::string_view kRoleLetters = " gvpiftm";  // In the order of Role.
+
+}  // namespace
+
+std::string driverName(Role role, std::string_view name) {
+  if (role == Role::None || (role == Role::Member && looksLikeSwizzle(name))) return std::string(name);
+  return std::string{'_', kRoleLetters[static_cast<int>(role)]}.append(name);
+}
+
+std::string driverName(const Variable& variable) {
+  return driverName(roleOf(variable), variable.name);
+}
+
+std::string driverName(const Function& function) {
+  return driverName(Role::Function, function.name);
+}
+
+std::string withAuthorsNames(std::string_view text) {
+  const auto isInName = [&](std::size_t at) {
+    return at < text.size() && (text[at] == '_' || std::isalnum(static_cast<unsigned char>(text[at])) != 0);
+  };
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool startsName =
+        text[at] == '_' && (at == 0 || !isInName(at - 1)) && isInName(at + 1) && isInName(at + 2);
+    if (startsName && kRoleLetters.find(text[at + 1]) != std::string_view::npos) at += 2;
+    result += text[at];
+  }
+  return result;
+}
+
+std::string spellType(const Program& program, const Type& type) {
+  const std::string element = type.base == Base::Struct
+                                  ? driverName(Role::Struct, program.structs[type.structure].name)
+                                  : keywordOf(type);
+  if (type.arraySize == kNone) return element + "[]";
+  return type.isArray() ? fmt::format("{}[{}]", element, type.arraySize) : element;
+}
+
+}  // namespace mainimage::glsl

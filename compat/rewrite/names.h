@@ -1,0 +1,25 @@
+// float buffer; vec2 fma(vec2 p)   ->   float _vbuffer; vec2 _ffma(vec2 _pp)
+//
+// With a prefix on every name, no keyword, built-in or macro of any driver can clash with one, and
+// nothing that we add can be hidden by one. Each role has its own, so that a type stays usable
+// where a variable has its name.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "compat/glsl/program.h"
+
+namespace mainimage::glsl {
+
+[[nodiscard]] std::string driverName(Role role, std::string_view name);
+[[nodiscard]] std::string driverName(const Variable& variable);
+[[nodiscard]] std::string driverName(const Function& function);
+
+/// A driver's message, or its name for a uniform, with the names as the author wrote them.
+[[nodiscard]] std::string withAuthorsNames(std::string_view text);
+
+/// The type as the driver knows it: "_tRay[3]".
+[[nodiscard]] std::string spellType(const Program& program, const Type& type);
+
+}  // namespace mainimage::glsl

@@ -1,0 +1,49 @@
+// The rewrites that give a native driver WebGL's behaviour. Each has a file of its name.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compat/glsl/program.h"
+#include "compat/rewrite/edits.h"
+
+namespace mainimage::glsl {
+
+/// float a, b[2];   ->   float a = 0.0, b[2] = float[2](0.0, 0.0);
+void zeroVariables(const Program& program, Edits& edits);
+
+/// void f(out vec2 p) { ... }   ->   void f(out vec2 p) { p = vec2(0); ... }
+void zeroOutParameters(const Program& program, Edits& edits);
+
+/// float f() { if (c) return 1.; }   ->   float f() { if (c) return 1.; return 0.0; }
+void addMissingReturns(const Program& program, Edits& edits);
+
+/// a[i]   ->   a[clamp((i), 0, 2)]
+void clampIndices(const Program& program, Edits& edits);
+
+/// smoothstep(1., 0., .25)   ->   float(0.0)
+void foldUndefinedConstants(const Program& program, Edits& edits);
+
+/// precision mediump float; lowp vec3 c;   ->   vec3 c;
+void dropPrecisions(const Program& program, Edits& edits);
+
+/// void mainImage(out vec4 c, vec2 p); void mainImage(inout vec4 c, vec2 p) {}   ->   the definition alone
+///
+/// The site had no prototype at first, so old shaders may differ from it in their qualifiers.
+void dropUncalledPrototypes(const Program& program, Edits& edits);
+
+/// discard; dFdx(p); texture(t, p, b)   ->   MI_DISCARD(return); MI_DERIVATIVE(dFdx)(p); texture(t, p
+/// MI_BIAS(b))
+///
+/// Each stage defines these macros its own way, so one translation serves both.
+void wrapFragmentOnlyCode(const Program& program, Edits& edits);
+
+/// texture2D(t, uv) ... };   ->   texture(t, uv) ... }
+void updateOldSpellings(const Program& program, Edits& edits);
+
+/// float a = iTime, b;   ->   float a = 0.0; void mi_init0() { a = iTime; } float b;
+///
+/// GLSL ES wants constants there, but the site once did not. Returns the functions to call first.
+[[nodiscard]] std::vector<std::string> deferGlobalInitializers(const Program& program, Edits& edits);
+
+}  // namespace mainimage::glsl

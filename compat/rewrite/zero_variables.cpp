@@ -1,0 +1,21 @@
+#include "compat/rewrite/names.h"
+#include "compat/rewrite/rewrites.h"
+#include "compat/rewrite/zero_value.h"
+
+namespace mainimage::glsl {
+
+void zeroVariables(const Program& program, Edits& edits) {
+  for (const Variable& variable : program.variables) {
+    const bool isPrivate = variable.storage == Storage::Global || variable.storage == Storage::Local ||
+                           variable.storage == Storage::LoopVariable;
+    if (!isPrivate || variable.isConst || variable.initializer != kNone) continue;
+    const std::string zero = zeroValue(program, variable.type);
+    if (!zero.empty()) edits.insertAfter(variable.declarator.last, "= " + zero);
+  }
+  // A zero needs its struct's name.
+  for (const Struct& structure : program.structs) {
+    if (structure.isAnonymous) edits.insertAfter(structure.keyword, driverName(Role::Struct, structure.name));
+  }
+}
+
+}  // namespace mainimage::glsl

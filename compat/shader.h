@@ -1,0 +1,108 @@
+// The one model. Every importer makes a Shader, and everything else takes one.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "compat/base/diagnostic.h"
+#include "compat/uniforms.h"
+
+namespace mainimage {
+
+constexpr int kChannelCount = 4;
+constexpr int kBufferCount = 4;
+
+/// A stretch of the author's text, which remembers where it came from.
+struct CodePiece {
+  std::string file;  // As Location::file.
+  std::string text;
+  int firstLine = 1;
+};
+
+using Code = std::vector<CodePiece>;
+
+enum class Filter { Nearest, Linear, Mipmap };
+enum class Wrap { Clamp, Repeat };
+
+struct Sampler {
+  Filter filter = Filter::Linear;
+  Wrap wrap = Wrap::Clamp;
+  bool flip = false;  // Puts a picture's bottom row at v = 0.
+
+  auto operator<=>(const Sampler&) const = default;
+};
+
+/// Names a picture, volume, song or film. MediaLibrary finds the file.
+struct MediaName {
+  std::string path;
+  bool chosenByUser = false;  // Only the user may name any file; a shader's own paths are confined.
+
+  auto operator<=>(const MediaName&) const = default;
+};
+
+enum class ChannelKind {
+  Unbound,
+  Texture,
+  CubemapFile,
+  Volume,
+  Buffer,
+  CubeBuffer,
+  Keyboard,
+  Music,
+  MusicStream,
+  Microphone,
+  Video,
+  Webcam
+};
+
+struct Channel {
+  ChannelKind kind = ChannelKind::Unbound;
+  int buffer = 0;  // For Buffer: 0 is A.
+  MediaName media;
+  Sampler sampler;
+  bool redOnly = false;  // A texture that samples as (r, 0, 0, 1).
+
+  auto operator<=>(const Channel&) const = default;
+};
+
+enum class SamplerType { Flat, Cube, Volume };
+
+[[nodiscard]] SamplerType samplerTypeOf(ChannelKind kind);
+
+enum class PassKind { Image, Buffer, Cubemap, Sound };
+
+struct Pass {
+  PassKind kind = PassKind::Image;
+  int buffer = 0;  // For Buffer: 0 is A.
+  Code code;
+  std::array<Channel, kChannelCount> channels;
+};
+
+/// "Image", "Buffer A", "Cube A" or "Sound".
+[[nodiscard]] std::string nameOf(const Pass& pass);
+
+/// All of it is untrusted text.
+struct ShaderInfo {
+  std::string id;
+  std::string title;
+  std::string author;
+  std::string description;
+  std::vector<std::string> tags;
+};
+
+struct Shader {
+  ShaderInfo info;
+  std::string dialect = "shadertoy";
+  Code common;               // Goes before the code of every pass.
+  std::vector<Pass> passes;  // Buffers run in this order, then Cube A, then Image.
+  UniformTable uniforms = siteUniforms();
+  std::filesystem::path folder;  // Where its own media may lie; empty if it came from no file.
+  Diagnostics notes;             // What the importer has to say.
+};
+
+/// The author's line `line` (from 1) of a piece.
+[[nodiscard]] Location locate(const CodePiece& piece, int line);
+
+}  // namespace mainimage

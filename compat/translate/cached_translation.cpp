@@ -1,0 +1,33 @@
+#include <fmt/core.h>
+
+#include "compat/base/json.h"
+#include "compat/translate/prelude.h"
+#include "compat/translate/translate.h"
+#include "generated/translator_digest.h"
+
+namespace mainimage {
+
+namespace glsl {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, piece, line)
+}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeclaredUniform, name, type, components)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageNeeds, discards, discardsBelowEntry, derivatives, implicitMipLevel)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TranslatedPass, body, lines, needs, uniforms)
+
+TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache) {
+  std::string key = fmt::format("translation {} {} {}\n{}", kTranslatorDigest, shader.dialect, nameOf(pass),
+                                preludeOf(pass));
+  for (const Code* code : {&shader.common, &pass.code}) {
+    for (const CodePiece& piece : *code) key += fmt::format("{}:{}", piece.text.size(), piece.text);
+  }
+  if (const std::optional<std::string> kept = cache.find(key))
+    return Json::from_cbor(*kept).get<TranslatedPass>();
+
+  TranslatedPass translated = translate(shader, pass);
+  std::string bytes;
+  Json::to_cbor(translated, bytes);
+  cache.store(key, bytes);
+  return translated;
+}
+
+}  // namespace mainimage

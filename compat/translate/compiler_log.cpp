@@ -1,0 +1,50 @@
+#include "compat/translate/compiler_log.h"
+
+#include <algorithm>
+#include <regex>
+
+#include "compat/base/text.h"
+#include "compat/rewrite/names.h"
+
+namespace mainimage {
+namespace {
+
+constexpr std::size_t kMostErrors = 5;
+constexpr std::size_t kLongestLogLine = 400;
+
+}  // namespace
+
+std::vector<CompilerMessage> readCompilerLog(std::string_view log, int linesBeforeBody) {
+  // "0:12(5): error: ", "0(12) : error C1008: " and "ERROR: 0:12: ".
+  static const std::regex start(
+      R"(^(?:ERROR: \d+:(\d{1,9}):|\d+[:(](\d{1,9})[()\d]* ?: error(?: C\d+)?:) *)");
+  std::vector<CompilerMessage> messages;
+  for (const std::string_view whole : splitLines(log)) {
+    const std::string line(whole.substr(0, kLongestLogLine));
+    std::smatch match;
+    if (!std::regex_search(line, match, start)) continue;
+    messages.push_back({std::stoi(match[match[1].matched ? 1 : 2]) - linesBeforeBody, match.suffix()});
+  }
+  if (messages.empty()) messages.push_back({0, std::string(log)});
+  return messages;
+}
+
+Diagnostics blameAuthor(const std::vector<CompilerMessage>& messages, const Shader& shader, const Pass& pass,
+                        const TranslatedPass& translated) {
+  Diagnostics diagnostics;
+  std::vector<int> blamed;
+  for (const auto& [line, text] : messages) {
+    // Further errors on a line mostly follow from the first.
+    if (diagnostics.size() == kMostErrors || std::ranges::count(blamed, line) > 0) continue;
+    blamed.push_back(line);
+    const bool isAuthors = line >= 1 && line <= std::ssize(translated.lines);
+    diagnostics.push_back(
+        {.id = "compile",
+         .message = glsl::withAuthorsNames(trim(text)),
+         .pass = nameOf(pass),
+         .location = isAuthors ? locate(shader, pass, translated.lines[line - 1]) : Location()});
+  }
+  return diagnostics;
+}
+
+}  // namespace mainimage

@@ -1,0 +1,71 @@
+#include "compat/translate/entry_point.h"
+
+#include <fmt/core.h>
+
+#include "compat/rewrite/names.h"
+
+namespace mainimage {
+namespace {
+
+constexpr const char* kShowFailedAssertion = R"(
+  if ({0} >= 0) color = vec4({0} == 0 || {0} == 3, {0} == 1 || {0} == 3, {0} == 2, 1);)";
+
+constexpr const char* kCallMainCubemap = R"(
+  vec2 st = fragCoord.xy / 512. - 1.;
+  float side = mi_face % 2 == 0 ? 1. : -1.;
+  vec3 ray = mi_face < 2 ? vec3(side, -st.y, -side * st.x)
+           : mi_face < 4 ? vec3(st.x, side, side * st.y) : vec3(side * st.x, -st.y, side);
+  {}(color, fragCoord.xy, mi_origin, normalize(ray));)";
+
+constexpr const char* kCallMainSound = R"(
+  int index = 512 * int(fragCoord.y) + int(fragCoord.x);
+  float seconds = {1} + float(index) / {2};
+  color.xy = {0}({3}seconds);)";
+
+std::string provided(const char* name) {
+  return glsl::driverName(glsl::Role::Provided, name);
+}
+
+std::string callOf(const glsl::Function& entry, PassKind kind) {
+  const std::string name = glsl::driverName(entry);
+  if (kind == PassKind::Cubemap) return fmt::format(kCallMainCubemap, name);
+  if (kind == PassKind::Sound) {
+    const std::string index = entry.parameters.size() == 2 ? provided("iSampleOffset") + " + index, " : "";
+    return fmt::format(kCallMainSound, name, provided("iTimeOffset"), provided("iSampleRate"), index);
+  }
+  const std::string call = entry.parameters.empty()
+                               ? fmt::format("\n  {}();\n  color = {};", name, provided("gl_FragColor"))
+                               : fmt::format("\n  {}(color, fragCoord.xy);", name);
+  return kind == PassKind::Image ? call + fmt::format(kShowFailedAssertion, provided("st_failed")) : call;
+}
+
+}  // namespace
+
+int findEntryPoint(const glsl::Program& program, PassKind kind) {
+  struct Forms {
+    const char* signature;
+    std::vector<std::pair<const char*, std::size_t>> namesAndParameterCounts;  // Today's, then an older one.
+  };
+  const Forms forms =
+      kind == PassKind::Sound
+          ? Forms{"vec2 mainSound(int samp, float time)", {{"mainSound", 2}, {"mainSound", 1}}}
+      : kind == PassKind::Cubemap
+          ? Forms{"void mainCubemap(out vec4 fragColor, in vec2 fragCoord, in vec3 rayOri, in vec3 rayDir)",
+                  {{"mainCubemap", 4}}}
+          : Forms{"void mainImage(out vec4 fragColor, in vec2 fragCoord)", {{"mainImage", 2}, {"main", 0}}};
+  for (const auto& [name, parameterCount] : forms.namesAndParameterCounts) {
+    if (const int entry = program.findDefinition(name, parameterCount); entry != glsl::kNone) return entry;
+  }
+  throw glsl::CodeError("no-entry-point", fmt::format("the code does not define {}", forms.signature), {});
+}
+
+std::string shadeFunction(const glsl::Function& entry, PassKind kind,
+                          const std::vector<std::string>& initializers) {
+  // The origin is a uniform, as on the site, so that the driver folds no more than it does there.
+  std::string text = kind == PassKind::Cubemap ? "uniform int mi_face;\nuniform vec3 mi_origin;\n" : "";
+  text += fmt::format("vec4 mi_shade(vec4 fragCoord) {{\n  {} = fragCoord;\n", provided("gl_FragCoord"));
+  for (const std::string& initializer : initializers) text += fmt::format("  {}();\n", initializer);
+  return text + fmt::format("  vec4 color = vec4(0, 0, 0, 1);{}\n  return color;\n}}\n", callOf(entry, kind));
+}
+
+}  // namespace mainimage

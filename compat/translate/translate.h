@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compat/base/disk_cache.h"
+#include "compat/glsl/token.h"
+#include "compat/shader.h"
+
+namespace mainimage {
+
+/// A uniform that the author declared.
+struct DeclaredUniform {
+  std::string name;
+  std::string type;    // As written: "vec3", "float[8]".
+  int components = 0;  // 0 for a sampler.
+};
+
+/// What the code that can run asks of a shader stage.
+struct StageNeeds {
+  bool discards = false;
+  bool discardsBelowEntry = false;  // In a function that the entry point calls.
+  bool derivatives = false;         // dFdx and its kin, or a look-up with a bias.
+  bool implicitMipLevel = false;
+};
+
+/// One pass as GLSL that behaves as it would in WebGL. It is the same for every driver and stage:
+/// stage_source.h puts the head and the main() around it.
+struct TranslatedPass {
+  std::string body;                // Defines `vec4 mi_shade(vec4 fragCoord)`.
+  std::vector<glsl::Place> lines;  // The origin of each line of the body that has one.
+  StageNeeds needs;
+  std::vector<DeclaredUniform> uniforms;
+};
+
+/// Needs no GL, and is safe to call from any thread. Throws ShaderError.
+[[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass);
+
+/// The same, remembered by content and by the version of the translator.
+[[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache);
+
+/// The author's line for a place in a translated pass.
+[[nodiscard]] Location locate(const Shader& shader, const Pass& pass, glsl::Place place);
+
+}  // namespace mainimage

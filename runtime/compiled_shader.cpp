@@ -1,0 +1,197 @@
+#include "runtime/compiled_shader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+#include <map>
+
+#include "compat/rewrite/names.h"
+#include "runtime/media/file_texture.h"
+
+namespace mainimage {
+namespace {
+
+constexpr Size kCubeFaceSize = {1024, 1024};
+
+void append(Diagnostics& diagnostics, const Diagnostics& more) {
+  // An error in Common is met once for every pass.
+  for (const Diagnostic& next : more) {
+    const bool isRepeat =
+        next.location.line > 0 && std::ranges::any_of(diagnostics, [&](const Diagnostic& known) {
+          return known.location.file == next.location.file && known.location.line == next.location.line;
+        });
+    if (!isRepeat) diagnostics.push_back(next);
+  }
+}
+
+void chooseTargets(CompiledShader& compiled) {
+  const TargetSet mipmapped = targetsReadWith(compiled.shader, Filter::Mipmap);
+  TargetSet halved =
+      compiled.device.filtersFloat32 ? TargetSet() : targetsReadWith(compiled.shader, Filter::Linear);
+  for (int buffer = 0; buffer < kBufferCount; ++buffer) {
+    compiled.targets[buffer] = {.format = halved[buffer] ? PixelFormat::Rgba16F : PixelFormat::Rgba32F,
+                                .hasMipmaps = mipmapped[buffer]};
+  }
+  compiled.targets[kCubeTarget] = {kCubeFaceSize, PixelFormat::Rgba16F, SamplerType::Cube, 1,
+                                   mipmapped[kCubeTarget]};
+  if (halved.reset(kCubeTarget).any()) {
+    compiled.warnings.push_back(
+        {Severity::Warning, "half-float-buffers",
+         "this driver cannot filter 32-bit floats, so buffers that are not read with the "
+         "nearest filter hold 16-bit ones, and the picture may differ from the site's"});
+  }
+}
+
+gl::ScreenProgram startProgram(const CompiledShader& compiled, const Pass& pass,
+                               const TranslatedPass& translated, const CompileOptions& options,
+                               Stage wanted) {
+  const bool readsMipmaps = std::ranges::any_of(
+      pass.channels, [](const Channel& channel) { return channel.sampler.filter == Filter::Mipmap; });
+  const bool isCompute =
+      wanted == Stage::Compute && canRunAsCompute(translated.needs, readsMipmaps, compiled.device.glsl);
+  const std::optional<int> target = targetOf(pass);
+  return {compiled.device,
+          options.cache,
+          translated,
+          {.stage = isCompute ? Stage::Compute : Stage::Fragment,
+           .format = target ? compiled.targets[*target].format : PixelFormat::Rgba32F,
+           .isOpaque = pass.kind == PassKind::Image && !options.keepAlpha}};
+}
+
+void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
+  const Shader& shader = compiled.shader;
+  Diagnostics errors;
+  std::vector<const Pass*> started;
+  for (const Pass& pass : shader.passes) {
+    try {
+      TranslatedPass translated = translate(shader, pass, options.cache);
+      gl::ScreenProgram program = startProgram(compiled, pass, translated, options, options.stage);
+      compiled.passes.push_back({std::move(translated), std::move(program)});
+      started.push_back(&pass);
+    } catch (const ShaderError& error) {
+      append(errors, error.diagnostics());
+    }
+  }
+  for (std::size_t i = 0; i < started.size(); ++i) {
+    CompiledPass& pass = compiled.passes[i];
+    std::vector<CompilerMessage> messages = pass.program.finish();
+    if (!messages.empty() && pass.program.stage() == Stage::Compute) {
+      pass.program = startProgram(compiled, *started[i], pass.translated, options, Stage::Fragment);
+      messages = pass.program.finish();
+    }
+    append(errors, blameAuthor(messages, shader, *started[i], pass.translated));
+  }
+  if (!errors.empty()) throw ShaderError(errors);
+}
+
+bool isSamplerType(GLenum type) {
+  return type == GL_SAMPLER_2D || type == GL_SAMPLER_3D || type == GL_SAMPLER_CUBE;
+}
+
+void bindUniforms(CompiledPass& pass, const UniformTable& table) {
+  pass.use.discards = pass.translated.needs.discards;
+  for (const gl::ActiveUniform& active : pass.program.uniforms()) {
+    const std::string name = glsl::withAuthorsNames(active.name);
+    if (name == active.name) continue;  // One of ours.
+    const auto found = table.find(name);
+    // As in WebGL, a sampler that nobody sets reads channel 0.
+    const UniformBinding unset = {isSamplerType(active.type) ? Meaning::ChannelSampler : Meaning::Constant};
+    const UniformBinding& binding = found == table.end() ? unset : found->second;
+    if (binding.meaning == Meaning::ChannelSampler) pass.use.sampledChannels.set(binding.channel);
+    pass.uniforms.push_back({active, name, binding});
+  }
+}
+
+bool hasUseFor(const CompiledPass& pass, int channel) {
+  return pass.use.sampledChannels[channel] ||
+         std::ranges::any_of(pass.uniforms, [](const BoundUniform& uniform) {
+           const Meaning meaning = uniform.binding.meaning;
+           return meaning == Meaning::ChannelSize || meaning == Meaning::AllChannelSizes ||
+                  meaning == Meaning::ChannelLoaded;
+         });
+}
+
+void loadFiles(CompiledShader& compiled, const MediaLibrary& library) {
+  struct File {
+    std::future<std::vector<Picture>> faces;
+    std::vector<std::shared_ptr<const gl::Texture>*> users;
+  };
+  std::map<Channel, File> files;
+  for (std::size_t index = 0; index < compiled.passes.size(); ++index) {
+    for (int i = 0; i < kChannelCount; ++i) {
+      const Channel& channel = compiled.shader.passes[index].channels[i];
+      if (!isStillFile(channel.kind) || !hasUseFor(compiled.passes[index], i)) continue;
+      File& file = files[channel];
+      if (file.users.empty()) {
+        file.faces = std::async(std::launch::async, decodeChannel, std::cref(library),
+                                std::cref(compiled.shader), channel);
+      }
+      file.users.push_back(&compiled.passes[index].files[i]);
+    }
+  }
+  for (auto& [channel, file] : files) {
+    const std::vector<Picture> faces = file.faces.get();
+    if (faces.empty()) continue;
+    const auto texture = std::make_shared<const gl::Texture>(uploadChannel(compiled.device, channel, faces));
+    for (auto* user : file.users) *user = texture;
+  }
+}
+
+}  // namespace
+
+bool CompiledShader::uses(Meaning meaning) const {
+  return std::ranges::any_of(plan.steps, [&](const Step& step) {
+    return std::ranges::any_of(passes[step.pass].uniforms, [&](const BoundUniform& uniform) {
+      return uniform.binding.meaning == meaning;
+    });
+  });
+}
+
+bool CompiledShader::uses(ChannelKind kind) const {
+  return std::ranges::any_of(plan.steps, [&](const Step& step) {
+    for (int i = 0; i < kChannelCount; ++i) {
+      if (shader.passes[step.pass].channels[i].kind == kind && passes[step.pass].use.sampledChannels[i])
+        return true;
+    }
+    return false;
+  });
+}
+
+void CompiledShader::checkSettable(const UniformValues& values) const {
+  for (const auto& [name, value] : values) {
+    bool isKnown = shader.uniforms.contains(name);
+    for (const CompiledPass& pass : passes) {
+      // A struct's members are set one by one, as "light.color".
+      const std::string whole = name.substr(0, name.find_first_of(".["));
+      const auto uniform = std::ranges::find(pass.translated.uniforms, whole, &DeclaredUniform::name);
+      if (uniform == pass.translated.uniforms.end()) continue;
+      isKnown = true;
+      const bool isPartOfArray = uniform->type.ends_with(']') && std::ssize(value) < uniform->components;
+      if (whole != name || isPartOfArray || std::ssize(value) == uniform->components) continue;
+      throw InputError("bad-uniform", fmt::format("uniform {} {} takes {} numbers, not {}", uniform->type,
+                                                  name, uniform->components, value.size()));
+    }
+    if (!isKnown)
+      throw InputError("bad-uniform", fmt::format("the shader has no uniform \"{}\" to set", name));
+  }
+}
+
+std::shared_ptr<const CompiledShader> compileShader(const gl::Device& device, Shader shader,
+                                                    const CompileOptions& options) {
+  CompiledShader compiled{.shader = std::move(shader), .device = device, .keepsAlpha = options.keepAlpha};
+  compiled.warnings = options.media.listMissing(compiled.shader);
+  chooseTargets(compiled);
+  buildPrograms(compiled, options);
+  std::vector<PassUse> uses;
+  for (CompiledPass& pass : compiled.passes) {
+    bindUniforms(pass, compiled.shader.uniforms);
+    uses.push_back(pass.use);
+  }
+  compiled.plan = planPasses(compiled.shader, uses, options.keepUnreadPasses);
+  loadFiles(compiled, options.media);
+  gl::checkErrors("compiling");
+  return std::make_shared<const CompiledShader>(std::move(compiled));
+}
+
+}  // namespace mainimage

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "compat/uniforms.h"
+#include "runtime/input/date.h"
+#include "runtime/input/keyboard.h"
+#include "runtime/input/mouse.h"
+
+namespace mainimage {
+
+/// All that a frame depends on besides the frames before it. The same inputs give the same pixels.
+struct FrameInput {
+  std::int64_t frame = 0;
+  double seconds = 0;
+  double secondsSinceLastFrame = 1.0 / 60;
+  double frameRate = 60;
+  LocalDate date;
+  MouseInput mouse;
+  KeyboardInput keyboard;
+  UniformValues uniforms;  // These override the shader's table.
+};
+
+}  // namespace mainimage

@@ -1,0 +1,108 @@
+#include "runtime/gl/canvas.h"
+
+#include <algorithm>
+
+namespace mainimage::gl {
+namespace {
+
+void configure(GLuint object, Sampler sampler) {
+  const GLint magnification = sampler.filter == Filter::Nearest ? GL_NEAREST : GL_LINEAR;
+  glSamplerParameteri(object, GL_TEXTURE_MAG_FILTER, magnification);
+  glSamplerParameteri(object, GL_TEXTURE_MIN_FILTER,
+                      sampler.filter == Filter::Mipmap ? GL_LINEAR_MIPMAP_LINEAR : magnification);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) {
+    glSamplerParameteri(object, axis, sampler.wrap == Wrap::Clamp ? GL_CLAMP_TO_EDGE : GL_REPEAT);
+  }
+}
+
+// An overlay or a host may have switched these on.
+void writePixelsAsTheyAre() {
+  for (const GLenum feature : {GL_BLEND, GL_CULL_FACE, GL_DITHER, GL_SCISSOR_TEST}) glDisable(feature);
+}
+
+GLuint groupsFor(int pixels) {
+  return (pixels + kGroupSide - 1) / kGroupSide;
+}
+
+}  // namespace
+
+void Canvas::bind(int unit, const Texture& texture, Sampler sampler) {
+  const auto [entry, isNew] = samplers_.try_emplace({sampler.filter, sampler.wrap});
+  if (isNew) configure(entry->second.id(), sampler);
+  texture.bind(unit);
+  glBindSampler(unit, entry->second.id());
+  if (!isEs_ && texture.layout().type == SamplerType::Cube) glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+}
+
+void Canvas::paint(const ScreenProgram& program, const Texture& target, int face) const {
+  const auto [width, height] = target.size();
+  if (program.stage() == Stage::Compute) {
+    target.bindAsImage(face);
+    glDispatchCompute(groupsFor(width), groupsFor(height), 1);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                    GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
+    return;
+  }
+  drawTo(target, face);
+  glViewport(0, 0, width, height);
+  glBindVertexArray(noVertices_.id());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void Canvas::clear(const Texture& texture, std::array<float, 4> color) const {
+  for (int face = 0; face < texture.layout().faceCount(); ++face) {
+    drawTo(texture, face);
+    glClearBufferfv(GL_COLOR, 0, color.data());
+  }
+  texture.updateMipmaps();
+}
+
+void Canvas::copy(const Texture& from, const Texture& to) const {
+  const int width = std::min(from.size().width, to.size().width);
+  const int height = std::min(from.size().height, to.size().height);
+  for (int face = 0; face < to.layout().faceCount(); ++face) {
+    readFrom(from, face);
+    drawTo(to, face);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  }
+  to.updateMipmaps();
+}
+
+void Canvas::present(const Texture& texture, Size size, GLuint framebuffer) const {
+  readFrom(texture, 0);
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+  writePixelsAsTheyAre();
+  glBlitFramebuffer(0, 0, texture.size().width, texture.size().height, 0, 0, size.width, size.height,
+                    GL_COLOR_BUFFER_BIT, size == texture.size() ? GL_NEAREST : GL_LINEAR);
+}
+
+void Canvas::readInto(const Texture& texture, void* destination) const {
+  readFrom(texture, 0);
+  glReadPixels(0, 0, texture.size().width, texture.size().height, GL_RGBA, GL_UNSIGNED_BYTE, destination);
+}
+
+std::vector<std::uint8_t> Canvas::readBytes(const Texture& texture) const {
+  std::vector<std::uint8_t> bytes(texture.size().area() * 4);
+  readInto(texture, bytes.data());
+  return bytes;
+}
+
+std::vector<float> Canvas::readFloats(const Texture& texture, int face) const {
+  std::vector<float> values(texture.size().area() * 4);
+  readFrom(texture, face);
+  glReadPixels(0, 0, texture.size().width, texture.size().height, GL_RGBA, GL_FLOAT, values.data());
+  return values;
+}
+
+void Canvas::drawTo(const Texture& texture, int face) const {
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawing_.id());
+  texture.attach(GL_DRAW_FRAMEBUFFER, face);
+  writePixelsAsTheyAre();
+}
+
+void Canvas::readFrom(const Texture& texture, int face) const {
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, reading_.id());
+  texture.attach(GL_READ_FRAMEBUFFER, face);
+}
+
+}  // namespace mainimage::gl

@@ -1,0 +1,77 @@
+#include "runtime/gl/device.h"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <array>
+
+#include "compat/base/limits.h"
+
+namespace mainimage::gl {
+namespace {
+
+std::string textOf(PFNGLGETSTRINGPROC getString, GLenum name) {
+  const GLubyte* text = getString == nullptr ? nullptr : getString(name);
+  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
+}
+
+int integerOf(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
+}  // namespace
+
+std::span<const GlFlavour> flavoursFor(FlavourChoice choice) {
+  static constexpr std::array kBoth = {GlFlavour::Core, GlFlavour::Es};
+  if (choice == FlavourChoice::Auto) return kBoth;
+  return std::span(kBoth).subspan(choice == FlavourChoice::Core ? 0 : 1, 1);
+}
+
+void Device::checkFits(Size size, const std::string& what) const {
+  if (std::max(size.width, size.height) <= largestSide) return;
+  throw InputError("too-large", fmt::format("{} is {}x{}, and the limit here is {} a side", what, size.width,
+                                            size.height, largestSide));
+}
+
+Device openDevice(FindProcedure findProcedure) {
+  const auto getString = reinterpret_cast<PFNGLGETSTRINGPROC>(findProcedure("glGetString"));
+  const std::string versionText = textOf(getString, GL_VERSION);
+  const bool isEs = versionText.starts_with("OpenGL ES");
+  const int loaded = isEs ? gladLoadGLES2(findProcedure) : gladLoadGL(findProcedure);
+  const int version = 100 * GLAD_VERSION_MAJOR(loaded) + 10 * GLAD_VERSION_MINOR(loaded);
+
+  const bool isEnough = isEs ? version >= 300 && GLAD_GL_EXT_color_buffer_float != 0
+                             : version >= 420 || (version >= 330 && GLAD_GL_ARB_texture_storage != 0);
+  if (!isEnough) {
+    throw SystemError("no-gl",
+                      fmt::format("the driver has \"{}\"; needed is OpenGL 3.3 with ARB_texture_storage, or "
+                                  "OpenGL ES 3.0 with EXT_color_buffer_float",
+                                  versionText));
+  }
+  const std::string renderer = textOf(getString, GL_RENDERER);
+  const bool hasCompute = version >= (isEs ? 310 : 430);
+  const bool hasDerivatives = GLAD_GL_NV_compute_shader_derivatives != 0 && version >= (isEs ? 320 : 450);
+  const bool mayHaveBinaries = isEs || version >= 410 || GLAD_GL_ARB_get_program_binary != 0;
+  return {.renderer = renderer,
+          .identity = fmt::format("{} / {} / {}", textOf(getString, GL_VENDOR), renderer, versionText),
+          .glsl = {isEs ? GlFlavour::Es : GlFlavour::Core, version, hasCompute, hasDerivatives},
+          .largestSide = std::min(integerOf(GL_MAX_TEXTURE_SIZE), limits::kRenderSide),
+          .filtersFloat32 = !isEs || GLAD_GL_OES_texture_float_linear != 0,
+          .hasProgramBinaries = mayHaveBinaries && integerOf(GL_NUM_PROGRAM_BINARY_FORMATS) > 0,
+          .hasPersistentBuffers = isEs ? GLAD_GL_EXT_buffer_storage != 0 : GLAD_GL_ARB_buffer_storage != 0,
+          .compilesInParallel = GLAD_GL_KHR_parallel_shader_compile != 0};
+}
+
+void checkErrors(const char* doing) {
+  const GLenum error = glGetError();
+  if (error == GL_NO_ERROR) return;
+  const std::string reason = error == GL_OUT_OF_MEMORY  ? "ran out of memory"
+                             : error == GL_CONTEXT_LOST ? "was reset"
+                                                        : fmt::format("reported error {:#06x}", error);
+  throw SystemError("gl-error", fmt::format("the graphics driver {} while {}", reason, doing));
+}
+
+}  // namespace mainimage::gl

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "compat/translate/stage_source.h"
+#include "runtime/size.h"
+
+namespace mainimage::gl {
+
+/// Which kind of context to ask for.
+enum class FlavourChoice { Auto, Core, Es };
+
+/// The flavours to try for that choice, best first.
+[[nodiscard]] std::span<const GlFlavour> flavoursFor(FlavourChoice choice);
+
+/// What a driver can do. A plain value: it holds for every context of that driver and flavour.
+struct Device {
+  std::string renderer;  // Such as "llvmpipe (LLVM 15.0.6, 256 bits)".
+  std::string identity;  // Changes with the driver's version, so it keys what is cached.
+  GlslTarget glsl;
+  int largestSide = 0;
+  bool filtersFloat32 = true;
+  bool hasProgramBinaries = false;
+  bool hasPersistentBuffers = false;
+  bool compilesInParallel = false;
+
+  /// Throws InputError, naming `what`, if the driver cannot hold a texture of that size.
+  void checkFits(Size size, const std::string& what) const;
+};
+
+using Procedure = void (*)();
+using FindProcedure = Procedure (*)(const char* name);
+
+/// Loads GL's functions for the current context and describes it. Throws SystemError for a driver
+/// below OpenGL 3.3 or OpenGL ES 3.0.
+[[nodiscard]] Device openDevice(FindProcedure findProcedure);
+
+/// Throws SystemError if GL has reported an error since the last call.
+void checkErrors(const char* doing);
+
+}  // namespace mainimage::gl

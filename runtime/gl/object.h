@@ -1,0 +1,37 @@
+#pragma once
+
+#include <glad/gl.h>
+
+#include <utility>
+
+namespace mainimage::gl {
+
+enum class Kind { Buffer, Framebuffer, Program, Query, Sampler, Shader, Texture, VertexArray };
+
+/// A new name of that kind. Shaders need their type, so they come from glCreateShader instead.
+[[nodiscard]] GLuint create(Kind kind);
+void destroy(Kind kind, GLuint id);
+
+/// Owns one GL object; id 0 is the empty state. Its context, or for all but framebuffers, vertex
+/// arrays and queries one that shares with it, must be current when it dies.
+template <Kind kKind>
+class Object {
+ public:
+  Object() : id_(create(kKind)) {}
+  explicit Object(GLuint id) : id_(id) {}
+  Object(Object&& other) noexcept : id_(std::exchange(other.id_, 0)) {}
+  Object& operator=(Object&& other) noexcept {
+    std::swap(id_, other.id_);
+    return *this;
+  }
+  ~Object() {
+    if (id_ != 0) destroy(kKind, id_);
+  }
+
+  [[nodiscard]] GLuint id() const { return id_; }
+
+ private:
+  GLuint id_;
+};
+
+}  // namespace mainimage::gl

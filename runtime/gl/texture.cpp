@@ -1,0 +1,76 @@
+#include "runtime/gl/texture.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/gl/device.h"
+
+namespace mainimage::gl {
+namespace {
+
+GLenum internalFormatOf(PixelFormat format) {
+  switch (format) {
+    case PixelFormat::R8: return GL_R8;
+    case PixelFormat::Rgba8: return GL_RGBA8;
+    case PixelFormat::Rgba16F: return GL_RGBA16F;
+    default: return GL_RGBA32F;
+  }
+}
+
+}  // namespace
+
+Texture::Texture(const TextureLayout& layout) : layout_(layout) {
+  const auto [width, height] = layout.size;
+  const auto longest = static_cast<unsigned>(std::max({width, height, layout.depth}));
+  const int levels = layout.hasMipmaps ? static_cast<int>(std::bit_width(longest)) : 1;
+  glBindTexture(target(), id());
+  if (layout.type == SamplerType::Volume) {
+    glTexStorage3D(target(), levels, internalFormatOf(layout.format), width, height, layout.depth);
+  } else {
+    glTexStorage2D(target(), levels, internalFormatOf(layout.format), width, height);
+  }
+  checkErrors("making a texture");
+}
+
+void Texture::upload(const void* texels, int face) const {
+  const auto [width, height] = layout_.size;
+  const GLenum channels = layout_.format == PixelFormat::R8 ? GL_RED : GL_RGBA;
+  const GLenum type = layout_.format <= PixelFormat::Rgba8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
+  glBindTexture(target(), id());
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  if (layout_.type == SamplerType::Volume) {
+    glTexSubImage3D(target(), 0, 0, 0, 0, width, height, layout_.depth, channels, type, texels);
+  } else {
+    glTexSubImage2D(faceTarget(face), 0, 0, 0, width, height, channels, type, texels);
+  }
+}
+
+void Texture::updateMipmaps() const {
+  if (!layout_.hasMipmaps) return;
+  glBindTexture(target(), id());
+  glGenerateMipmap(target());
+}
+
+void Texture::bind(int unit) const {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(target(), id());
+}
+
+void Texture::bindAsImage(int face) const {
+  glBindImageTexture(0, id(), 0, GL_FALSE, face, GL_WRITE_ONLY, internalFormatOf(layout_.format));
+}
+
+void Texture::attach(GLenum binding, int face) const {
+  glFramebufferTexture2D(binding, GL_COLOR_ATTACHMENT0, faceTarget(face), id(), 0);
+}
+
+GLenum Texture::target() const {
+  if (layout_.type == SamplerType::Volume) return GL_TEXTURE_3D;
+  return layout_.type == SamplerType::Cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
+}
+
+GLenum Texture::faceTarget(int face) const {
+  return layout_.type == SamplerType::Cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D;
+}
+
+}  // namespace mainimage::gl

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "compat/shader.h"
+#include "compat/translate/stage_source.h"
+#include "runtime/gl/object.h"
+#include "runtime/size.h"
+
+namespace mainimage::gl {
+
+struct TextureLayout {
+  Size size;
+  PixelFormat format = PixelFormat::Rgba8;
+  SamplerType type = SamplerType::Flat;
+  int depth = 1;  // Of a volume.
+  bool hasMipmaps = false;
+
+  bool operator==(const TextureLayout&) const = default;
+  [[nodiscard]] int faceCount() const { return type == SamplerType::Cube ? 6 : 1; }
+};
+
+/// Its contents are undefined at first. Row 0 is at v = 0.
+class Texture {
+ public:
+  /// Throws SystemError if there is no memory for it.
+  explicit Texture(const TextureLayout& layout);
+
+  /// Fills one face with tightly packed bytes, or with floats for a float format.
+  void upload(const void* texels, int face = 0) const;
+  /// Does nothing for a texture without mipmaps.
+  void updateMipmaps() const;
+  void bind(int unit) const;
+  /// Binds one face as image 0, for a compute shader to write.
+  void bindAsImage(int face) const;
+  /// Attaches one face to the framebuffer that is bound to `binding`.
+  void attach(GLenum binding, int face) const;
+
+  [[nodiscard]] const TextureLayout& layout() const { return layout_; }
+  [[nodiscard]] Size size() const { return layout_.size; }
+  [[nodiscard]] GLuint id() const { return object_.id(); }
+
+ private:
+  [[nodiscard]] GLenum target() const;
+  [[nodiscard]] GLenum faceTarget(int face) const;
+
+  TextureLayout layout_;
+  Object<Kind::Texture> object_;
+};
+
+}  // namespace mainimage::gl

@@ -1,0 +1,41 @@
+#include "runtime/input/date.h"
+
+#include <ctime>
+
+namespace mainimage {
+namespace chrono = std::chrono;
+namespace {
+
+std::optional<LocalDate> fromFields(const std::tm& fields) {
+  const chrono::year_month_day day =
+      chrono::year(fields.tm_year + 1900) / (fields.tm_mon + 1) / fields.tm_mday;
+  if (!day.ok()) return std::nullopt;
+  return chrono::local_days(day) +
+         chrono::seconds(fields.tm_hour * 3600 + fields.tm_min * 60 + fields.tm_sec);
+}
+
+}  // namespace
+
+std::array<double, 4> siteDate(LocalDate date) {
+  const auto moment = chrono::round<chrono::milliseconds>(date);
+  const auto midnight = chrono::floor<chrono::days>(moment);
+  const chrono::year_month_day day(midnight);
+  return {1.0 * static_cast<int>(day.year()), static_cast<unsigned>(day.month()) - 1.0,
+          1.0 * static_cast<unsigned>(day.day()), chrono::duration<double>(moment - midnight).count()};
+}
+
+std::optional<LocalDate> parseDate(const std::string& text) {
+  std::tm fields{};
+  const char* end = strptime(text.c_str(), text.find('T') == std::string::npos ? "%F" : "%FT%T", &fields);
+  return end != nullptr && *end == '\0' ? fromFields(fields) : std::nullopt;
+}
+
+LocalDate localDateOf(chrono::system_clock::time_point moment) {
+  const auto second = chrono::floor<chrono::seconds>(moment);
+  const std::time_t time = chrono::system_clock::to_time_t(second);
+  std::tm fields{};
+  localtime_r(&time, &fields);
+  return fromFields(fields).value_or(LocalDate()) + (moment - second);
+}
+
+}  // namespace mainimage

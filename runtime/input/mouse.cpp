@@ -1,0 +1,35 @@
+#include "runtime/input/mouse.h"
+
+namespace mainimage {
+
+void Mouse::press(Point at) {
+  hover_ = at;
+  waiting_.push_back({at, at, true});
+}
+
+void Mouse::move(Point to) {
+  hover_ = to;
+  if (!newest().isHeld) return;
+  newest().position = to;
+  isDragNew_ = true;
+}
+
+void Mouse::release() {
+  isDragNew_ |= newest().isHeld;
+  newest().isHeld = false;
+}
+
+MouseInput Mouse::nextFrame() {
+  const bool isFresh = !waiting_.empty();
+  if (isFresh) {
+    shown_ = waiting_.front();
+    waiting_.pop_front();
+  }
+  isDragNew_ = false;
+  // Subtracting from 0 never gives -0, whose sign a shader could see.
+  const double z = shown_.isHeld ? shown_.start.x : 0 - shown_.start.x;
+  const double w = isFresh ? shown_.start.y : 0 - shown_.start.y;
+  return {{shown_.position.x, shown_.position.y, z, w}, hover_};
+}
+
+}  // namespace mainimage

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <deque>
+
+namespace mainimage {
+
+/// In pixels of the picture, from its bottom left.
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
+struct MouseInput {
+  std::array<double, 4> site{};  // iMouse.
+  Point hover;                   // Where the pointer is, with or without a button.
+
+  bool operator==(const MouseInput&) const = default;
+};
+
+/// Turns a pointer's events into what each frame sees.
+class Mouse {
+ public:
+  void press(Point at);
+  void move(Point to);
+  void release();
+
+  /// Call once a frame. Presses wait in line, so each has a frame of its own on which w is positive.
+  MouseInput nextFrame();
+
+  /// Whether the next frame will see another iMouse than the last did.
+  [[nodiscard]] bool hasNews() const { return !waiting_.empty() || isDragNew_; }
+
+ private:
+  struct Drag {
+    Point start;
+    Point position;
+    bool isHeld = false;
+  };
+
+  Drag& newest() { return waiting_.empty() ? shown_ : waiting_.back(); }
+
+  Drag shown_;
+  std::deque<Drag> waiting_;
+  Point hover_;
+  bool isDragNew_ = false;
+};
+
+}  // namespace mainimage

@@ -1,0 +1,46 @@
+#include "runtime/media/file_texture.h"
+
+#include <fmt/core.h>
+
+#include "compat/base/files.h"
+
+namespace mainimage {
+
+bool isStillFile(ChannelKind kind) {
+  return kind == ChannelKind::Texture || kind == ChannelKind::CubemapFile || kind == ChannelKind::Volume;
+}
+
+std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& shader,
+                                   const Channel& channel) {
+  const bool isCube = channel.kind == ChannelKind::CubemapFile;
+  const auto decode = channel.kind == ChannelKind::Volume ? decodeVolume : decodePicture;
+  std::vector<Picture> faces;
+  for (const std::filesystem::path& file : library.find(shader, channel)) {
+    Picture& face = faces.emplace_back(decode(readFile(file), file.string()));
+    if (channel.redOnly) face.keepOnlyRed();
+    if (channel.sampler.flip && channel.kind != ChannelKind::Volume) face.flipRows();
+    if (isCube && (face.size != faces[0].size || face.size.width != face.size.height)) {
+      throw InputError("bad-media",
+                       fmt::format("the faces of a cubemap must be squares of one size, and {} is {}x{}",
+                                   file.string(), face.size.width, face.size.height));
+    }
+  }
+  if (isCube && channel.sampler.flip && !faces.empty()) std::swap(faces[2], faces[3]);
+  return faces;
+}
+
+gl::Texture uploadChannel(const gl::Device& device, const Channel& channel,
+                          const std::vector<Picture>& faces) {
+  const Picture& first = faces.at(0);
+  device.checkFits(first.size, channel.media.path);
+  gl::Texture texture({.size = first.size,
+                       .format = first.channels == 1 ? PixelFormat::R8 : PixelFormat::Rgba8,
+                       .type = samplerTypeOf(channel.kind),
+                       .depth = first.depth,
+                       .hasMipmaps = channel.sampler.filter == Filter::Mipmap});
+  for (int face = 0; face < std::ssize(faces); ++face) texture.upload(faces[face].texels.data(), face);
+  texture.updateMipmaps();
+  return texture;
+}
+
+}  // namespace mainimage

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "compat/media/media_library.h"
+#include "runtime/gl/device.h"
+#include "runtime/gl/texture.h"
+#include "runtime/media/picture.h"
+
+namespace mainimage {
+
+/// Whether the channel shows a file that never changes: a texture, a cubemap or a volume.
+[[nodiscard]] bool isStillFile(ChannelKind kind);
+
+/// The faces of such a channel, turned as its sampler asks; none if a file is missing.
+/// Needs no GL. Throws InputError for a damaged file.
+[[nodiscard]] std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& shader,
+                                                 const Channel& channel);
+
+[[nodiscard]] gl::Texture uploadChannel(const gl::Device& device, const Channel& channel,
+                                        const std::vector<Picture>& faces);
+
+}  // namespace mainimage

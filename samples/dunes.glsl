@@ -1,0 +1,72 @@
+// Dunes: a ray-marched height field at sunset. Drag to look around.
+
+float hash(vec2 p) {
+    uvec2 q = uvec2(ivec2(p) + 32768) * uvec2(2654435761u, 2246822519u);
+    uint n = (q.x ^ (q.y >> 3) ^ (q.y << 13)) * 3266489917u;
+    return float(n >> 8) / 16777216.;
+}
+
+float noise(vec2 p) {
+    vec2 cell = floor(p), f = smoothstep(0., 1., fract(p));
+    return mix(mix(hash(cell), hash(cell + vec2(1, 0)), f.x),
+               mix(hash(cell + vec2(0, 1)), hash(cell + 1.), f.x), f.y);
+}
+
+// Sharp crests with wide hollows between them, bent by slow waves.
+float height(vec2 p) {
+    float across = .30 * p.x + .22 * p.y + 1.1 * sin(.21 * p.y - .07 * p.x) + .45 * sin(.43 * p.y + .3 * p.x);
+    float wave = sin(across), crest = 1. - sqrt(wave * wave + .002);
+    return crest * (1.5 + .8 * sin(.13 * p.x + 1.) * cos(.17 * p.y)) + .7 * sin(.09 * p.x + .11 * p.y);
+}
+
+float ripples(vec2 p) {
+    return sin(11. * p.x + 5. * p.y + 7. * noise(.7 * p)) * noise(.25 * p);
+}
+
+const vec3 SUN = normalize(vec3(-.55, .16, 1.));
+
+vec3 sky(vec3 ray) {
+    float up = max(ray.y, 0.), toSun = max(dot(ray, SUN), 0.);
+    vec3 color = mix(vec3(1., .42, .2), vec3(.28, .16, .36), smoothstep(0., .2, up));
+    color = mix(color, vec3(.02, .05, .18), smoothstep(.05, .5, up));
+    return color + vec3(1., .42, .1) * (.5 * pow(toSun, 10.) + pow(toSun, 160.));
+}
+
+float sunlight(vec3 p) {
+    float light = 1.;
+    for (float t = .3; t < 16.; t *= 1.45) {
+        vec3 q = p + t * SUN;
+        light = min(light, .5 + 14. * (q.y - height(q.xz)) / t);
+    }
+    return smoothstep(0., 1., light);
+}
+
+void mainImage(out vec4 fragColor, in vec2 fragCoord) {
+    vec2 uv = (2. * fragCoord - iResolution.xy) / iResolution.y;
+    float turn = iMouse.x > 0. ? 3. * (iMouse.x / iResolution.x - .5) : -.15;
+    vec3 eye = vec3(3. * sin(.05 * iTime), 5.2, .9 * iTime);
+    vec3 ray = normalize(vec3(uv.x, uv.y - .38, 1.9));
+    ray.xz *= mat2(cos(turn), sin(turn), -sin(turn), cos(turn));
+
+    const float FAR = 150.;
+    float t = 2.;
+    for (int i = 0; i < 110 && t < FAR; i++) {
+        vec3 p = eye + t * ray;
+        float gap = p.y - height(p.xz);
+        if (gap < .001 * t) break;
+        t += ray.y > 0. ? FAR : .85 * gap + .002 * t;
+    }
+
+    vec3 color = sky(ray) + vec3(6., 4., 2.) * smoothstep(.9994, .9997, dot(ray, SUN));
+    if (t < FAR) {
+        vec3 p = eye + t * ray;
+        vec2 e = vec2(.02, 0.);
+        float fine = .012 * exp(-.09 * t), here = height(p.xz) + fine * ripples(p.xz);
+        vec3 normal = normalize(vec3(here - height(p.xz + e.xy) - fine * ripples(p.xz + e.xy), e.x,
+                                     here - height(p.xz + e.yx) - fine * ripples(p.xz + e.yx)));
+        vec3 light = vec3(4.2, 1.9, .75) * max(dot(normal, SUN), 0.) * sunlight(p)
+                   + vec3(.13, .12, .3) * (.6 + .5 * normal.y + .5 * normal.z);
+        color = mix(sky(normalize(vec3(ray.x, 0., ray.z))), vec3(.8, .52, .32) * light, exp(-pow(t / 70., 2.)));
+    }
+    fragColor = vec4(pow(1. - exp(-1.5 * color), vec3(.55)), 1.);
+}

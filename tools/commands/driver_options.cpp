@@ -1,0 +1,27 @@
+#include "tools/commands/driver_options.h"
+
+#include "tools/commands/commands.h"
+#include "tools/commands/option_values.h"
+
+namespace mainimage {
+
+void DriverOptions::addTo(CLI::App& command) {
+  using Flavour = gl::FlavourChoice;
+  addChoice(command, "--gl", flavour, {{"auto", Flavour::Auto}, {"core", Flavour::Core}, {"es", Flavour::Es}},
+            "OpenGL core or OpenGL ES")
+      ->group("Driver");
+  addChoice(command, "--backend", backend,
+            {{"auto", Backend::Auto}, {"fragment", Backend::Fragment}, {"compute", Backend::Compute}},
+            "Draw with fragment or compute shaders; auto measures which is faster")
+      ->group("Driver");
+}
+
+CompileOptions DriverOptions::compileOptions(const gl::Device& device, MediaLibrary media) const {
+  if (backend == Backend::Compute && !device.glsl.hasCompute) {
+    report({Severity::Warning, "no-compute", "this driver has no compute shaders, so fragment shaders draw"});
+  }
+  const DiskCache cache = DiskCache::forUser();
+  return {.stage = chooseStage(backend, device, cache), .media = std::move(media), .cache = cache};
+}
+
+}  // namespace mainimage

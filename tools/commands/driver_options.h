@@ -1,0 +1,21 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "runtime/backend_choice.h"
+#include "runtime/compiled_shader.h"
+
+namespace mainimage {
+
+/// How shaders are compiled and drawn: the options that every command with a GL context shares.
+struct DriverOptions {
+  gl::FlavourChoice flavour = gl::FlavourChoice::Auto;
+  Backend backend = Backend::Auto;
+
+  void addTo(CLI::App& command);
+
+  /// Needs a current context, since it may time the back ends.
+  [[nodiscard]] CompileOptions compileOptions(const gl::Device& device, MediaLibrary media) const;
+};
+
+}  // namespace mainimage

@@ -1,0 +1,89 @@
+#include "tools/commands/job_options.h"
+
+#include <cmath>
+
+#include "compat/base/diagnostic.h"
+#include "tools/commands/option_values.h"
+
+namespace mainimage {
+namespace {
+
+constexpr double kDefaultSeconds = 10;
+// A GIF counts in hundredths of a second, and browsers slow down anything under two of them.
+constexpr double kFastestGif = 50;
+
+MouseInput parseMouse(const std::string& text) {
+  const char* form = "--mouse X,Y or X,Y,Z,W";
+  const std::vector<double> numbers = parseNumbers(text, ',', form);
+  if (numbers.size() != 2 && numbers.size() != 4) throw CLI::ValidationError(std::string("expected ") + form);
+  MouseInput mouse{.hover = {numbers[0], numbers[1]}};
+  std::ranges::copy(numbers, mouse.site.begin());
+  return mouse;
+}
+
+}  // namespace
+
+void JobOptions::addTo(CLI::App& command) {
+  addSizeOption(command, job_.size, "The picture's size");
+  command.add_option("--start", job_.startSeconds, "iTime at frame 0")
+      ->type_name("SECONDS")
+      ->check(numberBetween(-1e9, 1e9));
+  CLI::Option* frames = command
+                            .add_option("--frames", frames_,
+                                        "How many frames; a still shows the last (default: 1 for a still and "
+                                        "for raw frames, else 10 seconds' worth)")
+                            ->type_name("N")
+                            ->check(numberBetween(1, 1e9));
+  command.add_option("--duration", duration_, "The same in seconds")
+      ->type_name("SECONDS")
+      ->check(numberBetween(1e-6, 1e6))
+      ->excludes(frames);
+  command.add_option("--fps", framesPerSecond_, "Frames a second (default: 60, and 50 for GIF)")
+      ->type_name("N")
+      ->check(numberBetween(1e-3, 1e3));
+  const auto readDate = [this](const std::string& text) {
+    date_ = parseDate(text);
+    if (!date_) throw CLI::ValidationError("expected --date as 2020-01-01T12:00:00");
+  };
+  command.add_option_function<std::string>("--date", readDate, "The local time at frame 0 (default: now)")
+      ->type_name("YYYY-MM-DDThh:mm:ss");
+  command
+      .add_option_function<std::string>(
+          "--mouse", [this](const std::string& text) { job_.mouse = parseMouse(text); },
+          "iMouse, in pixels from the bottom left")
+      ->type_name("X,Y[,Z,W]");
+  addSetOption(command, job_.uniforms);
+
+  const char* group = "Quality";
+  command.add_option("--supersample", job_.supersampling, "Draw N times as wide and high, and average")
+      ->type_name("N")
+      ->check(numberBetween(1, 16))
+      ->group(group);
+  command.add_option("--motion-blur", job_.blurSamples, "Average N moments into each frame")
+      ->type_name("N")
+      ->check(numberBetween(1, 1024))
+      ->group(group);
+  command.add_option("--shutter", job_.shutter, "The share of a frame's time that is blurred")
+      ->type_name("0..1")
+      ->check(numberBetween(0, 1))
+      ->capture_default_str()
+      ->group(group);
+  command.add_flag("--alpha", job_.keepsAlpha, "Keep the shader's alpha, which the site ignores")
+      ->group(group);
+}
+
+Job JobOptions::jobFor(const OutputName& output) const {
+  Job job = job_;
+  const bool isGif = output.format() == OutputFormat::Gif;
+  job.framesPerSecond = framesPerSecond_.value_or(isGif ? kFastestGif : job.framesPerSecond);
+  if (isGif && job.framesPerSecond > 2 * kFastestGif)
+    throw InputError("bad-output", "a GIF cannot hold more than 100 frames a second");
+  const bool isOneFrame = !duration_ && (output.isStill() || output.format() == OutputFormat::Raw);
+  const std::int64_t framesInDuration =
+      std::llround(duration_.value_or(kDefaultSeconds) * job.framesPerSecond);
+  job.frameCount = frames_.value_or(isOneFrame ? 1 : std::max<std::int64_t>(framesInDuration, 1));
+  job.startDate = date_ ? *date_ : localDateOf(std::chrono::system_clock::now());
+  return job;
+}
+
+}  // namespace mainimage

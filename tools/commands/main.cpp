@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <map>
+
+#include "tools/commands/commands.h"
+
+namespace mainimage {
+namespace {
+
+struct Command {
+  const char* name;
+  const char* summary;
+  Runner (*define)(CLI::App&);
+};
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"play", "Play a shader in a window (the default command)", definePlay},
+    {"render", "Render a shader to pictures or a video, without a display", defineRender},
+    {"check", "Load and compile shaders, and say what is wrong with them", defineCheck},
+    {"bench", "Time the loading, the compiling and each pass of shaders", defineBench},
+});
+
+bool startsWithCommand(const std::vector<std::string>& words) {
+  if (words.empty()) return false;
+  const std::string& first = words.front();
+  return first == "-h" || first == "--help" || first == "--version" ||
+         std::ranges::any_of(kCommands, [&](const Command& command) { return first == command.name; });
+}
+
+int runCommandLine(std::vector<std::string> words) {
+  CLI::App app("Plays and renders ShaderToy shaders as the site draws them.", "mainimage");
+  app.set_version_flag("--version", "mainimage " MAINIMAGE_VERSION);
+  app.require_subcommand(1);
+  app.footer(
+      "Examples:\n  mainimage ocean.json\n  mainimage render ocean.json -o ocean.mp4 --duration 10\n  "
+      "mainimage render --help");
+  std::map<const CLI::App*, Runner> runners;
+  for (const Command& command : kCommands) {
+    CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
+    runners[subcommand] = command.define(*subcommand);
+  }
+
+  if (!startsWithCommand(words)) words.insert(words.begin(), "play");
+  std::ranges::reverse(words);  // As CLI11 wants them.
+  try {
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kSuccess : kBadInput;
+  }
+  return runners.at(app.get_subcommands().front())();
+}
+
+}  // namespace
+}  // namespace mainimage
+
+int main(int argc, char** argv) {
+  using namespace mainimage;
+  // A closed pipe and a full quota are errors to report, not reasons to die.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return runCommandLine({argv + 1, argv + argc});
+  } catch (const Error& error) {
+    report(error.diagnostics());
+    return statusOf(error);
+  } catch (const std::bad_alloc&) {
+    std::fputs("mainimage: error: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    report(Diagnostic{.id = "unexpected", .message = error.what()});
+  }
+  return kBadInput;
+}

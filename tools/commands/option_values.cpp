@@ -1,0 +1,66 @@
+#include "tools/commands/option_values.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "compat/base/limits.h"
+#include "compat/base/text.h"
+
+namespace mainimage {
+
+std::vector<double> parseNumbers(const std::string& text, char separator, const std::string& form) {
+  std::vector<double> numbers;
+  std::istringstream parts(text + separator);
+  for (std::string part; std::getline(parts, part, separator);) {
+    std::istringstream digits(part);
+    if (!(digits >> numbers.emplace_back()) || !(digits >> std::ws).eof()) {
+      throw CLI::ValidationError(fmt::format("expected {}, not \"{}\"", form, printable(text)));
+    }
+  }
+  return numbers;
+}
+
+CLI::Option* addSizeOption(CLI::App& command, Size& size, const std::string& help) {
+  const auto read = [&size](const std::string& text) {
+    const std::string form = fmt::format("--size WxH in whole pixels from 1 to {}", limits::kRenderSide);
+    const std::vector<double> sides = parseNumbers(lowercase(text), 'x', form);
+    const auto isSide = [](double side) {
+      return side >= 1 && side <= limits::kRenderSide && side == std::floor(side);
+    };
+    if (sides.size() != 2 || !isSide(sides[0]) || !isSide(sides[1]))
+      throw CLI::ValidationError("expected " + form);
+    size = {static_cast<int>(sides[0]), static_cast<int>(sides[1])};
+  };
+  return command.add_option_function<std::string>("--size", read, help)
+      ->type_name("WxH")
+      ->default_str(fmt::format("{}x{}", size.width, size.height));
+}
+
+void addSetOption(CLI::App& command, UniformValues& uniforms) {
+  const auto read = [&uniforms](const std::vector<std::string>& settings) {
+    for (const std::string& setting : settings) {
+      const std::size_t equals = setting.find('=');
+      if (equals == std::string::npos) throw CLI::ValidationError("expected --set NAME=V[,V...]");
+      const std::string value = setting.substr(equals + 1);
+      uniforms[setting.substr(0, equals)] = parseNumbers(value == "true"    ? "1"
+                                                         : value == "false" ? "0"
+                                                                            : value,
+                                                         ',', "numbers after --set NAME=");
+    }
+  };
+  command.add_option_function<std::vector<std::string>>("--set", read, "Set a uniform")
+      ->type_name("NAME=V[,V...]")
+      ->allow_extra_args(false);
+}
+
+CLI::Validator numberBetween(double lowest, double highest) {
+  const std::string wanted = fmt::format("a number from {} to {}", lowest, highest);
+  const auto check = [=](const std::string& text) {
+    const std::vector<double> numbers = parseNumbers(text, ',', wanted);
+    return numbers.size() == 1 && numbers[0] >= lowest && numbers[0] <= highest ? "" : "expected " + wanted;
+  };
+  return {check, ""};
+}
+
+}  // namespace mainimage

@@ -1,0 +1,22 @@
+#include <fmt/core.h>
+
+#include "compat/base/text.h"
+#include "tools/commands/commands.h"
+
+namespace mainimage {
+
+ExitStatus statusOf(const Error& error) {
+  return dynamic_cast<const ShaderError*>(&error) != nullptr ? kShaderFailed : kBadInput;
+}
+
+void report(const Diagnostic& diagnostic, const std::string& source) {
+  std::fputs(
+      fmt::format("{}: {}\n", source.empty() ? "mainimage" : printable(source), describe(diagnostic)).c_str(),
+      stderr);
+}
+
+void report(const Diagnostics& diagnostics, const std::string& source) {
+  for (const Diagnostic& diagnostic : diagnostics) report(diagnostic, source);
+}
+
+}  // namespace mainimage

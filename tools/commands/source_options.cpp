@@ -1,0 +1,78 @@
+#include "tools/commands/source_options.h"
+
+#include <fmt/core.h>
+
+#include "compat/import/snippet.h"
+#include "compat/import/source.h"
+#include "tools/commands/option_values.h"
+
+namespace mainimage {
+
+void SourceOptions::addTo(CLI::App& command) {
+  const char* group = "Source";
+  command.add_option("--pick", pick_, "Which shader of a collection, from 1")
+      ->type_name("N")
+      ->check(numberBetween(1, 1e9))
+      ->group(group);
+  command.add_option("--media", mediaFolders_, "A folder with the site's stock files")
+      ->type_name("DIR")
+      ->check(CLI::ExistingDirectory.description(""))
+      ->allow_extra_args(false)
+      ->group(group);
+  for (int i = 0; i < kChannelCount; ++i) {
+    command
+        .add_option(
+            fmt::format("--channel{}", i), channels_[i],
+            fmt::format("Bind iChannel{}: a picture, a cubemap's first face, a .bin volume or \"keyboard\"",
+                        i))
+        ->type_name("FILE")
+        ->group(group);
+  }
+}
+
+Collection SourceOptions::open(const std::string& source) const {
+  Collection collection = openSource(source);
+  for (std::function<Shader()>& entry : collection.entries) {
+    entry = [load = std::move(entry), channels = channels_] {
+      Shader shader = load();
+      for (int i = 0; i < kChannelCount; ++i) {
+        if (!channels[i].empty()) imagePassOf(shader).channels[i] = channelChosenByUser(channels[i]);
+      }
+      return shader;
+    };
+  }
+  return collection;
+}
+
+MediaLibrary SourceOptions::media() const {
+  return MediaLibrary::forUser({mediaFolders_.begin(), mediaFolders_.end()});
+}
+
+void forEachShader(const std::vector<std::string>& sources, const SourceOptions& options,
+                   const std::function<void(const std::string&, const std::function<Shader()>&)>& visit) {
+  for (const std::string& source : sources) {
+    std::vector<std::filesystem::path> files;
+    Collection collection;
+    try {
+      std::error_code ignored;
+      if (std::filesystem::is_directory(source, ignored)) {
+        files = listShaderFiles(source);
+      } else {
+        collection = options.open(source);
+      }
+    } catch (const InputError& error) {
+      visit(source, [&error]() -> Shader { throw InputError(error); });
+      continue;
+    }
+    if (!files.empty()) {
+      forEachShader({files.begin(), files.end()}, options, visit);
+    } else if (options.pick() || collection.entries.size() == 1) {
+      visit(source, [&] { return collection.pick(options.pick()); });
+    } else {
+      for (std::size_t i = 0; i < collection.entries.size(); ++i)
+        visit(fmt::format("{}#{}", source, i + 1), collection.entries[i]);
+    }
+  }
+}
+
+}  // namespace mainimage

@@ -1,0 +1,72 @@
+#include "tools/export/exposure.h"
+
+namespace mainimage {
+namespace {
+
+// Colours are weighted by alpha, so that what is invisible does not tint its neighbours. They are
+// averaged as stored, as the anti-aliasing loops in shaders mostly do.
+constexpr const char* kAddSample = R"(uniform sampler2D mi_picture, mi_sum;
+uniform int mi_side;
+uniform bool mi_isFirst;
+vec4 mi_shade(vec4 fragCoord) {
+  ivec2 pixel = ivec2(fragCoord.xy);
+  vec4 sum = mi_isFirst ? vec4(0) : texelFetch(mi_sum, pixel, 0);
+  for (int i = 0; i < mi_side * mi_side; ++i) {
+    vec4 color = texelFetch(mi_picture, pixel * mi_side + ivec2(i % mi_side, i / mi_side), 0);
+    sum += vec4(color.rgb * color.a, color.a);
+  }
+  return sum;
+}
+)";
+
+constexpr const char* kFinishAverage = R"(uniform sampler2D mi_sum;
+uniform float mi_count;
+vec4 mi_shade(vec4 fragCoord) {
+  vec4 sum = texelFetch(mi_sum, ivec2(fragCoord.xy), 0);
+  return sum.a > 0. ? vec4(sum.rgb / sum.a, sum.a / mi_count) : vec4(0);
+}
+)";
+
+}  // namespace
+
+Exposure::Exposure(Renderer& renderer, const Job& job, Stage stage, const DiskCache& cache)
+    : renderer_(renderer), job_(job) {
+  if (job.supersampling == 1 && job.blurSamples == 1) return;
+  const gl::Device& device = renderer.shader().device;
+  const gl::TextureLayout sum = {job.size, PixelFormat::Rgba32F};
+  averaging_ = {.add = gl::buildOwnProgram(device, cache, kAddSample, {stage, PixelFormat::Rgba32F}),
+                .finish = gl::buildOwnProgram(device, cache, kFinishAverage, {stage, PixelFormat::Rgba8}),
+                .sums = {gl::Texture(sum), gl::Texture(sum)},
+                .result = gl::Texture({job.size})};
+}
+
+const gl::Texture& Exposure::draw(std::int64_t frame) {
+  renderer_.draw(job_.inputOf(frame));
+  if (!averaging_) return renderer_.image();
+
+  gl::Canvas& canvas = renderer_.canvas();
+  auto& [add, finish, sums, result] = *averaging_;
+  for (int sample = 0; sample < job_.blurSamples; ++sample) {
+    // Feedback moves on once a frame, so blurring does not speed a simulation up.
+    if (sample > 0) renderer_.draw(job_.inputOf(frame, sample), Passes::OnlyPicture);
+    canvas.bind(0, renderer_.image());
+    canvas.bind(1, sums[0]);
+    add.use();
+    add.set("mi_sum", {1});
+    add.set("mi_side", {1.0 * job_.supersampling});
+    add.set("mi_isFirst", {sample == 0 ? 1.0 : 0.0});
+    canvas.paint(add, sums[1]);
+    std::swap(sums[0], sums[1]);
+  }
+  canvas.bind(0, sums[0]);
+  finish.use();
+  finish.set("mi_count", {1.0 * job_.blurSamples * job_.supersampling * job_.supersampling});
+  canvas.paint(finish, result);
+  return result;
+}
+
+void Exposure::skip(std::int64_t frame) {
+  renderer_.draw(job_.inputOf(frame), Passes::OnlyState);
+}
+
+}  // namespace mainimage

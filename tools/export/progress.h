@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+namespace mainimage {
+
+/// "[#####---------------] 150/600 frames, 74.2 a second, 0:06 left"
+[[nodiscard]] std::string progressLine(std::int64_t done, std::int64_t total, double elapsedSeconds);
+
+/// Shows that line on standard error once a job has proved long: redrawn in place on a terminal,
+/// and elsewhere only every so often, for a log.
+class ProgressBar {
+ public:
+  ProgressBar();
+  ~ProgressBar() { erase(); }
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+
+  void update(std::int64_t done, std::int64_t total);
+  /// Call before printing anything else.
+  void erase();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool isTerminal_;
+  bool isShowing_ = false;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point lastShown_ = start_;
+};
+
+}  // namespace mainimage

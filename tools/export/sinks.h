@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "compat/base/diagnostic.h"
+#include "tools/export/frame_sink.h"
+#include "tools/export/job.h"
+#include "tools/export/output_name.h"
+
+namespace mainimage {
+
+struct SinkOptions {
+  int jpegQuality = 92;
+  std::optional<int> crf;           // The encoder's constant quality; lower is better.
+  std::string preset = "veryfast";  // x264's.
+  bool skipsFinished = false;
+  std::function<void(const Diagnostic&)> report = [](const Diagnostic&) {};
+};
+
+/// Opens the output, so that a bad one fails before anything is drawn.
+[[nodiscard]] std::unique_ptr<FrameSink> openSink(const OutputName& name, const Job& job,
+                                                  const SinkOptions& options);
+
+}  // namespace mainimage

@@ -1,0 +1,48 @@
+#include "tools/export/video_sink.h"
+
+#include <fmt/core.h>
+
+#include "tools/export/ffmpeg_command.h"
+
+namespace mainimage {
+
+VideoSink::VideoSink(const OutputName& name, const Job& job, const SinkOptions& options)
+    : path_(name.pathOf()),
+      layout_(videoLayout(name.format(), job)),
+      report_(options.report),
+      file_(path_),
+      encoder_(ffmpegCommand(name.format(), job, options, file_.path()), ChildProcess::Pipe::ToItsInput) {
+  if (layout_ != FrameLayout::Yuv444) return;
+  report_({Severity::Note, "odd-size",
+           "H.264 can hold an odd size only with full-size colour (4:4:4), which phones and QuickTime do not "
+           "play"});
+}
+
+void VideoSink::write(const Frame& frame) {
+  if (writeAll(encoder_.pipe(), frame.rows) != 0) fail(encoder_.wait());
+  ++written_;
+}
+
+void VideoSink::finish(bool isWhole) {
+  if (written_ == 0) return;
+  if (const ChildProcess::Ending ending = encoder_.wait(); !ending.succeeded) fail(ending);
+  if (isWhole) return file_.commit();
+
+  // A part must not take the place of an earlier whole.
+  std::filesystem::path kept = path_;
+  if (std::filesystem::is_regular_file(path_)) {
+    kept.replace_extension(".partial" + path_.extension().string());
+    std::filesystem::rename(file_.path(), kept);
+  } else {
+    file_.commit();
+  }
+  report_({Severity::Note, "interrupted",
+           fmt::format("{} holds the {} frames drawn so far", kept.string(), written_)});
+}
+
+void VideoSink::fail(const ChildProcess::Ending& ending) const {
+  throw SystemError("encoder",
+                    fmt::format("ffmpeg could not write {}: {}", path_.string(), ending.complaint));
+}
+
+}  // namespace mainimage

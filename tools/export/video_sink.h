@@ -1,0 +1,29 @@
+#pragma once
+
+#include "compat/base/child_process.h"
+#include "compat/base/files.h"
+#include "tools/export/sinks.h"
+
+namespace mainimage {
+
+/// MP4, WebM or GIF, through an ffmpeg child. Linking its libraries would slow every start.
+class VideoSink : public FrameSink {
+ public:
+  VideoSink(const OutputName& name, const Job& job, const SinkOptions& options);
+
+  [[nodiscard]] FrameLayout layout() const override { return layout_; }
+  void write(const Frame& frame) override;
+  void finish(bool isWhole) override;
+
+ private:
+  [[noreturn]] void fail(const ChildProcess::Ending& ending) const;
+
+  std::filesystem::path path_;
+  FrameLayout layout_;
+  std::function<void(const Diagnostic&)> report_;
+  PendingFile file_;
+  ChildProcess encoder_;
+  std::int64_t written_ = 0;
+};
+
+}  // namespace mainimage

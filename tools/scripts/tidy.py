@@ -1,0 +1,59 @@
+#!/usr/bin/python3
+"""Runs clang-tidy on every source file, a whole folder at a time.
+
+Most of clang-tidy's time goes into system headers. Reading the files of a folder as one unit meets
+those once, and keeps CI short. It also means that two files of a folder may not share a private name.
+"""
+import collections
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def sources_of(unit: Path) -> list[Path]:
+    """The files that one compiler call reads, which for CMake's own unity builds are several."""
+    if unit.parent.name == "Unity":
+        return [Path(name) for name in re.findall(r'#include "(.+)"', unit.read_text())]
+    return [unit] if unit.suffix == ".cpp" else []
+
+
+def tidy(unit: Path, sources: list[Path], command: str) -> bool:
+    unit.write_text("".join(f'#include "{source}"\n' for source in sorted(sources)))
+    words = shlex.split(command)
+    flags = [word for word in words[1:words.index("-o")] if not word.startswith("-W")]
+    folders = "|".join(("compat", "runtime", "player", "tools", "tests"))
+    run = subprocess.run(["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}",
+                          f"--header-filter=^{ROOT}/({folders})/", str(unit), "--", *flags],
+                         capture_output=True, text=True, check=False)
+    if run.returncode:
+        print(run.stdout + run.stderr, flush=True)
+    return run.returncode == 0
+
+
+def main(build: Path, chosen: list[Path]) -> int:
+    sources: dict[Path, list[Path]] = collections.defaultdict(list)
+    commands: dict[Path, str] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        for source in sources_of(Path(entry["file"])):
+            if any(source.is_relative_to(folder) for folder in chosen) and not source.is_relative_to(build):
+                sources[source.parent].append(source)
+                commands[source.parent] = entry["command"]
+    (build / "tidy").mkdir(exist_ok=True)
+
+    def tidy_folder(folder: Path) -> bool:
+        name = "-".join(folder.relative_to(ROOT).parts)
+        return tidy(build / "tidy" / f"{name}.cpp", sources[folder], commands[folder])
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return int(not all(list(pool.map(tidy_folder, sources))))
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]).resolve(), [Path(name).resolve() for name in sys.argv[2:]] or [ROOT]))
