@@ -15,6 +15,14 @@ function(mainimage_flags target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 endfunction()
 
+# A sub-folder that alone needs a library says so in a Libraries.cmake of its own.
+macro(mainimage_link_parts)
+  file(GLOB_RECURSE parts CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Libraries.cmake)
+  foreach(part IN LISTS parts)
+    include(${part})
+  endforeach()
+endmacro()
+
 # Makes "generated/<header>", in which the constant `name` holds the text of `file`.
 function(mainimage_embed file header name)
   file(READ ${file} text)

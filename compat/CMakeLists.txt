@@ -16,3 +16,4 @@ mainimage_sources(mainimage_compat ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(mainimage_compat
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE glslang::glslang glslang::glslang-default-resource-limits)
+mainimage_link_parts()

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compat/base/diagnostic.h"
+#include "compat/media/media_name.h"
 #include "compat/uniforms.h"
 
 namespace mainimage {
@@ -32,14 +33,6 @@ struct Sampler {
   bool flip = false;  // Puts a picture's bottom row at v = 0.
 
   auto operator<=>(const Sampler&) const = default;
-};
-
-/// Names a picture, volume, song or film. MediaLibrary finds the file.
-struct MediaName {
-  std::string path;
-  bool chosenByUser = false;  // Only the user may name any file; a shader's own paths are confined.
-
-  auto operator<=>(const MediaName&) const = default;
 };
 
 enum class ChannelKind {
@@ -98,8 +91,10 @@ struct Shader {
   Code common;               // Goes before the code of every pass.
   std::vector<Pass> passes;  // Buffers run in this order, then Cube A, then Image.
   UniformTable uniforms = siteUniforms();
-  std::filesystem::path folder;  // Where its own media may lie; empty if it came from no file.
-  Diagnostics notes;             // What the importer has to say.
+  std::filesystem::path folder;              // Where its own media may lie; empty if it came from no file.
+  Diagnostics notes;                         // What the importer has to say.
+  std::vector<std::filesystem::path> files;  // Those that its code was read from.
+  EmbeddedMedia embedded;
 };
 
 /// The author's line `line` (from 1) of a piece.

@@ -27,10 +27,19 @@ enum class Meaning {
 /// A uniform's components, those of array elements one after another. Missing ones are 0.
 using UniformValue = std::vector<double>;
 
+/// How the author wants a uniform to be adjusted by hand.
+struct UniformHint {
+  double lowest = 0;  // Equal ends mean that no range was given.
+  double highest = 0;
+  double step = 0;
+  bool isColor = false;
+};
+
 struct UniformBinding {
   Meaning meaning = Meaning::Constant;
   int channel = 0;        // For the meanings of one channel.
   UniformValue constant;  // For Constant.
+  UniformHint hint;
 };
 
 /// By the name that the author wrote. A uniform that is not here reads 0.

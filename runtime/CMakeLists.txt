@@ -22,3 +22,4 @@ mainimage_sources(mainimage_runtime ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(mainimage_runtime
   PUBLIC mainimage_compat mainimage_glad Threads::Threads
   PRIVATE PkgConfig::EGL PkgConfig::STB PkgConfig::TURBOJPEG)
+mainimage_link_parts()

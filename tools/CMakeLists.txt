@@ -16,3 +16,4 @@ target_compile_definitions(mainimage PRIVATE MAINIMAGE_VERSION="${PROJECT_VERSIO
 target_compile_options(mainimage PRIVATE $<$<CONFIG:Release>:-Og>)
 set_target_properties(mainimage PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+mainimage_link_parts()

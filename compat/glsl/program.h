@@ -66,7 +66,7 @@ struct Variable {
   Direction direction = Direction::In;  // Of a parameter.
   bool isConst = false;
   bool isFromPrelude = false;
-  Span declarator;  // The name and any array size.
+  Span declarator;  // The name and any array size. Without a name, `last` ends the type.
   int initializer = kNone;
   Type listType;  // What a further name in the same declaration would get.
   std::shared_ptr<const Components> value;

@@ -18,6 +18,16 @@ Shader Collection::pick(std::optional<std::size_t> number) const {
   return shader;
 }
 
+void Collection::amend(const std::function<void(Shader&)>& change) {
+  for (std::function<Shader()>& entry : entries) {
+    entry = [load = std::move(entry), change] {
+      Shader shader = load();
+      change(shader);
+      return shader;
+    };
+  }
+}
+
 Collection collectionOf(Shader shader) {
   return {{[shader = std::move(shader)] { return shader; }}};
 }

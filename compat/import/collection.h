@@ -14,6 +14,7 @@ namespace mainimage {
 struct Origin {
   std::string name;              // For messages: a file's name, or "stdin".
   std::filesystem::path folder;  // Empty if it came from no file.
+  std::string dialect;           // The user's choice; empty to detect it.
 };
 
 /// The shaders of one source, of which there is at least one. Each is made only when asked for, so
@@ -24,6 +25,9 @@ struct Collection {
 
   /// Shader `number`, counted from 1, or the preferred one. Throws InputError.
   [[nodiscard]] Shader pick(std::optional<std::size_t> number = std::nullopt) const;
+
+  /// Applies `change` to every shader, as it is made.
+  void amend(const std::function<void(Shader&)>& change);
 };
 
 [[nodiscard]] Collection collectionOf(Shader shader);

@@ -35,7 +35,9 @@ Collection openSource(const std::string& source) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) return openFolder(path);
   const std::string bytes = readFile(path);
-  return importBytes(bytes, {path.filename().string(), fs::absolute(path).parent_path()});
+  Collection collection = importBytes(bytes, {path.filename().string(), fs::absolute(path).parent_path()});
+  collection.amend([path](Shader& shader) { shader.files.push_back(fs::absolute(path)); });
+  return collection;
 }
 
 Collection importBytes(std::string_view bytes, const Origin& origin) {

@@ -94,7 +94,10 @@ std::vector<int> Parser::parseParameters() {
   if (accept(")")) return parameters;
   do {
     const Qualifiers qualifiers = parseQualifiers();
-    Variable parameter{.type = parseType(), .storage = Storage::Parameter, .direction = qualifiers.direction};
+    Variable parameter{.type = parseType(),
+                       .storage = Storage::Parameter,
+                       .direction = qualifiers.direction,
+                       .declarator = {kNone, at_ - 1}};
     if (peek().kind == TokenKind::Name) {
       const int name = expectName();
       parameter.name = textOf(name);

@@ -32,6 +32,9 @@ void dropPrecisions(const Program& program, Edits& edits);
 /// The site had no prototype at first, so old shaders may differ from it in their qualifiers.
 void dropUncalledPrototypes(const Program& program, Edits& edits);
 
+/// void f(vec2) {}   ->   void f(vec2 mi_unused7) {}
+void nameParameters(const Program& program, Edits& edits);
+
 /// discard; dFdx(p); texture(t, p, b)   ->   MI_DISCARD(return); MI_DERIVATIVE(dFdx)(p); texture(t, p
 /// MI_BIAS(b))
 ///

@@ -41,22 +41,21 @@ std::string callOf(const glsl::Function& entry, PassKind kind) {
 
 }  // namespace
 
-int findEntryPoint(const glsl::Program& program, PassKind kind) {
-  struct Forms {
-    const char* signature;
-    std::vector<std::pair<const char*, std::size_t>> namesAndParameterCounts;  // Today's, then an older one.
-  };
-  const Forms forms =
-      kind == PassKind::Sound
-          ? Forms{"vec2 mainSound(int samp, float time)", {{"mainSound", 2}, {"mainSound", 1}}}
-      : kind == PassKind::Cubemap
-          ? Forms{"void mainCubemap(out vec4 fragColor, in vec2 fragCoord, in vec3 rayOri, in vec3 rayDir)",
-                  {{"mainCubemap", 4}}}
-          : Forms{"void mainImage(out vec4 fragColor, in vec2 fragCoord)", {{"mainImage", 2}, {"main", 0}}};
-  for (const auto& [name, parameterCount] : forms.namesAndParameterCounts) {
-    if (const int entry = program.findDefinition(name, parameterCount); entry != glsl::kNone) return entry;
+const char* entrySignature(PassKind kind) {
+  switch (kind) {
+    case PassKind::Sound: return "vec2 mainSound(int samp, float time)";
+    case PassKind::Cubemap:
+      return "void mainCubemap(out vec4 fragColor, in vec2 fragCoord, in vec3 rayOri, in vec3 rayDir)";
+    default: return "void mainImage(out vec4 fragColor, in vec2 fragCoord)";
   }
-  throw glsl::CodeError("no-entry-point", fmt::format("the code does not define {}", forms.signature), {});
+}
+
+int findEntryPoint(const glsl::Program& program, PassKind kind) {
+  if (kind == PassKind::Cubemap) return program.findDefinition("mainCubemap", 4);
+  const bool isSound = kind == PassKind::Sound;
+  const int entry = program.findDefinition(isSound ? "mainSound" : "mainImage", 2);
+  if (entry != glsl::kNone) return entry;
+  return isSound ? program.findDefinition("mainSound", 1) : program.findDefinition("main", 0);
 }
 
 std::string shadeFunction(const glsl::Function& entry, PassKind kind,

@@ -16,6 +16,10 @@ Diagnostics findUnportableCode(const Shader& shader, const Pass& pass, const Tra
   compiler.setStrings(&text, 1);
   if (compiler.parse(GetDefaultResources(), 300, false, EShMsgDefault)) return {};
 
+  // glslang cannot fold some built-ins, such as transpose, and then wrongly takes a constant for none.
+  if (std::string_view(compiler.getInfoLog()).find("const initializers must be constant") !=
+      std::string_view::npos)
+    return {};
   Diagnostics warnings =
       blameAuthor(readCompilerLog(compiler.getInfoLog(), source.linesBeforeBody), shader, pass, translated);
   for (Diagnostic& warning : warnings) {

@@ -27,7 +27,13 @@ glsl::Program parsePass(const Shader& shader, const Pass& pass) {
     throw glsl::CodeError("too-large",
                           fmt::format("the code is over the limit of {} MiB", limits::kCodeBytes >> 20), {});
   }
-  return glsl::parse(glsl::preprocess(pieces, sitePreprocessorOptions(pass.kind)), 1);
+  const auto parse = [&] {
+    return glsl::parse(glsl::preprocess(pieces, sitePreprocessorOptions(pass.kind)), 1);
+  };
+  glsl::Program program = parse();
+  if (findEntryPoint(program, pass.kind) != kNone) return program;
+  pieces.emplace_back(kOldFooter);
+  return parse();
 }
 
 std::set<int> functionsThatRun(const glsl::Program& program, int entry) {
@@ -75,9 +81,14 @@ std::vector<DeclaredUniform> uniformsOf(const glsl::Program& program) {
 
 TranslatedPass rewrite(const glsl::Program& program, PassKind kind) {
   const int entry = findEntryPoint(program, kind);
+  if (entry == kNone) {
+    throw glsl::CodeError("no-entry-point", fmt::format("the code does not define {}", entrySignature(kind)),
+                          {});
+  }
   glsl::Edits edits(program);
   dropPrecisions(program, edits);
   dropUncalledPrototypes(program, edits);
+  nameParameters(program, edits);
   updateOldSpellings(program, edits);
   zeroVariables(program, edits);
   zeroOutParameters(program, edits);
@@ -108,10 +119,10 @@ TranslatedPass translate(const Shader& shader, const Pass& pass) {
 }
 
 Location locate(const Shader& shader, const Pass& pass, glsl::Place place) {
-  if (place.piece == 0) return {};  // The prelude.
   const std::size_t index = place.piece - 1;
   const std::size_t commonCount = shader.common.size();
-  return locate(index < commonCount ? shader.common[index] : pass.code.at(index - commonCount), place.line);
+  if (place.piece == 0 || index >= commonCount + pass.code.size()) return {};  // The prelude or the footer.
+  return locate(index < commonCount ? shader.common[index] : pass.code[index - commonCount], place.line);
 }
 
 }  // namespace mainimage

@@ -2,9 +2,23 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compat/base/files.h"
 
 namespace mainimage {
+
+namespace {
+
+// The site switches the browser's colour management off when it uploads a flat texture, and not for
+// a cubemap. So cubemaps are converted, unless a texture arrives first, as one file does before six.
+bool managesCubemapColors(const Shader& shader) {
+  return std::ranges::none_of(shader.passes, [](const Pass& pass) {
+    return std::ranges::count(pass.channels, ChannelKind::Texture, &Channel::kind) > 0;
+  });
+}
+
+}  // namespace
 
 bool isStillFile(ChannelKind kind) {
   return kind == ChannelKind::Texture || kind == ChannelKind::CubemapFile || kind == ChannelKind::Volume;
@@ -16,7 +30,9 @@ std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& sh
   const auto decode = channel.kind == ChannelKind::Volume ? decodeVolume : decodePicture;
   std::vector<Picture> faces;
   for (const std::filesystem::path& file : library.find(shader, channel)) {
-    Picture& face = faces.emplace_back(decode(readFile(file), file.string()));
+    const std::string bytes = readFile(file);
+    Picture& face = faces.emplace_back(decode(bytes, file.string()));
+    if (isCube && managesCubemapColors(shader)) applyPngGamma(bytes, face);
     if (channel.redOnly) face.keepOnlyRed();
     if (channel.sampler.flip && channel.kind != ChannelKind::Volume) face.flipRows();
     if (isCube && (face.size != faces[0].size || face.size.width != face.size.height)) {

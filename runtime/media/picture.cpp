@@ -5,6 +5,8 @@
 #include <turbojpeg.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstring>
 #include <memory>
 
@@ -76,6 +78,27 @@ Picture decodePicture(std::string_view bytes, const std::string& name) {
   if (!texels) failToDecode(name, "the picture is damaged or cut short");
   picture.texels.assign(texels.get(), texels.get() + picture.size.area() * 4);
   return picture;
+}
+
+void applyPngGamma(std::string_view bytes, Picture& picture) {
+  const std::string_view header = bytes.substr(0, bytes.find("IDAT"));
+  const std::size_t chunk = header.find(std::string_view("\0\0\0\4gAMA", 8));
+  if (!bytes.starts_with("\x89PNG") || chunk == std::string_view::npos ||
+      header.find("sRGB") != std::string_view::npos)
+    return;
+  double gamma = 0;
+  for (const unsigned char byte : header.substr(chunk + 8, 4)) gamma = 256 * gamma + byte / 1e5;
+  if (gamma == 0) return;
+
+  std::array<std::uint8_t, 256> toSrgb{};
+  for (int level = 0; level < 256; ++level) {
+    const double light = std::pow(level / 255.0, 1 / gamma);
+    toSrgb[level] =
+        std::lround(255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055));
+  }
+  for (std::size_t i = 0; i < picture.texels.size(); ++i) {
+    if (i % 4 != 3) picture.texels[i] = toSrgb[picture.texels[i]];
+  }
 }
 
 Picture decodeVolume(std::string_view bytes, const std::string& name) {

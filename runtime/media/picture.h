@@ -24,6 +24,9 @@ struct Picture {
 /// WebGL: no colour profile, no premultiplied alpha. Throws InputError, which names `name`.
 [[nodiscard]] Picture decodePicture(std::string_view bytes, const std::string& name);
 
+/// Converts a picture to sRGB if `bytes`, which it was decoded from, are a PNG that states another gamma.
+void applyPngGamma(std::string_view bytes, Picture& picture);
+
 /// Decodes the site's .bin volumes. Throws InputError.
 [[nodiscard]] Picture decodeVolume(std::string_view bytes, const std::string& name);
 

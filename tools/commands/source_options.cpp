@@ -32,15 +32,11 @@ void SourceOptions::addTo(CLI::App& command) {
 
 Collection SourceOptions::open(const std::string& source) const {
   Collection collection = openSource(source);
-  for (std::function<Shader()>& entry : collection.entries) {
-    entry = [load = std::move(entry), channels = channels_] {
-      Shader shader = load();
-      for (int i = 0; i < kChannelCount; ++i) {
-        if (!channels[i].empty()) imagePassOf(shader).channels[i] = channelChosenByUser(channels[i]);
-      }
-      return shader;
-    };
-  }
+  collection.amend([channels = channels_](Shader& shader) {
+    for (int i = 0; i < kChannelCount; ++i) {
+      if (!channels[i].empty()) imagePassOf(shader).channels[i] = channelChosenByUser(channels[i]);
+    }
+  });
   return collection;
 }
 

@@ -1,0 +1,59 @@
+#include "tests/support/drawing.h"
+
+#include "compat/base/files.h"
+#include "compat/import/snippet.h"
+#include "tools/export/picture_encoders.h"
+
+namespace mainimage::test {
+
+std::string mainImageOf(const std::string& body) {
+  return "void mainImage(out vec4 o, in vec2 p) { " + body + " }\n";
+}
+
+std::string greenIf(const std::string& condition, const std::string& statements) {
+  return mainImageOf(statements + " o = (" + condition + ") ? vec4(0, 1, 0, 1) : vec4(1, 0, 0, 1);");
+}
+
+Shader snippetOf(const std::string& code) {
+  return importSnippet(code, {"test.glsl"});
+}
+
+Rgba pixelOf(const Picture& picture, int x, int y) {
+  const std::size_t at = 4 * (static_cast<std::size_t>(y) * picture.size.width + x);
+  return {picture.texels.at(at), picture.texels.at(at + 1), picture.texels.at(at + 2),
+          picture.texels.at(at + 3)};
+}
+
+Picture pictureOf(Renderer& renderer) {
+  return {.size = renderer.size(), .texels = renderer.canvas().readBytes(renderer.image())};
+}
+
+Picture readPicture(const std::string& path) {
+  return decodePicture(readFile(path), path);
+}
+
+std::string pngOf(Size size, const std::vector<Rgba>& pixels) {
+  std::vector<std::uint8_t> bytes;
+  for (const Rgba& pixel : pixels) bytes.insert(bytes.end(), pixel.begin(), pixel.end());
+  Frame frame{.size = size};
+  for (int y = 0; y < size.height; ++y)
+    frame.rows.emplace_back(&bytes.at(4 * y * size.width), 4 * size.width);
+  return encodePng(frame, true);
+}
+
+std::shared_ptr<const CompiledShader> DrawingTest::compile(Shader shader) const {
+  return compileShader(context.device(), std::move(shader), options);
+}
+
+Renderer DrawingTest::rendererOf(Shader shader, Size size) const {
+  return {compile(std::move(shader)), size};
+}
+
+Rgba DrawingTest::colorOf(Shader shader, const FrameInput& input) const {
+  Renderer renderer = rendererOf(std::move(shader));
+  renderer.draw(input);
+  gl::checkErrors("drawing");
+  return pixelOf(pictureOf(renderer));
+}
+
+}  // namespace mainimage::test

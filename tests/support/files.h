@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace mainimage::test {
+
+/// A new folder that goes away with this object.
+class TempFolder {
+ public:
+  TempFolder();
+  ~TempFolder();
+  TempFolder(const TempFolder&) = delete;
+  TempFolder& operator=(const TempFolder&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::string operator/(const std::string& name) const { return path_ / name; }
+
+  /// Makes any folders on the way, and returns the file's path.
+  std::string write(const std::string& name, std::string_view bytes) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// A file of the project.
+[[nodiscard]] std::string projectFile(const std::string& name);
+
+/// A file of the third-party material that may lie in ../shared.
+[[nodiscard]] std::string sharedFile(const std::string& name);
+
+#define SKIP_WITHOUT_SHARED() \
+  if (!std::filesystem::exists(mainimage::test::sharedFile("corpus"))) GTEST_SKIP() << "../shared is absent"
+
+}  // namespace mainimage::test

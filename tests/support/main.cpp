@@ -1,0 +1,20 @@
+#include <gtest/gtest.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "tests/support/files.h"
+
+// No test, and no program that one starts, may see the user's display, caches or network.
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  const mainimage::test::TempFolder home;
+  for (const char* name : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) {
+    setenv(name, (home / name).c_str(), 1);
+  }
+  for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "SHADERTOY_API_KEY"}) unsetenv(name);
+  setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+  setenv("MAINIMAGE_OFFLINE", "1", 1);
+  std::signal(SIGPIPE, SIG_IGN);
+  return RUN_ALL_TESTS();
+}
