@@ -1,0 +1,17 @@
+#include "player/clipboard.h"
+
+#include <memory>
+
+#include "compat/base/text.h"
+#include "player/desktop.h"
+
+namespace mainimage {
+
+std::string readClipboard() {
+  const Desktop desktop("read the clipboard from; name a file instead");
+  const std::unique_ptr<char, decltype(&SDL_free)> text(SDL_GetClipboardText(), SDL_free);
+  if (!text || trim(text.get()).empty()) throw InputError("empty", "the clipboard holds no text");
+  return text.get();
+}
+
+}  // namespace mainimage
