@@ -30,6 +30,13 @@ std::span<const GlFlavour> flavoursFor(FlavourChoice choice) {
   return std::span(kBoth).subspan(choice == FlavourChoice::Core ? 0 : 1, 1);
 }
 
+std::span<const ContextVersion> contextVersionsFor(FlavourChoice choice) {
+  static constexpr auto kVersions = std::to_array<ContextVersion>(
+      {{GlFlavour::Core, 4, 5}, {GlFlavour::Core, 3, 3}, {GlFlavour::Es, 3, 0}});
+  if (choice == FlavourChoice::Auto) return kVersions;
+  return choice == FlavourChoice::Core ? std::span(kVersions).first(2) : std::span(kVersions).last(1);
+}
+
 void Device::checkFits(Size size, const std::string& what) const {
   if (std::max(size.width, size.height) <= largestSide) return;
   throw InputError("too-large", fmt::format("{} is {}x{}, and the limit here is {} a side", what, size.width,

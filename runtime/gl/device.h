@@ -14,6 +14,15 @@ enum class FlavourChoice { Auto, Core, Es };
 /// The flavours to try for that choice, best first.
 [[nodiscard]] std::span<const GlFlavour> flavoursFor(FlavourChoice choice);
 
+struct ContextVersion {
+  GlFlavour flavour;
+  int major;
+  int minor;
+};
+
+/// The contexts to ask for, best first. NVIDIA's driver gives exactly the version that is asked for.
+[[nodiscard]] std::span<const ContextVersion> contextVersionsFor(FlavourChoice choice);
+
 /// What a driver can do. A plain value: it holds for every context of that driver and flavour.
 struct Device {
   std::string renderer;  // Such as "llvmpipe (LLVM 15.0.6, 256 bits)".

@@ -37,12 +37,11 @@ std::vector<EGLDeviceEXT> listEglDevices() {
   return devices;
 }
 
-EGLContext createContext(EGLDisplay display, GlFlavour flavour) {
-  const bool isEs = flavour == GlFlavour::Es;
-  eglBindAPI(isEs ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
-  // Drivers answer with the highest version that is compatible. A core profile is the default.
-  const std::array<EGLint, 5> attributes = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION,
-                                            isEs ? 0 : 3, EGL_NONE};
+EGLContext createContext(EGLDisplay display, ContextVersion version) {
+  eglBindAPI(version.flavour == GlFlavour::Es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+  // A core profile is the default.
+  const std::array<EGLint, 5> attributes = {EGL_CONTEXT_MAJOR_VERSION, version.major,
+                                            EGL_CONTEXT_MINOR_VERSION, version.minor, EGL_NONE};
   return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
 }
 
@@ -59,8 +58,8 @@ HeadlessContext::HeadlessContext(FlavourChoice choice) {
 
 bool HeadlessContext::tryToOpen(void* display, FlavourChoice choice) {
   if (eglInitialize(display, nullptr, nullptr) != EGL_TRUE) return false;
-  return std::ranges::any_of(flavoursFor(choice), [&](GlFlavour flavour) {
-    context_ = {createContext(display, flavour), Release{display}};
+  return std::ranges::any_of(contextVersionsFor(choice), [&](ContextVersion version) {
+    context_ = {createContext(display, version), Release{display}};
     if (!context_ || eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_.get()) != EGL_TRUE)
       return false;
     device_ = openDevice(eglGetProcAddress);
