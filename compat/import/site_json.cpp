@@ -8,6 +8,7 @@
 #include "compat/base/json.h"
 #include "compat/base/limits.h"
 #include "compat/import/site_ids.h"
+#include "compat/import/site_media.h"
 #include "compat/import/site_samplers.h"
 #include "compat/media/stock_media.h"
 
@@ -143,6 +144,7 @@ Shader readShader(const Json& json, const Origin& origin) {
   }
   if (!has("Image")) refuse("the shader has no Image pass");
   applySiteSamplerRules(shader, wraps);
+  shader.embedded = readEmbeddedMedia(json);
   return shader;
 }
 

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "compat/base/files.h"
-#include "compat/media/stock_media.h"
+#include "compat/media/embedded_file.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -17,12 +17,26 @@ bool isFile(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
+/// The stock picture or volume that a channel names, if it is of the channel's kind.
+const StockAsset* stillStockOf(const Channel& channel) {
+  const StockAsset* stock = findStockByPath(channel.media.path);
+  return stock != nullptr && stock->kind == channel.kind && stock->width > 0 ? stock : nullptr;
+}
+
 std::string describeMissing(const Channel& channel) {
   const StockAsset* stock = findStockByPath(channel.media.path);
   const char* faces = channel.kind == ChannelKind::CubemapFile ? " or one of its faces _1 to _5" : "";
   if (stock == nullptr) return fmt::format("cannot find {}{}", channel.media.path, faces);
-  return fmt::format("cannot find {}{}, the site's \"{}\"; name a folder that holds it with --media",
-                     stock->file, faces, stock->name);
+  return fmt::format("cannot find {}{}, the site's \"{}\"; name a folder that holds it with --media{}",
+                     stock->file, faces, stock->name,
+                     stillStockOf(channel) != nullptr ? ", or render a likeness with --stand-ins" : "");
+}
+
+std::string describeStandIn(const StockAsset& stock) {
+  return fmt::format(
+      "a generated stand-in replaces the site's \"{}\", so the picture differs from the site's; name a folder "
+      "that holds {} with --media",
+      stock.name, stock.file);
 }
 
 }  // namespace
@@ -32,53 +46,98 @@ MediaLibrary MediaLibrary::forUser(std::vector<fs::path> folders) {
   return MediaLibrary(std::move(folders));
 }
 
-std::vector<fs::path> MediaLibrary::find(const Shader& shader, const Channel& channel) const {
-  std::vector<MediaName> names = {channel.media};
-  const StockAsset* stock = findStockByPath(channel.media.path);
-  if (stock != nullptr && !channel.media.chosenByUser) names.push_back({sitePathOf(*stock)});
-
-  const int count = channel.kind == ChannelKind::CubemapFile ? 6 : 1;
-  for (const MediaName& name : names) {
-    std::vector<fs::path> files;
-    for (int face = 0; face < count; ++face) {
-      if (auto file = findFile(shader, {cubemapFace(name.path, face).string(), name.chosenByUser}))
-        files.push_back(*file);
-    }
-    if (std::ssize(files) == count) return files;
-  }
-  return {};
+MediaLibrary MediaLibrary::withStandIns() const {
+  MediaLibrary library = *this;
+  library.allowsStandIns_ = true;
+  return library;
 }
 
-std::optional<fs::path> MediaLibrary::findFile(const Shader& shader, const MediaName& name) const {
-  const fs::path path = name.path;
-  if (name.chosenByUser) return isFile(path) ? std::optional(path) : std::nullopt;
-  const auto ownFile = [&](const fs::path& relative) {
-    const std::optional<fs::path> file = confinedPath(shader.folder, relative);
-    return file && isFile(*file) ? file : std::nullopt;
-  };
-  if (auto file = path.is_relative() ? ownFile(path) : std::nullopt) return file;
-  for (const fs::path& folder : folders_) {
-    if (isFile(folder / path.filename())) return folder / path.filename();
+std::vector<fs::path> MediaLibrary::find(const Shader& shader, const Channel& channel) const {
+  std::vector<fs::path> paths;
+  for (const Place& place : locate(shader, channel))
+    paths.push_back(place.embedded != nullptr ? place.embedded->path() : place.path);
+  return paths;
+}
+
+std::vector<MediaFile> MediaLibrary::read(const Shader& shader, const Channel& channel) const {
+  std::vector<MediaFile> files;
+  for (const Place& place : locate(shader, channel)) {
+    files.push_back({place.path.filename().string(),
+                     place.embedded != nullptr ? place.embedded->bytes() : readFile(place.path)});
   }
-  return ownFile(path.filename());
+  return files;
+}
+
+const StockAsset* MediaLibrary::standInFor(const Channel& channel) const {
+  return allowsStandIns_ ? stillStockOf(channel) : nullptr;
 }
 
 Diagnostics MediaLibrary::listMissing(const Shader& shader) const {
   Diagnostics missing;
-  std::set<MediaName> seen;
+  std::set<std::pair<ChannelKind, MediaName>> seen;
   for (const Pass& pass : shader.passes) {
     for (const Channel& channel : pass.channels) {
-      if (!needsFile(channel.kind) || !seen.insert(channel.media).second || !find(shader, channel).empty())
+      if (!needsFile(channel.kind) || !seen.emplace(channel.kind, channel.media).second ||
+          !locate(shader, channel).empty())
         continue;
-      missing.push_back({Severity::Warning, "missing-media", describeMissing(channel), nameOf(pass)});
+      if (const StockAsset* stock = standInFor(channel)) {
+        missing.push_back({Severity::Warning, "stand-in", describeStandIn(*stock), nameOf(pass)});
+      } else {
+        missing.push_back({Severity::Warning, "missing-media", describeMissing(channel), nameOf(pass)});
+      }
     }
   }
   return missing;
 }
 
+void MediaLibrary::requireAll(const Shader& shader) const {
+  Diagnostics missing = listMissing(shader);
+  std::erase_if(missing, [](const Diagnostic& diagnostic) { return diagnostic.id == "stand-in"; });
+  for (Diagnostic& diagnostic : missing) diagnostic.severity = Severity::Error;
+  if (!missing.empty()) throw InputError(missing);
+}
+
+std::vector<MediaLibrary::Place> MediaLibrary::locate(const Shader& shader, const Channel& channel) const {
+  std::vector<MediaName> names = {channel.media};
+  const StockAsset* stock = findStockByPath(channel.media.path);
+  if (stock != nullptr && !channel.media.chosenByUser) names.push_back({sitePathOf(*stock)});
+
+  const int count = fileCountOf(channel.kind);
+  for (const MediaName& name : names) {
+    std::vector<Place> places;
+    for (int face = 0; face < count; ++face) {
+      if (auto place = locateFile(shader, {cubemapFace(name.path, face).string(), name.chosenByUser}))
+        places.push_back(*place);
+    }
+    if (std::ssize(places) == count) return places;
+  }
+  return {};
+}
+
+std::optional<MediaLibrary::Place> MediaLibrary::locateFile(const Shader& shader,
+                                                            const MediaName& name) const {
+  const fs::path path = name.path;
+  if (name.chosenByUser) return isFile(path) ? std::optional(Place{path}) : std::nullopt;
+  if (const auto found = shader.embedded.find(name.path); found != shader.embedded.end())
+    return Place{path, found->second.get()};
+  const auto ownFile = [&](const fs::path& relative) {
+    const std::optional<fs::path> file = confinedPath(shader.folder, relative);
+    return file && isFile(*file) ? std::optional(Place{*file}) : std::nullopt;
+  };
+  if (auto file = path.is_relative() ? ownFile(path) : std::nullopt) return file;
+  for (const fs::path& folder : folders_) {
+    if (isFile(folder / path.filename())) return Place{folder / path.filename()};
+  }
+  return ownFile(path.filename());
+}
+
 bool needsFile(ChannelKind kind) {
   return kind == ChannelKind::Texture || kind == ChannelKind::CubemapFile || kind == ChannelKind::Volume ||
          kind == ChannelKind::Music || kind == ChannelKind::Video;
+}
+
+int fileCountOf(ChannelKind kind) {
+  return kind == ChannelKind::CubemapFile ? 6 : 1;
 }
 
 fs::path cubemapFace(const fs::path& first, int face) {

@@ -15,7 +15,9 @@ struct MediaName {
   auto operator<=>(const MediaName&) const = default;
 };
 
-/// The bytes of files that came inside a shader's own file, by the path that its channels use.
-using EmbeddedMedia = std::map<std::string, std::shared_ptr<const std::string>>;
+class EmbeddedFile;
+
+/// The files that came inside a shader's own file, by the path that its channels use.
+using EmbeddedMedia = std::map<std::string, std::shared_ptr<const EmbeddedFile>>;
 
 }  // namespace mainimage

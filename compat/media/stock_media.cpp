@@ -126,4 +126,9 @@ std::string sitePathOf(const StockAsset& asset) {
   return "/media/a/" + std::string(asset.file);
 }
 
+std::string describeMedia(const std::string& path) {
+  const StockAsset* stock = findStockByPath(path);
+  return stock == nullptr ? path : "the site's \"" + std::string(stock->name) + '"';
+}
+
 }  // namespace mainimage

@@ -32,4 +32,7 @@ struct StockAsset {
 
 [[nodiscard]] std::string sitePathOf(const StockAsset& asset);
 
+/// For messages: the site's name for a stock file, and else the path.
+[[nodiscard]] std::string describeMedia(const std::string& path);
+
 }  // namespace mainimage

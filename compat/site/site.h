@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "compat/import/collection.h"
+#include "compat/media/media_library.h"
+#include "compat/site/site_client.h"
+
+namespace mainimage {
+
+/// Shaders and media from the site. What is downloaded is kept, and then needs no network.
+/// Threads may share one, and copies share what they have learnt and a cancellation.
+class Site {
+ public:
+  /// One that is offline and keeps nothing.
+  Site();
+  /// Keeps files in `folder`/shaders and `folder`/media, or nowhere if `folder` is empty.
+  Site(SiteAccess access, std::filesystem::path folder);
+
+  /// Follows MAINIMAGE_SITE, MAINIMAGE_OFFLINE and SHADERTOY_API_KEY, and keeps files in the XDG data folder.
+  [[nodiscard]] static Site forUser();
+
+  void goOffline() { isOffline_ = true; }
+  [[nodiscard]] bool isOffline() const { return isOffline_; }
+
+  /// The kept shader, or else a download. Throws Error.
+  [[nodiscard]] Collection open(const std::string& id) const;
+
+  /// The JSON that the API gives now, which replaces the kept copy. Offline it is that copy. Throws Error.
+  [[nodiscard]] std::string fetch(const std::string& id) const;
+
+  /// Downloads the site's files that the shader names and `library` lacks. A failure becomes a warning among
+  /// the shader's notes, and is not tried again for some minutes, so that reloading stays quick.
+  void fetchMedia(Shader& shader, const MediaLibrary& library) const;
+
+  /// Ends downloads that are under way on other threads, and all later ones.
+  void cancel() const;
+
+ private:
+  class Shared;
+
+  [[nodiscard]] std::filesystem::path keptShader(const std::string& id) const;
+  /// Says whether it could.
+  [[nodiscard]] bool keep(const std::filesystem::path& file, std::string_view bytes) const;
+
+  SiteAccess access_;
+  std::filesystem::path folder_;
+  bool isOffline_ = false;
+  std::shared_ptr<Shared> shared_;
+};
+
+}  // namespace mainimage
