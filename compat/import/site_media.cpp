@@ -18,17 +18,18 @@ EmbeddedMedia readEmbeddedMedia(const Json& json) {
   const bool isKnown = ours->contains("version") && ours->at("version") == kEmbeddingVersion &&
                        ours->contains("media") && ours->at("media").is_object();
   if (!isKnown) {
-    throw InputError("bad-shader-json",
-                     fmt::format("the embedded media is not in the layout of version {}; a newer mainimage may "
-                                 "read it",
-                                 kEmbeddingVersion));
+    throw InputError(
+        "bad-shader-json",
+        fmt::format("the embedded media is not in the layout of version {}; a newer mainimage may "
+                    "read it",
+                    kEmbeddingVersion));
   }
   EmbeddedMedia media;
   for (const auto& [path, text] : ours->at("media").items()) {
     std::string bytes = text.is_string() ? modp::b64_decode(text.get_ref<const std::string&>()) : "";
     if (bytes.empty()) {
-      throw InputError("bad-media",
-                       fmt::format("the embedded copy of {} is damaged: it is not Base64", describeMedia(path)));
+      throw InputError("bad-media", fmt::format("the embedded copy of {} is damaged: it is not Base64",
+                                                describeMedia(path)));
     }
     media[path] = std::make_shared<const EmbeddedFile>(std::move(bytes));
   }

@@ -3,6 +3,19 @@
 namespace mainimage {
 namespace {
 
+// The site keeps a buffer's filter on its texture and sets it channel by channel before each pass.
+void shareFilters(Pass& pass) {
+  for (auto* channel = pass.channels.begin(); channel != pass.channels.end(); ++channel) {
+    if (channel->kind != ChannelKind::Buffer && channel->kind != ChannelKind::CubeBuffer) continue;
+    for (auto* lower = pass.channels.begin(); lower != channel; ++lower) {
+      if (lower->kind == channel->kind && lower->buffer == channel->buffer)
+        lower->sampler.filter = channel->sampler.filter;
+    }
+  }
+}
+
+}  // namespace
+
 Sampler usableSampler(const Channel& channel) {
   const Sampler& asked = channel.sampler;
   switch (channel.kind) {
@@ -18,19 +31,6 @@ Sampler usableSampler(const Channel& channel) {
     default: return {Filter::Linear, Wrap::Clamp};
   }
 }
-
-// The site keeps a buffer's filter on its texture and sets it channel by channel before each pass.
-void shareFilters(Pass& pass) {
-  for (auto* channel = pass.channels.begin(); channel != pass.channels.end(); ++channel) {
-    if (channel->kind != ChannelKind::Buffer && channel->kind != ChannelKind::CubeBuffer) continue;
-    for (auto* lower = pass.channels.begin(); lower != channel; ++lower) {
-      if (lower->kind == channel->kind && lower->buffer == channel->buffer)
-        lower->sampler.filter = channel->sampler.filter;
-    }
-  }
-}
-
-}  // namespace
 
 void applySiteSamplerRules(Shader& shader, const BufferWraps& wraps) {
   for (Pass& pass : shader.passes) {

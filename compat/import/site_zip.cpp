@@ -48,9 +48,8 @@ std::vector<std::string> unpackJsonFiles(std::string_view bytes, const Origin& o
        status = unzGoToNextFile(zip.get())) {
     unz_file_info64 info;
     std::array<char, 4096> name{};
-    require(status == UNZ_OK &&
-            unzGetCurrentFileInfo64(zip.get(), &info, name.data(), name.size() - 1, nullptr, 0, nullptr, 0) ==
-                UNZ_OK);
+    require(status == UNZ_OK && unzGetCurrentFileInfo64(zip.get(), &info, name.data(), name.size() - 1,
+                                                        nullptr, 0, nullptr, 0) == UNZ_OK);
     if (++count > limits::kZipEntries)
       refuseZip(origin, fmt::format("holds more than the limit of {} files", limits::kZipEntries));
     if (!isNamedLikeJson(name.data())) continue;

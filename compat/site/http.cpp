@@ -15,7 +15,8 @@ namespace {
 // Linked, libcurl and the thirty libraries behind it would slow every start, and few starts download.
 template <typename Function>
 Function* curlFunction(const char* name) {
-  void* library = dlopen("libcurl.so.4", RTLD_LAZY);  // Never closed: its TLS library registers exit handlers.
+  void* library =
+      dlopen("libcurl.so.4", RTLD_LAZY);  // Never closed: its TLS library registers exit handlers.
   void* function = library == nullptr ? nullptr : dlsym(library, name);
   if (function == nullptr) {
     throw SystemError("no-libcurl",

@@ -51,7 +51,8 @@ bool isAddress(std::string_view text) {
 std::optional<std::string> shaderIdIn(std::string_view text) {
   text = trim(text);
   // Mail and chat put brackets or quotes around a link.
-  if (text.size() > 2 && (text.front() == '<' ? text.back() == '>' : text.front() == '"' && text.back() == '"'))
+  if (text.size() > 2 &&
+      (text.front() == '<' ? text.back() == '>' : text.front() == '"' && text.back() == '"'))
     text = text.substr(1, text.size() - 2);
   if (isId(text)) return std::string(text);
   if (text.size() > kLongestAddress || text.find_first_of(" \t\r\n") != std::string_view::npos ||

@@ -28,7 +28,9 @@ std::string downloadPathOf(const Channel& channel) {
                ? sitePathOf(*stock)
                : "";
   const std::string name = fs::path(channel.media.path).filename().string();
-  const auto isPlain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.'; };
+  const auto isPlain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
+  };
   const bool isOnSite = channel.media.path == "/media/a/" + name && std::ranges::all_of(name, isPlain) &&
                         fs::path(name).has_extension() && !name.starts_with('.');
   return isOnSite ? channel.media.path : "";
@@ -103,10 +105,11 @@ std::string Site::fetch(const std::string& id) const {
   if (isOffline_) {
     std::error_code ignored;
     if (!folder_.empty() && fs::exists(keptShader(id), ignored)) return readFile(keptShader(id));
-    throw InputError("offline", fmt::format("{0} is neither a file nor the id of a shader fetched before, and "
-                                            "this run is offline (--offline, MAINIMAGE_OFFLINE or `check`); "
-                                            "`mainimage fetch {0}` downloads it",
-                                            id));
+    throw InputError("offline",
+                     fmt::format("{0} is neither a file nor the id of a shader fetched before, and "
+                                 "this run is offline (--offline, MAINIMAGE_OFFLINE or `check`); "
+                                 "`mainimage fetch {0}` downloads it",
+                                 id));
   }
   std::string json = SiteClient(access_, shared_->stop.get_token()).shader(id);
   // Only a shader that loads may replace the kept one. One that cannot be kept still plays.

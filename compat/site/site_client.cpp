@@ -70,7 +70,8 @@ void checkWelcome(const HttpAnswer& answer) {
       answer.retryAfter > 0s ? fmt::format("in {} seconds", answer.retryAfter.count()) : "later";
   const char* state = answer.status == 429 ? "limits the rate of requests, and a key allows 1500 a month"
                                            : "is out of service";
-  throw InputError("site-busy", fmt::format("the site {} (HTTP {}); try again {}", state, answer.status, when));
+  throw InputError("site-busy",
+                   fmt::format("the site {} (HTTP {}); try again {}", state, answer.status, when));
 }
 
 Json jsonOrNull(const std::string& text) {
@@ -88,10 +89,11 @@ SiteClient::SiteClient(SiteAccess access, const std::stop_token& stop)
 
 std::string SiteClient::shader(const std::string& id) {
   if (access_.key.empty()) {
-    throw InputError("no-key", fmt::format("downloading the shader {} needs a key to the site's API: get one at "
-                                           "https://www.shadertoy.com/myapps and put it in SHADERTOY_API_KEY. "
-                                           "Without a key, {}",
-                                           id, kUseBookmarklet));
+    throw InputError("no-key",
+                     fmt::format("downloading the shader {} needs a key to the site's API: get one at "
+                                 "https://www.shadertoy.com/myapps and put it in SHADERTOY_API_KEY. "
+                                 "Without a key, {}",
+                                 id, kUseBookmarklet));
   }
   const HttpAnswer answer =
       ask(fmt::format("/api/v1/shaders/{}?key={}", percentEncoded(id), percentEncoded(access_.key)),
@@ -108,10 +110,11 @@ std::string SiteClient::shader(const std::string& id) {
                      "https://www.shadertoy.com/myapps");
   }
   if (says("not found") || (error.empty() && answer.status == 404)) {
-    throw InputError("not-in-api",
-                     fmt::format("the shader {} was not found: the API serves only those published as \"Public "
-                                 "+ API\", and ids are case-sensitive. If the id is right, {}",
-                                 id, kUseBookmarklet));
+    throw InputError(
+        "not-in-api",
+        fmt::format("the shader {} was not found: the API serves only those published as \"Public "
+                    "+ API\", and ids are case-sensitive. If the id is right, {}",
+                    id, kUseBookmarklet));
   }
   throw InputError("bad-answer",
                    fmt::format("the site answered with {} and no shader (HTTP {}); try again later, or {}",
@@ -139,9 +142,10 @@ HttpAnswer SiteClient::ask(const std::string& path, std::size_t mostBytes) {
     if (answer.redirect.empty()) return answer;
     address = answer.redirect;
     if (!address.starts_with(access_.base + '/')) {
-      throw InputError("bad-download",
-                       fmt::format("the site redirects to {}, and downloads go only to {}; {}",
-                                   quote(address.substr(0, address.find('?'))), access_.base, kUseBookmarklet));
+      throw InputError(
+          "bad-download",
+          fmt::format("the site redirects to {}, and downloads go only to {}; {}",
+                      quote(address.substr(0, address.find('?'))), access_.base, kUseBookmarklet));
     }
   }
   throw InputError("bad-download",

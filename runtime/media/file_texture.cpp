@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "compat/base/files.h"
-
 namespace mainimage {
 
 namespace {
@@ -29,16 +27,15 @@ std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& sh
   const bool isCube = channel.kind == ChannelKind::CubemapFile;
   const auto decode = channel.kind == ChannelKind::Volume ? decodeVolume : decodePicture;
   std::vector<Picture> faces;
-  for (const std::filesystem::path& file : library.find(shader, channel)) {
-    const std::string bytes = readFile(file);
-    Picture& face = faces.emplace_back(decode(bytes, file.string()));
-    if (isCube && managesCubemapColors(shader)) applyPngGamma(bytes, face);
+  for (const MediaFile& file : library.read(shader, channel)) {
+    Picture& face = faces.emplace_back(decode(file.bytes, file.name));
+    if (isCube && managesCubemapColors(shader)) applyPngGamma(file.bytes, face);
     if (channel.redOnly) face.keepOnlyRed();
     if (channel.sampler.flip && channel.kind != ChannelKind::Volume) face.flipRows();
     if (isCube && (face.size != faces[0].size || face.size.width != face.size.height)) {
       throw InputError("bad-media",
                        fmt::format("the faces of a cubemap must be squares of one size, and {} is {}x{}",
-                                   file.string(), face.size.width, face.size.height));
+                                   file.name, face.size.width, face.size.height));
     }
   }
   if (isCube && channel.sampler.flip && !faces.empty()) std::swap(faces[2], faces[3]);

@@ -19,8 +19,8 @@ struct FetchOptions {
   Site site = Site::forUser();
 };
 
-/// Writes where the user said, or else to STEM.EXTENSION or the next free STEM-N.EXTENSION: a file of that name
-/// may have been edited, or be that of an id with other capitals. Returns the place, for a message.
+/// Writes where the user said, or else to STEM.EXTENSION or the next free STEM-N.EXTENSION: a file of that
+/// name may have been edited, or be that of an id with other capitals. Returns the place, for a message.
 std::string saveFetched(std::string output, const std::string& stem, const char* extension,
                         const std::string& bytes) {
   if (output == "-") {
@@ -71,19 +71,21 @@ int fetchShader(const FetchOptions& options) {
 
 Runner defineFetch(CLI::App& command) {
   const auto options = std::make_shared<FetchOptions>();
-  auto* source =
-      command.add_option("ID|URL", options->source, "A shader's id, or its address on the site")->type_name("");
+  auto* source = command.add_option("ID|URL", options->source, "A shader's id, or its address on the site")
+                     ->type_name("");
   command.add_option("-o,--output", options->output, "The file to write, or - (default: ID.json)")
       ->type_name("FILE");
   command.add_flag_callback(
-      "--offline", [&site = options->site] { site.goOffline(); }, "Use no network: save what was fetched before");
+      "--offline", [&site = options->site] { site.goOffline(); },
+      "Use no network: save what was fetched before");
   command
       .add_flag("--bookmarklet", options->wantsBookmarklet,
                 "Write a page with a bookmarklet that saves shaders from your browser, without the API")
       ->excludes(source);
   command.footer(
       "This uses the Shadertoy.com API, with the key in SHADERTOY_API_KEY. Respect each shader's licence.\n\n"
-      "Examples:\n  mainimage fetch XsXXDn\n  mainimage fetch https://www.shadertoy.com/view/XsXXDn -o a.json\n"
+      "Examples:\n  mainimage fetch XsXXDn\n  mainimage fetch https://www.shadertoy.com/view/XsXXDn -o "
+      "a.json\n"
       "  mainimage fetch --bookmarklet");
   return [options] { return options->wantsBookmarklet ? saveBookmarklet(*options) : fetchShader(*options); };
 }
