@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "runtime/media/stand_in/stand_in.h"
+
 namespace mainimage {
 
 namespace {
@@ -16,6 +18,23 @@ bool managesCubemapColors(const Shader& shader) {
   });
 }
 
+std::vector<Picture> decodeFiles(const std::vector<MediaFile>& files, const Shader& shader,
+                                 ChannelKind kind) {
+  const bool isCube = kind == ChannelKind::CubemapFile;
+  const auto decode = kind == ChannelKind::Volume ? decodeVolume : decodePicture;
+  std::vector<Picture> faces;
+  for (const MediaFile& file : files) {
+    Picture& face = faces.emplace_back(decode(file.bytes, file.name));
+    if (isCube && managesCubemapColors(shader)) applyPngGamma(file.bytes, face);
+    if (isCube && (face.size != faces[0].size || face.size.width != face.size.height)) {
+      throw InputError("bad-media",
+                       fmt::format("the faces of a cubemap must be squares of one size, and {} is {}x{}",
+                                   file.name, face.size.width, face.size.height));
+    }
+  }
+  return faces;
+}
+
 }  // namespace
 
 bool isStillFile(ChannelKind kind) {
@@ -24,21 +43,15 @@ bool isStillFile(ChannelKind kind) {
 
 std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& shader,
                                    const Channel& channel) {
-  const bool isCube = channel.kind == ChannelKind::CubemapFile;
-  const auto decode = channel.kind == ChannelKind::Volume ? decodeVolume : decodePicture;
-  std::vector<Picture> faces;
-  for (const MediaFile& file : library.read(shader, channel)) {
-    Picture& face = faces.emplace_back(decode(file.bytes, file.name));
-    if (isCube && managesCubemapColors(shader)) applyPngGamma(file.bytes, face);
+  std::vector<Picture> faces = decodeFiles(library.read(shader, channel), shader, channel.kind);
+  const StockAsset* standIn = library.standInFor(channel);
+  if (faces.empty() && standIn != nullptr) faces = makeStandIn(*standIn);
+  const bool flips = channel.sampler.flip && channel.kind != ChannelKind::Volume;
+  for (Picture& face : faces) {
     if (channel.redOnly) face.keepOnlyRed();
-    if (channel.sampler.flip && channel.kind != ChannelKind::Volume) face.flipRows();
-    if (isCube && (face.size != faces[0].size || face.size.width != face.size.height)) {
-      throw InputError("bad-media",
-                       fmt::format("the faces of a cubemap must be squares of one size, and {} is {}x{}",
-                                   file.name, face.size.width, face.size.height));
-    }
+    if (flips) face.flipRows();
   }
-  if (isCube && channel.sampler.flip && !faces.empty()) std::swap(faces[2], faces[3]);
+  if (flips && faces.size() == 6) std::swap(faces[2], faces[3]);
   return faces;
 }
 

@@ -12,7 +12,7 @@ namespace mainimage {
 /// Whether the channel shows a file that never changes: a texture, a cubemap or a volume.
 [[nodiscard]] bool isStillFile(ChannelKind kind);
 
-/// The faces of such a channel, turned as its sampler asks; none if a file is missing.
+/// The faces of such a channel, turned as its sampler asks; none if a file is missing and nothing stands in.
 /// Needs no GL. Throws InputError for a damaged file.
 [[nodiscard]] std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& shader,
                                                  const Channel& channel);
