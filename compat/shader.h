@@ -3,6 +3,7 @@
 
 #include <array>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -66,11 +67,22 @@ enum class SamplerType { Flat, Cube, Volume };
 
 enum class PassKind { Image, Buffer, Cubemap, Sound };
 
+/// What surrounds code that was written as a whole fragment shader, with a main() of its own.
+struct Host {
+  /// GLSL that both stages may use without declaring it. A function `vec4 hostInput_NAME(vec2 uv)` in it
+  /// feeds the attribute NAME at the quad's corners, or a varying NAME that no vertex shader writes.
+  std::string prelude;
+  Code vertex;              // Empty where the quad simply fills the picture.
+  int output = 0;           // The location of the output to keep.
+  bool isEightBit = false;  // The colour is rounded as an RGBA8 target would.
+};
+
 struct Pass {
   PassKind kind = PassKind::Image;
   int buffer = 0;  // For Buffer: 0 is A.
   Code code;
   std::array<Channel, kChannelCount> channels;
+  std::optional<Host> host;  // Nothing for the site's passes.
 };
 
 /// "Image", "Buffer A", "Cube A" or "Sound".
@@ -95,6 +107,7 @@ struct Shader {
   Diagnostics notes;                         // What the importer has to say.
   std::vector<std::filesystem::path> files;  // Those that its code was read from.
   EmbeddedMedia embedded;
+  Diagnostics faults;  // Errors that the importer found in the code. Translating throws them.
 };
 
 /// The author's line `line` (from 1) of a piece.

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
+
+#include "compat/formula.h"
 
 namespace mainimage {
 
@@ -22,6 +25,9 @@ enum class Meaning {
   ChannelLoaded,
   AllChannelSizes,
   AllChannelSeconds,
+  Pointer,  // The hover, in pixels from the bottom left.
+  Formula,
+  PerFrame,
 };
 
 /// A uniform's components, those of array elements one after another. Missing ones are 0.
@@ -35,12 +41,26 @@ struct UniformHint {
   bool isColor = false;
 };
 
+/// A value for each frame, from frame 0.
+struct UniformTrack {
+  std::map<std::size_t, UniformValue> changes;  // A value holds until the next.
+  std::size_t period = 0;                       // After so many frames it starts again; 0 for never.
+};
+
 struct UniformBinding {
   Meaning meaning = Meaning::Constant;
   int channel = 0;        // For the meanings of one channel.
   UniformValue constant;  // For Constant.
   UniformHint hint;
+  std::vector<Formula> formulas;              // For Formula: one for each component.
+  std::shared_ptr<const UniformTrack> track;  // For PerFrame.
 };
+
+/// A Formula binding, or a Constant one if no component ever changes.
+[[nodiscard]] UniformBinding bindingOf(std::vector<Formula> components);
+
+/// Whether the binding has that meaning, or is worked out from it.
+[[nodiscard]] bool dependsOn(const UniformBinding& binding, Meaning meaning);
 
 /// By the name that the author wrote. A uniform that is not here reads 0.
 using UniformTable = std::map<std::string, UniformBinding, std::less<>>;

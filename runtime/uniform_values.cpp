@@ -8,6 +8,32 @@ UniformValue valueOf(const std::array<double, kCount>& components) {
   return {components.begin(), components.end()};
 }
 
+Quantities quantitiesOf(const FrameInput& input, const PassFacts& pass) {
+  Quantities quantities{};
+  const auto set = [&](Quantity quantity, double value) {
+    quantities[static_cast<std::size_t>(quantity)] = value;
+  };
+  set(Quantity::Width, pass.size.width);
+  set(Quantity::Height, pass.size.height);
+  set(Quantity::Seconds, input.seconds);
+  set(Quantity::SecondsSinceLastFrame, input.secondsSinceLastFrame);
+  set(Quantity::Frame, static_cast<double>(input.frame));
+  set(Quantity::PointerX, input.mouse.hover.x);
+  set(Quantity::PointerY, input.mouse.hover.y);
+  set(Quantity::HasPointer, input.mouse.hover != Point() ? 1 : 0);
+  set(Quantity::IsPressed, input.mouse.site[2] > 0 ? 1 : 0);
+  for (int i = 0; i < kChannelCount; ++i) {
+    set(channelWidth(i), pass.channels[i].size[0]);
+    set(channelHeight(i), pass.channels[i].size[1]);
+  }
+  return quantities;
+}
+
+UniformValue valueAt(const UniformTrack& track, std::size_t frame) {
+  const auto next = track.changes.upper_bound(track.period > 0 ? frame % track.period : frame);
+  return next == track.changes.begin() ? UniformValue() : std::prev(next)->second;
+}
+
 }  // namespace
 
 UniformValue valueOf(const UniformBinding& binding, const FrameInput& input, const PassFacts& pass) {
@@ -26,6 +52,13 @@ UniformValue valueOf(const UniformBinding& binding, const FrameInput& input, con
     case Meaning::ChannelSize: return valueOf(channel.size);
     case Meaning::ChannelSeconds: return {channel.seconds};
     case Meaning::ChannelLoaded: return {channel.isLoaded ? 1.0 : 0.0};
+    case Meaning::Pointer: return {input.mouse.hover.x, input.mouse.hover.y};
+    case Meaning::PerFrame: return valueAt(*binding.track, input.frame);
+    case Meaning::Formula: {
+      const Quantities quantities = quantitiesOf(input, pass);
+      for (const Formula& formula : binding.formulas) all.push_back(formula.evaluate(quantities));
+      break;
+    }
     case Meaning::AllChannelSizes:
       for (const ChannelFacts& each : pass.channels)
         all.insert(all.end(), each.size.begin(), each.size.end());

@@ -24,6 +24,14 @@ int Program::findDefinition(std::string_view name, std::size_t parameterCount) c
   return found == functions.end() ? kNone : static_cast<int>(found - functions.begin());
 }
 
+std::vector<bool> Program::findUsedVariables() const {
+  std::vector<bool> isUsed(variables.size());
+  for (const Expression& expression : expressions) {
+    if (expression.kind == ExpressionKind::Variable) isUsed[expression.symbol] = true;
+  }
+  return isUsed;
+}
+
 std::set<int> Program::reachableFrom(std::vector<int> roots) const {
   std::set<int> reached;
   while (!roots.empty()) {

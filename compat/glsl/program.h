@@ -153,6 +153,8 @@ struct Program {
   [[nodiscard]] std::string describe(const Type& type) const;
   /// The defined function of that name with that many parameters, or kNone.
   [[nodiscard]] int findDefinition(std::string_view name, std::size_t parameterCount) const;
+  /// For each variable, whether any expression names it.
+  [[nodiscard]] std::vector<bool> findUsedVariables() const;
   /// `roots` and every function that they call, however indirectly.
   [[nodiscard]] std::set<int> reachableFrom(std::vector<int> roots) const;
 };

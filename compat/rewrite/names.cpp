@@ -9,6 +9,10 @@ namespace {
 
 constexpr std::string_view kRoleLetters = " gvpiftm";  // In the order of Role.
 
+bool isNameCharacter(char c) {
+  return c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0;
+}
+
 }  // namespace
 
 std::string driverName(Role role, std::string_view name) {
@@ -25,17 +29,24 @@ std::string driverName(const Function& function) {
 }
 
 std::string withAuthorsNames(std::string_view text) {
-  const auto isInName = [&](std::size_t at) {
-    return at < text.size() && (text[at] == '_' || std::isalnum(static_cast<unsigned char>(text[at])) != 0);
-  };
+  const auto isInName = [&](std::size_t at) { return at < text.size() && isNameCharacter(text[at]); };
   std::string result;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const bool startsName =
         text[at] == '_' && (at == 0 || !isInName(at - 1)) && isInName(at + 1) && isInName(at + 2);
-    if (startsName && kRoleLetters.find(text[at + 1]) != std::string_view::npos) at += 2;
+    if (startsName && kRoleLetters.find(static_cast<char>(text[at + 1] | 0x20)) != std::string_view::npos) at += 2;
     result += text[at];
   }
   return result;
+}
+
+std::string withVertexNames(std::string text) {
+  for (std::size_t at = 0; at + 1 < text.size(); ++at) {
+    if (at > 0 && isNameCharacter(text[at - 1])) continue;
+    if (text[at] == '_' || text.compare(at, 3, "mi_") == 0)
+      text[at + 1] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[at + 1])));
+  }
+  return text;
 }
 
 std::string spellType(const Program& program, const Type& type) {

@@ -19,6 +19,9 @@ namespace mainimage::glsl {
 /// A driver's message, or its name for a uniform, with the names as the author wrote them.
 [[nodiscard]] std::string withAuthorsNames(std::string_view text);
 
+/// _fmain(_vuv)   ->   _Fmain(_Vuv), so that a translated vertex shader can stand beside a fragment shader.
+[[nodiscard]] std::string withVertexNames(std::string text);
+
 /// The type as the driver knows it: "_tRay[3]".
 [[nodiscard]] std::string spellType(const Program& program, const Type& type);
 

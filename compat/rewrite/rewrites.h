@@ -44,6 +44,11 @@ void wrapFragmentOnlyCode(const Program& program, Edits& edits);
 /// texture2D(t, uv) ... };   ->   texture(t, uv) ... }
 void updateOldSpellings(const Program& program, Edits& edits);
 
+/// in vec2 uv; uniform float a = 1.;   ->   vec2 uv = vec2(0); uniform float a;
+///
+/// For a whole fragment or vertex shader, whose inputs and outputs we then fill and read ourselves.
+void privatizeInterface(const Program& program, Edits& edits);
+
 /// float a = iTime, b;   ->   float a = 0.0; void mi_init0() { a = iTime; } float b;
 ///
 /// GLSL ES wants constants there, but the site once did not. Returns the functions to call first.

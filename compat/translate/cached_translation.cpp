@@ -10,16 +10,17 @@ namespace mainimage {
 namespace glsl {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, piece, line)
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeclaredUniform, name, type, components)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeclaredUniform, name, type, components, isUsed, initial, place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageNeeds, discards, discardsBelowEntry, derivatives, implicitMipLevel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TranslatedPass, body, lines, needs, uniforms)
 
 TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache) {
+  if (!shader.faults.empty()) throw ShaderError(shader.faults);
   std::string key = fmt::format("translation {} {} {}\n{}", kTranslatorDigest, shader.dialect, nameOf(pass),
                                 preludeOf(pass));
-  for (const Code* code : {&shader.common, &pass.code}) {
-    for (const CodePiece& piece : *code) key += fmt::format("{}:{}", piece.text.size(), piece.text);
-  }
+  if (pass.host) key += fmt::format("host {} {} {}\n", pass.host->output, pass.host->isEightBit, pass.code.size());
+  for (const CodePiece* piece : piecesOf(shader, pass))
+    key += fmt::format("{}:{}", piece->text.size(), piece->text);
   if (const std::optional<std::string> kept = cache.find(key))
     return Json::from_cbor(*kept).get<TranslatedPass>();
 

@@ -42,6 +42,12 @@ uniform vec3 iPos;
 vec3 iDir = vec3((2. * gl_FragCoord.xy - iResolution.xy) / iResolution.y, -1);
 )";
 
+constexpr const char* kForHostedPass = R"(
+vec4 gl_FragData[4], gl_Position;
+float gl_PointSize;
+int gl_VertexID;
+)";
+
 std::string samplerKeyword(const Channel& channel) {
   switch (samplerTypeOf(channel.kind)) {
     case SamplerType::Cube: return glsl::keywordOf({glsl::Base::SamplerCube});
@@ -71,10 +77,11 @@ std::string preludeOf(const Pass& pass) {
   for (int i = 0; i < kChannelCount; ++i) {
     const std::string sampler = samplerKeyword(pass.channels[i]);
     text += fmt::format("uniform {} iChannel{};\n", sampler, i);
-    if (pass.kind != PassKind::Image) continue;
+    if (pass.kind != PassKind::Image || pass.host) continue;
     text += fmt::format("uniform struct {{ {} sampler; vec3 size; float time; int loaded; }} iCh{};\n",
                         sampler, i);
   }
+  if (pass.host) return text + kForHostedPass + pass.host->prelude;
   if (mentions(pass, "#pragma vr")) text += kHeadset;
   if (pass.kind == PassKind::Image) text += kAssertions;
   return text + (pass.kind == PassKind::Sound     ? kMainSound

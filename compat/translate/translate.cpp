@@ -7,8 +7,10 @@
 #include "compat/base/limits.h"
 #include "compat/glsl/builtins.h"
 #include "compat/parse/parse.h"
+#include "compat/rewrite/names.h"
 #include "compat/rewrite/rewrites.h"
 #include "compat/translate/entry_point.h"
+#include "compat/translate/hosted_entry.h"
 #include "compat/translate/prelude.h"
 
 namespace mainimage {
@@ -16,24 +18,18 @@ namespace {
 
 using glsl::kNone;
 
-glsl::Program parsePass(const Shader& shader, const Pass& pass) {
-  const std::string prelude = preludeOf(pass);
-  std::vector<std::string_view> pieces = {prelude};
+/// The prelude, and the pieces from `first` up to `end`. Earlier ones are empty, so that all keep their numbers.
+std::vector<std::string_view> textsOf(const std::string& prelude, const std::vector<const CodePiece*>& pieces,
+                                      std::size_t first, std::size_t end) {
+  std::vector<std::string_view> texts(first + 1);
+  texts.front() = prelude;
   std::size_t bytes = 0;
-  for (const Code* code : {&shader.common, &pass.code}) {
-    for (const CodePiece& piece : *code) bytes += pieces.emplace_back(piece.text).size();
-  }
+  for (std::size_t i = first; i < end; ++i) bytes += texts.emplace_back(pieces[i]->text).size();
   if (bytes > limits::kCodeBytes) {
     throw glsl::CodeError("too-large",
                           fmt::format("the code is over the limit of {} MiB", limits::kCodeBytes >> 20), {});
   }
-  const auto parse = [&] {
-    return glsl::parse(glsl::preprocess(pieces, sitePreprocessorOptions(pass.kind)), 1);
-  };
-  glsl::Program program = parse();
-  if (findEntryPoint(program, pass.kind) != kNone) return program;
-  pieces.emplace_back(kOldFooter);
-  return parse();
+  return texts;
 }
 
 std::set<int> functionsThatRun(const glsl::Program& program, int entry) {
@@ -45,9 +41,8 @@ std::set<int> functionsThatRun(const glsl::Program& program, int entry) {
   return program.reachableFrom(roots);
 }
 
-StageNeeds needsOf(const glsl::Program& program, int entry) {
+void addNeeds(StageNeeds& needs, const glsl::Program& program, int entry) {
   const std::set<int> running = functionsThatRun(program, entry);
-  StageNeeds needs;
   for (const glsl::Statement& statement : program.statements) {
     if (statement.kind != glsl::StatementKind::Discard || !running.contains(statement.function)) continue;
     needs.discards = true;
@@ -66,25 +61,30 @@ StageNeeds needsOf(const glsl::Program& program, int entry) {
     needs.derivatives |=
         call.builtin->isDerivative || (beforeBias > 0 && std::ssize(call.operands) > beforeBias);
   }
-  return needs;
 }
 
-std::vector<DeclaredUniform> uniformsOf(const glsl::Program& program) {
-  std::vector<DeclaredUniform> uniforms;
-  for (const glsl::Variable& variable : program.variables) {
+void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& program) {
+  const std::vector<bool> isUsed = program.findUsedVariables();
+  const auto earlierCount = std::ssize(uniforms);
+  for (std::size_t index = 0; index < program.variables.size(); ++index) {
+    const glsl::Variable& variable = program.variables[index];
     if (variable.storage != glsl::Storage::Uniform || variable.isFromPrelude) continue;
+    const auto earlierEnd = uniforms.begin() + earlierCount;
+    if (const auto twin = std::ranges::find(uniforms.begin(), earlierEnd, variable.name, &DeclaredUniform::name);
+        twin != earlierEnd) {
+      twin->isUsed |= isUsed[index];
+      continue;
+    }
+    const auto initial = variable.initializer == kNone ? nullptr : program.expressions[variable.initializer].value;
     uniforms.push_back({variable.name, program.describe(variable.type),
-                        static_cast<int>(program.componentCount(variable.type))});
+                        static_cast<int>(program.componentCount(variable.type)), isUsed[index],
+                        initial ? *initial : UniformValue(), program.tokens[variable.declarator.first].place});
   }
-  return uniforms;
 }
 
-TranslatedPass rewrite(const glsl::Program& program, PassKind kind) {
-  const int entry = findEntryPoint(program, kind);
-  if (entry == kNone) {
-    throw glsl::CodeError("no-entry-point", fmt::format("the code does not define {}", entrySignature(kind)),
-                          {});
-  }
+/// Appends the rewritten program to `translated`. Returns the functions to call before its entry point.
+std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Program& program, int entry,
+                                     bool isHosted) {
   glsl::Edits edits(program);
   dropPrecisions(program, edits);
   dropUncalledPrototypes(program, edits);
@@ -96,20 +96,62 @@ TranslatedPass rewrite(const glsl::Program& program, PassKind kind) {
   clampIndices(program, edits);
   foldUndefinedConstants(program, edits);
   wrapFragmentOnlyCode(program, edits);
-  const std::vector<std::string> initializers = deferGlobalInitializers(program, edits);
+  if (isHosted) privatizeInterface(program, edits);
+  std::vector<std::string> initializers = deferGlobalInitializers(program, edits);
 
-  glsl::PrintedCode printed = edits.print();
-  return {.body = printed.text + shadeFunction(program.functions[entry], kind, initializers),
-          .lines = std::move(printed.lines),
-          .needs = needsOf(program, entry),
-          .uniforms = uniformsOf(program)};
+  const glsl::PrintedCode printed = edits.print();
+  translated.body += printed.text;
+  translated.lines.insert(translated.lines.end(), printed.lines.begin(), printed.lines.end());
+  addNeeds(translated.needs, program, entry);
+  addUniforms(translated.uniforms, program);
+  return initializers;
+}
+
+TranslatedPass translateSitePass(const Pass& pass, const std::vector<const CodePiece*>& pieces) {
+  const std::string prelude = preludeOf(pass);
+  std::vector<std::string_view> texts = textsOf(prelude, pieces, 0, pieces.size());
+  const auto parse = [&] { return glsl::parse(glsl::preprocess(texts, sitePreprocessorOptions(pass.kind)), 1); };
+  glsl::Program program = parse();
+  if (findEntryPoint(program, pass.kind) == kNone) {
+    texts.emplace_back(kOldFooter);
+    program = parse();
+  }
+  const int entry = findEntryPoint(program, pass.kind);
+  if (entry == kNone) {
+    throw glsl::CodeError("no-entry-point",
+                          fmt::format("the code does not define {}", entrySignature(pass.kind)), {});
+  }
+  TranslatedPass translated;
+  const std::vector<std::string> initializers = rewriteInto(translated, program, entry, false);
+  translated.body += shadeFunction(program.functions[entry], pass.kind, initializers);
+  return translated;
+}
+
+TranslatedPass translateHostedPass(const Pass& pass, const std::vector<const CodePiece*>& pieces) {
+  const std::string prelude = preludeOf(pass);
+  const std::size_t firstOfVertex = pieces.size() - pass.host->vertex.size();
+  TranslatedPass translated;
+  const auto addStage = [&](std::size_t first, std::size_t end, StageKind kind) {
+    HostedStage stage = parseHostedStage(textsOf(prelude, pieces, first, end), kind);
+    stage.initializers = rewriteInto(translated, stage.program, stage.entry, true);
+    return stage;
+  };
+  std::optional<HostedStage> vertex;
+  if (!pass.host->vertex.empty()) {
+    vertex = addStage(firstOfVertex, pieces.size(), StageKind::Vertex);
+    translated.body = glsl::withVertexNames(std::move(translated.body));
+  }
+  const HostedStage fragment = addStage(0, firstOfVertex, StageKind::Fragment);
+  translated.body += hostedShadeFunction(*pass.host, fragment, vertex);
+  return translated;
 }
 
 }  // namespace
 
 TranslatedPass translate(const Shader& shader, const Pass& pass) {
+  if (!shader.faults.empty()) throw ShaderError(shader.faults);
   try {
-    return rewrite(parsePass(shader, pass), pass.kind);
+    return (pass.host ? translateHostedPass : translateSitePass)(pass, piecesOf(shader, pass));
   } catch (const glsl::CodeError& error) {
     throw ShaderError({{.id = error.id,
                         .message = error.what(),
@@ -118,11 +160,21 @@ TranslatedPass translate(const Shader& shader, const Pass& pass) {
   }
 }
 
+std::vector<const CodePiece*> piecesOf(const Shader& shader, const Pass& pass) {
+  std::vector<const CodePiece*> pieces;
+  const auto add = [&](const Code& code) {
+    for (const CodePiece& piece : code) pieces.push_back(&piece);
+  };
+  add(shader.common);
+  add(pass.code);
+  if (pass.host) add(pass.host->vertex);
+  return pieces;
+}
+
 Location locate(const Shader& shader, const Pass& pass, glsl::Place place) {
-  const std::size_t index = place.piece - 1;
-  const std::size_t commonCount = shader.common.size();
-  if (place.piece == 0 || index >= commonCount + pass.code.size()) return {};  // The prelude or the footer.
-  return locate(index < commonCount ? shader.common[index] : pass.code[index - commonCount], place.line);
+  const std::vector<const CodePiece*> pieces = piecesOf(shader, pass);
+  if (place.piece == 0 || place.piece > std::ssize(pieces)) return {};  // The prelude or the footer.
+  return locate(*pieces[place.piece - 1], place.line);
 }
 
 }  // namespace mainimage

@@ -14,6 +14,9 @@ struct DeclaredUniform {
   std::string name;
   std::string type;    // As written: "vec3", "float[8]".
   int components = 0;  // 0 for a sampler.
+  bool isUsed = false;
+  UniformValue initial;  // What desktop GLSL's `uniform float a = 1.;` gives it.
+  glsl::Place place;
 };
 
 /// What the code that can run asks of a shader stage.
@@ -38,6 +41,9 @@ struct TranslatedPass {
 
 /// The same, remembered by content and by the version of the translator.
 [[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache);
+
+/// Common, the pass's code and its vertex shader. A glsl::Place counts these from 1, after the prelude.
+[[nodiscard]] std::vector<const CodePiece*> piecesOf(const Shader& shader, const Pass& pass);
 
 /// The author's line for a place in a translated pass.
 [[nodiscard]] Location locate(const Shader& shader, const Pass& pass, glsl::Place place);
