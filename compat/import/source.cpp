@@ -8,39 +8,51 @@
 #include "compat/base/files.h"
 #include "compat/base/text.h"
 #include "compat/import/site_json.h"
+#include "compat/import/site_zip.h"
 #include "compat/import/snippet.h"
+#include "compat/site/shader_id.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
 bool isNamedLikeShader(const fs::path& path) {
-  constexpr auto kExtensions = std::to_array<std::string_view>({".json", ".glsl", ".frag", ".fs", ".txt"});
+  constexpr auto kExtensions =
+      std::to_array<std::string_view>({".json", ".glsl", ".frag", ".fs", ".txt", ".zip"});
   return std::ranges::count(kExtensions, lowercase(path.extension().string())) > 0;
 }
 
-Collection openFolder(const fs::path& folder) {
+Collection openFolder(const fs::path& folder, const ImportOptions& options) {
   Collection collection;
   for (const fs::path& file : listShaderFiles(folder)) {
-    collection.entries.emplace_back([file] { return openSource(file.string()).pick(); });
+    collection.entries.emplace_back([file, options] { return openSource(file.string(), options).pick(); });
   }
   return collection;
 }
 
 }  // namespace
 
-Collection openSource(const std::string& source) {
-  if (source == "-") return importBytes(readStream(stdin, "standard input"), {"stdin"});
+Collection openSource(const std::string& source, const ImportOptions& options) {
+  if (source == "-") return openText(readStream(stdin, "standard input"), "stdin", options);
   const fs::path path = source;
   std::error_code ignored;
-  if (fs::is_directory(path, ignored)) return openFolder(path);
+  if (fs::is_directory(path, ignored)) return openFolder(path, options);
+  if (const std::optional<std::string> id = fs::exists(path, ignored) ? std::nullopt : shaderIdIn(source))
+    return options.site.open(*id);
   const std::string bytes = readFile(path);
-  Collection collection = importBytes(bytes, {path.filename().string(), fs::absolute(path).parent_path()});
+  Collection collection =
+      importBytes(bytes, {path.filename().string(), fs::absolute(path).parent_path(), options.dialect});
   collection.amend([path](Shader& shader) { shader.files.push_back(fs::absolute(path)); });
   return collection;
 }
 
+Collection openText(std::string_view bytes, const std::string& name, const ImportOptions& options) {
+  if (const std::optional<std::string> id = shaderIdIn(trim(bytes))) return options.site.open(*id);
+  return importBytes(bytes, {.name = name, .dialect = options.dialect});
+}
+
 Collection importBytes(std::string_view bytes, const Origin& origin) {
+  if (isZip(bytes)) return importZip(bytes, origin);
   std::string text = decodeText(bytes);
   const std::string_view content = trim(text);
   if (content.empty()) throw InputError("empty", fmt::format("{} is empty", origin.name));

@@ -7,13 +7,23 @@
 #include <vector>
 
 #include "compat/import/collection.h"
+#include "compat/site/site.h"
 
 namespace mainimage {
 
-/// `source` is a file, a folder, or "-" for standard input. Throws InputError.
-[[nodiscard]] Collection openSource(const std::string& source);
+struct ImportOptions {
+  Site site;            // Offline, unless the caller brings another.
+  std::string dialect;  // Empty to detect it.
+};
 
-/// Takes the bytes of a file or of the clipboard. Throws InputError.
+/// `source` is a file, a folder, "-" for standard input, or else a shader's id or address. Throws Error.
+[[nodiscard]] Collection openSource(const std::string& source, const ImportOptions& options = {});
+
+/// Text that someone pasted or piped, which messages call `name`: a shader, or its id or address.
+[[nodiscard]] Collection openText(std::string_view bytes, const std::string& name,
+                                  const ImportOptions& options = {});
+
+/// Takes the bytes of a file. Throws InputError.
 [[nodiscard]] Collection importBytes(std::string_view bytes, const Origin& origin);
 
 /// The files in and below `folder` that are named like shaders, sorted. Throws InputError if there are none.

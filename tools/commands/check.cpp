@@ -78,6 +78,7 @@ Runner defineCheck(CLI::App& command) {
       ->required();
   command.add_flag("--json", options->asJson, "Print one line of JSON for each shader");
   options->loading.addTo(command);
+  options->loading.site().goOffline();
   options->driver.addTo(command);
   command.footer("Examples:\n  mainimage check ocean.json\n  mainimage check downloads/ --json --gl es");
   return [options] { return check(*options); };

@@ -16,6 +16,7 @@ using Runner = std::function<int()>;
 Runner definePlay(CLI::App& command);
 Runner defineRender(CLI::App& command);
 Runner defineCheck(CLI::App& command);
+Runner defineFetch(CLI::App& command);
 Runner defineBench(CLI::App& command);
 
 [[nodiscard]] ExitStatus statusOf(const Error& error);

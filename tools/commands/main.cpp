@@ -18,6 +18,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"play", "Play a shader in a window (the default command)", definePlay},
     {"render", "Render a shader to pictures or a video, without a display", defineRender},
     {"check", "Load and compile shaders, and say what is wrong with them", defineCheck},
+    {"fetch", "Save a shader from the site's API, with its media", defineFetch},
     {"bench", "Time the loading, the compiling and each pass of shaders", defineBench},
 });
 

@@ -4,6 +4,8 @@
 
 #include "compat/import/snippet.h"
 #include "compat/import/source.h"
+#include "compat/site/shader_id.h"
+#include "player/clipboard.h"
 #include "tools/commands/option_values.h"
 
 namespace mainimage {
@@ -19,6 +21,10 @@ void SourceOptions::addTo(CLI::App& command) {
       ->check(CLI::ExistingDirectory.description(""))
       ->allow_extra_args(false)
       ->group(group);
+  command
+      .add_flag_callback(
+          "--offline", [this] { site().goOffline(); }, "Use no network")
+      ->group(group);
   for (int i = 0; i < kChannelCount; ++i) {
     command
         .add_option(
@@ -31,13 +37,28 @@ void SourceOptions::addTo(CLI::App& command) {
 }
 
 Collection SourceOptions::open(const std::string& source) const {
-  Collection collection = openSource(source);
-  collection.amend([channels = channels_](Shader& shader) {
+  return source == kClipboardSource ? openPasted(readClipboard()) : completed(openSource(source, importing_));
+}
+
+Collection SourceOptions::openPasted(const std::string& text) const {
+  return completed(openText(text, "clipboard", importing_));
+}
+
+Collection SourceOptions::completed(Collection collection) const {
+  collection.amend([channels = channels_, site = importing_.site, library = media()](Shader& shader) {
     for (int i = 0; i < kChannelCount; ++i) {
       if (!channels[i].empty()) imagePassOf(shader).channels[i] = channelChosenByUser(channels[i]);
     }
+    site.fetchMedia(shader, library);
   });
   return collection;
+}
+
+SourceOptions SourceOptions::forOtherSources() const {
+  SourceOptions others;
+  others.importing_.site = importing_.site;
+  others.mediaFolders_ = mediaFolders_;
+  return others;
 }
 
 MediaLibrary SourceOptions::media() const {
@@ -47,6 +68,7 @@ MediaLibrary SourceOptions::media() const {
 void forEachShader(const std::vector<std::string>& sources, const SourceOptions& options,
                    const std::function<void(const std::string&, const std::function<Shader()>&)>& visit) {
   for (const std::string& source : sources) {
+    const std::string name = withoutQuery(source);
     std::vector<std::filesystem::path> files;
     Collection collection;
     try {
@@ -56,17 +78,17 @@ void forEachShader(const std::vector<std::string>& sources, const SourceOptions&
       } else {
         collection = options.open(source);
       }
-    } catch (const InputError& error) {
-      visit(source, [&error]() -> Shader { throw InputError(error); });
+    } catch (const Error&) {
+      visit(name, [error = std::current_exception()]() -> Shader { std::rethrow_exception(error); });
       continue;
     }
     if (!files.empty()) {
       forEachShader({files.begin(), files.end()}, options, visit);
     } else if (options.pick() || collection.entries.size() == 1) {
-      visit(source, [&] { return collection.pick(options.pick()); });
+      visit(name, [&] { return collection.pick(options.pick()); });
     } else {
       for (std::size_t i = 0; i < collection.entries.size(); ++i)
-        visit(fmt::format("{}#{}", source, i + 1), collection.entries[i]);
+        visit(fmt::format("{}#{}", name, i + 1), collection.entries[i]);
     }
   }
 }

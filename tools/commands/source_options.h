@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compat/import/collection.h"
+#include "compat/import/source.h"
 #include "compat/media/media_library.h"
 
 namespace mainimage {
@@ -18,13 +18,23 @@ class SourceOptions {
 
   /// Every shader of `source`, with the channels that the user has bound.
   [[nodiscard]] Collection open(const std::string& source) const;
+  /// The same for pasted text, which is never taken for a path.
+  [[nodiscard]] Collection openPasted(const std::string& text) const;
   /// The one that --pick chooses.
   [[nodiscard]] Shader load(const std::string& source) const { return open(source).pick(pick_); }
 
   [[nodiscard]] std::optional<std::size_t> pick() const { return pick_; }
   [[nodiscard]] MediaLibrary media() const;
 
+  [[nodiscard]] Site& site() { return importing_.site; }
+
+  /// A copy without the options that speak of one SOURCE, for what is pasted or dropped later.
+  [[nodiscard]] SourceOptions forOtherSources() const;
+
  private:
+  [[nodiscard]] Collection completed(Collection collection) const;
+
+  ImportOptions importing_{Site::forUser()};
   std::optional<std::size_t> pick_;
   std::vector<std::string> mediaFolders_;
   std::array<std::string, kChannelCount> channels_;
