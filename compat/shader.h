@@ -26,12 +26,22 @@ struct CodePiece {
 using Code = std::vector<CodePiece>;
 
 enum class Filter { Nearest, Linear, Mipmap };
-enum class Wrap { Clamp, Repeat };
+enum class Wrap { Clamp, Repeat, Mirror };  // The site has no Mirror.
+
+/// A mixture of GL's filters that the site does not offer.
+struct MixedFilter {
+  bool isNearestEnlarged = false;
+  bool isNearestReduced = false;
+  bool isNearestLevel = false;  // Of mipmaps.
+
+  auto operator<=>(const MixedFilter&) const = default;
+};
 
 struct Sampler {
   Filter filter = Filter::Linear;
   Wrap wrap = Wrap::Clamp;
-  bool flip = false;  // Puts a picture's bottom row at v = 0.
+  bool flip = false;                 // Puts a picture's bottom row at v = 0.
+  std::optional<MixedFilter> mixed;  // Refines `filter`, which is then Linear or Mipmap.
 
   auto operator<=>(const Sampler&) const = default;
 };
