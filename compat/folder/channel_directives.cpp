@@ -1,0 +1,184 @@
+#include "compat/folder/channel_directives.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "compat/base/text.h"
+#include "compat/import/site_samplers.h"
+#include "compat/media/stock_media.h"
+
+namespace mainimage::folder {
+namespace {
+
+template <typename Value>
+struct Choice {
+  std::string_view word;
+  Value value;
+};
+
+struct MinFilter {
+  bool isMipmapped;
+  bool isNearest;
+  bool isNearestLevel;
+
+  bool operator==(const MinFilter&) const = default;
+};
+
+using enum ChannelKind;
+
+constexpr auto kMinFilters = std::to_array<Choice<MinFilter>>({{"Linear", {false, false, false}},
+                                                               {"Nearest", {false, true, false}},
+                                                               {"LinearMipMapLinear", {true, false, false}},
+                                                               {"LinearMipMapNearest", {true, false, true}},
+                                                               {"NearestMipMapLinear", {true, true, false}},
+                                                               {"NearestMipMapNearest", {true, true, true}}});
+constexpr auto kMagFilters = std::to_array<Choice<bool>>({{"Linear", false}, {"Nearest", true}});
+constexpr auto kWrapModes =
+    std::to_array<Choice<Wrap>>({{"Repeat", Wrap::Repeat}, {"Clamp", Wrap::Clamp}, {"Mirror", Wrap::Mirror}});
+constexpr auto kSwitches = std::to_array<Choice<bool>>({{"On", true}, {"Off", false}});
+constexpr auto kTypes = std::to_array<Choice<ChannelKind>>({{"Texture2D", Texture},
+                                                            {"CubeMap", CubemapFile},
+                                                            {"Volume", Volume},
+                                                            {"Music", Music},
+                                                            {"MusicStream", MusicStream},
+                                                            {"Video", Video}});
+constexpr auto kNamedSources = std::to_array<Choice<ChannelKind>>(
+    {{"Cube A", CubeBuffer}, {"Keyboard", Keyboard}, {"Microphone", Microphone}, {"Webcam", Webcam}});
+constexpr auto kBufferNames =
+    std::to_array<Choice<int>>({{"Buffer A", 0}, {"Buffer B", 1}, {"Buffer C", 2}, {"Buffer D", 3}});
+constexpr auto kFileEndings =
+    std::to_array<Choice<ChannelKind>>({{" .png .jpg .jpeg .gif .bmp .tga .webp ", Texture},
+                                        {" .mp3 .ogg .oga .wav .flac .m4a .aac .opus ", Music},
+                                        {" .mp4 .webm .ogv .mov .mkv .avi ", Video},
+                                        {" .bin ", Volume}});
+
+template <typename Value, std::size_t kCount>
+std::optional<Value> valueFor(const std::array<Choice<Value>, kCount>& choices, std::string_view word) {
+  const auto* found = std::ranges::find(choices, word, &Choice<Value>::word);
+  return found == choices.end() ? std::nullopt : std::optional(found->value);
+}
+
+template <typename Value, std::size_t kCount>
+std::string_view wordFor(const std::array<Choice<Value>, kCount>& choices, Value value) {
+  const auto* found = std::ranges::find(choices, value, &Choice<Value>::value);
+  return found == choices.end() ? "" : found->word;
+}
+
+template <typename Value, std::size_t kCount>
+std::size_t takeChoice(Directive& directive, const std::array<Choice<Value>, kCount>& choices) {
+  const std::string word = directive.takeString("a value");
+  std::vector<std::string_view> words;
+  for (const Choice<Value>& choice : choices) {
+    if (choice.word == word) return words.size();
+    words.push_back(choice.word);
+  }
+  directive.fail(fmt::format("\"{}\" is none of \"{}\"", word, fmt::join(words, "\", \"")));
+}
+
+/// The extension goes by a file's ending, and takes any that it does not know for code.
+ChannelKind kindOfFile(const std::string& path) {
+  const std::string ending = ' ' + lowercase(std::filesystem::path(path).extension().string()) + ' ';
+  for (const Choice<ChannelKind>& endings : kFileEndings) {
+    if (endings.word.find(ending) != std::string_view::npos) return endings.value;
+  }
+  return Buffer;
+}
+
+bool isStockInRed(const std::string& path) {
+  const StockAsset* stock = findStockByPath(path);
+  return stock != nullptr && stock->kind == Texture && stock->channels == 1;
+}
+
+void setFilters(Sampler& sampler, MinFilter reduced, bool isNearestEnlarged) {
+  const bool isNearest = !reduced.isMipmapped && reduced.isNearest && isNearestEnlarged;
+  sampler.filter = reduced.isMipmapped ? Filter::Mipmap : isNearest ? Filter::Nearest : Filter::Linear;
+  if (!isNearest && (isNearestEnlarged || reduced.isNearest || reduced.isNearestLevel))
+    sampler.mixed = {isNearestEnlarged, reduced.isNearest, reduced.isNearestLevel};
+}
+
+}  // namespace
+
+void ChannelRequest::read(Directive& directive) {
+  if (!directive.take("::")) {
+    source = directive.takeString("what the channel shows");
+    origin = directive;
+  } else if (directive.take("MinFilter")) {
+    minFilter = takeChoice(directive, kMinFilters);
+  } else if (directive.take("MagFilter")) {
+    isNearestEnlarged = kMagFilters[takeChoice(directive, kMagFilters)].value;
+  } else if (directive.take("WrapMode")) {
+    wrap = kWrapModes[takeChoice(directive, kWrapModes)].value;
+  } else if (directive.take("Type")) {
+    type = kTypes[takeChoice(directive, kTypes)].value;
+  } else if (directive.take("VFlip")) {
+    flip = kSwitches[takeChoice(directive, kSwitches)].value;
+  } else if (directive.take("RedOnly")) {
+    redOnly = kSwitches[takeChoice(directive, kSwitches)].value;
+  } else {
+    directive.fail("the settings of a channel are MinFilter, MagFilter, WrapMode, Type, VFlip and RedOnly");
+  }
+  directive.expectEnd();
+}
+
+Channel ChannelRequest::channel() const {
+  Channel result{.kind = Buffer};
+  if (const std::optional<ChannelKind> kind = valueFor(kNamedSources, source)) {
+    result.kind = *kind;
+  } else if (const std::optional<int> buffer = valueFor(kBufferNames, source)) {
+    result.buffer = *buffer;
+  } else {
+    result.kind = type.value_or(kindOfFile(source));
+    // To the extension "Texture2D" only means that it is no cubemap.
+    if (result.kind == Texture && !origin->isNote()) result.kind = kindOfFile(source);
+    if (result.kind == Buffer && source.empty()) origin->fail("the channel names no file");
+    result.media.path = source;
+  }
+  result.redOnly = result.kind == Texture && redOnly.value_or(isStockInRed(source));
+  result.sampler = {.wrap = wrap.value_or(Wrap::Repeat), .flip = flip.value_or(result.kind != CubemapFile)};
+  setFilters(result.sampler, kMinFilters[minFilter.value_or(0)].value, isNearestEnlarged.value_or(false));
+  const std::optional<MixedFilter> mixed = result.sampler.mixed;
+  const Filter asked = result.sampler.filter;
+  result.sampler = usableSampler(result);
+  if (result.sampler.filter == asked) result.sampler.mixed = mixed;
+  return result;
+}
+
+std::string directivesFor(int index, const Channel& channel, const std::string& file) {
+  if (channel.kind == Unbound) return "";
+  if (channel.kind == Keyboard) return fmt::format("#iKeyboard\n#define iChannel{} iKeyboard\n", index);
+
+  const std::string source = file == "self"                ? file
+                             : !file.empty()               ? std::string(kFileScheme) + file
+                             : channel.kind == MusicStream ? channel.media.path
+                             : channel.kind == Buffer ? std::string(wordFor(kBufferNames, channel.buffer))
+                                                      : std::string(wordFor(kNamedSources, channel.kind));
+  // A directive that the extension cannot follow would stop it, so those become notes.
+  const ChannelKind seenAs = kindOfFile(file);
+  const bool isKnown = !file.empty() && seenAs != Volume && seenAs != Video &&
+                       seenAs == (channel.kind == CubemapFile ? Texture : channel.kind);
+  const std::string_view mark = isKnown ? "#" : kNotePrefix;
+  std::string text = fmt::format("{}iChannel{} {}\n", mark, index, inQuotes(source));
+  const auto set = [&](std::string_view prefix, const char* setting, std::string_view word) {
+    text += fmt::format("{}iChannel{}::{} \"{}\"\n", prefix, index, setting, word);
+  };
+
+  const std::string_view type = wordFor(kTypes, channel.kind);
+  if (!type.empty() && channel.kind != seenAs) set(mark, "Type", type);
+  const Sampler& sampler = channel.sampler;
+  const Sampler usual = usableSampler(
+      {.kind = channel.kind, .sampler = {Filter::Linear, Wrap::Repeat, channel.kind != CubemapFile}});
+  const bool isNearest = sampler.filter == Filter::Nearest;
+  const MixedFilter mixed = sampler.mixed.value_or(MixedFilter{isNearest, isNearest});
+  const MinFilter reduced{sampler.filter == Filter::Mipmap, mixed.isNearestReduced, mixed.isNearestLevel};
+  if (reduced != kMinFilters[0].value) set(mark, "MinFilter", wordFor(kMinFilters, reduced));
+  if (mixed.isNearestEnlarged) set(mark, "MagFilter", wordFor(kMagFilters, true));
+  if (sampler.wrap != usual.wrap) set(mark, "WrapMode", wordFor(kWrapModes, sampler.wrap));
+  if (sampler.flip != usual.flip) set(kNotePrefix, "VFlip", wordFor(kSwitches, sampler.flip));
+  if (channel.kind == Texture && (channel.redOnly || isStockInRed(file)))
+    set(kNotePrefix, "RedOnly", wordFor(kSwitches, channel.redOnly));
+  return text;
+}
+
+}  // namespace mainimage::folder
