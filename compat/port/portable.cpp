@@ -1,0 +1,107 @@
+#include "compat/port/portable.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compat/base/text.h"
+#include "compat/media/embedded_file.h"
+#include "compat/media/stock_media.h"
+
+namespace mainimage {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t kLongestFileName = 100;
+
+/// Gives out names for media, which differ also where a file system ignores case.
+class MediaNames {
+ public:
+  /// `wish`, or a variant of it if one of its faces is another file's name. A missing file has no faces.
+  fs::path claim(const fs::path& wish, const std::vector<MediaFile>& faces) {
+    fs::path name = wish;
+    for (int number = 2; !isFree(name, faces); ++number)
+      name = fmt::format("{}-{}{}", wish.stem().string(), number, wish.extension().string());
+    for (int face = 0; face < std::ssize(faces); ++face) bytes_[keyOf(name, face)] = faces[face].bytes;
+    bytes_.try_emplace(keyOf(name, 0));
+    return name;
+  }
+
+ private:
+  static std::string keyOf(const fs::path& name, int face) { return lowercase(cubemapFace(name, face)); }
+
+  [[nodiscard]] bool isFree(const fs::path& name, const std::vector<MediaFile>& faces) const {
+    for (int face = 0; face == 0 || face < std::ssize(faces); ++face) {
+      const auto taken = bytes_.find(keyOf(name, face));
+      if (taken != bytes_.end() && taken->second != (faces.empty() ? "" : faces[face].bytes)) return false;
+    }
+    return true;
+  }
+
+  std::map<std::string, std::string> bytes_;
+};
+
+}  // namespace
+
+std::string safeFileName(std::string_view text, std::string_view ifEmpty) {
+  std::string name;
+  for (const char c : text) {
+    const bool isPlain =
+        (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+    if (isPlain || (c == '.' && !name.empty())) {
+      name += c;
+    } else if (!name.empty() && name.back() != '-') {
+      name += '-';
+    }
+  }
+  name.erase(name.find_last_not_of(".-") + 1);
+  if (name.size() > kLongestFileName) name.erase(kLongestFileName / 2, name.size() - kLongestFileName);
+  return name.empty() ? std::string(ifEmpty) : name;
+}
+
+std::string fileStemOf(const Shader& shader) {
+  std::string title = lowercase(shader.info.title);
+  if (title.ends_with(".glsl") || title.ends_with(".frag")) title = fs::path(title).stem();
+  return safeFileName(shader.info.id, safeFileName(title, "shader"));
+}
+
+Shader withMediaInside(const Shader& shader, const MediaLibrary& media) {
+  Shader result = shader;
+  result.folder.clear();
+  result.embedded.clear();
+  MediaNames names;
+  for (Pass& pass : result.passes) {
+    for (Channel& channel : pass.channels) {
+      if (!needsFile(channel.kind)) continue;
+      std::vector<MediaFile> faces = media.read(shader, channel);
+      const fs::path old = channel.media.path;
+      const StockAsset* stock = findStockByPath(old);
+      const std::string wish =
+          safeFileName(old.stem().string(), "file") + '.' + safeFileName(old.extension().string(), "dat");
+      const fs::path name = names.claim(stock == nullptr ? wish : stock->file, faces);
+      channel.media = {stock != nullptr && name == stock->file ? sitePathOf(*stock)
+                                                               : "media/" + name.string()};
+      for (int face = 0; face < std::ssize(faces); ++face) {
+        result.embedded[cubemapFace(channel.media.path, face).string()] =
+            std::make_shared<const EmbeddedFile>(std::move(faces[face].bytes));
+      }
+    }
+  }
+  return result;
+}
+
+std::string textOf(const Code& code) {
+  std::string text;
+  for (const CodePiece& piece : code) text += (&piece == code.data() ? "" : "\n") + piece.text;
+  return text;
+}
+
+void requireSiteDialect(const Shader& shader) {
+  if (!shader.faults.empty()) throw ShaderError(shader.faults);
+  if (shader.dialect == Shader().dialect) return;
+  throw InputError("other-dialect",
+                   fmt::format("this target holds ShaderToy code only, and the shader is in the dialect {}",
+                               shader.dialect));
+}
+
+}  // namespace mainimage
