@@ -1,8 +1,11 @@
 // Dunes: a ray-marched height field at sunset. Drag to look around.
 
+// Integer arithmetic gives the same numbers on every GPU, which fract(sin(...)) does not.
 float hash(vec2 p) {
-    uvec2 q = uvec2(ivec2(p) + 32768) * uvec2(2654435761u, 2246822519u);
-    uint n = (q.x ^ (q.y >> 3) ^ (q.y << 13)) * 3266489917u;
+    uvec2 q = uvec2(ivec2(p) + 32768);
+    uint n = q.x * 2654435761u ^ q.y * 2246822519u;
+    n = (n ^ n >> 15) * 3266489917u;
+    n = (n ^ n >> 13) * 668265263u;
     return float(n >> 8) / 16777216.;
 }
 
@@ -32,13 +35,29 @@ vec3 sky(vec3 ray) {
     return color + vec3(1., .42, .1) * (.5 * pow(toSun, 10.) + pow(toSun, 160.));
 }
 
+// Walks towards the sun. The closer the sand comes to that line, the deeper the shade.
 float sunlight(vec3 p) {
-    float light = 1.;
-    for (float t = .3; t < 16.; t *= 1.45) {
+    float light = 1., t = .1;
+    for (int i = 0; i < 40 && t < 20. && light > 0.; i++) {
         vec3 q = p + t * SUN;
-        light = min(light, .5 + 14. * (q.y - height(q.xz)) / t);
+        float gap = q.y - height(q.xz);
+        light = min(light, .5 + 9. * gap / t);
+        t += max(.7 * abs(gap), .05 + .025 * t);
     }
     return smoothstep(0., 1., light);
+}
+
+vec3 sand(vec3 eye, vec3 ray, float t) {
+    vec3 p = eye + t * ray;
+    p.y = height(p.xz);
+    vec2 e = vec2(.02 + .002 * t, 0.);
+    float fine = .012 * exp(-.09 * t), here = p.y + fine * ripples(p.xz);
+    vec3 normal = normalize(vec3(here - height(p.xz + e.xy) - fine * ripples(p.xz + e.xy), e.x,
+                                 here - height(p.xz + e.yx) - fine * ripples(p.xz + e.yx)));
+    float facing = dot(normal, SUN);
+    vec3 light = vec3(.13, .12, .3) * (.6 + .5 * normal.y + .5 * normal.z);
+    if (facing > 0.) light += vec3(4.2, 1.9, .75) * facing * sunlight(p);
+    return mix(sky(normalize(vec3(ray.x, 0., ray.z))), vec3(.8, .52, .32) * light, exp(-t * t / 4900.));
 }
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
@@ -48,25 +67,24 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec3 ray = normalize(vec3(uv.x, uv.y - .38, 1.9));
     ray.xz *= mat2(cos(turn), sin(turn), -sin(turn), cos(turn));
 
-    const float FAR = 150.;
-    float t = 2.;
-    for (int i = 0; i < 110 && t < FAR; i++) {
+    // A ray that only just clears a crest shares its pixel with that crest, which smooths the edge.
+    const float FAR = 170.;
+    float t = ray.y < 0. ? 2. : FAR, last = FAR, closest = 1., crest = 0.;
+    for (int i = 0; i < 160 && t < FAR; i++) {
         vec3 p = eye + t * ray;
-        float gap = p.y - height(p.xz);
-        if (gap < .001 * t) break;
-        t += ray.y > 0. ? FAR : .85 * gap + .002 * t;
+        float gap = p.y - height(p.xz), pixels = gap / t * .7 * iResolution.y;
+        if (pixels < .02) break;
+        if (pixels > last && last < closest) {
+            closest = last;
+            crest = t - gap;
+        }
+        last = pixels;
+        t += 1.1 * gap + .0005 * t;
     }
 
-    vec3 color = sky(ray) + vec3(6., 4., 2.) * smoothstep(.9994, .9997, dot(ray, SUN));
-    if (t < FAR) {
-        vec3 p = eye + t * ray;
-        vec2 e = vec2(.02, 0.);
-        float fine = .012 * exp(-.09 * t), here = height(p.xz) + fine * ripples(p.xz);
-        vec3 normal = normalize(vec3(here - height(p.xz + e.xy) - fine * ripples(p.xz + e.xy), e.x,
-                                     here - height(p.xz + e.yx) - fine * ripples(p.xz + e.yx)));
-        vec3 light = vec3(4.2, 1.9, .75) * max(dot(normal, SUN), 0.) * sunlight(p)
-                   + vec3(.13, .12, .3) * (.6 + .5 * normal.y + .5 * normal.z);
-        color = mix(sky(normalize(vec3(ray.x, 0., ray.z))), vec3(.8, .52, .32) * light, exp(-pow(t / 70., 2.)));
-    }
-    fragColor = vec4(pow(1. - exp(-1.5 * color), vec3(.55)), 1.);
+    vec3 color = t < FAR ? sand(eye, ray, t)
+                         : sky(ray) + vec3(6., 4., 2.) * smoothstep(.9994, .9997, dot(ray, SUN));
+    if (closest < 1.) color = mix(sand(eye, ray, crest), color, closest);
+    // A trace of noise hides the steps of 8 bits in the sky.
+    fragColor = vec4(pow(1. - exp(-1.5 * color), vec3(.55)) + (hash(fragCoord) - .5) / 255., 1.);
 }
