@@ -48,8 +48,9 @@ gl::ScreenProgram startProgram(const CompiledShader& compiled, const Pass& pass,
                                Stage wanted) {
   const bool readsMipmaps = std::ranges::any_of(
       pass.channels, [](const Channel& channel) { return channel.sampler.filter == Filter::Mipmap; });
-  const bool isCompute =
-      wanted == Stage::Compute && canRunAsCompute(translated.needs, readsMipmaps, compiled.device.glsl);
+  // Sound is drawn a few rows at a time, through the viewport.
+  const bool isCompute = wanted == Stage::Compute && pass.kind != PassKind::Sound &&
+                         canRunAsCompute(translated.needs, readsMipmaps, compiled.device.glsl);
   const std::optional<int> target = targetOf(pass);
   return {compiled.device,
           options.cache,
@@ -108,7 +109,8 @@ bool hasUseFor(const CompiledPass& pass, int channel) {
          std::ranges::any_of(pass.uniforms, [](const BoundUniform& uniform) {
            const Meaning meaning = uniform.binding.meaning;
            return meaning == Meaning::ChannelSize || meaning == Meaning::AllChannelSizes ||
-                  meaning == Meaning::ChannelLoaded;
+                  meaning == Meaning::ChannelLoaded || meaning == Meaning::ChannelSeconds ||
+                  meaning == Meaning::AllChannelSeconds;
          });
 }
 
@@ -158,6 +160,23 @@ bool CompiledShader::uses(ChannelKind kind) const {
   });
 }
 
+std::set<LiveSource> CompiledShader::liveSources(bool onlyForState) const {
+  std::set<LiveSource> sources;
+  for (const Step& step : plan.steps) {
+    for (int i = 0; i < kChannelCount; ++i) {
+      const Channel& channel = shader.passes[step.pass].channels[i];
+      if (isLive(channel.kind) && hasUseFor(passes[step.pass], i) && (step.carriesState || !onlyForState))
+        sources.insert(sourceOf(channel));
+    }
+  }
+  return sources;
+}
+
+std::optional<std::size_t> CompiledShader::soundPass() const {
+  const auto pass = std::ranges::find(shader.passes, PassKind::Sound, &Pass::kind);
+  return pass == shader.passes.end() ? std::nullopt : std::optional(pass - shader.passes.begin());
+}
+
 void CompiledShader::checkSettable(const UniformValues& values) const {
   for (const auto& [name, value] : values) {
     bool isKnown = shader.uniforms.contains(name);
@@ -181,7 +200,9 @@ std::shared_ptr<const CompiledShader> compileShader(const gl::Device& device, Sh
                                                     const CompileOptions& options) {
   CompiledShader compiled{.shader = std::move(shader), .device = device, .keepsAlpha = options.keepAlpha};
   compiled.warnings = options.media.listMissing(compiled.shader);
+  compiled.media = options.media;
   chooseTargets(compiled);
+  if (options.keepFloatImage) compiled.targets[kImageTarget].format = PixelFormat::Rgba32F;
   buildPrograms(compiled, options);
   std::vector<PassUse> uses;
   for (CompiledPass& pass : compiled.passes) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "compat/base/disk_cache.h"
@@ -9,6 +10,7 @@
 #include "compat/shader.h"
 #include "runtime/gl/screen_program.h"
 #include "runtime/gl/texture.h"
+#include "runtime/live/live_input.h"
 #include "runtime/pass_plan.h"
 
 namespace mainimage {
@@ -20,6 +22,7 @@ struct CompileOptions {
   DiskCache cache;
   bool keepAlpha = false;         // The site's picture is always opaque.
   bool keepUnreadPasses = false;  // For looking into buffers that the picture does not use.
+  bool keepFloatImage = false;    // For looking at the Image pass's values before they become bytes.
 };
 
 struct BoundUniform {
@@ -47,10 +50,16 @@ struct CompiledShader {
   bool keepsAlpha = false;
   std::array<gl::TextureLayout, kTargetCount> targets;  // The renderer fills in the size, except Cube A's.
   Diagnostics warnings;  // A channel whose file is missing is unbound, with a warning here.
+  MediaLibrary media;    // Where its music and videos are to be looked for.
 
   /// Whether a pass that runs reads a uniform of that meaning, or a channel of that kind.
   [[nodiscard]] bool uses(Meaning meaning) const;
   [[nodiscard]] bool uses(ChannelKind kind) const;
+
+  /// The live sources that those passes can sample or ask about.
+  [[nodiscard]] std::set<LiveSource> liveSources(bool onlyForState = false) const;
+  /// Into `passes`.
+  [[nodiscard]] std::optional<std::size_t> soundPass() const;
 
   /// Throws InputError if one of these is no uniform of the shader, or has the wrong number of components.
   void checkSettable(const UniformValues& values) const;

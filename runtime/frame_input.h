@@ -6,6 +6,7 @@
 #include "runtime/input/date.h"
 #include "runtime/input/keyboard.h"
 #include "runtime/input/mouse.h"
+#include "runtime/live/live_input.h"
 
 namespace mainimage {
 
@@ -19,6 +20,7 @@ struct FrameInput {
   MouseInput mouse;
   KeyboardInput keyboard;
   UniformValues uniforms;  // These override the shader's table.
+  LiveInputs live;         // A source that is not here reads as unbound.
 };
 
 }  // namespace mainimage

@@ -19,6 +19,30 @@ TextureState InputTextures::keyboard(const KeyboardInput& keys) {
   return {&*keyboard_, keyboardVersion_};
 }
 
+TextureState InputTextures::live(const LiveSource& source, const LiveFrame& frame, Sampler sampler) {
+  const bool turnsOver = !isAudio(source.kind) && !sampler.flip;
+  const bool hasMipmaps = sampler.filter == Filter::Mipmap;
+  auto& [texture, uploaded, version] = live_[{source, turnsOver, hasMipmaps}];
+  if (uploaded != frame.picture) {
+    const Picture& picture = *frame.picture;
+    const gl::TextureLayout layout = {.size = picture.size,
+                                      .format = picture.channels == 1 ? PixelFormat::R8 : PixelFormat::Rgba8,
+                                      .hasMipmaps = hasMipmaps};
+    if (!texture || texture->layout() != layout) texture.emplace(layout);
+    if (turnsOver) {
+      Picture turned = picture;
+      turned.flipRows();
+      texture->upload(turned.texels.data());
+    } else {
+      texture->upload(picture.texels.data());
+    }
+    texture->updateMipmaps();
+    uploaded = frame.picture;
+    ++version;
+  }
+  return {&*texture, version};
+}
+
 TextureState InputTextures::unbound(SamplerType type) {
   const auto [entry, isNew] = unbound_.try_emplace(type, gl::TextureLayout{.type = type});
   constexpr std::array<std::uint8_t, 4> kBlack = {0, 0, 0, 255};

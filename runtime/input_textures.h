@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <tuple>
 
 #include "runtime/frame_input.h"
 #include "runtime/gl/texture.h"
@@ -20,10 +21,21 @@ class InputTextures {
  public:
   TextureState keyboard(const KeyboardInput& keys);
 
+  /// Uploads only a picture that differs from the last. `sampler` decides on flipping and mipmaps.
+  TextureState live(const LiveSource& source, const LiveFrame& frame, Sampler sampler);
+  void forgetLive() { live_.clear(); }
+
   /// One black texel, which is what WebGL reads from a channel without a texture.
   TextureState unbound(SamplerType type);
 
  private:
+  struct Live {
+    std::optional<gl::Texture> texture;
+    std::shared_ptr<const Picture> uploaded;
+    std::uint64_t version = 0;
+  };
+
+  std::map<std::tuple<LiveSource, bool, bool>, Live> live_;  // By source, flipping and mipmaps.
   std::optional<gl::Texture> keyboard_;
   KeyboardInput uploadedKeys_;
   std::uint64_t keyboardVersion_ = 0;

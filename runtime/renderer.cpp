@@ -29,6 +29,7 @@ void Renderer::rewind() {
 
 void Renderer::replace(std::shared_ptr<const CompiledShader> shader) {
   shader_ = std::move(shader);
+  inputTextures_.forgetLive();
   shapeTargets();
 }
 
@@ -45,7 +46,7 @@ void Renderer::shapeTargets() {
 bool Renderer::run(const Step& step, const FrameInput& input) {
   const Pass& pass = shader_->shader.passes[step.pass];
   const CompiledPass& compiled = shader_->passes[step.pass];
-  const PassFacts facts = factsOf(step);
+  const PassFacts facts = factsOf(step, input);
 
   PassInputs inputs;
   for (const BoundUniform& uniform : compiled.uniforms) {
@@ -87,11 +88,13 @@ TextureState Renderer::textureOf(const Step& step, int index, const FrameInput& 
   if (const std::optional<int> source = targetOf(channel))
     return {&contentsOf(*source), targets_[*source].version()};
   if (channel.kind == ChannelKind::Keyboard) return inputTextures_.keyboard(input.keyboard);
+  if (const LiveFrame* frame = findLive(input.live, channel))
+    return inputTextures_.live(sourceOf(channel), *frame, channel.sampler);
   if (const auto& file = shader_->passes[step.pass].files[index]) return {file.get()};
   return inputTextures_.unbound(samplerTypeOf(channel.kind));
 }
 
-PassFacts Renderer::factsOf(const Step& step) const {
+PassFacts Renderer::factsOf(const Step& step, const FrameInput& input) const {
   const auto sizeOf = [](const gl::TextureLayout& layout) {
     return std::array<double, 3>{1.0 * layout.size.width, 1.0 * layout.size.height, 1.0 * layout.depth};
   };
@@ -104,6 +107,8 @@ PassFacts Renderer::factsOf(const Step& step) const {
       facts.channels[i] = {.size = sizeOf(targets_[*source].layout()), .isLoaded = true};
     } else if (channel.kind == ChannelKind::Keyboard && step.target != kCubeTarget) {
       facts.channels[i] = {.size = {kKeyCount, 3, 1}, .isLoaded = true};
+    } else if (const LiveFrame* frame = findLive(input.live, channel)) {
+      facts.channels[i] = {sizeOf({frame->picture->size}), frame->seconds, true};
     } else if (file) {
       facts.channels[i].isLoaded = true;
       if (channel.kind != ChannelKind::CubemapFile) facts.channels[i].size = sizeOf(file->layout());

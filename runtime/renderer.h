@@ -39,6 +39,8 @@ class Renderer {
   /// RGBA8, with the bottom row first. Valid until the next call that is not const.
   [[nodiscard]] const gl::Texture& image() { return contentsOf(kImageTarget); }
   [[nodiscard]] const gl::Texture& contentsOf(int target) { return targets_.at(target).front(canvas_); }
+  /// What that pass reads from its channel `index`.
+  TextureState textureOf(const Step& step, int index, const FrameInput& input);
 
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] const CompiledShader& shader() const { return *shader_; }
@@ -57,8 +59,7 @@ class Renderer {
   };
 
   bool run(const Step& step, const FrameInput& input);
-  TextureState textureOf(const Step& step, int index, const FrameInput& input);
-  [[nodiscard]] PassFacts factsOf(const Step& step) const;
+  [[nodiscard]] PassFacts factsOf(const Step& step, const FrameInput& input) const;
   void shapeTargets();
 
   std::shared_ptr<const CompiledShader> shader_;

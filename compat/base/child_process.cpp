@@ -30,10 +30,10 @@ constexpr off_t kComplaintBytes = 600;
                       : fmt::format("cannot start {}: {}", program, std::generic_category().message(error)));
 }
 
-int spawn(pid_t& id, const std::vector<std::string>& arguments, const std::array<int, 3>& streams) {
+int spawn(pid_t& id, const std::vector<std::string>& arguments, const std::vector<int>& streams) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int stream = 0; stream < 3; ++stream)
+  for (int stream = 0; stream < std::ssize(streams); ++stream)
     posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -71,18 +71,28 @@ int writeAll(int descriptor, std::span<const std::span<const std::uint8_t>> piec
   return 0;
 }
 
+int writeAll(int descriptor, std::span<const std::byte> bytes) {
+  const std::span piece(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+  return writeAll(descriptor, std::span(&piece, 1));
+}
+
 ChildProcess::ChildProcess(const std::vector<std::string>& arguments, Pipe pipe)
     : errors_(memfd_create("stderr", MFD_CLOEXEC)) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) failToStart(arguments.at(0), errno);
   const bool isInput = pipe == Pipe::ToItsInput;
-  pipe_ = Descriptor(ends[isInput ? 1 : 0]);
-  const Descriptor theirs(ends[isInput ? 0 : 1]);
+  const auto connect = [&](Descriptor& ours) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) failToStart(arguments.at(0), errno);
+    ours = Descriptor(ends[isInput ? 1 : 0]);
+    return Descriptor(ends[isInput ? 0 : 1]);
+  };
+  const Descriptor theirs = connect(pipe_);
+  const Descriptor theirSide = pipe == Pipe::FromItsOutputAndSide ? connect(sidePipe_) : Descriptor();
   const Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
   fcntl(pipe_.number(), F_SETPIPE_SZ, kPipeBytes);
-  const int error =
-      spawn(id_, arguments,
-            {(isInput ? theirs : nothing).number(), (isInput ? nothing : theirs).number(), errors_.number()});
+  std::vector<int> streams = {(isInput ? theirs : nothing).number(), (isInput ? nothing : theirs).number(),
+                              errors_.number()};
+  if (theirSide.number() >= 0) streams.push_back(theirSide.number());
+  const int error = spawn(id_, arguments, streams);
   if (error != 0) failToStart(arguments.at(0), error);
 }
 
@@ -94,6 +104,7 @@ ChildProcess::~ChildProcess() {
 
 ChildProcess::Ending ChildProcess::wait() {
   pipe_ = Descriptor();
+  sidePipe_ = Descriptor();
   int status = 0;
   while (waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
   id_ = 0;
@@ -101,9 +112,10 @@ ChildProcess::Ending ChildProcess::wait() {
   std::string text(kComplaintBytes, '\0');
   const off_t start = std::max<off_t>(lseek(errors_.number(), 0, SEEK_END) - kComplaintBytes, 0);
   text.resize(std::max<ssize_t>(pread(errors_.number(), text.data(), text.size(), start), 0));
+  const bool hasComplained = !text.empty();
   if (WIFSIGNALED(status)) text += fmt::format("it was ended by signal {}", WTERMSIG(status));
   if (trim(text).empty()) text = fmt::format("it ended with status {}", WEXITSTATUS(status));
-  return {status == 0, std::string(trim(text))};
+  return {status == 0, std::string(trim(text)), hasComplained};
 }
 
 }  // namespace mainimage

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -29,16 +30,22 @@ class Descriptor {
 
 /// Writes the pieces one after another. Returns 0, or the errno that stopped it.
 [[nodiscard]] int writeAll(int descriptor, std::span<const std::span<const std::uint8_t>> pieces);
+[[nodiscard]] int writeAll(int descriptor, std::span<const std::byte> bytes);
 
 /// Another program, started from an argument vector and never through a shell. It has its own
 /// process group, so Ctrl-C reaches only us. It is killed if it outlives this object.
 class ChildProcess {
  public:
-  enum class Pipe { ToItsInput, FromItsOutput };
+  enum class Pipe {
+    ToItsInput,
+    FromItsOutput,
+    FromItsOutputAndSide,  // A second pipe comes from its descriptor 3.
+  };
 
   struct Ending {
     bool succeeded = false;
-    std::string complaint;  // The end of its standard error, or else how it ended.
+    std::string complaint;       // The end of its standard error, or else how it ended.
+    bool hasComplained = false;  // Whether it wrote anything there.
   };
 
   /// Throws SystemError if the program is not installed.
@@ -49,6 +56,7 @@ class ChildProcess {
 
   /// Our end of the pipe.
   [[nodiscard]] int pipe() const { return pipe_.number(); }
+  [[nodiscard]] int sidePipe() const { return sidePipe_.number(); }
 
   /// Closes the pipe and waits for the end. Call it once.
   Ending wait();
@@ -56,6 +64,7 @@ class ChildProcess {
  private:
   pid_t id_ = 0;
   Descriptor pipe_;
+  Descriptor sidePipe_;
   Descriptor errors_;
 };
 

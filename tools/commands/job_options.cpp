@@ -1,14 +1,18 @@
 #include "tools/commands/job_options.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "compat/base/diagnostic.h"
+#include "runtime/sound/samples.h"
 #include "tools/commands/option_values.h"
 
 namespace mainimage {
 namespace {
 
 constexpr double kDefaultSeconds = 10;
+constexpr double kDefaultWavSeconds = 60;  // As the site exports.
 // A GIF counts in hundredths of a second, and browsers slow down anything under two of them.
 constexpr double kFastestGif = 50;
 
@@ -24,16 +28,17 @@ MouseInput parseMouse(const std::string& text) {
 }  // namespace
 
 void JobOptions::addTo(CLI::App& command) {
-  addSizeOption(command, job_.size, "The picture's size");
+  sizeOption_ = addSizeOption(command, job_.size, "The picture's size");
   command.add_option("--start", job_.startSeconds, "iTime at frame 0")
       ->type_name("SECONDS")
       ->check(numberBetween(-1e9, 1e9));
-  CLI::Option* frames = command
-                            .add_option("--frames", frames_,
-                                        "How many frames; a still shows the last (default: 1 for a still and "
-                                        "for raw frames, else 10 seconds' worth)")
-                            ->type_name("N")
-                            ->check(numberBetween(1, 1e9));
+  CLI::Option* frames =
+      command
+          .add_option("--frames", frames_,
+                      "How many frames; a still shows the last (default: 1 for a still and "
+                      "for raw frames, else the length of --audio, else 10 seconds' worth, or 60 for WAV)")
+          ->type_name("N")
+          ->check(numberBetween(1, 1e9));
   command.add_option("--duration", duration_, "The same in seconds")
       ->type_name("SECONDS")
       ->check(numberBetween(1e-6, 1e6))
@@ -53,6 +58,9 @@ void JobOptions::addTo(CLI::App& command) {
           "iMouse, in pixels from the bottom left")
       ->type_name("X,Y[,Z,W]");
   addSetOption(command, job_.uniforms);
+  command.add_option("--replay", replay_, "Play the mouse, keys, times and sliders that the player recorded")
+      ->type_name("FILE")
+      ->excludes("--start", "--date", "--mouse", "--duration");
 
   const char* group = "Quality";
   command.add_option("--supersample", job_.supersampling, "Draw N times as wide and high, and average")
@@ -72,18 +80,49 @@ void JobOptions::addTo(CLI::App& command) {
       ->group(group);
 }
 
-Job JobOptions::jobFor(const OutputName& output) const {
+bool JobOptions::leavesLengthOpen(const OutputName& output) const {
+  return !frames_ && !duration_ && replay_.empty() && !output.isStill() &&
+         output.format() != OutputFormat::Raw;
+}
+
+Job JobOptions::jobFor(const OutputName& output, std::optional<std::int64_t> songLength) const {
   Job job = job_;
+  if (!replay_.empty()) addReplay(job, output);
   const bool isGif = output.format() == OutputFormat::Gif;
-  job.framesPerSecond = framesPerSecond_.value_or(isGif ? kFastestGif : job.framesPerSecond);
+  const bool isWav = output.format() == OutputFormat::Wav;
+  if (isGif) job.framesPerSecond = std::min(job.framesPerSecond, kFastestGif);
+  // Sound alone has no frames to round its length to.
+  if (isWav && !frames_ && !job.replay) job.framesPerSecond = kSampleRate;
+  job.framesPerSecond = framesPerSecond_.value_or(job.framesPerSecond);
   if (isGif && job.framesPerSecond > 2 * kFastestGif)
     throw InputError("bad-output", "a GIF cannot hold more than 100 frames a second");
+  if (job.replay) return job;
+
   const bool isOneFrame = !duration_ && (output.isStill() || output.format() == OutputFormat::Raw);
   const std::int64_t framesInDuration =
-      std::llround(duration_.value_or(kDefaultSeconds) * job.framesPerSecond);
+      std::llround(duration_.value_or(isWav ? kDefaultWavSeconds : kDefaultSeconds) * job.framesPerSecond);
   job.frameCount = frames_.value_or(isOneFrame ? 1 : std::max<std::int64_t>(framesInDuration, 1));
+  if (songLength && leavesLengthOpen(output)) {
+    const auto samplesLeft = static_cast<double>(*songLength - sampleAt(job.startSeconds));
+    if (samplesLeft <= 0)
+      throw InputError("bad-length", "the music is over by --start; give a --duration to loop it");
+    job.frameCount = std::llround(std::ceil(samplesLeft * job.framesPerSecond / kSampleRate));
+    job.songEnd = songLength;
+  }
   job.startDate = date_ ? *date_ : localDateOf(std::chrono::system_clock::now());
   return job;
+}
+
+void JobOptions::addReplay(Job& job, const OutputName& output) const {
+  job.replay = std::make_shared<const Recording>(readRecording(replay_));
+  const std::vector<RecordedFrame>& recorded = job.replay->frames;
+  job.frameCount = frames_.value_or(std::ssize(recorded));
+  if (job.frameCount > std::ssize(recorded)) {
+    throw InputError("bad-length", fmt::format("{} holds only {} frames", replay_, recorded.size()));
+  }
+  job.framesPerSecond = job.replay->usualFrameRate();
+  job.recordedSize = recorded[output.isStill() ? job.frameCount - 1 : 0].size;
+  if (sizeOption_->count() == 0) job.size = job.recordedSize;
 }
 
 }  // namespace mainimage

@@ -4,12 +4,14 @@
 #include "tools/commands/commands.h"
 #include "tools/commands/driver_options.h"
 #include "tools/commands/job_options.h"
+#include "tools/commands/live_options.h"
 #include "tools/commands/option_values.h"
 #include "tools/commands/source_options.h"
 #include "tools/export/export_frames.h"
 #include "tools/export/interruption.h"
 #include "tools/export/progress.h"
 #include "tools/export/sinks.h"
+#include "tools/export/soundtrack.h"
 
 namespace mainimage {
 namespace {
@@ -22,6 +24,9 @@ struct RenderOptions {
   JobOptions job;
   SinkOptions sink;
   Shard shard;
+  LiveChoices live;
+  bool usesStandIns = false;
+  bool isMuted = false;
 };
 
 Shard parseShard(const std::string& text) {
@@ -36,21 +41,81 @@ Shard parseShard(const std::string& text) {
   return {static_cast<int>(numbers[0]), static_cast<int>(numbers[1])};
 }
 
-/// A file with a black stand-in for a texture would be a wrong picture that nobody is watching.
-void refuseMissingMedia(Diagnostics missing) {
-  for (Diagnostic& diagnostic : missing) diagnostic.severity = Severity::Error;
-  if (!missing.empty()) throw InputError(missing);
+/// Throws InputError if the file is not there.
+LiveFile fileChosenByUser(const LiveSource& source) {
+  const std::optional<LiveFile> file = findLiveFile({}, {}, source);
+  if (!file) throw InputError("missing-media", fmt::format("cannot find {}", source.media.path));
+  return *file;
+}
+
+Job chooseJob(const RenderOptions& options, const OutputName& output) {
+  const std::optional<LiveSource> song = options.live.song();
+  if (!options.live.audio.empty() && !song)
+    throw InputError("needs-file", "render does not run in real time, so --audio must name a file");
+  if (!song) return options.job.jobFor(output);
+  const LiveFile file = fileChosenByUser(*song);
+  if (!options.job.leavesLengthOpen(output)) return options.job.jobFor(output);
+  MusicFile music(file);
+  const std::int64_t length = music.length();
+  // Where the output has sound, its soundtrack says so.
+  if (const auto damage = music.check(); damage && (options.isMuted || !output.holdsSound())) report(*damage);
+  return options.job.jobFor(output, length);
+}
+
+/// A file with black in place of a channel would be a wrong picture that nobody is watching.
+void refuseDevices(const CompiledShader& shader, bool usesStandIns) {
+  for (const LiveSource& source : shader.liveSources()) {
+    if (isFileSource(source)) continue;
+    const char* what = source.kind == ChannelKind::Webcam       ? "the webcam"
+                       : source.kind == ChannelKind::Microphone ? "the microphone"
+                                                                : "a track on SoundCloud";
+    const char* advice = isAudio(source.kind) ? "music with --audio FILE" : "a video with --webcam FILE";
+    const std::string message =
+        fmt::format("this shader reads {}, which render cannot; give it {}", what, advice);
+    if (!usesStandIns) throw InputError("needs-file", message + ", or go without by --stand-ins");
+    report(Diagnostic{Severity::Warning, "stand-in", message});
+  }
+}
+
+/// A shader as far as it is needed, with the files of the music that goes into the output.
+struct Material {
+  Shader shader;
+  MediaLibrary media;
+  std::vector<LiveFile> music;
+  bool hasSound = false;
+};
+
+Material gather(const RenderOptions& options, const OutputName& output) {
+  Material material = {options.loading.load(options.source), options.loading.media()};
+  auto& [shader, media, music, hasSound] = material;
+  options.live.applyTo(shader);
+  report(shader.notes);
+  if (options.usesStandIns) media = media.withStandIns();
+  const bool wantsSound = output.holdsSound() && !options.isMuted;
+  const std::set<LiveSource> songs = wantsSound ? options.live.musicOf(shader) : std::set<LiveSource>();
+  for (const LiveSource& song : songs) {
+    const std::optional<LiveFile> file = findLiveFile(media, shader, song);
+    if (!file) media.requireAll(shader);
+    music.push_back(file.value());
+  }
+  const bool isWav = output.format() == OutputFormat::Wav;
+  if (isWav) std::erase_if(shader.passes, [](const Pass& pass) { return pass.kind != PassKind::Sound; });
+  media.requireAll(shader);
+  hasSound =
+      wantsSound && (!music.empty() || std::ranges::count(shader.passes, PassKind::Sound, &Pass::kind) > 0);
+  if (isWav && !hasSound) {
+    throw InputError("no-sound", options.isMuted ? "--mute leaves nothing for a WAV file"
+                                                 : "this shader has no Sound pass and no music to write");
+  }
+  return material;
 }
 
 int render(RenderOptions options) {
   const OutputName output(options.output);
-  const Job job = options.job.jobFor(output);
+  const Job job = chooseJob(options, output);
   if (output.isStill() && options.shard.count > 1)
     throw InputError("bad-output", "a still cannot be sharded; name a sequence, such as x_%04d.png");
-  Shader shader = options.loading.load(options.source);
-  report(shader.notes);
-  const MediaLibrary media = options.loading.media();
-  refuseMissingMedia(media.listMissing(shader));
+  Material material = gather(options, output);
 
   const Interruption interruption;
   ProgressBar progress;
@@ -58,23 +123,38 @@ int render(RenderOptions options) {
     progress.erase();
     report(diagnostic);
   };
-  const std::unique_ptr<FrameSink> sink = openSink(output, job, options.sink);
+  // A bad output is to fail at once, but an encoder can start only when the sound is ready.
+  std::unique_ptr<FrameSink> sink = material.hasSound ? nullptr : openSink(output, job, options.sink);
+  if (!sink) checkOutput(output, job, options.sink);
   const gl::HeadlessContext context(options.driver.flavour);
-  CompileOptions compiling = options.driver.compileOptions(context.device(), media);
+  CompileOptions compiling = options.driver.compileOptions(context.device(), material.media);
   compiling.keepAlpha = job.keepsAlpha;
-  const auto compiled = compileShader(context.device(), std::move(shader), compiling);
+  const auto compiled = compileShader(context.device(), std::move(material.shader), compiling);
   compiled->checkSettable(job.uniforms);
   report(compiled->warnings);
+  refuseDevices(*compiled, options.usesStandIns);
   const bool isPart = options.shard.count > 1 || options.sink.skipsFinished;
   if (isPart && compiled->uses(Meaning::Date) && !options.job.hasDate()) {
     throw InputError("needs-date", "this shader reads iDate, so give every part of the job the same --date");
   }
 
-  const bool isWhole = exportFrames(compiled, compiling, job, job.framesOf(options.shard), *sink,
-                                    [&](std::int64_t done, std::int64_t total) {
-                                      progress.update(done, total);
-                                      return interruption.signal() == 0;
-                                    });
+  const FrameRange frames = job.framesOf(options.shard);
+  const auto goesOn = [&] { return interruption.signal() == 0; };
+  if (material.hasSound) {
+    Soundtrack soundtrack(compiled, material.music, job);
+    const bool isWav = output.format() == OutputFormat::Wav;
+    if (!isWav) options.sink.sound = soundtrack.writeScratch(frames, goesOn);
+    if (isWav) soundtrack.writeWav(frames, output.pathOf(), goesOn);
+    report(soundtrack.warnings());
+    if (!goesOn()) return 128 + interruption.signal();
+    if (isWav) return kSuccess;
+    sink = openSink(output, job, options.sink);
+  }
+  const bool isWhole =
+      exportFrames(compiled, compiling, job, frames, *sink, [&](std::int64_t done, std::int64_t total) {
+        progress.update(done, total);
+        return goesOn();
+      });
   return isWhole ? kSuccess : 128 + interruption.signal();
 }
 
@@ -86,9 +166,9 @@ Runner defineRender(CLI::App& command) {
       ->type_name("")
       ->required();
   command
-      .add_option(
-          "-o,--output", options->output,
-          "x.png or x.jpg (the last frame), x_%04d.png (every frame), x.mp4, x.webm, x.gif, or - (raw RGBA)")
+      .add_option("-o,--output", options->output,
+                  "x.png or x.jpg (the last frame), x_%04d.png (every frame), x.mp4, x.webm, x.gif, x.wav, "
+                  "or - (raw RGBA)")
       ->type_name("OUT")
       ->required();
   options->job.addTo(command);
@@ -113,11 +193,19 @@ Runner defineRender(CLI::App& command) {
           "Render only part I of N, from 1")
       ->type_name("I/N");
   command.add_flag("--resume", sink.skipsFinished, "Skip the frames of a sequence that exist already");
+  addLiveChoices(command, options->live);
+  command.add_flag("--mute", options->isMuted, "Leave the sound out of a video")->group("Sound and video");
   options->loading.addTo(command);
+  command
+      .add_flag(
+          "--stand-ins", options->usesStandIns,
+          "Make up stock textures that are missing, and go without a microphone, a webcam or SoundCloud")
+      ->group("Source");
   options->driver.addTo(command);
   command.footer(
       "Examples:\n  mainimage render ocean.json -o ocean.png --start 12 --size 3840x2160\n"
       "  mainimage render ocean.json -o ocean.mp4 --duration 30 --supersample 2\n"
+      "  mainimage render viz.json -o clip.mp4 --audio song.flac\n"
       "  mainimage render ocean.json -o frames/%05d.png --frames 6000 --shard 3/8 --resume");
   return [options] { return render(*options); };
 }

@@ -30,7 +30,7 @@ vec4 mi_shade(vec4 fragCoord) {
 }  // namespace
 
 Exposure::Exposure(Renderer& renderer, const Job& job, Stage stage, const DiskCache& cache)
-    : renderer_(renderer), job_(job) {
+    : renderer_(renderer), job_(job), feed_(renderer.shader(), std::bind_front(&Job::secondsOf, &job)) {
   if (job.supersampling == 1 && job.blurSamples == 1) return;
   const gl::Device& device = renderer.shader().device;
   const gl::TextureLayout sum = {job.size, PixelFormat::Rgba32F};
@@ -41,15 +41,20 @@ Exposure::Exposure(Renderer& renderer, const Job& job, Stage stage, const DiskCa
 }
 
 const gl::Texture& Exposure::draw(std::int64_t frame) {
-  renderer_.draw(job_.inputOf(frame));
-  if (!averaging_) return renderer_.image();
+  const FrameInput input = begin(frame, Passes::All);
+  renderer_.draw(input);
+  if (!averaging_) return picture();
 
   gl::Canvas& canvas = renderer_.canvas();
   auto& [add, finish, sums, result] = *averaging_;
   for (int sample = 0; sample < job_.blurSamples; ++sample) {
     // Feedback moves on once a frame, so blurring does not speed a simulation up.
-    if (sample > 0) renderer_.draw(job_.inputOf(frame, sample), Passes::OnlyPicture);
-    canvas.bind(0, renderer_.image());
+    if (sample > 0) {
+      FrameInput moment = job_.inputOf(frame, sample);
+      moment.live = input.live;
+      renderer_.draw(moment, Passes::OnlyPicture);
+    }
+    canvas.bind(0, picture());
     canvas.bind(1, sums[0]);
     add.use();
     add.set("mi_sum", {1});
@@ -66,7 +71,26 @@ const gl::Texture& Exposure::draw(std::int64_t frame) {
 }
 
 void Exposure::skip(std::int64_t frame) {
-  renderer_.draw(job_.inputOf(frame), Passes::OnlyState);
+  renderer_.draw(begin(frame, Passes::OnlyState), Passes::OnlyState);
+}
+
+FrameInput Exposure::begin(std::int64_t frame, Passes passes) {
+  if (job_.replay) job_.replayed(frame).prepare(renderer_);
+  FrameInput input = job_.inputOf(frame);
+  input.live = feed_.inputsOf(frame, passes == Passes::OnlyState);
+  return input;
+}
+
+const gl::Texture& Exposure::picture() {
+  const gl::Texture& image = renderer_.image();
+  if (image.size() == job_.drawnSize()) return image;
+  // The window was resized while the replay was being recorded.
+  if (!stretched_) stretched_.emplace(gl::TextureLayout{job_.drawnSize()});
+  const gl::Object<gl::Kind::Framebuffer> framebuffer;
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer.id());
+  stretched_->attach(GL_DRAW_FRAMEBUFFER, 0);
+  renderer_.canvas().present(image, job_.drawnSize(), framebuffer.id());
+  return *stretched_;
 }
 
 }  // namespace mainimage

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "runtime/live/exact_feed.h"
 #include "runtime/renderer.h"
 #include "tools/export/job.h"
 
@@ -14,7 +15,7 @@ class Exposure {
   /// The renderer must have the job's drawn size, and outlive this.
   Exposure(Renderer& renderer, const Job& job, Stage stage, const DiskCache& cache);
 
-  /// Frames must come in order from 0, each through draw() or skip().
+  /// Frames must come in order. Where the plan carries state, each from 0 must, through draw() or skip().
   const gl::Texture& draw(std::int64_t frame);
   void skip(std::int64_t frame);
 
@@ -26,8 +27,15 @@ class Exposure {
     gl::Texture result;
   };
 
+  /// Readies the renderer for a frame, and gives that frame's input.
+  FrameInput begin(std::int64_t frame, Passes passes);
+  /// The renderer's picture at the job's drawn size.
+  const gl::Texture& picture();
+
   Renderer& renderer_;
   const Job& job_;
+  ExactFeed feed_;
+  std::optional<gl::Texture> stretched_;
   std::optional<Averaging> averaging_;
 };
 

@@ -40,6 +40,13 @@ Words colorTags() {
           "center"};
 }
 
+Words soundWords(OutputFormat format, const ScratchFile& sound) {
+  Words words = {"-f", "s16le", "-ar", std::to_string(kSampleRate), "-ac", "2", "-i", "file:" + sound.path()};
+  add(words, format == OutputFormat::Mp4 ? Words{"-c:a", "aac", "-b:a", "256k"}
+                                         : Words{"-c:a", "libopus", "-b:a", "192k"});
+  return words;
+}
+
 Words encoderWords(OutputFormat format, const SinkOptions& options) {
   if (format == OutputFormat::Gif) return {"-filter_complex", kGifFilter, "-f", "gif"};
   Words words = colorTags();
@@ -84,6 +91,7 @@ Words ffmpegCommand(OutputFormat format, const Job& job, const SinkOptions& opti
   // Tagging the input too keeps ffmpeg 7 from converting it.
   if (layout != FrameLayout::Rgba) add(words, colorTags());
   add(words, {"-i", "pipe:0"});
+  if (options.sound) add(words, soundWords(format, *options.sound));
   add(words, encoderWords(format, options));
   words.push_back("file:" + file.string());
   return words;

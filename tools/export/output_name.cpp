@@ -14,13 +14,14 @@ OutputName::OutputName(const std::string& name) : beforeNumber_(name) {
   if (name == "-") return;
   static const std::map<std::string, OutputFormat> formats = {
       {".png", OutputFormat::Png}, {".jpg", OutputFormat::Jpeg},  {".jpeg", OutputFormat::Jpeg},
-      {".mp4", OutputFormat::Mp4}, {".webm", OutputFormat::Webm}, {".gif", OutputFormat::Gif}};
+      {".mp4", OutputFormat::Mp4}, {".webm", OutputFormat::Webm}, {".gif", OutputFormat::Gif},
+      {".wav", OutputFormat::Wav}};
   const std::filesystem::path path = name;
   const auto format = formats.find(lowercase(path.extension().string()));
   if (format == formats.end()) {
     throw InputError(
         "bad-output",
-        fmt::format("{} must end in .png, .jpg, .mp4, .webm or .gif, or be - for raw frames", name));
+        fmt::format("{} must end in .png, .jpg, .mp4, .webm, .gif or .wav, or be - for raw frames", name));
   }
   format_ = format->second;
   if (!isPicture()) return;

@@ -6,7 +6,7 @@
 
 namespace mainimage {
 
-enum class OutputFormat { Png, Jpeg, Mp4, Webm, Gif, Raw };
+enum class OutputFormat { Png, Jpeg, Mp4, Webm, Gif, Wav, Raw };
 
 /// The OUT of the command line.
 class OutputName {
@@ -17,6 +17,9 @@ class OutputName {
   [[nodiscard]] OutputFormat format() const { return format_; }
   [[nodiscard]] bool isPicture() const {
     return format_ == OutputFormat::Png || format_ == OutputFormat::Jpeg;
+  }
+  [[nodiscard]] bool holdsSound() const {
+    return format_ == OutputFormat::Mp4 || format_ == OutputFormat::Webm || format_ == OutputFormat::Wav;
   }
   /// A picture for every frame, as "x_%04d.png" asks.
   [[nodiscard]] bool isSequence() const { return isSequence_; }

@@ -63,16 +63,25 @@ class PictureSink : public FrameSink {
   bool skipsFinished_;
 };
 
-}  // namespace
-
-std::unique_ptr<FrameSink> openSink(const OutputName& name, const Job& job, const SinkOptions& options) {
+void checkSuits(const OutputName& name, const Job& job, const SinkOptions& options) {
   const OutputFormat format = name.format();
   if (job.keepsAlpha && (format == OutputFormat::Jpeg || format == OutputFormat::Mp4)) {
     throw InputError("bad-output", "JPEG and MP4 cannot hold alpha; use PNG, WebM, GIF or raw frames");
   }
   if (options.skipsFinished && !name.isPicture())
     throw InputError("bad-output", "--resume needs a sequence of pictures, such as x_%04d.png");
-  if (format == OutputFormat::Raw) return std::make_unique<RawSink>();
+}
+
+}  // namespace
+
+void checkOutput(const OutputName& name, const Job& job, const SinkOptions& options) {
+  checkSuits(name, job, options);
+  const PendingFile probe(name.pathOf());
+}
+
+std::unique_ptr<FrameSink> openSink(const OutputName& name, const Job& job, const SinkOptions& options) {
+  checkSuits(name, job, options);
+  if (name.format() == OutputFormat::Raw) return std::make_unique<RawSink>();
   if (name.isPicture()) return std::make_unique<PictureSink>(name, job, options);
   return std::make_unique<VideoSink>(name, job, options);
 }

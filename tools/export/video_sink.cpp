@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "tools/export/ffmpeg_command.h"
+#include "tools/export/soundtrack.h"
 
 namespace mainimage {
 
@@ -10,6 +11,8 @@ VideoSink::VideoSink(const OutputName& name, const Job& job, const SinkOptions& 
     : path_(name.pathOf()),
       layout_(videoLayout(name.format(), job)),
       report_(options.report),
+      sound_(options.sound),
+      framesPerSecond_(job.framesPerSecond),
       file_(path_),
       encoder_(ffmpegCommand(name.format(), job, options, file_.path()), ChildProcess::Pipe::ToItsInput) {
   if (layout_ != FrameLayout::Yuv444) return;
@@ -25,6 +28,9 @@ void VideoSink::write(const Frame& frame) {
 
 void VideoSink::finish(bool isWhole) {
   if (written_ == 0) return;
+  // ffmpeg reads the sound in step with the pictures, so there is still time to cut it.
+  if (sound_ && !isWhole)
+    sound_->shorten(sampleAt(static_cast<double>(written_) / framesPerSecond_) * Soundtrack::kBytesPerSample);
   if (const ChildProcess::Ending ending = encoder_.wait(); !ending.succeeded) fail(ending);
   if (isWhole) return file_.commit();
 

@@ -21,6 +21,8 @@ class VideoSink : public FrameSink {
   std::filesystem::path path_;
   FrameLayout layout_;
   std::function<void(const Diagnostic&)> report_;
+  std::shared_ptr<const ScratchFile> sound_;
+  double framesPerSecond_;
   PendingFile file_;
   ChildProcess encoder_;
   std::int64_t written_ = 0;

@@ -1,0 +1,121 @@
+#include "tools/export/soundtrack.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <bit>
+#include <limits>
+#include <system_error>
+
+#include "compat/base/files.h"
+
+namespace mainimage {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "samples are written as they lie in memory");
+
+constexpr std::int64_t kSamplesPerPiece = 65536;
+// The frames of a replay came unevenly, and the sound must not stutter with them.
+constexpr std::int64_t kMostSamplesOutOfStep = kSampleRate / 10;
+
+std::string wavHeader(std::int64_t sampleCount) {
+  constexpr std::int64_t kRestOfHeader = 36;
+  const std::int64_t bytes = sampleCount * Soundtrack::kBytesPerSample;
+  if (bytes + kRestOfHeader > std::numeric_limits<std::uint32_t>::max())
+    throw InputError("bad-output", "a WAV file cannot hold more than 6 hours and 45 minutes");
+  const auto field = [](std::int64_t value, int size) {
+    return std::string(reinterpret_cast<const char*>(&value), size);
+  };
+  const std::string format = field(1, 2) + field(2, 2) + field(kSampleRate, 4) +  // Integers, two channels.
+                             field(kSampleRate * Soundtrack::kBytesPerSample, 4) +
+                             field(Soundtrack::kBytesPerSample, 2) + field(16, 2);
+  return "RIFF" + field(bytes + kRestOfHeader, 4) + "WAVEfmt " + field(std::ssize(format), 4) + format +
+         "data" + field(bytes, 4);
+}
+
+}  // namespace
+
+Soundtrack::Soundtrack(const std::shared_ptr<const CompiledShader>& shader,
+                       const std::vector<LiveFile>& music, const Job& job)
+    : job_(job) {
+  for (const LiveFile& file : music) music_.emplace_back(file);
+  if (shader->soundPass()) pass_.emplace(shader);
+  findStretches();
+}
+
+void Soundtrack::writeWav(FrameRange frames, const std::filesystem::path& path, const Watcher& goesOn) {
+  const std::string header = wavHeader(job_.sampleOf(frames.end) - job_.sampleOf(frames.first));
+  PendingFile pending(path);
+  const Descriptor file(open(pending.path().c_str(), O_WRONLY | O_CLOEXEC));
+  const auto append = [&](std::span<const std::byte> bytes) {
+    if (const int error = writeAll(file.number(), bytes)) {
+      throw SystemError("unwritable", fmt::format("cannot write {}: {}", path.string(),
+                                                  std::generic_category().message(error)));
+    }
+  };
+  append(std::as_bytes(std::span(header)));
+  if (write(frames, goesOn, append)) pending.commit();
+}
+
+std::shared_ptr<const ScratchFile> Soundtrack::writeScratch(FrameRange frames, const Watcher& goesOn) {
+  auto file = std::make_shared<const ScratchFile>();
+  write(frames, goesOn, [&](std::span<const std::byte> bytes) { file->append(bytes); });
+  return file;
+}
+
+bool Soundtrack::write(FrameRange frames, const Watcher& goesOn,
+                       const std::function<void(std::span<const std::byte>)>& append) {
+  const std::int64_t end = job_.sampleOf(frames.end);
+  std::vector<Stereo> samples;
+  std::vector<std::int16_t> levels;
+  for (std::int64_t at = job_.sampleOf(frames.first); at < end; at += std::ssize(samples)) {
+    const auto next = std::ranges::upper_bound(stretches_, at, {}, &Stretch::start);
+    const Stretch& stretch = *std::prev(next);
+    samples.assign(std::min({end, at + kSamplesPerPiece, next == stretches_.end() ? end : next->start}) - at,
+                   {});
+    if (stretch.shaderStart) mix(*stretch.shaderStart + at - stretch.start, samples, stretch.frame);
+    levels.clear();
+    for (const Stereo sample : samples)
+      levels.insert(levels.end(), {toSixteenBits(sample.left), toSixteenBits(sample.right)});
+    append(std::as_bytes(std::span(levels)));
+    if (!goesOn()) return false;
+  }
+  return true;
+}
+
+Diagnostics Soundtrack::warnings() {
+  Diagnostics warnings;
+  for (MusicFile& file : music_) {
+    if (const std::optional<Diagnostic> damage = file.check()) warnings.push_back(*damage);
+  }
+  return warnings;
+}
+
+void Soundtrack::findStretches() {
+  double before = job_.secondsOf(0);
+  stretches_ = {{0, sampleAt(before)}};
+  for (std::int64_t frame = 1; job_.replay && frame < job_.frameCount; ++frame) {
+    const double seconds = job_.secondsOf(frame);
+    const bool isPaused = std::exchange(before, seconds) == seconds;
+    const Stretch fresh = {job_.sampleOf(frame), isPaused ? std::nullopt : std::optional(sampleAt(seconds)),
+                           frame};
+    const Stretch& last = stretches_.back();
+    const bool goesOn = isPaused ? !last.shaderStart
+                                 : last.shaderStart && std::abs(*last.shaderStart + fresh.start - last.start -
+                                                                *fresh.shaderStart) < kMostSamplesOutOfStep;
+    if (!goesOn) stretches_.push_back(fresh);
+  }
+  if (job_.songEnd)
+    stretches_.push_back({std::max<std::int64_t>(*job_.songEnd - sampleAt(job_.startSeconds), 0)});
+}
+
+void Soundtrack::mix(std::int64_t first, std::span<Stereo> samples, std::int64_t frame) {
+  if (pass_) pass_->render(first, samples, job_.inputOf(frame));
+  std::vector<Stereo> more(samples.size());
+  for (MusicFile& file : music_) {
+    file.read(first, more, Patience::Waits);
+    std::ranges::transform(samples, more, samples.begin(), std::plus());
+  }
+}
+
+}  // namespace mainimage
