@@ -7,6 +7,7 @@
 #include <map>
 
 #include "compat/rewrite/names.h"
+#include "runtime/compute_probe.h"
 #include "runtime/media/file_texture.h"
 
 namespace mainimage {
@@ -62,12 +63,15 @@ gl::ScreenProgram startProgram(const CompiledShader& compiled, const Pass& pass,
 
 void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
   const Shader& shader = compiled.shader;
+  const bool mayCompute = options.stage == Stage::Compute &&
+                          (!options.probesCompute || computeDrawsTheSame(compiled.device, shader, options));
+  const Stage stage = mayCompute ? Stage::Compute : Stage::Fragment;
   Diagnostics errors;
   std::vector<const Pass*> started;
   for (const Pass& pass : shader.passes) {
     try {
       TranslatedPass translated = translate(shader, pass, options.cache);
-      gl::ScreenProgram program = startProgram(compiled, pass, translated, options, options.stage);
+      gl::ScreenProgram program = startProgram(compiled, pass, translated, options, stage);
       compiled.passes.push_back({std::move(translated), std::move(program)});
       started.push_back(&pass);
     } catch (const ShaderError& error) {
@@ -108,7 +112,7 @@ bool hasUseFor(const CompiledPass& pass, int channel) {
   return pass.use.sampledChannels[channel] ||
          std::ranges::any_of(pass.uniforms, [](const BoundUniform& uniform) {
            const Meaning meaning = uniform.binding.meaning;
-           return meaning == Meaning::ChannelSize || meaning == Meaning::AllChannelSizes ||
+           return dependsOn(uniform.binding, Meaning::ChannelSize) || meaning == Meaning::AllChannelSizes ||
                   meaning == Meaning::ChannelLoaded || meaning == Meaning::ChannelSeconds ||
                   meaning == Meaning::AllChannelSeconds;
          });
@@ -145,7 +149,7 @@ void loadFiles(CompiledShader& compiled, const MediaLibrary& library) {
 bool CompiledShader::uses(Meaning meaning) const {
   return std::ranges::any_of(plan.steps, [&](const Step& step) {
     return std::ranges::any_of(passes[step.pass].uniforms, [&](const BoundUniform& uniform) {
-      return uniform.binding.meaning == meaning;
+      return dependsOn(uniform.binding, meaning);
     });
   });
 }

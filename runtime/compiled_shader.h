@@ -23,6 +23,8 @@ struct CompileOptions {
   bool keepAlpha = false;         // The site's picture is always opaque.
   bool keepUnreadPasses = false;  // For looking into buffers that the picture does not use.
   bool keepFloatImage = false;    // For looking at the Image pass's values before they become bytes.
+  /// Falls back on fragment shaders if compute shaders draw another picture. See compute_probe.h.
+  bool probesCompute = false;
 };
 
 struct BoundUniform {
