@@ -7,6 +7,8 @@
 
 #include "compat/base/files.h"
 #include "compat/base/text.h"
+#include "compat/folder/read_folder.h"
+#include "compat/folder/shader_parts.h"
 #include "compat/import/site_json.h"
 #include "compat/import/site_zip.h"
 #include "compat/import/snippet.h"
@@ -60,6 +62,7 @@ Collection importBytes(std::string_view bytes, const Origin& origin) {
     throw InputError("not-text", fmt::format("{} is not text, so it is no shader", origin.name));
   }
   if (content.starts_with('{') || content.starts_with('[')) return importSiteJson(text, origin);
+  if (usesFolderConvention(text)) return collectionOf(readFolderShader(text, origin));
   return collectionOf(importSnippet(std::move(text), origin));
 }
 
@@ -77,7 +80,7 @@ std::vector<fs::path> listShaderFiles(const fs::path& folder) {
   if (files.empty())
     throw InputError("empty", fmt::format("there is no shader in the folder {}", folder.string()));
   std::sort(files.begin(), files.end());
-  return files;
+  return withoutShaderParts(std::move(files));
 }
 
 }  // namespace mainimage

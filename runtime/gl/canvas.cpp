@@ -5,14 +5,23 @@
 namespace mainimage::gl {
 namespace {
 
-void configure(GLuint object, Sampler sampler) {
-  const GLint magnification = sampler.filter == Filter::Nearest ? GL_NEAREST : GL_LINEAR;
-  glSamplerParameteri(object, GL_TEXTURE_MAG_FILTER, magnification);
-  glSamplerParameteri(object, GL_TEXTURE_MIN_FILTER,
-                      sampler.filter == Filter::Mipmap ? GL_LINEAR_MIPMAP_LINEAR : magnification);
-  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) {
-    glSamplerParameteri(object, axis, sampler.wrap == Wrap::Clamp ? GL_CLAMP_TO_EDGE : GL_REPEAT);
-  }
+GLint reductionOf(Filter filter, MixedFilter mixed) {
+  if (filter != Filter::Mipmap) return mixed.isNearestReduced ? GL_NEAREST : GL_LINEAR;
+  if (mixed.isNearestReduced)
+    return mixed.isNearestLevel ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST_MIPMAP_LINEAR;
+  return mixed.isNearestLevel ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
+}
+
+void configure(GLuint object, const Sampler& sampler) {
+  const bool isNearest = sampler.filter == Filter::Nearest;
+  const MixedFilter mixed = sampler.mixed.value_or(MixedFilter{isNearest, isNearest});
+  glSamplerParameteri(object, GL_TEXTURE_MAG_FILTER, mixed.isNearestEnlarged ? GL_NEAREST : GL_LINEAR);
+  glSamplerParameteri(object, GL_TEXTURE_MIN_FILTER, reductionOf(sampler.filter, mixed));
+  const GLint wrap = sampler.wrap == Wrap::Clamp    ? GL_CLAMP_TO_EDGE
+                     : sampler.wrap == Wrap::Mirror ? GL_MIRRORED_REPEAT
+                                                    : GL_REPEAT;
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
+    glSamplerParameteri(object, axis, wrap);
 }
 
 // An overlay or a host may have switched these on.
@@ -27,7 +36,7 @@ GLuint groupsFor(int pixels) {
 }  // namespace
 
 void Canvas::bind(int unit, const Texture& texture, Sampler sampler) {
-  const auto [entry, isNew] = samplers_.try_emplace({sampler.filter, sampler.wrap});
+  const auto [entry, isNew] = samplers_.try_emplace(sampler);
   if (isNew) configure(entry->second.id(), sampler);
   texture.bind(unit);
   glBindSampler(unit, entry->second.id());

@@ -46,7 +46,7 @@ class Canvas {
   Object<Kind::Framebuffer> drawing_;
   Object<Kind::Framebuffer> reading_;
   Object<Kind::VertexArray> noVertices_;
-  std::map<std::pair<Filter, Wrap>, Object<Kind::Sampler>> samplers_;
+  std::map<Sampler, Object<Kind::Sampler>> samplers_;
 };
 
 }  // namespace mainimage::gl

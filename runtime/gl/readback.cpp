@@ -2,8 +2,7 @@
 
 namespace mainimage::gl {
 
-Readback::Readback(const Device& device, Size size) {
-  const auto bytes = static_cast<GLsizeiptr>(size.area() * 4);
+Readback::Readback(const Device& device, std::size_t bytes) {
   if (!device.hasPersistentBuffers) {
     memory_.resize(bytes);
     return;
@@ -17,10 +16,14 @@ Readback::Readback(const Device& device, Size size) {
   checkErrors("making room for a frame");
 }
 
-void Readback::start(const Canvas& canvas, const Texture& texture) {
-  if (mapped_ == nullptr) return canvas.readInto(texture, memory_.data());
-  glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.id());
-  canvas.readInto(texture, nullptr);
+void Readback::start(const Canvas& canvas, std::span<const Texture* const> textures) {
+  if (mapped_ != nullptr) glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.id());
+  // With a buffer bound, GL takes an address for an offset.
+  auto address = mapped_ != nullptr ? 0 : reinterpret_cast<std::uintptr_t>(memory_.data());
+  for (const Texture* texture : textures) {
+    canvas.readInto(*texture, reinterpret_cast<void*>(address));
+    address += texture->size().area() * 4;
+  }
   glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
   fence_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
   glFlush();

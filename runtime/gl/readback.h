@@ -2,21 +2,22 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "runtime/gl/canvas.h"
 
 namespace mainimage::gl {
 
-/// Brings one 8-bit texture at a time to memory. With several of these in turn, the GPU draws the
+/// Brings one frame's 8-bit textures to memory. With several of these in turn, the GPU draws the
 /// next frame while the last is on its way and the one before is being encoded.
 class Readback {
  public:
-  Readback(const Device& device, Size size);
+  Readback(const Device& device, std::size_t bytes);
 
-  void start(const Canvas& canvas, const Texture& texture);
+  void start(const Canvas& canvas, std::span<const Texture* const> textures);
 
-  /// RGBA, bottom row first. Any thread may read it until the next start().
+  /// RGBA, texture after texture, each from row 0. Any thread may read it until the next start().
   [[nodiscard]] const std::uint8_t* wait();
 
  private:

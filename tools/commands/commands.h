@@ -17,6 +17,7 @@ Runner definePlay(CLI::App& command);
 Runner defineRender(CLI::App& command);
 Runner defineCheck(CLI::App& command);
 Runner defineFetch(CLI::App& command);
+Runner definePort(CLI::App& command);
 Runner defineBench(CLI::App& command);
 
 [[nodiscard]] ExitStatus statusOf(const Error& error);

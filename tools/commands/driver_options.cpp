@@ -21,7 +21,10 @@ CompileOptions DriverOptions::compileOptions(const gl::Device& device, MediaLibr
     report({Severity::Warning, "no-compute", "this driver has no compute shaders, so fragment shaders draw"});
   }
   const DiskCache cache = DiskCache::forUser();
-  return {.stage = chooseStage(backend, device, cache), .media = std::move(media), .cache = cache};
+  return {.stage = chooseStage(backend, device, cache),
+          .media = std::move(media),
+          .cache = cache,
+          .probesCompute = backend == Backend::Auto};
 }
 
 }  // namespace mainimage

@@ -22,12 +22,11 @@ class Conveyor {
   Conveyor(const gl::Device& device, const FramePacker& packer, FrameSink& sink)
       : device_(device), packer_(packer), sink_(sink) {
     const std::size_t writers = sink.needsOrder() ? 2 : std::max(std::thread::hardware_concurrency(), 1U);
-    capacity_ =
-        std::clamp<std::size_t>(kMostBytesInFlight / (packer.packedSize().area() * 4), 2, writers + 2);
+    capacity_ = std::clamp<std::size_t>(kMostBytesInFlight / packer.packedBytes(), 2, writers + 2);
   }
 
   void send(gl::Canvas& canvas, const gl::Texture& picture, std::int64_t frame) {
-    if (slots_.size() < capacity_) slots_.push_back({gl::Readback(device_, packer_.packedSize())});
+    if (slots_.size() < capacity_) slots_.push_back({gl::Readback(device_, packer_.packedBytes())});
     Slot& slot = slots_[sent_++ % capacity_];
     if (slot.written.valid()) slot.written.get();
     slot.frame = frame;

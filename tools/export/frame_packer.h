@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "runtime/gl/canvas.h"
@@ -13,18 +12,23 @@ class FramePacker {
  public:
   FramePacker(const gl::Device& device, const DiskCache& cache, Stage stage, FrameLayout layout, Size size);
 
-  /// The texture to read back, which has packedSize().
-  const gl::Texture& pack(gl::Canvas& canvas, const gl::Texture& picture) const;
-  [[nodiscard]] Size packedSize() const { return packed_ ? packed_->size() : size_; }
+  /// The textures to read back, one after another.
+  std::vector<const gl::Texture*> pack(gl::Canvas& canvas, const gl::Texture& picture) const;
+  [[nodiscard]] std::size_t packedBytes() const;
 
   /// The frame within what was read back. Any thread may call this.
   [[nodiscard]] Frame frameIn(const std::uint8_t* bytes, std::int64_t number) const;
 
  private:
+  struct Plane {
+    int width;
+    Filter filter;
+    gl::ScreenProgram program;
+    gl::Texture texture;  // From the top row, with four samples to a texel.
+  };
+
   Size size_;
-  std::vector<Size> planes_;
-  std::optional<gl::ScreenProgram> program_;
-  std::optional<gl::Texture> packed_;
+  std::vector<Plane> planes_;  // None for RGBA.
 };
 
 }  // namespace mainimage

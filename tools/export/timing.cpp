@@ -53,7 +53,7 @@ FrameTimes timeFrames(const std::shared_ptr<const CompiledShader>& shader, const
     return stopwatch.lap() / count;
   };
   warmUp();
-  times.frame = measure([] {});
+  times.frame = measure(glFlush);  // Or a driver may drop a frame that the next one covers.
 
   std::vector<std::uint8_t> pixels(job.size.area() * 4);
   const auto readPlainly = [&] { renderer.canvas().readInto(renderer.image(), pixels.data()); };
