@@ -5,7 +5,7 @@
 
 #include "tests/support/files.h"
 
-// No test, and no program that one starts, may see the user's display, caches or network.
+// No test, and no program that one starts, may see the user's display, speakers, caches or network.
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   const mainimage::test::TempFolder home;
@@ -15,6 +15,8 @@ int main(int argc, char** argv) {
   for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "SHADERTOY_API_KEY"}) unsetenv(name);
   setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
   setenv("MAINIMAGE_OFFLINE", "1", 1);
+  setenv("PULSE_SERVER", ("unix:" + home / "no-server").c_str(), 1);
+  setenv("SDL_AUDIODRIVER", "pulseaudio", 1);
   std::signal(SIGPIPE, SIG_IGN);
   return RUN_ALL_TESTS();
 }

@@ -1,0 +1,97 @@
+#!/usr/bin/python3
+"""Times export and start-up against other ways to the same files, each as a ratio in one run."""
+import random
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from browser import draw_in_chromium, virtual_display
+from common import ROOT, Cost, argument_parser, corpus_files, cost_of
+
+LIGHT_SHADERS = {
+    "gradient": "vec2 uv = p / iResolution.xy; o.rgb = .5 + .5 * cos(iTime + uv.xyx + vec3(0, 2, 4));",
+    "rings": "float d = length(p - iResolution.xy / 2.); o.rgb = vec3(.1, .05, .2) / abs(sin(d / 40. - iTime));",
+    "tiles": "vec2 q = p / 80. + iTime; o.rgb = fract(floor(q).xyx * vec3(.31, .17, .43)) * step(.1, fract(q.x));",
+}
+RAW_INPUT = ["ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "rgba", "-s", "1280x720", "-r", "60", "-i", "-"]
+SAME_H264 = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "18", "-pix_fmt", "yuv420p", "-movflags", "+faststart",
+             "-vf", "scale=out_color_matrix=bt709"]
+
+
+def write_light_shader(name: str, scratch: Path) -> str:
+    (scratch / f"{name}.glsl").write_text(f"void mainImage(out vec4 o, vec2 p) {{ {LIGHT_SHADERS[name]} }}")
+    return str(scratch / f"{name}.glsl")
+
+
+def best_in_turns(rounds: int, *runs: Callable[[], Cost]) -> list[Cost]:
+    turns = [[run() for run in runs] for _ in range(rounds)]
+    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns)]
+
+
+def against_pipe(program: str, scratch: Path, name: str, output: str, encoding: list[str]) -> None:
+    render = [program, "render", write_light_shader(name, scratch), "--frames", "300", "-o"]
+    ours, piped = (Path(tempfile.mkdtemp(dir=scratch)) for _ in range(2))
+    our_cost, piped_cost = best_in_turns(2, lambda: cost_of([*render, str(ours / output)]),
+                                         lambda: cost_of([*render, "-"], [*RAW_INPUT, *encoding, str(piped / output)]))
+    our_bytes, piped_bytes = (sum(file.stat().st_size for file in folder.iterdir()) for folder in (ours, piped))
+    print(f"{output} of {name}: {our_cost.seconds:.2f} s against {piped_cost.seconds:.2f} s piped, "
+          f"{piped_cost.seconds / our_cost.seconds:.2f}x ({piped_cost.cpu_seconds / our_cost.cpu_seconds:.2f}x in CPU "
+          f"time); files {our_bytes / piped_bytes:.2f}x the size", flush=True)
+
+
+def start_up(program: str, scratch: Path, corpus: Path, count: int) -> None:
+    def first_png(shader: str) -> Cost:
+        return cost_of([program, "render", shader, "-o", str(scratch / "x.png"), "--size", "256x144",
+                        "--media", str(corpus / "media")])
+
+    subprocess.run(["cc", "-O2", "-o", scratch / "bare", ROOT / "tools/benchmark/bare_context.c", "-lEGL"], check=True)
+    gradient = write_light_shader("gradient", scratch)
+    ours, bare = best_in_turns(20, lambda: first_png(gradient), lambda: cost_of([str(scratch / "bare")]))
+    print(f"first PNG of the gradient: {ours.seconds * 1e3:.1f} ms, {ours.seconds / bare.seconds:.2f}x the "
+          f"{bare.seconds * 1e3:.1f} ms of a bare context", flush=True)
+
+    def in_chromium(shader: Path) -> Cost:
+        drawing = draw_in_chromium([shader], corpus / "media", {"size": [256, 144], "start": 0, "frames": 1})[0]
+        assert drawing.png, drawing.refusal
+        return Cost(drawing.seconds_since_launch, 0)
+
+    with virtual_display():  # The first turn warms every cache.
+        pairs = [best_in_turns(2, lambda: first_png(str(shader)), lambda: in_chromium(shader))
+                 for shader in random.Random(1).sample(corpus_files(corpus), count)]
+    print(f"first PNG, median of {count} corpus shaders: {statistics.median(a.seconds for a, _ in pairs) * 1e3:.0f} ms "
+          f"against {statistics.median(b.seconds for _, b in pairs) * 1e3:.0f} ms in Chromium; median ratio "
+          f"{statistics.median(b.seconds / a.seconds for a, b in pairs):.1f}x")
+
+
+def memory(program: str, scratch: Path) -> None:
+    for output in ("%04d.png", "x.mp4"):
+        peaks = [int(subprocess.run(
+            ["/usr/bin/time", "-f", "%M", program, "render", write_light_shader("gradient", scratch), "--size", "640x360",
+             "--frames", frames, "-o", scratch / output], capture_output=True, check=True).stderr.split()[-1])
+            for frames in ("1", "300", "3000")]
+        print(f"peak memory for {output}: {peaks[1] / 1024:.1f} MiB for 300 frames, {peaks[2] / 1024:.1f} for 3,000")
+
+
+def main() -> None:
+    cases = ["png", "h264", "start", "memory"]
+    parser = argument_parser(__doc__)
+    parser.add_argument("--only", nargs="+", choices=cases, default=cases)
+    parser.add_argument("--count", type=int, default=31, help="how many shaders of the corpus start up")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        for name in LIGHT_SHADERS:
+            if "png" in args.only:
+                against_pipe(args.program, scratch, name, "%04d.png", [])
+            if "h264" in args.only:
+                against_pipe(args.program, scratch, name, "x.mp4", SAME_H264)
+        if "start" in args.only:
+            start_up(args.program, scratch, args.corpus, args.count)
+        if "memory" in args.only:
+            memory(args.program, scratch)
+
+
+if __name__ == "__main__":
+    main()
