@@ -50,8 +50,8 @@ function link(gl, fragment) {
   throw new Error(gl.getShaderInfoLog(shaders[1]) || gl.getProgramInfoLog(program));
 }
 
-/** @param {WebGL2RenderingContext} gl @param {any} input @returns {Promise<object | null>} */
-async function loadFile(gl, input) {
+/** @param {WebGL2RenderingContext} gl @param {any} input @param {boolean} managesColor @returns {Promise<object | null>} */
+async function loadFile(gl, input, managesColor) {
   const kind = kindOf(input);
   if (!["texture", "cubemap", "volume"].includes(kind) || CUBE_IDS.includes(`${input.id}`)) return null;
   const name = (input.src ?? input.filepath).split("/").pop();
@@ -59,7 +59,8 @@ async function loadFile(gl, input) {
   const blobs = await Promise.all(names.map(async (each) => (await fetch(`media/${each}`)).blob()));
   const flip = input.sampler.vflip === "true";
   const decode = (blob) => createImageBitmap(blob, {
-    imageOrientation: flip ? "flipY" : "from-image", premultiplyAlpha: "none", colorSpaceConversion: "none" });
+    imageOrientation: flip ? "flipY" : "from-image", premultiplyAlpha: "none",
+    colorSpaceConversion: managesColor ? "default" : "none" });
   const parts = await Promise.all(blobs.map((blob) => (kind === "volume" ? blob.arrayBuffer() : decode(blob))));
 
   const type = { texture: gl.TEXTURE_2D, cubemap: gl.TEXTURE_CUBE_MAP, volume: gl.TEXTURE_3D }[kind];
@@ -90,7 +91,8 @@ export async function draw(shader, job) {
   const common = all.filter((pass) => pass.type === "common").map((pass) => pass.code).join("\n");
   const passes = ["sound", "buffer", "cubemap", "image"].flatMap((type) => all.filter((pass) => pass.type === type));
   const inputs = all.flatMap((pass) => pass.inputs);
-  const loading = Promise.all(inputs.map(async (input) => { input.file = await loadFile(gl, input); }));
+  const managesColor = inputs.every((input) => kindOf(input) !== "texture"); // See docs/compatibility.md.
+  const loading = Promise.all(inputs.map(async (input) => { input.file = await loadFile(gl, input, managesColor); }));
   for (const pass of passes) pass.program = link(gl, fragmentSource(pass, common));
   await loading;
 

@@ -1,0 +1,64 @@
+#include <gmock/gmock.h>
+
+#include "compat/base/json.h"
+#include "compat/base/text.h"
+#include "tests/support/drawing.h"
+#include "tests/support/process.h"
+#include "tests/support/shaders.h"
+
+namespace mainimage::test {
+namespace {
+
+std::vector<Json> jsonLinesOf(const Outcome& outcome) {
+  std::vector<Json> lines;
+  for (const std::string_view line : splitLines(trim(outcome.out))) lines.push_back(parseJson(line));
+  return lines;
+}
+
+TEST(CheckCommand, GivesALineForEachShaderOfAFolderAndGoesOnAfterAFailure) {
+  const TempFolder folder;
+  const std::string good = feedbackJson("", "");
+  folder.write("a.glsl", "\n" + mainImageOf("o = nope;"));
+  folder.write("below/b.json", "[" + good + "," + good + "]");
+  const Outcome outcome = runMainimage({"check", folder.path(), "--json"});
+  const std::vector<Json> lines = jsonLinesOf(outcome);
+
+  EXPECT_EQ(outcome.status, 1);
+  ASSERT_EQ(lines.size(), 3U);
+  EXPECT_EQ(lines[0]["ok"], false);
+  const Json& error = lines[0]["diagnostics"].back();
+  EXPECT_EQ(error["id"], "undeclared-name");
+  EXPECT_EQ(error["pass"], "Image");
+  EXPECT_EQ(error["line"], 2);
+  EXPECT_EQ(lines[2], Json({{"source", folder / "below/b.json#2"},
+                            {"ok", true},
+                            {"dialect", "shadertoy"},
+                            {"diagnostics", Json::array()}}));
+}
+
+TEST(CheckCommand, AnUnreadableSourceGivesStatusTwo) {
+  const Outcome outcome = runMainimage({"check", "no/such.json", "-", "--json"}, {greenIf("true")});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_EQ(jsonLinesOf(outcome).at(1)["ok"], true);
+}
+
+TEST(CheckCommand, AShadersTextCannotSteerTheTerminal) {
+  const Outcome outcome = runMainimage({"check", "-"}, {mainImageOf("o = nope; /* \x1B]0;title\x07 */")});
+  EXPECT_THAT(outcome.err, testing::HasSubstr("o = nope;"));
+  EXPECT_EQ((outcome.out + outcome.err).find_first_of("\x1B\x07"), std::string::npos);
+}
+
+TEST(BenchCommand, TimesEachPassThatRuns) {
+  const Outcome outcome =
+      runMainimage({"bench", "-", "--json", "--size", "16x16", "--frames", "2"},
+                   {feedbackJson("o = texture(iChannel0, p) + 1.;", "o = texture(iChannel0, p);")});
+  const Json result = jsonLinesOf(outcome).at(0);
+  ASSERT_EQ(result["passes"].size(), 2U);
+  EXPECT_EQ(result["passes"][0]["name"], "Buffer A");
+  for (const Json& time :
+       {result["load_ms"], result["compile_ms"], result["delivered_ms"], result["passes"][1]["gpu_ms"]})
+    EXPECT_GT(time, 0);
+}
+
+}  // namespace
+}  // namespace mainimage::test
