@@ -1,12 +1,11 @@
 #include "runtime/compiled_shader.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <future>
 #include <map>
 
 #include "compat/rewrite/names.h"
+#include "compat/uniform_file.h"
 #include "runtime/compute_probe.h"
 #include "runtime/media/file_texture.h"
 
@@ -109,13 +108,10 @@ void bindUniforms(CompiledPass& pass, const UniformTable& table) {
 }
 
 bool hasUseFor(const CompiledPass& pass, int channel) {
+  constexpr std::array kFacts = {Meaning::ChannelSize, Meaning::AllChannelSizes, Meaning::ChannelLoaded,
+                                 Meaning::ChannelSeconds, Meaning::AllChannelSeconds};
   return pass.use.sampledChannels[channel] ||
-         std::ranges::any_of(pass.uniforms, [](const BoundUniform& uniform) {
-           const Meaning meaning = uniform.binding.meaning;
-           return dependsOn(uniform.binding, Meaning::ChannelSize) || meaning == Meaning::AllChannelSizes ||
-                  meaning == Meaning::ChannelLoaded || meaning == Meaning::ChannelSeconds ||
-                  meaning == Meaning::AllChannelSeconds;
-         });
+         std::ranges::any_of(kFacts, [&](Meaning fact) { return pass.uses(fact); });
 }
 
 void loadFiles(CompiledShader& compiled, const MediaLibrary& library) {
@@ -146,12 +142,13 @@ void loadFiles(CompiledShader& compiled, const MediaLibrary& library) {
 
 }  // namespace
 
+bool CompiledPass::uses(Meaning meaning) const {
+  return std::ranges::any_of(
+      uniforms, [&](const BoundUniform& uniform) { return dependsOn(uniform.binding, meaning); });
+}
+
 bool CompiledShader::uses(Meaning meaning) const {
-  return std::ranges::any_of(plan.steps, [&](const Step& step) {
-    return std::ranges::any_of(passes[step.pass].uniforms, [&](const BoundUniform& uniform) {
-      return dependsOn(uniform.binding, meaning);
-    });
-  });
+  return std::ranges::any_of(plan.steps, [&](const Step& step) { return passes[step.pass].uses(meaning); });
 }
 
 bool CompiledShader::uses(ChannelKind kind) const {
@@ -182,22 +179,10 @@ std::optional<std::size_t> CompiledShader::soundPass() const {
 }
 
 void CompiledShader::checkSettable(const UniformValues& values) const {
-  for (const auto& [name, value] : values) {
-    bool isKnown = shader.uniforms.contains(name);
-    for (const CompiledPass& pass : passes) {
-      // A struct's members are set one by one, as "light.color".
-      const std::string whole = name.substr(0, name.find_first_of(".["));
-      const auto uniform = std::ranges::find(pass.translated.uniforms, whole, &DeclaredUniform::name);
-      if (uniform == pass.translated.uniforms.end()) continue;
-      isKnown = true;
-      const bool isPartOfArray = uniform->type.ends_with(']') && std::ssize(value) < uniform->components;
-      if (whole != name || isPartOfArray || std::ssize(value) == uniform->components) continue;
-      throw InputError("bad-uniform", fmt::format("uniform {} {} takes {} numbers, not {}", uniform->type,
-                                                  name, uniform->components, value.size()));
-    }
-    if (!isKnown)
-      throw InputError("bad-uniform", fmt::format("the shader has no uniform \"{}\" to set", name));
-  }
+  std::vector<DeclaredUniform> declared;
+  for (const CompiledPass& pass : passes)
+    std::ranges::copy(pass.translated.uniforms, std::back_inserter(declared));
+  for (const auto& [name, value] : values) mainimage::checkSettable(shader.uniforms, declared, name, value);
 }
 
 std::shared_ptr<const CompiledShader> compileShader(const gl::Device& device, Shader shader,

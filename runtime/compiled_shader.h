@@ -40,6 +40,8 @@ struct CompiledPass {
   PassUse use;
   /// For channels that show a still file that was found, if the pass has any use for it.
   std::array<std::shared_ptr<const gl::Texture>, kChannelCount> files;
+
+  [[nodiscard]] bool uses(Meaning meaning) const;
 };
 
 /// A shader's programs and media on the GPU. It never changes, and holds only what contexts can

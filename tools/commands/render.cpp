@@ -134,7 +134,10 @@ int render(RenderOptions options) {
   report(compiled->warnings);
   refuseDevices(*compiled, options.usesStandIns);
   const bool isPart = options.shard.count > 1 || options.sink.skipsFinished;
-  if (isPart && compiled->uses(Meaning::Date) && !options.job.hasDate()) {
+  const std::optional<std::size_t> heard = material.hasSound ? compiled->soundPass() : std::nullopt;
+  const bool readsDate =
+      compiled->uses(Meaning::Date) || (heard && compiled->passes[*heard].uses(Meaning::Date));
+  if (isPart && readsDate && !options.job.hasDate()) {
     throw InputError("needs-date", "this shader reads iDate, so give every part of the job the same --date");
   }
 
