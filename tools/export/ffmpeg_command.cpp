@@ -41,7 +41,9 @@ Words colorTags() {
 }
 
 Words soundWords(OutputFormat format, const ScratchFile& sound) {
-  Words words = {"-f", "s16le", "-ar", std::to_string(kSampleRate), "-ac", "2", "-i", "file:" + sound.path()};
+  Words words = {
+      "-probesize",          "32", "-f", "s16le", "-ar", std::to_string(kSampleRate), "-ac", "2", "-i",
+      "file:" + sound.path()};
   add(words, format == OutputFormat::Mp4 ? Words{"-c:a", "aac", "-b:a", "256k"}
                                          : Words{"-c:a", "libopus", "-b:a", "192k"});
   return words;
