@@ -38,7 +38,7 @@ bool isNamedLikeJson(const std::filesystem::path& name) {
 std::vector<std::string> unpackJsonFiles(std::string_view bytes, const Origin& origin) {
   const auto zip = openZip(bytes);
   const auto require = [&](bool holds) {
-    if (!holds) refuseZip(origin, "is damaged or cut short");
+    if (!holds) refuseZip(origin, "is empty, damaged or cut short");
   };
   require(zip != nullptr);
   std::vector<std::string> files;

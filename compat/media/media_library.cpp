@@ -69,6 +69,10 @@ std::vector<MediaFile> MediaLibrary::read(const Shader& shader, const Channel& c
   return files;
 }
 
+bool MediaLibrary::has(const Shader& shader, const Channel& channel) const {
+  return !locate(shader, channel).empty();
+}
+
 const StockAsset* MediaLibrary::standInFor(const Channel& channel) const {
   return allowsStandIns_ ? stillStockOf(channel) : nullptr;
 }
@@ -79,7 +83,7 @@ Diagnostics MediaLibrary::listMissing(const Shader& shader) const {
   for (const Pass& pass : shader.passes) {
     for (const Channel& channel : pass.channels) {
       if (!needsFile(channel.kind) || !seen.emplace(channel.kind, channel.media).second ||
-          !locate(shader, channel).empty())
+          has(shader, channel))
         continue;
       if (const StockAsset* stock = standInFor(channel)) {
         missing.push_back({Severity::Warning, "stand-in", describeStandIn(*stock), nameOf(pass)});
@@ -152,7 +156,8 @@ std::optional<fs::path> confinedPath(const fs::path& folder, const fs::path& rel
   std::error_code error;
   const fs::path root = fs::canonical(folder, error);
   if (error || relative.string().find('\0') != std::string::npos) return std::nullopt;
-  const fs::path path = fs::weakly_canonical(root / relative, error);
+  // Links after a step that does not exist, as in missing/../link, are resolved only by the second call.
+  const fs::path path = fs::weakly_canonical(fs::weakly_canonical(root / relative, error), error);
   const bool isInside = !error && std::ranges::mismatch(root, path).in1 == root.end();
   return isInside ? std::optional(path) : std::nullopt;
 }

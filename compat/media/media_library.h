@@ -35,6 +35,8 @@ class MediaLibrary {
   /// The same files, with their names and contents. Throws InputError.
   [[nodiscard]] std::vector<MediaFile> read(const Shader& shader, const Channel& channel) const;
 
+  [[nodiscard]] bool has(const Shader& shader, const Channel& channel) const;
+
   /// What to generate if the channel's files are missing; null if nothing may or can stand in.
   [[nodiscard]] const StockAsset* standInFor(const Channel& channel) const;
 

@@ -136,7 +136,7 @@ void Site::fetchMedia(Shader& shader, const MediaLibrary& library) const {
   for (const Pass& pass : shader.passes) {
     for (const Channel& channel : pass.channels) {
       const std::string path = downloadPathOf(channel);
-      if (path.empty() || !library.find(shader, channel).empty()) continue;
+      if (path.empty() || library.has(shader, channel)) continue;
       try {
         for (int face = 0; face < fileCountOf(channel.kind); ++face) {
           const fs::path facePath = cubemapFace(path, face);

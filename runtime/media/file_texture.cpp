@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/media/picture_tags.h"
 #include "runtime/media/stand_in/stand_in.h"
 
 namespace mainimage {

@@ -6,12 +6,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstring>
 #include <memory>
 
 #include "compat/base/diagnostic.h"
 #include "compat/base/limits.h"
+#include "runtime/media/picture_tags.h"
 
 namespace mainimage {
 namespace {
@@ -27,6 +27,21 @@ void checkPictureSize(Size size, const std::string& name) {
                                  limits::kPictureSide));
 }
 
+// Some webcams and phones earn these warnings. No pixel is lost, and browsers show the picture.
+bool isHarmless(std::string_view complaint) {
+  return std::ranges::any_of(
+      std::array{"extraneous bytes", "Invalid SOS parameters", "unknown JFIF revision"},
+      [&](const char* words) { return complaint.find(words) != std::string_view::npos; });
+}
+
+// A JPEG stores its four inks inverted.
+void convertInks(Picture& picture) {
+  for (auto texel = picture.texels.begin(); texel != picture.texels.end(); texel += 4) {
+    for (int i = 0; i < 3; ++i) texel[i] = texel[i] * texel[3] / 255;
+    texel[3] = 255;
+  }
+}
+
 // Browsers use libjpeg-turbo. stb_image is up to 3 levels away from it, which a shader can magnify.
 Picture decodeJpeg(const unsigned char* bytes, std::size_t length, const std::string& name) {
   const std::unique_ptr<void, int (*)(tjhandle)> decoder(tjInitDecompress(), tjDestroy);
@@ -35,13 +50,30 @@ Picture decodeJpeg(const unsigned char* bytes, std::size_t length, const std::st
   int subsampling = 0;
   int colorSpace = 0;
   const auto check = [&](int status) {
-    if (status != 0) failToDecode(name, tjGetErrorStr2(decoder.get()));
+    if (status != 0 && !isHarmless(tjGetErrorStr2(decoder.get())))
+      failToDecode(name, tjGetErrorStr2(decoder.get()));
   };
   check(tjDecompressHeader3(decoder.get(), bytes, length, &width, &height, &subsampling, &colorSpace));
   checkPictureSize(picture.size, name);
   picture.texels.resize(picture.size.area() * 4);
-  check(tjDecompress2(decoder.get(), bytes, length, picture.texels.data(), width, 0, height, TJPF_RGBA,
-                      TJFLAG_LIMITSCANS));
+  const bool isInk = colorSpace == TJCS_CMYK || colorSpace == TJCS_YCCK;
+  check(tjDecompress2(decoder.get(), bytes, length, picture.texels.data(), width, 0, height,
+                      isInk ? TJPF_CMYK : TJPF_RGBA, TJFLAG_LIMITSCANS));
+  if (isInk) convertInks(picture);
+  return picture;
+}
+
+Picture decodeWithStb(const unsigned char* bytes, std::size_t length, const std::string& name) {
+  Picture picture;
+  auto& [width, height] = picture.size;
+  if (stbi_info_from_memory(bytes, static_cast<int>(length), &width, &height, nullptr) == 0) {
+    failToDecode(name, "it is not a PNG, JPEG, GIF, BMP or TGA picture");
+  }
+  checkPictureSize(picture.size, name);
+  const std::unique_ptr<stbi_uc, void (*)(void*)> texels(
+      stbi_load_from_memory(bytes, static_cast<int>(length), &width, &height, nullptr, 4), stbi_image_free);
+  if (!texels) failToDecode(name, "the picture is damaged or cut short");
+  picture.texels.assign(texels.get(), texels.get() + picture.size.area() * 4);
   return picture;
 }
 
@@ -63,42 +95,10 @@ void Picture::keepOnlyRed() {
 }
 
 Picture decodePicture(std::string_view bytes, const std::string& name) {
-  const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
-  if (bytes.starts_with("\xFF\xD8")) return decodeJpeg(data, bytes.size(), name);
-
-  const int length = static_cast<int>(bytes.size());
-  Picture picture;
-  auto& [width, height] = picture.size;
-  if (stbi_info_from_memory(data, length, &width, &height, nullptr) == 0) {
-    failToDecode(name, "it is not a PNG, JPEG, GIF, BMP or TGA picture");
-  }
-  checkPictureSize(picture.size, name);
-  const std::unique_ptr<stbi_uc, void (*)(void*)> texels(
-      stbi_load_from_memory(data, length, &width, &height, nullptr, 4), stbi_image_free);
-  if (!texels) failToDecode(name, "the picture is damaged or cut short");
-  picture.texels.assign(texels.get(), texels.get() + picture.size.area() * 4);
+  const auto decode = bytes.starts_with("\xFF\xD8") ? decodeJpeg : decodeWithStb;
+  Picture picture = decode(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), name);
+  applyOrientation(bytes, picture);
   return picture;
-}
-
-void applyPngGamma(std::string_view bytes, Picture& picture) {
-  const std::string_view header = bytes.substr(0, bytes.find("IDAT"));
-  const std::size_t chunk = header.find(std::string_view("\0\0\0\4gAMA", 8));
-  if (!bytes.starts_with("\x89PNG") || chunk == std::string_view::npos ||
-      header.find("sRGB") != std::string_view::npos)
-    return;
-  double gamma = 0;
-  for (const unsigned char byte : header.substr(chunk + 8, 4)) gamma = 256 * gamma + byte / 1e5;
-  if (gamma == 0) return;
-
-  std::array<std::uint8_t, 256> toSrgb{};
-  for (int level = 0; level < 256; ++level) {
-    const double light = std::pow(level / 255.0, 1 / gamma);
-    toSrgb[level] =
-        std::lround(255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055));
-  }
-  for (std::size_t i = 0; i < picture.texels.size(); ++i) {
-    if (i % 4 != 3) picture.texels[i] = toSrgb[picture.texels[i]];
-  }
 }
 
 Picture decodeVolume(std::string_view bytes, const std::string& name) {

@@ -21,11 +21,8 @@ struct Picture {
 };
 
 /// Decodes PNG, JPEG, GIF, BMP and TGA to RGBA with the top row first, as a browser would for
-/// WebGL: no colour profile, no premultiplied alpha. Throws InputError, which names `name`.
+/// WebGL: upright, no colour profile, no premultiplied alpha. Throws InputError, which names `name`.
 [[nodiscard]] Picture decodePicture(std::string_view bytes, const std::string& name);
-
-/// Converts a picture to sRGB if `bytes`, which it was decoded from, are a PNG that states another gamma.
-void applyPngGamma(std::string_view bytes, Picture& picture);
 
 /// Decodes the site's .bin volumes. Throws InputError.
 [[nodiscard]] Picture decodeVolume(std::string_view bytes, const std::string& name);

@@ -24,12 +24,16 @@ struct Court {
   Paint lid;
   Paint wall;
   Paint window;
+  Paint endWindow;
   Paint ground;
 };
 
-constexpr Court kGallery = {7, 1.7F, {255, 255, 255}, {122, 116, 118}, {62, 58, 60}, {122, 116, 118}};
-constexpr Court kBasilica = {2, 2.2F, {110, 72, 62}, {100, 60, 50}, {255, 240, 225}, {168, 102, 80}};
-constexpr Court kStreet = {6, 1.5F, {244, 245, 239}, {186, 168, 146}, {48, 38, 34}, {134, 126, 114}};
+constexpr Court kGallery = {
+    7, 1.7F, {255, 255, 255}, {122, 116, 118}, {62, 58, 60}, {62, 58, 60}, {122, 116, 118}};
+constexpr Court kBasilica = {
+    2, 2.2F, {130, 86, 74}, {108, 64, 54}, {50, 30, 28}, {255, 240, 225}, {168, 102, 80}};
+constexpr Court kStreet = {
+    6, 1.5F, {244, 245, 239}, {186, 168, 146}, {48, 38, 34}, {48, 38, 34}, {134, 126, 114}};
 
 float fractionOf(float value) {
   return value - std::floor(value);
@@ -49,7 +53,8 @@ Paint lookInto(const Court& court, Ray ray) {
   }
   const float along = fractionOf(2 * (reach == toEnd ? hit.z : hit.x));
   const float storey = fractionOf(1.6F * (hit.y + kEyeHeight));
-  if (std::abs(along - 0.5F) < 0.17F && std::abs(storey - 0.5F) < 0.25F) return court.window;
+  if (std::abs(along - 0.5F) < 0.17F && std::abs(storey - 0.5F) < 0.25F)
+    return reach == toEnd ? court.endWindow : court.window;
   return court.wall * ((storey > 0.92F ? 0.7F : 0.9F) + 0.15F * hit.y);
 }
 
@@ -96,8 +101,8 @@ std::vector<Picture> cubemapLike(const StockAsset& asset) {
     const Paint paint = isForest ? lookIntoForest(ray) : lookInto(isGallery ? kGallery : kBasilica, ray);
     if (!isBlurred) return paint;
     // The site's blurred files were made from brighter light than a byte holds, and exposed otherwise.
-    const bool isLight = paint.red >= 250;
-    return paint * (isGallery ? (isLight ? 1.3F : 0.38F) : isLight ? 1.7F : 1);
+    if (paint.red < 250) return paint * (isGallery ? 0.38F : 1);
+    return paint * (isGallery ? 1.3F : isForest ? 1.7F : 5);
   };
   std::vector<Picture> faces(6);
   for (int face = 0; face < 6; ++face) {

@@ -163,9 +163,11 @@ Picture surfaceLike(const StockAsset& asset, std::mt19937& random) {
     shade.standardize();
   }
   Field patches = clouds(asset.width, {4, 4}, 0.45F, random);
-  return paintPicture({asset.width, asset.height}, [&](int x, int y) {
+  Picture picture = paintPicture({asset.width, asset.height}, [&](int x, int y) {
     return surface.mean + surface.spread * shade.at(x, y) + surface.tint * patches.at(x, y);
   });
+  if (asset.channels == 1) picture.keepOnlyRed();
+  return picture;
 }
 
 Picture spriteStrip(Size size) {

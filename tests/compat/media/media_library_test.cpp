@@ -1,0 +1,119 @@
+#include "compat/media/media_library.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "compat/media/embedded_file.h"
+#include "tests/compat/import/site_fixtures.h"
+#include "tests/support/process.h"
+
+namespace mainimage::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::Field;
+using testing::IsEmpty;
+
+class MediaLibraryTest : public testing::Test {
+ protected:
+  MediaLibraryTest() {
+    root.write("secret.png", "secret");
+    root.write("shader-2/secret.png", "secret");
+    root.write("shader/art/own.png", "own");
+    root.write("media/stock.png", "stock");
+    std::filesystem::create_symlink(root / "secret.png", root / "shader/link.png");
+    std::filesystem::create_directory_symlink(root.path(), root / "shader/up");
+  }
+
+  /// The contents of all files of the channel, joined.
+  [[nodiscard]] std::string contentsOf(const MediaName& name, ChannelKind kind = ChannelKind::Texture) const {
+    std::string contents;
+    for (const MediaFile& file : library.read(shader, {.kind = kind, .media = name})) contents += file.bytes;
+    return contents;
+  }
+
+  TempFolder root;
+  Shader shader{.folder = root / "shader"};
+  MediaLibrary library{{root / "media"}};
+};
+
+TEST_F(MediaLibraryTest, FindsOwnFilesByPathAndStockFilesByName) {
+  EXPECT_EQ(contentsOf({"art/own.png"}), "own");
+  EXPECT_EQ(contentsOf({"./art/../art/own.png"}), "own");
+  EXPECT_EQ(contentsOf({"/media/a/stock.png"}), "stock");
+  root.write("shader/stock.png", "beside");
+  EXPECT_EQ(contentsOf({"stock.png"}), "beside");
+  EXPECT_EQ(contentsOf({"/media/a/stock.png"}), "stock");
+}
+
+TEST_F(MediaLibraryTest, AShadersPathReachesNothingElse) {
+  for (const std::string& path : std::vector<std::string>{
+           "../secret.png", root / "secret.png", "file://" + root / "secret.png", "art/../../secret.png",
+           "../shader-2/secret.png", "link.png", "up/secret.png", "missing/../link.png",
+           "missing/../up/secret.png", std::string("link.png\0.txt", 13), "..", "art", ""}) {
+    EXPECT_EQ(contentsOf({path}), "") << path;
+  }
+  EXPECT_EQ(contentsOf({root / "secret.png", true}), "secret");
+}
+
+TEST_F(MediaLibraryTest, NoMixOfStepsLeavesTheFolders) {
+  const std::vector<std::string> steps = {"..",      ".",      "",         "art",   "up",
+                                          "missing", "shader", "shader-2", "media", root.path()};
+  const std::vector<std::string> names = {"secret.png", "link.png", "own.png"};
+  std::mt19937 random(1);
+  int found = 0;
+  for (int round = 0; round < 3000; ++round) {
+    std::string path;
+    for (unsigned count = random() % 5; count > 0; --count) path += steps[random() % steps.size()] + '/';
+    path += names[random() % names.size()];
+    const std::string contents = contentsOf({path});
+    ASSERT_NE(contents, "secret") << path;
+    found += contents.empty() ? 0 : 1;
+  }
+  EXPECT_GT(found, 10);
+}
+
+TEST_F(MediaLibraryTest, AShaderFromNoFileHasNoFolder) {
+  shader.folder.clear();
+  EXPECT_EQ(contentsOf({std::filesystem::relative(root / "secret.png")}), "");
+}
+
+TEST_F(MediaLibraryTest, ACubemapNeedsAllSixFacesAndOldNamesMeanTodaysFiles) {
+  const std::filesystem::path first = std::filesystem::path(stockPath("Forest")).filename();
+  for (int face = 0; face < 6; ++face) {
+    EXPECT_EQ(contentsOf({stockPath("Forest")}, ChannelKind::CubemapFile), "");
+    root.write("media" / cubemapFace(first, face), std::to_string(face));
+  }
+  EXPECT_EQ(contentsOf({stockPath("Forest")}, ChannelKind::CubemapFile), "012345");
+  EXPECT_EQ(contentsOf({"/presets/cube04_0.png"}, ChannelKind::CubemapFile), "012345");
+}
+
+TEST_F(MediaLibraryTest, AnEmbeddedFileComesFirstAndChildProcessesCanOpenIt) {
+  shader.embedded["/media/a/stock.png"] = std::make_shared<const EmbeddedFile>("embedded");
+  EXPECT_EQ(contentsOf({"/media/a/stock.png"}), "embedded");
+  const auto paths = library.find(shader, {.kind = ChannelKind::Music, .media = {"/media/a/stock.png"}});
+  for (int i = 0; i < 2; ++i) EXPECT_EQ(run({"cat", paths.at(0)}).out, "embedded");
+  shader.embedded.clear();
+  EXPECT_EQ(contentsOf({"/media/a/stock.png"}), "stock");
+}
+
+TEST_F(MediaLibraryTest, OnlyStockPicturesHaveStandInsAndOnlyWhenAllowed) {
+  const Json wood = siteInput("texture", stockPath("Wood"));
+  shader = shaderOfJson(siteShader({sitePass("image", {wood}), sitePass("sound", {wood})}));
+  EXPECT_THAT(library.listMissing(shader), ElementsAre(Field(&Diagnostic::id, "missing-media")));
+  EXPECT_THROW(library.requireAll(shader), InputError);
+  library = library.withStandIns();
+  EXPECT_THAT(library.listMissing(shader), ElementsAre(Field(&Diagnostic::id, "stand-in")));
+  EXPECT_NO_THROW(library.requireAll(shader));
+  EXPECT_THAT(library.find(shader, shader.passes[0].channels[0]), IsEmpty());
+
+  for (const Json& input : {siteInput("texture", "own.png"), siteInput("music", stockPath("Experiment")),
+                            siteInput("cubemap", stockPath("Wood"))}) {
+    EXPECT_THROW(library.requireAll(shaderOfJson(siteShader({sitePass("image", {input})}))), InputError)
+        << input;
+  }
+}
+
+}  // namespace
+}  // namespace mainimage::test
