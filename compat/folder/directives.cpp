@@ -9,6 +9,7 @@
 
 #include "compat/base/json.h"
 #include "compat/base/text.h"
+#include "compat/folder/limits.h"
 
 namespace mainimage::folder {
 namespace {
@@ -134,6 +135,11 @@ void Directive::expectEnd() {
   if (!rest().empty()) failExpecting("the end of the line");
 }
 
+void Directive::checkCount(int count) const {
+  if (count > limits::kDirectives)
+    fail(fmt::format("a pass may have {} directives", limits::kDirectives), "too-large");
+}
+
 void Directive::fail(const std::string& message, const char* id) const {
   throw InputError({{.id = id, .message = message, .location = location_}});
 }
@@ -170,6 +176,7 @@ std::vector<Part> splitAtDirectives(std::string_view text, const std::string& fi
 
   LineContext context;
   int conditions = 0;
+  int directives = 0;
   const int count = static_cast<int>(lines.size());
   for (int i = 0; i < count; ++i) {
     std::optional<Directive> line =
@@ -179,6 +186,7 @@ std::vector<Part> splitAtDirectives(std::string_view text, const std::string& fi
       context.pass(lines[i]);
       continue;
     }
+    line->checkCount(++directives);
     addCodeBefore(i);
     first = i + 1 < count && lines[i + 1].empty() ? i + 2 : i + 1;
     line->isConditional = conditions > 0;

@@ -39,6 +39,8 @@ class Directive {
   double takeNumber();
   void expectEnd();
 
+  /// Fails if this, as directive number `count`, is past the limit.
+  void checkCount(int count) const;
   [[noreturn]] void fail(const std::string& message, const char* id = "bad-directive") const;
   [[nodiscard]] Diagnostic warning(const char* id, const std::string& message) const;
 

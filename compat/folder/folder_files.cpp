@@ -49,7 +49,7 @@ const std::vector<Part>& FolderFiles::partsOf(const std::string& name, const Dir
                    "missing-file");
   }
   if (!exists(name)) {
-    read_.push_back((folder_ / name).lexically_normal());
+    read_.push_back(folder_ / name);
     directive.fail(fmt::format("there is no file {}", name), "missing-file");
   }
   const std::string text = decodeText(bytesOf(name));
@@ -60,7 +60,7 @@ const std::vector<Part>& FolderFiles::partsOf(const std::string& name, const Dir
 }
 
 std::string FolderFiles::bytesOf(const std::string& name) {
-  return readFile(read_.emplace_back((folder_ / name).lexically_normal()));
+  return readFile(read_.emplace_back(folder_ / name));
 }
 
 }  // namespace mainimage::folder

@@ -29,7 +29,6 @@ class PassFileReader {
       if (const auto* piece = std::get_if<CodePiece>(&part)) {
         bytes_ += pass.code.emplace_back(*piece).text.size();
       } else {
-        bytes_ += std::get<Directive>(part).location().text.size();
         follow(std::get<Directive>(part));
       }
     }
@@ -39,6 +38,7 @@ class PassFileReader {
 
  private:
   void follow(Directive directive) {
+    directive.checkCount(++directives_);
     const std::string& name = directive.name();
     if (const std::optional<int> channel = directive.channel()) {
       pass.channels[*channel].read(directive);
@@ -97,6 +97,7 @@ class PassFileReader {
 
   FolderFiles& files_;
   std::vector<std::string> including_;
+  int directives_ = 0;
   int includes_ = 0;
   std::size_t bytes_ = 0;
 };

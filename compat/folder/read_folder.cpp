@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "compat/base/text.h"
 #include "compat/folder/keyboard_code.h"
 #include "compat/folder/media_files.h"
 #include "compat/folder/notes.h"
@@ -109,7 +110,10 @@ class ShaderReader {
     }
     std::vector<std::tuple<int, Channel, Directive>> beyondTheSite;
     for (const auto& [line, number] : numbers) {
-      const ChannelRequest& request = draft.file.channels.at(number);
+      ChannelRequest& request = draft.file.channels.at(number);
+      if (request.source == "file://self") request.source = "self";
+      if (request.source == "self" && draft.pass.kind == PassKind::Cubemap)
+        request.source = nameOf(draft.pass);
       const Channel channel = channelFor(request, name);
       if (number < kChannelCount) {
         draft.pass.channels[number] = channel;
@@ -145,8 +149,7 @@ class ShaderReader {
     } else if (const std::string path = std::exchange(channel.media.path, ""); !path.empty()) {
       if (isAddress(path))
         cause.fail("the code of a pass must be a file in the shader's folder", "outside-folder");
-      const bool isSelf = path == "self" || path == std::string(kFileScheme) + "self";
-      channel.buffer = bufferOf(isSelf ? reader : files_.resolve(cause, path), cause);
+      channel.buffer = bufferOf(path == "self" ? reader : files_.resolve(cause, path), cause);
     } else {
       takenLetters_.set(channel.buffer);
     }
@@ -244,7 +247,15 @@ class ShaderReader {
 }  // namespace folder
 
 bool usesFolderConvention(std::string_view text) {
-  return folder::hasDirectives(text);
+  if (text.starts_with(folder::kNotePrefix)) return true;
+  // Unity has an #include of its own, and a page only quotes code.
+  const auto isForeign = [](std::string_view line) {
+    constexpr auto kStarts = std::to_array<std::string_view>(
+        {"CGPROGRAM", "HLSLPROGRAM", "```", "<!", "<html", "<script", "<pre"});
+    return std::ranges::any_of(kStarts,
+                               [&](std::string_view start) { return trim(line).starts_with(start); });
+  };
+  return folder::hasDirectives(text) && std::ranges::none_of(splitLines(text), isForeign);
 }
 
 Shader readFolderShader(std::string_view text, const Origin& origin) {

@@ -58,9 +58,13 @@ void markReachable(const fs::path& root, const LinksByFile& links, std::set<fs::
   }
 }
 
-bool liesBeside(const fs::path& file, const fs::path& image) {
-  const fs::path folder = image.parent_path();
-  return file != image && std::ranges::mismatch(folder, file).in1 == folder.end();
+bool liesInOwnedFolder(const fs::path& file, const LinksByFile& links) {
+  for (fs::path folder = file; folder.has_relative_path();) {
+    folder = folder.parent_path();
+    const auto image = links.find(folder / fileNameOf({}));
+    if (image != links.end() && image->second.ownsFolder) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -75,11 +79,7 @@ std::vector<fs::path> withoutShaderParts(std::vector<fs::path> files) {
   std::set<fs::path> named;
   for (const auto& [file, own] : links) {
     std::ranges::remove_copy(own.named, std::inserter(named, named.end()), file);
-    if (!own.ownsFolder) continue;
-    for (const auto& [other, its] : links) {
-      const bool isOtherShader = its.ownsFolder;
-      if (!isOtherShader && liesBeside(other, file)) parts.insert(other);
-    }
+    if (!own.ownsFolder && liesInOwnedFolder(file, links)) parts.insert(file);
   }
   // A shader is a file that no other names, or else the first of a ring of files that name each other.
   std::set<fs::path> reached;

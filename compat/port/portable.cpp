@@ -90,7 +90,7 @@ Shader withMediaInside(const Shader& shader, const MediaLibrary& media) {
   return result;
 }
 
-std::string textOf(const Code& code) {
+std::string joinedText(const Code& code) {
   std::string text;
   for (const CodePiece& piece : code) text += (&piece == code.data() ? "" : "\n") + piece.text;
   return text;

@@ -19,7 +19,7 @@ namespace mainimage {
 [[nodiscard]] Shader withMediaInside(const Shader& shader, const MediaLibrary& media);
 
 /// The pieces as one text, in which __LINE__ counts as it did.
-[[nodiscard]] std::string textOf(const Code& code);
+[[nodiscard]] std::string joinedText(const Code& code);
 
 /// Throws Error if the shader could not be read whole, or is not written against the site's uniforms.
 void requireSiteDialect(const Shader& shader);

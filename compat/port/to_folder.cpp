@@ -27,7 +27,7 @@ std::string fileOf(std::string header, const Code& code, const UniformTable& uni
       rest.push_back(piece);
     }
   }
-  const std::string text = textOf(rest);
+  const std::string text = joinedText(rest);
   if (folder::hasDirectives(text) || decodeText(text) != text)
     header += fmt::format("{}verbatim\n", folder::kNotePrefix);
   return header.empty() ? text : header + '\n' + text;

@@ -76,7 +76,7 @@ Json tabOf(const std::string& name, const char* type, Code code, const UniformTa
   }
   return {{"name", name},
           {"type", type},
-          {"code", textOf(code)},
+          {"code", joinedText(code)},
           {"description", ""},
           {"inputs", Json::array()},
           {"outputs", Json::array()}};
@@ -132,6 +132,16 @@ Diagnostics changedSamplers(const Shader& shader, const std::string& json) {
   return warnings;
 }
 
+/// The site has its stock files, so only the shader's own can be missing there.
+Diagnostics missingOwnMedia(Shader shader) {
+  for (Pass& pass : shader.passes) {
+    for (Channel& channel : pass.channels) {
+      if (findStockByPath(channel.media.path) != nullptr) channel = {};
+    }
+  }
+  return MediaLibrary().listMissing(shader);
+}
+
 std::string dumped(const Json& json) {
   return json.dump(1, ' ', true, Json::error_handler_t::replace) + '\n';
 }
@@ -143,6 +153,7 @@ Port portToSite(const Shader& shader, const MediaLibrary& /*media*/) {
   const Shader portable = withMediaInside(shader, MediaLibrary());
   Json json = siteJsonOf(portable);
   Port port{.entry = fileStemOf(shader) + ".json", .notes = changedSamplers(portable, dumped(json))};
+  std::ranges::copy(missingOwnMedia(shader), std::back_inserter(port.notes));
   embedMedia(json, portable, MediaLibrary());
   port.files[port.entry] = dumped(json);
   return port;
