@@ -29,28 +29,31 @@ vec3 curtain(vec2 p, float index) {
     float time = speed * iTime, far = 1. + .55 * index;
     float along = far * p.x / (1. - .22 * p.y) + 7.3 * index;  // The rays lean towards a point overhead.
     float fold = 2.1 * along + .21 * time + 2. * noise(vec2(.7 * along, .1 * time + index));
-    float bottom = (.5 + .2 * p.x * cos(2.4 * index) + folds * (.11 * sin(fold) + .035 * sin(2.7 * fold - .4 * time))) / far;
+    float wave = .11 * sin(fold) + .035 * sin(2.7 * fold - .4 * time);
+    float bottom = (.5 + .2 * p.x * cos(2.4 * index) + folds * wave) / far;
     along += .3 * folds * cos(fold);
     float rays = .6 * noise(vec2(13. * along - .6 * time, .5 * time)) + .4 * noise(vec2(47. * along + time, .8 * time));
     float up = (p.y - bottom) * far / tallness, patches = noise(vec2(.9 * along - .15 * time, 9. * index));
 
     float sheet = smoothstep(-.025, .03, up) * exp(-max(up, 0.) * (9. - 6.5 * rays)) * (.35 + rays);
-    float haze = .07 * exp(-4. * abs(up - .08));
-    return mix(hem, crown, smoothstep(.03, .42, up)) * (sheet + haze) * (.08 + 1.5 * patches * patches) / sqrt(far);
+    float haze = .04 * exp(-4. * abs(up - .08));
+    return mix(hem, crown, smoothstep(.03, .42, up)) * (sheet + haze) * (.02 + 1.7 * patches * patches * patches) / far;
 }
 
 vec3 sky(vec2 p) {
     vec3 color = mix(vec3(.012, .035, .06), vec3(.002, .003, .014), smoothstep(0., .7, p.y));
     vec2 cell = floor(45. * p), star = cell + .2 + .6 * vec2(hash(cell + 100.), hash(cell - 100.));
     float pixels = length(45. * p - star) / 45. * min(iResolution.y, 700.);
-    color += pow(hash(cell), 22.) * exp(-.45 * pixels * pixels) * (.8 + .3 * sin(3. * iTime + 50. * star.x));
+    color += .8 * pow(hash(cell), 40.) * exp(-1.1 * pixels * pixels) * (.8 + .3 * sin(3. * iTime + 50. * star.x));
     for (int i = 0; i < curtains; i++) color += brightness * curtain(p, float(i));
     return color;
 }
 
 float ridge(float x, float seed) {
     float height = 0.;
-    for (float detail = 1.; detail < 40.; detail *= 2.1) height += abs(2. * noise(vec2(x * detail, seed)) - 1.) / detail;
+    for (float detail = 1.; detail < 40.; detail *= 2.1) {
+        height += abs(2. * noise(vec2(x * detail, seed)) - 1.) / detail;
+    }
     return 1.6 - height;
 }
 
@@ -60,7 +63,8 @@ vec3 scenery(vec2 p) {
     float peaks = .13 * valley * ridge(3. * p.x, 4.) + .015;
     float snow = noise(vec2(60. * p.x + 50. * p.y, 70. * p.y)) * smoothstep(.07, 0., peaks - p.y);
     color = mix(vec3(.005, .012, .024) + glow * (.006 + .03 * snow), color, smoothstep(-pixel, pixel, p.y - peaks));
-    float shore = .07 * valley * valley * ridge(2. * p.x, 11.) + .012 * valley * abs(2. * fract(70. * p.x) - 1.) * noise(vec2(70. * p.x, 0));
+    float trees = abs(2. * fract(70. * p.x) - 1.) * noise(vec2(70. * p.x, 0));
+    float shore = .07 * valley * valley * ridge(2. * p.x, 11.) + .012 * valley * trees;
     return mix(vec3(.001, .002, .004), color, smoothstep(-pixel, pixel, p.y - shore));
 }
 

@@ -23,7 +23,7 @@ float height(vec2 p) {
 }
 
 float ripples(vec2 p) {
-    return sin(11. * p.x + 5. * p.y + 7. * noise(.7 * p)) * noise(.25 * p);
+    return sin(9. * p.x + 19. * p.y + 9. * noise(.8 * p) + 2. * noise(3. * p)) * noise(.25 * p);
 }
 
 const vec3 SUN = normalize(vec3(-.55, .16, 1.));
@@ -50,14 +50,14 @@ float sunlight(vec3 p) {
 vec3 sand(vec3 eye, vec3 ray, float t) {
     vec3 p = eye + t * ray;
     p.y = height(p.xz);
-    vec2 e = vec2(.02 + .002 * t, 0.);
-    float fine = .012 * exp(-.09 * t), here = p.y + fine * ripples(p.xz);
+    vec2 e = vec2(.01 + .002 * t, 0.);
+    float fine = .016 * exp(-.1 * t), here = p.y + fine * ripples(p.xz);
     vec3 normal = normalize(vec3(here - height(p.xz + e.xy) - fine * ripples(p.xz + e.xy), e.x,
                                  here - height(p.xz + e.yx) - fine * ripples(p.xz + e.yx)));
     float facing = dot(normal, SUN);
-    vec3 light = vec3(.13, .12, .3) * (.6 + .5 * normal.y + .5 * normal.z);
+    vec3 light = vec3(.08, .075, .21) * (.6 + .5 * normal.y + .5 * normal.z);
     if (facing > 0.) light += vec3(4.2, 1.9, .75) * facing * sunlight(p);
-    return mix(sky(normalize(vec3(ray.x, 0., ray.z))), vec3(.8, .52, .32) * light, exp(-t * t / 4900.));
+    return mix(sky(normalize(vec3(ray.x, 0., ray.z))), vec3(.8, .52, .32) * light, exp(-t * t / 5500.));
 }
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
@@ -70,7 +70,7 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     // A ray that only just clears a crest shares its pixel with that crest, which smooths the edge.
     const float FAR = 170.;
     float t = ray.y < 0. ? 2. : FAR, last = FAR, closest = 1., crest = 0.;
-    for (int i = 0; i < 160 && t < FAR; i++) {
+    for (int i = 0; i < 200 && t < FAR; i++) {
         vec3 p = eye + t * ray;
         float gap = p.y - height(p.xz), pixels = gap / t * .7 * iResolution.y;
         if (pixels < .02) break;
@@ -79,12 +79,12 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
             crest = t - gap;
         }
         last = pixels;
-        t += 1.1 * gap + .0005 * t;
+        t += .9 * gap + .0005 * t;
     }
 
     vec3 color = t < FAR ? sand(eye, ray, t)
                          : sky(ray) + vec3(6., 4., 2.) * smoothstep(.9994, .9997, dot(ray, SUN));
     if (closest < 1.) color = mix(sand(eye, ray, crest), color, closest);
     // A trace of noise hides the steps of 8 bits in the sky.
-    fragColor = vec4(pow(1. - exp(-1.5 * color), vec3(.55)) + (hash(fragCoord) - .5) / 255., 1.);
+    fragColor = vec4(pow(1. - exp(-1.5 * color), vec3(.6)) + (hash(fragCoord) - .5) / 255., 1.);
 }

@@ -31,10 +31,10 @@ vec3 normalAt(vec3 p) {
 // A ray to the lamp that passes close by the sculpture sees only a part of the lamp.
 float lamplight(vec3 p) {
     float light = 1., t = .02;
-    for (int i = 0; i < 48 && t < 4. && light > .01; i++) {
+    for (int i = 0; i < 64 && t < 4. && light > 0.; i++) {
         float gap = sculpture(p + t * LAMP);
-        light = min(light, .5 + 7. * gap / t);
-        t += clamp(gap, .025, .3);
+        light = min(light, .5 + 9. * gap / t);
+        t += clamp(abs(gap), .012 + .008 * t, .3);
     }
     return smoothstep(0., 1., light);
 }
@@ -47,27 +47,29 @@ float openness(vec3 p, vec3 normal) {
 }
 
 vec3 room(vec3 ray) {
-    float window = smoothstep(.88, .93, dot(ray, LAMP)), strip = smoothstep(.8, .95, dot(ray, vec3(.8, .2, -.56)));
-    return mix(vec3(.25, .2, .17), vec3(.4, .48, .6), .5 + .5 * ray.y) + vec3(9., 8., 6.5) * window + 3. * strip;
+    float window = pow(max(dot(ray, LAMP), 0.), 70.), strip = smoothstep(.7, 1., dot(ray, vec3(.8, .2, -.56)));
+    return mix(vec3(.25, .2, .17), vec3(.4, .48, .6), .5 + .5 * ray.y) + vec3(60., 52., 42.) * window + 3. * strip;
 }
 
 vec3 glaze(vec3 p, vec3 ray) {
     vec3 normal = normalAt(p), mirrored = reflect(ray, normal);
+    p -= sculpture(p) * normal;  // Where exactly the marching stopped would show as rings.
     float open = openness(p, normal), lit = lamplight(p + .01 * normal);
-    vec3 paint = gyroid(p) > 0. ? vec3(.9, .13, .03) : vec3(.01, .3, .36);
+    vec3 paint = gyroid(p) > 0. ? vec3(.75, .075, .015) : vec3(.005, .2, .27);
     paint = mix(paint, vec3(.85, .8, .7), smoothstep(.982, .987, length(p)));
-    vec3 light = vec3(2.2, 1.9, 1.5) * max(dot(normal, LAMP), 0.) * lit + vec3(.6, .65, .75) * open * (.8 + .3 * normal.y);
-    float fresnel = .04 + .96 * pow(1. - max(dot(normal, -ray), 0.), 5.);
+    vec3 light = vec3(2.2, 1.9, 1.5) * max(dot(normal, LAMP), 0.) * lit
+               + vec3(.6, .65, .75) * open * (.8 + .3 * normal.y);
+    float fresnel = .04 + .96 * pow(clamp(1. + dot(normal, ray), 0., 1.), 5.);
     return paint * light + fresnel * room(mirrored) * open * (.25 + .75 * lit);
 }
 
 vec3 backdrop(vec3 eye, vec3 ray) {
-    vec3 wall = vec3(.012, .016, .024);
+    vec3 wall = vec3(.006, .01, .018);
     if (ray.y >= 0.) return wall;
     vec3 p = eye + ray * (FLOOR - eye.y) / ray.y;
     float pool = exp(-.16 * dot(p.xz, p.xz)), open = 1. - .95 * pow(length(p), -3.);
     if (pool < .001) return wall;
-    return (wall + pool * (vec3(.05, .06, .08) + vec3(.42, .34, .25) * lamplight(p))) * open;
+    return (wall + pool * (vec3(.03, .045, .07) + vec3(.4, .29, .18) * lamplight(p))) * open;
 }
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {

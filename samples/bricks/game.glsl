@@ -13,7 +13,8 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     if (iFrame == 0) ball = vec4(-.5, -.7, .6, .8);
     float dt = min(iTimeDelta, 1. / 30.);
 
-    float steer = float(isKeyDown(Key_RightArrow) || isKeyDown(Key_D)) - float(isKeyDown(Key_LeftArrow) || isKeyDown(Key_A));
+    float steer = float(isKeyDown(Key_RightArrow) || isKeyDown(Key_D))
+                - float(isKeyDown(Key_LeftArrow) || isKeyDown(Key_A));
     if (steer != 0. && player.z == 0.) player.y = 0.;
     player.z = steer != 0. ? 8. : max(player.z - dt, 0.);
     if (player.z == 0.) steer = clamp(8. * (ball.x + .15 * ball.z + .1 * sin(iTime) - player.x), -1., 1.);

@@ -23,7 +23,8 @@ vec3 colorOfRow(int row) {
 float digit(vec2 p, int value) {
     const int DOTS[10] = int[](0x7B6F, 0x749A, 0x73E7, 0x79E7, 0x49ED, 0x79CF, 0x7BCF, 0x4927, 0x7BEF, 0x79EF);
     if (p.x < 0. || p.x >= 3. || p.y < 0. || p.y >= 5.) return 0.;
-    return float(DOTS[value % 10] >> (int(p.x) + 3 * (4 - int(p.y))) & 1) * smoothstep(.1, -.1, box(fract(p) - .5, vec2(.42), .15));
+    int bit = int(p.x) + 3 * (4 - int(p.y));
+    return float(DOTS[value % 10] >> bit & 1) * smoothstep(.1, -.1, box(fract(p) - .5, vec2(.42), .15));
 }
 
 vec3 wall(vec2 p, vec2 ball) {
@@ -39,7 +40,8 @@ vec3 wall(vec2 p, vec2 ball) {
         } else {
             for (float spark = 0.; spark < 14.; spark++) {
                 vec2 flight = 2. * vec2(hash(vec2(brick) + 20. * spark), hash(vec2(brick) - 20. * spark - 9.)) - 1.;
-                glow += 7. * (.8 - broken) * exp(-170. * distance(q, flight * mix(vec2(.3, .19), .4 * BRICK, exp(-5. * broken))));
+                flight *= mix(vec2(.3, .19), .4 * BRICK, exp(-5. * broken));
+                glow += 7. * (.8 - broken) * exp(-170. * distance(q, flight));
             }
             glow += 4. * exp(-12. * broken - 30. * max(gap, 0.));
         }
@@ -56,7 +58,10 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec2 toLine = abs(fract(10. * p) - .5) / 10.;
     float lines = smoothstep(3. / iResolution.y, 0., min(toLine.x, toLine.y));
     vec3 color = vec3(.002, .002, .008) + .5 * vec3(.25, .12, 1.) * neon(court);
-    if (court < 0.) color += vec3(.12, .14, .5) * (.02 + .2 * lamp) * (.6 + 1.5 * lines) + vec3(.03, .004, .04) * exp(-4. * (p.y + 1.));
+    if (court < 0.) {
+        color += vec3(.12, .14, .5) * (.02 + .2 * lamp) * (.6 + 1.5 * lines);
+        color += vec3(.03, .004, .04) * exp(-4. * (p.y + 1.));
+    }
 
     for (int i = 0, score = int(player.y); i < 3; i++, score /= 10) {
         color += vec3(.035, .03, .12) * digit(p / .06 + vec2(4 * i, 7) - vec2(2.5, 0), score);
@@ -64,7 +69,8 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     color += wall(p, ball.xy);
 
     float paddle = box(p - vec2(player.x, PADDLE_Y), PADDLE, PADDLE.y);
-    color += (player.z > 0. ? vec3(1., .6, .1) : vec3(.1, .7, 1.)) * (neon(paddle) + step(paddle, 0.) + .12 * exp(-14. * paddle));
+    vec3 paint = player.z > 0. ? vec3(1., .6, .1) : vec3(.1, .7, 1.);
+    color += paint * (neon(paddle) + step(paddle, 0.) + .12 * exp(-14. * paddle));
 
     float trail = 0.;
     for (int i = 0; i < TRAIL - 1; i++) {
@@ -74,6 +80,7 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
         if (length(along) < .1) trail = max(trail, fade * fade * exp(-90. * distance(p, a + share * along)));
     }
     float toBall = distance(p, ball.xy) - BALL;
-    color += vec3(.6, 1.4, 2.5) * trail + vec3(.7, .9, 1.) * (4. * smoothstep(.003, -.003, toBall) + .4 * exp(-35. * toBall));
+    color += vec3(.6, 1.4, 2.5) * trail;
+    color += vec3(.7, .9, 1.) * (4. * smoothstep(.003, -.003, toBall) + .4 * exp(-35. * toBall));
     fragColor = vec4(pow(1. - exp(-1.3 * color), vec3(1. / 2.2)), 1.);
 }

@@ -15,7 +15,7 @@ float noise(vec2 p) {
 
 // How wide the folds are here, in pixels between two taps of the blur.
 float stride(vec2 fragCoord, vec3 resolution) {
-    return resolution.y / 250. * (.55 + .9 * noise(1.8 * fragCoord / resolution.y + 3.));
+    return resolution.y / 190. * (.5 + .9 * noise(1.8 * fragCoord / resolution.y + 3.));
 }
 
 // The weights of a narrow and of a wide bell curve, at one of the taps from -REACH to REACH.

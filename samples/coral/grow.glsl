@@ -16,11 +16,11 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec2 blurs = sum / weight, at = fragCoord / iResolution.y;
 
     // Rich ground grows walls and poor ground dots. The ground drifts, so the pattern never rests.
-    float ground = 1.1 * noise(2.2 * at + .05 * iTime) - .7;
+    float ground = 1.3 * noise(2.2 * at + .05 * iTime) - .65;
     float wanted = tanh(4.2 * (blurs.x - blurs.y) + .6 * blurs.x + .55 * ground);
     float substance = mix(texture(iChannel0, fragCoord / iResolution.xy).x, wanted, .45);
 
-    if (iFrame == 0) substance = 2. * noise(45. * at) - 1.;
+    if (iFrame == 0) substance = 2. * noise(35. * at) - 1.;
     if (iMouse.z > 0.) substance = mix(-1., substance, smoothstep(.06, .1, distance(at, iMouse.xy / iResolution.y)));
     fragColor = vec4(substance, blurs, ground);
 }

@@ -21,9 +21,9 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec3 lamp = normalize(vec3(-.5 + .3 * sin(.4 * iTime), .6, .65));
     float shadow = smoothstep(.35, -.1, heightAt(fragCoord + 4. * e.x * lamp.xy) - height);
 
-    vec3 flesh = mix(vec3(1., .5, .08), vec3(.85, .05, .14), smoothstep(-.55, .1, ground));
-    flesh = mix(flesh, vec3(1., .75, .55), .6 * smoothstep(.72, 1.1, height));
-    vec3 paint = mix(vec3(.0, .06, .1), flesh, smoothstep(.33, .55, height));
+    vec3 flesh = mix(vec3(1., .36, .02), vec3(.7, .015, .07), smoothstep(-.45, .3, ground));
+    flesh = mix(flesh, vec3(1., .75, .55), .25 * smoothstep(.8, 1.15, height));
+    vec3 paint = mix(vec3(.0, .05, .09), flesh, smoothstep(.25, .5, height));
     vec3 color = paint * (vec3(.1, .16, .25) + 1.5 * shadow * max(dot(normal, lamp), 0.));
     color += .6 * shadow * height * pow(max(dot(normal, normalize(lamp + vec3(0, 0, 1))), 0.), 50.);
     color *= 1. - 1.3 * dot(uv - .5, uv - .5);

@@ -25,17 +25,7 @@ float noise(vec2 p) {
                mix(hash(cell + vec2(0, 1)), hash(cell + 1.), f.x), f.y);
 }
 
-// Three spoons stir by themselves. This is where one is, in heights of the picture from its centre.
-vec2 spoon(float index, int frame) {
-    float t = float(frame) / 60.;
-    return vec2(.68, .34) * sin(vec2(.53 + .11 * index, .87 - .13 * index) * t + vec2(2.1, 2.9) * index);
-}
-
-float blob(vec2 offset, float radius) {
-    return exp(-dot(offset, offset) / (radius * radius));
-}
-
-// The contour lines of this are the eddies that the fluid starts with.
+// The contour lines of this are the eddies that drive the fluid.
 float eddies(vec2 p) {
     return noise(3.1 * p + 7.) + .35 * noise(mat2(5.6, 4.2, -4.2, 5.6) * p);
 }

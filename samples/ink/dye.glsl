@@ -7,22 +7,32 @@
 #include "common.glsl"
 
 vec3 inkOf(float hue) {
-    return pow(.5 + .5 * cos(6.2832 * hue + vec3(0, 1.5, 2.7)), vec3(2.2));
+    const vec3 INKS[4] = vec3[](vec3(.01, .1, .9), vec3(.02, .75, .8), vec3(1.3, .55, .05), vec3(1., .02, .2));
+    float at = 4. * fract(hue);
+    return mix(INKS[int(at) % 4], INKS[int(at + 1.) % 4], smoothstep(.2, .8, fract(at)));
+}
+
+// Reading between pixels blurs a little, frame after frame. Taking away some of a wider blur undoes that.
+vec3 inkAt(vec2 uv) {
+    vec2 e = 1. / iResolution.xy, between = fract(uv * iResolution.xy - .5), blur = .45 * between * (1. - between);
+    vec3 here = texture(iChannel1, uv).rgb;
+    vec3 left = texture(iChannel1, uv - vec2(e.x, 0)).rgb, right = texture(iChannel1, uv + vec2(e.x, 0)).rgb;
+    vec3 below = texture(iChannel1, uv - vec2(0, e.y)).rgb, above = texture(iChannel1, uv + vec2(0, e.y)).rgb;
+    return max(here + blur.x * (2. * here - left - right) + blur.y * (2. * here - below - above), 0.);
 }
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec2 grid = gridOf(iResolution), uv = fragCoord / iResolution.xy;
     vec2 at = (fragCoord - .5 * iResolution.xy) / iResolution.y;
-    vec3 ink = .997 * texture(iChannel1, uv - cellAt(iChannel0, uv * grid, iResolution).xy / grid).rgb;
+    vec3 ink = .996 * inkAt(uv - cellAt(iChannel0, mix(vec2(2), grid - 2., uv), iResolution).xy / grid);
 
-    if (iFrame == 0) {  // Bands of ink, which the first eddies fold at once.
-        float band = 5. * at.y + 1.5 * at.x + 2.5 * eddies(.7 * at + 3.);
-        ink = inkOf(.13 * band + .6) * smoothstep(-.3, .9, sin(6.2832 * band));
-    }
-    for (float i = 0.; i < 3.; i++) {
-        float pulse = .5 + .5 * sin(.3 * float(iFrame) + 2. * i);
-        ink = mix(ink, 2.2 * pulse * inkOf(i / 3. + float(iFrame) / 1500.), .5 * blob(at - spoon(i, iFrame), .028));
-    }
-    if (iMouse.z > 0.) ink = mix(ink, 2. * inkOf(.3 * iTime) + .2, blob(fragCoord - iMouse.xy, .025 * iResolution.y));
+    // Bands of ink lie everywhere at first. Later they well up in patches that wander.
+    float seconds = float(iFrame) / 60., band = 7. * at.y + 2. * at.x + 2.5 * eddies(.7 * at + 3.);
+    float welling = smoothstep(.62, .9, noise(2.6 * at + vec2(.9, .5) * seconds));
+    vec3 fresh = 1.3 * inkOf(.07 * band + .02 * seconds + .55) * smoothstep(.1, .7, sin(6.2832 * band));
+    ink = mix(ink, fresh, iFrame == 0 ? 1. : .12 * welling);
+
+    float toMouse = distance(fragCoord, iMouse.xy) / iResolution.y;
+    if (iMouse.z > 0.) ink = mix(2. * inkOf(.3 * iTime) + .3, ink, smoothstep(.01, .03, toMouse));
     fragColor = vec4(ink, 1);
 }

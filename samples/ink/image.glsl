@@ -21,5 +21,5 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     float shade = max(dot(normal, normalize(vec3(-.5, .6, .7))), 0.);
     vec3 color = vec3(.002, .003, .012) + texture(iChannel0, uv).rgb * (.2 + 1.5 * shade * shade);
     color += .35 * thickness(uv) * pow(shade, 30.);
-    fragColor = vec4(pow(1. - exp(-1.4 * color), vec3(1. / 2.2)), 1.);
+    fragColor = vec4(pow(1. - exp(-1.6 * color), vec3(.6)), 1.);
 }

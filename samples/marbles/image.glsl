@@ -43,7 +43,7 @@ vec3 colorOf(vec3 from, vec3 ray) {
             vec3 normal = normalize(vec3(.007 * waves * exp(-.06 * t), 1).xzy);
             float open = 1.;
             for (int i = 0; i < 3; i++) open *= 1. - pow(BALLS[i].w / distance(from, BALLS[i].xyz), 3.);
-            float mirrored = .2 + .8 * fresnel(ray, normal);
+            float mirrored = .28 + .72 * fresnel(ray, normal);
             color += tint * (1. - mirrored) * open * vec3(.16, .13, .11) * sky(normal, 9.);
             tint *= mirrored;
             ray = reflect(ray, normal);
@@ -60,7 +60,7 @@ vec3 colorOf(vec3 from, vec3 ray) {
             from -= 2. * dot(ray, normal) * BALLS[thing].w * ray;
             ray = normalize(refract(ray, normalize(BALLS[thing].xyz - from), 1.4999));
         } else {
-            tint *= mix(thing == GOLD ? vec3(1., .68, .22) : vec3(.85), vec3(1), edge);
+            tint *= mix(thing == GOLD ? vec3(1., .6, .14) : vec3(.85), vec3(1), edge);
             ray = reflect(ray, normal);
         }
         blur = max(blur, thing == GOLD ? 5. : 2.);
@@ -79,5 +79,5 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
         vec2 uv = (2. * (fragCoord + (vec2(i, (i + 1) % 3) - 1.) / 3.) - iResolution.xy) / iResolution.y;
         color += (1. - exp(-1.3 * colorOf(eye, camera * normalize(vec3(uv, 2.5))))) / 3.;
     }
-    fragColor = vec4(pow(color, vec3(1. / 2.)), 1.);
+    fragColor = vec4(pow(color, vec3(.55)), 1.);
 }

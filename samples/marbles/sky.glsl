@@ -28,8 +28,9 @@ const vec3 SUN = normalize(vec3(-.42, .07, -1.));
 
 void mainCubemap(out vec4 fragColor, in vec2 fragCoord, in vec3 rayOri, in vec3 rayDir) {
     float up = max(rayDir.y, 0.), toSun = .5 + .5 * dot(rayDir, SUN);
-    vec3 low = mix(vec3(.6, .3, .42), vec3(1.5, .55, .16), toSun * toSun * toSun);
-    vec3 color = mix(vec3(.03, .12, .36), low, exp(-6. * up)) + vec3(2., .9, .25) * pow(toSun, 260.);
+    vec3 low = mix(vec3(1., .62, .66), vec3(1.5, .55, .16), toSun * toSun * toSun);
+    vec3 high = mix(vec3(.3, .45, .8), vec3(.02, .1, .33), toSun);
+    vec3 color = mix(high, low, exp(-6. * up)) + vec3(2., .9, .25) * pow(toSun, 260.);
     color += vec3(40., 24., 9.) * smoothstep(.99988, .99994, toSun);
 
     if (up > 0.) {
@@ -38,7 +39,7 @@ void mainCubemap(out vec4 fragColor, in vec2 fragCoord, in vec3 rayOri, in vec3 
         // A cloud is bright on the side where it thins out towards the sun.
         float lit = clamp(.35 + 4. * (density - clouds(p + .22 * SUN.xz)), 0., 1.);
         vec3 cloud = mix(vec3(.09, .07, .17), 1.1 * low + vec3(.3, .15, .1), lit * lit);
-        color = mix(color, cloud, smoothstep(.47, .66, density) * smoothstep(.01, .14, up));
+        color = mix(color, cloud, smoothstep(.45, .62, density) * smoothstep(.01, .14, up));
     }
     fragColor = vec4(color, 1);
 }

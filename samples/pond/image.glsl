@@ -13,14 +13,15 @@ vec2 slopeAt(vec2 p) {
     vec2 grid = gridOf(iResolution), slope = cellAt(iChannel0, p * grid.y, iResolution).zw;
     for (float i = 0.; i < 5.; i++) {
         vec2 direction = vec2(cos(2.4 * i), sin(2.4 * i));
-        slope += .045 * direction * cos((21. + 6. * i) * dot(p, direction) + (1. + .2 * i) * iTime + 1.5 * sin(5. * p.y + 3. * p.x + i));
+        float phase = (21. + 6. * i) * dot(p, direction) + 1.5 * sin(5. * p.y + 3. * p.x + i);
+        slope += .065 * direction * cos(phase + (1. + .2 * i) * iTime);
     }
     return slope;
 }
 
 // Each cell of a grid holds an oval pebble, and the highest one over p is seen.
 vec3 pebbles(vec2 p) {
-    vec3 color = vec3(.05, .045, .03);
+    vec3 color = vec3(.025, .022, .015);
     float top = 0.;
     for (int i = 0; i < 9; i++) {
         vec2 cell = floor(p) + vec2(i % 3, i / 3) - 1.;
@@ -28,7 +29,8 @@ vec3 pebbles(vec2 p) {
         vec2 offset = p - cell - .15 - .7 * vec2(hash(cell + 100.), hash(cell + 200.));
         vec2 q = offset * mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * vec2(1, 1.3) / (.55 + .3 * size);
         float dome = sqrt(max(1. - dot(q, q), 0.)), height = dome * (.6 + .4 * size);
-        vec3 stone = mix(mix(vec3(.14, .17, .19), vec3(.62, .3, .13), smoothstep(.25, .6, kind)), vec3(.85, .76, .6), smoothstep(.6, .95, kind));
+        vec3 stone = mix(vec3(.14, .17, .19), vec3(.62, .3, .13), smoothstep(.25, .6, kind));
+        stone = mix(stone, vec3(.85, .76, .6), smoothstep(.6, .95, kind));
         float lit = max(dot(normalize(vec3(1.3 * offset, dome)), SUN), 0.);
         // Where two pebbles meet, both are in shade.
         float crevice = smoothstep(0., .3, abs(height - top));
@@ -43,14 +45,15 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
 
     // Curved water is a lens: the bed is bright where the rays from above it crowd together.
     vec2 above = bed + .03 * SUN.xy, e = vec2(.004, 0), middle = slopeAt(above);
-    mat2 spread = mat2(1) + .075 / e.x * mat2(slopeAt(above + e.xy) - middle, slopeAt(above + e.yx) - middle);
-    float caustic = .5 / (abs(determinant(spread)) + .18);
+    mat2 spread = mat2(1) + .1 / e.x * mat2(slopeAt(above + e.xy) - middle, slopeAt(above + e.yx) - middle);
+    float caustic = .4 / (abs(determinant(spread)) + .1);
 
     float depth = .5 + 1.6 * smoothstep(0., 1.9, p.x + .6 * (1. - p.y) - .2);
-    vec3 color = pebbles(8. * bed) * (.45 + vec3(1.5, 1.4, 1.1) * caustic) * exp(-depth * vec3(1., .22, .2));
+    vec3 color = pebbles(10. * bed) * (.25 + vec3(1.7, 1.6, 1.3) * caustic) * exp(-depth * vec3(1., .22, .2));
     color += depth * vec3(.0, .022, .03);
 
     vec3 mirrored = reflect(vec3(0, 0, -1), normalize(vec3(-slope, 1)));
-    color += vec3(.25, .4, .55) * smoothstep(.85, 1., dot(mirrored, SUN)) * .35 + 2. * pow(max(dot(mirrored, SUN), 0.), 300.);
+    float toSun = max(dot(mirrored, SUN), 0.);
+    color += vec3(.04, .06, .08) * smoothstep(.85, 1., toSun) + 2. * pow(toSun, 300.);
     fragColor = vec4(pow(1. - exp(-1.3 * color), vec3(1. / 2.2)), 1.);
 }
