@@ -14,7 +14,7 @@ double secondsBetween(Playback::Moment from, Playback::Moment to) {
 FrameInput Playback::nextFrame(Moment now) {
   FrameInput input{.frame = frame_++};
   if (lastFrame_) {
-    input.secondsSinceLastFrame = secondsBetween(*lastFrame_, now);
+    input.secondsSinceLastFrame = secondsBetween(*lastFrame_, now) * speed_;
     seconds_ += input.secondsSinceLastFrame;
     ++framesForRate_;
   }
@@ -36,9 +36,18 @@ void Playback::setPaused(bool isPaused) {
 }
 
 void Playback::rewind() {
-  seconds_ = 0;
+  seek(0);
   frame_ = 0;
+}
+
+void Playback::seek(double seconds) {
+  seconds_ = seconds;
   lastFrame_.reset();
+}
+
+void Playback::step() {
+  setPaused(true);
+  seconds_ += FrameInput().secondsSinceLastFrame;
 }
 
 }  // namespace mainimage

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 
 #include "runtime/frame_input.h"
@@ -20,12 +21,22 @@ class Playback {
   [[nodiscard]] bool isPaused() const { return isPaused_; }
   void setPaused(bool isPaused);
   void rewind();
+  /// Moves iTime alone: iFrame and the buffers go on.
+  void seek(double seconds);
+  /// Pauses, a sixtieth of a second later.
+  void step();
+
+  [[nodiscard]] double speed() const { return speed_; }
+  void setSpeed(double speed) { speed_ = std::clamp(speed, 1.0 / 64, 64.0); }
+  /// iTime of the last frame, or where a jump has led.
+  [[nodiscard]] double seconds() const { return seconds_; }
 
  private:
   double seconds_;
   std::int64_t frame_ = 0;
   bool isPaused_ = false;
-  std::optional<Moment> lastFrame_;  // Nothing after a start, a rewind or a pause.
+  double speed_ = 1;
+  std::optional<Moment> lastFrame_;  // Nothing after a start, a jump or a pause.
   double frameRate_ = 60;
   Moment rateSince_;
   int framesForRate_ = 0;

@@ -1,38 +1,92 @@
 #pragma once
 
-#include <memory>
+#include <functional>
+#include <optional>
 
-#include "player/playback.h"
+#include "player/loading/deck.h"
+#include "player/overlay/overlay.h"
+#include "player/saving.h"
+#include "player/show.h"
 #include "player/window.h"
-#include "runtime/renderer.h"
 
 namespace mainimage {
 
-/// Plays one shader in a window, with the site's mouse, keyboard and clock.
+/// What the player leaves to the program around it. The first two are called on another thread.
+struct PlayerHost {
+  std::function<Collection(const std::string& path)> openDropped;
+  std::function<Collection(const std::string& text)> openPasted;
+  /// What to save for pasted text: that text, or the shader that it names.
+  std::function<std::string(const std::string& text)> contentsOfPasted;
+  std::function<std::string(const Picture& picture)> encodePng;
+  std::function<void(const Diagnostic& diagnostic)> report;
+};
+
+struct PlayerOptions {
+  CompileOptions compiling;
+  LiveOptions live;
+  Selection first;
+  double startSeconds = 0;
+  UniformValues uniforms;  // For the first shader.
+  double renderScale = 1;
+  bool startsPaused = false;
+  bool showsControls = true;
+  std::filesystem::path saveFolder;
+};
+
+/// The window's event loop: it feeds a Show, and does what the keys and the overlay ask for.
 class Player {
  public:
-  Player(Window& window, std::shared_ptr<const CompiledShader> shader, double startSeconds,
-         UniformValues uniforms);
+  Player(Window& window, PlayerOptions options, PlayerHost host);
 
-  /// Returns when the user closes the window.
-  void run();
+  /// Returns when the user closes the window, saying whether any shader has played.
+  /// Throws Error if the first one fails and neither editing a file nor stepping on could help.
+  bool run();
 
  private:
+  void waitForEvents();
   void handle(const SDL_Event& event);
+  void handleMouse(const SDL_Event& event);
   void handleKey(const SDL_KeyboardEvent& event);
-  bool handleShortcut(const SDL_Keysym& key);
-  void drawFrame();
+  void handleDrop(const SDL_DropEvent& event);
+  void perform(PlayerCommand command);
+  void performOnShow(PlayerCommand command, Show& show);
+
+  void receive(const Deck::News& news);
+  void advance();
+  void showWarnings();
+  [[nodiscard]] std::string question() const;
+  void present();
+  [[nodiscard]] PlayerStatus status();
+  [[nodiscard]] Size renderSize() const;
+
+  void paste(std::string text);
+  void drop(const std::filesystem::path& path);
+  void savePasted();
+  void saveScreenshot();
+  void stopRecording();
+  [[nodiscard]] std::filesystem::path freePathFor(const std::string& extension) const;
+
+  /// An Error that `action` throws is shown, and the player goes on.
+  void attempt(const std::function<void()>& action);
+  void showErrors(const Diagnostics& errors);
+  void announce(const std::string& text);
 
   Window& window_;
-  Renderer renderer_;
-  Playback playback_;
-  UniformValues uniforms_;
-  Mouse mouse_;
-  Keyboard keyboard_;
-  bool wantsFrame_ = true;  // Even if paused.
-  bool wantsPresenting_ = true;
-  bool isStill_ = false;
+  PlayerOptions options_;
+  PlayerHost host_;
+  Overlay overlay_;
+  LiveMedia live_;
+  std::optional<Show> show_;
+  std::optional<Recorder> recorder_;
+  std::string pasted_;  // Until it is saved, even if it does not play.
+  std::string droppedText_;
+  Diagnostics warnings_;
+  std::optional<Playback::Moment> loadingSince_;
+  bool showsLoading_ = false;
+  bool hasDeclinedDevices_ = false;
+  bool hasHadNews_ = false;
   bool isClosing_ = false;
+  Deck deck_;
 };
 
 }  // namespace mainimage

@@ -1,9 +1,11 @@
 #include "player/window.h"
 
 #include <fmt/core.h>
+#include <glad/gl.h>
 
 #include <algorithm>
 #include <cmath>
+#include <thread>
 
 #include "compat/base/text.h"
 
@@ -11,6 +13,8 @@ namespace mainimage {
 namespace {
 
 constexpr std::size_t kLongestTitle = 200;
+constexpr int kUsualRefreshRate = 60;
+constexpr double kUsualDotsPerInch = 96;
 
 gl::Procedure findProcedure(const char* name) {
   return reinterpret_cast<gl::Procedure>(SDL_GL_GetProcAddress(name));
@@ -18,35 +22,25 @@ gl::Procedure findProcedure(const char* name) {
 
 }  // namespace
 
-Window::Video::Video() {
-  SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");  // The click that raises the window counts too.
-  SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-  if (SDL_InitSubSystem(SDL_INIT_VIDEO) == 0) {
-    // SDL falls back on drivers that show nothing.
-    const std::string_view driver = SDL_GetCurrentVideoDriver();
-    if (driver != "offscreen" && driver != "dummy") return;
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
-  }
-  throw SystemError("no-display", "there is no display to open a window on; \"mainimage render\" needs none");
-}
-
-Window::Window(const WindowOptions& options) {
-  if (std::ranges::none_of(gl::flavoursFor(options.flavour),
-                           [&](GlFlavour flavour) { return tryToOpen(options, flavour); })) {
+Window::Window(const WindowOptions& options)
+    : desktop_("open a window on; \"mainimage render\" needs none"), waitsForVsync_(options.waitsForVsync) {
+  if (std::ranges::none_of(gl::contextVersionsFor(options.flavour),
+                           [&](gl::ContextVersion version) { return tryToOpen(options, version); })) {
     throw SystemError(
         "no-gl", fmt::format("cannot open a window with OpenGL 3.3 or OpenGL ES 3.0: {}", SDL_GetError()));
   }
   device_ = gl::openDevice(findProcedure);
-  SDL_GL_SetSwapInterval(options.waitsForVsync ? 1 : 0);
+  hasVsync_ = SDL_GL_SetSwapInterval(waitsForVsync_ ? 1 : 0) == 0 && SDL_GL_GetSwapInterval() != 0;
+  SDL_EventState(SDL_DROPTEXT, SDL_ENABLE);
   SDL_StopTextInput();  // An input method would swallow keys.
 }
 
-bool Window::tryToOpen(const WindowOptions& options, GlFlavour flavour) {
-  const bool isEs = flavour == GlFlavour::Es;
+bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version) {
+  const bool isEs = version.flavour == GlFlavour::Es;
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK,
                       isEs ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE);
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, isEs ? 0 : 3);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, version.major);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, version.minor);
   for (const SDL_GLattr color : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
     SDL_GL_SetAttribute(color, 8);
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
@@ -65,10 +59,50 @@ Size Window::pixelSize() const {
   return {std::max(size.width, 1), std::max(size.height, 1)};
 }
 
-Point Window::pixelAt(int x, int y) const {
-  Size units;
-  SDL_GetWindowSize(window_.get(), &units.width, &units.height);
-  return toPixel({1.0 * x, 1.0 * y}, units, pixelSize());
+Size Window::unitSize() const {
+  Size size;
+  SDL_GetWindowSize(window_.get(), &size.width, &size.height);
+  return {std::max(size.width, 1), std::max(size.height, 1)};
+}
+
+double Window::displayScale() const {
+  if (pixelSize() != unitSize()) return 1.0 * pixelSize().height / unitSize().height;
+  // X11 counts in pixels whatever their size.
+  float dotsPerInch = 0;
+  SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window_.get()), nullptr, nullptr, &dotsPerInch);
+  return std::clamp(std::floor(2 * dotsPerInch / kUsualDotsPerInch) / 2, 1.0, 3.0);
+}
+
+void Window::clear() {
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+  glClearColor(0, 0, 0, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void Window::swap() {
+  SDL_GL_SwapWindow(window_.get());
+  // Drivers do not wait for a window that cannot be seen, and some never do.
+  const bool isUnseen = (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) != 0;
+  if (!waitsForVsync_ || (hasVsync_ && !isUnseen)) return;
+  SDL_DisplayMode mode{};
+  SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window_.get()), &mode);
+  const auto period = std::chrono::nanoseconds(std::chrono::seconds(1)) /
+                      (mode.refresh_rate > 0 ? mode.refresh_rate : kUsualRefreshRate);
+  lastSwap_ = std::max(lastSwap_ + period, std::chrono::steady_clock::now());
+  std::this_thread::sleep_until(lastSwap_);
+}
+
+SharedContext Window::shareContext() {
+  SharedContext shared;
+  // EGL lets only one thread draw to a surface, so the other needs a window of its own.
+  shared.window_.reset(SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN));
+  SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 1);
+  if (shared.window_) shared.context_.reset(SDL_GL_CreateContext(shared.window_.get()));
+  SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 0);
+  if (!shared.context_)
+    throw SystemError("no-gl", fmt::format("cannot make a second GL context: {}", SDL_GetError()));
+  SDL_GL_MakeCurrent(window_.get(), context_.get());
+  return shared;
 }
 
 void Window::setTitle(const std::string& title) {

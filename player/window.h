@@ -2,9 +2,11 @@
 
 #include <SDL.h>
 
+#include <chrono>
 #include <memory>
 #include <string>
 
+#include "player/desktop.h"
 #include "runtime/gl/device.h"
 #include "runtime/input/mouse.h"
 
@@ -17,6 +19,23 @@ struct WindowOptions {
   gl::FlavourChoice flavour = gl::FlavourChoice::Auto;
 };
 
+using SdlWindow = std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)>;
+using SdlContext = std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)>;
+
+/// A context in which another thread makes programs and textures for the window's.
+/// The main thread makes and destroys it; the other calls enter() first and leave() last.
+class SharedContext {
+ public:
+  void enter() const { SDL_GL_MakeCurrent(window_.get(), context_.get()); }
+  void leave() const { SDL_GL_MakeCurrent(window_.get(), nullptr); }
+
+ private:
+  friend class Window;
+
+  SdlWindow window_{nullptr, SDL_DestroyWindow};
+  SdlContext context_{nullptr, SDL_GL_DeleteContext};
+};
+
 /// A resizable window whose GL context is current on the thread that made it.
 class Window {
  public:
@@ -25,30 +44,34 @@ class Window {
 
   [[nodiscard]] const gl::Device& device() const { return device_; }
   [[nodiscard]] Size pixelSize() const;
-
-  /// The pixel under a position that SDL reports.
-  [[nodiscard]] Point pixelAt(int x, int y) const;
+  /// In the units of SDL's mouse positions.
+  [[nodiscard]] Size unitSize() const;
+  /// How many pixels stand for one of an ordinary display.
+  [[nodiscard]] double displayScale() const;
 
   /// Takes untrusted text.
   void setTitle(const std::string& title);
   [[nodiscard]] bool isFullscreen() const;
   void setFullscreen(bool isFullscreen);
-  void swap() { SDL_GL_SwapWindow(window_.get()); }
+  void hide() { SDL_HideWindow(window_.get()); }
+  /// Paints it black.
+  static void clear();
+  /// Shows what was drawn. With vsync, it keeps to the display's rate even where the driver does not.
+  void swap();
+
+  /// Throws SystemError.
+  [[nodiscard]] SharedContext shareContext();
 
  private:
-  struct Video {
-    Video();
-    ~Video() { SDL_QuitSubSystem(SDL_INIT_VIDEO); }
-    Video(const Video&) = delete;
-    Video& operator=(const Video&) = delete;
-  };
+  bool tryToOpen(const WindowOptions& options, gl::ContextVersion version);
 
-  bool tryToOpen(const WindowOptions& options, GlFlavour flavour);
-
-  Video video_;
-  std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)> window_{nullptr, SDL_DestroyWindow};
-  std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)> context_{nullptr, SDL_GL_DeleteContext};
+  Desktop desktop_;
+  SdlWindow window_{nullptr, SDL_DestroyWindow};
+  SdlContext context_{nullptr, SDL_GL_DeleteContext};
   gl::Device device_;
+  bool waitsForVsync_;
+  bool hasVsync_ = false;
+  std::chrono::steady_clock::time_point lastSwap_;
 };
 
 /// The site's rule for a position `at`, from the top left of a window that is `units` large and has `pixels`.

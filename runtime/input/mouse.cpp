@@ -29,7 +29,7 @@ MouseInput Mouse::nextFrame() {
   // Subtracting from 0 never gives -0, whose sign a shader could see.
   const double z = shown_.isHeld ? shown_.start.x : 0 - shown_.start.x;
   const double w = isFresh ? shown_.start.y : 0 - shown_.start.y;
-  return {{shown_.position.x, shown_.position.y, z, w}, hover_};
+  return {{shown_.position.x, shown_.position.y, z, w}, hover_.value_or(Point()), hover_.has_value()};
 }
 
 }  // namespace mainimage

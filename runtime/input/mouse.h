@@ -2,6 +2,7 @@
 
 #include <array>
 #include <deque>
+#include <optional>
 
 namespace mainimage {
 
@@ -16,6 +17,7 @@ struct Point {
 struct MouseInput {
   std::array<double, 4> site{};  // iMouse.
   Point hover;                   // Where the pointer is, with or without a button.
+  bool hasHovered = false;       // The pointer has been over the picture.
 
   bool operator==(const MouseInput&) const = default;
 };
@@ -44,7 +46,7 @@ class Mouse {
 
   Drag shown_;
   std::deque<Drag> waiting_;
-  Point hover_;
+  std::optional<Point> hover_;
   bool isDragNew_ = false;
 };
 

@@ -39,6 +39,7 @@ Json fieldsOf(const RecordedFrame& frame) {
           {"date", input.date.time_since_epoch().count()},
           {"mouse", input.mouse.site},
           {"pointer", {input.mouse.hover.x, input.mouse.hover.y}},
+          {"pointed", input.mouse.hasHovered},
           {"held", codesOf(input.keyboard.held)},
           {"pressed", codesOf(input.keyboard.pressed)},
           {"toggled", codesOf(input.keyboard.toggled)},
@@ -73,6 +74,7 @@ void applyFields(const Json& fields, RecordedFrame& frame) {
     if (name == "date") input.date = LocalDate(LocalDate::duration(numberIn(value)));
     if (name == "mouse") value.get_to(input.mouse.site);
     if (name == "pointer") input.mouse.hover = {numberIn(value.at(0)), numberIn(value.at(1))};
+    if (name == "pointed") value.get_to(input.mouse.hasHovered);
     if (name == "held") input.keyboard.held = keysIn(value);
     if (name == "pressed") input.keyboard.pressed = keysIn(value);
     if (name == "toggled") input.keyboard.toggled = keysIn(value);
@@ -112,7 +114,8 @@ RecordedFrame RecordedFrame::scaled(double across, double up) const {
   };
   RecordedFrame result = *this;
   result.size = {scale(size.width, across), scale(size.height, up)};
-  const auto& [site, hover] = input.mouse;
+  const std::array<double, 4>& site = input.mouse.site;
+  const Point hover = input.mouse.hover;
   result.input.mouse.site = {site[0] * across, site[1] * up, site[2] * across, site[3] * up};
   result.input.mouse.hover = {hover.x * across, hover.y * up};
   return result;

@@ -1,10 +1,14 @@
 #include "compat/import/snippet.h"
+#include "compat/site/shader_id.h"
 #include "generated/default_sample.h"
+#include "player/clipboard.h"
 #include "player/player.h"
 #include "tools/commands/commands.h"
 #include "tools/commands/driver_options.h"
+#include "tools/commands/live_options.h"
 #include "tools/commands/option_values.h"
 #include "tools/commands/source_options.h"
+#include "tools/export/picture_encoders.h"
 
 namespace mainimage {
 namespace {
@@ -14,45 +18,95 @@ struct PlayOptions {
   SourceOptions loading;
   DriverOptions driver;
   WindowOptions window;
-  double startSeconds = 0;
-  UniformValues uniforms;
+  PlayerOptions player;
 };
 
+/// It is opened at once, so that a source that cannot be read gets its message and no window.
+Selection firstSelection(const std::string& source, const SourceOptions& loading) {
+  Selection first{.open = [=] { return loading.open(source); }, .number = loading.pick()};
+  std::error_code ignored;
+  if (source.empty()) {
+    first.open = [] { return collectionOf(importSnippet(kDefaultSample, {"Dunes"})); };
+  } else if (source == kClipboardSource) {
+    first.pasted = readClipboard();
+    first.open = [loading, text = first.pasted] { return loading.openPasted(text); };
+  } else if (std::filesystem::is_regular_file(source, ignored) ||
+             std::filesystem::is_directory(source, ignored)) {
+    first.path = source;
+  }
+  first.collection = std::make_shared<const Collection>(first.open());
+  return first;
+}
+
+std::string encodeScreenshot(const Picture& picture) {
+  Frame frame{.size = picture.size};
+  const std::size_t rowBytes = picture.size.width * std::size_t{4};
+  for (int y = 0; y < picture.size.height; ++y)
+    frame.rows.push_back(std::span(picture.texels).subspan(y * rowBytes, rowBytes));
+  return encodePng(frame, false);
+}
+
+PlayerHost hostFor(SourceOptions loading) {
+  const SourceOptions others = loading.forOtherSources();
+  Site kept = loading.site();
+  kept.goOffline();
+  return {.openDropped = [others](const std::string& path) { return others.open(path); },
+          .openPasted = [others](const std::string& text) { return others.openPasted(text); },
+          .contentsOfPasted =
+              [kept](const std::string& text) {
+                const std::optional<std::string> id = shaderIdIn(text);
+                return id ? kept.fetch(*id) : text;
+              },
+          .encodePng = encodeScreenshot,
+          .report = [](const Diagnostic& diagnostic) { report(diagnostic); }};
+}
+
 int play(PlayOptions options) {
-  Shader shader = options.source.empty() ? importSnippet(kDefaultSample, {"Dunes"})
-                                         : options.loading.load(options.source);
-  report(shader.notes);
+  options.player.first = firstSelection(options.source, options.loading);
   options.window.flavour = options.driver.flavour;
   Window window(options.window);
-  const auto compiled =
-      compileShader(window.device(), std::move(shader),
-                    options.driver.compileOptions(window.device(), options.loading.media()));
-  compiled->checkSettable(options.uniforms);
-  report(compiled->warnings);
-  Player(window, compiled, options.startSeconds, options.uniforms).run();
-  return kSuccess;
+  options.player.compiling =
+      options.driver.compileOptions(window.device(), options.loading.media().withStandIns());
+  Player player(window, std::move(options.player), hostFor(options.loading));
+  const bool hasPlayed = player.run();
+  options.loading.site().cancel();
+  return hasPlayed ? kSuccess : kShaderFailed;
 }
 
 }  // namespace
 
 Runner definePlay(CLI::App& command) {
   const auto options = std::make_shared<PlayOptions>();
+  PlayerOptions& player = options->player;
   command
       .add_option("SOURCE", options->source,
-                  "A file, a folder, or - for standard input; without it, a sample")
+                  "A file, a folder, an id, a URL, clipboard: or - for standard input; without it, a sample")
       ->type_name("");
   addSizeOption(command, options->window.size, "The window's size");
   command.add_flag("-f,--fullscreen", options->window.isFullscreen, "Fill the screen");
   command.add_flag("--vsync,!--no-vsync", options->window.waitsForVsync,
                    "Wait for the display between frames (the default)");
-  command.add_option("--start", options->startSeconds, "iTime at the first frame")
+  command.add_option("--scale", player.renderScale, "Draw at this multiple of the window's size")
+      ->type_name("FACTOR")
+      ->check(numberBetween(0.01, 4));
+  command.add_option("--start", player.startSeconds, "iTime at the first frame")
       ->type_name("SECONDS")
       ->check(numberBetween(-1e9, 1e9));
-  addSetOption(command, options->uniforms);
+  command.add_flag("--paused", player.startsPaused, "Stop at the first frame");
+  command.add_flag("--controls,!--no-controls", player.showsControls,
+                   "Show the controls when the pointer moves (the default)");
+  command
+      .add_option("--save-to", player.saveFolder,
+                  "Where screenshots, recordings and pasted shaders go (default: the current folder)")
+      ->type_name("DIR")
+      ->check(CLI::ExistingDirectory.description(""));
+  addSetOption(command, player.uniforms);
+  addLiveOptions(command, player.live);
   options->loading.addTo(command);
   options->driver.addTo(command);
   command.footer(
-      "Examples:\n  mainimage ocean.json --media ~/shadertoy-media\n  mainimage play snippet.glsl --channel0 "
+      "In the window, H lists the keys.\n\nExamples:\n  mainimage ocean.json --media ~/shadertoy-media\n  "
+      "mainimage play snippet.glsl --channel0 "
       "photo.jpg --fullscreen");
   return [options] { return play(*options); };
 }

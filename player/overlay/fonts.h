@@ -1,0 +1,40 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <deque>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mainimage {
+
+/// The system's fonts for the characters that the overlay has had to show. Only those are drawn into the
+/// atlas, so a title in Chinese costs a few glyphs and not twenty thousand.
+class Fonts {
+ public:
+  /// Returns whether `text` has brought new characters, for which the atlas must be filled again.
+  bool cover(std::string_view text);
+
+  /// The atlas refers to this object's memory afterwards.
+  void fill(ImFontAtlas& atlas, float pixelHeight);
+
+ private:
+  struct Face {
+    std::string name;  // "INDEX PATH"
+    std::string bytes;
+    int index = 0;
+    std::vector<ImWchar> ranges;  // As the atlas wants them: first, last, and so on.
+
+    [[nodiscard]] bool has(char32_t character) const;
+  };
+
+  Face* faceFor(char32_t character);
+
+  std::deque<Face> faces_;
+  std::set<char32_t> seen_;
+  int searchesLeft_ = 24;  // Each takes some milliseconds, and a hostile title could ask for thousands.
+};
+
+}  // namespace mainimage

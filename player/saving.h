@@ -1,0 +1,42 @@
+// What the player writes: screenshots, recordings and pasted shaders. Nothing here replaces a file.
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+#include "runtime/input/recording.h"
+#include "runtime/media/picture.h"
+#include "runtime/renderer.h"
+
+namespace mainimage {
+
+/// A path in `folder` that is not taken, named after the untrusted `title`: "dunes.png", then "dunes-2.png".
+[[nodiscard]] std::filesystem::path freePath(const std::filesystem::path& folder, std::string_view title,
+                                             const std::string& extension);
+
+/// The renderer's picture, with the top row first.
+[[nodiscard]] Picture screenshotOf(Renderer& renderer);
+
+/// Writes a recording as it is made. Failures are thrown as SystemError.
+class Recorder {
+ public:
+  explicit Recorder(std::filesystem::path path);
+
+  void add(const RecordedFrame& frame);
+  /// Whether more frames might make a file that cannot be read.
+  [[nodiscard]] bool isFull() const;
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::size_t frameCount() const { return frameCount_; }
+
+ private:
+  void check() const;
+
+  std::filesystem::path path_;
+  std::ofstream file_;
+  RecordingEncoder encoder_;
+  std::size_t frameCount_ = 0;
+  std::size_t byteCount_ = 0;
+};
+
+}  // namespace mainimage

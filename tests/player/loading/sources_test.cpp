@@ -1,0 +1,172 @@
+#include <fstream>
+
+#include "compat/base/files.h"
+#include "tests/player/window_test.h"
+
+namespace mainimage::test {
+namespace {
+
+using testing::HasSubstr;
+using WindowSources = WindowTest;
+
+constexpr Size kRoomy = {480, 300};
+
+/// Whether a panel darkens the top left of a picture that is otherwise `color`.
+bool showsMessage(const PlayerWindow& window, Rgba color) {
+  return pixelOf(window.picture(), 20, 12) != color;
+}
+
+TEST_F(WindowSources, PastesSavesAndThenFollowsTheFile) {
+  PlayerWindow& window = playText(plainShader(kRed), {}, kRoomy);
+  ASSERT_TRUE(window.comesToShow(kRed));
+  display.setClipboard(feedbackShader("o = vec4(0, 0, 255, 0);"));
+  window.type("ctrl+v");
+  EXPECT_TRUE(window.comesToShow(kBlueShade));
+  EXPECT_EQ(window.title(), "Feedback by Tester - mainimage");
+  window.type("ctrl+s");
+  EXPECT_TRUE(window.comesToSay("feedback.json"));
+
+  folder.write("pasted.glsl", "precious");
+  display.setClipboard(plainShader(kGreen));
+  window.type("ctrl+v");
+  EXPECT_TRUE(window.comesToShow(kGreen));
+  window.type("ctrl+s");
+  ASSERT_TRUE(window.comesToSay("pasted-2.glsl"));
+  EXPECT_EQ(readFile(folder / "pasted.glsl"), "precious");
+  EXPECT_EQ(readFile(folder / "pasted-2.glsl"), plainShader(kGreen));
+  folder.write("pasted-2.glsl", plainShader(kRed));
+  EXPECT_TRUE(window.comesToShow(kRed));
+}
+
+TEST_F(WindowSources, ABadPasteLeavesTheShaderAndItsFileInPlace) {
+  PlayerWindow& window = playText(plainShader(kRed), {}, kRoomy);
+  ASSERT_TRUE(window.comesToShow(kRed));
+  window.type("ctrl+v");
+  EXPECT_TRUE(window.comesToSay("the clipboard holds no text"));
+  display.setClipboard(mainImageOf("o = nonsense;"));
+  window.type("ctrl+v");
+  EXPECT_TRUE(window.comesToSay("nonsense"));
+  EXPECT_TRUE(window.comesToShow(kRed));
+  folder.write("source/shader.glsl", plainShader(kGreen));
+  EXPECT_TRUE(window.comesToShow(kGreen));
+}
+
+TEST_F(WindowSources, APastedAddressPlaysTheKeptShaderAndSavesThat) {
+  const std::string json = "{\"Shader\":" + feedbackShader("o = vec4(0, 255, 0, 0);") + "}";
+  folder.write("data/mainimage/shaders/abc123-000000.json", json);
+  environment = {"XDG_DATA_HOME=" + folder / "data"};
+  PlayerWindow& window = playText(plainShader(kRed), {}, kRoomy);
+  display.setClipboard("https://www.shadertoy.com/view/abc123\n");
+  window.type("ctrl+v");
+  ASSERT_TRUE(window.comesToShow(kGreen));
+  window.type("ctrl+s");
+  ASSERT_TRUE(window.comesToSay("feedback.json"));
+  EXPECT_EQ(readFile(folder / "feedback.json"), json);
+}
+
+TEST_F(WindowSources, TheClipboardIsASourceForEveryCommand) {
+  display.setClipboard(plainShader(kGreen));
+  ASSERT_EQ(
+      runMainimage({"render", "clipboard:", "-o", folder / "x.png", "--size", "2x2"}, display.surroundings())
+          .status,
+      0);
+  EXPECT_EQ(pixelOf(readPicture(folder / "x.png")), kGreen);
+  EXPECT_TRUE(play("clipboard:").comesToShow(kGreen));
+  EXPECT_THAT(runMainimage({"check", "clipboard:"}).err, HasSubstr("no display"));
+}
+
+using WindowReload = WindowTestOnEveryFlavour;
+
+TEST_P(WindowReload, KeepsTimeAndBuffersThroughEditsGoodAndBroken) {
+  const auto version = [](const std::string& green) {
+    return feedbackShader("if (iFrame == 0) o.r = RED;", "o = vec4(o.r, GREEN, iTime > 99., 1);", green);
+  };
+  const std::string path = folder.write("source/shader.json", version("#define RED 1.\n#define GREEN 0"));
+  PlayerWindow& window = play(path, {"--start", "100"}, kRoomy);
+  ASSERT_TRUE(window.comesToShow({255, 0, 255, 255}));
+
+  constexpr Rgba kWhite = {255, 255, 255, 255};
+  writeFile(path, version("#define RED 0.\n#define GREEN 1"));  // By renaming.
+  EXPECT_TRUE(window.comesToShow(kWhite));
+
+  std::ofstream(path) << version("#define RED 0.\n#define GREEN 1\nfloat oops = missing;");
+  EXPECT_TRUE(window.comesToSay("3 | float oops = missing;"));
+  EXPECT_TRUE(eventually([&] { return showsMessage(window, kWhite); }));
+  EXPECT_TRUE(window.comesToShow(kWhite));
+
+  std::ofstream(path) << "{\"cut\": ";
+  EXPECT_TRUE(window.comesToSay("cut short"));
+  std::filesystem::rename(path, path + "~");  // As Vim saves.
+  std::ofstream(path) << version("#define RED 0.\n#define GREEN .2");
+  EXPECT_TRUE(window.comesToShow({255, 51, 255, 255}));
+  EXPECT_TRUE(eventually([&] { return !showsMessage(window, {255, 51, 255, 255}); }));
+}
+
+FOR_CORE_AND_ES(WindowReload);
+
+TEST_F(WindowSources, AFileThatStartsBrokenPlaysOnceItIsMended) {
+  PlayerWindow& window = playText(mainImageOf("o = nonsense;"), {}, kRoomy);
+  ASSERT_TRUE(window.comesToSay("nonsense"));
+  folder.write("source/shader.glsl", plainShader(kGreen));
+  EXPECT_TRUE(window.comesToShow(kGreen));
+}
+
+TEST_F(WindowSources, WhatCannotBeMendedEndsWithItsStatus) {
+  const auto statusOf = [&](const Words& arguments, const std::string& input = "") {
+    return runMainimage(arguments, {input, display.surroundings().environment}).status;
+  };
+  EXPECT_EQ(statusOf({"-"}, mainImageOf("o = nonsense;")), 1);
+  EXPECT_EQ(statusOf({folder / "absent.glsl"}), 2);
+  EXPECT_EQ(statusOf({"-", "--pick", "2"}, plainShader(kRed)), 2);
+  EXPECT_EQ(statusOf({"-", "--set", "absent=1"}, plainShader(kRed)), 2);
+  EXPECT_THAT(runMainimage({"play"}).err, HasSubstr("no display"));
+}
+
+TEST_F(WindowSources, StepsThroughAFolderAndPastWhatIsBroken) {
+  folder.write("many/a.glsl", plainShader(kRed));
+  folder.write("many/b.json", "{");
+  folder.write("many/c.glsl", plainShader(kGreen));
+  PlayerWindow& window = play(folder / "many", {}, kRoomy);
+  ASSERT_TRUE(window.comesToShow(kRed));
+  window.type("Next");
+  EXPECT_TRUE(window.comesToSay("cut short"));
+  window.type("Next");
+  EXPECT_TRUE(window.comesToShow(kGreen));
+  folder.write("many/c.glsl", plainShader(kBlueShade));
+  EXPECT_TRUE(window.comesToShow(kBlueShade));
+  window.type("Next");
+  EXPECT_TRUE(window.comesToShow(kRed));
+  window.type("Prior");
+  EXPECT_TRUE(window.comesToShow(kBlueShade));
+}
+
+TEST_F(WindowSources, PlaysADroppedShaderAndBindsDroppedPictures) {
+  PlayerWindow& window = playText(plainShader(kRed), {}, kRoomy);
+  ASSERT_TRUE(window.comesToShow(kRed));
+  window.drop(folder.write("two.glsl", mainImageOf("o = texture(iChannel1, p) + texture(iChannel3, p);")));
+  EXPECT_TRUE(window.comesToShow(kBlack));
+  window.drop(folder.write("first.png", pngOf({1, 1}, {kGreen})));
+  EXPECT_TRUE(window.comesToShow(kGreen));
+  window.drop(folder.write("damaged.png", std::string("\x89PNG\0\0", 6)));
+  EXPECT_TRUE(window.comesToSay("damaged.png"));
+  window.drop(folder.write("second.png", pngOf({1, 1}, {kBlueShade})));
+  EXPECT_TRUE(window.comesToShow({0, 255, 255, 255}));
+  folder.write("first.png", pngOf({1, 1}, {kRed}));
+  EXPECT_TRUE(window.comesToShow({255, 0, 255, 255})) << "media is watched too";
+}
+
+TEST_F(WindowSources, StandInsComeWithANotice) {
+  const Json noise = {{"id", 30}, {"ctype", "texture"}, {"channel", 0}, {"src", "/presets/tex16.png"}};
+  const Json pass = {{"type", "image"},
+                     {"inputs", Json::array({noise})},
+                     {"code", greenIf("textureSize(iChannel0, 0).x == 256")}};
+  PlayerWindow& window =
+      playText(Json{{"ver", "0.1"}, {"renderpass", Json::array({pass})}}.dump(), {}, kRoomy);
+  ASSERT_TRUE(window.comesToShow(kGreen, 470, 290));
+  EXPECT_TRUE(eventually([&] { return showsMessage(window, kGreen); }));
+  window.type("Escape");
+  EXPECT_TRUE(eventually([&] { return !showsMessage(window, kGreen); }));
+}
+
+}  // namespace
+}  // namespace mainimage::test

@@ -1,0 +1,95 @@
+#include "runtime/input/recording.h"
+#include "tests/player/window_test.h"
+
+namespace mainimage::test {
+namespace {
+
+using WindowReplay = WindowTestOnEveryFlavour;
+
+// Every input of every frame is stirred into the buffer, so one wrong bit changes every pixel.
+constexpr const char* kStirring = R"(
+  uint h = uint(o.r) + uint(p.x) * 7u + uint(p.y) * 131u;
+  float values[14] = float[](iTime, iTimeDelta, iFrameRate, float(iFrame), iDate.w, iMouse.x, iMouse.y, iMouse.z,
+      iMouse.w, iResolution.x, gain, texelFetch(iChannel1, ivec2(65, 0), 0).r, texelFetch(iChannel1, ivec2(65, 1), 0).r,
+      texelFetch(iChannel1, ivec2(65, 2), 0).r);
+  for (int i = 0; i < 14; ++i) { h = (h ^ floatBitsToUint(values[i])) * 2654435761u; h ^= h >> 15; }
+  o = vec4(h >> 8, h & 255u, (h >> 8) & 255u, gain);)";
+
+TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
+  const std::string shader = folder.write(
+      "stir.json", feedbackShader(kStirring, "o = p.x < 9. ? vec4(o.a != 0., 1, 0, 1) : o.gbgb / 255.;",
+                                  "uniform float gain;"));
+  const std::string recording = folder / "feedback.jsonl";
+  const auto comesToHold = [&](const std::function<bool(const RecordedFrame&)>& fits) {
+    return eventually([&] {
+      try {
+        const std::vector<RecordedFrame> frames = readRecording(recording).frames;
+        return std::any_of(frames.begin() + 1, frames.end(), fits);
+      } catch (const InputError&) {
+        return false;
+      }
+    });
+  };
+  PlayerWindow& window = play(shader, {"--controls"}, {400, 300});
+  ASSERT_TRUE(window.comesToShow(kGreen, 0));
+  window.type("alt+r");
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(recording); }));
+  window.click(40, 120);
+  ASSERT_TRUE(comesToHold([](const RecordedFrame& frame) { return frame.input.mouse.site[0] == 40; }));
+  window.type("alt+Down");
+  ASSERT_TRUE(comesToHold([](const RecordedFrame& frame) { return frame.rewinds; }));
+
+  window.click(60, 130);
+  display.xdotool({"keydown", "a"});
+  window.type("alt+bracketright");
+  window.type("alt+Right");
+  EXPECT_TRUE(eventually([&] {
+    window.moveTo(300, 28);  // The slider, which may take a frame to appear.
+    display.xdotool(
+        {"mousedown", "1", "sleep", "0.1", "mousemove_relative", "30", "0", "sleep", "0.1", "mouseup", "1"});
+    return pixelOf(window.picture(), 0, 150)[0] == 255;
+  }));
+  display.xdotool({"keyup", "a"});
+  for (const Size size : {Size{120, 90}, Size{160, 100}}) {
+    window.resize(size);
+    ASSERT_TRUE(comesToHold([&](const RecordedFrame& frame) { return frame.size == size; }));
+  }
+  window.type("alt+Up");
+  window.type("alt+period");
+  window.type("alt+o");
+
+  Picture replayed;
+  EXPECT_TRUE(eventually([&] {
+    const Outcome outcome = runMainimage(
+        {"render", shader, "--replay", recording, "-o", folder / "replayed.png", "--gl", GetParam()});
+    if (outcome.status != 0) throw std::runtime_error(outcome.err);
+    replayed = readPicture(folder / "replayed.png");
+    // The word "Recording" covers the top.
+    const Picture shown = window.picture();
+    const auto half = std::ssize(shown.texels) / 2;
+    return shown.size == replayed.size &&
+           std::equal(shown.texels.begin() + half, shown.texels.end(), replayed.texels.begin() + half);
+  }));
+  EXPECT_EQ(replayed.size, (Size{160, 100}));
+  window.type("alt+r");
+  EXPECT_TRUE(window.comesToSay("--replay " + recording));
+}
+
+FOR_CORE_AND_ES(WindowReplay);
+
+TEST(Replay, ScalesToAnotherSizeAndKeepsOneSizeForAllFrames) {
+  const TempFolder folder;
+  const std::string recording = folder.write(
+      "r.jsonl",
+      "{\"mainimage-recording\":1}\n{\"size\":[4,2],\"mouse\":[3,1,0,0]}\n{\"size\":[8,2],\"frame\":1}\n");
+  const Outcome outcome =
+      runMainimage({"render", "-", "--replay", recording, "--size", "8x4", "-o", folder / "%d.png"},
+                   {mainImageOf("o = vec4(iResolution.x, iMouse.xy, 0) / 255.;")});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(pixelOf(readPicture(folder / "0.png")), (Rgba{8, 6, 2, 255}));
+  EXPECT_EQ(pixelOf(readPicture(folder / "1.png"), 7, 3), (Rgba{16, 6, 2, 255}));
+  EXPECT_EQ(readPicture(folder / "1.png").size, (Size{8, 4}));
+}
+
+}  // namespace
+}  // namespace mainimage::test

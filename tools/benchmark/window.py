@@ -1,0 +1,89 @@
+#!/usr/bin/python3
+"""What the window costs while a shader is still, and how soon a saved file shows.
+
+It starts an Xvfb of its own and reads the screen from the file that Xvfb keeps it in.
+"""
+import os
+import statistics
+import struct
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from common import argument_parser
+
+WIDTH, HEIGHT = 960, 540
+
+
+@contextmanager
+def running(command: list[str]) -> Iterator["subprocess.Popen[bytes]"]:
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def save_shader(path: Path, grey: int) -> None:
+    """Saves by renaming, as many editors do."""
+    draft = path.with_suffix(".tmp")
+    draft.write_text(f"void mainImage(out vec4 o, vec2 p) {{ o = vec4({grey}. / 255.); }}\n")
+    draft.rename(path)
+
+
+def wait_for_grey(screen: Path, grey: int) -> None:
+    """Until the middle of the screen, an XWD file, has that value."""
+    deadline = time.monotonic() + 60
+    with open(screen, "rb", buffering=0) as file:
+        header = struct.unpack(">25I", file.read(100))
+        header_bytes, row_bytes, colors = header[0], header[12], header[19]
+        middle = header_bytes + 12 * colors + HEIGHT // 2 * row_bytes + WIDTH // 2 * 4
+        while os.pread(file.fileno(), 1, middle)[0] != grey:
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"the window never showed {grey}")
+            time.sleep(0.001)
+
+
+def cpu_seconds(pid: int) -> float:
+    """Of all its threads, from the clock that clock_getcpuclockid() would name."""
+    return time.clock_gettime((~pid << 3) | 2)
+
+
+def reload_milliseconds(shader: Path, screen: Path, greys: range) -> list[float]:
+    times = []
+    for grey in greys:
+        time.sleep(0.1)
+        start = time.perf_counter()
+        save_shader(shader, grey)
+        wait_for_grey(screen, grey)
+        times.append(1000 * (time.perf_counter() - start))
+    return times
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--seconds", type=float, default=20, help="how long to watch the still shader")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, running(
+            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-fbdir", folder, "-screen", "0", f"{WIDTH}x{HEIGHT}x24"]) as server:
+        assert server.stdout
+        os.environ.pop("WAYLAND_DISPLAY", None)
+        os.environ.update(DISPLAY=":" + server.stdout.readline().decode().strip(), XDG_CACHE_HOME=folder)
+        shader, screen = Path(folder, "still.glsl"), Path(folder, "Xvfb_screen0")
+        save_shader(shader, 1)
+        with running([options.program, "play", str(shader), "--size", f"{WIDTH}x{HEIGHT}"]) as player:
+            wait_for_grey(screen, 1)
+            time.sleep(4)  # The controls hide themselves.
+            before = cpu_seconds(player.pid)
+            time.sleep(options.seconds)
+            print(f"still shader: {100 * (cpu_seconds(player.pid) - before) / options.seconds:.3f}% of a core")
+            for label in ("new code", "code that is cached"):
+                times = reload_milliseconds(shader, screen, range(2, 32))
+                print(f"save to screen, {label}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
