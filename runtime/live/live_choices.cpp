@@ -1,6 +1,6 @@
 #include "runtime/live/live_choices.h"
 
-#include <algorithm>
+#include <functional>
 
 namespace mainimage {
 namespace {
@@ -12,21 +12,41 @@ Channel audioChannel(const std::string& choice) {
           .sampler = {Filter::Linear, Wrap::Repeat}};
 }
 
-bool hasAudioChannel(const Pass& pass) {
-  return std::ranges::any_of(pass.channels, isAudio, &Channel::kind);
+using KindTest = bool (*)(ChannelKind);
+
+/// Changes the channels whose kind passes the test. Returns whether there were any.
+bool changeChannels(Shader& shader, KindTest test, const std::function<void(Channel&)>& change) {
+  bool hasChanged = false;
+  for (Pass& pass : shader.passes) {
+    for (Channel& channel : pass.channels) {
+      if (!test(channel.kind)) continue;
+      change(channel);
+      hasChanged = true;
+    }
+  }
+  return hasChanged;
+}
+
+/// The same, but with the unbound channels as a second choice.
+bool feedChannels(Shader& shader, KindTest test, const std::function<void(Channel&)>& change) {
+  const KindTest isUnbound = [](ChannelKind kind) { return kind == ChannelKind::Unbound; };
+  return changeChannels(shader, test, change) ||
+         (shader.info.id.empty() && changeChannels(shader, isUnbound, change));
 }
 
 }  // namespace
 
 void LiveChoices::applyTo(Shader& shader) const {
-  const bool fillsUnbound = shader.info.id.empty() && std::ranges::none_of(shader.passes, hasAudioChannel);
-  for (Pass& pass : shader.passes) {
-    for (Channel& channel : pass.channels) {
-      const bool isVacant = fillsUnbound && channel.kind == ChannelKind::Unbound;
-      if (!audio.empty() && (isAudio(channel.kind) || isVacant)) channel = audioChannel(audio);
-      if (!webcam.empty() && channel.kind == ChannelKind::Webcam) channel.media = {webcam, true};
-    }
-  }
+  if (!audio.empty()) feedChannels(shader, isAudio, [&](Channel& channel) { channel = audioChannel(audio); });
+  if (webcam.empty()) return;
+  const auto showWebcam = [&](Channel& channel) {
+    if (channel.kind == ChannelKind::Unbound)
+      channel = {.kind = ChannelKind::Webcam, .sampler = {.flip = true}};
+    channel.media = {webcam, true};
+  };
+  if (!feedChannels(
+          shader, [](ChannelKind kind) { return kind == ChannelKind::Webcam; }, showWebcam))
+    shader.notes.push_back({Severity::Note, "no-webcam-channel", "this shader has no channel for --webcam"});
 }
 
 std::optional<LiveSource> LiveChoices::song() const {

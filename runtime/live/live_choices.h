@@ -17,7 +17,7 @@ struct LiveChoices {
   std::string audio;   // A file, "mic" or "system", for every audio channel.
   std::string webcam;  // A file, or a device such as /dev/video2.
 
-  /// Call before compiling. Code that came without an audio channel gets `audio` on its unbound ones,
+  /// Call before compiling. Code that has no channel of the kind gets the choice on its unbound ones,
   /// unless it is from the site, where those are black on purpose.
   void applyTo(Shader& shader) const;
 

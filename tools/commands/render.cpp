@@ -49,6 +49,8 @@ LiveFile fileChosenByUser(const LiveSource& source) {
 }
 
 Job chooseJob(const RenderOptions& options, const OutputName& output) {
+  if (const LiveSource film = {ChannelKind::Webcam, {options.live.webcam, true}}; isFileSource(film))
+    fileChosenByUser(film);
   const std::optional<LiveSource> song = options.live.song();
   if (!options.live.audio.empty() && !song)
     throw InputError("needs-file", "render does not run in real time, so --audio must name a file");

@@ -82,6 +82,15 @@ TEST(LiveChoices, FeedASnippetButLeaveTheSitesUnboundChannelsBlack) {
   EXPECT_EQ(published.passes[0].channels[0].kind, ChannelKind::Unbound);
 }
 
+TEST(LiveChoices, SayWhenAWebcamHasNoChannelToGoTo) {
+  Shader snippet = snippetOf(kShowChannel);
+  Shader published = snippet;
+  published.info.id = "Abc123";
+  for (Shader* shader : {&snippet, &published}) LiveChoices{.webcam = "clip.mp4"}.applyTo(*shader);
+  EXPECT_EQ(sourceOf(snippet.passes[0].channels[0]), (LiveSource{ChannelKind::Webcam, {"clip.mp4", true}}));
+  EXPECT_EQ(published.notes.back().id, "no-webcam-channel");
+}
+
 TEST(LiveChoices, AreTheOnlyWayToNameADevice) {
   EXPECT_EQ(sourceOf({.kind = ChannelKind::Microphone, .media = {kSystemAudio}}).media, MediaName());
   EXPECT_EQ(sourceOf({.kind = ChannelKind::Webcam, .media = {"/dev/video7"}}).media, MediaName());

@@ -190,6 +190,8 @@ TEST_F(RenderLive, RefusesWhatItCannotHaveAndKeepsAnOlderFile) {
               HasSubstr("bad.mp3"));
   EXPECT_THAT(refusalOf({mic, "-o", folder / "a.wav"}), HasSubstr("no Sound pass"));
   EXPECT_THAT(refusalOf({film, "-o", output}), HasSubstr("cannot find"));
+  const std::string webcam = folder.write("cam.json", siteShader(kShowChannel, "webcam"));
+  EXPECT_THAT(refusalOf({webcam, "-o", output, "--webcam", folder / "no.mp4"}), HasSubstr("cannot find"));
   folder.write("clip.mp4", "text");
   EXPECT_THAT(refusalOf({film, "-o", output}), HasSubstr("cannot play clip.mp4"));
   EXPECT_EQ(readFile(output), "older");
