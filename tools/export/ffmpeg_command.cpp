@@ -16,7 +16,7 @@ constexpr const char* kGifFilter =
 
 const char* pixelFormatOf(FrameLayout layout) {
   switch (layout) {
-    case FrameLayout::Yuv420: return "yuv420p";
+    case FrameLayout::Nv12: return "nv12";
     case FrameLayout::Yuv444: return "yuv444p";
     case FrameLayout::Yuva420: return "yuva420p";
     default: return "rgba";
@@ -70,7 +70,7 @@ FrameLayout videoLayout(OutputFormat format, const Job& job) {
   if (format == OutputFormat::Gif) return FrameLayout::Rgba;
   if (job.keepsAlpha) return FrameLayout::Yuva420;
   const bool isOdd = job.size.width % 2 != 0 || job.size.height % 2 != 0;
-  return format == OutputFormat::Mp4 && isOdd ? FrameLayout::Yuv444 : FrameLayout::Yuv420;
+  return format == OutputFormat::Mp4 && isOdd ? FrameLayout::Yuv444 : FrameLayout::Nv12;
 }
 
 Words ffmpegCommand(OutputFormat format, const Job& job, const SinkOptions& options,

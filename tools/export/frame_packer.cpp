@@ -1,33 +1,36 @@
 #include "tools/export/frame_packer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mainimage {
 namespace {
 
-// BT.709 in limited range: a sample is the dot product of a colour with weights, plus an offset.
-struct Sampling {
-  const char* weights;
-  int offset;
-};
-constexpr Sampling kLuma = {"vec4(kLuma * 219. / 255., 0)", 16};
-constexpr Sampling kBlueness = {"vec4((vec3(0, 0, 1) - kLuma) / (1. - kLuma.b) * 112. / 255., 0)", 128};
-constexpr Sampling kRedness = {"vec4((vec3(1, 0, 0) - kLuma) / (1. - kLuma.r) * 112. / 255., 0)", 128};
-constexpr Sampling kAlpha = {"vec4(0, 0, 0, 1)", 0};
-
-// Each plane has its own program, since a software driver pays for every branch. With a step of 2,
-// a linear look-up between four pixels averages them.
+// BT.709 in limited range. With a step of 2, a linear look-up between four pixels averages them.
 constexpr const char* kPackPlane = R"(uniform sampler2D mi_picture;
 const vec3 kLuma = vec3(.2126, .7152, .0722);
-vec4 colorAt(vec2 at) {{
-  vec2 uv = (at + .5) * {step}. / vec2(textureSize(mi_picture, 0));
-  return textureLod(mi_picture, vec2(uv.x, 1. - uv.y), 0.);
-}}
+float Y(vec4 c) {{ return dot(c.rgb, kLuma * 219. / 255.) + 16. / 255.; }}
+float U(vec4 c) {{ return dot(c.rgb, (vec3(0, 0, 1) - kLuma) / (1. - kLuma.b) * 112. / 255.) + 128. / 255.; }}
+float V(vec4 c) {{ return dot(c.rgb, (vec3(1, 0, 0) - kLuma) / (1. - kLuma.r) * 112. / 255.) + 128. / 255.; }}
+float A(vec4 c) {{ return c.a; }}
 vec4 mi_shade(vec4 fragCoord) {{
-  vec2 at = floor(fragCoord.xy) * vec2(4, 1);
-  return {weights} * mat4(colorAt(at), colorAt(at + vec2(1, 0)), colorAt(at + vec2(2, 0)), colorAt(at + vec2(3, 0))) + {offset}. / 255.;
+  vec4 colors[{count}];
+  for (int i = 0; i < {count}; ++i) {{
+    vec2 uv = (floor(fragCoord.xy) * vec2({count}, 1) + vec2(i, 0) + .5) * {step}. / vec2(textureSize(mi_picture, 0));
+    colors[i] = textureLod(mi_picture, vec2(uv.x, 1. - uv.y), 0.);
+  }}
+  return vec4({bytes});
 }}
 )";
+
+/// `components` are the bytes of one sample, as "Y" or "UV". Each plane has its own program, since a
+/// software driver pays for every branch.
+std::string packingOf(std::string_view components, int step) {
+  std::vector<std::string> bytes;
+  for (std::size_t i = 0; i < 4; ++i)
+    bytes.push_back(fmt::format("{}(colors[{}])", components[i % components.size()], i / components.size()));
+  return fmt::format(kPackPlane, fmt::arg("count", 4 / components.size()), fmt::arg("step", step),
+                     fmt::arg("bytes", fmt::join(bytes, ", ")));
+}
 
 }  // namespace
 
@@ -35,19 +38,19 @@ FramePacker::FramePacker(const gl::Device& device, const DiskCache& cache, Stage
                          Size size)
     : size_(size) {
   if (layout == FrameLayout::Rgba) return;
-  const auto addPlane = [&](Sampling sampling, int step) {
-    const Size samples = {(size.width + step - 1) / step, (size.height + step - 1) / step};
-    const std::string body =
-        fmt::format(kPackPlane, fmt::arg("step", step), fmt::arg("weights", sampling.weights),
-                    fmt::arg("offset", sampling.offset));
-    planes_.push_back({samples.width, step == 1 ? Filter::Nearest : Filter::Linear,
-                       gl::buildOwnProgram(device, cache, body, {stage}),
-                       gl::Texture({.size = {(samples.width + 3) / 4, samples.height}})});
+  const auto addPlane = [&](std::string_view components, int step) {
+    const int rowBytes = (size.width + step - 1) / step * static_cast<int>(components.size());
+    planes_.push_back({rowBytes, step == 1 ? Filter::Nearest : Filter::Linear,
+                       gl::buildOwnProgram(device, cache, packingOf(components, step), {stage}),
+                       gl::Texture({.size = {(rowBytes + 3) / 4, (size.height + step - 1) / step}})});
   };
-  addPlane(kLuma, 1);
-  for (const Sampling& chroma : {kBlueness, kRedness})
-    addPlane(chroma, layout == FrameLayout::Yuv444 ? 1 : 2);
-  if (layout == FrameLayout::Yuva420) addPlane(kAlpha, 1);
+  addPlane("Y", 1);
+  if (layout == FrameLayout::Nv12) {
+    addPlane("UV", 2);
+  } else {
+    for (const char* chroma : {"U", "V"}) addPlane(chroma, layout == FrameLayout::Yuv444 ? 1 : 2);
+  }
+  if (layout == FrameLayout::Yuva420) addPlane("A", 1);
 }
 
 std::vector<const gl::Texture*> FramePacker::pack(gl::Canvas& canvas, const gl::Texture& picture) const {
@@ -76,7 +79,7 @@ Frame FramePacker::frameIn(const std::uint8_t* bytes, std::int64_t number) const
   for (const Plane& plane : planes_) {
     const Size texels = plane.texture.size();
     for (int y = 0; y < texels.height; ++y, bytes += 4 * texels.width)
-      frame.rows.emplace_back(bytes, plane.width);
+      frame.rows.emplace_back(bytes, plane.rowBytes);
   }
   return frame;
 }

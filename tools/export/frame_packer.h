@@ -21,10 +21,10 @@ class FramePacker {
 
  private:
   struct Plane {
-    int width;
+    int rowBytes;
     Filter filter;
     gl::ScreenProgram program;
-    gl::Texture texture;  // From the top row, with four samples to a texel.
+    gl::Texture texture;  // From the top row, with four bytes to a texel.
   };
 
   Size size_;

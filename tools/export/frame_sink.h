@@ -8,8 +8,8 @@
 
 namespace mainimage {
 
-/// How a frame's bytes are laid out. The planar ones are BT.709 in limited range.
-enum class FrameLayout { Rgba, Yuv420, Yuv444, Yuva420 };
+/// How a frame's bytes are laid out. All but RGBA are BT.709 in limited range.
+enum class FrameLayout { Rgba, Nv12, Yuv444, Yuva420 };
 
 /// A frame in memory that someone else owns.
 struct Frame {
