@@ -30,7 +30,8 @@ const Json& member(const Json& object, std::initializer_list<const char*> keys) 
 
 /// Ids and channels are strings in some files and numbers in others.
 std::string asText(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : value.is_number() ? value.dump() : "";
+  if (value.is_number()) return fmt::format("{}", value.get<double>());  // Some tools write 257 as 257.0.
+  return value.is_string() ? value.get<std::string>() : "";
 }
 
 std::string textAt(const Json& object, std::initializer_list<const char*> keys) {

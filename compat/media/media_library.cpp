@@ -106,6 +106,12 @@ std::vector<MediaLibrary::Place> MediaLibrary::locate(const Shader& shader, cons
   std::vector<MediaName> names = {channel.media};
   const StockAsset* stock = findStockByPath(channel.media.path);
   if (stock != nullptr && !channel.media.chosenByUser) names.push_back({sitePathOf(*stock)});
+  // The site has each film and song in a second format, and falls back on that.
+  if (!channel.media.chosenByUser &&
+      (channel.kind == ChannelKind::Video || channel.kind == ChannelKind::Music)) {
+    const char* extension = channel.kind == ChannelKind::Video ? ".mp4" : ".ogg";
+    names.push_back({fs::path(channel.media.path).replace_extension(extension).string()});
+  }
 
   const int count = fileCountOf(channel.kind);
   for (const MediaName& name : names) {

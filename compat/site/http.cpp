@@ -60,16 +60,16 @@ HttpAnswer::Failure failureOf(CURLcode code) {
 }  // namespace
 
 #define CURL_FUNCTION(name) \
-  decltype(&curl_easy_##name) name = curlFunction<decltype(curl_easy_##name)>("curl_easy_" #name)
+  curlFunction<decltype(name)>(#name) name = curlFunction<decltype(curl_easy_##name)>("curl_easy_" #name)
 
 struct HttpClient::Curl {
-  CURL_FUNCTION(init);
-  CURL_FUNCTION(cleanup);
-  CURL_FUNCTION(setopt);
-  CURL_FUNCTION(perform);
-  CURL_FUNCTION(getinfo);
-  CURL_FUNCTION(header);
-  CURL_FUNCTION(strerror);
+  decltype(&curl_easy_init) init = CURL_FUNCTION(curl_easy_init);
+  decltype(&curl_easy_cleanup) cleanup = CURL_FUNCTION(curl_easy_cleanup);
+  decltype(&curl_easy_setopt) setopt = CURL_FUNCTION(curl_easy_setopt);
+  decltype(&curl_easy_perform) perform = CURL_FUNCTION(curl_easy_perform);
+  decltype(&curl_easy_getinfo) getinfo = CURL_FUNCTION(curl_easy_getinfo);
+  decltype(&curl_easy_header) header = CURL_FUNCTION(curl_easy_header);
+  decltype(&curl_easy_strerror) strerror = CURL_FUNCTION(curl_easy_strerror);
   std::unique_ptr<CURL, decltype(cleanup)> handle{init(), cleanup};
 
   template <typename Value>

@@ -67,7 +67,7 @@ TEST(SiteJson, TheKeysOfTheApiTheExportAndOldDownloadsAgree) {
                           {"id", "XsfGRn"},
                           {"sampler", sampler}},
                          {{"type", "texture"}, {"src", path}, {"id", "6"}},
-                         {{"type", "texture"}, {"id", 6}}}) {
+                         {{"type", "texture"}, {"id", 6.0}}}) {
     EXPECT_TRUE(channelOfInput(input) == expected) << input;
   }
 }

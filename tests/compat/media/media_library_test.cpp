@@ -89,6 +89,16 @@ TEST_F(MediaLibraryTest, ACubemapNeedsAllSixFacesAndOldNamesMeanTodaysFiles) {
   EXPECT_EQ(contentsOf({"/presets/cube04_0.png"}, ChannelKind::CubemapFile), "012345");
 }
 
+TEST_F(MediaLibraryTest, FilmsAndSongsFallBackOnTheSitesSecondFormat) {
+  root.write("media/a.mp4", "mp4");
+  root.write("media/a.ogg", "ogg");
+  root.write("media/a.webm", "webm");
+  EXPECT_EQ(contentsOf({"/media/a/a.webm"}, ChannelKind::Video), "webm");
+  EXPECT_EQ(contentsOf({"/media/a/a.ogv"}, ChannelKind::Video), "mp4");
+  EXPECT_EQ(contentsOf({"/media/a/a.mp3"}, ChannelKind::Music), "ogg");
+  EXPECT_EQ(contentsOf({root / "media/a.mp3", true}, ChannelKind::Music), "");
+}
+
 TEST_F(MediaLibraryTest, AnEmbeddedFileComesFirstAndChildProcessesCanOpenIt) {
   shader.embedded["/media/a/stock.png"] = std::make_shared<const EmbeddedFile>("embedded");
   EXPECT_EQ(contentsOf({"/media/a/stock.png"}), "embedded");
