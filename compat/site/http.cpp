@@ -59,8 +59,7 @@ HttpAnswer::Failure failureOf(CURLcode code) {
 
 }  // namespace
 
-#define CURL_FUNCTION(name) \
-  curlFunction<decltype(name)>(#name) name = curlFunction<decltype(curl_easy_##name)>("curl_easy_" #name)
+#define CURL_FUNCTION(name) curlFunction<decltype(name)>(#name)
 
 struct HttpClient::Curl {
   decltype(&curl_easy_init) init = CURL_FUNCTION(curl_easy_init);

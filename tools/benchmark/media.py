@@ -41,7 +41,7 @@ def main() -> None:
         print(f"a render without media takes {bare:.0f}")
 
         for title, (kind, number) in STAND_INS.items():
-            source.write_text(json.dumps(shader_with([{"type": kind, "id": number, "channel": 0}])))
+            source.write_text(json.dumps(shader_with([{"type": kind, "id": number, "channel": 0, "sampler": {}}])))
             print(f"the stand-in for {title} adds {milliseconds(render) - bare:.0f}")
         for megabytes in (1, 10, 100):
             media = {"song.mp3": base64.b64encode(random.Random(1).randbytes(megabytes * 10**6)).decode()}
