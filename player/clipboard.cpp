@@ -10,7 +10,10 @@ namespace mainimage {
 std::string readClipboard() {
   const Desktop desktop("read the clipboard from; name a file instead");
   const std::unique_ptr<char, decltype(&SDL_free)> text(SDL_GetClipboardText(), SDL_free);
-  if (!text || trim(text.get()).empty()) throw InputError("empty", "the clipboard holds no text");
+  if (!text || trim(text.get()).empty())
+    throw InputError("empty",
+                     "the clipboard holds no text, or more than X11 hands over at once; save a shader of "
+                     "megabytes to a file");
   return text.get();
 }
 

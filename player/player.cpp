@@ -23,6 +23,21 @@ std::string titleOf(const ShaderInfo& info) {
   return credit.empty() ? "mainimage" : credit + " - mainimage";
 }
 
+/// The terminal has had them in full, and the picture should stay in sight.
+Diagnostics abridged(Diagnostics warnings) {
+  const std::size_t standIns =
+      std::erase_if(warnings, [](const Diagnostic& each) { return each.id == "stand-in"; });
+  std::erase_if(warnings, [](const Diagnostic& each) {
+    return each.severity == Severity::Note || each.id == "needs-permission";
+  });
+  if (standIns == 0) return warnings;
+  const std::string what =
+      standIns == 1 ? "a stand-in replaces one" : fmt::format("stand-ins replace {}", standIns);
+  warnings.insert(warnings.begin(), {Severity::Warning, "stand-in",
+                                     what + " of the site's textures, so the picture differs; see --media"});
+  return warnings;
+}
+
 /// Whether the user could get past this failure in the window, by editing a file or stepping on.
 bool canBeGotPast(const Load& load) {
   const Selection& selection = load.selection;
@@ -211,10 +226,7 @@ void Player::showWarnings() {
   std::ranges::for_each(live_.takeNews(), host_.report);
   Diagnostics shown = warnings_;
   shown.insert(shown.end(), live_.problems().begin(), live_.problems().end());
-  std::erase_if(shown, [](const Diagnostic& warning) {
-    return warning.severity == Severity::Note || warning.id == "needs-permission";
-  });
-  if (overlay_.messages().setWarnings(shown)) overlay_.invalidate();
+  if (overlay_.messages().setWarnings(abridged(shown))) overlay_.invalidate();
 }
 
 std::string Player::question() const {

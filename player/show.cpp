@@ -10,6 +10,8 @@ using namespace std::chrono_literals;
 // A picture that has stopped changing is looked at again this often, to keep the clock going.
 constexpr auto kStillPatience = 500ms;
 constexpr auto kLivePatience = 4ms;
+// Each step gets a frame of its own, but a held key must not run far ahead of a slow shader.
+constexpr int kMostStepsWaiting = 4;
 
 }  // namespace
 
@@ -31,6 +33,10 @@ bool Show::advance(Playback::Moment now) {
     live_.update(lastFrame_.input, 0);
     redrawPicture();
     return false;
+  }
+  if (stepsWaiting_ > 0) {
+    --stepsWaiting_;
+    playback_.step();
   }
   lastFrame_ = {size_, std::exchange(rewinds_, false), playback_.nextFrame(now)};
   FrameInput& input = lastFrame_.input;
@@ -60,11 +66,12 @@ std::optional<std::chrono::milliseconds> Show::patience() const {
 void Show::setPaused(bool isPaused) {
   playback_.setPaused(isPaused);
   if (isPaused) live_.pause();
+  if (!isPaused) stepsWaiting_ = 0;
 }
 
 void Show::step() {
-  playback_.step();
-  wantsFrame_ = true;
+  setPaused(true);
+  stepsWaiting_ = std::min(stepsWaiting_ + 1, kMostStepsWaiting);
 }
 
 void Show::seek(double seconds) {
@@ -74,6 +81,7 @@ void Show::seek(double seconds) {
 
 void Show::rewind() {
   playback_.rewind();
+  stepsWaiting_ = 0;
   rewinds_ = wantsFrame_ = true;
 }
 

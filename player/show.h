@@ -54,7 +54,7 @@ class Show {
 
  private:
   void redrawPicture();
-  [[nodiscard]] bool isAskedForFrame() const { return wantsFrame_ || mouse_.hasNews(); }
+  [[nodiscard]] bool isAskedForFrame() const { return wantsFrame_ || stepsWaiting_ > 0 || mouse_.hasNews(); }
 
   std::shared_ptr<const CompiledShader> shader_;
   LiveMedia& live_;
@@ -68,6 +68,7 @@ class Show {
   bool rewinds_ = false;
   RecordedFrame lastFrame_;
   bool wantsFrame_ = true;  // Even if paused.
+  int stepsWaiting_ = 0;
   bool isStill_ = false;
   bool hasChanged_ = false;
 };

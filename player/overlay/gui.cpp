@@ -28,7 +28,9 @@ void applyStyle(ImGuiStyle& style) {
   set({ImGuiCol_ButtonHovered, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered, ImGuiCol_Header},
       {1, 1, 1, 0.2F});
   set({ImGuiCol_ButtonActive, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive}, {1, 1, 1, 0.3F});
-  set({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark}, kAccentColor);
+  set({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive},
+      {0.75F, 0.36F, 0.08F, 1});  // White digits pass over it.
+  set({ImGuiCol_CheckMark}, kAccentColor);
   set({ImGuiCol_TextDisabled}, {0.66F, 0.66F, 0.7F, 1});
 }
 

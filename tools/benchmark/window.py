@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""What the window costs while a shader is still, and how soon a saved file shows.
+"""What the window costs while a shader is still, how soon a saved file shows, and whether compiling stalls it.
 
 It starts an Xvfb of its own and reads the screen from the file that Xvfb keeps it in.
 """
@@ -27,24 +27,28 @@ def running(command: list[str]) -> Iterator["subprocess.Popen[bytes]"]:
             process.terminate()
 
 
-def save_shader(path: Path, grey: int) -> None:
+def save_shader(path: Path, grey: int, blue: str = "0", statements: str = "") -> None:
     """Saves by renaming, as many editors do."""
     draft = path.with_suffix(".tmp")
-    draft.write_text(f"void mainImage(out vec4 o, vec2 p) {{ o = vec4({grey}. / 255.); }}\n")
+    draft.write_text(f"void mainImage(out vec4 o, vec2 p) {{ o = vec4({grey}, {grey}, {blue}, 0) / 255.; {statements} }}")
     draft.rename(path)
 
 
-def wait_for_grey(screen: Path, grey: int) -> None:
-    """Until the middle of the screen, an XWD file, has that value."""
-    deadline = time.monotonic() + 60
+def wait_for_grey(screen: Path, grey: int) -> float:
+    """Until the middle of the screen, an XWD file, has that much green. Gives the longest time that it stood still."""
+    start = changed = time.monotonic()
+    longest, last = 0.0, b""
     with open(screen, "rb", buffering=0) as file:
         header = struct.unpack(">25I", file.read(100))
         header_bytes, row_bytes, colors = header[0], header[12], header[19]
         middle = header_bytes + 12 * colors + HEIGHT // 2 * row_bytes + WIDTH // 2 * 4
-        while os.pread(file.fileno(), 1, middle)[0] != grey:
-            if time.monotonic() > deadline:
-                raise TimeoutError(f"the window never showed {grey}")
+        while (now := time.monotonic()) < start + 40:
+            if (pixel := os.pread(file.fileno(), 3, middle)) != last:
+                longest, changed, last = max(longest, now - changed), now, pixel
+            if pixel[1] == grey:
+                return longest
             time.sleep(0.001)
+    raise TimeoutError(f"the window never showed {grey}")
 
 
 def cpu_seconds(pid: int) -> float:
@@ -63,12 +67,25 @@ def reload_milliseconds(shader: Path, screen: Path, greys: range) -> list[float]
     return times
 
 
+def report_slow_compile(shader: Path, screen: Path) -> None:
+    """Swaps a moving picture for one with much code that never runs."""
+    counter = "iFrame % 256"
+    save_shader(shader, 100, counter)
+    wait_for_grey(screen, 100)
+    statements = "".join(f"o += sin(o.yzwx * {i}.5 + p.xyxy);" for i in range(40))
+    start = time.perf_counter()
+    save_shader(shader, 101, counter, f"for (int i = iFrame; i < 0; i++) {{ {statements} }}")
+    stall = wait_for_grey(screen, 101)
+    print(f"a slow compile: {1000 * (time.perf_counter() - start):.0f} ms, "
+          f"in which the picture stood still for {1000 * stall:.0f} ms at most")
+
+
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--seconds", type=float, default=20, help="how long to watch the still shader")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, running(
-            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-fbdir", folder, "-screen", "0", f"{WIDTH}x{HEIGHT}x24"]) as server:
+    xvfb = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir"]
+    with tempfile.TemporaryDirectory() as folder, running([*xvfb, folder]) as server:
         assert server.stdout
         os.environ.pop("WAYLAND_DISPLAY", None)
         os.environ.update(DISPLAY=":" + server.stdout.readline().decode().strip(), XDG_CACHE_HOME=folder)
@@ -83,6 +100,7 @@ def main() -> None:
             for label in ("new code", "code that is cached"):
                 times = reload_milliseconds(shader, screen, range(2, 32))
                 print(f"save to screen, {label}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
+            report_slow_compile(shader, screen)
 
 
 if __name__ == "__main__":
