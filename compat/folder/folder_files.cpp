@@ -24,7 +24,7 @@ std::string FolderFiles::resolve(const Directive& directive, std::string path) c
   for (const fs::path& candidate :
        {fs::path(directive.location().file).parent_path() / path, fs::path(path)}) {
     if (!confinedPath(folder_, candidate)) continue;
-    const std::string name =
+    std::string name =
         (folder_ / candidate).lexically_normal().lexically_relative(folder_.lexically_normal());
     if (!confinedPath(folder_, name)) continue;  // Past a link, ".." is not what it seems.
     if (exists(name)) return name;

@@ -229,8 +229,8 @@ class ShaderReader {
       draft.pass.code = std::move(code);
       shader_.passes.push_back(std::move(draft.pass));
     }
-    std::ranges::stable_partition(shader_.passes,
-                                  [](const Pass& pass) { return pass.kind == PassKind::Image; });
+    std::stable_partition(shader_.passes.begin(), shader_.passes.end(),
+                          [](const Pass& pass) { return pass.kind == PassKind::Image; });
   }
 
   FolderFiles files_;
