@@ -42,9 +42,11 @@ std::optional<std::vector<DeclaredUniform>> declaredUniformsOf(const Shader& sha
 /// Reads the plain forms too: an object of values, or a list of frames.
 Json inFullForm(Json json) {
   if (json.is_array()) return {{"frames", std::move(json)}};
-  if (!json.is_object()) refuseUniforms("a file of uniforms holds an object, or a list with one for each frame");
+  if (!json.is_object())
+    refuseUniforms("a file of uniforms holds an object, or a list with one for each frame");
   const auto isObject = [](const Json& value) { return value.is_object(); };
-  const bool hasFrames = json.contains("frames") && json["frames"].is_array() && std::ranges::all_of(json["frames"], isObject);
+  const bool hasFrames =
+      json.contains("frames") && json["frames"].is_array() && std::ranges::all_of(json["frames"], isObject);
   if (!hasFrames && !isObject(json.value("uniforms", Json()))) return {{"uniforms", std::move(json)}};
   for (const auto& [key, value] : json.items()) {
     const bool fits = (key == "frames" && hasFrames) || (key == "uniforms" && value.is_object()) ||
@@ -52,14 +54,15 @@ Json inFullForm(Json json) {
     if (!fits) refuseUniforms(fmt::format("\"{}\" does not belong at the top of a file of uniforms", key));
   }
   if (json.value("version", Json(kUniformFileVersion)) != kUniformFileVersion)
-    refuseUniforms(fmt::format("this release reads only version {} of the file of uniforms", kUniformFileVersion));
+    refuseUniforms(
+        fmt::format("this release reads only version {} of the file of uniforms", kUniformFileVersion));
   return json;
 }
 
 }  // namespace
 
-void checkSettable(const UniformTable& table, std::span<const DeclaredUniform> declared, const std::string& name,
-                   const UniformValue& value) {
+void checkSettable(const UniformTable& table, std::span<const DeclaredUniform> declared,
+                   const std::string& name, const UniformValue& value) {
   // A struct's members are set one by one, as "light.color".
   const std::string whole = name.substr(0, name.find_first_of(".["));
   const auto uniform = std::ranges::find(declared, whole, &DeclaredUniform::name);
@@ -69,8 +72,8 @@ void checkSettable(const UniformTable& table, std::span<const DeclaredUniform> d
   }
   const bool isPartOfArray = uniform->type.ends_with(']') && std::ssize(value) < uniform->components;
   if (whole != name || isPartOfArray || std::ssize(value) == uniform->components) return;
-  refuseUniforms(fmt::format("uniform {} {} takes {} numbers, not {}", uniform->type, name, uniform->components,
-                             value.size()));
+  refuseUniforms(fmt::format("uniform {} {} takes {} numbers, not {}", uniform->type, name,
+                             uniform->components, value.size()));
 }
 
 void applyUniformFile(Shader& shader, std::string_view json) {
@@ -111,14 +114,25 @@ Diagnostics listUnsetUniforms(const Shader& shader, const Pass& pass, const Tran
     return values.contains(name) || (member != values.end() && member->first.starts_with(name + '.'));
   };
   Diagnostics notes;
-  if (pass.host && pass.kind != shader.passes.front().kind) return notes;  // It repeats the first pass's code.
+  if (pass.host && pass.kind != shader.passes.front().kind)
+    return notes;  // It repeats the first pass's code.
   for (const DeclaredUniform& uniform : translated.uniforms) {
-    if (!uniform.isUsed || uniform.components == 0) continue;
+    if (!uniform.isUsed) continue;
+    if (const auto bound = shader.uniforms.find(uniform.name);
+        bound != shader.uniforms.end() && bound->second.meaning == Meaning::ChannelSampler &&
+        pass.channels[bound->second.channel].kind == ChannelKind::Unbound) {
+      notes.push_back({Severity::Note, "unset-uniform",
+                       fmt::format("sampler {} has no picture; --channel{} gives it one", uniform.name,
+                                   bound->second.channel),
+                       nameOf(pass), locate(shader, pass, uniform.place)});
+    }
+    if (uniform.components == 0) continue;
     if (feeds(shader.uniforms, uniform.name) || feeds(chosen, uniform.name)) continue;
-    notes.push_back({Severity::Note, "unset-uniform",
-                     fmt::format("nothing sets uniform {} {}, so it is 0; --set or --uniforms gives it a value",
-                                 uniform.type, uniform.name),
-                     nameOf(pass), locate(shader, pass, uniform.place)});
+    notes.push_back(
+        {Severity::Note, "unset-uniform",
+         fmt::format("nothing sets uniform {} {}, so it is 0; --set or --uniforms gives it a value",
+                     uniform.type, uniform.name),
+         nameOf(pass), locate(shader, pass, uniform.place)});
   }
   return notes;
 }

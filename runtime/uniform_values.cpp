@@ -20,7 +20,7 @@ Quantities quantitiesOf(const FrameInput& input, const PassFacts& pass) {
   set(Quantity::Frame, static_cast<double>(input.frame));
   set(Quantity::PointerX, input.mouse.hover.x);
   set(Quantity::PointerY, input.mouse.hover.y);
-  set(Quantity::HasPointer, input.mouse.hover != Point() ? 1 : 0);
+  set(Quantity::HasPointer, input.mouse.hasHovered || input.mouse.hover != Point() ? 1 : 0);
   set(Quantity::IsPressed, input.mouse.site[2] > 0 ? 1 : 0);
   for (int i = 0; i < kChannelCount; ++i) {
     set(channelWidth(i), pass.channels[i].size[0]);

@@ -148,7 +148,7 @@ class DirectiveReader {
     const Token& name = macroNameIn(line);
     Macro macro = readMacro(line);
     std::shared_ptr<Macro>& slot = table_.macros[name.text];
-    if (slot && !slot->isPredefined && !haveSameDefinition(*slot, macro)) {
+    if (slot && !options_.allowsRedefinition && !slot->isPredefined && !haveSameDefinition(*slot, macro)) {
       failDirective(name, fmt::format("macro '{}' is already defined differently", name.text));
     }
     slot = std::make_shared<Macro>(std::move(macro));

@@ -17,6 +17,7 @@ struct PreprocessorOptions {
   /// What __LINE__ gives on the first line of `firstCountedPiece`. The count runs on through later pieces.
   int firstLineNumber = 1;
   int firstCountedPiece = 0;
+  bool allowsRedefinition = false;  // Of any macro, as in HLSL.
 };
 
 /// The pieces as one program with directives carried out and macros expanded, ending in an End token.

@@ -16,23 +16,61 @@ Shader importSnippet(std::string text, const Origin& origin) {
           .folder = origin.folder};
 }
 
+std::optional<ChannelKind> kindByEnding(const std::string& path) {
+  constexpr auto kEndings = std::to_array<std::pair<std::string_view, ChannelKind>>(
+      {{" .png .jpg .jpeg .gif .bmp .tga .webp ", ChannelKind::Texture},
+       {" .mp3 .ogg .oga .wav .flac .m4a .aac .opus .aif .aiff .wma ", ChannelKind::Music},
+       {" .mp4 .m4v .webm .ogv .mov .mkv .avi .mpg .mpeg .ts .wmv .flv ", ChannelKind::Video},
+       {" .bin ", ChannelKind::Volume}});
+  const std::string ending = ' ' + lowercase(std::filesystem::path(path).extension().string()) + ' ';
+  for (const auto& [endings, kind] : kEndings) {
+    if (endings.find(ending) != std::string_view::npos) return kind;
+  }
+  return std::nullopt;
+}
+
 Channel channelChosenByUser(const std::string& name) {
   if (name == "keyboard") return {.kind = ChannelKind::Keyboard, .sampler = {Filter::Nearest, Wrap::Clamp}};
+  if (name == "mic" || name == "system") {
+    return {.kind = ChannelKind::Microphone,
+            .media = {name == "mic" ? "" : name, true},
+            .sampler = {Filter::Linear, Wrap::Repeat}};
+  }
+  if (name == "webcam")
+    return {.kind = ChannelKind::Webcam, .media = {"", true}, .sampler = {Filter::Linear, Wrap::Clamp, true}};
   const auto isFound = [](const Channel& channel) { return !MediaLibrary().find({}, channel).empty(); };
   const MediaName media = {name, true};
 
   const Channel cubemap = {
       .kind = ChannelKind::CubemapFile, .media = media, .sampler = {Filter::Mipmap, Wrap::Clamp}};
   if (isFound(cubemap)) return cubemap;
-  const bool isVolume = lowercase(name).ends_with(".bin");
+  const ChannelKind kind = kindByEnding(name).value_or(ChannelKind::Texture);
+  const bool isStill = kind == ChannelKind::Texture || kind == ChannelKind::Volume;
   const StockAsset* stock = findStockByPath(name);
-  Channel channel = {.kind = isVolume ? ChannelKind::Volume : ChannelKind::Texture,
-                     .media = media,
-                     .sampler = {Filter::Mipmap, Wrap::Repeat, !isVolume},
-                     .redOnly = stock != nullptr && stock->channels == 1};
+  Channel channel = {
+      .kind = kind,
+      .media = media,
+      .sampler = {isStill ? Filter::Mipmap : Filter::Linear, isStill ? Wrap::Repeat : Wrap::Clamp,
+                  kind == ChannelKind::Texture || kind == ChannelKind::Video},
+      .redOnly = stock != nullptr && stock->channels == 1};
   if (!isFound(channel))
     throw InputError("unreadable", fmt::format("there is no file {} to bind to a channel", name));
   return channel;
+}
+
+void bindChannelChosenByUser(Shader& shader, int index, const std::string& name) {
+  const Channel chosen = channelChosenByUser(name);
+  if (!imagePassOf(shader).host) {
+    imagePassOf(shader).channels[index] = chosen;
+    return;
+  }
+  for (Pass& pass : shader.passes) {
+    Channel& channel = pass.channels[index];
+    if (channel.kind == ChannelKind::Buffer) continue;
+    const Sampler sampler = chosen.kind == ChannelKind::Texture ? channel.sampler : chosen.sampler;
+    channel = chosen;
+    channel.sampler = sampler;
+  }
 }
 
 Pass& imagePassOf(Shader& shader) {

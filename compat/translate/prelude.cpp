@@ -45,7 +45,7 @@ vec3 iDir = vec3((2. * gl_FragCoord.xy - iResolution.xy) / iResolution.y, -1);
 constexpr const char* kForHostedPass = R"(
 vec4 gl_FragData[4], gl_Position;
 float gl_PointSize;
-int gl_VertexID;
+int gl_VertexID, gl_InstanceID;
 )";
 
 std::string samplerKeyword(const Channel& channel) {

@@ -1,0 +1,73 @@
+#include "compat/dialect/dialects.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compat/dialect/detect.h"
+#include "compat/dialect/hosted_shader.h"
+#include "compat/dialect/importers.h"
+#include "compat/import/snippet.h"
+
+namespace mainimage {
+namespace {
+
+Shader importShaderToy(const Draft& draft, const Origin& origin) {
+  Shader shader = importSnippet("", origin);
+  shader.passes.front().code = draft.fragment;
+  return shader;
+}
+
+struct Dialect {
+  std::string_view name;
+  Shader (*import)(const Draft&, const Origin&);
+};
+
+constexpr auto kDialects = std::to_array<Dialect>({{"shadertoy", importShaderToy},
+                                                   {"glsl", importPlainGlsl},
+                                                   {"p5", importP5},
+                                                   {"wgld", importWgld},
+                                                   {"sandbox", importSandbox},
+                                                   {"twigl", importTwigl},
+                                                   {"unity", importUnity}});
+
+}  // namespace
+
+std::vector<std::string> dialectNames() {
+  std::vector<std::string> names(kDialects.size());
+  std::ranges::transform(kDialects, names.begin(), &Dialect::name);
+  return names;
+}
+
+Attempt attemptDraft(const Draft& draft, const Origin& origin) {
+  const Detection chosen = origin.dialect.empty() ? detectDialect(draft) : Detection{origin.dialect};
+  const auto* dialect = std::ranges::find(kDialects, chosen.dialect, &Dialect::name);
+  if (dialect == kDialects.end()) {
+    throw InputError("bad-dialect", fmt::format("there is no dialect \"{}\"; there are {}", chosen.dialect,
+                                                fmt::join(dialectNames(), ", ")));
+  }
+  Attempt attempt{dialect->import(draft, origin)};
+  Shader& shader = attempt.shader;
+  shader.dialect = chosen.dialect;
+  shader.files.insert(shader.files.end(), draft.files.begin(), draft.files.end());
+  if (!chosen.reason.empty()) {
+    shader.notes.insert(shader.notes.begin(), {Severity::Note, "dialect",
+                                               fmt::format("read as {}, since {}; --dialect chooses another",
+                                                           chosen.dialect, chosen.reason)});
+  }
+  try {
+    for (const Pass& pass : shader.passes) {
+      const TranslatedPass translated = translate(shader, pass);
+      if (pass.host) bindRemainingUniforms(shader, translated.uniforms);
+    }
+  } catch (const ShaderError& error) {
+    attempt.errors = error.diagnostics();
+  }
+  return attempt;
+}
+
+Shader importDraft(const Draft& draft, const Origin& origin) {
+  return attemptDraft(draft, origin).shader;
+}
+
+}  // namespace mainimage

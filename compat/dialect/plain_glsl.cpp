@@ -1,0 +1,74 @@
+// A fragment shader with a main(), under the conventions of The Book of Shaders, glslCanvas and glslViewer.
+#include <fmt/core.h>
+
+#include "compat/dialect/hosted_shader.h"
+#include "compat/dialect/importers.h"
+#include "compat/scan/code_text.h"
+#include "compat/scan/pattern.h"
+
+namespace mainimage {
+namespace {
+
+// The commonest functions of desktop GLSL that ES 3.00 lacks.
+constexpr const char* kDesktopFunctions = R"(
+#define fma(a, b, c) ((a) * (b) + (c))
+#define dFdxFine dFdx
+#define dFdyFine dFdy
+#define dFdxCoarse dFdx
+#define dFdyCoarse dFdy
+#define fwidthFine fwidth
+#define fwidthCoarse fwidth
+)";
+
+/// glslCanvas loads the picture that a comment after the sampler names.
+void bindPicturesInComments(Shader& shader, const std::string& text) {
+  static const Pattern named(
+      R"(^\s*uniform\s+sampler2D\s+(\w*?([0-3])?)\s*;[ \t]*//[ \t]*(\S+\.(?i:png|jpe?g|bmp|tga|gif))\s*$)");
+  for (const Match& match : named.findAll(text)) {
+    const std::optional<int> index =
+        claimChannel(shader, std::string(match[1]), match[2].empty() ? 0 : match[2][0] - '0');
+    if (!index) continue;
+    Channel& channel = shader.passes.front().channels[*index];
+    channel.kind = ChannelKind::Texture;
+    channel.media = {std::string(match[3])};
+  }
+}
+
+/// The same code draws each buffer, with a macro that says which: u_buffer0 where BUFFER_0 is defined.
+void addBufferPasses(Shader& shader, const std::string& code) {
+  std::vector<std::string> macros;
+  for (const auto& [sampler, macro] :
+       {std::pair("u_buffer", "BUFFER_"), {"u_doubleBuffer", "DOUBLE_BUFFER_"}}) {
+    for (int number = 0; number < kBufferCount; ++number) {
+      if (countWord(code, fmt::format("{}{}", macro, number)) == 0) continue;
+      const auto index = claimChannel(shader, fmt::format("{}{}", sampler, number), kChannelCount - 1);
+      if (!index) continue;
+      shader.passes.front().channels[*index] = {.kind = ChannelKind::Buffer,
+                                                .buffer = static_cast<int>(macros.size())};
+      macros.push_back(fmt::format("#define {}{}\n", macro, number));
+    }
+  }
+  for (int buffer = 0; buffer < std::ssize(macros); ++buffer) {
+    Pass pass = shader.passes.back();
+    pass.kind = PassKind::Buffer;
+    pass.buffer = buffer;
+    pass.host->prelude += macros[buffer];
+    shader.passes.insert(shader.passes.end() - 1, std::move(pass));
+  }
+}
+
+}  // namespace
+
+Shader importPlainGlsl(const Draft& draft, const Origin& origin) {
+  static const Pattern recentVersion(R"(#\s*version\s+4\d0)");
+  const std::string text = textOf(draft.fragment);
+  const std::string code = withoutComments(text);
+  Shader shader = hostedShader(
+      draft, origin,
+      {.uniforms = customaryUniforms(), .prelude = recentVersion.isIn(code) ? kDesktopFunctions : ""});
+  bindPicturesInComments(shader, text);
+  addBufferPasses(shader, code);
+  return shader;
+}
+
+}  // namespace mainimage

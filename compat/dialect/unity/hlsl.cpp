@@ -1,0 +1,169 @@
+#include "compat/dialect/unity/hlsl.h"
+
+#include <fmt/core.h>
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <algorithm>
+#include <set>
+#include <spirv_glsl.hpp>
+
+#include "compat/base/text.h"
+#include "compat/glsl/preprocessor.h"
+#include "compat/scan/code_text.h"
+#include "compat/scan/pattern.h"
+#include "compat/translate/compiler_log.h"
+
+namespace mainimage::unity {
+namespace {
+
+using Spirv = std::vector<unsigned>;
+
+constexpr std::size_t kMostHlslTokens = 500'000;
+constexpr int kDeepestHlsl = 200;
+constexpr std::size_t kLongestHlslStatement = 4000;
+
+struct Preprocessed {
+  std::string text;
+  std::vector<glsl::Place> lines;
+};
+
+[[noreturn]] void failAt(const Code& program, glsl::Place place, std::string id, std::string message) {
+  const bool isAuthors = place.line > 0 && !program[place.piece].file.empty();
+  throw ShaderError({{.id = std::move(id),
+                      .message = std::move(message),
+                      .location = isAuthors ? locate(program[place.piece], place.line) : Location()}});
+}
+
+/// By our own preprocessor, which bounds expansion. glslang's parser bounds no recursion, so that is checked
+/// too.
+Preprocessed preprocessHlsl(const Code& program) {
+  std::vector<std::string_view> pieces(program.size());
+  std::ranges::transform(program, pieces.begin(), &CodePiece::text);
+  Preprocessed result;
+  try {
+    const glsl::Tokens tokens = glsl::preprocess(pieces, {.allowsRedefinition = true});
+    int depth = 0;
+    std::size_t run = 0;
+    for (const glsl::Token& token : tokens) {
+      depth += token.is("(") || token.is("{") || token.is("[")   ? 1
+               : token.is(")") || token.is("}") || token.is("]") ? -1
+                                                                 : 0;
+      run = token.is(";") || token.is(",") ? 0 : run + 1;
+      if (depth > kDeepestHlsl || run > kLongestHlslStatement || tokens.size() > kMostHlslTokens)
+        throw glsl::CodeError("too-large", "the HLSL is too long or too deeply nested", token.place);
+      if (token.kind == glsl::TokenKind::Stray)
+        throw glsl::CodeError("stray-character", fmt::format("'{}' may stand only in a comment", token.text),
+                              token.place);
+      if (result.lines.empty() || result.lines.back() != token.place) {
+        result.text += result.lines.empty() ? "" : "\n";
+        result.lines.push_back(token.place);
+      }
+      result.text.append(token.text).push_back(' ');
+    }
+  } catch (const glsl::CodeError& error) {
+    failAt(program, error.place, error.id, error.what());
+  }
+  return result;
+}
+
+Spirv spirvOf(const Code& program, const std::string& function, EShLanguage language) {
+  [[maybe_unused]] static const bool isInitialized = glslang::InitializeProcess();
+  const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgReadHlsl | EShMsgHlslDX9Compatible);
+  const Preprocessed source = preprocessHlsl(program);
+  if (countWord(source.text, function) == 0)
+    failAt(program, {}, "no-entry-point",
+           fmt::format("there is no function '{}', which a #pragma names", function));
+  const char* text = source.text.c_str();
+  glslang::TShader shader(language);
+  shader.setStrings(&text, 1);
+  shader.setEntryPoint(function.c_str());
+  shader.setEnvInput(glslang::EShSourceHlsl, language, glslang::EShClientVulkan, 100);
+  shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
+  shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+  shader.setEnvTargetHlslFunctionality1();  // Keeps the semantics.
+  shader.setAutoMapLocations(true);
+  if (!shader.parse(GetDefaultResources(), 100, false, rules)) {
+    const CompilerMessage first = readCompilerLog(shader.getInfoLog(), 0).front();
+    const bool hasLine = first.bodyLine >= 1 && first.bodyLine <= std::ssize(source.lines);
+    failAt(program, hasLine ? source.lines[first.bodyLine - 1] : glsl::Place(), "compile",
+           std::string(trim(first.text)));
+  }
+  glslang::TProgram linked;
+  linked.addShader(&shader);
+  if (!linked.link(rules) || !linked.mapIO())
+    failAt(program, {}, "compile", std::string(trim(linked.getInfoLog())));
+  Spirv spirv;
+  // A texture that is passed to a function is legal SPIR-V only once the optimiser has inlined the call.
+  static const Pattern passesTexture(
+      R"(\b(Texture(2D|3D|Cube)|SamplerState)( < \w+ >)? \w+ (\)|, (\w+ )+\w+ ))");
+  glslang::SpvOptions options;
+  options.disableOptimizer = !passesTexture.isIn(source.text);
+  glslang::GlslangToSpv(*linked.getIntermediate(language), spirv, &options);
+  return spirv;
+}
+
+/// HLSL's fmod and % keep the sign of the dividend, but glslang gives them that of the divisor.
+void truncateRemainders(Spirv& spirv) {
+  constexpr std::size_t kHeaderWords = 5;
+  for (std::size_t at = kHeaderWords; at < spirv.size();
+       at += std::max(spirv[at] >> spv::WordCountShift, 1U)) {
+    const unsigned operation = spirv[at] & spv::OpCodeMask;
+    if (operation == spv::OpFMod) spirv[at] += spv::OpFRem - operation;
+    if (operation == spv::OpSMod) spirv[at] += spv::OpSRem - operation;
+  }
+}
+
+void nameBySemantic(spirv_cross::CompilerGLSL& compiler, const spirv_cross::Resource& resource,
+                    const char* prefix) {
+  std::string semantic = compiler.get_decoration_string(resource.id, spv::DecorationHlslSemanticGOOGLE);
+  if (semantic.empty()) return;
+  if (semantic.back() > '9') semantic += '0';
+  compiler.set_name(resource.id, prefix + semantic);
+}
+
+std::string glslOf(Spirv spirv, StageKind stage) {
+  spirv_cross::CompilerGLSL compiler(std::move(spirv));
+  spirv_cross::CompilerGLSL::Options options;
+  options.version = 300;
+  options.es = true;
+  compiler.set_common_options(options);
+  compiler.build_dummy_sampler_for_combined_images();
+  compiler.build_combined_image_samplers();
+  for (const spirv_cross::CombinedImageSampler& combined : compiler.get_combined_image_samplers())
+    compiler.set_name(combined.combined_id,
+                      compiler.get_name(combined.image_id) + "_mi" + std::to_string(combined.combined_id));
+
+  const bool isVertex = stage == StageKind::Vertex;
+  const spirv_cross::ShaderResources resources = compiler.get_shader_resources();
+  for (const auto& input : resources.stage_inputs)
+    nameBySemantic(compiler, input, isVertex ? "attribute_" : "varying_");
+  for (const auto& output : resources.stage_outputs)
+    nameBySemantic(compiler, output, isVertex ? "varying_" : "target_");
+  for (const auto& block : resources.uniform_buffers)
+    compiler.set_name(block.id, fmt::format("mi_block{}", uint32_t{block.id}));
+
+  // Blocks lose their names, and a texture that is read through several samplers is declared once.
+  static const Pattern madeUp(R"((^uniform [\w ]*?\b)?(\w+)_mi\d+\b(;?)|\bmi_block\d+\.?)");
+  std::set<std::string_view> declared;
+  const std::string text = compiler.compile();
+  return madeUp.replace(text, [&](const Match& match) {
+    const bool isRepeat = !match[1].empty() && !declared.insert(match[2]).second;
+    return isRepeat ? "" : fmt::format("{}{}{}", match[1], match[2], match[3]);
+  });
+}
+
+}  // namespace
+
+std::string glslOfHlsl(const Code& program, const std::string& function, StageKind stage) {
+  Spirv spirv = spirvOf(program, function, stage == StageKind::Vertex ? EShLangVertex : EShLangFragment);
+  truncateRemainders(spirv);
+  try {
+    return glslOf(std::move(spirv), stage);
+  } catch (const spirv_cross::CompilerError& error) {
+    failAt(program, {}, "compile", fmt::format("this HLSL has no equal in GLSL ES 3.00: {}", error.what()));
+  }
+}
+
+}  // namespace mainimage::unity

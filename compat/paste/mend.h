@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compat/dialect/dialects.h"
+#include "compat/paste/repair/repair_log.h"
+
+namespace mainimage {
+
+/// Imports a draft, and if it fails tries the repairs that need the whole program, or says what is lost.
+/// The notes list those repairs and the `earlier` ones that lie in the draft.
+[[nodiscard]] Attempt attemptWithRepairs(Draft draft, const Origin& origin, std::vector<Repair> earlier);
+
+}  // namespace mainimage

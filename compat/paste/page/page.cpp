@@ -1,0 +1,186 @@
+#include "compat/paste/page/page.h"
+
+#include <algorithm>
+
+#include "compat/dialect/detect.h"
+#include "compat/paste/page/assembler.h"
+#include "compat/scan/code_text.h"
+
+namespace mainimage::page {
+namespace {
+
+constexpr std::ptrdiff_t kNearestCandidates = 8;  // On either side, of sketches and of vertex shaders.
+
+std::set<std::string_view> capturesOf(const Pattern& pattern, std::string_view text) {
+  std::set<std::string_view> names;
+  for (const Match& match : pattern.findAll(text)) names.insert(match[1]);
+  return names;
+}
+
+int countAmong(const std::set<std::string_view>& names, std::string_view text) {
+  return static_cast<int>(
+      std::ranges::count_if(names, [&](std::string_view name) { return countWord(text, name) > 0; }));
+}
+
+/// The index of the best of the ranges near `own`, the nearest among equals; nothing if all score below 0.
+template <typename Range>
+std::optional<std::size_t> bestNear(const std::vector<Range>& ranges, const Range& own, const auto& score) {
+  const std::ptrdiff_t middle =
+      std::ranges::upper_bound(ranges, own.first, {}, &Range::first) - ranges.begin();
+  std::optional<std::size_t> best;
+  std::pair<int, std::ptrdiff_t> bestRank;
+  for (auto i = std::max<std::ptrdiff_t>(middle - kNearestCandidates, 0);
+       i < std::min(middle + kNearestCandidates, std::ssize(ranges)); ++i) {
+    const auto distance = static_cast<std::ptrdiff_t>(
+        i < middle ? own.first - std::min(ranges[i].last, own.first) : ranges[i].first - own.last);
+    const std::pair rank(score(ranges[i]), -distance);
+    if (rank.first < 0 || (best && rank <= bestRank)) continue;
+    best = i;
+    bestRank = rank;
+  }
+  return best;
+}
+
+/// Functions may follow a program's entry point, up to the end of its block. If a statement, a second entry
+/// point or a new version of something comes instead, none of them belongs to it.
+std::size_t lastOfTail(const std::vector<Item>& items, std::size_t first, std::size_t entry) {
+  std::set<std::pair<std::string_view, std::string_view>> defined;
+  std::size_t index = first;
+  for (; index < items.size() && items[index].block == items[entry].block; ++index) {
+    const Item& item = items[index];
+    const bool isNew = item.names.empty() || defined.emplace(item.names[0], item.signature).second;
+    if (index > entry && (!isNew || item.kind >= ItemKind::Entry)) return entry;
+  }
+  return index - 1;
+}
+
+}  // namespace
+
+Page::Page(PastedText text, std::string file)
+    : text_(std::move(text)),
+      file_(std::move(file)),
+      bare_(withoutComments(text_.text())),
+      siteNamed_(siteNamedIn(text_.text())),
+      items_(findItems(bare_)) {
+  findPrograms();
+  findSketches();
+}
+
+void Page::findPrograms() {
+  static const Pattern condition(R"(#\s*(?:(if)|endif))");
+  static const Pattern geekest(R"((?s)\bFC\b.*\bo(\.\w+)?\s*[-+*/]?=|\bo(\.\w+)?\s*[-+*/]?=.*\bFC\b)");
+  static const Pattern vertexOnly(R"(\A(layout|attribute|in|out)\b)");
+  const std::vector<Item>& items = items_.all;
+  Range range;
+  int conditions = 0;
+  bool hasEntry = false;
+  std::vector<bool> isOfVertexShader(items.size());
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    const Item& item = items[index];
+    range.last = index;
+    if (const auto match = condition.matchAt(bare_, item.start)) conditions += (*match)[1].empty() ? -1 : 1;
+    hasEntry |= item.kind == ItemKind::Entry;
+    const bool endsBlock = index + 1 == items.size() || items[index + 1].block != item.block;
+    // Code that keeps its mainImage for the site goes on to a main() for another host.
+    const bool isWrapped = !endsBlock && hasEntry &&
+                           item.names == std::vector<std::string_view>{"mainImage"} &&
+                           items[index + 1].kind == ItemKind::Entry && items[index + 1].names[0] == "main";
+    if (item.kind == ItemKind::ShaderLab) {
+      programs_.push_back({index, index});
+    } else if (hasEntry && ((conditions <= 0 && !isWrapped) || endsBlock)) {
+      const bool isVertex = countWord(bareOf(range), "gl_Position") > 0;
+      range.last = lastOfTail(items, range.first, index);
+      (isVertex ? vertexShaders_ : programs_).push_back(range);
+      std::fill_n(isOfVertexShader.begin() + range.first, index + 1 - range.first, isVertex);
+    } else if (!endsBlock) {
+      continue;
+    } else if (geekest.isIn(bareOf(range))) {
+      programs_.push_back({range.first, range.last, true});
+    }
+    range = {index + 1};
+    conditions = 0;
+    hasEntry = false;
+  }
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    if (items[index].kind == ItemKind::Entry && items[index].names[0] == "main") continue;
+    if (isOfVertexShader[index] && vertexOnly.isIn(bareOf({index, index}))) continue;
+    for (const std::string_view name : items[index].names) definitions_[name].push_back(index);
+  }
+}
+
+void Page::findSketches() {
+  static const Pattern usesShader(
+      R"(\b(setUniform|loadShader|createFilterShader|p5\.Shader|createCanvas)\s*\()");
+  // Other libraries have a setUniform too.
+  static const Pattern isOfP5(R"(\b(createCanvas|loadShader|frameCount|millis|function\s+draw|p5)\b)");
+  if (!isOfP5.isIn(bare_)) return;
+  const std::vector<Item>& items = items_.all;
+  for (std::size_t first = 0, last = 0; first < items.size(); first = ++last) {
+    if (items[first].kind != ItemKind::Script) continue;
+    while (last + 1 < items.size() && items[last + 1].region == items[first].region) ++last;
+    if (usesShader.isIn(bareOf({first, last}))) sketches_.push_back({first, last});
+  }
+}
+
+std::string_view Page::bareOf(const Range& range) const {
+  const std::size_t start = items_.all[range.first].start;
+  return std::string_view(bare_).substr(start, items_.all[range.last].end - start);
+}
+
+/// A page may give a sketch a function at a time. Later definitions then replace earlier ones, as in
+/// JavaScript.
+std::string Page::scriptOf(std::size_t sketch) const {
+  std::string script(bareOf(sketches_[sketch]));
+  for (int back = 0; back < kNearestCandidates && sketch > 0 && countWord(script, "setup") == 0; ++back)
+    script = std::string(bareOf(sketches_[--sketch])) + '\n' + script;
+  return script;
+}
+
+bool Page::isBareCode() const {
+  return !items_.hasProse && programs_.size() <= 1 && vertexShaders_.empty();
+}
+
+std::pair<int, int> Page::linesOf(std::size_t program) const {
+  const Range& range = programs_[program];
+  return {text_.originalLineAt(items_.all[range.first].start),
+          text_.originalLineAt(items_.all[range.last].end - 1)};
+}
+
+bool Page::isOutline(std::size_t program) const {
+  static const Pattern writes(R"(=|\)\s*;|#\s*define\s+mainImage)");
+  static const Pattern output(
+      R"(\bgl_Frag(Color|Data)\b|\bout\s|\bo[01]?\b|(?i:frag_?color|out_?color)|mainImage|PROGRAM\b)");
+  const std::string_view code = bareOf(programs_[program]);
+  return code.find("...") != std::string::npos || !writes.isIn(code) || !output.isIn(code);
+}
+
+Draft Page::draftOf(std::size_t program) const {
+  static const Pattern varying(R"(\b(?:varying|in)\s+(?:\w+\s+)?\w+\s+(\w+)\s*;)");
+  static const Pattern uniformSet(R"(setUniform\s*\(\s*["'`](\w+))");
+  const Range& own = programs_[program];
+  Draft draft{.siteNamed = siteNamed_};
+  if (own.isBody || items_.all[own.first].kind == ItemKind::ShaderLab) {
+    draft.fragment = {text_.piece(file_, items_.all[own.first].start, items_.all[own.last].end)};
+    return draft;
+  }
+  draft.fragment = Assembler(*this, own).assemble();
+  const std::string code = withoutComments(textOf(draft.fragment));
+  if (!definesMain(code)) return draft;
+
+  const auto sketch = bestNear(sketches_, own, [&](const Range& range) {
+    const std::set<std::string_view> names = capturesOf(uniformSet, bareOf(range));
+    constexpr int kBase = 1000;
+    const int known = countAmong(names, code);
+    return kBase + 4 * known - (static_cast<int>(names.size()) - known) + countWord(bareOf(range), "draw");
+  });
+  if (sketch) draft.sketch = scriptOf(*sketch);
+  const std::set<std::string_view> varyings = capturesOf(varying, code);
+  if ((varyings.empty() && !sketch) || varyings.contains("surfacePosition")) return draft;
+  const auto vertex = bestNear(vertexShaders_, own, [&](const Range& range) {
+    return countAmong(varyings, bareOf(range)) - static_cast<int>(varyings.size());
+  });
+  if (vertex) draft.vertex = Assembler(*this, vertexShaders_[*vertex]).assemble();
+  return draft;
+}
+
+}  // namespace mainimage::page

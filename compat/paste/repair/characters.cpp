@@ -1,0 +1,51 @@
+#include <utf8cpp/utf8.h>
+
+#include <map>
+
+#include "compat/paste/repair/unwrap.h"
+
+namespace mainimage {
+namespace {
+
+constexpr char32_t kFullWidthShift = U'！' - U'!';
+
+std::string plainPunctuation(const Match& character) {
+  static const std::map<char32_t, const char*> plain = {
+      {U'‘', "'"}, {U'’', "'"},  {U'“', "\""}, {U'”', "\""}, {U'″', "\""},  {U'×', "*"},      {U'∗', "*"},
+      {U'÷', "/"}, {U'≤', "<="}, {U'≥', ">="}, {U'≠', "!="}, {U'…', "..."}, {U'\u037E', ";"}, {U'⁄', "/"}};
+  const auto found = plain.find(utf8::peek_next(character[0].begin(), character[0].end()));
+  return found == plain.end() ? std::string(character[0]) : found->second;
+}
+
+}  // namespace
+
+void replaceOddCharacters(PastedText& text) {
+  static const Pattern space(R"([\xA0\x{2000}-\x{200A}\x{202F}\x{205F}\x{3000}])");
+  static const Pattern lineSeparator(R"([\x85\x{2028}\x{2029}])");
+  static const Pattern invisible(R"([\p{Cf}\x{FE0F}])");
+  static const Pattern dash(R"([\x{2010}-\x{2015}\x{2212}](\s*[);])?)");
+  static const Pattern fullWidth("[！-～]");
+  static const Pattern matrixSize(R"(\b((?:mat|float|half|fixed)\d)×)");
+  static const Pattern ligature("[ﬀﬁﬂ]");
+  static const Pattern punctuation(R"([×÷\x{37E}\x{2018}-\x{2265}])");
+  static const Pattern hashtag(R"([ \t]*#つぶやき\S*)");  // twigl's own, which ends its tweets.
+  constexpr const char* kTypeset = "replaced typeset characters";
+  text.replace(space, "replaced odd spaces", [](const Match&) { return " "; });
+  text.replace(lineSeparator, "replaced odd line breaks", [](const Match&) { return "\n"; });
+  text.replace(invisible, "removed invisible characters", [](const Match&) { return ""; });
+  // Blogs set "i--" with one dash, which no minus can be where nothing follows.
+  text.replace(dash, "replaced dashes by minus signs",
+               [](const Match& match) { return (match[1].empty() ? "-" : "--") + std::string(match[1]); });
+  text.replace(fullWidth, "replaced full-width characters", [](const Match& match) {
+    return std::string(
+        1, static_cast<char>(utf8::peek_next(match[0].begin(), match[0].end()) - kFullWidthShift));
+  });
+  text.replace(matrixSize, kTypeset, [](const Match& match) { return std::string(match[1]) + 'x'; });
+  text.replace(ligature, kTypeset, [](const Match& match) {
+    return std::string{'f', "fil"[match[0].back() & 3]};
+  });
+  text.replace(punctuation, kTypeset, plainPunctuation);
+  text.replace(hashtag, "removed a hashtag", [](const Match&) { return ""; });
+}
+
+}  // namespace mainimage

@@ -1,0 +1,66 @@
+#include "compat/paste/repair/lost_text.h"
+
+#include <algorithm>
+
+#include "compat/scan/code_text.h"
+#include "compat/scan/pattern.h"
+
+namespace mainimage {
+namespace {
+
+constexpr std::size_t kMostLosses = 10;
+constexpr std::size_t kLongestHeader = 300;
+
+constexpr const char* kLostBound =
+    "this loop has lost its bound: the page took everything from a '<' to the next '>' for an HTML tag and "
+    "dropped it. The text is lost, so copy the code from its source";
+constexpr const char* kLostComparison =
+    "this condition has lost its comparison: the page took everything from a '<' to the next '>' for an HTML "
+    "tag and dropped it. The text is lost, so copy the code from its source";
+constexpr const char* kLostBreaks =
+    "the line breaks (newlines) are lost, so a // comment or a #define swallows the code after it, and where "
+    "it ended cannot be known. Copy the code again with its lines";
+
+/// Two values side by side, where nothing compares.
+bool lacksComparison(std::string_view condition) {
+  static const Pattern gap(R"([\w.)\]] +[\w.])");
+  return condition.find_first_of("<>=!") == std::string::npos && gap.isIn(condition);
+}
+
+const char* lossIn(std::string_view keyword, std::string_view header) {
+  if (keyword != "for") return lacksComparison(header) ? kLostComparison : nullptr;
+  const std::size_t first = header.find(';');
+  const std::size_t last = header.rfind(';');
+  if (first == std::string::npos) return nullptr;
+  const bool isLost = first == last ? header.find('<') == std::string::npos
+                                    : lacksComparison(header.substr(first, last - first));
+  return isLost ? kLostBound : nullptr;
+}
+
+}  // namespace
+
+Diagnostics findLostText(const Code& code) {
+  static const Pattern opening(R"(\b(for|if|while)\s*\()");
+  static const Pattern swallowing(R"((?://|#\s*define\b).*;.*;.*\}[ \t`]*$)");
+  const std::string text = textOf(code);
+  const std::string bare = withoutComments(text);
+  Diagnostics losses;
+  const auto add = [&](const char* message, std::size_t offset) {
+    if (message != nullptr && losses.size() < kMostLosses)
+      losses.push_back({.id = "lost-text", .message = message, .location = locateOffset(code, offset)});
+  };
+  for (const Match& match : opening.findAll(bare)) {
+    const std::string_view rest = std::string_view(bare).substr(match.end - 1, kLongestHeader);
+    const std::size_t end = std::min(closingBracket(rest, 0), rest.find('{'));
+    if (end != std::string::npos) add(lossIn(match[1], rest.substr(1, end - 1)), match.start);
+  }
+  // Code that is only commented out leaves an entry point, with its braces closed.
+  static const Pattern entry(R"(^[^#\n]*\bvoid\s+main)");
+  const bool isWhole = entry.isIn(bare) && std::ranges::count(bare, '{') == std::ranges::count(bare, '}');
+  const bool isRunTogether = std::ranges::count(text, ';') > 2 * std::ranges::count(text, '\n') - 2;
+  if (const auto match = isWhole || !isRunTogether ? std::nullopt : swallowing.find(text))
+    add(kLostBreaks, match->start);
+  return losses;
+}
+
+}  // namespace mainimage

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compat/shader.h"
+
+namespace mainimage {
+
+/// An error for each place where code that does not compile shows that text is gone for good.
+[[nodiscard]] Diagnostics findLostText(const Code& code);
+
+}  // namespace mainimage

@@ -1,0 +1,54 @@
+#include "compat/paste/repair/repair_log.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+
+namespace mainimage {
+namespace {
+
+constexpr std::size_t kNotesOfOneKind = 8;
+
+/// "3, 5-9".
+std::string spellRanges(std::span<const int> lines) {
+  std::string text;
+  for (std::size_t first = 0, last = 0; first < lines.size(); first = ++last) {
+    while (last + 1 < lines.size() && lines[last + 1] == lines[last] + 1) ++last;
+    text += fmt::format("{}{}", first == 0 ? "" : ", ", lines[first]);
+    if (last > first) text += fmt::format("-{}", lines[last]);
+  }
+  return text;
+}
+
+}  // namespace
+
+Diagnostics describeRepairs(const std::vector<Repair>& repairs, const Code& code) {
+  if (repairs.empty()) return {};
+  std::map<int, const CodePiece*> pieceOfLine;
+  for (const CodePiece& piece : code) {
+    for (auto line = std::ranges::count(piece.text, '\n'); line >= 0; --line)
+      pieceOfLine[piece.firstLine + line] = &piece;
+  }
+  std::map<std::string_view, std::set<int>> linesOfKind;
+  for (const Repair& repair : repairs) {
+    if (pieceOfLine.contains(repair.line)) linesOfKind[repair.what].insert(repair.line);
+  }
+  Diagnostics notes;
+  for (const auto& [what, set] : linesOfKind) {
+    const std::vector<int> lines(set.begin(), set.end());
+    for (std::size_t i = 0; i < std::min(lines.size(), kNotesOfOneKind); ++i) {
+      const CodePiece& piece = *pieceOfLine[lines[i]];
+      notes.push_back(
+          {Severity::Note, "repair", std::string(what), "", locate(piece, lines[i] - piece.firstLine + 1)});
+    }
+    if (lines.size() > kNotesOfOneKind)
+      notes.back().message += ", here and on lines " + spellRanges(std::span(lines).subspan(kNotesOfOneKind));
+  }
+  std::ranges::stable_sort(notes, {}, [](const Diagnostic& note) { return note.location.line; });
+  return notes;
+}
+
+}  // namespace mainimage

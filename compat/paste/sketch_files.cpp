@@ -1,0 +1,105 @@
+#include "compat/paste/sketch_files.h"
+
+#include <algorithm>
+
+#include "compat/base/files.h"
+#include "compat/base/text.h"
+#include "compat/media/media_library.h"
+#include "compat/scan/code_text.h"
+#include "compat/scan/pattern.h"
+
+namespace mainimage {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::uintmax_t kLargestCompanion = 512 << 10;  // p5.js itself is larger.
+constexpr std::size_t kMostLoadedShaders = 64;
+constexpr auto kSketchNames = std::to_array({"sketch.js", "mySketch.js"});
+
+/// Adds the file to `files` if it is there.
+std::optional<CodePiece> readWithin(const fs::path& folder, const std::string& name,
+                                    std::vector<fs::path>& files) {
+  const std::optional<fs::path> file = folder.empty() ? std::nullopt : confinedPath(folder, name);
+  std::error_code error;
+  if (!file || !fs::is_regular_file(*file, error) || fs::file_size(*file, error) > kLargestCompanion)
+    return std::nullopt;
+  files.push_back(*file);
+  return CodePiece{name, decodeText(readFile(*file))};
+}
+
+std::vector<Match> shaderLoadsIn(std::string_view script) {
+  static const Pattern load(R"(\bloadShader\s*\(\s*["'`]([^"'`\n]+)["'`]\s*,\s*["'`]([^"'`\n]+)["'`])");
+  std::vector<Match> loads = load.findAll(script);
+  loads.resize(std::min(loads.size(), kMostLoadedShaders));
+  return loads;
+}
+
+}  // namespace
+
+std::optional<fs::path> findSketchIn(const fs::path& folder) {
+  static const Pattern holdsShader(R"(\bloadShader\s*\(|\bvoid\s+main\s*\()");
+  static const Pattern isOfP5(R"(\bcreateCanvas\s*\()");
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    if ((name.ends_with(".js") && !name.starts_with("p5.")) || name == "index.html") names.push_back(name);
+  }
+  std::ranges::sort(names, {}, [](const std::string& name) {
+    return std::pair(std::ranges::count(kSketchNames, name) == 0, name);
+  });
+  std::optional<fs::path> holder;
+  bool hasCanvas = false;
+  for (const std::string& name : names) {
+    std::vector<fs::path> ignored;
+    const std::string text = readWithin(folder, name, ignored).value_or(CodePiece()).text;
+    hasCanvas |= isOfP5.isIn(text);
+    if (!holder && holdsShader.isIn(text)) holder = folder / name;
+    if (holder && hasCanvas) return holder;
+  }
+  return std::nullopt;
+}
+
+std::vector<Draft> draftsLoadedBy(const std::string& script, const fs::path& folder) {
+  std::vector<Draft> drafts;
+  for (const Match& load : shaderLoadsIn(script)) {
+    Draft draft{.sketch = script};
+    const std::optional<CodePiece> fragment = readWithin(folder, std::string(load[2]), draft.files);
+    if (!fragment) continue;
+    draft.fragment = {*fragment};
+    if (const auto vertex = readWithin(folder, std::string(load[1]), draft.files)) draft.vertex = {*vertex};
+    drafts.push_back(std::move(draft));
+  }
+  return drafts;
+}
+
+void addCompanions(Draft& draft, const Origin& origin) {
+  if (!draft.sketch.empty()) return;
+  for (const char* name : kSketchNames) {
+    std::vector<fs::path> files = draft.files;
+    const std::optional<CodePiece> sketch =
+        name == origin.name ? std::nullopt : readWithin(origin.folder, name, files);
+    if (!sketch) continue;
+    const std::string script = withoutComments(sketch->text);
+    const std::vector<Match> loads = shaderLoadsIn(script);
+    const auto load = std::ranges::find(
+        loads, fs::path(origin.name), [](const Match& each) { return fs::path(each[2]).lexically_normal(); });
+    if (load == loads.end() && !origin.name.ends_with(".js")) continue;
+    draft.sketch = script;
+    draft.files = files;
+    const auto vertex =
+        load == loads.end() ? std::nullopt : readWithin(origin.folder, std::string((*load)[1]), draft.files);
+    if (vertex) draft.vertex = {*vertex};
+    return;
+  }
+  static const Pattern varying(R"(\b(varying|in)\s[^;(){}]*;)");
+  if (!draft.vertex.empty() || !varying.isIn(withoutComments(textOf(draft.fragment)))) return;
+  for (const char* extension : {".vert", ".vs"}) {
+    const std::string name = fs::path(origin.name).replace_extension(extension);
+    if (const auto vertex = name == origin.name ? std::nullopt : readWithin(origin.folder, name, draft.files))
+      draft.vertex = {*vertex};
+  }
+}
+
+}  // namespace mainimage
