@@ -36,6 +36,7 @@ std::string decodeText(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE")) return fromUtf16(bytes.substr(2), false);
   if (bytes.starts_with("\xFE\xFF")) return fromUtf16(bytes.substr(2), true);
   if (utf8::starts_with_bom(bytes)) bytes.remove_prefix(3);
+  if (utf8::is_valid(bytes)) return std::string(bytes);
   // The library throws at a character that the end cuts short, so give it something to run into.
   std::string text = utf8::replace_invalid(std::string(bytes) + '\n');
   text.pop_back();

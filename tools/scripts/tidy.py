@@ -27,7 +27,8 @@ def sources_of(unit: Path) -> list[Path]:
 def tidy(unit: Path, sources: list[Path], command: str) -> bool:
     unit.write_text("".join(f'#include "{source}"\n' for source in sorted(sources)))
     words = shlex.split(command)
-    flags = [word for word in words[1:words.index("-o")] if not word.startswith("-W")]
+    # Without GCC's warnings and its precompiled header.
+    flags = [word for word in words[1:words.index("-o")] if not re.search(r"^-W|^-include$|cmake_pch", word)]
     folders = "|".join(("compat", "runtime", "player", "tools", "tests"))
     run = subprocess.run(["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}",
                           f"--header-filter=^{ROOT}/({folders})/", str(unit), "--", *flags],
