@@ -7,11 +7,13 @@
 
 #include "compat/base/files.h"
 #include "compat/base/text.h"
-#include "compat/folder/read_folder.h"
+
 #include "compat/folder/shader_parts.h"
 #include "compat/import/site_json.h"
 #include "compat/import/site_zip.h"
-#include "compat/import/snippet.h"
+#include "compat/paste/import_code.h"
+#include "compat/paste/sketch_files.h"
+#include "compat/scan/pattern.h"
 #include "compat/site/shader_id.h"
 
 namespace mainimage {
@@ -20,13 +22,24 @@ namespace {
 
 bool isNamedLikeShader(const fs::path& path) {
   constexpr auto kExtensions =
-      std::to_array<std::string_view>({".json", ".glsl", ".frag", ".fs", ".txt", ".zip"});
+      std::to_array<std::string_view>({".json", ".glsl", ".frag", ".fs", ".shader", ".txt", ".zip"});
   return std::ranges::count(kExtensions, lowercase(path.extension().string())) > 0;
 }
 
+/// Text that starts as JSON does, which "[Day 29]" does not, perhaps after comments or within a fence.
+std::optional<std::string_view> jsonIn(std::string_view content) {
+  static const Pattern start(R"(((?:(?://|```).*\n\s*)*)(?:\[\s*(?:[\][{"]|\z)|\{\s*(?:["}]|\z)))");
+  const std::optional<Match> match = start.matchAt(content);
+  if (!match) return std::nullopt;
+  if (content.ends_with("```")) content.remove_suffix(3);
+  return content.substr((*match)[1].size());
+}
+
 Collection openFolder(const fs::path& folder, const ImportOptions& options) {
+  const std::vector<fs::path> files = listShaderFiles(folder);
+  if (files.size() == 1) return openSource(files.front().string(), options);
   Collection collection;
-  for (const fs::path& file : listShaderFiles(folder)) {
+  for (const fs::path& file : files) {
     collection.entries.emplace_back([file, options] { return openSource(file.string(), options).pick(); });
   }
   return collection;
@@ -61,17 +74,20 @@ Collection importBytes(std::string_view bytes, const Origin& origin) {
   if (content.find('\0') != std::string_view::npos) {
     throw InputError("not-text", fmt::format("{} is not text, so it is no shader", origin.name));
   }
-  if (content.starts_with('{') || content.starts_with('[')) return importSiteJson(text, origin);
-  if (usesFolderConvention(text)) return collectionOf(readFolderShader(text, origin));
-  return collectionOf(importSnippet(std::move(text), origin));
+  if (const std::optional<std::string_view> json = jsonIn(content)) return importSiteJson(*json, origin);
+  return importCode(std::move(text), origin);
 }
 
 std::vector<fs::path> listShaderFiles(const fs::path& folder) {
+  if (const auto sketch = findSketchIn(folder)) return {*sketch};
   std::vector<fs::path> files;
   std::error_code error;
   fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
   for (; entry != fs::recursive_directory_iterator(); entry.increment(error)) {
     if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (const auto sketch = entry->is_directory(error) ? findSketchIn(entry->path()) : std::nullopt) {
+      files.push_back(*sketch);
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file(error) && isNamedLikeShader(entry->path())) {
       files.push_back(entry->path());

@@ -3,6 +3,7 @@
 #include "compat/base/json.h"
 #include "compat/base/text.h"
 #include "compat/translate/reference_compiler.h"
+#include "compat/uniform_file.h"
 #include "runtime/gl/headless_context.h"
 #include "tools/commands/commands.h"
 #include "tools/commands/driver_options.h"
@@ -35,8 +36,9 @@ Verdict judge(const std::function<Shader()>& load, const gl::Device& device, con
     const auto compiled = compileShader(device, std::move(shader), options);
     verdict.add(compiled->warnings);
     for (std::size_t i = 0; i < compiled->passes.size(); ++i) {
-      verdict.add(
-          findUnportableCode(compiled->shader, compiled->shader.passes[i], compiled->passes[i].translated));
+      const Pass& pass = compiled->shader.passes[i];
+      verdict.add(findUnportableCode(compiled->shader, pass, compiled->passes[i].translated));
+      verdict.add(listUnsetUniforms(compiled->shader, pass, compiled->passes[i].translated));
     }
   } catch (const Error& error) {
     verdict.status = statusOf(error);

@@ -2,9 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "compat/base/files.h"
+#include "compat/base/text.h"
+#include "compat/dialect/dialects.h"
 #include "compat/import/snippet.h"
 #include "compat/import/source.h"
 #include "compat/site/shader_id.h"
+#include "compat/uniform_file.h"
 #include "player/clipboard.h"
 #include "tools/commands/option_values.h"
 
@@ -15,6 +19,13 @@ void SourceOptions::addTo(CLI::App& command) {
   command.add_option("--pick", pick_, "Which shader of a collection, from 1")
       ->type_name("N")
       ->check(numberBetween(1, 1e9))
+      ->group(group);
+  command.add_option("--dialect", importing_.dialect, "The code's dialect, if detection is wrong")
+      ->type_name("")
+      ->check(CLI::IsMember(dialectNames()))
+      ->group(group);
+  command.add_option("--uniforms", uniformFile_, "Values for uniforms, from JSON; per frame if wanted")
+      ->type_name("FILE")
       ->group(group);
   command.add_option("--media", mediaFolders_, "A folder with the site's stock files")
       ->type_name("DIR")
@@ -27,10 +38,10 @@ void SourceOptions::addTo(CLI::App& command) {
       ->group(group);
   for (int i = 0; i < kChannelCount; ++i) {
     command
-        .add_option(
-            fmt::format("--channel{}", i), channels_[i],
-            fmt::format("Bind iChannel{}: a picture, a cubemap's first face, a .bin volume or \"keyboard\"",
-                        i))
+        .add_option(fmt::format("--channel{}", i), channels_[i],
+                    i == 0 ? "Bind iChannel0 to a picture, cubemap, volume, song or film, or to keyboard, "
+                             "mic, system or webcam"
+                           : "Likewise")
         ->type_name("FILE")
         ->group(group);
   }
@@ -45,9 +56,14 @@ Collection SourceOptions::openPasted(const std::string& text) const {
 }
 
 Collection SourceOptions::completed(Collection collection) const {
-  collection.amend([channels = channels_, site = importing_.site, library = media()](Shader& shader) {
+  collection.amend([channels = channels_, uniformFile = uniformFile_, site = importing_.site,
+                    library = media()](Shader& shader) {
     for (int i = 0; i < kChannelCount; ++i) {
-      if (!channels[i].empty()) imagePassOf(shader).channels[i] = channelChosenByUser(channels[i]);
+      if (!channels[i].empty()) bindChannelChosenByUser(shader, i, channels[i]);
+    }
+    if (!uniformFile.empty()) {
+      applyUniformFile(shader, decodeText(readFile(uniformFile)));
+      shader.files.push_back(std::filesystem::absolute(uniformFile));
     }
     site.fetchMedia(shader, library);
   });

@@ -36,6 +36,7 @@ class SourceOptions {
 
   ImportOptions importing_{Site::forUser()};
   std::optional<std::size_t> pick_;
+  std::string uniformFile_;
   std::vector<std::string> mediaFolders_;
   std::array<std::string, kChannelCount> channels_;
 };
