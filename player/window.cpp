@@ -23,7 +23,9 @@ gl::Procedure findProcedure(const char* name) {
 }  // namespace
 
 Window::Window(const WindowOptions& options)
-    : desktop_("open a window on; \"mainimage render\" needs none"), waitsForVsync_(options.waitsForVsync) {
+    : desktop_("open a window on; \"mainimage render\" needs none"),
+      displayScale_(options.displayScale),
+      waitsForVsync_(options.waitsForVsync) {
   if (std::ranges::none_of(gl::contextVersionsFor(options.flavour),
                            [&](gl::ContextVersion version) { return tryToOpen(options, version); })) {
     throw SystemError(
@@ -66,6 +68,7 @@ Size Window::unitSize() const {
 }
 
 double Window::displayScale() const {
+  if (displayScale_) return *displayScale_;
   if (pixelSize() != unitSize()) return 1.0 * pixelSize().height / unitSize().height;
   // X11 counts in pixels whatever their size.
   float dotsPerInch = 0;

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "player/desktop.h"
@@ -16,6 +17,7 @@ struct WindowOptions {
   Size size = {960, 540};  // In the desktop's units, which on a HiDPI display are larger than pixels.
   bool isFullscreen = false;
   bool waitsForVsync = true;
+  std::optional<double> displayScale;  // For displays that misreport their size.
   gl::FlavourChoice flavour = gl::FlavourChoice::Auto;
 };
 
@@ -69,6 +71,7 @@ class Window {
   SdlWindow window_{nullptr, SDL_DestroyWindow};
   SdlContext context_{nullptr, SDL_GL_DeleteContext};
   gl::Device device_;
+  std::optional<double> displayScale_;
   bool waitsForVsync_;
   bool hasVsync_ = false;
   std::chrono::steady_clock::time_point lastSwap_;

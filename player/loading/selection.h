@@ -19,7 +19,7 @@ struct ChannelSlot {
   int target = kImageTarget;
   int channel = 0;
 
-  auto operator<=>(const ChannelSlot&) const = default;
+  auto operator<=>(const ChannelSlot&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
 /// "Image", "Buffer A" or "Cube A".

@@ -35,7 +35,8 @@ std::string describeChannel(const Channel& channel) {
 std::vector<Inspector::Item> Inspector::itemsOf(Show& show) {
   const CompiledShader& shader = show.shader();
   std::vector<Step> steps = shader.plan.steps;
-  std::ranges::stable_partition(steps, [](const Step& step) { return step.target == kImageTarget; });
+  std::stable_partition(steps.begin(), steps.end(),
+                        [](const Step& step) { return step.target == kImageTarget; });
   std::vector<Item> items;
   for (const Step& step : steps) {
     const Pass& pass = shader.shader.passes[step.pass];

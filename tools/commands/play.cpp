@@ -89,6 +89,10 @@ Runner definePlay(CLI::App& command) {
   command.add_option("--scale", player.renderScale, "Draw at this multiple of the window's size")
       ->type_name("FACTOR")
       ->check(numberBetween(0.01, 4));
+  command
+      .add_option("--ui-scale", options->window.displayScale, "The overlay's size (default: by the display)")
+      ->type_name("FACTOR")
+      ->check(numberBetween(0.5, 4));
   command.add_option("--start", player.startSeconds, "iTime at the first frame")
       ->type_name("SECONDS")
       ->check(numberBetween(-1e9, 1e9));

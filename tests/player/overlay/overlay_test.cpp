@@ -43,6 +43,16 @@ TEST_F(WindowOverlay, TakesClicksOnlyWhileItShows) {
   EXPECT_TRUE(window.comesToShow({97, 0, 255, 255}));
 }
 
+TEST_F(WindowOverlay, GrowsWithTheDisplaysScale) {
+  PlayerWindow& window = playText(mainImageOf("o = vec4(0, iTime * 60., 255, 0) / 255.;"),
+                                  {"--paused", "--controls", "--ui-scale", "2"}, {800, 600});
+  ASSERT_TRUE(window.comesToShow(kBlueShade));
+  window.moveTo(2 * 97, 600 - 2 * 27);
+  ASSERT_TRUE(eventually([&] { return pixelOf(window.picture(), 2 * 97, 600 - 2 * 27) != kBlueShade; }));
+  window.click(2 * 97, 600 - 2 * 27);
+  EXPECT_TRUE(window.comesToShow({0, 1, 255, 255})) << "the step button";
+}
+
 TEST_F(WindowOverlay, ASliderHasItsRangeAndAScreenshotLeavesItOut) {
   PlayerWindow& window =
       playText("#iUniform float level = 0.2 in { 0.2, 0.6 }\n" + mainImageOf("o = vec4(level, 1, 0, 1);"),
