@@ -50,6 +50,10 @@ constexpr const char* kComputeMain = R"(void main() {{
 }}
 )";
 
+// A framebuffer stores NaN as 0, and llvmpipe's images store it as 255. isnan() may be optimised away.
+constexpr const char* kZeroForNan =
+    "mix({0}, vec4(0), greaterThan(floatBitsToUint({0}) << 1, uvec4(0xFF000000u)))";
+
 std::string versionLine(const GlslTarget& target, Stage stage) {
   if (target.flavour == GlFlavour::Es)
     return fmt::format("#version {} es\n", stage == Stage::Compute ? target.version : 300);
@@ -88,7 +92,8 @@ StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target, co
   } else {
     head += kFragmentHead;
   }
-  const char* result = options.isOpaque ? "vec4(color.rgb, 1)" : "color";
+  std::string result = options.isOpaque ? "vec4(color.rgb, 1)" : "color";
+  if (isCompute && options.format == PixelFormat::Rgba8) result = fmt::format(kZeroForNan, result);
   const std::string main = isCompute ? fmt::format(kComputeMain, result) : fmt::format(kFragmentMain, result);
   return {head + pass.body + main, static_cast<int>(std::ranges::count(head, '\n'))};
 }

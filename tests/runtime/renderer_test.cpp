@@ -162,6 +162,10 @@ TEST_P(Rendering, TheKeyboardTextureHasItsThreeRows) {
   EXPECT_EQ(nextColor(), (Rgba{0, 0, 255, 255}));
 }
 
+TEST_P(Rendering, NanShowsAsBlackAndInfinitiesAreClamped) {
+  EXPECT_EQ(colorOf(mainImageOf("o.rgb = vec3(sqrt(-p.x), 1. / iTime, -1. / iTime);")), kGreen);
+}
+
 TEST_P(Rendering, DerivativesWorkUpToAnOddEdge) {
   Renderer renderer =
       rendererOf({.passes = {imagePass("o.rg = vec2(dFdx(3. * p.x), dFdy(5. * p.y)) / 255.;")}}, {13, 9});
