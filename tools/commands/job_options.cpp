@@ -20,7 +20,7 @@ MouseInput parseMouse(const std::string& text) {
   const char* form = "--mouse X,Y or X,Y,Z,W";
   const std::vector<double> numbers = parseNumbers(text, ',', form);
   if (numbers.size() != 2 && numbers.size() != 4) throw CLI::ValidationError(std::string("expected ") + form);
-  MouseInput mouse{.hover = {numbers[0], numbers[1]}};
+  MouseInput mouse{.hover = {numbers[0], numbers[1]}, .hasHovered = true};
   std::ranges::copy(numbers, mouse.site.begin());
   return mouse;
 }
