@@ -53,7 +53,7 @@ def wait_for(holds: Callable[[], bool]) -> None:
     deadline = time.perf_counter() + 30
     while not holds():
         if time.perf_counter() > deadline:
-            raise SystemExit("gave up waiting")
+            raise TimeoutError
         time.sleep(0.02)
 
 
@@ -87,7 +87,7 @@ def time_video(program: str, folder: Path, rate: int, seconds: int) -> None:
     make_video(video, rate, 5)
     shader.write_text('#iChannel0 "file://video.mp4"\n' + SHOW_VIDEO)
     size = ["--size", f"{WIDTH}x{HEIGHT}"]
-    with watching_window() as rows, running([program, "play", str(shader), *size]) as player:
+    with watching_window() as rows, running([program, "play", str(shader), *size, "--no-controls"]) as player:
         time.sleep(2)
         first, memory = len(rows), []
         for _ in range(seconds):
@@ -111,7 +111,7 @@ def time_first_sound(program: str, folder: Path) -> None:
     for _ in range(5):
         with (watching_window() as rows,
               watching(["parec", "--device=out.monitor", "--latency-msec=10"], 512) as sound,
-              running([program, "play", str(folder / "image.glsl"), "--size", f"{WIDTH}x{HEIGHT}"])):
+              running([program, "play", str(folder / "image.glsl"), "--size", f"{WIDTH}x{HEIGHT}", "--no-controls"])):
             def firsts() -> list[float]:
                 return ([moment for moment, row in rows if row[WIDTH // 2] > 200][:1] +
                         [moment for moment, levels in sound if any(levels)][:1])
