@@ -29,14 +29,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder) / "page.txt"
 
-        def seconds_for(lessons: list[str]) -> float:
+        def seconds_for(lessons: list[str]) -> str:
             page.write_text("".join(lessons), encoding="utf-8")
-            return min(cost_of([program, "render", str(page), "--size", "8x8", "-o", "-"]).seconds for _ in range(3))
+            costs = [cost_of([program, "render", str(page), "--size", "8x8", "-o", "-"]) for _ in range(3)]
+            return f"{min(cost.seconds for cost in costs):.2f} s ({min(cost.cpu_seconds for cost in costs):.2f} of CPU)"
 
         for name, lesson in LESSONS.items():
             count = 1_000_000 // len(lesson(100).encode()) + 1
-            print(f"{name}: one lesson {seconds_for([lesson(0)]):.2f} s; "
-                  f"1 MB with {count} programs {seconds_for([lesson(n) for n in range(count)]):.2f} s", flush=True)
+            print(f"{name}: one lesson {seconds_for([lesson(0)])}; "
+                  f"1 MB with {count} programs {seconds_for([lesson(n) for n in range(count)])}", flush=True)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ Value Interpreter::callByName(const Node& node, Scope& scope) {
   const Node& callee = node.children[0];
   const bool isMethod = callee.kind == Syntax::Member;
   const Value owner = isMethod ? evaluate(callee.children[0], scope) : Value();
-  const Value function = isMethod ? memberOf(owner, callee) : evaluate(callee, scope);
+  Value function = isMethod ? memberOf(owner, callee) : evaluate(callee, scope);
   const Values arguments = evaluateAll(node, 1, scope);
   if (function.function != nullptr) return call(function, arguments);
   if (callee.text == "setUniform") {

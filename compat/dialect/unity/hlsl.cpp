@@ -1,5 +1,7 @@
 #include "compat/dialect/unity/hlsl.h"
 
+#define ENABLE_HLSL  // glslang's header hides its HLSL options without this.
+
 #include <fmt/core.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>

@@ -132,7 +132,7 @@ std::string_view Page::bareOf(const Range& range) const {
 std::string Page::scriptOf(std::size_t sketch) const {
   std::string script(bareOf(sketches_[sketch]));
   for (int back = 0; back < kNearestCandidates && sketch > 0 && countWord(script, "setup") == 0; ++back)
-    script = std::string(bareOf(sketches_[--sketch])) + '\n' + script;
+    script.insert(0, std::string(bareOf(sketches_[--sketch])) + '\n');
   return script;
 }
 

@@ -46,7 +46,7 @@ void removeLineNumbers(Lines& lines) {
   const auto finishRun = [&] {
     // A ':' or a '|' after only some of the numbers belongs to the code.
     const bool hasRule = std::ranges::none_of(run, [](const auto& each) { return each.second[3].empty(); });
-    if (run.size() >= kShortestRun) {
+    if (run.size() >= kShortestRun || (run.size() == 2 && run.front().second[2] == "1")) {
       for (const auto& [line, match] : run) line->erase(0, hasRule ? match.end : match[1].size());
     }
     run.clear();
