@@ -9,14 +9,15 @@
 namespace mainimage {
 
 /// Throws InputError unless the shader has a uniform of that name, and the value fits it.
-void checkSettable(const UniformTable& table, std::span<const DeclaredUniform> declared, const std::string& name,
-                   const UniformValue& value);
+void checkSettable(const UniformTable& table, std::span<const DeclaredUniform> declared,
+                   const std::string& name, const UniformValue& value);
 
 /// Puts the values of a JSON text into the shader's table. Throws InputError.
 void applyUniformFile(Shader& shader, std::string_view json);
 
 /// A note for each uniform that a pass uses and that neither the table nor `chosen` gives a value.
 [[nodiscard]] Diagnostics listUnsetUniforms(const Shader& shader, const Pass& pass,
-                                            const TranslatedPass& translated, const UniformValues& chosen = {});
+                                            const TranslatedPass& translated,
+                                            const UniformValues& chosen = {});
 
 }  // namespace mainimage

@@ -34,7 +34,8 @@ std::string withAuthorsNames(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const bool startsName =
         text[at] == '_' && (at == 0 || !isInName(at - 1)) && isInName(at + 1) && isInName(at + 2);
-    if (startsName && kRoleLetters.find(static_cast<char>(text[at + 1] | 0x20)) != std::string_view::npos) at += 2;
+    if (startsName && kRoleLetters.find(static_cast<char>(text[at + 1] | 0x20)) != std::string_view::npos)
+      at += 2;
     result += text[at];
   }
   return result;

@@ -15,7 +15,8 @@ void privatizeInterface(const Program& program, Edits& edits) {
       edits.erase({variable.declarator.last + 1, program.expressions[variable.initializer].tokens.last});
     if (variable.storage != Storage::Input && variable.storage != Storage::Output) continue;
     const std::string zero = zeroValue(program, variable.type);
-    if (!zero.empty() && variable.initializer == kNone) edits.insertAfter(variable.declarator.last, "= " + zero);
+    if (!zero.empty() && variable.initializer == kNone)
+      edits.insertAfter(variable.declarator.last, "= " + zero);
   }
 }
 

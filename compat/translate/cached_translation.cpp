@@ -18,7 +18,8 @@ TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache
   if (!shader.faults.empty()) throw ShaderError(shader.faults);
   std::string key = fmt::format("translation {} {} {}\n{}", kTranslatorDigest, shader.dialect, nameOf(pass),
                                 preludeOf(pass));
-  if (pass.host) key += fmt::format("host {} {} {}\n", pass.host->output, pass.host->isEightBit, pass.code.size());
+  if (pass.host)
+    key += fmt::format("host {} {} {}\n", pass.host->output, pass.host->isEightBit, pass.code.size());
   for (const CodePiece* piece : piecesOf(shader, pass))
     key += fmt::format("{}:{}", piece->text.size(), piece->text);
   if (const std::optional<std::string> kept = cache.find(key))

@@ -81,8 +81,8 @@ std::string runVertexShader(const HostedStage& vertex, const HostedStage& fragme
                            : fmt::format("  {}{} = {}[2];\n", driverName(input), index, kept);
     }
   }
-  const std::string eachCorner = glsl::withVertexNames(
-      fmt::format("    {} = i;\n{}{}{}", hostName("gl_VertexID"), feedInputs(vertex), callMain(vertex), keeping));
+  const std::string eachCorner = glsl::withVertexNames(fmt::format(
+      "    {} = i;\n{}{}{}", hostName("gl_VertexID"), feedInputs(vertex), callMain(vertex), keeping));
   return fmt::format(
       "{}  for (int i = 0; i < 4; i++) {{\n    vec2 uv = vec2(i % 2, i / 2);\n{}  }}\n"
       "  vec4 weights = mi_weights(corners, vec3(2. * uv - 1., 1));\n{}",
@@ -98,7 +98,8 @@ std::string outputAt(const HostedStage& stage, int location) {
     const Variable& output = stage.program.variables[index];
     if (!isUsed[index]) continue;
     if (output.name == "gl_FragData") builtIn = fmt::format("{}[{}]", driverName(output), location);
-    if (output.storage != Storage::Output || output.type.columns > 1 || output.type.base == glsl::Base::Struct)
+    if (output.storage != Storage::Output || output.type.columns > 1 ||
+        output.type.base == glsl::Base::Struct)
       continue;
     const auto stated = stage.locations.find(output.name);
     const int first = stated == stage.locations.end() ? nextLocation : stated->second;
@@ -116,8 +117,9 @@ std::string outputAt(const HostedStage& stage, int location) {
 std::string hostedShadeFunction(const Host& host, const HostedStage& fragment,
                                 const std::optional<HostedStage>& vertex) {
   std::string text = vertex ? kWeights : "";
-  text += fmt::format("vec4 mi_shade(vec4 fragCoord) {{\n  {} = fragCoord;\n  vec2 uv = fragCoord.xy / {}.xy;\n",
-                      hostName("gl_FragCoord"), hostName("iResolution"));
+  text +=
+      fmt::format("vec4 mi_shade(vec4 fragCoord) {{\n  {} = fragCoord;\n  vec2 uv = fragCoord.xy / {}.xy;\n",
+                  hostName("gl_FragCoord"), hostName("iResolution"));
   text += feedInputs(fragment);
   if (vertex) text += runVertexShader(*vertex, fragment);
   text += callMain(fragment) + fmt::format("  vec4 color = {};\n", outputAt(fragment, host.output));

@@ -109,8 +109,8 @@ class InterfaceReader {
 
 HostedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind) {
   HostedStage stage;
-  stage.program =
-      glsl::parse(InterfaceReader(glsl::preprocess(pieces, optionsForVersion(pieces)), kind, stage).read(), 1);
+  stage.program = glsl::parse(
+      InterfaceReader(glsl::preprocess(pieces, optionsForVersion(pieces)), kind, stage).read(), 1);
   stage.entry = stage.program.findDefinition("main", 0);
   if (stage.entry != glsl::kNone) return stage;
   throw glsl::CodeError("no-entry-point",

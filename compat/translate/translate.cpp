@@ -18,7 +18,8 @@ namespace {
 
 using glsl::kNone;
 
-/// The prelude, and the pieces from `first` up to `end`. Earlier ones are empty, so that all keep their numbers.
+/// The prelude, and the pieces from `first` up to `end`. Earlier ones are empty, so that all keep their
+/// numbers.
 std::vector<std::string_view> textsOf(const std::string& prelude, const std::vector<const CodePiece*>& pieces,
                                       std::size_t first, std::size_t end) {
   std::vector<std::string_view> texts(first + 1);
@@ -70,15 +71,18 @@ void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& pr
     const glsl::Variable& variable = program.variables[index];
     if (variable.storage != glsl::Storage::Uniform || variable.isFromPrelude) continue;
     const auto earlierEnd = uniforms.begin() + earlierCount;
-    if (const auto twin = std::ranges::find(uniforms.begin(), earlierEnd, variable.name, &DeclaredUniform::name);
+    if (const auto twin =
+            std::ranges::find(uniforms.begin(), earlierEnd, variable.name, &DeclaredUniform::name);
         twin != earlierEnd) {
       twin->isUsed |= isUsed[index];
       continue;
     }
-    const auto initial = variable.initializer == kNone ? nullptr : program.expressions[variable.initializer].value;
+    const auto initial =
+        variable.initializer == kNone ? nullptr : program.expressions[variable.initializer].value;
     uniforms.push_back({variable.name, program.describe(variable.type),
                         static_cast<int>(program.componentCount(variable.type)), isUsed[index],
-                        initial ? *initial : UniformValue(), program.tokens[variable.declarator.first].place});
+                        initial ? *initial : UniformValue(),
+                        program.tokens[variable.declarator.first].place});
   }
 }
 
@@ -110,7 +114,9 @@ std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Pro
 TranslatedPass translateSitePass(const Pass& pass, const std::vector<const CodePiece*>& pieces) {
   const std::string prelude = preludeOf(pass);
   std::vector<std::string_view> texts = textsOf(prelude, pieces, 0, pieces.size());
-  const auto parse = [&] { return glsl::parse(glsl::preprocess(texts, sitePreprocessorOptions(pass.kind)), 1); };
+  const auto parse = [&] {
+    return glsl::parse(glsl::preprocess(texts, sitePreprocessorOptions(pass.kind)), 1);
+  };
   glsl::Program program = parse();
   if (findEntryPoint(program, pass.kind) == kNone) {
     texts.emplace_back(kOldFooter);
