@@ -8,6 +8,10 @@ namespace {
 
 void bindDropped(Shader& shader, const std::map<ChannelSlot, std::string>& dropped) {
   for (const auto& [slot, file] : dropped) {
+    if (slot.target == kImageTarget || imagePassOf(shader).host) {
+      bindChannelChosenByUser(shader, slot.channel, file);
+      continue;
+    }
     for (Pass& pass : shader.passes) {
       if (targetOf(pass) == slot.target) pass.channels.at(slot.channel) = channelChosenByUser(file);
     }
@@ -28,6 +32,8 @@ std::vector<std::filesystem::path> filesOf(const Shader& shader, const MediaLibr
         files.push_back(*place);
     }
   }
+  // Embedded media is a new file in memory at each load, which would look like an edit.
+  std::erase_if(files, [](const std::filesystem::path& file) { return file.string().starts_with("/proc/"); });
   return files;
 }
 
