@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 
-#include "compat/base/text.h"
 #include "compat/import/site_samplers.h"
+#include "compat/import/snippet.h"
 #include "compat/media/stock_media.h"
 
 namespace mainimage::folder {
@@ -48,11 +47,6 @@ constexpr auto kNamedSources = std::to_array<Choice<ChannelKind>>(
     {{"Cube A", CubeBuffer}, {"Keyboard", Keyboard}, {"Microphone", Microphone}, {"Webcam", Webcam}});
 constexpr auto kBufferNames =
     std::to_array<Choice<int>>({{"Buffer A", 0}, {"Buffer B", 1}, {"Buffer C", 2}, {"Buffer D", 3}});
-constexpr auto kFileEndings =
-    std::to_array<Choice<ChannelKind>>({{" .png .jpg .jpeg .gif .bmp .tga .webp ", Texture},
-                                        {" .mp3 .ogg .oga .wav .flac .m4a .aac .opus ", Music},
-                                        {" .mp4 .webm .ogv .mov .mkv .avi ", Video},
-                                        {" .bin ", Volume}});
 
 template <typename Value, std::size_t kCount>
 std::optional<Value> valueFor(const std::array<Choice<Value>, kCount>& choices, std::string_view word) {
@@ -79,11 +73,7 @@ std::size_t takeChoice(Directive& directive, const std::array<Choice<Value>, kCo
 
 /// The extension goes by a file's ending, and takes any that it does not know for code.
 ChannelKind kindOfFile(const std::string& path) {
-  const std::string ending = ' ' + lowercase(std::filesystem::path(path).extension().string()) + ' ';
-  for (const Choice<ChannelKind>& endings : kFileEndings) {
-    if (endings.word.find(ending) != std::string_view::npos) return endings.value;
-  }
-  return Buffer;
+  return kindByEnding(path).value_or(Buffer);
 }
 
 bool isStockInRed(const std::string& path) {
