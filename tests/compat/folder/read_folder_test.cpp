@@ -179,7 +179,7 @@ TEST(ReadFolder, RefusesWhatItCannotFollow) {
            {"#include \"binary.glsl\"", "not-text"},
            {"#include \"main.glsl\"", "include-cycle"},
            {"#include \"open", "bad-directive"},
-           {"#iChannel0 “file://a.png”", "bad-directive"},
+           {"#iChannel0 a.png", "bad-directive"},
            {"#iChannel10 \"a.png\"", "bad-directive"},
            {"#iChannel0 \"a_{}.png\"", "bad-directive"},
            {"#iChannel0 \"https://example.org/a.glsl\"", "outside-folder"},
