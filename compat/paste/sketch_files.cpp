@@ -39,11 +39,14 @@ std::vector<Match> shaderLoadsIn(std::string_view script) {
 std::optional<fs::path> findSketchIn(const fs::path& folder) {
   static const Pattern holdsShader(R"(\bloadShader\s*\(|\bvoid\s+main\s*\()");
   static const Pattern isOfP5(R"(\bcreateCanvas\s*\()");
+  static const Pattern shaderName(R"(\.(frag|glsl|shader)\z)");
   std::vector<std::string> names;
+  bool hasShaderFiles = false;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
        entry.increment(error)) {
     const std::string name = entry->path().filename();
+    hasShaderFiles |= shaderName.isIn(name);
     if ((name.ends_with(".js") && !name.starts_with("p5.")) || name == "index.html") names.push_back(name);
   }
   std::ranges::sort(names, {}, [](const std::string& name) {
@@ -55,7 +58,9 @@ std::optional<fs::path> findSketchIn(const fs::path& folder) {
     std::vector<fs::path> ignored;
     const std::string text = readWithin(folder, name, ignored).value_or(CodePiece()).text;
     hasCanvas |= isOfP5.isIn(text);
-    if (!holder && holdsShader.isIn(text)) holder = folder / name;
+    // Beside shaders that it does not load, a script is only one of the folder's files.
+    const bool ownsFolder = !hasShaderFiles || countWord(text, "loadShader") > 0;
+    if (!holder && ownsFolder && holdsShader.isIn(text)) holder = folder / name;
     if (holder && hasCanvas) return holder;
   }
   return std::nullopt;

@@ -295,6 +295,10 @@ TEST(OtherFiles, AreReadOnlyWithinTheFolder) {
             "no-entry-point");
 }
 
+TEST(SketchFolders, DoNotHideOtherShaders) {
+  EXPECT_GE(openSource(projectFile("samples/dialects")).entries.size(), 6);
+}
+
 TEST(UniformFile, RefusesWhatDoesNotFitAndListsWhatIsUnset) {
   Shader shader =
       imported("uniform vec2 a;\nuniform float b, unused;\nvoid main() { gl_FragColor = vec4(a, b, 1); }");

@@ -120,7 +120,7 @@ TEST(Repairs, DamagesMayCombine) {
     std::string text = random() % 2 == 0 ? kClean : changed(kClean, R"(\*)", "");
     for (const Damage& each : characterDamages()) text = random() % 3 == 0 ? each(text) : text;
     if (random() % 2 == 0) text = numbered(text, "{} {}");
-    if (random() % 2 == 0) text = changed("A title\n" + text + "The end.", "\n", "\r\n");
+    if (random() % 2 == 0) text = changed(fmt::format("A title\n{}The end.", text), "\n", "\r\n");
     ASSERT_EQ(meaningOf(text), meaningOf(kClean)) << text;
   }
 }
