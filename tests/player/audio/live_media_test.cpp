@@ -1,5 +1,6 @@
 #include "player/audio/live_media.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 

@@ -1,5 +1,6 @@
 #include "runtime/live/video_file.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <netinet/in.h>
 #include <poll.h>

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <csignal>
@@ -136,8 +137,8 @@ TEST_F(RenderLive, GivesTheSameBytesInAnyShards) {
       "vec4(texture(iChannel0, p / 16.).r, texture(iChannel1, p / 16.).r, iChannelTime[1], 1)";
   folder.write("trail.glsl", inputs + "#iChannel2 \"self\"\n" +
                                  mainImageOf("o = mix(texture(iChannel2, p / 16.), " + color + ", .1);"));
-  for (const std::string& code : {inputs + mainImageOf("o = " + color + ";"),
-                                  std::string("#iChannel0 \"file://trail.glsl\"\n") + kShowChannel}) {
+  const std::string direct = inputs + mainImageOf("o = " + color + ";");
+  for (const std::string& code : {direct, std::string("#iChannel0 \"file://trail.glsl\"\n") + kShowChannel}) {
     const Words job = {folder.write("image.glsl", code), "-o", "-", "--size", "16x16", "--frames", "100"};
     std::string parts;
     for (const char* shard : {"1/3", "2/3", "3/3"}) parts += rendered(joined(job, {"--shard", shard}));
