@@ -60,7 +60,9 @@ std::optional<std::chrono::milliseconds> Show::patience() const {
   // Two frames can see the same clock by chance, as floats are coarse.
   const bool readsClock = shader_->uses(Meaning::Seconds) || shader_->uses(Meaning::Date) ||
                           shader_->uses(Meaning::SecondsSinceLastFrame);
-  return readsClock ? 1ms : kStillPatience;
+  if (readsClock) return 1ms;
+  // A track of values may hold one for some frames, and those must still pass at a display's pace.
+  return shader_->uses(Meaning::Frame) ? 16ms : kStillPatience;
 }
 
 void Show::setPaused(bool isPaused) {

@@ -114,7 +114,7 @@ bool hasUseFor(const CompiledPass& pass, int channel) {
          std::ranges::any_of(kFacts, [&](Meaning fact) { return pass.uses(fact); });
 }
 
-void loadFiles(CompiledShader& compiled, const MediaLibrary& library) {
+void loadFiles(CompiledShader& compiled, const MediaLibrary& library, const DiskCache& cache) {
   struct File {
     std::future<std::vector<Picture>> faces;
     std::vector<std::shared_ptr<const gl::Texture>*> users;
@@ -135,7 +135,8 @@ void loadFiles(CompiledShader& compiled, const MediaLibrary& library) {
   for (auto& [channel, file] : files) {
     const std::vector<Picture> faces = file.faces.get();
     if (faces.empty()) continue;
-    const auto texture = std::make_shared<const gl::Texture>(uploadChannel(compiled.device, channel, faces));
+    const auto texture =
+        std::make_shared<const gl::Texture>(uploadChannel(compiled.device, cache, channel, faces));
     for (auto* user : file.users) *user = texture;
   }
 }
@@ -199,7 +200,7 @@ std::shared_ptr<const CompiledShader> compileShader(const gl::Device& device, Sh
     uses.push_back(pass.use);
   }
   compiled.plan = planPasses(compiled.shader, uses, options.keepUnreadPasses);
-  loadFiles(compiled, options.media);
+  loadFiles(compiled, options.media, options.cache);
   gl::checkErrors("compiling");
   return std::make_shared<const CompiledShader>(std::move(compiled));
 }

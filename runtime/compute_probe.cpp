@@ -16,7 +16,8 @@ constexpr double kToleratedShare = 0.005;
 std::string keyOf(const gl::Device& device, const Shader& shader, const CompileOptions& options) {
   std::string key = fmt::format("probe {} {}", device.identity, options.keepAlpha);
   for (const Pass& pass : shader.passes) {
-    key += nameOf(pass) + stageSource(translate(shader, pass, options.cache), device.glsl, {Stage::Compute}).text;
+    key += nameOf(pass) +
+           stageSource(translate(shader, pass, options.cache), device.glsl, {Stage::Compute}).text;
     for (const Channel& channel : pass.channels) {
       key += fmt::format("{} {} {} {}\n", static_cast<int>(channel.kind), channel.buffer,
                          static_cast<int>(channel.sampler.filter), channel.media.path);

@@ -10,7 +10,9 @@ Renderer::Renderer(std::shared_ptr<const CompiledShader> shader, Size size)
 bool Renderer::draw(const FrameInput& input, Passes passes) {
   bool hasDrawn = false;
   for (const Step& step : shader_->plan.steps) {
-    if (passes == Passes::All || step.carriesState == (passes == Passes::OnlyState))
+    // An Image pass that discards carries state, yet nothing can speed up by drawing it again.
+    const bool isFurtherMoment = passes == Passes::OnlyPicture && step.target == kImageTarget;
+    if (passes == Passes::All || isFurtherMoment || step.carriesState == (passes == Passes::OnlyState))
       hasDrawn |= run(step, input);
   }
   return hasDrawn;

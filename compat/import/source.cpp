@@ -30,7 +30,8 @@ bool isNamedLikeShader(const fs::path& path) {
 std::optional<std::string_view> jsonIn(std::string_view content) {
   static const Pattern start(R"(((?:(?://|```).*\n\s*)*)(?:\[\s*(?:[\][{"]|\z)|\{\s*(?:["}]|\z)))");
   const std::optional<Match> match = start.matchAt(content);
-  if (!match) return std::nullopt;
+  const bool isWrapped = match && !(*match)[1].empty();
+  if (!match || (isWrapped && content.find("\"renderpass\"") == std::string_view::npos)) return std::nullopt;
   if (content.ends_with("```")) content.remove_suffix(3);
   return content.substr((*match)[1].size());
 }

@@ -6,6 +6,7 @@
 
 #include "compat/base/text.h"
 #include "compat/dialect/detect.h"
+#include "compat/folder/directives.h"
 #include "compat/folder/read_folder.h"
 #include "compat/paste/mend.h"
 #include "compat/paste/page/page.h"
@@ -185,19 +186,34 @@ Diagnostics errorsOf(const Shader& shader) {
   }
 }
 
+bool isFileOfCode(std::string_view text, const Origin& origin) {
+  static const Pattern name(R"((?i)\.(glsl|frag|fs)\z)");
+  return name.isIn(origin.name) || text.starts_with(folder::kNotePrefix);
+}
+
 /// Reads #include and #iChannel. What they bring together may be in another dialect, as glslViewer's files
 /// are.
 Attempt attemptWithDirectives(std::string_view text, const Origin& origin) {
   Shader read = readFolderShader(text, origin);
   if (!read.faults.empty()) return {read, read.faults};
   if (read.passes.size() > 1) return {read};
-  Attempt attempt = attemptDraft({.fragment = read.passes.front().code, .files = read.files}, origin);
+  Draft draft{.fragment = read.passes.front().code, .files = read.files};
+  if (definesMain(textOf(draft.fragment))) addCompanions(draft, origin);
+  Attempt attempt = attemptDraft(draft, origin);
   if (attempt.shader.dialect == "shadertoy") return {read, errorsOf(read)};
   for (int i = 0; i < kChannelCount; ++i) {
     const Channel& channel = read.passes.front().channels[i];
     if (channel.kind != ChannelKind::Unbound) attempt.shader.passes.front().channels[i] = channel;
   }
-  for (const auto& [name, binding] : read.uniforms) attempt.shader.uniforms.try_emplace(name, binding);
+  Shader& shader = attempt.shader;
+  const UniformTable site = siteUniforms();
+  for (const auto& [name, binding] : read.uniforms) {
+    const bool isAuthors = !site.contains(name);  // From #iUniform, which outranks a dialect's custom.
+    if (isAuthors || !shader.uniforms.contains(name)) shader.uniforms[name] = binding;
+  }
+  shader.info = read.info;
+  shader.embedded.merge(read.embedded);
+  shader.notes.insert(shader.notes.end(), read.notes.begin(), read.notes.end());
   return attempt;
 }
 
@@ -221,7 +237,8 @@ Collection importCode(std::string text, const Origin& origin) {
 
   const auto page = std::make_shared<const Page>(unwrap(original), origin.name);
   const Draft unwrapped = draftOfWhole(page->text().text(), origin);
-  if (hasDirectives && (page->isBareCode() || page->programCount() == 0)) {
+  // In a file of code, what looks like prose is a typo, and the directives above it still hold.
+  if (hasDirectives && (isFileOfCode(original, origin) || page->isBareCode() || page->programCount() == 0)) {
     Shader shader = attemptWithDirectives(page->text().text(), origin).shader;
     const Diagnostics notes = describeRepairs(page->text().repairs(), {{origin.name, page->text().text()}});
     shader.notes.insert(shader.notes.end(), notes.begin(), notes.end());

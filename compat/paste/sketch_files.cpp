@@ -68,7 +68,8 @@ std::optional<fs::path> findSketchIn(const fs::path& folder) {
 
 std::vector<Draft> draftsLoadedBy(const std::string& script, const fs::path& folder) {
   std::vector<Draft> drafts;
-  for (const Match& load : shaderLoadsIn(script)) {
+  const std::string bare = withoutComments(script);
+  for (const Match& load : shaderLoadsIn(bare)) {
     Draft draft{.sketch = script};
     const std::optional<CodePiece> fragment = readWithin(folder, std::string(load[2]), draft.files);
     if (!fragment) continue;
@@ -91,7 +92,7 @@ void addCompanions(Draft& draft, const Origin& origin) {
     const auto load = std::ranges::find(
         loads, fs::path(origin.name), [](const Match& each) { return fs::path(each[2]).lexically_normal(); });
     if (load == loads.end() && !origin.name.ends_with(".js")) continue;
-    draft.sketch = script;
+    draft.sketch = sketch->text;  // Only its own lexer can tell a comment from a URL in a string.
     draft.files = files;
     const auto vertex =
         load == loads.end() ? std::nullopt : readWithin(origin.folder, std::string((*load)[1]), draft.files);

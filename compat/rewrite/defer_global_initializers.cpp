@@ -17,9 +17,7 @@ std::vector<std::string> deferGlobalInitializers(const Program& program, Edits& 
     functions.push_back(fmt::format("mi_init{}", functions.size()));
     edits.insertAfter(variable.declarator.last,
                       fmt::format("= {}; void {}() {{ {}", zero, functions.back(), driverName(variable)));
-    const int separator = initializer.tokens.last + 1;
-    const bool listGoesOn = program.tokens[separator].is(",");
-    edits.replace({separator, separator}, "; } " + (listGoesOn ? spellType(program, variable.listType) : ""));
+    edits.interruptDeclaration(variable, initializer.tokens.last + 1, "}");
   }
   return functions;
 }

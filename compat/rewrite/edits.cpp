@@ -21,6 +21,12 @@ void Edits::replace(Span span, const std::string& text) {
     replacements_[token] = token == span.first ? text : "";
 }
 
+void Edits::interruptDeclaration(const Variable& variable, int separator, const std::string& text) {
+  const bool listGoesOn = program_.tokens[separator].is(",");
+  replace({separator, separator},
+          "; " + text + ' ' + (listGoesOn ? spellType(program_, variable.listType) : ""));
+}
+
 void Edits::spend(const std::string& text, int token) {
   addedBytes_ += text.size();
   if (addedBytes_ <= limits::kCodeBytes) return;

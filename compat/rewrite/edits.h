@@ -23,6 +23,8 @@ class Edits {
   void insertAfter(int token, const std::string& text);
   /// Overrides earlier replacements within `span`. Insertions stay.
   void replace(Span span, const std::string& text);
+  /// Ends a declaration at the ',' or ';' after `variable`, puts `text` there, and takes the list up again.
+  void interruptDeclaration(const Variable& variable, int separator, const std::string& text);
   void erase(Span span) { replace(span, ""); }
 
   /// The edited program, with a line for each line of the original that still has tokens.

@@ -12,6 +12,11 @@ namespace mainimage::glsl {
 /// float a, b[2];   ->   float a = 0.0, b[2] = float[2](0.0, 0.0);
 void zeroVariables(const Program& program, Edits& edits);
 
+/// float a[999];   ->   float a[999]; for (int i = 0; i < 999; ++i) a[i] = 0.0;
+///
+/// NVIDIA refuses a long list of zeros. For globals, returns the functions to call first.
+[[nodiscard]] std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits);
+
 /// void f(out vec2 p) { ... }   ->   void f(out vec2 p) { p = vec2(0); ... }
 void zeroOutParameters(const Program& program, Edits& edits);
 

@@ -1,6 +1,3 @@
-#include <fmt/core.h>
-
-#include "compat/rewrite/names.h"
 #include "compat/rewrite/rewrites.h"
 #include "compat/rewrite/zero_value.h"
 
@@ -12,10 +9,7 @@ void zeroOutParameters(const Program& program, Edits& edits) {
     for (const int index : function.parameters) {
       const Variable& parameter = program.variables[index];
       if (parameter.direction != Direction::Out || parameter.name.empty()) continue;
-      const std::string zero = zeroValue(program, parameter.type);
-      if (zero.empty()) continue;
-      edits.insertAfter(program.statements[function.body].tokens.first,
-                        fmt::format("{} = {};", driverName(parameter), zero));
+      edits.insertAfter(program.statements[function.body].tokens.first, zeroingStatement(program, parameter));
     }
   }
 }

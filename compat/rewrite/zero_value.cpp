@@ -35,4 +35,20 @@ std::string zeroValue(const Program& program, const Type& type) {
   return fmt::format("{}({})", spellType(program, type), parts);
 }
 
+bool isZeroedByLoop(const Variable& variable) {
+  constexpr int kLongestList = 256;
+  const Storage storage = variable.storage;
+  return variable.type.arraySize > kLongestList && !variable.isConst &&
+         (storage == Storage::Global || storage == Storage::Local || storage == Storage::Parameter);
+}
+
+std::string zeroingStatement(const Program& program, const Variable& variable) {
+  const bool loops = isZeroedByLoop(variable);
+  const std::string zero = zeroValue(program, loops ? variable.type.element() : variable.type);
+  if (zero.empty()) return "";
+  if (!loops) return fmt::format("{} = {};", driverName(variable), zero);
+  return fmt::format("for (int mi_i = 0; mi_i < {}; ++mi_i) {}[mi_i] = {};", variable.type.arraySize,
+                     driverName(variable), zero);
+}
+
 }  // namespace mainimage::glsl

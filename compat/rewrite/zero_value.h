@@ -10,4 +10,10 @@ namespace mainimage::glsl {
 /// Empty for a type that has none: void, a sampler, an array of unknown size.
 [[nodiscard]] std::string zeroValue(const Program& program, const Type& type);
 
+/// Whether the variable is an array too long to be given a zeroValue, in a place that allows a loop.
+[[nodiscard]] bool isZeroedByLoop(const Variable& variable);
+
+/// Sets the variable to zero. Empty if its type has none.
+[[nodiscard]] std::string zeroingStatement(const Program& program, const Variable& variable);
+
 }  // namespace mainimage::glsl

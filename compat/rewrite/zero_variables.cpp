@@ -8,7 +8,7 @@ void zeroVariables(const Program& program, Edits& edits) {
   for (const Variable& variable : program.variables) {
     const bool isPrivate = variable.storage == Storage::Global || variable.storage == Storage::Local ||
                            variable.storage == Storage::LoopVariable;
-    if (!isPrivate || variable.isConst || variable.initializer != kNone) continue;
+    if (!isPrivate || variable.isConst || variable.initializer != kNone || isZeroedByLoop(variable)) continue;
     const std::string zero = zeroValue(program, variable.type);
     if (!zero.empty()) edits.insertAfter(variable.declarator.last, "= " + zero);
   }

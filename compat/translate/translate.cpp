@@ -101,7 +101,8 @@ std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Pro
   foldUndefinedConstants(program, edits);
   wrapFragmentOnlyCode(program, edits);
   if (isHosted) privatizeInterface(program, edits);
-  std::vector<std::string> initializers = deferGlobalInitializers(program, edits);
+  std::vector<std::string> initializers = zeroLongArrays(program, edits);
+  std::ranges::move(deferGlobalInitializers(program, edits), std::back_inserter(initializers));
 
   const glsl::PrintedCode printed = edits.print();
   translated.body += printed.text;

@@ -85,14 +85,15 @@ void Canvas::present(const Texture& texture, Size size, GLuint framebuffer) cons
                     GL_COLOR_BUFFER_BIT, size == texture.size() ? GL_NEAREST : GL_LINEAR);
 }
 
-void Canvas::readInto(const Texture& texture, void* destination) const {
-  readFrom(texture, 0);
-  glReadPixels(0, 0, texture.size().width, texture.size().height, GL_RGBA, GL_UNSIGNED_BYTE, destination);
+void Canvas::readInto(const Texture& texture, void* destination, int face, int level) const {
+  const auto [width, height] = texture.layout().sizeOf(level);
+  readFrom(texture, face, level);
+  glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, destination);
 }
 
-std::vector<std::uint8_t> Canvas::readBytes(const Texture& texture) const {
-  std::vector<std::uint8_t> bytes(texture.size().area() * 4);
-  readInto(texture, bytes.data());
+std::vector<std::uint8_t> Canvas::readBytes(const Texture& texture, int face, int level) const {
+  std::vector<std::uint8_t> bytes(texture.layout().sizeOf(level).area() * 4);
+  readInto(texture, bytes.data(), face, level);
   return bytes;
 }
 
@@ -109,9 +110,9 @@ void Canvas::drawTo(const Texture& texture, int face) const {
   writePixelsAsTheyAre();
 }
 
-void Canvas::readFrom(const Texture& texture, int face) const {
+void Canvas::readFrom(const Texture& texture, int face, int level) const {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, reading_.id());
-  texture.attach(GL_READ_FRAMEBUFFER, face);
+  texture.attach(GL_READ_FRAMEBUFFER, face, level);
 }
 
 }  // namespace mainimage::gl

@@ -33,14 +33,15 @@ class Canvas {
   void present(const Texture& texture, Size size, GLuint framebuffer = 0) const;
 
   /// Reads an 8-bit texture as RGBA, bottom row first, into memory or the bound pixel buffer.
-  void readInto(const Texture& texture, void* destination) const;
-  [[nodiscard]] std::vector<std::uint8_t> readBytes(const Texture& texture) const;
+  void readInto(const Texture& texture, void* destination, int face = 0, int level = 0) const;
+  [[nodiscard]] std::vector<std::uint8_t> readBytes(const Texture& texture, int face = 0,
+                                                    int level = 0) const;
   /// The same for one face of a float texture.
   [[nodiscard]] std::vector<float> readFloats(const Texture& texture, int face = 0) const;
 
  private:
   void drawTo(const Texture& texture, int face) const;
-  void readFrom(const Texture& texture, int face) const;
+  void readFrom(const Texture& texture, int face, int level = 0) const;
 
   bool isEs_;
   Object<Kind::Framebuffer> drawing_;

@@ -24,12 +24,6 @@ int integerOf(GLenum name) {
 
 }  // namespace
 
-std::span<const GlFlavour> flavoursFor(FlavourChoice choice) {
-  static constexpr std::array kBoth = {GlFlavour::Core, GlFlavour::Es};
-  if (choice == FlavourChoice::Auto) return kBoth;
-  return std::span(kBoth).subspan(choice == FlavourChoice::Core ? 0 : 1, 1);
-}
-
 std::span<const ContextVersion> contextVersionsFor(FlavourChoice choice) {
   static constexpr auto kVersions = std::to_array<ContextVersion>(
       {{GlFlavour::Core, 4, 5}, {GlFlavour::Core, 3, 3}, {GlFlavour::Es, 3, 0}});
@@ -69,7 +63,8 @@ Device openDevice(FindProcedure findProcedure) {
           .filtersFloat32 = !isEs || GLAD_GL_OES_texture_float_linear != 0,
           .hasProgramBinaries = mayHaveBinaries && integerOf(GL_NUM_PROGRAM_BINARY_FORMATS) > 0,
           .hasPersistentBuffers = isEs ? GLAD_GL_EXT_buffer_storage != 0 : GLAD_GL_ARB_buffer_storage != 0,
-          .compilesInParallel = GLAD_GL_KHR_parallel_shader_compile != 0};
+          .compilesInParallel = GLAD_GL_KHR_parallel_shader_compile != 0,
+          .isSoftware = renderer.starts_with("llvmpipe")};
 }
 
 void checkErrors(const char* doing) {

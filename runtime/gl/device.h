@@ -11,9 +11,6 @@ namespace mainimage::gl {
 /// Which kind of context to ask for.
 enum class FlavourChoice { Auto, Core, Es };
 
-/// The flavours to try for that choice, best first.
-[[nodiscard]] std::span<const GlFlavour> flavoursFor(FlavourChoice choice);
-
 struct ContextVersion {
   GlFlavour flavour;
   int major;
@@ -33,6 +30,7 @@ struct Device {
   bool hasProgramBinaries = false;
   bool hasPersistentBuffers = false;
   bool compilesInParallel = false;
+  bool isSoftware = false;
 
   /// Throws InputError, naming `what`, if the driver cannot hold a texture of that size.
   void checkFits(Size size, const std::string& what) const;

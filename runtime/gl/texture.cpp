@@ -19,10 +19,19 @@ GLenum internalFormatOf(PixelFormat format) {
 
 }  // namespace
 
+int TextureLayout::levelCount() const {
+  return hasMipmaps ? static_cast<int>(
+                          std::bit_width(static_cast<unsigned>(std::max({size.width, size.height, depth}))))
+                    : 1;
+}
+
+Size TextureLayout::sizeOf(int level) const {
+  return {std::max(size.width >> level, 1), std::max(size.height >> level, 1)};
+}
+
 Texture::Texture(const TextureLayout& layout) : layout_(layout) {
   const auto [width, height] = layout.size;
-  const auto longest = static_cast<unsigned>(std::max({width, height, layout.depth}));
-  const int levels = layout.hasMipmaps ? static_cast<int>(std::bit_width(longest)) : 1;
+  const int levels = layout.levelCount();
   glBindTexture(target(), id());
   if (layout.type == SamplerType::Volume) {
     glTexStorage3D(target(), levels, internalFormatOf(layout.format), width, height, layout.depth);
@@ -32,8 +41,8 @@ Texture::Texture(const TextureLayout& layout) : layout_(layout) {
   checkErrors("making a texture");
 }
 
-void Texture::upload(const void* texels, int face) const {
-  const auto [width, height] = layout_.size;
+void Texture::upload(const void* texels, int face, int level) const {
+  const auto [width, height] = layout_.sizeOf(level);
   const GLenum channels = layout_.format == PixelFormat::R8 ? GL_RED : GL_RGBA;
   const GLenum type = layout_.format <= PixelFormat::Rgba8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
   glBindTexture(target(), id());
@@ -41,7 +50,7 @@ void Texture::upload(const void* texels, int face) const {
   if (layout_.type == SamplerType::Volume) {
     glTexSubImage3D(target(), 0, 0, 0, 0, width, height, layout_.depth, channels, type, texels);
   } else {
-    glTexSubImage2D(faceTarget(face), 0, 0, 0, width, height, channels, type, texels);
+    glTexSubImage2D(faceTarget(face), level, 0, 0, width, height, channels, type, texels);
   }
 }
 
@@ -60,8 +69,8 @@ void Texture::bindAsImage(int face) const {
   glBindImageTexture(0, id(), 0, GL_FALSE, face, GL_WRITE_ONLY, internalFormatOf(layout_.format));
 }
 
-void Texture::attach(GLenum binding, int face) const {
-  glFramebufferTexture2D(binding, GL_COLOR_ATTACHMENT0, faceTarget(face), id(), 0);
+void Texture::attach(GLenum binding, int face, int level) const {
+  glFramebufferTexture2D(binding, GL_COLOR_ATTACHMENT0, faceTarget(face), id(), level);
 }
 
 GLenum Texture::target() const {

@@ -16,6 +16,8 @@ struct TextureLayout {
 
   bool operator==(const TextureLayout&) const = default;
   [[nodiscard]] int faceCount() const { return type == SamplerType::Cube ? 6 : 1; }
+  [[nodiscard]] int levelCount() const;
+  [[nodiscard]] Size sizeOf(int level) const;
 };
 
 /// Its contents are undefined at first. Row 0 is at v = 0.
@@ -25,14 +27,14 @@ class Texture {
   explicit Texture(const TextureLayout& layout);
 
   /// Fills one face with tightly packed bytes, or with floats for a float format.
-  void upload(const void* texels, int face = 0) const;
+  void upload(const void* texels, int face = 0, int level = 0) const;
   /// Does nothing for a texture without mipmaps.
   void updateMipmaps() const;
   void bind(int unit) const;
   /// Binds one face as image 0, for a compute shader to write.
   void bindAsImage(int face) const;
   /// Attaches one face to the framebuffer that is bound to `binding`.
-  void attach(GLenum binding, int face) const;
+  void attach(GLenum binding, int face, int level = 0) const;
 
   [[nodiscard]] const TextureLayout& layout() const { return layout_; }
   [[nodiscard]] Size size() const { return layout_.size; }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/gl/cached_mipmaps.h"
 #include "runtime/media/picture_tags.h"
 #include "runtime/media/stand_in/stand_in.h"
 
@@ -56,7 +57,7 @@ std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& sh
   return faces;
 }
 
-gl::Texture uploadChannel(const gl::Device& device, const Channel& channel,
+gl::Texture uploadChannel(const gl::Device& device, const DiskCache& cache, const Channel& channel,
                           const std::vector<Picture>& faces) {
   const Picture& first = faces.at(0);
   device.checkFits(first.size, channel.media.path);
@@ -65,8 +66,13 @@ gl::Texture uploadChannel(const gl::Device& device, const Channel& channel,
                        .type = samplerTypeOf(channel.kind),
                        .depth = first.depth,
                        .hasMipmaps = channel.sampler.filter == Filter::Mipmap});
-  for (int face = 0; face < std::ssize(faces); ++face) texture.upload(faces[face].texels.data(), face);
-  texture.updateMipmaps();
+  std::string texels;
+  for (int face = 0; face < std::ssize(faces); ++face) {
+    texture.upload(faces[face].texels.data(), face);
+    if (device.isSoftware)
+      texels.append(reinterpret_cast<const char*>(faces[face].texels.data()), faces[face].texels.size());
+  }
+  gl::makeMipmaps(device, cache, texture, texels);
   return texture;
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "compat/base/disk_cache.h"
 #include "compat/media/media_library.h"
 #include "runtime/gl/device.h"
 #include "runtime/gl/texture.h"
@@ -17,7 +18,7 @@ namespace mainimage {
 [[nodiscard]] std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& shader,
                                                  const Channel& channel);
 
-[[nodiscard]] gl::Texture uploadChannel(const gl::Device& device, const Channel& channel,
-                                        const std::vector<Picture>& faces);
+[[nodiscard]] gl::Texture uploadChannel(const gl::Device& device, const DiskCache& cache,
+                                        const Channel& channel, const std::vector<Picture>& faces);
 
 }  // namespace mainimage

@@ -146,6 +146,31 @@ TEST_P(Rendering, TexturesFollowTheirSamplers) {
   EXPECT_EQ(sample({Filter::Mipmap, Wrap::Clamp}, .1), (Rgba{150, 20, 0, 50}));
 }
 
+TEST_P(Rendering, KeptMipmapsAreThoseThatTheDriverMade) {
+  const TempFolder folder;
+  std::vector<Rgba> noise(7 * 7);
+  for (int i = 0; i < std::ssize(noise); ++i) noise[i] = {i * i % 251, i * 37 % 256, i, 255};
+  const MediaName file = {folder.write("a.png", pngOf({7, 7}, noise)), true};
+  for (int face = 1; face < 6; ++face)
+    folder.write(fmt::format("a_{}.png", face), pngOf({7, 7}, std::vector(49, noise[face + 9])));
+  const Shader shader = {
+      .passes = {imagePass(
+          "vec2 uv = p / 9.; o = textureLod(iChannel0, uv, 1.5) * .3 + textureLod(iChannel1, uv, 1.) * .3 + "
+          "textureLod(iChannel2, uv.xyx - vec3(.5, .5, .3), 1.) * .4;",
+          {Channel{.kind = ChannelKind::Texture, .media = file, .sampler = {Filter::Mipmap}},
+           Channel{.kind = ChannelKind::Texture, .media = file, .sampler = {Filter::Mipmap}, .redOnly = true},
+           Channel{.kind = ChannelKind::CubemapFile, .media = file, .sampler = {Filter::Mipmap}}})}};
+  const auto texels = [&] {
+    Renderer renderer = rendererOf(shader, {9, 9});
+    drawFrames(renderer, 0, 1);
+    return pictureOf(renderer).texels;
+  };
+  const std::vector<std::uint8_t> fresh = texels();
+  options.cache = DiskCache(folder / "cache");
+  EXPECT_EQ(texels(), fresh);
+  EXPECT_EQ(texels(), fresh);
+}
+
 TEST_P(Rendering, TheKeyboardTextureHasItsThreeRows) {
   Renderer renderer = rendererOf(
       {.passes = {imagePass("for (int i = 0; i < 3; i++) o[i] = texelFetch(iChannel0, ivec2(65, i), 0).r;",

@@ -37,6 +37,16 @@ TEST_P(WebGlBehaviour, StructsAndArraysStartAtZero) {
       kGreen);
 }
 
+TEST_P(WebGlBehaviour, LongArraysStartAtZero) {
+  EXPECT_EQ(
+      colorOf(
+          "int g[300], first = g[iFrame] + 1; void f(out vec2 v[400]) { if (iFrame > 0) v[iFrame].y = 5.; }" +
+          greenIf("first == 1 && sum == 0.",
+                  "float sum; for (int i; i < 2 + iFrame; i++) { vec2 v[400], w = v[iFrame];"
+                  "v[iFrame] += p; f(v); sum += w.y + v[iFrame].y; v[iFrame] = p; }")),
+      kGreen);
+}
+
 TEST_P(WebGlBehaviour, OutParametersStartAtZero) {
   EXPECT_EQ(
       colorOf("void f(out float a[2], out int n, inout int kept) { if (iFrame > 0) { a[1] = 9.; n = 9; } }" +

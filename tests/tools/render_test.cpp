@@ -92,6 +92,14 @@ TEST_F(RenderCommand, MotionBlurAveragesTimeAndLeavesFeedbackAtItsPace) {
             (Rgba{2, 110, 0, 255}));
 }
 
+TEST_F(RenderCommand, MotionBlurWorksAndShardsAlikeWhereThePictureDiscards) {
+  const std::string code = mainImageOf("if (iFrame > 0) discard; o.r = iTime * 80. / 255.;");
+  Words options = {"--motion-blur", "4", "--shutter", "1", "--fps", "1"};
+  EXPECT_EQ(still(code, options)[0], 30);
+  options.insert(options.end(), {"-o", "-", "--size", "1x1", "--frames", "2", "--shard", "2/2"});
+  EXPECT_EQ(render(code, options).out.at(0), 60);
+}
+
 TEST_F(RenderCommand, AlphaIsKeptOnlyWhenAsked) {
   const std::string code = mainImageOf("o = p.x < 1. ? vec4(0, 1, 0, .4) : vec4(1, 0, 0, 0);");
   EXPECT_EQ(still(code), kGreen);
@@ -156,6 +164,7 @@ TEST_F(RenderCommand, EveryFailureHasItsStatusNamesItsCauseAndSparesTheOutput) {
        "gone.png"},
       {good, {"--channel0", folder / "none.png"}, 2, "none.png"},
       {good, {"--set", "nothing=1"}, 2, "nothing"},
+      {good, {"--resume"}, 2, "sequence"},
       {good, {"--pick", "2"}, 2, "no shader 2"},
       {good, {"--size", "0x4"}, 2, "--size"},
       {good, {"--size", "16000x9", "--supersample", "2"}, 2, "32000x18"},

@@ -132,7 +132,8 @@ int render(RenderOptions options) {
   CompileOptions compiling = options.driver.compileOptions(context.device(), material.media);
   compiling.keepAlpha = job.keepsAlpha;
   const auto compiled = compileShader(context.device(), std::move(material.shader), compiling);
-  compiled->checkSettable(job.uniforms);
+  // A WAV file is made without the passes that may declare them.
+  if (output.format() != OutputFormat::Wav) compiled->checkSettable(job.uniforms);
   report(compiled->warnings);
   refuseDevices(*compiled, options.usesStandIns);
   const bool isPart = options.shard.count > 1 || options.sink.skipsFinished;

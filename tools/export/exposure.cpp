@@ -71,6 +71,11 @@ const gl::Texture& Exposure::draw(std::int64_t frame) {
 }
 
 void Exposure::skip(std::int64_t frame) {
+  // What shows through a discard may be from any moment of an earlier frame.
+  if (job_.blurSamples > 1 && renderer_.shader().plan.steps.back().discards) {
+    draw(frame);
+    return;
+  }
   renderer_.draw(begin(frame, Passes::OnlyState), Passes::OnlyState);
 }
 

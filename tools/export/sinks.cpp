@@ -68,7 +68,7 @@ void checkSuits(const OutputName& name, const Job& job, const SinkOptions& optio
   if (job.keepsAlpha && (format == OutputFormat::Jpeg || format == OutputFormat::Mp4)) {
     throw InputError("bad-output", "JPEG and MP4 cannot hold alpha; use PNG, WebM, GIF or raw frames");
   }
-  if (options.skipsFinished && !name.isPicture())
+  if (options.skipsFinished && !name.isSequence())
     throw InputError("bad-output", "--resume needs a sequence of pictures, such as x_%04d.png");
 }
 

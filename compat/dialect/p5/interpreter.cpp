@@ -158,6 +158,7 @@ Interpreter::Flow Interpreter::executeForOf(const Node& node, Scope& scope) {
   const Object* list = evaluate(node.children[0], scope).object;
   scope.variables[node.text] = {};
   if (list == nullptr || list->isOpaque) return executeUnder(std::nullopt, node.children[1], scope);
+  spend(list->elements.size());
   for (const Value& element : Values(list->elements)) {
     scope.variables[node.text] = element;
     const Flow flow = execute(node.children[1], scope);

@@ -94,8 +94,12 @@ void Interpreter::setUniform(const Value& shader, const Values& arguments) {
   if (!flatten(arguments[1], value.numbers)) value.numbers.clear();
   const auto [entry, isNew] = sketch_.uniforms.try_emplace(*arguments[0].text);
   const std::vector<Formula>& old = entry->second.numbers;
-  for (std::size_t i = 0; i < value.numbers.size() && !isNew; ++i) {
-    const Value chosen = merged(i < old.size() ? Value{old[i]} : Value(), {value.numbers[i]});
+  for (std::size_t i = 0; i < value.numbers.size(); ++i) {
+    // A uniform is 0 until the sketch first sets it.
+    const Value chosen = merged(i < old.size() ? Value{old[i]}
+                                : isNew        ? Value{0}
+                                               : Value(),
+                                {value.numbers[i]});
     if (chosen.number) {
       spend(chosen.number->cost() / 16);
       value.numbers[i] = *chosen.number;

@@ -84,7 +84,7 @@ class LabReader {
       if (end == kNowhere)
         fail("syntax", fmt::format("this {} has no {}", (*block)[0], closer), block->start);
       const std::string_view settings = std::string_view(bare_).substr(from, block->start - from);
-      if (from == 0) lab_.properties = readProperties(settings);
+      if (lab_.properties.empty()) lab_.properties = readProperties(settings);
       from = end;
       if (passStart_ != kNowhere && countWord(settings, "SubShader") > 0) break;
       if ((*block)[2] == "INCLUDE") {

@@ -130,9 +130,13 @@ std::string_view Page::bareOf(const Range& range) const {
 /// A page may give a sketch a function at a time. Later definitions then replace earlier ones, as in
 /// JavaScript.
 std::string Page::scriptOf(std::size_t sketch) const {
-  std::string script(bareOf(sketches_[sketch]));
+  // With its comments, since only JavaScript's lexer can tell one from a URL in a string.
+  const auto writtenOf = [&](const Range& range) {
+    return text_.text().substr(items_.all[range.first].start, bareOf(range).size());
+  };
+  std::string script = writtenOf(sketches_[sketch]);
   for (int back = 0; back < kNearestCandidates && sketch > 0 && countWord(script, "setup") == 0; ++back)
-    script.insert(0, std::string(bareOf(sketches_[--sketch])) + '\n');
+    script.insert(0, writtenOf(sketches_[--sketch]) + '\n');
   return script;
 }
 

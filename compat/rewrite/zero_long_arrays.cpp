@@ -1,0 +1,23 @@
+#include <fmt/core.h>
+
+#include "compat/rewrite/rewrites.h"
+#include "compat/rewrite/zero_value.h"
+
+namespace mainimage::glsl {
+
+std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits) {
+  std::vector<std::string> functions;
+  for (const Variable& variable : program.variables) {
+    if (!isZeroedByLoop(variable) || variable.storage == Storage::Parameter || variable.initializer != kNone)
+      continue;
+    std::string clearing = zeroingStatement(program, variable);
+    if (variable.storage == Storage::Global) {
+      functions.push_back(fmt::format("mi_clear{}", variable.declarator.first));
+      clearing = fmt::format("void {}() {{ {} }}", functions.back(), clearing);
+    }
+    edits.interruptDeclaration(variable, variable.declarator.last + 1, clearing);
+  }
+  return functions;
+}
+
+}  // namespace mainimage::glsl
