@@ -41,7 +41,7 @@ Channel channelChosenByUser(const std::string& name) {
   const auto isFound = [](const Channel& channel) { return !MediaLibrary().find({}, channel).empty(); };
   const MediaName media = {name, true};
 
-  const Channel cubemap = {
+  Channel cubemap = {
       .kind = ChannelKind::CubemapFile, .media = media, .sampler = {Filter::Mipmap, Wrap::Clamp}};
   if (isFound(cubemap)) return cubemap;
   const ChannelKind kind = kindByEnding(name).value_or(ChannelKind::Texture);

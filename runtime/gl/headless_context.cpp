@@ -29,7 +29,7 @@ std::vector<EGLDeviceEXT> listEglDevices() {
 
   const std::string softwareSwitch = environmentValue("LIBGL_ALWAYS_SOFTWARE");
   const bool wantsSoftware = softwareSwitch == "1" || softwareSwitch == "true";
-  std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
+  std::stable_partition(devices.begin(), devices.end(), [&](EGLDeviceEXT device) {
     const char* extensions = queryString(device, EGL_EXTENSIONS);
     const std::string_view list = extensions == nullptr ? "" : extensions;
     return (list.find("EGL_MESA_device_software") != std::string_view::npos) == wantsSoftware;

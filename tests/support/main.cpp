@@ -6,7 +6,7 @@
 #include "tests/support/files.h"
 
 // No test, and no program that one starts, may see the user's display, speakers, caches or network.
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   testing::InitGoogleTest(&argc, argv);
   const mainimage::test::TempFolder home;
   for (const char* name : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) {
@@ -19,4 +19,7 @@ int main(int argc, char** argv) {
   setenv("SDL_AUDIODRIVER", "pulseaudio", 1);
   std::signal(SIGPIPE, SIG_IGN);
   return RUN_ALL_TESTS();
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return EXIT_FAILURE;
 }

@@ -1,5 +1,7 @@
 #include "tests/support/shaders.h"
 
+#include <fmt/core.h>
+
 #include "tests/support/drawing.h"
 
 namespace mainimage::test {

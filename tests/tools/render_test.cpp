@@ -1,4 +1,5 @@
 // The render command as a user meets it: pictures, raw frames, options and failures.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "compat/base/files.h"

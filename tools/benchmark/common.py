@@ -29,7 +29,7 @@ def corpus_files(corpus: Path, group: str | None = None) -> list[Path]:
             if (row["group"] == group if group else row["group"] != "audio")]
 
 
-@dataclass
+@dataclass(order=True)
 class Cost:
     seconds: float
     cpu_seconds: float

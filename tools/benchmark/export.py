@@ -1,9 +1,11 @@
 #!/usr/bin/python3
 """Times export and start-up against other ways to the same files, each as a ratio in one run."""
+import os
 import random
 import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -27,7 +29,7 @@ def write_light_shader(name: str, scratch: Path) -> str:
 
 def best_in_turns(rounds: int, *runs: Callable[[], Cost]) -> list[Cost]:
     turns = [[run() for run in runs] for _ in range(rounds)]
-    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns)]
+    return [min(costs) for costs in zip(*turns)]
 
 
 def against_pipe(program: str, scratch: Path, name: str, output: str, encoding: list[str]) -> None:
@@ -42,13 +44,21 @@ def against_pipe(program: str, scratch: Path, name: str, output: str, encoding: 
 
 
 def start_up(program: str, scratch: Path, corpus: Path, count: int) -> None:
-    def first_png(shader: str) -> Cost:
-        return cost_of([program, "render", shader, "-o", str(scratch / "x.png"), "--size", "256x144",
-                        "--media", str(corpus / "media")])
+    def render(shader: str, output: str) -> list[str]:
+        return [program, "render", shader, "-o", str(scratch / output), "--size", "256x144",
+                "--media", str(corpus / "media")]
 
+    def first_png(shader: Path) -> Cost:
+        """Until the picture arrives, as for Chromium, which is not waited for either."""
+        launch = time.perf_counter()
+        with subprocess.Popen(render(str(shader), "pipe.png")):
+            assert (scratch / "pipe.png").read_bytes()
+            return Cost(time.perf_counter() - launch, 0)
+
+    os.mkfifo(scratch / "pipe.png")
     subprocess.run(["cc", "-O2", "-o", scratch / "bare", ROOT / "tools/benchmark/bare_context.c", "-lEGL"], check=True)
     gradient = write_light_shader("gradient", scratch)
-    ours, bare = best_in_turns(20, lambda: first_png(gradient), lambda: cost_of([str(scratch / "bare")]))
+    ours, bare = best_in_turns(20, lambda: cost_of(render(gradient, "x.png")), lambda: cost_of([str(scratch / "bare")]))
     print(f"first PNG of the gradient: {ours.seconds * 1e3:.1f} ms, {ours.seconds / bare.seconds:.2f}x the "
           f"{bare.seconds * 1e3:.1f} ms of a bare context", flush=True)
 
@@ -58,7 +68,7 @@ def start_up(program: str, scratch: Path, corpus: Path, count: int) -> None:
         return Cost(drawing.seconds_since_launch, 0)
 
     with virtual_display():  # The first turn warms every cache.
-        pairs = [best_in_turns(2, lambda: first_png(str(shader)), lambda: in_chromium(shader))
+        pairs = [best_in_turns(2, lambda: first_png(shader), lambda: in_chromium(shader))
                  for shader in random.Random(1).sample(corpus_files(corpus), count)]
     print(f"first PNG, median of {count} corpus shaders: {statistics.median(a.seconds for a, _ in pairs) * 1e3:.0f} ms "
           f"against {statistics.median(b.seconds for _, b in pairs) * 1e3:.0f} ms in Chromium; median ratio "

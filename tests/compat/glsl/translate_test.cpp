@@ -1,5 +1,6 @@
 #include "compat/translate/translate.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <random>
