@@ -37,7 +37,6 @@ struct Type {
   [[nodiscard]] bool isMatrix() const { return isNumeric() && columns > 1; }
   [[nodiscard]] bool isVector() const { return isNumeric() && columns == 1 && rows > 1; }
   [[nodiscard]] bool isScalar() const { return isNumeric() && rows == 1; }
-  [[nodiscard]] bool isSampler() const { return base >= Base::Sampler2D && base <= Base::SamplerCube; }
 
   /// What an index gives: an array's element, a matrix's column or a vector's component.
   [[nodiscard]] Type element() const;

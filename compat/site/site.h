@@ -23,7 +23,6 @@ class Site {
   [[nodiscard]] static Site forUser();
 
   void goOffline() { isOffline_ = true; }
-  [[nodiscard]] bool isOffline() const { return isOffline_; }
 
   /// The kept shader, or else a download. Throws Error.
   [[nodiscard]] Collection open(const std::string& id) const;

@@ -1,10 +1,10 @@
 #include "compat/translate/compiler_log.h"
 
 #include <algorithm>
-#include <regex>
 
 #include "compat/base/text.h"
 #include "compat/rewrite/names.h"
+#include "compat/scan/pattern.h"
 
 namespace mainimage {
 namespace {
@@ -16,14 +16,14 @@ constexpr std::size_t kLongestLogLine = 400;
 
 std::vector<CompilerMessage> readCompilerLog(std::string_view log, int linesBeforeBody) {
   // "0:12(5): error: ", "0(12) : error C1008: " and "ERROR: 0:12: ".
-  static const std::regex start(
-      R"(^(?:ERROR: \d+:(\d{1,9}):|\d+[:(](\d{1,9})[()\d]* ?: error(?: C\d+)?:) *)");
+  static const Pattern start(R"(^(?:ERROR: \d+:(\d{1,9}):|\d+[:(](\d{1,9})[()\d]* ?: error(?: C\d+)?:) *)");
   std::vector<CompilerMessage> messages;
   for (const std::string_view whole : splitLines(log)) {
     const std::string line(whole.substr(0, kLongestLogLine));
-    std::smatch match;
-    if (!std::regex_search(line, match, start)) continue;
-    messages.push_back({std::stoi(match[match[1].matched ? 1 : 2]) - linesBeforeBody, match.suffix()});
+    const std::optional<Match> match = start.matchAt(line);
+    if (!match) continue;
+    const std::string number((*match)[(*match)[1].empty() ? 2 : 1]);
+    messages.push_back({std::stoi(number) - linesBeforeBody, line.substr(match->end)});
   }
   if (messages.empty()) messages.push_back({0, std::string(log)});
   return messages;

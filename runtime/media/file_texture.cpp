@@ -69,7 +69,7 @@ gl::Texture uploadChannel(const gl::Device& device, const DiskCache& cache, cons
   std::string texels;
   for (int face = 0; face < std::ssize(faces); ++face) {
     texture.upload(faces[face].texels.data(), face);
-    if (device.isSoftware)
+    if (device.isSoftware && texture.layout().hasMipmaps)
       texels.append(reinterpret_cast<const char*>(faces[face].texels.data()), faces[face].texels.size());
   }
   gl::makeMipmaps(device, cache, texture, texels);
