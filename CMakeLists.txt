@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(mainimage VERSION 0.1.0 DESCRIPTION "A ShaderToy-compatible shader runtime and player" LANGUAGES C CXX)
 
 option(MAINIMAGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(MAINIMAGE_LIBRARY "Build the library for embedding" OFF)
 option(MAINIMAGE_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

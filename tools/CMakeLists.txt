@@ -15,5 +15,5 @@ target_compile_definitions(mainimage PRIVATE MAINIMAGE_VERSION="${PROJECT_VERSIO
 # CLI11 is slow to compile and has no hot path, so it is compiled once and lightly.
 target_compile_options(mainimage PRIVATE $<$<CONFIG:Release>:-Og>)
 set_target_properties(mainimage PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD ON UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
 mainimage_link_parts()

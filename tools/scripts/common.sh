@@ -28,7 +28,7 @@ install_packages() {
 configure() {
   local first_time=()
   if [[ ! -f $root/build/build.ninja && ! -f $root/build/Makefile ]]; then
-    first_time=(-G Ninja -DMAINIMAGE_TESTS=OFF)
+    first_time=(-G Ninja -DCMAKE_UNITY_BUILD=ON -DMAINIMAGE_TESTS=OFF)
     command -v ccache >/dev/null && first_time+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
   elif (($# == 0)); then
     return
