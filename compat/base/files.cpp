@@ -113,4 +113,8 @@ fs::path dataFolder() {
   return xdgFolder("XDG_DATA_HOME", ".local/share");
 }
 
+fs::path stateFolder() {
+  return xdgFolder("XDG_STATE_HOME", ".local/state");
+}
+
 }  // namespace mainimage

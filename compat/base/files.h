@@ -45,5 +45,6 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes);
 /// Our own XDG folders, which may not exist yet. Empty where the user has no home.
 [[nodiscard]] std::filesystem::path cacheFolder();
 [[nodiscard]] std::filesystem::path dataFolder();
+[[nodiscard]] std::filesystem::path stateFolder();
 
 }  // namespace mainimage
