@@ -21,6 +21,9 @@ function(mainimage_flags target)
                                            $<$<BOOL:${MAINIMAGE_WERROR}>:-Werror>)
   # GCC 12 sees overlaps in std::string's concatenation that are not there (its bug 105329).
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  if(CMAKE_UNITY_BUILD) # GCC takes the files of a unit for headers, in which private types would be a fault.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  endif()
 endfunction()
 
 # A sub-folder that alone needs a library says so in a Libraries.cmake of its own.
