@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from browser import Drawing, draw_in_chromium, virtual_display
-from common import argument_parser
+from browser import Drawing, draw_in_chromium
+from common import argument_parser, virtual_display
 
 WIDTH, HEIGHT, START, FRAMES = 128, 72, 3, 2
 

@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from browser import draw_in_chromium, virtual_display
-from common import ROOT, Cost, argument_parser, corpus_files, cost_of
+from browser import draw_in_chromium
+from common import ROOT, Cost, argument_parser, corpus_files, cost_of, virtual_display
 
 LIGHT_SHADERS = {
     "gradient": "vec2 uv = p / iResolution.xy; o.rgb = .5 + .5 * cos(iTime + uv.xyx + vec3(0, 2, 4));",

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from common import ROOT, argument_parser, cost_of
+from common import ROOT, argument_parser, cost_of, running, virtual_display
 
 WIDTH, HEIGHT = 320, 180
 BITS = 10
@@ -22,19 +22,10 @@ SHOW_VIDEO = "void mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, p / iR
 
 
 @contextlib.contextmanager
-def running(command: list[str]) -> Iterator["subprocess.Popen[bytes]"]:
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-        try:
-            yield child
-        finally:
-            child.terminate()
-
-
-@contextlib.contextmanager
 def watching(command: list[str], size: int) -> Iterator[list[tuple[float, bytes]]]:
     """Gives a growing list of the command's output, in pieces of that size with the time each came."""
     pieces: list[tuple[float, bytes]] = []
-    with running(command) as child:
+    with running(command, quiet=True) as child:
         def collect() -> None:
             while child.stdout and len(piece := child.stdout.read(size)) == size:
                 pieces.append((time.perf_counter(), piece))
@@ -129,16 +120,13 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as servers:
         folder = Path(scratch)
-        os.environ.pop("WAYLAND_DISPLAY", None)
         os.environ.update(HOME=scratch, PULSE_RUNTIME_PATH=scratch, PULSE_SERVER=f"unix:{scratch}/socket",
                           SDL_AUDIODRIVER="pulseaudio", DBUS_SESSION_BUS_ADDRESS=f"unix:path={scratch}/no-bus")
-        display = servers.enter_context(
-            running(["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", f"{WIDTH}x{HEIGHT}x24"])).stdout
-        os.environ["DISPLAY"] = f":{int(display.readline()) if display else 0}"
+        servers.enter_context(virtual_display(WIDTH, HEIGHT))
         servers.enter_context(running([
             "pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", "-L",
             "module-null-sink sink_name=out norewinds=1", "-L",
-            f"module-native-protocol-unix auth-anonymous=1 socket={scratch}/socket"]))
+            f"module-native-protocol-unix auth-anonymous=1 socket={scratch}/socket"], quiet=True))
         wait_for((folder / "socket").exists)
 
         time_first_sound(args.program, folder)

@@ -1,30 +1,14 @@
 #!/usr/bin/python3
-"""What the window costs while a shader is still, how soon a saved file shows, and whether compiling stalls it.
-
-It starts an Xvfb of its own and reads the screen from the file that Xvfb keeps it in.
-"""
+"""What the window costs while a shader is still, how soon a saved file shows, and whether compiling stalls it."""
 import os
 import statistics
-import struct
-import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from common import argument_parser
+from common import Screen, argument_parser, running, virtual_display
 
 WIDTH, HEIGHT = 960, 540
-
-
-@contextmanager
-def running(command: list[str]) -> Iterator["subprocess.Popen[bytes]"]:
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
 
 
 def save_shader(path: Path, grey: int, blue: str = "0", statements: str = "") -> None:
@@ -34,20 +18,16 @@ def save_shader(path: Path, grey: int, blue: str = "0", statements: str = "") ->
     draft.rename(path)
 
 
-def wait_for_grey(screen: Path, grey: int) -> float:
-    """Until the middle of the screen, an XWD file, has that much green. Gives the longest time that it stood still."""
+def wait_for_grey(screen: Screen, grey: int) -> float:
+    """Until the middle of the screen has that much green. Gives the longest time that it stood still."""
     start = changed = time.monotonic()
     longest, last = 0.0, b""
-    with open(screen, "rb", buffering=0) as file:
-        header = struct.unpack(">25I", file.read(100))
-        header_bytes, row_bytes, colors = header[0], header[12], header[19]
-        middle = header_bytes + 12 * colors + HEIGHT // 2 * row_bytes + WIDTH // 2 * 4
-        while (now := time.monotonic()) < start + 40:
-            if (pixel := os.pread(file.fileno(), 3, middle)) != last:
-                longest, changed, last = max(longest, now - changed), now, pixel
-            if pixel[1] == grey:
-                return longest
-            time.sleep(0.001)
+    while (now := time.monotonic()) < start + 40:
+        if (pixel := screen.middle()) != last:
+            longest, changed, last = max(longest, now - changed), now, pixel
+        if pixel[1] == grey:
+            return longest
+        time.sleep(0.001)
     raise TimeoutError(f"the window never showed {grey}")
 
 
@@ -56,7 +36,7 @@ def cpu_seconds(pid: int) -> float:
     return time.clock_gettime((~pid << 3) | 2)
 
 
-def reload_milliseconds(shader: Path, screen: Path, greys: range) -> list[float]:
+def reload_milliseconds(shader: Path, screen: Screen, greys: range) -> list[float]:
     times = []
     for grey in greys:
         time.sleep(0.1)
@@ -67,7 +47,7 @@ def reload_milliseconds(shader: Path, screen: Path, greys: range) -> list[float]
     return times
 
 
-def report_slow_compile(shader: Path, screen: Path) -> None:
+def report_slow_compile(shader: Path, screen: Screen) -> None:
     """Swaps a moving picture for one with much code that never runs."""
     counter = "iFrame % 256"
     save_shader(shader, 100, counter)
@@ -84,12 +64,9 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--seconds", type=float, default=20, help="how long to watch the still shader")
     options = parser.parse_args()
-    xvfb = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir"]
-    with tempfile.TemporaryDirectory() as folder, running([*xvfb, folder]) as server:
-        assert server.stdout
-        os.environ.pop("WAYLAND_DISPLAY", None)
-        os.environ.update(DISPLAY=":" + server.stdout.readline().decode().strip(), XDG_CACHE_HOME=folder)
-        shader, screen = Path(folder, "still.glsl"), Path(folder, "Xvfb_screen0")
+    with tempfile.TemporaryDirectory() as folder, virtual_display(WIDTH, HEIGHT) as screen:
+        os.environ["XDG_CACHE_HOME"] = folder
+        shader = Path(folder, "still.glsl")
         save_shader(shader, 1)
         with running([options.program, "play", str(shader), "--size", f"{WIDTH}x{HEIGHT}"]) as player:
             wait_for_grey(screen, 1)
