@@ -69,7 +69,8 @@ void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
   std::vector<const Pass*> started;
   for (const Pass& pass : shader.passes) {
     try {
-      TranslatedPass translated = translate(shader, pass, options.cache);
+      TranslatedPass translated =
+          options.translator ? options.translator(shader, pass) : translate(shader, pass, options.cache);
       gl::ScreenProgram program = startProgram(compiled, pass, translated, options, stage);
       compiled.passes.push_back({std::move(translated), std::move(program)});
       started.push_back(&pass);

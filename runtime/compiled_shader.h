@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <set>
 #include <vector>
@@ -25,6 +26,8 @@ struct CompileOptions {
   bool keepFloatImage = false;    // For looking at the Image pass's values before they become bytes.
   /// Falls back on fragment shaders if compute shaders draw another picture. See compute_probe.h.
   bool probesCompute = false;
+  /// Takes the place of `translate`, for experiments on a shader.
+  std::function<TranslatedPass(const Shader&, const Pass&)> translator;
 };
 
 struct BoundUniform {

@@ -5,13 +5,13 @@
 
 namespace mainimage::glsl {
 
-void addMissingReturns(const Program& program, Edits& edits) {
+void addMissingReturns(const Program& program, Edits& edits, Unset unset) {
   for (const Function& function : program.functions) {
     if (function.body == kNone) continue;
     const Statement& body = program.statements[function.body];
     if (!body.children.empty() && program.statements[body.children.back()].kind == StatementKind::Return)
       continue;
-    const std::string zero = zeroValue(program, function.returnType);
+    const std::string zero = zeroValue(program, function.returnType, unset);
     if (!zero.empty()) edits.insertBefore(body.tokens.last, fmt::format("return {};", zero));
   }
 }

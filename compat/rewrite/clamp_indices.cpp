@@ -3,17 +3,36 @@
 #include "compat/rewrite/rewrites.h"
 
 namespace mainimage::glsl {
+namespace {
+
+/// The length of what `expression` indexes, if its index could be out of range; or kNone.
+int lengthToKeepWithin(const Program& program, const Expression& expression) {
+  if (expression.kind != ExpressionKind::Index) return kNone;
+  const Expression& index = program.operand(expression, 1);
+  const bool isInteger = index.type == Type{Base::Int} || index.type == Type{Base::Uint};
+  return isInteger && !index.isConstant ? program.operand(expression, 0).type.length() : kNone;
+}
+
+}  // namespace
 
 void clampIndices(const Program& program, Edits& edits) {
   for (const Expression& expression : program.expressions) {
-    if (expression.kind != ExpressionKind::Index) continue;
-    const Expression& index = program.operand(expression, 1);
-    const int length = program.operand(expression, 0).type.length();
-    const bool isUnsigned = index.type == Type{Base::Uint};
-    if (index.isConstant || length == kNone || (!isUnsigned && index.type != Type{Base::Int})) continue;
+    const int length = lengthToKeepWithin(program, expression);
+    if (length == kNone) continue;
+    const bool isUnsigned = program.operand(expression, 1).type == Type{Base::Uint};
     edits.insertAfter(expression.keyToken, "clamp((");
     edits.insertBefore(expression.tokens.last,
                        fmt::format("), 0{1}, {0}{1})", length - 1, isUnsigned ? "u" : ""));
+  }
+}
+
+void wrapIndices(const Program& program, Edits& edits) {
+  for (const Expression& expression : program.expressions) {
+    const int length = lengthToKeepWithin(program, expression);
+    if (length == kNone) continue;
+    // Adding the length first takes -1 to the last element.
+    edits.insertAfter(expression.keyToken, "(uint((");
+    edits.insertBefore(expression.tokens.last, fmt::format(")) + {0}u) % {0}u", length));
   }
 }
 

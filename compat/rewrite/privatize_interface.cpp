@@ -3,7 +3,7 @@
 
 namespace mainimage::glsl {
 
-void privatizeInterface(const Program& program, Edits& edits) {
+void privatizeInterface(const Program& program, Edits& edits, Unset unset) {
   int depth = 0;  // Within brackets, these words qualify parameters.
   for (int index = 0; index < std::ssize(program.tokens); ++index) {
     const Token& token = program.tokens[index];
@@ -14,7 +14,8 @@ void privatizeInterface(const Program& program, Edits& edits) {
     if (variable.storage == Storage::Uniform && variable.initializer != kNone)
       edits.erase({variable.declarator.last + 1, program.expressions[variable.initializer].tokens.last});
     if (variable.storage != Storage::Input && variable.storage != Storage::Output) continue;
-    const std::string zero = zeroValue(program, variable.type);
+    const std::string zero =
+        zeroValue(program, variable.type, variable.storage == Storage::Output ? unset : Unset::Zero);
     if (!zero.empty() && variable.initializer == kNone)
       edits.insertAfter(variable.declarator.last, "= " + zero);
   }

@@ -6,25 +6,32 @@
 
 #include "compat/glsl/program.h"
 #include "compat/rewrite/edits.h"
+#include "compat/rewrite/guarantees.h"
 
 namespace mainimage::glsl {
 
 /// float a, b[2];   ->   float a = 0.0, b[2] = float[2](0.0, 0.0);
-void zeroVariables(const Program& program, Edits& edits);
+void zeroVariables(const Program& program, Edits& edits, Unset unset = Unset::Zero);
 
 /// float a[999];   ->   float a[999]; for (int i = 0; i < 999; ++i) a[i] = 0.0;
 ///
 /// NVIDIA refuses a long list of zeros. For globals, returns the functions to call first.
-[[nodiscard]] std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits);
+[[nodiscard]] std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits,
+                                                      Unset unset = Unset::Zero);
 
 /// void f(out vec2 p) { ... }   ->   void f(out vec2 p) { p = vec2(0); ... }
-void zeroOutParameters(const Program& program, Edits& edits);
+void zeroOutParameters(const Program& program, Edits& edits, Unset unset = Unset::Zero);
 
 /// float f() { if (c) return 1.; }   ->   float f() { if (c) return 1.; return 0.0; }
-void addMissingReturns(const Program& program, Edits& edits);
+void addMissingReturns(const Program& program, Edits& edits, Unset unset = Unset::Zero);
 
 /// a[i]   ->   a[clamp((i), 0, 2)]
 void clampIndices(const Program& program, Edits& edits);
+
+/// a[i]   ->   a[uint(i) % 3u]
+///
+/// In place of clampIndices, to make an index that is out of range show without harming a driver.
+void wrapIndices(const Program& program, Edits& edits);
 
 /// smoothstep(1., 0., .25)   ->   float(0.0)
 void foldUndefinedConstants(const Program& program, Edits& edits);
@@ -52,7 +59,7 @@ void updateOldSpellings(const Program& program, Edits& edits);
 /// in vec2 uv; uniform float a = 1.;   ->   vec2 uv = vec2(0); uniform float a;
 ///
 /// For a whole fragment or vertex shader, whose inputs and outputs we then fill and read ourselves.
-void privatizeInterface(const Program& program, Edits& edits);
+void privatizeInterface(const Program& program, Edits& edits, Unset unset = Unset::Zero);
 
 /// float a = iTime, b;   ->   float a = 0.0; void mi_init0() { a = iTime; } float b;
 ///

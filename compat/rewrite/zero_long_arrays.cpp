@@ -5,12 +5,12 @@
 
 namespace mainimage::glsl {
 
-std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits) {
+std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits, Unset unset) {
   std::vector<std::string> functions;
   for (const Variable& variable : program.variables) {
     if (!isZeroedByLoop(variable) || variable.storage == Storage::Parameter || variable.initializer != kNone)
       continue;
-    std::string clearing = zeroingStatement(program, variable);
+    std::string clearing = zeroingStatement(program, variable, unset);
     if (variable.storage == Storage::Global) {
       functions.push_back(fmt::format("mi_clear{}", variable.declarator.first));
       clearing = fmt::format("void {}() {{ {} }}", functions.back(), clearing);

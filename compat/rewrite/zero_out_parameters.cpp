@@ -3,13 +3,14 @@
 
 namespace mainimage::glsl {
 
-void zeroOutParameters(const Program& program, Edits& edits) {
+void zeroOutParameters(const Program& program, Edits& edits, Unset unset) {
   for (const Function& function : program.functions) {
     if (function.body == kNone) continue;
     for (const int index : function.parameters) {
       const Variable& parameter = program.variables[index];
       if (parameter.direction != Direction::Out || parameter.name.empty()) continue;
-      edits.insertAfter(program.statements[function.body].tokens.first, zeroingStatement(program, parameter));
+      edits.insertAfter(program.statements[function.body].tokens.first,
+                        zeroingStatement(program, parameter, unset));
     }
   }
 }

@@ -10,8 +10,9 @@
 
 namespace mainimage::glsl {
 
-std::string zeroValue(const Program& program, const Type& type) {
+std::string zeroValue(const Program& program, const Type& type, Unset unset) {
   if (program.componentCount(type) == 0) return "";
+  if (type.isNumeric() && unset == Unset::Garbage) return keywordOf(type) + "(13.37)";
   if (type.isScalar()) return spellLiteral({type.base, 0});
   if (type.isNumeric()) return keywordOf(type) + "(0)";
 
@@ -23,13 +24,13 @@ std::string zeroValue(const Program& program, const Type& type) {
     return !part.empty();
   };
   if (type.isArray()) {
-    const std::string element = zeroValue(program, type.element());
+    const std::string element = zeroValue(program, type.element(), unset);
     for (int i = 0; i < type.arraySize; ++i) {
       if (!append(element)) return "";
     }
   } else {
     for (const Field& field : program.structs[type.structure].fields) {
-      if (!append(zeroValue(program, field.type))) return "";
+      if (!append(zeroValue(program, field.type, unset))) return "";
     }
   }
   return fmt::format("{}({})", spellType(program, type), parts);
@@ -42,9 +43,9 @@ bool isZeroedByLoop(const Variable& variable) {
          (storage == Storage::Global || storage == Storage::Local || storage == Storage::Parameter);
 }
 
-std::string zeroingStatement(const Program& program, const Variable& variable) {
+std::string zeroingStatement(const Program& program, const Variable& variable, Unset unset) {
   const bool loops = isZeroedByLoop(variable);
-  const std::string zero = zeroValue(program, loops ? variable.type.element() : variable.type);
+  const std::string zero = zeroValue(program, loops ? variable.type.element() : variable.type, unset);
   if (zero.empty()) return "";
   if (!loops) return fmt::format("{} = {};", driverName(variable), zero);
   return fmt::format("for (int mi_i = 0; mi_i < {}; ++mi_i) {}[mi_i] = {};", variable.type.arraySize,

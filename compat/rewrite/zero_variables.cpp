@@ -4,12 +4,12 @@
 
 namespace mainimage::glsl {
 
-void zeroVariables(const Program& program, Edits& edits) {
+void zeroVariables(const Program& program, Edits& edits, Unset unset) {
   for (const Variable& variable : program.variables) {
     const bool isPrivate = variable.storage == Storage::Global || variable.storage == Storage::Local ||
                            variable.storage == Storage::LoopVariable;
     if (!isPrivate || variable.isConst || variable.initializer != kNone || isZeroedByLoop(variable)) continue;
-    const std::string zero = zeroValue(program, variable.type);
+    const std::string zero = zeroValue(program, variable.type, unset);
     if (!zero.empty()) edits.insertAfter(variable.declarator.last, "= " + zero);
   }
   // A zero needs its struct's name.

@@ -88,20 +88,22 @@ void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& pr
 
 /// Appends the rewritten program to `translated`. Returns the functions to call before its entry point.
 std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Program& program, int entry,
-                                     bool isHosted) {
+                                     bool isHosted, const TranslateOptions& options) {
+  const glsl::Unset unset = options.guarantees.unset;
   glsl::Edits edits(program);
+  if (options.rewrite) options.rewrite(program, edits);
   dropPrecisions(program, edits);
   dropUncalledPrototypes(program, edits);
   nameParameters(program, edits);
   updateOldSpellings(program, edits);
-  zeroVariables(program, edits);
-  zeroOutParameters(program, edits);
-  addMissingReturns(program, edits);
-  clampIndices(program, edits);
-  foldUndefinedConstants(program, edits);
+  zeroVariables(program, edits, unset);
+  zeroOutParameters(program, edits, unset);
+  addMissingReturns(program, edits, unset);
+  (options.guarantees.clampsIndices ? glsl::clampIndices : glsl::wrapIndices)(program, edits);
+  if (options.guarantees.foldsUndefinedConstants) foldUndefinedConstants(program, edits);
   wrapFragmentOnlyCode(program, edits);
-  if (isHosted) privatizeInterface(program, edits);
-  std::vector<std::string> initializers = zeroLongArrays(program, edits);
+  if (isHosted) privatizeInterface(program, edits, unset);
+  std::vector<std::string> initializers = zeroLongArrays(program, edits, unset);
   std::ranges::move(deferGlobalInitializers(program, edits), std::back_inserter(initializers));
 
   const glsl::PrintedCode printed = edits.print();
@@ -112,7 +114,8 @@ std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Pro
   return initializers;
 }
 
-TranslatedPass translateSitePass(const Pass& pass, const std::vector<const CodePiece*>& pieces) {
+TranslatedPass translateSitePass(const Pass& pass, const std::vector<const CodePiece*>& pieces,
+                                 const TranslateOptions& options) {
   const std::string prelude = preludeOf(pass);
   std::vector<std::string_view> texts = textsOf(prelude, pieces, 0, pieces.size());
   const auto parse = [&] {
@@ -129,18 +132,19 @@ TranslatedPass translateSitePass(const Pass& pass, const std::vector<const CodeP
                           fmt::format("the code does not define {}", entrySignature(pass.kind)), {});
   }
   TranslatedPass translated;
-  const std::vector<std::string> initializers = rewriteInto(translated, program, entry, false);
+  const std::vector<std::string> initializers = rewriteInto(translated, program, entry, false, options);
   translated.body += shadeFunction(program.functions[entry], pass.kind, initializers);
   return translated;
 }
 
-TranslatedPass translateHostedPass(const Pass& pass, const std::vector<const CodePiece*>& pieces) {
+TranslatedPass translateHostedPass(const Pass& pass, const std::vector<const CodePiece*>& pieces,
+                                   const TranslateOptions& options) {
   const std::string prelude = preludeOf(pass);
   const std::size_t firstOfVertex = pieces.size() - pass.host->vertex.size();
   TranslatedPass translated;
   const auto addStage = [&](std::size_t first, std::size_t end, StageKind kind) {
     HostedStage stage = parseHostedStage(textsOf(prelude, pieces, first, end), kind);
-    stage.initializers = rewriteInto(translated, stage.program, stage.entry, true);
+    stage.initializers = rewriteInto(translated, stage.program, stage.entry, true, options);
     return stage;
   };
   std::optional<HostedStage> vertex;
@@ -155,16 +159,21 @@ TranslatedPass translateHostedPass(const Pass& pass, const std::vector<const Cod
 
 }  // namespace
 
-TranslatedPass translate(const Shader& shader, const Pass& pass) {
+TranslatedPass translate(const Shader& shader, const Pass& pass, const TranslateOptions& options) {
   if (!shader.faults.empty()) throw ShaderError(shader.faults);
   try {
-    return (pass.host ? translateHostedPass : translateSitePass)(pass, piecesOf(shader, pass));
+    return (pass.host ? translateHostedPass : translateSitePass)(pass, piecesOf(shader, pass), options);
   } catch (const glsl::CodeError& error) {
     throw ShaderError({{.id = error.id,
                         .message = error.what(),
                         .pass = nameOf(pass),
                         .location = locate(shader, pass, error.place)}});
   }
+}
+
+void wrapShade(TranslatedPass& translated, std::string_view inner, std::string_view code) {
+  constexpr std::string_view kName = "mi_shade";
+  translated.body.replace(translated.body.rfind(fmt::format("{}(", kName)), kName.size(), inner).append(code);
 }
 
 std::vector<const CodePiece*> piecesOf(const Shader& shader, const Pass& pass) {

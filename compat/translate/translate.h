@@ -1,13 +1,20 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "compat/base/disk_cache.h"
 #include "compat/glsl/token.h"
+#include "compat/rewrite/guarantees.h"
 #include "compat/shader.h"
 
 namespace mainimage {
+
+namespace glsl {
+struct Program;
+class Edits;
+}  // namespace glsl
 
 /// A uniform that the author declared.
 struct DeclaredUniform {
@@ -36,8 +43,19 @@ struct TranslatedPass {
   std::vector<DeclaredUniform> uniforms;
 };
 
+/// For experiments on a shader. The defaults give the site's picture.
+struct TranslateOptions {
+  glsl::Guarantees guarantees;
+  /// One more rewrite, for each stage. It runs before the others.
+  std::function<void(const glsl::Program&, glsl::Edits&)> rewrite;
+};
+
 /// Needs no GL, and is safe to call from any thread. Throws ShaderError.
-[[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass);
+[[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass,
+                                       const TranslateOptions& options = {});
+
+/// Renames `mi_shade` to `inner` and appends `code`, which defines a new mi_shade that calls it.
+void wrapShade(TranslatedPass& translated, std::string_view inner, std::string_view code);
 
 /// The same, remembered by content and by the version of the translator.
 [[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache);

@@ -7,7 +7,7 @@
 
 namespace mainimage {
 
-enum ExitStatus : int { kSuccess = 0, kShaderFailed = 1, kBadInput = 2 };
+enum ExitStatus : int { kSuccess = 0, kShaderFailed = 1, kBadInput = 2, kInconclusive = 3 };
 
 /// Runs a command whose options have been parsed, and gives the exit status. It may throw Error.
 using Runner = std::function<int()>;
@@ -18,6 +18,9 @@ Runner defineRender(CLI::App& command);
 Runner defineCheck(CLI::App& command);
 Runner defineFetch(CLI::App& command);
 Runner definePort(CLI::App& command);
+Runner defineCompare(CLI::App& command);
+Runner defineKiosk(CLI::App& command);
+Runner defineRemote(CLI::App& command);
 Runner defineBench(CLI::App& command);
 
 [[nodiscard]] ExitStatus statusOf(const Error& error);
