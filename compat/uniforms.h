@@ -25,7 +25,8 @@ enum class Meaning {
   ChannelLoaded,
   AllChannelSizes,
   AllChannelSeconds,
-  Pointer,  // The hover, in pixels from the bottom left.
+  Pointer,   // The hover, in pixels from the bottom left.
+  CubeFace,  // From 0 to 5, in a Cubemap pass.
   Formula,
   PerFrame,
 };

@@ -77,6 +77,9 @@ bool Renderer::run(const Step& step, const FrameInput& input) {
     gl::upload(compiled.uniforms[i].active, inputs.uniforms[i]);
   for (int face = 0; face < destination.layout().faceCount(); ++face) {
     compiled.program.set("mi_face", {1.0 * face});
+    for (const BoundUniform& uniform : compiled.uniforms) {
+      if (uniform.binding.meaning == Meaning::CubeFace) gl::upload(uniform.active, std::array{1.0 * face});
+    }
     canvas_.paint(compiled.program, destination, face);
   }
   target.finishDrawing(step.alternates);
@@ -93,6 +96,7 @@ TextureState Renderer::textureOf(const Step& step, int index, const FrameInput& 
   if (const LiveFrame* frame = findLive(input.live, channel))
     return inputTextures_.live(sourceOf(channel), *frame, channel.sampler);
   if (const auto& file = shader_->passes[step.pass].files[index]) return {file.get()};
+  if (channel.kind == ChannelKind::Unbound && lent_[index].texture != nullptr) return lent_[index];
   return inputTextures_.unbound(samplerTypeOf(channel.kind));
 }
 
@@ -111,6 +115,8 @@ PassFacts Renderer::factsOf(const Step& step, const FrameInput& input) const {
       facts.channels[i] = {.size = {kKeyCount, 3, 1}, .isLoaded = true};
     } else if (const LiveFrame* frame = findLive(input.live, channel)) {
       facts.channels[i] = {sizeOf({frame->picture->size}), frame->seconds, true};
+    } else if (channel.kind == ChannelKind::Unbound && lent_[i].texture != nullptr) {
+      facts.channels[i] = {.size = sizeOf(lent_[i].texture->layout()), .isLoaded = true};
     } else if (file) {
       facts.channels[i].isLoaded = true;
       if (channel.kind != ChannelKind::CubemapFile) facts.channels[i].size = sizeOf(file->layout());

@@ -35,6 +35,8 @@ class Renderer {
   void rewind();
   /// Goes on with other code, keeping the buffers.
   void replace(std::shared_ptr<const CompiledShader> shader);
+  /// Shows `texture` on the unbound channels of that index, with contents that count as new. Null ends that.
+  void lend(int index, const gl::Texture* texture) { lent_.at(index) = {texture, lent_[index].version + 1}; }
 
   /// RGBA8, with the bottom row first. Valid until the next call that is not const.
   [[nodiscard]] const gl::Texture& image() { return contentsOf(kImageTarget); }
@@ -66,6 +68,7 @@ class Renderer {
   Size size_;
   gl::Canvas canvas_;
   InputTextures inputTextures_;
+  std::array<TextureState, kChannelCount> lent_;
   std::array<Target, kTargetCount> targets_;
   std::array<std::optional<PassInputs>, kTargetCount> drawnFrom_;
   std::function<void(const Step&)> observer_;

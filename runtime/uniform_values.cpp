@@ -53,6 +53,7 @@ UniformValue valueOf(const UniformBinding& binding, const FrameInput& input, con
     case Meaning::ChannelSeconds: return {channel.seconds};
     case Meaning::ChannelLoaded: return {channel.isLoaded ? 1.0 : 0.0};
     case Meaning::Pointer: return {input.mouse.hover.x, input.mouse.hover.y};
+    case Meaning::CubeFace: break;  // The renderer sets it for each face.
     case Meaning::PerFrame: return valueAt(*binding.track, input.frame);
     case Meaning::Formula: {
       const Quantities quantities = quantitiesOf(input, pass);

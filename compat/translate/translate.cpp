@@ -4,34 +4,17 @@
 
 #include <algorithm>
 
-#include "compat/base/limits.h"
 #include "compat/glsl/builtins.h"
-#include "compat/parse/parse.h"
 #include "compat/rewrite/names.h"
 #include "compat/rewrite/rewrites.h"
 #include "compat/translate/entry_point.h"
 #include "compat/translate/hosted_entry.h"
-#include "compat/translate/prelude.h"
+#include "compat/translate/parse_pass.h"
 
 namespace mainimage {
 namespace {
 
 using glsl::kNone;
-
-/// The prelude, and the pieces from `first` up to `end`. Earlier ones are empty, so that all keep their
-/// numbers.
-std::vector<std::string_view> textsOf(const std::string& prelude, const std::vector<const CodePiece*>& pieces,
-                                      std::size_t first, std::size_t end) {
-  std::vector<std::string_view> texts(first + 1);
-  texts.front() = prelude;
-  std::size_t bytes = 0;
-  for (std::size_t i = first; i < end; ++i) bytes += texts.emplace_back(pieces[i]->text).size();
-  if (bytes > limits::kCodeBytes) {
-    throw glsl::CodeError("too-large",
-                          fmt::format("the code is over the limit of {} MiB", limits::kCodeBytes >> 20), {});
-  }
-  return texts;
-}
 
 std::set<int> functionsThatRun(const glsl::Program& program, int entry) {
   std::vector<int> roots = {entry};
@@ -91,7 +74,7 @@ std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Pro
                                      bool isHosted, const TranslateOptions& options) {
   const glsl::Unset unset = options.guarantees.unset;
   glsl::Edits edits(program);
-  if (options.rewrite) options.rewrite(program, edits);
+  if (options.firstRewrite) options.firstRewrite(program, edits);
   dropPrecisions(program, edits);
   dropUncalledPrototypes(program, edits);
   nameParameters(program, edits);
@@ -106,6 +89,8 @@ std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Pro
   std::vector<std::string> initializers = zeroLongArrays(program, edits, unset);
   std::ranges::move(deferGlobalInitializers(program, edits), std::back_inserter(initializers));
 
+  if (options.lastRewrite) options.lastRewrite(program, edits);
+
   const glsl::PrintedCode printed = edits.print();
   translated.body += printed.text;
   translated.lines.insert(translated.lines.end(), printed.lines.begin(), printed.lines.end());
@@ -114,60 +99,32 @@ std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Pro
   return initializers;
 }
 
-TranslatedPass translateSitePass(const Pass& pass, const std::vector<const CodePiece*>& pieces,
-                                 const TranslateOptions& options) {
-  const std::string prelude = preludeOf(pass);
-  std::vector<std::string_view> texts = textsOf(prelude, pieces, 0, pieces.size());
-  const auto parse = [&] {
-    return glsl::parse(glsl::preprocess(texts, sitePreprocessorOptions(pass.kind)), 1);
-  };
-  glsl::Program program = parse();
-  if (findEntryPoint(program, pass.kind) == kNone) {
-    texts.emplace_back(kOldFooter);
-    program = parse();
-  }
-  const int entry = findEntryPoint(program, pass.kind);
-  if (entry == kNone) {
-    throw glsl::CodeError("no-entry-point",
-                          fmt::format("the code does not define {}", entrySignature(pass.kind)), {});
-  }
+TranslatedPass translateStages(const Pass& pass, std::vector<HostedStage> stages,
+                               const TranslateOptions& options) {
   TranslatedPass translated;
-  const std::vector<std::string> initializers = rewriteInto(translated, program, entry, false, options);
-  translated.body += shadeFunction(program.functions[entry], pass.kind, initializers);
-  return translated;
-}
-
-TranslatedPass translateHostedPass(const Pass& pass, const std::vector<const CodePiece*>& pieces,
-                                   const TranslateOptions& options) {
-  const std::string prelude = preludeOf(pass);
-  const std::size_t firstOfVertex = pieces.size() - pass.host->vertex.size();
-  TranslatedPass translated;
-  const auto addStage = [&](std::size_t first, std::size_t end, StageKind kind) {
-    HostedStage stage = parseHostedStage(textsOf(prelude, pieces, first, end), kind);
-    stage.initializers = rewriteInto(translated, stage.program, stage.entry, true, options);
-    return stage;
+  const auto add = [&](HostedStage& stage) {
+    stage.initializers = rewriteInto(translated, stage.program, stage.entry, pass.host.has_value(), options);
   };
   std::optional<HostedStage> vertex;
-  if (!pass.host->vertex.empty()) {
-    vertex = addStage(firstOfVertex, pieces.size(), StageKind::Vertex);
+  if (stages.size() > 1) {
+    add(vertex.emplace(std::move(stages.back())));
     translated.body = glsl::withVertexNames(std::move(translated.body));
   }
-  const HostedStage fragment = addStage(0, firstOfVertex, StageKind::Fragment);
-  translated.body += hostedShadeFunction(*pass.host, fragment, vertex);
+  HostedStage& fragment = stages.front();
+  add(fragment);
+  translated.body +=
+      pass.host ? hostedShadeFunction(*pass.host, fragment, vertex)
+                : shadeFunction(fragment.program.functions[fragment.entry], pass.kind, fragment.initializers);
   return translated;
 }
 
 }  // namespace
 
 TranslatedPass translate(const Shader& shader, const Pass& pass, const TranslateOptions& options) {
-  if (!shader.faults.empty()) throw ShaderError(shader.faults);
   try {
-    return (pass.host ? translateHostedPass : translateSitePass)(pass, piecesOf(shader, pass), options);
+    return translateStages(pass, parseStages(shader, pass), options);
   } catch (const glsl::CodeError& error) {
-    throw ShaderError({{.id = error.id,
-                        .message = error.what(),
-                        .pass = nameOf(pass),
-                        .location = locate(shader, pass, error.place)}});
+    throw blameAuthor(error, shader, pass);
   }
 }
 

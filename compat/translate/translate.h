@@ -46,8 +46,9 @@ struct TranslatedPass {
 /// For experiments on a shader. The defaults give the site's picture.
 struct TranslateOptions {
   glsl::Guarantees guarantees;
-  /// One more rewrite, for each stage. It runs before the others.
-  std::function<void(const glsl::Program&, glsl::Edits&)> rewrite;
+  /// Further rewrites for each stage, to run before and after the usual ones.
+  std::function<void(const glsl::Program&, glsl::Edits&)> firstRewrite;
+  std::function<void(const glsl::Program&, glsl::Edits&)> lastRewrite;
 };
 
 /// Needs no GL, and is safe to call from any thread. Throws ShaderError.

@@ -25,6 +25,8 @@ class Texture {
  public:
   /// Throws SystemError if there is no memory for it.
   explicit Texture(const TextureLayout& layout);
+  /// Refers to a flat texture that someone else owns.
+  Texture(GLuint borrowed, Size size) : layout_{size}, object_(0), borrowed_(borrowed) {}
 
   /// Fills one face with tightly packed bytes, or with floats for a float format.
   void upload(const void* texels, int face = 0, int level = 0) const;
@@ -38,7 +40,7 @@ class Texture {
 
   [[nodiscard]] const TextureLayout& layout() const { return layout_; }
   [[nodiscard]] Size size() const { return layout_.size; }
-  [[nodiscard]] GLuint id() const { return object_.id(); }
+  [[nodiscard]] GLuint id() const { return borrowed_ != 0 ? borrowed_ : object_.id(); }
 
  private:
   [[nodiscard]] GLenum target() const;
@@ -46,6 +48,7 @@ class Texture {
 
   TextureLayout layout_;
   Object<Kind::Texture> object_;
+  GLuint borrowed_ = 0;
 };
 
 }  // namespace mainimage::gl
