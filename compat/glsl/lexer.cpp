@@ -22,6 +22,7 @@ Token Lexer::next() {
   skipSpace(token);
   skipContinuations();
   token.place = place_;
+  if (offset_ != kUnwritten) token.offset = offset_ + static_cast<int>(at_);
   if (atEnd()) {
     token.startsLine = true;
   } else if (isDigit(peek()) || (peek() == '.' && isDigit(peek(1)))) {

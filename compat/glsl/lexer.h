@@ -10,10 +10,14 @@ namespace mainimage::glsl {
 /// becomes a Stray token, since it is harmless under #if 0. The text must outlive the lexer.
 class Lexer {
  public:
-  Lexer(std::string_view text, int piece) : text_(text), place_{piece, 1} {}
+  /// `offset` is that of the text's first character, if the tokens are to have theirs.
+  Lexer(std::string_view text, int piece, int offset = kUnwritten)
+      : text_(text), place_{piece, 1}, offset_(offset) {}
 
   /// End tokens follow the last one for ever. Throws CodeError for a comment that never ends.
   Token next();
+  /// How much of the text has been read: up to the end of the last token.
+  [[nodiscard]] std::size_t position() const { return at_; }
 
  private:
   [[nodiscard]] std::size_t newlineLength(std::size_t at) const;
@@ -30,6 +34,7 @@ class Lexer {
   std::string_view text_;
   std::size_t at_ = 0;
   Place place_;
+  int offset_;
 };
 
 /// All tokens of `text`, without an End.

@@ -56,6 +56,10 @@ Token MacroExpander::next() {
   }
 }
 
+bool MacroExpander::isIdle() const {
+  return std::ranges::all_of(expansions_, [](const Expansion& each) { return each.reversed.empty(); });
+}
+
 Token MacroExpander::nextUnexpanded() {
   while (!expansions_.empty() && expansions_.back().reversed.empty()) {
     if (expansions_.back().macro) expansions_.back().macro->isExpanding = false;

@@ -36,6 +36,8 @@ class MacroExpander {
       : table_(table), source_(std::move(source)) {}
 
   Token next();
+  /// Whether all that was read from the source has been handed on.
+  [[nodiscard]] bool isIdle() const;
 
  private:
   struct Expansion {

@@ -76,7 +76,8 @@ class DirectiveReader {
   };
 
   void open(int piece, int lineOffset) {
-    lexer_ = Lexer(pieces_.empty() ? "" : pieces_[piece], piece);
+    if (piece > 0) offset_ += static_cast<int>(pieces_[piece - 1].size()) + 1;
+    lexer_ = Lexer(pieces_.empty() ? "" : pieces_[piece], piece, offset_);
     ahead_ = lexer_.next();
     table_.lineOffset = piece == options_.firstCountedPiece ? options_.firstLineNumber - 1 : lineOffset;
   }
@@ -181,22 +182,33 @@ class DirectiveReader {
   const PreprocessorOptions& options_;
   MacroTable& table_;
   Lexer lexer_{"", 0};
+  int offset_ = 0;  // Of the open piece.
   Token ahead_;
   std::vector<Condition> conditions_;
 };
 
 }  // namespace
 
-Tokens preprocess(std::span<const std::string_view> pieces, const PreprocessorOptions& options) {
+Tokens preprocess(std::span<const std::string_view> pieces, const PreprocessorOptions& options,
+                  PreprocessorTrace* trace) {
   MacroTable table;
   for (const auto& [name, body] : options.predefined) {
     table.macros[name] = std::make_shared<Macro>(Macro{.body = lex(body), .isPredefined = true});
   }
   DirectiveReader reader(pieces, options, table);
-  MacroExpander expander(table, [&] { return reader.next(); });
+  if (trace != nullptr) *trace = {{pieces.begin(), pieces.end()}};
+  PreprocessorTrace::Step step;
+  MacroExpander expander(table, [&] {
+    Token token = reader.next();
+    if (trace != nullptr && token.kind != TokenKind::End) step.read.push_back(token.offset);
+    return token;
+  });
   Tokens tokens;
   do {
     tokens.push_back(expander.next());
+    if (trace == nullptr) continue;
+    if (tokens.back().kind != TokenKind::End) step.made.push_back(tokens.back());
+    if (expander.isIdle() && !step.read.empty()) trace->steps.push_back(std::exchange(step, {}));
   } while (tokens.back().kind != TokenKind::End);
   return tokens;
 }

@@ -20,9 +20,21 @@ struct PreprocessorOptions {
   bool allowsRedefinition = false;  // Of any macro, as in HLSL.
 };
 
+/// How the text led to the tokens, for whoever edits the text.
+struct PreprocessorTrace {
+  /// One token that was passed on, or one outermost use of a macro.
+  struct Step {
+    std::vector<int> read;  // The offsets of the tokens as written.
+    Tokens made;
+  };
+
+  std::vector<std::string> pieces;
+  std::vector<Step> steps;  // They leave out directives, and what those switch off.
+};
+
 /// The pieces as one program with directives carried out and macros expanded, ending in an End token.
 /// #version, #extension and #pragma are dropped. Throws CodeError.
 [[nodiscard]] Tokens preprocess(std::span<const std::string_view> pieces,
-                                const PreprocessorOptions& options = {});
+                                const PreprocessorOptions& options = {}, PreprocessorTrace* trace = nullptr);
 
 }  // namespace mainimage::glsl

@@ -17,6 +17,8 @@ struct Place {
 
 enum class TokenKind : std::uint8_t { Name, Number, Symbol, Stray, End };
 
+constexpr int kUnwritten = -1;
+
 struct Token {
   std::string text;
   Place place;  // For a token out of a macro, where the macro was used.
@@ -24,6 +26,9 @@ struct Token {
   bool startsLine = false;
   bool followsSpace = false;
   bool staysUnexpanded = false;  // It named a macro inside that macro's own expansion.
+  /// Where it is spelled, counting through all pieces with one character between them. For a token out of a
+  /// macro, that is in the definition or in an argument. Nowhere, for one that the preprocessor made up.
+  int offset = kUnwritten;
 
   [[nodiscard]] bool is(std::string_view spelling) const { return text == spelling; }
 };

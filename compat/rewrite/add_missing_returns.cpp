@@ -5,9 +5,9 @@
 
 namespace mainimage::glsl {
 
-void addMissingReturns(const Program& program, Edits& edits, Unset unset) {
+void addMissingReturns(const Program& program, Edits& edits, Unset unset, const Spared& functions) {
   for (const Function& function : program.functions) {
-    if (function.body == kNone) continue;
+    if (function.body == kNone || isSpared(functions, &function - program.functions.data())) continue;
     const Statement& body = program.statements[function.body];
     if (!body.children.empty() && program.statements[body.children.back()].kind == StatementKind::Return)
       continue;

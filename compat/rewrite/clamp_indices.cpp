@@ -15,14 +15,16 @@ int lengthToKeepWithin(const Program& program, const Expression& expression) {
 
 }  // namespace
 
-void clampIndices(const Program& program, Edits& edits) {
+void clampIndices(const Program& program, Edits& edits, const Spared& expressions) {
   for (const Expression& expression : program.expressions) {
     const int length = lengthToKeepWithin(program, expression);
-    if (length == kNone) continue;
-    const bool isUnsigned = program.operand(expression, 1).type == Type{Base::Uint};
-    edits.insertAfter(expression.keyToken, "clamp((");
-    edits.insertBefore(expression.tokens.last,
-                       fmt::format("), 0{1}, {0}{1})", length - 1, isUnsigned ? "u" : ""));
+    if (length == kNone || isSpared(expressions, &expression - program.expressions.data())) continue;
+    const Expression& index = program.operand(expression, 1);
+    const bool isUnsigned = index.type == Type{Base::Uint};
+    const bool isList = index.kind == ExpressionKind::Binary && program.keyText(index) == ",";
+    edits.insertAfter(expression.keyToken, isList ? "clamp((" : "clamp(");
+    edits.insertBefore(expression.tokens.last, fmt::format("{2}, 0{1}, {0}{1})", length - 1,
+                                                           isUnsigned ? "u" : "", isList ? ")" : ""));
   }
 }
 

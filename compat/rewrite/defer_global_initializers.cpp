@@ -6,7 +6,7 @@
 
 namespace mainimage::glsl {
 
-std::vector<std::string> deferGlobalInitializers(const Program& program, Edits& edits) {
+std::vector<std::string> deferGlobalInitializers(const Program& program, Edits& edits, const char* prefix) {
   std::vector<std::string> functions;
   for (const Variable& variable : program.variables) {
     if (variable.storage != Storage::Global || variable.isConst || variable.initializer == kNone) continue;
@@ -14,7 +14,7 @@ std::vector<std::string> deferGlobalInitializers(const Program& program, Edits& 
     const std::string zero = zeroValue(program, variable.type);
     if (initializer.isConstant || zero.empty()) continue;
 
-    functions.push_back(fmt::format("mi_init{}", functions.size()));
+    functions.push_back(fmt::format("{}{}", prefix, functions.size()));
     edits.insertAfter(variable.declarator.last,
                       fmt::format("= {}; void {}() {{ {}", zero, functions.back(), driverName(variable)));
     edits.interruptDeclaration(variable, initializer.tokens.last + 1, "}");

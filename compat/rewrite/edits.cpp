@@ -33,6 +33,16 @@ void Edits::spend(const std::string& text, int token) {
   throw CodeError("too-large", "the variables are too large to be set to zero", program_.tokens[token].place);
 }
 
+TokenEdit Edits::at(int token) const {
+  const auto textIn = [&](const TextByToken& texts, const std::string& otherwise) {
+    const auto found = texts.find(token);
+    return found == texts.end() ? otherwise : found->second;
+  };
+  return {textIn(before_, ""),
+          textIn(replacements_, driverName(program_.roles[token], program_.tokens[token].text)),
+          textIn(after_, "")};
+}
+
 PrintedCode Edits::print() const {
   PrintedCode code;
   const auto append = [&](const TextByToken& texts, int token) {

@@ -14,6 +14,15 @@ struct PrintedCode {
   std::vector<Place> lines;
 };
 
+/// What becomes of one token.
+struct TokenEdit {
+  std::string before;
+  std::string text;
+  std::string after;
+
+  bool operator==(const TokenEdit&) const = default;
+};
+
 /// Changes to a program's tokens. Rewrites only add to these, so none sees another's work.
 class Edits {
  public:
@@ -26,6 +35,9 @@ class Edits {
   /// Ends a declaration at the ',' or ';' after `variable`, puts `text` there, and takes the list up again.
   void interruptDeclaration(const Variable& variable, int separator, const std::string& text);
   void erase(Span span) { replace(span, ""); }
+
+  /// With the names that print() gives.
+  [[nodiscard]] TokenEdit at(int token) const;
 
   /// The edited program, with a line for each line of the original that still has tokens.
   /// Every name of the program gets the prefix of its role; see names.h.

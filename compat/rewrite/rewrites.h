@@ -10,23 +10,34 @@
 
 namespace mainimage::glsl {
 
+/// For each entry of one of the program's lists, whether a rewrite may pass it over. Empty spares none.
+using Spared = std::vector<bool>;
+
+[[nodiscard]] inline bool isSpared(const Spared& spared, std::size_t index) {
+  return index < spared.size() && spared[index];
+}
+
 /// float a, b[2];   ->   float a = 0.0, b[2] = float[2](0.0, 0.0);
-void zeroVariables(const Program& program, Edits& edits, Unset unset = Unset::Zero);
+void zeroVariables(const Program& program, Edits& edits, Unset unset = Unset::Zero,
+                   const Spared& variables = {});
 
 /// float a[999];   ->   float a[999]; for (int i = 0; i < 999; ++i) a[i] = 0.0;
 ///
 /// NVIDIA refuses a long list of zeros. For globals, returns the functions to call first.
 [[nodiscard]] std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits,
-                                                      Unset unset = Unset::Zero);
+                                                      Unset unset = Unset::Zero,
+                                                      const Spared& variables = {});
 
 /// void f(out vec2 p) { ... }   ->   void f(out vec2 p) { p = vec2(0); ... }
-void zeroOutParameters(const Program& program, Edits& edits, Unset unset = Unset::Zero);
+void zeroOutParameters(const Program& program, Edits& edits, Unset unset = Unset::Zero,
+                       const Spared& variables = {});
 
 /// float f() { if (c) return 1.; }   ->   float f() { if (c) return 1.; return 0.0; }
-void addMissingReturns(const Program& program, Edits& edits, Unset unset = Unset::Zero);
+void addMissingReturns(const Program& program, Edits& edits, Unset unset = Unset::Zero,
+                       const Spared& functions = {});
 
-/// a[i]   ->   a[clamp((i), 0, 2)]
-void clampIndices(const Program& program, Edits& edits);
+/// a[i]   ->   a[clamp(i, 0, 2)]
+void clampIndices(const Program& program, Edits& edits, const Spared& expressions = {});
 
 /// a[i]   ->   a[uint(i) % 3u]
 ///
@@ -64,6 +75,7 @@ void privatizeInterface(const Program& program, Edits& edits, Unset unset = Unse
 /// float a = iTime, b;   ->   float a = 0.0; void mi_init0() { a = iTime; } float b;
 ///
 /// GLSL ES wants constants there, but the site once did not. Returns the functions to call first.
-[[nodiscard]] std::vector<std::string> deferGlobalInitializers(const Program& program, Edits& edits);
+[[nodiscard]] std::vector<std::string> deferGlobalInitializers(const Program& program, Edits& edits,
+                                                               const char* prefix = "mi_init");
 
 }  // namespace mainimage::glsl

@@ -5,9 +5,11 @@
 
 namespace mainimage::glsl {
 
-std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits, Unset unset) {
+std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits, Unset unset,
+                                        const Spared& variables) {
   std::vector<std::string> functions;
   for (const Variable& variable : program.variables) {
+    if (isSpared(variables, &variable - program.variables.data())) continue;
     if (!isZeroedByLoop(variable) || variable.storage == Storage::Parameter || variable.initializer != kNone)
       continue;
     std::string clearing = zeroingStatement(program, variable, unset);

@@ -3,12 +3,13 @@
 
 namespace mainimage::glsl {
 
-void zeroOutParameters(const Program& program, Edits& edits, Unset unset) {
+void zeroOutParameters(const Program& program, Edits& edits, Unset unset, const Spared& variables) {
   for (const Function& function : program.functions) {
     if (function.body == kNone) continue;
     for (const int index : function.parameters) {
       const Variable& parameter = program.variables[index];
-      if (parameter.direction != Direction::Out || parameter.name.empty()) continue;
+      if (parameter.direction != Direction::Out || parameter.name.empty() || isSpared(variables, index))
+        continue;
       edits.insertAfter(program.statements[function.body].tokens.first,
                         zeroingStatement(program, parameter, unset));
     }

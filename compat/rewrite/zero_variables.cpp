@@ -4,8 +4,9 @@
 
 namespace mainimage::glsl {
 
-void zeroVariables(const Program& program, Edits& edits, Unset unset) {
+void zeroVariables(const Program& program, Edits& edits, Unset unset, const Spared& variables) {
   for (const Variable& variable : program.variables) {
+    if (isSpared(variables, &variable - program.variables.data())) continue;
     const bool isPrivate = variable.storage == Storage::Global || variable.storage == Storage::Local ||
                            variable.storage == Storage::LoopVariable;
     if (!isPrivate || variable.isConst || variable.initializer != kNone || isZeroedByLoop(variable)) continue;
