@@ -19,9 +19,8 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def sources_of(unit: Path) -> list[Path]:
     """The files that one compiler call reads, which for CMake's own unity builds are several."""
-    if unit.parent.name == "Unity":
-        return [Path(name) for name in re.findall(r'#include "(.+)"', unit.read_text())]
-    return [unit] if unit.suffix == ".cpp" else []
+    names = re.findall(r'#include "(.+)"', unit.read_text()) if unit.parent.name == "Unity" else [str(unit)]
+    return [Path(name) for name in names if name.endswith(".cpp")]
 
 
 def tidy(unit: Path, sources: list[Path], command: str) -> bool:
@@ -29,7 +28,9 @@ def tidy(unit: Path, sources: list[Path], command: str) -> bool:
     words = shlex.split(command)
     # Without GCC's warnings and its precompiled header.
     flags = [word for word in words[1:words.index("-o")] if not re.search(r"^-W|^-include$|cmake_pch", word)]
-    folders = "|".join(("compat", "runtime", "player", "tools", "tests"))
+    # The bodies of templates that a unit does not use are the system's, and would double the time.
+    flags.append("-fdelayed-template-parsing")
+    folders = "|".join(("compat", "runtime", "library", "player", "tools", "tests"))
     run = subprocess.run(["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}",
                           f"--header-filter=^{ROOT}/({folders})/", str(unit), "--", *flags],
                          capture_output=True, text=True, check=False)
@@ -52,8 +53,9 @@ def main(build: Path, chosen: list[Path]) -> int:
         name = "-".join(folder.relative_to(ROOT).parts)
         return tidy(build / "tidy" / f"{name}.cpp", sources[folder], commands[folder])
 
+    largest_first = sorted(sources, key=lambda folder: -len(sources[folder]))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return int(not all(list(pool.map(tidy_folder, sources))))
+        return int(not all(list(pool.map(tidy_folder, largest_first))))
 
 
 if __name__ == "__main__":
