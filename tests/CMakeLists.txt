@@ -12,3 +12,7 @@ add_dependencies(mainimage_tests mainimage)
 mainimage_link_parts()
 
 gtest_discover_tests(mainimage_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+
+if(MAINIMAGE_FUZZ)
+  add_subdirectory(fuzz)
+endif()
