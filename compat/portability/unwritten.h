@@ -1,0 +1,35 @@
+// Finds what leans on WebGL's zeros: values that are read before they are written, and paths without a
+// return. It follows each component through branches, loops and calls.
+#pragma once
+
+#include <vector>
+
+#include "compat/glsl/program.h"
+
+namespace mainimage::glsl {
+
+struct UnwrittenRead {
+  int variable = kNone;    // A local, a global, an `out` parameter or a shader's output.
+  int expression = kNone;  // Where it is read; kNone if only the host reads it, as the pixel's colour.
+  bool isCertain = false;  // No path writes it first, and no condition guards the read.
+};
+
+struct Unwritten {
+  std::vector<UnwrittenRead> reads;  // One for each such variable, in the order of their declarations.
+  std::vector<int> missingReturns;   // Functions with a result that can reach their closing brace.
+};
+
+enum class Rigour {
+  /// For people. A value counts once it is computed with, not when it is only copied; a write through a
+  /// changing index fills all that the index can reach; functions that never run are left out.
+  Likely,
+  /// For rewrites: it never misses. Any read counts, and so does an `out` parameter that a path leaves
+  /// partly unwritten.
+  Sound,
+};
+
+/// `usesAlpha` says whether the host reads the fourth component of the colour that `entry` gives.
+[[nodiscard]] Unwritten findUnwritten(const Program& program, int entry, Rigour rigour,
+                                      bool usesAlpha = true);
+
+}  // namespace mainimage::glsl
