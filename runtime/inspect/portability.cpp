@@ -1,0 +1,67 @@
+#include "runtime/inspect/portability.h"
+
+#include <algorithm>
+
+#include "compat/translate/reference_compiler.h"
+#include "runtime/inspect/darkness.h"
+#include "runtime/inspect/loop_limit.h"
+#include "runtime/inspect/survey.h"
+#include "runtime/inspect/tour.h"
+#include "runtime/inspect/trials.h"
+
+namespace mainimage {
+namespace {
+
+// Frames for feedback to settle in. The short one is played many times over.
+constexpr int kLongLeadIn = 60;
+constexpr int kShortLeadIn = 4;
+
+// Stars and thin lines can slip between the pixels of a small picture.
+constexpr Size kSecondLook = {640, 360};
+
+}  // namespace
+
+Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, CompileOptions options,
+                               Size size) {
+  options.stage = Stage::Fragment;
+  CompileOptions asFloats = options;
+  asFloats.keepAlpha = asFloats.keepFloatImage = true;
+  const auto compiled = compileShader(device, shader, asFloats);
+  // Cube A has six million pixels, whatever the size.
+  const bool isCostly = std::ranges::count(compiled->plan.steps, kCubeTarget, &Step::target) > 0;
+  const bool settles = compiled->plan.carriesState() && !isCostly;
+  const std::vector<FrameInput> shortTour = tourOf(*compiled, size, settles ? kShortLeadIn : 1);
+  const std::vector<FrameInput> longTour = tourOf(*compiled, size, settles ? kLongLeadIn : 1);
+
+  Trials trials(*compiled, options, size);
+  Diagnostics findings = trials.judge(isCostly ? std::span<const FrameInput>() : shortTour);
+  const auto add = [&](const Diagnostics& more) {
+    findings.insert(findings.end(), more.begin(), more.end());
+  };
+  // A dialect's passes mostly share their code.
+  for (Diagnostic& refusal : compileAsWritten(shader, shader.passes.front())) {
+    refusal.severity = Severity::Warning;
+    findings.push_back(std::move(refusal));
+  }
+  if (const auto cut = findLoopCut(device, shader, options, size, shortTour))
+    findings.push_back(cut->diagnostic);
+  add(findEmptyChannels(*compiled, longTour.front()));
+
+  Survey survey = surveyShader(compiled, size, longTour);
+  if (!survey.nans.empty()) {
+    // NaN spreads, so the first tells all.
+    const NanSighting& nan = survey.nans.front();
+    const auto source =
+        isCostly ? std::nullopt : trials.traceNan(nan.step.target, std::span(longTour).first(nan.frame + 1));
+    add(explainNan(*compiled, nan, source));
+  }
+  if (survey.isBlackUntouched && survey.nans.empty() && size.area() < kSecondLook.area()) {
+    const Survey larger =
+        surveyShader(compiled, kSecondLook, tourOf(*compiled, kSecondLook, settles ? kShortLeadIn : 1));
+    survey.isBlackUntouched = larger.isBlackUntouched;
+  }
+  add(explainPicture(*compiled, survey, findings));
+  return findings;
+}
+
+}  // namespace mainimage

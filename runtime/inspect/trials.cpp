@@ -1,0 +1,174 @@
+#include "runtime/inspect/trials.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "compat/portability/find_suspects.h"
+#include "runtime/inspect/instrument.h"
+#include "runtime/inspect/tour.h"
+
+namespace mainimage {
+namespace {
+
+using glsl::Standing;
+
+constexpr std::size_t kMostCases = 1000;  // Of one search; more would slow the compiler too much.
+constexpr int kMostPlays = 64;
+constexpr int kTolerance = 3;             // Of 255.
+constexpr double kLeastSeenShare = .001;  // Fewer changed pixels make only a note.
+
+using Pictures = std::vector<std::vector<std::uint8_t>>;
+
+/// Of the moment that differs most.
+double shareOfChangedPixels(const Pictures& first, const Pictures& second) {
+  double most = 0;
+  for (std::size_t moment = 0; moment < first.size(); ++moment) {
+    const std::vector<std::uint8_t>& a = first[moment];
+    const std::vector<std::uint8_t>& b = second[moment];
+    double changed = 0;
+    for (std::size_t at = 0; at < a.size(); at += 4) {
+      const auto differs = [&](std::size_t i) { return std::abs(a[at + i] - b[at + i]) > kTolerance; };
+      changed += differs(0) || differs(1) || differs(2) ? 1 : 0;
+    }
+    most = std::max(most, 4 * changed / static_cast<double>(a.size()));
+  }
+  return most;
+}
+
+}  // namespace
+
+Trials::Trials(const CompiledShader& compiled, CompileOptions options, Size size)
+    : compiled_(compiled), options_(std::move(options)), size_(size) {
+  std::map<std::tuple<std::string, int, std::string>, int> numbers;
+  for (const Pass& pass : compiled.shader.passes) {
+    const std::vector<HostedStage> stages = parseStages(compiled.shader, pass);
+    for (const HostedStage& stage : stages) {
+      for (glsl::Suspect& suspect : findSuspects(compiled.shader, pass, stage)) {
+        Diagnostic diagnostic = diagnosticOf(suspect, compiled.shader, pass, stage.program);
+        const auto [entry, isNew] = numbers.try_emplace(
+            {diagnostic.location.file, diagnostic.location.line, diagnostic.message}, cases_.size());
+        if (isNew) cases_.push_back({diagnostic, suspect.standing, suspect.canMakeNan});
+        if (Case& known = cases_[entry->second]; suspect.standing < known.standing)
+          known = {std::move(diagnostic), suspect.standing, suspect.canMakeNan};
+        if (&stage == &stages.front()) suspects_[nameOf(pass)].push_back({std::move(suspect), entry->second});
+      }
+    }
+  }
+}
+
+Diagnostics Trials::judge(std::span<const FrameInput> frames) {
+  std::vector<int> open;
+  for (int i = 0; i < std::ssize(cases_) && open.size() < kMostCases && !frames.empty(); ++i) {
+    const Standing standing = cases_[i].standing;
+    if (standing == Standing::NoteUnlessShown || standing == Standing::NothingUnlessShown) open.push_back(i);
+  }
+  std::map<int, double> shares;  // By case.
+  bool isComplete = open.size() < kMostCases;
+  if (!open.empty()) {
+    Renderer renderer = prepare(open);
+    const auto picturesWith = [&](Group tried) {
+      Pictures pictures;
+      play(renderer, tried, frames, [&](std::size_t frame) {
+        if (frame + kTourMoments >= frames.size())
+          pictures.push_back(renderer.canvas().readBytes(renderer.image()));
+      });
+      return pictures;
+    };
+    // Most suspects are harmless, so a group is halved only if it changes the picture.
+    const Pictures usual = picturesWith({});
+    std::vector<Group> pending = {{0, static_cast<int>(open.size())}};
+    for (int plays = 0; !pending.empty() && plays < kMostPlays; ++plays) {
+      const auto [first, end] = pending.back();
+      pending.pop_back();
+      const double share = shareOfChangedPixels(usual, picturesWith({first, end}));
+      if (share == 0) continue;
+      if (end - first == 1) {
+        shares[open[first]] = share;
+      } else {
+        pending.insert(pending.end(), {{(first + end) / 2, end}, {first, (first + end) / 2}});
+      }
+    }
+    isComplete &= pending.empty();
+  }
+
+  Diagnostics diagnostics;
+  for (int i = 0; i < std::ssize(cases_); ++i) {
+    const auto shown = shares.find(i);
+    if (shown == shares.end() && cases_[i].standing > Standing::NoteUnlessShown) continue;
+    Diagnostic& diagnostic = diagnostics.emplace_back(cases_[i].diagnostic);
+    if (shown == shares.end()) continue;
+    const bool isSeen = shown->second >= kLeastSeenShare;
+    diagnostic.severity = isSeen ? Severity::Warning : Severity::Note;
+    diagnostic.message += isSeen ? fmt::format(". It decides {:.1f}% of the pixels", 100 * shown->second)
+                                 : ". It decides a few pixels";
+  }
+  if (!isComplete) {
+    diagnostics.push_back({Severity::Note, "trials-unfinished",
+                           "there are too many suspect lines to try them all: mend these, and check again"});
+  }
+  return diagnostics;
+}
+
+std::optional<Diagnostic> Trials::traceNan(int target, std::span<const FrameInput> frames) {
+  std::vector<int> open;
+  for (int i = 0; i < std::ssize(cases_) && open.size() < kMostCases; ++i) {
+    if (cases_[i].canMakeNan) open.push_back(i);
+  }
+  if (open.empty()) return std::nullopt;
+  options_.keepFloatImage = true;
+  Renderer renderer = prepare(open);
+  options_.keepFloatImage = false;
+  const auto countNans = [&](Group tried) {
+    play(renderer, tried, frames, [](std::size_t) {});
+    return std::ranges::count_if(renderer.canvas().readFloats(renderer.contentsOf(target)),
+                                 [](float value) { return std::isnan(value); });
+  };
+  // The first case that, with all those before it, makes a NaN.
+  const auto usual = countNans({});
+  Group range = {0, static_cast<int>(open.size())};
+  if (countNans(range) <= usual) return std::nullopt;
+  while (range.end - range.first > 1) {
+    const int middle = (range.first + range.end) / 2;
+    (countNans({0, middle}) > usual ? range.end : range.first) = middle;
+  }
+  return cases_[open[range.first]].diagnostic;
+}
+
+Renderer Trials::prepare(const std::vector<int>& cases) const {
+  CompileOptions options = options_;
+  options.translator = [&](const Shader& shader, const Pass& pass) {
+    std::vector<glsl::NumberedSuspect> tried;
+    if (const auto suspects = suspects_.find(nameOf(pass)); suspects != suspects_.end()) {
+      for (const auto& [suspect, number] : suspects->second) {
+        const auto found = std::ranges::lower_bound(cases, number);
+        if (found != cases.end() && *found == number)
+          tried.push_back({suspect, static_cast<int>(found - cases.begin())});
+      }
+    }
+    if (tried.empty()) return translate(shader, pass);
+    const int entry = parseStages(shader, pass).front().entry;
+    return translateInstrumented(shader, pass, [&](const glsl::Program& program, glsl::Edits& edits) {
+      prepareTrials(program, entry, tried, edits);
+    });
+  };
+  return {compileShader(compiled_.device, compiled_.shader, options), size_};
+}
+
+void Trials::play(Renderer& renderer, Group tried, std::span<const FrameInput> frames,
+                  const std::function<void(std::size_t)>& look) {
+  for (const CompiledPass& pass : renderer.shader().passes) {
+    pass.program.use();
+    pass.program.set(glsl::kTriedUniform, {1.0 * tried.first, 1.0 * tried.end});
+    pass.program.set(glsl::kNanUniform, {std::nan("")});
+  }
+  renderer.rewind();
+  renderer.canvas().clear(renderer.image());  // A pass that discards would show the last play.
+  for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+    renderer.draw(frames[frame], frame + kTourMoments >= frames.size() ? Passes::All : Passes::OnlyState);
+    look(frame);
+  }
+}
+
+}  // namespace mainimage

@@ -1,0 +1,52 @@
+// Finds out which suspects matter, by letting them behave as on another driver. See suspect.h.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "compat/portability/prepare_trials.h"
+#include "runtime/renderer.h"
+
+namespace mainimage {
+
+/// It belongs to the context that is current when it is made.
+class Trials {
+ public:
+  /// Reads the code, and compiles nothing until a trial is asked for. `compiled` must outlive this.
+  Trials(const CompiledShader& compiled, CompileOptions options, Size size);
+
+  /// What reading the code and playing `frames` show. With no frames, what reading alone shows.
+  [[nodiscard]] Diagnostics judge(std::span<const FrameInput> frames);
+
+  /// An operation that alone puts a NaN into `target` by the last of `frames`.
+  [[nodiscard]] std::optional<Diagnostic> traceNan(int target, std::span<const FrameInput> frames);
+
+ private:
+  /// Suspects that would be reported alike, as those of a macro or of Common are, are tried together.
+  struct Case {
+    Diagnostic diagnostic;
+    glsl::Standing standing = glsl::Standing::Warning;
+    bool canMakeNan = false;
+  };
+
+  /// The cases from `first` up to `end`.
+  struct Group {
+    int first = 0;
+    int end = 0;
+  };
+
+  [[nodiscard]] Renderer prepare(const std::vector<int>& cases) const;
+  /// Plays from the start with that group on trial, and calls `look` after each frame.
+  static void play(Renderer& renderer, Group tried, std::span<const FrameInput> frames,
+                   const std::function<void(std::size_t frame)>& look);
+
+  const CompiledShader& compiled_;
+  CompileOptions options_;
+  Size size_;
+  std::vector<Case> cases_;
+  std::map<std::string, std::vector<glsl::NumberedSuspect>> suspects_;  // By pass; numbered by case.
+};
+
+}  // namespace mainimage
