@@ -33,6 +33,7 @@ TEST(CheckCommand, GivesALineForEachShaderOfAFolderAndGoesOnAfterAFailure) {
   EXPECT_EQ(lines[2], Json({{"source", folder / "below/b.json#2"},
                             {"ok", true},
                             {"dialect", "shadertoy"},
+                            {"licence", lines[1]["licence"]},
                             {"diagnostics", Json::array()}}));
 }
 
@@ -40,6 +41,16 @@ TEST(CheckCommand, AnUnreadableSourceGivesStatusTwo) {
   const Outcome outcome = runMainimage({"check", "no/such.json", "-", "--json"}, {greenIf("true")});
   EXPECT_EQ(outcome.status, 2);
   EXPECT_EQ(jsonLinesOf(outcome).at(1)["ok"], true);
+}
+
+TEST(CheckCommand, ReportsTheLicenceAndFlagsANonCommercialOne) {
+  const std::string code = "// CC BY-NC 4.0\n" + greenIf("true");
+  EXPECT_EQ(runMainimage({"check", "-"}, {code}).out, "-: ok (shadertoy); CC-BY-NC-4.0; NON-COMMERCIAL\n");
+  EXPECT_EQ(jsonLinesOf(runMainimage({"check", "-", "--json"}, {code})).at(0)["licence"],
+            Json({{"name", "CC-BY-NC-4.0"},
+                  {"basis", "stated"},
+                  {"borrowed", Json::array()},
+                  {"non_commercial", true}}));
 }
 
 TEST(CheckCommand, AShadersTextCannotSteerTheTerminal) {
