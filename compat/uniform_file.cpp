@@ -107,12 +107,17 @@ void applyUniformFile(Shader& shader, std::string_view json) {
   }
 }
 
-Diagnostics listUnsetUniforms(const Shader& shader, const Pass& pass, const TranslatedPass& translated,
-                              const UniformValues& chosen) {
+bool isUnset(const Shader& shader, const DeclaredUniform& uniform, const UniformValues& chosen) {
   const auto feeds = [](const auto& values, const std::string& name) {
     const auto member = values.lower_bound(name + '.');
     return values.contains(name) || (member != values.end() && member->first.starts_with(name + '.'));
   };
+  return uniform.isUsed && uniform.components > 0 && !feeds(shader.uniforms, uniform.name) &&
+         !feeds(chosen, uniform.name);
+}
+
+Diagnostics listUnsetUniforms(const Shader& shader, const Pass& pass, const TranslatedPass& translated,
+                              const UniformValues& chosen) {
   Diagnostics notes;
   if (pass.host && pass.kind != shader.passes.front().kind)
     return notes;  // It repeats the first pass's code.
@@ -126,8 +131,7 @@ Diagnostics listUnsetUniforms(const Shader& shader, const Pass& pass, const Tran
                                    bound->second.channel),
                        nameOf(pass), locate(shader, pass, uniform.place)});
     }
-    if (uniform.components == 0) continue;
-    if (feeds(shader.uniforms, uniform.name) || feeds(chosen, uniform.name)) continue;
+    if (!isUnset(shader, uniform, chosen)) continue;
     notes.push_back(
         {Severity::Note, "unset-uniform",
          fmt::format("nothing sets uniform {} {}, so it is 0; --set or --uniforms gives it a value",

@@ -13,7 +13,7 @@ bool Renderer::draw(const FrameInput& input, Passes passes) {
     // An Image pass that discards carries state, yet nothing can speed up by drawing it again.
     const bool isFurtherMoment = passes == Passes::OnlyPicture && step.target == kImageTarget;
     if (passes == Passes::All || isFurtherMoment || step.carriesState == (passes == Passes::OnlyState))
-      hasDrawn |= run(step, input);
+      hasDrawn |= drawPass(step, input);
   }
   return hasDrawn;
 }
@@ -45,7 +45,7 @@ void Renderer::shapeTargets() {
   drawnFrom_ = {};
 }
 
-bool Renderer::run(const Step& step, const FrameInput& input) {
+bool Renderer::drawPass(const Step& step, const FrameInput& input, std::optional<Size> corner) {
   const Pass& pass = shader_->shader.passes[step.pass];
   const CompiledPass& compiled = shader_->passes[step.pass];
   const PassFacts facts = factsOf(step, input);
@@ -75,6 +75,10 @@ bool Renderer::run(const Step& step, const FrameInput& input) {
   compiled.program.use();
   for (std::size_t i = 0; i < inputs.uniforms.size(); ++i)
     gl::upload(compiled.uniforms[i].active, inputs.uniforms[i]);
+  if (corner) {
+    glScissor(0, 0, corner->width, corner->height);
+    glEnable(GL_SCISSOR_TEST);
+  }
   for (int face = 0; face < destination.layout().faceCount(); ++face) {
     compiled.program.set("mi_face", {1.0 * face});
     for (const BoundUniform& uniform : compiled.uniforms) {
@@ -82,8 +86,9 @@ bool Renderer::run(const Step& step, const FrameInput& input) {
     }
     canvas_.paint(compiled.program, destination, face);
   }
+  if (corner) glDisable(GL_SCISSOR_TEST);
   target.finishDrawing(step.alternates);
-  drawnFrom_[step.target] = std::move(inputs);
+  drawnFrom_[step.target] = corner ? std::nullopt : std::optional(std::move(inputs));
   if (observer_) observer_(step);
   return true;
 }

@@ -29,6 +29,10 @@ class Renderer {
   /// A pass whose inputs have not changed is skipped. Returns whether any pass ran.
   bool draw(const FrameInput& input, Passes passes = Passes::All);
 
+  /// One step of the plan, for a caller that gives each its own input. With `corner`, only that much of the
+  /// bottom left is drawn.
+  bool drawPass(const Step& step, const FrameInput& input, std::optional<Size> corner = {});
+
   /// As on the site, buffers keep their bottom left corner, unscaled.
   void resize(Size size);
   /// Clears the buffers. Time is the caller's.
@@ -60,7 +64,6 @@ class Renderer {
     bool operator==(const PassInputs&) const = default;
   };
 
-  bool run(const Step& step, const FrameInput& input);
   [[nodiscard]] PassFacts factsOf(const Step& step, const FrameInput& input) const;
   void shapeTargets();
 

@@ -82,7 +82,11 @@ std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Pro
   zeroVariables(program, edits, unset);
   zeroOutParameters(program, edits, unset);
   addMissingReturns(program, edits, unset);
-  (options.guarantees.clampsIndices ? glsl::clampIndices : glsl::wrapIndices)(program, edits);
+  if (options.guarantees.clampsIndices) {
+    clampIndices(program, edits);
+  } else {
+    wrapIndices(program, edits);
+  }
   if (options.guarantees.foldsUndefinedConstants) foldUndefinedConstants(program, edits);
   wrapFragmentOnlyCode(program, edits);
   if (isHosted) privatizeInterface(program, edits, unset);
