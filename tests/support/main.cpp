@@ -12,7 +12,9 @@ int main(int argc, char** argv) try {
   for (const char* name : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) {
     setenv(name, (home / name).c_str(), 1);
   }
-  for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "SHADERTOY_API_KEY"}) unsetenv(name);
+  setenv("XDG_RUNTIME_DIR", home.path().c_str(), 1);
+  for (const char* name : {"DISPLAY", "NOTIFY_SOCKET", "WAYLAND_DISPLAY", "SHADERTOY_API_KEY"})
+    unsetenv(name);
   setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
   setenv("MAINIMAGE_OFFLINE", "1", 1);
   setenv("PULSE_SERVER", ("unix:" + home / "no-server").c_str(), 1);

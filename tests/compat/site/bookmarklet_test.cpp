@@ -3,13 +3,13 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include "compat/base/files.h"
 #include "compat/media/media_library.h"
 #include "compat/site/http.h"
 #include "tests/compat/import/site_fixtures.h"
 #include "tests/compat/site/fake_site.h"
+#include "tests/support/browser.h"
 
 namespace mainimage::test {
 namespace {
@@ -18,9 +18,7 @@ using testing::HasSubstr;
 
 class BookmarkletTest : public testing::Test {
  protected:
-  void SetUp() override {
-    if (run({"chromium", "--version"}).status != 0) GTEST_SKIP() << "chromium is not installed";
-  }
+  void SetUp() override { SKIP_WITHOUT_CHROMIUM(); }
 
   /// Opens a page that runs `script` and then follows our link, and waits for an alert and, if named, a
   /// download. Returns the alert, percent-encoded.
@@ -32,18 +30,8 @@ class BookmarkletTest : public testing::Test {
     server.answer("/view/Ab1Cd2", {{.body = page, .type = "text/html"}});
     folder.write("profile/Default/Preferences",
                  Json({{"download", {{"default_directory", folder.path()}}}}).dump());
-    Words words = {"chromium",
-                   "--headless",
-                   "--disable-gpu",
-                   "--no-first-run",
-                   "--disable-background-networking",
-                   "--disable-component-update",
-                   "--no-proxy-server",
-                   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                   "--user-data-dir=" + folder / "profile",
-                   server.address() + "/view/Ab1Cd2"};
-    if (geteuid() == 0) words.emplace_back("--no-sandbox");
-    const Process browser(words);
+    const Process browser(
+        chromiumWith(folder / "profile", {"--disable-gpu", server.address() + "/view/Ab1Cd2"}));
     std::string alert;
     EXPECT_TRUE(eventually([&] {
       for (const std::string& request : server.requests())
