@@ -1,9 +1,8 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <span>
 #include <string>
 #include <utility>
@@ -27,6 +26,14 @@ class Descriptor {
  private:
   int number_;
 };
+
+constexpr int kStandardOutput = 1;
+constexpr int kStandardError = 2;
+
+[[nodiscard]] bool isTerminal(int descriptor);
+
+/// For a file that exists. If it cannot be opened, writing to the descriptor fails.
+[[nodiscard]] Descriptor openForWriting(const std::filesystem::path& path);
 
 /// Writes the pieces one after another. Returns 0, or the errno that stopped it.
 [[nodiscard]] int writeAll(int descriptor, std::span<const std::span<const std::uint8_t>> pieces);
@@ -62,7 +69,7 @@ class ChildProcess {
   Ending wait();
 
  private:
-  pid_t id_ = 0;
+  int id_ = 0;
   Descriptor pipe_;
   Descriptor sidePipe_;
   Descriptor errors_;

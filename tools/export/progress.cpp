@@ -1,10 +1,11 @@
 #include "tools/export/progress.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cmath>
 #include <utility>
+
+#include "compat/base/child_process.h"
 
 namespace mainimage {
 namespace {
@@ -23,7 +24,7 @@ std::string progressLine(std::int64_t done, std::int64_t total, double elapsedSe
                      std::string(kBarWidth - filled, '-'), done, total, rate, left / 60, left % 60);
 }
 
-ProgressBar::ProgressBar() : isTerminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar() : isTerminal_(isTerminal(kStandardError)) {}
 
 void ProgressBar::update(std::int64_t done, std::int64_t total) {
   const Clock::time_point now = Clock::now();

@@ -1,7 +1,5 @@
 #include "tools/export/sinks.h"
 
-#include <unistd.h>
-
 #include <system_error>
 
 #include "compat/base/child_process.h"
@@ -15,13 +13,13 @@ namespace {
 class RawSink : public FrameSink {
  public:
   RawSink() {
-    if (isatty(STDOUT_FILENO) != 0)
+    if (isTerminal(kStandardOutput))
       throw InputError("bad-output",
                        "raw frames are no use on a terminal; pipe them into a program or a file");
   }
 
   void write(const Frame& frame) override {
-    if (const int error = writeAll(STDOUT_FILENO, frame.rows)) {
+    if (const int error = writeAll(kStandardOutput, frame.rows)) {
       throw SystemError("unwritable",
                         "cannot write to standard output: " + std::generic_category().message(error));
     }

@@ -1,6 +1,5 @@
 #include "tools/export/soundtrack.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <bit>
@@ -46,7 +45,7 @@ Soundtrack::Soundtrack(const std::shared_ptr<const CompiledShader>& shader,
 void Soundtrack::writeWav(FrameRange frames, const std::filesystem::path& path, const Watcher& goesOn) {
   const std::string header = wavHeader(job_.sampleOf(frames.end) - job_.sampleOf(frames.first));
   PendingFile pending(path);
-  const Descriptor file(open(pending.path().c_str(), O_WRONLY | O_CLOEXEC));
+  const Descriptor file = openForWriting(pending.path());
   const auto append = [&](std::span<const std::byte> bytes) {
     if (const int error = writeAll(file.number(), bytes)) {
       throw SystemError("unwritable", fmt::format("cannot write {}: {}", path.string(),

@@ -1,10 +1,10 @@
 #include "compat/paste/repair/vocabulary.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 #include <utility>
 
+#include "compat/base/number.h"
 #include "compat/glsl/builtins.h"
 #include "compat/scan/code_text.h"
 #include "compat/scan/pattern.h"
@@ -118,7 +118,7 @@ std::string Vocabulary::withUnderscores(std::string_view word) const {
 bool Vocabulary::isFactor(std::string_view text, bool isFirst, bool isCalled) const {
   static const Pattern number(R"(\A((0|[1-9]\d*)(\.\d*)?|\.\d+)(e[-+]?\d+)?\z)");
   // Nobody multiplies by zero, so "x10.0" is not x1 * 0.0.
-  if (number.isIn(text)) return std::strtod(std::string(text).c_str(), nullptr) != 0;
+  if (number.isIn(text)) return leadingNumber(text) != 0;
   const std::size_t dot = text.find('.');
   const WordKind kind = kindOf(text.substr(0, dot));
   if (dot == std::string::npos && isCalled && (kind == WordKind::Function || kind == WordKind::Type))

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
+#include "compat/base/number.h"
 
 namespace mainimage {
 namespace {
@@ -17,7 +17,7 @@ constexpr const char* kPrintTimes =
 std::optional<double> nextNumber(PipeReader& reader, std::string_view label) {
   while (const std::optional<std::string> line = reader.readLine()) {
     if (const std::size_t at = line->find(label); at != std::string::npos)
-      return std::strtod(line->c_str() + at + label.size(), nullptr);
+      return leadingNumber(line->substr(at + label.size()));
   }
   return std::nullopt;
 }

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "compat/base/child_process.h"
+#include "compat/base/number.h"
 #include "runtime/live/ffmpeg/pipe_reader.h"
 #include "runtime/live/live_limits.h"
 
@@ -31,18 +32,13 @@ void probe(const FfmpegInput& input, const std::string& entries, const std::stop
     throw input.failure(ending.complaint);
 }
 
-/// 0 for "N/A".
-double numberIn(const std::string& text) {
-  return std::strtod(text.c_str(), nullptr);
-}
-
 /// For a file that does not state its length, as those that browsers record do not.
 double endOfLastPacket(const FfmpegInput& input, const std::stop_token& stop) {
   double start = 0;
   double end = 0;
   probe(input, "packet=pts_time,duration_time", stop, [&](const std::string& key, const std::string& value) {
     constexpr double kUsualFrame = 1.0 / 30;
-    const double number = numberIn(value);
+    const double number = leadingNumber(value);
     if (key == "pts_time") start = number;
     if (key == "duration_time") end = std::max(end, start + (number > 0 ? number : kUsualFrame));
   });
@@ -59,21 +55,21 @@ VideoFacts probeVideo(const FfmpegInput& input, const std::stop_token& stop) {
         stop, [&](const std::string& key, const std::string& value) { stated[key] = value; });
 
   const std::string& aspect = stated["sample_aspect_ratio"];
-  const double stretch = numberIn(aspect) / numberIn(aspect.substr(aspect.find(':') + 1));
-  double width = numberIn(stated["width"]);
-  double height = numberIn(stated["height"]);
+  const double stretch = leadingNumber(aspect) / leadingNumber(aspect.substr(aspect.find(':') + 1));
+  double width = leadingNumber(stated["width"]);
+  double height = leadingNumber(stated["height"]);
   if (width < 1 || height < 1) throw input.failure("it has no video");
   // As browsers do, stretch one side and never squeeze the other.
   if (stretch > 1) width = std::round(width * stretch);
   if (stretch > 0 && stretch < 1) height = std::round(height / stretch);
-  if (std::lround(numberIn(stated["rotation"]) / 90) % 2 != 0) std::swap(width, height);
+  if (std::lround(leadingNumber(stated["rotation"]) / 90) % 2 != 0) std::swap(width, height);
   if (std::max(width, height) > limits::kVideoSide) {
     throw input.failure(
         fmt::format("it is {}x{}, and the limit is {} pixels a side", width, height, limits::kVideoSide));
   }
 
-  double seconds = numberIn(stated["duration"]);
-  if (seconds <= 0) seconds = endOfLastPacket(input, stop) - numberIn(stated["start_time"]);
+  double seconds = leadingNumber(stated["duration"]);
+  if (seconds <= 0) seconds = endOfLastPacket(input, stop) - leadingNumber(stated["start_time"]);
   if (seconds <= 0) throw input.failure("it has no frames");
   return {{static_cast<int>(width), static_cast<int>(height)}, seconds, stated["color_space"] != "unknown"};
 }
@@ -81,7 +77,7 @@ VideoFacts probeVideo(const FfmpegInput& input, const std::stop_token& stop) {
 double probeSeconds(const FfmpegInput& input) {
   double seconds = 0;
   probe(input, "format=duration", {},
-        [&](const std::string& /*key*/, const std::string& value) { seconds = numberIn(value); });
+        [&](const std::string& /*key*/, const std::string& value) { seconds = leadingNumber(value); });
   return seconds;
 }
 
