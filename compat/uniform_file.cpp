@@ -10,6 +10,7 @@ namespace mainimage {
 namespace {
 
 constexpr int kUniformFileVersion = 1;
+constexpr std::size_t kMostUnsetNotes = 100;
 
 [[noreturn]] void refuseUniforms(const std::string& message) {
   throw InputError("bad-uniform", message);
@@ -122,6 +123,7 @@ Diagnostics listUnsetUniforms(const Shader& shader, const Pass& pass, const Tran
   if (pass.host && pass.kind != shader.passes.front().kind)
     return notes;  // It repeats the first pass's code.
   for (const DeclaredUniform& uniform : translated.uniforms) {
+    if (notes.size() >= kMostUnsetNotes) break;
     if (!uniform.isUsed) continue;
     if (const auto bound = shader.uniforms.find(uniform.name);
         bound != shader.uniforms.end() && bound->second.meaning == Meaning::ChannelSampler &&

@@ -120,6 +120,7 @@ void loadFiles(CompiledShader& compiled, const MediaLibrary& library, const Disk
     std::future<std::vector<Picture>> faces;
     std::vector<std::shared_ptr<const gl::Texture>*> users;
   };
+  PixelBudget budget;
   std::map<Channel, File> files;
   for (std::size_t index = 0; index < compiled.passes.size(); ++index) {
     for (int i = 0; i < kChannelCount; ++i) {
@@ -128,7 +129,7 @@ void loadFiles(CompiledShader& compiled, const MediaLibrary& library, const Disk
       File& file = files[channel];
       if (file.users.empty()) {
         file.faces = std::async(std::launch::async, decodeChannel, std::cref(library),
-                                std::cref(compiled.shader), channel);
+                                std::cref(compiled.shader), channel, &budget);
       }
       file.users.push_back(&compiled.passes[index].files[i]);
     }

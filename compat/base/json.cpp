@@ -5,21 +5,69 @@
 #include "compat/base/limits.h"
 
 namespace mainimage {
+namespace {
 
-Json parseJson(std::string_view text) {
-  const auto limitDepth = [](int depth, Json::parse_event_t, Json&) {
-    if (depth <= limits::kJsonDepth) return true;
-    throw InputError("too-deep", fmt::format("the JSON is nested deeper than {} levels", limits::kJsonDepth));
-  };
-  try {
-    return Json::parse(text, limitDepth, true, true);
-  } catch (const Json::exception& error) {
+/// Makes a value out of the events of the library's parser, and throws InputError past the limits. The
+/// library's own hook for that takes time in proportion to the square of a list's length.
+class JsonBuilder final : public Json::json_sax_t {
+ public:
+  explicit JsonBuilder(Json& root) : next_(&root) {}
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+  bool string(string_t& value) override { return add(value); }
+  bool binary(binary_t& value) override { return add(value); }
+  bool start_object(std::size_t /*size*/) override { return add(Json::object()); }
+  bool start_array(std::size_t /*size*/) override { return add(Json::array()); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool key(string_t& name) override {
+    next_ = &(*open_.back())[name];
+    return true;
+  }
+
+  bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const Json::exception& error) override {
     // Drop the library's tag, and its echo of the last token, which can be a whole shader.
     std::string_view reason = error.what();
     reason.remove_prefix(reason.find(' ') + 1);
     throw InputError("bad-json", fmt::format("the JSON is damaged or cut short: {}",
                                              reason.substr(0, reason.find("; last read"))));
   }
+
+ private:
+  bool add(Json value) {
+    if (++valueCount_ > limits::kJsonValues)
+      throw InputError("too-large", fmt::format("the JSON holds over {} values", limits::kJsonValues));
+    if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
+    *next_ = std::move(value);
+    if (next_->is_structured()) open_.push_back(next_);
+    if (std::ssize(open_) > limits::kJsonDepth)
+      throw InputError("too-deep",
+                       fmt::format("the JSON is nested deeper than {} levels", limits::kJsonDepth));
+    return true;
+  }
+
+  bool close() {
+    open_.pop_back();
+    return true;
+  }
+
+  Json* next_;  // Where the next value goes, unless that is the end of a list.
+  std::vector<Json*> open_;
+  std::size_t valueCount_ = 0;
+};
+
+}  // namespace
+
+Json parseJson(std::string_view text) {
+  Json root;
+  JsonBuilder builder(root);
+  Json::sax_parse(text, &builder, Json::input_format_t::json, true, true);
+  return root;
 }
 
 std::string toJsonLine(const Json& value) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compat/base/limits.h"
 #include "compat/parse/parser.h"
 
 namespace mainimage::glsl {
@@ -68,6 +69,8 @@ int Parser::expect(std::string_view spelling) {
 
 int Parser::expectName() {
   if (peek().kind != TokenKind::Name || isKeyword(peek().text)) failExpecting("a name");
+  if (peek().text.size() > limits::kNameLength)
+    fail("too-large", fmt::format("a name may have at most {} characters", limits::kNameLength), at_);
   return at_++;
 }
 
@@ -86,6 +89,16 @@ void Parser::failExpecting(std::string_view wanted) const {
 
 void Parser::fail(const char* id, const std::string& message, int token) const {
   throw CodeError(id, message, program_.tokens[token].place);
+}
+
+void Parser::checkListLength(std::size_t length, const char* what) const {
+  if (length <= limits::kListLength) return;
+  fail("too-large", fmt::format("these are over the limit of {} {}", limits::kListLength, what), at_ - 1);
+}
+
+void Parser::checkNodeCount() const {
+  if (program_.expressions.size() + program_.statements.size() < limits::kNodes) return;
+  fail("too-large", fmt::format("the code has over {} expressions and statements", limits::kNodes), at_ - 1);
 }
 
 Program parse(Tokens tokens, int preludePieces) {

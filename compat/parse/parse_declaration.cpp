@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "compat/base/limits.h"
 #include "compat/parse/parser.h"
 
 namespace mainimage::glsl {
@@ -60,6 +61,12 @@ int Parser::declare(Variable variable) {
     variable.isFromPrelude = isInPrelude(name);
     program_.roles[name] = roleOf(variable);
   }
+  roomOfVariables_ += roomFor(variable.type);
+  if (roomOfVariables_ > limits::kDeclaredComponents) {
+    fail("too-large",
+         fmt::format("the variables together may hold at most {} numbers", limits::kDeclaredComponents),
+         at_ - 1);
+  }
   program_.variables.push_back(std::move(variable));
   return index;
 }
@@ -105,6 +112,7 @@ std::vector<int> Parser::parseParameters() {
       parameter.declarator = {name, at_ - 1};
     }
     parameters.push_back(declare(std::move(parameter)));
+    checkListLength(parameters.size(), "parameters");
   } while (accept(","));
   expect(")");
   return parameters;
@@ -119,7 +127,7 @@ int Parser::declareFunction(int nameToken, const Type& returnType, const std::ve
 
   std::vector<int>& overloads = overloads_[name];
   overloads.push_back(static_cast<int>(program_.functions.size()));
-  checkNesting(std::ssize(overloads), program_.tokens[nameToken].place);
+  checkListLength(overloads.size(), "overloads of a function");
   program_.functions.push_back({.name = name, .returnType = returnType, .parameters = parameters});
   return overloads.back();
 }

@@ -177,6 +177,7 @@ int Parser::parseCall() {
   const std::string& name = textOf(key);
   Expression call{
       .kind = ExpressionKind::Call, .tokens = {key}, .keyToken = key, .operands = parseArguments()};
+  checkListLength(call.operands.size(), "arguments");
   std::vector<Type> types;
   for (const int argument : call.operands) types.push_back(program_.expressions[argument].type);
 
@@ -250,6 +251,7 @@ int Parser::add(Expression expression) {
   }
   // Drivers recurse along a chain such as a + b + c, although we do not.
   checkNesting(expression.depth, program_.tokens[expression.tokens.last].place);
+  checkNodeCount();
   expression.type = inferType(program_, expression);
   evaluate(program_, expression);
   program_.expressions.push_back(std::move(expression));

@@ -26,6 +26,7 @@ int Parser::parseStatement(Storage storage) {
     expect(";");
   }
   statement.tokens.last = at_ - 1;
+  checkNodeCount();
   program_.statements.push_back(std::move(statement));
   return static_cast<int>(program_.statements.size()) - 1;
 }

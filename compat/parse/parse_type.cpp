@@ -77,6 +77,7 @@ Type Parser::parseStruct() {
   // A leading digit keeps the made-up name apart from the author's, once both have their prefix.
   structure.name = structure.isAnonymous ? std::to_string(structure.keyword) : textOf(at_ - 1);
   expect("{");
+  int room = 0;
   while (!accept("}")) {
     parseQualifiers();
     const Type listType = parseType();
@@ -84,8 +85,10 @@ Type Parser::parseStruct() {
       const int name = expectName();
       program_.roles[name] = Role::Member;
       structure.fields.push_back({textOf(name), parseArraySize(listType)});
+      checkListLength(structure.fields.size(), "members of a struct");
       structure.componentCount += static_cast<int>(program_.componentCount(structure.fields.back().type));
-      checkSize({.base = Base::Float, .arraySize = structure.componentCount}, name);
+      room += static_cast<int>(roomFor(structure.fields.back().type));
+      checkSize({.base = Base::Float, .arraySize = room}, name);
       if (const int inner = listType.structure; inner != kNone) {
         structure.depth = std::max(structure.depth, program_.structs[inner].depth + 1);
       }
@@ -99,6 +102,7 @@ Type Parser::parseStruct() {
   if (!scopes_.declare(structure.name, {.isStruct = true, .index = index})) {
     fail("redefinition", fmt::format("'{}' is already defined", structure.name), structure.keyword);
   }
+  roomOfStructs_.push_back(room);
   program_.structs.push_back(std::move(structure));
   return {.base = Base::Struct, .structure = index};
 }
@@ -118,8 +122,14 @@ Type Parser::parseArraySize(Type type) {
   return type;
 }
 
+std::int64_t Parser::roomFor(const Type& type) const {
+  const std::int64_t element =
+      type.base == Base::Struct ? roomOfStructs_[type.structure] : std::int64_t{type.rows} * type.columns;
+  return element * std::max(type.arraySize, 1);
+}
+
 void Parser::checkSize(const Type& type, int token) const {
-  if (program_.componentCount(type) <= limits::kVariableComponents) return;
+  if (roomFor(type) <= limits::kVariableComponents) return;
   fail("too-large", fmt::format("a variable may hold at most {} numbers", limits::kVariableComponents),
        token);
 }

@@ -31,6 +31,8 @@ class Parser {
   int expectName();
   [[noreturn]] void failExpecting(std::string_view wanted) const;
   [[noreturn]] void fail(const char* id, const std::string& message, int token) const;
+  void checkListLength(std::size_t length, const char* what) const;
+  void checkNodeCount() const;
   [[nodiscard]] bool isInPrelude(int token) const {
     return program_.tokens[token].place.piece < preludePieces_;
   }
@@ -43,6 +45,8 @@ class Parser {
   Type parseType();
   Type parseStruct();
   Type parseArraySize(Type type);
+  /// As Program::componentCount, but what holds no numbers, such as a sampler, takes room too.
+  [[nodiscard]] std::int64_t roomFor(const Type& type) const;
   void checkSize(const Type& type, int token) const;
 
   // parse_declaration.cpp
@@ -84,6 +88,8 @@ class Parser {
   int at_ = 0;
   int depth_ = 0;
   int function_ = kNone;
+  std::vector<std::int64_t> roomOfStructs_;
+  std::int64_t roomOfVariables_ = 0;
   Scopes scopes_;
   std::unordered_map<std::string, std::vector<int>> overloads_;
 };

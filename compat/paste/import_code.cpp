@@ -116,6 +116,7 @@ class ProgramLister {
     const bool isUnity = attempt.shader.dialect == "unity";  // Slow to compile, and never an excerpt.
     examinedBytes_ += std::max(textOf(attempt.shader.passes.front().code).size(),
                                kLeastBytesOfProgram * (isUnity ? 16 : 1));
+    if (isPastLimit(attempt)) examinedBytes_ += kMostExaminedBytes;
     Candidate candidate{program, attempt.errors.empty() ? Rank::Translates : Rank::Fails,
                         std::move(attempt.shader)};
     if (attempt.errors.empty()) {
@@ -226,13 +227,14 @@ Collection importCode(std::string text, const Origin& origin) {
   const bool hasDirectives = usesFolderConvention(original) && !holdsUnityProgram(original);
   if (hasDirectives) {
     Attempt asItStands = attemptWithDirectives(original, origin);
-    if (asItStands.errors.empty() || original.size() > kLargestPage)
+    if (asItStands.errors.empty() || isPastLimit(asItStands) || original.size() > kLargestPage)
       return collectionOf(std::move(asItStands.shader));
   } else if (original.size() > kLargestPage) {
     return collectionOf(importDraft(whole, origin));
   } else if (mayBeWhole) {
     Attempt asItStands = attemptDraft(whole, origin);
-    if (asItStands.errors.empty()) return collectionOf(std::move(asItStands.shader));
+    if (asItStands.errors.empty() || isPastLimit(asItStands))
+      return collectionOf(std::move(asItStands.shader));
   }
 
   const auto page = std::make_shared<const Page>(unwrap(original), origin.name);

@@ -15,11 +15,16 @@ std::string providedTo(const Shader& shader) {
 
 }  // namespace
 
+bool isPastLimit(const Attempt& attempt) {
+  return !attempt.errors.empty() &&
+         (attempt.errors[0].id == "too-large" || attempt.errors[0].id == "too-deep");
+}
+
 Attempt attemptWithRepairs(Draft draft, const Origin& origin, std::vector<Repair> earlier) {
   Attempt attempt = attemptDraft(draft, origin);
   const std::string provided = providedTo(attempt.shader);
   for (Code* code : {&draft.fragment, &draft.vertex}) {
-    if (attempt.errors.empty() || code->empty()) break;
+    if (attempt.errors.empty() || isPastLimit(attempt) || code->empty()) break;
     if (const Diagnostics losses = findLostText(*code); !losses.empty()) {
       attempt.errors = attempt.shader.faults = losses;
       break;

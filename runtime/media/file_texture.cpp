@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "runtime/gl/cached_mipmaps.h"
+#include "runtime/media/cached_mipmaps.h"
 #include "runtime/media/picture_tags.h"
 #include "runtime/media/stand_in/stand_in.h"
 
@@ -20,13 +20,14 @@ bool managesCubemapColors(const Shader& shader) {
   });
 }
 
-std::vector<Picture> decodeFiles(const std::vector<MediaFile>& files, const Shader& shader,
-                                 ChannelKind kind) {
+std::vector<Picture> decodeFiles(const std::vector<MediaFile>& files, const Shader& shader, ChannelKind kind,
+                                 PixelBudget& budget) {
   const bool isCube = kind == ChannelKind::CubemapFile;
-  const auto decode = kind == ChannelKind::Volume ? decodeVolume : decodePicture;
   std::vector<Picture> faces;
   for (const MediaFile& file : files) {
-    Picture& face = faces.emplace_back(decode(file.bytes, file.name));
+    Picture& face =
+        faces.emplace_back(kind == ChannelKind::Volume ? decodeVolume(file.bytes, file.name)
+                                                       : decodePicture(file.bytes, file.name, budget));
     if (isCube && managesCubemapColors(shader)) applyPngGamma(file.bytes, face);
     if (isCube && (face.size != faces[0].size || face.size.width != face.size.height)) {
       throw InputError("bad-media",
@@ -43,9 +44,11 @@ bool isStillFile(ChannelKind kind) {
   return kind == ChannelKind::Texture || kind == ChannelKind::CubemapFile || kind == ChannelKind::Volume;
 }
 
-std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& shader,
-                                   const Channel& channel) {
-  std::vector<Picture> faces = decodeFiles(library.read(shader, channel), shader, channel.kind);
+std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& shader, const Channel& channel,
+                                   PixelBudget* sharedBudget) {
+  PixelBudget ownBudget;
+  std::vector<Picture> faces = decodeFiles(library.read(shader, channel), shader, channel.kind,
+                                           sharedBudget != nullptr ? *sharedBudget : ownBudget);
   const StockAsset* standIn = library.standInFor(channel);
   if (faces.empty() && standIn != nullptr) faces = makeStandIn(*standIn);
   const bool flips = channel.sampler.flip && channel.kind != ChannelKind::Volume;
@@ -66,13 +69,8 @@ gl::Texture uploadChannel(const gl::Device& device, const DiskCache& cache, cons
                        .type = samplerTypeOf(channel.kind),
                        .depth = first.depth,
                        .hasMipmaps = channel.sampler.filter == Filter::Mipmap});
-  std::string texels;
-  for (int face = 0; face < std::ssize(faces); ++face) {
-    texture.upload(faces[face].texels.data(), face);
-    if (device.isSoftware && texture.layout().hasMipmaps)
-      texels.append(reinterpret_cast<const char*>(faces[face].texels.data()), faces[face].texels.size());
-  }
-  gl::makeMipmaps(device, cache, texture, texels);
+  for (int face = 0; face < std::ssize(faces); ++face) texture.upload(faces[face].texels.data(), face);
+  makeMipmaps(device, cache, texture, faces);
   return texture;
 }
 

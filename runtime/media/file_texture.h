@@ -6,7 +6,7 @@
 #include "compat/media/media_library.h"
 #include "runtime/gl/device.h"
 #include "runtime/gl/texture.h"
-#include "runtime/media/picture.h"
+#include "runtime/media/pixel_budget.h"
 
 namespace mainimage {
 
@@ -16,7 +16,7 @@ namespace mainimage {
 /// The faces of such a channel, turned as its sampler asks; none if a file is missing and nothing stands in.
 /// Needs no GL. Throws InputError for a damaged file.
 [[nodiscard]] std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& shader,
-                                                 const Channel& channel);
+                                                 const Channel& channel, PixelBudget* sharedBudget = nullptr);
 
 [[nodiscard]] gl::Texture uploadChannel(const gl::Device& device, const DiskCache& cache,
                                         const Channel& channel, const std::vector<Picture>& faces);

@@ -12,19 +12,13 @@
 #include "compat/base/diagnostic.h"
 #include "compat/base/limits.h"
 #include "runtime/media/picture_tags.h"
+#include "runtime/media/pixel_budget.h"
 
 namespace mainimage {
 namespace {
 
 [[noreturn]] void failToDecode(const std::string& name, const std::string& reason) {
   throw InputError("bad-media", fmt::format("cannot decode {}: {}", name, reason));
-}
-
-void checkPictureSize(Size size, const std::string& name) {
-  if (std::min(size.width, size.height) >= 1 && std::max(size.width, size.height) <= limits::kPictureSide)
-    return;
-  failToDecode(name, fmt::format("it is {}x{}, and the limit is {} a side", size.width, size.height,
-                                 limits::kPictureSide));
 }
 
 // Some webcams and phones earn these warnings. No pixel is lost, and browsers show the picture.
@@ -43,7 +37,8 @@ void convertInks(Picture& picture) {
 }
 
 // Browsers use libjpeg-turbo. stb_image is up to 3 levels away from it, which a shader can magnify.
-Picture decodeJpeg(const unsigned char* bytes, std::size_t length, const std::string& name) {
+Picture decodeJpeg(const unsigned char* bytes, std::size_t length, const std::string& name,
+                   PixelBudget& budget) {
   const std::unique_ptr<void, int (*)(tjhandle)> decoder(tjInitDecompress(), tjDestroy);
   Picture picture;
   auto& [width, height] = picture.size;
@@ -54,7 +49,7 @@ Picture decodeJpeg(const unsigned char* bytes, std::size_t length, const std::st
       failToDecode(name, tjGetErrorStr2(decoder.get()));
   };
   check(tjDecompressHeader3(decoder.get(), bytes, length, &width, &height, &subsampling, &colorSpace));
-  checkPictureSize(picture.size, name);
+  budget.spend(picture.size, name);
   picture.texels.resize(picture.size.area() * 4);
   const bool isInk = colorSpace == TJCS_CMYK || colorSpace == TJCS_YCCK;
   check(tjDecompress2(decoder.get(), bytes, length, picture.texels.data(), width, 0, height,
@@ -63,13 +58,14 @@ Picture decodeJpeg(const unsigned char* bytes, std::size_t length, const std::st
   return picture;
 }
 
-Picture decodeWithStb(const unsigned char* bytes, std::size_t length, const std::string& name) {
+Picture decodeWithStb(const unsigned char* bytes, std::size_t length, const std::string& name,
+                      PixelBudget& budget) {
   Picture picture;
   auto& [width, height] = picture.size;
   if (stbi_info_from_memory(bytes, static_cast<int>(length), &width, &height, nullptr) == 0) {
     failToDecode(name, "it is not a PNG, JPEG, GIF, BMP or TGA picture");
   }
-  checkPictureSize(picture.size, name);
+  budget.spend(picture.size, name);
   const std::unique_ptr<stbi_uc, void (*)(void*)> texels(
       stbi_load_from_memory(bytes, static_cast<int>(length), &width, &height, nullptr, 4), stbi_image_free);
   if (!texels) failToDecode(name, "the picture is damaged or cut short");
@@ -94,9 +90,24 @@ void Picture::keepOnlyRed() {
   channels = 1;
 }
 
+void PixelBudget::spend(Size size, const std::string& name) {
+  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > limits::kPictureSide) {
+    failToDecode(name, fmt::format("it is {}x{}, and the limit is {} a side", size.width, size.height,
+                                   limits::kPictureSide));
+  }
+  if ((spent_ += size.area()) > limits::kShaderPixels)
+    failToDecode(name, fmt::format("the shader's pictures together are over the limit of {} pixels",
+                                   limits::kShaderPixels));
+}
+
 Picture decodePicture(std::string_view bytes, const std::string& name) {
+  PixelBudget budget;
+  return decodePicture(bytes, name, budget);
+}
+
+Picture decodePicture(std::string_view bytes, const std::string& name, PixelBudget& budget) {
   const auto decode = bytes.starts_with("\xFF\xD8") ? decodeJpeg : decodeWithStb;
-  Picture picture = decode(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), name);
+  Picture picture = decode(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), name, budget);
   applyOrientation(bytes, picture);
   return picture;
 }

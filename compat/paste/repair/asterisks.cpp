@@ -111,7 +111,9 @@ class MarkFinder {
       followsValue = kind == WordKind::Value;
       if (chunk.text == "(" || chunk.text == "[") {
         const bool isOfStatement = lastKind == WordKind::Keyword && textAt(i - 1) != "return";
-        closesValue.push_back(chunk.text == "(" ? !isOfStatement
+        const bool isCast =
+            textAt(i + 2) == ")" && words_.kindOf(textAt(i + 1)) == WordKind::Type;  // Of HLSL.
+        closesValue.push_back(chunk.text == "(" ? !isOfStatement && !isCast
                                                 : lastKind != WordKind::Type && !chunk.startsLine);
       } else if ((chunk.text == ")" || chunk.text == "]") && !closesValue.empty()) {
         followsValue = closesValue.back();

@@ -1,17 +1,17 @@
-#include "runtime/gl/cached_mipmaps.h"
+#include "runtime/media/cached_mipmaps.h"
 
 #include <fmt/core.h>
 
 #include "runtime/gl/canvas.h"
 
-namespace mainimage::gl {
+namespace mainimage {
 namespace {
 
 constexpr std::size_t kLargestKept = std::size_t{8} << 20;
 
 /// Calls `visit` with each face and level after the first, and the offset of its bytes.
 template <typename Visit>
-void forEachMipmap(const TextureLayout& layout, Visit visit) {
+void forEachMipmap(const gl::TextureLayout& layout, Visit visit) {
   std::size_t offset = 0;
   for (int face = 0; face < layout.faceCount(); ++face) {
     for (int level = 1; level < layout.levelCount(); ++level) {
@@ -23,15 +23,16 @@ void forEachMipmap(const TextureLayout& layout, Visit visit) {
 
 }  // namespace
 
-void makeMipmaps(const Device& device, const DiskCache& cache, const Texture& texture,
-                 std::string_view texels) {
-  const TextureLayout& layout = texture.layout();
+void makeMipmaps(const gl::Device& device, const DiskCache& cache, const gl::Texture& texture,
+                 std::span<const Picture> faces) {
+  const gl::TextureLayout& layout = texture.layout();
   if (!layout.hasMipmaps || !device.isSoftware || layout.type == SamplerType::Volume ||
-      texels.size() > kLargestKept) {
+      faces.size() * faces.front().texels.size() > kLargestKept) {
     return texture.updateMipmaps();
   }
-  const std::string key =
-      fmt::format("mipmaps {} {}x{}\n{}", device.identity, layout.size.width, layout.size.height, texels);
+  std::string key = fmt::format("mipmaps {} {}x{}\n", device.identity, layout.size.width, layout.size.height);
+  for (const Picture& face : faces)
+    key.append(reinterpret_cast<const char*>(face.texels.data()), face.texels.size());
   if (const std::optional<std::string> kept = cache.find(key)) {
     forEachMipmap(layout, [&](int face, int level, std::size_t offset) {
       texture.upload(&(*kept)[offset], face, level);
@@ -39,7 +40,7 @@ void makeMipmaps(const Device& device, const DiskCache& cache, const Texture& te
     return;
   }
   texture.updateMipmaps();
-  const Canvas canvas(device);
+  const gl::Canvas canvas(device);
   const std::size_t stride = layout.format == PixelFormat::R8 ? 4 : 1;
   std::string made;
   forEachMipmap(layout, [&](int face, int level, std::size_t) {
@@ -49,4 +50,4 @@ void makeMipmaps(const Device& device, const DiskCache& cache, const Texture& te
   cache.store(key, made);
 }
 
-}  // namespace mainimage::gl
+}  // namespace mainimage
