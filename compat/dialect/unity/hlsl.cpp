@@ -11,6 +11,7 @@
 #include <set>
 #include <spirv_glsl.hpp>
 
+#include "compat/base/isolation.h"
 #include "compat/base/text.h"
 #include "compat/glsl/preprocessor.h"
 #include "compat/scan/code_text.h"
@@ -23,8 +24,9 @@ namespace {
 using Spirv = std::vector<unsigned>;
 
 constexpr std::size_t kMostHlslTokens = 500'000;
-constexpr int kDeepestHlsl = 200;
-constexpr std::size_t kLongestHlslStatement = 4000;
+constexpr Allowance kCompilerAllowance = {std::chrono::seconds(4), std::size_t{1} << 30};
+constexpr auto kRules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgReadHlsl | EShMsgHlslDX9Compatible);
+constexpr char kRefusal = '!';  // Starts a compiler's log, where GLSL starts with "#version".
 
 struct Preprocessed {
   std::string text;
@@ -38,23 +40,16 @@ struct Preprocessed {
                       .location = isAuthors ? locate(program[place.piece], place.line) : Location()}});
 }
 
-/// By our own preprocessor, which bounds expansion. glslang's parser bounds no recursion, so that is checked
-/// too.
+/// By our own preprocessor, which bounds expansion.
 Preprocessed preprocessHlsl(const Code& program) {
   std::vector<std::string_view> pieces(program.size());
   std::ranges::transform(program, pieces.begin(), &CodePiece::text);
   Preprocessed result;
   try {
     const glsl::Tokens tokens = glsl::preprocess(pieces, {.allowsRedefinition = true});
-    int depth = 0;
-    std::size_t run = 0;
+    if (tokens.size() > kMostHlslTokens)
+      throw glsl::CodeError("too-large", fmt::format("the HLSL has over {} tokens", kMostHlslTokens), {});
     for (const glsl::Token& token : tokens) {
-      depth += token.is("(") || token.is("{") || token.is("[")   ? 1
-               : token.is(")") || token.is("}") || token.is("]") ? -1
-                                                                 : 0;
-      run = token.is(";") || token.is(",") ? 0 : run + 1;
-      if (depth > kDeepestHlsl || run > kLongestHlslStatement || tokens.size() > kMostHlslTokens)
-        throw glsl::CodeError("too-large", "the HLSL is too long or too deeply nested", token.place);
       if (token.kind == glsl::TokenKind::Stray)
         throw glsl::CodeError("stray-character", fmt::format("'{}' may stand only in a comment", token.text),
                               token.place);
@@ -70,40 +65,23 @@ Preprocessed preprocessHlsl(const Code& program) {
   return result;
 }
 
-Spirv spirvOf(const Code& program, const std::string& function, EShLanguage language) {
-  [[maybe_unused]] static const bool isInitialized = glslang::InitializeProcess();
-  const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgReadHlsl | EShMsgHlslDX9Compatible);
-  const Preprocessed source = preprocessHlsl(program);
-  if (countWord(source.text, function) == 0)
-    failAt(program, {}, "no-entry-point",
-           fmt::format("there is no function '{}', which a #pragma names", function));
-  const char* text = source.text.c_str();
-  glslang::TShader shader(language);
-  shader.setStrings(&text, 1);
+bool parseHlsl(glslang::TShader& shader, const char* const* text, const std::string& function) {
+  shader.setStrings(text, 1);
   shader.setEntryPoint(function.c_str());
-  shader.setEnvInput(glslang::EShSourceHlsl, language, glslang::EShClientVulkan, 100);
+  shader.setEnvInput(glslang::EShSourceHlsl, shader.getStage(), glslang::EShClientVulkan, 100);
   shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
   shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
   shader.setEnvTargetHlslFunctionality1();  // Keeps the semantics.
   shader.setAutoMapLocations(true);
-  if (!shader.parse(GetDefaultResources(), 100, false, rules)) {
-    const CompilerMessage first = readCompilerLog(shader.getInfoLog(), 0).front();
-    const bool hasLine = first.bodyLine >= 1 && first.bodyLine <= std::ssize(source.lines);
-    failAt(program, hasLine ? source.lines[first.bodyLine - 1] : glsl::Place(), "compile",
-           std::string(trim(first.text)));
-  }
-  glslang::TProgram linked;
-  linked.addShader(&shader);
-  if (!linked.link(rules) || !linked.mapIO())
-    failAt(program, {}, "compile", std::string(trim(linked.getInfoLog())));
-  Spirv spirv;
-  // A texture that is passed to a function is legal SPIR-V only once the optimiser has inlined the call.
-  static const Pattern passesTexture(
-      R"(\b(Texture(2D|3D|Cube)|SamplerState)( < \w+ >)? \w+ (\)|, (\w+ )+\w+ ))");
-  glslang::SpvOptions options;
-  options.disableOptimizer = !passesTexture.isIn(source.text);
-  glslang::GlslangToSpv(*linked.getIntermediate(language), spirv, &options);
-  return spirv;
+  return shader.parse(GetDefaultResources(), 100, false, kRules);
+}
+
+/// glslang builds its tables of built-ins at first use. Done here, that serves every isolated run.
+bool prepareGlslang() {
+  glslang::InitializeProcess();
+  const char* text = "void f() {}";
+  glslang::TShader shader(EShLangFragment);
+  return parseHlsl(shader, &text, "f");
 }
 
 /// HLSL's fmod and % keep the sign of the dividend, but glslang gives them that of the divisor.
@@ -156,16 +134,50 @@ std::string glslOf(Spirv spirv, StageKind stage) {
   });
 }
 
-}  // namespace
-
-std::string glslOfHlsl(const Code& program, const std::string& function, StageKind stage) {
-  Spirv spirv = spirvOf(program, function, stage == StageKind::Vertex ? EShLangVertex : EShLangFragment);
+/// GLSL, or kRefusal and a log.
+std::string compileHlsl(const std::string& source, const std::string& function, StageKind stage) {
+  const char* text = source.c_str();
+  glslang::TShader shader(stage == StageKind::Vertex ? EShLangVertex : EShLangFragment);
+  if (!parseHlsl(shader, &text, function)) return kRefusal + std::string(shader.getInfoLog());
+  glslang::TProgram linked;
+  linked.addShader(&shader);
+  if (!linked.link(kRules) || !linked.mapIO()) return kRefusal + std::string(linked.getInfoLog());
+  // A texture that is passed to a function is legal SPIR-V only once the optimiser has inlined the call.
+  static const Pattern passesTexture(
+      R"(\b(Texture(2D|3D|Cube)|SamplerState)( < \w+ >)? \w+ (\)|, (\w+ )+\w+ ))");
+  glslang::SpvOptions options;
+  options.disableOptimizer = !passesTexture.isIn(source);
+  Spirv spirv;
+  glslang::GlslangToSpv(*linked.getIntermediate(shader.getStage()), spirv, &options);
   truncateRemainders(spirv);
   try {
     return glslOf(std::move(spirv), stage);
   } catch (const spirv_cross::CompilerError& error) {
-    failAt(program, {}, "compile", fmt::format("this HLSL has no equal in GLSL ES 3.00: {}", error.what()));
+    return fmt::format("{}this HLSL has no equal in GLSL ES 3.00: {}", kRefusal, error.what());
   }
+}
+
+}  // namespace
+
+std::string glslOfHlsl(const Code& program, const std::string& function, StageKind stage) {
+  const Preprocessed source = preprocessHlsl(program);
+  if (countWord(source.text, function) == 0)
+    failAt(program, {}, "no-entry-point",
+           fmt::format("there is no function '{}', which a #pragma names", function));
+  [[maybe_unused]] static const bool isPrepared = prepareGlslang();
+  // These libraries bound neither their recursion nor their work.
+  const std::optional<std::string> glsl =
+      runIsolated([&] { return compileHlsl(source.text, function, stage); }, kCompilerAllowance);
+  if (!glsl) {
+    failAt(program, {}, "too-large",
+           fmt::format("the compiler of HLSL crashed on this code, or needed over {} seconds or {} MiB",
+                       kCompilerAllowance.processorTime.count(), kCompilerAllowance.bytes >> 20));
+  }
+  if (!glsl->starts_with(kRefusal)) return *glsl;
+  const CompilerMessage first = readCompilerLog(std::string_view(*glsl).substr(1), 0).front();
+  const bool hasLine = first.bodyLine >= 1 && first.bodyLine <= std::ssize(source.lines);
+  failAt(program, hasLine ? source.lines[first.bodyLine - 1] : glsl::Place(), "compile",
+         std::string(trim(first.text)));
 }
 
 }  // namespace mainimage::unity
