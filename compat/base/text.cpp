@@ -38,7 +38,13 @@ std::string decodeText(std::string_view bytes) {
   if (utf8::starts_with_bom(bytes)) bytes.remove_prefix(3);
   if (utf8::is_valid(bytes)) return std::string(bytes);
   // The library throws at a character that the end cuts short, so give it something to run into.
-  std::string text = utf8::replace_invalid(std::string(bytes) + '\n');
+  std::string text = std::string(bytes) + '\n';
+  // In the code pages of East Asia a character may end in the byte of a backslash. At the end of a comment,
+  // GLSL would take that for a continuation, and lose the next line.
+  for (std::size_t at = 1; (at = text.find('\\', at)) != std::string::npos; ++at) {
+    if ((text[at - 1] & 0x80) != 0 && (text[at + 1] == '\r' || text[at + 1] == '\n')) text[at] = ' ';
+  }
+  text = utf8::replace_invalid(text);
   text.pop_back();
   return text;
 }
