@@ -1,5 +1,10 @@
 #include "compat/formula.h"
 
+#include <fmt/core.h>
+
+#include "compat/base/diagnostic.h"
+#include "compat/parse/literal.h"
+
 namespace mainimage {
 
 struct Formula::Step {
@@ -14,7 +19,7 @@ Formula::Formula(Quantity quantity) : quantity_(quantity) {
 Formula::Formula(Operation operation, const Formula& a, const Formula& b, const Formula& c)
     : reads_(a.reads_ | b.reads_ | c.reads_) {
   if (reads_.none()) {
-    constant_ = operation(a.constant_, b.constant_, c.constant_);
+    constant_ = operation.apply(a.constant_, b.constant_, c.constant_);
   } else {
     step_ = std::make_shared<const Step>(Step{operation, {a, b, c}});
     cost_ += a.cost_ + b.cost_ + c.cost_;
@@ -25,31 +30,42 @@ double Formula::evaluate(const Quantities& quantities) const {
   if (quantity_) return quantities[static_cast<std::size_t>(*quantity_)];
   if (!step_) return constant_;
   const auto& [a, b, c] = step_->operands;
-  return step_->operation(a.evaluate(quantities), b.evaluate(quantities), c.evaluate(quantities));
+  return step_->operation.apply(a.evaluate(quantities), b.evaluate(quantities), c.evaluate(quantities));
 }
 
 std::optional<double> Formula::constant() const {
   return reads_.none() ? std::optional(constant_) : std::nullopt;
 }
 
+std::string Formula::spell(const std::function<std::string(Quantity)>& spelling) const {
+  constexpr std::size_t kLongestSpelling = 1 << 16;  // Some operations write an operand twice.
+  if (quantity_) return spelling(*quantity_);
+  if (!step_) return glsl::spellLiteral({glsl::Base::Float, constant_});
+  const auto& [a, b, c] = step_->operands;
+  std::string text =
+      fmt::format(fmt::runtime(step_->operation.glsl), a.spell(spelling), b.spell(spelling), c.spell(spelling));
+  if (text.size() <= kLongestSpelling) return text;
+  throw InputError("too-large", "the formula of a uniform is too long to be written as GLSL");
+}
+
 Formula operator+(const Formula& a, const Formula& b) {
-  return {[](double x, double y, double) { return x + y; }, a, b};
+  return {{[](double x, double y, double) { return x + y; }, "({0} + {1})"}, a, b};
 }
 
 Formula operator-(const Formula& a, const Formula& b) {
-  return {[](double x, double y, double) { return x - y; }, a, b};
+  return {{[](double x, double y, double) { return x - y; }, "({0} - {1})"}, a, b};
 }
 
 Formula operator*(const Formula& a, const Formula& b) {
-  return {[](double x, double y, double) { return x * y; }, a, b};
+  return {{[](double x, double y, double) { return x * y; }, "({0} * {1})"}, a, b};
 }
 
 Formula operator/(const Formula& a, const Formula& b) {
-  return {[](double x, double y, double) { return x / y; }, a, b};
+  return {{[](double x, double y, double) { return x / y; }, "({0} / {1})"}, a, b};
 }
 
 Formula choose(const Formula& condition, const Formula& a, const Formula& b) {
-  return {[](double x, double y, double z) { return x != 0 ? y : z; }, condition, a, b};
+  return {{[](double x, double y, double z) { return x != 0 ? y : z; }, "({0} != 0.0 ? {1} : {2})"}, condition, a, b};
 }
 
 Quantity channelWidth(int channel) {

@@ -4,8 +4,10 @@
 
 #include <array>
 #include <bitset>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 
 namespace mainimage {
 
@@ -28,7 +30,10 @@ using Quantities = std::array<double, kQuantityCount>;
 /// Immutable, and cheap to copy. Parts that depend on no quantity are worked out at once.
 class Formula {
  public:
-  using Operation = double (*)(double, double, double);
+  struct Operation {
+    double (*apply)(double, double, double);
+    const char* glsl;  // The same on floats, with {0}, {1} and {2} for the operands.
+  };
 
   Formula(double constant = 0) : constant_(constant) {}
   Formula(Quantity quantity);
@@ -39,6 +44,9 @@ class Formula {
   [[nodiscard]] bool reads(Quantity quantity) const { return reads_[static_cast<std::size_t>(quantity)]; }
   /// The steps that one evaluation takes, which also bounds how deep it recurses.
   [[nodiscard]] std::size_t cost() const { return cost_; }
+
+  /// As a GLSL float, given how each quantity is written. Throws InputError if that would be very long.
+  [[nodiscard]] std::string spell(const std::function<std::string(Quantity)>& spelling) const;
 
  private:
   struct Step;

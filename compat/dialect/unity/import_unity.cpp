@@ -23,8 +23,8 @@ UniformTable unityUniforms() {
   const Formula delta = Quantity::SecondsSinceLastFrame;
   const Formula width = Quantity::Width;
   const Formula height = Quantity::Height;
-  const Formula::Operation sine = [](double x, double, double) { return std::sin(x); };
-  const Formula::Operation cosine = [](double x, double, double) { return std::cos(x); };
+  const Formula::Operation sine = {[](double x, double, double) { return std::sin(x); }, "sin({0})"};
+  const Formula::Operation cosine = {[](double x, double, double) { return std::cos(x); }, "cos({0})"};
   const auto waves = [&](Formula::Operation wave) {
     return bindingOf({{wave, t / 8}, {wave, t / 4}, {wave, t / 2}, {wave, t}});
   };
