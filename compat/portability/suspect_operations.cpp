@@ -216,7 +216,7 @@ class OperationReader {
     const std::vector<int>& writes = writes_[left.symbol];
     const auto write = std::ranges::lower_bound(
         writes, right.first, {}, [&](int index) { return program_.expressions[index].tokens.last; });
-    if (write == writes.end() || program_.expressions[*write].tokens.last > right.last) return;
+    if (write == writes.end() || !contains(right, program_.expressions[*write].tokens.first)) return;
     add("evaluation-order", fmt::format("the right side of '{}' changes '{}', and drivers differ in whether "
                                         "the left side sees that: make "
                                         "it two statements",
