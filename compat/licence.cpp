@@ -166,7 +166,7 @@ bool grantsNoCommerce(const std::string& name) {
 class LicenceReader {
  public:
   explicit LicenceReader(const ShaderInfo& info) : author_(lowercase(info.author)) {
-    read(info.description, info.description.size(), true);
+    read(info.description, info.description.size(), 0, true);
   }
 
   void readCode(const Code& pieces, bool isImage) {
@@ -174,14 +174,15 @@ class LicenceReader {
     const std::string text = textOf(pieces);
     const std::string code = withoutComments(text);
     const std::optional<Match> statement = firstStatement.find(code);
-    read(proseOf(text, code), statement ? statement->end : code.size(), isImage);
+    read(proseOf(text, code), statement ? statement->end : code.size(), code.find_last_not_of(" \t\r\n") + 1,
+         isImage);
   }
 
   std::vector<std::string> own;
   std::vector<std::string> borrowed;
 
  private:
-  void read(std::string_view prose, std::size_t endOfHead, bool speaksForAll) {
+  void read(std::string_view prose, std::size_t endOfHead, std::size_t startOfFoot, bool speaksForAll) {
     static const Pattern credit(R"((?i)\b(?:found:|based (?:up)?on|taken|borrowed|stolen|footage|music|)"
                                 R"(from\W+(?:@|https?:|www)|(?:noise|hash|functions?) (?:by|from)\b))");
     static const Pattern aboutTheWhole(R"((?i)\bthis (?:shader|work|file) is\b)");
@@ -190,7 +191,8 @@ class LicenceReader {
     for (Mention& mention : mentions) {
       const std::string_view line = lineAround(prose, mention.offset);
       const bool isInHead = mention.offset < endOfHead;
-      const bool isOwn = (isInHead && (speaksForAll || aboutTheWhole.isIn(line))) ||
+      const bool isInFoot = mention.offset >= startOfFoot;
+      const bool isOwn = ((isInHead || isInFoot) && (speaksForAll || aboutTheWhole.isIn(line))) ||
                          namesTheAuthor(isInHead ? prose.substr(0, endOfHead) : line);
       (isOwn && !credit.isIn(line) ? own : borrowed).push_back(std::move(mention.name));
     }

@@ -21,8 +21,8 @@ struct Licence {
   bool isNonCommercial = false;       // The licence, or that of a part, grants no commercial use.
 };
 
-/// A licence counts for the whole shader where the description or the head of the Image pass states it.
-/// One that stands beside a function is only that part's, and leaves the site's default in force.
+/// A licence counts for the whole shader where the description or the head or foot of the Image pass states
+/// it. One that stands beside a function is only that part's, and leaves the site's default in force.
 [[nodiscard]] Licence licenceOf(const Shader& shader);
 
 /// "CC-BY-NC-SA-3.0 (the site's default), with parts under MIT", or "no licence stated".

@@ -46,8 +46,10 @@ glsl::Suspect suspectRead(const Shader& shader, const Pass& pass, const HostedSt
 
 glsl::Suspects suspectZeros(const Shader& shader, const Pass& pass, const HostedStage& stage) {
   const glsl::Program& program = stage.program;
-  const glsl::Unwritten unwritten =
-      findUnwritten(program, stage.entry, glsl::Rigour::Likely, pass.kind != PassKind::Image);
+  glsl::Unwritten unwritten =
+      findUnwritten(program, stage.entry, glsl::Rigour::Likely, pass.kind == PassKind::Image);
+  unwritten.reads.resize(std::min(unwritten.reads.size(), kMostFindings));
+  unwritten.missingReturns.resize(std::min(unwritten.missingReturns.size(), kMostFindings));
   glsl::Suspects suspects;
   for (const glsl::UnwrittenRead& read : unwritten.reads)
     suspects.push_back(suspectRead(shader, pass, stage, read));
@@ -83,15 +85,15 @@ Diagnostics findRelianceOnZeros(const Shader& shader, const Pass& pass) {
   Diagnostics diagnostics;
   for (const HostedStage& stage : parseStages(shader, pass)) {
     for (const glsl::Suspect& suspect : suspectZeros(shader, pass, stage))
-      diagnostics.push_back(diagnosticOf(suspect, shader, pass, stage.program));
+      diagnostics.push_back(diagnosticOf(suspect, shader, pass, stage.program.tokens[suspect.token].place));
   }
   return diagnostics;
 }
 
 Diagnostic diagnosticOf(const glsl::Suspect& suspect, const Shader& shader, const Pass& pass,
-                        const glsl::Program& program) {
+                        glsl::Place place) {
   return {suspect.standing == glsl::Standing::Warning ? Severity::Warning : Severity::Note, suspect.id,
-          suspect.message, nameOf(pass), locate(shader, pass, program.tokens[suspect.token].place)};
+          suspect.message, nameOf(pass), locate(shader, pass, place)};
 }
 
 }  // namespace mainimage

@@ -6,6 +6,8 @@
 
 namespace mainimage {
 
+constexpr std::size_t kMostFindings = 200;
+
 /// All the suspects of one stage of a pass. Needs no GL.
 [[nodiscard]] glsl::Suspects findSuspects(const Shader& shader, const Pass& pass, const HostedStage& stage);
 
@@ -13,8 +15,8 @@ namespace mainimage {
 /// and the others as notes. Throws ShaderError.
 [[nodiscard]] Diagnostics findRelianceOnZeros(const Shader& shader, const Pass& pass);
 
-/// What is said of the suspect before any trial.
+/// What is said of the suspect before any trial. It reads the whole text to find the line.
 [[nodiscard]] Diagnostic diagnosticOf(const glsl::Suspect& suspect, const Shader& shader, const Pass& pass,
-                                      const glsl::Program& program);
+                                      glsl::Place place);
 
 }  // namespace mainimage

@@ -16,7 +16,7 @@ class Flow {
  public:
   Flow(const Program& program, Rigour rigour);
 
-  [[nodiscard]] Unwritten run(int entry, bool usesAlpha) &&;
+  [[nodiscard]] Unwritten run(int entry, bool isPicture) &&;
 
  private:
   /// The states after a condition.
@@ -48,7 +48,7 @@ class Flow {
 
   // flow_statements.cpp
   void summarize(int function);
-  void runEntry(int entry, bool usesAlpha);
+  void runEntry(int entry, bool isPicture);
   void walk(int statement);
   void walkIf(const Statement& statement);
   void walkLoop(int statement);

@@ -24,8 +24,8 @@ bool startsUnwritten(const Variable& variable) {
 
 }  // namespace
 
-Unwritten findUnwritten(const Program& program, int entry, Rigour rigour, bool usesAlpha) {
-  return Flow(program, rigour).run(entry, usesAlpha);
+Unwritten findUnwritten(const Program& program, int entry, Rigour rigour, bool isPicture) {
+  return Flow(program, rigour).run(entry, isPicture);
 }
 
 Flow::Flow(const Program& program, Rigour rigour)
@@ -44,12 +44,12 @@ Flow::Flow(const Program& program, Rigour rigour)
   globalsOnEntry_ = state_;
 }
 
-Unwritten Flow::run(int entry, bool usesAlpha) && {
+Unwritten Flow::run(int entry, bool isPicture) && {
   const std::vector<bool> runs = findRunningFunctions(program_, entry);
   for (const int function : calleesFirst(program_)) {
     if (program_.functions[function].body != kNone && (isSound_ || runs[function])) summarize(function);
   }
-  runEntry(entry, usesAlpha);
+  runEntry(entry, isPicture);
 
   // What was too large to follow counts as read.
   for (int index = 0; isSound_ && index < std::ssize(program_.variables); ++index) {
@@ -83,7 +83,7 @@ void Flow::summarize(int function) {
   summaries_[function] = std::move(summary_);
 }
 
-void Flow::runEntry(int entry, bool usesAlpha) {
+void Flow::runEntry(int entry, bool isPicture) {
   state_ = {};
   for (const int global : globals_) start(global, false);
   for (const Variable& variable : program_.variables) {
@@ -104,10 +104,8 @@ void Flow::runEntry(int entry, bool usesAlpha) {
   use(result);
   for (const int output : outputs) {
     Cells color = state_.of(output);
-    if (color.size() == 4) {
-      color[3].isCertain = false;  // Few readers of a buffer take its alpha.
-      if (!usesAlpha) color.pop_back();
-    }
+    if (isPicture && color.size() == 4) color.pop_back();
+    for (Cell& cell : color) cell.isCertain &= isPicture;  // A buffer's readers may not take every component.
     use(color);
   }
 }

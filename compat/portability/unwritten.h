@@ -28,8 +28,8 @@ enum class Rigour {
   Sound,
 };
 
-/// `usesAlpha` says whether the host reads the fourth component of the colour that `entry` gives.
+/// `isPicture` says that the colour which `entry` gives is shown, without its alpha, rather than kept.
 [[nodiscard]] Unwritten findUnwritten(const Program& program, int entry, Rigour rigour,
-                                      bool usesAlpha = true);
+                                      bool isPicture = false);
 
 }  // namespace mainimage::glsl

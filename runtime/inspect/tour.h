@@ -11,8 +11,11 @@ namespace mainimage {
 /// A tour ends with so many moments, seconds apart. The mouse is dragged in the last.
 constexpr std::size_t kTourMoments = 3;
 
-/// `leadIn` frames from the start, for feedback to settle, and then the moments. Music, video, the
-/// microphone and the webcam show a test pattern, unless their file is missing.
+/// Something to show on each live source of the shader, but for those whose file is missing. The patterns
+/// have no symmetry, and move with the time.
+[[nodiscard]] LiveInputs testPatterns(const CompiledShader& compiled, double seconds);
+
+/// `leadIn` frames from the start, for feedback to settle, and then the moments; all with test patterns.
 [[nodiscard]] std::vector<FrameInput> tourOf(const CompiledShader& compiled, Size size, int leadIn);
 
 }  // namespace mainimage

@@ -44,82 +44,86 @@ Trials::Trials(const CompiledShader& compiled, CompileOptions options, Size size
   std::map<std::tuple<std::string, int, std::string>, int> numbers;
   for (const Pass& pass : compiled.shader.passes) {
     const std::vector<HostedStage> stages = parseStages(compiled.shader, pass);
+    const std::vector<const CodePiece*> pieces = piecesOf(compiled.shader, pass);
     for (const HostedStage& stage : stages) {
       for (glsl::Suspect& suspect : findSuspects(compiled.shader, pass, stage)) {
-        Diagnostic diagnostic = diagnosticOf(suspect, compiled.shader, pass, stage.program);
-        const auto [entry, isNew] = numbers.try_emplace(
-            {diagnostic.location.file, diagnostic.location.line, diagnostic.message}, cases_.size());
-        if (isNew) cases_.push_back({diagnostic, suspect.standing, suspect.canMakeNan});
-        if (Case& known = cases_[entry->second]; suspect.standing < known.standing)
-          known = {std::move(diagnostic), suspect.standing, suspect.canMakeNan};
+        const glsl::Place place = stage.program.tokens[suspect.token].place;
+        const CodePiece& piece = *pieces[place.piece - 1];
+        const auto [entry, isNew] =
+            numbers.try_emplace({piece.file, piece.firstLine + place.line, suspect.message}, cases_.size());
+        if (isNew) cases_.emplace_back();
+        if (Case& known = cases_[entry->second]; isNew || suspect.standing < known.suspect.standing)
+          known = {suspect, &pass, place};
         if (&stage == &stages.front()) suspects_[nameOf(pass)].push_back({std::move(suspect), entry->second});
       }
     }
   }
 }
 
-Diagnostics Trials::judge(std::span<const FrameInput> frames) {
-  std::vector<int> open;
-  for (int i = 0; i < std::ssize(cases_) && open.size() < kMostCases && !frames.empty(); ++i) {
-    const Standing standing = cases_[i].standing;
-    if (standing == Standing::NoteUnlessShown || standing == Standing::NothingUnlessShown) open.push_back(i);
-  }
-  std::map<int, double> shares;  // By case.
+Diagnostics Trials::judge(std::span<const FrameInput> frames) const {
+  const std::vector<int> open = listCases([&](const glsl::Suspect& suspect) {
+    return !frames.empty() && (suspect.standing == Standing::NoteUnlessShown ||
+                               suspect.standing == Standing::NothingUnlessShown);
+  });
   bool isComplete = open.size() < kMostCases;
-  if (!open.empty()) {
-    Renderer renderer = prepare(open);
-    const auto picturesWith = [&](Group tried) {
-      Pictures pictures;
-      play(renderer, tried, frames, [&](std::size_t frame) {
-        if (frame + kTourMoments >= frames.size())
-          pictures.push_back(renderer.canvas().readBytes(renderer.image()));
-      });
-      return pictures;
-    };
-    // Most suspects are harmless, so a group is halved only if it changes the picture.
-    const Pictures usual = picturesWith({});
-    std::vector<Group> pending = {{0, static_cast<int>(open.size())}};
-    for (int plays = 0; !pending.empty() && plays < kMostPlays; ++plays) {
-      const auto [first, end] = pending.back();
-      pending.pop_back();
-      const double share = shareOfChangedPixels(usual, picturesWith({first, end}));
-      if (share == 0) continue;
-      if (end - first == 1) {
-        shares[open[first]] = share;
-      } else {
-        pending.insert(pending.end(), {{(first + end) / 2, end}, {first, (first + end) / 2}});
-      }
-    }
-    isComplete &= pending.empty();
-  }
+  const std::map<int, double> shares = tryCases(open, frames, isComplete);
 
   Diagnostics diagnostics;
-  for (int i = 0; i < std::ssize(cases_); ++i) {
+  for (int i = 0; i < std::ssize(cases_) && diagnostics.size() < kMostFindings; ++i) {
     const auto shown = shares.find(i);
-    if (shown == shares.end() && cases_[i].standing > Standing::NoteUnlessShown) continue;
-    Diagnostic& diagnostic = diagnostics.emplace_back(cases_[i].diagnostic);
+    if (shown == shares.end() && cases_[i].suspect.standing > Standing::NoteUnlessShown) continue;
+    Diagnostic& diagnostic = diagnostics.emplace_back(diagnosticOfCase(i));
     if (shown == shares.end()) continue;
     const bool isSeen = shown->second >= kLeastSeenShare;
     diagnostic.severity = isSeen ? Severity::Warning : Severity::Note;
     diagnostic.message += isSeen ? fmt::format(". It decides {:.1f}% of the pixels", 100 * shown->second)
                                  : ". It decides a few pixels";
   }
-  if (!isComplete) {
-    diagnostics.push_back({Severity::Note, "trials-unfinished",
-                           "there are too many suspect lines to try them all: mend these, and check again"});
+  if (!isComplete || diagnostics.size() == kMostFindings) {
+    diagnostics.push_back(
+        {Severity::Note, "too-many-suspects",
+         "there are too many suspect lines to try and list them all: mend these, and check again"});
   }
   return diagnostics;
 }
 
-std::optional<Diagnostic> Trials::traceNan(int target, std::span<const FrameInput> frames) {
-  std::vector<int> open;
-  for (int i = 0; i < std::ssize(cases_) && open.size() < kMostCases; ++i) {
-    if (cases_[i].canMakeNan) open.push_back(i);
+std::map<int, double> Trials::tryCases(const std::vector<int>& cases, std::span<const FrameInput> frames,
+                                       bool& isComplete) const {
+  if (cases.empty()) return {};
+  Renderer renderer = prepare(cases, options_);
+  const auto picturesWith = [&](Group tried) {
+    Pictures pictures;
+    play(renderer, tried, frames, [&](std::size_t frame) {
+      if (frame + kTourMoments >= frames.size())
+        pictures.push_back(renderer.canvas().readBytes(renderer.image()));
+    });
+    return pictures;
+  };
+  // Most suspects are harmless, so a group is halved only if it changes the picture.
+  const Pictures usual = picturesWith({});
+  std::map<int, double> shares;
+  std::vector<Group> pending = {{0, static_cast<int>(cases.size())}};
+  for (int plays = 0; !pending.empty() && plays < kMostPlays; ++plays) {
+    const auto [first, end] = pending.back();
+    pending.pop_back();
+    const double share = shareOfChangedPixels(usual, picturesWith({first, end}));
+    if (share == 0) continue;
+    if (end - first == 1) {
+      shares[cases[first]] = share;
+    } else {
+      pending.insert(pending.end(), {{(first + end) / 2, end}, {first, (first + end) / 2}});
+    }
   }
+  isComplete &= pending.empty();
+  return shares;
+}
+
+std::optional<Diagnostic> Trials::traceNan(int target, std::span<const FrameInput> frames) const {
+  const std::vector<int> open = listCases(&glsl::Suspect::canMakeNan);
   if (open.empty()) return std::nullopt;
-  options_.keepFloatImage = true;
-  Renderer renderer = prepare(open);
-  options_.keepFloatImage = false;
+  CompileOptions asFloats = options_;
+  asFloats.keepFloatImage = true;
+  Renderer renderer = prepare(open, asFloats);
   const auto countNans = [&](Group tried) {
     play(renderer, tried, frames, [](std::size_t) {});
     return std::ranges::count_if(renderer.canvas().readFloats(renderer.contentsOf(target)),
@@ -133,11 +137,23 @@ std::optional<Diagnostic> Trials::traceNan(int target, std::span<const FrameInpu
     const int middle = (range.first + range.end) / 2;
     (countNans({0, middle}) > usual ? range.end : range.first) = middle;
   }
-  return cases_[open[range.first]].diagnostic;
+  return diagnosticOfCase(open[range.first]);
 }
 
-Renderer Trials::prepare(const std::vector<int>& cases) const {
-  CompileOptions options = options_;
+std::vector<int> Trials::listCases(const std::function<bool(const glsl::Suspect&)>& isWanted) const {
+  std::vector<int> numbers;
+  for (int i = 0; i < std::ssize(cases_) && numbers.size() < kMostCases; ++i) {
+    if (isWanted(cases_[i].suspect)) numbers.push_back(i);
+  }
+  return numbers;
+}
+
+Diagnostic Trials::diagnosticOfCase(int number) const {
+  const Case& found = cases_[number];
+  return diagnosticOf(found.suspect, compiled_.shader, *found.pass, found.place);
+}
+
+Renderer Trials::prepare(const std::vector<int>& cases, CompileOptions options) const {
   options.translator = [&](const Shader& shader, const Pass& pass) {
     std::vector<glsl::NumberedSuspect> tried;
     if (const auto suspects = suspects_.find(nameOf(pass)); suspects != suspects_.end()) {

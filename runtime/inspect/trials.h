@@ -18,17 +18,17 @@ class Trials {
   Trials(const CompiledShader& compiled, CompileOptions options, Size size);
 
   /// What reading the code and playing `frames` show. With no frames, what reading alone shows.
-  [[nodiscard]] Diagnostics judge(std::span<const FrameInput> frames);
+  [[nodiscard]] Diagnostics judge(std::span<const FrameInput> frames) const;
 
   /// An operation that alone puts a NaN into `target` by the last of `frames`.
-  [[nodiscard]] std::optional<Diagnostic> traceNan(int target, std::span<const FrameInput> frames);
+  [[nodiscard]] std::optional<Diagnostic> traceNan(int target, std::span<const FrameInput> frames) const;
 
  private:
   /// Suspects that would be reported alike, as those of a macro or of Common are, are tried together.
   struct Case {
-    Diagnostic diagnostic;
-    glsl::Standing standing = glsl::Standing::Warning;
-    bool canMakeNan = false;
+    glsl::Suspect suspect;  // The gravest.
+    const Pass* pass = nullptr;
+    glsl::Place place;
   };
 
   /// The cases from `first` up to `end`.
@@ -37,7 +37,13 @@ class Trials {
     int end = 0;
   };
 
-  [[nodiscard]] Renderer prepare(const std::vector<int>& cases) const;
+  /// The share of the pixels that each of those cases decides, if it decides any. Clears `isComplete` if some
+  /// were left untried.
+  [[nodiscard]] std::map<int, double> tryCases(const std::vector<int>& cases,
+                                               std::span<const FrameInput> frames, bool& isComplete) const;
+  [[nodiscard]] std::vector<int> listCases(const std::function<bool(const glsl::Suspect&)>& isWanted) const;
+  [[nodiscard]] Diagnostic diagnosticOfCase(int number) const;
+  [[nodiscard]] Renderer prepare(const std::vector<int>& cases, CompileOptions options) const;
   /// Plays from the start with that group on trial, and calls `look` after each frame.
   static void play(Renderer& renderer, Group tried, std::span<const FrameInput> frames,
                    const std::function<void(std::size_t frame)>& look);

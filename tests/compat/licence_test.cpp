@@ -56,7 +56,8 @@ TEST(Licence, TheSitesDefaultHoldsOnlyForShadersFromTheSite) {
   EXPECT_FALSE(licenceOf(shader).isNonCommercial);
 }
 
-TEST(Licence, TheDescriptionMayStateIt) {
+TEST(Licence, TheDescriptionOrTheFootMayStateIt) {
+  EXPECT_EQ(describe(licenceOf(siteShaderOf(kLicensedBody + std::string("// Unlicense")))), "Unlicense");
   EXPECT_EQ(describe(licenceOf(siteShaderOf(kLicensedBody, "Waves. CC0, so help yourself."))), "CC0-1.0");
 }
 

@@ -19,7 +19,7 @@ std::string unwrittenIn(const std::string& body, const std::string& before = "",
   const Shader shader = snippetOf(before + "\n" + mainImageOf("bool c = p.x > 1.; " + body));
   const HostedStage stage = std::move(parseStages(shader, shader.passes[0]).front());
   const glsl::Program& program = stage.program;
-  const glsl::Unwritten found = findUnwritten(program, stage.entry, rigour, false);
+  const glsl::Unwritten found = findUnwritten(program, stage.entry, rigour, true);
   std::string names;
   for (const glsl::UnwrittenRead& read : found.reads)
     names += program.variables[read.variable].name + (read.isCertain ? " " : "? ");
