@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "compat/base/diagnostic.h"
+#include "tools/compare/comparison.h"
 
 namespace mainimage {
 
@@ -24,6 +25,7 @@ Runner defineRemote(CLI::App& command);
 Runner defineBench(CLI::App& command);
 
 [[nodiscard]] ExitStatus statusOf(const Error& error);
+[[nodiscard]] ExitStatus statusOf(compare::Verdict verdict);
 
 /// Prints on standard error, after `source` if there is one.
 void report(const Diagnostic& diagnostic, const std::string& source = "");

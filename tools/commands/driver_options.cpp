@@ -5,11 +5,15 @@
 
 namespace mainimage {
 
-void DriverOptions::addTo(CLI::App& command) {
+void addFlavourOption(CLI::App& command, gl::FlavourChoice& flavour) {
   using Flavour = gl::FlavourChoice;
   addChoice(command, "--gl", flavour, {{"auto", Flavour::Auto}, {"core", Flavour::Core}, {"es", Flavour::Es}},
             "OpenGL core or OpenGL ES")
       ->group("Driver");
+}
+
+void DriverOptions::addTo(CLI::App& command) {
+  addFlavourOption(command, flavour);
   addChoice(command, "--backend", backend,
             {{"auto", Backend::Auto}, {"fragment", Backend::Fragment}, {"compute", Backend::Compute}},
             "Draw with fragment or compute shaders; auto measures which is faster")

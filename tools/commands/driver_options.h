@@ -7,6 +7,9 @@
 
 namespace mainimage {
 
+/// --gl
+void addFlavourOption(CLI::App& command, gl::FlavourChoice& flavour);
+
 /// How shaders are compiled and drawn: the options that every command with a GL context shares.
 struct DriverOptions {
   gl::FlavourChoice flavour = gl::FlavourChoice::Auto;

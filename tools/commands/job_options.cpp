@@ -27,11 +27,29 @@ MouseInput parseMouse(const std::string& text) {
 
 }  // namespace
 
-void JobOptions::addTo(CLI::App& command) {
-  sizeOption_ = addSizeOption(command, job_.size, "The picture's size");
-  command.add_option("--start", job_.startSeconds, "iTime at frame 0")
+void addFrameInputOptions(CLI::App& command, Job& job, std::optional<LocalDate>& date,
+                          const char* usualDate) {
+  command.add_option("--start", job.startSeconds, "iTime at frame 0")
       ->type_name("SECONDS")
       ->check(numberBetween(-1e9, 1e9));
+  const auto readDate = [&date](const std::string& text) {
+    date = parseDate(text);
+    if (!date) throw CLI::ValidationError("expected --date as 2020-01-01T12:00:00");
+  };
+  command
+      .add_option_function<std::string>("--date", readDate,
+                                        fmt::format("The local time at frame 0 (default: {})", usualDate))
+      ->type_name("YYYY-MM-DDThh:mm:ss");
+  command
+      .add_option_function<std::string>(
+          "--mouse", [&job](const std::string& text) { job.mouse = parseMouse(text); },
+          "iMouse, in pixels from the bottom left")
+      ->type_name("X,Y[,Z,W]");
+  addSetOption(command, job.uniforms);
+}
+
+void JobOptions::addTo(CLI::App& command) {
+  sizeOption_ = addSizeOption(command, job_.size, "The picture's size");
   CLI::Option* frames =
       command
           .add_option("--frames", frames_,
@@ -46,18 +64,7 @@ void JobOptions::addTo(CLI::App& command) {
   command.add_option("--fps", framesPerSecond_, "Frames a second (default: 60, and 50 for GIF)")
       ->type_name("N")
       ->check(numberBetween(1e-3, 1e3));
-  const auto readDate = [this](const std::string& text) {
-    date_ = parseDate(text);
-    if (!date_) throw CLI::ValidationError("expected --date as 2020-01-01T12:00:00");
-  };
-  command.add_option_function<std::string>("--date", readDate, "The local time at frame 0 (default: now)")
-      ->type_name("YYYY-MM-DDThh:mm:ss");
-  command
-      .add_option_function<std::string>(
-          "--mouse", [this](const std::string& text) { job_.mouse = parseMouse(text); },
-          "iMouse, in pixels from the bottom left")
-      ->type_name("X,Y[,Z,W]");
-  addSetOption(command, job_.uniforms);
+  addFrameInputOptions(command, job_, date_, "now");
   command.add_option("--replay", replay_, "Play the mouse, keys, times and sliders that the player recorded")
       ->type_name("FILE")
       ->excludes("--start", "--date", "--mouse", "--duration");

@@ -8,6 +8,9 @@
 
 namespace mainimage {
 
+/// --start, --date, --mouse and --set
+void addFrameInputOptions(CLI::App& command, Job& job, std::optional<LocalDate>& date, const char* usualDate);
+
 /// The options that say which frames to draw, and with what inputs.
 class JobOptions {
  public:

@@ -20,6 +20,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"check", "Load and compile shaders, and say what is wrong with them", defineCheck},
     {"fetch", "Save a shader from the site's API, with its media", defineFetch},
     {"port", "Unpack a shader into a folder of files, or pack it for the site", definePort},
+    {"compare", "Prove a port right, or say what is wrong with it", defineCompare},
     {"bench", "Time the loading, the compiling and each pass of shaders", defineBench},
 });
 

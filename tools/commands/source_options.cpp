@@ -77,6 +77,19 @@ SourceOptions SourceOptions::forOtherSources() const {
   return others;
 }
 
+SourceOptions SourceOptions::forOriginal() const {
+  SourceOptions original = *this;
+  original.importing_.dialect.clear();
+  original.uniformFile_.clear();
+  return original;
+}
+
+SourceOptions SourceOptions::forPort() const {
+  SourceOptions port = *this;
+  port.pick_.reset();
+  return port;
+}
+
 MediaLibrary SourceOptions::media() const {
   return MediaLibrary::forUser({mediaFolders_.begin(), mediaFolders_.end()});
 }

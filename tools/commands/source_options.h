@@ -31,6 +31,10 @@ class SourceOptions {
   /// A copy without the options that speak of one SOURCE, for what is pasted or dropped later.
   [[nodiscard]] SourceOptions forOtherSources() const;
 
+  /// For a comparison: --pick speaks of the original, and --dialect and --uniforms of the port.
+  [[nodiscard]] SourceOptions forOriginal() const;
+  [[nodiscard]] SourceOptions forPort() const;
+
  private:
   [[nodiscard]] Collection completed(Collection collection) const;
 

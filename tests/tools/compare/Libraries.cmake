@@ -1,0 +1,1 @@
+target_link_libraries(mainimage_tests PRIVATE mainimage_compare)

@@ -1,0 +1,220 @@
+#!/usr/bin/python3
+"""Plants mistakes in the text of corpus shaders, and counts those that `compare` catches and names.
+
+Whether a mistake is visible is decided without `compare`: by rendering the shader with and without it.
+"""
+import copy
+import json
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from common import argument_parser, corpus_files
+
+Shader = dict[str, Any]
+Plant = Callable[[Shader, random.Random], None]
+
+FLOATS = ("float", "vec2", "vec3", "vec4")
+FMOD = "".join(f"{t} plantedMod({t} a, {u} b) {{ return a - b * trunc(a / b); }} "
+               for t in FLOATS for u in sorted({t, "float"}))
+ATAN = "".join(f"{t} plantedAtan({t} a, {t} b) {{ return atan(b, a); }} {t} plantedAtan({t} a) {{ return atan(a); }} "
+               for t in FLOATS)
+NATIVE_HEAD = """#version 300 es
+precision highp float;
+uniform vec3 iResolution; uniform vec4 iMouse, iDate; uniform float iTime, iTimeDelta, clock; uniform int iFrame;
+out vec4 plantedColor;
+"""
+NATIVE_MAIN = "\nvoid main() {{ vec4 plantedRgba; mainImage(plantedRgba, gl_FragCoord.xy); plantedColor = {}; }}\n"
+ZEROED = re.compile(r"^([ \t]+(?:float|vec[234]) \w+) *= *(?:0\.0?|vec[234]\( *0\.?0? *\)) *;", re.MULTILINE)
+
+
+def passes(shader: Shader, *kinds: str) -> list[Shader]:
+    return [each for each in shader["renderpass"] if each["type"] in kinds]
+
+
+def replacing(pattern: str, text: Callable[[random.Random], str], head: str = "") -> Plant:
+    def plant(shader: Shader, chance: random.Random) -> None:
+        replacement = text(chance)
+        code = passes(shader, "common", "buffer", "image")
+        if not any(re.search(pattern, each["code"]) for each in code):
+            return
+        for each in code:
+            each["code"] = re.sub(pattern, replacement, each["code"])
+        for each in passes(shader, "common") or code:
+            each["code"] = head + each["code"]
+    return plant
+
+
+def wrapping(*forms: tuple[str, str]) -> Plant:
+    """A new mainImage calls the old one at a form's first part, and gives its second."""
+    def plant(shader: Shader, chance: random.Random) -> None:
+        place, color = (part.replace("P", "plantedAt").replace("C", "plantedOut").replace("R", "iResolution.xy")
+                        for part in chance.choice(forms))
+        image = passes(shader, "image")[0]
+        inner = f"planted{len(image['code'])}"
+        image["code"] = re.sub(r"\bmainImage\b", inner, image["code"]) + (
+            f"\nvoid mainImage(out vec4 plantedOut, vec2 plantedAt) {{ plantedOut = vec4(0);"
+            f" {inner}(plantedOut, {place}); plantedOut = {color}; }}\n")
+    return plant
+
+
+def sampling(key: str, choices: dict[str, str]) -> Plant:
+    def plant(shader: Shader, chance: random.Random) -> None:
+        samplers = [channel["sampler"] for each in passes(shader, "buffer", "image") for channel in each["inputs"]
+                    if channel.get("type", channel.get("ctype")) == "texture"]
+        if samplers:
+            sampler = chance.choice(samplers)
+            sampler[key] = choices[sampler[key]]
+    return plant
+
+
+def transposing(shader: Shader, _: random.Random) -> None:
+    """What keeping the numbers of a constructor does in HLSL."""
+    for each in passes(shader, "common", "buffer", "image"):
+        each["code"] = re.sub(r"\bmat[234]\s*(\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\))",
+                              r"transpose(\g<0>)", each["code"])
+
+
+def native(edit: Callable[[str, random.Random], tuple[str, str]], color: str = "vec4(plantedRgba.rgb, 1)") -> Plant:
+    """Makes plain GLSL. `edit` gives the port's code, and code that draws what a native host might of it."""
+    def plant(shader: Shader, chance: random.Random) -> None:
+        code = shader["renderpass"][0]["code"]
+        if len(shader["renderpass"]) == 1 and "iChannel" not in code:
+            shader["port"], shader["as_drawn"] = (NATIVE_HEAD + each + NATIVE_MAIN.format(color)
+                                                  for each in edit(code, chance))
+    return plant
+
+
+def unzeroed(code: str, chance: random.Random) -> tuple[str, str]:
+    matches = list(ZEROED.finditer(code))
+    if not matches:
+        return code, code
+    match = chance.choice(matches)
+    before, after = code[:match.start()] + match[1], ";" + code[match.end():]
+    return before + after, f"{before} = {match[1].split()[0]}(3.3){after}"
+
+
+PLANTS: dict[str, Plant] = {
+    "y-flip": wrapping(("vec2(P.x, R.y - P.y)", "C")),
+    "pixel-centre": wrapping(("floor(P)", "C"), ("P + .5", "C")),
+    "pixel-density": wrapping(("P * 2.", "C"), ("P / 2.", "C")),
+    "aspect": wrapping(("vec2((P.x - .5 * R.x) * R.y / R.x + .5 * R.x, P.y)", "C"), ("vec2(P.x * R.x / R.y, P.y)", "C")),
+    "gamma": wrapping(("P", "pow(C, vec4(.4545))"), ("P", "pow(C, vec4(2.2))")),
+    "alpha": native(lambda code, _: (code, code), "vec4(plantedRgba.rgb, .5)"),
+    "mouse-y": replacing(r"\biMouse\b", lambda _: "vec4(iMouse.x, iResolution.y - iMouse.y, iMouse.zw)"),
+    "time-scale": replacing(r"\biTime\b", lambda chance: f"(iTime * {chance.choice((.05, .25, .7, 1.5, 4.))})"),
+    "time-offset": replacing(r"\biTime\b", lambda chance: f"(iTime + {chance.choice((.5, 2.5, 7., 10.))})"),
+    "fmod": replacing(r"\bmod\s*\(", lambda _: "plantedMod(", FMOD),
+    "matrix-order": transposing,
+    "atan-swapped": replacing(r"\batan\s*\(", lambda _: "plantedAtan(", ATAN),
+    "uniform-unset": native(lambda code, _: (re.sub(r"\biTime\b", "clock", code),) * 2),
+    "uninitialised-variable": native(unzeroed),
+    "texture-flip": sampling("vflip", {"true": "false", "false": "true"}),
+    "texture-wrap": sampling("wrap", {"repeat": "clamp", "clamp": "repeat"}),
+    "texture-filter": sampling("filter", {"mipmap": "nearest", "linear": "nearest", "nearest": "linear"}),
+}
+PAIRED = ("y-flip", "gamma", "pixel-density", "aspect", "mouse-y", "time-scale", "fmod", "atan-swapped", "matrix-order")
+
+
+@dataclass
+class Result:
+    planted: list[str]
+    verdict: str
+    causes: list[str]
+    is_single_pass: bool
+    seconds: float
+
+    def is_named(self) -> bool:
+        return sorted(self.causes[:len(self.planted)]) == sorted(self.planted)
+
+
+class Bench:
+    def __init__(self, program: str, media: Path, folder: Path) -> None:
+        self.program, self.media, self.folder = program, ["--media", str(media)], folder
+
+    def save(self, shader: Shader, name: str, key: str = "port") -> Path:
+        path = self.folder / (name + (".frag" if key in shader else ".json"))
+        path.write_text(shader.get(key) or json.dumps(shader), encoding="utf-8")
+        return path
+
+    def picture(self, shader: Shader) -> Any:
+        """A frame at a time, a size and a mouse that `compare` does not use; None if it cannot be drawn."""
+        path = self.save(shader, "seen", "as_drawn")
+        run = subprocess.run([self.program, "render", str(path), "-o", "-", "--size=160x90", "--start=4.2", "--frames=3",
+                              "--mouse=50,70,50,70", "--date=2020-01-01T12:00:00", "--stand-ins", *self.media,
+                              *["--alpha"] * (path.suffix == ".frag")], capture_output=True, check=False)
+        return None if run.returncode else np.frombuffer(run.stdout, np.uint8).reshape(3, -1, 4)[-1].astype(int)
+
+    def planted(self, shader: Shader, names: list[str], chance: random.Random) -> Shader | None:
+        """The shader with those mistakes, if each of them changes over 0.1% of the pixels by over 8 levels."""
+        stages = [shader]
+        for name in names:
+            stages.append(copy.deepcopy(stages[-1]))
+            PLANTS[name](stages[-1], chance)
+            if stages[-1] == stages[-2]:
+                return None
+        pictures = [self.picture(stage) for stage in stages]
+        is_visible = all(a is not None and b is not None and (abs(a - b).max(axis=1) > 8).mean() > 0.001
+                         for a, b in zip(pictures, pictures[1:]))
+        return stages[-1] if is_visible else None
+
+    def compare(self, original: Path, port: Shader, names: list[str]) -> Result:
+        command = [self.program, "compare", str(original), str(self.save(port, f"{original.stem}-{'+'.join(names)}")),
+                   "--json", *self.media]
+        start = time.perf_counter()
+        run = subprocess.run(command, capture_output=True, check=False)
+        answer = json.loads(run.stdout or '{"verdict": "error", "causes": []}')
+        return Result(names, answer["verdict"], answer["causes"], len(passes(port, "buffer")) == 0,
+                      time.perf_counter() - start)
+
+
+def main() -> int:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--count", type=int, default=100, help="shaders with one mistake")
+    parser.add_argument("--pairs", type=int, default=20, help="shaders with two")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, help="a folder to leave the ports in")
+    arguments = parser.parse_args()
+    chance = random.Random(arguments.seed)
+    files = corpus_files(arguments.corpus)
+    chance.shuffle(files)
+    wanted = [[list(PLANTS)[i % len(PLANTS)]] for i in range(arguments.count)]
+    wanted += [chance.sample(PAIRED, 2) for _ in range(arguments.pairs)]
+    shaders = {file: json.loads(file.read_bytes()) for file in files}
+    # Cube A takes minutes a frame for some of them.
+    shaders = {file: shader for file, shader in shaders.items() if not passes(shader, "cubemap")}
+
+    results = []
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.program, arguments.corpus / "media", arguments.keep or Path(scratch))
+        for names in wanted:
+            for file, shader in list(shaders.items()):
+                if port := bench.planted(shader, names, chance):
+                    del shaders[file]
+                    results.append(result := bench.compare(file, port, names))
+                    print(f"{'ok  ' if result.is_named() else 'MISS'} {file.stem} {'+'.join(names)}: {result.verdict} "
+                          f"{result.causes} {result.seconds:.1f} s", flush=True)
+                    break
+                shaders[file] = shaders.pop(file)  # To the back, so that one stubborn shader is not tried first again.
+
+    for label, size in (("one mistake", 1), ("two mistakes", 2)):
+        group = [result for result in results if len(result.planted) == size]
+        print(f"{label}: {len(group)} shaders, {sum(result.verdict == 'differs' for result in group)} caught, "
+              f"{sum(result.is_named() for result in group)} named first")
+    seconds = [result.seconds for result in results if result.is_single_pass and len(result.planted) == 1]
+    print(f"single pass: median {statistics.median(seconds):.2f} s, {sum(s < 3 for s in seconds)} of {len(seconds)} under 3 s")
+    return int(any(result.verdict == "match" for result in results))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,149 @@
+#include "tools/compare/compare.h"
+
+#include <algorithm>
+
+#include "tools/compare/capture.h"
+#include "tools/compare/diagnosis/diagnose.h"
+#include "tools/compare/doubts.h"
+#include "tools/compare/host.h"
+#include "tools/compare/reliance.h"
+
+namespace mainimage::compare {
+namespace {
+
+template <typename Item>
+void append(std::vector<Item>& list, const std::vector<Item>& more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
+Side compileInHost(const gl::Device& device, const Shader& shader, const Options& options,
+                   const glsl::Guarantees& guarantees) {
+  return compileSide(device, shader,
+                     {.media = options.media, .cache = options.cache, .keepAlpha = hostShowsAlpha(shader)},
+                     guarantees);
+}
+
+Deadline deadlineOf(const Options& options) {
+  return std::chrono::steady_clock::now() + std::chrono::duration_cast<Deadline::duration>(options.patience);
+}
+
+Comparison recordOf(const Trial& trial, const Observation& seen) {
+  Comparison comparison{.first = seen.first,
+                        .size = trial.size,
+                        .toleratedLevels = trial.tolerance.levels,
+                        .passes = seen.passes,
+                        .errors = seen.errors};
+  for (const auto& [moment, picture] : seen.original)
+    comparison.shown.push_back({trial.moments[moment].input.frame, picture, seen.port.at(moment)});
+  return comparison;
+}
+
+void addFault(Comparison& comparison, Cause cause) {
+  comparison.verdict = Verdict::Differs;
+  comparison.causes.push_back(std::move(cause));
+}
+
+/// Adds what the pictures come to. The port is null for a capture.
+void conclude(Comparison& comparison, const Trial& trial, const Observation& seen, const Side& original,
+              const Side* port, const Options& options) {
+  const Diagnosis diagnosis = diagnose(trial, seen, original, port, deadlineOf(options));
+  append(comparison.notes, diagnosis.notes);
+
+  if (diagnosis.verdict == Verdict::Differs) {
+    comparison.verdict = Verdict::Differs;
+    append(comparison.causes, diagnosis.causes);
+  }
+  const bool namesAlpha = std::ranges::count(comparison.causes, "alpha", &Cause::id) > 0;
+  if (seen.hasWrongAlpha && !namesAlpha) {
+    addFault(
+        comparison,
+        {"alpha", "The port's alpha is not the original's, so its host shows what lies behind the picture.",
+         "ShaderToy ignores the alpha that mainImage gives. Write an alpha of 1."});
+  }
+  // Next to a cut loop, only a mistake with a name stands.
+  if (comparison.causes.empty()) {
+    std::optional<Cause> cut = findCutLoop(trial, original, "original");
+    if (!cut && port != nullptr) cut = findCutLoop(trial, *port, "port");
+    if (cut) {
+      comparison.verdict = Verdict::Inconclusive;
+      comparison.causes = {*cut};
+      return;
+    }
+  }
+  if (diagnosis.verdict == Verdict::Inconclusive) append(comparison.causes, diagnosis.causes);
+  if (comparison.verdict == Verdict::Differs) return;
+  if (diagnosis.verdict == Verdict::Match) comparison.causes = doubtsAboutMatch(seen, *original.compiled);
+  if (!comparison.causes.empty()) comparison.verdict = Verdict::Inconclusive;
+}
+
+void compareSound(Comparison& comparison, const Trial& trial, const Side& original, const Side& port) {
+  if (!original.compiled->soundPass()) return;
+  if (!port.compiled->soundPass()) {
+    comparison.notes.push_back(
+        {Severity::Warning, "no-sound", "the port has no Sound pass, so only the pictures were compared"});
+    return;
+  }
+  comparison.passes.emplace_back("Sound");
+  const auto first = firstDifferenceInSound(original.compiled, port.compiled, trial.moments.front().input);
+  if (!first || comparison.verdict == Verdict::Differs) return;
+  comparison.verdict = Verdict::Differs;
+  comparison.causes.clear();
+  comparison.first = first;
+}
+
+}  // namespace
+
+const char* nameOf(Verdict verdict) {
+  return verdict == Verdict::Match ? "match" : verdict == Verdict::Differs ? "differs" : "inconclusive";
+}
+
+Comparison compareShaders(const gl::Device& device, const Shader& original, Shader port,
+                          const Options& options) {
+  const Side expected = compileInHost(device, original, options, {});
+  Diagnostics notes = expected.compiled->warnings;
+  if (lendChannels(original, port))
+    notes.push_back({Severity::Note, "lent-channels",
+                     "the port binds no channel, so it reads the original's, sampled alike"});
+  Side found;
+  std::vector<Cause> faults;
+  try {
+    found = compileInHost(device, port, options, guaranteesOfHost(port));
+    faults = refusalsOfHost(port);
+  } catch (const ShaderError& error) {
+    return {.verdict = Verdict::Differs,
+            .causes = {notCompiling(error.diagnostics().front())},
+            .size = options.job.size,
+            .notes = notes};
+  }
+  const Trial trial = scriptedTrial(options.job, *expected.compiled, *found.compiled);
+  Observation seen = runSideBySide(trial, expected.compiled, found.compiled);
+  Comparison comparison = recordOf(trial, seen);
+  comparison.notes = notes;
+  for (const Cause& fault : faults) addFault(comparison, fault);
+
+  if (seen.first && guaranteesOfHost(port) != glsl::Guarantees()) {
+    const Side guarded = compileInHost(device, port, options, {});
+    const std::vector<Cause> reliances = findReliance(trial, found, guarded);
+    for (const Cause& reliance : reliances) addFault(comparison, reliance);
+    // Further mistakes are looked for with those mended.
+    if (!reliances.empty()) seen = runSideBySide(trial, expected.compiled, guarded.compiled);
+  }
+  conclude(comparison, trial, seen, expected, &found, options);
+  compareSound(comparison, trial, expected, found);
+  if (comparison.verdict == Verdict::Match) comparison.first.reset();
+  return comparison;
+}
+
+Comparison compareWithCapture(const gl::Device& device, const Shader& original,
+                              const std::filesystem::path& capture, const Options& options) {
+  const Side expected = compileInHost(device, original, options, {});
+  const auto [trial, film] = readCapture(capture, options.job, *expected.compiled);
+  const Observation seen = runBeside(trial, expected.compiled, film);
+  Comparison comparison = recordOf(trial, seen);
+  comparison.notes = expected.compiled->warnings;
+  conclude(comparison, trial, seen, expected, nullptr, options);
+  if (comparison.verdict == Verdict::Match) comparison.first.reset();
+  return comparison;
+}
+
+}  // namespace mainimage::compare

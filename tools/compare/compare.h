@@ -1,0 +1,34 @@
+// Proves a port right, or says what is wrong with it. docs/comparing.md has the method.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+
+#include "runtime/compiled_shader.h"
+#include "tools/compare/comparison.h"
+#include "tools/export/job.h"
+
+namespace mainimage::compare {
+
+/// Small, to be quick; neither square nor 16:9, to show a wrong or a fixed aspect.
+constexpr Size kUsualSize = {200, 120};
+constexpr int kUsualFrameCount = 24;
+
+struct Options {
+  MediaLibrary media;
+  DiskCache cache;
+  /// For two shaders, the frames that run before time jumps and the mouse acts. For a capture, how it was
+  /// made: a picture shows the last of the frames, and a video is compared for that many at most.
+  Job job = {.size = kUsualSize, .frameCount = kUsualFrameCount};
+  /// The search for causes ends after this long.
+  std::chrono::duration<double> patience = std::chrono::seconds(30);
+};
+
+/// Both need a current context. They throw ShaderError if the original does not compile, and InputError for
+/// a file that cannot be read.
+[[nodiscard]] Comparison compareShaders(const gl::Device& device, const Shader& original, Shader port,
+                                        const Options& options);
+[[nodiscard]] Comparison compareWithCapture(const gl::Device& device, const Shader& original,
+                                            const std::filesystem::path& capture, const Options& options);
+
+}  // namespace mainimage::compare

@@ -1,0 +1,92 @@
+#include "tools/compare/diagnosis/agreement.h"
+
+#include <algorithm>
+
+namespace mainimage::compare {
+namespace {
+
+// In pixels. A nudge is larger than real rounding, so that four of them find nearly all that it can change.
+// Buffers get less, since feedback would smear by it in every frame.
+constexpr double kPictureNudge = 1.0 / 512;
+constexpr double kBufferNudge = 1.0 / 16384;
+constexpr double kRelativeNudge = 4e-7;
+constexpr double kHashNudge = 1.3e-4;
+constexpr auto kDirections = std::to_array<Point>({{1, 0.6}, {-1, -0.6}, {0.5, -1}, {-0.5, 1}});
+constexpr int kNoiseBlock = 8;
+
+Theory nudged(const Theory& theory, Point direction) {
+  const auto shiftBy = [=](double pixels) {
+    return [=](Mistakes& mistakes) { mistakes.remap({1, pixels * direction.x}, {1, pixels * direction.y}); };
+  };
+  const auto stir = [=](Mistakes& mistakes) {
+    mistakes.hashFactor = 1 + kHashNudge * direction.x;
+    mistakes.inputChanges.emplace_back(
+        [=](FrameInput& input) { input.seconds *= 1 + kRelativeNudge * direction.x; });
+  };
+  return theory + Hypothesis{{}, shiftBy(kBufferNudge)} + Hypothesis{{}, stir} +
+         Hypothesis{{}, shiftBy(kPictureNudge), TargetSet().set(kImageTarget)};
+}
+
+Agreement agreementOfFrame(const Picture& drawn, const Picture& wanted,
+                           const std::vector<const Picture*>& nudges, const Tolerance& tolerance) {
+  Mask fragile(drawn.size.area());
+  double noiseLevels = 0;
+  for (const Picture* nudge : nudges) {
+    const Mask moved = wrongPixels(drawn, *nudge, {tolerance.levels / 2});
+    std::transform(fragile.begin(), fragile.end(), moved.begin(), fragile.begin(), std::logical_or<>());
+    noiseLevels = std::max(noiseLevels, meanLevels(drawn, *nudge, kNoiseBlock));
+  }
+  const Mask wrong = wrongPixels(drawn, wanted, tolerance);
+  Mask stray = widened(fragile, drawn.size);
+  std::transform(wrong.begin(), wrong.end(), stray.begin(), stray.begin(), std::greater<>());
+  // Four nudges miss some of the pixels that rounding can change, but no whole patch.
+  if (shareOf(stray) > shareOf(fragile) / 4 || (tolerance.block == 1 && hasPatch(stray, drawn.size)))
+    return Agreement::Differs;
+  if (shareOf(wrong) <= tolerance.strayShare && !hasPatch(wrong, drawn.size)) return Agreement::Rounding;
+  return meanLevels(drawn, wanted, kNoiseBlock) <= 2 * noiseLevels + tolerance.levels / 4.0
+             ? Agreement::Noise
+             : Agreement::Differs;
+}
+
+Agreement agreementAt(const std::set<std::size_t>& moments, Experiment& experiment, const Theory& theory,
+                      const Film& drawn, const Film& wanted) {
+  std::vector<Film> films;
+  films.reserve(kDirections.size());
+  for (const Point direction : kDirections)
+    films.push_back(experiment.film(nudged(theory, direction), moments));
+  Agreement worst = Agreement::Same;
+  for (const std::size_t moment : moments) {
+    std::vector<const Picture*> nudges;
+    nudges.reserve(films.size());
+    for (const Film& film : films) nudges.push_back(&film.at(moment));
+    worst = std::max(
+        worst, agreementOfFrame(drawn.at(moment), wanted.at(moment), nudges, experiment.trial().tolerance));
+  }
+  return worst;
+}
+
+}  // namespace
+
+Agreement agreementOf(Experiment& experiment, const Theory& theory, const Film& drawn, const Film& wanted) {
+  std::set<std::size_t> moments;
+  for (const auto& entry : wrongShares(drawn, wanted, experiment.trial().tolerance))
+    moments.insert(entry.first);
+  if (moments.empty()) return Agreement::Same;
+  // A real mistake nearly always shows in the first, which saves drawing the rest.
+  const Agreement first =
+      agreementAt({moments.extract(moments.begin()).value()}, experiment, theory, drawn, wanted);
+  return first == Agreement::Differs
+             ? first
+             : std::max(first, agreementAt(moments, experiment, theory, drawn, wanted));
+}
+
+std::map<std::size_t, double> wrongShares(const Film& a, const Film& b, const Tolerance& tolerance) {
+  std::map<std::size_t, double> shares;
+  for (const auto& [moment, picture] : a) {
+    const double share = shareOf(wrongPixels(picture, b.at(moment), tolerance));
+    if (share > 0) shares[moment] = share;
+  }
+  return shares;
+}
+
+}  // namespace mainimage::compare

@@ -1,0 +1,151 @@
+#include "tools/compare/diagnosis/diagnose.h"
+
+#include <algorithm>
+
+#include "tools/compare/diagnosis/search.h"
+
+namespace mainimage::compare {
+namespace {
+
+// The distance when one pixel in sixteen is off by one level. Rounding on one driver stays far below it.
+constexpr double kFaintDistance = 0.004;
+
+Cause sinHash(const Experiment& original, bool isProved) {
+  Cause cause = {
+      "sin-hash",
+      isProved
+          ? "The pictures differ only in noise from a hash such as fract(sin(x) * 43758.5), which magnifies "
+            "the last digit. With that factor taken out of both sides, they match."
+          : "The pictures differ only where a hash such as fract(sin(x) * 43758.5) decides, and by no more "
+            "than its last digit can. Such a hash differs from GPU to GPU, and may hide a mistake.",
+      "For the same noise everywhere, use an integer hash such as PCG on both sides."};
+  for (const Step& step : original.shader().plan.steps) {
+    const std::vector<Location>& sites = original.sitesOf(step.target, Construct::Hash);
+    if (sites.empty()) continue;
+    cause.pass = nameOf(original.shader().shader.passes[step.pass]);
+    cause.location = sites.front();
+    break;
+  }
+  return cause;
+}
+
+Cause rounding() {
+  return {"rounding",
+          "The pictures differ only where the last digits of the coordinates or the time decide, and by no "
+          "more than "
+          "those can. That is no mistake, but it may hide one.",
+          "To prove the port, give the code gl_FragCoord itself, and keep the order of its arithmetic."};
+}
+
+class Diagnostician {
+ public:
+  Diagnostician(const Trial& trial, const Observation& seen, const Side& original, const Side* port,
+                Deadline deadline)
+      : trial_(trial),
+        seen_(seen),
+        port_(port),
+        deadline_(deadline),
+        original_(trial, original),
+        hypotheses_(
+            allHypotheses(original_, port != nullptr ? port->compiled.get() : nullptr, seen.firstTarget)) {}
+
+  Diagnosis run() {
+    const Agreement agreement = agreementOf(original_, {}, seen_.original, seen_.port);
+    if (agreement <= Agreement::Rounding) {
+      if (agreement == Agreement::Rounding)
+        note("rounding", "a few scattered pixels differ, where the last digits of the coordinates decide");
+      explains(original_, seen_.port, {}, agreement, hypotheses_, Effort::Singles);
+      return result_;
+    }
+    if (explainsByMissingValue(agreement) || explainsWithoutHashes()) return result_;
+    const Effort effort = agreement == Agreement::Differs && !hasTamed_ ? Effort::Pairs : Effort::Stepwise;
+    if (explains(original_, seen_.port, {}, agreement, hypotheses_, effort)) return result_;
+    if (agreement == Agreement::Noise && !differsWhenTamed_) {
+      result_.verdict = Verdict::Inconclusive;
+      result_.causes = {original_.has(Construct::Hash) && !hasTamed_ ? sinHash(original_, false)
+                                                                     : rounding()};
+      return result_;
+    }
+    result_.verdict = Verdict::Differs;
+    for (const Hypothesis& part : nearest_)
+      note("partly-explained",
+           "this accounts for much of the difference, but not all: " + part.cause.message);
+    if (std::chrono::steady_clock::now() > deadline_)
+      note("out-of-time", "the search for a cause ran out of time");
+    return result_;
+  }
+
+ private:
+  void note(std::string id, std::string message) {
+    result_.notes.push_back({Severity::Note, std::move(id), std::move(message)});
+  }
+
+  bool explains(Experiment& experiment, const Film& wanted, const Theory& given, Agreement without,
+                const Hypotheses& hypotheses, Effort effort) {
+    Judge judge(experiment, wanted, deadline_);
+    const Explanation explanation = explain(judge, given, without, hypotheses, effort);
+    if (nearest_.empty()) nearest_ = explanation.nearest;
+    for (const Hypothesis& hypothesis : explanation.confirmed) result_.causes.push_back(hypothesis.cause);
+    if (!result_.causes.empty()) result_.verdict = Verdict::Differs;
+    return !result_.causes.empty();
+  }
+
+  Experiment& portExperiment() {
+    if (!portExperiment_) portExperiment_.emplace(trial_, *port_);
+    return *portExperiment_;
+  }
+
+  /// Here the port is mended, where elsewhere the original is spoilt.
+  bool explainsByMissingValue(Agreement agreement) {
+    if (port_ == nullptr) return false;
+    const Hypotheses values = missingValueHypotheses(*port_->compiled, original_.shader().shader,
+                                                     trial_.moments.front().input.uniforms);
+    return !values.empty() &&
+           explains(portExperiment(), seen_.original, {}, agreement, values, Effort::Stepwise);
+  }
+
+  /// A hash turns any rounding into other noise, so that no hypothesis could be confirmed exactly.
+  bool explainsWithoutHashes() {
+    if (port_ == nullptr || !original_.has(Construct::Hash) || !portExperiment().has(Construct::Hash))
+      return false;
+    hasTamed_ = true;
+    const Theory tamed = {{{}, [](Mistakes& mistakes) { mistakes.tamesHashes = true; }}};
+    const Film wanted = portExperiment().film(tamed, momentsOf(seen_.port));
+    const Agreement agreement = Judge(original_, wanted, deadline_).agreementOf(tamed);
+    differsWhenTamed_ = agreement == Agreement::Differs;
+    if (agreement > Agreement::Rounding)
+      return explains(original_, wanted, tamed, agreement, hypotheses_,
+                      differsWhenTamed_ ? Effort::Pairs : Effort::Stepwise);
+    // A mistake that only moves what is hashed can vanish with the hash.
+    if (explains(original_, seen_.port, {}, Agreement::Noise, hypotheses_, Effort::Singles)) return true;
+    result_.verdict = Verdict::Inconclusive;
+    result_.causes = {sinHash(original_, true)};
+    return true;
+  }
+
+  const Trial& trial_;
+  const Observation& seen_;
+  const Side* port_;
+  Deadline deadline_;
+  Experiment original_;
+  std::optional<Experiment> portExperiment_;
+  Hypotheses hypotheses_;
+  bool hasTamed_ = false;
+  bool differsWhenTamed_ = false;
+  Theory nearest_;
+  Diagnosis result_;
+};
+
+}  // namespace
+
+Diagnosis diagnose(const Trial& trial, const Observation& seen, const Side& original, const Side* port,
+                   Deadline deadline) {
+  const bool isAlike = std::ranges::all_of(seen.original, [&](const auto& entry) {
+    const Picture& other = seen.port.at(entry.first);
+    return distance(entry.second, other) < kFaintDistance &&
+           !firstOf(wrongPixels(entry.second, other, trial.tolerance));
+  });
+  return isAlike ? Diagnosis() : Diagnostician(trial, seen, original, port, deadline).run();
+}
+
+}  // namespace mainimage::compare

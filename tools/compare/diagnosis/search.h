@@ -1,0 +1,24 @@
+#pragma once
+
+#include "tools/compare/diagnosis/hypotheses/hypotheses.h"
+#include "tools/compare/diagnosis/judge.h"
+
+namespace mainimage::compare {
+
+enum class Effort {
+  Singles,   // Each quick hypothesis alone.
+  Stepwise,  // Also the slow ones and fits of time, and adds to whichever comes nearest.
+  Pairs,     // Also every pair of quick ones, of which neither need come nearer by itself.
+};
+
+struct Explanation {
+  Theory confirmed;  // Empty if no test succeeded.
+  Theory nearest;    // Then, one that took away most of the difference, if any did.
+};
+
+/// Finds the fewest hypotheses that, added to `given`, make the experiment agree with what is wanted, and
+/// agree better than `without` them.
+[[nodiscard]] Explanation explain(Judge& judge, const Theory& given, Agreement without,
+                                  const Hypotheses& hypotheses, Effort effort);
+
+}  // namespace mainimage::compare

@@ -1,0 +1,146 @@
+#include "tools/compare/difference.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+
+namespace mainimage::compare {
+namespace {
+
+constexpr std::size_t kChannels = 4;
+constexpr std::size_t kAlpha = 3;
+
+/// Calls `visit` with the index of each pixel in that rectangle that lies within the picture.
+template <typename Visit>
+void forEachPixel(Size size, int left, int bottom, int side, const Visit& visit) {
+  for (int y = std::max(bottom, 0); y < std::min(bottom + side, size.height); ++y) {
+    for (int x = std::max(left, 0); x < std::min(left + side, size.width); ++x)
+      visit(static_cast<std::size_t>(y) * size.width + x);
+  }
+}
+
+int levelsApart(const Picture& a, const Picture& b, std::size_t pixel) {
+  const std::uint8_t* first = &a.texels[pixel * kChannels];
+  const std::uint8_t* second = &b.texels[pixel * kChannels];
+  return std::max(
+      {std::abs(first[0] - second[0]), std::abs(first[1] - second[1]), std::abs(first[2] - second[2])});
+}
+
+/// For each pixel, how far apart the averages of its square are.
+std::vector<std::uint8_t> levelsApart(const Picture& a, const Picture& b, int block) {
+  std::vector<std::uint8_t> levels(a.size.area());
+  if (a.texels == b.texels) return levels;
+  if (block == 1) {
+    for (std::size_t pixel = 0; pixel < levels.size(); ++pixel) levels[pixel] = levelsApart(a, b, pixel);
+    return levels;
+  }
+  for (int y = 0; y < a.size.height; y += block) {
+    for (int x = 0; x < a.size.width; x += block) {
+      // A square that would be cut by the edge moves inwards.
+      const int left = std::min(x, a.size.width - block);
+      const int bottom = std::min(y, a.size.height - block);
+      std::array<int, kAlpha> sums{};
+      int count = 0;
+      forEachPixel(a.size, left, bottom, block, [&](std::size_t pixel) {
+        for (std::size_t i = 0; i < kAlpha; ++i)
+          sums[i] += a.texels[pixel * kChannels + i] - b.texels[pixel * kChannels + i];
+        ++count;
+      });
+      const int apart =
+          std::max({std::abs(sums[0]), std::abs(sums[1]), std::abs(sums[2])}) / std::max(count, 1);
+      forEachPixel(a.size, x, y, block, [&](std::size_t pixel) { levels[pixel] = apart; });
+    }
+  }
+  return levels;
+}
+
+template <typename Visit>
+void forEachFlag(const Mask& mask, Size size, const Visit& visit) {
+  for (std::size_t pixel = 0; pixel < mask.size(); ++pixel) {
+    if (mask[pixel]) visit(static_cast<int>(pixel % size.width), static_cast<int>(pixel / size.width));
+  }
+}
+
+}  // namespace
+
+Mask wrongPixels(const Picture& a, const Picture& b, const Tolerance& tolerance) {
+  const std::vector<std::uint8_t> levels = levelsApart(a, b, tolerance.block);
+  Mask mask(levels.size());
+  for (std::size_t pixel = 0; pixel < mask.size(); ++pixel) {
+    if (levels[pixel] > tolerance.levels) mask[pixel] = true;
+  }
+  return mask;
+}
+
+Mask wrongAlphas(const Picture& a, const Picture& b, const Tolerance& tolerance) {
+  Mask mask(a.size.area());
+  for (std::size_t i = kAlpha; i < a.texels.size(); i += kChannels) {
+    if (std::abs(a.texels[i] - b.texels[i]) > tolerance.levels) mask[i / kChannels] = true;
+  }
+  return mask;
+}
+
+double shareOf(const Mask& mask) {
+  return static_cast<double>(std::count(mask.begin(), mask.end(), true)) / static_cast<double>(mask.size());
+}
+
+std::optional<std::size_t> firstOf(const Mask& mask) {
+  const auto found = std::find(mask.begin(), mask.end(), true);
+  return found == mask.end() ? std::nullopt : std::optional(found - mask.begin());
+}
+
+bool hasPatch(const Mask& mask, Size size) {
+  constexpr int kMostInTwoCrossingLines = 5;
+  bool isFound = false;
+  forEachFlag(mask, size, [&](int x, int y) {
+    int count = 0;
+    forEachPixel(size, x - 1, y - 1, 3, [&](std::size_t pixel) { count += mask[pixel] ? 1 : 0; });
+    isFound |= count > kMostInTwoCrossingLines;
+  });
+  return isFound;
+}
+
+Mask widened(const Mask& mask, Size size) {
+  Mask wide(mask.size());
+  forEachFlag(mask, size, [&](int x, int y) {
+    forEachPixel(size, x - 1, y - 1, 3, [&](std::size_t pixel) { wide[pixel] = true; });
+  });
+  return wide;
+}
+
+double meanLevels(const Picture& a, const Picture& b, int block) {
+  double sum = 0;
+  for (const std::uint8_t levels : levelsApart(a, b, block)) sum += levels;
+  return sum / static_cast<double>(a.size.area());
+}
+
+double distance(const Picture& a, const Picture& b) {
+  constexpr std::size_t kLevels = 256;
+  std::array<int, kLevels> counts{};
+  for (const std::uint8_t levels : levelsApart(a, b, 1)) ++counts[levels];
+  double sum = 0;
+  for (std::size_t levels = 1; levels < kLevels; ++levels)
+    sum += counts[levels] * std::sqrt(static_cast<double>(levels) / (kLevels - 1));
+  return sum / static_cast<double>(a.size.area());
+}
+
+std::optional<std::size_t> firstWrongValue(std::span<const float> a, std::span<const float> b) {
+  constexpr float kRelativeError = 1.F / 256;
+  const auto agree = [](float x, float y) {
+    if (x == y || (std::isnan(x) && std::isnan(y))) return true;
+    const float error = std::abs(x - y);
+    return std::isfinite(error) && error <= kRelativeError * std::max({1.F, std::abs(x), std::abs(y)});
+  };
+  const auto wrong = std::ranges::mismatch(a, b, agree).in1;
+  return wrong == a.end() ? std::nullopt : std::optional((wrong - a.begin()) / kChannels);
+}
+
+bool isOneColor(const Picture& picture) {
+  for (std::size_t i = kChannels; i < picture.texels.size(); ++i) {
+    if (i % kChannels != kAlpha && picture.texels[i] != picture.texels[i % kChannels]) return false;
+  }
+  return true;
+}
+
+}  // namespace mainimage::compare

@@ -1,0 +1,43 @@
+// How far apart two pictures are. All are RGBA and of one size. Alpha counts only where it says so.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/media/picture.h"
+
+namespace mainimage::compare {
+
+struct Tolerance {
+  int levels = 2;  // Of 255. A pixel that is further off in any colour is wrong.
+  int block = 1;   // Squares of this side are averaged first, to see past lossy compression.
+  /// Rounding may account for this share of wrong pixels in a match.
+  double strayShare = 0.005;
+};
+
+/// One flag for each pixel.
+using Mask = std::vector<bool>;
+
+[[nodiscard]] Mask wrongPixels(const Picture& a, const Picture& b, const Tolerance& tolerance);
+[[nodiscard]] Mask wrongAlphas(const Picture& a, const Picture& b, const Tolerance& tolerance);
+
+[[nodiscard]] double shareOf(const Mask& mask);
+[[nodiscard]] std::optional<std::size_t> firstOf(const Mask& mask);
+/// Whether the flags fill an area somewhere, which rounding along an edge does not.
+[[nodiscard]] bool hasPatch(const Mask& mask, Size size);
+/// Also flags the neighbours of each flag.
+[[nodiscard]] Mask widened(const Mask& mask, Size size);
+
+/// The mean difference in levels, after averaging squares of side `block`.
+[[nodiscard]] double meanLevels(const Picture& a, const Picture& b, int block = 1);
+
+/// From 0 to 1. A root of each difference, so that being exact in a part counts for more than being near.
+[[nodiscard]] double distance(const Picture& a, const Picture& b);
+
+/// The first pixel at which two float pictures differ by more than rounding would.
+[[nodiscard]] std::optional<std::size_t> firstWrongValue(std::span<const float> a, std::span<const float> b);
+
+[[nodiscard]] bool isOneColor(const Picture& picture);
+
+}  // namespace mainimage::compare

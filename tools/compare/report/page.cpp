@@ -1,0 +1,41 @@
+#include <modp_b64.h>
+
+#include "generated/report_page.h"
+#include "tools/compare/report/report.h"
+#include "tools/export/picture_encoders.h"
+
+namespace mainimage::compare {
+namespace {
+
+std::string dataUrlOf(const Picture& picture) {
+  Frame frame{.size = picture.size};
+  const std::size_t rowBytes = 4 * static_cast<std::size_t>(picture.size.width);
+  for (int y = picture.size.height - 1; y >= 0; --y)
+    frame.rows.push_back(std::span(picture.texels).subspan(y * rowBytes, rowBytes));
+  const std::string png = encodePng(frame, true);
+  return "data:image/png;base64," + modp::b64_encode(png);
+}
+
+}  // namespace
+
+std::string reportPage(const Comparison& comparison, const std::string& originalName,
+                       const std::string& portName) {
+  Json data = toJson(comparison);
+  data["names"] = {{"original", originalName}, {"port", portName}};
+  data["tolerance"] = comparison.toleratedLevels;
+  data["first"] = comparison.first ? describe(*comparison.first) : "";
+  data["shown"] = Json::array();
+  for (const ShownFrame& shown : comparison.shown)
+    data["shown"].push_back(
+        {{"frame", shown.frame}, {"original", dataUrlOf(shown.original)}, {"port", dataUrlOf(shown.port)}});
+
+  // Without a '<', no text of a shader's can end the script element that holds it.
+  std::string escaped;
+  for (const char character : toJsonLine(data))
+    escaped += character == '<' ? "\\u003c" : std::string(1, character);
+  constexpr std::string_view kMark = "\"the comparison\"";
+  std::string page = kReportPage;
+  return page.replace(page.find(kMark), kMark.size(), escaped);
+}
+
+}  // namespace mainimage::compare

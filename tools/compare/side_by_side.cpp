@@ -1,0 +1,144 @@
+#include "tools/compare/side_by_side.h"
+
+#include <algorithm>
+
+#include "runtime/sound/sound_pass.h"
+
+namespace mainimage::compare {
+namespace {
+
+// Reading Cube A takes longer than all else, and a difference in it reaches the picture anyway.
+constexpr std::size_t kMomentsWithCube = 2;
+
+template <typename Number>
+std::vector<double> valuesAt(const std::vector<Number>& rgba, std::size_t pixel, double unit = 1) {
+  std::vector<double> values(4);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = rgba[4 * pixel + i] / unit;
+  return values;
+}
+
+FirstDifference differenceAt(std::string pass, const FrameInput& input, Size size, std::size_t pixel) {
+  return {std::move(pass), input.frame, input.seconds, static_cast<int>(pixel % size.width),
+          static_cast<int>(pixel / size.width)};
+}
+
+TargetSet targetsOf(const CompiledShader& shader) {
+  TargetSet targets;
+  for (const Step& step : shader.plan.steps) targets.set(step.target);
+  return targets;
+}
+
+std::optional<FirstDifference> firstDifferenceIn(const Step& step, Renderer& original, Renderer& port,
+                                                 const FrameInput& input) {
+  const gl::Texture& texture = original.contentsOf(step.target);
+  for (int face = 0; face < texture.layout().faceCount(); ++face) {
+    const std::vector<float> expected = original.canvas().readFloats(texture, face);
+    const std::vector<float> found = port.canvas().readFloats(port.contentsOf(step.target), face);
+    const std::optional<std::size_t> pixel = firstWrongValue(expected, found);
+    if (!pixel) continue;
+    FirstDifference first =
+        differenceAt(nameOf(original.shader().shader.passes[step.pass]), input, texture.size(), *pixel);
+    first.face = face;
+    first.original = valuesAt(expected, *pixel);
+    first.port = valuesAt(found, *pixel);
+    return first;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void Observation::add(const Trial& trial, std::size_t moment, Picture originalPicture, Picture portPicture) {
+  const auto& [input, isKey, happening] = trial.moments[moment];
+  Mask wrong = wrongPixels(originalPicture, portPicture, trial.tolerance);
+  const bool isFirstWrong = !hasWrongPicture_ && firstOf(wrong);
+  hasWrongPicture_ |= isFirstWrong;
+  if (const Mask alphas = wrongAlphas(originalPicture, portPicture, trial.tolerance); firstOf(alphas)) {
+    hasWrongAlpha = true;
+    std::transform(wrong.begin(), wrong.end(), alphas.begin(), wrong.begin(), std::logical_or<>());
+  }
+  errors.push_back(
+      {input.frame, input.seconds, happening, shareOf(wrong), meanLevels(originalPicture, portPicture)});
+  if (const std::optional<std::size_t> pixel = firstOf(wrong); pixel && !first) {
+    first = differenceAt("Image", input, trial.size, *pixel);
+    first->original = valuesAt(originalPicture.texels, *pixel, 255);
+    first->port = valuesAt(portPicture.texels, *pixel, 255);
+  }
+  // A difference that lasts for a few frames between key ones must be judged too.
+  const bool isWorst = errors.back().wrongShare > std::max(trial.tolerance.strayShare, 2 * worstKept_);
+  if (!isKey && !isFirstWrong && !isWorst) return;
+  worstKept_ = std::max(worstKept_, errors.back().wrongShare);
+  original[moment] = std::move(originalPicture);
+  port[moment] = std::move(portPicture);
+}
+
+Observation runSideBySide(const Trial& trial, const std::shared_ptr<const CompiledShader>& original,
+                          const std::shared_ptr<const CompiledShader>& port) {
+  Observation seen;
+  std::vector<Step> buffers;
+  for (const Step& step : original->plan.steps) {
+    if (step.target != kImageTarget && targetsOf(*original) != targetsOf(*port)) continue;
+    if (step.target != kImageTarget) buffers.push_back(step);
+    seen.passes.push_back(nameOf(original->shader.passes[step.pass]));
+  }
+  const bool carriesState = original->plan.carriesState() || port->plan.carriesState();
+  Renderer expected(original, trial.size);
+  Renderer found(port, trial.size);
+  startAfresh(expected);
+  startAfresh(found);
+  for (std::size_t moment = 0; moment < trial.moments.size(); ++moment) {
+    if (!carriesState && !trial.moments[moment].isKey) continue;
+    const FrameInput& input = trial.moments[moment].input;
+    expected.draw(input);
+    found.draw(input);
+    for (const Step& step : buffers) {
+      if (seen.first || (step.target == kCubeTarget && moment >= kMomentsWithCube)) continue;
+      seen.first = firstDifferenceIn(step, expected, found, input);
+      if (seen.first) seen.firstTarget = step.target;
+    }
+    seen.add(trial, moment, pictureOf(expected), pictureOf(found));
+  }
+  return seen;
+}
+
+Observation runBeside(const Trial& trial, const std::shared_ptr<const CompiledShader>& original,
+                      const Film& captured) {
+  Observation seen;
+  seen.passes = {"Image"};
+  Renderer renderer(original, trial.size);
+  startAfresh(renderer);
+  for (std::size_t moment = 0; moment < trial.moments.size(); ++moment) {
+    const auto picture = captured.find(moment);
+    renderer.draw(trial.moments[moment].input, picture == captured.end() ? Passes::OnlyState : Passes::All);
+    if (picture != captured.end()) seen.add(trial, moment, pictureOf(renderer), picture->second);
+  }
+  return seen;
+}
+
+std::optional<FirstDifference> firstDifferenceInSound(const std::shared_ptr<const CompiledShader>& original,
+                                                      const std::shared_ptr<const CompiledShader>& port,
+                                                      const FrameInput& input) {
+  constexpr float kAudibleLevel = 1.F / 256;
+  SoundPass expectedPass(original);
+  SoundPass foundPass(port);
+  std::vector<Stereo> expected(kSampleRate / 4);
+  std::vector<Stereo> found(expected.size());
+  for (const double seconds : {0.0, 1.3, 7.4, 19.1, 61.7}) {
+    const std::int64_t start = sampleAt(seconds);
+    expectedPass.render(start, expected, input);
+    foundPass.render(start, found, input);
+    const auto [a, b] = std::ranges::mismatch(expected, found, [](Stereo x, Stereo y) {
+      return std::max(std::abs(x.left - y.left), std::abs(x.right - y.right)) <= kAudibleLevel;
+    });
+    if (a == expected.end()) continue;
+    const std::int64_t sample = start + (a - expected.begin());
+    return FirstDifference{.pass = "Sound",
+                           .frame = sample,
+                           .seconds = static_cast<double>(sample) / kSampleRate,
+                           .original = {a->left, a->right},
+                           .port = {b->left, b->right}};
+  }
+  return std::nullopt;
+}
+
+}  // namespace mainimage::compare

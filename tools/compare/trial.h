@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/compiled_shader.h"
+#include "runtime/renderer.h"
+#include "tools/compare/difference.h"
+#include "tools/export/job.h"
+
+namespace mainimage::compare {
+
+struct Moment {
+  FrameInput input;
+  bool isKey = false;  // The others run only for the sake of feedback.
+  std::string happening;
+};
+
+/// The frames that both sides draw, and how alike they must be.
+struct Trial {
+  Size size;
+  std::vector<Moment> moments;
+  Tolerance tolerance;
+};
+
+/// A shader as it ran, and how to compile it again.
+struct Side {
+  std::shared_ptr<const CompiledShader> compiled;
+  CompileOptions options;
+};
+
+/// Pictures by the index of their moment: RGBA, with the bottom row first.
+using Film = std::map<std::size_t, Picture>;
+
+/// The job's frames, then later times, with a press, a drag, a release and keys. Both shaders get the same
+/// made-up signal on every audio and video channel.
+[[nodiscard]] Trial scriptedTrial(const Job& job, const CompiledShader& original, const CompiledShader& port);
+
+/// Puts a renderer back to before its first frame. Pixels that it never draws will be opaque black.
+void startAfresh(Renderer& renderer);
+
+[[nodiscard]] Picture pictureOf(Renderer& renderer);
+
+}  // namespace mainimage::compare
