@@ -56,6 +56,11 @@ def cost_of(*pipeline: list[str]) -> Cost:
     return Cost(time.perf_counter() - start, cpu_so_far() - cpu)
 
 
+def cpu_seconds(pid: int) -> float:
+    """Of all its threads, from the clock that clock_getcpuclockid() would name."""
+    return time.clock_gettime((~pid << 3) | 2)
+
+
 @contextmanager
 def running(command: list[str], quiet: bool = False) -> Iterator["subprocess.Popen[bytes]"]:
     """A program that is ended with the block, and whose output is a pipe."""

@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import Screen, argument_parser, running, virtual_display
+from common import Screen, argument_parser, cpu_seconds, running, virtual_display
 
 WIDTH, HEIGHT = 960, 540
 
@@ -29,11 +29,6 @@ def wait_for_grey(screen: Screen, grey: int) -> float:
             return longest
         time.sleep(0.001)
     raise TimeoutError(f"the window never showed {grey}")
-
-
-def cpu_seconds(pid: int) -> float:
-    """Of all its threads, from the clock that clock_getcpuclockid() would name."""
-    return time.clock_gettime((~pid << 3) | 2)
 
 
 def reload_milliseconds(shader: Path, screen: Screen, greys: range) -> list[float]:
