@@ -119,6 +119,10 @@ int render(RenderOptions options) {
     throw InputError("bad-output", "a still cannot be sharded; name a sequence, such as x_%04d.png");
   Material material = gather(options, output);
 
+  // A sequence usually gets a folder of its own. If that cannot be made, writing will say why.
+  std::error_code ignored;
+  if (output.isSequence()) std::filesystem::create_directories(output.pathOf().parent_path(), ignored);
+
   const Interruption interruption;
   ProgressBar progress;
   options.sink.report = [&](const Diagnostic& diagnostic) {
