@@ -26,6 +26,14 @@ function(mainimage_flags target)
   endif()
 endfunction()
 
+# For the targets that also go into the shared library. Hidden, their code is as fast as a program's.
+function(mainimage_shareable target)
+  if(MAINIMAGE_LIBRARY)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+      C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  endif()
+endfunction()
+
 # A sub-folder that alone needs a library says so in a Libraries.cmake of its own.
 macro(mainimage_link_parts)
   file(GLOB_RECURSE parts CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Libraries.cmake)

@@ -13,6 +13,7 @@ add_custom_command(
 
 add_library(mainimage_compat STATIC ${digest})
 mainimage_sources(mainimage_compat ${CMAKE_CURRENT_SOURCE_DIR})
+mainimage_shareable(mainimage_compat)
 target_link_libraries(mainimage_compat
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE glslang::glslang glslang::glslang-default-resource-limits)

@@ -2,8 +2,8 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_executable(mainimage_tests)
-mainimage_sources(mainimage_tests support compat runtime player tools)
-target_link_libraries(mainimage_tests PRIVATE mainimage_export mainimage_player GTest::gmock)
+mainimage_sources(mainimage_tests support compat runtime library player tools docs)
+target_link_libraries(mainimage_tests PRIVATE mainimage_export mainimage_interface mainimage_player GTest::gmock)
 target_compile_definitions(mainimage_tests PRIVATE
   MAINIMAGE_PROGRAM="$<TARGET_FILE:mainimage>" MAINIMAGE_ROOT="${PROJECT_SOURCE_DIR}")
 target_compile_options(mainimage_tests PRIVATE -O0)

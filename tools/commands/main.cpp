@@ -3,7 +3,9 @@
 #include <csignal>
 #include <map>
 
+#include "compat/base/text.h"
 #include "tools/commands/commands.h"
+#include "tools/commands/manual_option.h"
 
 namespace mainimage {
 namespace {
@@ -27,17 +29,22 @@ constexpr auto kCommands = std::to_array<Command>({
 bool startsWithCommand(const std::vector<std::string>& words) {
   if (words.empty()) return false;
   const std::string& first = words.front();
-  return first == "-h" || first == "--help" || first == "--version" ||
+  return first == "-h" || first == "--help" || first == "--version" || first.starts_with("--manual") ||
          std::ranges::any_of(kCommands, [&](const Command& command) { return first == command.name; });
 }
 
 int runCommandLine(std::vector<std::string> words) {
   CLI::App app("Plays and renders ShaderToy shaders as the site draws them.", "mainimage");
   app.set_version_flag("--version", "mainimage " MAINIMAGE_VERSION);
+  // CLI11 quotes arguments, and a file's name may hold anything.
+  app.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return printable(error.what()) + "\nRun with --help for more information.\n";
+  });
+  addManualOption(app);
   app.require_subcommand(1);
   app.footer(
       "Examples:\n  mainimage ocean.json\n  mainimage render ocean.json -o ocean.mp4 --duration 10\n  "
-      "mainimage render --help");
+      "mainimage render --help\n  mainimage --manual bash > mainimage.bash");
   std::map<const CLI::App*, Runner> runners;
   for (const Command& command : kCommands) {
     CLI::App* subcommand = app.add_subcommand(command.name, command.summary);

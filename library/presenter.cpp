@@ -1,0 +1,60 @@
+#include "library/presenter.h"
+
+namespace mainimage {
+namespace {
+
+constexpr const char* kCopy = R"(uniform sampler2D mi_picture;
+uniform vec2 mi_corner;
+uniform bool mi_decodes;
+vec4 mi_shade(vec4 fragCoord) {
+  vec4 color = texelFetch(mi_picture, ivec2(fragCoord.xy - mi_corner), 0);
+  vec3 linear = mix(color.rgb / 12.92, pow((color.rgb + .055) / 1.055, vec3(2.4)), step(.04045, color.rgb));
+  return mi_decodes ? vec4(linear, color.a) : color;
+}
+)";
+
+/// Those of the bound framebuffer, up to the last that is in use. There is always a first.
+std::vector<GLenum> drawBuffers() {
+  GLint count = 0;
+  glGetIntegerv(GL_MAX_DRAW_BUFFERS, &count);
+  std::vector<GLint> buffers(count);
+  for (int i = 0; i < count; ++i) glGetIntegerv(GL_DRAW_BUFFER0 + i, &buffers[i]);
+  while (buffers.size() > 1 && buffers.back() == GL_NONE) buffers.pop_back();
+  return {buffers.begin(), buffers.end()};
+}
+
+bool isSrgb(GLenum attachment) {
+  GLint type = GL_NONE;
+  GLint encoding = GL_LINEAR;
+  const auto ask = [&](GLenum name, GLint& answer) {
+    glGetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, attachment, name, &answer);
+  };
+  if (attachment != GL_NONE) ask(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, type);
+  if (type != GL_NONE) ask(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, encoding);
+  return encoding == GL_SRGB;
+}
+
+}  // namespace
+
+Presenter::Presenter(const gl::Device& device, const DiskCache& cache)
+    : isEs_(device.glsl.flavour == GlFlavour::Es), program_(gl::buildOwnProgram(device, cache, kCopy, {})) {}
+
+void Presenter::present(gl::Canvas& canvas, const gl::Texture& picture, const HostTarget& target) const {
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer);
+  if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+    throw InputError("no-framebuffer", "the framebuffer that is bound for drawing is missing or incomplete");
+  glViewport(target.left, target.bottom, target.size.width, target.size.height);
+  const std::vector<GLenum> buffers = drawBuffers();
+  canvas.bind(0, picture);
+  program_.use();
+  program_.set("mi_corner", {1.0 * target.left, 1.0 * target.bottom});
+  // The picture is encoded already, and ES has no switch that keeps it from being encoded again.
+  program_.set("mi_decodes", {isEs_ && isSrgb(buffers[0]) ? 1.0 : 0.0});
+  glBindVertexArray(noVertices_.id());
+  // What a shader leaves unwritten would become undefined.
+  if (buffers.size() > 1) glDrawBuffers(1, buffers.data());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+  if (buffers.size() > 1) glDrawBuffers(static_cast<GLsizei>(buffers.size()), buffers.data());
+}
+
+}  // namespace mainimage

@@ -1,0 +1,12 @@
+include(GNUInstallDirs)
+include(Notices.cmake)
+
+if(MAINIMAGE_PROGRAM)
+  include(InstallProgram.cmake)
+endif()
+if(MAINIMAGE_LIBRARY)
+  include(InstallLibrary.cmake)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(deb/Packages.cmake)
+endif()

@@ -1,0 +1,38 @@
+#!/usr/bin/python3
+"""Times the library's calls in milliseconds, from a host that links the shared library.
+
+"state" is what a call spends on putting the host's GL state aside and back. "program" is `mainimage bench`
+for the same frame, which "render" should equal; "draw" adds the copy into the host's framebuffer.
+"""
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+from common import ROOT, argument_parser
+
+GRADIENT = "void mainImage(out vec4 o, vec2 p) { o = .5 + .5 * cos(iTime + p.xyxy / iResolution.y); }"
+
+
+def main() -> None:
+    program = Path(argument_parser(__doc__).parse_args().program).resolve()
+    library = program.parent / "library"
+    with tempfile.TemporaryDirectory() as scratch:
+        host, gradient = Path(scratch, "host"), Path(scratch, "gradient.glsl")
+        gradient.write_text(GRADIENT)
+        subprocess.run(["c++", "-std=c++17", "-O2", "-o", host, ROOT / "tools/benchmark/library_host.cpp",
+                        f"-I{ROOT}/library/include", f"-L{library}", f"-Wl,-rpath,{library}",
+                        "-lmainimage", "-lEGL", "-lGLESv2"], check=True)
+        for shader, width, height, frames in ((gradient, 16, 16, 1000), (gradient, 1920, 1080, 30),
+                                              (ROOT / "samples/ink", 640, 360, 10)):
+            runs = [subprocess.check_output([host, shader, str(width), str(height), str(frames), scratch], text=True)
+                    for _ in range(4)][1:]  # The first warms the caches.
+            rows = [dict(line.split("\t") for line in run.splitlines()) for run in runs]
+            best = {name: min(float(row[name]) for row in rows) for name in rows[0]}
+            best["program"] = json.loads(subprocess.check_output(
+                [program, "bench", shader, "--json", "--size", f"{width}x{height}", "--frames", str(frames)]))["frame_ms"]
+            print(f"{shader.stem} at {width}x{height}: " + ", ".join(f"{name} {ms:.3g}" for name, ms in best.items()))
+
+
+if __name__ == "__main__":
+    main()

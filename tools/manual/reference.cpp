@@ -1,0 +1,43 @@
+#include "tools/manual/reference.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "compat/base/text.h"
+
+namespace mainimage::manual {
+
+Offer Value::offer() const {
+  constexpr std::array kPaths = {"FILE", "OUT", "SOURCE", "ORIGINAL", "PORT", "PLAYLIST"};
+  if (!words.empty()) return Offer::Words;
+  if (name == "DIR") return Offer::Folders;
+  const bool isPath =
+      std::ranges::any_of(kPaths, [&](const char* word) { return name.find(word) != std::string::npos; });
+  return isPath ? Offer::Paths : Offer::Nothing;
+}
+
+std::string Value::label() const {
+  return name.empty() ? fmt::to_string(fmt::join(words, "|")) : name;
+}
+
+void CommandHelp::readFooter(const std::string& footer) {
+  constexpr std::string_view kHeading = "Examples:\n";
+  const std::size_t heading = footer.find(kHeading);
+  remarks = trim(std::string_view(footer).substr(0, heading));
+  if (heading == std::string::npos) return;
+  for (const std::string_view line : splitLines(std::string_view(footer).substr(heading + kHeading.size())))
+    examples.emplace_back(trim(line));
+}
+
+std::string withBackslashes(const std::string& text, std::string_view characters) {
+  std::string escaped;
+  for (const char character : text) {
+    if (characters.find(character) != std::string_view::npos) escaped += '\\';
+    escaped += character;
+  }
+  return escaped;
+}
+
+}  // namespace mainimage::manual
