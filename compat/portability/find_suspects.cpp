@@ -69,7 +69,9 @@ glsl::Suspects suspectZeros(const Shader& shader, const Pass& pass, const Hosted
 
 glsl::Suspects findSuspects(const Shader& shader, const Pass& pass, const HostedStage& stage) {
   glsl::Suspects suspects = suspectZeros(shader, pass, stage);
-  std::ranges::move(suspectDeclarations(stage.program), std::back_inserter(suspects));
+  // The names and precisions of GLSL that was made from HLSL are not the author's.
+  if (shader.dialect != "unity")
+    std::ranges::move(suspectDeclarations(stage.program), std::back_inserter(suspects));
   std::ranges::move(suspectOperations(stage.program, stage.entry), std::back_inserter(suspects));
   // The prelude and the footer are ours.
   const auto pieceCount = std::ssize(piecesOf(shader, pass));

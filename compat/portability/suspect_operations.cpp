@@ -115,6 +115,8 @@ class OperationReader {
       addTried(0, "nan", "normalize gets a vector of length 0: test for it",
                {.isUndefined = "dot(x, x) == 0.", .usual = "x + 1.", .onTrial = "x", .isWhole = true},
                Standing::SourceOfNan);
+    } else if (name == "mod" && count == 2) {
+      readDivisor();
     } else if (name == "fract" && !hasHash_ && magnifiesSine(node_->operands[0])) {
       hasHash_ = true;
       add("sin-hash",
@@ -186,25 +188,26 @@ class OperationReader {
 
   void readOperator(const std::string& op) {
     if (op != "=" && op != "," && op != "&&" && op != "||") readOrder();
-    const bool isRemainder = op.starts_with('%');
-    if (!isRemainder && !op.starts_with('/')) return;
-    const Base base = operand(1).type.base;
-    const Range divisor = rangeOf(1);
-    if (divisor.lowest <= 0 && divisor.highest >= 0) {
-      if (base == Base::Float) {
-        addTried(1, "nan", "this divides by 0: keep the divisor away from it", {"x == 0.", "1.", "x"},
-                 Standing::SourceOfNan);
-      } else if (node_->type.base != Base::Float) {
-        addTried(1, "division-by-zero",
-                 "a whole number is divided by 0, and each GPU gives another result: test for it",
-                 {"int(x) == 0", "x", base == Base::Uint ? "3u" : "3"}, Standing::NothingUnlessShown);
-      }
-    }
-    if (op == "%" && base == Base::Int) {
+    if (!op.starts_with('%') && !op.starts_with('/')) return;
+    readDivisor();
+    if (op == "%" && node_->type.base == Base::Int) {
       addUnlessWithin(
           {0, kUnbounded}, 0, "negative-remainder",
           "% of a negative number is undefined, and GPUs differ in it: add a multiple of the divisor first",
           {"x < 0", "x", "-x"});
+    }
+  }
+
+  void readDivisor() {
+    const Base base = operand(1).type.base;
+    if (rangeOf(1).lowest > 0 || rangeOf(1).highest < 0) return;
+    if (base == Base::Float) {
+      addTried(1, "nan", "this divides by 0: keep the divisor away from it", {"x == 0.", "1.", "x"},
+               Standing::SourceOfNan);
+    } else if (node_->type.base != Base::Float) {
+      addTried(1, "division-by-zero",
+               "a whole number is divided by 0, and each GPU gives another result: test for it",
+               {"int(x) == 0", "x", base == Base::Uint ? "3u" : "3"}, Standing::NothingUnlessShown);
     }
   }
 

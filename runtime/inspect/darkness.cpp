@@ -7,6 +7,7 @@
 #include "compat/portability/syntax.h"
 #include "compat/translate/parse_pass.h"
 #include "compat/uniform_file.h"
+#include "runtime/inspect/tour.h"
 #include "runtime/media/file_texture.h"
 
 namespace mainimage {
@@ -103,7 +104,8 @@ std::vector<std::string> causesOfBlack(const CompiledShader& compiled, const Sur
 
 bool packsBits(const CompiledShader& compiled) {
   return std::ranges::any_of(compiled.passes, [](const CompiledPass& pass) {
-    return pass.translated.body.find("floatBitsTo") != std::string::npos;
+    const std::string& code = pass.translated.body;
+    return code.find("floatBitsTo") != std::string::npos && code.find("BitsToFloat") != std::string::npos;
   });
 }
 
@@ -130,12 +132,14 @@ Diagnostics explainNan(const CompiledShader& compiled, const NanSighting& nan,
   const bool isPicture = nan.step.target == kImageTarget;
   if (!isPicture && !source && packsBits(compiled)) return {};
   const Pass& pass = compiled.shader.passes[nan.step.pass];
-  return {{Severity::Warning, isPicture ? "nan-in-picture" : "nan-in-buffer",
-           fmt::format("{} is NaN in {:.2g}% of its pixels, first at ({}, {}) in frame {}. {}. {}",
+  return {{isPicture && nan.share < kLeastSeenShare ? Severity::Note : Severity::Warning,
+           isPicture ? "nan-in-picture" : "nan-in-buffer",
+           fmt::format("{} is NaN in {:.3g}% of its pixels, first at ({}, {}) in frame {}. {}. {}",
                        isPicture ? "the picture" : nameOf(pass), 100 * nan.share, nan.x, nan.y, nan.frame,
                        isPicture ? "Most GPUs show that as black" : "Whatever reads them becomes NaN too",
                        source ? "It starts here: " + source->message
-                              : "Look for 0. / 0., mod(x, 0.), and an infinity minus another or times 0"),
+                              : "Look for 0. / 0., the root or power of a negative number, and an infinity "
+                                "times 0 or minus another"),
            source ? source->pass : nameOf(pass),
            source ? source->location : locateColor(compiled.shader, pass)}};
 }

@@ -53,7 +53,12 @@ Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, C
     const NanSighting& nan = survey.nans.front();
     const auto source =
         isCostly ? std::nullopt : trials.traceNan(nan.step.target, std::span(longTour).first(nan.frame + 1));
-    add(explainNan(*compiled, nan, source));
+    const bool isToldAlready =
+        source && nan.step.target == kImageTarget && !survey.isBlack() &&
+        std::ranges::any_of(findings, [&](const Diagnostic& found) {
+          return found.id == source->id && found.location.line == source->location.line;
+        });
+    if (!isToldAlready) add(explainNan(*compiled, nan, source));
   }
   if (survey.isBlackUntouched && survey.nans.empty() && size.area() < kSecondLook.area()) {
     const Survey larger =

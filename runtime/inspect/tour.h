@@ -11,6 +11,9 @@ namespace mainimage {
 /// A tour ends with so many moments, seconds apart. The mouse is dragged in the last.
 constexpr std::size_t kTourMoments = 3;
 
+/// What shows in a smaller share of the pixels makes only a note.
+constexpr double kLeastSeenShare = .001;
+
 /// Something to show on each live source of the shader, but for those whose file is missing. The patterns
 /// have no symmetry, and move with the time.
 [[nodiscard]] LiveInputs testPatterns(const CompiledShader& compiled, double seconds);

@@ -16,8 +16,7 @@ using glsl::Standing;
 
 constexpr std::size_t kMostCases = 1000;  // Of one search; more would slow the compiler too much.
 constexpr int kMostPlays = 64;
-constexpr int kTolerance = 3;             // Of 255.
-constexpr double kLeastSeenShare = .001;  // Fewer changed pixels make only a note.
+constexpr int kTolerance = 3;  // Of 255.
 
 using Pictures = std::vector<std::vector<std::uint8_t>>;
 
@@ -90,7 +89,7 @@ Diagnostics Trials::judge(std::span<const FrameInput> frames) const {
 std::map<int, double> Trials::tryCases(const std::vector<int>& cases, std::span<const FrameInput> frames,
                                        bool& isComplete) const {
   if (cases.empty()) return {};
-  Renderer renderer = prepare(cases, options_);
+  Renderer renderer = prepare(cases, false);
   const auto picturesWith = [&](Group tried) {
     Pictures pictures;
     play(renderer, tried, frames, [&](std::size_t frame) {
@@ -121,9 +120,7 @@ std::map<int, double> Trials::tryCases(const std::vector<int>& cases, std::span<
 std::optional<Diagnostic> Trials::traceNan(int target, std::span<const FrameInput> frames) const {
   const std::vector<int> open = listCases(&glsl::Suspect::canMakeNan);
   if (open.empty()) return std::nullopt;
-  CompileOptions asFloats = options_;
-  asFloats.keepFloatImage = true;
-  Renderer renderer = prepare(open, asFloats);
+  Renderer renderer = prepare(open, true);
   const auto countNans = [&](Group tried) {
     play(renderer, tried, frames, [](std::size_t) {});
     return std::ranges::count_if(renderer.canvas().readFloats(renderer.contentsOf(target)),
@@ -153,14 +150,17 @@ Diagnostic Trials::diagnosticOfCase(int number) const {
   return diagnosticOf(found.suspect, compiled_.shader, *found.pass, found.place);
 }
 
-Renderer Trials::prepare(const std::vector<int>& cases, CompileOptions options) const {
+Renderer Trials::prepare(const std::vector<int>& cases, bool tracesNan) const {
+  CompileOptions options = options_;
+  options.keepFloatImage = tracesNan;
   options.translator = [&](const Shader& shader, const Pass& pass) {
     std::vector<glsl::NumberedSuspect> tried;
     if (const auto suspects = suspects_.find(nameOf(pass)); suspects != suspects_.end()) {
       for (const auto& [suspect, number] : suspects->second) {
         const auto found = std::ranges::lower_bound(cases, number);
-        if (found != cases.end() && *found == number)
-          tried.push_back({suspect, static_cast<int>(found - cases.begin())});
+        if (found == cases.end() || *found != number) continue;
+        tried.push_back({suspect, static_cast<int>(found - cases.begin())});
+        if (tracesNan) tried.back().suspect.guard.onTrial = "x";
       }
     }
     if (tried.empty()) return translate(shader, pass);

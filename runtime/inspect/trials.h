@@ -43,7 +43,9 @@ class Trials {
                                                std::span<const FrameInput> frames, bool& isComplete) const;
   [[nodiscard]] std::vector<int> listCases(const std::function<bool(const glsl::Suspect&)>& isWanted) const;
   [[nodiscard]] Diagnostic diagnosticOfCase(int number) const;
-  [[nodiscard]] Renderer prepare(const std::vector<int>& cases, CompileOptions options) const;
+  /// With `tracesNan`, a suspect that is on trial behaves as this driver has it, and the picture holds
+  /// floats.
+  [[nodiscard]] Renderer prepare(const std::vector<int>& cases, bool tracesNan) const;
   /// Plays from the start with that group on trial, and calls `look` after each frame.
   static void play(Renderer& renderer, Group tried, std::span<const FrameInput> frames,
                    const std::function<void(std::size_t frame)>& look);

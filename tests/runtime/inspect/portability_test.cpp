@@ -110,6 +110,15 @@ TEST_F(Portability, TracesANanInABufferToItsLineAndNamesItAsTheCauseOfBlack) {
   EXPECT_THAT(found.back().message, HasSubstr("a buffer holds NaN"));
 }
 
+TEST_F(Portability, TracesANanInThePictureAndTellsOfItOnce) {
+  const auto shown = [&](const std::string& value) {
+    return findingsOf(snippetOf(
+        mainImageOf("float x = floor(p.x) - 8.;\nfloat v = " + value + ";\no = vec4(v, 1, 1, 1);")));
+  };
+  EXPECT_EQ(shown("normalize(vec2(x)).x"), "nan-in-picture:2");
+  EXPECT_EQ(shown("pow(x, .7)"), "negative-pow:2");
+}
+
 TEST_F(Portability, SaysWhyItIsBlack) {
   const auto causeOf = [&](const std::string& body, const Channel& channel = {}) {
     std::string text;
