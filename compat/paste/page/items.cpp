@@ -94,19 +94,25 @@ class ItemFinder {
     return true;
   }
 
+  /// Where ShaderLab may end. Many starts may share one answer, so it is kept.
+  std::optional<Match> landmarkFrom(std::size_t at) {
+    static const Pattern landmark(R"re(\bEND(?:CG|HLSL)\b|^\s*Shader\s*"|^```)re");
+    if (at < landmarkFrom_ || (landmark_ && at > landmark_->start))
+      landmark_ = landmark.find(text_, landmarkFrom_ = at);
+    return landmark_;
+  }
+
   bool acceptShaderLab() {
     static const Pattern start(R"re(Shader\s*"[^"\n]*"\s*\{|(CG|HLSL)PROGRAM[ \t]*$)re");
     const std::optional<Match> match = start.matchAt(headAt(at_));
     if (!match) return false;
     // Damage may have taken braces, so the end of the program counts for more than they do.
-    static const Pattern landmark(R"re(\bEND(?:CG|HLSL)\b|^\s*Shader\s*"|^```)re");
-    const std::optional<Match> next = landmark.find(text_, at_ + match->end);
+    const std::optional<Match> next = landmarkFrom(at_ + match->end);
     const bool isClosed = next && (*next)[0].starts_with("END");
     std::size_t end = isClosed ? next->end : at_ + match->end;
     if (isClosed && (*match)[1].empty()) {
       std::optional<Match> limit = next;
-      for (; limit && (*limit)[0].starts_with("END"); limit = landmark.find(text_, limit->end))
-        end = limit->end;
+      for (; limit && (*limit)[0].starts_with("END"); limit = landmarkFrom(limit->end)) end = limit->end;
       const std::size_t close =
           closingBracket(text_.substr(0, limit ? limit->start : text_.size()), at_ + match->end - 1);
       if (close != std::string::npos && close > next->end) end = close + 1;
@@ -219,6 +225,8 @@ class ItemFinder {
   std::size_t at_ = 0;
   std::size_t lineEndFrom_ = 1;  // The last answer of lineEnd(), since one line may hold many items.
   std::size_t lineEnd_ = 0;
+  std::size_t landmarkFrom_ = std::string_view::npos;
+  std::optional<Match> landmark_;
   Items items_;
   int region_ = 0;
   int block_ = 0;

@@ -14,6 +14,7 @@ namespace mainimage {
 namespace {
 
 constexpr std::size_t kMostDoubts = 10;
+constexpr int kMostSearches = 200;  // Each reads all the code before it. Past that, doubt is the safe answer.
 
 /// A mark to put back.
 struct Mark {
@@ -162,9 +163,14 @@ class MarkFinder {
       const auto count = countIn(lines.start, lines.end);
       if (count == 0) continue;
       std::vector<std::size_t> suspects;
+      std::size_t lineEnd = 0;
+      bool isLineOdd = false;
       for (const Match& match : silent.findAll(lines[0])) {
         const std::size_t at = lines.start + match.end - 1;
-        const bool isLineOdd = countIn(bare_.rfind('\n', at) + 1, bare_.find('\n', at)) % 2 == 1;
+        if (at >= lineEnd) {
+          lineEnd = bare_.find('\n', at);
+          isLineOdd = countIn(bare_.rfind('\n', at) + 1, lineEnd) % 2 == 1;
+        }
         if ((count % 2 == 1 || isLineOdd) && mayHaveScaled(match, lines.start + match.start))
           suspects.push_back(at);
         if (suspects.size() == kMostDoubts) break;
@@ -180,8 +186,8 @@ class MarkFinder {
   }
 
   /// Whether a match is no assignment, or one to a variable that has a value by then.
-  [[nodiscard]] bool mayHaveScaled(const Match& match, std::size_t offset) const {
-    if (match[1].empty()) return true;
+  [[nodiscard]] bool mayHaveScaled(const Match& match, std::size_t offset) {
+    if (match[1].empty() || ++searchCount_ > kMostSearches) return true;
     const Pattern given(
         fmt::format(R"(\b{0}[.\w\[\]]*\s*[-+*/]?=[^=]|[(,]\s*(in\s+|inout\s+)?\w+\s+{0}\b)", match[1]));
     return given.isIn(std::string_view(bare_).substr(0, offset));
@@ -193,6 +199,7 @@ class MarkFinder {
   std::vector<Chunk> chunks_;
   std::map<std::size_t, Mark> marks_;  // By the offset that each goes before.
   Diagnostics doubts_;
+  int searchCount_ = 0;
 };
 
 }  // namespace

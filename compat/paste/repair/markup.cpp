@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "compat/base/text.h"
@@ -88,9 +89,11 @@ void removeTags(PastedText& text) {
       R"(a|b|i|u|em|strong|span|code|font|tt|kbd|mark|small|su[bp]|ins|del|t[dh]|tbody|thead|img|hr|html|head|body|meta|)"
       R"(link|main|nav|header|footer|button|canvas|wbr|!doctype))"
       R"((?:\s+[-\w:]+(?:\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))?)*\s*/?>(\n?))");
-  static const Pattern hidden(R"((?is)<!--.*?-->|<style\b.*?</style>)");
+  // As one pattern, these would search to the end for the unclosed one at each match of the other.
+  static const std::array hidden = {Pattern(R"((?s)<!--.*?-->)"), Pattern(R"((?is)<style\b.*?</style>)")};
   restoreEmphasisMarks(text);
-  text.replace(hidden, "removed HTML tags", [](const Match& match) { return lineBreaksOf(match[0]); });
+  for (const Pattern& pattern : hidden)
+    text.replace(pattern, "removed HTML tags", [](const Match& match) { return lineBreaksOf(match[0]); });
   text.replace(tag, "removed HTML tags", [](const Match& match) {
     const std::string breaks = lineBreaksOf(match[0]);
     if (!match[2].empty()) return "\n```\n" + breaks.substr(std::min<std::size_t>(breaks.size(), 1));
