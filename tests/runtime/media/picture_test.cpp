@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "runtime/media/pixel_budget.h"
 #include "tests/compat/import/site_fixtures.h"
 
 namespace mainimage::test {
@@ -129,14 +130,22 @@ TEST(Picture, ADamagedFileGivesAWholePictureOrARefusal) {
   for (const std::string& bytes :
        {withPngChunk(pngOf({2, 1}, {kRed, kGreen}), "eXIf", exif),
         withSegment(numberedJpeg(), "Exif\0\0"s + exif), volumeOf(1, 1, 2, 4, "abcdefgh")}) {
-    const auto decode = bytes.starts_with("BIN") ? decodeVolume : decodePicture;
+    const bool isVolume = bytes.starts_with("BIN");
     for (unsigned seed = 0; seed < 500; ++seed) {
       std::ignore = failureOf([&] {
-        const Picture picture = decode(damaged(bytes, seed), "a");
+        const std::string file = damaged(bytes, seed);
+        const Picture picture = isVolume ? decodeVolume(file, "a") : decodePicture(file, "a");
         EXPECT_EQ(picture.texels.size(), picture.size.area() * picture.depth * picture.channels) << seed;
       });
     }
   }
+}
+
+TEST(PixelBudget, IsSharedByThePicturesOfAShader) {
+  PixelBudget budget;
+  budget.spend({16384, 16383}, "large.png");
+  EXPECT_EQ(decodePicture(pngOf({1, 1}, {kGreen}), "small.png", budget).size.area(), 1);
+  EXPECT_THROW(budget.spend({16384, 1}, "next.png"), InputError);
 }
 
 }  // namespace
