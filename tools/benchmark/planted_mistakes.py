@@ -38,6 +38,12 @@ NATIVE_MAIN = "\nvoid main() {{ vec4 plantedRgba; mainImage(plantedRgba, gl_Frag
 ZEROED = re.compile(r"^([ \t]+(?:float|vec[234]) \w+) *= *(?:0\.0?|vec[234]\( *0\.?0? *\)) *;", re.MULTILINE)
 
 
+def read_shader(file: Path) -> Shader:
+    loaded = json.loads(file.read_bytes())
+    shader: Shader = loaded[0] if isinstance(loaded, list) else loaded.get("Shader", loaded)
+    return shader
+
+
 def passes(shader: Shader, *kinds: str) -> list[Shader]:
     return [each for each in shader["renderpass"] if each["type"] in kinds]
 
@@ -190,7 +196,7 @@ def main() -> int:
     chance.shuffle(files)
     wanted = [[list(PLANTS)[i % len(PLANTS)]] for i in range(arguments.count)]
     wanted += [chance.sample(PAIRED, 2) for _ in range(arguments.pairs)]
-    shaders = {file: json.loads(file.read_bytes()) for file in files}
+    shaders = {file: read_shader(file) for file in files}
     # Cube A takes minutes a frame for some of them.
     shaders = {file: shader for file, shader in shaders.items() if not passes(shader, "cubemap")}
 

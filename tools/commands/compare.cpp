@@ -38,10 +38,7 @@ compare::Options optionsOf(const CompareArguments& arguments, compare::CaptureKi
   options.job.frameCount = arguments.frames.value_or(capture == Kind::None    ? compare::kUsualFrameCount
                                                      : capture == Kind::Video ? kUsualVideoFrames
                                                                               : 1);
-  // Two shaders get one fixed date, so that a verdict can be had again.
-  constexpr auto kUsualDate =
-      std::chrono::local_days(std::chrono::year(2020) / 1 / 1) + std::chrono::hours(12);
-  options.job.startDate = arguments.date.value_or(kUsualDate);
+  options.job.startDate = arguments.date.value_or(compare::kUsualDate);
   // Another engine drew the real files, and two shaders need only the same ones.
   if (capture == Kind::None) options.media = options.media.withStandIns();
   return options;

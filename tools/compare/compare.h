@@ -13,13 +13,15 @@ namespace mainimage::compare {
 /// Small, to be quick; neither square nor 16:9, to show a wrong or a fixed aspect.
 constexpr Size kUsualSize = {200, 120};
 constexpr int kUsualFrameCount = 24;
+/// A fixed date lets a verdict be had again.
+constexpr auto kUsualDate = std::chrono::local_days(std::chrono::year(2020) / 1 / 1) + std::chrono::hours(12);
 
 struct Options {
   MediaLibrary media;
   DiskCache cache;
   /// For two shaders, the frames that run before time jumps and the mouse acts. For a capture, how it was
   /// made: a picture shows the last of the frames, and a video is compared for that many at most.
-  Job job = {.size = kUsualSize, .frameCount = kUsualFrameCount};
+  Job job = {.size = kUsualSize, .frameCount = kUsualFrameCount, .startDate = kUsualDate};
   /// The search for causes ends after this long.
   std::chrono::duration<double> patience = std::chrono::seconds(30);
 };

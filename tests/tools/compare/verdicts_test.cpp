@@ -82,7 +82,8 @@ TEST(CompareVerdict, IsInconclusiveWhileADifferenceHidesInFeedback) {
 TEST(CompareVerdict, CoversTheSoundPass) {
   const TempFolder folder;
   for (const auto& [name, pitch] : {std::pair("a", "440."), {"b", "441."}}) {
-    folder.write(std::string(name) + "/image.glsl", spiralOriginal());
+    folder.write(std::string(name) + "/image.glsl",
+                 "// @mainimage pass \"Sound\" \"sound.glsl\"\n" + spiralOriginal());
     folder.write(
         std::string(name) + "/sound.glsl",
         std::string("vec2 mainSound(int s, float t) { return vec2(sin(6.28 * t * ") + pitch + ")); }");

@@ -12,6 +12,7 @@ constexpr std::size_t kMostTested = 4;
 // As shares of the distance without the hypothesis.
 constexpr double kWorthAStep = 0.93;
 constexpr double kWorthATest = 0.6;
+constexpr double kWorthATestIfLossy = 0.9;  // Compression leaves a distance that nothing takes away.
 constexpr double kWorthAHint = 0.3;
 constexpr double kTie = 0.02;
 
@@ -85,7 +86,8 @@ class Search {
   bool confirm(std::vector<Candidate> candidates, double before) {
     for (std::size_t tested = 0; !isExact_ && tested < kMostTested && !candidates.empty(); ++tested) {
       const auto best = preferred(candidates, before);
-      if (best->distance > kWorthATest * before) break;
+      const bool isLossy = judge_.experiment().trial().tolerance.block > 1 && without_ > Agreement::Rounding;
+      if (best->distance > (isLossy ? kWorthATestIfLossy : kWorthATest) * before) break;
       // Allowing for rounding takes four more runs, so only the first has that benefit.
       const Agreement agreement = tested == 0 ? judge_.agreementOf(whole(best->theory))
                                   : judge_.isExact(whole(best->theory)) ? Agreement::Same
