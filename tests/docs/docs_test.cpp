@@ -61,7 +61,7 @@ class DocsTest : public testing::Test {
   static void expectKnownOptions(const ShownCommand& command) {
     const std::string help = helpOf(command.name);
     for (const Match& option : Pattern(" (--[-a-z0-9]+)").findAll(command.line))
-      EXPECT_TRUE(Pattern(std::string(option[1]) + "[ ,{]").isIn(help)) << option[1];
+      EXPECT_TRUE(Pattern(std::string(option[1]) + "[ ,\n]").isIn(help)) << option[1];
   }
 
   static Words shellCommand(const ShownCommand& command, const TempFolder& desk) {

@@ -5,7 +5,7 @@
 
 #include "compat/base/text.h"
 #include "tools/commands/commands.h"
-#include "tools/commands/manual_option.h"
+#include "tools/commands/help.h"
 
 namespace mainimage {
 namespace {
@@ -40,7 +40,7 @@ int runCommandLine(std::vector<std::string> words) {
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
     return printable(error.what()) + "\nRun with --help for more information.\n";
   });
-  addManualOption(app);
+  setUpHelp(app);
   app.require_subcommand(1);
   app.footer(
       "Examples:\n  mainimage ocean.json\n  mainimage render ocean.json -o ocean.mp4 --duration 10\n  "

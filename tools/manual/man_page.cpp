@@ -63,12 +63,8 @@ std::string detailsOf(const CommandHelp& command) {
   std::string text =
       roffLinesOf(command.summary + (command.summary.ends_with('.') ? "\n" : ".\n") + command.remarks);
   for (const auto* arguments : {&command.operands, &command.options}) {
-    for (const Argument& argument : *arguments) {
-      const std::string& fallback = argument.value.fallback;
-      text +=
-          fmt::format(".TP\n{}\n{}", formOf(argument),
-                      roffLinesOf(argument.help + (fallback.empty() ? "" : " (default: " + fallback + ')')));
-    }
+    for (const Argument& argument : *arguments)
+      text += ".TP\n" + formOf(argument) + '\n' + roffLinesOf(argument.wholeHelp());
   }
   text += ".PP\nExamples:\n.RS 2\n";
   for (const std::string& example : command.examples) text += roffLinesOf(example);

@@ -22,6 +22,13 @@ std::string Value::label() const {
   return name.empty() ? fmt::to_string(fmt::join(words, "|")) : name;
 }
 
+std::string Argument::wholeHelp() const {
+  const std::string remark = isRequired && !names.empty() ? " (required)"
+                             : value.fallback.empty()     ? ""
+                                                          : " (default: " + value.fallback + ')';
+  return briefHelp() + remark + help.substr(briefHelp().size());
+}
+
 void CommandHelp::readFooter(const std::string& footer) {
   constexpr std::string_view kHeading = "Examples:\n";
   const std::size_t heading = footer.find(kHeading);

@@ -28,6 +28,8 @@ struct Argument {
   bool repeats = false;
   std::string help;
 
+  /// The help, and the default or that it is required.
+  [[nodiscard]] std::string wholeHelp() const;
   /// The help's first line.
   [[nodiscard]] std::string briefHelp() const { return help.substr(0, help.find('\n')); }
 };

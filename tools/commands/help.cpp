@@ -1,6 +1,6 @@
-#include "tools/commands/manual_option.h"
+#include "tools/commands/help.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "compat/scan/pattern.h"
 #include "tools/manual/reference.h"
@@ -23,26 +23,52 @@ manual::Value valueTakenBy(const CLI::Option& option) {
   return value;
 }
 
+manual::Argument argumentOf(const CLI::Option& option) {
+  manual::Argument argument{.takesValue = option.get_items_expected_max() > 0,
+                            .isRequired = option.get_required(),
+                            .repeats = option.get_expected_max() > 1,
+                            .help = option.get_description()};
+  if (argument.takesValue) argument.value = valueTakenBy(option);
+  for (const std::string& name : option.get_snames()) argument.names.push_back('-' + name);
+  for (const std::string& name : option.get_lnames()) argument.names.push_back("--" + name);
+  return argument;
+}
+
 manual::CommandHelp helpOf(const CLI::App& command) {
   manual::CommandHelp help{.name = command.get_name(), .summary = command.get_description()};
   help.readFooter(command.get_footer());
   for (const CLI::Option* option : command.get_options()) {
-    if (option->get_group().empty()) continue;  // Hidden.
-    manual::Argument argument{.takesValue = option->get_items_expected_max() > 0,
-                              .isRequired = option->get_required(),
-                              .repeats = option->get_expected_max() > 1,
-                              .help = option->get_description()};
-    if (argument.takesValue) argument.value = valueTakenBy(*option);
-    for (const std::string& name : option->get_snames()) argument.names.push_back('-' + name);
-    for (const std::string& name : option->get_lnames()) argument.names.push_back("--" + name);
-    (option->get_positional() ? help.operands : help.options).push_back(std::move(argument));
+    const bool isHidden = option->get_group().empty();
+    if (!isHidden) (option->get_positional() ? help.operands : help.options).push_back(argumentOf(*option));
   }
   return help;
 }
 
+/// Shows options as the man page does, in lines of at most 100 columns.
+class HelpLayout : public CLI::Formatter {
+ public:
+  std::string make_option_name(const CLI::Option* option, bool isOperand) const override {
+    return isOperand ? option->get_name(true) : fmt::to_string(fmt::join(argumentOf(*option).names, ", "));
+  }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const manual::Argument argument = argumentOf(*option);
+    return argument.takesValue && !argument.names.empty() ? ' ' + argument.value.label() : "";
+  }
+
+  std::string make_option_desc(const CLI::Option* option) const override {
+    static const Pattern line(R"((.{1,70})(?:$| ))");
+    const std::string help = argumentOf(*option).wholeHelp();
+    std::vector<std::string_view> lines;
+    for (const Match& match : line.findAll(help)) lines.push_back(match[1]);
+    return fmt::to_string(fmt::join(lines, "\n"));
+  }
+};
+
 }  // namespace
 
-void addManualOption(CLI::App& program) {
+void setUpHelp(CLI::App& program) {
+  program.formatter(std::make_shared<HelpLayout>());
   using Writer = std::string (*)(const manual::Reference&);
   const std::map<std::string, Writer> writers = {{"man", manual::manPage},
                                                  {"bash", manual::bashCompletion},
