@@ -7,8 +7,8 @@
 namespace mainimage::glsl {
 namespace {
 
-// In cells and variables visited. The largest real shaders need a hundredth of it.
-constexpr std::size_t kMostWork = 100'000'000;
+// In cells and variables visited. It is far more than real shaders need.
+constexpr std::size_t kMostWork = 4'000'000;
 
 bool isShaderOutput(const Variable& variable) {
   return variable.storage == Storage::Output || (variable.isFromPrelude && variable.name == "gl_FragColor");

@@ -97,6 +97,19 @@ std::string declareProvidedNames(const glsl::Program& program) {
   return fmt::format("{}", fmt::join(declarations, ""));
 }
 
+/// Renames what glslang reserves in that version although a browser does not.
+std::string freeNames(const glsl::Program& program, const std::string& version) {
+  static const Pattern in100("(?:active|case|common|filter|partition)$");
+  static const Pattern in300("(?:shared|dmat[234])$");
+  std::set<std::string> macros;
+  for (std::size_t i = 0; i < program.tokens.size() && (version == "100" || version == "300 es"); ++i) {
+    const std::string& name = program.tokens[i].text;
+    if (program.roles[i] != glsl::Role::None && (version == "100" ? in100 : in300).matchAt(name))
+      macros.insert(fmt::format("#define {0} {0}_\n", name));
+  }
+  return fmt::format("{}", fmt::join(macros, ""));
+}
+
 /// What the host puts before the code.
 std::string headOf(const Shader& shader, const Pass& pass, const glsl::Program& program,
                    const std::string& version) {
@@ -105,6 +118,7 @@ std::string headOf(const Shader& shader, const Pass& pass, const glsl::Program& 
   std::string head = fmt::format("#version {}\n", version);
   if (version == "100") head += kWebGl1Leniency;
   if (version == "100" && isTwigl) head += "#extension GL_OES_standard_derivatives : enable\n";
+  head += freeNames(program, version);
   for (const Match& match : macro.findAll(pass.host->prelude)) head += match[0];
   return isTwigl ? head + "precision highp float;\n" + declareProvidedNames(program) : head;
 }
@@ -121,6 +135,8 @@ std::vector<std::string> versionsAssumedBy(const std::string& dialect, const std
 
 Diagnostics compileStage(const Shader& shader, const Pass& pass, const glsl::Program& program,
                          const WrittenStage& stage, EShLanguage kind) {
+  // Browsers join continued lines in every version, and let a loop step with ++i as well as i++.
+  static const Pattern pedantry("^'line continuation'|inductive-loop termination|compilation terminated");
   const std::vector<std::string> versions =
       stage.version.empty() ? versionsAssumedBy(shader.dialect, stage.text.body) : std::vector{stage.version};
   Diagnostics errors;
@@ -129,11 +145,7 @@ Diagnostics compileStage(const Shader& shader, const Pass& pass, const glsl::Pro
     const bool isWebGl1 = version == "100" && shader.dialect != "glsl";
     std::vector<CompilerMessage> messages = askGlslang(
         {head + stage.text.body, static_cast<int>(std::ranges::count(head, '\n'))}, kind, isWebGl1);
-    // Browsers join continued lines in every version.
-    std::erase_if(messages, [](const CompilerMessage& message) {
-      return message.text.starts_with("'line continuation'") ||
-             message.text.ends_with("compilation terminated ");
-    });
+    std::erase_if(messages, [](const CompilerMessage& message) { return pedantry.isIn(message.text); });
     if (messages.empty() || (doubtsAConstant(messages) && startsOnlyFromConstants(program))) return {};
     if (errors.empty()) errors = blameAuthor(messages, shader, pass, stage.text);
   }

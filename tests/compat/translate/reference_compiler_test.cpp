@@ -53,6 +53,10 @@ TEST(CompileAsWritten, AcceptsWhatTheHostAccepts) {
                         "float t = time;\n#define A \\\n 1.\n"
                         "void main() { gl_FragColor = texture2D(old, vec2(t, A)); }"),
             0);
+  EXPECT_EQ(refusedLine("wgld",
+                        "precision highp float;\nvoid main() { float filter = 0.;\n"
+                        "for (int i = 0; i < 3; ++i) gl_FragColor += filter++; }"),
+            0);
   EXPECT_EQ(refusedLine("twigl", "o.rgb = hsv(t, snoise2D(FC.xy / r), PI) + texture(b, m).rgb;"), 0);
   EXPECT_EQ(refusedLine("twigl", "gl_FragColor = texture2D(b, FC.xy / r) + fwidth(t);"), 0);
 }
