@@ -232,7 +232,7 @@ Licence licenceOf(const Shader& shader) {
 
   Licence licence;
   std::vector<std::string> names;
-  std::ranges::stable_partition(reader.own, grantsNoCommerce);
+  std::stable_partition(reader.own.begin(), reader.own.end(), grantsNoCommerce);
   if (!reader.own.empty()) {
     licence.basis = Licence::Basis::Stated;
   } else if (!shader.info.id.empty()) {
