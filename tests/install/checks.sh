@@ -12,11 +12,11 @@ check() {
 
 # Runs the command on a display of its own, until that shows green at its middle.
 shows_green() (
-  coproc server { exec Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 960x540x24; }
+  coproc server { exec Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 960x540x24 2>/dev/null; }
   read -r number <&"${server[0]}"
   DISPLAY=:$number "$@" &
   # shellcheck disable=SC2064,SC2154  # coproc sets server_PID.
-  trap "kill $! $server_PID; wait" EXIT
+  trap "kill $! && wait $! || true; kill $server_PID; wait" EXIT
   while ((SECONDS < ${deadline:=SECONDS + 60})); do
     pixel=$(ffmpeg -v error -nostdin -f x11grab -draw_mouse 0 -video_size 1x1 -i ":$number+480,200" -frames:v 1 \
       -pix_fmt rgb24 -f rawvideo - | od -An -tu1 | xargs)
