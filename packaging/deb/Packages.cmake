@@ -28,6 +28,10 @@ function(mainimage_deb component name section description)
   configure_file(deb/changelog.in ${changelog} @ONLY)
   execute_process(COMMAND gzip --best --no-name --force ${changelog} COMMAND_ERROR_IS_FATAL ANY)
   install(FILES ${changelog}.gz DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/${name} COMPONENT ${component})
+  if(component STREQUAL "library")
+    install(FILES deb/lintian-overrides DESTINATION ${CMAKE_INSTALL_DATADIR}/lintian/overrides RENAME ${name}
+            COMPONENT ${component})
+  endif()
 endfunction()
 
 if(MAINIMAGE_PROGRAM)
@@ -45,9 +49,10 @@ if(MAINIMAGE_LIBRARY)
     "Draws ShaderToy shaders into another program's OpenGL or OpenGL ES context.
 This package has the shared library.")
   set(CPACK_DEBIAN_LIBRARY_PACKAGE_SUGGESTS ffmpeg)
+  set(CPACK_DEBIAN_LIBRARY_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/triggers)
   mainimage_deb(dev libmainimage-dev libdevel
     "Draws ShaderToy shaders into another program's OpenGL or OpenGL ES context.
-This package has the header, the files for CMake and pkg-config, and an example.")
+This package has the header, files for CMake and pkg-config, and an example.")
   set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "libmainimage${library_version} (= ${PROJECT_VERSION})")
 endif()
 
