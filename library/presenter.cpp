@@ -1,15 +1,16 @@
 #include "library/presenter.h"
 
+#include <fmt/core.h>
+
 namespace mainimage {
 namespace {
 
 constexpr const char* kCopy = R"(uniform sampler2D mi_picture;
 uniform vec2 mi_corner;
-uniform bool mi_decodes;
 vec4 mi_shade(vec4 fragCoord) {
   vec4 color = texelFetch(mi_picture, ivec2(fragCoord.xy - mi_corner), 0);
   vec3 linear = mix(color.rgb / 12.92, pow((color.rgb + .055) / 1.055, vec3(2.4)), step(.04045, color.rgb));
-  return mi_decodes ? vec4(linear, color.a) : color;
+  return MI_DECODES ? vec4(linear, color.a) : color;
 }
 )";
 
@@ -36,25 +37,46 @@ bool isSrgb(GLenum attachment) {
 
 }  // namespace
 
-Presenter::Presenter(const gl::Device& device, const DiskCache& cache)
-    : isEs_(device.glsl.flavour == GlFlavour::Es), program_(gl::buildOwnProgram(device, cache, kCopy, {})) {}
-
-void Presenter::present(gl::Canvas& canvas, const gl::Texture& picture, const HostTarget& target) const {
+void Presenter::present(gl::Canvas& canvas, const gl::Texture& picture, const HostTarget& target) {
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer);
   if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
     throw InputError("no-framebuffer", "the framebuffer that is bound for drawing is missing or incomplete");
-  glViewport(target.left, target.bottom, target.size.width, target.size.height);
   const std::vector<GLenum> buffers = drawBuffers();
-  canvas.bind(0, picture);
-  program_.use();
-  program_.set("mi_corner", {1.0 * target.left, 1.0 * target.bottom});
   // The picture is encoded already, and ES has no switch that keeps it from being encoded again.
-  program_.set("mi_decodes", {isEs_ && isSrgb(buffers[0]) ? 1.0 : 0.0});
-  glBindVertexArray(noVertices_.id());
-  // What a shader leaves unwritten would become undefined.
+  const bool decodes = device_.glsl.flavour == GlFlavour::Es && isSrgb(buffers[0]);
+  GLint isMultisampled = 0;
+  glGetIntegerv(GL_SAMPLE_BUFFERS, &isMultisampled);
+  // A blit is the quickest, but can do neither.
+  const gl::ScreenProgram* program = decodes || isMultisampled != 0 ? &programThat(decodes) : nullptr;
+
   if (buffers.size() > 1) glDrawBuffers(1, buffers.data());
-  glDrawArrays(GL_TRIANGLES, 0, 3);
+  if (program == nullptr) {
+    blit(picture, target);
+  } else {
+    canvas.bind(0, picture);
+    program->use();
+    program->set("mi_corner", {1.0 * target.left, 1.0 * target.bottom});
+    glViewport(target.left, target.bottom, target.size.width, target.size.height);
+    glBindVertexArray(noVertices_.id());
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+  }
   if (buffers.size() > 1) glDrawBuffers(static_cast<GLsizei>(buffers.size()), buffers.data());
+}
+
+void Presenter::blit(const gl::Texture& picture, const HostTarget& target) const {
+  const auto [width, height] = target.size;
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, reading_.id());
+  picture.attach(GL_READ_FRAMEBUFFER, 0);
+  glBlitFramebuffer(0, 0, width, height, target.left, target.bottom, target.left + width,
+                    target.bottom + height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+const gl::ScreenProgram& Presenter::programThat(bool decodes) {
+  if (!programs_.contains(decodes)) {
+    const std::string body = fmt::format("#define MI_DECODES {}\n{}", decodes, kCopy);
+    programs_.emplace(decodes, gl::buildOwnProgram(device_, cache_, body, {}));
+  }
+  return programs_.at(decodes);
 }
 
 }  // namespace mainimage

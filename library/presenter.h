@@ -1,22 +1,29 @@
 #pragma once
 
+#include <map>
+
 #include "library/borrowed_context.h"
 #include "runtime/gl/canvas.h"
 
 namespace mainimage {
 
-/// Copies a picture into the host's framebuffer. It draws, since a blit cannot write to one with several
-/// samples. It belongs to the context that made it.
+/// Copies a picture's bytes into the first draw buffer of the host's framebuffer.
+/// It belongs to the context that made it.
 class Presenter {
  public:
-  Presenter(const gl::Device& device, const DiskCache& cache);
+  Presenter(gl::Device device, DiskCache cache) : device_(std::move(device)), cache_(std::move(cache)) {}
 
-  void present(gl::Canvas& canvas, const gl::Texture& picture, const HostTarget& target) const;
+  void present(gl::Canvas& canvas, const gl::Texture& picture, const HostTarget& target);
 
  private:
-  bool isEs_;
-  gl::ScreenProgram program_;
+  void blit(const gl::Texture& picture, const HostTarget& target) const;
+  const gl::ScreenProgram& programThat(bool decodes);
+
+  gl::Device device_;
+  DiskCache cache_;
+  gl::Object<gl::Kind::Framebuffer> reading_;
   gl::Object<gl::Kind::VertexArray> noVertices_;
+  std::map<bool, gl::ScreenProgram> programs_;  // By whether they decode sRGB.
 };
 
 }  // namespace mainimage

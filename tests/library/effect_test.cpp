@@ -65,14 +65,17 @@ INSTANTIATE_TEST_SUITE_P(, EffectTest, testing::Values(gl::FlavourChoice::Core, 
 
 TEST_P(EffectTest, FillsTheViewportOfTheFirstDrawBufferAndNothingElse) {
   Effect effect(sourceWithBody("o = vec4(floor(p), iResolution.x + iTime, 0) / 255.;"), hostLoader());
-  glViewport(4, 2, 8, 6);
-  effect.draw({100});
-  const Picture picture = target.picture();
-  EXPECT_EQ(pixelOf(picture, 4, 2), (Rgba{0, 0, 108, 255}));
-  EXPECT_EQ(pixelOf(picture, 11, 7), (Rgba{7, 5, 108, 255}));
-  EXPECT_EQ(pixelOf(picture, 3, 2), kRed);
-  EXPECT_EQ(pixelOf(picture, 11, 8), kRed);
-  EXPECT_EQ(pixelOf(target.picture(1), 4, 2), kRed);
+  for (const int samples : {0, 4}) {
+    const HostFramebuffer host(kHostSize, GL_RGBA8, samples);
+    glViewport(4, 2, 8, 6);
+    effect.draw({100});
+    const Picture picture = host.picture();
+    EXPECT_EQ(pixelOf(picture, 4, 2), (Rgba{0, 0, 108, 255}));
+    EXPECT_EQ(pixelOf(picture, 11, 7), (Rgba{7, 5, 108, 255}));
+    EXPECT_EQ(pixelOf(picture, 3, 2), kRed);
+    EXPECT_EQ(pixelOf(picture, 11, 8), kRed);
+    EXPECT_EQ(pixelOf(host.picture(1), 4, 2), kRed);
+  }
 }
 
 TEST_P(EffectTest, NeitherDependsOnTheHostsStateNorChangesIt) {
@@ -104,15 +107,17 @@ TEST_P(EffectTest, NeitherDependsOnTheHostsStateNorChangesIt) {
   const Picture calm = target.picture();
   EXPECT_EQ(calmLevels.back(), -1199.F / 2048);
 
-  const HostFramebuffer hostile(kHostSize, GL_RGBA8, 4);
-  const HostileState state(context.device());
-  const auto before = wholeGlState();
-  ASSERT_GT(before.size(), 250U);
-  glEnable(0);  // An error that is not the library's.
-  EXPECT_EQ(play(), calmLevels);
-  EXPECT_EQ(glGetError(), GL_NO_ERROR);
-  EXPECT_THAT(changesSince(before), IsEmpty());
-  EXPECT_EQ(hostile.picture().texels, calm.texels);
+  for (const int samples : {4, 0}) {
+    const HostFramebuffer hostile(kHostSize, GL_RGBA8, samples);
+    const HostileState state(context.device());
+    const auto before = wholeGlState();
+    ASSERT_GT(before.size(), 250U);
+    glEnable(0);  // An error that is not the library's.
+    EXPECT_EQ(play(), calmLevels);
+    EXPECT_EQ(glGetError(), GL_NO_ERROR);
+    EXPECT_THAT(changesSince(before), IsEmpty());
+    EXPECT_EQ(hostile.picture().texels, calm.texels);
+  }
 }
 
 TEST_P(EffectTest, LeavesTheDefaultStateAlone) {

@@ -115,7 +115,7 @@ HostileState::HostileState(const gl::Device& device)
     glPixelStorei(name, 8);
   setHostileSwitches();
   setHostileStateBeyondEs30(device.glsl);
-  glEnable(0);  // Leaves an error, as may whatever above this context does not have.
+  while (glGetError() != GL_NO_ERROR) continue;  // From what this kind of context does not have.
 }
 
 std::map<std::string, std::vector<double>> wholeGlState() {
@@ -129,7 +129,6 @@ std::map<std::string, std::vector<double>> wholeGlState() {
     std::fill_n(answer.begin(), 4, 0);
     return true;
   };
-  while (glGetError() != GL_NO_ERROR) continue;
   for (GLenum name = 1; name < kEndOfNames; ++name) {
     if (name == GL_TIMESTAMP) continue;
     glGetFloatv(name, floats.data());
