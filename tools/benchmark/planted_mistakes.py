@@ -5,6 +5,7 @@ Whether a mistake is visible is decided without `compare`: by rendering the shad
 """
 import copy
 import json
+import os
 import random
 import re
 import statistics
@@ -137,7 +138,6 @@ class Result:
     planted: list[str]
     verdict: str
     causes: list[str]
-    is_single_pass: bool
     seconds: float
 
     def is_named(self) -> bool:
@@ -145,8 +145,8 @@ class Result:
 
 
 class Bench:
-    def __init__(self, program: str, media: Path, folder: Path) -> None:
-        self.program, self.media, self.folder = program, ["--media", str(media)], folder
+    def __init__(self, program: str, media: Path, folder: Path, is_cold: bool) -> None:
+        self.program, self.media, self.folder, self.is_cold = program, ["--media", str(media)], folder, is_cold
 
     def save(self, shader: Shader, name: str, key: str = "port") -> Path:
         path = self.folder / (name + (".frag" if key in shader else ".json"))
@@ -177,11 +177,12 @@ class Bench:
     def compare(self, original: Path, port: Shader, names: list[str]) -> Result:
         command = [self.program, "compare", str(original), str(self.save(port, f"{original.stem}-{'+'.join(names)}")),
                    "--json", *self.media]
-        start = time.perf_counter()
-        run = subprocess.run(command, capture_output=True, check=False)
+        with tempfile.TemporaryDirectory() as empty_cache:
+            start = time.perf_counter()
+            run = subprocess.run(command, capture_output=True, check=False,
+                                 env=os.environ | ({"XDG_CACHE_HOME": empty_cache} if self.is_cold else {}))
         answer = json.loads(run.stdout or '{"verdict": "error", "causes": []}')
-        return Result(names, answer["verdict"], answer["causes"], len(passes(port, "buffer")) == 0,
-                      time.perf_counter() - start)
+        return Result(names, answer["verdict"], answer["causes"], time.perf_counter() - start)
 
 
 def main() -> int:
@@ -190,6 +191,7 @@ def main() -> int:
     parser.add_argument("--pairs", type=int, default=20, help="shaders with two")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="a folder to leave the ports in")
+    parser.add_argument("--time", action="store_true", help="only single-pass shaders, each with empty caches")
     arguments = parser.parse_args()
     chance = random.Random(arguments.seed)
     files = corpus_files(arguments.corpus)
@@ -198,11 +200,12 @@ def main() -> int:
     wanted += [chance.sample(PAIRED, 2) for _ in range(arguments.pairs)]
     shaders = {file: read_shader(file) for file in files}
     # Cube A takes minutes a frame for some of them.
-    shaders = {file: shader for file, shader in shaders.items() if not passes(shader, "cubemap")}
+    shaders = {file: shader for file, shader in shaders.items()
+               if not passes(shader, "cubemap", *["buffer"] * arguments.time)}
 
     results = []
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.program, arguments.corpus / "media", arguments.keep or Path(scratch))
+        bench = Bench(arguments.program, arguments.corpus / "media", arguments.keep or Path(scratch), arguments.time)
         for names in wanted:
             for file, shader in list(shaders.items()):
                 if port := bench.planted(shader, names, chance):
@@ -217,8 +220,9 @@ def main() -> int:
         group = [result for result in results if len(result.planted) == size]
         print(f"{label}: {len(group)} shaders, {sum(result.verdict == 'differs' for result in group)} caught, "
               f"{sum(result.is_named() for result in group)} named first")
-    seconds = [result.seconds for result in results if result.is_single_pass and len(result.planted) == 1]
-    print(f"single pass: median {statistics.median(seconds):.2f} s, {sum(s < 3 for s in seconds)} of {len(seconds)} under 3 s")
+    seconds = [result.seconds for result in results if len(result.planted) == 1]
+    if arguments.time:
+        print(f"median {statistics.median(seconds):.2f} s, {sum(s < 3 for s in seconds)} of {len(seconds)} under 3 s")
     return int(any(result.verdict == "match" for result in results))
 
 

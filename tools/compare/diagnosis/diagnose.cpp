@@ -54,12 +54,12 @@ class Diagnostician {
     if (agreement <= Agreement::Rounding) {
       if (agreement == Agreement::Rounding)
         note("rounding", "a few scattered pixels differ, where the last digits of the coordinates decide");
-      explains(original_, seen_.port, {}, agreement, hypotheses_, Effort::Singles);
+      explainsAsDrawn(agreement, Effort::Singles);
       return result_;
     }
     if (explainsByMissingValue(agreement) || explainsWithoutHashes()) return result_;
     const Effort effort = agreement == Agreement::Differs && !hasTamed_ ? Effort::Pairs : Effort::Stepwise;
-    if (explains(original_, seen_.port, {}, agreement, hypotheses_, effort)) return result_;
+    if (explainsAsDrawn(agreement, effort)) return result_;
     if (agreement == Agreement::Noise && !differsWhenTamed_) {
       result_.verdict = Verdict::Inconclusive;
       result_.causes = {original_.has(Construct::Hash) && !hasTamed_ ? sinHash(original_, false)
@@ -80,14 +80,18 @@ class Diagnostician {
     result_.notes.push_back({Severity::Note, std::move(id), std::move(message)});
   }
 
-  bool explains(Experiment& experiment, const Film& wanted, const Theory& given, Agreement without,
-                const Hypotheses& hypotheses, Effort effort) {
-    Judge judge(experiment, wanted, deadline_);
+  bool explains(Experiment& experiment, const Film& start, const Film& wanted, const Theory& given,
+                Agreement without, const Hypotheses& hypotheses, Effort effort) {
+    Judge judge(experiment, start, wanted, deadline_);
     const Explanation explanation = explain(judge, given, without, hypotheses, effort);
     if (nearest_.empty()) nearest_ = explanation.nearest;
     for (const Hypothesis& hypothesis : explanation.confirmed) result_.causes.push_back(hypothesis.cause);
     if (!result_.causes.empty()) result_.verdict = Verdict::Differs;
     return !result_.causes.empty();
+  }
+
+  bool explainsAsDrawn(Agreement without, Effort effort) {
+    return explains(original_, seen_.original, seen_.port, {}, without, hypotheses_, effort);
   }
 
   Experiment& portExperiment() {
@@ -101,23 +105,25 @@ class Diagnostician {
     const Hypotheses values = missingValueHypotheses(*port_->compiled, original_.shader().shader,
                                                      trial_.moments.front().input.uniforms);
     return !values.empty() &&
-           explains(portExperiment(), seen_.original, {}, agreement, values, Effort::Stepwise);
+           explains(portExperiment(), seen_.port, seen_.original, {}, agreement, values, Effort::Stepwise);
   }
 
   /// A hash turns any rounding into other noise, so that no hypothesis could be confirmed exactly.
   bool explainsWithoutHashes() {
     if (port_ == nullptr || !original_.has(Construct::Hash) || !portExperiment().has(Construct::Hash))
       return false;
+    // Most ports round as the original does, and then another compile can be spared.
+    if (explainsAsDrawn(Agreement::Rounding, Effort::Glance)) return true;
     hasTamed_ = true;
     const Theory tamed = {{{}, [](Mistakes& mistakes) { mistakes.tamesHashes = true; }}};
     const Film wanted = portExperiment().film(tamed, momentsOf(seen_.port));
-    const Agreement agreement = Judge(original_, wanted, deadline_).agreementOf(tamed);
+    const Film start = original_.film(tamed, momentsOf(seen_.port));
+    const Agreement agreement = agreementOf(original_, tamed, start, wanted);
     differsWhenTamed_ = agreement == Agreement::Differs;
     if (agreement > Agreement::Rounding)
-      return explains(original_, wanted, tamed, agreement, hypotheses_,
+      return explains(original_, start, wanted, tamed, agreement, hypotheses_,
                       differsWhenTamed_ ? Effort::Pairs : Effort::Stepwise);
-    // A mistake that only moves what is hashed can vanish with the hash.
-    if (explains(original_, seen_.port, {}, Agreement::Noise, hypotheses_, Effort::Singles)) return true;
+
     result_.verdict = Verdict::Inconclusive;
     result_.causes = {sinHash(original_, true)};
     return true;

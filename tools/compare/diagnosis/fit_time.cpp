@@ -19,6 +19,12 @@ std::vector<double> evenlySpaced(double first, double last, double step) {
   return grid;
 }
 
+std::vector<double> roundScales() {
+  std::vector<double> scales = evenlySpaced(0.1, 2.01, 0.1);
+  scales.insert(scales.end(), {-1, 0.01, 0.25, 0.75, 2.5, 4, 5, 10, 20, 100});
+  return scales;
+}
+
 /// The cost and the place of the lowest point within about `step` of `x`.
 std::pair<double, double> descend(const Cost& cost, double x, double step) {
   std::pair best(cost(x), x);
@@ -79,7 +85,14 @@ Hypotheses fitTime(Judge& judge, const Theory& theory) {
 
   // No scale can change the picture at time 0.
   const bool isWrongAtZero = moments[firstWrong].input.seconds == 0;
-  if (!isWrongAtZero && judge.wanted().size() > 1) {
+  const bool mayBeScaled = !isWrongAtZero && judge.wanted().size() > 1;
+  // People write round numbers, and those take a twentieth of the work.
+
+  for (const double number : mayBeScaled ? roundScales() : evenlySpaced(0.5, 20, 0.5)) {
+    const Hypothesis round = (mayBeScaled ? timeScale : timeOffset)(number);
+    if (judge.distanceOf(theory + round, 0) == 0) return {round};
+  }
+  if (mayBeScaled) {
     std::set<std::size_t> early;
     for (const auto& entry : judge.wrongMoments()) {
       if (early.size() < 2 && (early.empty() || moments[entry.first].input.seconds > 0.25))
@@ -89,7 +102,7 @@ Hypotheses fitTime(Judge& judge, const Theory& theory) {
     addRoundings(timeScale, std::exp(minimize(costOf(byLog, early), costOf(byLog, {}),
                                               evenlySpaced(std::log(0.01), std::log(120), kLogScaleStep),
                                               kLogScaleStep)));
-    list.push_back(timeScale(-1));
+
     if (std::ranges::any_of(
             list, [&](const Hypothesis& scale) { return judge.distanceOf(theory + scale, 0) == 0; }))
       return list;

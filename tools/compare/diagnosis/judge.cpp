@@ -10,14 +10,17 @@ constexpr double kLeastSampledShare = 0.01;
 
 }  // namespace
 
-Judge::Judge(Experiment& experiment, const Film& wanted, Deadline deadline)
-    : experiment_(experiment), wanted_(wanted), deadline_(deadline) {
+Judge::Judge(Experiment& experiment, const Film& start, const Film& wanted, Deadline deadline)
+    : experiment_(experiment), start_(start), wanted_(wanted), deadline_(deadline) {
   if (!experiment.canSample()) return;
   for (const auto& [moment, picture] : wanted) sampled_[moment] = experiment.sampleOf(picture);
 }
 
 void Judge::focusOn(const Theory& theory) {
-  const Film drawn = experiment_.film(theory, momentsOf(wanted_));
+  focusOn(experiment_.film(theory, momentsOf(wanted_)));
+}
+
+void Judge::focusOn(const Film& drawn) {
   wrong_ = wrongShares(drawn, wanted_, experiment_.trial().tolerance);
   // Where no pixel is wrong, a faint difference may still be explained.
   std::map<std::size_t, double> shares = wrong_.empty() ? wrongShares(drawn, wanted_, {0}) : wrong_;

@@ -15,11 +15,12 @@ class Judge {
   /// The distance of a theory that was not drawn to the end, being past its bound or the deadline.
   static constexpr double kFar = std::numeric_limits<double>::infinity();
 
-  /// Both must outlive it.
-  Judge(Experiment& experiment, const Film& wanted, Deadline deadline);
+  /// `start` is what the experiment draws before any hypothesis is added. All must outlive it.
+  Judge(Experiment& experiment, const Film& start, const Film& wanted, Deadline deadline);
 
   /// Chooses the few moments and pixels that `distanceOf` draws, from where this theory is still wrong.
   void focusOn(const Theory& theory);
+  void focusOnStart() { focusOn(start_); }
 
   /// Quick, and comparable only within one focus.
   [[nodiscard]] double distanceOf(const Theory& theory, double bound = kFar);
@@ -37,7 +38,10 @@ class Judge {
   [[nodiscard]] bool isOutOfTime() const { return std::chrono::steady_clock::now() > deadline_; }
 
  private:
+  void focusOn(const Film& drawn);
+
   Experiment& experiment_;
+  const Film& start_;
   const Film& wanted_;
   Film sampled_;
   Deadline deadline_;

@@ -14,6 +14,7 @@ constexpr double kWorthAStep = 0.93;
 constexpr double kWorthATest = 0.6;
 constexpr double kWorthATestIfLossy = 0.9;  // Compression leaves a distance that nothing takes away.
 constexpr double kWorthAHint = 0.3;
+constexpr double kNearlyExact = 0.08;
 constexpr double kTie = 0.02;
 
 struct Candidate {
@@ -54,7 +55,8 @@ class Search {
   }
 
   double focusOn(const Theory& theory) {
-    judge_.focusOn(whole(theory));
+    if (theory.empty()) judge_.focusOnStart();
+    if (!theory.empty()) judge_.focusOn(whole(theory));
     return judge_.distanceOf(whole(theory));
   }
 
@@ -122,6 +124,8 @@ class Search {
         all.insert(all.end(), candidates.begin(), candidates.end());
         return confirm(candidates, before) || agreement_ <= Agreement::Rounding;
       };
+      // Asking for a near miss first drops most hypotheses after one moment.
+      if (confirm(extend(theory, quick_, kNearlyExact * before), before) || effort == Effort::Glance) break;
       if (settles(quick_) || effort == Effort::Singles || settles(slow_)) break;
       if (!needsEvidence_ && settles(fitTime(judge_, whole(theory)))) break;
       if (theory.empty()) singles = all;

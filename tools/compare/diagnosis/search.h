@@ -6,6 +6,7 @@
 namespace mainimage::compare {
 
 enum class Effort {
+  Glance,    // Each quick hypothesis alone, if it leaves next to nothing.
   Singles,   // Each quick hypothesis alone.
   Stepwise,  // Also the slow ones and fits of time, and adds to whichever comes nearest.
   Pairs,     // Also every pair of quick ones, of which neither need come nearer by itself.
