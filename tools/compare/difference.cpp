@@ -73,10 +73,13 @@ Mask wrongPixels(const Picture& a, const Picture& b, const Tolerance& tolerance)
   return mask;
 }
 
-Mask wrongAlphas(const Picture& a, const Picture& b, const Tolerance& tolerance) {
-  Mask mask(a.size.area());
-  for (std::size_t i = kAlpha; i < a.texels.size(); i += kChannels) {
-    if (std::abs(a.texels[i] - b.texels[i]) > tolerance.levels) mask[i / kChannels] = true;
+Mask wrongAlphas(const Picture& original, const Picture& port, const Tolerance& tolerance) {
+  constexpr int kOpaque = 255;
+  Mask mask(port.size.area());
+  for (std::size_t i = kAlpha; i < port.texels.size(); i += kChannels) {
+    const int alpha = port.texels[i];
+    if (std::min(std::abs(original.texels[i] - alpha), kOpaque - alpha) > tolerance.levels)
+      mask[i / kChannels] = true;
   }
   return mask;
 }

@@ -20,7 +20,8 @@ struct Tolerance {
 using Mask = std::vector<bool>;
 
 [[nodiscard]] Mask wrongPixels(const Picture& a, const Picture& b, const Tolerance& tolerance);
-[[nodiscard]] Mask wrongAlphas(const Picture& a, const Picture& b, const Tolerance& tolerance);
+/// An opaque pixel is never wrong, since that is how every original is shown.
+[[nodiscard]] Mask wrongAlphas(const Picture& original, const Picture& port, const Tolerance& tolerance);
 
 [[nodiscard]] double shareOf(const Mask& mask);
 [[nodiscard]] std::optional<std::size_t> firstOf(const Mask& mask);
