@@ -107,10 +107,10 @@ class InterfaceReader {
 
 }  // namespace
 
-HostedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind) {
+HostedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind, bool isTraced) {
   HostedStage stage;
-  stage.program = glsl::parse(
-      InterfaceReader(glsl::preprocess(pieces, optionsForVersion(pieces)), kind, stage).read(), 1);
+  Tokens tokens = glsl::preprocess(pieces, optionsForVersion(pieces), isTraced ? &stage.trace : nullptr);
+  stage.program = glsl::parse(InterfaceReader(std::move(tokens), kind, stage).read(), 1);
   stage.entry = stage.program.findDefinition("main", 0);
   if (stage.entry != glsl::kNone) return stage;
   throw glsl::CodeError("no-entry-point",

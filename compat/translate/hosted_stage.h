@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compat/glsl/preprocessor.h"
 #include "compat/glsl/program.h"
 
 namespace mainimage {
@@ -17,9 +18,11 @@ struct HostedStage {
   int entry = glsl::kNone;                // main().
   std::map<std::string, int> locations;   // Of the variables that state one.
   std::vector<std::string> initializers;  // Once it is rewritten: the functions to call before main().
+  glsl::PreprocessorTrace trace;          // Empty unless it was asked for.
 };
 
 /// The first of `pieces` is the prelude. Throws glsl::CodeError.
-[[nodiscard]] HostedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind);
+[[nodiscard]] HostedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind,
+                                           bool isTraced = false);
 
 }  // namespace mainimage

@@ -4,6 +4,7 @@
 
 #include "compat/base/limits.h"
 #include "compat/parse/parse.h"
+#include "compat/parse/workload.h"
 #include "compat/translate/entry_point.h"
 #include "compat/translate/prelude.h"
 #include "compat/translate/translate.h"
@@ -26,9 +27,11 @@ std::vector<std::string_view> textsOf(const std::string& prelude, const std::vec
   return texts;
 }
 
-HostedStage parseSitePass(std::vector<std::string_view> texts, PassKind kind) {
+HostedStage parseSitePass(std::vector<std::string_view> texts, PassKind kind, bool isTraced) {
   const auto parse = [&] {
-    HostedStage stage{glsl::parse(glsl::preprocess(texts, sitePreprocessorOptions(kind)), 1)};
+    HostedStage stage;
+    stage.program = glsl::parse(
+        glsl::preprocess(texts, sitePreprocessorOptions(kind), isTraced ? &stage.trace : nullptr), 1);
     stage.entry = findEntryPoint(stage.program, kind);
     return stage;
   };
@@ -41,7 +44,7 @@ HostedStage parseSitePass(std::vector<std::string_view> texts, PassKind kind) {
 
 }  // namespace
 
-std::vector<HostedStage> parseStages(const Shader& shader, const Pass& pass) {
+std::vector<HostedStage> parseStages(const Shader& shader, const Pass& pass, bool isTraced) {
   if (!shader.faults.empty()) throw ShaderError(shader.faults);
   const std::string prelude = preludeOf(pass);
   const std::vector<const CodePiece*> pieces = piecesOf(shader, pass);
@@ -49,11 +52,12 @@ std::vector<HostedStage> parseStages(const Shader& shader, const Pass& pass) {
   std::vector<HostedStage> stages;
   try {
     const std::vector<std::string_view> fragment = textsOf(prelude, pieces, 0, firstOfVertex);
-    stages.push_back(pass.host ? parseHostedStage(fragment, StageKind::Fragment)
-                               : parseSitePass(fragment, pass.kind));
+    stages.push_back(pass.host ? parseHostedStage(fragment, StageKind::Fragment, isTraced)
+                               : parseSitePass(fragment, pass.kind, isTraced));
     if (firstOfVertex < pieces.size())
-      stages.push_back(
-          parseHostedStage(textsOf(prelude, pieces, firstOfVertex, pieces.size()), StageKind::Vertex));
+      stages.push_back(parseHostedStage(textsOf(prelude, pieces, firstOfVertex, pieces.size()),
+                                        StageKind::Vertex, isTraced));
+    for (const HostedStage& stage : stages) glsl::checkWorkload(stage.program, stage.entry);
   } catch (const glsl::CodeError& error) {
     throw blameAuthor(error, shader, pass);
   }
