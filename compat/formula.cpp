@@ -42,8 +42,8 @@ std::string Formula::spell(const std::function<std::string(Quantity)>& spelling)
   if (quantity_) return spelling(*quantity_);
   if (!step_) return glsl::spellLiteral({glsl::Base::Float, constant_});
   const auto& [a, b, c] = step_->operands;
-  std::string text =
-      fmt::format(fmt::runtime(step_->operation.glsl), a.spell(spelling), b.spell(spelling), c.spell(spelling));
+  std::string text = fmt::format(fmt::runtime(step_->operation.glsl), a.spell(spelling), b.spell(spelling),
+                                 c.spell(spelling));
   if (text.size() <= kLongestSpelling) return text;
   throw InputError("too-large", "the formula of a uniform is too long to be written as GLSL");
 }
@@ -65,7 +65,10 @@ Formula operator/(const Formula& a, const Formula& b) {
 }
 
 Formula choose(const Formula& condition, const Formula& a, const Formula& b) {
-  return {{[](double x, double y, double z) { return x != 0 ? y : z; }, "({0} != 0.0 ? {1} : {2})"}, condition, a, b};
+  return {{[](double x, double y, double z) { return x != 0 ? y : z; }, "({0} != 0.0 ? {1} : {2})"},
+          condition,
+          a,
+          b};
 }
 
 Quantity channelWidth(int channel) {

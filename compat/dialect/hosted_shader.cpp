@@ -38,12 +38,17 @@ UniformValue identityMatrix(std::size_t side) {
 
 }  // namespace
 
+UniformBinding pointerUniform() {
+  return bindingOf({Quantity::PointerX, Quantity::PointerY, Quantity::HasPointer});
+}
+
 Shader hostedShader(const Draft& draft, const Origin& origin, HostRules rules) {
   Pass pass{.code = draft.fragment, .host = Host{rules.prelude + feedersFor(draft, rules), draft.vertex}};
   pass.channels.fill({.sampler = rules.pictures});
   Shader shader{.info = {.title = origin.name}, .passes = {pass}, .folder = origin.folder};
   rules.uniforms.merge(shader.uniforms);
   shader.uniforms = std::move(rules.uniforms);
+  shader.uniforms.emplace(kPointerUniform, pointerUniform());
   return shader;
 }
 

@@ -10,6 +10,10 @@
 
 namespace mainimage {
 
+/// The hover in pixels from the bottom left, and 1 once there is one. Ports use it, since the site has none.
+constexpr const char* kPointerUniform = "iPointer";
+[[nodiscard]] UniformBinding pointerUniform();
+
 struct HostRules {
   UniformTable uniforms;  // Added to the site's, which any dialect may declare.
   std::string prelude;

@@ -13,4 +13,11 @@ namespace mainimage {
 [[nodiscard]] Shader importTwigl(const Draft& draft, const Origin& origin);
 [[nodiscard]] Shader importUnity(const Draft& draft, const Origin& origin);
 
+namespace p5 {
+struct Sketch;
+}
+
+/// Binds the uniforms and the pictures that a sketch sets.
+void bindSketchUniforms(Shader& shader, const p5::Sketch& sketch);
+
 }  // namespace mainimage

@@ -7,7 +7,8 @@
 
 #include "compat/base/files.h"
 #include "compat/base/text.h"
-
+#include "compat/dialect/manifest/manifest.h"
+#include "compat/dialect/manifest/ported_page.h"
 #include "compat/folder/shader_parts.h"
 #include "compat/import/site_json.h"
 #include "compat/import/site_zip.h"
@@ -36,6 +37,14 @@ std::optional<std::string_view> jsonIn(std::string_view content) {
   return content.substr((*match)[1].size());
 }
 
+/// The file to open for a folder that is one shader, whatever else it holds.
+std::optional<fs::path> findSoleShaderIn(const fs::path& folder) {
+  for (const auto find : {manifest::findIn, manifest::findPortedPageIn, findSketchIn}) {
+    if (std::optional<fs::path> file = find(folder)) return file;
+  }
+  return std::nullopt;
+}
+
 Collection openFolder(const fs::path& folder, const ImportOptions& options) {
   const std::vector<fs::path> files = listShaderFiles(folder);
   if (files.size() == 1) return openSource(files.front().string(), options);
@@ -55,6 +64,8 @@ Collection openSource(const std::string& source, const ImportOptions& options) {
   if (fs::is_directory(path, ignored)) return openFolder(path, options);
   if (const std::optional<std::string> id = fs::exists(path, ignored) ? std::nullopt : shaderIdIn(source))
     return options.site.open(*id);
+  if (const auto owner = options.dialect.empty() ? manifest::findOwnerOf(path) : std::nullopt)
+    return openSource(owner->string(), options);
   const std::string bytes = readFile(path);
   Collection collection =
       importBytes(bytes, {path.filename().string(), fs::absolute(path).parent_path(), options.dialect});
@@ -75,20 +86,23 @@ Collection importBytes(std::string_view bytes, const Origin& origin) {
   if (content.find('\0') != std::string_view::npos) {
     throw InputError("not-text", fmt::format("{} is not text, so it is no shader", origin.name));
   }
+  if (manifest::isManifest(content)) return collectionOf(manifest::importFromFolder(content, origin));
+  if (manifest::isPortedPage(content)) return collectionOf(manifest::importPortedPage(content, origin));
   if (const std::optional<std::string_view> json = jsonIn(content)) return importSiteJson(*json, origin);
   return importCode(std::move(text), origin);
 }
 
 std::vector<fs::path> listShaderFiles(const fs::path& folder) {
-  if (const auto sketch = findSketchIn(folder)) return {*sketch};
+  if (const auto sole = findSoleShaderIn(folder)) return {*sole};
   std::vector<fs::path> files;
   std::error_code error;
   fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
   for (; entry != fs::recursive_directory_iterator(); entry.increment(error)) {
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (const auto sketch = entry->is_directory(error) ? findSketchIn(entry->path()) : std::nullopt) {
-      files.push_back(*sketch);
+    } else if (const auto sole =
+                   entry->is_directory(error) ? findSoleShaderIn(entry->path()) : std::nullopt) {
+      files.push_back(*sole);
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file(error) && isNamedLikeShader(entry->path())) {
       files.push_back(entry->path());

@@ -10,7 +10,8 @@ namespace {
 
 constexpr double kPi = std::numbers::pi;
 // GLSL's pow takes no negative base.
-constexpr const char* kPowerInGlsl = "(pow(abs({0}), {1}) * ({0} < 0.0 && mod({1}, 2.0) == 1.0 ? -1.0 : 1.0))";
+constexpr const char* kPowerInGlsl =
+    "(pow(abs({0}), {1}) * ({0} < 0.0 && mod({1}, 2.0) == 1.0 ? -1.0 : 1.0))";
 
 struct Operator {
   std::size_t argumentCount;
@@ -18,8 +19,17 @@ struct Operator {
 };
 
 const Operator* findOperator(std::string_view name) {
-#define MAINIMAGE_OPERATOR(spelling, count, glsl, expression) \
-  {spelling, {count, {[](double x, [[maybe_unused]] double y, [[maybe_unused]] double z) -> double { return (expression); }, glsl}}}
+#define MAINIMAGE_OPERATOR(spelling, count, glsl, expression)                          \
+  {                                                                                    \
+    spelling, {                                                                        \
+      count, {                                                                         \
+        [](double x, [[maybe_unused]] double y, [[maybe_unused]] double z) -> double { \
+          return (expression);                                                         \
+        },                                                                             \
+            glsl                                                                       \
+      }                                                                                \
+    }                                                                                  \
+  }
   static const std::map<std::string_view, Operator> operators = {
       MAINIMAGE_OPERATOR("+", 2, "({0} + {1})", x + y),
       MAINIMAGE_OPERATOR("-", 2, "({0} - {1})", x - y),

@@ -77,6 +77,8 @@ UniformTable uniformsOfRenderer(const Geometry& geometry) {
                                                     kDepthShift - kEyeDistance * kDepth, kEyeDistance})}};
 }
 
+}  // namespace
+
 void bindSketchUniforms(Shader& shader, const p5::Sketch& sketch) {
   for (std::size_t index = 0; index < sketch.images.size(); ++index) {
     Channel& channel = shader.passes.front().channels[index];
@@ -102,8 +104,6 @@ void bindSketchUniforms(Shader& shader, const p5::Sketch& sketch) {
     }
   }
 }
-
-}  // namespace
 
 Shader importP5(const Draft& draft, const Origin& origin) {
   const bool hasOwnFile = !draft.files.empty() && !draft.fragment.empty();

@@ -1,7 +1,7 @@
 #include "compat/dialect/p5/script.h"
 
 #include <algorithm>
-#include <cstdlib>
+#include <charconv>
 #include <map>
 
 #include "compat/scan/code_text.h"
@@ -331,7 +331,11 @@ class ScriptParser {
     if (isQuoted(word)) return textNode(word);
     if (isName(word)) return nodeOf(Syntax::Name, word);
     if (!isWordCharacter(word.back()) && !isWordCharacter(word.front())) throw Unreadable();
-    return {.kind = Syntax::Number, .number = std::strtod(std::string(word).c_str(), nullptr)};
+    Node node{Syntax::Number};
+    const bool isHex = word.starts_with("0x") || word.starts_with("0X");
+    std::from_chars(word.begin() + (isHex ? 2 : 0), word.end(), node.number,
+                    isHex ? std::chars_format::hex : std::chars_format::general);
+    return node;
   }
 
   std::vector<Word> words_;

@@ -6,6 +6,7 @@
 
 #include "compat/dialect/hosted_shader.h"
 #include "compat/dialect/importers.h"
+#include "compat/dialect/manifest/channel_json.h"
 #include "compat/dialect/unity/hlsl.h"
 #include "compat/dialect/unity/includes.h"
 #include "compat/dialect/unity/shaderlab.h"
@@ -88,12 +89,24 @@ void bindTexture(Shader& shader, const std::string& name, const std::string& pla
   shader.uniforms[name + "_TexelSize"] = bindingOf({1 / width, 1 / height, width, height});
 }
 
-void bindProperties(Shader& shader, std::vector<unity::Property> properties, const std::string& glsl) {
+/// ShaderLab names no files, so a port says in comments what its textures are.
+void bindNotedChannels(Shader& shader, std::vector<unity::Property>& properties, const std::string& text) {
+  static const Pattern note(R"(^[ \t]*// @mainimage (iChannel([0-3])) (\{.*\}))");
+  for (const Match& match : note.findAll(text)) {
+    shader.passes.front().channels[match[2][0] - '0'] =
+        manifest::channelOf(parseJson(match[3]), std::string(match[1]));
+    std::erase_if(properties, [&](const unity::Property& property) { return property.name == match[1]; });
+  }
+}
+
+void bindProperties(Shader& shader, std::vector<unity::Property> properties, const std::string& lab,
+                    const std::string& glsl) {
   static const Pattern sampler(R"(^uniform [\w ]*sampler2D (\w+);)");
   for (const Match& match : sampler.findAll(glsl)) {
     if (std::ranges::count(properties, match[1], &unity::Property::name) == 0)
       properties.push_back({.name = std::string(match[1]), .isTexture = true});
   }
+  bindNotedChannels(shader, properties, lab);
   for (const unity::Property& property : properties) {
     shader.uniforms[property.isTexture ? property.name + "_ST" : property.name] =
         property.isTexture ? UniformBinding{.constant = {1, 1, 0, 0}} : property.binding;
@@ -128,7 +141,7 @@ Shader importLab(const Draft& draft, const Origin& origin, std::vector<std::file
                     .position = "vec4(uv - .5, 0, 1)",
                     .pictures = {Filter::Mipmap, Wrap::Repeat, true}});
   if (!lab.name.empty()) shader.info.title = lab.name;
-  bindProperties(shader, lab.properties, vertex + fragment);
+  bindProperties(shader, lab.properties, textOf(draft.fragment), vertex + fragment);
   if (lab.otherPasses > 0) {
     shader.notes.push_back({Severity::Warning, "unity-passes",
                             fmt::format("only the first of {} passes is played", lab.otherPasses + 1)});

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <charconv>
 
 #include "compat/base/text.h"
 #include "compat/scan/code_text.h"
@@ -15,10 +15,10 @@ namespace {
 constexpr std::size_t kNowhere = std::string_view::npos;
 
 UniformValue numbersIn(std::string_view text) {
-  static const Pattern number(R"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)");
+  static const Pattern number(R"(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)");
   UniformValue numbers;
   for (const Match& match : number.findAll(text))
-    numbers.push_back(std::strtod(std::string(match[0]).c_str(), nullptr));
+    std::from_chars(match[0].begin(), match[0].end(), numbers.emplace_back());
   return numbers;
 }
 
