@@ -7,13 +7,22 @@
 
 #include "compat/base/files.h"
 #include "compat/port/to_folder.h"
+#include "compat/port/to_glsl.h"
 #include "compat/port/to_site.h"
+#include "compat/port/unity/to_unity.h"
+#include "compat/port/web/to_p5.h"
+#include "compat/port/web/to_webgl.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr auto kPortTargets = std::to_array<PortTarget>({
+    {"glsl", "a plain fragment shader for each pass, with a manifest of the wiring", portToGlsl,
+     PictureForm::Common},
+    {"webgl", "one self-contained HTML page", portToWebgl, PictureForm::Common},
+    {"p5", "a p5.js sketch", portToP5, PictureForm::Common},
+    {"unity", "an unlit ShaderLab file, for a shader of one pass", portToUnity, PictureForm::Baked},
     {"folder", "a file for each pass, as VS Code's Shader Toy extension reads them", portToFolder},
     {"shadertoy", "one JSON, as the site exports it", portToSite},
 });

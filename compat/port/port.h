@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,11 +21,26 @@ struct Port {
   Diagnostics notes;
 };
 
+enum class GlslVersion { Es300, Core330 };
+
+struct PortChoices {
+  /// For plain GLSL. Without one it is ES 3.00, unless the code needs desktop GLSL.
+  std::optional<GlslVersion> glslVersion;
+};
+
+/// The pictures that a target's host can load.
+enum class PictureForm {
+  Any,
+  Common,  // PNG and JPEG, without colour management.
+  Baked    // PNG, which the host can neither flip nor reduce to red. A texture's bottom row is at v = 0.
+};
+
 struct PortTarget {
   const char* name;
   const char* summary;
   /// Touches no file but to read media. Throws Error for what the target cannot hold.
-  Port (*make)(const Shader& shader, const MediaLibrary& media);
+  Port (*make)(const Shader& shader, const MediaLibrary& media, const PortChoices& choices);
+  PictureForm pictures = PictureForm::Any;
 };
 
 [[nodiscard]] std::span<const PortTarget> portTargets();

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "compat/base/text.h"
+#include "compat/dialect/manifest/channel_json.h"
 #include "compat/media/embedded_file.h"
 #include "compat/media/stock_media.h"
+#include "compat/scan/pattern.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -96,12 +98,32 @@ std::string joinedText(const Code& code) {
   return text;
 }
 
-void requireSiteDialect(const Shader& shader) {
-  if (!shader.faults.empty()) throw ShaderError(shader.faults);
-  if (shader.dialect == Shader().dialect) return;
-  throw InputError("other-dialect",
-                   fmt::format("this target holds ShaderToy code only, and the shader is in the dialect {}",
-                               shader.dialect));
+std::string describeChannel(const Channel& channel) {
+  if (channel.kind == ChannelKind::Unbound) return "Unbound: it samples (0, 0, 0, 1)";
+  if (channel.kind == ChannelKind::Keyboard) return "256 key codes by 3 rows: held, just pressed, toggled";
+  const nlohmann::ordered_json json = manifest::jsonOf(channel);
+  const std::string shown = json.value(needsFile(channel.kind) ? "file" : "pass", json.value("type", ""));
+  return fmt::format("{}: {}, {}{}{}", shown, json.value("filter", ""), json.value("wrap", ""),
+                     channel.sampler.flip ? ", bottom row first" : "", channel.redOnly ? ", red only" : "");
+}
+
+std::string filledIn(std::string_view form, const Fillings& fillings) {
+  static const Pattern gap(R"(\{\{(\w+)\}\})");
+  return gap.replace(form, [&](const Match& match) {
+    const auto filling = fillings.find(match[1]);
+    return filling == fillings.end() ? "" : filling->second;
+  });
+}
+
+void refuse(const Pass& pass, const std::string& reason) {
+  throw InputError(
+      {{.id = "cannot-port", .message = "this cannot be ported: " + reason, .pass = nameOf(pass)}});
+}
+
+void requireFormula(const Pass& pass, const std::string& name, const UniformBinding& binding) {
+  if (binding.meaning == Meaning::PerFrame)
+    refuse(pass, fmt::format("the uniform {} has a list of values, one for each frame; give it a single one",
+                             name));
 }
 
 }  // namespace mainimage

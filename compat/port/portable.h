@@ -1,6 +1,7 @@
 // What the targets share.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -21,7 +22,18 @@ namespace mainimage {
 /// The pieces as one text, in which __LINE__ counts as it did.
 [[nodiscard]] std::string joinedText(const Code& code);
 
-/// Throws Error if the shader could not be read whole, or is not written against the site's uniforms.
-void requireSiteDialect(const Shader& shader);
+/// For people: "Buffer A: linear, clamp".
+[[nodiscard]] std::string describeChannel(const Channel& channel);
+
+using Fillings = std::map<std::string, std::string, std::less<>>;
+
+/// `form` with each {{name}} replaced, by nothing if it has no filling. Fillings are not searched in turn.
+[[nodiscard]] std::string filledIn(std::string_view form, const Fillings& fillings);
+
+/// Throws InputError for a part of the shader that a target cannot express.
+[[noreturn]] void refuse(const Pass& pass, const std::string& reason);
+
+/// Refuses a uniform that has a list of values, one for each frame.
+void requireFormula(const Pass& pass, const std::string& name, const UniformBinding& binding);
 
 }  // namespace mainimage

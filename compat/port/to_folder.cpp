@@ -10,6 +10,7 @@
 #include "compat/folder/notes.h"
 #include "compat/folder/pass_file.h"
 #include "compat/port/portable.h"
+#include "compat/port/text/site_code.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -75,10 +76,11 @@ std::string headerOf(const Shader& shader, const Pass& pass, PortFiles& files) {
 
 }  // namespace
 
-Port portToFolder(const Shader& shader, const MediaLibrary& media) {
-  requireSiteDialect(shader);
+Port portToFolder(const Shader& original, const MediaLibrary& media, const PortChoices& /*choices*/) {
+  const Shader shader = porting::asSiteShader(original, porting::Destination::Site);
   const Shader portable = withMediaInside(shader, media);
   Port port{.entry = folder::fileNameOf({}), .notes = media.listMissing(shader)};
+  std::ranges::copy(shader.notes, std::back_inserter(port.notes));
   for (const Pass& pass : portable.passes) {
     const std::string header = headerOf(portable, pass, port.files);
     port.files[folder::fileNameOf(pass)] = fileOf(header, pass.code, shader.uniforms);

@@ -11,6 +11,7 @@
 #include "compat/import/site_media.h"
 #include "compat/media/stock_media.h"
 #include "compat/port/portable.h"
+#include "compat/port/text/site_code.h"
 
 namespace mainimage {
 namespace {
@@ -148,12 +149,13 @@ std::string dumped(const Json& json) {
 
 }  // namespace
 
-Port portToSite(const Shader& shader, const MediaLibrary& /*media*/) {
-  requireSiteDialect(shader);
+Port portToSite(const Shader& original, const MediaLibrary& /*media*/, const PortChoices& /*choices*/) {
+  const Shader shader = porting::asSiteShader(original, porting::Destination::Site);
   const Shader portable = withMediaInside(shader, MediaLibrary());
   Json json = siteJsonOf(portable);
   Port port{.entry = fileStemOf(shader) + ".json", .notes = changedSamplers(portable, dumped(json))};
   std::ranges::copy(missingOwnMedia(shader), std::back_inserter(port.notes));
+  std::ranges::copy(shader.notes, std::back_inserter(port.notes));
   embedMedia(json, portable, MediaLibrary());
   port.files[port.entry] = dumped(json);
   return port;

@@ -7,8 +7,6 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,28 +26,22 @@ class Drawing:
     seconds_since_launch: float
 
 
-@contextmanager
-def virtual_display() -> Iterator[None]:
-    """Even headless, Chromium reaches the system's OpenGL only through an X server."""
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout
-            os.environ["DISPLAY"] = ":" + server.stdout.readline().strip()
-            yield
-        finally:
-            server.terminate()
-
-
 def draw_in_chromium(shaders: list[Path], media: Path, job: dict[str, object]) -> list[Drawing]:
+    routes: dict[str, bytes | Path] = {"/": (PAGE % (len(shaders), json.dumps(job))).encode(),
+                                       "/player.js": Path(__file__).with_name("webgl_player.js")}
+    routes.update({f"/shader/{index}": shader for index, shader in enumerate(shaders)})
+    routes.update({f"/media/{file.name}": file for file in media.iterdir()})
+    return collect_drawings(routes, len(shaders))
+
+
+def collect_drawings(routes: dict[str, bytes | Path], count: int) -> list[Drawing]:
+    """Opens "/", and waits until the page has posted `count` results: each a PNG, or the reason why there is none."""
     results: queue.Queue[tuple[bytes, float]] = queue.Queue()
-    routes = {"/": (PAGE % (len(shaders), json.dumps(job))).encode(),
-              "/player.js": Path(__file__).with_name("webgl_player.js").read_bytes()}
-    files = {f"/shader/{index}": shader for index, shader in enumerate(shaders)}
-    files.update({f"/media/{file.name}": file for file in media.iterdir()})
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self) -> None:
-            self.answer(files[self.path].read_bytes() if self.path in files else routes.get(self.path, b""))
+            body = routes.get(self.path, b"")
+            self.answer(body.read_bytes() if isinstance(body, Path) else body)
 
         def do_POST(self) -> None:
             results.put((self.rfile.read(int(self.headers["Content-Length"])), time.perf_counter()))
@@ -75,7 +67,7 @@ def draw_in_chromium(shaders: list[Path], media: Path, job: dict[str, object]) -
         launch = time.perf_counter()
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as chromium:
             try:
-                arrivals = [results.get(timeout=600) for _ in shaders]
+                arrivals = [results.get(timeout=600) for _ in range(count)]
             finally:
                 chromium.terminate()
                 server.shutdown()

@@ -21,7 +21,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"render", "Render a shader to pictures or a video, without a display", defineRender},
     {"check", "Load and compile shaders, and say what is wrong with them", defineCheck},
     {"fetch", "Save a shader from the site's API, with its media", defineFetch},
-    {"port", "Unpack a shader into a folder of files, or pack it for the site", definePort},
+    {"port", "Port a shader to GLSL, a web page, p5.js or Unity, and check the result", definePort},
     {"compare", "Prove a port right, or say what is wrong with it", defineCompare},
     {"bench", "Time the loading, the compiling and each pass of shaders", defineBench},
 });

@@ -1,0 +1,247 @@
+#include "compat/port/text/plain_pass.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compat/base/text.h"
+#include "compat/port/portable.h"
+#include "compat/port/spirv.h"
+#include "compat/port/text/relax_constants.h"
+#include "compat/port/text/shade_code.h"
+#include "compat/port/text/stage_text.h"
+#include "compat/port/text/uniform_code.h"
+#include "compat/portability/ranges.h"
+#include "compat/portability/unwritten.h"
+#include "compat/rewrite/rewrites.h"
+#include "compat/scan/code_text.h"
+#include "compat/scan/pattern.h"
+#include "compat/translate/entry_point.h"
+#include "compat/translate/parse_pass.h"
+#include "compat/translate/prelude.h"
+#include "compat/translate/translate.h"
+
+namespace mainimage::porting {
+namespace {
+
+constexpr const char* kCubeUniforms =
+    "uniform int iFace;  // 0 to 5 for +X, -X, +Y, -Y, +Z, -Z, each of 1024 by 1024 pixels\n"
+    "uniform vec3 iRayOrigin;  // 0\n";
+
+/// What is sure to do without WebGL's help, and so stays as the author wrote it.
+struct SparedParts {
+  glsl::Spared variables;
+  glsl::Spared functions;
+  glsl::Spared indices;
+};
+
+SparedParts findSpared(const glsl::Program& program, int entry) {
+  SparedParts spared{glsl::Spared(program.variables.size(), true),
+                     glsl::Spared(program.functions.size(), true)};
+  const glsl::Unwritten unwritten = findUnwritten(program, entry, glsl::Rigour::Sound);
+  for (const int function : unwritten.missingReturns) spared.functions[function] = false;
+  // By spelling, so that a macro's definition can take the edit for all its uses.
+  const auto spellingOf = [&](const glsl::Variable& variable) {
+    return program.tokens[variable.declarator.last].offset;
+  };
+  std::set<int> spellings;
+  for (const glsl::UnwrittenRead& read : unwritten.reads)
+    spellings.insert(spellingOf(program.variables[read.variable]));
+  for (std::size_t index = 0; index < program.variables.size(); ++index) {
+    const glsl::Variable& variable = program.variables[index];
+    spared.variables[index] = !variable.isFromPrelude && !spellings.contains(spellingOf(variable));
+  }
+
+  const glsl::Ranges ranges(program);
+  for (const glsl::Expression& expression : program.expressions) {
+    if (expression.kind == glsl::ExpressionKind::Index && !ranges.staysInBounds(expression))
+      spellings.insert(program.tokens[expression.keyToken].offset);
+  }
+  for (const glsl::Expression& expression : program.expressions) {
+    spared.indices.push_back(expression.kind == glsl::ExpressionKind::Index &&
+                             !spellings.contains(program.tokens[expression.keyToken].offset));
+  }
+  return spared;
+}
+
+glsl::PreprocessorOptions macrosOf(GlslVersion version) {
+  if (version == GlslVersion::Core330) return {.predefined = {{"__VERSION__", "330"}, {"__FILE__", "0"}}};
+  glsl::PreprocessorOptions options = sitePreprocessorOptions(PassKind::Image);
+  options.predefined.erase("HW_PERFORMANCE");
+  return options;
+}
+
+std::string languageLines(GlslVersion version, std::string_view code) {
+  static const Pattern packs(R"(\b(un)?pack(Snorm|Unorm|Half)2x16\b)");
+  if (version == GlslVersion::Core330)
+    return packs.isIn(code) ? "#extension GL_ARB_shading_language_packing : enable\n\n" : "";
+  std::string lines;
+  for (const std::string_view type : {"float", "int", "sampler2D", "sampler3D", "samplerCube"}) {
+    if (!type.starts_with("sampler") || countWord(code, type) > 0)
+      lines += fmt::format("precision highp {};\n", type);
+  }
+  return lines + '\n';
+}
+
+class PlainWriter {
+ public:
+  PlainWriter(const Shader& shader, const Pass& pass, const PlainOptions& options)
+      : shader_(shader),
+        pass_(pass),
+        parsed_(std::move(parseStages(shader, pass, true).front())),
+        text_(parsed_, namesUsedBy(shade({})), {"iFace", "iRayOrigin"}) {
+    footer_ = footerOf(shadeCodeOf(shade(rewrite(options)), text_.names()));
+    declareUniforms();
+  }
+
+  /// Nothing if the macros cannot have that fate.
+  [[nodiscard]] std::optional<std::string> write(const std::string& heading, GlslVersion version,
+                                                 Macros macros) const {
+    static const Pattern continuation(R"(\\\n)");
+    const std::string definitions = text_.mentions("HW_PERFORMANCE") ? "#define HW_PERFORMANCE 1\n" : "";
+    const auto pieces = text_.print(macros, definitions, macrosOf(version));
+    if (!pieces) return std::nullopt;
+    const auto firstOfPass = pieces->begin() + 1 + std::ssize(shader_.common);
+    const auto paragraphOf = [](auto first, auto end) {
+      return asParagraph(fmt::to_string(fmt::join(first, end, "\n")));
+    };
+    std::string code = declarations_ + asParagraph(pieces->front());
+    if (!shader_.common.empty()) {
+      code += fmt::format("\n// ---- Common ----\n\n{}\n// ---- {} ----\n",
+                          paragraphOf(pieces->begin() + 1, firstOfPass), nameOf(pass_));
+    }
+    code += fmt::format("\n{}\n{}", paragraphOf(firstOfPass, pieces->end()), footer_);
+    const bool isEs = version == GlslVersion::Es300;
+    if (!isEs)
+      code = continuation.replace(code, [](const Match&) { return ""; });  // They came with GLSL 4.20.
+    return fmt::format("#version {}\n{}\n{}{}", isEs ? "300 es" : "330 core", heading,
+                       languageLines(version, code), code);
+  }
+
+  [[nodiscard]] const std::vector<PlainUniform>& uniforms() const { return uniforms_; }
+
+ private:
+  [[nodiscard]] std::string shade(const std::vector<std::string>& initializers) const {
+    static const Pattern assertion(R"(^.*st_failed.*\n)");
+    const std::string text =
+        shadeFunction(parsed_.program.functions[parsed_.entry], pass_.kind, initializers);
+    const bool asserts = std::ranges::any_of(parsed_.program.tokens, [](const glsl::Token& token) {
+      return token.place.piece > 0 && token.is("st_assert");
+    });
+    return asserts ? text : assertion.replace(text, [](const Match&) { return ""; });
+  }
+
+  /// Returns the functions to call first.
+  std::vector<std::string> rewrite(const PlainOptions& options) {
+    glsl::Program& program = parsed_.program;
+    glsl::Edits& edits = text_.edits();
+    SparedParts spared = findSpared(program, parsed_.entry);
+    if (options.zeroesAll) spared.variables = spared.functions = {};
+    relaxConstants(program, edits);
+    dropPrecisions(program, edits);
+    dropUncalledPrototypes(program, edits);
+    updateOldSpellings(program, edits);
+    zeroVariables(program, edits, glsl::Unset::Zero, spared.variables);
+    zeroOutParameters(program, edits, glsl::Unset::Zero, spared.variables);
+    addMissingReturns(program, edits, glsl::Unset::Zero, spared.functions);
+    clampIndices(program, edits, spared.indices);
+    foldUndefinedConstants(program, edits);
+    std::vector<std::string> initializers =
+        zeroLongArrays(program, edits, glsl::Unset::Zero, spared.variables);
+    std::ranges::move(deferGlobalInitializers(program, edits), std::back_inserter(initializers));
+    if (options.lastRewrite) options.lastRewrite(program, edits);
+    return initializers;
+  }
+
+  [[nodiscard]] std::string footerOf(const ShadeCode& shading) const {
+    static const Pattern cubeName(R"(\bmi_(face|origin)\b)");
+    const std::string output = unusedLike("outColor", text_.names().globals());
+    const std::string statements = cubeName.replace(
+        shading.statements, [](const Match& match) { return match[1] == "face" ? "iFace" : "iRayOrigin"; });
+    const std::string result =
+        pass_.kind == PassKind::Image ? fmt::format("vec4({}.rgb, 1)", shading.color) : shading.color;
+    const std::string main =
+        fmt::format("out vec4 {0};\n\nvoid main() {{\n{1}    {0} = {2};\n}}\n", output, statements, result);
+    return undefinitions(text_.macros(), main) + main;
+  }
+
+  /// The site's uniforms get a line each, in place of the prelude's.
+  void declareUniforms() {
+    const glsl::Program& program = parsed_.program;
+    for (int index = 0; index < std::ssize(program.variables); ++index) {
+      const glsl::Variable& variable = program.variables[index];
+      if (variable.storage != glsl::Storage::Uniform || !text_.isNeeded(index)) continue;
+      const std::string name = text_.names().of(variable);
+      listUniform(name, variable.name, variable.type);
+      if (!variable.isFromPrelude || variable.type.base == glsl::Base::Struct) continue;
+      text_.undeclare(index);
+      const std::string size = variable.type.isArray() ? fmt::format("[{}]", variable.type.arraySize) : "";
+      const std::string comment = commentOn(variable.name);
+      declarations_ += fmt::format("uniform {} {}{};{}\n", keywordOf(variable.type), name, size,
+                                   comment.empty() ? "" : "  // " + comment);
+    }
+    if (pass_.kind != PassKind::Cubemap) return;
+    declarations_ += kCubeUniforms;
+    uniforms_.push_back({"iRayOrigin", {glsl::Base::Float, 3}, {.constant = {0, 0, 0}}});
+  }
+
+  /// `path` is the uniform's name in the table, where a struct's members have entries of their own.
+  void listUniform(const std::string& name, const std::string& path, const glsl::Type& type) {
+    if (type.base == glsl::Base::Struct && !type.isArray()) {
+      for (const glsl::Field& field : parsed_.program.structs[type.structure].fields)
+        listUniform(name + '.' + field.name, path + '.' + field.name, field.type);
+    } else if (const auto binding = shader_.uniforms.find(path); binding != shader_.uniforms.end()) {
+      requireFormula(pass_, path, binding->second);
+      uniforms_.push_back({name, type, binding->second});
+    } else if (path != "iTimeOffset" && path != "iSampleOffset") {
+      const bool isSampler = parsed_.program.componentCount(type) == 0;
+      uniforms_.push_back(
+          {name, type,
+           isSampler ? UniformBinding{Meaning::ChannelSampler} : UniformBinding{.constant = {0}}});
+    }
+  }
+
+  [[nodiscard]] std::string commentOn(const std::string& name) const {
+    if (name == "iSampleOffset")
+      return "The first sample of this block of 512 by 512; left and right go to x and y";
+    if (name == "iTimeOffset") return "That sample's time";
+    const auto found = shader_.uniforms.find(name);
+    if (found == shader_.uniforms.end()) return "0";
+    const UniformBinding& binding = found->second;
+    if (binding.meaning == Meaning::Constant) return fmt::to_string(fmt::join(binding.constant, ", "));
+    return binding.meaning == Meaning::ChannelSampler ? describeChannel(pass_.channels[binding.channel])
+                                                      : std::string(explainUniform(siteNameOf(binding)));
+  }
+
+  const Shader& shader_;
+  const Pass& pass_;
+  HostedStage parsed_;
+  StageText text_;
+  std::string declarations_;
+  std::string footer_;
+  std::vector<PlainUniform> uniforms_;
+};
+
+}  // namespace
+
+PlainPass plainPassOf(const Shader& shader, const Pass& pass, const std::string& heading,
+                      const PlainOptions& options) {
+  (void)translate(shader, pass);  // For its errors, which name the author's lines.
+  const PlainWriter writer(shader, pass, options);
+  std::optional<Diagnostic> firstError;
+  for (const GlslVersion version : {GlslVersion::Es300, GlslVersion::Core330}) {
+    if (options.version.value_or(version) != version) continue;
+    for (const Macros macros : kMacroFates) {
+      const std::optional<std::string> text = writer.write(heading, version, macros);
+      if (!text) continue;
+      const std::optional<Diagnostic> error = firstErrorIn(*text);
+      if (!error) return {*text, writer.uniforms()};
+      if (!firstError) firstError = error;
+    }
+  }
+  if (!firstError) refuse(pass, "its text cannot be rewritten");
+  firstError->pass = nameOf(pass);
+  throw ShaderError({*firstError});
+}
+
+}  // namespace mainimage::porting

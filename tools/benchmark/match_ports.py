@@ -1,0 +1,154 @@
+#!/usr/bin/python3
+"""Ports the corpus and counts the ports that are right. It measures no time, and a whole run takes many minutes.
+
+glsl   every shader; port's own comparison must say "match", and glslangValidator must take every file
+unity  the shaders of one pass; the same comparison, with the ShaderLab file loaded back
+webgl  a few shaders of each group, drawn in Chromium and compared with the site's pictures
+p5     likewise, with p5.js from npm unless --p5 names a copy
+
+The last two also act out a drag and some keys. With --inputs they do only that, and need no corpus.
+"""
+import argparse
+import csv
+import io
+import itertools
+import json
+import re
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from PIL import Image, ImageChops
+
+from browser import collect_drawings
+from common import ROOT, argument_parser, virtual_display
+
+BROWSER_COUNTS = {"webgl": 36, "p5": 12}
+INPUT_PROBE = ROOT / "tests/compat/port/inputs"
+ACTS = [[["move", 5, 5]], [["down", 40, 30], ["keydown", 65]], [["move", 60, 50]], [["up", 60, 50], ["keyup", 65]],
+        [["move", 10, 20]], [["down", 10, 20], ["up", 10, 20], ["keydown", 65], ["keyup", 65]]]
+DRIVER = """<body><script type="module">
+for (const [index, job] of %s.entries()) {
+  const frame = Object.assign(document.createElement("iframe"), { width: job.width, height: job.height });
+  const result = await new Promise((finish) => {
+    Object.assign(window, { job, finish });
+    frame.src = `${index}/index.html#t=${job.start}`;
+    document.body.replaceChildren(frame);
+  });
+  await fetch("result", { method: "POST", body: result });
+}
+</script>"""
+
+
+def port(options: argparse.Namespace, source: Path, folder: Path, *more: str) -> dict[str, Any]:
+    media = [] if options.inputs else ["--media", str(options.corpus / "media")]
+    run = subprocess.run([options.program, "port", str(source), "--to", options.target, "-o", str(folder), "--json",
+                          *media, *more], capture_output=True, check=False)
+    result: dict[str, Any] = json.loads(run.stdout) if run.stdout else {"verdict": "crashed", "diagnostics": []}
+    return result
+
+
+def is_single_pass(shader: Path) -> bool:
+    content = json.loads(shader.read_bytes())
+    return sum(tab["type"] != "common" for tab in content.get("Shader", content)["renderpass"]) == 1
+
+
+def judge_natively(options: argparse.Namespace, scratch: Path) -> Counter[str]:
+    shaders = [file for file in sorted((options.corpus / "json").glob("*.json"))
+               if options.target == "glsl" or is_single_pass(file)]
+    tally: Counter[str] = Counter()
+    for shader in shaders[options.first::options.every]:
+        result = port(options, shader, scratch / shader.stem)
+        verdict = result["verdict"] or "refused"
+        if any(subprocess.run(["glslangValidator", file], stdout=subprocess.DEVNULL, check=False).returncode
+               for file in (scratch / shader.stem).glob("*.frag")):
+            verdict = "invalid"
+        tally[verdict] += 1
+        if verdict != "match":
+            said = [each["message"] for each in result["diagnostics"] if each["id"] != "stock-media"]
+            print(f"{shader.stem}: {verdict}: {result.get('causes')} {result.get('summary') or said[-1:]}", flush=True)
+    return tally
+
+
+def varied_shaders(corpus: Path, count: int, first: int) -> list[str]:
+    """The first of each group, then the second of each, and so on."""
+    groups: dict[str, list[str]] = {}
+    with open(corpus / "index.tsv", encoding="utf-8") as index:
+        for row in csv.DictReader(index, delimiter="\t", quoting=csv.QUOTE_NONE):
+            if row["reference"].endswith(".png"):
+                groups.setdefault(row["group"], []).append(row["id"])
+    return [name for row in itertools.zip_longest(*groups.values()) for name in row if name][first:first + count]
+
+
+def fetch_p5(page: str, scratch: Path) -> bytes:
+    """The release that the page asks for."""
+    package = re.findall(r"p5@[\d.]+", page)[0]
+    name = subprocess.run(["npm", "pack", "--silent", package], cwd=scratch, check=True, capture_output=True,
+                          text=True).stdout.strip()
+    with tarfile.open(scratch / name) as archive:
+        library = archive.extractfile("package/lib/p5.min.js")
+        assert library is not None
+        return library.read()
+
+
+def share_off(png: bytes, wanted: Image.Image) -> float:
+    """Of the pixels, by more than 3 of 255 in a channel."""
+    red, green, blue = ImageChops.difference(Image.open(io.BytesIO(png)).convert("RGB"), wanted.convert("RGB")).split()
+    return sum(ImageChops.lighter(ImageChops.lighter(red, green), blue).histogram()[4:]) / (wanted.width * wanted.height)
+
+
+def judge_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str]:
+    probe = {"target": options.target, "width": 256, "height": 144, "start": 0, "frames": len(ACTS), "acts": ACTS}
+    cases: list[tuple[Path, dict[str, object], Image.Image]] = [(INPUT_PROBE, probe, Image.new("RGB", (256, 144), "lime"))]
+    if not options.inputs:
+        settings = json.loads((options.corpus / "set.json").read_text())
+        job = {**probe, "start": settings["start"], "frames": settings["frames"], "acts": []}
+        cases += [(options.corpus / f"json/{name}.json", job, Image.open(options.corpus / f"reference/{name}.png"))
+                  for name in varied_shaders(options.corpus, options.count or BROWSER_COUNTS[options.target], options.first)]
+
+    routes: dict[str, bytes | Path] = {"/": (DRIVER % json.dumps([job for _, job, _ in cases])).encode(),
+                                       "/remote.js": Path(__file__).with_name("port_remote.js")}
+    for index, (source, _, _) in enumerate(cases):
+        folder = scratch / str(index)
+        result = port(options, source, folder, "--no-check")
+        if not result.get("entry"):
+            sys.exit(f"{source.stem} was not ported: {result['diagnostics']}")
+        routes.update({f"/{file.relative_to(scratch)}": file for file in folder.rglob("*.*")})
+        page = (folder / "index.html").read_text()
+        if options.target == "p5":
+            routes["/p5.js"] = routes.get("/p5.js") or options.p5 or fetch_p5(page, scratch)
+            page = re.sub(r'https://[^"]*/p5\.min\.js', "/p5.js", page)  # The page's digest of it still holds.
+        routes[f"/{index}/index.html"] = page.replace("\n", '\n<script src="/remote.js"></script>', 1).encode()
+    with virtual_display():
+        drawings = collect_drawings(routes, len(cases))
+
+    tally: Counter[str] = Counter()
+    for (source, _, wanted), drawing in zip(cases, drawings):
+        off = share_off(drawing.png, wanted) if drawing.png else 1
+        print(f"{source.stem}: {drawing.refusal or f'{off:.2%} off'}")
+        tally["match" if off <= 0.01 else "differs"] += 1
+    return tally
+
+
+def main() -> int:
+    parser = argument_parser(__doc__)
+    parser.add_argument("target", choices=["glsl", "unity", "webgl", "p5"])
+    parser.add_argument("--first", type=int, default=0, help="skip so many shaders")
+    parser.add_argument("--every", type=int, default=1, help="for glsl and unity: take only every Nth")
+    parser.add_argument("--count", type=int, help="for webgl and p5: how many shaders")
+    parser.add_argument("--inputs", action="store_true")
+    parser.add_argument("--p5", type=Path, help="a copy of p5.min.js")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        tally = (judge_in_chromium if options.target in BROWSER_COUNTS else judge_natively)(options, Path(scratch))
+    share = tally["match"] / tally.total()
+    print(f"{options.target}: {tally['match']} of {tally.total()} match ({share:.1%}); {dict(tally)}")
+    return int(share < {"glsl": 0.98, "unity": 0.9}.get(options.target, 1))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,131 @@
+#include "tools/commands/port_media.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "compat/base/text.h"
+#include "compat/media/embedded_file.h"
+#include "runtime/media/file_texture.h"
+#include "runtime/media/stand_in/stand_in.h"
+#include "tools/export/picture_encoders.h"
+
+namespace mainimage {
+namespace {
+
+std::string pngFileOf(const Picture& picture) {
+  std::vector<std::uint8_t> rgba;
+  for (const std::uint8_t value : picture.texels) {
+    rgba.push_back(value);
+    if (picture.channels == 1) rgba.insert(rgba.end(), {0, 0, 255});
+  }
+  Frame frame{.size = picture.size};
+  const std::size_t rowBytes = std::size_t{4} * picture.size.width;
+  for (std::size_t at = 0; at < rgba.size(); at += rowBytes) frame.rows.emplace_back(&rgba[at], rowBytes);
+  return encodePng(frame, true);
+}
+
+std::string volumeFileOf(const Picture& volume) {
+  std::string file("BIN\0", 4);
+  for (const int field : {volume.size.width, volume.size.height, volume.depth, volume.channels}) {
+    for (int shift = 0; shift < 32; shift += 8) file += static_cast<char>(field >> shift);
+  }
+  return file.append(volume.texels.begin(), volume.texels.end());
+}
+
+/// Each channel's files get a folder of their own, so that equal names do not meet.
+void embedFaces(Shader& shader, Channel& channel, const std::string& name, std::vector<std::string> faces) {
+  channel.media = {fmt::format("ported/{}/{}", shader.embedded.size(), name)};
+  for (int face = 0; face < std::ssize(faces); ++face) {
+    shader.embedded[cubemapFace(channel.media.path, face)] =
+        std::make_shared<const EmbeddedFile>(std::move(faces[face]));
+  }
+}
+
+/// PNGs of what the shader samples. Only a baked form takes in the channel's flip and its lack of colour.
+std::vector<std::string> reencoded(PictureForm form, const Shader& shader, const MediaLibrary& media,
+                                   Channel& channel) {
+  Channel decoded = channel;
+  const bool isBaked = form == PictureForm::Baked;
+  if (!isBaked) decoded.sampler.flip = decoded.redOnly = false;
+  const bool turnsOver = isBaked && channel.kind == ChannelKind::Texture;
+  std::vector<std::string> faces;
+  for (Picture& face : decodeChannel(media, shader, decoded)) {
+    if (turnsOver) face.flipRows();
+    faces.push_back(pngFileOf(face));
+  }
+  if (isBaked) {
+    channel.sampler.flip = turnsOver;
+    channel.redOnly = false;
+  }
+  return faces;
+}
+
+bool isInForm(PictureForm form, ChannelKind kind, std::string_view bytes) {
+  if (kind != ChannelKind::Texture && kind != ChannelKind::CubemapFile) return true;
+  // A cubemap's PNG may state a gamma, which the site applies and other hosts do not.
+  const bool isPlainPng = bytes.starts_with("\x89PNG") && kind == ChannelKind::Texture;
+  return form == PictureForm::Common && (isPlainPng || bytes.starts_with("\xFF\xD8"));
+}
+
+}  // namespace
+
+Shader withStandInFiles(Shader shader) {
+  const MediaLibrary standIns = MediaLibrary().withStandIns();
+  for (Pass& pass : shader.passes) {
+    for (Channel& channel : pass.channels) {
+      const StockAsset* stock = standIns.standInFor(channel);
+      if (stock == nullptr) continue;
+      const bool isVolume = channel.kind == ChannelKind::Volume;
+      std::vector<std::string> faces;
+      for (const Picture& face : makeStandIn(*stock))
+        faces.push_back(isVolume ? volumeFileOf(face) : pngFileOf(face));
+      embedFaces(shader, channel,
+                 lowercase(fmt::format("stand-in {}.{}", stock->name, isVolume ? "bin" : "png")),
+                 std::move(faces));
+    }
+  }
+  return shader;
+}
+
+Shader withPicturesAs(PictureForm form, const Shader& shader, const MediaLibrary& media) {
+  Shader result = shader;
+  if (form == PictureForm::Any) return result;
+  for (Pass& pass : result.passes) {
+    for (Channel& channel : pass.channels) {
+      if (!needsFile(channel.kind)) continue;
+      std::vector<MediaFile> files = media.read(shader, channel);
+      if (files.empty()) continue;
+      std::filesystem::path name = files.front().name;
+      if (const StockAsset* stock = findStockByPath(channel.media.path))
+        name = lowercase(std::string(stock->name)) + name.extension().string();
+      std::vector<std::string> faces;
+      if (isInForm(form, channel.kind, files.front().bytes)) {
+        for (MediaFile& file : files) faces.push_back(std::move(file.bytes));
+      } else {
+        faces = reencoded(form, shader, media, channel);
+        name.replace_extension(".png");
+      }
+      embedFaces(result, channel, name, std::move(faces));
+    }
+  }
+  return result;
+}
+
+Diagnostics warnOfStockMedia(const Shader& shader, const MediaLibrary& media) {
+  std::set<std::string_view> names;
+  for (const Pass& pass : shader.passes) {
+    for (const Channel& channel : pass.channels) {
+      const StockAsset* stock = needsFile(channel.kind) ? findStockByPath(channel.media.path) : nullptr;
+      if (stock != nullptr && media.has(shader, channel)) names.insert(stock->name);
+    }
+  }
+  if (names.empty()) return {};
+  return {
+      {Severity::Warning, "stock-media",
+       fmt::format("the port holds the site's \"{}\", which comes with no licence; before you publish it, "
+                   "--stand-ins puts our own likenesses in place of the pictures",
+                   fmt::join(names, "\", \""))}};
+}
+
+}  // namespace mainimage
