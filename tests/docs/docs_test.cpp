@@ -81,9 +81,8 @@ class DocsTest : public testing::Test {
   void openWindow(const ShownCommand& command, const TempFolder& desk) {
     closeWindow();
     window_.emplace(shellCommand(command, desk), surroundingsOf(desk));
-    // The title names the shader once that has compiled.
-    const Words search = {"search", "--onlyvisible", "--all", "--pid", std::to_string(window_->id()),
-                          "--name", ". mainimage$"};
+    // The player's title names the shader once that has compiled.
+    const Words search = {"search", "--onlyvisible", "--name", ". - mainimage$"};
     const auto hasFailed = [&] { return Pattern("(?i)error|--help").isIn(window_->err()); };
     EXPECT_TRUE(eventually([&] { return hasFailed() || !display_.xdotool(search).empty(); }));
     EXPECT_FALSE(hasFailed()) << window_->err();
