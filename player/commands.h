@@ -1,4 +1,5 @@
-// The one table of what a user can ask of the player. The keys, the buttons and the help all come from it.
+// The one table of what a user can ask of the player or the kiosk. The keys, the buttons, the help, the
+// kiosk's socket and OSC all come from it.
 #pragma once
 
 #include <SDL_keyboard.h>
@@ -32,10 +33,30 @@ enum class PlayerCommand {
   Fullscreen,
   Help,
   Dismiss,
-  Quit
+  Quit,
+  Go,
+  Set,
+  Status,
+  Load,
+  Release
 };
 
 enum class Modifier { Control, Alt };
+
+/// Who may give a command to a kiosk.
+enum class Reach {
+  Nobody,
+  Owner,   // Through the socket.
+  Anyone,  // Also through its chord, and through OSC.
+};
+
+/// A command as the kiosk knows it.
+struct RemoteForm {
+  Reach reach = Reach::Nobody;
+  const char* word = "";
+  const char* arguments = "";  // As the help shows them: "NAME VALUE...", "[FILE]".
+  const char* meaning = "";
+};
 
 struct CommandEntry {
   PlayerCommand command;
@@ -43,11 +64,14 @@ struct CommandEntry {
   const char* meaning;
   SDL_Keycode bareKey;  // Only while the shader does not read the keyboard; 0 for none.
   Modifier modifier;
-  SDL_Keycode chordKey;  // With the modifier, always.
+  SDL_Keycode chordKey;  // With the modifier, always; 0 for none.
   bool repeats = false;
+  RemoteForm remote;
 };
 
 [[nodiscard]] std::span<const CommandEntry> allCommands();
+/// Those that have keys, which are all that the player knows.
+[[nodiscard]] std::span<const CommandEntry> keyedCommands();
 [[nodiscard]] const CommandEntry& entryOf(PlayerCommand command);
 
 /// What a key press asks for.

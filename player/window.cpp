@@ -22,6 +22,16 @@ gl::Procedure findProcedure(const char* name) {
 
 }  // namespace
 
+void SharedContext::enter() const {
+  const std::lock_guard lock(*switching_);
+  SDL_GL_MakeCurrent(window_.get(), context_.get());
+}
+
+void SharedContext::leave() const {
+  const std::lock_guard lock(*switching_);
+  SDL_GL_MakeCurrent(window_.get(), nullptr);
+}
+
 Window::Window(const WindowOptions& options)
     : desktop_("open a window on; \"mainimage render\" needs none"),
       displayScale_(options.displayScale),
@@ -49,10 +59,18 @@ bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version)
   const Uint32 flags = SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
                        (options.isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
   window_.reset();
-  window_.reset(SDL_CreateWindow("mainimage", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                 options.size.width, options.size.height, flags));
-  if (window_) context_.reset(SDL_GL_CreateContext(window_.get()));
-  return context_ != nullptr;
+  const int centre = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(options.display));
+  window_.reset(
+      SDL_CreateWindow("mainimage", centre, centre, options.size.width, options.size.height, flags));
+  const auto makeContext = [&](bool reportsResets) {
+    reportsResets_ = reportsResets;
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, reportsResets
+                                                               ? SDL_GL_CONTEXT_RESET_LOSE_CONTEXT
+                                                               : SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
+    context_.reset(SDL_GL_CreateContext(window_.get()));
+    return context_ != nullptr;
+  };
+  return window_ && ((options.reportsResets && makeContext(true)) || makeContext(false));
 }
 
 Size Window::pixelSize() const {
@@ -87,25 +105,41 @@ void Window::swap() {
   // Drivers do not wait for a window that cannot be seen, and some never do.
   const bool isUnseen = (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) != 0;
   if (!waitsForVsync_ || (hasVsync_ && !isUnseen)) return;
-  SDL_DisplayMode mode{};
-  SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window_.get()), &mode);
-  const auto period = std::chrono::nanoseconds(std::chrono::seconds(1)) /
-                      (mode.refresh_rate > 0 ? mode.refresh_rate : kUsualRefreshRate);
+  const auto period = std::chrono::nanoseconds(std::chrono::seconds(1)) / refreshRate();
   lastSwap_ = std::max(lastSwap_ + period, std::chrono::steady_clock::now());
   std::this_thread::sleep_until(lastSwap_);
 }
 
+int Window::refreshRate() const {
+  SDL_DisplayMode mode{};
+  SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window_.get()), &mode);
+  return mode.refresh_rate > 0 ? mode.refresh_rate : kUsualRefreshRate;
+}
+
+bool Window::hasLostContext() const {
+  return reportsResets_ && glGetGraphicsResetStatus != nullptr && glGetGraphicsResetStatus() != GL_NO_ERROR;
+}
+
 SharedContext Window::shareContext() {
   SharedContext shared;
-  // EGL lets only one thread draw to a surface, so the other needs a window of its own.
-  shared.window_.reset(SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN));
+  shared.switching_ = &switching_;
   SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 1);
-  if (shared.window_) shared.context_.reset(SDL_GL_CreateContext(shared.window_.get()));
+  shared.context_.reset(SDL_GL_CreateContext(window_.get()));
   SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 0);
-  if (!shared.context_)
+  // Only one thread may draw to a surface. EGL lets the other do without, which a bare console depends on:
+  // there a second window would take over the display.
+  const bool needsWindow = SDL_GL_MakeCurrent(nullptr, shared.context_.get()) != 0;
+  if (needsWindow)
+    shared.window_.reset(SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN));
+  if (!shared.context_ || (needsWindow && !shared.window_))
     throw SystemError("no-gl", fmt::format("cannot make a second GL context: {}", SDL_GetError()));
-  SDL_GL_MakeCurrent(window_.get(), context_.get());
+  enter();
   return shared;
+}
+
+void Window::enter() const {
+  const std::lock_guard lock(switching_);
+  SDL_GL_MakeCurrent(window_.get(), context_.get());
 }
 
 void Window::setTitle(const std::string& title) {
@@ -118,6 +152,15 @@ bool Window::isFullscreen() const {
 
 void Window::setFullscreen(bool isFullscreen) {
   SDL_SetWindowFullscreen(window_.get(), isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+void Window::cover(const SDL_Rect& bounds, bool isFullscreen) {
+  setFullscreen(false);
+  SDL_SetWindowBordered(window_.get(), SDL_FALSE);
+  SDL_SetWindowSize(window_.get(), bounds.w, bounds.h);
+  SDL_SetWindowPosition(window_.get(), bounds.x, bounds.y);
+  SDL_SetWindowAlwaysOnTop(window_.get(), isFullscreen ? SDL_FALSE : SDL_TRUE);  // Over the desktop's panels.
+  setFullscreen(isFullscreen);
 }
 
 Point toPixel(Point at, Size units, Size pixels) {

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -16,7 +17,9 @@ namespace mainimage {
 struct WindowOptions {
   Size size = {960, 540};  // In the desktop's units, which on a HiDPI display are larger than pixels.
   bool isFullscreen = false;
+  int display = 0;  // SDL's number for it.
   bool waitsForVsync = true;
+  bool reportsResets = false;          // Asks for a context that hasLostContext() can speak for.
   std::optional<double> displayScale;  // For displays that misreport their size.
   gl::FlavourChoice flavour = gl::FlavourChoice::Auto;
 };
@@ -24,17 +27,18 @@ struct WindowOptions {
 using SdlWindow = std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)>;
 using SdlContext = std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)>;
 
-/// A context in which another thread makes programs and textures for the window's.
-/// The main thread makes and destroys it; the other calls enter() first and leave() last.
+/// A context that shares its programs and textures with the window's. The main thread makes and destroys it,
+/// and one thread at a time may be in it, from enter() until leave() or until it enters another.
 class SharedContext {
  public:
-  void enter() const { SDL_GL_MakeCurrent(window_.get(), context_.get()); }
-  void leave() const { SDL_GL_MakeCurrent(window_.get(), nullptr); }
+  void enter() const;
+  void leave() const;
 
  private:
   friend class Window;
 
-  SdlWindow window_{nullptr, SDL_DestroyWindow};
+  std::mutex* switching_ = nullptr;
+  SdlWindow window_{nullptr, SDL_DestroyWindow};  // Null where a context needs none.
   SdlContext context_{nullptr, SDL_GL_DeleteContext};
 };
 
@@ -55,6 +59,12 @@ class Window {
   void setTitle(const std::string& title);
   [[nodiscard]] bool isFullscreen() const;
   void setFullscreen(bool isFullscreen);
+  /// Takes exactly that part of the desktop, without a frame. As `isFullscreen`, it must be one display.
+  void cover(const SDL_Rect& bounds, bool isFullscreen);
+  /// Frames a second, of the display that it is on.
+  [[nodiscard]] int refreshRate() const;
+  /// Whether the GPU has been reset, after which nothing can be drawn any more.
+  [[nodiscard]] bool hasLostContext() const;
   void hide() { SDL_HideWindow(window_.get()); }
   /// Paints it black.
   static void clear();
@@ -63,17 +73,21 @@ class Window {
 
   /// Throws SystemError.
   [[nodiscard]] SharedContext shareContext();
+  /// Makes its own context current again.
+  void enter() const;
 
  private:
   bool tryToOpen(const WindowOptions& options, gl::ContextVersion version);
 
   Desktop desktop_;
+  mutable std::mutex switching_;  // SDL swaps Xlib's global error handler while it switches contexts.
   SdlWindow window_{nullptr, SDL_DestroyWindow};
   SdlContext context_{nullptr, SDL_GL_DeleteContext};
   gl::Device device_;
   std::optional<double> displayScale_;
   bool waitsForVsync_;
   bool hasVsync_ = false;
+  bool reportsResets_ = false;
   std::chrono::steady_clock::time_point lastSwap_;
 };
 

@@ -2,9 +2,12 @@
 
 #include "compat/import/snippet.h"
 #include "runtime/renderer.h"
+#include "runtime/sound/analyser.h"
 
 namespace mainimage {
 namespace {
+
+constexpr Size kWarmUpSize = {3, 3};
 
 void bindDropped(Shader& shader, const std::map<ChannelSlot, std::string>& dropped) {
   for (const auto& [slot, file] : dropped) {
@@ -37,9 +40,10 @@ std::vector<std::filesystem::path> filesOf(const Shader& shader, const MediaLibr
   return files;
 }
 
-/// Many drivers do the slow half of compiling when a program first draws.
+/// Many drivers do the slow half of compiling when a program first draws. llvmpipe does it again for each
+/// kind of texture, and sides that are powers of two are a kind.
 void warmUp(const std::shared_ptr<const CompiledShader>& shader) {
-  Renderer(shader, {1, 1}).draw({.seconds = 1});
+  Renderer(shader, kWarmUpSize).draw(warmUpInputOf(*shader));
   glFinish();
 }
 
@@ -50,6 +54,17 @@ std::string nameOfTarget(int target) {
                         : target == kCubeTarget ? PassKind::Cubemap
                                                 : PassKind::Buffer;
   return nameOf(Pass{kind, target});
+}
+
+FrameInput warmUpInputOf(const CompiledShader& shader) {
+  FrameInput input{.seconds = 1};
+  for (const LiveSource& source : shader.liveSources()) {
+    Picture black{.size = kWarmUpSize};
+    black.texels.resize(kWarmUpSize.area() * 4);
+    input.live[source] = {isAudio(source.kind) ? Analyser().texture()
+                                               : std::make_shared<const Picture>(black)};
+  }
+  return input;
 }
 
 Load loadSelection(Selection selection, const gl::Device& device, const CompileOptions& options,
@@ -63,6 +78,7 @@ Load loadSelection(Selection selection, const gl::Device& device, const CompileO
     live.applyTo(shader);
     bindDropped(shader, chosen.dropped);
     load.files = filesOf(shader, options.media);
+    if (chosen.onImported) chosen.onImported(load.files);
     const auto compiled = compileShader(device, std::move(shader), options);
     warmUp(compiled);
     load.shader = compiled;

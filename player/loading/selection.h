@@ -10,6 +10,7 @@
 
 #include "compat/import/collection.h"
 #include "runtime/compiled_shader.h"
+#include "runtime/frame_input.h"
 #include "runtime/live/live_choices.h"
 
 namespace mainimage {
@@ -33,6 +34,8 @@ struct Selection {
   std::filesystem::path path;                    // Empty unless the source is a file or a folder.
   std::string pasted;                            // Empty unless the source is the clipboard.
   std::map<ChannelSlot, std::string> dropped;    // Files that the user has bound.
+  /// Hears of the shader's files before the driver, which may not survive it, has seen the code.
+  std::function<void(const std::vector<std::filesystem::path>&)> onImported;
 
   [[nodiscard]] std::size_t count() const { return collection ? collection->entries.size() : 0; }
 };
@@ -45,6 +48,9 @@ struct Load {
   std::vector<std::filesystem::path> files;  // Of the code and the media; empty if it could not be imported.
   std::filesystem::file_time_type readAt;
 };
+
+/// For a frame that nobody sees: silence and black on the live channels.
+[[nodiscard]] FrameInput warmUpInputOf(const CompiledShader& shader);
 
 /// Opens, imports and compiles in the current context, leaving the result ready for another. Never throws.
 [[nodiscard]] Load loadSelection(Selection selection, const gl::Device& device, const CompileOptions& options,

@@ -41,8 +41,11 @@ ImVec2 toGuiUnits(Point at) {
 
 }  // namespace
 
-Gui::Gui(const Window& window)
-    : window_(window), context_(ImGui::CreateContext(), ImGui::DestroyContext), painter_(window.device()) {
+Gui::Gui(const Window& window, std::optional<float> linesPerWindow)
+    : window_(window),
+      linesPerWindow_(linesPerWindow),
+      context_(ImGui::CreateContext(), ImGui::DestroyContext),
+      painter_(window.device()) {
   ImGui::GetIO().IniFilename = nullptr;
   applyStyle(ImGui::GetStyle());
   std::string ascii = "a";  // The first character chooses the main font.
@@ -72,7 +75,9 @@ std::string Gui::prepare(std::string_view text, std::size_t longest) {
 void Gui::beginFrame() {
   ImGuiIO& io = ImGui::GetIO();
   if (const Size pixels = window_.pixelSize(); pixels != std::exchange(pixels_, pixels) || scale_ == 0) {
-    const auto scale = static_cast<float>(window_.displayScale());
+    const auto side = static_cast<float>(std::min(pixels.width, pixels.height));
+    const float scale = linesPerWindow_ ? std::max(side / *linesPerWindow_ / kFontHeight, 1.F)
+                                        : static_cast<float>(window_.displayScale());
     areFontsStale_ |= scale != std::exchange(scale_, scale);
   }
   if (std::exchange(areFontsStale_, false)) fillAtlas();

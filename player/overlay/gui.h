@@ -15,7 +15,8 @@ namespace mainimage {
 /// Positions are fractions of the window, from its top left.
 class Gui {
  public:
-  explicit Gui(const Window& window);
+  /// With `linesPerWindow`, text grows with the window rather than with the display's density.
+  explicit Gui(const Window& window, std::optional<float> linesPerWindow = {});
 
   void point(std::optional<Point> at) { pointer_ = at; }
   void setButton(Point at, bool isDown) { clicks_.push_back({at, isDown}); }
@@ -43,6 +44,7 @@ class Gui {
   void fillAtlas();
 
   const Window& window_;
+  std::optional<float> linesPerWindow_;
   Fonts fonts_;
   std::unique_ptr<ImGuiContext, decltype(&ImGui::DestroyContext)> context_;
   GuiPainter painter_;

@@ -5,7 +5,7 @@ namespace mainimage {
 void drawHelpPanel(GuiFrame& frame) {
   const Panel panel(frame, "help", {0.5F, 0.5F});
   const bool readsKeys = frame.status.show != nullptr && frame.status.show->readsKeys();
-  const std::span<const CommandEntry> entries = allCommands();
+  const std::span<const CommandEntry> entries = keyedCommands();
   const std::size_t columns = frame.freeTo.x - frame.freeFrom.x > 53 * ImGui::GetFontSize() ? 2 : 1;
   const std::size_t rows = (entries.size() + columns - 1) / columns;
   if (ImGui::BeginTable("keys", 2 * static_cast<int>(columns), ImGuiTableFlags_SizingFixedFit)) {

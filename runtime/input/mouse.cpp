@@ -1,5 +1,7 @@
 #include "runtime/input/mouse.h"
 
+#include <algorithm>
+
 namespace mainimage {
 
 void Mouse::press(Point at) {
@@ -17,6 +19,17 @@ void Mouse::move(Point to) {
 void Mouse::release() {
   isDragNew_ |= newest().isHeld;
   newest().isHeld = false;
+}
+
+void Mouse::scale(double across, double up) {
+  const auto scalePoint = [&](Point& point) { point = {point.x * across, point.y * up}; };
+  const auto scaleDrag = [&](Drag& drag) {
+    scalePoint(drag.start);
+    scalePoint(drag.position);
+  };
+  scaleDrag(shown_);
+  std::ranges::for_each(waiting_, scaleDrag);
+  if (hover_) scalePoint(*hover_);
 }
 
 MouseInput Mouse::nextFrame() {

@@ -28,6 +28,8 @@ class Mouse {
   void press(Point at);
   void move(Point to);
   void release();
+  /// Keeps every position on its spot of a picture that becomes so many times as wide and as high.
+  void scale(double across, double up);
 
   /// Call once a frame. Presses wait in line, so each has a frame of its own on which w is positive.
   MouseInput nextFrame();

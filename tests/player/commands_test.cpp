@@ -12,7 +12,7 @@ namespace mainimage::test {
 namespace {
 
 TEST(Commands, EachHasKeysOfItsOwnAndTheBareOnesYieldToShaders) {
-  for (const CommandEntry& entry : allCommands()) {
+  for (const CommandEntry& entry : keyedCommands()) {
     const Uint16 modifier = entry.modifier == Modifier::Control ? KMOD_RCTRL : KMOD_LALT;
     EXPECT_EQ(commandFor({.sym = entry.chordKey, .mod = modifier}, false, true), entry.command) << entry.name;
     if (entry.bareKey == 0) continue;
@@ -28,7 +28,7 @@ TEST(Commands, OnlySomeRepeat) {
 
 TEST(Commands, TheManualListsThemAll) {
   const std::string manual = readFile(projectFile("docs/player.md"));
-  for (const CommandEntry& entry : allCommands())
+  for (const CommandEntry& entry : keyedCommands())
     EXPECT_THAT(manual, testing::HasSubstr(keysOf(entry.command, true)));
 }
 

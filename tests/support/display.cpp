@@ -78,9 +78,17 @@ void VirtualDisplay::startWindowManager() {
 
 PlayerWindow::PlayerWindow(const VirtualDisplay& display, const Words& arguments, const Words& environment)
     : display_(display), process_(mainimageWith(arguments), display.surroundings(environment)) {
+  // A kiosk's window belongs to a child.
+  search_ = !arguments.empty() && arguments.front() == "kiosk"
+                ? Words{"search", "--onlyvisible", "--name", "^kiosk - mainimage$"}
+                : Words{"search", "--onlyvisible", "--all", "--pid", std::to_string(process_.id()),
+                        "--name", "mainimage$"};
+  findAgain();
+}
+
+void PlayerWindow::findAgain() {
   const auto hasAppeared = [&] {
-    id_ = display_.xdotool(
-        {"search", "--onlyvisible", "--all", "--pid", std::to_string(process_.id()), "--name", "mainimage$"});
+    id_ = display_.xdotool(search_);
     return !id_.empty();
   };
   if (!eventually(hasAppeared)) throw std::runtime_error("no window has appeared: " + process_.err());

@@ -42,6 +42,9 @@ class PlayerWindow {
   /// Returns once the window has appeared and has the keyboard.
   PlayerWindow(const VirtualDisplay& display, const Words& arguments, const Words& environment = {});
 
+  /// For a kiosk whose renderer has been replaced.
+  void findAgain();
+
   [[nodiscard]] Process& process() { return process_; }
   [[nodiscard]] std::string title() const;
   [[nodiscard]] Size size() const;
@@ -64,6 +67,7 @@ class PlayerWindow {
  private:
   const VirtualDisplay& display_;
   Process process_;
+  Words search_;
   std::string id_;
 };
 

@@ -23,6 +23,8 @@ constexpr auto kCommands = std::to_array<Command>({
     {"fetch", "Save a shader from the site's API, with its media", defineFetch},
     {"port", "Port a shader to GLSL, a web page, p5.js or Unity, and check the result", definePort},
     {"compare", "Prove a port right, or say what is wrong with it", defineCompare},
+    {"kiosk", "Run an unattended show that recovers by itself", defineKiosk},
+    {"remote", "Ask a running kiosk what it does, or control it", defineRemote},
     {"bench", "Time the loading, the compiling and each pass of shaders", defineBench},
 });
 

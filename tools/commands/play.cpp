@@ -7,8 +7,8 @@
 #include "tools/commands/driver_options.h"
 #include "tools/commands/live_options.h"
 #include "tools/commands/option_values.h"
+#include "tools/commands/screenshot.h"
 #include "tools/commands/source_options.h"
-#include "tools/export/picture_encoders.h"
 
 namespace mainimage {
 namespace {
@@ -36,14 +36,6 @@ Selection firstSelection(const std::string& source, const SourceOptions& loading
   }
   first.collection = std::make_shared<const Collection>(first.open());
   return first;
-}
-
-std::string encodeScreenshot(const Picture& picture) {
-  Frame frame{.size = picture.size};
-  const std::size_t rowBytes = picture.size.width * std::size_t{4};
-  for (int y = 0; y < picture.size.height; ++y)
-    frame.rows.push_back(std::span(picture.texels).subspan(y * rowBytes, rowBytes));
-  return encodePng(frame, false);
 }
 
 PlayerHost hostFor(SourceOptions loading) {

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compat/uniforms.h"
+#include "player/commands.h"
+
+namespace mainimage::kiosk {
+
+using Words = std::vector<std::string>;
+
+/// A command of the table with its arguments, whichever way it has come.
+struct Request {
+  PlayerCommand command = PlayerCommand::Status;
+  std::string text;  // A name or a path.
+  UniformValue value;
+  std::optional<bool> isOn;  // Nothing toggles.
+};
+
+/// Reads words such as "set", "tint", "1,0.5", "0". `sender` is Owner or Anyone. Throws InputError.
+[[nodiscard]] Request parseRequest(const Words& words, Reach sender);
+
+}  // namespace mainimage::kiosk

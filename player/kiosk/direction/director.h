@@ -1,0 +1,138 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compat/base/diagnostic.h"
+#include "player/kiosk/direction/ledger.h"
+
+namespace mainimage::kiosk {
+
+/// Decides what the renderer does, and outlives it. It touches no clock, file or process: it is told the
+/// time and what has happened, and gives orders.
+class Director {
+ public:
+  /// One shader, from the order to prepare it until it has faded out.
+  struct Turn {
+    Piece piece;
+    report::Ready credit;
+    Duration played{};     // Without pauses, like its iTime.
+    bool isWhole = false;  // It has played for its duration.
+    bool isOver = false;   // It is to be replaced at once, if only by a fresh start of itself.
+    bool isDecayed = false;
+  };
+
+  /// Its time begins at Moment(). Whatever `memory` has on trial was there when the machine stopped.
+  Director(Ledger::Memory memory, Ledger::StampOf stampOf, std::uint64_t seed);
+
+  /// The entries must name files. A show that `isAnother` begins at its first shader, at once.
+  void setPlaylist(Playlist playlist, bool isAnother = false);
+  /// Looks for shaders whose files have changed.
+  void checkFiles();
+
+  void hear(const Report& report);
+  /// Call at least every second, and after anything else. `date` is the wall clock's, and may jump.
+  void advance(Moment now, LocalDate date);
+
+  /// The renderer is gone, through a fault that `reason` describes.
+  void loseRenderer(const std::string& reason);
+  /// The same, where only the shader that was being prepared can be to blame.
+  void loseRendererToLoading(const std::string& reason);
+  /// The same without a fault. What was showing will start again.
+  void dismissRenderer();
+
+  void next();
+  void previous();
+  void rewind();
+  /// By its number in the show or by its file's name. Throws InputError.
+  void goTo(const std::string& name);
+  void setPaused(bool isPaused) { manner_.isPaused = isPaused; }
+  void setMuted(bool isMuted) { manner_.isMuted = isMuted; }
+  /// Keeps a value for the later turns of a shader.
+  void keepUniform(const std::string& key, const std::string& name, const UniformValue& value);
+  void releaseAll() { ledger_.releaseAll(); }
+
+  [[nodiscard]] std::vector<Order> takeOrders() { return std::exchange(orders_, {}); }
+  /// For the log.
+  [[nodiscard]] Diagnostics takeNews() { return std::exchange(news_, {}); }
+  /// Whether the ledger must be saved before the orders are sent.
+  bool takeUrgency() { return ledger_.takeUrgency(); }
+
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] const Rotation& rotation() const { return rotation_; }
+  [[nodiscard]] const ShowSettings& settings() const { return playlist_.settings; }
+  [[nodiscard]] const order::Manner& manner() const { return manner_; }
+  [[nodiscard]] const std::optional<Turn>& current() const { return current_; }
+  [[nodiscard]] bool isOnStandby() const { return isOnStandby_; }
+  [[nodiscard]] bool isLoading() const { return coming_ && !coming_->credit; }
+  [[nodiscard]] bool isFading() const { return isFading_; }
+  [[nodiscard]] bool isHeld() const { return now_ < heldUntil_; }
+  /// For how long the renderer has been preparing a shader; 0 if it is not.
+  [[nodiscard]] Duration loadingTime() const;
+  /// How many turns have begun.
+  [[nodiscard]] std::int64_t changes() const { return changes_; }
+
+ private:
+  struct Coming {
+    Rotation::Stop stop;
+    Moment since;
+    bool isAlone = false;
+    bool isStale = false;                 // Its files have changed meanwhile.
+    std::optional<report::Ready> credit;  // Nothing while it loads.
+  };
+
+  void on(const report::Hello& hello);
+  void on(const report::Pulse& pulse);
+  void on(const report::Counted& counted);
+  void on(const report::Imported& imported);
+  void on(const report::Ready& ready);
+  void on(const report::Failed& failed);
+  void on(report::Arrived);
+  void on(report::Decayed);
+  void on(report::Touched);
+
+  void refill();
+  void keepHours(LocalDate date);
+  void age(Turn& turn, Duration step);
+  void plan();
+  [[nodiscard]] std::optional<Rotation::Stop> choose();
+  [[nodiscard]] bool isDue() const;
+  void prepare(const Rotation::Stop& stop, bool isAlone);
+  void begin();
+  void beginStandby();
+
+  [[nodiscard]] bool mayPlay(const Piece& piece) const { return ledger_.mayPlay(piece.key, now_); }
+  [[nodiscard]] Duration durationOf(const Piece& piece) const;
+  /// The shaders that the renderer is at work on.
+  [[nodiscard]] std::set<std::string> busyKeys() const;
+  void blame(const std::set<std::string>& keys, const std::string& reason);
+  void skip(const std::string& key, const std::string& reason);
+  void clearStage();
+
+  Ledger ledger_;
+  Ledger::StampOf stampOf_;
+  Playlist playlist_;
+  Rotation rotation_;
+  std::map<std::string, UniformValues> keptUniforms_;
+  order::Manner manner_;
+  std::optional<order::Manner> sentManner_;
+
+  Moment now_;
+  bool hasRenderer_ = false;
+  Moment darkSince_;
+  Moment heldUntil_;
+  std::optional<Turn> current_;
+  std::optional<Coming> coming_;
+  std::optional<Rotation::Stop> wish_;  // Someone has asked for this one.
+  std::optional<std::string> leaving_;  // The key of the shader that is drawn as it fades out.
+  bool isFading_ = false;
+  bool isOnStandby_ = false;
+  bool isCurrentFrozen_ = false;
+  std::int64_t changes_ = 0;
+
+  std::vector<Order> orders_;
+  Diagnostics news_;
+};
+
+}  // namespace mainimage::kiosk

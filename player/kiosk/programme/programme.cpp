@@ -1,0 +1,105 @@
+#include "player/kiosk/programme/programme.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compat/import/source.h"
+#include "player/kiosk/limits.h"
+#include "player/kiosk/programme/stamp.h"
+
+namespace mainimage::kiosk {
+namespace fs = std::filesystem;
+namespace {
+
+Stamps stampsBelow(const fs::path& folder) {
+  Stamps stamps;
+  std::error_code error;
+  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
+  for (; entry != fs::recursive_directory_iterator() && stamps.size() < kMostPieces; entry.increment(error)) {
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else {
+      stamps[entry->path()] = stampOf(entry->path());
+    }
+  }
+  return stamps;
+}
+
+}  // namespace
+
+Programme::Programme(fs::path source, ShowSettings settings, std::string lastGoodText)
+    : source_(std::move(source)), lastGoodText_(std::move(lastGoodText)), written_{std::move(settings)} {
+  try {
+    if (!lastGoodText_.empty()) written_ = parsePlaylist(lastGoodText_, source_);
+  } catch (const InputError&) {
+    lastGoodText_.clear();
+  }
+  refresh();
+}
+
+bool Programme::refresh() {
+  readSource();
+  Playlist playlist{written_.settings};
+  Diagnostics problems = sourceErrors_;
+  std::map<std::string, Listing> listings;
+  for (PlaylistEntry entry : written_.entries) {
+    const std::string name = entry.cue.file;
+    std::error_code ignored;
+    std::vector<fs::path> files;
+    if (fs::is_directory(name, ignored)) {
+      if (!listings.contains(name)) listings[name] = list(name);
+      files = listings[name].shaders;
+    } else if (fs::exists(name, ignored)) {
+      files = {name};
+    }
+    if (files.empty()) problems.push_back({Severity::Warning, "no-shader", "there is no shader at " + name});
+    files.resize(std::min(files.size(), kMostPieces - playlist.entries.size()));
+    for (const fs::path& file : files) {
+      entry.cue.file = file;
+      playlist.entries.push_back(entry);
+    }
+  }
+  listings_ = std::move(listings);
+  const bool isSame =
+      playlist == playlist_ && std::ranges::equal(problems, problems_, {}, describe, describe);
+  playlist_ = std::move(playlist);
+  problems_ = std::move(problems);
+  return !isSame;
+}
+
+void Programme::checkUsable() const {
+  if (!sourceErrors_.empty()) throw InputError(sourceErrors_);
+}
+
+void Programme::readSource() {
+  const std::string stamp = stampOf(source_);
+  // An error may pass without a change of the stamp, as when permissions are mended.
+  if (stamp == std::exchange(sourceStamp_, stamp) && sourceErrors_.empty()) return;
+  sourceErrors_.clear();
+  try {
+    if (stamp.empty()) throw InputError("unreadable", "there is no file or folder " + source_.string());
+    if (lastGoodText_.empty() && !isPlaylistFile(source_)) {
+      written_.entries = {{.cue = {source_}}};
+      return;
+    }
+    std::string text = readPlaylistText(source_);
+    written_ = parsePlaylist(text, source_);
+    lastGoodText_ = std::move(text);
+  } catch (const InputError& error) {
+    sourceErrors_ = error.diagnostics();
+  }
+}
+
+Programme::Listing Programme::list(const std::string& folder) const {
+  Listing listing{stampsBelow(folder)};
+  // Telling shaders from their parts means reading them.
+  const auto known = listings_.find(folder);
+  if (known != listings_.end() && known->second.stamps == listing.stamps) return known->second;
+  try {
+    listing.shaders = listShaderFiles(folder);
+  } catch (const std::exception&) {  // The caller reports a folder without shaders.
+  }
+  return listing;
+}
+
+}  // namespace mainimage::kiosk

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <SDL_rect.h>
+
+#include <string>
+#include <vector>
+
+namespace mainimage::kiosk {
+
+struct Display {
+  std::string name;
+  SDL_Rect bounds{};
+};
+
+/// As SDL numbers them. It needs a Desktop.
+[[nodiscard]] std::vector<Display> listDisplays();
+
+/// Where the window belongs.
+struct Placement {
+  int display = 0;
+  SDL_Rect bounds{};
+  bool spansDisplays = false;
+  bool isAsChosen = true;  // If not, the first display stands in for one that is absent.
+
+  bool operator==(const Placement& other) const {
+    return display == other.display && SDL_RectEquals(&bounds, &other.bounds) == SDL_TRUE;
+  }
+};
+
+/// `choice` is a number from 1, a part of a display's name, or "all".
+[[nodiscard]] Placement placeOn(const std::vector<Display>& displays, const std::string& choice);
+
+}  // namespace mainimage::kiosk

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <string>
+
+#include "compat/base/diagnostic.h"
+#include "player/kiosk/show_clock.h"
+
+namespace mainimage::kiosk {
+
+/// A file of bounded size with the one before it, and standard error. A full disk only loses lines.
+class Log {
+ public:
+  explicit Log(const std::filesystem::path& folder) : path_(folder / "log.txt") {}
+
+  /// Notes go to the file alone. A warning that has just been given is dropped, and so is a flood.
+  void write(const Diagnostic& diagnostic, Moment now);
+  void write(const Diagnostics& diagnostics, Moment now);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  struct Line {
+    Moment at;
+    std::string text;
+  };
+
+  [[nodiscard]] bool admits(const Diagnostic& diagnostic, Moment now);
+  void append(const std::string& text) const;
+
+  std::filesystem::path path_;
+  std::deque<Line> recent_;  // Of warnings.
+};
+
+}  // namespace mainimage::kiosk

@@ -1,0 +1,101 @@
+#include "player/kiosk/supervisor/state_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compat/base/files.h"
+#include "compat/base/json.h"
+#include "player/kiosk/limits.h"
+#include "player/kiosk/supervisor/system.h"
+
+namespace mainimage::kiosk {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr int kStateFormat = 1;
+
+/// Calls `visit` with the name and the member of each stored field.
+void forEachField(auto& record, const auto& visit) {
+  visit("files", &Record::files, record);
+  visit("count", &Record::count, record);
+  visit("cost", &Record::cost, record);
+  visit("tried", &Record::isTried, record);
+  visit("proven", &Record::isProven, record);
+  visit("suspect", &Record::isSuspect, record);
+  visit("faults", &Record::faults, record);
+  visit("strikes", &Record::strikes, record);
+  visit("awaitsWitness", &Record::awaitsWitness, record);
+  visit("quarantined", &Record::isQuarantined, record);
+  visit("reason", &Record::reason, record);
+}
+
+}  // namespace
+
+std::string encodeState(const State& state) {
+  Json shaders = Json::object();
+  for (const auto& entry : state.memory.records) {
+    Json& fields = shaders[entry.first] = Json::object();
+    forEachField(entry.second, [&](const char* name, auto member, const Record& record) {
+      if (record.*member != Record().*member) fields[name] = record.*member;
+    });
+  }
+  const Json json = {{"format", kStateFormat},          {"source", state.source},
+                     {"playlist", state.playlist},      {"driver", state.memory.driver},
+                     {"onTrial", state.memory.onTrial}, {"shaders", shaders}};
+  return json.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+State decodeState(std::string_view text) try {
+  const Json json = parseJson(text);
+  if (json.at("format") != kStateFormat)
+    throw InputError("bad-state", fmt::format("it is not of format {}", kStateFormat));
+  State state{{.driver = json.value("driver", ""), .onTrial = json.value("onTrial", std::set<std::string>())},
+              json.value("source", ""),
+              json.value("playlist", "")};
+  for (const auto& entry : json.at("shaders").items()) {
+    Record& read = state.memory.records[entry.key()];
+    forEachField(read, [&](const char* name, auto member, Record& record) {
+      record.*member = entry.value().value(name, record.*member);
+    });
+    read.count = std::clamp<std::size_t>(read.count, 1, kMostPieces);
+    for (int* number : {&read.faults, &read.strikes}) *number = std::clamp(*number, 0, 1'000'000);
+  }
+  return state;
+} catch (const Json::exception& error) {
+  throw InputError("bad-state", error.what());
+}
+
+State StateFile::load() {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path_.parent_path(), ignored)) {
+    if (entry.path().extension() == ".part") fs::remove(entry, ignored);  // Left by a power cut.
+  }
+  if (!fs::exists(path_, ignored)) return {};
+  try {
+    return decodeState(saved_ = readFile(path_));
+  } catch (const InputError& error) {
+    const fs::path aside = path_.string() + ".unread";
+    fs::rename(path_, aside, ignored);
+    throw InputError("bad-state", fmt::format("the state file is put aside as {}, because {}", aside.string(),
+                                              error.diagnostics().front().message));
+  }
+}
+
+void StateFile::save(const State& state) {
+  std::string text = encodeState(state);
+  if (text == saved_) return;
+  std::error_code ignored;
+  fs::create_directories(path_.parent_path(), ignored);
+  PendingFile file(path_);
+  file.write(text);
+  if (!flushToDisk(file.path())) {
+    throw SystemError("unwritable", fmt::format("cannot write {}: {}", path_.string(),
+                                                std::generic_category().message(errno)));
+  }
+  file.commit();
+  flushToDisk(path_.parent_path());
+  saved_ = std::move(text);
+}
+
+}  // namespace mainimage::kiosk

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "player/kiosk/control/control_socket.h"
+#include "player/kiosk/control/osc.h"
+#include "player/kiosk/direction/director.h"
+#include "player/kiosk/programme/programme.h"
+#include "player/kiosk/supervisor/log.h"
+#include "player/kiosk/supervisor/renderer_process.h"
+#include "player/kiosk/supervisor/state_file.h"
+#include "player/kiosk/supervisor/system.h"
+
+namespace mainimage::kiosk {
+
+constexpr const char* kUsualKioskName = "kiosk";
+
+struct SupervisorOptions {
+  std::filesystem::path source;
+  std::string name = kUsualKioskName;                       // Of its socket and its state folder.
+  std::function<void(Playlist&)> amend = [](Playlist&) {};  // What the command line overrides.
+  std::string oscAddress;                                   // Empty for none.
+  Duration hangTimeout = std::chrono::seconds(5);
+  Duration loadTimeout = std::chrono::minutes(1);
+  std::size_t memoryLimitBytes = physicalMemoryBytes() / 2;
+  bool isMuted = false;
+};
+
+/// The part of the kiosk that must never fail, and so has no GL and no threads. It connects a Director to
+/// the disk, the clock and the sockets, and replaces the renderer when that dies, hangs or swells.
+class Supervisor {
+ public:
+  /// Throws InputError for a source that cannot be used, unless an earlier run has used it.
+  Supervisor(SupervisorOptions options, RendererProcess::Main renderer);
+
+  /// Returns when a signal or a command asks for the end.
+  void run();
+
+ private:
+  struct Renderer {
+    explicit Renderer(const RendererProcess::Main& main, Moment now) : process(main), lastHeard(now) {}
+
+    RendererProcess process;
+    Moment lastHeard;
+    bool isUp = false;
+    std::optional<report::Pulse> pulse;
+  };
+
+  struct Forwarded {
+    int callTicket = 0;
+    std::string key;
+    Request request;
+  };
+
+  [[nodiscard]] State loadState();
+  void saveState();
+  void wait() const;
+
+  void startRenderer();
+  void hearRenderer();
+  void watchRenderer();
+  void dropRenderer();
+
+  void lookAround();
+  void adoptProgramme(bool isAnother);
+  void load(const std::string& source);
+
+  void serve(const Words& words, Reach sender, int ticket);
+  void perform(const Request& request, int ticket);
+  void forward(const Request& request, int ticket);
+  void answer(const report::Answer& answer);
+  [[nodiscard]] Json status() const;
+
+  /// An Error that `action` throws is logged, and shown in the status under `topic` until it passes.
+  void attempt(const std::string& topic, const std::function<void()>& action);
+  void noteProblem(const std::string& topic, const std::string& message);
+
+  SupervisorOptions options_;
+  RendererProcess::Main rendererMain_;
+  Signals signals_;
+  ShowClock clock_;
+  Moment now_;
+  ControlSocket socket_;
+  std::optional<OscListener> osc_;
+  Log log_;
+  StateFile stateFile_;
+  State state_;
+  Programme programme_;
+  Director director_;
+  std::optional<Renderer> renderer_;
+
+  std::map<std::string, std::string> problems_;
+  std::map<int, Forwarded> forwarded_;  // By the renderer's ticket.
+  int lastForwarded_ = 0;
+  std::set<std::string> connectors_ = pluggedConnectors();
+  Moment nextStart_;
+  Moment nextLook_;
+  Moment nextSave_;
+  Moment nextSignOfLife_;
+  int faults_ = 0;
+  bool isEnding_ = false;
+};
+
+}  // namespace mainimage::kiosk

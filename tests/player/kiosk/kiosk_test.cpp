@@ -1,0 +1,321 @@
+#include <arpa/inet.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+
+#include <csignal>
+
+#include "compat/base/child_process.h"
+#include "compat/base/files.h"
+#include "tests/player/window_test.h"
+
+namespace mainimage::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+/// The real program on Xvfb, with a red, a green and a blue shader that stay until they are told to go.
+class KioskTest : public testing::Test {
+ protected:
+  KioskTest() {
+    folder.write("show/1-red.glsl", plainShader(kRed));
+    folder.write("show/2-green.glsl", plainShader(kGreen));
+    folder.write("show/3-blue.glsl", plainShader(kBlueShade));
+  }
+
+  std::string writePlaylist(const std::string& text) {
+    return folder.write("show.toml", "caption = 0\n" + text);
+  }
+
+  PlayerWindow& start(const std::string& source, const Words& options = {}, bool isSmall = true) {
+    Words words = {"kiosk", source, "--backend", "fragment", "--fps", "20"};
+    if (isSmall) words.insert(words.end(), {"--size", "200x100"});
+    words.insert(words.end(), options.begin(), options.end());
+    window_.reset();
+    return window_.emplace(display, words, environment);
+  }
+
+  /// On the folder, without fades or captions.
+  PlayerWindow& startPlain(const Words& options = {}) {
+    return start(writePlaylist("fade = 0\nduration = '1h'\n[[play]]\nsource = 'show'"), options);
+  }
+
+  Outcome remote(Words words) const {
+    words.insert(words.begin(), "remote");
+    return runMainimage(words, {.environment = environment});
+  }
+
+  [[nodiscard]] Json status() const { return parseJson(remote({"status", "--json"}).out); }
+
+  /// Polls the status, in which `pointer` is such as "/shader/title".
+  testing::AssertionResult comesToHave(const std::string& pointer, const Json& value) const {
+    const auto has = [&] { return status().flatten().value(pointer, Json()) == value; };
+    if (eventually(has)) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << status().dump(1) << window_->process().err();
+  }
+
+  /// Waits until the next shader is prepared too, so that a fault has only one suspect.
+  void signalRenderer(int signal) const {
+    ASSERT_TRUE(eventually([&] {
+      const Json now = status();
+      return now["state"] == "playing" && now["fading"] == false && now["loading"] == false;
+    }));
+    kill(status()["renderer"]["pid"], signal);
+  }
+
+  TempFolder folder;
+  VirtualDisplay display;
+  Words environment = {"XDG_RUNTIME_DIR=" + folder.path().string(), "XDG_STATE_HOME=" + folder / "state"};
+  const std::string stateFile = folder / "state/mainimage/kiosk/state.json";
+
+ private:
+  mutable std::optional<PlayerWindow> window_;
+};
+
+TEST_F(KioskTest, FadesWithoutABlackFrameOnCoreAndOnEsThroughEgl) {
+  for (const std::string flavour : {"core", "es"}) {
+    if (flavour == "es") environment.emplace_back("SDL_VIDEO_X11_FORCE_EGL=1");  // As on a bare console.
+    PlayerWindow& window = start(writePlaylist("fade = 1\n[[play]]\nsource = 'show'"), {"--gl", flavour});
+    ASSERT_TRUE(window.comesToShow(kRed));
+    remote({"next"});
+    EXPECT_TRUE(eventually([&] {
+      const Rgba seen = pixelOf(window.picture(), 100, 50);
+      EXPECT_NEAR(seen[0] + seen[1], 255, 2);
+      return seen == kGreen;
+    }));
+  }
+}
+
+TEST_F(KioskTest, BlendsBothShadersAndShowsTheCredit) {
+  PlayerWindow& window =
+      start(folder.write("show.toml", "fade = 0\ncaption = 600\n[[play]]\nsource = 'show'\ntitle = 'Dawn'"));
+  EXPECT_TRUE(window.comesToShow({102, 0, 0, 255}, 18, 72)) << "the caption's shade";
+  writePlaylist("fade = 20\nduration = 600\n[[play]]\nsource = 'show/2-green.glsl'");
+  EXPECT_TRUE(eventually([&] {
+    const Rgba seen = pixelOf(window.picture(), 100, 10);
+    return seen[0] > 0 && seen[1] > 0;
+  }));
+}
+
+TEST_F(KioskTest, FillsTheScreenAndCannotBeQuitByAccident) {
+  display.startWindowManager();
+  PlayerWindow& window = start(folder / "show", {"--fade", "0"}, false);
+  ASSERT_TRUE(window.comesToShow(kRed));
+  EXPECT_EQ(window.size(), VirtualDisplay::kScreen);
+  for (const char* key : {"Escape", "ctrl+q", "alt+F4", "space", "Next", "alt+Return", "alt+Next"})
+    window.type(key);
+  EXPECT_TRUE(window.comesToShow(kGreen));
+  EXPECT_TRUE(comesToHave("/state", "playing"));
+  EXPECT_EQ(window.size(), VirtualDisplay::kScreen);
+  display.xdotool({"keydown", "ctrl+q"});
+  EXPECT_EQ(window.process().wait().status, 0);
+}
+
+TEST_F(KioskTest, GoesOnAfterAKillAndAFreeze) {
+  PlayerWindow& window = startPlain({"--hang-timeout", "2"});
+  ASSERT_TRUE(window.comesToShow(kRed));
+  signalRenderer(SIGKILL);
+  EXPECT_TRUE(window.comesToSay("1-red.glsl: the renderer was ended by signal 9"));
+  EXPECT_TRUE(comesToHave("/shader/number", 2));
+  window.findAgain();
+  EXPECT_TRUE(window.comesToShow(kGreen));
+  signalRenderer(SIGSTOP);
+  EXPECT_TRUE(window.comesToSay("2-green.glsl: the renderer hung"));
+  EXPECT_TRUE(comesToHave("/shader/number", 3));
+  window.findAgain();
+  EXPECT_TRUE(window.comesToShow(kBlueShade));
+}
+
+TEST_F(KioskTest, QuarantinesAcrossRestartsUntilTheFileChanges) {
+  const std::string playlist = writePlaylist(
+      "fade = 0\n[[play]]\nsource = 'show/1-red.glsl'\nduration = 0.1\n[[play]]\nsource = "
+      "'show/2-green.glsl'\nduration = '1h'");
+  const std::string culprit = folder / "show/2-green.glsl";
+  writeFile(folder.write("state/mainimage/kiosk/state.json", ""),
+            Json{{"format", 1}, {"shaders", {{culprit, {{"strikes", 2}}}}}}.dump());
+  start(playlist);
+  ASSERT_TRUE(comesToHave("/shader/number", 2));
+  signalRenderer(SIGSEGV);
+  EXPECT_TRUE(comesToHave("/leftOut/0/as", "quarantined"));
+
+  PlayerWindow& window = start(playlist);
+  EXPECT_THAT(remote({"status"}).out,
+              HasSubstr("quarantined " + culprit + ": the renderer was ended by signal 11"));
+  writeFile(culprit, plainShader(kBlueShade));
+  EXPECT_TRUE(window.comesToShow(kBlueShade));
+}
+
+TEST_F(KioskTest, BlamesTheShaderWhoseLoadingHangs) {
+  // Each call doubles the code that the driver inlines.
+  std::string endless = "float f0(float x) { return sin(x); }\n";
+  for (int i = 1; i < 24; ++i)
+    endless += fmt::format("float f{0}(float x) {{ return f{1}(f{1}(x) + 1.); }}\n", i, i - 1);
+  folder.write("show/2-green.glsl", endless + mainImageOf("o = vec4(f23(iTime));"));
+  PlayerWindow& window = startPlain({"--load-timeout", "2"});
+  EXPECT_TRUE(window.comesToSay("error: " + folder / "show/2-green.glsl: loading took more than 2 s"));
+  EXPECT_TRUE(comesToHave("/shader/number", 3));
+}
+
+TEST_F(KioskTest, ReplacesARendererThatTakesTooMuchMemory) {
+  PlayerWindow& window = startPlain();
+  ASSERT_TRUE(window.comesToShow(kRed));
+  const std::size_t usual = status()["renderer"]["memory"].get<std::size_t>() >> 20;
+  // Cube A's two sets of faces take 96 MiB.
+  const Json cube = {
+      {"id", 41}, {"ctype", "cubemap"}, {"channel", 0}, {"src", "/media/previz/cubemap00.png"}};
+  const Json passes = {
+      {{"type", "image"},
+       {"code", mainImageOf("o = texture(iChannel0, p.xyy);")},
+       {"inputs", Json::array({cube})}},
+      {{"type", "cubemap"},
+       {"code", "void mainCubemap(out vec4 o, vec2 p, vec3 a, vec3 d) { o = texture(iChannel0, d); }"},
+       {"inputs", Json::array({cube})},
+       {"outputs", Json::array({Json{{"id", 41}}})}}};
+  folder.write("show/0-large.json",
+               Json{{"ver", "0.1"}, {"info", {{"name", "Large"}}}, {"renderpass", passes}}.dump());
+  EXPECT_TRUE(startPlain({"--memory-limit", std::to_string(usual + 50)})
+                  .comesToSay("0-large.json: the renderer took more than"));
+  EXPECT_TRUE(comesToHave("/shader/number", 2));
+}
+
+TEST_F(KioskTest, SurvivesADamagedStateAndPlaylistEvenAcrossARestart) {
+  folder.write("state/mainimage/kiosk/state.json", "{\"format\": 1, \"sha");
+  PlayerWindow& window = startPlain();
+  EXPECT_TRUE(window.comesToShow(kRed));
+  EXPECT_TRUE(window.comesToSay("state.json.unread"));
+  const std::string playlist = writePlaylist("[[play]\n");
+  EXPECT_TRUE(window.comesToSay("show.toml line 2"));
+  remote({"next"});
+  EXPECT_TRUE(window.comesToShow(kGreen));
+
+  PlayerWindow& again = start(playlist);
+  EXPECT_TRUE(again.comesToShow(kRed));
+  writePlaylist("fade = 0\n[[play]]\nsource = 'show/3-blue.glsl'");
+  EXPECT_TRUE(again.comesToShow(kBlueShade));
+}
+
+TEST_F(KioskTest, RunsWhereNothingCanBeWritten) {
+  folder.write("state", "a file where the folder should be");
+  PlayerWindow& window = startPlain();
+  EXPECT_TRUE(window.comesToShow(kRed));
+  EXPECT_THAT(remote({"status"}).out, HasSubstr("problem     cannot write"));
+}
+
+TEST_F(KioskTest, ShowsTheBuiltInShaderUntilSomethingCanBePlayed) {
+  folder.write("other/broken.glsl", mainImageOf("o = nonsense;"));
+  folder.write("other/decays.json", feedbackShader("o += uintBitsToFloat(0x7fc00000u + uint(iFrame));"));
+  PlayerWindow& window = start(folder / "other", {"--fade", "0"});
+  EXPECT_TRUE(window.comesToSay("decays into NaN"));
+  EXPECT_TRUE(comesToHave("/state", "standby"));
+  EXPECT_TRUE(eventually([&] { return pixelOf(window.picture(), 100, 50)[2] > 10; }));
+  EXPECT_THAT(status()["leftOut"][0]["reason"].get<std::string>(), HasSubstr("nonsense"));
+  folder.write("other/new/green.glsl", plainShader(kGreen));
+  EXPECT_TRUE(window.comesToShow(kGreen, 190, 5));
+}
+
+TEST_F(KioskTest, DrawsNothingForAStillPictureOrOutsideItsHours) {
+  const auto drawsNothing = [&] {
+    const Json before = status();
+    Json after;
+    EXPECT_TRUE(
+        eventually([&] { return (after = status())["uptime"] > before["uptime"].get<double>() + 1; }));
+    return after["picture"]["frames"] == before["picture"]["frames"];
+  };
+  PlayerWindow& window = startPlain();
+  ASSERT_TRUE(window.comesToShow(kRed));
+  EXPECT_TRUE(eventually(drawsNothing));
+  const int hour = static_cast<int>(siteDate(localDateOf(std::chrono::system_clock::now()))[3] / 3600);
+  writePlaylist(fmt::format("hours = '{0}:00-{0}:30'\n[[play]]\nsource = 'show'", (hour + 12) % 24));
+  EXPECT_TRUE(window.comesToShow(kBlack));
+  EXPECT_TRUE(comesToHave("/state", "closed"));
+  EXPECT_TRUE(eventually(drawsNothing));
+  writePlaylist("[[play]]\nsource = 'show'");
+  EXPECT_TRUE(window.comesToShow(kGreen));
+}
+
+TEST_F(KioskTest, TakesFromTheCommandLineOnlyWhatItSays) {
+  folder.write("show/1-red.glsl", greenIf("iMouse.x > 0."));
+  const std::string playlist = writePlaylist("wander = true\n[[play]]\nsource = 'show/1-red.glsl'");
+  EXPECT_TRUE(start(playlist).comesToShow(kGreen));
+  EXPECT_TRUE(start(playlist, {"--no-wander"}).comesToShow(kRed));
+}
+
+TEST_F(KioskTest, TouchIsTheMouseAndHoldsTheShader) {
+  folder.write("show/1-red.glsl", greenIf("iMouse.xy == vec2(30, 80)"));
+  PlayerWindow& window = start(writePlaylist("min_scale = 1\nhold = '1h'\n[[play]]\nsource = 'show'"));
+  ASSERT_TRUE(window.comesToShow(kRed));
+  window.click(30, 20);
+  EXPECT_TRUE(window.comesToShow(kGreen));
+  EXPECT_TRUE(comesToHave("/state", "held"));
+}
+
+TEST_F(KioskTest, ObeysItsSocketAndOsc) {
+  folder.write("tinted.glsl", "uniform vec3 tint;" + mainImageOf("o = vec4(tint, 1);"));
+  PlayerWindow& window = startPlain({"--osc", "0"});
+  ASSERT_TRUE(window.comesToShow(kRed));
+  EXPECT_EQ(fs::status(folder / "mainimage").permissions(), fs::perms::owner_all);
+  EXPECT_THAT(runMainimage({"kiosk", folder / "show"}, {.environment = environment}).err,
+              HasSubstr("is running"));
+  remote({"previous"});
+  EXPECT_TRUE(window.comesToShow(kBlueShade));
+  remote({"pause"});
+  EXPECT_EQ(status()["state"], "paused");
+  EXPECT_EQ(remote({"screenshot", folder / "shot.png"}).status, 0);
+  EXPECT_EQ(pixelOf(readPicture(folder / "shot.png")), kBlueShade);
+  EXPECT_THAT(remote({"screenshot", folder / "no/shot.png"}).err, HasSubstr("cannot write"));
+  EXPECT_EQ(remote({"load", folder / "nothing"}).status, 2);
+
+  remote({"load", folder.write(
+                      "tinted.toml",
+                      "caption = 0\nfade = 0\n[[play]]\nsource = 'tinted.glsl'\nuniforms.tint = [1, 1, 0]")});
+  EXPECT_TRUE(window.comesToShow({255, 255, 0, 255}));
+  EXPECT_EQ(remote({"set", "tint", "-1", "1", "0"}).status, 0);
+  EXPECT_TRUE(window.comesToShow(kGreen));
+  EXPECT_THAT(remote({"set", "tnit", "1"}).err, HasSubstr("tnit"));
+
+  const std::string address = status()["osc"];
+  const sockaddr_in to{
+      AF_INET, htons(std::stoi(address.substr(address.find(':') + 1))), {htonl(INADDR_LOOPBACK)}};
+  const Descriptor sender(socket(AF_INET, SOCK_DGRAM, 0));
+  using namespace std::string_view_literals;
+  for (const auto packet : {"/mainimage/quit\0,\0\0\0"sv, "/mainimage/set/tint\0,FTT\0\0\0\0"sv})
+    sendto(sender.number(), packet.data(), packet.size(), 0, reinterpret_cast<const sockaddr*>(&to),
+           sizeof to);
+  EXPECT_TRUE(window.comesToShow({0, 255, 255, 255}));
+
+  remote({"load"});
+  EXPECT_TRUE(window.comesToShow(kRed));
+  remote({"quit"});
+  EXPECT_EQ(window.process().wait().status, 0);
+  EXPECT_THAT(remote({"status"}).err, HasSubstr("no kiosk"));
+  EXPECT_THAT(readFile(stateFile), HasSubstr("\"cost\""));
+}
+
+TEST_F(KioskTest, WaitsForADisplayAndKeepsSystemdsWatchdogFed) {
+  sockaddr_un address{AF_UNIX};
+  (folder / "notify").copy(address.sun_path, sizeof address.sun_path - 1);
+  const Descriptor manager(socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK, 0));
+  ASSERT_EQ(bind(manager.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
+  environment.push_back("NOTIFY_SOCKET=" + folder / "notify");
+  Process kiosk(mainimageWith({"kiosk", folder / "show"}), {.environment = environment});
+  std::string heard;
+  EXPECT_TRUE(eventually([&] {
+    std::array<char, 64> bytes{};
+    if (recv(manager.number(), bytes.data(), bytes.size() - 1, 0) > 0) heard += bytes.data();
+    return heard.starts_with("READY=1WATCHDOG=1WATCHDOG=1") &&
+           kiosk.err().find("trying again") != std::string::npos;
+  })) << heard
+      << kiosk.err();
+  EXPECT_THAT(kiosk.err(), HasSubstr("no display"));
+  EXPECT_EQ(status()["faults"], 0);
+  kiosk.signal(SIGTERM);
+  EXPECT_EQ(kiosk.wait().status, 0);
+}
+
+TEST_F(KioskTest, RefusesASourceThatItHasNeverBeenAbleToRead) {
+  for (const std::string& source : {folder / "misspelt", writePlaylist("fade = 'long'")})
+    EXPECT_EQ(runMainimage({"kiosk", source}, {.environment = environment}).status, 2);
+}
+
+}  // namespace
+}  // namespace mainimage::test

@@ -1,0 +1,132 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "compat/base/files.h"
+#include "player/kiosk/control/osc.h"
+#include "player/kiosk/limits.h"
+#include "player/kiosk/supervisor/log.h"
+#include "player/kiosk/supervisor/state_file.h"
+#include "player/kiosk/supervisor/system.h"
+#include "tests/support/files.h"
+
+namespace mainimage::kiosk {
+namespace {
+
+using namespace std::chrono_literals;
+using namespace std::string_literals;
+using testing::ElementsAre;
+
+TEST(Request, TakesValuesInAnyUsualSpelling) {
+  for (const Words& words :
+       {Words{"set", "tint", "1", "-0.5", "false"}, {"set", "tint=1,-.5,0"}, {"set", "tint", "1, -0.5, 0"}}) {
+    const Request request = parseRequest(words, Reach::Anyone);
+    EXPECT_EQ(request.text, "tint");
+    EXPECT_THAT(request.value, ElementsAre(1, -0.5, 0));
+  }
+  EXPECT_EQ(parseRequest({"pause", "off"}, Reach::Owner).isOn, false);
+  EXPECT_EQ(parseRequest({"pause"}, Reach::Owner).isOn, std::nullopt);
+}
+
+TEST(Request, IsRefusedIfMalformedOrOutOfReach) {
+  for (const Words& words : {Words{},
+                             {""},
+                             {"next", "2"},
+                             {"go"},
+                             {"set"},
+                             {"set", "a"},
+                             {"set", "a", "nan"},
+                             {"set", "a", "1x"},
+                             {"pause", "maybe"},
+                             {"load", "/a"},
+                             {"screenshot", "/a"},
+                             {"quit"}})
+    EXPECT_THROW(static_cast<void>(parseRequest(words, Reach::Anyone)), InputError);
+}
+
+TEST(Request, TheManualListsThemAll) {
+  const std::string manual = readFile(test::projectFile("docs/kiosk.md"));
+  for (const CommandEntry& entry : allCommands()) {
+    if (entry.remote.reach == Reach::Nobody) continue;
+    EXPECT_THAT(manual, testing::HasSubstr("| `"s + entry.remote.word));
+  }
+}
+
+TEST(Osc, ReadsMessagesButtonsAndBundles) {
+  const std::string set = "/mainimage/set/gain\0,fi\0\x3f\0\0\0\0\0\0\2"s;
+  const std::string press = "/mainimage/next\0,f\0\0\x3f\x80\0\0"s;
+  const std::string bundle = "#bundle\0\0\0\0\0\0\0\0\1\0\0\0\x20"s + set + "\0\0\0\x18"s + press;
+  EXPECT_THAT(parseOscPacket(bundle), ElementsAre(Words{"set", "gain", "0.5", "2"}, Words{"next"}));
+  EXPECT_THAT(parseOscPacket("/mainimage/go\0\0\0,s\0\0sea\0"s), ElementsAre(Words{"go", "sea"}));
+  EXPECT_THAT(parseOscPacket("/mainimage/next\0,f\0\0\0\0\0\0"s), ElementsAre()) << "a button comes up";
+  EXPECT_THAT(parseOscPacket("/lights/next\0\0\0\0,\0\0\0"s), ElementsAre());
+
+  std::mt19937 random(8);
+  for (int i = 0; i < 20000; ++i) {
+    std::string damaged = bundle;
+    damaged[random() % damaged.size()] = static_cast<char>(random());
+    damaged.resize(damaged.size() - random() % 2 * (random() % damaged.size()));
+    ASSERT_LE(parseOscPacket(damaged).size(), 2);
+  }
+}
+
+TEST(Osc, ListensOnLoopbackUnlessToldOtherwise) {
+  EXPECT_THAT(OscListener("0").address(), testing::StartsWith("127.0.0.1:"));
+  for (const char* address : {"", "70000", "127.0.0.1", "nowhere:1"})
+    EXPECT_THROW(OscListener{address}, InputError);
+}
+
+TEST(StateFile, ReadsTheDocumentedFormat) {
+  const std::string manual = readFile(test::projectFile("docs/kiosk.md"));
+  const std::size_t start = manual.find("{\n \"format\": 1");
+  const State state = decodeState(manual.substr(start, manual.find("```", start) - start));
+  const Record& record = state.memory.records.at("/home/gallery/kiosk/spin.glsl");
+  EXPECT_TRUE(record.isQuarantined);
+  EXPECT_EQ(record.strikes, 3);
+  EXPECT_EQ(decodeState(encodeState(state)), state);
+}
+
+TEST(StateFile, PutsAsideWhatItCannotRead) {
+  const test::TempFolder folder;
+  const std::string whole = encodeState({{.records = {{"a", {.cost = 0.5}}}}});
+  for (const std::string& text :
+       {""s, std::string(40, '\0'), whole.substr(0, whole.size() / 2), "[]"s, R"({"format": 2})"s,
+        R"({"format": 1, "shaders": {"a": {"cost": "x"}}})"s}) {
+    folder.write("state.json", text);
+    const std::string part = folder.write(".mainimage-0.part", "cut short");
+    StateFile file(folder.path());
+    EXPECT_THROW(static_cast<void>(file.load()), InputError) << text;
+    EXPECT_EQ(readFile(folder / "state.json.unread"), text);
+    EXPECT_FALSE(std::filesystem::exists(part));
+    file.save(decodeState(whole));
+    EXPECT_EQ(file.load().memory.records.at("a").cost, 0.5);
+  }
+}
+
+TEST(Log, IsBounded) {
+  const test::TempFolder folder;
+  Log log(folder.path());
+  testing::internal::CaptureStderr();
+  for (int i = 0; i < 1000; ++i)
+    log.write({Severity::Warning, "", "chatter " + std::to_string(i / 2)}, Moment(i * 1ms));
+  log.write({Severity::Error, "", "a fault"}, Moment(1s));
+  const std::string printed = testing::internal::GetCapturedStderr();
+  EXPECT_EQ(std::ranges::count(printed, '\n'), 201);
+  EXPECT_THAT(printed, testing::HasSubstr("a fault"));
+  for (int i = 0; i < 1200; ++i) log.write({Severity::Note, "", std::string(2000, 'x')}, Moment(1s));
+  std::vector<std::uintmax_t> sizes;
+  for (const auto& file : std::filesystem::directory_iterator(folder.path()))
+    sizes.push_back(file.file_size());
+  EXPECT_THAT(sizes, ElementsAre(testing::Le(kLogBytes), testing::Le(kLogBytes)));
+}
+
+TEST(Connectors, AreThoseThatTheKernelCallsConnected) {
+  const test::TempFolder folder;
+  folder.write("card0-HDMI-A-1/status", "connected\n");
+  folder.write("card0-HDMI-A-2/status", "disconnected\n");
+  folder.write("version", "drm 1.1.0\n");
+  EXPECT_THAT(pluggedConnectors(folder.path()), ElementsAre("card0-HDMI-A-1"));
+}
+
+}  // namespace
+}  // namespace mainimage::kiosk

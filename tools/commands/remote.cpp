@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+
+#include "compat/base/text.h"
+#include "player/kiosk/supervisor/status.h"
+#include "player/kiosk/supervisor/supervisor.h"
+#include "player/saving.h"
+#include "tools/commands/commands.h"
+#include "tools/commands/kiosk_name.h"
+
+namespace mainimage {
+namespace {
+
+struct RemoteOptions {
+  std::string name = kiosk::kUsualKioskName;
+  std::string command;
+  kiosk::Words arguments;
+  bool printsJson = false;
+};
+
+int runRemote(const RemoteOptions& options) {
+  kiosk::Words words = options.arguments;
+  words.insert(words.begin(), options.command);
+  const PlayerCommand command = kiosk::parseRequest(words, Reach::Owner).command;
+  const bool isScreenshot = command == PlayerCommand::Screenshot;
+  if (isScreenshot && words.size() == 1) words.push_back(freePath({}, options.name, ".png"));
+  // The kiosk has another working folder.
+  if ((isScreenshot || command == PlayerCommand::Load) && words.size() > 1 && !words[1].empty())
+    words[1] = std::filesystem::absolute(words[1]);
+
+  const Json reply = kiosk::askKiosk(options.name, words);
+  if (options.printsJson) {
+    fmt::print("{}\n", toJsonLine(reply));
+  } else if (command == PlayerCommand::Status) {
+    fmt::print("{}", kiosk::describeStatus(reply));
+  } else if (isScreenshot) {
+    fmt::print("{}\n", printable(words[1]));
+  }
+  return kSuccess;
+}
+
+}  // namespace
+
+Runner defineRemote(CLI::App& command) {
+  const auto options = std::make_shared<RemoteOptions>();
+  std::vector<std::string> words;
+  std::string list = "Commands:\n";
+  for (const CommandEntry& entry : allCommands()) {
+    const RemoteForm& form = entry.remote;
+    if (form.reach == Reach::Nobody) continue;
+    words.emplace_back(form.word);
+    list += fmt::format("  {:<28}{}\n", words.back() + " " + form.arguments, form.meaning);
+  }
+  command.add_option("COMMAND", options->command, "What to ask of the kiosk")
+      ->type_name("")
+      ->check(CLI::IsMember(words))
+      ->required();
+  command.add_option("ARGUMENT", options->arguments, "As the command needs")->type_name("");
+  command.add_flag("--json", options->printsJson, "Print the kiosk's reply as it is");
+  addKioskNameOption(command, options->name);
+  command.footer(list +
+                 "\nExamples:\n  mainimage remote status\n  mainimage remote next\n"
+                 "  mainimage remote screenshot now.png");
+  return [options] { return runRemote(*options); };
+}
+
+}  // namespace mainimage
