@@ -106,7 +106,8 @@ void Director::on(report::Arrived) {
 }
 
 void Director::on(report::Decayed) {
-  if (!current_ || std::exchange(current_->isDecayed, true)) return;
+  // During a fade, this is late news of the shader before.
+  if (!current_ || isFading_ || std::exchange(current_->isDecayed, true)) return;
   current_->isOver = true;
   // One that has lasted a while is worth a fresh start.
   if (current_->played < kTrialTime) return skip(current_->piece.key, "it decays into NaN");
@@ -260,7 +261,7 @@ void Director::blame(const std::set<std::string>& keys, const std::string& reaso
 }
 
 void Director::skip(const std::string& key, const std::string& reason) {
-  if (reason != ledger_.recordOf(key).reason)
+  if (const Record& record = ledger_.recordOf(key); record.skips == 0 || reason != record.reason)
     news_.push_back({Severity::Warning, "skipped", fmt::format("skipping {}: {}", key, reason)});
   ledger_.skip(key, reason, now_);
 }

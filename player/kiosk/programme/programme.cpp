@@ -11,6 +11,12 @@ namespace mainimage::kiosk {
 namespace fs = std::filesystem;
 namespace {
 
+fs::path throughLinks(const fs::path& path) {
+  std::error_code error;
+  const fs::path target = fs::canonical(path, error);
+  return error ? path : target;
+}
+
 Stamps stampsBelow(const fs::path& folder) {
   Stamps stamps;
   std::error_code error;
@@ -30,7 +36,7 @@ Stamps stampsBelow(const fs::path& folder) {
 Programme::Programme(fs::path source, ShowSettings settings, std::string lastGoodText)
     : source_(std::move(source)), lastGoodText_(std::move(lastGoodText)), written_{std::move(settings)} {
   try {
-    if (!lastGoodText_.empty()) written_ = parsePlaylist(lastGoodText_, source_);
+    if (!lastGoodText_.empty()) written_ = parsePlaylist(lastGoodText_, throughLinks(source_));
   } catch (const InputError&) {
     lastGoodText_.clear();
   }
@@ -78,12 +84,14 @@ void Programme::readSource() {
   sourceErrors_.clear();
   try {
     if (stamp.empty()) throw InputError("unreadable", "there is no file or folder " + source_.string());
-    if (lastGoodText_.empty() && !isPlaylistFile(source_)) {
+    std::error_code ignored;
+    if (fs::is_directory(source_, ignored)) lastGoodText_.clear();
+    if (lastGoodText_.empty() && !isPlaylistFile(throughLinks(source_))) {
       written_.entries = {{.cue = {source_}}};
       return;
     }
     std::string text = readPlaylistText(source_);
-    written_ = parsePlaylist(text, source_);
+    written_ = parsePlaylist(text, throughLinks(source_));
     lastGoodText_ = std::move(text);
   } catch (const InputError& error) {
     sourceErrors_ = error.diagnostics();

@@ -17,9 +17,11 @@ constexpr std::size_t kLongestCredit = 120;
 constexpr double kRehearsalShare = 0.1;  // Of a frame: after that, no further trial begins.
 
 std::string reasonFor(const std::exception_ptr& failure) {
-  Diagnostic first = diagnosticsOf(failure).front();
-  first.location.text.clear();
-  return printable(describe(first), kLongestReason);
+  const Diagnostic first = diagnosticsOf(failure).front();
+  const Location& at = first.location;
+  return printable(
+      at.line == 0 ? first.message : fmt::format("{} line {}: {}", at.file, at.line, first.message),
+      kLongestReason);
 }
 
 /// Odd, like the warm-up's: llvmpipe compiles again for textures whose sides are powers of two.

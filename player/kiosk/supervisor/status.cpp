@@ -67,7 +67,7 @@ std::string describeStatus(const Json& status) {
                     author.empty() ? "" : " by " + author, whole(shader["played"])));
     add("file", shader["file"]);
   }
-  if (const Json& picture = status["picture"]; !picture.is_null()) {
+  if (const Json& picture = status["picture"]; !picture.is_null() && status["state"] != "closed") {
     add("picture",
         fmt::format("{}x{} (scale {:.2f}) at {:.0f} frames a second", whole(picture["width"]),
                     whole(picture["height"]), picture["scale"].get<double>(), picture["fps"].get<double>()));

@@ -202,7 +202,8 @@ void Supervisor::adoptProgramme(bool isAnother) {
 void Supervisor::load(const std::string& source) {
   const fs::path path = source.empty() ? options_.source : wholePath(source);
   const bool isFirst = path == options_.source;
-  Programme other(path, programme_.playlist().settings, isFirst ? state_.playlist : "");
+  Programme other(path, isFirst ? ShowSettings() : programme_.playlist().settings,
+                  isFirst ? state_.playlist : "");
   if (!isFirst) other.checkUsable();
   if (!isFirst && other.playlist().entries.empty())
     throw InputError("no-shader", "there is no shader at " + path.string());

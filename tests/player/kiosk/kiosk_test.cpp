@@ -146,13 +146,12 @@ TEST_F(KioskTest, QuarantinesAcrossRestartsUntilTheFileChanges) {
 }
 
 TEST_F(KioskTest, BlamesTheShaderWhoseLoadingHangs) {
-  // Each call doubles the code that the driver inlines.
-  std::string endless = "float f0(float x) { return sin(x); }\n";
-  for (int i = 1; i < 24; ++i)
-    endless += fmt::format("float f{0}(float x) {{ return f{1}(f{1}(x) + 1.); }}\n", i, i - 1);
-  folder.write("show/2-green.glsl", endless + mainImageOf("o = vec4(f23(iTime));"));
-  PlayerWindow& window = startPlain({"--load-timeout", "2"});
-  EXPECT_TRUE(window.comesToSay("error: " + folder / "show/2-green.glsl: loading took more than 2 s"));
+  ASSERT_EQ(mkfifo((folder / "endless").c_str(), S_IRWXU), 0);
+  PlayerWindow& window =
+      start(writePlaylist(
+                "play = [{source = 'show/1-red.glsl'}, {source = 'endless'}, {source = 'show/3-blue.glsl'}]"),
+            {"--load-timeout", "2"});
+  EXPECT_TRUE(window.comesToSay("error: " + folder / "endless: loading took more than 2 s"));
   EXPECT_TRUE(comesToHave("/shader/number", 3));
 }
 

@@ -123,6 +123,19 @@ TEST(Programme, FollowsAFolder) {
   EXPECT_THAT(namesIn(programme), ElementsAre("a.json"));
 }
 
+TEST(Programme, FollowsALinkFromAPlaylistToAFolder) {
+  const test::TempFolder folder;
+  folder.write("east/a.glsl", "a");
+  folder.write("west/b.glsl", "b");
+  std::filesystem::create_symlink(folder.write("east/show.toml", "play.source = 'a.glsl'"), folder / "kiosk");
+  Programme programme(folder / "kiosk");
+  EXPECT_THAT(namesIn(programme), ElementsAre("a.glsl"));
+  std::filesystem::remove(folder / "kiosk");
+  std::filesystem::create_symlink("west", folder / "kiosk");
+  programme.refresh();
+  EXPECT_THAT(namesIn(programme), ElementsAre("b.glsl"));
+}
+
 TEST(Programme, KeepsTheLastPlaylistThatCouldBeRead) {
   const test::TempFolder folder;
   folder.write("a.glsl", "a");
