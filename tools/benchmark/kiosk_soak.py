@@ -80,7 +80,7 @@ def stays_flat(kiosk: Kiosk, until: float) -> bool:
         if now["shader"] and not now["fading"] and now["changes"] != status["changes"]:
             status = now
             samples.append((status["shader"]["file"], footprint(kiosk, status)))
-    print(f"in peace: {status['changes']} changes, {status['faults']} faults")
+    print(f"in peace: {status['changes']} changes among {status['count']} shaders, {status['faults']} faults")
     quarter, is_flat = len(samples) // 4, status["faults"] == 0
     for name in samples[0][1]:
         early, late = ({file: figures[name] for file, figures in part}
@@ -89,10 +89,10 @@ def stays_flat(kiosk: Kiosk, until: float) -> bool:
         before, after = (statistics.median(part[file] for file in both) for part in (early, late))
         print(f"  {name}: {before:.1f} in the second quarter, {after:.1f} in the last", flush=True)
         is_flat &= after <= before * 1.05 if name.endswith("MiB") else after <= before + 1
-    return is_flat
+    return bool(is_flat)
 
 
-def inject_faults(kiosk: Kiosk, folder: Path, is_over: Callable[[Status], bool]) -> None:
+def inject_faults(kiosk: Kiosk, folder: Path, is_over: Callable[[Status], object]) -> None:
     recoveries: dict[str, list[float]] = defaultdict(list)
     for name, code in BAD_SHADERS.items():
         (folder / "shaders" / name).write_text(code)
@@ -127,7 +127,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, virtual_display(WIDTH, HEIGHT) as screen:
         folder = Path(name)
         (folder / "shaders").mkdir()
-        for file in random.Random(1).sample(corpus_files(options.corpus), options.shaders):
+        # On llvmpipe a frame of Cube A can take seconds at any size, which would end the peace.
+        sample = random.Random(1).sample(corpus_files(options.corpus), options.shaders)
+        for file in set(sample) - set(corpus_files(options.corpus, "cubemap-pass")):
             shutil.copy(file, folder / "shaders")
         (folder / "shaders/huge.png").write_bytes(huge_png())
         (folder / "show.toml").write_text(PLAYLIST)

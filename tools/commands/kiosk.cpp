@@ -145,7 +145,8 @@ Runner defineKiosk(CLI::App& command) {
   options->driver.addTo(command);
   command.footer(
       "To end it, hold Ctrl+Q for two seconds, or use \"mainimage remote quit\".\n\nExamples:\n"
-      "  mainimage kiosk samples --shuffle --duration 5m --fps 30");
+      "  mainimage kiosk samples --shuffle --duration 5m --fps 30\n"
+      "  mainimage kiosk shaders --size 1280x720 --wander --name hall");
   return [options, size] {
     if (size->count() > 0) options->theatre.windowSize = options->windowSize;
     return runKiosk(*options);

@@ -142,7 +142,8 @@ void Wings::receive(const Load& load, const Conditions& conditions) {
   if (!load.shader) throw Error(diagnosticsOf(load.failure));
   entrant_.shader = load.shader;
   entrant_.uniforms = settableUniforms(*load.shader, cue_);
-  const ShaderInfo& info = load.shader->shader.info;
+  ShaderInfo info = load.shader->shader.info;
+  if (const std::filesystem::path file = cue_.file; info.title == file.filename()) info.title = file.stem();
   entrant_.credit = {printable(cue_.title.empty() ? info.title : cue_.title, kLongestCredit),
                      printable(cue_.author.empty() ? info.author : cue_.author, kLongestCredit)};
   for (const Diagnostic& warning : load.shader->warnings) remark(cue_.file + ": " + warning.message);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <functional>
 #include <optional>
 #include <string>
@@ -26,7 +24,7 @@ class RendererProcess {
   RendererProcess(const RendererProcess&) = delete;
   RendererProcess& operator=(const RendererProcess&) = delete;
 
-  [[nodiscard]] pid_t id() const { return id_; }
+  [[nodiscard]] int id() const { return id_; }
   [[nodiscard]] std::vector<int> descriptors() const { return {socket_.number(), output_.number()}; }
 
   bool send(const Order& order) const { return sendMessage(socket_.number(), order); }
@@ -41,7 +39,7 @@ class RendererProcess {
   [[nodiscard]] std::size_t memoryBytes() const;
 
  private:
-  pid_t id_ = 0;
+  int id_ = 0;
   bool hasEnded_ = false;
   Descriptor socket_;
   Descriptor output_;
