@@ -2,6 +2,7 @@
 
 #include <array>
 #include <future>
+#include <thread>
 
 #include "player/kiosk/stage/act.h"
 #include "player/kiosk/stage/rehearsal.h"
