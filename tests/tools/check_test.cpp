@@ -53,6 +53,41 @@ TEST(CheckCommand, ReportsTheLicenceAndFlagsANonCommercialOne) {
                   {"non_commercial", true}}));
 }
 
+TEST(CheckCommand, PortabilityAddsWarningsAndKeepsTheStatus) {
+  const std::string code = mainImageOf("float sum;\no = vec4(sum + 1.);");
+  EXPECT_EQ(jsonLinesOf(runMainimage({"check", "-", "--json"}, {code})).at(0)["diagnostics"].size(), 0U);
+  const Outcome outcome = runMainimage({"check", "-", "--json", "--portability"}, {code});
+  EXPECT_EQ(outcome.status, 0);
+  const Json found = jsonLinesOf(outcome).at(0)["diagnostics"].at(0);
+  EXPECT_EQ(found["id"], "uninitialised-variable");
+  EXPECT_EQ(found["line"], 2);
+}
+
+TEST(CheckCommand, TakesAPlaylistWithItsPicksAndUniforms) {
+  const TempFolder folder;
+  folder.write("pair.json", "[" + feedbackJson("", "o = nope;") + "," + feedbackJson("", "") + "]");
+  folder.write("more/a.glsl", "uniform float gain;\n" + mainImageOf("o = vec4(gain);"));
+  const std::string entries = R"([[play]]
+source = "pair.json"
+pick = 2
+[[play]]
+source = "more"
+uniforms = { gain = 1, gian = 2 }
+)";
+  const Outcome outcome = runMainimage({"check", folder.write("show.toml", entries), "--json"});
+  const std::vector<Json> lines = jsonLinesOf(outcome);
+  EXPECT_EQ(outcome.status, 0) << outcome.out;
+  ASSERT_EQ(lines.size(), 3U);
+  EXPECT_EQ(lines[0]["dialect"], "playlist");
+  EXPECT_EQ(lines[1]["source"], folder / "pair.json#2");
+  ASSERT_EQ(lines[2]["diagnostics"].size(), 1U);
+  EXPECT_THAT(lines[2]["diagnostics"][0]["message"].get<std::string>(), testing::HasSubstr("gian"));
+
+  EXPECT_EQ(runMainimage({"check", folder.write("show.toml", entries + "[[play]]\nsource = 'gone'")}).status,
+            2);
+  EXPECT_EQ(runMainimage({"check", folder.write("show.toml", entries + "[[play")}).status, 2);
+}
+
 TEST(CheckCommand, AShadersTextCannotSteerTheTerminal) {
   const Outcome outcome = runMainimage({"check", "-"}, {mainImageOf("o = nope; /* \x1B]0;title\x07 */")});
   EXPECT_THAT(outcome.err, testing::HasSubstr("o = nope;"));

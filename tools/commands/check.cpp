@@ -5,6 +5,7 @@
 #include "compat/licence.h"
 #include "compat/translate/reference_compiler.h"
 #include "compat/uniform_file.h"
+#include "player/kiosk/programme/programme.h"
 #include "runtime/gl/headless_context.h"
 #include "runtime/inspect/portability.h"
 #include "tools/commands/commands.h"
@@ -33,30 +34,6 @@ struct Verdict {
   void add(const Diagnostics& more) { diagnostics.insert(diagnostics.end(), more.begin(), more.end()); }
 };
 
-Verdict judge(const std::function<Shader()>& load, const gl::Device& device, const CompileOptions& compiling,
-              const CheckOptions& options) {
-  Verdict verdict;
-  try {
-    Shader shader = load();
-    verdict.dialect = shader.dialect;
-    verdict.licence = licenceOf(shader);
-    verdict.add(shader.notes);
-    const auto compiled = compileShader(device, std::move(shader), compiling);
-    verdict.add(compiled->warnings);
-    for (std::size_t i = 0; i < compiled->passes.size(); ++i) {
-      const Pass& pass = compiled->shader.passes[i];
-      verdict.add(findUnportableCode(compiled->shader, pass, compiled->passes[i].translated));
-      verdict.add(listUnsetUniforms(compiled->shader, pass, compiled->passes[i].translated));
-    }
-    if (options.asksPortability)
-      verdict.add(inspectPortability(device, compiled->shader, compiling, options.size));
-  } catch (const Error& error) {
-    verdict.status = statusOf(error);
-    verdict.add(error.diagnostics());
-  }
-  return verdict;
-}
-
 void printVerdictAsJson(const Verdict& verdict, const std::string& name) {
   Json licence;
   if (verdict.licence) {
@@ -80,26 +57,106 @@ void printVerdict(const Verdict& verdict, const std::string& name) {
   fmt::print("{}: {}\n", printable(name), text);
 }
 
-int check(const CheckOptions& options) {
-  const gl::HeadlessContext context(options.driver.flavour);
-  CompileOptions compiling = options.driver.compileOptions(context.device(), options.loading.media());
-  compiling.cache = DiskCache();  // A sweep over thousands of shaders would push out those that are played.
-  ExitStatus worst = kSuccess;
-  forEachShader(options.sources, options.loading,
-                [&](const std::string& name, const std::function<Shader()>& load) {
-                  const Verdict verdict = judge(load, context.device(), compiling, options);
-                  worst = std::max(worst, verdict.status);
-                  (options.asJson ? printVerdictAsJson : printVerdict)(verdict, name);
-                  std::fflush(stdout);
-                });
-  return worst;
+/// Warns of the values that do not fit, which a kiosk leaves out.
+Diagnostics setUniforms(Shader& shader, const CompiledShader& compiled, const UniformValues& chosen) {
+  Diagnostics warnings;
+  for (const auto& [name, value] : chosen) {
+    try {
+      compiled.checkSettable({{name, value}});
+      shader.uniforms[name] = {.constant = value};
+    } catch (const InputError& error) {
+      warnings.emplace_back(error.diagnostics().front()).severity = Severity::Warning;
+    }
+  }
+  return warnings;
 }
+
+class Checker {
+ public:
+  explicit Checker(const CheckOptions& options)
+      : options_(options),
+        context_(options.driver.flavour),
+        compiling_(options.driver.compileOptions(context_.device(), options.loading.media())) {
+    compiling_.cache =
+        DiskCache();  // A sweep over thousands of shaders would push out those that are played.
+  }
+
+  ExitStatus run() {
+    for (const std::string& source : options_.sources) {
+      std::error_code ignored;
+      const bool isPlaylist =
+          std::filesystem::is_regular_file(source, ignored) && kiosk::isPlaylistFile(source);
+      isPlaylist ? checkPlaylist(source) : checkShaders(source, {});
+    }
+    return worst_;
+  }
+
+ private:
+  /// A line for the playlist itself, and then those of its shaders.
+  void checkPlaylist(const std::string& file) {
+    const kiosk::Programme programme(file);
+    conclude({.status = programme.problems().empty() ? kSuccess : kBadInput,
+              .dialect = "playlist",
+              .diagnostics = programme.problems()},
+             file);
+    for (const kiosk::PlaylistEntry& entry : programme.playlist().entries) {
+      const kiosk::Cue& cue = entry.cue;
+      if (!entry.isPicked) {
+        checkShaders(cue.file, cue.uniforms);
+        continue;
+      }
+      const auto load = [&] { return options_.loading.open(cue.file).pick(cue.number); };
+      conclude(judge(load, cue.uniforms), fmt::format("{}#{}", cue.file, cue.number));
+    }
+  }
+
+  void checkShaders(const std::string& source, const UniformValues& chosen) {
+    forEachShader({source}, options_.loading,
+                  [&](const std::string& name, const std::function<Shader()>& load) {
+                    conclude(judge(load, chosen), name);
+                  });
+  }
+
+  [[nodiscard]] Verdict judge(const std::function<Shader()>& load, const UniformValues& chosen) const {
+    Verdict verdict;
+    try {
+      Shader shader = load();
+      verdict.dialect = shader.dialect;
+      verdict.licence = licenceOf(shader);
+      verdict.add(shader.notes);
+      const auto compiled = compileShader(context_.device(), shader, compiling_);
+      verdict.add(compiled->warnings);
+      for (std::size_t i = 0; i < compiled->passes.size(); ++i) {
+        verdict.add(findUnportableCode(shader, shader.passes[i], compiled->passes[i].translated));
+        verdict.add(listUnsetUniforms(shader, shader.passes[i], compiled->passes[i].translated, chosen));
+      }
+      verdict.add(setUniforms(shader, *compiled, chosen));
+      if (options_.asksPortability)
+        verdict.add(inspectPortability(context_.device(), shader, compiling_, options_.size));
+    } catch (const Error& error) {
+      verdict.status = statusOf(error);
+      verdict.add(error.diagnostics());
+    }
+    return verdict;
+  }
+
+  void conclude(const Verdict& verdict, const std::string& name) {
+    worst_ = std::max(worst_, verdict.status);
+    (options_.asJson ? printVerdictAsJson : printVerdict)(verdict, name);
+    std::fflush(stdout);
+  }
+
+  const CheckOptions& options_;
+  gl::HeadlessContext context_;
+  CompileOptions compiling_;
+  ExitStatus worst_ = kSuccess;
+};
 
 }  // namespace
 
 Runner defineCheck(CLI::App& command) {
   const auto options = std::make_shared<CheckOptions>();
-  command.add_option("SOURCE", options->sources, "Files, folders, or - for standard input")
+  command.add_option("SOURCE", options->sources, "Files, folders, kiosk playlists, or - for standard input")
       ->type_name("")
       ->required();
   command.add_flag("--json", options->asJson, "Print one line of JSON for each shader");
@@ -111,9 +168,11 @@ Runner defineCheck(CLI::App& command) {
   options->loading.site().goOffline();
   options->driver.addTo(command);
   command.footer(
-      "Examples:\n  mainimage check ocean.json\n  mainimage check ocean.json --portability\n  mainimage "
-      "check downloads/ --json --gl es");
-  return [options] { return check(*options); };
+      "Examples:\n"
+      "  mainimage check ocean.json\n"
+      "  mainimage check ocean.json --portability\n"
+      "  mainimage check downloads/ --json --gl es");
+  return [options] { return Checker(*options).run(); };
 }
 
 }  // namespace mainimage
