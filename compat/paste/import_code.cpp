@@ -233,6 +233,7 @@ Collection importCode(std::string text, const Origin& origin) {
     return collectionOf(importDraft(whole, origin));
   } else if (mayBeWhole) {
     Attempt asItStands = attemptDraft(whole, origin);
+    if (isPastLimit(asItStands)) asItStands.shader.faults = asItStands.errors;  // Spares finding it again.
     if (asItStands.errors.empty() || isPastLimit(asItStands))
       return collectionOf(std::move(asItStands.shader));
   }

@@ -63,7 +63,9 @@ Picture decodeWithStb(const unsigned char* bytes, std::size_t length, const std:
   Picture picture;
   auto& [width, height] = picture.size;
   if (stbi_info_from_memory(bytes, static_cast<int>(length), &width, &height, nullptr) == 0) {
-    failToDecode(name, "it is not a PNG, JPEG, GIF, BMP or TGA picture");
+    // The library gives no size for a PNG of over a gigabyte.
+    failToDecode(name, fmt::format("it is not a PNG, JPEG, GIF, BMP or TGA picture of at most {} a side",
+                                   limits::kPictureSide));
   }
   budget.spend(picture.size, name);
   const std::unique_ptr<stbi_uc, void (*)(void*)> texels(
