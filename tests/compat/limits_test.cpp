@@ -1,0 +1,137 @@
+// Input past each limit, and what hostile input has shown. tools/benchmark/limits.py has the larger cases.
+#include "compat/base/limits.h"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <sys/mman.h>
+
+#include <csignal>
+
+#include "compat/base/isolation.h"
+#include "compat/base/json.h"
+#include "compat/import/source.h"
+#include "compat/translate/translate.h"
+#include "tests/support/drawing.h"
+
+namespace mainimage::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// `form` so many times. In it {0} counts from 0, and {1} from 1.
+std::string numbered(int count, std::string_view form) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += fmt::format(fmt::runtime(form), i, i + 1);
+  return text;
+}
+
+/// "ID: MESSAGE" for the first error on the way to the driver, or "accepted".
+std::string verdictOn(const std::string& text) {
+  try {
+    const Shader shader = importBytes(text, {"input"}).pick();
+    (void)translate(shader, shader.passes.front());
+    return "accepted";
+  } catch (const Error& error) {
+    return error.diagnostics()[0].id + ": " + error.diagnostics()[0].message;
+  }
+}
+
+std::string doublingCalls(int times) {
+  return "float f0(float x) { return sin(x); }\n" +
+         numbered(times, "float f{1}(float x) {{ return f{0}(f{0}(x)); }}\n");
+}
+
+std::string doublingStructs(const std::string& member, int times) {
+  return "struct S0 { " + member + " a; };\n" + numbered(times, "struct S{1} {{ S{0} a, b; }};\n");
+}
+
+std::string unityShaderOf(const std::string& globals, const std::string& body) {
+  return "Shader \"S\" { SubShader { Pass {\nCGPROGRAM\n#pragma vertex vert_img\n#pragma fragment frag\n"
+         "#include \"UnityCG.cginc\"\n" +
+         globals + "\nfloat4 frag(v2f_img i) : SV_Target {\nfloat x = i.uv.x;\n" + body +
+         "\nreturn x; }\nENDCG\n} } }";
+}
+
+TEST(Limits, CallsAreCountedAsADriverInlinesThem) {
+  EXPECT_EQ(verdictOn(doublingCalls(40) + mainImageOf("o.x = f16(p.x);")), "accepted");
+  for (const std::string& code :
+       {doublingCalls(40) + mainImageOf("o.x = f40(p.x);"),
+        doublingCalls(2000) + "float g = f2000(iTime);" + mainImageOf(""),
+        doublingCalls(40) + "void main() { gl_FragColor = vec4(f40(1.)); }",
+        "void f0() {}" + numbered(5000, "void f{1}() {{ f{0}(); }}") + mainImageOf("f5000();"),
+        "float a[30000], b[30000];" + mainImageOf(numbered(500, "a = b;"))}) {
+    EXPECT_THAT(verdictOn(code), HasSubstr("over 5000000 operations"));
+  }
+}
+
+TEST(Limits, RecursionIsLeftToTheDriver) {
+  EXPECT_EQ(verdictOn("void g(); void f() { g(); g(); } void g() { f(); f(); }" + mainImageOf("f();")),
+            "accepted");
+}
+
+TEST(Limits, ArraysAreCountedAtEachCall) {
+  const std::string function = "float f(int i) { vec4 a[4096]; return a[i].x; }";
+  EXPECT_EQ(verdictOn(function + mainImageOf("o.x = f(1) + f(2);")), "accepted");
+  EXPECT_THAT(verdictOn(function + mainImageOf(numbered(9, "f({});"))), HasSubstr("over 131072 numbers"));
+  EXPECT_THAT(verdictOn("float a[200000];" + mainImageOf("")), HasSubstr("over 131072 numbers"));
+  EXPECT_THAT(verdictOn(numbered(5, "uniform float a{}[1000000];")), HasSubstr("together"));
+}
+
+TEST(Limits, WhatHoldsNoNumbersStillTakesRoom) {
+  for (const std::string& code : {doublingStructs("float", 40), doublingStructs("sampler2D", 40),
+                                  std::string("uniform sampler2D a[2000000000];")})
+    EXPECT_THAT(verdictOn(code), HasSubstr("too-large: a variable may hold"));
+}
+
+TEST(Limits, ListsAndNamesAreRefusedByTheirOwnName) {
+  EXPECT_THAT(verdictOn("struct S {" + numbered(1001, "int a{};") + "};"), HasSubstr("1000 members"));
+  EXPECT_THAT(verdictOn("void f(" + numbered(1001, "int a{},")), HasSubstr("1000 parameters"));
+  EXPECT_THAT(verdictOn(numbered(1001, "void f(int a[{1}]);")), HasSubstr("1000 overloads"));
+  EXPECT_THAT(verdictOn("void f();" + mainImageOf("f(" + numbered(1000, "1,") + "1);")),
+              HasSubstr("1000 arguments"));
+  EXPECT_THAT(verdictOn("int " + std::string(1025, 'a') + ";"), HasSubstr("1024 characters"));
+}
+
+TEST(Limits, JsonIsBoundedInDepth) {
+  const auto nested = [](int depth) { return std::string(depth, '[') + std::string(depth, ']'); };
+  EXPECT_EQ(parseJson(nested(limits::kJsonDepth)).dump(), nested(limits::kJsonDepth));
+  EXPECT_THAT(verdictOn(nested(limits::kJsonDepth + 1)), HasSubstr("too-deep"));
+}
+
+TEST(Limits, ALongListOfObjectsIsReadAsTheLibraryWould) {
+  const std::string text =
+      "[" + numbered(100'000, "{{}},") + R"({"a": [1, -2, 0.5, null], "b": {"c": "d"}, "a": [true]}])";
+  EXPECT_TRUE(parseJson(text) == Json::parse(text));
+}
+
+TEST(Limits, TheCompilerOfHlslCannotTakeUsDownWithIt) {
+  EXPECT_THAT(verdictOn(unityShaderOf("", "x = (" + numbered(100'000, "x,") + "x);")),
+              HasSubstr("too-large: the compiler"));
+  EXPECT_EQ(verdictOn(unityShaderOf("", "x = (x, x);")), "accepted");
+}
+
+TEST(Finds, ACastInHlslIsNoProductThatLostItsAsterisk) {
+  EXPECT_THAT(verdictOn(unityShaderOf("", "x = (float)0;\nx = missing;")), HasSubstr("missing"));
+}
+
+TEST(Isolation, GivesTheResultOrNothing) {
+  constexpr Allowance kLittle = {std::chrono::seconds(1), 64 << 20};
+  EXPECT_EQ(runIsolated([] { return std::string(); }, kLittle), "");
+  EXPECT_TRUE(runIsolated([] { return std::string(1 << 20, 'a'); }, kLittle) == std::string(1 << 20, 'a'));
+  const auto asksForMuch = [] {
+    return mmap(nullptr, 256 << 20, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED ? "denied"
+                                                                                                 : "given";
+  };
+  EXPECT_EQ(runIsolated(asksForMuch, kLittle), "denied");
+  const std::vector<std::function<std::string()>> failures = {
+      [] { return std::to_string(std::raise(SIGSEGV)); },
+      []() -> std::string { throw std::runtime_error("no"); },
+      []() -> std::string {
+        for (volatile bool goesOn = true; goesOn;) continue;
+        return "";
+      }};
+  for (const auto& failure : failures) EXPECT_FALSE(runIsolated(failure, kLittle).has_value());
+}
+
+}  // namespace
+}  // namespace mainimage::test
