@@ -1,0 +1,125 @@
+// What is data rather than code: the site's JSON, zips, ids, files of uniforms, recordings, the tags of
+// pictures, volumes, the names of outputs, and the kiosk's playlist, state and requests.
+#include <random>
+
+#include "compat/base/json.h"
+#include "compat/base/text.h"
+#include "compat/import/site_json.h"
+#include "compat/import/site_zip.h"
+#include "compat/import/snippet.h"
+#include "compat/port/to_folder.h"
+#include "compat/port/to_site.h"
+#include "compat/site/shader_id.h"
+#include "compat/uniform_file.h"
+#include "player/kiosk/control/osc.h"
+#include "player/kiosk/programme/playlist.h"
+#include "player/kiosk/supervisor/state_file.h"
+#include "runtime/input/recording.h"
+#include "runtime/media/picture_tags.h"
+#include "tests/fuzz/harness.h"
+#include "tools/export/output_name.h"
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* bytes, std::size_t size, std::size_t room);
+
+namespace mainimage::fuzz {
+namespace {
+
+void readSiteFile(std::string_view input) {
+  const Shader shader = (isZip(input) ? importZip : importSiteJson)(input, {"shader.json"}).pick();
+  (void)MediaLibrary().withStandIns().listMissing(shader);
+  attempt([&] { (void)portToSite(shader, {}, {}); });
+  (void)portToFolder(shader, {}, {});
+}
+
+void readUniformFile(std::string_view input) {
+  Shader shader = importSnippet("uniform float u_count; uniform vec2 u_at; uniform vec3 u_colors[2];", {});
+  shader.passes.front().code.front().text += "void mainImage(out vec4 o, vec2 p) {}";
+  applyUniformFile(shader, input);
+}
+
+void replay(std::string_view input) {
+  const Recording recording = parseRecording(input, "run.rec");
+  (void)recording.usualFrameRate();
+  RecordingEncoder encoder;
+  std::string again;
+  for (const RecordedFrame& frame : recording.frames) again += encoder.encode(frame);
+  require(parseRecording(again, "again.rec").frames.size() == recording.frames.size(),
+          "a recording can be written and read again");
+}
+
+void readPictureTags(std::string_view input) {
+  Picture picture{.size = {3, 2}, .texels = std::vector<std::uint8_t>(24, 128)};
+  applyOrientation(input, picture);
+  applyPngGamma(input, picture);
+  (void)decodeVolume(input, "volume.bin");
+}
+
+void readPlaylist(std::string_view input) {
+  (void)kiosk::parsePlaylist(decodeText(input), "show.toml").settings.hours.isOpenAt({});
+}
+
+void readState(std::string_view input) {
+  const std::string text = kiosk::encodeState(kiosk::decodeState(input));
+  require(kiosk::encodeState(kiosk::decodeState(text)) == text, "a state can be written and read again");
+}
+
+void readRequests(std::string_view input) {
+  for (const kiosk::Words& words : kiosk::parseOscPacket(input))
+    (void)kiosk::parseRequest(words, Reach::Anyone);
+}
+
+void listValues(Json& json, std::vector<Json*>& values) {
+  values.push_back(&json);
+  if (!json.is_structured()) return;
+  for (Json& child : json) listValues(child, values);
+}
+
+/// Changed bytes seldom leave JSON whole, so this puts one value, or an odd one, in the place of another.
+std::string withValueReplaced(Json json, std::minstd_rand& random) {
+  static const Json odd =
+      Json::parse(R"([null, true, "", "0", "\u001b[2J", "../x", "buffer", "cubemap", -1, 0,
+      0.5, 3, 257, 1e30, -1e308, 4294967296, 18446744073709551615, [], [[]], [null], {}, [{}], {"": {}}])");
+  std::vector<Json*> values;
+  listValues(json, values);
+  Json replacement = random() % 2 == 0 ? *values[random() % values.size()] : odd[random() % odd.size()];
+  Json& place = *values[random() % values.size()];
+  if (place.is_array() && random() % 2 == 0) {
+    place.push_back(std::move(replacement));
+  } else {
+    place = std::move(replacement);
+  }
+  return json.dump();
+}
+
+}  // namespace
+
+void feed(std::string_view input) {
+  for (const auto read : {readSiteFile, replay, readPictureTags, readPlaylist, readState, readRequests})
+    attempt([&] { read(input); });
+  if (input.find("u_") != std::string_view::npos) attempt([&] { readUniformFile(input); });
+  attempt([&] { (void)shaderIdIn(withoutQuery(input)); });
+  attempt([&] { (void)shaderIdIn(input); });
+  attempt([&] { (void)OutputName(std::string(input)).pathOf(7); });
+}
+
+}  // namespace mainimage::fuzz
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* bytes, std::size_t size, std::size_t room,
+                                               unsigned seed) {
+  std::minstd_rand random(seed);
+  // Only the last line, so that a recording keeps its header.
+  const std::string_view input(reinterpret_cast<const char*>(bytes), size);
+  const std::size_t start = input.rfind('\n') + 1;
+  if (random() % 2 == 0) {
+    try {
+      const std::string text =
+          mainimage::fuzz::withValueReplaced(mainimage::parseJson(input.substr(start)), random);
+      if (start + text.size() <= room) return start + text.copy(reinterpret_cast<char*>(bytes) + start, room);
+    } catch (const mainimage::InputError&) {
+      return LLVMFuzzerMutate(bytes, size, room);
+    }
+  }
+  return LLVMFuzzerMutate(bytes, size, room);
+}

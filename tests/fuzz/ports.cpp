@@ -1,0 +1,32 @@
+// What reads a shader that translates: the licence reader, the search for unportable code, and the printer of
+// ports, whose result must load again.
+#include "compat/dialect/manifest/manifest.h"
+#include "compat/import/snippet.h"
+#include "compat/licence.h"
+#include "compat/port/port.h"
+#include "compat/portability/find_suspects.h"
+#include "tests/fuzz/harness.h"
+
+namespace mainimage::fuzz {
+
+void feed(std::string_view input) {
+  const Shader shader = importSnippet(std::string(input), {"image.glsl"});
+  const Pass& pass = shader.passes.front();
+  (void)describe(licenceOf(shader));
+  for (const HostedStage& stage : parseStages(shader, pass)) {
+    for (const glsl::Suspect& suspect : findSuspects(shader, pass, stage))
+      (void)diagnosticOf(suspect, shader, pass, stage.program.tokens[suspect.token].place);
+  }
+  // One target an input, since each asks glslang.
+  const PortTarget& target = portTargets()[input.size() % portTargets().size()];
+  const Port port = target.make(shader, {}, {});
+  if (port.entry != manifest::kFileName) return;
+  try {
+    translateAll(manifest::read(port.files.at(port.entry), {manifest::kFileName},
+                                [&](const std::string& name) { return port.files.at(name); }));
+  } catch (const Error& error) {
+    require(false, error.what());
+  }
+}
+
+}  // namespace mainimage::fuzz
