@@ -31,7 +31,7 @@ class DocsTest : public testing::Test {
       files_.write(name, ocean.dump());
     for (const char* name : {"snippet.glsl", "shaders/snippet.glsl"}) files_.write(name, gradientCode());
     files_.write("viz.json", siteShader({sitePass("image", {siteInput("mic", "")})}).dump());
-    files_.write("shadertoy-media/.keep", "");
+    for (const char* name : {"shadertoy-media", ".run"}) fs::create_directory(files_ / name);
     generate(files_ / "photo.jpg", "testsrc=s=64x36", {"-frames:v", "1"});
     generate(files_ / "song.flac", soundOf("sin(2000*t)", .3));
     generate(files_ / "holiday.mp4", numberedFrames(.3));
@@ -73,8 +73,8 @@ class DocsTest : public testing::Test {
     Words environment = site_.environment(desk);
     environment.push_back("PATH=" + fs::path(MAINIMAGE_PROGRAM).parent_path().string() + ':' +
                           environmentValue("PATH"));
-    for (const char* name : {"HOME=", "XDG_RUNTIME_DIR=", "XDG_STATE_HOME="})
-      environment.push_back(name + desk.path().string());
+    environment.insert(environment.end(), {"HOME=" + desk.path().string(), "XDG_RUNTIME_DIR=" + desk / ".run",
+                                           "XDG_STATE_HOME=" + desk / ".state"});
     return display_.surroundings(environment);
   }
 

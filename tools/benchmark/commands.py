@@ -113,7 +113,8 @@ def main() -> None:
     os.environ.setdefault("MESA_SHADER_CACHE_DIR", os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache")))
     with tempfile.TemporaryDirectory() as scratch, virtual_display(WIDTH, HEIGHT) as screen:
         os.chdir(scratch)
-        os.environ.update(XDG_DATA_HOME=scratch, XDG_STATE_HOME=scratch, XDG_RUNTIME_DIR=scratch, SDL_AUDIODRIVER="dummy")
+        os.environ.update(XDG_DATA_HOME=f"{scratch}/data", XDG_STATE_HOME=f"{scratch}/state", XDG_RUNTIME_DIR=scratch,
+                          SDL_AUDIODRIVER="dummy")
         if not options.shaders:
             seconds_to_end([program, "port", str(ROOT / "samples/julia.glsl"), "--to", "shadertoy", "-o", "small"])
             shaders.insert(0, next(Path("small").glob("*.json")))
