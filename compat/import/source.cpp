@@ -39,10 +39,8 @@ std::optional<std::string_view> jsonIn(std::string_view content) {
 
 /// The file to open for a folder that is one shader, whatever else it holds.
 std::optional<fs::path> findSoleShaderIn(const fs::path& folder) {
-  for (const auto find : {manifest::findIn, manifest::findPortedPageIn, findSketchIn}) {
-    if (std::optional<fs::path> file = find(folder)) return file;
-  }
-  return std::nullopt;
+  const std::optional<fs::path> file = manifest::findIn(folder);
+  return file ? file : findSketchIn(folder);
 }
 
 Collection openFolder(const fs::path& folder, const ImportOptions& options) {
@@ -104,7 +102,8 @@ std::vector<fs::path> listShaderFiles(const fs::path& folder) {
                    entry->is_directory(error) ? findSoleShaderIn(entry->path()) : std::nullopt) {
       files.push_back(*sole);
       entry.disable_recursion_pending();
-    } else if (entry->is_regular_file(error) && isNamedLikeShader(entry->path())) {
+    } else if (entry->is_regular_file(error) &&
+               (isNamedLikeShader(entry->path()) || manifest::isFileOfPortedPage(entry->path()))) {
       files.push_back(entry->path());
     }
   }

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Ports the corpus and counts the ports that are right. It measures no time, and a whole run takes many minutes.
 
-glsl   every shader; port's own comparison must say "match", and glslangValidator must take every file
+glsl   every shader; compare must say "match", and glslangValidator must take every file
 unity  the shaders of one pass; the same comparison, with the ShaderLab file loaded back
 webgl  a few shaders of each group, drawn in Chromium and compared with the site's pictures
 p5     likewise, with p5.js from npm unless --p5 names a copy
@@ -14,6 +14,7 @@ import io
 import itertools
 import json
 import re
+import shlex
 import subprocess
 import sys
 import tarfile
@@ -44,17 +45,20 @@ for (const [index, job] of %s.entries()) {
 </script>"""
 
 
-def port(options: argparse.Namespace, source: Path, folder: Path, *more: str) -> dict[str, Any]:
+def answer_to(options: argparse.Namespace, *arguments: str | Path) -> dict[str, Any]:
     media = [] if options.inputs else ["--media", str(options.corpus / "media")]
-    run = subprocess.run([options.program, "port", str(source), "--to", options.target, "-o", str(folder), "--json",
-                          *media, *more], capture_output=True, check=False)
+    run = subprocess.run([options.program, *arguments, "--json", *media], capture_output=True, check=False)
     result: dict[str, Any] = json.loads(run.stdout) if run.stdout else {"verdict": "crashed", "diagnostics": []}
     return result
 
 
+def port(options: argparse.Namespace, source: Path, folder: Path) -> dict[str, Any]:
+    return answer_to(options, "port", source, "--to", options.target, "-o", folder, "--no-check")
+
+
 def is_single_pass(shader: Path) -> bool:
     content = json.loads(shader.read_bytes())
-    return sum(tab["type"] != "common" for tab in content.get("Shader", content)["renderpass"]) == 1
+    return len([tab for tab in content.get("Shader", content)["renderpass"] if tab["type"] != "common"]) == 1
 
 
 def judge_natively(options: argparse.Namespace, scratch: Path) -> Counter[str]:
@@ -63,12 +67,16 @@ def judge_natively(options: argparse.Namespace, scratch: Path) -> Counter[str]:
     tally: Counter[str] = Counter()
     for shader in shaders[options.first::options.every]:
         result = port(options, shader, scratch / shader.stem)
+        if result.get("entry"):
+            result = answer_to(options, "compare", shader, result["entry"], "--patience", "0", *shlex.split(options.extra))
         verdict = result["verdict"] or "refused"
         if any(subprocess.run(["glslangValidator", file], stdout=subprocess.DEVNULL, check=False).returncode
                for file in (scratch / shader.stem).glob("*.frag")):
             verdict = "invalid"
         tally[verdict] += 1
-        if verdict != "match":
+        if verdict == "match":
+            print(f"{shader.stem}: match", flush=True)
+        else:
             said = [each["message"] for each in result["diagnostics"] if each["id"] != "stock-media"]
             print(f"{shader.stem}: {verdict}: {result.get('causes')} {result.get('summary') or said[-1:]}", flush=True)
     return tally
@@ -98,7 +106,8 @@ def fetch_p5(page: str, scratch: Path) -> bytes:
 def share_off(png: bytes, wanted: Image.Image) -> float:
     """Of the pixels, by more than 3 of 255 in a channel."""
     red, green, blue = ImageChops.difference(Image.open(io.BytesIO(png)).convert("RGB"), wanted.convert("RGB")).split()
-    return sum(ImageChops.lighter(ImageChops.lighter(red, green), blue).histogram()[4:]) / (wanted.width * wanted.height)
+    counts: list[int] = ImageChops.lighter(ImageChops.lighter(red, green), blue).histogram()
+    return sum(counts[4:]) / sum(counts)
 
 
 def judge_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str]:
@@ -114,7 +123,7 @@ def judge_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str
                                        "/remote.js": Path(__file__).with_name("port_remote.js")}
     for index, (source, _, _) in enumerate(cases):
         folder = scratch / str(index)
-        result = port(options, source, folder, "--no-check")
+        result = port(options, source, folder)
         if not result.get("entry"):
             sys.exit(f"{source.stem} was not ported: {result['diagnostics']}")
         routes.update({f"/{file.relative_to(scratch)}": file for file in folder.rglob("*.*")})
@@ -139,6 +148,7 @@ def main() -> int:
     parser.add_argument("target", choices=["glsl", "unity", "webgl", "p5"])
     parser.add_argument("--first", type=int, default=0, help="skip so many shaders")
     parser.add_argument("--every", type=int, default=1, help="for glsl and unity: take only every Nth")
+    parser.add_argument("--extra", default="", help="more options for compare, as in --extra='--size 64x40'")
     parser.add_argument("--count", type=int, help="for webgl and p5: how many shaders")
     parser.add_argument("--inputs", action="store_true")
     parser.add_argument("--p5", type=Path, help="a copy of p5.min.js")

@@ -42,12 +42,13 @@ bool isPortedPage(std::string_view text) {
          text.find(fmt::format("data-file=\"{}\">", kFileName)) != std::string_view::npos;
 }
 
-std::optional<fs::path> findPortedPageIn(const fs::path& folder) {
-  const fs::path page = folder / "index.html";
-  std::error_code ignored;
-  return fs::is_regular_file(page, ignored) && isPortedPage(trim(decodeText(readFile(page))))
-             ? std::optional(page)
-             : std::nullopt;
+bool isFileOfPortedPage(const fs::path& file) {
+  if (file.extension() != ".html") return false;
+  try {
+    return isPortedPage(trim(decodeText(readFile(file))));
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 Shader importPortedPage(std::string_view text, const Origin& origin) {

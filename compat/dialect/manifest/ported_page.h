@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,7 +15,7 @@ namespace mainimage::manifest {
 [[nodiscard]] std::string elementOfBytes(const std::string& name, const std::string& bytes);
 
 [[nodiscard]] bool isPortedPage(std::string_view text);
-[[nodiscard]] std::optional<std::filesystem::path> findPortedPageIn(const std::filesystem::path& folder);
+[[nodiscard]] bool isFileOfPortedPage(const std::filesystem::path& file);
 
 /// Reads those elements. The page's own script is not run. Throws InputError.
 [[nodiscard]] Shader importPortedPage(std::string_view text, const Origin& origin);

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "compat/base/number.h"
 #include "compat/base/text.h"
 #include "compat/scan/code_text.h"
 #include "compat/scan/pattern.h"
@@ -17,8 +17,7 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 UniformValue numbersIn(std::string_view text) {
   static const Pattern number(R"(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)");
   UniformValue numbers;
-  for (const Match& match : number.findAll(text))
-    std::from_chars(match[0].begin(), match[0].end(), numbers.emplace_back());
+  for (const Match& match : number.findAll(text)) numbers.push_back(leadingNumber(match[0]));
   return numbers;
 }
 

@@ -127,7 +127,7 @@ class PassConverter {
   void assign(const glsl::Program& program, const glsl::Type& type, const std::string& name,
               const std::string& path) {
     if (type.base == glsl::Base::Struct) {
-      const auto member = shader_.uniforms.lower_bound(path + '.');
+      const auto member = shader_.uniforms.lower_bound(path + '[');
       if (type.isArray() && member != shader_.uniforms.end() && member->first.starts_with(path + '['))
         refuse(pass_, fmt::format("the uniform {} is an array of structs", path));
       if (type.isArray()) return;

@@ -106,7 +106,7 @@ std::string siteNameOf(const glsl::Variable& variable, const UniformTable& table
 
 std::string valueInGlsl(const UniformBinding& binding, const glsl::Type& type, bool hasHover) {
   Spellings components = componentsOf(binding, type.base, hasHover);
-  const auto each = static_cast<std::size_t>(type.rows * type.columns);
+  const std::size_t each = static_cast<std::size_t>(type.rows) * type.columns;
   components.resize(each * std::max(type.arraySize, 1), "0.0");
   const bool isFloatAlready = type == kFloatType && binding.meaning != Meaning::Frame;
   if (isFloatAlready) return components.front();

@@ -3,6 +3,7 @@
 
 #include "compat/base/files.h"
 #include "compat/base/json.h"
+#include "compat/import/source.h"
 #include "compat/scan/code_text.h"
 #include "tests/support/browser.h"
 #include "tests/support/drawing.h"
@@ -68,8 +69,8 @@ TEST_F(PortTargets, ASinglePassIsAnOrdinarySketch) {
 TEST_F(PortTargets, OtherDialectsPortToo) {
   const auto sample = [](const std::string& name) { return projectFile("samples/dialects/" + name); };
   expectMatch(sample("comets.sandbox.frag"), "glsl");
-  expectMatch(sample("orbits"), "webgl");
-  expectMatch(sample("aurora.frag"), "unity");
+  expectMatch(sample("lantern.p5.js"), "webgl");
+  expectMatch(sample("silk.twigl.glsl"), "unity");
   expectMatch(sample("tiles.shader"), "shadertoy");
   EXPECT_THAT(port(sample("moire.wgld.frag"), "folder", {"--no-check"}).err, HasSubstr("no hover"));
 }
@@ -119,6 +120,8 @@ TEST_F(PortTargets, UntrustedTextStaysText) {
   const std::string source = siteShader("// </SCRIPT><!-- ENDCG\n" + gradient, "[]", text);
   expectMatch(source, "webgl");
   const std::string page = written("index.html");
+  folder.write("out/beside.glsl", gradient);
+  EXPECT_EQ(listShaderFiles(folder / "out").size(), 2U) << "a page hides no shader";
   EXPECT_EQ(countWord(page, "</script>"), 3);
   EXPECT_THAT(page,
               AllOf(Not(HasSubstr("</SCRIPT")), Not(HasSubstr("<!--")), HasSubstr("<title>&#60;/script")));
