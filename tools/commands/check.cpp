@@ -25,7 +25,7 @@ struct CheckOptions {
   DriverOptions driver{.backend = Backend::Fragment};
 };
 
-struct Verdict {
+struct CheckResult {
   ExitStatus status = kSuccess;
   std::string dialect;
   std::optional<Licence> licence;  // Nothing if the shader could not be loaded.
@@ -34,26 +34,26 @@ struct Verdict {
   void add(const Diagnostics& more) { diagnostics.insert(diagnostics.end(), more.begin(), more.end()); }
 };
 
-void printVerdictAsJson(const Verdict& verdict, const std::string& name) {
+void printCheckResultAsJson(const CheckResult& result, const std::string& name) {
   Json licence;
-  if (verdict.licence) {
-    licence = {{"name", verdict.licence->name},
-               {"basis", nameOf(verdict.licence->basis)},
-               {"borrowed", verdict.licence->borrowed},
-               {"non_commercial", verdict.licence->isNonCommercial}};
+  if (result.licence) {
+    licence = {{"name", result.licence->name},
+               {"basis", nameOf(result.licence->basis)},
+               {"borrowed", result.licence->borrowed},
+               {"non_commercial", result.licence->isNonCommercial}};
   }
   fmt::print("{}\n", toJsonLine({{"source", name},
-                                 {"ok", verdict.status == kSuccess},
-                                 {"dialect", verdict.dialect},
+                                 {"ok", result.status == kSuccess},
+                                 {"dialect", result.dialect},
                                  {"licence", licence},
-                                 {"diagnostics", verdict.diagnostics}}));
+                                 {"diagnostics", result.diagnostics}}));
 }
 
-void printVerdict(const Verdict& verdict, const std::string& name) {
-  report(verdict.diagnostics, name);
-  std::string text = verdict.status == kSuccess ? fmt::format("ok ({})", verdict.dialect) : "failed";
-  if (verdict.licence) text += "; " + describe(*verdict.licence);
-  if (verdict.licence && verdict.licence->isNonCommercial) text += "; NON-COMMERCIAL";
+void printCheckResult(const CheckResult& result, const std::string& name) {
+  report(result.diagnostics, name);
+  std::string text = result.status == kSuccess ? fmt::format("ok ({})", result.dialect) : "failed";
+  if (result.licence) text += "; " + describe(*result.licence);
+  if (result.licence && result.licence->isNonCommercial) text += "; NON-COMMERCIAL";
   fmt::print("{}: {}\n", printable(name), text);
 }
 
@@ -117,32 +117,32 @@ class Checker {
                   });
   }
 
-  [[nodiscard]] Verdict judge(const std::function<Shader()>& load, const UniformValues& chosen) const {
-    Verdict verdict;
+  [[nodiscard]] CheckResult judge(const std::function<Shader()>& load, const UniformValues& chosen) const {
+    CheckResult result;
     try {
       Shader shader = load();
-      verdict.dialect = shader.dialect;
-      verdict.licence = licenceOf(shader);
-      verdict.add(shader.notes);
+      result.dialect = shader.dialect;
+      result.licence = licenceOf(shader);
+      result.add(shader.notes);
       const auto compiled = compileShader(context_.device(), shader, compiling_);
-      verdict.add(compiled->warnings);
+      result.add(compiled->warnings);
       for (std::size_t i = 0; i < compiled->passes.size(); ++i) {
-        verdict.add(findUnportableCode(shader, shader.passes[i], compiled->passes[i].translated));
-        verdict.add(listUnsetUniforms(shader, shader.passes[i], compiled->passes[i].translated, chosen));
+        result.add(findUnportableCode(shader, shader.passes[i], compiled->passes[i].translated));
+        result.add(listUnsetUniforms(shader, shader.passes[i], compiled->passes[i].translated, chosen));
       }
-      verdict.add(setUniforms(shader, *compiled, chosen));
+      result.add(setUniforms(shader, *compiled, chosen));
       if (options_.asksPortability)
-        verdict.add(inspectPortability(context_.device(), shader, compiling_, options_.size));
+        result.add(inspectPortability(context_.device(), shader, compiling_, options_.size));
     } catch (const Error& error) {
-      verdict.status = statusOf(error);
-      verdict.add(error.diagnostics());
+      result.status = statusOf(error);
+      result.add(error.diagnostics());
     }
-    return verdict;
+    return result;
   }
 
-  void conclude(const Verdict& verdict, const std::string& name) {
-    worst_ = std::max(worst_, verdict.status);
-    (options_.asJson ? printVerdictAsJson : printVerdict)(verdict, name);
+  void conclude(const CheckResult& result, const std::string& name) {
+    worst_ = std::max(worst_, result.status);
+    (options_.asJson ? printCheckResultAsJson : printCheckResult)(result, name);
     std::fflush(stdout);
   }
 
