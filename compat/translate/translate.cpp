@@ -106,16 +106,16 @@ std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Pro
 TranslatedPass translateStages(const Pass& pass, std::vector<HostedStage> stages,
                                const TranslateOptions& options) {
   TranslatedPass translated;
-  const auto add = [&](HostedStage& stage) {
-    stage.initializers = rewriteInto(translated, stage.program, stage.entry, pass.host.has_value(), options);
+  const auto add = [&](HostedStage& stage, const TranslateOptions& chosen) {
+    stage.initializers = rewriteInto(translated, stage.program, stage.entry, pass.host.has_value(), chosen);
   };
   std::optional<HostedStage> vertex;
   if (stages.size() > 1) {
-    add(vertex.emplace(std::move(stages.back())));
+    add(vertex.emplace(std::move(stages.back())), {options.guarantees});
     translated.body = glsl::withVertexNames(std::move(translated.body));
   }
   HostedStage& fragment = stages.front();
-  add(fragment);
+  add(fragment, options);
   translated.body +=
       pass.host ? hostedShadeFunction(*pass.host, fragment, vertex)
                 : shadeFunction(fragment.program.functions[fragment.entry], pass.kind, fragment.initializers);

@@ -46,7 +46,7 @@ struct TranslatedPass {
 /// For experiments on a shader. The defaults give the site's picture.
 struct TranslateOptions {
   glsl::Guarantees guarantees;
-  /// Further rewrites for each stage, to run before and after the usual ones.
+  /// Further rewrites of the fragment stage, to run before and after the usual ones.
   std::function<void(const glsl::Program&, glsl::Edits&)> firstRewrite;
   std::function<void(const glsl::Program&, glsl::Edits&)> lastRewrite;
 };

@@ -8,7 +8,6 @@
 #include "compat/portability/syntax.h"
 #include "compat/rewrite/edits.h"
 #include "compat/translate/parse_pass.h"
-#include "runtime/inspect/instrument.h"
 #include "runtime/renderer.h"
 
 namespace mainimage {
@@ -78,7 +77,7 @@ TranslatedPass translateWithProbe(const Shader& shader, const Pass& pass,
   std::string ranking;
   for (std::size_t i = 0; i < countedLoops.size(); ++i)
     ranking += fmt::format("  if (mi_turns{0} > most) {{ most = mi_turns{0}; hungriest = {0}; }}\n", i);
-  TranslatedPass translated = translateInstrumented(shader, pass, count);
+  TranslatedPass translated = translate(shader, pass, {.lastRewrite = count});
   wrapShade(translated, "mi_unprobed", fmt::format(kProbe, ranking, fmt::join(kCutMark, ", ")));
   return translated;
 }

@@ -8,7 +8,9 @@ namespace {
 // Their sines and cosines have both signs.
 constexpr std::array<double, kTourMoments> kMomentSeconds = {1.7, 4.3, 12.9};
 
-std::shared_ptr<const Picture> testPattern(ChannelKind kind, double seconds) {
+}  // namespace
+
+LiveFrame testPattern(ChannelKind kind, double seconds) {
   Picture picture = isAudio(kind) ? Picture{.size = {512, 2}, .channels = 1} : Picture{.size = {64, 36}};
   for (int y = 0; y < picture.size.height; ++y) {
     for (int x = 0; x < picture.size.width; ++x) {
@@ -18,17 +20,15 @@ std::shared_ptr<const Picture> testPattern(ChannelKind kind, double seconds) {
       }
     }
   }
-  return std::make_shared<const Picture>(std::move(picture));
+  return {std::make_shared<const Picture>(std::move(picture)), seconds};
 }
-
-}  // namespace
 
 LiveInputs testPatterns(const CompiledShader& compiled, double seconds) {
   LiveInputs inputs;
   for (const LiveSource& source : compiled.liveSources()) {
     const bool hasFile = source.kind == ChannelKind::Music || source.kind == ChannelKind::Video;
     if (!hasFile || compiled.media.has(compiled.shader, {.kind = source.kind, .media = source.media}))
-      inputs[source] = {testPattern(source.kind, seconds), seconds};
+      inputs[source] = testPattern(source.kind, seconds);
   }
   return inputs;
 }

@@ -14,8 +14,10 @@ constexpr std::size_t kTourMoments = 3;
 /// What shows in a smaller share of the pixels makes only a note.
 constexpr double kLeastSeenShare = .001;
 
-/// Something to show on each live source of the shader, but for those whose file is missing. The patterns
-/// have no symmetry, and move with the time.
+/// Something for a live channel to show. It has no symmetry, and moves with the time.
+[[nodiscard]] LiveFrame testPattern(ChannelKind kind, double seconds);
+
+/// One for each live source of the shader, but for those whose file is missing.
 [[nodiscard]] LiveInputs testPatterns(const CompiledShader& compiled, double seconds);
 
 /// `leadIn` frames from the start, for feedback to settle, and then the moments; all with test patterns.

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "compat/portability/find_suspects.h"
-#include "runtime/inspect/instrument.h"
 #include "runtime/inspect/tour.h"
 
 namespace mainimage {
@@ -165,9 +164,9 @@ Renderer Trials::prepare(const std::vector<int>& cases, bool tracesNan) const {
     }
     if (tried.empty()) return translate(shader, pass);
     const int entry = parseStages(shader, pass).front().entry;
-    return translateInstrumented(shader, pass, [&](const glsl::Program& program, glsl::Edits& edits) {
-      prepareTrials(program, entry, tried, edits);
-    });
+    return translate(shader, pass, {.lastRewrite = [&](const glsl::Program& program, glsl::Edits& edits) {
+                       prepareTrials(program, entry, tried, edits);
+                     }});
   };
   return {compileShader(compiled_.device, compiled_.shader, options), size_};
 }

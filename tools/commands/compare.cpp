@@ -23,6 +23,7 @@ struct CompareArguments {
   std::string port;
   std::string reportFile;
   bool asJson = false;
+  bool ignoresSound = false;
   std::optional<std::int64_t> frames;
   double patience = compare::Options().patience.count();
   Job job = compare::Options().job;
@@ -47,7 +48,9 @@ compare::Options optionsOf(const CompareArguments& arguments, compare::CaptureKi
 compare::Comparison runComparison(const CompareArguments& arguments) {
   const compare::CaptureKind capture = compare::captureKindOf(arguments.port);
   const compare::Options options = optionsOf(arguments, capture);
-  const Shader original = arguments.loading.forOriginal().load(arguments.original);
+  Shader original = arguments.loading.forOriginal().load(arguments.original);
+  if (arguments.ignoresSound)
+    std::erase_if(original.passes, [](const Pass& pass) { return pass.kind == PassKind::Sound; });
   const gl::HeadlessContext context(arguments.flavour);
   if (capture != compare::CaptureKind::None) {
     options.media.requireAll(original);
@@ -109,6 +112,7 @@ Runner defineCompare(CLI::App& command) {
       ->type_name("SECONDS")
       ->check(numberBetween(0, 1e6))
       ->capture_default_str();
+  command.add_flag("--without-sound", arguments->ignoresSound, "Compare the pictures alone");
   arguments->loading.addTo(command);
   addFlavourOption(command, arguments->flavour);
   command.footer(

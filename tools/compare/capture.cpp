@@ -77,8 +77,9 @@ Capture readCapture(const std::filesystem::path& path, const Job& job, const Com
   std::vector<Moment>& moments = capture.trial.moments;
   ExactFeed feed(original, [&](std::int64_t frame) { return moments.at(frame).input.seconds; });
   for (std::size_t frame = 0; frame < moments.size(); ++frame) {
-    moments[frame].isKey = capture.film.contains(frame);
-    moments[frame].input.live = feed.inputsOf(moments[frame].input.frame, !moments[frame].isKey);
+    const bool isShown = capture.film.contains(frame);
+    if (isShown) moments[frame].attention = Attention::Key;
+    moments[frame].input.live = feed.inputsOf(moments[frame].input.frame, !isShown);
   }
   return capture;
 }

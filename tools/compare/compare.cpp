@@ -72,15 +72,18 @@ void conclude(Comparison& comparison, const Trial& trial, const Observation& see
   }
   if (diagnosis.verdict == Verdict::Inconclusive) append(comparison.causes, diagnosis.causes);
   if (comparison.verdict == Verdict::Differs) return;
-  if (diagnosis.verdict == Verdict::Match) comparison.causes = doubtsAboutMatch(seen, *original.compiled);
+  if (diagnosis.verdict == Verdict::Match)
+    comparison.causes = doubtsAboutMatch(trial, seen, *original.compiled);
   if (!comparison.causes.empty()) comparison.verdict = Verdict::Inconclusive;
 }
 
 void compareSound(Comparison& comparison, const Trial& trial, const Side& original, const Side& port) {
   if (!original.compiled->soundPass()) return;
   if (!port.compiled->soundPass()) {
-    comparison.notes.push_back(
-        {Severity::Warning, "no-sound", "the port has no Sound pass, so only the pictures were compared"});
+    if (comparison.verdict == Verdict::Differs) return;
+    comparison.verdict = Verdict::Inconclusive;
+    comparison.causes.push_back({"no-sound", "The original has a Sound pass, and the port has none.",
+                                 "Port it too, or compare the pictures alone with --without-sound."});
     return;
   }
   comparison.passes.emplace_back("Sound");
@@ -129,6 +132,11 @@ Comparison compareShaders(const gl::Device& device, const Shader& original, Shad
     if (!reliances.empty()) seen = runSideBySide(trial, expected.compiled, guarded.compiled);
   }
   conclude(comparison, trial, seen, expected, &found, options);
+  for (const Step& step : expected.compiled->plan.steps) {
+    // A buffer without feedback may hold what it likes, if the picture is right.
+    if (comparison.verdict == Verdict::Match && seen.wrongBuffers[step.target])
+      std::erase(comparison.passes, nameOf(original.passes[step.pass]));
+  }
   compareSound(comparison, trial, expected, found);
   if (comparison.verdict == Verdict::Match) comparison.first.reset();
   return comparison;

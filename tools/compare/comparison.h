@@ -1,7 +1,6 @@
 // What a comparison finds. The terminal, --json and the report page print the same value.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>

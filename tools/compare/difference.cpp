@@ -112,6 +112,38 @@ Mask widened(const Mask& mask, Size size) {
   return wide;
 }
 
+Mask edgesOf(const Picture& picture, int levels) {
+  Mask edges(picture.size.area());
+  const std::size_t row = kChannels * picture.size.width;
+  for (std::size_t i = 0; i < picture.texels.size(); ++i) {
+    const auto differsFrom = [&](std::size_t back) {
+      return i >= back && std::abs(picture.texels[i] - picture.texels[i - back]) > levels;
+    };
+    if (i % kChannels != kAlpha && ((i % row >= kChannels && differsFrom(kChannels)) || differsFrom(row)))
+      edges[i / kChannels] = true;
+  }
+  return edges;
+}
+
+bool liesAmong(const Picture& picture, std::size_t pixel, std::span<const Picture* const> others,
+               int levels) {
+  const int x = static_cast<int>(pixel % picture.size.width);
+  const int y = static_cast<int>(pixel / picture.size.width);
+  for (std::size_t i = 0; i < kAlpha; ++i) {
+    const int value = picture.texels[pixel * kChannels + i];
+    bool hasLower = false;
+    bool hasHigher = false;
+    forEachPixel(picture.size, x - 1, y - 1, 3, [&](std::size_t near) {
+      for (const Picture* other : others) {
+        hasLower |= other->texels[near * kChannels + i] <= value + levels;
+        hasHigher |= other->texels[near * kChannels + i] >= value - levels;
+      }
+    });
+    if (!hasLower || !hasHigher) return false;
+  }
+  return true;
+}
+
 double meanLevels(const Picture& a, const Picture& b, int block) {
   double sum = 0;
   for (const std::uint8_t levels : levelsApart(a, b, block)) sum += levels;
@@ -130,20 +162,24 @@ double distance(const Picture& a, const Picture& b) {
 
 std::optional<std::size_t> firstWrongValue(std::span<const float> a, std::span<const float> b) {
   constexpr float kRelativeError = 1.F / 256;
-  const auto agree = [](float x, float y) {
-    if (x == y || (std::isnan(x) && std::isnan(y))) return true;
-    const float error = std::abs(x - y);
-    return std::isfinite(error) && error <= kRelativeError * std::max({1.F, std::abs(x), std::abs(y)});
-  };
-  const auto wrong = std::ranges::mismatch(a, b, agree).in1;
-  return wrong == a.end() ? std::nullopt : std::optional((wrong - a.begin()) / kChannels);
+  // A value near 0 has the rounding of its larger neighbours, which are taken to be 1 at most.
+  std::array<float, kChannels> usual = {1e-6F, 1e-6F, 1e-6F, 1e-6F};
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (std::abs(a[i]) > usual[i % kChannels]) usual[i % kChannels] = std::min(std::abs(a[i]), 1.F);
+  }
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (a[i] == b[i] || (std::isnan(a[i]) && std::isnan(b[i]))) continue;
+    const float error = std::abs(a[i] - b[i]);
+    if (!std::isfinite(error) || error > kRelativeError * std::max(usual[i % kChannels], std::abs(a[i])))
+      return i / kChannels;
+  }
+  return std::nullopt;
 }
 
-bool isOneColor(const Picture& picture) {
-  for (std::size_t i = kChannels; i < picture.texels.size(); ++i) {
-    if (i % kChannels != kAlpha && picture.texels[i] != picture.texels[i % kChannels]) return false;
-  }
-  return true;
+bool isOneColor(const Picture& picture, const Picture& first, const Tolerance& tolerance) {
+  Picture flat = picture;
+  for (std::size_t i = 0; i < flat.texels.size(); ++i) flat.texels[i] = first.texels[i % kChannels];
+  return !firstOf(wrongPixels(picture, flat, tolerance));
 }
 
 }  // namespace mainimage::compare

@@ -30,15 +30,22 @@ using Mask = std::vector<bool>;
 /// Also flags the neighbours of each flag.
 [[nodiscard]] Mask widened(const Mask& mask, Size size);
 
+/// The pixels that differ from the one before them, in x or in y, by more than `levels`.
+[[nodiscard]] Mask edgesOf(const Picture& picture, int levels);
+/// Whether each colour of that pixel is within the range that the others have there and around it.
+[[nodiscard]] bool liesAmong(const Picture& picture, std::size_t pixel,
+                             std::span<const Picture* const> others, int levels);
+
 /// The mean difference in levels, after averaging squares of side `block`.
 [[nodiscard]] double meanLevels(const Picture& a, const Picture& b, int block = 1);
 
 /// From 0 to 1. A root of each difference, so that being exact in a part counts for more than being near.
 [[nodiscard]] double distance(const Picture& a, const Picture& b);
 
-/// The first pixel at which two float pictures differ by more than rounding would.
+/// The first pixel at which two float pictures differ by more than rounding would, for values of a's size.
 [[nodiscard]] std::optional<std::size_t> firstWrongValue(std::span<const float> a, std::span<const float> b);
 
-[[nodiscard]] bool isOneColor(const Picture& picture);
+/// Whether all of it agrees with the first pixel of `first`.
+[[nodiscard]] bool isOneColor(const Picture& picture, const Picture& first, const Tolerance& tolerance);
 
 }  // namespace mainimage::compare

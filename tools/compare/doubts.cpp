@@ -11,12 +11,11 @@ namespace mainimage::compare {
 namespace {
 
 /// One colour throughout is an answer only where it is not black, and nothing was meant to change it.
-bool isBlank(const Film& film, const CompiledShader& shader) {
+bool isBlank(const Film& film, const CompiledShader& shader, const Tolerance& tolerance) {
   const Picture& first = film.begin()->second;
-  const bool isFlat = isOneColor(first) && std::ranges::all_of(film, [&](const auto& entry) {
-                        return distance(entry.second, first) == 0;
-                      });
-  const bool isBlack = first.texels[0] == 0 && first.texels[1] == 0 && first.texels[2] == 0;
+  const bool isFlat = std::ranges::all_of(
+      film, [&](const auto& entry) { return isOneColor(entry.second, first, tolerance); });
+  const bool isBlack = std::max({first.texels[0], first.texels[1], first.texels[2]}) <= tolerance.levels;
   constexpr std::array kChanging = {Meaning::Seconds, Meaning::Frame, Meaning::SiteMouse, Meaning::Pointer,
                                     Meaning::ChannelSampler};
   return isFlat &&
@@ -46,7 +45,7 @@ std::optional<Cause> findCutLoop(const Trial& trial, const Side& side, const cha
   const CompiledShader& shader = *side.compiled;
   std::vector<FrameInput> frames;
   for (const Moment& moment : trial.moments) {
-    if (moment.isKey || shader.plan.carriesState()) frames.push_back(moment.input);
+    if (moment.attention != Attention::Feedback || shader.plan.carriesState()) frames.push_back(moment.input);
   }
   const std::optional<LoopCut> cut =
       findLoopCut(shader.device, shader.shader, side.options, trial.size, frames);
@@ -60,23 +59,25 @@ std::optional<Cause> findCutLoop(const Trial& trial, const Side& side, const cha
       "Compare on a GPU, or with fewer turns on both sides.", cut->diagnostic.pass, cut->diagnostic.location};
 }
 
-std::vector<Cause> doubtsAboutMatch(const Observation& seen, const CompiledShader& original) {
+std::vector<Cause> doubtsAboutMatch(const Trial& trial, const Observation& seen,
+                                    const CompiledShader& original) {
   std::vector<Cause> doubts;
   if (const std::optional<Cause> missing = findMissingFile(original)) doubts.push_back(*missing);
-  if (isBlank(seen.original, original)) {
-    doubts.push_back({"blank-original",
-                      "The original is one colour in every frame, so agreeing with it proves nothing.",
-                      "Try another --start, --size or more --frames. `mainimage check --portability` says "
-                      "why a shader is black."});
+  if (isBlank(seen.original, original, trial.tolerance)) {
+    doubts.push_back(
+        {"blank-original",
+         "The original is all but one colour in every frame, so agreeing with it proves nothing.",
+         "Try another --start, --size or more --frames. `mainimage check --portability` says "
+         "why a shader is black."});
   }
-  const bool lingers = std::ranges::any_of(original.plan.steps, [&](const Step& step) {
-    return step.target == seen.firstTarget && step.carriesState;
+  const auto lingering = std::ranges::find_if(original.plan.steps, [&](const Step& step) {
+    return seen.wrongBuffers[step.target] && step.carriesState;
   });
-  if (seen.firstTarget != kImageTarget && lingers) {
+  if (lingering != original.plan.steps.end()) {
     doubts.push_back(
         {"buffer-differs", "The pictures agree so far, but a buffer that feeds later frames does not.",
          "Try more --frames. If the port stores other values on purpose, it cannot be proved this way.",
-         seen.first.value().pass});
+         nameOf(original.shader.passes[lingering->pass])});
   }
   return doubts;
 }

@@ -9,6 +9,7 @@ namespace mainimage::compare {
 [[nodiscard]] std::optional<Cause> findCutLoop(const Trial& trial, const Side& side, const char* name);
 
 /// A blank original, a missing file, a buffer whose difference has not yet reached the picture.
-[[nodiscard]] std::vector<Cause> doubtsAboutMatch(const Observation& seen, const CompiledShader& original);
+[[nodiscard]] std::vector<Cause> doubtsAboutMatch(const Trial& trial, const Observation& seen,
+                                                  const CompiledShader& original);
 
 }  // namespace mainimage::compare

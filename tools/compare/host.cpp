@@ -61,8 +61,7 @@ bool lendChannels(const Shader& original, Shader& port) {
 
 Cause notCompiling(const Diagnostic& error) {
   return {"does-not-compile", "The port does not compile as it is written: " + error.message,
-          "Mend that line. `mainimage check --portability` shows what only WebGL accepts.", error.pass,
-          error.location};
+          "Mend that line. `mainimage check` lists any others.", error.pass, error.location};
 }
 
 }  // namespace mainimage::compare

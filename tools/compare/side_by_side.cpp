@@ -49,10 +49,9 @@ std::optional<FirstDifference> firstDifferenceIn(const Step& step, Renderer& ori
 }  // namespace
 
 void Observation::add(const Trial& trial, std::size_t moment, Picture originalPicture, Picture portPicture) {
-  const auto& [input, isKey, happening] = trial.moments[moment];
+  const auto& [input, attention, happening] = trial.moments[moment];
   Mask wrong = wrongPixels(originalPicture, portPicture, trial.tolerance);
-  const bool isFirstWrong = !hasWrongPicture_ && firstOf(wrong);
-  hasWrongPicture_ |= isFirstWrong;
+  const double wrongColors = shareOf(wrong);
   if (const Mask alphas = wrongAlphas(originalPicture, portPicture, trial.tolerance); firstOf(alphas)) {
     hasWrongAlpha = true;
     std::transform(wrong.begin(), wrong.end(), alphas.begin(), wrong.begin(), std::logical_or<>());
@@ -65,9 +64,8 @@ void Observation::add(const Trial& trial, std::size_t moment, Picture originalPi
     first->port = valuesAt(portPicture.texels, *pixel, 255);
   }
   // A difference that lasts for a few frames between key ones must be judged too.
-  const bool isWorst = errors.back().wrongShare > std::max(trial.tolerance.strayShare, 2 * worstKept_);
-  if (!isKey && !isFirstWrong && !isWorst) return;
-  worstKept_ = std::max(worstKept_, errors.back().wrongShare);
+  if (attention != Attention::Key && wrongColors <= 2 * worstKept_) return;
+  worstKept_ = std::max(worstKept_, wrongColors);
   original[moment] = std::move(originalPicture);
   port[moment] = std::move(portPicture);
 }
@@ -87,14 +85,18 @@ Observation runSideBySide(const Trial& trial, const std::shared_ptr<const Compil
   startAfresh(expected);
   startAfresh(found);
   for (std::size_t moment = 0; moment < trial.moments.size(); ++moment) {
-    if (!carriesState && !trial.moments[moment].isKey) continue;
+    if (!carriesState && trial.moments[moment].attention == Attention::Feedback) continue;
     const FrameInput& input = trial.moments[moment].input;
     expected.draw(input);
     found.draw(input);
     for (const Step& step : buffers) {
-      if (seen.first || (step.target == kCubeTarget && moment >= kMomentsWithCube)) continue;
-      seen.first = firstDifferenceIn(step, expected, found, input);
-      if (seen.first) seen.firstTarget = step.target;
+      if (seen.wrongBuffers[step.target] || (step.target == kCubeTarget && moment >= kMomentsWithCube))
+        continue;
+      const std::optional<FirstDifference> difference = firstDifferenceIn(step, expected, found, input);
+      seen.wrongBuffers[step.target] = difference.has_value();
+      if (!difference || seen.first) continue;
+      seen.first = difference;
+      seen.firstTarget = step.target;
     }
     seen.add(trial, moment, pictureOf(expected), pictureOf(found));
   }

@@ -13,13 +13,13 @@ struct Observation {
   std::vector<FrameError> errors;
   std::optional<FirstDifference> first;
   int firstTarget = kImageTarget;  // The pass of `first`.
+  TargetSet wrongBuffers;
   bool hasWrongAlpha = false;
 
   /// Takes in both pictures of a moment.
   void add(const Trial& trial, std::size_t moment, Picture originalPicture, Picture portPicture);
 
  private:
-  bool hasWrongPicture_ = false;
   double worstKept_ = 0;
 };
 

@@ -3,14 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/inspect/tour.h"
+
 namespace mainimage::compare {
 namespace {
 
 // Time leaps by these many frames, which no round period divides.
 constexpr std::int64_t kIdleLeap = 151;
 constexpr std::int64_t kLeapToPress = 269;
-constexpr std::int64_t kLeapToSecondPress = 697;
-constexpr std::int64_t kLastLeap = 2554;
+constexpr std::int64_t kLeapAfterRelease = 331;
+constexpr std::int64_t kLeapToSecondPress = 367;
+constexpr std::int64_t kLateLeap = 641;
+constexpr std::int64_t kLeastSpacing = 24;
+constexpr std::int64_t kMostSpacedFrames = 256;
 constexpr int kDragFrames = 6;
 constexpr auto kTriedKeys = std::to_array<int>({38, 39, 32, 'W', 'D', 13});
 
@@ -19,14 +24,14 @@ class Script {
  public:
   explicit Script(const Job& job) : job_(job) { mouse.move({}); }
 
-  void add(std::int64_t framesLater, bool isKey = false, std::string happening = "") {
+  void add(std::int64_t framesLater, Attention attention, std::string happening = "") {
     frame_ += framesLater;
     FrameInput input = job_.inputOf(frame_);
     // The pointer moves only while it is down, so hosts that follow the hover see what the site does.
     const MouseInput scripted = mouse.nextFrame();
     if (scripted.hover != Point() || !input.mouse.hasHovered) input.mouse = scripted;
     input.keyboard = keyboard.nextFrame();
-    moments.push_back({std::move(input), isKey, std::move(happening)});
+    moments.push_back({std::move(input), attention, std::move(happening)});
   }
 
   [[nodiscard]] Point at(double x, double y) const {
@@ -44,42 +49,35 @@ class Script {
 
 std::vector<Moment> scriptedMoments(const Job& job) {
   Script script(job);
-  for (std::int64_t frame = 0; frame < job.frameCount; ++frame)
-    script.add(1, frame <= 1 || frame == job.frameCount / 4 || frame == job.frameCount - 1);
-  script.add(kIdleLeap, true);
+  const std::int64_t spacing = std::max(kLeastSpacing, job.frameCount / kMostSpacedFrames);
+  for (std::int64_t frame = 0; frame < job.frameCount; ++frame) {
+    const bool isKey = frame <= 1 || frame == job.frameCount / 4 || frame == job.frameCount - 1;
+    script.add(1, isKey ? Attention::Key : frame % spacing == 0 ? Attention::Compared : Attention::Feedback);
+  }
+  script.add(kIdleLeap, Attention::Key);
 
   script.mouse.press(script.at(0.31, 0.72));
-  script.add(kLeapToPress, true, "press");
+  script.add(kLeapToPress, Attention::Key, "press");
   for (const int key : kTriedKeys) script.keyboard.press(key);
   for (int step = 1; step <= kDragFrames; ++step) {
     script.mouse.move(script.at(0.31 + 0.37 * step / kDragFrames, 0.72 - 0.49 * step / kDragFrames));
-    script.add(1, step == kDragFrames, "drag, keys down");
+    script.add(1, step == kDragFrames ? Attention::Key : Attention::Feedback, "drag, keys down");
   }
   script.mouse.release();
   for (const int key : kTriedKeys) script.keyboard.release(key);
-  script.add(1, true, "release");
+  script.add(1, Attention::Key, "release");
+
+  script.add(kLeapAfterRelease, Attention::Compared);
 
   script.mouse.press(script.at(0.83, 0.64));
-  script.add(kLeapToSecondPress, false, "press");
-  script.add(1, true, "hold");
+  script.add(kLeapToSecondPress, Attention::Feedback, "press");
+  script.add(1, Attention::Key, "hold");
   script.mouse.release();
-  script.add(kLastLeap, true, "release");
+  script.add(kLateLeap, Attention::Compared, "release");
+  script.add(kLateLeap, Attention::Compared);
+  script.add(kLateLeap, Attention::Compared);
+  script.add(kLateLeap, Attention::Key);
   return script.moments;
-}
-
-/// Ripples that have no symmetry, and move with time.
-LiveFrame testSignal(bool isSound, double seconds) {
-  Picture picture = isSound ? Picture{.size = {512, 2}, .channels = 1} : Picture{.size = {96, 54}};
-  for (int y = 0; y < picture.size.height; ++y) {
-    for (int x = 0; x < picture.size.width; ++x) {
-      for (int channel = 0; channel < picture.channels; ++channel) {
-        const double wave =
-            std::sin(0.11 * x + 0.003 * (channel + 1) * x * y + 0.9 * y / (channel + 3) + 3 * seconds);
-        picture.texels.push_back(channel == 3 ? 255 : static_cast<std::uint8_t>(140 + 110 * wave));
-      }
-    }
-  }
-  return {std::make_shared<const Picture>(std::move(picture)), seconds};
 }
 
 bool drawsCube(const CompiledShader& shader) {
@@ -92,12 +90,12 @@ Trial scriptedTrial(const Job& job, const CompiledShader& original, const Compil
   Trial trial{job.size, scriptedMoments(job)};
   // One frame of Cube A is as much work as 260 of the usual picture.
   if (drawsCube(original) || drawsCube(port))
-    std::erase_if(trial.moments, [](const Moment& moment) { return !moment.isKey; });
+    std::erase_if(trial.moments, [](const Moment& moment) { return moment.attention != Attention::Key; });
   std::set<LiveSource> sources = original.liveSources();
   sources.merge(port.liveSources());
   for (Moment& moment : trial.moments) {
     for (const LiveSource& source : sources)
-      moment.input.live[source] = testSignal(isAudio(source.kind), moment.input.seconds);
+      moment.input.live[source] = testPattern(source.kind, moment.input.seconds);
   }
   return trial;
 }

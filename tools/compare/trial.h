@@ -12,9 +12,15 @@
 
 namespace mainimage::compare {
 
+enum class Attention {
+  Feedback,  // It is drawn only if later frames depend on it.
+  Compared,  // It is always drawn, and kept if it differs.
+  Key,       // Hypotheses are tested on it.
+};
+
 struct Moment {
   FrameInput input;
-  bool isKey = false;  // The others run only for the sake of feedback.
+  Attention attention = Attention::Feedback;
   std::string happening;
 };
 

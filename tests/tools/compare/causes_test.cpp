@@ -44,6 +44,10 @@ std::vector<Mistaken> mistakenPorts() {
       {"MouseUnits", {{"= u_mouse", "= u_mouse / size"}}, {"mouse-units"}},
       {"OddSpeed", {{"= u_time", "= u_time * 1.37"}}, {"time-scale"}, "1.37 times"},
       {"OddOffset", {{"= u_time", "= u_time + 4.81"}}, {"time-offset"}, "4.81 s ahead"},
+      {"SpeedBesideAHarmlessUniform",
+       {{"u_time;", "u_time, u_lift;"}, {"= u_time", "= 2. * u_time + u_lift"}},
+       {"time-scale"},
+       "2 times"},
       {"OneFmodOfTwo", {{"mod(q.x, .4)", "(q.x - .4 * trunc(q.x / .4))"}}, {"fmod"}, "mod(q.x, .4)"},
       {"Matrix", {{"turn * q", "q * turn"}}, {"matrix-order"}},
       {"Atan", {{"atan(q.y, q.x)", "atan(q.x, q.y)"}}, {"atan-swapped"}},
@@ -108,6 +112,18 @@ TEST(CompareCauses, FindTheFirstPassFrameAndPixelOfFeedback) {
   EXPECT_EQ(first["y"], 28);  // The press is at y = 86 of 120, and the dot's radius is 6.
   EXPECT_EQ(first["original"][0], 0);
   EXPECT_EQ(first["port"][0], 1);
+}
+
+TEST(CompareCauses, AreFoundBehindAVertexShaderWithMatrices) {
+  const TempFolder folder;
+  folder.write("port.vert",
+               "#version 330\nin vec4 position; uniform mat4 mvp; out vec2 uv;\n"
+               "void main() { uv = position.xy * .5 + .5; gl_Position = mvp * position; }");
+  const std::string port = folder.write("port.frag", spiralPort({{"out vec4", "in vec2 uv; out vec4"},
+                                                                 {"gl_FragCoord.xy", "uv * u_resolution"}}));
+  const std::string flipped =
+      folder.write("a.glsl", spiralOriginal({{"vec2 q", "p.y = size.y - p.y; vec2 q"}}));
+  EXPECT_THAT(compareFiles(port, flipped).causes(), ElementsAre("y-flip"));
 }
 
 TEST(CompareCauses, SeeAnIndexThatOnlyWebGlClamps) {

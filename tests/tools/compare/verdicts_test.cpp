@@ -37,6 +37,23 @@ TEST(CompareVerdict, IsNoMatchForOnePixelOneLateFrameOrAPatchInNoise) {
             0);
 }
 
+TEST(CompareVerdict, IsNoMatchWhereAllThatAHashDrawsIsMissing) {
+  const std::string sky = "o = vec4(0, 0, p.y / 400., 1);";
+  const std::string stars = "o += step(.996, fract(sin(dot(p, vec2(12.9, 78.2))) * 43758.5453));";
+  EXPECT_NE(compareTexts(mainImageOf(sky + stars), mainImageOf(sky)).status, 0);
+  EXPECT_THAT(
+      compareTexts(mainImageOf(sky + stars), mainImageOf(sky + withSlips(stars, {{"43758.5453", "4375.85"}})))
+          .causes(),
+      ElementsAre("hash-constant"));
+}
+
+TEST(CompareVerdict, LooksBetweenTheKeyFrames) {
+  const std::string plain = "o = vec4(p / 200., 0, 1);";
+  const auto flashing = [&](const char* when) { return mainImageOf(plain + "if (" + when + ") o.b = 1.;"); };
+  EXPECT_EQ(compareTexts(flashing("abs(iTime - 32.) < 6."), mainImageOf(plain)).status, 1);
+  EXPECT_EQ(compareTexts(flashing("abs(iTime - 4.) < .3"), mainImageOf(plain), {"--frames=600"}).status, 1);
+}
+
 TEST(CompareVerdict, NamesHalfAPixelEvenWhereItIsFaint) {
   const Compared compared = compareTexts(mainImageOf("o = vec4(p / iResolution.xy, 0, 1);"),
                                          mainImageOf("o = vec4(floor(p) / iResolution.xy, 0, 1);"));
@@ -49,6 +66,7 @@ TEST(CompareVerdict, IsInconclusiveForABlankOriginal) {
   EXPECT_EQ(compared.status, 3);
   EXPECT_THAT(compared.causes(), ElementsAre("blank-original"));
   EXPECT_EQ(compareTexts(late, mainImageOf("o = vec4(0);"), {"--start=480"}).status, 1);
+  EXPECT_EQ(compareTexts(mainImageOf("o = vec4(p.x / 30000.);"), mainImageOf("o = vec4(0);")).status, 3);
 }
 
 TEST(CompareVerdict, BlamesNothingForABlackPortWithoutEvidence) {
@@ -69,10 +87,10 @@ TEST(CompareVerdict, IsInconclusiveWhereTheDriverCutsALoopShort) {
 }
 
 TEST(CompareVerdict, IsInconclusiveWhileADifferenceHidesInFeedback) {
-  const std::string image = "o = vec4(p.x / 200., texelFetch(iChannel0, ivec2(p), 0).x > 100., 0, 1);";
+  const std::string image = "o = vec4(p.x / 200., texelFetch(iChannel0, ivec2(p), 0).x > .01, 0, 1);";
   const std::string counting = "o = texelFetch(iChannel0, ivec2(p), 0) + ";
-  const std::string original = feedbackJson(counting + "1.;", image);
-  const std::string port = feedbackJson(counting + "2.;", image);
+  const std::string original = feedbackJson(counting + "1e-4;", image);
+  const std::string port = feedbackJson(counting + "2e-4;", image);
   const Compared compared = compareTexts(original, port);
   EXPECT_THAT(compared.causes(), ElementsAre("buffer-differs"));
   EXPECT_EQ(compared.json["first_difference"]["pass"], "Buffer A");
@@ -92,6 +110,9 @@ TEST(CompareVerdict, CoversTheSoundPass) {
   const Compared compared = compareFiles(folder / "a", folder / "b");
   EXPECT_EQ(compared.status, 1);
   EXPECT_EQ(compared.json["first_difference"]["pass"], "Sound");
+  const std::string silent = folder.write("silent.frag", spiralPort());
+  EXPECT_THAT(compareFiles(folder / "a", silent).causes(), ElementsAre("no-sound"));
+  EXPECT_EQ(compareFiles(folder / "a", silent, {"--without-sound"}).status, 0);
 }
 
 TEST(CompareVerdict, TellsABrokenOriginalFromABrokenPort) {

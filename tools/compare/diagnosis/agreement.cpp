@@ -27,8 +27,8 @@ Theory nudged(const Theory& theory, Point direction) {
          Hypothesis{{}, shiftBy(kPictureNudge), TargetSet().set(kImageTarget)};
 }
 
-Agreement agreementOfFrame(const Picture& drawn, const Picture& wanted,
-                           const std::vector<const Picture*>& nudges, const Tolerance& tolerance) {
+Agreement agreementOfFrame(const Picture& drawn, const Picture& wanted, std::vector<const Picture*> nudges,
+                           const Tolerance& tolerance) {
   Mask fragile(drawn.size.area());
   double noiseLevels = 0;
   for (const Picture* nudge : nudges) {
@@ -36,13 +36,24 @@ Agreement agreementOfFrame(const Picture& drawn, const Picture& wanted,
     std::transform(fragile.begin(), fragile.end(), moved.begin(), fragile.begin(), std::logical_or<>());
     noiseLevels = std::max(noiseLevels, meanLevels(drawn, *nudge, kNoiseBlock));
   }
+  const bool isLossless = tolerance.block == 1;
   const Mask wrong = wrongPixels(drawn, wanted, tolerance);
-  Mask stray = widened(fragile, drawn.size);
-  std::transform(wrong.begin(), wrong.end(), stray.begin(), stray.begin(), std::greater<>());
-  // Four nudges miss some of the pixels that rounding can change, but no whole patch.
-  if (shareOf(stray) > shareOf(fragile) / 4 || (tolerance.block == 1 && hasPatch(stray, drawn.size)))
+  const Mask nearFragile = widened(fragile, drawn.size);
+  nudges.push_back(&drawn);
+  Mask stray(wrong.size());
+  for (std::size_t pixel = 0; pixel < wrong.size(); ++pixel) {
+    stray[pixel] = wrong[pixel] && (!nearFragile[pixel] ||
+                                    (isLossless && !liesAmong(wanted, pixel, nudges, tolerance.levels)));
+  }
+  // Four nudges miss some of what rounding can do, but no whole patch.
+  if (shareOf(stray) > shareOf(fragile) / 4 || (isLossless && hasPatch(stray, drawn.size)))
     return Agreement::Differs;
-  if (shareOf(wrong) <= tolerance.strayShare && !hasPatch(wrong, drawn.size)) return Agreement::Rounding;
+
+  // Stars that come from a hash are few too, but they are all that there is to see.
+  const bool isFew =
+      shareOf(wrong) <= std::min(tolerance.strayShare, shareOf(edgesOf(drawn, tolerance.levels)) / 8);
+  const bool isExplained = shareOf(stray) <= shareOf(wrong) / 4 + 2.0 / static_cast<double>(wrong.size());
+  if (isFew && isExplained && !hasPatch(wrong, drawn.size)) return Agreement::Rounding;
   return meanLevels(drawn, wanted, kNoiseBlock) <= 2 * noiseLevels + tolerance.levels / 4.0
              ? Agreement::Noise
              : Agreement::Differs;

@@ -1,5 +1,7 @@
 #include "tools/compare/diagnosis/diagnose.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "tools/compare/diagnosis/search.h"
@@ -27,6 +29,14 @@ Cause sinHash(const Experiment& original, bool isProved) {
     break;
   }
   return cause;
+}
+
+Cause hashConstant(const Experiment& original, const Experiment& port) {
+  return {"hash-constant",
+          fmt::format(
+              "The port multiplies the sine of a hash by {}, where the original has {}. All else matches.",
+              fmt::join(port.hashFactors(), ", "), fmt::join(original.hashFactors(), ", ")),
+          "Keep every digit of that factor."};
 }
 
 Cause rounding() {
@@ -124,8 +134,9 @@ class Diagnostician {
       return explains(original_, start, wanted, tamed, agreement, hypotheses_,
                       differsWhenTamed_ ? Effort::Pairs : Effort::Stepwise);
 
-    result_.verdict = Verdict::Inconclusive;
-    result_.causes = {sinHash(original_, true)};
+    const bool hasSameFactors = original_.hashFactors() == portExperiment().hashFactors();
+    result_.verdict = hasSameFactors ? Verdict::Inconclusive : Verdict::Differs;
+    result_.causes = {hasSameFactors ? sinHash(original_, true) : hashConstant(original_, portExperiment())};
     return true;
   }
 
@@ -151,7 +162,17 @@ Diagnosis diagnose(const Trial& trial, const Observation& seen, const Side& orig
     return distance(entry.second, other) < kFaintDistance &&
            !firstOf(wrongPixels(entry.second, other, trial.tolerance));
   });
-  return isAlike ? Diagnosis() : Diagnostician(trial, seen, original, port, deadline).run();
+  if (isAlike) return {};
+  try {
+    return Diagnostician(trial, seen, original, port, deadline).run();
+  } catch (const ShaderError& error) {
+    // The switches can take a shader past a limit of ours or of the driver's.
+    const bool isWrong = !wrongShares(seen.original, seen.port, trial.tolerance).empty();
+    return {isWrong ? Verdict::Differs : Verdict::Match,
+            {},
+            {{Severity::Warning, "no-diagnosis",
+              "no cause could be looked for: " + error.diagnostics().front().message}}};
+  }
 }
 
 }  // namespace mainimage::compare

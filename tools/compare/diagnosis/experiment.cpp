@@ -39,6 +39,7 @@ Experiment::Experiment(const Trial& trial, const Side& side)
     InstrumentedPass instrumented = instrument(shader_, pass);
     translations[target] = std::move(instrumented.translated);
     sites_[target] = std::move(instrumented.sites);
+    hashFactors_.merge(instrumented.hashFactors);
   }
   options_.translator = [translations](const Shader&, const Pass& pass) {
     return translations.at(targetOf(pass).value());

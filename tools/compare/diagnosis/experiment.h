@@ -35,6 +35,9 @@ class Experiment {
   [[nodiscard]] const std::vector<Location>& sitesOf(int target, Construct construct) const;
   [[nodiscard]] bool has(Construct construct) const;
 
+  /// The large factors of its sine hashes.
+  [[nodiscard]] const std::set<float>& hashFactors() const { return hashFactors_; }
+
  private:
   using MistakesByTarget = std::array<Mistakes, kTargetCount>;
   using ChannelChanges = std::map<std::pair<int, int>, Channel>;  // By target and channel.
@@ -50,6 +53,7 @@ class Experiment {
   CompileOptions options_;
   int stride_;
   std::array<Sites, kTargetCount> sites_;
+  std::set<float> hashFactors_;
   std::map<ChannelChanges, Renderer> renderers_;
 };
 

@@ -63,10 +63,29 @@ double roundedTo(int digits, double value) {
   return std::round(value * unit) / unit;
 }
 
+/// No scale can change the picture at time 0, and one picture cannot tell a scale from an offset.
+bool mayBeScaled(const Judge& judge) {
+  const Moment& firstWrong = judge.experiment().trial().moments[judge.wrongMoments().begin()->first];
+  return firstWrong.input.seconds != 0 && judge.wanted().size() > 1;
+}
+
+bool mayBeTime(const Judge& judge) {
+  return !judge.wrongMoments().empty() && judge.experiment().shader().uses(Meaning::Seconds);
+}
+
 }  // namespace
 
+Hypotheses roundTimes(const Judge& judge) {
+  if (!mayBeTime(judge)) return {};
+  const bool scales = mayBeScaled(judge);
+  Hypotheses list;
+  for (const double number : scales ? roundScales() : evenlySpaced(0.5, 20, 0.5))
+    list.push_back(scales ? timeScale(number) : timeOffset(number));
+  return list;
+}
+
 Hypotheses fitTime(Judge& judge, const Theory& theory) {
-  if (judge.wrongMoments().empty() || !judge.experiment().shader().uses(Meaning::Seconds)) return {};
+  if (!mayBeTime(judge)) return {};
   const std::vector<Moment>& moments = judge.experiment().trial().moments;
   const std::size_t firstWrong = judge.wrongMoments().begin()->first;
   const auto costOf = [&](const std::function<Hypothesis(double)>& make,
@@ -83,16 +102,7 @@ Hypotheses fitTime(Judge& judge, const Theory& theory) {
     }
   };
 
-  // No scale can change the picture at time 0.
-  const bool isWrongAtZero = moments[firstWrong].input.seconds == 0;
-  const bool mayBeScaled = !isWrongAtZero && judge.wanted().size() > 1;
-  // People write round numbers, and those take a twentieth of the work.
-
-  for (const double number : mayBeScaled ? roundScales() : evenlySpaced(0.5, 20, 0.5)) {
-    const Hypothesis round = (mayBeScaled ? timeScale : timeOffset)(number);
-    if (judge.distanceOf(theory + round, 0) == 0) return {round};
-  }
-  if (mayBeScaled) {
+  if (mayBeScaled(judge)) {
     std::set<std::size_t> early;
     for (const auto& entry : judge.wrongMoments()) {
       if (early.size() < 2 && (early.empty() || moments[entry.first].input.seconds > 0.25))

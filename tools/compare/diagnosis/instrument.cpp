@@ -107,6 +107,8 @@ class SiteFinder {
     for (const Wrapping& each : wrappings_) edits_.insertAfter(each.span.last, ")");
   }
 
+  std::set<float> hashFactors;
+
  private:
   struct Wrapping {
     glsl::Span span;
@@ -158,6 +160,7 @@ class SiteFinder {
                            !factor.value->empty() && std::abs(factor.value->front()) >= kSmallestHashFactor;
       if (isLarge && isProduct(expression) && isWave(program_.operand(expression, 1 - i))) {
         number_(Construct::Hash, expression.keyToken);
+        hashFactors.insert(factor.value->begin(), factor.value->end());
         wrappings_.push_back(
             {factor.tokens, fmt::format("(mi_hash({:e}) *", std::abs(factor.value->front()))});
       } else {
@@ -177,11 +180,13 @@ class SiteFinder {
 InstrumentedPass instrument(const Shader& shader, const Pass& pass) {
   InstrumentedPass result;
   const auto addSwitches = [&](const Program& program, glsl::Edits& edits) {
-    SiteFinder(program, edits, [&](Construct construct, int token) {
+    SiteFinder finder(program, edits, [&](Construct construct, int token) {
       std::vector<Location>& sites = result.sites[static_cast<std::size_t>(construct)];
       sites.push_back(locate(shader, pass, program.tokens[token].place));
       return static_cast<int>(sites.size());
-    }).rewrite();
+    });
+    finder.rewrite();
+    result.hashFactors = finder.hashFactors;
   };
   result.translated = translate(shader, pass, {.firstRewrite = addSwitches});
   result.translated.body.insert(0, switchFunctions());

@@ -3,6 +3,8 @@
 // Gives a pass a switch for each of the Mistakes, and one for drawing a sample of its pixels.
 #pragma once
 
+#include <set>
+
 #include "compat/translate/translate.h"
 #include "tools/compare/diagnosis/mistakes.h"
 
@@ -14,6 +16,7 @@ using Sites = std::array<std::vector<Location>, kConstructCount>;
 struct InstrumentedPass {
   TranslatedPass translated;
   Sites sites;
+  std::set<float> hashFactors;
 };
 
 [[nodiscard]] InstrumentedPass instrument(const Shader& shader, const Pass& pass);

@@ -32,12 +32,13 @@ class Search {
       }
     }
     // Too many mistakes end in a blank picture for one to prove anything by itself.
-    needsEvidence_ =
-        std::ranges::all_of(judge.wanted(), [](const auto& entry) { return isOneColor(entry.second); });
-    if (needsEvidence_) {
+    if (std::ranges::all_of(judge.wanted(),
+                            [](const auto& entry) { return isOneColor(entry.second, entry.second, {0}); })) {
       for (Hypotheses* list : {&quick_, &slow_})
         std::erase_if(*list, [](const Hypothesis& each) { return !each.hasEvidence; });
     }
+    fitsTime_ =
+        std::ranges::any_of(quick_, [](const Hypothesis& each) { return each.cause.id == "time-scale"; });
   }
 
   Explanation run(Effort effort) {
@@ -119,15 +120,16 @@ class Search {
     while (theory.size() < kMostMistakes && !judge_.isOutOfTime()) {
       const double before = focusOn(theory);
       std::vector<Candidate> all;
-      const auto settles = [&](const Hypotheses& hypotheses) {
-        const std::vector<Candidate> candidates = extend(theory, hypotheses, before);
+      const auto settles = [&](const Hypotheses& hypotheses, double share) {
+        const std::vector<Candidate> candidates = extend(theory, hypotheses, share * before);
         all.insert(all.end(), candidates.begin(), candidates.end());
         return confirm(candidates, before) || agreement_ <= Agreement::Rounding;
       };
       // Asking for a near miss first drops most hypotheses after one moment.
       if (confirm(extend(theory, quick_, kNearlyExact * before), before) || effort == Effort::Glance) break;
-      if (settles(quick_) || effort == Effort::Singles || settles(slow_)) break;
-      if (!needsEvidence_ && settles(fitTime(judge_, whole(theory)))) break;
+      if (settles(quick_, 1) || effort == Effort::Singles) break;
+      if (fitsTime_ && settles(roundTimes(judge_), kWorthATest)) break;
+      if (settles(slow_, 1) || (fitsTime_ && settles(fitTime(judge_, whole(theory)), 1))) break;
       if (theory.empty()) singles = all;
       if (all.empty()) break;
       const Candidate best = *preferred(all, before);
@@ -159,7 +161,7 @@ class Search {
     if (commonest != quick_.end()) leads.insert(leads.begin(), {{*commonest}});
     for (const Candidate& lead : leads) {
       if (settles(lead.theory, slow_)) return;
-      if (!needsEvidence_ && settles(lead.theory, fitTime(judge_, whole(lead.theory)))) return;
+      if (fitsTime_ && settles(lead.theory, fitTime(judge_, whole(lead.theory)))) return;
     }
   }
 
@@ -179,7 +181,7 @@ class Search {
   Agreement without_;
   Hypotheses quick_;
   Hypotheses slow_;
-  bool needsEvidence_ = false;
+  bool fitsTime_ = false;
   Theory found_;
   Agreement agreement_ = Agreement::Differs;  // Of found_.
   bool isExact_ = false;

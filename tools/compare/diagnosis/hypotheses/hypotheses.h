@@ -32,8 +32,8 @@ using Hypotheses = std::vector<Hypothesis>;
                                                 const UniformValues& given);
 
 /// The port's uniforms that are read and that nothing sets.
-[[nodiscard]] std::vector<std::pair<DeclaredUniform, Location>> unsetUniformsOf(const CompiledShader& port,
-                                                                                const UniformValues& given);
+using UnsetUniforms = std::vector<std::pair<DeclaredUniform, Location>>;
+[[nodiscard]] UnsetUniforms unsetUniformsOf(const CompiledShader& port, const UniformValues& given);
 
 /// Overrides each uniform of the shader that has that meaning.
 [[nodiscard]] std::function<void(Mistakes&)> rebinding(const Shader& shader, Meaning meaning,

@@ -63,8 +63,8 @@ void addMouseMistakes(Hypotheses& list, Size size) {
 }
 
 void addUnsetUniforms(Hypotheses& list, const Experiment& original, const CompiledShader* port) {
-  const auto unset = port != nullptr ? unsetUniformsOf(*port, original.trial().moments.front().input.uniforms)
-                                     : decltype(unsetUniformsOf(*port, {}))();
+  UnsetUniforms unset;
+  if (port != nullptr) unset = unsetUniformsOf(*port, original.trial().moments.front().input.uniforms);
   std::vector<std::string> names;
   for (const auto& each : unset) names.push_back(each.first.name);
   const std::string evidence =

@@ -29,9 +29,8 @@ std::vector<UniformValue> constantsOf(const Shader& shader, std::size_t componen
 
 }  // namespace
 
-std::vector<std::pair<DeclaredUniform, Location>> unsetUniformsOf(const CompiledShader& port,
-                                                                  const UniformValues& given) {
-  std::vector<std::pair<DeclaredUniform, Location>> unset;
+UnsetUniforms unsetUniformsOf(const CompiledShader& port, const UniformValues& given) {
+  UnsetUniforms unset;
   std::set<std::string> names;
   for (const Step& step : port.plan.steps) {
     for (const DeclaredUniform& uniform : port.passes[step.pass].translated.uniforms) {
