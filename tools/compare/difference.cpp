@@ -125,7 +125,7 @@ Mask edgesOf(const Picture& picture, int levels) {
   return edges;
 }
 
-bool liesAmong(const Picture& picture, std::size_t pixel, std::span<const Picture* const> others,
+bool liesAmong(const Picture& picture, std::size_t pixel, std::span<const Picture* const> others, int reach,
                int levels) {
   const int x = static_cast<int>(pixel % picture.size.width);
   const int y = static_cast<int>(pixel / picture.size.width);
@@ -133,7 +133,7 @@ bool liesAmong(const Picture& picture, std::size_t pixel, std::span<const Pictur
     const int value = picture.texels[pixel * kChannels + i];
     bool hasLower = false;
     bool hasHigher = false;
-    forEachPixel(picture.size, x - 1, y - 1, 3, [&](std::size_t near) {
+    forEachPixel(picture.size, x - reach, y - reach, 2 * reach + 1, [&](std::size_t near) {
       for (const Picture* other : others) {
         hasLower |= other->texels[near * kChannels + i] <= value + levels;
         hasHigher |= other->texels[near * kChannels + i] >= value - levels;

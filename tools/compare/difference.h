@@ -32,9 +32,9 @@ using Mask = std::vector<bool>;
 
 /// The pixels that differ from the one before them, in x or in y, by more than `levels`.
 [[nodiscard]] Mask edgesOf(const Picture& picture, int levels);
-/// Whether each colour of that pixel is within the range that the others have there and around it.
+/// Whether each colour of that pixel is within the range that the others have within `reach` pixels of it.
 [[nodiscard]] bool liesAmong(const Picture& picture, std::size_t pixel,
-                             std::span<const Picture* const> others, int levels);
+                             std::span<const Picture* const> others, int reach, int levels);
 
 /// The mean difference in levels, after averaging squares of side `block`.
 [[nodiscard]] double meanLevels(const Picture& a, const Picture& b, int block = 1);

@@ -1,5 +1,5 @@
 // Wires fragment shaders as a manifest says, by ShaderToy's rules: buffers, textures, keyboard, video and sound.
-// The caller compiles the programs and keeps the clock. This script is part of mainimage, and may be used freely.
+// The caller compiles the programs and keeps the clock. This script is part of mainimage, under the MIT licence.
 
 const CUBE_SIDE = 1024;
 const SAMPLE_RATE = 44100;

@@ -47,6 +47,13 @@ TEST(CompareVerdict, IsNoMatchWhereAllThatAHashDrawsIsMissing) {
       ElementsAre("hash-constant"));
 }
 
+TEST(CompareVerdict, IsNoMatchForAThinLineInGrain) {
+  const std::string grain = "o = vec4(.3 + .05 * fract(sin(dot(p, vec2(12.9, 78.2))) * 43758.5453));";
+  EXPECT_EQ(
+      compareTexts(mainImageOf(grain + "if (p.y == 50.5 && p.x < 90.) o += 1.;"), mainImageOf(grain)).status,
+      1);
+}
+
 TEST(CompareVerdict, LooksBetweenTheKeyFrames) {
   const std::string plain = "o = vec4(p / 200., 0, 1);";
   const auto flashing = [&](const char* when) { return mainImageOf(plain + "if (" + when + ") o.b = 1.;"); };

@@ -40,11 +40,15 @@ Agreement agreementOfFrame(const Picture& drawn, const Picture& wanted, std::vec
   const Mask wrong = wrongPixels(drawn, wanted, tolerance);
   const Mask nearFragile = widened(fragile, drawn.size);
   nudges.push_back(&drawn);
-  Mask stray(wrong.size());
-  for (std::size_t pixel = 0; pixel < wrong.size(); ++pixel) {
-    stray[pixel] = wrong[pixel] && (!nearFragile[pixel] ||
-                                    (isLossless && !liesAmong(wanted, pixel, nudges, tolerance.levels)));
-  }
+  const auto wrongBeyond = [&](int reach) {
+    Mask beyond = wrong;
+    for (std::size_t pixel = 0; pixel < wrong.size(); ++pixel) {
+      if (wrong[pixel] && nearFragile[pixel])
+        beyond[pixel] = isLossless && !liesAmong(wanted, pixel, nudges, reach, tolerance.levels);
+    }
+    return beyond;
+  };
+  const Mask stray = wrongBeyond(1);
   // Four nudges miss some of what rounding can do, but no whole patch.
   if (shareOf(stray) > shareOf(fragile) / 4 || (isLossless && hasPatch(stray, drawn.size)))
     return Agreement::Differs;
@@ -52,7 +56,8 @@ Agreement agreementOfFrame(const Picture& drawn, const Picture& wanted, std::vec
   // Stars that come from a hash are few too, but they are all that there is to see.
   const bool isFew =
       shareOf(wrong) <= std::min(tolerance.strayShare, shareOf(edgesOf(drawn, tolerance.levels)) / 8);
-  const bool isExplained = shareOf(stray) <= shareOf(wrong) / 4 + 2.0 / static_cast<double>(wrong.size());
+  const bool isExplained =
+      shareOf(wrongBeyond(0)) <= shareOf(wrong) / 2 + 2.0 / static_cast<double>(wrong.size());
   if (isFew && isExplained && !hasPatch(wrong, drawn.size)) return Agreement::Rounding;
   return meanLevels(drawn, wanted, kNoiseBlock) <= 2 * noiseLevels + tolerance.levels / 4.0
              ? Agreement::Noise
