@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <ctime>
 #include <fstream>
 
 #include "player/kiosk/limits.h"
