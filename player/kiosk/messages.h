@@ -74,7 +74,8 @@ namespace report {
 
 /// The window is open.
 struct Hello {
-  std::string driver;
+  std::string driver;  // Empty for a software renderer, which may only be standing in for a wedged GPU.
+  bool isOnConsole = false;
 };
 
 /// The heartbeat, from the thread that draws.
@@ -107,7 +108,9 @@ struct Failed {
   std::string reason;
 };
 
-/// The fade is over.
+/// The fade is over, and the shader before is about to be destroyed.
+struct Clearing {};
+/// That is done too.
 struct Arrived {};
 struct Decayed {};
 struct Touched {};
@@ -125,8 +128,8 @@ struct Answer {
 
 using Order = std::variant<order::Prepare, order::Begin, order::Manner, order::Adjust, order::Capture>;
 using Report = std::variant<report::Hello, report::Pulse, report::Counted, report::Imported, report::Ready,
-                            report::Failed, report::Arrived, report::Decayed, report::Touched,
-                            report::Pressed, report::Answer>;
+                            report::Failed, report::Clearing, report::Arrived, report::Decayed,
+                            report::Touched, report::Pressed, report::Answer>;
 
 /// Over a socket that keeps packets apart, from any thread. It never waits, and says whether it could send.
 bool sendMessage(int socket, const Order& order);

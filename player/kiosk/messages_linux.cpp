@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capture, ticket, file)
 }  // namespace order
 
 namespace report {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, driver)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, driver, isOnConsole)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pulse, frameRate, scale, cost, seconds, width, height, frames, glObjects)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counted, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Imported, files)

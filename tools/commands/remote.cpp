@@ -28,9 +28,10 @@ int runRemote(const RemoteOptions& options) {
     words[1] = std::filesystem::absolute(words[1]);
 
   const Json reply = kiosk::askKiosk(options.name, words);
-  if (options.printsJson) {
-    fmt::print("{}\n", toJsonLine(reply));
-  } else if (command == PlayerCommand::Status) {
+  if (options.printsJson) fmt::print("{}\n", toJsonLine(reply));
+  if (reply.contains("error")) throw InputError("refused", reply["error"]);
+  if (options.printsJson) return kSuccess;
+  if (command == PlayerCommand::Status) {
     fmt::print("{}", kiosk::describeStatus(reply));
   } else if (isScreenshot) {
     fmt::print("{}\n", printable(words[1]));

@@ -15,7 +15,7 @@ namespace mainimage::kiosk {
 /// In a folder that only this user may enter.
 [[nodiscard]] std::filesystem::path socketPathOf(const std::string& kioskName);
 
-/// Sends a request and waits for the reply. Throws SystemError, or InputError with the kiosk's refusal.
+/// Sends a request and waits for the reply, which has an "error" if it is a refusal. Throws Error.
 [[nodiscard]] Json askKiosk(const std::string& kioskName, const Words& words);
 
 /// The kiosk's end. It never waits for a client.

@@ -84,9 +84,7 @@ Json askKiosk(const std::string& kioskName, const Words& words) {
   std::string text;
   while (receiveInto(text, socket, 0) > 0) continue;
   if (!text.ends_with('\n')) throw SystemError("no-reply", "the kiosk has not answered");
-  Json reply = parseJson(text);
-  if (reply.contains("error")) throw InputError("refused", reply["error"]);
-  return reply;
+  return parseJson(text);
 }
 
 ControlSocket::ControlSocket(const std::string& kioskName) : path_(socketPathOf(kioskName)) {

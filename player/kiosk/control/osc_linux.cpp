@@ -13,6 +13,7 @@
 
 #include "compat/base/diagnostic.h"
 #include "compat/scan/pattern.h"
+#include "player/kiosk/limits.h"
 
 namespace mainimage::kiosk {
 namespace {
@@ -20,7 +21,8 @@ namespace {
 constexpr std::string_view kOscPrefix = "/mainimage/";
 constexpr std::size_t kBundleHeadBytes = 16;  // "#bundle" and a time, which is ignored.
 constexpr int kDeepestBundle = 8;
-constexpr int kMostPacketsAtOnce = 64;  // A flood must not keep the supervisor from its other work.
+constexpr std::size_t kMostAtOnce =
+    64;  // Packets and requests: a flood must not keep the supervisor from its other work.
 
 std::string wordOf(lo_type type, lo_arg* argument) {
   if (lo_is_numerical_type(type) != 0)
@@ -30,7 +32,7 @@ std::string wordOf(lo_type type, lo_arg* argument) {
 }
 
 void addOscMessage(std::string packet, std::vector<Words>& requests) {
-  if (!packet.starts_with(kOscPrefix)) return;
+  if (!packet.starts_with(kOscPrefix) || requests.size() >= kMostAtOnce) return;
   const std::unique_ptr<void, decltype(&lo_message_free)> message(
       lo_message_deserialise(packet.data(), packet.size(), nullptr), lo_message_free);
   if (!message) return;
@@ -67,7 +69,7 @@ void addOscPacket(std::string_view packet, int depth, std::vector<Words>& reques
 
 std::vector<Words> parseOscPacket(std::string_view packet) {
   std::vector<Words> requests;
-  addOscPacket(packet, 0, requests);
+  if (packet.size() <= kRequestBytes) addOscPacket(packet, 0, requests);
   return requests;
 }
 
@@ -103,11 +105,12 @@ std::string OscListener::address() const {
 
 std::vector<Words> OscListener::receive() const {
   std::vector<Words> requests;
-  std::array<char, 1 << 16> bytes;
-  for (int i = 0; i < kMostPacketsAtOnce; ++i) {
+  std::array<char, kRequestBytes + 1> bytes;
+  for (std::size_t i = 0; i < kMostAtOnce && requests.size() < kMostAtOnce; ++i) {
     const ssize_t count = recv(descriptor(), bytes.data(), bytes.size(), 0);
     if (count < 0) break;
-    addOscPacket({bytes.data(), static_cast<std::size_t>(count)}, 0, requests);
+    std::ranges::move(parseOscPacket({bytes.data(), static_cast<std::size_t>(count)}),
+                      std::back_inserter(requests));
   }
   return requests;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 namespace mainimage::kiosk {
@@ -14,6 +15,12 @@ constexpr Duration kTrialTime = 10s;
 constexpr Duration kDarkBeforeStandby = 1500ms;
 constexpr Duration kLongestFreeze = 3s;
 constexpr Duration kLongestFadeFromBlack = 500ms;
+constexpr Duration kLifeOfAPress = 5min;
+
+/// When shader after shader fails, the built-in one shows between single tries.
+Duration showsRestAfter(int faultsInARow) {
+  return fromSeconds(faultsInARow < 2 ? 0 : std::min(2 * std::pow(4, faultsInARow - 2), 300.0));
+}
 
 bool isCalled(const Piece& piece, const std::string& name) {
   const std::filesystem::path path = piece.key;
@@ -26,8 +33,7 @@ bool isCalled(const Piece& piece, const std::string& name) {
 
 Director::Director(Ledger::Memory memory, Ledger::StampOf stampOf, std::uint64_t seed)
     : ledger_(std::move(memory)), stampOf_(std::move(stampOf)), rotation_(seed) {
-  const std::set<std::string> onTrial = ledger_.memory().onTrial;
-  if (!onTrial.empty()) blame(onTrial, "the machine stopped as the shader began");
+  lastRunsTrial_ = ledger_.memory().onTrial;
 }
 
 void Director::setPlaylist(Playlist playlist, bool isAnother) {
@@ -39,6 +45,7 @@ void Director::setPlaylist(Playlist playlist, bool isAnother) {
   }
   wish_.reset();
   refill();
+  judgeLastRun();
   if (!current_) return;
   const std::optional<std::size_t> index = rotation_.indexOf(current_->piece.seat);
   if (!index) {
@@ -52,6 +59,15 @@ void Director::setPlaylist(Playlist playlist, bool isAnother) {
 
 void Director::refill() {
   rotation_.fill(playlist_, [&](const std::string& file) { return ledger_.recordOf(keyOf(file, 1)).count; });
+}
+
+void Director::judgeLastRun() {
+  const std::set<std::string> keys = std::exchange(lastRunsTrial_, {});
+  if (keys.empty()) return;
+  blame(keys, "the machine stopped during the shader's first turn");
+  // The show goes on after it, so that a timer switch does not catch the same shader every night.
+  if (const auto stop = rotation_.next([&](const Piece& piece) { return keys.contains(piece.key); }))
+    rotation_.moveTo(*stop);
 }
 
 void Director::checkFiles() {
@@ -87,7 +103,9 @@ void Director::on(const report::Counted& counted) {
 }
 
 void Director::on(const report::Imported& imported) {
-  if (coming_) ledger_.noteFiles(coming_->stop.piece.key, imported.files);
+  if (!coming_) return;
+  coming_->isImported = true;
+  ledger_.noteFiles(coming_->stop.piece.key, imported.files);
 }
 
 void Director::on(const report::Ready& ready) {
@@ -100,8 +118,12 @@ void Director::on(const report::Failed& failed) {
   isCurrentFrozen_ = false;
 }
 
+void Director::on(report::Clearing) {
+  isClearing_ = isFading_;
+}
+
 void Director::on(report::Arrived) {
-  isFading_ = false;
+  isFading_ = isClearing_ = false;
   leaving_.reset();
 }
 
@@ -118,9 +140,20 @@ void Director::on(report::Touched) {
   heldUntil_ = now_ + settings().hold;
 }
 
+void Director::on(report::Pressed pressed) {
+  if (pressed.command == PlayerCommand::Pause) manner_.isPaused = !manner_.isPaused;
+  staysPaused_ &= manner_.isPaused;
+  if (pressed.command == PlayerCommand::Mute) manner_.isMuted = !manner_.isMuted;
+  pressesLapseAt_ = now_ + kLifeOfAPress;
+}
+
 void Director::advance(Moment now, LocalDate date) {
   const Duration step = now - std::exchange(now_, now);
   keepHours(date);
+  if (now_ >= pressesLapseAt_) {
+    manner_.isPaused = staysPaused_;
+    manner_.isMuted = staysMuted_;
+  }
   manner_.wanders = settings().wanders && !isHeld();
   manner_.frameRate = settings().frameRate;
   manner_.lowestScale = settings().lowestScale;
@@ -134,14 +167,14 @@ void Director::keepHours(LocalDate date) {
   const bool isOpen = settings().hours.isOpenAt(date);
   if (isOpen == std::exchange(manner_.isOpen, isOpen)) return;
   news_.push_back({Severity::Note, "hours", isOpen ? "opening" : "closing"});
-  manner_.isPaused = false;  // One that was forgotten must not spoil the next day.
+  setPaused(false);  // One that was forgotten must not spoil the next day.
   clearStage();
   if (coming_ && !isLoading()) coming_.reset();
 }
 
 void Director::age(Turn& turn, Duration step) {
   if (!manner_.isPaused && !isCurrentFrozen_) turn.played += step;
-  if (turn.played >= kTrialTime) ledger_.noteTried(turn.piece.key);
+  if (turn.played >= kTrialTime || turn.isWhole) faultsInARow_ = 0;
   if (turn.played >= settings().restartAfter) turn.isOver = true;
   const bool isWhole = turn.played >= durationOf(turn.piece) && !turn.isDecayed && !isFading_;
   // After an edit that has failed, the record speaks of other code than is showing.
@@ -175,6 +208,7 @@ void Director::plan() {
 std::optional<Rotation::Stop> Director::choose() {
   if (wish_ && mayPlay(wish_->piece)) return wish_;
   wish_.reset();
+  if (now_ < showRestsUntil_ && !current_) return std::nullopt;
   const auto isOther = [&](const Piece& piece) { return !current_ || piece.seat != current_->piece.seat; };
   if (auto other = rotation_.next([&](const Piece& piece) { return isOther(piece) && mayPlay(piece); }))
     return other;
@@ -193,6 +227,7 @@ void Director::prepare(const Rotation::Stop& stop, bool isAlone) {
   if (const auto kept = keptUniforms_.find(piece.key); kept != keptUniforms_.end()) {
     for (const auto& [name, value] : kept->second) cue.uniforms[name] = value;
   }
+  ledger_.noteSetup(piece);
   ledger_.noteFiles(piece.key, {{cue.file, stampOf_(cue.file)}});
   orders_.emplace_back(order::Prepare{std::move(cue), ledger_.recordOf(piece.key).cost, isAlone});
   coming_ = {stop, now_, isAlone};
@@ -204,34 +239,45 @@ void Director::begin() {
   const bool isRestart = current_ && current_->piece.seat == piece.seat;
   const Duration fade = std::min({settings().fade, durationOf(piece) / 2,
                                   current_ || isOnStandby_ ? Duration::max() : kLongestFadeFromBlack});
-  orders_.emplace_back(order::Begin{false, toSeconds(fade), isRestart ? 0 : toSeconds(settings().caption)});
+  startFade(false, fade, isRestart ? Duration() : settings().caption);
   news_.push_back({Severity::Note, "showing", "showing " + piece.key});
-  if (current_ && !isCurrentFrozen_) leaving_ = current_->piece.key;
   if (wish_ && wish_->piece == piece) wish_.reset();
   rotation_.moveTo(coming_->stop);
   current_ = Turn{.piece = piece, .credit = *coming_->credit, .isOver = coming_->isStale};
   coming_.reset();
-  isFading_ = true;
-  isOnStandby_ = isCurrentFrozen_ = false;
   ++changes_;
 }
 
 void Director::beginStandby() {
-  orders_.emplace_back(order::Begin{true, toSeconds(std::min(settings().fade, kLongestFadeFromBlack))});
+  startFade(true, std::min(settings().fade, kLongestFadeFromBlack), {});
   if (!coming_)
     news_.push_back({Severity::Warning, "standby", "nothing can be played, so the built-in shader is"});
-  if (current_ && !isCurrentFrozen_) leaving_ = current_->piece.key;
   current_.reset();
-  isFading_ = isOnStandby_ = true;
-  isCurrentFrozen_ = false;
+}
+
+void Director::startFade(bool isStandby, Duration fade, Duration caption) {
+  orders_.emplace_back(order::Begin{isStandby, toSeconds(fade), toSeconds(caption)});
+  if (current_) leaving_ = current_->piece.key;
+  isLeavingDrawn_ = !std::exchange(isCurrentFrozen_, false);
+  isFading_ = true;
+  isOnStandby_ = isStandby;
+  fadeDeadline_ = now_ + 5 * fade + 30s;  // Very slow frames slow the renderer's clock.
 }
 
 void Director::loseRenderer(const std::string& reason) {
-  blame(busyKeys(), reason);
+  showRestsUntil_ = now_ + showsRestAfter(++faultsInARow_);
+  const std::set<std::string> keys = isClearing_ && leaving_ ? std::set{*leaving_} : busyKeys();
+  const bool wasAdjusted =
+      std::erase_if(keptUniforms_, [&](const auto& kept) { return keys.contains(kept.first); }) > 0;
+  wasAdjusted ? blame({}, reason + "; the uniforms that were set are forgotten") : blame(keys, reason);
 }
 
 void Director::loseRendererToLoading(const std::string& reason) {
   const std::string key = coming_->stop.piece.key;
+  if (!coming_->isImported) {  // It is a disk or a download that is slow.
+    skip(key, reason);
+    return blame({}, "replacing the renderer, which cannot stop loading");
+  }
   blame({key}, reason);
   ledger_.clearSuspicion(key);  // Such a fault is plain to see while another shader plays.
 }
@@ -269,7 +315,7 @@ void Director::skip(const std::string& key, const std::string& reason) {
 void Director::clearStage() {
   current_.reset();
   leaving_.reset();
-  isFading_ = isOnStandby_ = isCurrentFrozen_ = false;
+  isFading_ = isClearing_ = isOnStandby_ = isCurrentFrozen_ = false;
   darkSince_ = now_;
 }
 
@@ -322,7 +368,7 @@ std::set<std::string> Director::busyKeys() const {
   std::set<std::string> keys;
   if (current_ && !isCurrentFrozen_) keys.insert(current_->piece.key);
   if (isLoading()) keys.insert(coming_->stop.piece.key);
-  if (leaving_) keys.insert(*leaving_);
+  if (leaving_ && isLeavingDrawn_) keys.insert(*leaving_);
   return keys;
 }
 

@@ -47,9 +47,10 @@ class Director {
   void rewind();
   /// By its number in the show or by its file's name. Throws InputError.
   void goTo(const std::string& name);
-  void setPaused(bool isPaused) { manner_.isPaused = isPaused; }
-  void setMuted(bool isMuted) { manner_.isMuted = isMuted; }
-  /// Keeps a value for the later turns of a shader.
+  /// These last. What the keyboard does, which a visitor may have touched, lapses.
+  void setPaused(bool isPaused) { manner_.isPaused = staysPaused_ = isPaused; }
+  void setMuted(bool isMuted) { manner_.isMuted = staysMuted_ = isMuted; }
+  /// Keeps a value for the later turns of a shader, until a fault, for which the value gets the blame.
   void keepUniform(const std::string& key, const std::string& name, const UniformValue& value);
   void releaseAll() { ledger_.releaseAll(); }
 
@@ -70,6 +71,8 @@ class Director {
   [[nodiscard]] bool isHeld() const { return now_ < heldUntil_; }
   /// For how long the renderer has been preparing a shader; 0 if it is not.
   [[nodiscard]] Duration loadingTime() const;
+  /// Whether a fade should have ended long ago, so that a message must have been lost.
+  [[nodiscard]] bool isOutOfStep() const { return isFading_ && now_ > fadeDeadline_; }
   /// How many turns have begun.
   [[nodiscard]] std::int64_t changes() const { return changes_; }
 
@@ -78,6 +81,7 @@ class Director {
     Rotation::Stop stop;
     Moment since;
     bool isAlone = false;
+    bool isImported = false;
     bool isStale = false;                 // Its files have changed meanwhile.
     std::optional<report::Ready> credit;  // Nothing while it loads.
   };
@@ -88,11 +92,14 @@ class Director {
   void on(const report::Imported& imported);
   void on(const report::Ready& ready);
   void on(const report::Failed& failed);
+  void on(report::Clearing);
   void on(report::Arrived);
   void on(report::Decayed);
   void on(report::Touched);
+  void on(report::Pressed pressed);
 
   void refill();
+  void judgeLastRun();
   void keepHours(LocalDate date);
   void age(Turn& turn, Duration step);
   void plan();
@@ -101,6 +108,7 @@ class Director {
   void prepare(const Rotation::Stop& stop, bool isAlone);
   void begin();
   void beginStandby();
+  void startFade(bool isStandby, Duration fade, Duration caption);
 
   [[nodiscard]] bool mayPlay(const Piece& piece) const { return ledger_.mayPlay(piece.key, now_); }
   [[nodiscard]] Duration durationOf(const Piece& piece) const;
@@ -122,10 +130,19 @@ class Director {
   bool hasRenderer_ = false;
   Moment darkSince_;
   Moment heldUntil_;
+  Moment pressesLapseAt_;
+  bool staysPaused_ = false;
+  bool staysMuted_ = false;
+  int faultsInARow_ = 0;  // With no shader lasting in between.
+  Moment showRestsUntil_;
+  std::set<std::string> lastRunsTrial_;
   std::optional<Turn> current_;
   std::optional<Coming> coming_;
   std::optional<Rotation::Stop> wish_;  // Someone has asked for this one.
-  std::optional<std::string> leaving_;  // The key of the shader that is drawn as it fades out.
+  std::optional<std::string> leaving_;  // The key of the shader that fades out.
+  bool isLeavingDrawn_ = false;
+  bool isClearing_ = false;
+  Moment fadeDeadline_;
   bool isFading_ = false;
   bool isOnStandby_ = false;
   bool isCurrentFrozen_ = false;

@@ -1,7 +1,11 @@
 #include "player/kiosk/direction/ledger.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+
+#include "compat/base/text.h"
 
 namespace mainimage::kiosk {
 namespace {
@@ -15,6 +19,12 @@ Duration restAfterFaults(int faults) {
 
 Duration restAfterSkips(int skips) {
   return fromSeconds(std::min(60 * std::pow(4, skips - 1), 86400.0));
+}
+
+std::string setupOf(const Cue& cue) {
+  std::string setup = cue.audio;
+  for (const auto& [name, value] : cue.uniforms) setup += fmt::format(" {}={}", name, fmt::join(value, ","));
+  return printable(setup);
 }
 
 }  // namespace
@@ -39,17 +49,25 @@ void Ledger::noteFiles(const std::string& key, const Stamps& files) {
   memory_.records[key].files.insert(files.begin(), files.end());
 }
 
+void Ledger::noteSetup(const Piece& piece) {
+  memory_.records[piece.key].setup = setupOf(piece.entry.cue);
+}
+
 void Ledger::noteDriver(const std::string& driver) {
+  if (driver.empty()) return;
   const std::string before = std::exchange(memory_.driver, driver);
   if (before.empty() || before == driver) return;
-  for (auto& [key, record] : memory_.records) record = {.files = record.files, .count = record.count};
+  for (auto& [key, record] : memory_.records)
+    record = {.files = record.files, .setup = record.setup, .count = record.count};
   isUrgent_ = true;
 }
 
 void Ledger::noteBusy(const std::set<std::string>& keys) {
   std::set<std::string> onTrial = keys;
-  std::erase_if(onTrial,
-                [&](const std::string& key) { return recordOf(key).isTried || recordOf(key).skips > 0; });
+  std::erase_if(onTrial, [&](const std::string& key) {
+    const Record& record = recordOf(key);
+    return (record.isProven && !record.isSuspect) || record.skips > 0;
+  });
   isUrgent_ |= onTrial != std::exchange(memory_.onTrial, onTrial);
 }
 
@@ -57,7 +75,7 @@ void Ledger::noteWholeTurn(const std::string& key) {
   for (auto& [other, record] : memory_.records) isUrgent_ |= std::exchange(record.awaitsWitness, false);
   Record& record = memory_.records[key];
   isUrgent_ |= record.isSuspect || record.faults > 0;
-  record = {record.files, record.count, record.cost, true, true};
+  record = {record.files, record.setup, record.count, record.cost, true};
 }
 
 void Ledger::skip(const std::string& key, const std::string& reason, Moment now) {
@@ -71,7 +89,6 @@ void Ledger::blame(const std::set<std::string>& keys, const std::string& reason,
   for (const std::string& key : keys) {
     Record& record = memory_.records[key];
     isUrgent_ = record.isSuspect = true;
-    record.isTried = false;
     record.skips = 0;
     record.reason = reason;
     if (keys.size() > 1) continue;
@@ -90,11 +107,13 @@ bool Ledger::isHalfQuarantined(const std::vector<Piece>& show) const {
 
 std::set<std::string> Ledger::forgetChanged(const std::vector<Piece>& show, const StampOf& stampOf) {
   std::set<std::string> changed;
-  std::set<std::string> present;
+  std::map<std::string, std::set<std::string>> present;  // A shader may be in the show with several setups.
+  for (const Piece& piece : show) present[piece.key].insert(setupOf(piece.entry.cue));
   for (const Piece& piece : show) {
-    present.insert(piece.key);
+    const Record& known = recordOf(piece.key);
     const auto hasChanged = [&](const auto& file) { return stampOf(file.first) != file.second; };
-    if (std::ranges::none_of(recordOf(piece.key).files, hasChanged)) continue;
+    const bool isSetUpAlike = known.files.empty() || present[piece.key].contains(known.setup);
+    if (isSetUpAlike && std::ranges::none_of(known.files, hasChanged)) continue;
     Record& record = memory_.records[piece.key];
     isUrgent_ |= record.isSuspect || record.faults > 0;
     record = {.count = record.count};
@@ -108,7 +127,7 @@ std::set<std::string> Ledger::forgetChanged(const std::vector<Piece>& show, cons
 
 void Ledger::releaseAll() {
   for (auto& [key, record] : memory_.records)
-    record = {record.files, record.count, record.cost, record.isTried, record.isProven};
+    record = {record.files, record.setup, record.count, record.cost, record.isProven};
   isUrgent_ = true;
 }
 

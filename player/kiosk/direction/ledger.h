@@ -10,12 +10,12 @@
 
 namespace mainimage::kiosk {
 
-/// What is known of one shader, for as long as its files stay as they are.
+/// What is known of one shader, for as long as its files and its setup stay as they are.
 struct Record {
   Stamps files;
+  std::string setup;       // The uniforms and the audio that the playlist last gave it.
   std::size_t count = 1;   // On a file's first shader: how many the file holds.
   double cost = 0;         // See order::Prepare.
-  bool isTried = false;    // It has been shown for some seconds since its last fault.
   bool isProven = false;   // It has once played a whole turn.
   bool isSuspect = false;  // The renderer has failed with it there, and it has played no whole turn since.
   int faults = 0;          // Those of such failures that it was alone for.
@@ -43,7 +43,7 @@ class Ledger {
   struct Memory {
     std::string driver;
     Records records;
-    /// Untried shaders that the renderer is at work on. If the machine dies, this says what killed it.
+    /// Unproven shaders that the renderer is at work on. If the machine dies, this says what killed it.
     std::set<std::string> onTrial;
 
     bool operator==(const Memory&) const = default;
@@ -62,11 +62,11 @@ class Ledger {
   void noteCount(const std::string& key, std::size_t count) { memory_.records[key].count = count; }
   void noteCost(const std::string& key, double cost) { memory_.records[key].cost = cost; }
   void noteFiles(const std::string& key, const Stamps& files);
-  /// Faults and costs belong to a driver, so another one starts afresh.
+  void noteSetup(const Piece& piece);
+  /// Faults and costs belong to a driver, so another one starts afresh. An empty name changes nothing.
   void noteDriver(const std::string& driver);
   /// The shaders that the renderer is at work on.
   void noteBusy(const std::set<std::string>& keys);
-  void noteTried(const std::string& key) { memory_.records[key].isTried = true; }
   void clearSuspicion(const std::string& key) { memory_.records[key].isSuspect = false; }
   void noteWholeTurn(const std::string& key);
 
@@ -79,7 +79,7 @@ class Ledger {
   void blame(const std::set<std::string>& keys, const std::string& reason, Moment now,
              const std::vector<Piece>& show);
 
-  /// Forgets the shaders of `show` whose files have changed, and gives their keys.
+  /// Forgets the shaders of `show` whose files or setup have changed, and gives their keys.
   std::set<std::string> forgetChanged(const std::vector<Piece>& show, const StampOf& stampOf);
   void releaseAll();
 

@@ -52,7 +52,9 @@ class Theatre {
   }
 
   void run() {
-    sendMessage(socket_, report::Hello{window_.device().identity});
+    const gl::Device& device = window_.device();
+    sendMessage(socket_, report::Hello{device.isSoftware ? "" : device.identity,
+                                       SDL_strcasecmp(SDL_GetCurrentVideoDriver(), "kmsdrm") == 0});
     while (const std::optional<std::vector<Order>> orders = inbox_.take()) {
       now_ = clock_.read();
       for (const Order& order : *orders) std::visit([this](const auto& body) { obey(body); }, order);
@@ -170,6 +172,7 @@ class Theatre {
 
   void finishFade() {
     isFading_ = false;
+    sendMessage(socket_, report::Clearing{});
     leaving_.reset();
     if (!begin_.isStandby) {
       const Studio::Visit visit(studioOf(current_));

@@ -33,11 +33,11 @@ void Log::write(const Diagnostics& diagnostics, Moment now) {
 bool Log::admits(const Diagnostic& diagnostic, Moment now) {
   // Errors come seldom, and must get through a driver's chatter.
   if (diagnostic.severity != Severity::Warning) return true;
-  while (!recent_.empty() && now - recent_.front().at > kLogMemory) recent_.pop_front();
+  std::deque<Line>& recent = recentWarnings_[diagnostic.id];
+  while (!recent.empty() && now - recent.front().at > kLogMemory) recent.pop_front();
   std::string text = describe(diagnostic);
-  if (recent_.size() >= kMostRecentWarnings || std::ranges::count(recent_, text, &Line::text) > 0)
-    return false;
-  recent_.push_back({now, std::move(text)});
+  if (recent.size() >= kMostRecentWarnings || std::ranges::count(recent, text, &Line::text) > 0) return false;
+  recent.push_back({now, std::move(text)});
   return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <map>
 #include <string>
 
 #include "compat/base/diagnostic.h"
@@ -30,7 +31,8 @@ class Log {
   void append(const std::string& text) const;
 
   std::filesystem::path path_;
-  std::deque<Line> recent_;  // Of warnings.
+  std::map<std::string, std::deque<Line>>
+      recentWarnings_;  // By id, so that one kind cannot drown the others.
 };
 
 }  // namespace mainimage::kiosk

@@ -35,6 +35,9 @@ class RendererProcess {
   /// How it has ended, such as "stopped: the GPU was reset"; nothing while it runs.
   [[nodiscard]] std::optional<std::string> ending();
 
+  /// For one that will not end by itself.
+  void kill() const;
+
   /// In memory and in swap.
   [[nodiscard]] std::size_t memoryBytes() const;
 

@@ -78,9 +78,13 @@ RendererProcess::~RendererProcess() {
   // A sound renderer ends when its socket does, and gives a bare console its keyboard back.
   socket_ = Descriptor();
   waitAWhile();
-  if (!hasEnded_) kill(id_, SIGKILL);
+  kill();
   waitAWhile();
   while (waitpid(-1, nullptr, WNOHANG) > 0) continue;  // Earlier ones that were stuck.
+}
+
+void RendererProcess::kill() const {
+  if (!hasEnded_) ::kill(id_, SIGKILL);
 }
 
 std::vector<std::string> RendererProcess::takeOutput() {

@@ -6,6 +6,7 @@
 
 #include "compat/base/files.h"
 #include "compat/base/json.h"
+#include "compat/scan/pattern.h"
 #include "player/kiosk/limits.h"
 #include "player/kiosk/supervisor/system.h"
 
@@ -16,11 +17,11 @@ namespace {
 constexpr int kStateFormat = 1;
 
 /// Calls `visit` with the name and the member of each stored field.
-void forEachField(auto& record, const auto& visit) {
+void forEachField(auto&& record, const auto& visit) {
   visit("files", &Record::files, record);
+  visit("setup", &Record::setup, record);
   visit("count", &Record::count, record);
   visit("cost", &Record::cost, record);
-  visit("tried", &Record::isTried, record);
   visit("proven", &Record::isProven, record);
   visit("suspect", &Record::isSuspect, record);
   visit("faults", &Record::faults, record);
@@ -30,17 +31,39 @@ void forEachField(auto& record, const auto& visit) {
   visit("reason", &Record::reason, record);
 }
 
+/// JSON cannot hold the name of a file that is not UTF-8.
+std::string escapePath(const std::string& path) {
+  std::string text;
+  for (const unsigned char byte : path)
+    text +=
+        byte == '%' || byte > '~' ? fmt::format("%{:02X}", byte) : std::string(1, static_cast<char>(byte));
+  return text;
+}
+
+std::string unescapePath(const std::string& text) {
+  static const Pattern escape("%([0-9A-F]{2})");
+  return escape.replace(text, [](const Match& match) {
+    return std::string(1, static_cast<char>(std::stoi(std::string(match[1]), nullptr, 16)));
+  });
+}
+
+Record withPaths(Record record, std::string (*convert)(const std::string&)) {
+  for (const auto& [path, stamp] : std::exchange(record.files, {})) record.files[convert(path)] = stamp;
+  return record;
+}
+
 }  // namespace
 
 std::string encodeState(const State& state) {
   Json shaders = Json::object();
   for (const auto& entry : state.memory.records) {
     Json& fields = shaders[entry.first] = Json::object();
-    forEachField(entry.second, [&](const char* name, auto member, const Record& record) {
-      if (record.*member != Record().*member) fields[name] = record.*member;
-    });
+    forEachField(withPaths(entry.second, escapePath),
+                 [&](const char* name, auto member, const Record& record) {
+                   if (record.*member != Record().*member) fields[name] = record.*member;
+                 });
   }
-  const Json json = {{"format", kStateFormat},          {"source", state.source},
+  const Json json = {{"format", kStateFormat},          {"source", escapePath(state.source)},
                      {"playlist", state.playlist},      {"driver", state.memory.driver},
                      {"onTrial", state.memory.onTrial}, {"shaders", shaders}};
   return json.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
@@ -51,13 +74,14 @@ State decodeState(std::string_view text) try {
   if (json.at("format") != kStateFormat)
     throw InputError("bad-state", fmt::format("it is not of format {}", kStateFormat));
   State state{{.driver = json.value("driver", ""), .onTrial = json.value("onTrial", std::set<std::string>())},
-              json.value("source", ""),
+              unescapePath(json.value("source", "")),
               json.value("playlist", "")};
   for (const auto& entry : json.at("shaders").items()) {
     Record& read = state.memory.records[entry.key()];
     forEachField(read, [&](const char* name, auto member, Record& record) {
       record.*member = entry.value().value(name, record.*member);
     });
+    read = withPaths(read, unescapePath);
     read.count = std::clamp<std::size_t>(read.count, 1, kMostPieces);
     for (int* number : {&read.faults, &read.strikes}) *number = std::clamp(*number, 0, 1'000'000);
   }

@@ -46,7 +46,7 @@ Supervisor::Supervisor(SupervisorOptions options, RendererProcess::Main renderer
       programme_(options_.source = wholePath(options_.source), {},
                  state_.source == options_.source ? state_.playlist : ""),
       director_(state_.memory, stampOf, std::random_device()()) {
-  if (state_.source != options_.source) programme_.checkUsable();
+  if (state_.source != options_.source && environmentValue("NOTIFY_SOCKET").empty()) programme_.checkUsable();
   if (!options_.oscAddress.empty()) {
     try {
       osc_.emplace(options_.oscAddress);
@@ -76,7 +76,7 @@ void Supervisor::run() {
     log_.write(director_.takeNews(), now_);
     // The disk must know of a trial before the renderer begins it.
     if (director_.takeUrgency() || now_ >= nextSave_) saveState();
-    for (const Order& order : director_.takeOrders()) renderer_->process.send(order);
+    sendOrders();
     if (now_ >= nextSignOfLife_) {
       nextSignOfLife_ = now_ + std::chrono::seconds(1);
       notifyServiceManager("WATCHDOG=1");
@@ -102,7 +102,7 @@ State Supervisor::loadState() {
     return stateFile_.load();
   } catch (const InputError& error) {
     log_.write({Severity::Warning, "bad-state", error.diagnostics().front().message}, now_);
-    return {};
+    return {.source = wholePath(options_.source)};
   }
 }
 
@@ -122,7 +122,8 @@ void Supervisor::hearRenderer() {
     log_.write({Severity::Warning, "renderer", std::move(line)}, now_);
   while (const std::optional<Report> report = renderer_->process.receive()) {
     director_.hear(*report);
-    if (std::holds_alternative<report::Hello>(*report)) {
+    if (const auto* hello = std::get_if<report::Hello>(&*report)) {
+      renderer_->isOnConsole = hello->isOnConsole;
       renderer_->isUp = true;
       renderer_->lastHeard = now_;
       problems_.erase("renderer");
@@ -130,7 +131,8 @@ void Supervisor::hearRenderer() {
       renderer_->pulse = *pulse;
       renderer_->lastHeard = now_;
     } else if (const auto* pressed = std::get_if<report::Pressed>(&*report)) {
-      perform({pressed->command}, 0);
+      const bool lapses = pressed->command == PlayerCommand::Pause || pressed->command == PlayerCommand::Mute;
+      if (!lapses) perform({pressed->command}, 0);  // The director has done those.
     } else if (const auto* reply = std::get_if<report::Answer>(&*report)) {
       answer(*reply);
     }
@@ -156,9 +158,11 @@ void Supervisor::watchRenderer() {
     director_.loseRendererToLoading(
         fmt::format("loading took more than {} s", toSeconds(options_.loadTimeout)));
   } else {
+    if (director_.isOutOfStep()) renewRenderer("it has not finished a fade");
     return;
   }
   ++faults_;
+  renderer_->process.kill();
   dropRenderer();
 }
 
@@ -168,6 +172,25 @@ void Supervisor::dropRenderer() {
     socket_.refuse(call.callTicket, "the renderer has gone meanwhile");
 }
 
+void Supervisor::renewRenderer(const std::string& why) {
+  log_.write({Severity::Warning, "renewed", "replacing the renderer, as " + why}, now_);
+  director_.dismissRenderer();
+  dropRenderer();
+}
+
+void Supervisor::sendOrders() {
+  const auto send = [&](const Order& order) { return renderer_->process.send(order); };
+  if (!std::ranges::all_of(director_.takeOrders(), send)) renewRenderer("it takes no orders");
+}
+
+// On a bare console SDL sees only the displays that were there when it started.
+void Supervisor::watchConnectors() {
+  std::set<std::string> steady = std::exchange(connectors_, pluggedConnectors());
+  std::erase_if(steady, [&](const std::string& name) { return !connectors_.contains(name); });
+  const bool hasGained = !std::ranges::includes(std::exchange(steadyConnectors_, steady), steady);
+  if (hasGained && renderer_ && renderer_->isOnConsole) renewRenderer("a display has been plugged in");
+}
+
 void Supervisor::lookAround() {
   const std::clock_t start = std::clock();
   tzset();  // The machine may have been given another time zone.
@@ -175,13 +198,7 @@ void Supervisor::lookAround() {
   if (!options_.oscAddress.empty() && !osc_) attempt("osc", [&] { osc_.emplace(options_.oscAddress); });
   if (programme_.refresh()) adoptProgramme(false);
   director_.checkFiles();
-  // On a bare console SDL sees only the displays that were there when it started.
-  const std::set<std::string> before = std::exchange(connectors_, pluggedConnectors());
-  if (renderer_ && !std::ranges::includes(before, connectors_)) {
-    log_.write({Severity::Note, "display", "a display has been plugged in"}, now_);
-    director_.dismissRenderer();
-    dropRenderer();
-  }
+  watchConnectors();
   const Duration spent = fromSeconds(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   nextLook_ = now_ + std::clamp<Duration>(kRestPerLook * spent, kBetweenLooks, std::chrono::minutes(1));
 }

@@ -32,7 +32,8 @@ struct SupervisorOptions {
 /// the disk, the clock and the sockets, and replaces the renderer when that dies, hangs or swells.
 class Supervisor {
  public:
-  /// Throws InputError for a source that cannot be used, unless an earlier run has used it.
+  /// Throws InputError for a source that cannot be used, unless an earlier run may have used it or
+  /// systemd has started us: then nobody is there to read that, and the built-in shader is better than none.
   Supervisor(SupervisorOptions options, RendererProcess::Main renderer);
 
   /// Returns when a signal or a command asks for the end.
@@ -45,6 +46,7 @@ class Supervisor {
     RendererProcess process;
     Moment lastHeard;
     bool isUp = false;
+    bool isOnConsole = false;
     std::optional<report::Pulse> pulse;
   };
 
@@ -62,8 +64,12 @@ class Supervisor {
   void hearRenderer();
   void watchRenderer();
   void dropRenderer();
+  /// Without blame.
+  void renewRenderer(const std::string& why);
+  void sendOrders();
 
   void lookAround();
+  void watchConnectors();
   void adoptProgramme(bool isAnother);
   void load(const std::string& source);
 
@@ -95,6 +101,7 @@ class Supervisor {
   std::map<int, Forwarded> forwarded_;  // By the renderer's ticket.
   int lastForwarded_ = 0;
   std::set<std::string> connectors_ = pluggedConnectors();
+  std::set<std::string> steadyConnectors_ = connectors_;  // Those that the look before has seen too.
   Moment nextStart_;
   Moment nextLook_;
   Moment nextSave_;

@@ -35,7 +35,11 @@ class Simulation {
     date += step;
     if (!std::exchange(isUp_, true)) director->hear(report::Hello{driver});
     if (showing.starts_with("crashes") || (!showing.empty() && isMachineFailing())) return crash();
-    if (std::exchange(isFading_, false)) director->hear(report::Arrived{});
+    if (std::exchange(isFading_, false)) {
+      director->hear(report::Clearing{});
+      if (leaving_ == "dies as it leaves") return crash();
+      director->hear(report::Arrived{});
+    }
     if (loading_ && !finishLoading()) return;
     director->advance(now, date);
     if (director->takeUrgency()) disk_ = encodeState({director->ledger().memory()});
@@ -89,6 +93,11 @@ class Simulation {
 
   bool finishLoading() {
     const std::string& file = loading_->file;
+    director->hear(report::Imported{});
+    if (loading_->uniforms.contains("poison")) {
+      crash();
+      return false;
+    }
     if (file.starts_with("endless") && director->loadingTime() < 1min) return true;
     if (file.starts_with("endless")) {
       director->loseRendererToLoading("too long");
@@ -112,7 +121,7 @@ class Simulation {
       EXPECT_FALSE(loading_);
       loading_ = prepare->cue;
     } else if (const auto* begin = std::get_if<order::Begin>(&order)) {
-      showing = begin->isStandby ? "" : ready_;
+      leaving_ = std::exchange(showing, begin->isStandby ? "" : ready_);
       history.push_back(begin->isStandby ? "standby" : ready_);
       begunAt = now;
       isFading_ = true;
@@ -126,6 +135,7 @@ class Simulation {
   bool isFading_ = false;
   std::optional<Cue> loading_;
   std::string ready_;
+  std::string leaving_;
 };
 
 TEST(Director, PlaysInOrderAndSkipsWhatDoesNotCompile) {
@@ -216,7 +226,7 @@ TEST(Director, EndsARebootLoop) {
   int reboots = 0;
   for (int second = 0; second < 3600; ++second) {
     show.tick(1s);
-    if (show.showing != "locks the machine") continue;
+    if (show.showing != "locks the machine" || show.now - show.begunAt < 40s) continue;
     ++reboots;
     show.reboot();
   }
@@ -249,6 +259,71 @@ TEST(Director, QuarantinesNothingForAFaultThatHitsAllAlike) {
     show.run(20min);
     for (const std::string& file : files) EXPECT_EQ(show.recordOf(file).faults, 0);
   }
+}
+
+TEST(Director, ShowsTheBuiltInShaderMostOfTheTimeWhileALargeShowFails) {
+  std::vector<std::string> files(200);
+  for (std::size_t i = 0; i < files.size(); ++i) files[i] = std::to_string(i);
+  Simulation show(files);
+  show.isMachineFailing = [] { return true; };
+  show.run(1h);
+  EXPECT_LT(show.crashes, 20);
+  EXPECT_GE(std::ranges::count(show.history, "standby"), show.crashes - 1);
+}
+
+TEST(Director, DoesNotLetATimerSwitchWearAwayAShowThatOutlastsTheDay) {
+  Simulation show({"a", "b", "c", "d", "e", "f"});
+  for (int day = 0; day < 20; ++day) {
+    show.run(150s);
+    show.reboot();
+    ASSERT_THAT(show.quarantined(), ElementsAre());
+  }
+}
+
+TEST(Director, BlamesAUniformRatherThanItsShader) {
+  Simulation show({"a", "b"});
+  show.director->keepUniform("b", "poison", {1});
+  show.run(10min);
+  EXPECT_EQ(show.crashes, 1);
+  show.playlist.entries[1].cue.uniforms["poison"] = {1};
+  show.playlist.entries.push_back({{"c"}});
+  show.director->setPlaylist(show.playlist);
+  show.run(30min);
+  show.reboot();
+  show.director->checkFiles();
+  EXPECT_THAT(show.quarantined(), ElementsAre("b"));
+  show.playlist.entries[1].cue.uniforms.clear();
+  show.director->setPlaylist(show.playlist);
+  show.director->checkFiles();
+  EXPECT_THAT(show.quarantined(), ElementsAre());
+}
+
+TEST(Director, SparesTheSuccessorOfAShaderThatDiesAsItLeaves) {
+  Simulation show({"dies as it leaves", "a", "b"});
+  show.run(1h);
+  EXPECT_GT(show.crashes, 3);
+  EXPECT_EQ(show.recordOf("a").faults + show.recordOf("b").faults, 0);
+}
+
+TEST(Director, UndoesWhatAVisitorHasPressed) {
+  Simulation show({"a", "b"});
+  show.director->setMuted(true);
+  for (const PlayerCommand command : {PlayerCommand::Pause, PlayerCommand::Mute})
+    show.director->hear(report::Pressed{command});
+  show.run(4min);
+  EXPECT_THAT(show.history, ElementsAre("a"));
+  EXPECT_FALSE(show.director->manner().isMuted);
+  show.run(150s);
+  EXPECT_THAT(show.history, ElementsAre("a", "b"));
+  EXPECT_TRUE(show.director->manner().isMuted);
+}
+
+TEST(Director, NoticesAFadeThatNeverEnds) {
+  Simulation show({"a"});
+  while (show.history.empty()) show.tick(1s);
+  EXPECT_FALSE(show.director->isOutOfStep());
+  show.director->advance(show.now + 1min, show.date);
+  EXPECT_TRUE(show.director->isOutOfStep());
 }
 
 TEST(Director, KeepsHalfOfAProvenShowOnAFlakyMachine) {

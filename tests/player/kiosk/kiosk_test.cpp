@@ -151,7 +151,7 @@ TEST_F(KioskTest, BlamesTheShaderWhoseLoadingHangs) {
       start(writePlaylist(
                 "play = [{source = 'show/1-red.glsl'}, {source = 'endless'}, {source = 'show/3-blue.glsl'}]"),
             {"--load-timeout", "2"});
-  EXPECT_TRUE(window.comesToSay("error: " + folder / "endless: loading took more than 2 s"));
+  EXPECT_TRUE(window.comesToSay("skipping " + folder / "endless: loading took more than 2 s"));
   EXPECT_TRUE(comesToHave("/shader/number", 3));
 }
 
@@ -191,6 +191,14 @@ TEST_F(KioskTest, SurvivesADamagedStateAndPlaylistEvenAcrossARestart) {
   EXPECT_TRUE(again.comesToShow(kRed));
   writePlaylist("fade = 0\n[[play]]\nsource = 'show/3-blue.glsl'");
   EXPECT_TRUE(again.comesToShow(kBlueShade));
+}
+
+TEST_F(KioskTest, StandsByWithBothDamagedAtOnce) {
+  folder.write("state/mainimage/kiosk/state.json", "");
+  PlayerWindow& window = start(writePlaylist("[[play]"));
+  EXPECT_TRUE(comesToHave("/state", "standby"));
+  writePlaylist("fade = 0\nplay.source = 'show'");
+  EXPECT_TRUE(window.comesToShow(kRed));
 }
 
 TEST_F(KioskTest, RunsWhereNothingCanBeWritten) {

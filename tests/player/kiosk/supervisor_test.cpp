@@ -86,6 +86,11 @@ TEST(StateFile, ReadsTheDocumentedFormat) {
   EXPECT_EQ(decodeState(encodeState(state)), state);
 }
 
+TEST(StateFile, KeepsNamesThatAreNotUtf8) {
+  const State state = {{.records = {{"a", {.files = {{"/caf\xE9 100%41.glsl", "1@2"}}}}}}, "/\xFF"};
+  EXPECT_EQ(decodeState(encodeState(state)), state);
+}
+
 TEST(StateFile, PutsAsideWhatItCannotRead) {
   const test::TempFolder folder;
   const std::string whole = encodeState({{.records = {{"a", {.cost = 0.5}}}}});
@@ -109,7 +114,7 @@ TEST(Log, IsBounded) {
   testing::internal::CaptureStderr();
   for (int i = 0; i < 1000; ++i)
     log.write({Severity::Warning, "", "chatter " + std::to_string(i / 2)}, Moment(i * 1ms));
-  log.write({Severity::Error, "", "a fault"}, Moment(1s));
+  log.write({Severity::Warning, "other", "a fault"}, Moment(1s));
   const std::string printed = testing::internal::GetCapturedStderr();
   EXPECT_EQ(std::ranges::count(printed, '\n'), 201);
   EXPECT_THAT(printed, testing::HasSubstr("a fault"));
