@@ -65,9 +65,8 @@ void Director::judgeLastRun() {
   const std::set<std::string> keys = std::exchange(lastRunsTrial_, {});
   if (keys.empty()) return;
   blame(keys, "the machine stopped during the shader's first turn");
-  // The show goes on after it, so that a timer switch does not catch the same shader every night.
-  if (const auto stop = rotation_.next([&](const Piece& piece) { return keys.contains(piece.key); }))
-    rotation_.moveTo(*stop);
+  // It gets to clear its name at once, or a timer switch could catch it at the same point every night.
+  wish_ = rotation_.next([&](const Piece& piece) { return keys.contains(piece.key); });
 }
 
 void Director::checkFiles() {
