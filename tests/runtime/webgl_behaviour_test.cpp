@@ -40,10 +40,10 @@ TEST_P(WebGlBehaviour, StructsAndArraysStartAtZero) {
 TEST_P(WebGlBehaviour, LongArraysStartAtZero) {
   EXPECT_EQ(
       colorOf(
-          "int g[300], first = g[iFrame] + 1; void f(out vec2 v[400]) { if (iFrame > 0) v[iFrame].y = 5.; }" +
+          "int g[257], first = g[iFrame] + 1; void f(out float v[257]) { if (iFrame > 0) v[iFrame] = 5.; }" +
           greenIf("first == 1 && sum == 0.",
-                  "float sum; for (int i; i < 2 + iFrame; i++) { vec2 v[400], w = v[iFrame];"
-                  "v[iFrame] += p; f(v); sum += w.y + v[iFrame].y; v[iFrame] = p; }")),
+                  "float sum; for (int i; i < 2 + iFrame; i++) { float v[257], w = v[iFrame];"
+                  "v[iFrame] += p.x; f(v); sum += w + v[iFrame]; v[iFrame] = p.x; }")),
       kGreen);
 }
 

@@ -2,6 +2,7 @@
 """How soon the kiosk holds 30 frames a second with a shader that manages 15, what a still picture costs, and how
 long recovery takes. It needs a quiet machine.
 """
+import math
 import os
 import signal
 import tempfile
@@ -57,10 +58,10 @@ def steps_for_15(program: str, folder: Path) -> int:
 
 def report_settling(label: str, kiosk: Kiosk) -> None:
     seen = rates(kiosk, 8)
-    settled = max((at for at, fps, _ in seen if fps < 29), default=0)
-    late = [(fps, scale) for at, fps, scale in seen if at > 3]
-    print(f"{label}: 29 frames a second or more from {settled:.1f} s on; after 3 s {min(late)[0]:.1f} to {max(late)[0]:.1f}, "
-          f"at scales {sorted({round(scale, 2) for _, scale in late})}")
+    settled = min((at for at, fps, _ in seen if at > 0.5 and fps >= 29), default=math.inf)
+    late = [fps for at, fps, _ in seen if at > 3]
+    print(f"{label}: first at 29 frames a second after {settled:.1f} s; from 3 s on {sum(late) / len(late):.1f} "
+          f"({min(late):.1f} to {max(late):.1f}), at scales {sorted({round(scale, 2) for at, _, scale in seen if at > 3})}")
 
 
 def report_recovery(kiosk: Kiosk, number: signal.Signals) -> None:

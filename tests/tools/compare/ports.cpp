@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 namespace mainimage::test {
 namespace {
 
@@ -40,7 +42,8 @@ std::string spiralPort(const Slips& slips) {
 
 Compared compareFiles(const std::string& original, const std::string& port, const Words& options) {
   // A loaded machine must not cut the search short.
-  Words words = {"compare", original, port, "--json", "--patience=250"};
+  Words words = {"compare", original, port, "--json"};
+  if (std::ranges::count(options, kNoSearch) == 0) words.emplace_back("--patience=250");
   words.insert(words.end(), options.begin(), options.end());
   const Outcome outcome = runMainimage(words);
   EXPECT_EQ(outcome.err, "");

@@ -19,6 +19,9 @@ using Slips = std::vector<std::pair<std::string, std::string>>;
 /// Plain GLSL, which is faithful without slips.
 [[nodiscard]] std::string spiralPort(const Slips& slips = {});
 
+/// An option for tests of the verdict alone.
+constexpr const char* kNoSearch = "--patience=0";
+
 struct Compared {
   int status = 0;
   Json json;

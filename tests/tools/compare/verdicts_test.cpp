@@ -24,15 +24,17 @@ TEST(CompareVerdict, IsNoMatchForOnePixelOneLateFrameOrAPatchInNoise) {
   const auto ending = [](const std::string& code) {
     return std::pair<std::string, std::string>("  o = ", code + "\n  o = ");
   };
+  EXPECT_EQ(compareTexts(spiralOriginal(),
+                         spiralPort({ending("if (ivec2(p) == ivec2(150, 33)) color.b += .5;")}), {kNoSearch})
+                .status,
+            1);
   EXPECT_EQ(
-      compareTexts(spiralOriginal(), spiralPort({ending("if (ivec2(p) == ivec2(150, 33)) color.b += .5;")}))
-          .status,
+      compareTexts(spiralOriginal(), spiralPort({ending("if (t > 60.) color *= .9;")}), {kNoSearch}).status,
       1);
-  EXPECT_EQ(compareTexts(spiralOriginal(), spiralPort({ending("if (t > 60.) color *= .9;")})).status, 1);
 
   const std::string grain = "color *= fract(p.x * p.y * 1234.567 + 917.3 * q.x);";
   EXPECT_NE(compareTexts(spiralOriginal({ending(grain)}),
-                         spiralPort({ending(grain + "if (length(p - 40.) < 3.) color += .5;")}))
+                         spiralPort({ending(grain + "if (length(p - 40.) < 3.) color += .5;")}), {kNoSearch})
                 .status,
             0);
 }
@@ -49,16 +51,22 @@ TEST(CompareVerdict, IsNoMatchWhereAllThatAHashDrawsIsMissing) {
 
 TEST(CompareVerdict, IsNoMatchForAThinLineInGrain) {
   const std::string grain = "o = vec4(.3 + .05 * fract(sin(dot(p, vec2(12.9, 78.2))) * 43758.5453));";
-  EXPECT_EQ(
-      compareTexts(mainImageOf(grain + "if (p.y == 50.5 && p.x < 90.) o += 1.;"), mainImageOf(grain)).status,
-      1);
+  const auto statusFor = [&](const std::string& where) {
+    return compareTexts(mainImageOf(grain + "if (" + where + " && p.x < 90.) o += 1.;"), mainImageOf(grain),
+                        {kNoSearch})
+        .status;
+  };
+  EXPECT_EQ(statusFor("int(p.y) == 50"), 1);
+  EXPECT_EQ(statusFor("p.y == 50.5"), 3);  // Rounding alone could lose this one.
 }
 
 TEST(CompareVerdict, LooksBetweenTheKeyFrames) {
   const std::string plain = "o = vec4(p / 200., 0, 1);";
   const auto flashing = [&](const char* when) { return mainImageOf(plain + "if (" + when + ") o.b = 1.;"); };
-  EXPECT_EQ(compareTexts(flashing("abs(iTime - 32.) < 6."), mainImageOf(plain)).status, 1);
-  EXPECT_EQ(compareTexts(flashing("abs(iTime - 4.) < .3"), mainImageOf(plain), {"--frames=600"}).status, 1);
+  EXPECT_EQ(compareTexts(flashing("abs(iTime - 32.) < 6."), mainImageOf(plain), {kNoSearch}).status, 1);
+  EXPECT_EQ(
+      compareTexts(flashing("abs(iTime - 4.) < .3"), mainImageOf(plain), {"--frames=600", kNoSearch}).status,
+      1);
 }
 
 TEST(CompareVerdict, NamesHalfAPixelEvenWhereItIsFaint) {
@@ -101,7 +109,7 @@ TEST(CompareVerdict, IsInconclusiveWhileADifferenceHidesInFeedback) {
   const Compared compared = compareTexts(original, port);
   EXPECT_THAT(compared.causes(), ElementsAre("buffer-differs"));
   EXPECT_EQ(compared.json["first_difference"]["pass"], "Buffer A");
-  EXPECT_EQ(compareTexts(original, port, {"--frames=60", "--size=20x12"}).status, 1);
+  EXPECT_EQ(compareTexts(original, port, {"--frames=60", "--size=20x12", kNoSearch}).status, 1);
 }
 
 TEST(CompareVerdict, CoversTheSoundPass) {

@@ -1,6 +1,7 @@
 #include "tools/compare/diagnosis/agreement.h"
 
 #include <algorithm>
+#include <array>
 
 namespace mainimage::compare {
 namespace {
@@ -56,8 +57,14 @@ Agreement agreementOfFrame(const Picture& drawn, const Picture& wanted, std::vec
   // Stars that come from a hash are few too, but they are all that there is to see.
   const bool isFew =
       shareOf(wrong) <= std::min(tolerance.strayShare, shareOf(edgesOf(drawn, tolerance.levels)) / 8);
+  // Rounding moves an edge, but makes nothing vanish.
+  Mask unexplained = wrongBeyond(0);
+  for (std::size_t pixel = 0; isFew && isLossless && pixel < wrong.size(); ++pixel) {
+    if (wrong[pixel] && !liesAmong(drawn, pixel, std::array{&wanted}, 1, tolerance.levels))
+      unexplained[pixel] = true;
+  }
   const bool isExplained =
-      shareOf(wrongBeyond(0)) <= shareOf(wrong) / 2 + 2.0 / static_cast<double>(wrong.size());
+      shareOf(unexplained) <= shareOf(wrong) / 2 + 2.0 / static_cast<double>(wrong.size());
   if (isFew && isExplained && !hasPatch(wrong, drawn.size)) return Agreement::Rounding;
   return meanLevels(drawn, wanted, kNoiseBlock) <= 2 * noiseLevels + tolerance.levels / 4.0
              ? Agreement::Noise

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t kMostMistakes = 3;
 constexpr std::size_t kMostTested = 4;
+constexpr double kSpeck = 0.01;  // Of the pixels.
 // As shares of the distance without the hypothesis.
 constexpr double kWorthAStep = 0.93;
 constexpr double kWorthATest = 0.6;
@@ -143,6 +144,9 @@ class Search {
 
   void tryPairs(const std::vector<Candidate>& singles) {
     const double before = focusOn({});
+    // Two mistakes that each spoil the picture do not leave a speck between them.
+    if (std::ranges::none_of(judge_.wrongMoments(), [](const auto& entry) { return entry.second > kSpeck; }))
+      return;
     const auto settles = [&](const Theory& theory, const Hypotheses& hypotheses) {
       return confirm(extend(theory, hypotheses, kWorthAHint * before), before) || !found_.empty();
     };
