@@ -1,8 +1,8 @@
 #!/usr/bin/python3
-"""Runs clang-tidy on every source file, a whole folder at a time.
+"""Runs clang-tidy on every source file, a second-level folder such as compat/paste at a time, with all below it.
 
 Most of clang-tidy's time goes into system headers. Reading the files of a folder as one unit meets
-those once, and keeps CI short. It also means that two files of a folder may not share a private name.
+those once, and keeps CI short. It also means that two files of one may not share a private name.
 """
 import collections
 import json
@@ -45,8 +45,9 @@ def main(build: Path, chosen: list[Path]) -> int:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         for source in sources_of(Path(entry["file"])):
             if any(source.is_relative_to(folder) for folder in chosen) and not source.is_relative_to(build):
-                sources[source.parent].append(source)
-                commands[source.parent] = entry["command"]
+                folder = ROOT.joinpath(*source.parent.relative_to(ROOT).parts[:2])
+                sources[folder].append(source)
+                commands[folder] = entry["command"]
     (build / "tidy").mkdir(exist_ok=True)
 
     def tidy_folder(folder: Path) -> bool:
