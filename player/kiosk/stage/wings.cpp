@@ -7,6 +7,7 @@
 #include "generated/standby_shader.h"
 #include "player/kiosk/limits.h"
 #include "player/kiosk/programme/stamp.h"
+#include "player/kiosk/stage/heap.h"
 #include "runtime/sound/sound_pass.h"
 
 namespace mainimage::kiosk {
@@ -122,6 +123,7 @@ Load Wings::load(const Studio& studio, const Cue& cue, const LiveChoices& choice
     load = {.failure = std::current_exception()};
   }
   studio.context().leave();
+  trimHeap();
   return load;
 }
 
