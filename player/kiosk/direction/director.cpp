@@ -16,10 +16,13 @@ constexpr Duration kDarkBeforeStandby = 1500ms;
 constexpr Duration kLongestFreeze = 3s;
 constexpr Duration kLongestFadeFromBlack = 500ms;
 constexpr Duration kLifeOfAPress = 5min;
+constexpr int kMostBadNeighbours = 8;
 
-/// When shader after shader fails, the built-in one shows between single tries.
+/// When shader after shader fails, the built-in one shows between single tries. A few bad ones may well be
+/// neighbours, so the rests grow only when the machine is the likelier cause.
 Duration showsRestAfter(int faultsInARow) {
-  return fromSeconds(faultsInARow < 2 ? 0 : std::min(2 * std::pow(4, faultsInARow - 2), 300.0));
+  if (faultsInARow < 2) return {};
+  return fromSeconds(std::clamp(2 * std::pow(4, faultsInARow - kMostBadNeighbours), 2.0, 300.0));
 }
 
 bool isCalled(const Piece& piece, const std::string& name) {

@@ -267,8 +267,19 @@ TEST(Director, ShowsTheBuiltInShaderMostOfTheTimeWhileALargeShowFails) {
   Simulation show(files);
   show.isMachineFailing = [] { return true; };
   show.run(1h);
-  EXPECT_LT(show.crashes, 20);
+  EXPECT_LT(show.crashes, 25);
   EXPECT_GE(std::ranges::count(show.history, "standby"), show.crashes - 1);
+}
+
+TEST(Director, GoesOnWithinTenSecondsOfEachOfSeveralBadNeighbours) {
+  Simulation show({"crashes 1", "crashes 2", "crashes 3", "crashes 4", "crashes 5", "crashes 6", "good"});
+  Moment lastShown;
+  while (show.showing != "good") {
+    show.tick(100ms);
+    if (!show.showing.empty()) lastShown = show.now;
+    ASSERT_LT(show.now - lastShown, 10s);
+  }
+  EXPECT_EQ(show.crashes, 6);
 }
 
 TEST(Director, DoesNotLetATimerSwitchWearAwayAShowThatOutlastsTheDay) {
