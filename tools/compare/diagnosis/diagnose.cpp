@@ -120,10 +120,10 @@ class Diagnostician {
 
   /// A hash turns any rounding into other noise, so that no hypothesis could be confirmed exactly.
   bool explainsWithoutHashes() {
-    if (port_ == nullptr || !original_.has(Construct::Hash) || !portExperiment().has(Construct::Hash))
-      return false;
+    if (port_ == nullptr || !original_.has(Construct::Hash)) return false;
     // Most ports round as the original does, and then another compile can be spared.
     if (explainsAsDrawn(Agreement::Rounding, Effort::Glance)) return true;
+    if (!portExperiment().has(Construct::Hash)) return false;
     hasTamed_ = true;
     const Theory tamed = {{{}, [](Mistakes& mistakes) { mistakes.tamesHashes = true; }}};
     const Film wanted = portExperiment().film(tamed, momentsOf(seen_.port));

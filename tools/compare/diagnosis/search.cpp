@@ -23,6 +23,11 @@ struct Candidate {
   double distance = Judge::kFar;
 };
 
+Hypotheses ofOtherKinds(Hypotheses hypotheses, const Hypothesis& known) {
+  std::erase_if(hypotheses, [&](const Hypothesis& each) { return each.cause.id == known.cause.id; });
+  return hypotheses;
+}
+
 class Search {
  public:
   Search(Judge& judge, const Theory& given, Agreement without, const Hypotheses& hypotheses)
@@ -130,6 +135,7 @@ class Search {
       if (confirm(extend(theory, quick_, kNearlyExact * before), before) || effort == Effort::Glance) break;
       if (settles(quick_, 1) || effort == Effort::Singles) break;
       if (fitsTime_ && settles(roundTimes(judge_), kWorthATest)) break;
+      if (theory.empty() && settlesWithAnother(all, before)) break;
       if (settles(slow_, 1) || (fitsTime_ && settles(fitTime(judge_, whole(theory)), 1))) break;
       if (theory.empty()) singles = all;
       if (all.empty()) break;
@@ -140,6 +146,21 @@ class Search {
       if (remaining < kWorthAHint) nearest_ = theory;
     }
     return singles;
+  }
+
+  /// Two quick hypotheses cost a fraction of the slow ones, so the nearest gets a partner before those run.
+  bool settlesWithAnother(std::vector<Candidate> singles, double before) {
+    if (singles.empty()) return false;
+    const Candidate lead = *preferred(singles, before);
+    if (lead.distance > kWorthAStep * before) return false;
+    const double left = focusOn(lead.theory);
+    const auto settles = [&](const Hypotheses& partners) {
+      return confirm(extend(lead.theory, ofOtherKinds(partners, lead.theory.front()), kNearlyExact * left),
+                     left);
+    };
+    if (settles(quick_) || (fitsTime_ && settles(roundTimes(judge_)))) return true;
+    judge_.focusOnStart();
+    return false;
   }
 
   void tryPairs(const std::vector<Candidate>& singles) {
@@ -153,9 +174,7 @@ class Search {
     Hypotheses later = quick_;
     for (const Hypothesis& first : quick_) {
       later.erase(later.begin());
-      Hypotheses others = later;
-      std::erase_if(others, [&](const Hypothesis& each) { return each.cause.id == first.cause.id; });
-      if (settles({first}, others)) return;
+      if (settles({first}, ofOtherKinds(later, first))) return;
     }
     // The slow ones and a fit of time go with the commonest mistake, and with those that came nearest.
     std::vector<Candidate> leads = singles;
