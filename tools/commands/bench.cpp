@@ -4,9 +4,9 @@
 #include "compat/base/text.h"
 #include "runtime/gl/headless_context.h"
 #include "tools/commands/commands.h"
-#include "tools/commands/driver_options.h"
-#include "tools/commands/option_values.h"
-#include "tools/commands/source_options.h"
+#include "tools/commands/options/driver_options.h"
+#include "tools/commands/options/option_values.h"
+#include "tools/commands/options/source_options.h"
 #include "tools/export/timing.h"
 
 namespace mainimage {

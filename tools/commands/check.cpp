@@ -9,9 +9,9 @@
 #include "runtime/gl/headless_context.h"
 #include "runtime/inspect/portability.h"
 #include "tools/commands/commands.h"
-#include "tools/commands/driver_options.h"
-#include "tools/commands/option_values.h"
-#include "tools/commands/source_options.h"
+#include "tools/commands/options/driver_options.h"
+#include "tools/commands/options/option_values.h"
+#include "tools/commands/options/source_options.h"
 
 namespace mainimage {
 namespace {

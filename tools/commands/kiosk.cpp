@@ -4,12 +4,12 @@
 #include "player/kiosk/stage/theatre.h"
 #include "player/kiosk/supervisor/supervisor.h"
 #include "tools/commands/commands.h"
-#include "tools/commands/driver_options.h"
-#include "tools/commands/kiosk_name.h"
-#include "tools/commands/live_options.h"
-#include "tools/commands/option_values.h"
-#include "tools/commands/screenshot.h"
-#include "tools/commands/source_options.h"
+#include "tools/commands/options/driver_options.h"
+#include "tools/commands/options/kiosk_name.h"
+#include "tools/commands/options/live_options.h"
+#include "tools/commands/options/option_values.h"
+#include "tools/commands/options/source_options.h"
+#include "tools/commands/pictures/picture_files.h"
 
 namespace mainimage {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "compat/base/text.h"
 #include "tools/commands/commands.h"
-#include "tools/commands/help.h"
+#include "tools/commands/terminal/help.h"
 
 namespace mainimage {
 namespace {

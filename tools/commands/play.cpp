@@ -4,11 +4,11 @@
 #include "player/clipboard.h"
 #include "player/player.h"
 #include "tools/commands/commands.h"
-#include "tools/commands/driver_options.h"
-#include "tools/commands/live_options.h"
-#include "tools/commands/option_values.h"
-#include "tools/commands/screenshot.h"
-#include "tools/commands/source_options.h"
+#include "tools/commands/options/driver_options.h"
+#include "tools/commands/options/live_options.h"
+#include "tools/commands/options/option_values.h"
+#include "tools/commands/options/source_options.h"
+#include "tools/commands/pictures/picture_files.h"
 
 namespace mainimage {
 namespace {

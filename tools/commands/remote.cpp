@@ -5,7 +5,7 @@
 #include "player/kiosk/supervisor/supervisor.h"
 #include "player/saving.h"
 #include "tools/commands/commands.h"
-#include "tools/commands/kiosk_name.h"
+#include "tools/commands/options/kiosk_name.h"
 
 namespace mainimage {
 namespace {

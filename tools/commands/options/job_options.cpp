@@ -1,4 +1,4 @@
-#include "tools/commands/job_options.h"
+#include "tools/commands/options/job_options.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 #include "compat/base/diagnostic.h"
 #include "runtime/sound/samples.h"
-#include "tools/commands/option_values.h"
+#include "tools/commands/options/option_values.h"
 
 namespace mainimage {
 namespace {

@@ -1,4 +1,4 @@
-#include "tools/commands/port_media.h"
+#include "tools/commands/pictures/port_media.h"
 
 #include <fmt/format.h>
 

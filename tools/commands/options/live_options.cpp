@@ -1,6 +1,6 @@
-#include "tools/commands/live_options.h"
+#include "tools/commands/options/live_options.h"
 
-#include "tools/commands/option_values.h"
+#include "tools/commands/options/option_values.h"
 
 namespace mainimage {
 namespace {

@@ -1,4 +1,4 @@
-#include "tools/commands/screenshot.h"
+#include "tools/commands/pictures/picture_files.h"
 
 #include "tools/export/picture_encoders.h"
 

@@ -1,4 +1,4 @@
-#include "tools/commands/help.h"
+#include "tools/commands/terminal/help.h"
 
 #include <fmt/format.h>
 

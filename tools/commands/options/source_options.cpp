@@ -1,4 +1,4 @@
-#include "tools/commands/source_options.h"
+#include "tools/commands/options/source_options.h"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@
 #include "compat/site/shader_id.h"
 #include "compat/uniform_file.h"
 #include "player/clipboard.h"
-#include "tools/commands/option_values.h"
+#include "tools/commands/options/option_values.h"
 
 namespace mainimage {
 

@@ -1,7 +1,7 @@
-#include "tools/commands/driver_options.h"
+#include "tools/commands/options/driver_options.h"
 
 #include "tools/commands/commands.h"
-#include "tools/commands/option_values.h"
+#include "tools/commands/options/option_values.h"
 
 namespace mainimage {
 

@@ -1,4 +1,4 @@
-#include "tools/commands/option_values.h"
+#include "tools/commands/options/option_values.h"
 
 #include <fmt/core.h>
 
