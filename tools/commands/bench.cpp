@@ -49,21 +49,22 @@ Json timeShader(const std::function<Shader()>& load, const gl::Device& device,
   return result;
 }
 
-void printTable(const std::string& name, const Json& result) {
-  const auto printRow = [](const std::string& label, const Json& time) {
-    fmt::print("  {:<34}{:10.3f} ms\n", label, time.get<double>());
+std::string tableOf(const std::string& name, const Json& result) {
+  std::string table = printable(name) + '\n';
+  const auto addRow = [&](const std::string& label, const Json& time) {
+    table += fmt::format("  {:<34}{:10.3f} ms\n", label, time.get<double>());
   };
-  fmt::print("{}\n", printable(name));
-  printRow("load", result["load_ms"]);
-  printRow("compile, with media", result["compile_ms"]);
-  printRow("first frame", result["first_frame_ms"]);
-  printRow("later frames", result["frame_ms"]);
+  addRow("load", result["load_ms"]);
+  addRow("compile, with media", result["compile_ms"]);
+  addRow("first frame", result["first_frame_ms"]);
+  addRow("later frames", result["frame_ms"]);
   for (const Json& pass : result["passes"]) {
-    printRow(fmt::format("  {} ({})", pass["name"].get<std::string>(), pass["backend"].get<std::string>()),
-             pass["gpu_ms"]);
+    addRow(fmt::format("  {} ({})", pass["name"].get<std::string>(), pass["backend"].get<std::string>()),
+           pass["gpu_ms"]);
   }
-  printRow("delivered to memory", result["delivered_ms"]);
-  printRow("the same with plain glReadPixels", result["plain_readback_ms"]);
+  addRow("delivered to memory", result["delivered_ms"]);
+  addRow("the same with plain glReadPixels", result["plain_readback_ms"]);
+  return table;
 }
 
 int bench(const BenchOptions& options) {
@@ -72,29 +73,26 @@ int bench(const BenchOptions& options) {
   CompileOptions compiling = options.driver.compileOptions(device, options.loading.media());
   if (options.isCold) compiling.cache = DiskCache();
   const Size size = options.job.size;
-  if (!options.asJson)
-    fmt::print("{}, {}x{}, means over {} frames\n", device.renderer, size.width, size.height,
-               options.job.frameCount);
+  if (!options.asJson) {
+    printResult(fmt::format("{}, {}x{}, means over {} frames\n", device.renderer, size.width, size.height,
+                            options.job.frameCount));
+  }
 
   ExitStatus worst = kSuccess;
-  forEachShader(options.sources, options.loading,
-                [&](const std::string& name, const std::function<Shader()>& load) {
-                  Json result;
-                  try {
-                    result = timeShader(load, device, compiling, options.job);
-                    if (!options.asJson) printTable(name, result);
-                  } catch (const Error& error) {
-                    worst = std::max(worst, statusOf(error));
-                    result = {{"ok", false}, {"diagnostics", error.diagnostics()}};
-                    if (!options.asJson) report(error.diagnostics(), name);
-                  }
-                  result.update({{"source", name},
-                                 {"renderer", device.renderer},
-                                 {"width", size.width},
-                                 {"height", size.height}});
-                  if (options.asJson) fmt::print("{}\n", toJsonLine(result));
-                  std::fflush(stdout);
-                });
+  const auto benchOne = [&](const std::string& name, const std::function<Shader()>& load) {
+    Json result;
+    try {
+      result = timeShader(load, device, compiling, options.job);
+    } catch (const Error& error) {
+      worst = std::max(worst, statusOf(error));
+      if (!options.asJson) return report(error.diagnostics(), name);
+      result = {{"ok", false}, {"diagnostics", error.diagnostics()}};
+    }
+    result.update(
+        {{"source", name}, {"renderer", device.renderer}, {"width", size.width}, {"height", size.height}});
+    printResult(options.asJson ? toJsonLine(result) + '\n' : tableOf(name, result));
+  };
+  forEachShader(options.sources, options.loading, benchOne);
   return worst;
 }
 
@@ -102,25 +100,22 @@ int bench(const BenchOptions& options) {
 
 Runner defineBench(CLI::App& command) {
   const auto options = std::make_shared<BenchOptions>();
-  command.add_option("SOURCE", options->sources, "Files, folders, or - for standard input")
-      ->type_name("")
-      ->required();
+  command.add_option("SOURCE", options->sources, kSourceForms)->type_name("")->required();
   command.add_flag("--json", options->asJson, "Print one line of JSON for each shader");
   addSizeOption(command, options->job.size, "The picture's size");
   command.add_option("--frames", options->job.frameCount, "Frames in each measurement")
       ->type_name("N")
       ->check(numberBetween(1, 1e5))
       ->capture_default_str();
-  command.add_option("--start", options->job.startSeconds, "iTime at frame 0")
-      ->type_name("SECONDS")
-      ->check(numberBetween(-1e9, 1e9));
+  addStartOption(command, options->job.startSeconds);
   command.add_flag("--cold", options->isCold,
                    "Compile without mainimage's cache; the driver may have its own");
   options->loading.addTo(command);
   options->driver.addTo(command);
   command.footer(
-      "Examples:\n  mainimage bench ocean.json\n  mainimage bench downloads/ --json --backend compute --size "
-      "3840x2160");
+      "Examples:\n"
+      "  mainimage bench ocean.json\n"
+      "  mainimage bench downloads/ --json --backend compute --size 3840x2160");
   return [options] { return bench(*options); };
 }
 

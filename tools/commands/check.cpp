@@ -42,11 +42,12 @@ void printCheckResultAsJson(const CheckResult& result, const std::string& name) 
                {"borrowed", result.licence->borrowed},
                {"non_commercial", result.licence->isNonCommercial}};
   }
-  fmt::print("{}\n", toJsonLine({{"source", name},
-                                 {"ok", result.status == kSuccess},
-                                 {"dialect", result.dialect},
-                                 {"licence", licence},
-                                 {"diagnostics", result.diagnostics}}));
+  printResult(toJsonLine({{"source", name},
+                          {"ok", result.status == kSuccess},
+                          {"dialect", result.dialect},
+                          {"licence", licence},
+                          {"diagnostics", result.diagnostics}}) +
+              '\n');
 }
 
 void printCheckResult(const CheckResult& result, const std::string& name) {
@@ -54,7 +55,7 @@ void printCheckResult(const CheckResult& result, const std::string& name) {
   std::string text = result.status == kSuccess ? fmt::format("ok ({})", result.dialect) : "failed";
   if (result.licence) text += "; " + describe(*result.licence);
   if (result.licence && result.licence->isNonCommercial) text += "; NON-COMMERCIAL";
-  fmt::print("{}: {}\n", printable(name), text);
+  printResult(fmt::format("{}: {}\n", printable(name), text));
 }
 
 /// Warns of the values that do not fit, which a kiosk leaves out.
@@ -77,8 +78,8 @@ class Checker {
       : options_(options),
         context_(options.driver.flavour),
         compiling_(options.driver.compileOptions(context_.device(), options.loading.media())) {
-    compiling_.cache =
-        DiskCache();  // A sweep over thousands of shaders would push out those that are played.
+    // A sweep over thousands of shaders would push out those that are played.
+    compiling_.cache = DiskCache();
   }
 
   ExitStatus run() {
@@ -143,7 +144,6 @@ class Checker {
   void conclude(const CheckResult& result, const std::string& name) {
     worst_ = std::max(worst_, result.status);
     (options_.asJson ? printCheckResultAsJson : printCheckResult)(result, name);
-    std::fflush(stdout);
   }
 
   const CheckOptions& options_;
@@ -156,14 +156,17 @@ class Checker {
 
 Runner defineCheck(CLI::App& command) {
   const auto options = std::make_shared<CheckOptions>();
-  command.add_option("SOURCE", options->sources, "Files, folders, kiosk playlists, or - for standard input")
+  command
+      .add_option(
+          "SOURCE", options->sources,
+          "Files, folders, kiosk playlists, clipboard:, or - for standard input. Nothing is downloaded")
       ->type_name("")
       ->required();
   command.add_flag("--json", options->asJson, "Print one line of JSON for each shader");
   CLI::Option* portability = command.add_flag(
       "--portability", options->asksPortability,
       "Also play it briefly: point at what works only in WebGL or on one GPU, and say why it is black");
-  addSizeOption(command, options->size, "The size to play at (128x72)")->needs(portability);
+  addSizeOption(command, options->size, "The size that --portability plays at")->needs(portability);
   options->loading.addTo(command);
   options->loading.site().goOffline();
   options->driver.addTo(command);

@@ -1,7 +1,5 @@
 #include "tools/compare/compare.h"
 
-#include <fmt/core.h>
-
 #include "compat/base/files.h"
 #include "runtime/gl/headless_context.h"
 #include "tools/commands/commands.h"
@@ -23,7 +21,6 @@ struct CompareArguments {
   std::string port;
   std::string reportFile;
   bool asJson = false;
-  bool ignoresSound = false;
   std::optional<std::int64_t> frames;
   double patience = compare::Options().patience.count();
   Job job = compare::Options().job;
@@ -48,9 +45,7 @@ compare::Options optionsOf(const CompareArguments& arguments, compare::CaptureKi
 compare::Comparison runComparison(const CompareArguments& arguments) {
   const compare::CaptureKind capture = compare::captureKindOf(arguments.port);
   const compare::Options options = optionsOf(arguments, capture);
-  Shader original = arguments.loading.forOriginal().load(arguments.original);
-  if (arguments.ignoresSound)
-    std::erase_if(original.passes, [](const Pass& pass) { return pass.kind == PassKind::Sound; });
+  const Shader original = arguments.loading.forOriginal().load(arguments.original);
   const gl::HeadlessContext context(arguments.flavour);
   if (capture != compare::CaptureKind::None) {
     options.media.requireAll(original);
@@ -58,6 +53,12 @@ compare::Comparison runComparison(const CompareArguments& arguments) {
   }
   return compare::compareShaders(context.device(), original, arguments.loading.forPort().load(arguments.port),
                                  options);
+}
+
+ExitStatus statusOfVerdict(compare::Verdict verdict) {
+  return verdict == compare::Verdict::Match     ? kSuccess
+         : verdict == compare::Verdict::Differs ? kShaderFailed
+                                                : kInconclusive;
 }
 
 int compareSources(const CompareArguments& arguments) {
@@ -71,36 +72,33 @@ int compareSources(const CompareArguments& arguments) {
     page->commit();
   }
   if (!arguments.asJson) report(comparison.notes);
-  fmt::print("{}", arguments.asJson ? toJsonLine(compare::toJson(comparison)) + '\n'
-                                    : compare::describe(comparison));
-  return statusOf(comparison.verdict);
+  printResult(arguments.asJson ? toJsonLine(compare::toJson(comparison)) + '\n'
+                               : compare::describe(comparison));
+  return statusOfVerdict(comparison.verdict);
 }
 
 }  // namespace
-
-ExitStatus statusOf(compare::Verdict verdict) {
-  return verdict == compare::Verdict::Match     ? kSuccess
-         : verdict == compare::Verdict::Differs ? kShaderFailed
-                                                : kInconclusive;
-}
 
 Runner defineCompare(CLI::App& command) {
   const auto arguments = std::make_shared<CompareArguments>();
   command.add_option("ORIGINAL", arguments->original, "The shader as it should be")
       ->type_name("SOURCE")
       ->required();
-  command.add_option("PORT", arguments->port, "Any source, or a picture or a video from another engine")
+  command
+      .add_option("PORT", arguments->port,
+                  "The shader to judge, or a picture or a video of it from another engine")
       ->type_name("SOURCE")
       ->required();
   command.add_flag("--json", arguments->asJson, "Print one line of JSON");
-  command.add_option("--report", arguments->reportFile, "Write a page with both pictures and the causes")
+  command
+      .add_option("--report", arguments->reportFile, "Write an HTML page with both pictures and the causes")
       ->type_name("FILE");
   addSizeOption(command, arguments->job.size, "The size to compare two shaders at");
   command
-      .add_option(
-          "--frames", arguments->frames,
-          "Frames to run before time leaps (default: 24); those that a picture is the last of (1); or "
-          "the most to read of a video (600)")
+      .add_option("--frames", arguments->frames,
+                  "For two shaders, the frames that are played in a row before later times are tried "
+                  "(default: 24). A picture is compared with the last of N frames (default: 1). Of a video, "
+                  "at most N are read (default: 600)")
       ->type_name("N")
       ->check(numberBetween(1, kMostComparedFrames));
   command.add_option("--fps", arguments->job.framesPerSecond, "Frames a second; a video has its own")
@@ -108,15 +106,16 @@ Runner defineCompare(CLI::App& command) {
       ->check(numberBetween(1e-3, 1e3))
       ->capture_default_str();
   addFrameInputOptions(command, arguments->job, arguments->date, "2020-01-01T12:00:00");
-  command.add_option("--patience", arguments->patience, "How long to look for causes")
+  command.add_option("--patience", arguments->patience, "How long to look for the causes of a difference")
       ->type_name("SECONDS")
       ->check(numberBetween(0, 1e6))
       ->capture_default_str();
-  command.add_flag("--without-sound", arguments->ignoresSound, "Compare the pictures alone");
+  arguments->loading.addWithoutSoundTo(command, "Compare the pictures alone");
   arguments->loading.addTo(command);
   addFlavourOption(command, arguments->flavour);
   command.footer(
-      "--pick is for the original, and --dialect and --uniforms for the port.\n\n"
+      "--pick is for the original, and --dialect and --uniforms for the port.\n"
+      "The exit status is 0 for a match, 1 for a difference, and 3 if the comparison is inconclusive.\n\n"
       "Examples:\n  mainimage compare samples/porting/waves.glsl samples/porting/waves.frag\n"
       "  mainimage compare ocean.json snippet.glsl --report report.html  # differs: status 1\n"
       "  mainimage compare ocean.json photo.jpg --start 2.5 --json  # differs: status 1");

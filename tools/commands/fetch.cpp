@@ -24,8 +24,7 @@ struct FetchOptions {
 std::string saveFetched(std::string output, const std::string& stem, const char* extension,
                         const std::string& bytes) {
   if (output == "-") {
-    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0)
-      throw SystemError("unwritable", "cannot write to standard output");
+    printResult(bytes);
     return "standard output";
   }
   for (int number = 1; output.empty(); ++number) {
@@ -73,7 +72,9 @@ Runner defineFetch(CLI::App& command) {
   const auto options = std::make_shared<FetchOptions>();
   auto* source = command.add_option("ID|URL", options->source, "A shader's id, or its address on the site")
                      ->type_name("");
-  command.add_option("-o,--output", options->output, "The file to write, or - (default: ID.json)")
+  command
+      .add_option("-o,--output", options->output,
+                  "The file to write, or - for standard output (default: ID.json)")
       ->type_name("FILE");
   command.add_flag_callback(
       "--offline", [&site = options->site] { site.goOffline(); },
@@ -84,8 +85,9 @@ Runner defineFetch(CLI::App& command) {
       ->excludes(source);
   command.footer(
       "This uses the Shadertoy.com API, with the key in SHADERTOY_API_KEY. Respect each shader's licence.\n\n"
-      "Examples:\n  mainimage fetch XsXXDn\n  mainimage fetch https://www.shadertoy.com/view/XsXXDn -o "
-      "a.json\n"
+      "Examples:\n"
+      "  mainimage fetch XsXXDn\n"
+      "  mainimage fetch https://www.shadertoy.com/view/XsXXDn -o a.json\n"
       "  mainimage fetch --bookmarklet");
   return [options] { return options->wantsBookmarklet ? saveBookmarklet(*options) : fetchShader(*options); };
 }

@@ -57,9 +57,10 @@ CLI::Option* addTimeOption(CLI::App& command, const std::string& name, auto& tim
 void addShowOptions(CLI::App& command, ShowOverrides& show) {
   const char* group = "The show (these override a playlist)";
   addTimeOption(command, "--duration", show.duration, kiosk::kShortestTurnSeconds, kiosk::kLongestTurnSeconds,
-                "How long a shader plays (default: 1m)")
+                "How long a shader plays, such as 30s, 5m or 2h (default: 1m)")
       ->group(group);
-  addTimeOption(command, "--fade", show.fade, 0, kiosk::kLongestFadeSeconds, "The cross-fade (default: 2)")
+  addTimeOption(command, "--fade", show.fade, 0, kiosk::kLongestFadeSeconds,
+                "How long the cross-fade takes (default: 2s)")
       ->group(group);
   command.add_option("--fps", show.frameRate, "The frame rate to hold and not to pass (default: 60)")
       ->type_name("N")
@@ -72,16 +73,16 @@ void addShowOptions(CLI::App& command, ShowOverrides& show) {
         ->group(group);
   };
   addSwitch("--shuffle,!--no-shuffle", show.shuffles, "Play each round in another order");
-  addSwitch("--wander,!--no-wander", show.wanders, "Move the mouse while nobody touches");
+  addSwitch("--wander,!--no-wander", show.wanders, "Move iMouse about while there is no input");
 }
 
 void addRecoveryOptions(CLI::App& command, kiosk::SupervisorOptions& supervisor) {
   const char* group = "Recovery";
   addTimeOption(command, "--hang-timeout", supervisor.hangTimeout, 1, 3600,
-                "A renderer that is silent for this long is replaced (default: 5)")
+                "Replace a renderer that is silent for this long (default: 5s)")
       ->group(group);
   addTimeOption(command, "--load-timeout", supervisor.loadTimeout, 1, 3600,
-                "Likewise one that takes this long to load a shader (default: 1m)")
+                "Replace a renderer that takes this long to load a shader (default: 1m)")
       ->group(group);
   const auto limitMemory = [&supervisor](std::size_t mebibytes) {
     supervisor.memoryLimitBytes = mebibytes << 20;
@@ -89,7 +90,7 @@ void addRecoveryOptions(CLI::App& command, kiosk::SupervisorOptions& supervisor)
   command
       .add_option_function<std::size_t>(
           "--memory-limit", limitMemory,
-          "Likewise one that takes more memory (default: half of the machine's)")
+          "Replace a renderer that takes more memory (default: half of the machine's)")
       ->type_name("MIB")
       ->check(numberBetween(1, 1e9))
       ->group(group);
@@ -130,12 +131,15 @@ Runner defineKiosk(CLI::App& command) {
                   "The display to fill: its number from 1, a part of its name, or all")
       ->type_name("NAME")
       ->capture_default_str();
-  const CLI::Option* size =
-      addSizeOption(command, options->windowSize, "Show in a window of this size instead")->default_str("");
+  const CLI::Option* size = addSizeOption(command, options->windowSize,
+                                          "Show in a window of this size, and not on the whole display")
+                                ->default_str("");
   command.add_flag("--keys,!--no-keys", options->theatre.allowsChords,
-                   "Obey the keyboard's chords (the default); without them it is the shader's alone");
+                   "Obey key chords such as Ctrl+Q (the default), or leave every key to the shader");
   command
-      .add_option("--osc", options->supervisor.oscAddress, "Listen for OSC; on loopback without an address")
+      .add_option("--osc", options->supervisor.oscAddress,
+                  "Take Open Sound Control messages on this UDP port, from this machine alone unless ADDRESS "
+                  "is given")
       ->type_name("[ADDRESS:]PORT");
   addKioskNameOption(command, options->supervisor.name);
   addShowOptions(command, options->overrides);

@@ -45,8 +45,11 @@ int runCommandLine(std::vector<std::string> words) {
   setUpHelp(app);
   app.require_subcommand(1);
   app.footer(
-      "Examples:\n  mainimage ocean.json\n  mainimage render ocean.json -o ocean.mp4 --duration 10\n  "
-      "mainimage render --help\n  mainimage --manual bash > mainimage.bash");
+      "Examples:\n"
+      "  mainimage ocean.json\n"
+      "  mainimage render ocean.json -o ocean.mp4 --duration 10\n"
+      "  mainimage render --help\n"
+      "  mainimage --manual bash > mainimage.bash");
   std::map<const CLI::App*, Runner> runners;
   for (const Command& command : kCommands) {
     CLI::App* subcommand = app.add_subcommand(command.name, command.summary);

@@ -70,9 +70,7 @@ int play(PlayOptions options) {
 Runner definePlay(CLI::App& command) {
   const auto options = std::make_shared<PlayOptions>();
   PlayerOptions& player = options->player;
-  command
-      .add_option("SOURCE", options->source,
-                  "A file, a folder, an id, a URL, clipboard: or - for standard input; without it, a sample")
+  command.add_option("SOURCE", options->source, std::string(kSourceForms) + " (default: a sample)")
       ->type_name("");
   addSizeOption(command, options->window.size, "The window's size");
   command.add_flag("-f,--fullscreen", options->window.isFullscreen, "Fill the screen");
@@ -85,9 +83,7 @@ Runner definePlay(CLI::App& command) {
       .add_option("--ui-scale", options->window.displayScale, "The overlay's size (default: by the display)")
       ->type_name("FACTOR")
       ->check(numberBetween(0.5, 4));
-  command.add_option("--start", player.startSeconds, "iTime at the first frame")
-      ->type_name("SECONDS")
-      ->check(numberBetween(-1e9, 1e9));
+  addStartOption(command, player.startSeconds);
   command.add_flag("--paused", player.startsPaused, "Stop at the first frame");
   command.add_flag("--controls,!--no-controls", player.showsControls,
                    "Show the controls when the pointer moves (the default)");
@@ -101,9 +97,10 @@ Runner definePlay(CLI::App& command) {
   options->loading.addTo(command);
   options->driver.addTo(command);
   command.footer(
-      "In the window, H lists the keys.\n\nExamples:\n  mainimage ocean.json --media ~/shadertoy-media\n  "
-      "mainimage play snippet.glsl --channel0 "
-      "photo.jpg --fullscreen");
+      "In the window, H lists the keys.\n\n"
+      "Examples:\n"
+      "  mainimage ocean.json --media ~/shadertoy-media\n"
+      "  mainimage play snippet.glsl --channel0 photo.jpg --fullscreen");
   return [options] { return play(*options); };
 }
 

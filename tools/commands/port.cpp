@@ -28,7 +28,6 @@ struct PortOptions {
   bool portsAll = false;
   bool mayReplace = false;
   bool usesStandIns = false;
-  bool dropsSound = false;
   bool skipsCheck = false;
   bool asJson = false;
   PortChoices choices;
@@ -58,8 +57,6 @@ class Porter {
     try {
       Shader shader = load();
       outcome.add(shader.notes);
-      if (options_.dropsSound)
-        std::erase_if(shader.passes, [](const Pass& pass) { return pass.kind == PassKind::Sound; });
       if (options_.usesStandIns) shader = withStandInFiles(std::move(shader));
       write(shader, outcome);
       if (!options_.skipsCheck) check(shader, outcome);
@@ -114,7 +111,7 @@ class Porter {
       line.update({{"source", name},
                    {"entry", outcome.entry.empty() ? Json() : Json(outcome.entry)},
                    {"diagnostics", outcome.diagnostics}});
-      fmt::print("{}\n", toJsonLine(line));
+      printResult(toJsonLine(line) + '\n');
       return;
     }
     report(outcome.diagnostics, options_.portsAll ? name : "");
@@ -122,7 +119,7 @@ class Porter {
       fmt::print(stderr, "{}: {}", options_.portsAll ? printable(name) : "mainimage",
                  describe(*outcome.comparison));
     }
-    if (!outcome.entry.empty()) fmt::print("{}\n", printable(outcome.entry));
+    if (!outcome.entry.empty()) printResult(printable(outcome.entry) + '\n');
   }
 
   const PortOptions& options_;
@@ -155,9 +152,7 @@ Runner definePort(CLI::App& command) {
   for (const PortTarget& target : portTargets())
     summaries += fmt::format("\n  {}: {}", names.emplace_back(target.name), target.summary);
 
-  command.add_option("SOURCE", options->source, "A file, a folder, or - for standard input")
-      ->type_name("")
-      ->required();
+  command.add_option("SOURCE", options->source, kSourceForms)->type_name("")->required();
   command.add_option("--to", options->target, summaries)
       ->type_name("TARGET")
       ->check(CLI::IsMember(names).description(""))
@@ -170,12 +165,12 @@ Runner definePort(CLI::App& command) {
             "For --to glsl; by default 300es, unless the code needs desktop GLSL");
   command.add_flag("--stand-ins", options->usesStandIns,
                    "Put our own likenesses in place of the site's stock pictures, which have no licence");
-  command.add_flag("--without-sound", options->dropsSound, "Leave out the Sound pass");
+  options->loading.addWithoutSoundTo(command, "Leave out the Sound pass");
   command.add_flag("--all", options->portsAll,
                    "Port every shader of the source, each into a folder within DIR");
   command.add_flag("--force", options->mayReplace, "Replace files that DIR already has");
   command.add_flag("--no-check", options->skipsCheck, "Do not compare the port with the original");
-  command.add_flag("--json", options->asJson, "Print a line of JSON for each shader");
+  command.add_flag("--json", options->asJson, "Print one line of JSON for each shader");
   options->loading.addTo(command);
   addFlavourOption(command, options->flavour);
   command.footer(

@@ -28,13 +28,13 @@ int runRemote(const RemoteOptions& options) {
     words[1] = std::filesystem::absolute(words[1]);
 
   const Json reply = kiosk::askKiosk(options.name, words);
-  if (options.printsJson) fmt::print("{}\n", toJsonLine(reply));
+  if (options.printsJson) printResult(toJsonLine(reply) + '\n');
   if (reply.contains("error")) throw InputError("refused", reply["error"]);
   if (options.printsJson) return kSuccess;
   if (command == PlayerCommand::Status) {
-    fmt::print("{}", kiosk::describeStatus(reply));
+    printResult(kiosk::describeStatus(reply));
   } else if (isScreenshot) {
-    fmt::print("{}\n", printable(words[1]));
+    printResult(printable(words[1]) + '\n');
   }
   return kSuccess;
 }
@@ -55,8 +55,8 @@ Runner defineRemote(CLI::App& command) {
       ->type_name("")
       ->check(CLI::IsMember(words))
       ->required();
-  command.add_option("ARGUMENT", options->arguments, "As the command needs")->type_name("");
-  command.add_flag("--json", options->printsJson, "Print the kiosk's reply as it is");
+  command.add_option("ARGUMENT", options->arguments, "What COMMAND takes, as listed with it")->type_name("");
+  command.add_flag("--json", options->printsJson, "Print the kiosk's reply as one line of JSON");
   addKioskNameOption(command, options->name);
   command.footer(list +
                  "\nExamples:\n  mainimage remote status\n  mainimage remote next\n"

@@ -16,6 +16,8 @@
 namespace mainimage {
 namespace {
 
+constexpr int kMostShards = 1'000'000;
+
 struct RenderOptions {
   std::string source;
   std::string output;
@@ -31,14 +33,9 @@ struct RenderOptions {
 
 Shard parseShard(const std::string& text) {
   const char* form = "--shard I/N with I from 1 to N";
-  const std::vector<double> numbers = parseNumbers(text, '/', form);
-  const auto isCount = [](double number) {
-    return number >= 1 && number <= 1e6 && number == std::floor(number);
-  };
-  if (numbers.size() != 2 || !isCount(numbers[0]) || !isCount(numbers[1]) || numbers[0] > numbers[1]) {
-    throw CLI::ValidationError(std::string("expected ") + form);
-  }
-  return {static_cast<int>(numbers[0]), static_cast<int>(numbers[1])};
+  const auto [number, count] = parseCountPair(text, '/', kMostShards, form);
+  if (number > count) throw CLI::ValidationError(std::string("expected ") + form);
+  return {number, count};
 }
 
 /// Throws InputError if the file is not there.
@@ -77,6 +74,15 @@ void refuseDevices(const CompiledShader& shader, bool usesStandIns) {
     if (!usesStandIns) throw InputError("needs-file", message + ", or go without by --stand-ins");
     report(Diagnostic{Severity::Warning, "stand-in", message});
   }
+}
+
+/// Otherwise each part of a job would read the clock for itself.
+void requireOneDate(const RenderOptions& options, const CompiledShader& shader, bool hasSound) {
+  const bool isPart = options.shard.count > 1 || options.sink.skipsFinished;
+  const std::optional<std::size_t> heard = hasSound ? shader.soundPass() : std::nullopt;
+  const bool readsDate = shader.uses(Meaning::Date) || (heard && shader.passes[*heard].uses(Meaning::Date));
+  if (isPart && readsDate && !options.job.hasDate())
+    throw InputError("needs-date", "this shader reads iDate, so give every part of the job the same --date");
 }
 
 /// A shader as far as it is needed, with the files of the music that goes into the output.
@@ -136,25 +142,22 @@ int render(RenderOptions options) {
   CompileOptions compiling = options.driver.compileOptions(context.device(), material.media);
   compiling.keepAlpha = job.keepsAlpha;
   const auto compiled = compileShader(context.device(), std::move(material.shader), compiling);
-  // A WAV file is made without the passes that may declare them.
-  if (output.format() != OutputFormat::Wav) compiled->checkSettable(job.uniforms);
+  const bool isWav = output.format() == OutputFormat::Wav;
+  // A WAV file is made without the passes that may declare the uniforms.
+  if (!isWav) compiled->checkSettable(job.uniforms);
   report(compiled->warnings);
   refuseDevices(*compiled, options.usesStandIns);
-  const bool isPart = options.shard.count > 1 || options.sink.skipsFinished;
-  const std::optional<std::size_t> heard = material.hasSound ? compiled->soundPass() : std::nullopt;
-  const bool readsDate =
-      compiled->uses(Meaning::Date) || (heard && compiled->passes[*heard].uses(Meaning::Date));
-  if (isPart && readsDate && !options.job.hasDate()) {
-    throw InputError("needs-date", "this shader reads iDate, so give every part of the job the same --date");
-  }
+  requireOneDate(options, *compiled, material.hasSound);
 
   const FrameRange frames = job.framesOf(options.shard);
   const auto goesOn = [&] { return interruption.signal() == 0; };
   if (material.hasSound) {
     Soundtrack soundtrack(compiled, material.music, job);
-    const bool isWav = output.format() == OutputFormat::Wav;
-    if (!isWav) options.sink.sound = soundtrack.writeScratch(frames, goesOn);
-    if (isWav) soundtrack.writeWav(frames, output.pathOf(), goesOn);
+    if (isWav) {
+      soundtrack.writeWav(frames, output.pathOf(), goesOn);
+    } else {
+      options.sink.sound = soundtrack.writeScratch(frames, goesOn);
+    }
     report(soundtrack.warnings());
     if (!goesOn()) return 128 + interruption.signal();
     if (isWav) return kSuccess;
@@ -172,18 +175,16 @@ int render(RenderOptions options) {
 
 Runner defineRender(CLI::App& command) {
   const auto options = std::make_shared<RenderOptions>();
-  command.add_option("SOURCE", options->source, "A file, a folder, or - for standard input")
-      ->type_name("")
-      ->required();
+  command.add_option("SOURCE", options->source, kSourceForms)->type_name("")->required();
   command
       .add_option("-o,--output", options->output,
                   "x.png or x.jpg (the last frame), x_%04d.png (every frame), x.mp4, x.webm, x.gif, x.wav, "
-                  "or - (raw RGBA)")
+                  "or - (raw RGBA on standard output)")
       ->type_name("OUT")
       ->required();
   options->job.addTo(command);
   SinkOptions& sink = options->sink;
-  command.add_option("--jpeg-quality", sink.jpegQuality, "From 1 to 100")
+  command.add_option("--jpeg-quality", sink.jpegQuality, "A JPEG's quality, from 1 to 100")
       ->type_name("N")
       ->check(numberBetween(1, 100))
       ->capture_default_str()
@@ -200,7 +201,7 @@ Runner defineRender(CLI::App& command) {
   command
       .add_option_function<std::string>(
           "--shard", [&shard = options->shard](const std::string& text) { shard = parseShard(text); },
-          "Render only part I of N, from 1")
+          "Render only part I of N, from 1, to share a job among machines")
       ->type_name("I/N");
   command.add_flag("--resume", sink.skipsFinished, "Skip the frames of a sequence that exist already");
   addLiveChoices(command, options->live);

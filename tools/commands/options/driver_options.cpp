@@ -1,14 +1,14 @@
 #include "tools/commands/options/driver_options.h"
 
-#include "tools/commands/commands.h"
 #include "tools/commands/options/option_values.h"
+#include "tools/commands/terminal/report.h"
 
 namespace mainimage {
 
 void addFlavourOption(CLI::App& command, gl::FlavourChoice& flavour) {
   using Flavour = gl::FlavourChoice;
   addChoice(command, "--gl", flavour, {{"auto", Flavour::Auto}, {"core", Flavour::Core}, {"es", Flavour::Es}},
-            "OpenGL core or OpenGL ES")
+            "OpenGL core or OpenGL ES; auto, the default, tries them in that order")
       ->group("Driver");
 }
 

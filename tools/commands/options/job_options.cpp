@@ -29,16 +29,15 @@ MouseInput parseMouse(const std::string& text) {
 
 void addFrameInputOptions(CLI::App& command, Job& job, std::optional<LocalDate>& date,
                           const char* usualDate) {
-  command.add_option("--start", job.startSeconds, "iTime at frame 0")
-      ->type_name("SECONDS")
-      ->check(numberBetween(-1e9, 1e9));
+  addStartOption(command, job.startSeconds);
   const auto readDate = [&date](const std::string& text) {
     date = parseDate(text);
     if (!date) throw CLI::ValidationError("expected --date as 2020-01-01T12:00:00");
   };
   command
-      .add_option_function<std::string>("--date", readDate,
-                                        fmt::format("The local time at frame 0 (default: {})", usualDate))
+      .add_option_function<std::string>(
+          "--date", readDate,
+          fmt::format("iDate, the local time at the first frame (default: {})", usualDate))
       ->type_name("YYYY-MM-DDThh:mm:ss");
   command
       .add_option_function<std::string>(
@@ -53,11 +52,11 @@ void JobOptions::addTo(CLI::App& command) {
   CLI::Option* frames =
       command
           .add_option("--frames", frames_,
-                      "How many frames; a still shows the last (default: 1 for a still and "
-                      "for raw frames, else the length of --audio, else 10 seconds' worth, or 60 for WAV)")
+                      "How many frames; a still shows the last. By default a still and raw output have 1, "
+                      "and others last as long as --audio, or else 10 seconds (WAV: 60)")
           ->type_name("N")
           ->check(numberBetween(1, 1e9));
-  command.add_option("--duration", duration_, "The same in seconds")
+  command.add_option("--duration", duration_, "The length in seconds, in place of --frames")
       ->type_name("SECONDS")
       ->check(numberBetween(1e-6, 1e6))
       ->excludes(frames);
@@ -78,7 +77,7 @@ void JobOptions::addTo(CLI::App& command) {
       ->type_name("N")
       ->check(numberBetween(1, 1024))
       ->group(group);
-  command.add_option("--shutter", job_.shutter, "The share of a frame's time that is blurred")
+  command.add_option("--shutter", job_.shutter, "The share of a frame's time that --motion-blur covers")
       ->type_name("0..1")
       ->check(numberBetween(0, 1))
       ->capture_default_str()

@@ -11,11 +11,14 @@ constexpr const char* kLiveGroup = "Sound and video";
 
 void addLiveChoices(CLI::App& command, LiveChoices& choices) {
   command
-      .add_option("--audio", choices.audio, "Music for every audio channel; in a window also mic or system")
+      .add_option("--audio", choices.audio,
+                  "Music for every audio channel. In a window, mic or system listens to the microphone or to "
+                  "what the machine plays")
       ->type_name("FILE")
       ->group(kLiveGroup);
   command
-      .add_option("--webcam", choices.webcam, "A video in place of the webcam; in a window also /dev/videoN")
+      .add_option("--webcam", choices.webcam,
+                  "A video in place of the webcam. In a window, /dev/videoN chooses a camera")
       ->type_name("FILE")
       ->group(kLiveGroup);
 }

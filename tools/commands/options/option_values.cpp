@@ -21,20 +21,32 @@ std::vector<double> parseNumbers(const std::string& text, char separator, const 
   return numbers;
 }
 
+std::pair<int, int> parseCountPair(const std::string& text, char separator, int highest,
+                                   const std::string& form) {
+  const std::vector<double> numbers = parseNumbers(text, separator, form);
+  const auto isCount = [=](double number) {
+    return number >= 1 && number <= highest && number == std::floor(number);
+  };
+  if (numbers.size() != 2 || !isCount(numbers[0]) || !isCount(numbers[1]))
+    throw CLI::ValidationError("expected " + form);
+  return {static_cast<int>(numbers[0]), static_cast<int>(numbers[1])};
+}
+
 CLI::Option* addSizeOption(CLI::App& command, Size& size, const std::string& help) {
   const auto read = [&size](const std::string& text) {
     const std::string form = fmt::format("--size WxH in whole pixels from 1 to {}", limits::kRenderSide);
-    const std::vector<double> sides = parseNumbers(lowercase(text), 'x', form);
-    const auto isSide = [](double side) {
-      return side >= 1 && side <= limits::kRenderSide && side == std::floor(side);
-    };
-    if (sides.size() != 2 || !isSide(sides[0]) || !isSide(sides[1]))
-      throw CLI::ValidationError("expected " + form);
-    size = {static_cast<int>(sides[0]), static_cast<int>(sides[1])};
+    const auto [width, height] = parseCountPair(lowercase(text), 'x', limits::kRenderSide, form);
+    size = {width, height};
   };
   return command.add_option_function<std::string>("--size", read, help)
       ->type_name("WxH")
       ->default_str(fmt::format("{}x{}", size.width, size.height));
+}
+
+void addStartOption(CLI::App& command, double& seconds) {
+  command.add_option("--start", seconds, "iTime at the first frame (default: 0)")
+      ->type_name("SECONDS")
+      ->check(numberBetween(-1e9, 1e9));
 }
 
 void addSetOption(CLI::App& command, UniformValues& uniforms) {
@@ -49,7 +61,7 @@ void addSetOption(CLI::App& command, UniformValues& uniforms) {
                                                          ',', "numbers after --set NAME=");
     }
   };
-  command.add_option_function<std::vector<std::string>>("--set", read, "Set a uniform")
+  command.add_option_function<std::vector<std::string>>("--set", read, "Set a uniform; may be repeated")
       ->type_name("NAME=V[,V...]")
       ->allow_extra_args(false);
 }

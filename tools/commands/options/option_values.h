@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "compat/uniforms.h"
@@ -15,8 +16,15 @@ namespace mainimage {
 [[nodiscard]] std::vector<double> parseNumbers(const std::string& text, char separator,
                                                const std::string& form);
 
+/// Two whole numbers from 1 to `highest`, with `separator` between them. It throws likewise.
+[[nodiscard]] std::pair<int, int> parseCountPair(const std::string& text, char separator, int highest,
+                                                 const std::string& form);
+
 /// --size WxH
 CLI::Option* addSizeOption(CLI::App& command, Size& size, const std::string& help);
+
+/// --start SECONDS
+void addStartOption(CLI::App& command, double& seconds);
 
 /// --set NAME=V[,V...], any number of times.
 void addSetOption(CLI::App& command, UniformValues& uniforms);

@@ -16,7 +16,7 @@ namespace mainimage {
 
 void SourceOptions::addTo(CLI::App& command) {
   const char* group = "Source";
-  command.add_option("--pick", pick_, "Which shader of a collection, from 1")
+  command.add_option("--pick", pick_, "Which shader to take of a source that has several, from 1")
       ->type_name("N")
       ->check(numberBetween(1, 1e9))
       ->group(group);
@@ -27,7 +27,9 @@ void SourceOptions::addTo(CLI::App& command) {
   command.add_option("--uniforms", uniformFile_, "Values for uniforms, from JSON; per frame if wanted")
       ->type_name("FILE")
       ->group(group);
-  command.add_option("--media", mediaFolders_, "A folder with the site's stock files")
+  command
+      .add_option("--media", mediaFolders_,
+                  "A folder with the site's stock textures and music; may be repeated")
       ->type_name("DIR")
       ->check(CLI::ExistingDirectory.description(""))
       ->allow_extra_args(false)
@@ -41,10 +43,14 @@ void SourceOptions::addTo(CLI::App& command) {
         .add_option(fmt::format("--channel{}", i), channels_[i],
                     i == 0 ? "Bind iChannel0 to a picture, cubemap, volume, song or film, or to keyboard, "
                              "mic, system or webcam"
-                           : "Likewise")
+                           : fmt::format("Bind iChannel{}, as --channel0 does", i))
         ->type_name("FILE")
         ->group(group);
   }
+}
+
+void SourceOptions::addWithoutSoundTo(CLI::App& command, const std::string& help) {
+  command.add_flag("--without-sound", dropsSound_, help);
 }
 
 Collection SourceOptions::open(const std::string& source) const {
@@ -57,7 +63,9 @@ Collection SourceOptions::openPasted(const std::string& text) const {
 
 Collection SourceOptions::completed(Collection collection) const {
   collection.amend([channels = channels_, uniformFile = uniformFile_, site = importing_.site,
-                    library = media()](Shader& shader) {
+                    library = media(), dropsSound = dropsSound_](Shader& shader) {
+    if (dropsSound)
+      std::erase_if(shader.passes, [](const Pass& pass) { return pass.kind == PassKind::Sound; });
     for (int i = 0; i < kChannelCount; ++i) {
       if (!channels[i].empty()) bindChannelChosenByUser(shader, i, channels[i]);
     }

@@ -11,10 +11,16 @@
 
 namespace mainimage {
 
+/// For the help of a SOURCE.
+constexpr const char* kSourceForms =
+    "A file, a folder, a shader's id or URL, clipboard:, or - for standard input";
+
 /// How a SOURCE becomes a shader: the options that every command shares.
 class SourceOptions {
  public:
   void addTo(CLI::App& command);
+  /// --without-sound, which drops the Sound pass of every shader.
+  void addWithoutSoundTo(CLI::App& command, const std::string& help);
 
   /// Every shader of `source`, with the channels that the user has bound.
   [[nodiscard]] Collection open(const std::string& source) const;
@@ -43,6 +49,7 @@ class SourceOptions {
   std::string uniformFile_;
   std::vector<std::string> mediaFolders_;
   std::array<std::string, kChannelCount> channels_;
+  bool dropsSound_ = false;
 };
 
 /// Calls `visit` with the name and the loader of each shader in `sources`, which may be folders and

@@ -3,13 +3,34 @@
 #include "tools/export/picture_encoders.h"
 
 namespace mainimage {
+namespace {
+
+Frame rgbaFrameOf(Size size, std::span<const std::uint8_t> rgba) {
+  Frame frame{.size = size};
+  const std::size_t rowBytes = size.width * std::size_t{4};
+  for (int y = 0; y < size.height; ++y) frame.rows.push_back(rgba.subspan(y * rowBytes, rowBytes));
+  return frame;
+}
+
+}  // namespace
 
 std::string encodeScreenshot(const Picture& picture) {
-  Frame frame{.size = picture.size};
-  const std::size_t rowBytes = picture.size.width * std::size_t{4};
-  for (int y = 0; y < picture.size.height; ++y)
-    frame.rows.push_back(std::span(picture.texels).subspan(y * rowBytes, rowBytes));
-  return encodePng(frame, false);
+  return encodePng(rgbaFrameOf(picture.size, picture.texels), false);
+}
+
+std::string pngFileOf(const Picture& picture) {
+  if (picture.channels == 4) return encodePng(rgbaFrameOf(picture.size, picture.texels), true);
+  std::vector<std::uint8_t> rgba;
+  for (const std::uint8_t red : picture.texels) rgba.insert(rgba.end(), {red, 0, 0, 255});
+  return encodePng(rgbaFrameOf(picture.size, rgba), true);
+}
+
+std::string volumeFileOf(const Picture& volume) {
+  std::string file("BIN\0", 4);
+  for (const int field : {volume.size.width, volume.size.height, volume.depth, volume.channels}) {
+    for (int shift = 0; shift < 32; shift += 8) file += static_cast<char>(field >> shift);
+  }
+  return file.append(volume.texels.begin(), volume.texels.end());
 }
 
 }  // namespace mainimage

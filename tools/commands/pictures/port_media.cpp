@@ -8,30 +8,10 @@
 #include "compat/media/embedded_file.h"
 #include "runtime/media/file_texture.h"
 #include "runtime/media/stand_in/stand_in.h"
-#include "tools/export/picture_encoders.h"
+#include "tools/commands/pictures/picture_files.h"
 
 namespace mainimage {
 namespace {
-
-std::string pngFileOf(const Picture& picture) {
-  std::vector<std::uint8_t> rgba;
-  for (const std::uint8_t value : picture.texels) {
-    rgba.push_back(value);
-    if (picture.channels == 1) rgba.insert(rgba.end(), {0, 0, 255});
-  }
-  Frame frame{.size = picture.size};
-  const std::size_t rowBytes = std::size_t{4} * picture.size.width;
-  for (std::size_t at = 0; at < rgba.size(); at += rowBytes) frame.rows.emplace_back(&rgba[at], rowBytes);
-  return encodePng(frame, true);
-}
-
-std::string volumeFileOf(const Picture& volume) {
-  std::string file("BIN\0", 4);
-  for (const int field : {volume.size.width, volume.size.height, volume.depth, volume.channels}) {
-    for (int shift = 0; shift < 32; shift += 8) file += static_cast<char>(field >> shift);
-  }
-  return file.append(volume.texels.begin(), volume.texels.end());
-}
 
 /// Each channel's files get a folder of their own, so that equal names do not meet.
 void embedFaces(Shader& shader, Channel& channel, const std::string& name, std::vector<std::string> faces) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compat/scan/pattern.h"
+#include "tools/commands/terminal/report.h"
 #include "tools/manual/reference.h"
 
 namespace mainimage {
@@ -78,7 +79,7 @@ void setUpHelp(CLI::App& program) {
     manual::Reference reference = {MAINIMAGE_VERSION, helpOf(program)};
     for (const CLI::App* command : std::as_const(program).get_subcommands({}))
       reference.commands.push_back(helpOf(*command));
-    fmt::print("{}", writers.at(form)(reference));
+    printResult(writers.at(form)(reference));
     throw CLI::Success();
   };
   program.add_option_function<std::string>("--manual", print, "Print the man page, or a shell's completions")

@@ -1,12 +1,18 @@
+#include "tools/commands/terminal/report.h"
+
 #include <fmt/core.h>
 
 #include "compat/base/text.h"
-#include "tools/commands/commands.h"
 
 namespace mainimage {
 
 ExitStatus statusOf(const Error& error) {
   return dynamic_cast<const ShaderError*>(&error) != nullptr ? kShaderFailed : kBadInput;
+}
+
+void printResult(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
+    throw SystemError("unwritable", "cannot write to standard output");
 }
 
 void report(const Diagnostic& diagnostic, const std::string& source) {

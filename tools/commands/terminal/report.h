@@ -1,0 +1,22 @@
+// What a command gives back: its result, its diagnostics and its exit status.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "compat/base/diagnostic.h"
+
+namespace mainimage {
+
+enum ExitStatus : int { kSuccess = 0, kShaderFailed = 1, kBadInput = 2, kInconclusive = 3 };
+
+[[nodiscard]] ExitStatus statusOf(const Error& error);
+
+/// Writes to standard output at once. Throws SystemError if the disk is full or the reader has gone.
+void printResult(std::string_view text);
+
+/// Prints on standard error, after `source` if there is one.
+void report(const Diagnostic& diagnostic, const std::string& source = "");
+void report(const Diagnostics& diagnostics, const std::string& source = "");
+
+}  // namespace mainimage
