@@ -7,7 +7,7 @@
 namespace mainimage::test {
 namespace {
 
-TEST(Commands, FailWhenTheirResultCannotBeWritten) {
+TEST(PrintingCommands, FailWhenTheirResultCannotBeWritten) {
   const TempFolder folder;
   const std::string shader = folder.write("a.glsl", greenIf("true"));
   for (const Words& arguments :
