@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from common import argument_parser, corpus_files
+from harness.project import argument_parser, corpus_files
 
 
 def quartiles(ratios: list[float]) -> str:

@@ -4,18 +4,19 @@
 Each cell has the first run, with mainimage's cache empty, and the best of the later ones. The driver's own
 cache stays as it is. A window counts until it shows a picture.
 """
-import http.server
 import json
 import os
 import subprocess
 import tempfile
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from common import ROOT, Screen, argument_parser, corpus_files, running, virtual_display
+from harness.display import Screen, virtual_display
+from harness.processes import running
+from harness.project import ROOT, argument_parser, corpus_files, read_shader
+from harness.server import serving
 
 WIDTH, HEIGHT = 320, 180
 SIZE = f"--size {WIDTH}x{HEIGHT}"
@@ -32,26 +33,10 @@ COMMANDS = [
 @contextmanager
 def site_with(shader: Path) -> Iterator[None]:
     """Points the program at a loopback server that has this shader under every id."""
-    content = json.loads(shader.read_text(encoding="utf-8"))
-    body = json.dumps(content if "Shader" in content else {"Shader": content}).encode()
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_: object) -> None:
-            pass
-
-    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        os.environ.update(MAINIMAGE_SITE=f"http://127.0.0.1:{server.server_port}", MAINIMAGE_OFFLINE="",
-                          SHADERTOY_API_KEY="key")
-        try:
-            yield
-        finally:
-            server.shutdown()
+    body = json.dumps({"Shader": read_shader(shader)}).encode()
+    with serving(lambda _: body) as address:
+        os.environ.update(MAINIMAGE_SITE=address, MAINIMAGE_OFFLINE="", SHADERTOY_API_KEY="key")
+        yield
 
 
 def seconds_to_end(command: list[str]) -> float:
@@ -106,7 +91,7 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("shaders", nargs="*", type=Path,
                         help="the site's JSON, without media (default: a sample, and the largest of the corpus)")
-    parser.add_argument("--runs", type=int, default=2)
+    parser.add_argument("--runs", type=int, default=2, help="for each cell, at least 2")
     options = parser.parse_args()
     program = str(Path(options.program).resolve())
     shaders = [shader.resolve() for shader in options.shaders or [largest_without_media(options.corpus)]]

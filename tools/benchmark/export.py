@@ -9,8 +9,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from browser import draw_in_chromium
-from common import ROOT, Cost, argument_parser, corpus_files, cost_of, virtual_display
+from harness.browser import draw_in_chromium
+from harness.display import virtual_display
+from harness.processes import Cost, cost_of
+from harness.project import ROOT, argument_parser, corpus_files
 
 LIGHT_SHADERS = {
     "gradient": "vec2 uv = p / iResolution.xy; o.rgb = .5 + .5 * cos(iTime + uv.xyx + vec3(0, 2, 4));",

@@ -9,8 +9,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import argument_parser, cpu_seconds, virtual_display
-from kiosk_session import Kiosk, running_kiosk
+from harness.display import virtual_display
+from harness.kiosk import Kiosk, running_kiosk
+from harness.processes import cpu_seconds
+from harness.project import argument_parser
 
 RAY_MARCHER = """
 uniform int steps;

@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from common import ROOT, argument_parser
+from harness.project import ROOT, argument_parser
 
 GRADIENT = "void mainImage(out vec4 o, vec2 p) { o = .5 + .5 * cos(iTime + p.xyxy / iResolution.y); }"
 

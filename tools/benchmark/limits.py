@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Shows that hostile input is refused quickly within 4 GB, and that below the limits cost grows in step with input.
 
 Growth is that of our own code: each text ends in an error that only the last step of translating finds, so no
@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 
-from common import argument_parser
+from harness.project import argument_parser
 
 MEMORY_CAP = 4_000_000_000
 USUAL_BYTES = 100_000  # Few shaders are longer.

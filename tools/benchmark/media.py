@@ -9,7 +9,8 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from common import argument_parser, cost_of
+from harness.processes import cost_of
+from harness.project import argument_parser
 
 STAND_INS = {"RGBA Noise Medium": ("texture", 30), "Blue Noise": ("texture", 14854), "Font 1": ("texture", 49),
              "Abstract 1": ("texture", 8), "Forest Blurred": ("cubemap", 27)}

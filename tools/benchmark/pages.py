@@ -1,11 +1,12 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Times `render` of one small frame from generated pages of 1 MB, against a page of one lesson."""
 import html
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import argument_parser, cost_of
+from harness.processes import cost_of
+from harness.project import argument_parser
 
 PROSE = "The next step bends the space (see above), so that the rings follow. 次は空間を曲げます。\n" * 6
 

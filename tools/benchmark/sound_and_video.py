@@ -13,7 +13,9 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from common import ROOT, argument_parser, cost_of, running, virtual_display
+from harness.display import virtual_display
+from harness.processes import cost_of, running
+from harness.project import ROOT, argument_parser
 
 WIDTH, HEIGHT = 320, 180
 BITS = 10

@@ -6,7 +6,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import Screen, argument_parser, cpu_seconds, running, virtual_display
+from harness.display import Screen, virtual_display
+from harness.processes import cpu_seconds, running
+from harness.project import argument_parser
 
 WIDTH, HEIGHT = 960, 540
 

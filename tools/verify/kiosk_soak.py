@@ -20,8 +20,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-from common import Screen, argument_parser, corpus_files, virtual_display
-from kiosk_session import Kiosk, Status, running_kiosk
+from harness.display import Screen, virtual_display
+from harness.kiosk import Kiosk, Status, running_kiosk
+from harness.project import argument_parser, corpus_files
 
 WIDTH, HEIGHT = 160, 90
 LONGEST_GAP = 10

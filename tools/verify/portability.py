@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Counts the shaders of the corpus that get each finding of `check --portability`, and times the checks."""
 import json
 import statistics
@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from common import argument_parser, corpus_files
+from harness.project import argument_parser, corpus_files
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ from typing import Any
 
 import numpy as np
 
-from common import argument_parser, corpus_files
+from harness.project import argument_parser, corpus_files, read_shader
 
 Shader = dict[str, Any]
 Plant = Callable[[Shader, random.Random], None]
@@ -37,12 +37,6 @@ out vec4 plantedColor;
 """
 NATIVE_MAIN = "\nvoid main() {{ vec4 plantedRgba; mainImage(plantedRgba, gl_FragCoord.xy); plantedColor = {}; }}\n"
 ZEROED = re.compile(r"^([ \t]+(?:float|vec[234]) \w+) *= *(?:0\.0?|vec[234]\( *0\.?0? *\)) *;", re.MULTILINE)
-
-
-def read_shader(file: Path) -> Shader:
-    loaded = json.loads(file.read_bytes())
-    shader: Shader = loaded[0] if isinstance(loaded, list) else loaded.get("Shader", loaded)
-    return shader
 
 
 def passes(shader: Shader, *kinds: str) -> list[Shader]:

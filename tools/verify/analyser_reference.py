@@ -4,25 +4,24 @@
 Writes NAME.flac and NAME.bytes into tests/runtime/sound/chromium/. The bytes are the site's audio
 texture, 512 of spectrum and 512 of wave, read every 768 samples from sample 0 on.
 """
-import base64
-import os
-import re
+import argparse
 import subprocess
-import tempfile
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.browser import NO_GL, collect_posts
+from harness.project import ROOT
+
 RATE = 44100
 HOP = 768  # An offline context can stop only at multiples of 128 samples.
 READS = 24
-FOLDER = Path(__file__).resolve().parents[2] / "tests/runtime/sound/chromium"
+FOLDER = ROOT / "tests/runtime/sound/chromium"
 
 PAGE = """<script type="module">
 const context = new OfflineAudioContext(2, %(length)d, %(rate)d);
-const file = Uint8Array.from(atob("%(flac)s"), letter => letter.charCodeAt(0));
-const source = new AudioBufferSourceNode(context, {buffer: await context.decodeAudioData(file.buffer)});
+const file = await (await fetch("sound.flac")).arrayBuffer();
+const source = new AudioBufferSourceNode(context, {buffer: await context.decodeAudioData(file)});
 const analyser = context.createAnalyser();
 source.connect(analyser).connect(context.destination);
 source.start();
@@ -38,7 +37,7 @@ for (let read = 0; read < %(reads)d; ++read) {
   });
 }
 await context.startRendering();
-console.log("BYTES=" + btoa(String.fromCharCode(...bytes)) + ";");
+await fetch("result", {method: "POST", body: new Uint8Array(bytes)});
 </script>"""
 
 
@@ -53,25 +52,13 @@ def sounds() -> dict[str, NDArray[np.float64]]:
 
 
 def analyse(flac: bytes) -> bytes:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        page = Path(scratch) / "page.html"
-        page.write_text(PAGE % {"flac": base64.b64encode(flac).decode(), "rate": RATE, "hop": HOP, "reads": READS,
-                                "length": READS * HOP})
-        command = ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-                   "--disable-background-networking", "--disable-component-update", "--enable-logging=stderr",
-                   f"--user-data-dir={scratch}/profile", *(["--no-sandbox"] if os.geteuid() == 0 else []),
-                   page.as_uri()]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as browser:
-            try:
-                for line in browser.stderr or []:
-                    if found := re.search(r"BYTES=(\S+);", line):
-                        return base64.b64decode(found[1])
-            finally:
-                browser.terminate()
-    raise SystemExit("Chromium ended without an answer")
+    page = PAGE % {"rate": RATE, "hop": HOP, "reads": READS, "length": READS * HOP}
+    [(texture, _)] = collect_posts({"/": page.encode(), "/sound.flac": flac}, 1, NO_GL)
+    return texture
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     for name, levels in sounds().items():
         flac = FOLDER / f"{name}.flac"
         subprocess.run(["ffmpeg", "-v", "error", "-y", "-f", "s16le", "-ar", str(RATE), "-ac", str(levels.shape[1]),

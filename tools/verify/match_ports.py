@@ -9,7 +9,6 @@ p5     likewise, with p5.js from npm unless --p5 names a copy
 The last two also act out a drag and some keys. With --inputs they do only that, and need no corpus.
 """
 import argparse
-import csv
 import io
 import itertools
 import json
@@ -17,7 +16,6 @@ import re
 import shlex
 import subprocess
 import sys
-import tarfile
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -25,8 +23,9 @@ from typing import Any
 
 from PIL import Image, ImageChops
 
-from browser import collect_drawings
-from common import ROOT, argument_parser, virtual_display
+from harness.browser import Routes, collect_drawings, fetch_p5
+from harness.display import virtual_display
+from harness.project import ROOT, argument_parser, corpus_rows, read_shader
 
 BROWSER_COUNTS = {"webgl": 36, "p5": 12}
 INPUT_PROBE = ROOT / "tests/compat/port/inputs"
@@ -57,8 +56,7 @@ def port(options: argparse.Namespace, source: Path, folder: Path) -> dict[str, A
 
 
 def is_single_pass(shader: Path) -> bool:
-    content = json.loads(shader.read_bytes())
-    return len([tab for tab in content.get("Shader", content)["renderpass"] if tab["type"] != "common"]) == 1
+    return len([tab for tab in read_shader(shader)["renderpass"] if tab["type"] != "common"]) == 1
 
 
 def judge_natively(options: argparse.Namespace, scratch: Path) -> Counter[str]:
@@ -85,22 +83,10 @@ def judge_natively(options: argparse.Namespace, scratch: Path) -> Counter[str]:
 def varied_shaders(corpus: Path, count: int, first: int) -> list[str]:
     """The first of each group, then the second of each, and so on."""
     groups: dict[str, list[str]] = {}
-    with open(corpus / "index.tsv", encoding="utf-8") as index:
-        for row in csv.DictReader(index, delimiter="\t", quoting=csv.QUOTE_NONE):
-            if row["reference"].endswith(".png"):
-                groups.setdefault(row["group"], []).append(row["id"])
+    for entry in corpus_rows(corpus):
+        if entry["reference"].endswith(".png"):
+            groups.setdefault(entry["group"], []).append(entry["id"])
     return [name for row in itertools.zip_longest(*groups.values()) for name in row if name][first:first + count]
-
-
-def fetch_p5(page: str, scratch: Path) -> bytes:
-    """The release that the page asks for."""
-    package = re.findall(r"p5@[\d.]+", page)[0]
-    name = subprocess.run(["npm", "pack", "--silent", package], cwd=scratch, check=True, capture_output=True,
-                          text=True).stdout.strip()
-    with tarfile.open(scratch / name) as archive:
-        library = archive.extractfile("package/lib/p5.min.js")
-        assert library is not None
-        return library.read()
 
 
 def share_off(png: bytes, wanted: Image.Image) -> float:
@@ -119,8 +105,8 @@ def judge_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str
         cases += [(options.corpus / f"json/{name}.json", job, Image.open(options.corpus / f"reference/{name}.png"))
                   for name in varied_shaders(options.corpus, options.count or BROWSER_COUNTS[options.target], options.first)]
 
-    routes: dict[str, bytes | Path] = {"/": (DRIVER % json.dumps([job for _, job, _ in cases])).encode(),
-                                       "/remote.js": Path(__file__).with_name("port_remote.js")}
+    routes: Routes = {"/": (DRIVER % json.dumps([job for _, job, _ in cases])).encode(),
+                      "/remote.js": Path(__file__).with_name("port_remote.js")}
     for index, (source, _, _) in enumerate(cases):
         folder = scratch / str(index)
         result = port(options, source, folder)
@@ -129,7 +115,7 @@ def judge_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str
         routes.update({f"/{file.relative_to(scratch)}": file for file in folder.rglob("*.*")})
         page = (folder / "index.html").read_text()
         if options.target == "p5":
-            routes["/p5.js"] = routes.get("/p5.js") or options.p5 or fetch_p5(page, scratch)
+            routes["/p5.js"] = routes.get("/p5.js") or options.p5 or fetch_p5(re.findall(r"p5@[\d.]+", page)[0])
             page = re.sub(r'https://[^"]*/p5\.min\.js', "/p5.js", page)  # The page's digest of it still holds.
         routes[f"/{index}/index.html"] = page.replace("\n", '\n<script src="/remote.js"></script>', 1).encode()
     with virtual_display():
@@ -150,7 +136,7 @@ def main() -> int:
     parser.add_argument("--every", type=int, default=1, help="for glsl and unity: take only every Nth")
     parser.add_argument("--extra", default="", help="more options for compare, as in --extra='--size 64x40'")
     parser.add_argument("--count", type=int, help="for webgl and p5: how many shaders")
-    parser.add_argument("--inputs", action="store_true")
+    parser.add_argument("--inputs", action="store_true", help="for webgl and p5: only act out the drag and the keys")
     parser.add_argument("--p5", type=Path, help="a copy of p5.min.js")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

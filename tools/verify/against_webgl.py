@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from browser import Drawing, draw_in_chromium
-from common import argument_parser, virtual_display
+from harness.browser import Drawing, draw_in_chromium
+from harness.display import virtual_display
+from harness.project import argument_parser
 
 WIDTH, HEIGHT, START, FRAMES = 128, 72, 3, 2
 

@@ -1,4 +1,4 @@
-"""A kiosk of the benchmark's own, and the client's side of its socket."""
+"""A kiosk of a script's own, and the client's side of its socket."""
 import json
 import os
 import socket
@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from common import running
+from harness.processes import running
 
 Status = dict[str, Any]
 
