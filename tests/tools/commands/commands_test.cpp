@@ -1,8 +1,8 @@
 // What several commands share.
 #include <gmock/gmock.h>
 
+#include "tests/support/drawing.h"
 #include "tests/support/process.h"
-#include "tests/support/shaders.h"
 
 namespace mainimage::test {
 namespace {
