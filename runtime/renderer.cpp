@@ -75,18 +75,13 @@ bool Renderer::drawPass(const Step& step, const FrameInput& input, std::optional
   compiled.program.use();
   for (std::size_t i = 0; i < inputs.uniforms.size(); ++i)
     gl::upload(compiled.uniforms[i].active, inputs.uniforms[i]);
-  if (corner) {
-    glScissor(0, 0, corner->width, corner->height);
-    glEnable(GL_SCISSOR_TEST);
-  }
   for (int face = 0; face < destination.layout().faceCount(); ++face) {
     compiled.program.set("mi_face", {1.0 * face});
     for (const BoundUniform& uniform : compiled.uniforms) {
       if (uniform.binding.meaning == Meaning::CubeFace) gl::upload(uniform.active, std::array{1.0 * face});
     }
-    canvas_.paint(compiled.program, destination, face);
+    canvas_.paint(compiled.program, destination, face, corner);
   }
-  if (corner) glDisable(GL_SCISSOR_TEST);
   target.finishDrawing(step.alternates);
   drawnFrom_[step.target] = corner ? std::nullopt : std::optional(std::move(inputs));
   if (observer_) observer_(step);

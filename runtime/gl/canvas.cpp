@@ -43,8 +43,9 @@ void Canvas::bind(int unit, const Texture& texture, Sampler sampler) {
   if (!isEs_ && texture.layout().type == SamplerType::Cube) glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
 }
 
-void Canvas::paint(const ScreenProgram& program, const Texture& target, int face) const {
-  const auto [width, height] = target.size();
+void Canvas::paint(const ScreenProgram& program, const Texture& target, int face,
+                   std::optional<Size> corner) const {
+  const auto [width, height] = corner.value_or(target.size());
   if (program.stage() == Stage::Compute) {
     target.bindAsImage(face);
     glDispatchCompute(groupsFor(width), groupsFor(height), 1);

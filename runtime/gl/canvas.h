@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "runtime/gl/device.h"
@@ -20,8 +21,10 @@ class Canvas {
   /// Makes `texture` what sampler `unit` reads.
   void bind(int unit, const Texture& texture, Sampler sampler = {Filter::Nearest});
 
-  /// Runs the program, which must be in use, for every pixel of one face.
-  void paint(const ScreenProgram& program, const Texture& target, int face = 0) const;
+  /// Runs the program, which must be in use, for every pixel of one face. With `corner`, it runs for
+  /// that much of the bottom left, which a compute shader rounds up to whole groups.
+  void paint(const ScreenProgram& program, const Texture& target, int face = 0,
+             std::optional<Size> corner = {}) const;
 
   /// Every face and mip level.
   void clear(const Texture& texture, std::array<float, 4> color = {}) const;

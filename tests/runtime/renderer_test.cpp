@@ -226,6 +226,17 @@ TEST_P(Rendering, AnUnseenFrameRunsOnlyWhatLaterOnesNeed) {
   EXPECT_THAT(targetsDrawn(renderer, {}, Passes::OnlyPicture), ElementsAre(2, kImageTarget));
 }
 
+TEST_P(Rendering, APassCanBeDrawnInACornerAlone) {
+  Renderer renderer = rendererOf({.passes = {imagePass("o.rg = floor(p) / 255.; o.b = 1.;")}}, {32, 32});
+  renderer.drawPass(renderer.shader().plan.steps.back(), {}, Size{16, 8});
+  const Picture picture = pictureOf(renderer);
+  EXPECT_EQ(pixelOf(picture, 15, 7), (Rgba{15, 7, 255, 255}));
+  EXPECT_EQ(pixelOf(picture, 16, 7), kBlack);
+  EXPECT_EQ(pixelOf(picture, 15, 8), kBlack);
+  renderer.draw({});
+  EXPECT_EQ(pixelOf(pictureOf(renderer), 31, 31), (Rgba{31, 31, 255, 255}));
+}
+
 TEST_P(Rendering, ErrorsNameThePassAndShowTheAuthorsLine) {
   Shader shader = {.common = {{"Common", "// one\nvec2 wrong() { vec3 mine; return mine; }"}},
                    .passes = {imagePass("o = nope;"), bufferPass('B', ""), bufferPass('C', "")}};
