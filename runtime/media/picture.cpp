@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 
@@ -67,6 +69,8 @@ Picture decodeWithStb(const unsigned char* bytes, std::size_t length, const std:
     failToDecode(name, fmt::format("it is not a PNG, JPEG, GIF, BMP or TGA picture of at most {} a side",
                                    limits::kPictureSide));
   }
+  // A BMP whose top row comes first states a negative height.
+  if (height != INT_MIN) height = std::abs(height);
   budget.spend(picture.size, name);
   const std::unique_ptr<stbi_uc, void (*)(void*)> texels(
       stbi_load_from_memory(bytes, static_cast<int>(length), &width, &height, nullptr, 4), stbi_image_free);

@@ -65,6 +65,16 @@ TEST(Picture, APngKeepsItsLevelsAndIsNotPremultiplied) {
   EXPECT_THAT(picture.texels, ElementsAre(200, 100, 50, 0, 1, 2, 3, 4));
 }
 
+TEST(Picture, ABmpMayStoreEitherRowFirst) {
+  const auto bmpOfHeight = [](const std::string& height) {
+    const std::string redThenGreen = "\0\0\xFF\0\0\xFF\0\0"s;
+    return "BM\x3E\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\1\0\0\0"s + height + "\1\0\x18\0"s +
+           std::string(24, '\0') + redThenGreen;
+  };
+  EXPECT_EQ(pixelOf(decodePicture(bmpOfHeight("\2\0\0\0"s), "a.bmp")), kGreen);
+  EXPECT_EQ(pixelOf(decodePicture(bmpOfHeight("\xFE\xFF\xFF\xFF"), "a.bmp")), kRed);
+}
+
 TEST(Picture, APhotographIsTurnedUpright) {
   const std::vector<std::string> corners = {"0123", "0123", "1032", "3210", "2301",
                                             "0213", "2031", "3120", "1302", "0123"};
