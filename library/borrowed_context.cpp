@@ -14,6 +14,7 @@ constexpr int kMostErrorFlags = 8;  // A context that is lost may report errors 
 
 // These are of the compatibility profile, which our loader does not describe.
 constexpr GLenum kAlphaTest = 0x0BC0;
+constexpr GLenum kClampFragmentColor = 0x891B;
 constexpr GLenum kPolygonStipple = 0x0B42;
 
 GLint stateOf(GLenum name) {
@@ -45,6 +46,7 @@ BorrowedContext::BorrowedContext(const gl::Device& device)
   borrowDrawBuffers();
   borrowViewports();
   borrowRasterization();
+  borrowClamps();
   borrowPixelTransfer();
   borrowTextureUnits();
   borrowImageUnit();
@@ -170,6 +172,15 @@ void BorrowedContext::borrowRasterization() {
   glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
 }
 
+// Buffers and sound hold levels beyond 0 to 1.
+void BorrowedContext::borrowClamps() {
+  const auto borrowClamp = [&](GLenum name) {
+    borrowInteger(name, GL_FIXED_ONLY, [name](GLint mode) { glClampColor(name, mode); });
+  };
+  if (isCore_) borrowClamp(GL_CLAMP_READ_COLOR);
+  if (isCompatible_) borrowClamp(kClampFragmentColor);
+}
+
 void BorrowedContext::borrowPixelTransfer() {
   const auto borrowStore = [&](GLenum name, GLint ours) {
     borrowInteger(name, ours, [name](GLint value) { glPixelStorei(name, value); });
@@ -182,8 +193,6 @@ void BorrowedContext::borrowPixelTransfer() {
   if (isCore_) {
     borrowStore(GL_PACK_SWAP_BYTES, GL_FALSE);
     borrowStore(GL_UNPACK_SWAP_BYTES, GL_FALSE);
-    borrowInteger(GL_CLAMP_READ_COLOR, GL_FIXED_ONLY,
-                  [](GLint mode) { glClampColor(GL_CLAMP_READ_COLOR, mode); });
   }
   borrowInteger(GL_PIXEL_PACK_BUFFER_BINDING, 0, [](GLint id) { glBindBuffer(GL_PIXEL_PACK_BUFFER, id); });
   borrowInteger(GL_PIXEL_UNPACK_BUFFER_BINDING, 0,

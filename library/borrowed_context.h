@@ -40,6 +40,7 @@ class BorrowedContext {
   void borrowDrawBuffers();
   void borrowViewports();
   void borrowRasterization();
+  void borrowClamps();
   void borrowPixelTransfer();
   void borrowTextureUnits();
   void borrowImageUnit();

@@ -9,6 +9,7 @@ namespace mainimage::test {
 namespace {
 
 constexpr GLenum kAlphaTestSwitch = 0x0BC0;
+constexpr GLenum kFragmentColorClamp = 0x891B;
 
 void setHostileSwitches() {
   for (const GLenum feature :
@@ -41,6 +42,7 @@ void setHostileStateBeyondEs30(const GlslTarget& version) {
   glPolygonMode(GL_FRONT_AND_BACK, GL_POINT);
   glPolygonMode(GL_BACK, GL_LINE);
   glClampColor(GL_CLAMP_READ_COLOR, GL_TRUE);
+  glClampColor(kFragmentColorClamp, GL_TRUE);
   if (version.version < 450) return;
   glViewportIndexedf(1, 1.5F, 2, 3, 4);
   glDisablei(GL_SCISSOR_TEST, 2);
