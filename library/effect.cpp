@@ -15,6 +15,8 @@
 namespace mainimage {
 namespace {
 
+constexpr double kFarthestSeconds = 1e12;  // Keeps the numbers of samples and laps within their types.
+
 /// All contexts share one table of GL's functions, which each new effect fills again.
 std::shared_mutex& functionTableLock() {
   static std::shared_mutex lock;
@@ -67,7 +69,8 @@ class Effect::Playing {
   const gl::Texture& render(Size size, const Moment& moment) {
     if (size.width < 1 || size.height < 1)
       throw InputError("bad-size", fmt::format("a picture cannot be {}x{}", size.width, size.height));
-    if (!std::isfinite(moment.seconds)) throw InputError("bad-time", "the time is not a finite number");
+    if (std::isnan(moment.seconds) || std::abs(moment.seconds) > kFarthestSeconds)
+      throw InputError("bad-time", fmt::format("the time cannot be {} seconds", moment.seconds));
     if (size != renderer.size()) renderer.resize(size);
     for (int i = 0; i < kChannelCount; ++i) lend(i, moment.channels[i]);
     renderer.draw(input.nextFrame(*shader, moment));
@@ -177,7 +180,8 @@ void Effect::renderSound(std::int64_t first, float* levels, std::size_t frames) 
   if (hasSound()) {
     withBorrowedContext(playing_->device, [&](const BorrowedContext&) {
       if (!playing_->sound) playing_->sound.emplace(playing_->shader);
-      playing_->sound->render(first, samples, playing_->input.lastFrame());
+      playing_->sound->render(first, samples, playing_->input.forSound());
+      gl::checkErrors("making sound");
     });
   }
   for (const Stereo& sample : samples) {

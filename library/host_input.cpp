@@ -37,11 +37,25 @@ const FrameInput& HostInput::nextFrame(const CompiledShader& shader, const Momen
   last_.secondsSinceLastFrame = delta;
   if (delta > 0) last_.frameRate = 1 / delta;
   last_.date = localDateOf(moment.date.value_or(std::chrono::system_clock::now()));
+  if (!startDate_) startDate_ = last_.date;
   last_.mouse = mouse_.nextFrame();
   last_.keyboard = keyboard_.nextFrame();
   ++framesSinceRewind_;
   feedLiveChannels(shader, moment.audio);
   return last_;
+}
+
+FrameInput HostInput::forSound() {
+  if (!startDate_) startDate_ = localDateOf(std::chrono::system_clock::now());
+  return {.date = *startDate_, .uniforms = last_.uniforms};
+}
+
+void HostInput::rewind() {
+  framesSinceRewind_ = 0;
+  startDate_.reset();
+  // Spectra are smoothed from frame to frame, so the last run would show in the next.
+  analyser_ = {};
+  feed_.reset();
 }
 
 void HostInput::feedLiveChannels(const CompiledShader& shader, AudioView audio) {

@@ -20,16 +20,18 @@ class HostInput {
 
   /// Call once a frame. It waits for the decoders of the shader's music and video files.
   const FrameInput& nextFrame(const CompiledShader& shader, const Moment& moment);
-  [[nodiscard]] const FrameInput& lastFrame() const { return last_; }
+  /// What the Sound pass takes. As on the site, its date stays that of the start.
+  [[nodiscard]] FrameInput forSound();
 
-  void rewind() { framesSinceRewind_ = 0; }
+  void rewind();
   /// Call when the shader has changed.
   void closeFiles() { feed_.reset(); }
 
  private:
   void feedLiveChannels(const CompiledShader& shader, AudioView audio);
 
-  FrameInput last_{.date = localDateOf(std::chrono::system_clock::now())};
+  FrameInput last_;
+  std::optional<LocalDate> startDate_;  // Of the first frame or sound since a rewind.
   std::int64_t framesSinceRewind_ = 0;
   Mouse mouse_;
   std::optional<Point> pointer_;

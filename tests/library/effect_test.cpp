@@ -204,6 +204,35 @@ TEST_P(EffectTest, HearsTheHostsAudio) {
   EXPECT_EQ(drawn(effect, {.audio = {levels.data(), 3000}})[0], 192);
 }
 
+TEST_P(EffectTest, ForgetsWhatItHasHeardWhenRewound) {
+  const std::string song = generate(folder / "song.wav", soundOf("0.01", 1));
+  const std::vector<float> levels(2 * 2048, .01F);
+  for (const std::string& channel : {std::string("audio"), song}) {
+    Effect effect(sourceWithBody("o = texelFetch(iChannel0, ivec2(0), 0);", {.channels = {channel}}),
+                  hostLoader());
+    Moment moment{.5};
+    if (channel != song) moment.audio = {levels.data(), 2048};
+    const Rgba first = drawn(effect, moment);
+    EXPECT_GT(drawn(effect, moment)[0], first[0]) << channel;
+    effect.rewind();
+    EXPECT_EQ(drawn(effect, moment), first) << channel;
+  }
+}
+
+TEST_P(EffectTest, GivesTheSoundPassTheDateOfTheStart) {
+  Effect effect(Source::fromFile(writeSoundShader(folder, "vec2(iDate.x - 2000.) / 64.")), hostLoader());
+  const auto levelAfterAFrameIn = [&](int year) {
+    effect.draw({.date = std::chrono::sys_days(std::chrono::year(year) / 6 / 15)});
+    std::array<float, 2> levels{};
+    effect.renderSound(0, levels.data(), 1);
+    return levels[0];
+  };
+  EXPECT_EQ(levelAfterAFrameIn(2016), .25F);
+  EXPECT_EQ(levelAfterAFrameIn(2032), .25F);
+  effect.rewind();
+  EXPECT_EQ(levelAfterAFrameIn(2032), .5F);
+}
+
 TEST_P(EffectTest, ShowsTheVideoFrameOfAnyMoment) {
   const HostFramebuffer wide({96, 16});
   const std::string film = generate(folder / "film.mp4", numberedFrames(1));
@@ -233,6 +262,7 @@ TEST_P(EffectTest, RefusesWhatCannotBeDrawn) {
   EXPECT_EQ(idOf([&] { (void)effect.render(0, 4, {}); }), "bad-size");
   EXPECT_EQ(idOf([&] { (void)effect.render(1 << 20, 4, {}); }), "too-large");
   EXPECT_EQ(idOf([&] { effect.draw({std::nan("")}); }), "bad-time");
+  EXPECT_EQ(idOf([&] { effect.draw({1e300}); }), "bad-time");
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
   EXPECT_EQ(idOf([&] { effect.draw({}); }), "no-framebuffer");
   glViewport(0, 0, 0, 0);

@@ -132,7 +132,7 @@ struct AudioView {
 
 /// What one frame shows. The same moments and events give the same pixels.
 struct Moment {
-  /// iTime.
+  /// iTime, from -1e12 to 1e12.
   double seconds = 0;
   /// iFrame. By default it counts the frames since the start or a rewind.
   std::optional<std::int64_t> frame = {};
@@ -179,14 +179,15 @@ class MAINIMAGE_API Effect {
   /// has such a uniform.
   void setUniform(const std::string& name, const std::vector<double>& value);
 
-  /// Clears the buffers, and counts frames from 0 again.
+  /// Clears the buffers and what has been heard, and counts frames from 0 again.
   void rewind();
   /// Goes on with other code, keeping the buffers. If it throws Failure, the old code stays.
   void replace(const Source& source);
 
   [[nodiscard]] bool hasSound() const;
   /// Fills `levels` with `frames` frames of the Sound pass from frame `first`, laid out as in AudioView.
-  /// A shader without one is silent. Throws Failure.
+  /// A shader without one is silent. Its iDate stays that of the first frame or sound since the start or a
+  /// rewind. Throws Failure.
   void renderSound(std::int64_t first, float* levels, std::size_t frames);
 
   /// The warnings and notes from loading and compiling, such as those about missing media.
