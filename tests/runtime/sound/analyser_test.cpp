@@ -32,7 +32,7 @@ TEST(Analyser, KeepsItsTextureThroughSilenceAndWhatIsNoNumber) {
   EXPECT_EQ(analyser.texture(), silence);
 }
 
-// tools/scripts/analyser_reference.py recorded these, with a read every 768 samples.
+// tools/verify/analyser_reference.py recorded these, with a read every 768 samples.
 TEST(Analyser, GivesAShaderTheBytesThatChromiumDoes) {
   for (const std::string name : {"stereo", "mono"}) {
     const std::string stem = projectFile("tests/runtime/sound/chromium/" + name);

@@ -1,4 +1,4 @@
-// Green after six frames of the input that tools/benchmark/match_ports.py acts out, if the mouse and the
+// Green after six frames of the input that tools/verify/match_ports.py acts out, if the mouse and the
 // keyboard then behaved as on the site. The picture is 256 by 144.
 #iChannel0 "file://log.glsl"
 
