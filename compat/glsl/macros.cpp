@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 #include "compat/base/limits.h"
 #include "compat/glsl/lexer.h"
@@ -12,13 +13,13 @@ namespace mainimage::glsl {
 namespace {
 
 // A long name costs as much memory as several short ones.
-std::size_t weightOf(const Tokens& tokens) {
+std::size_t weightOf(std::span<const Token> tokens) {
   std::size_t weight = 0;
   for (const Token& token : tokens) weight += 1 + token.text.size() / 32;
   return weight;
 }
 
-void pasteOnto(Tokens& result, const Tokens& right) {
+void pasteOnto(Tokens& result, std::span<const Token> right) {
   if (right.empty()) return;
   const Tokens joined = lex(result.back().text + right.front().text);
   result.pop_back();
@@ -57,7 +58,9 @@ Token MacroExpander::next() {
 }
 
 bool MacroExpander::isIdle() const {
-  return std::ranges::all_of(expansions_, [](const Expansion& each) { return each.reversed.empty(); });
+  // From the innermost, since the spent ones there are soon dropped, and those further out are not.
+  return std::all_of(expansions_.rbegin(), expansions_.rend(),
+                     [](const Expansion& each) { return each.reversed.empty(); });
 }
 
 Token MacroExpander::nextUnexpanded() {
@@ -95,7 +98,7 @@ std::vector<Tokens> MacroExpander::readArguments(const Macro& macro, const Token
     if (depth == 0 && token.is(",")) {
       arguments.emplace_back();
     } else {
-      table_.spend(1, name.place);
+      table_.spend(weightOf({&token, 1}), name.place);
       arguments.back().push_back(std::move(token));
     }
   }
@@ -116,23 +119,24 @@ Tokens MacroExpander::substitute(const Macro& macro, const std::vector<Tokens>& 
   Tokens result;
   bool hasLeftSide = false;
   for (std::size_t i = 0; i < body.size(); ++i) {
+    table_.spend(1, place);
     if (body[i].is("##")) continue;
     const bool pastesLeft = i > 0 && body[i - 1].is("##");
     const bool pastesRight = i + 1 < body.size() && body[i + 1].is("##");
-    const std::size_t parameter =
-        std::ranges::find(macro.parameters, body[i].text) - macro.parameters.begin();
+    const int parameter = macro.takesArguments ? macro.parameterAt[i] : kNone;
 
-    Tokens part;
-    if (parameter == arguments.size()) {
-      part = {body[i]};
+    std::span<const Token> part;
+    if (parameter == kNone) {
+      part = std::span(body).subspan(i, 1);
     } else if (pastesLeft || pastesRight) {
       part = arguments[parameter];
     } else {
       if (!expanded[parameter]) expanded[parameter] = expandMacros(table_, arguments[parameter]);
       part = *expanded[parameter];
     }
-    table_.spend(1 + weightOf(part), place);
+    table_.spend(weightOf(part), place);
     if (pastesLeft && hasLeftSide && !result.empty()) {
+      table_.spend(result.back().text.size(), place);  // Every paste of a chain reads it anew.
       pasteOnto(result, part);
     } else {
       hasLeftSide = !part.empty();

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "compat/glsl/token.h"
+#include "compat/glsl/type.h"
 
 namespace mainimage::glsl {
 
@@ -13,6 +14,7 @@ struct Macro {
   bool takesArguments = false;
   std::vector<std::string> parameters;
   Tokens body;
+  std::vector<int> parameterAt;  // If it takes arguments: for each token of the body, its parameter or kNone.
   bool isPredefined = false;
   bool isExpanding = false;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compat/base/limits.h"
 #include "compat/glsl/lexer.h"
 #include "compat/glsl/macros.h"
 #include "compat/parse/parse.h"
@@ -22,6 +23,18 @@ const Token& macroNameIn(const Tokens& line) {
   failDirective(line[0], fmt::format("#{} needs a macro's name", line[0].text));
 }
 
+std::vector<int> findParameters(const Macro& macro) {
+  std::unordered_map<std::string_view, int> positions;
+  for (int i = 0; i < std::ssize(macro.parameters); ++i) positions.emplace(macro.parameters[i], i);
+  std::vector<int> parameterAt;
+  parameterAt.reserve(macro.body.size());
+  for (const Token& token : macro.body) {
+    const auto found = positions.find(token.text);
+    parameterAt.push_back(found == positions.end() ? kNone : found->second);
+  }
+  return parameterAt;
+}
+
 Macro readMacro(const Tokens& line) {
   Macro macro;
   auto at = line.begin() + 2;
@@ -30,13 +43,14 @@ Macro readMacro(const Tokens& line) {
     do {
       if (++at == line.end() || at->kind != TokenKind::Name) break;
       macro.parameters.push_back(at->text);
-      checkNesting(std::ssize(macro.parameters), at->place);
+      checkListLength(macro.parameters.size(), "parameters", at->place);
     } while (++at != line.end() && at->is(","));
     if (at == line.end() || !at++->is(")")) {
       failDirective(line[0], fmt::format("the parameters of macro '{}' need a closing ')'", line[1].text));
     }
   }
   macro.body.assign(at, line.end());
+  if (macro.takesArguments) macro.parameterAt = findParameters(macro);
   return macro;
 }
 
@@ -203,7 +217,11 @@ Tokens preprocess(std::span<const std::string_view> pieces, const PreprocessorOp
     if (trace != nullptr && token.kind != TokenKind::End) step.read.push_back(token.offset);
     return token;
   });
+  // Room that is never written costs no memory, whereas a list that grows is held twice while it moves.
+  std::size_t characters = 0;
+  for (const std::string_view piece : pieces) characters += piece.size();
   Tokens tokens;
+  tokens.reserve(std::min(characters, limits::kTokens) + 1);
   do {
     tokens.push_back(expander.next());
     if (trace == nullptr) continue;

@@ -17,4 +17,10 @@ void checkNesting(int depth, Place place) {
                   place);
 }
 
+void checkListLength(std::size_t length, const char* what, Place place) {
+  if (length <= limits::kListLength) return;
+  throw CodeError("too-large", fmt::format("these are over the limit of {} {}", limits::kListLength, what),
+                  place);
+}
+
 }  // namespace mainimage::glsl

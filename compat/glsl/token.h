@@ -60,4 +60,7 @@ class NestingGuard {
 /// Throws past limits::kNesting.
 void checkNesting(int depth, Place place);
 
+/// Throws past limits::kListLength. `what` names the list's items.
+void checkListLength(std::size_t length, const char* what, Place place);
+
 }  // namespace mainimage::glsl

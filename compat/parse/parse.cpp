@@ -92,8 +92,7 @@ void Parser::fail(const char* id, const std::string& message, int token) const {
 }
 
 void Parser::checkListLength(std::size_t length, const char* what) const {
-  if (length <= limits::kListLength) return;
-  fail("too-large", fmt::format("these are over the limit of {} {}", limits::kListLength, what), at_ - 1);
+  glsl::checkListLength(length, what, program_.tokens[at_ - 1].place);
 }
 
 void Parser::checkNodeCount() const {

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "compat/glsl/lexer.h"
+#include "compat/glsl/macros.h"
 
 namespace mainimage::glsl {
 namespace {
@@ -85,6 +86,11 @@ TEST(Preprocessor, TokensFromMacrosDoNotMerge) {
   EXPECT_EQ(expanded("#define m -\n-m-x"), "- - - x");
 }
 
+TEST(Preprocessor, PastesArgumentsAsWritten) {
+  EXPECT_EQ(expanded("#define N 2\n#define cat(a, b) a##b a##_##b b\ncat(v, N) cat(, x y)"),
+            "vN v_N 2 x y _x y x y");
+}
+
 TEST(Preprocessor, TakesOneBranch) {
   EXPECT_EQ(expanded("#define N 2\n#if N > 2 || defined X\na\n#elif defined(N) && !(N % 2) && 1 << N == "
                      "4\nb\n#else\nc\n#endif"),
@@ -116,6 +122,18 @@ TEST(Preprocessor, RefusesMacrosThatRunAway) {
   std::string nested = "#define f(x) x\n";
   for (int i = 0; i < 1500; ++i) nested += "f(";
   EXPECT_EQ(refusalOf(nested + std::string(1500, ')')), "too-deep at 2");
+
+  std::string chain = "#define M a";
+  for (int i = 0; i < 10'000; ++i) chain += "##a";
+  EXPECT_EQ(refusalOf(chain + "\nM"), "too-large at 2");
+}
+
+TEST(Preprocessor, CountsLongArgumentsAndPastesThatGiveNoTokens) {
+  MacroTable table;
+  table.macros["drop"] = std::make_shared<Macro>(Macro{.takesArguments = true, .parameters = {"x"}});
+  table.macros["joints"] = std::make_shared<Macro>(Macro{.body = lex("## ## ##")});
+  EXPECT_EQ(joined(expandMacros(table, lex("drop(" + std::string(3200, 'a') + ") joints"))), "");
+  EXPECT_EQ(table.tokensMade, 101U + 3U);
 }
 
 }  // namespace
