@@ -12,6 +12,10 @@ std::int64_t Program::componentCount(const Type& type) const {
   return type.isNumeric() ? type.rows * type.columns : 0;
 }
 
+bool Program::holdsOnlyNumbers(const Type& type) const {
+  return componentCount(type) > 0 && (type.base != Base::Struct || structs[type.structure].holdsOnlyNumbers);
+}
+
 std::string Program::describe(const Type& type) const {
   const std::string element = type.base == Base::Struct ? structs[type.structure].name : keywordOf(type);
   return type.isArray() ? fmt::format("{}[{}]", element, type.arraySize) : element;

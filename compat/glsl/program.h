@@ -84,6 +84,7 @@ struct Struct {
   std::vector<Field> fields;
   int componentCount = 0;
   int depth = 1;  // Of structs within it.
+  bool holdsOnlyNumbers = true;
 };
 
 enum class StatementKind : std::uint8_t {
@@ -149,6 +150,8 @@ struct Program {
 
   /// How many numbers a value of this type holds; 0 for samplers and whatever is not known.
   [[nodiscard]] std::int64_t componentCount(const Type& type) const;
+  /// False if it is or holds a sampler, or an array whose size is not known.
+  [[nodiscard]] bool holdsOnlyNumbers(const Type& type) const;
   /// The type as the author would write it.
   [[nodiscard]] std::string describe(const Type& type) const;
   /// The defined function of that name with that many parameters, or kNone.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compat/base/limits.h"
 #include "compat/glsl/builtins.h"
 #include "compat/parse/evaluate.h"
 #include "compat/parse/infer_type.h"
@@ -154,7 +155,7 @@ int Parser::parsePrimary() {
   if (!typeNamed(token)) return peek(1).is("(") ? parseCall() : parseVariable();
 
   Type type = parseType();
-  const std::vector<int> arguments = parseArguments();
+  const std::vector<int> arguments = parseArguments(type.isArray());
   if (type.arraySize == kNone) type.arraySize = static_cast<int>(arguments.size());
   checkSize(type, first);
   return add({.kind = ExpressionKind::Constructor,
@@ -176,8 +177,7 @@ int Parser::parseCall() {
   const int key = expectName();
   const std::string& name = textOf(key);
   Expression call{
-      .kind = ExpressionKind::Call, .tokens = {key}, .keyToken = key, .operands = parseArguments()};
-  checkListLength(call.operands.size(), "arguments");
+      .kind = ExpressionKind::Call, .tokens = {key}, .keyToken = key, .operands = parseArguments(false)};
   std::vector<Type> types;
   for (const int argument : call.operands) types.push_back(program_.expressions[argument].type);
 
@@ -203,13 +203,18 @@ int Parser::parseCall() {
   return add(std::move(call));
 }
 
-std::vector<int> Parser::parseArguments() {
+std::vector<int> Parser::parseArguments(bool areElementsOfArray) {
   std::vector<int> arguments;
   expect("(");
   if (peek(1).is(")")) accept("void");
   if (accept(")")) return arguments;
   do {
     arguments.push_back(parseAssignment());
+    if (areElementsOfArray) {
+      checkSize({.base = Base::Float, .arraySize = static_cast<int>(arguments.size())}, at_ - 1);
+    } else {
+      checkListLength(arguments.size(), "arguments");
+    }
   } while (accept(","));
   expect(")");
   return arguments;
@@ -254,8 +259,20 @@ int Parser::add(Expression expression) {
   checkNodeCount();
   expression.type = inferType(program_, expression);
   evaluate(program_, expression);
+  takeRoomForValue(expression);
   program_.expressions.push_back(std::move(expression));
   return static_cast<int>(program_.expressions.size()) - 1;
+}
+
+// Two brackets around a constant array copy all of it, so the count of expressions does not bound the memory.
+void Parser::takeRoomForValue(const Expression& expression) {
+  if (!expression.value || expression.type.isNumeric() || expression.kind == ExpressionKind::Variable) return;
+  roomOfValues_ += std::ssize(*expression.value);
+  if (roomOfValues_ <= limits::kDeclaredComponents) return;
+  fail("too-large",
+       fmt::format("the constant expressions of arrays and structs together may hold at most {} numbers",
+                   limits::kDeclaredComponents),
+       at_ - 1);
 }
 
 }  // namespace mainimage::glsl

@@ -86,8 +86,10 @@ Type Parser::parseStruct() {
       program_.roles[name] = Role::Member;
       structure.fields.push_back({textOf(name), parseArraySize(listType)});
       checkListLength(structure.fields.size(), "members of a struct");
-      structure.componentCount += static_cast<int>(program_.componentCount(structure.fields.back().type));
-      room += static_cast<int>(roomFor(structure.fields.back().type));
+      const Type& type = structure.fields.back().type;
+      structure.componentCount += static_cast<int>(program_.componentCount(type));
+      structure.holdsOnlyNumbers &= program_.holdsOnlyNumbers(type);
+      room += static_cast<int>(roomFor(type));
       checkSize({.base = Base::Float, .arraySize = room}, name);
       if (const int inner = listType.structure; inner != kNone) {
         structure.depth = std::max(structure.depth, program_.structs[inner].depth + 1);

@@ -78,10 +78,11 @@ class Parser {
   int parsePrimary();
   int parseVariable();
   int parseCall();
-  std::vector<int> parseArguments();
+  std::vector<int> parseArguments(bool areElementsOfArray);
   [[nodiscard]] int findOverload(const std::string& name, const std::vector<Type>& types) const;
   [[nodiscard]] int findNearestOverload(const std::string& name, const std::vector<Type>& types) const;
   int add(Expression expression);
+  void takeRoomForValue(const Expression& expression);
 
   Program program_;
   int preludePieces_;
@@ -90,6 +91,7 @@ class Parser {
   int function_ = kNone;
   std::vector<std::int64_t> roomOfStructs_;
   std::int64_t roomOfVariables_ = 0;
+  std::int64_t roomOfValues_ = 0;
   Scopes scopes_;
   std::unordered_map<std::string, std::vector<int>> overloads_;
 };

@@ -11,8 +11,8 @@ std::vector<std::string> deferGlobalInitializers(const Program& program, Edits& 
   for (const Variable& variable : program.variables) {
     if (variable.storage != Storage::Global || variable.isConst || variable.initializer == kNone) continue;
     const Expression& initializer = program.expressions[variable.initializer];
+    if (initializer.isConstant || !program.holdsOnlyNumbers(variable.type)) continue;
     const std::string zero = zeroValue(program, variable.type);
-    if (initializer.isConstant || zero.empty()) continue;
 
     functions.push_back(fmt::format("{}{}", prefix, functions.size()));
     edits.insertAfter(variable.declarator.last,

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "compat/base/limits.h"
 #include "compat/parse/literal.h"
 #include "compat/rewrite/names.h"
@@ -11,7 +9,7 @@
 namespace mainimage::glsl {
 
 std::string zeroValue(const Program& program, const Type& type, Unset unset) {
-  if (program.componentCount(type) == 0) return "";
+  if (!program.holdsOnlyNumbers(type)) return "";
   if (type.isNumeric() && unset == Unset::Garbage) return keywordOf(type) + "(13.37)";
   if (type.isScalar()) return spellLiteral({type.base, 0});
   if (type.isNumeric()) return keywordOf(type) + "(0)";
@@ -21,17 +19,13 @@ std::string zeroValue(const Program& program, const Type& type, Unset unset) {
     if (parts.size() > limits::kCodeBytes)
       throw CodeError("too-large", "a variable is too large to be set to zero", {});
     parts.append(parts.empty() ? "" : ", ").append(part);
-    return !part.empty();
   };
   if (type.isArray()) {
     const std::string element = zeroValue(program, type.element(), unset);
-    for (int i = 0; i < type.arraySize; ++i) {
-      if (!append(element)) return "";
-    }
+    for (int i = 0; i < type.arraySize; ++i) append(element);
   } else {
-    for (const Field& field : program.structs[type.structure].fields) {
-      if (!append(zeroValue(program, field.type, unset))) return "";
-    }
+    for (const Field& field : program.structs[type.structure].fields)
+      append(zeroValue(program, field.type, unset));
   }
   return fmt::format("{}({})", spellType(program, type), parts);
 }
