@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "compat/rewrite/names.h"
 
@@ -36,15 +37,20 @@ std::string hostName(const char* name) {
   return driverName(glsl::Role::Provided, name);
 }
 
-/// Feeds the inputs that the host has a function for, then runs whatever precedes main().
+/// Feeds the inputs that the host has a function for.
 std::string feedInputs(const HostedStage& stage) {
+  std::map<std::string_view, const glsl::Function*> feeders;
+  for (const glsl::Function& function : stage.program.functions) {
+    if (function.body != glsl::kNone && function.parameters.size() == 1)
+      feeders.emplace(function.name, &function);
+  }
   std::string text;
   for (const Variable& input : stage.program.variables) {
     if (input.storage != Storage::Input || !(input.type.isScalar() || input.type.isVector())) continue;
-    const int feeder = stage.program.findDefinition("hostInput_" + input.name, 1);
-    if (feeder == glsl::kNone) continue;
+    const auto feeder = feeders.find("hostInput_" + input.name);
+    if (feeder == feeders.end()) continue;
     text += fmt::format("  {} = {}({}(uv));\n", driverName(input), glsl::keywordOf(input.type),
-                        driverName(stage.program.functions[feeder]));
+                        driverName(*feeder->second));
   }
   return text;
 }
@@ -55,12 +61,21 @@ std::string callMain(const HostedStage& stage) {
   return text + fmt::format("  {}();\n", driverName(stage.program.functions[stage.entry]));
 }
 
-const Variable* findSource(const Variable& input, const HostedStage& vertex) {
-  const auto& variables = vertex.program.variables;
-  const auto found = std::ranges::find_if(variables, [&](const Variable& output) {
-    return output.storage == Storage::Output && output.name == input.name && output.type == input.type;
-  });
-  return found == variables.end() || input.type.base == glsl::Base::Struct ? nullptr : &*found;
+/// Each input of the fragment shader that the vertex shader writes, with the output that feeds it.
+std::vector<std::pair<const Variable*, const Variable*>> linkVaryings(const HostedStage& vertex,
+                                                                      const HostedStage& fragment) {
+  std::map<std::string_view, const Variable*> outputs;
+  for (const Variable& output : vertex.program.variables) {
+    if (output.storage == Storage::Output) outputs[output.name] = &output;
+  }
+  std::vector<std::pair<const Variable*, const Variable*>> links;
+  for (const Variable& input : fragment.program.variables) {
+    if (input.storage != Storage::Input || input.type.base == glsl::Base::Struct) continue;
+    const auto output = outputs.find(input.name);
+    if (output != outputs.end() && output->second->type == input.type)
+      links.emplace_back(&input, output->second);
+  }
+  return links;
 }
 
 std::string runVertexShader(const HostedStage& vertex, const HostedStage& fragment) {
@@ -68,17 +83,15 @@ std::string runVertexShader(const HostedStage& vertex, const HostedStage& fragme
   std::string keeping = fmt::format("    corners[i] = {}.xyw;\n", hostName("gl_Position"));
   std::string interpolation;
   int count = 0;
-  for (const Variable& input : fragment.program.variables) {
-    const Variable* output = input.storage == Storage::Input ? findSource(input, vertex) : nullptr;
-    if (output == nullptr) continue;
-    for (int element = 0; element < std::clamp(input.type.arraySize, 1, kLongestVaryingArray); ++element) {
-      const std::string index = input.type.isArray() ? fmt::format("[{}]", element) : "";
+  for (const auto& [input, output] : linkVaryings(vertex, fragment)) {
+    for (int element = 0; element < std::clamp(input->type.arraySize, 1, kLongestVaryingArray); ++element) {
+      const std::string index = input->type.isArray() ? fmt::format("[{}]", element) : "";
       const std::string kept = fmt::format("varying{}", count++);
-      declarations += fmt::format("  {} {}[4];\n", glsl::keywordOf(input.type), kept);
+      declarations += fmt::format("  {} {}[4];\n", glsl::keywordOf(input->type), kept);
       keeping += fmt::format("    {}[i] = {}{};\n", kept, driverName(*output), index);
-      interpolation += input.type.base == glsl::Base::Float
-                           ? fmt::format(kInterpolate, driverName(input), kept, index)
-                           : fmt::format("  {}{} = {}[2];\n", driverName(input), index, kept);
+      interpolation += input->type.base == glsl::Base::Float
+                           ? fmt::format(kInterpolate, driverName(*input), kept, index)
+                           : fmt::format("  {}{} = {}[2];\n", driverName(*input), index, kept);
     }
   }
   const std::string eachCorner = glsl::withVertexNames(fmt::format(

@@ -40,6 +40,7 @@ class InterfaceReader {
       : from_(std::move(tokens)), kind_(kind), stage_(stage) {}
 
   Tokens read() && {
+    to_.reserve(from_.size());
     for (int depth = 0; at_ < from_.size();) {
       if (depth == 0 && (acceptLinkage() || acceptBlock())) continue;
       Token& token = from_[at_++];
@@ -59,10 +60,10 @@ class InterfaceReader {
 
   bool acceptLinkage() {
     if (peek().is("layout") && peek(1).is("(")) {
-      for (; !peek().is(")") && !atEnd(); ++at_) {
+      for (; !peek().is(")") && !peek().is(";") && !atEnd(); ++at_) {
         if (peek().is("location")) location_ = std::atoi(peek(2).text.c_str());
       }
-      at_ += atEnd() ? 0 : 1;
+      at_ += peek().is(")") ? 1 : 0;
       return true;
     }
     if (peek(1).kind != glsl::TokenKind::Name) return false;
@@ -79,8 +80,8 @@ class InterfaceReader {
   bool acceptBlock() {
     if (!peek().is("uniform") || peek(1).is("struct") || !peek(2).is("{")) return false;
     std::size_t close = 3;
-    while (!peek(close).is("}") && peek(close).kind != glsl::TokenKind::End) ++close;
-    if (!peek(close + 1).is(";")) {
+    while (!peek(close).is("}") && !peek(close).is("{") && peek(close).kind != glsl::TokenKind::End) ++close;
+    if (!peek(close).is("}") || !peek(close + 1).is(";")) {
       from_[at_ + 1].text = "struct";  // A block with a name of its own is used just like one.
       return false;
     }
@@ -110,7 +111,8 @@ class InterfaceReader {
 HostedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind, bool isTraced) {
   HostedStage stage;
   Tokens tokens = glsl::preprocess(pieces, optionsForVersion(pieces), isTraced ? &stage.trace : nullptr);
-  stage.program = glsl::parse(InterfaceReader(std::move(tokens), kind, stage).read(), 1);
+  tokens = InterfaceReader(std::move(tokens), kind, stage).read();
+  stage.program = glsl::parse(std::move(tokens), 1);
   stage.entry = stage.program.findDefinition("main", 0);
   if (stage.entry != glsl::kNone) return stage;
   throw glsl::CodeError("no-entry-point",

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "compat/glsl/builtins.h"
 #include "compat/rewrite/names.h"
@@ -49,15 +50,14 @@ void addNeeds(StageNeeds& needs, const glsl::Program& program, int entry) {
 
 void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& program) {
   const std::vector<bool> isUsed = program.findUsedVariables();
-  const auto earlierCount = std::ssize(uniforms);
+  std::map<std::string, std::size_t> ofEarlierStage;
+  for (std::size_t index = 0; index < uniforms.size(); ++index)
+    ofEarlierStage.emplace(uniforms[index].name, index);
   for (std::size_t index = 0; index < program.variables.size(); ++index) {
     const glsl::Variable& variable = program.variables[index];
     if (variable.storage != glsl::Storage::Uniform || variable.isFromPrelude) continue;
-    const auto earlierEnd = uniforms.begin() + earlierCount;
-    if (const auto twin =
-            std::ranges::find(uniforms.begin(), earlierEnd, variable.name, &DeclaredUniform::name);
-        twin != earlierEnd) {
-      twin->isUsed |= isUsed[index];
+    if (const auto twin = ofEarlierStage.find(variable.name); twin != ofEarlierStage.end()) {
+      uniforms[twin->second].isUsed |= isUsed[index];
       continue;
     }
     const auto initial =

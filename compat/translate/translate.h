@@ -55,11 +55,11 @@ struct TranslateOptions {
 [[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass,
                                        const TranslateOptions& options = {});
 
-/// Renames `mi_shade` to `inner` and appends `code`, which defines a new mi_shade that calls it.
-void wrapShade(TranslatedPass& translated, std::string_view inner, std::string_view code);
-
 /// The same, remembered by content and by the version of the translator.
 [[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache);
+
+/// Renames `mi_shade` to `inner` and appends `code`, which defines a new mi_shade that calls it.
+void wrapShade(TranslatedPass& translated, std::string_view inner, std::string_view code);
 
 /// Common, the pass's code and its vertex shader. A glsl::Place counts these from 1, after the prelude.
 [[nodiscard]] std::vector<const CodePiece*> piecesOf(const Shader& shader, const Pass& pass);
