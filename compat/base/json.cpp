@@ -11,7 +11,7 @@ namespace {
 /// library's own hook for that takes time in proportion to the square of a list's length.
 class JsonBuilder final : public Json::json_sax_t {
  public:
-  explicit JsonBuilder(Json& root) : next_(&root) {}
+  JsonBuilder(Json& root, std::size_t& valueCount) : next_(&root), valueCount_(valueCount) {}
 
   bool null() override { return add(nullptr); }
   bool boolean(bool value) override { return add(value); }
@@ -58,14 +58,19 @@ class JsonBuilder final : public Json::json_sax_t {
 
   Json* next_;  // Where the next value goes, unless that is the end of a list.
   std::vector<Json*> open_;
-  std::size_t valueCount_ = 0;
+  std::size_t& valueCount_;
 };
 
 }  // namespace
 
 Json parseJson(std::string_view text) {
+  std::size_t valueCount = 0;
+  return parseJson(text, valueCount);
+}
+
+Json parseJson(std::string_view text, std::size_t& valueCount) {
   Json root;
-  JsonBuilder builder(root);
+  JsonBuilder builder(root, valueCount);
   Json::sax_parse(text, &builder, Json::input_format_t::json, true, true);
   return root;
 }

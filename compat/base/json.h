@@ -10,8 +10,11 @@ namespace mainimage {
 
 using Json = nlohmann::json;
 
-/// Throws InputError for text that is not JSON or is nested past limits::kJsonDepth.
+/// Throws InputError for text that is not JSON, or is past limits::kJsonDepth or limits::kJsonValues.
 [[nodiscard]] Json parseJson(std::string_view text);
+
+/// The same for texts that share the limit of values: it adds those of this one to `valueCount`.
+[[nodiscard]] Json parseJson(std::string_view text, std::size_t& valueCount);
 
 /// One line of ASCII, so that untrusted strings cannot steer a terminal.
 [[nodiscard]] std::string toJsonLine(const Json& value);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <memory>
+
 namespace mainimage {
 
 Shader Collection::pick(std::optional<std::size_t> number) const {
@@ -19,10 +21,11 @@ Shader Collection::pick(std::optional<std::size_t> number) const {
 }
 
 void Collection::amend(const std::function<void(Shader&)>& change) {
+  const auto shared = std::make_shared<const std::function<void(Shader&)>>(change);
   for (std::function<Shader()>& entry : entries) {
-    entry = [load = std::move(entry), change] {
+    entry = [load = std::move(entry), shared] {
       Shader shader = load();
-      change(shader);
+      (*shared)(shader);
       return shader;
     };
   }

@@ -162,7 +162,12 @@ void findShaders(const Json& json, std::vector<const Json*>& shaders) {
 }  // namespace
 
 Collection importSiteJson(std::string_view text, const Origin& origin) {
-  const auto root = std::make_shared<const Json>(parseJson(text));
+  std::size_t valueCount = 0;
+  return importPackedSiteJson(text, origin, valueCount);
+}
+
+Collection importPackedSiteJson(std::string_view text, const Origin& origin, std::size_t& valueCount) {
+  const auto root = std::make_shared<const Json>(parseJson(text, valueCount));
   if (const std::string error = textAt(*root, {"Error"}); !error.empty()) {
     throw InputError("api-error",
                      fmt::format("this is not a shader but an error from the site's API: \"{}\"", error));
@@ -172,9 +177,10 @@ Collection importSiteJson(std::string_view text, const Origin& origin) {
   if (std::ranges::none_of(shaders, [](const Json* json) { return json->contains("renderpass"); })) {
     refuse("this JSON holds no ShaderToy shader: there is no \"renderpass\" list in it");
   }
+  const auto shared = std::make_shared<const Origin>(origin);  // There may be millions of entries.
   Collection collection;
   for (const Json* json : shaders) {
-    collection.entries.emplace_back([root, json, origin] { return readShader(*json, origin); });
+    collection.entries.emplace_back([root, json, shared] { return readShader(*json, *shared); });
   }
   return collection;
 }

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 #include <minizip/unzip.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
+#include <iterator>
 #include <memory>
 
 #include "compat/base/limits.h"
@@ -77,11 +79,12 @@ Collection importZip(std::string_view bytes, const Origin& origin) {
   if (files.empty()) refuseZip(origin, "holds no .json file; if it holds a shader's code, unpack it first");
   Collection all;
   std::optional<std::size_t> firstWhole;
+  std::size_t valueCount = 0;
   for (const std::string& file : files) {
     try {
-      const Collection some = importSiteJson(decodeText(file), origin);
+      Collection some = importPackedSiteJson(decodeText(file), origin, valueCount);
       firstWhole = firstWhole.value_or(all.entries.size());
-      all.entries.insert(all.entries.end(), some.entries.begin(), some.entries.end());
+      std::ranges::move(some.entries, std::back_inserter(all.entries));
     } catch (const InputError& error) {
       all.entries.emplace_back([error]() -> Shader { throw InputError(error); });
     }

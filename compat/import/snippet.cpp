@@ -38,7 +38,7 @@ Channel channelChosenByUser(const std::string& name) {
   }
   if (name == "webcam")
     return {.kind = ChannelKind::Webcam, .media = {"", true}, .sampler = {Filter::Linear, Wrap::Clamp, true}};
-  const auto isFound = [](const Channel& channel) { return !MediaLibrary().find({}, channel).empty(); };
+  const auto isFound = [](const Channel& channel) { return MediaLibrary().has({}, channel); };
   const MediaName media = {name, true};
 
   Channel cubemap = {
@@ -74,6 +74,10 @@ void bindChannelChosenByUser(Shader& shader, int index, const std::string& name)
 }
 
 Pass& imagePassOf(Shader& shader) {
+  return *std::ranges::find(shader.passes, PassKind::Image, &Pass::kind);
+}
+
+const Pass& imagePassOf(const Shader& shader) {
   return *std::ranges::find(shader.passes, PassKind::Image, &Pass::kind);
 }
 

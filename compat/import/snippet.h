@@ -23,5 +23,6 @@ void bindChannelChosenByUser(Shader& shader, int index, const std::string& name)
 
 /// The pass that makes the picture, which every shader has.
 [[nodiscard]] Pass& imagePassOf(Shader& shader);
+[[nodiscard]] const Pass& imagePassOf(const Shader& shader);
 
 }  // namespace mainimage

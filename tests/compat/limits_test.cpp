@@ -10,6 +10,7 @@
 #include "compat/base/isolation.h"
 #include "compat/base/json.h"
 #include "compat/import/source.h"
+#include "compat/translate/hosted_stage.h"
 #include "compat/translate/translate.h"
 #include "tests/support/drawing.h"
 
@@ -83,12 +84,34 @@ TEST(Limits, WhatHoldsNoNumbersStillTakesRoom) {
     EXPECT_THAT(verdictOn(code), HasSubstr("too-large: a variable may hold"));
 }
 
+TEST(Limits, CopiesOfConstantArraysTakeRoom) {
+  const std::string table = "const int a[] = int[](" + numbered(255, "1,") + "1);";
+  EXPECT_EQ(verdictOn(table + mainImageOf(numbered(17'000, "a;"))), "accepted");
+  EXPECT_THAT(verdictOn(table + mainImageOf(numbered(17'000, "(a);"))), HasSubstr("constant expressions"));
+}
+
+// Each of these would take many minutes if the work grew with the square of the input.
+TEST(Limits, WorkGrowsInStepWithTheCode) {
+  EXPECT_EQ(verdictOn("struct S { float a[1000000]; sampler2D s; };" + numbered(20'000, "S f{}() {{}}") +
+                      mainImageOf("")),
+            "accepted");
+  for (const char* damagedBlock : {"uniform B {{ ) ", "uniform B {{ layout( }}; "}) {
+    const std::string code = numbered(100'000, damagedBlock);
+    const std::vector<std::string_view> pieces = {"", code};
+    EXPECT_THROW((void)parseHostedStage(pieces, StageKind::Fragment), glsl::CodeError);
+  }
+}
+
 TEST(Limits, ListsAndNamesAreRefusedByTheirOwnName) {
   EXPECT_THAT(verdictOn("struct S {" + numbered(1001, "int a{};") + "};"), HasSubstr("1000 members"));
   EXPECT_THAT(verdictOn("void f(" + numbered(1001, "int a{},")), HasSubstr("1000 parameters"));
   EXPECT_THAT(verdictOn(numbered(1001, "void f(int a[{1}]);")), HasSubstr("1000 overloads"));
   EXPECT_THAT(verdictOn("void f();" + mainImageOf("f(" + numbered(1000, "1,") + "1);")),
               HasSubstr("1000 arguments"));
+  EXPECT_THAT(verdictOn(mainImageOf("vec2(" + numbered(1000, "1,") + "1);")), HasSubstr("1000 arguments"));
+  EXPECT_EQ(verdictOn("const int a[] = int[](" + numbered(1000, "1,") + "1);" + mainImageOf("")), "accepted");
+  EXPECT_THAT(verdictOn("#define M(" + numbered(1000, "a{},") + "b)\n" + mainImageOf("")),
+              HasSubstr("1000 parameters"));
   EXPECT_THAT(verdictOn("int " + std::string(1025, 'a') + ";"), HasSubstr("1024 characters"));
 }
 
@@ -96,6 +119,12 @@ TEST(Limits, JsonIsBoundedInDepth) {
   const auto nested = [](int depth) { return std::string(depth, '[') + std::string(depth, ']'); };
   EXPECT_EQ(parseJson(nested(limits::kJsonDepth)).dump(), nested(limits::kJsonDepth));
   EXPECT_THAT(verdictOn(nested(limits::kJsonDepth + 1)), HasSubstr("too-deep"));
+}
+
+TEST(Limits, TextsOfJsonCanShareTheLimitOfValues) {
+  std::size_t valueCount = limits::kJsonValues - 3;
+  EXPECT_EQ(parseJson("[1, 2]", valueCount).size(), 2U);
+  EXPECT_THROW((void)parseJson("1", valueCount), InputError);
 }
 
 TEST(Limits, ALongListOfObjectsIsReadAsTheLibraryWould) {
