@@ -46,14 +46,18 @@ bool isAddress(std::string_view text) {
   return skipSite(text) || skipScheme(text);
 }
 
+/// Mail and chat put brackets or quotes around a link.
+std::string_view bareLink(std::string_view text) {
+  text = trim(text);
+  const bool isWrapped = text.size() > 2 && (text.front() == '<' ? text.back() == '>'
+                                                                 : text.front() == '"' && text.back() == '"');
+  return isWrapped ? text.substr(1, text.size() - 2) : text;
+}
+
 }  // namespace
 
 std::optional<std::string> shaderIdIn(std::string_view text) {
-  text = trim(text);
-  // Mail and chat put brackets or quotes around a link.
-  if (text.size() > 2 &&
-      (text.front() == '<' ? text.back() == '>' : text.front() == '"' && text.back() == '"'))
-    text = text.substr(1, text.size() - 2);
+  text = bareLink(text);
   if (isId(text)) return std::string(text);
   if (text.size() > kLongestAddress || text.find_first_of(" \t\r\n") != std::string_view::npos ||
       !isAddress(text))
@@ -76,7 +80,8 @@ std::optional<std::string> shaderIdIn(std::string_view text) {
 }
 
 std::string withoutQuery(std::string_view source) {
-  return std::string(isAddress(source) ? source.substr(0, source.find('?')) : source);
+  const std::string_view link = bareLink(source);
+  return std::string(isAddress(link) ? link.substr(0, link.find('?')) : source);
 }
 
 }  // namespace mainimage

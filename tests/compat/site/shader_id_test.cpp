@@ -43,6 +43,7 @@ TEST(ShaderId, OtherAddressesAreRefusedWithoutTheirQuery) {
 TEST(ShaderId, OnlyAnAddressLosesItsQuery) {
   EXPECT_EQ(withoutQuery("shadertoy.com/api/v1/shaders/XsXG3n?key=abc"),
             "shadertoy.com/api/v1/shaders/XsXG3n");
+  EXPECT_EQ(withoutQuery("<shadertoy.com/view/XsXG3n?key=abc>"), "shadertoy.com/view/XsXG3n");
   EXPECT_EQ(withoutQuery("why?.glsl"), "why?.glsl");
 }
 
