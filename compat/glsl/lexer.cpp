@@ -7,15 +7,15 @@ bool isDigit(char c) {
   return c >= '0' && c <= '9';
 }
 
-bool isNameCharacter(char c) {
-  return isDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 bool isOneOf(char c, std::string_view set) {
   return set.find(c) != std::string_view::npos;
 }
 
 }  // namespace
+
+bool isNameCharacter(char c) {
+  return isDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
 
 Token Lexer::next() {
   Token token{.startsLine = at_ == 0};

@@ -6,6 +6,8 @@
 
 namespace mainimage::glsl {
 
+[[nodiscard]] bool isNameCharacter(char c);
+
 /// Cuts text into tokens, dropping comments and joining continued lines. A character that GLSL lacks
 /// becomes a Stray token, since it is harmless under #if 0. The text must outlive the lexer.
 class Lexer {

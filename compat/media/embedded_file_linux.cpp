@@ -4,8 +4,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <array>
-
 #include "compat/base/diagnostic.h"
 
 namespace mainimage {
@@ -13,9 +11,7 @@ namespace mainimage {
 std::filesystem::path EmbeddedFile::path() const {
   std::call_once(opened_, [this] {
     memory_ = Descriptor(memfd_create("embedded", MFD_CLOEXEC));
-    const std::array pieces = {
-        std::span(reinterpret_cast<const std::uint8_t*>(bytes_.data()), bytes_.size())};
-    if (memory_.number() < 0 || writeAll(memory_.number(), pieces) != 0)
+    if (memory_.number() < 0 || writeAll(memory_.number(), std::as_bytes(std::span(bytes_))) != 0)
       throw SystemError("out-of-memory", "there is no room for the media embedded in the shader");
   });
   return fmt::format("/proc/{}/fd/{}", getpid(), memory_.number());

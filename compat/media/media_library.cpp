@@ -35,8 +35,7 @@ std::string describeMissing(const Channel& channel) {
 std::string describeStandIn(const StockAsset& stock) {
   return fmt::format(
       "a generated stand-in replaces the site's \"{}\", so the picture differs from the site's; name a "
-      "folder "
-      "that holds {} with --media",
+      "folder that holds {} with --media",
       stock.name, stock.file);
 }
 

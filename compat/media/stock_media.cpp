@@ -6,8 +6,6 @@
 namespace mainimage {
 namespace {
 
-using enum ChannelKind;
-
 // clang-format off
 constexpr auto kStockAssets = std::to_array<StockAsset>({
     {"Abstract 1", "8", "XdX3Rn", "tex07", ChannelKind::Texture, 1024, 1024, 3,

@@ -4,14 +4,12 @@
 
 #include <cctype>
 
+#include "compat/glsl/lexer.h"
+
 namespace mainimage::glsl {
 namespace {
 
 constexpr std::string_view kRoleLetters = " gvpiftm";  // In the order of Role.
-
-bool isNameCharacter(char c) {
-  return c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0;
-}
 
 }  // namespace
 
