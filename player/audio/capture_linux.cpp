@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::uint32_t kSamplesPerDelivery = 512;
 constexpr std::uint32_t kServersChoice = -1;
+constexpr int kNoTimeout = -1;
 
 struct ClosePulse {
   void operator()(pa_mainloop* loop) const { pa_mainloop_free(loop); }
@@ -41,14 +42,17 @@ class Capture::Connection {
   void listen(const std::stop_token& stop) {
     const std::stop_callback wake(stop, [this] { pa_mainloop_wakeup(loop_.get()); });
     if (pa_context_connect(context_.get(), nullptr, PA_CONTEXT_NOAUTOSPAWN, nullptr) < 0) fail();
-    while (!stop.stop_requested()) {
+    while (true) {
       const pa_context_state_t state = pa_context_get_state(context_.get());
       if (!PA_CONTEXT_IS_GOOD(state)) fail();
       if (stream_ && !PA_STREAM_IS_GOOD(pa_stream_get_state(stream_.get()))) fail();
       if (state == PA_CONTEXT_READY && !stream_) watchDefaults();
       if (state == PA_CONTEXT_READY && std::exchange(needsStream_, false)) record();
       if (stream_ && pa_stream_get_state(stream_.get()) == PA_STREAM_READY) takeSamples();
-      pa_mainloop_iterate(loop_.get(), 1, nullptr);
+      // Preparing discards earlier wake-ups, so only a look at `stop` that follows it cannot miss one.
+      if (pa_mainloop_prepare(loop_.get(), kNoTimeout) < 0) fail();
+      if (stop.stop_requested()) return;
+      if (pa_mainloop_poll(loop_.get()) < 0 || pa_mainloop_dispatch(loop_.get()) < 0) fail();
     }
   }
 
