@@ -339,7 +339,7 @@ void Player::saveScreenshot() {
 void Player::stopRecording() {
   if (!recorder_) return;
   announce(fmt::format("Recorded {} frames; render them with --replay {}", recorder_->frameCount(),
-                       recorder_->path().string()));
+                       asShellWord(recorder_->path().string())));
   recorder_.reset();
 }
 

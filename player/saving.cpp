@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
+#include <algorithm>
+#include <system_error>
 
+#include "compat/base/files.h"
 #include "compat/base/limits.h"
 #include "compat/base/text.h"
 
@@ -12,17 +14,22 @@ namespace {
 
 constexpr std::size_t kLongestStem = 48;
 
+bool isLowerLetterOrDigit(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
+}
+
 /// Letters and digits, with single dashes between words: safe in a shell and on any file system.
 std::string stemFor(std::string_view title) {
+  std::string name = lowercase(std::string(title));
+  for (const std::string_view ending : {".glsl", ".frag", ".json"}) {
+    if (name.ends_with(ending)) name.resize(name.size() - ending.size());
+  }
   std::string stem;
-  for (const char c : lowercase(std::string(title.substr(0, kLongestStem)))) {
-    const bool isKept = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
+  for (const char c : name.substr(0, kLongestStem)) {
+    const bool isKept = isLowerLetterOrDigit(c);
     if (isKept || (!stem.empty() && stem.back() != '-')) stem += isKept ? c : '-';
   }
   if (stem.ends_with('-')) stem.pop_back();
-  for (const std::string_view ending : {"-glsl", "-frag", "-json"}) {
-    if (stem.ends_with(ending)) stem.resize(stem.size() - ending.size());
-  }
   return stem.empty() ? "shader" : stem;
 }
 
@@ -38,6 +45,16 @@ std::filesystem::path freePath(const std::filesystem::path& folder, std::string_
   return path;
 }
 
+std::string asShellWord(const std::string& text) {
+  const auto isPlain = [](char c) {
+    return isLowerLetterOrDigit(c) || std::string_view("/._-").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(lowercase(text), isPlain)) return text;
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? R"('\'')" : std::string(1, c);
+  return word + "'";
+}
+
 Picture screenshotOf(Renderer& renderer) {
   const gl::Texture bytes({renderer.size()});  // The picture holds floats while it is being inspected.
   renderer.canvas().copy(renderer.image(), bytes);
@@ -46,26 +63,26 @@ Picture screenshotOf(Renderer& renderer) {
   return picture;
 }
 
-Recorder::Recorder(std::filesystem::path path) : path_(std::move(path)), file_(path_, std::ios::binary) {
-  check();
+Recorder::Recorder(std::filesystem::path path) : path_(std::move(path)) {
+  writeFile(path_, "");
+  file_ = openForWriting(path_);
 }
 
 void Recorder::add(const RecordedFrame& frame) {
   const std::string text = encoder_.encode(frame);
-  file_ << text << std::flush;  // Whatever ends the program, the file holds whole frames.
-  check();
+  if (const int error = writeAll(file_.number(), std::as_bytes(std::span(text)))) {
+    // Half a frame at the end would make all the others unreadable.
+    std::error_code ignored;
+    resize_file(path_, byteCount_, ignored);
+    throw SystemError("unwritable", fmt::format("cannot write {}: {}", path_.string(),
+                                                std::generic_category().message(error)));
+  }
   ++frameCount_;
   byteCount_ += text.size();
 }
 
 bool Recorder::isFull() const {
   return frameCount_ >= kMostRecordedFrames || byteCount_ >= limits::kFileBytes / 10 * 9;
-}
-
-void Recorder::check() const {
-  if (file_) return;
-  throw SystemError("unwritable", fmt::format("cannot write {}: {}", path_.string(),
-                                              std::generic_category().message(errno)));
 }
 
 }  // namespace mainimage

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
 #include <string>
 
+#include "compat/base/child_process.h"
 #include "runtime/input/recording.h"
 #include "runtime/media/picture.h"
 #include "runtime/renderer.h"
@@ -15,10 +15,13 @@ namespace mainimage {
 [[nodiscard]] std::filesystem::path freePath(const std::filesystem::path& folder, std::string_view title,
                                              const std::string& extension);
 
+/// For a message that the user may copy into a command.
+[[nodiscard]] std::string asShellWord(const std::string& text);
+
 /// The renderer's picture, with the top row first.
 [[nodiscard]] Picture screenshotOf(Renderer& renderer);
 
-/// Writes a recording as it is made. Failures are thrown as SystemError.
+/// Writes a recording as it is made. A failure is thrown as SystemError, and spares the earlier frames.
 class Recorder {
  public:
   explicit Recorder(std::filesystem::path path);
@@ -30,10 +33,8 @@ class Recorder {
   [[nodiscard]] std::size_t frameCount() const { return frameCount_; }
 
  private:
-  void check() const;
-
   std::filesystem::path path_;
-  std::ofstream file_;
+  Descriptor file_;
   RecordingEncoder encoder_;
   std::size_t frameCount_ = 0;
   std::size_t byteCount_ = 0;

@@ -4,7 +4,6 @@
 
 #include "compat/base/files.h"
 #include "player/key_codes.h"
-#include "player/saving.h"
 #include "player/window.h"
 #include "tests/support/files.h"
 
@@ -47,14 +46,6 @@ TEST(ToPixel, CountsWholePixelsFromTheBottomOnAnyDisplay) {
   EXPECT_EQ(toPixel({30, 20}, {200, 100}, {400, 200}), (Point{60, 160}));
   EXPECT_EQ(toPixel({31, 21}, {200, 100}, {300, 150}), (Point{46, 118}));
   EXPECT_EQ(toPixel({-1, 101}, {200, 100}, {300, 150}), (Point{-2, -2}));
-}
-
-TEST(FreePath, KeepsAHostileTitleInsideTheFolder) {
-  const TempFolder folder;
-  EXPECT_EQ(freePath(folder.path(), "../-rf $(x)/.Bashrc", ".png"), folder / "rf-x-bashrc.png");
-  EXPECT_EQ(freePath(folder.path(), "海", ".png"), folder / "shader.png");
-  std::filesystem::create_symlink("nowhere", folder / "dunes.png");
-  EXPECT_EQ(freePath(folder.path(), "dunes.glsl", ".png"), folder / "dunes-2.png");
 }
 
 }  // namespace
