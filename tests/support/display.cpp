@@ -4,6 +4,7 @@
 #include <xcb/xcb.h>
 
 #include <cstdlib>
+#include <cstring>
 
 #include "compat/base/text.h"
 
@@ -28,6 +29,12 @@ xcb_atom_t atomOf(xcb_connection_t* connection, std::string_view name) {
 
 xcb_window_t rootOf(xcb_connection_t* connection) {
   return xcb_setup_roots_iterator(xcb_get_setup(connection)).data->root;
+}
+
+std::string fileUriOf(const std::string& path) {
+  std::string uri = "file://";
+  for (const char c : path) uri += c == '/' ? "/" : fmt::format("%{:02X}", static_cast<std::uint8_t>(c));
+  return uri;
 }
 
 template <typename Event>
@@ -185,7 +192,7 @@ void PlayerWindow::drop(const std::string& path) const {
     const auto event = owned(xcb_poll_for_event(connection));
     if (!event || event->response_type != XCB_SELECTION_REQUEST) return false;
     const auto& request = *reinterpret_cast<const xcb_selection_request_event_t*>(event.get());
-    const std::string list = "file://" + path + "\r\n";
+    const std::string list = fileUriOf(path) + "\r\n";
     xcb_change_property(connection, XCB_PROP_MODE_REPLACE, request.requestor, request.property,
                         request.target, 8, list.size(), list.data());
     sendEvent(connection, request.requestor,

@@ -155,6 +155,45 @@ TEST_F(WindowSources, PlaysADroppedShaderAndBindsDroppedPictures) {
   EXPECT_TRUE(window.comesToShow({255, 0, 255, 255})) << "media is watched too";
 }
 
+/// As Notepad saves ASCII under the name of "Unicode".
+std::string notepadUnicodeOf(const std::string& text) {
+  std::string bytes = "\xFF\xFE";
+  for (const char c : text) bytes += c == '\n' ? std::string("\r\0\n\0", 4) : std::string{c, '\0'};
+  return bytes;
+}
+
+TEST_F(WindowSources, FilesFromWindowsAtOddPathsReloadRecordAndDrop) {
+  const std::string place = "波 \"Ж\" '%s' 100%20";
+  const std::string name = place + "/海 \"%\" \x1B\a\xE9.glsl";
+  const std::string path = folder.write(name, notepadUnicodeOf(plainShader(kRed)));
+  const PlayerWindow window(display,
+                            {path, "--size", "480x300", "--no-controls", "--save-to", folder / place});
+  const auto comesToShow = [&](Rgba color) { return window.comesToShow(color, 470, 290); };  // Past messages.
+  ASSERT_TRUE(comesToShow(kRed));
+  EXPECT_EQ(window.title(), "海 \"%\" \uFFFD\uFFFD\uFFFD.glsl - mainimage");
+
+  folder.write(name, "\uFEFF// é\r\n\r\n" + mainImageOf("o = missing;"));
+  EXPECT_TRUE(window.comesToSay("\uFFFD.glsl line 3: 'missing'"));
+  folder.write(name, notepadUnicodeOf(plainShader(kGreen)));
+  ASSERT_TRUE(comesToShow(kGreen));
+
+  window.type("s");
+  ASSERT_TRUE(window.comesToSay(place + "/shader.png"));
+  EXPECT_EQ(pixelOf(readPicture(folder / (place + "/shader.png"))), kGreen);
+
+  const std::string recording = folder / (place + "/shader.jsonl");
+  window.type("r");
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(recording) && !readFile(recording).empty(); }));
+  window.type("r");
+  ASSERT_TRUE(window.comesToSay("--replay '" + folder / R"(波 "Ж" '\''%s'\'' 100%20/shader.jsonl')"));
+  const Outcome replay = runMainimage({"render", path, "--replay", recording, "-o", folder / "replayed.png"});
+  ASSERT_EQ(replay.status, 0) << replay.err;
+  EXPECT_EQ(pixelOf(readPicture(folder / "replayed.png")), kGreen);
+
+  window.drop(folder.write(place + "/Ж #2.glsl", notepadUnicodeOf(plainShader(kBlueShade))));
+  EXPECT_TRUE(comesToShow(kBlueShade));
+}
+
 TEST_F(WindowSources, StandInsComeWithANotice) {
   const Json noise = {{"id", 30}, {"ctype", "texture"}, {"channel", 0}, {"src", "/presets/tex16.png"}};
   const Json pass = {{"type", "image"},
