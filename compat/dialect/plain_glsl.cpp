@@ -1,6 +1,7 @@
 // A fragment shader with a main(), under the conventions of The Book of Shaders, glslCanvas and glslViewer.
 #include <fmt/core.h>
 
+#include "compat/base/text.h"
 #include "compat/dialect/hosted_shader.h"
 #include "compat/dialect/importers.h"
 #include "compat/scan/code_text.h"
@@ -23,8 +24,11 @@ constexpr const char* kDesktopFunctions = R"(
 /// glslCanvas loads the picture that a comment after the sampler names.
 void bindPicturesInComments(Shader& shader, const std::string& text) {
   static const Pattern named(
-      R"(^\s*uniform\s+sampler2D\s+(\w*?([0-3])?)\s*;[ \t]*//[ \t]*(\S+\.(?i:png|jpe?g|bmp|tga|gif))\s*$)");
-  for (const Match& match : named.findAll(text)) {
+      R"(\s*uniform\s+sampler2D\s+(\w*?([0-3])?)\s*;[ \t]*//[ \t]*(\S+\.(?i:png|jpe?g|bmp|tga|gif))\s*$)");
+  for (const std::string_view line : splitLines(text)) {
+    const std::optional<Match> found = named.matchAt(line);
+    if (!found) continue;
+    const Match& match = *found;
     const std::optional<int> index =
         claimChannel(shader, std::string(match[1]), match[2].empty() ? 0 : match[2][0] - '0');
     if (!index) continue;

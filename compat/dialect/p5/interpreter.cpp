@@ -1,5 +1,6 @@
 #include "compat/dialect/p5/interpreter.h"
 
+#include <span>
 #include <utility>
 
 #include "compat/dialect/p5/arithmetic.h"
@@ -117,6 +118,8 @@ Interpreter::Flow Interpreter::execute(const Node& node, Scope& scope) {
     case Syntax::Series: return executeSeries(node, scope);
     case Syntax::For: return executeFor(node, newScope(&scope));
     case Syntax::ForOf: return executeForOf(node, newScope(&scope));
+    case Syntax::Binary: return executeBinary(node, scope);
+    case Syntax::Choice:  // As a statement, it is an if.
     case Syntax::If: {
       const std::optional<Formula> condition = truthOf(evaluate(node.children[0], scope));
       const Flow flow = executeUnder(condition, node.children[1], scope);
@@ -140,6 +143,15 @@ Interpreter::Flow Interpreter::executeSeries(const Node& node, Scope& scope) {
     flow = execute(node.children[i], scope);
   --depth_;
   return flow;
+}
+
+Interpreter::Flow Interpreter::executeBinary(const Node& node, Scope& scope) {
+  if (node.text != "&&" && node.text != "||") {
+    evaluate(node, scope);
+    return Flow::Onward;
+  }
+  const std::optional<Formula> left = truthOf(evaluate(node.children[0], scope));
+  return executeUnder(node.text == "&&" ? left : negated(left), node.children[1], scope);
 }
 
 Interpreter::Flow Interpreter::executeFor(const Node& node, Scope& scope) {
@@ -202,6 +214,7 @@ Value Interpreter::compute(const Node& node, Scope& scope) {
     case Syntax::Member: return memberOf(evaluate(node.children[0], scope), node);
     case Syntax::Call: return callByName(node, scope);
     case Syntax::Assign: return assign(node, scope);
+    case Syntax::Choice: return computeChoice(node, scope);
     case Syntax::List: return newObject({.elements = evaluateAll(node, 0, scope), .isList = true});
     case Syntax::Record: {
       Object record;
@@ -221,14 +234,17 @@ Value Interpreter::compute(const Node& node, Scope& scope) {
       const Value* element = list == nullptr || list->isOpaque ? nullptr : elementOf(*list, operands[1]);
       return element == nullptr ? Value() : *element;
     }
-    case Syntax::Choice: {
-      if (const std::optional<double> settled = constantOf(operands[0]))
-        return operands[*settled != 0 ? 1 : 2];
-      const auto numbers = numbersOf(operands);
-      return numbers ? Value{choose((*numbers)[0], (*numbers)[1], (*numbers)[2])} : Value();
-    }
     default: return {};
   }
+}
+
+Value Interpreter::computeChoice(const Node& node, Scope& scope) {
+  const std::optional<Formula> condition = truthOf(evaluate(node.children[0], scope));
+  if (const std::optional<double> settled = constantOf({condition}))
+    return evaluate(node.children[*settled != 0 ? 1 : 2], scope);
+  const std::optional<Formula> a = evaluate(node.children[1], scope).number;
+  const std::optional<Formula> b = evaluate(node.children[2], scope).number;
+  return condition && a && b ? Value{choose(*condition, *a, *b)} : Value();
 }
 
 Values Interpreter::evaluateAll(const Node& node, std::size_t first, Scope& scope) {

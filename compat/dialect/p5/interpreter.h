@@ -71,11 +71,13 @@ class Interpreter {
   Value newObject(Object object);
   Flow execute(const Node& node, Scope& scope);
   Flow executeSeries(const Node& node, Scope& scope);
+  Flow executeBinary(const Node& node, Scope& scope);
   Flow executeFor(const Node& node, Scope& scope);
   Flow executeForOf(const Node& node, Scope& scope);
   Flow executeUnder(const std::optional<Formula>& condition, const Node& node, Scope& scope);
   Value evaluate(const Node& node, Scope& scope);
   Value compute(const Node& node, Scope& scope);
+  Value computeChoice(const Node& node, Scope& scope);
   Values evaluateAll(const Node& node, std::size_t first, Scope& scope);
   Value lookUp(const std::string& name, Scope& scope);
   Value memberOf(const Value& owner, const Node& node);

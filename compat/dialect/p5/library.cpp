@@ -44,6 +44,7 @@ Value Interpreter::callLibrary(const std::string& name, const Node& node, const 
   if (name == "p5") return call(at(0), {});
   if (name == "createVector") return newObject({.fields = {{"x", at(0)}, {"y", at(1)}, {"z", at(2)}}});
   if (name == "Float32Array" && at(0).object != nullptr) return at(0);
+  if (name == "createShader") return newObject({});
   if (name == "loadShader" && at(1).text != nullptr)
     return newObject({.fragmentFile = std::filesystem::path(*at(1).text).filename()});
   if (name == "loadImage" && at(0).text != nullptr && std::ssize(sketch_.images) < kChannelCount) {
@@ -113,6 +114,7 @@ void Interpreter::setUniform(const Value& shader, const Values& arguments) {
 void Interpreter::noteShape(const std::string& name, const Values& arguments) {
   std::vector<Formula> numbers = numbersOf(arguments).value_or(std::vector<Formula>());
   const bool isRect = name == "rect" || name == "square";
+  if (name == "square" && numbers.size() > 3) numbers.resize(3);  // The rest round its corners.
   if (isRect && numbers.size() == 3) numbers.push_back(numbers[2]);
   if (isRect && rectsAreCentred_ && numbers.size() >= 4) {
     for (const int i : {0, 1}) numbers[i] = numbers[i] - numbers[i + 2] / 2;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <utility>
 
 #include "compat/scan/code_text.h"
 #include "compat/scan/pattern.h"
@@ -19,14 +20,15 @@ struct Word {
 
 std::vector<Word> wordsOfScript(std::string_view script) {
   static const Pattern word(
-      R"(//.*|/\*(?s:.*?)(?:\*/|\z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?|0[xX]\w+|)"
+      R"(//[^\r\n]*|/\*(?s:.*?)(?:\*/|\z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?|0[xX]\w+|)"
       R"((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[\w$]+|\.\.\.|[=!]==?|=>|\*\*|\+\+|--|&&|\|\||[-+*/%<>]=|\S)");
   std::vector<Word> words;
   std::size_t last = 0;
   for (std::size_t from = 0; const std::optional<Match> match = word.find(script, from);) {
     from = match->end;
     if ((*match)[0].starts_with("//") || (*match)[0].starts_with("/*")) continue;
-    words.push_back({(*match)[0], script.substr(last, match->start - last).find('\n') != std::string::npos});
+    const std::string_view gap = script.substr(last, match->start - last);
+    words.push_back({(*match)[0], gap.find_first_of("\r\n") != std::string::npos});
     last = match->end;
   }
   words.push_back({"", true});
@@ -106,18 +108,20 @@ class ScriptParser {
       deepen();
       node = readStatement();
     } catch (const Unreadable&) {
-      at_ = start;
-      node = skipStatement();
+      node = skipStatement(std::exchange(at_, start));
     }
     depth_ = depth;
     return node;
   }
 
-  Node skipStatement() {
+  /// Goes at least as far as the failed reading did, or a long statement would be read again from each line.
+  Node skipStatement(std::size_t failedAt) {
     Node unknowns{Syntax::Series};
     const std::size_t start = at_;
-    for (int depth = 0; !peek().empty();) {
-      if (at_ > start && depth <= 0 && (words_[at_].startsLine || peek() == "}")) break;
+    int depth = 0;
+    const auto mayEnd = [&] { return at_ > start && at_ + 1 >= failedAt && depth <= 0; };
+    while (!peek().empty()) {
+      if (mayEnd() && (words_[at_].startsLine || peek() == "}")) break;
       const std::string_view word = take();
       depth += word == "(" || word == "[" || word == "{"   ? 1
                : word == ")" || word == "]" || word == "}" ? -1
@@ -129,7 +133,7 @@ class ScriptParser {
         unknowns.children.push_back(
             nodeOf(Syntax::Call, "", nodeOf(Syntax::Member, word, Node()), textNode(peek(1)), Node()));
       }
-      if (word == ";" && depth <= 0) break;
+      if (word == ";" && mayEnd()) break;
     }
     return unknowns;
   }
@@ -265,6 +269,12 @@ class ScriptParser {
                       {.kind = Syntax::Number, .number = 1});
   }
 
+  /// x++ gives the old value, so it becomes (x += 1) - 1.
+  static Node lateStepOf(std::string_view operation, Node target) {
+    return nodeOf(Syntax::Binary, operation == "++" ? "-" : "+", stepOf(operation, std::move(target)),
+                  Node{.kind = Syntax::Number, .number = 1});
+  }
+
   Node binary(int lowest) {
     Node left = unary();
     for (int power = 0; (power = bindingPowerOf(peek())) >= lowest;) {
@@ -298,7 +308,7 @@ class ScriptParser {
         expect("]");
       } else {
         const bool steps = (peek() == "++" || peek() == "--") && !words_[at_].startsLine;
-        return steps ? stepOf(take(), std::move(node)) : std::move(node);
+        return steps ? lateStepOf(take(), std::move(node)) : std::move(node);
       }
     }
   }

@@ -21,7 +21,7 @@ enum class Syntax {
   Call,      // The callee, then the arguments. `new` is read as a call.
   Unary,     // `text` is the operator here and in the next two.
   Binary,
-  Assign,   // x++ is read as x += 1.
+  Assign,   // ++x is read as x += 1.
   Choice,   // The condition and both values.
   Declare,  // The value; `text` is the name.
   Block,    // Statements in a scope of their own.

@@ -136,7 +136,8 @@ TEST_P(Dialects, PicturesLieAsEachHostHasThem) {
   const std::string show =
       "void main() { gl_FragColor = texture2D(u_tex0, vec2(.5, .25)) * u_tex0Resolution.x; }";
   const std::string head = "uniform vec2 u_tex0Resolution;\nuniform sampler2D u_tex0;";
-  EXPECT_EQ(colorOf(importCode(head + " // a.png\n" + show, {"a.frag", folder.path()}).pick()), kBlue);
+  for (const char* comment : {" // a.png\n", " // a.png\r"})
+    EXPECT_EQ(colorOf(importCode((head + comment).append(show), {"a.frag", folder.path()}).pick()), kBlue);
   Shader p5 = imported(head + show, "p5");
   bindChannelChosenByUser(p5, 0, picture);
   EXPECT_EQ(colorOf(p5), kRed);

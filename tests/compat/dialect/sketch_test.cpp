@@ -55,6 +55,27 @@ TEST(Sketch, CountersBecomeFunctionsOfTheFrame) {
   EXPECT_THAT(uniformDrawn("t", "t += deltaTime / 1000", "let t = 0"), ElementsAre(DoubleEq(2)));
 }
 
+TEST(Sketch, RunsOnlyTheBranchThatIsTaken) {
+  EXPECT_THAT(uniformDrawn("a", "let a = 1; frameCount > 5 ? a = 2 : a = 3"), ElementsAre(2));
+  EXPECT_THAT(uniformDrawn("a", "let a = 1; mouseIsPressed && (a = 2); frameCount || (a = 3)"),
+              ElementsAre(1));
+  EXPECT_THAT(uniformDrawn("f(4)", "", "const f = n => n < 2 ? 1 : n * f(n - 1)"), ElementsAre(24));
+  EXPECT_THAT(uniformOf("s = createShader(v, f); s && s.setUniform('u', 7)"), ElementsAre(7));
+}
+
+TEST(Sketch, AStepAfterANameGivesTheOldValue) {
+  EXPECT_THAT(uniformDrawn("t++", "", "let t = 0"), ElementsAre(9));
+  EXPECT_THAT(uniformDrawn("a", "let a = [], i = 0; a[i++] = 5; a[i++] = 6"), ElementsAre(5, 6));
+}
+
+TEST(Sketch, ALineMayEndInACarriageReturn) {
+  EXPECT_THAT(uniformOf("// Two.\rlet a = 2\rs.setUniform('u', a)"), ElementsAre(2));
+}
+
+TEST(Sketch, ASquaresFourthNumberIsNoHeight) {
+  EXPECT_EQ(readSketch("shader(s); square(0, 0, 8, 2)").shape.arguments.at(3).constant(), 8.);
+}
+
 TEST(Sketch, DoesNotGuessWhatItCannotKnow) {
   EXPECT_THAT(uniformDrawn("random(3)"), IsEmpty());
   EXPECT_THAT(uniformDrawn("t", "t++; if (t > 50) t = 0", "let t = 0"), IsEmpty());
@@ -80,6 +101,9 @@ TEST(Sketch, EndsOnAnyScript) {
   EXPECT_THAT(uniformDrawn("f()", "", "function f() { return f() }"), IsEmpty());
   EXPECT_THAT(uniformDrawn("x", "let x = width; for (let i = 0; i < 99; i++) x = x * x"), IsEmpty());
   EXPECT_THAT(uniformDrawn(std::string(50000, '[')), IsEmpty());
+  std::string longStatement;
+  for (int i = 0; i < 50000; ++i) longStatement += "a,\n";
+  EXPECT_THAT(uniformOf(longStatement + "@\ns.setUniform('u', 7)"), ElementsAre(7));
   const std::vector<std::string> words = {
       "(",  ")",   "{",  "}",   "[",  "]",        "=>",     "=",   "+", "a", "a.push", "1",     ",",   ";",
       "\n", "...", "if", "for", "of", "function", "return", "let", "?", ":", ".",      "width", "map", "'"};
