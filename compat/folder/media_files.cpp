@@ -40,7 +40,8 @@ bool isAddress(const std::string& source) {
 }
 
 std::string faceFile(std::string pattern, std::string_view face) {
-  return pattern.replace(pattern.find(kWildcard), kWildcard.size(), face);
+  const std::size_t at = pattern.find(kWildcard);
+  return at == std::string::npos ? pattern : pattern.replace(at, kWildcard.size(), face);
 }
 
 void findMedia(Channel& channel, const Directive& cause, FolderFiles& files, Shader& shader) {

@@ -9,7 +9,7 @@ namespace mainimage::folder {
 /// Whether a channel's source is a URL other than a file's.
 [[nodiscard]] bool isAddress(const std::string& source);
 
-/// `pattern` with its "{}" replaced.
+/// `pattern` with its "{}" replaced, if it has one.
 [[nodiscard]] std::string faceFile(std::string pattern, std::string_view face);
 
 /// Turns the source that `cause` gave a channel into a name that MediaLibrary finds. The faces of a

@@ -118,11 +118,13 @@ OwnUniform readUniform(Directive& directive) {
 
 std::optional<OwnUniform> ownUniformIn(const CodePiece& piece, const UniformTable& table) {
   if (!piece.text.starts_with("uniform ")) return std::nullopt;
-  for (const auto& [name, binding] : table) {
-    for (const UniformType& type : kUniformTypes) {
-      const OwnUniform uniform{std::string(type.word), name, binding};
-      if (binding.constant.size() == type.components && uniform.declaration() == piece.text) return uniform;
-    }
+  const std::size_t start = piece.text.rfind(' ') + 1;
+  const auto found = table.find(piece.text.substr(start, piece.text.rfind(';') - start));
+  if (found == table.end()) return std::nullopt;
+  const auto& [name, binding] = *found;
+  for (const UniformType& type : kUniformTypes) {
+    const OwnUniform uniform{std::string(type.word), name, binding};
+    if (binding.constant.size() == type.components && uniform.declaration() == piece.text) return uniform;
   }
   return std::nullopt;
 }

@@ -13,6 +13,7 @@ namespace mainimage::unity {
 namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
+constexpr std::size_t kMostBlocks = 256;  // Finding the line of each reads the whole text.
 
 UniformValue numbersIn(std::string_view text) {
   static const Pattern number(R"(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)");
@@ -87,6 +88,8 @@ class LabReader {
       from = end;
       if (passStart_ != kNowhere && countWord(settings, "SubShader") > 0) break;
       if ((*block)[2] == "INCLUDE") {
+        if (lab_.program.size() >= kMostBlocks)
+          fail("too-large", fmt::format("a pass may be made of {} blocks", kMostBlocks), block->start);
         lab_.program.insert(lab_.program.end() - (passStart_ == kNowhere ? 0 : 1), pieceOf(block->end, end));
       } else if (auxiliary.isIn(settings)) {
         continue;

@@ -280,6 +280,9 @@ TEST(UnityRefusals, NameTheCauseAndItsLine) {
   EXPECT_EQ(typo.location.line, 9);
   EXPECT_EQ(faultOf(imported(unityIf(std::string(5000, '(') + "1" + std::string(5000, ')')))).id,
             "too-large");
+  std::string blocks;
+  for (int i = 0; i < 300; ++i) blocks += "CGINCLUDE ENDCG\n";
+  EXPECT_EQ(faultOf(imported(unityPass("", "", blocks))).id, "too-large");
 }
 
 TEST(OtherFiles, AreReadOnlyWithinTheFolder) {

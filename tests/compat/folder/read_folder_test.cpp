@@ -215,6 +215,12 @@ TEST(ReadFolder, PathsStayInsideTheFolder) {
   EXPECT_EQ(pasted.faults.at(0).id, "missing-file");
 }
 
+TEST(ReadFolder, APathMayStepOutOfItsWildcard) {
+  const Shader shader =
+      ShaderFolder().read("#iChannel0 \"{}/../a.png\"\n#iChannel0::Type \"CubeMap\"\n" + mainImageOf(""));
+  EXPECT_EQ(shader.passes[0].channels[0].media.path, "a.png");
+}
+
 TEST(ReadFolder, StopsAtItsLimits) {
   const ShaderFolder folder;
   for (int i = 0; i < 20; ++i)
