@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "compat/dialect/detect.h"
 #include "compat/dialect/hosted_shader.h"
 #include "compat/dialect/importers.h"
 #include "compat/import/snippet.h"
@@ -39,8 +38,12 @@ std::vector<std::string> dialectNames() {
   return names;
 }
 
+Detection chooseDialect(const Draft& draft, const Origin& origin) {
+  return origin.dialect.empty() ? detectDialect(draft) : Detection{origin.dialect};
+}
+
 Attempt attemptDraft(const Draft& draft, const Origin& origin) {
-  const Detection chosen = origin.dialect.empty() ? detectDialect(draft) : Detection{origin.dialect};
+  const Detection chosen = chooseDialect(draft, origin);
   const auto* dialect = std::ranges::find(kDialects, chosen.dialect, &Dialect::name);
   if (dialect == kDialects.end()) {
     throw InputError("bad-dialect", fmt::format("there is no dialect \"{}\"; there are {}", chosen.dialect,
@@ -64,10 +67,6 @@ Attempt attemptDraft(const Draft& draft, const Origin& origin) {
     attempt.errors = error.diagnostics();
   }
   return attempt;
-}
-
-Shader importDraft(const Draft& draft, const Origin& origin) {
-  return attemptDraft(draft, origin).shader;
 }
 
 }  // namespace mainimage

@@ -64,7 +64,7 @@ Attempt attemptProgram(const Page& page, std::size_t program, const Origin& orig
 }
 
 Collection collectionOfFault(const Origin& origin, const char* id, const char* message) {
-  Shader shader = importDraft({}, origin);
+  Shader shader = attemptDraft({}, origin).shader;
   shader.faults = {{.id = id, .message = message, .location = {origin.name}}};
   return collectionOf(std::move(shader));
 }
@@ -160,7 +160,7 @@ class ProgramLister {
 Collection importSketchFiles(std::vector<Draft> drafts, const Origin& origin) {
   Collection collection;
   for (Draft& draft : drafts) {
-    collection.entries.emplace_back([draft = std::move(draft), origin]() mutable {
+    collection.entries.emplace_back([draft = std::move(draft), origin] {
       Attempt attempt = attemptDraft(draft, origin);
       if (attempt.errors.empty()) return attempt.shader;
       Draft unwrapped = draft;
@@ -192,21 +192,25 @@ bool isFileOfCode(std::string_view text, const Origin& origin) {
   return name.isIn(origin.name) || text.starts_with(folder::kNotePrefix);
 }
 
-/// Reads #include and #iChannel. What they bring together may be in another dialect, as glslViewer's files
-/// are.
+/// Reads #include and #iChannel. What they bring together may be in another dialect, as in glslViewer.
 Attempt attemptWithDirectives(std::string_view text, const Origin& origin) {
   Shader read = readFolderShader(text, origin);
   if (!read.faults.empty()) return {read, read.faults};
   if (read.passes.size() > 1) return {read};
-  Draft draft{.fragment = read.passes.front().code, .files = read.files};
+  const Pass& image = read.passes.front();
+  Draft draft{.fragment = read.common, .files = read.files};
+  draft.fragment.insert(draft.fragment.end(), image.code.begin(), image.code.end());
   if (definesMain(textOf(draft.fragment))) addCompanions(draft, origin);
+  if (chooseDialect(draft, origin).dialect == "shadertoy") return {read, errorsOf(read)};
   Attempt attempt = attemptDraft(draft, origin);
-  if (attempt.shader.dialect == "shadertoy") return {read, errorsOf(read)};
-  for (int i = 0; i < kChannelCount; ++i) {
-    const Channel& channel = read.passes.front().channels[i];
-    if (channel.kind != ChannelKind::Unbound) attempt.shader.passes.front().channels[i] = channel;
-  }
   Shader& shader = attempt.shader;
+  for (Pass& pass : shader.passes) {
+    for (int i = 0; i < kChannelCount; ++i) {
+      const bool carriesFrames = pass.channels[i].kind == ChannelKind::Buffer;
+      if (image.channels[i].kind != ChannelKind::Unbound && !carriesFrames)
+        pass.channels[i] = image.channels[i];
+    }
+  }
   const UniformTable site = siteUniforms();
   for (const auto& [name, binding] : read.uniforms) {
     const bool isAuthors = !site.contains(name);  // From #iUniform, which outranks a dialect's custom.
@@ -230,7 +234,7 @@ Collection importCode(std::string text, const Origin& origin) {
     if (asItStands.errors.empty() || isPastLimit(asItStands) || original.size() > kLargestPage)
       return collectionOf(std::move(asItStands.shader));
   } else if (original.size() > kLargestPage) {
-    return collectionOf(importDraft(whole, origin));
+    return collectionOf(attemptDraft(whole, origin).shader);
   } else if (mayBeWhole) {
     Attempt asItStands = attemptDraft(whole, origin);
     if (isPastLimit(asItStands)) asItStands.shader.faults = asItStands.errors;  // Spares finding it again.

@@ -61,6 +61,23 @@ TEST_F(MixedSources, AnIncludeKeepsTheVertexShaderBesideIt) {
       kGreen);
 }
 
+TEST_F(MixedSources, AnotherDialectKeepsAnIncludeNamedCommon) {
+  folder.write("common.glsl", "float one() { return 1.; }");
+  EXPECT_EQ(colorOfFile("a.frag",
+                        "#include \"common.glsl\"\nuniform float u_time;\n"
+                        "void main() { gl_FragColor = vec4(u_time, one(), 0, 1); }"),
+            kGreen);
+}
+
+TEST_F(MixedSources, AChannelReachesEveryPassOfADialect) {
+  folder.write("a.png", pngOf({1, 1}, {kGreen}));
+  EXPECT_EQ(colorOfFile("a.frag",
+                        "#iChannel0 \"a.png\"\nuniform sampler2D u_tex0, u_buffer0;\nvoid main() {\n"
+                        "#ifdef BUFFER_0\ngl_FragColor = vec4(0);\n#else\n"
+                        "gl_FragColor = texture2D(u_tex0, vec2(.5));\n#endif\n}"),
+            kGreen);
+}
+
 TEST_F(MixedSources, AUrlInASketchIsNoComment) {
   EXPECT_EQ(colorOfSketch("loadFont('https://example.invalid/f.otf');", "s.setUniform('u_time', 1);"),
             kGreen);
