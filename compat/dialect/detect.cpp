@@ -66,8 +66,7 @@ Detection detectDialect(const Draft& draft) {
       R"(\buniform\s[^;]*\b(time|resolution|mouse|backbuffer[01]?|surfaceSize)\b|\bsurfacePosition\b)");
   static const Pattern geekUniforms(R"(\buniform\s+(\w+\s+)?(vec2\s+(m\s*,\s*)?r|float\s+t)\s*[,;])");
   static const Pattern geekerUse(R"(\bFC\b|/\s*r\b|\br\.[xy]|\bo[01]?(\.\w+)?\s*[-+*/]?=|[-+*(,]\s*t\b)");
-  static const Pattern desktopVersion(R"(#\s*version\s+(1[1-5]0|330|4\d0))");
-  if (sharedNames.isIn(code) && draft.vertex.empty() && !desktopVersion.isIn(code)) {
+  if (sharedNames.isIn(code) && draft.vertex.empty() && !isDesktopGlsl(code)) {
     const std::string named = siteNamedIn(text);
     return detectAmongSharedNames(code, named.empty() ? draft.siteNamed : named);
   }
@@ -86,6 +85,11 @@ bool definesMain(std::string_view code) {
   if (countWord(code, "main") == 0) return false;  // Spares the site's shaders the making of a pattern.
   static const Pattern main(R"(\bmain\s*\(\s*(void\s*)?\))");
   return main.isIn(code);
+}
+
+bool isDesktopGlsl(std::string_view code) {
+  static const Pattern version(R"(#\s*version\s+(1[1-5]0|330|4\d0))");
+  return version.isIn(code);
 }
 
 bool holdsUnityProgram(std::string_view code) {

@@ -14,12 +14,12 @@ struct Detection {
 
 [[nodiscard]] Detection detectDialect(const Draft& draft);
 
-/// "wgld", "sandbox" or "twigl" if the text names that site; else empty. The three share their uniforms'
-/// names.
+/// "wgld", "sandbox" or "twigl" if the text names that site; else empty.
 [[nodiscard]] std::string siteNamedIn(std::string_view text);
 
 /// For code without comments.
 [[nodiscard]] bool definesMain(std::string_view code);
+[[nodiscard]] bool isDesktopGlsl(std::string_view code);
 [[nodiscard]] bool holdsUnityProgram(std::string_view code);
 
 }  // namespace mainimage

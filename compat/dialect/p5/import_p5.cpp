@@ -14,8 +14,8 @@ namespace {
 
 using Formulas = std::vector<Formula>;
 
-constexpr double kEyeDistance =
-    800;  // Of the default camera, which sees from a tenth of that to ten times it.
+// Of the default camera, which sees from a tenth of that to ten times it.
+constexpr double kEyeDistance = 800;
 
 /// A flat shape: its corners for uv (0,0), (1,0), (0,1) and (1,1), and the model matrix's part in x and y.
 struct Geometry {

@@ -21,8 +21,8 @@ struct SketchUniform {
 /// The first shape that is drawn with the shader.
 struct Shape {
   std::string name;  // "rect", "plane", "quad", "sphere" and so on; empty if none was found.
-  std::vector<Formula>
-      arguments;  // Empty if they could not be worked out. A rect's are as in rectMode(CORNER).
+  /// Empty if they could not be worked out. A rect's are as in rectMode(CORNER).
+  std::vector<Formula> arguments;
 };
 
 struct Sketch {

@@ -74,8 +74,8 @@ void bindTexture(Shader& shader, const std::string& name, const std::string& pla
   const auto* like = std::ranges::find(channels, MediaName{path}, &Channel::media);
   int index = static_cast<int>(like - channels.begin());
   if (channels.back().kind != ChannelKind::Unbound && like != channels.end()) {
-    shader.uniforms[name] = {Meaning::ChannelSampler,
-                             index};  // With no channel left, equal defaults share one.
+    // With no channel left, equal defaults share one.
+    shader.uniforms[name] = {Meaning::ChannelSampler, index};
   } else {
     const std::optional<int> claimed = claimChannel(shader, name);
     if (!claimed) return;

@@ -60,8 +60,8 @@ class Page {
   std::vector<Range> programs_;
   std::vector<Range> vertexShaders_;
   std::vector<Range> sketches_;
-  std::map<std::string_view, std::vector<std::size_t>>
-      definitions_;  // The items that define each name, in order.
+  /// The items that define each name, in order.
+  std::map<std::string_view, std::vector<std::size_t>> definitions_;
 };
 
 }  // namespace mainimage::page

@@ -16,9 +16,8 @@ constexpr std::size_t kLongestRun = 64;
 
 constexpr std::string_view kKeywords =
     "if else for while do switch case default return break continue discard struct const uniform varying "
-    "attribute "
-    "in out inout precision highp mediump lowp layout flat smooth centroid invariant static inline unroll "
-    "loop branch";
+    "attribute in out inout precision highp mediump lowp layout flat smooth centroid invariant static inline "
+    "unroll loop branch";
 constexpr std::string_view kHlslFunctions =
     "lerp frac saturate mul fmod atan2 rsqrt ddx ddy clip sincos log10 mad rcp asfloat asuint asint";
 
