@@ -82,15 +82,17 @@ Attempt attemptWithDirectives(std::string_view text, const Origin& origin) {
   if (!read.faults.empty()) return {read, read.faults};
   if (read.passes.size() > 1) return {read};
   const Pass& image = read.passes.front();
-  Draft draft{.fragment = read.common, .files = read.files};
-  draft.fragment.insert(draft.fragment.end(), image.code.begin(), image.code.end());
-  if (definesMain(textOf(draft.fragment))) addCompanions(draft, origin);
+  Draft draft{.fragment = image.code, .files = read.files};
   if (chooseDialect(draft, origin).dialect == "shadertoy") return {read, errorsOf(read)};
+  draft.fragment.insert(draft.fragment.begin(), read.common.begin(), read.common.end());
+  if (definesMain(textOf(draft.fragment))) addCompanions(draft, origin);
   Attempt attempt = attemptDraft(draft, origin);
   Shader& shader = attempt.shader;
   for (Pass& pass : shader.passes) {
     for (int i = 0; i < kChannelCount; ++i) {
-      const bool carriesFrames = pass.channels[i].kind == ChannelKind::Buffer;
+      // The later passes are the dialect's own, and need the buffers that they read.
+      const bool carriesFrames =
+          &pass != &shader.passes.front() && pass.channels[i].kind == ChannelKind::Buffer;
       if (image.channels[i].kind != ChannelKind::Unbound && !carriesFrames)
         pass.channels[i] = image.channels[i];
     }
