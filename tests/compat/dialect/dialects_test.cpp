@@ -136,7 +136,8 @@ TEST_P(Dialects, PicturesLieAsEachHostHasThem) {
   const std::string show =
       "void main() { gl_FragColor = texture2D(u_tex0, vec2(.5, .25)) * u_tex0Resolution.x; }";
   const std::string head = "uniform vec2 u_tex0Resolution;\nuniform sampler2D u_tex0;";
-  EXPECT_EQ(colorOf(importCode(head + " // a.png\n" + show, {"a.frag", folder.path()}).pick()), kBlue);
+  for (const char* comment : {" // a.png\n", " // a.png\r"})
+    EXPECT_EQ(colorOf(importCode((head + comment).append(show), {"a.frag", folder.path()}).pick()), kBlue);
   Shader p5 = imported(head + show, "p5");
   bindChannelChosenByUser(p5, 0, picture);
   EXPECT_EQ(colorOf(p5), kRed);
@@ -279,6 +280,9 @@ TEST(UnityRefusals, NameTheCauseAndItsLine) {
   EXPECT_EQ(typo.location.line, 9);
   EXPECT_EQ(faultOf(imported(unityIf(std::string(5000, '(') + "1" + std::string(5000, ')')))).id,
             "too-large");
+  std::string blocks;
+  for (int i = 0; i < 300; ++i) blocks += "CGINCLUDE ENDCG\n";
+  EXPECT_EQ(faultOf(imported(unityPass("", "", blocks))).id, "too-large");
 }
 
 TEST(OtherFiles, AreReadOnlyWithinTheFolder) {
