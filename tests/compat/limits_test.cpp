@@ -61,7 +61,7 @@ TEST(Limits, CallsAreCountedAsADriverInlinesThem) {
         doublingCalls(40) + "void main() { gl_FragColor = vec4(f40(1.)); }",
         "void f0() {}" + numbered(5000, "void f{1}() {{ f{0}(); }}") + mainImageOf("f5000();"),
         "float a[30000], b[30000];" + mainImageOf(numbered(500, "a = b;"))}) {
-    EXPECT_THAT(verdictOn(code), HasSubstr("over 5000000 operations"));
+    EXPECT_THAT(verdictOn(code), HasSubstr("over 3000000 operations"));
   }
 }
 

@@ -48,7 +48,7 @@ bool lendChannels(const Shader& original, Shader& port) {
   const auto isBound = [](const Channel& channel) { return channel.kind != ChannelKind::Unbound; };
   const bool statesWiring = port.dialect == "manifest" || !port.info.id.empty() || port.passes.size() > 1;
   if (statesWiring || std::ranges::any_of(port.passes.front().channels, isBound)) return false;
-  const Pass& lender = *std::ranges::find(original.passes, PassKind::Image, &Pass::kind);
+  const Pass& lender = imagePassOf(original);
   Pass& borrower = port.passes.front();
   for (int i = 0; i < kChannelCount; ++i) {
     if (isBound(lender.channels[i]) && !targetOf(lender.channels[i]))
