@@ -36,7 +36,7 @@ struct Probed {
   std::size_t frame = 0;
   int pixel = 0;
   int width = 0;
-  int hungriest = 0;  // Into the loops that were counted.
+  float hungriest = 0;  // Into the loops that were counted, unless the shader itself painted the mark.
 };
 
 bool mayReachLimit(const Shader& shader, const Pass& pass) {
@@ -97,7 +97,7 @@ std::optional<Probed> playProbed(const std::shared_ptr<const CompiledShader>& co
       for (int pixel = 0; pixel < std::ssize(values) / 4 && !found; ++pixel) {
         const float* color = &values[4 * pixel];
         if (std::equal(kCutMark.begin(), kCutMark.end(), color))
-          found = {step.pass, frame, pixel, drawn.size().width, static_cast<int>(color[3])};
+          found = {step.pass, frame, pixel, drawn.size().width, color[3]};
       }
     }
   });
@@ -136,7 +136,9 @@ std::optional<LoopCut> findLoopCut(const gl::Device& device, const Shader& shade
   if (loops.size() > 1) {
     const std::optional<Probed> counted =
         playProbed(compileShader(device, shader, options), size, frames.first(cut->frame + 1), suspects);
-    blamed = counted ? counted->hungriest : glsl::kNone;
+    const bool namesOne =
+        counted && counted->hungriest >= 0 && counted->hungriest < static_cast<float>(loops.size());
+    blamed = namesOne ? static_cast<int>(counted->hungriest) : glsl::kNone;
   }
   const glsl::Place place = blamed == glsl::kNone
                                 ? glsl::Place()

@@ -38,6 +38,14 @@ TEST_F(LoopLimit, CountsNestedLoopsTogetherAndBlamesTheHungriest) {
   EXPECT_EQ(cut->diagnostic.location.line, 4);
 }
 
+TEST_F(LoopLimit, BlamesNoLoopForAShaderThatPaintsTheProbesMark) {
+  const std::optional<LoopCut> cut = cutOf(snippetOf(mainImageOf(R"(
+      while (o.x < iTime - 50.) o.x++;
+      while (o.y < iTime - 50.) o.y++;
+      o += vec4(-1234, 2045, -777, 1e9);)")));
+  EXPECT_EQ(cut.value_or(LoopCut()).diagnostic.location.line, 0);
+}
+
 TEST_F(LoopLimit, GivesThePassTheFrameAndThePixelWithTheBuffersAsTheyWere) {
   const Shader shader{
       .passes = {
