@@ -15,9 +15,8 @@ bool isReservedWord(const std::string& name) {
       "(?:active|asm|atomic_uint|buffer|case|cast|centroid|class|coherent|common|default|double|enum|extern|"
       "external|filter|fixed|flat|goto|half|inline|input|interface|invariant|layout|long|namespace|noinline|"
       "noperspective|output|packed|partition|patch|precise|public|readonly|resource|restrict|row_major|"
-      "sample|"
-      "shared|short|sizeof|smooth|static|subroutine|superp|template|this|typedef|uint|union|unsigned|using|"
-      "varying|volatile|writeonly|[dfhu]vec[234]|dmat[234]|d?mat[234]x[234]|"
+      "sample|shared|short|sizeof|smooth|static|subroutine|superp|template|this|typedef|uint|union|unsigned|"
+      "using|varying|volatile|writeonly|[dfhu]vec[234]|dmat[234]|d?mat[234]x[234]|"
       "[iu]?(?:sampler|image)(?:[123]D|Cube|Buffer)(?:Rect|MS)?(?:Array)?(?:Shadow)?|gl_.*)$");
   return reserved.matchAt(name).has_value();
 }

@@ -14,8 +14,7 @@ namespace {
 
 constexpr const char* kPowAdvice =
     "pow of a negative number is NaN on some drivers, and the power of its size on others: multiply it out, "
-    "or "
-    "pass abs(x) or max(x, 0.)";
+    "or pass abs(x) or max(x, 0.)";
 constexpr const char* kSmoothstepAdvice = "write 1. - smoothstep(low, high, x)";
 
 // exp(2 * x) overflows a float from here on.
@@ -47,6 +46,7 @@ class OperationReader {
  private:
   [[nodiscard]] const Expression& operand(std::size_t i) const { return program_.operand(*node_, i); }
   [[nodiscard]] Range rangeOf(std::size_t i) const { return ranges_.of(node_->operands[i]); }
+  [[nodiscard]] bool isAuthors() const { return program_.tokens[node_->keyToken].place.piece > 0; }
 
   void add(const char* id, std::string message, Standing standing = Standing::Warning) {
     suspects.push_back({id, std::move(message), node_->keyToken, standing});
@@ -117,7 +117,7 @@ class OperationReader {
                Standing::SourceOfNan);
     } else if (name == "mod" && count == 2) {
       readDivisor();
-    } else if (name == "fract" && !hasHash_ && magnifiesSine(node_->operands[0])) {
+    } else if (name == "fract" && !hasHash_ && isAuthors() && magnifiesSine(node_->operands[0])) {
       hasHash_ = true;
       add("sin-hash",
           "this hash magnifies the rounding of a sine, so each GPU draws other noise: hash whole numbers "
@@ -221,8 +221,7 @@ class OperationReader {
         writes, right.first, {}, [&](int index) { return program_.expressions[index].tokens.last; });
     if (write == writes.end() || !contains(right, program_.expressions[*write].tokens.first)) return;
     add("evaluation-order", fmt::format("the right side of '{}' changes '{}', and drivers differ in whether "
-                                        "the left side sees that: make "
-                                        "it two statements",
+                                        "the left side sees that: make it two statements",
                                         program_.keyText(*node_), program_.keyText(left)));
   }
 

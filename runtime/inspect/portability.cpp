@@ -19,6 +19,26 @@ constexpr int kShortLeadIn = 4;
 // Stars and thin lines can slip between the pixels of a small picture.
 constexpr Size kSecondLook = {640, 360};
 
+/// Whether one of `findings` has the id and the line of `finding`.
+bool tellsOf(const Diagnostics& findings, const Diagnostic& finding) {
+  return std::ranges::any_of(findings, [&](const Diagnostic& known) {
+    return known.id == finding.id && known.location.file == finding.location.file &&
+           known.location.line == finding.location.line;
+  });
+}
+
+Diagnostics findHostRefusals(const Shader& shader) {
+  Diagnostics refusals;
+  for (const Pass& pass : shader.passes) {
+    Diagnostics ofPass = compileAsWritten(shader, pass);
+    // A dialect's passes often share their code.
+    std::erase_if(ofPass, [&](const Diagnostic& refusal) { return tellsOf(refusals, refusal); });
+    refusals.insert(refusals.end(), ofPass.begin(), ofPass.end());
+  }
+  for (Diagnostic& refusal : refusals) refusal.severity = Severity::Warning;
+  return refusals;
+}
+
 }  // namespace
 
 Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, CompileOptions options,
@@ -38,11 +58,7 @@ Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, C
   const auto add = [&](const Diagnostics& more) {
     findings.insert(findings.end(), more.begin(), more.end());
   };
-  // A dialect's passes mostly share their code.
-  for (Diagnostic& refusal : compileAsWritten(shader, shader.passes.front())) {
-    refusal.severity = Severity::Warning;
-    findings.push_back(std::move(refusal));
-  }
+  add(findHostRefusals(shader));
   if (const auto cut = findLoopCut(device, shader, options, size, shortTour))
     findings.push_back(cut->diagnostic);
   add(findEmptyChannels(*compiled, longTour.front()));
@@ -54,10 +70,7 @@ Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, C
     const auto source =
         isCostly ? std::nullopt : trials.traceNan(nan.step.target, std::span(longTour).first(nan.frame + 1));
     const bool isToldAlready =
-        source && nan.step.target == kImageTarget && !survey.isBlack() &&
-        std::ranges::any_of(findings, [&](const Diagnostic& found) {
-          return found.id == source->id && found.location.line == source->location.line;
-        });
+        source && nan.step.target == kImageTarget && !survey.isBlack() && tellsOf(findings, *source);
     if (!isToldAlready) add(explainNan(*compiled, nan, source));
   }
   if (survey.isBlackUntouched && survey.nans.empty() && size.area() < kSecondLook.area()) {

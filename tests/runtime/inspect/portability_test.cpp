@@ -5,6 +5,7 @@
 
 #include "compat/import/source.h"
 #include "tests/support/drawing.h"
+#include "tests/support/files.h"
 #include "tests/support/shaders.h"
 
 namespace mainimage::test {
@@ -151,6 +152,23 @@ TEST_F(Portability, ChecksAPortAsItsHostWouldRunIt) {
       "#version 300 es\nout vec4 o;\nvoid main() {\no = vec4(pow(gl_FragCoord.x - 4., 2.), 1, 1, .5); }";
   EXPECT_EQ(findingsOf(importBytes(code, {.name = "port.frag"}).pick()),
             "negative-pow:4 host-refuses:2 alpha-below-one:4?");
+}
+
+TEST_F(Portability, ChecksEveryPassAsItsHostWouldRunIt) {
+  const TempFolder folder;
+  folder.write("a.frag",
+               "#version 300 es\nprecision highp float;\nout vec4 o;\nvoid main() { o = vec4(1); }");
+  folder.write(
+      "b.frag",
+      "#version 300 es\nout vec4 o;\nuniform sampler2D t;\nvoid main() { o = texture(t, vec2(0)); }");
+  const std::string manifest = folder.write("manifest.json", R"({"format": "mainimage-passes", "version": 1,
+      "passes": [{"name": "a", "file": "a.frag"}, {"file": "b.frag", "channels": {"t": {"pass": "a"}}}]})");
+  EXPECT_EQ(findingsOf(openSource(manifest).pick()), "host-refuses:2");
+}
+
+TEST_F(Portability, AHashOfThePreludeDoesNotHideTheAuthors) {
+  const std::string code = "o = vec4(fsnoise(FC.xy));\no.x = fract(sin(FC.x) * 4e4); o.a = 1.;";
+  EXPECT_EQ(findingsOf(importBytes(code, {.name = "hash.glsl"}).pick()), "sin-hash:2?");
 }
 
 }  // namespace
