@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <spirv_hlsl.hpp>
 
 #include "compat/base/number.h"
@@ -79,6 +80,21 @@ std::string withShortNumbers(const std::string& hlsl) {
   });
 }
 
+/// 1.7   ->   1.7000000476837158e+00
+///
+/// glslang folds constants as doubles, so cos(1.7) would be several steps away from what a driver makes of
+/// it.
+void roundLiteralsToFloats(const glsl::Program& program, glsl::Edits& edits) {
+  for (const glsl::Expression& literal : program.expressions) {
+    if (literal.kind != glsl::ExpressionKind::Literal || literal.type.base != glsl::Base::Float) continue;
+    const double value = literal.value->front();
+    const std::string& written = program.keyText(literal);
+    const bool isFoldedAway = edits.at(literal.keyToken).text != written;
+    if (!isFoldedAway && std::isfinite(value) && value != leadingNumber(written))
+      edits.replace({literal.keyToken, literal.keyToken}, fmt::format("{:.16e}", value));
+  }
+}
+
 /// for (;; p.x++)   ->   for (;; true ? (p.x++, 0) : 0)
 void branchInLoopSteps(const glsl::Program& program, glsl::Edits& edits) {
   for (const glsl::Statement& loop : program.statements) {
@@ -110,16 +126,18 @@ HlslCode crossCompiled(const PlainPass& plain) {
 }  // namespace
 
 HlslCode hlslOfPass(const Shader& shader, const Pass& pass) {
-  // Direct3D's compiler refuses a variable that it cannot prove to be set.
-  PlainOptions options{.version = GlslVersion::Core330, .zeroesAll = true};
-  for (;;) {
+  // SPIRV-Cross fails on some loops whose step sets a component, unless the step has a branch.
+  for (bool branchesSteps = false;; branchesSteps = true) {
+    const auto rewrite = [&](const glsl::Program& program, glsl::Edits& edits) {
+      roundLiteralsToFloats(program, edits);
+      if (branchesSteps) branchInLoopSteps(program, edits);
+    };
+    // Direct3D's compiler refuses a variable that it cannot prove to be set.
+    const PlainOptions options{.version = GlslVersion::Core330, .zeroesAll = true, .lastRewrite = rewrite};
     try {
       return crossCompiled(plainPassOf(shader, pass, "", options));
     } catch (const spirv_cross::CompilerError& error) {
-      if (options.lastRewrite)
-        refuse(pass, fmt::format("SPIRV-Cross cannot write it as HLSL: {}", error.what()));
-      // It fails on some loops whose step sets a component, unless the step has a branch.
-      options.lastRewrite = branchInLoopSteps;
+      if (branchesSteps) refuse(pass, fmt::format("SPIRV-Cross cannot write it as HLSL: {}", error.what()));
     }
   }
 }

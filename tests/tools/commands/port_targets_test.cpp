@@ -98,6 +98,11 @@ TEST_F(PortTargets, UnityKeepsItsHandsOffTheAuthorsNames) {
               AllOf(HasSubstr("// Terms: MIT."), HasSubstr("shadertoy.com/view/Ab1Cd2")));
 }
 
+TEST_F(PortTargets, UnityFoldsConstantsFromFloats) {
+  ASSERT_EQ(port(siteShader(mainImageOf("o = p.xyxy * cos(1.7);")), "unity", {"--no-check"}).status, 0);
+  EXPECT_THAT(written("Ab1Cd2.shader"), HasSubstr("0.12884454f")) << "the double 1.7 gives 0.1288445f";
+}
+
 TEST_F(PortTargets, RefusesByName) {
   const auto refusal = [&](const std::string& source, const char* target, const Words& more = {}) {
     const Outcome outcome = port(source, target, more);
