@@ -110,9 +110,9 @@ HlslCode crossCompiled(const PlainPass& plain) {
   const std::string body =
       hyperbolic.replace(plain.text.substr(plain.text.find('\n')),
                          [](const Match& match) { return fmt::format("mi_{}", match[0]); });
-  // Only a later version lets glslang give each uniform a location.
+  // From 4.30 on, glslang can give each uniform a location. Later versions' built-ins take it twice as long.
   spirv_cross::CompilerHLSL compiler(
-      spirvOfFragment(fmt::format("#version 450{}{}", kInverseHyperbolics, body)));
+      spirvOfFragment(fmt::format("#version 430{}{}", kInverseHyperbolics, body)));
   spirv_cross::CompilerHLSL::Options options;
   options.shader_model = 50;
   compiler.set_hlsl_options(options);
