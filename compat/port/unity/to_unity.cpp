@@ -112,6 +112,12 @@ std::string indentedForLab(std::string_view code) {
   return text;
 }
 
+/// Unity knows a resource without its ending, so what is no picture gets a folder: a.bin must not meet a.png.
+std::string resourceNameOf(const fs::path& file) {
+  const std::string stem = file.stem().string();
+  return file.extension() == ".png" ? stem : file.extension().string().substr(1) + '/' + stem;
+}
+
 class LabWriter {
  public:
   LabWriter(const Shader& original, const MediaLibrary& media)
@@ -235,7 +241,7 @@ class LabWriter {
     for (int face = 0; face < fileCountOf(channel.kind); ++face) {
       const fs::path file = cubemapFace(channel.media.path, face);
       port_.files[resourceOf(file)] = media_.at(file);
-      names.push_back(fmt::format("\"{}\"", file.stem().string()));
+      names.push_back(fmt::format("\"{}\"", resourceNameOf(file)));
     }
     const std::string files =
         isCubemap ? fmt::format("new[] {{ {} }}", fmt::join(names, ", ")) : names.front();
@@ -248,7 +254,7 @@ class LabWriter {
 
   /// Unity hands over a file of that ending as it is, without compressing or converting it.
   [[nodiscard]] fs::path resourceOf(const fs::path& file) const {
-    return fs::path("Resources") / stem_ / (file.stem().string() + ".bytes");
+    return fs::path("Resources") / stem_ / (resourceNameOf(file) + ".bytes");
   }
 
   void addScript() {

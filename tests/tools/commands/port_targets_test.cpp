@@ -103,6 +103,16 @@ TEST_F(PortTargets, UnityFoldsConstantsFromFloats) {
   EXPECT_THAT(written("Ab1Cd2.shader"), HasSubstr("0.12884454f")) << "the double 1.7 gives 0.1288445f";
 }
 
+TEST_F(PortTargets, UnityKeepsAPictureAndAVolumeOfOneNameApart) {
+  const std::string picture = folder.write("a.png", pngOf({2, 1}, {kRed, kGreen}));
+  const std::string volume = folder.write("a.bin", {"BIN\0\1\0\0\0\1\0\0\0\1\0\0\0\4\0\0\0\0\0\xFF\xFF", 24});
+  const std::string source =
+      folder.write("two.glsl", mainImageOf("o = texture(iChannel0, p / 40.) + texture(iChannel1, p.xyy);"));
+  expectMatch(source, "unity", {"--channel0", picture, "--channel1", volume});
+  EXPECT_THAT(written("InputsOf_two.cs"),
+              AllOf(HasSubstr("LoadTexture(\"a\""), HasSubstr("LoadVolume(\"bin/a\"")));
+}
+
 TEST_F(PortTargets, RefusesByName) {
   const auto refusal = [&](const std::string& source, const char* target, const Words& more = {}) {
     const Outcome outcome = port(source, target, more);
