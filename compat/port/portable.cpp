@@ -62,8 +62,9 @@ std::string safeFileName(std::string_view text, std::string_view ifEmpty) {
 }
 
 std::string fileStemOf(const Shader& shader) {
-  std::string title = lowercase(shader.info.title);
-  if (title.ends_with(".glsl") || title.ends_with(".frag")) title = fs::path(title).stem();
+  // A shader without a title has its file's name for one.
+  static const Pattern ending(R"(\.(glsl|frag|fsh?|shader|js|html?|md|txt)\z)");
+  const std::string title = ending.replace(lowercase(shader.info.title), [](const Match&) { return ""; });
   return safeFileName(shader.info.id, safeFileName(title, "shader"));
 }
 

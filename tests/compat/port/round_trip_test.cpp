@@ -177,6 +177,12 @@ TEST(PortRoundTrip, MediaTravelsUnderSafeAndDistinctNames) {
   }
 }
 
+TEST(PortRoundTrip, AFileIsNamedWithoutTheEndingOfItsSource) {
+  for (const char* title : {"Waves.frag", "waves.js", "waves.HTML", "waves.shader"})
+    EXPECT_EQ(fileStemOf({.info = {.title = title}}), "waves") << title;
+  EXPECT_EQ(fileStemOf({.info = {.title = "Waves 2.0"}}), "waves-2.0");
+}
+
 TEST(PortRoundTrip, UniformsStaySlidersInAFolderAndBecomeVariablesOnTheSite) {
   const std::string directives =
       "#iUniform color3 tint = color3(1.0, 0.5, 0.0)\n#iUniform int count = 2 in { 1, 5 } step 1\n";
