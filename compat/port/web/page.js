@@ -50,13 +50,6 @@ function followMouse(canvas) {
   };
 }
 
-/** @returns {number[]} */
-function dateNow() {
-  const now = new Date();
-  const seconds = 3600 * now.getHours() + 60 * now.getMinutes() + now.getSeconds() + now.getMilliseconds() / 1000;
-  return [now.getFullYear(), now.getMonth(), now.getDate(), seconds];
-}
-
 async function play() {
   const canvas = document.querySelector("canvas");
   // A pixel that a shader discards keeps its colour.

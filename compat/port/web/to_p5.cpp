@@ -9,6 +9,7 @@
 #include "compat/port/portable.h"
 #include "compat/port/web/web_port.h"
 #include "compat/scan/pattern.h"
+#include "generated/date_script.h"
 #include "generated/passes_script.h"
 
 namespace mainimage {
@@ -65,8 +66,7 @@ constexpr const char* kSketchMouseState = R"(
 const mouse = [0, 0, 0, 0];
 )";
 
-constexpr const char* kSketchMouse = R"(
-function mousePressed() {
+constexpr const char* kSketchMouse = R"(function mousePressed() {
   mouseDragged();
   mouse[2] = mouse[0];
   mouse[3] = mouse[1];
@@ -82,16 +82,7 @@ function mouseReleased() {
 }
 )";
 
-constexpr const char* kSketchDate = R"(
-function dateNow() {
-  const now = new Date();
-  const seconds = 3600 * now.getHours() + 60 * now.getMinutes() + now.getSeconds() + now.getMilliseconds() / 1000;
-  return [now.getFullYear(), now.getMonth(), now.getDate(), seconds];
-}
-)";
-
-constexpr const char* kSketchPointer = R"(
-// The hover with y up, and 1 once there is one.
+constexpr const char* kSketchPointer = R"(// The hover with y up, and 1 once there is one.
 function pointerNow() {
   const isKnown = mouseX != 0 || mouseY != 0 ? 1 : 0;
   return [mouseX, isKnown * (height - mouseY), isKnown];
@@ -128,7 +119,7 @@ constexpr auto kSketchValues = std::to_array<SketchValue>({
     {"iFrame", "frameCount - 1"},
     {"iFrameRate", "frameCount > 1 ? frameRate() : 60"},
     {"iMouse", "mouse", kSketchMouse},
-    {"iDate", "dateNow()", kSketchDate},
+    {"iDate", "dateNow()", kDateScript},
     {"iPointer", "pointerNow()", kSketchPointer},
 });
 
@@ -183,8 +174,8 @@ std::string sketchOf(const porting::Wiring& wiring, const std::string& uniforms,
   variables.emplace_back("seconds");
   parts["variables"] = fmt::to_string(fmt::join(variables, ", "));
   for (const SketchValue& value : kSketchValues) {
-    if (uniforms.find(fmt::format(", {});", value.script)) != std::string::npos)
-      parts["functions"] += value.functions;
+    if (!value.functions.empty() && uniforms.find(fmt::format(", {});", value.script)) != std::string::npos)
+      parts["functions"] += fmt::format("\n{}", value.functions);
   }
   if (parts["functions"].find(kSketchMouse) != std::string::npos) {
     parts["state"] = kSketchMouseState;

@@ -6,6 +6,7 @@
 #include "compat/dialect/manifest/ported_page.h"
 #include "compat/port/portable.h"
 #include "compat/port/web/web_port.h"
+#include "generated/date_script.h"
 #include "generated/page_script.h"
 #include "generated/page_template.h"
 #include "generated/passes_script.h"
@@ -26,12 +27,12 @@ Port portToWebgl(const Shader& shader, const MediaLibrary& media, const PortChoi
       credit.address.empty() ? title : fmt::format(R"(<a href="{}">{}</a>)", credit.address, title);
   if (!credit.author.empty()) byline += " by " + escapedForHtml(credit.author);
   Port port{.entry = "index.html"};
-  port.files[port.entry] =
-      filledIn(kPageTemplate, {{"title", title},
-                               {"credit", byline},
-                               {"licence", escapedForHtml(credit.licence)},
-                               {"files", std::move(files)},
-                               {"script", fmt::format("{}\n{}", kPassesScript, kPageScript)}});
+  port.files[port.entry] = filledIn(
+      kPageTemplate, {{"title", title},
+                      {"credit", byline},
+                      {"licence", escapedForHtml(credit.licence)},
+                      {"files", std::move(files)},
+                      {"script", fmt::format("{}\n{}\n{}", kPassesScript, kDateScript, kPageScript)}});
   return port;
 }
 
