@@ -140,14 +140,15 @@ void PortNames::renameWhatHidesCalls() {
 /// WebGL 1 let a body declare the name of a parameter, or of the loop's variable, again.
 void PortNames::renameWhatIsDeclaredTwice() {
   const auto check = [&](const std::vector<int>& outer, const glsl::Statement& body) {
+    std::set<std::string_view> inner;
     for (const int child : body.children) {
       if (program_.statements[child].kind != glsl::StatementKind::Declaration) continue;
-      for (const int inner : program_.statements[child].variables) {
-        for (const int index : outer) {
-          const glsl::Variable& variable = program_.variables[index];
-          if (variable.name == program_.variables[inner].name) rename(roleOf(variable), variable.name);
-        }
-      }
+      for (const int index : program_.statements[child].variables)
+        inner.insert(program_.variables[index].name);
+    }
+    for (const int index : outer) {
+      const glsl::Variable& variable = program_.variables[index];
+      if (inner.contains(variable.name)) rename(roleOf(variable), variable.name);
     }
   };
   for (const glsl::Function& function : program_.functions) {

@@ -21,8 +21,12 @@ void relaxConstants(glsl::Program& program, glsl::Edits& edits) {
   std::set<int> dropped;
   const auto isNoLongerConstant = [&](const glsl::Expression& expression) {
     if (expression.kind == glsl::ExpressionKind::Length) return false;
-    if (expression.kind == glsl::ExpressionKind::Variable)
-      return !program.variables[expression.symbol].isConst;
+    if (expression.kind == glsl::ExpressionKind::Variable) {
+      // Its initial value was passed already, so a chain of constants takes one round.
+      const glsl::Variable& variable = program.variables[expression.symbol];
+      return !variable.isConst ||
+             (variable.initializer != glsl::kNone && !program.expressions[variable.initializer].isConstant);
+    }
     return (expression.builtin != nullptr && isUnfolded.isIn(expression.builtin->name)) ||
            std::ranges::any_of(expression.operands,
                                [&](int each) { return !program.expressions[each].isConstant; });

@@ -154,9 +154,11 @@ std::string Reprinter::laidOut(int offset, const TokenEdit& edit) const {
     const std::size_t next = text_.find_first_not_of(" \t\r\n", at + 1);
     return "{\n" + indentAt(next == kNowhere ? at : next) + std::string(trim(edit.after));
   }
-  if (const std::string indent = indentAt(at);
-      edit.text == "}" && edit.after.empty() && text_.rfind('\n', at) + 1 + indent.size() == at)
-    return "    " + std::string(trim(edit.before)) + '\n' + indent + '}';
+  if (edit.text == "}" && edit.after.empty()) {
+    const std::size_t previous = std::string_view(text_).substr(0, at).find_last_not_of(kBlanks);
+    if (previous == kNowhere || text_[previous] == '\n')
+      return "    " + std::string(trim(edit.before)) + '\n' + indentAt(at) + '}';
+  }
   return joined(edit);
 }
 

@@ -181,8 +181,9 @@ std::vector<glsl::TokenEdit> StageText::tracedEdits() const {
 
 std::string undefinitions(const Names& macros, std::string_view code) {
   std::string lines;
-  for (const std::string& macro : macros) {
-    if (countWord(code, macro) > 0) lines += fmt::format("#undef {}\n", macro);
+  const std::vector<std::string_view> words = wordsOf(code);
+  for (const std::string_view word : std::set(words.begin(), words.end())) {
+    if (macros.contains(word)) lines += fmt::format("#undef {}\n", word);
   }
   return lines;
 }

@@ -33,7 +33,6 @@ class StageText {
   [[nodiscard]] bool isNeeded(int variable) const { return isNeeded_[variable]; }
   /// Whether the word stands in the author's code, switched on or not.
   [[nodiscard]] bool mentions(std::string_view word) const { return words_.contains(word); }
-  [[nodiscard]] const Names& words() const { return words_; }
   /// All that any #define names.
   [[nodiscard]] Names macros() const;
 
