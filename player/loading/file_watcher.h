@@ -21,8 +21,9 @@ class FileWatcher {
   explicit FileWatcher(std::function<void()> onChange);
   ~FileWatcher();
 
-  /// Replaces the list. A folder stands for all files in it, and a file need not exist yet. One that is new
-  /// to the list counts as changed if it was written since `readAt`. Returns false if the system refuses.
+  /// Replaces the list. A folder stands for all files in it. A path need not exist yet, but folders come and
+  /// go as changes, so call this again after each. What is new to the list counts as changed if it was
+  /// written since `readAt`. Returns false if the system refuses.
   bool watch(const std::vector<std::filesystem::path>& paths, std::filesystem::file_time_type readAt);
 
   /// Whether a file has changed since the last call.

@@ -14,6 +14,14 @@ namespace {
 
 // Time for "save all" to reach the other files.
 constexpr auto kSettling = std::chrono::milliseconds(10);
+constexpr std::uint32_t kFolderGoes = IN_DELETE_SELF | IN_MOVE_SELF;
+
+/// The path, or else the outermost of its folders that is missing, whose coming can be watched for.
+fs::path withinReach(fs::path path) {
+  std::error_code ignored;
+  while (path.has_relative_path() && !fs::exists(path.parent_path(), ignored)) path = path.parent_path();
+  return path;
+}
 
 }  // namespace
 
@@ -34,12 +42,12 @@ bool FileWatcher::watch(const std::vector<fs::path>& paths, fs::file_time_type r
   std::error_code ignored;
   for (const fs::path& given : paths) {
     // A link and what it leads to can each be replaced.
-    for (const fs::path& path : {fs::absolute(given, ignored), fs::weakly_canonical(given, ignored)}) {
+    for (const fs::path& path :
+         {withinReach(fs::absolute(given, ignored)), withinReach(fs::weakly_canonical(given, ignored))}) {
       const bool isFolder = fs::is_directory(path, ignored);
       const std::string name = isFolder ? "" : path.filename();
-      // Only whole files count, never one that is still being written.
       const int folder = inotify_add_watch(events_.number(), (isFolder ? path : path.parent_path()).c_str(),
-                                           IN_CLOSE_WRITE | IN_MOVED_TO);
+                                           IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | kFolderGoes);
       if (folder < 0) {
         isRefused |= errno != ENOENT && errno != ENOTDIR;
         continue;
@@ -47,7 +55,7 @@ bool FileWatcher::watch(const std::vector<fs::path>& paths, fs::file_time_type r
       names[folder].insert(name);
       const bool isNew = !names_.contains(folder) || !names_[folder].contains(name);
       const fs::file_time_type written = fs::last_write_time(path, ignored);
-      if (isNew && !isFolder && written >= readAt && written <= fs::file_time_type::clock::now()) {
+      if (isNew && written >= readAt && written <= fs::file_time_type::clock::now()) {
         hasChanged_ = true;
         onChange_();
       }
@@ -81,8 +89,10 @@ bool FileWatcher::readEvents() {
       at += sizeof *event + event->len;
       isOurs |= (event->mask & IN_Q_OVERFLOW) != 0;
       const auto folder = names_.find(event->wd);
-      if (folder == names_.end() || event->len == 0) continue;
-      isOurs |= folder->second.contains("") || folder->second.contains(event->name);
+      // Only whole files count, never one that is still being written.
+      if (folder == names_.end() || (event->mask & (IN_CREATE | IN_ISDIR)) == IN_CREATE) continue;
+      isOurs |= (event->mask & kFolderGoes) != 0;
+      isOurs |= event->len > 0 && (folder->second.contains("") || folder->second.contains(event->name));
     }
   }
   return isOurs;

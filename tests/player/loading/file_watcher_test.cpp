@@ -29,6 +29,19 @@ TEST_F(FileWatching, SeesAFileAppearAndBeReplacedAgainAndAgain) {
   }
 }
 
+TEST_F(FileWatching, FollowsFoldersThatAreDeletedAndMadeAgain) {
+  folder.write("branch/shader/a.glsl", "");
+  watch("branch/shader/a.glsl");
+  std::filesystem::remove_all(folder / "branch");
+  EXPECT_TRUE(notices());
+  watch("branch/shader/a.glsl");
+  std::filesystem::create_directories(folder / "branch/shader");
+  EXPECT_TRUE(notices());
+  watch("branch/shader/a.glsl");
+  folder.write("branch/shader/a.glsl", "back");
+  EXPECT_TRUE(notices());
+}
+
 TEST_F(FileWatching, FollowsALink) {
   std::filesystem::create_symlink(folder.write("elsewhere/real.glsl", ""), folder / "link.glsl");
   watch("link.glsl");
