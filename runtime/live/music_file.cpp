@@ -42,13 +42,19 @@ void MusicFile::read(std::int64_t first, std::span<Stereo> samples, Patience pat
   lock.unlock();
 
   std::ranges::fill(samples, Stereo());
-  for (std::int64_t at = std::max<std::int64_t>(first, 0); at < end;) {
-    const std::int64_t position = loops ? at % decoded : at;
-    const std::int64_t count = std::min(end - at, decoded - position);
-    if (count <= 0) break;
-    samples_.read(position * std::int64_t{sizeof(Stereo)},
-                  std::as_writable_bytes(samples.subspan(at - first, count)));
-    at += count;
+  try {
+    for (std::int64_t at = std::max<std::int64_t>(first, 0); at < end;) {
+      const std::int64_t position = loops ? at % decoded : at;
+      const std::int64_t count = std::min(end - at, decoded - position);
+      if (count <= 0) break;
+      samples_.read(position * std::int64_t{sizeof(Stereo)},
+                    std::as_writable_bytes(samples.subspan(at - first, count)));
+      at += count;
+    }
+  } catch (const Error&) {
+    if (patience == Patience::Waits) throw;
+    lock.lock();
+    failure_ = std::current_exception();
   }
 }
 

@@ -60,9 +60,10 @@ int play(PlayOptions options) {
   options.player.compiling =
       options.driver.compileOptions(window.device(), options.loading.media().withStandIns());
   Player player(window, std::move(options.player), hostFor(options.loading));
-  const bool hasPlayed = player.run();
-  options.loading.site().cancel();
-  return hasPlayed ? kSuccess : kShaderFailed;
+  // However the player ends, it waits for its loader, which must not wait for a download.
+  const std::unique_ptr<const Site, void (*)(const Site*)> downloads(
+      &options.loading.site(), [](const Site* site) { site->cancel(); });
+  return player.run() ? kSuccess : kShaderFailed;
 }
 
 }  // namespace
