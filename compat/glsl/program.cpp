@@ -36,6 +36,17 @@ std::vector<bool> Program::findUsedVariables() const {
   return isUsed;
 }
 
+std::vector<bool> Program::findRunningFunctions(int entry) const {
+  std::vector<int> roots = {entry};
+  for (const Expression& expression : expressions) {
+    if (expression.kind == ExpressionKind::Call && expression.function == kNone)
+      roots.push_back(expression.symbol);
+  }
+  std::vector<bool> runs(functions.size());
+  for (const int function : reachableFrom(roots)) runs[function] = true;
+  return runs;
+}
+
 std::set<int> Program::reachableFrom(std::vector<int> roots) const {
   std::set<int> reached;
   while (!roots.empty()) {

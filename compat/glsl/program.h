@@ -158,6 +158,8 @@ struct Program {
   [[nodiscard]] int findDefinition(std::string_view name, std::size_t parameterCount) const;
   /// For each variable, whether any expression names it.
   [[nodiscard]] std::vector<bool> findUsedVariables() const;
+  /// For each function, whether `entry` or a global's initial value can lead to it.
+  [[nodiscard]] std::vector<bool> findRunningFunctions(int entry) const;
   /// `roots` and every function that they call, however indirectly.
   [[nodiscard]] std::set<int> reachableFrom(std::vector<int> roots) const;
 };

@@ -45,7 +45,7 @@ Flow::Flow(const Program& program, Rigour rigour)
 }
 
 Unwritten Flow::run(int entry, bool isPicture) && {
-  const std::vector<bool> runs = findRunningFunctions(program_, entry);
+  const std::vector<bool> runs = program_.findRunningFunctions(entry);
   for (const int function : calleesFirst(program_)) {
     if (program_.functions[function].body != kNone && (isSound_ || runs[function])) summarize(function);
   }

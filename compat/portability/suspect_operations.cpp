@@ -235,7 +235,7 @@ class OperationReader {
 }  // namespace
 
 Suspects suspectOperations(const Program& program, int entry) {
-  const std::vector<bool> runs = findRunningFunctions(program, entry);
+  const std::vector<bool> runs = program.findRunningFunctions(entry);
   OperationReader reader(program);
   for (const Expression& expression : program.expressions) {
     if (expression.function == kNone || runs[expression.function]) reader.read(expression);

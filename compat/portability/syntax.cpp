@@ -80,17 +80,6 @@ std::vector<int> calleesFirst(const Program& program) {
   return order;
 }
 
-std::vector<bool> findRunningFunctions(const Program& program, int entry) {
-  std::vector<int> roots = {entry};
-  for (const Expression& expression : program.expressions) {
-    if (expression.kind == ExpressionKind::Call && expression.function == kNone)
-      roots.push_back(expression.symbol);
-  }
-  std::vector<bool> runs(program.functions.size());
-  for (const int function : program.reachableFrom(roots)) runs[function] = true;
-  return runs;
-}
-
 int nameTokenOf(const Program& program, const Function& function) {
   int token = program.statements[function.body].tokens.first;
   while (token > 0 && program.roles[token] != Role::Function) --token;

@@ -35,9 +35,6 @@ struct LoopParts {
 /// Every function, after those that it calls.
 [[nodiscard]] std::vector<int> calleesFirst(const Program& program);
 
-/// For each function, whether `entry` or a global's initial value can lead to it.
-[[nodiscard]] std::vector<bool> findRunningFunctions(const Program& program, int entry);
-
 /// The token of a defined function's name.
 [[nodiscard]] int nameTokenOf(const Program& program, const Function& function);
 

@@ -17,24 +17,15 @@ namespace {
 
 using glsl::kNone;
 
-std::set<int> functionsThatRun(const glsl::Program& program, int entry) {
-  std::vector<int> roots = {entry};
-  for (const glsl::Expression& expression : program.expressions) {
-    if (expression.kind == glsl::ExpressionKind::Call && expression.function == kNone)
-      roots.push_back(expression.symbol);
-  }
-  return program.reachableFrom(roots);
-}
-
 void addNeeds(StageNeeds& needs, const glsl::Program& program, int entry) {
-  const std::set<int> running = functionsThatRun(program, entry);
+  const std::vector<bool> runs = program.findRunningFunctions(entry);
   for (const glsl::Statement& statement : program.statements) {
-    if (statement.kind != glsl::StatementKind::Discard || !running.contains(statement.function)) continue;
+    if (statement.kind != glsl::StatementKind::Discard || !runs[statement.function]) continue;
     needs.discards = true;
     needs.discardsBelowEntry |= statement.function != entry;
   }
   for (const glsl::Expression& call : program.expressions) {
-    if (call.function != kNone && !running.contains(call.function)) continue;
+    if (call.function != kNone && !runs[call.function]) continue;
     if (call.kind == glsl::ExpressionKind::Call && program.functions[call.symbol].body == kNone) {
       throw glsl::CodeError("undefined-function",
                             fmt::format("function '{}' has no body", program.keyText(call)),

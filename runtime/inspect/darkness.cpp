@@ -36,7 +36,7 @@ Location locateColor(const Shader& shader, const Pass& pass) {
 Location locateChannel(const Shader& shader, const Pass& pass, int channel) {
   const HostedStage stage = std::move(parseStages(shader, pass).front());
   const glsl::Program& program = stage.program;
-  const std::vector<bool> runs = findRunningFunctions(program, stage.entry);
+  const std::vector<bool> runs = program.findRunningFunctions(stage.entry);
   for (const glsl::Expression& use : program.expressions) {
     if (use.kind != glsl::ExpressionKind::Variable || (use.function != kNone && !runs[use.function]))
       continue;

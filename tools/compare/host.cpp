@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compat/base/text.h"
+#include "compat/import/snippet.h"
 #include "compat/translate/reference_compiler.h"
 #include "runtime/pass_plan.h"
 
