@@ -129,7 +129,7 @@ int render(RenderOptions options) {
   std::error_code ignored;
   if (output.isSequence()) std::filesystem::create_directories(output.pathOf().parent_path(), ignored);
 
-  const Interruption interruption;
+  Interruption interruption;
   ProgressBar progress;
   options.sink.report = [&](const Diagnostic& diagnostic) {
     progress.erase();
@@ -138,10 +138,12 @@ int render(RenderOptions options) {
   // A bad output is to fail at once, but an encoder can start only when the sound is ready.
   std::unique_ptr<FrameSink> sink = material.hasSound ? nullptr : openSink(output, job, options.sink);
   if (!sink) checkOutput(output, job, options.sink);
+  std::optional<Interruption::Impatience> whileCompiling(std::in_place, interruption, [&] { sink.reset(); });
   const gl::HeadlessContext context(options.driver.flavour);
   CompileOptions compiling = options.driver.compileOptions(context.device(), material.media);
   compiling.keepAlpha = job.keepsAlpha;
   const auto compiled = compileShader(context.device(), std::move(material.shader), compiling);
+  whileCompiling.reset();
   const bool isWav = output.format() == OutputFormat::Wav;
   // A WAV file is made without the passes that may declare the uniforms.
   if (!isWav) compiled->checkSettable(job.uniforms);

@@ -2,6 +2,8 @@
 
 #include <atomic>
 #include <csignal>
+#include <functional>
+#include <mutex>
 #include <thread>
 
 namespace mainimage {
@@ -18,13 +20,30 @@ class Interruption {
   /// The signal that has asked for a stop, or 0.
   [[nodiscard]] int signal() const { return signal_; }
 
+  /// For work that cannot look up, and leaves nothing worth keeping. While it lives, a stop calls `tidy` on
+  /// another thread, and ends the program at once.
+  class Impatience {
+   public:
+    Impatience(Interruption& interruption, std::function<void()> tidy);
+    ~Impatience();
+    Impatience(const Impatience&) = delete;
+    Impatience& operator=(const Impatience&) = delete;
+
+   private:
+    Interruption& interruption_;
+  };
+
  private:
   void watch();
+  void setTidy(std::function<void()> tidy);
+  void endIfImpatient();
 
   sigset_t watched_{};
   sigset_t blockedBefore_{};
   std::atomic<int> signal_ = 0;
   std::atomic<bool> isEnding_ = false;
+  std::mutex mutex_;
+  std::function<void()> tidy_;
   std::thread watcher_;
 };
 

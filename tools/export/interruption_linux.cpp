@@ -34,7 +34,30 @@ void Interruption::watch() {
     const auto now = std::chrono::steady_clock::now();
     if (signal_ != 0 && now - firstAsked > kEcho) std::_Exit(128 + received);
     if (signal_.exchange(received) == 0) firstAsked = now;
+    endIfImpatient();
   }
+}
+
+void Interruption::setTidy(std::function<void()> tidy) {
+  const std::scoped_lock lock(mutex_);
+  tidy_ = std::move(tidy);
+}
+
+void Interruption::endIfImpatient() {
+  const std::scoped_lock lock(mutex_);
+  if (!tidy_ || signal_ == 0) return;
+  tidy_();
+  std::_Exit(128 + signal_);
+}
+
+Interruption::Impatience::Impatience(Interruption& interruption, std::function<void()> tidy)
+    : interruption_(interruption) {
+  interruption_.setTidy(std::move(tidy));
+  interruption_.endIfImpatient();
+}
+
+Interruption::Impatience::~Impatience() {
+  interruption_.setTidy({});
 }
 
 }  // namespace mainimage

@@ -109,6 +109,25 @@ TEST_F(VideoExport, CtrlCLeavesAPlayableFileAndNeverReplacesAnEarlierOne) {
   }
 }
 
+TEST_F(VideoExport, OneSignalEndsALongCompileAndLeavesNothingBehind) {
+  // Mesa needs minutes for these tables.
+  std::string code;
+  std::string sum = "0";
+  for (int table = 0; table < 50; ++table) {
+    code += fmt::format("const int t{}[] = int[](0", table);
+    for (int i = 0; i < 2000; ++i) code += fmt::format(", {}", table + i);
+    code += ");\n";
+    sum += fmt::format(" + t{}[int(p.x)]", table);
+  }
+  folder.write(fs::path(shader).filename(),
+               fmt::format("{}void mainImage(out vec4 o, vec2 p) {{ o = vec4({}); }}", code, sum));
+  Process render(renderTo("a.mp4", {"--frames", "2"}));
+  ASSERT_TRUE(eventually([&] { return fileCount() == 2; }));
+  render.signal(SIGTERM);
+  EXPECT_EQ(render.wait().status, 128 + SIGTERM);
+  EXPECT_EQ(fileCount(), 1U);
+}
+
 TEST_F(VideoExport, ADyingOrMissingEncoderIsNamedAndTheEarlierFileSurvives) {
   const TempFolder programs;
   const std::string output = folder.write("a.mp4", "earlier");
