@@ -5,6 +5,8 @@
 #include <cmath>
 #include <spirv_hlsl.hpp>
 
+#include "compat/base/isolation.h"
+#include "compat/base/json.h"
 #include "compat/base/number.h"
 #include "compat/parse/literal.h"
 #include "compat/port/portable.h"
@@ -14,6 +16,9 @@
 
 namespace mainimage::porting {
 namespace {
+
+// glslang's time grows with the square of the number of constants.
+constexpr Allowance kAllowance = {std::chrono::seconds(10), std::size_t{2} << 30};
 
 // HLSL lacks these.
 constexpr const char* kInverseHyperbolics = R"(
@@ -105,11 +110,11 @@ void branchInLoopSteps(const glsl::Program& program, glsl::Edits& edits) {
   }
 }
 
-HlslCode crossCompiled(const PlainPass& plain) {
+/// The fields of an HlslCode, or else a "failure".
+Json crossCompiled(const std::string& plain) try {
   static const Pattern hyperbolic(R"(\ba(sin|cos|tan)h\b)");
-  const std::string body =
-      hyperbolic.replace(plain.text.substr(plain.text.find('\n')),
-                         [](const Match& match) { return fmt::format("mi_{}", match[0]); });
+  const std::string body = hyperbolic.replace(
+      plain.substr(plain.find('\n')), [](const Match& match) { return fmt::format("mi_{}", match[0]); });
   // From 4.30 on, glslang can give each uniform a location. Later versions' built-ins take it twice as long.
   spirv_cross::CompilerHLSL compiler(
       spirvOfFragment(fmt::format("#version 430{}{}", kInverseHyperbolics, body)));
@@ -117,10 +122,14 @@ HlslCode crossCompiled(const PlainPass& plain) {
   options.shader_model = 50;
   compiler.set_hlsl_options(options);
   compiler.set_enabled_interface_variables(compiler.get_active_interface_variables());
-  HlslCode code{.renamed = renameWhatIsTaken(compiler), .uniforms = plain.uniforms};
-  code.text = withShortNumbers(forUnity(compiler.compile()));
-  code.output = compiler.get_name(compiler.get_shader_resources().stage_outputs.front().id);
+  Json code = {{"renamed", renameWhatIsTaken(compiler)}};
+  code["text"] = withShortNumbers(forUnity(compiler.compile()));
+  code["output"] = compiler.get_name(compiler.get_shader_resources().stage_outputs.front().id);
   return code;
+} catch (const spirv_cross::CompilerError& error) {
+  return {{"failure", fmt::format("SPIRV-Cross cannot write it as HLSL: {}", error.what())}};
+} catch (const ShaderError& error) {
+  return {{"failure", error.diagnostics().front().message}};
 }
 
 }  // namespace
@@ -134,11 +143,16 @@ HlslCode hlslOfPass(const Shader& shader, const Pass& pass) {
     };
     // Direct3D's compiler refuses a variable that it cannot prove to be set.
     const PlainOptions options{.version = GlslVersion::Core330, .zeroesAll = true, .lastRewrite = rewrite};
-    try {
-      return crossCompiled(plainPassOf(shader, pass, "", options));
-    } catch (const spirv_cross::CompilerError& error) {
-      if (branchesSteps) refuse(pass, fmt::format("SPIRV-Cross cannot write it as HLSL: {}", error.what()));
+    const PlainPass plain = plainPassOf(shader, pass, "", options);
+    const std::optional<std::string> answer =
+        runIsolated([&] { return toJsonLine(crossCompiled(plain.text)); }, kAllowance);
+    if (!answer) {
+      refuse(pass, fmt::format("the writer of HLSL crashed on this code, or needed over {} seconds or {} MiB",
+                               kAllowance.processorTime.count(), kAllowance.bytes >> 20));
     }
+    const Json code = parseJson(*answer);
+    if (!code.contains("failure")) return {code["text"], code["output"], code["renamed"], plain.uniforms};
+    if (branchesSteps) refuse(pass, code["failure"]);
   }
 }
 
