@@ -6,6 +6,7 @@
 #include <map>
 #include <span>
 
+#include "compat/glsl/lexer.h"
 #include "compat/paste/repair/vocabulary.h"
 #include "compat/scan/code_text.h"
 #include "compat/scan/pattern.h"
@@ -14,6 +15,7 @@ namespace mainimage {
 namespace {
 
 constexpr std::size_t kMostDoubts = 10;
+constexpr std::size_t kLongestStatement = 400;
 constexpr int kMostSearches = 200;  // Each reads all the code before it. Past that, doubt is the safe answer.
 
 /// A mark to put back.
@@ -51,7 +53,7 @@ class MarkFinder {
     const bool isGlued =
         std::ranges::none_of(marks_, [&](const auto& mark) { return bare_[mark.first] == ' '; });
     if (plainCount == 0 && (!isGlued || marks_.size() % 2 == 1)) return {};
-    doubtUnpairedMarks();
+    doubtTracelessLosses();
     Restoration restoration{code_, {}, plainCount > 0, std::move(doubts_)};
     std::size_t start = 0;
     auto mark = marks_.begin();
@@ -150,46 +152,82 @@ class MarkFinder {
     return kind == WordKind::Unknown ? WordKind::Value : kind;
   }
 
-  /// Asterisks go in pairs. The partner of an odd one may have left no trace, as when "*=" became "=".
-  void doubtUnpairedMarks() {
+  [[nodiscard]] bool hasOddAsterisks(std::size_t start, std::size_t end) const {
+    return asterisksIn(start, end) % 2 == 1;
+  }
+
+  [[nodiscard]] std::ptrdiff_t asterisksIn(std::size_t start, std::size_t end) const {
+    return std::count_if(marks_.lower_bound(start), marks_.lower_bound(end),
+                         [](const auto& mark) { return mark.second.character == '*'; });
+  }
+
+  /// Asterisks go in pairs within a paragraph, and some leave no trace, as when "*=" became "=". So one such
+  /// place may hide the partner of an odd asterisk or of one in a comment, and two may hide a pair.
+  void doubtTracelessLosses() {
     static const Pattern paragraph(R"((?:[ \t]*\S.*\n)+)");
-    static const Pattern silent(
-        R"((?:^|[;{}),])[ \t]*(\w+)[\w.\[\]]*[ \t]*=[^=]|[\w.)]-[\w.(]|\.[xyzw]{2,}\.[xyzw])");
-    for (const Match& lines : paragraph.findAll(bare_)) {
-      const auto countIn = [&](std::size_t start, std::size_t end) {
-        return std::count_if(marks_.lower_bound(start), marks_.lower_bound(end),
-                             [](const auto& mark) { return mark.second.character == '*'; });
-      };
-      const auto count = countIn(lines.start, lines.end);
-      if (count == 0) continue;
-      std::vector<std::size_t> suspects;
-      std::size_t lineEnd = 0;
-      bool isLineOdd = false;
-      for (const Match& match : silent.findAll(lines[0])) {
-        const std::size_t at = lines.start + match.end - 1;
-        if (at >= lineEnd) {
-          lineEnd = bare_.find('\n', at);
-          isLineOdd = countIn(bare_.rfind('\n', at) + 1, lineEnd) % 2 == 1;
-        }
-        if ((count % 2 == 1 || isLineOdd) && mayHaveScaled(match, lines.start + match.start))
-          suspects.push_back(at);
-        if (suspects.size() == kMostDoubts) break;
-      }
-      if (count % 2 == 0 && suspects.size() < 2) continue;
+    const std::string text = textOf(code_);
+    for (const Match& lines : paragraph.findAll(text)) {
+      const bool hasComment = lines[0] != std::string_view(bare_).substr(lines.start, lines[0].size());
+      const std::vector<std::size_t> suspects = suspectsIn(lines.start, lines.end);
+      const std::ptrdiff_t count = asterisksIn(lines.start, lines.end);
+      if (count == 0 ? !mayOpenAndClose(suspects) : count % 2 == 0 && !hasComment && suspects.size() < 2)
+        continue;
       for (const std::size_t at : suspects) {
-        doubt(
-            at,
-            "Markdown ate asterisks, which go in pairs, and one has left no trace: an '=' here may have been "
-            "'*=', or a '-' may have been '*-'");
+        doubt(at,
+              "Markdown ate asterisks, and some leave no trace: an '=' here may have been '*=', a '-' may "
+              "have been '*-', or 2.0f may have been 2.0*f");
       }
     }
   }
 
-  /// Whether a match is no assignment, or one to a variable that has a value by then.
-  [[nodiscard]] bool mayHaveScaled(const Match& match, std::size_t offset) {
-    if (match[1].empty() || ++searchCount_ > kMostSearches) return true;
+  /// Markdown opens emphasis with the asterisk of "a *= ", and closes it with that of "b*= ".
+  [[nodiscard]] bool mayOpenAndClose(const std::vector<std::size_t>& assignments) const {
+    const auto isSpaced = [&](std::size_t pastSign) { return bare_[pastSign - 2] == ' '; };
+    return !std::all_of(std::ranges::find_if(assignments, isSpaced), assignments.end(), isSpaced);
+  }
+
+  /// Where an asterisk may have gone without a trace. Unlikely places count only near an odd one.
+  [[nodiscard]] std::vector<std::size_t> suspectsIn(std::size_t start, std::size_t end) {
+    static const Pattern silent(
+        R"((?:^|[;{}),])[ \t]*(\w+)[\w.\[\]]*[ \t]*=[^=]|[\w.)]-[\w.(]|\.[xyzw]{2,}\.[xyzw]|\d\.\d*(f)\b)");
+    const bool isOdd = hasOddAsterisks(start, end);
+    std::vector<std::size_t> suspects;
+    std::size_t lineEnd = 0;
+    bool isLineOdd = false;
+    for (const Match& match : silent.findAll(std::string_view(bare_).substr(start, end - start))) {
+      const std::size_t at = start + match.end - 1;
+      if (at >= lineEnd) {
+        lineEnd = bare_.find('\n', at);
+        isLineOdd = hasOddAsterisks(bare_.rfind('\n', at) + 1, lineEnd);
+      }
+      const std::string_view target = match[1];
+      if (!match[2].empty() && words_.kindOf("f") != WordKind::Value) continue;
+      if (!isOdd && !isLineOdd && (target.empty() || isReadFrom(at, target))) continue;
+      if (target.empty() || hasValueAt(start + match.start, target)) suspects.push_back(at);
+      if (suspects.size() == kMostDoubts) break;
+    }
+    return suspects;
+  }
+
+  /// Whether the rest of the statement reads the variable, which that of a "*=" seldom does.
+  [[nodiscard]] bool isReadFrom(std::size_t offset, std::string_view name) const {
+    const std::string_view rest = std::string_view(bare_).substr(offset, kLongestStatement);
+    const std::size_t end = offset + std::min(rest.find(';'), rest.size());
+    const auto isSeam = [&](std::size_t at, char outside) {
+      return marks_.contains(at) || !glsl::isNameCharacter(outside);
+    };
+    for (std::size_t at = offset; at + name.size() <= end; ++at) {
+      const std::size_t past = at + name.size();
+      if (bare_.compare(at, name.size(), name) == 0 && isSeam(at, bare_[at - 1]) && isSeam(past, bare_[past]))
+        return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool hasValueAt(std::size_t offset, std::string_view variable) {
+    if (++searchCount_ > kMostSearches) return true;
     const Pattern given(
-        fmt::format(R"(\b{0}[.\w\[\]]*\s*[-+*/]?=[^=]|[(,]\s*(in\s+|inout\s+)?\w+\s+{0}\b)", match[1]));
+        fmt::format(R"(\b{0}[.\w\[\]]*\s*[-+*/]?=[^=]|[(,]\s*(in\s+|inout\s+)?\w+\s+{0}\b)", variable));
     return given.isIn(std::string_view(bare_).substr(0, offset));
   }
 

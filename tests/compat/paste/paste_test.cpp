@@ -147,6 +147,19 @@ TEST(Repairs, DoNotGuess) {
   EXPECT_EQ(meaningOf(changed(kClean, "^float ring", "flaot ring")), "unknown-type at 2");
 }
 
+TEST(Repairs, DoubtEveryAsteriskThatMayHaveLeftNoTrace) {
+  const auto imageWith = [](const std::string& lines) {
+    return "void mainImage(out vec4 o, vec2 p) {\nfloat f = p.x;\n" + lines + "\no = vec4(f);\n}";
+  };
+  const std::string eaten = "f += sin(p.x2.5)0.5;\n";
+  for (const std::string lines : {"f= 1.7;\np= .5;", "f = 1.7;\n// p = p.yx;\np.x++;", "f += sin(3.0f)2.5;"})
+    EXPECT_EQ(meaningOf(imageWith(eaten + lines)), "ambiguous-asterisks at 4") << lines;
+  EXPECT_EQ(meaningOf(imageWith(eaten + "\nf = 1.7;\np= .5;")), "ambiguous-asterisks at 5");
+  // One place cannot hide a pair, and an assignment that reads its variable is taken as written.
+  for (const std::string lines : {"f = 1.7;", "f = f + 1.; // more\np = p.yx;"})
+    EXPECT_EQ(meaningOf(imageWith(eaten + lines)), meaningOf(imageWith("f += sin(p.x*2.5)*0.5;\n" + lines)));
+}
+
 TEST(Repairs, RestoreUnderscoresAndBreaksAroundDirectives) {
   const std::string clean =
       "#ifdef GL_ES\nprecision mediump float;\n#endif\n#define K 2.\nvoid main() { gl_FragColor = "
