@@ -73,9 +73,8 @@ std::string describeStatus(const Json& status) {
                     whole(picture["height"]), picture["scale"].get<double>(), picture["fps"].get<double>()));
   }
   const std::int64_t minutes = whole(status["uptime"]) / 60;
-  add("running",
-      fmt::format("{} d {} h {} min, with {} changes and {} faults", minutes / 1440, minutes / 60 % 24,
-                  minutes % 60, whole(status["changes"]), whole(status["faults"])));
+  add("running", fmt::format("{} d {} h {} min; changes: {}, faults: {}", minutes / 1440, minutes / 60 % 24,
+                             minutes % 60, whole(status["changes"]), whole(status["faults"])));
   add("log", status["log"]);
   for (const Json& problem : status["problems"]) add("problem", problem);
   for (const Json& shader : status["leftOut"])
