@@ -14,6 +14,7 @@ namespace mainimage::kiosk {
 namespace {
 
 constexpr Duration kBetweenPulses = std::chrono::milliseconds(500);
+constexpr Duration kLoadersGrace = std::chrono::milliseconds(300);  // The supervisor kills after 500.
 constexpr Duration kBetweenDecayChecks = std::chrono::seconds(1);
 constexpr double kCaptionFadeSeconds = 0.5;
 constexpr double kSmallestShareOfFrame = 0.3;  // For the shader, however long presenting takes.
@@ -23,6 +24,10 @@ constexpr double kStandbyPeriodSeconds = 600;  // Of standby.glsl.
 double eased(double done, double whole) {
   const double t = done >= whole ? 1 : std::max(done / whole, 0.0);
   return t * t * (3 - 2 * t);
+}
+
+bool isOnBareConsole() {
+  return SDL_strcasecmp(SDL_GetCurrentVideoDriver(), "kmsdrm") == 0;
 }
 
 WindowOptions windowOptionsFor(const TheatreOptions& options) {
@@ -53,8 +58,7 @@ class Theatre {
 
   void run() {
     const gl::Device& device = window_.device();
-    sendMessage(socket_, report::Hello{device.isSoftware ? "" : device.identity,
-                                       SDL_strcasecmp(SDL_GetCurrentVideoDriver(), "kmsdrm") == 0});
+    sendMessage(socket_, report::Hello{device.isSoftware ? "" : device.identity, isOnBareConsole()});
     while (const std::optional<std::vector<Order>> orders = inbox_.take()) {
       now_ = clock_.read();
       for (const Order& order : *orders) std::visit([this](const auto& body) { obey(body); }, order);
@@ -64,6 +68,10 @@ class Theatre {
       if (now_ >= lastPulse_ + kBetweenPulses) beat();
       waitForEvents();
     }
+    if (!isOnBareConsole()) return;
+    // Quitting gives the console its keyboard back, but also takes the driver from under a loader.
+    wings_.waitForLoader(kLoadersGrace);
+    SDL_VideoQuit();
   }
 
  private:
@@ -290,7 +298,6 @@ void runTheatre(const TheatreOptions& options, int socket) {
   SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
   // Never destroyed, for that would wait for a compiler or a lost GPU. The process ends next.
   (new Theatre(options, socket))->run();
-  SDL_VideoQuit();  // Gives a bare console its keyboard back.
 }
 
 }  // namespace mainimage::kiosk

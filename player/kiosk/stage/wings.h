@@ -31,6 +31,9 @@ class Wings {
   /// Does a small share of the work. Returns false when the shader has just failed.
   bool advance(const Conditions& conditions);
   [[nodiscard]] bool isRehearsing() const { return trial_ != nullptr; }
+  void waitForLoader(Duration patience) const {
+    if (load_.valid()) load_.wait_for(patience);
+  }
 
   /// After Ready has been reported.
   [[nodiscard]] Resident<Act> take(const Conditions& conditions);

@@ -135,12 +135,12 @@ TEST_F(KioskTest, QuarantinesAcrossRestartsUntilTheFileChanges) {
             Json{{"format", 1}, {"shaders", {{culprit, {{"strikes", 2}}}}}}.dump());
   start(playlist);
   ASSERT_TRUE(comesToHave("/shader/number", 2));
-  signalRenderer(SIGSEGV);
+  signalRenderer(SIGABRT);
   EXPECT_TRUE(comesToHave("/leftOut/0/as", "quarantined"));
 
   PlayerWindow& window = start(playlist);
   EXPECT_THAT(remote({"status"}).out,
-              HasSubstr("quarantined " + culprit + ": the renderer was ended by signal 11"));
+              HasSubstr("quarantined " + culprit + ": the renderer was ended by signal 6"));
   writeFile(culprit, plainShader(kBlueShade));
   EXPECT_TRUE(window.comesToShow(kBlueShade));
 }
