@@ -69,8 +69,11 @@ bool HeadlessContext::tryToOpen(void* display, FlavourChoice choice) {
 
 // The display stays open, since EGL gives the same one to everyone in the process.
 void HeadlessContext::Release::operator()(void* context) const {
-  if (eglGetCurrentContext() == context)
+  if (eglGetCurrentContext() == context) {
+    // llvmpipe's threads would otherwise still be drawing while the process takes itself apart.
+    eglExtension<void (*)()>("glFinish")();
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  }
   eglDestroyContext(display, context);
 }
 
