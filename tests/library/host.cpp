@@ -110,11 +110,14 @@ HostileState::HostileState(const gl::Device& device)
   glBindFramebuffer(GL_READ_FRAMEBUFFER, reading_.id());
   for (const GLenum target : {GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER})
     glBindBuffer(target, pixels_.id());
-  for (const GLenum name :
-       {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS, GL_UNPACK_ALIGNMENT,
-        GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES,
-        GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SWAP_BYTES, GL_PACK_SWAP_BYTES})
+  for (const GLenum name : {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS,
+                            GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_PIXELS,
+                            GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_IMAGE_HEIGHT})
     glPixelStorei(name, 8);
+  // ES has no such state, though NVIDIA's would obey.
+  if (device.glsl.flavour == GlFlavour::Core) {
+    for (const GLenum name : {GL_UNPACK_SWAP_BYTES, GL_PACK_SWAP_BYTES}) glPixelStorei(name, GL_TRUE);
+  }
   setHostileSwitches();
   setHostileStateBeyondEs30(device.glsl);
   while (glGetError() != GL_NO_ERROR) continue;  // From what this kind of context does not have.
@@ -122,6 +125,7 @@ HostileState::HostileState(const gl::Device& device)
 
 std::map<std::string, std::vector<double>> wholeGlState() {
   constexpr GLenum kEndOfNames = 0x9560;  // OpenGL 4.6 ends here, and Mesa crashes on some extensions.
+  const auto isOfNvidiasMemory = [](GLenum name) { return name >= 0x9047 && name <= 0x904B; };
   std::map<std::string, std::vector<double>> state;
   std::vector<GLfloat> floats(1024);
   std::vector<GLint> integers(1024);
@@ -132,7 +136,7 @@ std::map<std::string, std::vector<double>> wholeGlState() {
     return true;
   };
   for (GLenum name = 1; name < kEndOfNames; ++name) {
-    if (name == GL_TIMESTAMP) continue;
+    if (name == GL_TIMESTAMP || isOfNvidiasMemory(name)) continue;
     glGetFloatv(name, floats.data());
     note(name, "", 0, floats);
     for (int index = 0; index < 4; ++index) {
