@@ -200,7 +200,8 @@ TEST_P(Rendering, DerivativesWorkUpToAnOddEdge) {
 }
 
 TEST_P(Rendering, UsesTheStageThatWasAskedFor) {
-  for (const CompiledPass& pass : compile(counter)->passes) EXPECT_EQ(pass.program.stage(), GetParam().stage);
+  const auto compiled = compile(counter);
+  for (const CompiledPass& pass : compiled->passes) EXPECT_EQ(pass.program.stage(), GetParam().stage);
 }
 
 TEST_P(Rendering, OnlyPassesThatCanChangeThePictureRun) {
