@@ -1,13 +1,6 @@
 #include "player/kiosk/programme/playlist.h"
 
 #include <fmt/core.h>
-// Its assertions do not hold for every damaged file, and NDEBUG would turn them into assumptions.
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#define TOML_ENABLE_FORMATTERS 0
-#pragma push_macro("NDEBUG")
-#undef NDEBUG
-#include <toml++/toml.h>
-#pragma pop_macro("NDEBUG")
 
 #include <cmath>
 #include <set>
@@ -17,6 +10,7 @@
 #include "compat/base/text.h"
 #include "compat/scan/pattern.h"
 #include "player/kiosk/limits.h"
+#include "player/kiosk/programme/toml.h"
 #include "runtime/live/live_choices.h"
 
 namespace mainimage::kiosk {

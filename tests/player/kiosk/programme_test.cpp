@@ -73,6 +73,8 @@ TEST(Playlist, NamesTheLineOfAMistake) {
   EXPECT_THAT(complaintAbout("hours = 'Mon 9-5'" + play), HasSubstr("expected hours"));
   EXPECT_THAT(complaintAbout("format = 2\nnovelty = 1" + play), HasSubstr("only format 1"));
   EXPECT_THAT(complaintAbout("[[play]]\nsource = \"a"), HasSubstr("line 2"));
+  EXPECT_THAT(complaintAbout("\nédition = 1" + play), HasSubstr("line 2"));
+  EXPECT_EQ(parsePlaylist(play + "title = \"\"\"\\\n  été\"\"\"", "show.toml").entries[0].cue.title, "été");
   std::string deep = "a";
   for (int i = 0; i < 400'000; ++i) deep += ".a";
   EXPECT_THAT(complaintAbout(deep + " = 1"), HasSubstr("at most 64 parts"));
