@@ -83,8 +83,8 @@ Attempt attemptWithDirectives(std::string_view text, const Origin& origin) {
   if (read.passes.size() > 1) return {read};
   const Pass& image = read.passes.front();
   Draft draft{.fragment = image.code, .files = read.files};
-  if (chooseDialect(draft, origin).dialect == "shadertoy") return {read, errorsOf(read)};
   draft.fragment.insert(draft.fragment.begin(), read.common.begin(), read.common.end());
+  if (chooseDialect(draft, origin).dialect == "shadertoy") return {read, errorsOf(read)};
   if (definesMain(textOf(draft.fragment))) addCompanions(draft, origin);
   Attempt attempt = attemptDraft(draft, origin);
   Shader& shader = attempt.shader;

@@ -69,6 +69,14 @@ TEST_F(MixedSources, AnotherDialectKeepsAnIncludeNamedCommon) {
             kGreen);
 }
 
+TEST_F(MixedSources, AnIncludeNamedCommonMayDecideTheDialect) {
+  folder.write("common.glsl",
+               "uniform vec2 u_resolution;\nvec4 shade();\nvoid main() { gl_FragColor = shade(); }");
+  EXPECT_EQ(colorOfFile("a.frag",
+                        "#include \"common.glsl\"\nvec4 shade() { return vec4(0, u_resolution.x, 0, 1); }"),
+            kGreen);
+}
+
 TEST_F(MixedSources, AChannelReachesEveryPassOfADialect) {
   folder.write("a.png", pngOf({1, 1}, {kGreen}));
   EXPECT_EQ(colorOfFile("a.frag",
