@@ -118,8 +118,6 @@ Interpreter::Flow Interpreter::execute(const Node& node, Scope& scope) {
     case Syntax::Series: return executeSeries(node, scope);
     case Syntax::For: return executeFor(node, newScope(&scope));
     case Syntax::ForOf: return executeForOf(node, newScope(&scope));
-    case Syntax::Binary: return executeBinary(node, scope);
-    case Syntax::Choice:  // As a statement, it is an if.
     case Syntax::If: {
       const std::optional<Formula> condition = truthOf(evaluate(node.children[0], scope));
       const Flow flow = executeUnder(condition, node.children[1], scope);
@@ -143,15 +141,6 @@ Interpreter::Flow Interpreter::executeSeries(const Node& node, Scope& scope) {
     flow = execute(node.children[i], scope);
   --depth_;
   return flow;
-}
-
-Interpreter::Flow Interpreter::executeBinary(const Node& node, Scope& scope) {
-  if (node.text != "&&" && node.text != "||") {
-    evaluate(node, scope);
-    return Flow::Onward;
-  }
-  const std::optional<Formula> left = truthOf(evaluate(node.children[0], scope));
-  return executeUnder(node.text == "&&" ? left : negated(left), node.children[1], scope);
 }
 
 Interpreter::Flow Interpreter::executeFor(const Node& node, Scope& scope) {
@@ -181,16 +170,30 @@ Interpreter::Flow Interpreter::executeForOf(const Node& node, Scope& scope) {
 
 Interpreter::Flow Interpreter::executeUnder(const std::optional<Formula>& condition, const Node& node,
                                             Scope& scope) {
+  return runUnder(condition, [&] { return execute(node, scope); });
+}
+
+Value Interpreter::evaluateUnder(const std::optional<Formula>& condition, const Node& node, Scope& scope) {
+  Value value;
+  runUnder(condition, [&] {
+    value = evaluate(node, scope);
+    return Flow::Onward;
+  });
+  return value;
+}
+
+Interpreter::Flow Interpreter::runUnder(const std::optional<Formula>& condition,
+                                        const std::function<Flow()>& run) {
   ++depth_;
   Flow flow = Flow::Onward;
   if (condition && condition->constant()) {
-    if (condition->constant() != 0.0) flow = execute(node, scope);
+    if (condition->constant() != 0.0) flow = run();
   } else {
     const std::optional<Formula> outer = guard_;
     const bool isKnown = outer && condition && outer->cost() < kCostliestFormula;
     guard_ = isKnown ? std::optional(choose(*outer, *condition, 0)) : std::nullopt;
     // After a jump that may or may not be taken, the rest of the function may or may not run.
-    const bool jumps = execute(node, scope) != Flow::Onward || (isKnown && !guard_);
+    const bool jumps = run() != Flow::Onward || (isKnown && !guard_);
     guard_ = jumps ? std::nullopt : outer;
   }
   --depth_;
@@ -215,6 +218,7 @@ Value Interpreter::compute(const Node& node, Scope& scope) {
     case Syntax::Call: return callByName(node, scope);
     case Syntax::Assign: return assign(node, scope);
     case Syntax::Choice: return computeChoice(node, scope);
+    case Syntax::Binary: return computeBinary(node, scope);
     case Syntax::List: return newObject({.elements = evaluateAll(node, 0, scope), .isList = true});
     case Syntax::Record: {
       Object record;
@@ -228,7 +232,6 @@ Value Interpreter::compute(const Node& node, Scope& scope) {
   switch (node.kind) {
     case Syntax::Unary:
       return node.text == "!" ? Value{negated(truthOf(operands[0]))} : operated(node.text, {0}, operands[0]);
-    case Syntax::Binary: return operated(node.text, operands[0], operands[1]);
     case Syntax::Index: {
       Object* list = operands[0].object;
       const Value* element = list == nullptr || list->isOpaque ? nullptr : elementOf(*list, operands[1]);
@@ -238,12 +241,22 @@ Value Interpreter::compute(const Node& node, Scope& scope) {
   }
 }
 
+Value Interpreter::computeBinary(const Node& node, Scope& scope) {
+  const Value left = evaluate(node.children[0], scope);
+  if (node.text != "&&" && node.text != "||")
+    return operated(node.text, left, evaluate(node.children[1], scope));
+  const std::optional<Formula> goesOn = node.text == "&&" ? truthOf(left) : negated(truthOf(left));
+  if (const std::optional<double> settled = constantOf({goesOn}))
+    return *settled != 0 ? evaluate(node.children[1], scope) : left;
+  return operated(node.text, left, evaluateUnder(goesOn, node.children[1], scope));
+}
+
 Value Interpreter::computeChoice(const Node& node, Scope& scope) {
   const std::optional<Formula> condition = truthOf(evaluate(node.children[0], scope));
   if (const std::optional<double> settled = constantOf({condition}))
     return evaluate(node.children[*settled != 0 ? 1 : 2], scope);
-  const std::optional<Formula> a = evaluate(node.children[1], scope).number;
-  const std::optional<Formula> b = evaluate(node.children[2], scope).number;
+  const std::optional<Formula> a = evaluateUnder(condition, node.children[1], scope).number;
+  const std::optional<Formula> b = evaluateUnder(negated(condition), node.children[2], scope).number;
   return condition && a && b ? Value{choose(*condition, *a, *b)} : Value();
 }
 

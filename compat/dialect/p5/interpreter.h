@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <set>
 
 #include "compat/dialect/p5/script.h"
@@ -71,12 +72,14 @@ class Interpreter {
   Value newObject(Object object);
   Flow execute(const Node& node, Scope& scope);
   Flow executeSeries(const Node& node, Scope& scope);
-  Flow executeBinary(const Node& node, Scope& scope);
   Flow executeFor(const Node& node, Scope& scope);
   Flow executeForOf(const Node& node, Scope& scope);
   Flow executeUnder(const std::optional<Formula>& condition, const Node& node, Scope& scope);
+  Value evaluateUnder(const std::optional<Formula>& condition, const Node& node, Scope& scope);
+  Flow runUnder(const std::optional<Formula>& condition, const std::function<Flow()>& run);
   Value evaluate(const Node& node, Scope& scope);
   Value compute(const Node& node, Scope& scope);
+  Value computeBinary(const Node& node, Scope& scope);
   Value computeChoice(const Node& node, Scope& scope);
   Values evaluateAll(const Node& node, std::size_t first, Scope& scope);
   Value lookUp(const std::string& name, Scope& scope);

@@ -59,6 +59,8 @@ TEST(Sketch, RunsOnlyTheBranchThatIsTaken) {
   EXPECT_THAT(uniformDrawn("a", "let a = 1; frameCount > 5 ? a = 2 : a = 3"), ElementsAre(2));
   EXPECT_THAT(uniformDrawn("a", "let a = 1; mouseIsPressed && (a = 2); frameCount || (a = 3)"),
               ElementsAre(1));
+  EXPECT_THAT(uniformDrawn("a", "let a = 1; const f = () => mouseIsPressed && (a = 9); f()"), ElementsAre(1));
+  EXPECT_THAT(uniformDrawn("a", "let a = 1; let z = mouseIsPressed ? a++ : 0"), ElementsAre(1));
   EXPECT_THAT(uniformDrawn("f(4)", "", "const f = n => n < 2 ? 1 : n * f(n - 1)"), ElementsAre(24));
   EXPECT_THAT(uniformOf("s = createShader(v, f); s && s.setUniform('u', 7)"), ElementsAre(7));
 }
