@@ -167,7 +167,7 @@ class MarkFinder {
     static const Pattern paragraph(R"((?:[ \t]*\S.*\n)+)");
     const std::string text = textOf(code_);
     for (const Match& lines : paragraph.findAll(text)) {
-      const bool hasComment = lines[0] != std::string_view(bare_).substr(lines.start, lines[0].size());
+      const bool hasComment = hasCodeInComment(text, lines.start, lines.end);
       const std::vector<std::size_t> suspects = suspectsIn(lines.start, lines.end);
       const std::ptrdiff_t count = asterisksIn(lines.start, lines.end);
       if (count == 0 ? !mayOpenAndClose(suspects) : count % 2 == 0 && !hasComment && suspects.size() < 2)
@@ -178,6 +178,15 @@ class MarkFinder {
               "have been '*-', or 2.0f may have been 2.0*f");
       }
     }
+  }
+
+  /// A comment of plain words will have had no asterisk.
+  [[nodiscard]] bool hasCodeInComment(std::string_view text, std::size_t start, std::size_t end) const {
+    constexpr std::string_view kSigns = "()=;0123456789";
+    for (std::size_t at = start; at < end; ++at) {
+      if (text[at] != bare_[at] && kSigns.find(text[at]) != std::string_view::npos) return true;
+    }
+    return false;
   }
 
   /// Markdown opens emphasis with the asterisk of "a *= ", and closes it with that of "b*= ".

@@ -156,7 +156,7 @@ TEST(Repairs, DoubtEveryAsteriskThatMayHaveLeftNoTrace) {
     EXPECT_EQ(meaningOf(imageWith(eaten + lines)), "ambiguous-asterisks at 4") << lines;
   EXPECT_EQ(meaningOf(imageWith(eaten + "\nf = 1.7;\np= .5;")), "ambiguous-asterisks at 5");
   // One place cannot hide a pair, and an assignment that reads its variable is taken as written.
-  for (const std::string lines : {"f = 1.7;", "f = f + 1.; // more\np = p.yx;"})
+  for (const std::string lines : {"f = 1.7; // Plain words.", "f = f + 1.; // 1 more\np = p.yx;"})
     EXPECT_EQ(meaningOf(imageWith(eaten + lines)), meaningOf(imageWith("f += sin(p.x*2.5)*0.5;\n" + lines)));
 }
 
