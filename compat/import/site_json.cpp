@@ -87,6 +87,14 @@ Channel readChannel(const Json& input) {
   return channel;
 }
 
+/// A browser takes a NUL in a comment, but any program that reads a port's text as a C string would stop
+/// there.
+std::string codeOf(const Json& pass) {
+  std::string code = textAt(pass, {"code"});
+  std::ranges::replace(code, '\0', ' ');
+  return code;
+}
+
 Pass readPass(const Json& json, const std::string& type, BufferWraps& wraps) {
   Pass pass;
   if (type == "buffer") {
@@ -99,7 +107,7 @@ Pass readPass(const Json& json, const std::string& type, BufferWraps& wraps) {
   } else if (type != "image") {
     refuse(fmt::format("a pass has the unknown type \"{}\"", type));
   }
-  pass.code = {{nameOf(pass), textAt(json, {"code"})}};
+  pass.code = {{nameOf(pass), codeOf(json)}};
   for (const Json& input : member(json, {"inputs"})) {
     const std::string number = textAt(input, {"channel"});
     if (number.size() != 1 || number[0] < '0' || number[0] >= '0' + kChannelCount) {
@@ -136,7 +144,7 @@ Shader readShader(const Json& json, const Origin& origin) {
     if (!member(entry, {"code"}).is_string()) refuse("a pass has no \"code\" text");
     const std::string type = textAt(entry, {"type"});
     if (type == "common") {
-      shader.common.push_back({"Common", textAt(entry, {"code"})});
+      shader.common.push_back({"Common", codeOf(entry)});
       continue;
     }
     Pass pass = readPass(entry, type.empty() && passes.size() == 1 ? "image" : type, wraps);

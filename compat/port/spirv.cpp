@@ -15,7 +15,8 @@ std::optional<Diagnostic> parseFragment(glslang::TShader& shader, const std::str
                                         EShMessages rules) {
   [[maybe_unused]] static const bool isInitialized = glslang::InitializeProcess();
   const char* text = fragment.c_str();
-  shader.setStrings(&text, 1);
+  const auto length = static_cast<int>(fragment.size());
+  shader.setStringsWithLengths(&text, &length, 1);
   if (shader.parse(GetDefaultResources(), 300, false, rules)) return std::nullopt;
   const CompilerMessage first = readCompilerLog(shader.getInfoLog(), 0).front();
   return Diagnostic{.id = "compile",

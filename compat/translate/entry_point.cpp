@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compat/rewrite/names.h"
 
 namespace mainimage {
@@ -24,6 +26,19 @@ constexpr const char* kCallMainSound = R"(
 
 std::string provided(const char* name) {
   return glsl::driverName(glsl::Role::Provided, name);
+}
+
+/// Golfed code overloads the name, and a driver's complaint of a wrong signature would have no line.
+int findMainImage(const glsl::Program& program) {
+  const auto isMainImage = [&](const glsl::Function& function) {
+    const auto takes = [&](int place, const char* type) {
+      return program.variables[function.parameters[place]].type == glsl::builtinType(type);
+    };
+    return function.name == "mainImage" && function.body != glsl::kNone && function.parameters.size() == 2 &&
+           takes(0, "vec4") && takes(1, "vec2");
+  };
+  const auto found = std::ranges::find_if(program.functions, isMainImage);
+  return found == program.functions.end() ? glsl::kNone : static_cast<int>(found - program.functions.begin());
 }
 
 std::string callOf(const glsl::Function& entry, PassKind kind) {
@@ -53,7 +68,7 @@ const char* entrySignature(PassKind kind) {
 int findEntryPoint(const glsl::Program& program, PassKind kind) {
   if (kind == PassKind::Cubemap) return program.findDefinition("mainCubemap", 4);
   const bool isSound = kind == PassKind::Sound;
-  const int entry = program.findDefinition(isSound ? "mainSound" : "mainImage", 2);
+  const int entry = isSound ? program.findDefinition("mainSound", 2) : findMainImage(program);
   if (entry != glsl::kNone) return entry;
   return isSound ? program.findDefinition("mainSound", 1) : program.findDefinition("main", 0);
 }

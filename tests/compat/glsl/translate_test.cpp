@@ -69,6 +69,7 @@ TEST(Translate, NamesTheCauseAndTheLine) {
   EXPECT_EQ(idAndLine("float a = 1. @ 2.;"), "stray-character 1");
   EXPECT_EQ(idAndLine("float f();\n" + mainImageOf("o.x = f();")), "undefined-function 2");
   EXPECT_EQ(idAndLine("float a;"), "no-entry-point 0");
+  EXPECT_EQ(idAndLine("void mainImage(out vec3 o, vec2 p) {}"), "no-entry-point 0");
 }
 
 TEST(Translate, RefusesWhatWouldOverflowAStackOrFillMemory) {

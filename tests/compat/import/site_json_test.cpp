@@ -47,6 +47,11 @@ TEST(SiteJson, EveryWrapperGivesTheShader) {
   }
 }
 
+TEST(SiteJson, ANulInACommentBecomesASpace) {
+  const Shader shader = shaderOfJson(siteShader({sitePass("image", {}, std::string("// a\0b", 6))}));
+  EXPECT_EQ(shader.passes.at(0).code.at(0).text, "// a b");
+}
+
 TEST(SiteJson, ADamagedShaderDoesNotHideTheOthers) {
   const Json list = Json::array({siteShader({}), siteShader({sitePass("image")}, "Second")});
   const Collection collection = importSiteJson(list.dump(), {});
