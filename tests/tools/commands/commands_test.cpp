@@ -24,6 +24,13 @@ TEST(PrintingCommands, FailWhenTheirResultCannotBeWritten) {
   }
 }
 
+TEST(PrintingCommands, SayNothingToAReaderThatHasGone) {
+  const Outcome outcome =
+      run({"bash", "-c", R"(exec > >(true); wait $!; exec "$0" --manual bash)", MAINIMAGE_PROGRAM});
+  EXPECT_EQ(outcome.status, 141);
+  EXPECT_EQ(outcome.err, "");
+}
+
 TEST(CompareCommand, WithoutSoundLeavesOutThatOfThePortToo) {
   const TempFolder folder;
   const std::string picture = mainImageOf("o = vec4(p / iResolution.xy, fract(iTime), 1);");

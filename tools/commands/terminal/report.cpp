@@ -2,6 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <system_error>
+
 #include "compat/base/text.h"
 
 namespace mainimage {
@@ -11,8 +16,11 @@ ExitStatus statusOf(const Error& error) {
 }
 
 void printResult(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
-    throw SystemError("unwritable", "cannot write to standard output");
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+  // A reader such as head(1) has had enough, which is nothing to complain of.
+  if (errno == EPIPE) std::_Exit(128 + SIGPIPE);
+  throw SystemError("unwritable",
+                    "cannot write to standard output: " + std::generic_category().message(errno));
 }
 
 void report(const Diagnostic& diagnostic, const std::string& source) {
