@@ -55,7 +55,7 @@ void HostInput::rewind() {
   startDate_.reset();
   // Spectra are smoothed from frame to frame, so the last run would show in the next.
   analyser_ = {};
-  feed_.reset();
+  if (feed_) feed_->forgetSpectra();
 }
 
 void HostInput::feedLiveChannels(const CompiledShader& shader, AudioView audio) {

@@ -33,6 +33,10 @@ LiveInputs ExactFeed::inputsOf(std::int64_t frame, bool onlyForState) {
   return inputs;
 }
 
+void ExactFeed::forgetSpectra() {
+  for (auto& entry : audios_) entry.second.analyser = {};
+}
+
 LiveFrame ExactFeed::audioOf(Audio& audio, std::int64_t frame) const {
   if (!audio.file) return {audio.analyser.texture()};
   // The spectrum is smoothed from frame to frame, so frames that nobody asked for count too.

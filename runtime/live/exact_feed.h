@@ -23,6 +23,9 @@ class ExactFeed {
   /// Frames must not go backwards. Waits for the decoders, and throws InputError for a damaged file.
   [[nodiscard]] LiveInputs inputsOf(std::int64_t frame, bool onlyForState = false);
 
+  /// Spectra are smoothed from frame to frame. This starts them from silence.
+  void forgetSpectra();
+
  private:
   struct Audio {
     std::optional<MusicFile> file;
