@@ -20,6 +20,9 @@ namespace {
 // glslang's time grows with the square of the number of constants.
 constexpr Allowance kAllowance = {std::chrono::seconds(10), std::size_t{2} << 30};
 
+// From 4.30 on, glslang can give each uniform a location. Later versions' built-ins take it twice as long.
+constexpr const char* kSpirvVersion = "#version 430";
+
 // HLSL lacks these.
 constexpr const char* kInverseHyperbolics = R"(
 #define MI_HYPERBOLICS(T) \
@@ -115,9 +118,8 @@ Json crossCompiled(const std::string& plain) try {
   static const Pattern hyperbolic(R"(\ba(sin|cos|tan)h\b)");
   const std::string body = hyperbolic.replace(
       plain.substr(plain.find('\n')), [](const Match& match) { return fmt::format("mi_{}", match[0]); });
-  // From 4.30 on, glslang can give each uniform a location. Later versions' built-ins take it twice as long.
   spirv_cross::CompilerHLSL compiler(
-      spirvOfFragment(fmt::format("#version 430{}{}", kInverseHyperbolics, body)));
+      spirvOfFragment(fmt::format("{}{}{}", kSpirvVersion, kInverseHyperbolics, body)));
   spirv_cross::CompilerHLSL::Options options;
   options.shader_model = 50;
   compiler.set_hlsl_options(options);
@@ -129,12 +131,15 @@ Json crossCompiled(const std::string& plain) try {
 } catch (const spirv_cross::CompilerError& error) {
   return {{"failure", fmt::format("SPIRV-Cross cannot write it as HLSL: {}", error.what())}};
 } catch (const ShaderError& error) {
-  return {{"failure", error.diagnostics().front().message}};
+  return {{"failure", error.diagnostics().front().message}, {"isFinal", true}};
 }
 
 }  // namespace
 
 HlslCode hlslOfPass(const Shader& shader, const Pass& pass) {
+  // Each copy of the process would build glslang's tables again.
+  [[maybe_unused]] static const bool isPrepared =
+      !spirvOfFragment(fmt::format("{}\nvoid main() {{}}", kSpirvVersion)).empty();
   // SPIRV-Cross fails on some loops whose step sets a component, unless the step has a branch.
   for (bool branchesSteps = false;; branchesSteps = true) {
     const auto rewrite = [&](const glsl::Program& program, glsl::Edits& edits) {
@@ -152,7 +157,7 @@ HlslCode hlslOfPass(const Shader& shader, const Pass& pass) {
     }
     const Json code = parseJson(*answer);
     if (!code.contains("failure")) return {code["text"], code["output"], code["renamed"], plain.uniforms};
-    if (branchesSteps) refuse(pass, code["failure"]);
+    if (branchesSteps || code.contains("isFinal")) refuse(pass, code["failure"]);
   }
 }
 
