@@ -1,6 +1,7 @@
 #include "compat/shader.h"
 
 #include "compat/base/text.h"
+#include "compat/scan/pattern.h"
 
 namespace mainimage {
 
@@ -16,6 +17,11 @@ std::string nameOf(const Pass& pass) {
     case PassKind::Sound: return "Sound";
     default: return "Image";
   }
+}
+
+std::string titleForFileNames(std::string_view title) {
+  static const Pattern ending(R"(\.(glsl|frag|fsh?|shader|json|js|html?|md|txt)\z)");
+  return ending.replace(lowercase(std::string(title)), [](const Match&) { return ""; });
 }
 
 Location locate(const CodePiece& piece, int line) {

@@ -107,6 +107,9 @@ struct ShaderInfo {
   std::vector<std::string> tags;
 };
 
+/// In lower case. A shader without a title has its file's name for one, so this drops such an ending.
+[[nodiscard]] std::string titleForFileNames(std::string_view title);
+
 struct Shader {
   ShaderInfo info;
   std::string dialect = "shadertoy";

@@ -7,7 +7,7 @@
 
 #include "compat/base/files.h"
 #include "compat/base/limits.h"
-#include "compat/base/text.h"
+#include "compat/shader.h"
 
 namespace mainimage {
 namespace {
@@ -20,10 +20,7 @@ bool isLowerLetterOrDigit(char c) {
 
 /// Letters and digits, with single dashes between words: safe in a shell and on any file system.
 std::string stemFor(std::string_view title) {
-  std::string name = lowercase(std::string(title));
-  for (const std::string_view ending : {".glsl", ".frag", ".json"}) {
-    if (name.ends_with(ending)) name.resize(name.size() - ending.size());
-  }
+  const std::string name = titleForFileNames(title);
   std::string stem;
   for (const char c : name.substr(0, kLongestStem)) {
     const bool isKept = isLowerLetterOrDigit(c);

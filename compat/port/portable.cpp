@@ -62,11 +62,7 @@ std::string safeFileName(std::string_view text, std::string_view ifEmpty) {
 }
 
 std::string fileStemOf(const Shader& shader) {
-  // A shader without a title has its file's name for one.
-  static const Pattern ending(R"(\.(glsl|frag|fsh?|shader|js|html?|md|txt)\z)");
-  std::string title = lowercase(shader.info.title);
-  if (ending.isIn(title)) title = fs::path(title).stem();
-  return safeFileName(shader.info.id, safeFileName(title, "shader"));
+  return safeFileName(shader.info.id, safeFileName(titleForFileNames(shader.info.title), "shader"));
 }
 
 Shader withMediaInside(const Shader& shader, const MediaLibrary& media) {

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "compat/base/text.h"
-#include "player/kiosk/supervisor/status.h"
 #include "player/kiosk/supervisor/supervisor.h"
 #include "player/saving.h"
 #include "tools/commands/commands.h"
@@ -9,6 +8,38 @@
 
 namespace mainimage {
 namespace {
+
+/// In lines that are safe to print.
+std::string describeStatus(const Json& status) {
+  std::string text;
+  const auto add = [&](std::string_view label, const std::string& line) {
+    text += fmt::format("{:<12}{}\n", label, printable(line));
+  };
+  const auto whole = [](const Json& number) { return number.get<std::int64_t>(); };
+  add("state", status["state"].get<std::string>() + (status["muted"] == true ? ", muted" : ""));
+  add("source", fmt::format("{} ({} shaders)", status["source"].get<std::string>(), whole(status["count"])));
+  if (const Json& shader = status["shader"]; !shader.is_null()) {
+    const std::string author = shader["author"];
+    add("shader",
+        fmt::format("{}: {}{}, for {} s", whole(shader["number"]), shader["title"].get<std::string>(),
+                    author.empty() ? "" : " by " + author, whole(shader["played"])));
+    add("file", shader["file"]);
+  }
+  if (const Json& picture = status["picture"]; !picture.is_null() && status["state"] != "closed") {
+    add("picture",
+        fmt::format("{}x{} (scale {:.2f}) at {:.0f} frames a second", whole(picture["width"]),
+                    whole(picture["height"]), picture["scale"].get<double>(), picture["fps"].get<double>()));
+  }
+  const std::int64_t minutes = whole(status["uptime"]) / 60;
+  add("running", fmt::format("{} d {} h {} min; changes: {}, faults: {}", minutes / 1440, minutes / 60 % 24,
+                             minutes % 60, whole(status["changes"]), whole(status["faults"])));
+  add("log", status["log"]);
+  for (const Json& problem : status["problems"]) add("problem", problem);
+  for (const Json& shader : status["leftOut"])
+    add(shader["as"].get<std::string>(),
+        shader["file"].get<std::string>() + ": " + shader["reason"].get<std::string>());
+  return text;
+}
 
 struct RemoteOptions {
   std::string name = kiosk::kUsualKioskName;
@@ -32,7 +63,7 @@ int runRemote(const RemoteOptions& options) {
   if (reply.contains("error")) throw InputError("refused", reply["error"]);
   if (options.printsJson) return kSuccess;
   if (command == PlayerCommand::Status) {
-    printResult(kiosk::describeStatus(reply));
+    printResult(describeStatus(reply));
   } else if (isScreenshot) {
     printResult(printable(words[1]) + '\n');
   }

@@ -49,17 +49,6 @@ bool couldRely(const Shader& port, const glsl::Guarantees& without) {
 
 }  // namespace
 
-Side compileSide(const gl::Device& device, const Shader& shader, CompileOptions options,
-                 const glsl::Guarantees& guarantees) {
-  CompileOptions withHost = options;
-  if (guarantees != glsl::Guarantees()) {
-    withHost.translator = [=](const Shader& whole, const Pass& pass) {
-      return translate(whole, pass, {guarantees});
-    };
-  }
-  return {compileShader(device, shader, withHost), std::move(options)};
-}
-
 std::vector<Cause> findReliance(const Trial& trial, const Side& inHost, const Side& guarded) {
   const CompiledShader& port = *guarded.compiled;
   std::vector<Reliance> possible = reliances();

@@ -109,4 +109,15 @@ Picture pictureOf(Renderer& renderer) {
   return {.size = renderer.size(), .texels = renderer.canvas().readBytes(renderer.image())};
 }
 
+Side compileSide(const gl::Device& device, const Shader& shader, CompileOptions options,
+                 const glsl::Guarantees& guarantees) {
+  CompileOptions withHost = options;
+  if (guarantees != glsl::Guarantees()) {
+    withHost.translator = [=](const Shader& whole, const Pass& pass) {
+      return translate(whole, pass, {guarantees});
+    };
+  }
+  return {compileShader(device, shader, withHost), std::move(options)};
+}
+
 }  // namespace mainimage::compare

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compat/rewrite/guarantees.h"
 #include "runtime/compiled_shader.h"
 #include "runtime/renderer.h"
 #include "tools/compare/difference.h"
@@ -36,6 +37,9 @@ struct Side {
   std::shared_ptr<const CompiledShader> compiled;
   CompileOptions options;
 };
+
+[[nodiscard]] Side compileSide(const gl::Device& device, const Shader& shader, CompileOptions options,
+                               const glsl::Guarantees& guarantees);
 
 /// Pictures by the index of their moment: RGBA, with the bottom row first.
 using Film = std::map<std::size_t, Picture>;

@@ -1,9 +1,5 @@
 #include "player/kiosk/supervisor/status.h"
 
-#include <fmt/core.h>
-
-#include "compat/base/text.h"
-
 namespace mainimage::kiosk {
 namespace {
 
@@ -50,37 +46,6 @@ Json statusOf(const Director& director, const std::optional<report::Pulse>& puls
                                  {"reason", record.reason}});
   }
   return status;
-}
-
-std::string describeStatus(const Json& status) {
-  std::string text;
-  const auto add = [&](std::string_view label, const std::string& line) {
-    text += fmt::format("{:<12}{}\n", label, printable(line));
-  };
-  const auto whole = [](const Json& number) { return number.get<std::int64_t>(); };
-  add("state", status["state"].get<std::string>() + (status["muted"] == true ? ", muted" : ""));
-  add("source", fmt::format("{} ({} shaders)", status["source"].get<std::string>(), whole(status["count"])));
-  if (const Json& shader = status["shader"]; !shader.is_null()) {
-    const std::string author = shader["author"];
-    add("shader",
-        fmt::format("{}: {}{}, for {} s", whole(shader["number"]), shader["title"].get<std::string>(),
-                    author.empty() ? "" : " by " + author, whole(shader["played"])));
-    add("file", shader["file"]);
-  }
-  if (const Json& picture = status["picture"]; !picture.is_null() && status["state"] != "closed") {
-    add("picture",
-        fmt::format("{}x{} (scale {:.2f}) at {:.0f} frames a second", whole(picture["width"]),
-                    whole(picture["height"]), picture["scale"].get<double>(), picture["fps"].get<double>()));
-  }
-  const std::int64_t minutes = whole(status["uptime"]) / 60;
-  add("running", fmt::format("{} d {} h {} min; changes: {}, faults: {}", minutes / 1440, minutes / 60 % 24,
-                             minutes % 60, whole(status["changes"]), whole(status["faults"])));
-  add("log", status["log"]);
-  for (const Json& problem : status["problems"]) add("problem", problem);
-  for (const Json& shader : status["leftOut"])
-    add(shader["as"].get<std::string>(),
-        shader["file"].get<std::string>() + ": " + shader["reason"].get<std::string>());
-  return text;
 }
 
 }  // namespace mainimage::kiosk

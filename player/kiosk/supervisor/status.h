@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "compat/base/json.h"
 #include "player/kiosk/direction/director.h"
 
@@ -9,8 +7,5 @@ namespace mainimage::kiosk {
 
 /// What `remote status --json` prints of the show. `pulse` is the renderer's last, if there is one.
 [[nodiscard]] Json statusOf(const Director& director, const std::optional<report::Pulse>& pulse, Moment now);
-
-/// The whole status for people, in lines that are safe to print.
-[[nodiscard]] std::string describeStatus(const Json& status);
 
 }  // namespace mainimage::kiosk

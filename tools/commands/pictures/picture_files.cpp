@@ -3,16 +3,6 @@
 #include "tools/export/picture_encoders.h"
 
 namespace mainimage {
-namespace {
-
-Frame rgbaFrameOf(Size size, std::span<const std::uint8_t> rgba) {
-  Frame frame{.size = size};
-  const std::size_t rowBytes = size.width * std::size_t{4};
-  for (int y = 0; y < size.height; ++y) frame.rows.push_back(rgba.subspan(y * rowBytes, rowBytes));
-  return frame;
-}
-
-}  // namespace
 
 std::string encodeScreenshot(const Picture& picture) {
   return encodePng(rgbaFrameOf(picture.size, picture.texels), false);

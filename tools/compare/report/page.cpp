@@ -1,5 +1,7 @@
 #include <modp_b64.h>
 
+#include <algorithm>
+
 #include "generated/report_page.h"
 #include "tools/compare/report/report.h"
 #include "tools/export/picture_encoders.h"
@@ -8,10 +10,8 @@ namespace mainimage::compare {
 namespace {
 
 std::string dataUrlOf(const Picture& picture) {
-  Frame frame{.size = picture.size};
-  const std::size_t rowBytes = 4 * static_cast<std::size_t>(picture.size.width);
-  for (int y = picture.size.height - 1; y >= 0; --y)
-    frame.rows.push_back(std::span(picture.texels).subspan(y * rowBytes, rowBytes));
+  Frame frame = rgbaFrameOf(picture.size, picture.texels);
+  std::ranges::reverse(frame.rows);
   const std::string png = encodePng(frame, true);
   return "data:image/png;base64," + modp::b64_encode(png);
 }
