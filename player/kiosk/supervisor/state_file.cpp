@@ -15,6 +15,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr int kStateFormat = 1;
+constexpr double kLargestCount = 1e6;
 
 /// Calls `visit` with the name and the member of each stored field.
 void forEachField(auto&& record, const auto& visit) {
@@ -45,6 +46,17 @@ std::string unescapePath(const std::string& text) {
   return escape.replace(text, [](const Match& match) {
     return std::string(1, static_cast<char>(std::stoi(std::string(match[1]), nullptr, 16)));
   });
+}
+
+template <typename Field>
+void readField(const Json& fields, const char* name, Field& field) {
+  if constexpr (std::is_integral_v<Field> && !std::is_same_v<Field, bool>) {
+    // The library would cast a number of any size.
+    field =
+        static_cast<Field>(std::clamp(fields.value(name, static_cast<double>(field)), 0.0, kLargestCount));
+  } else {
+    field = fields.value(name, field);
+  }
 }
 
 Record withPaths(Record record, std::string (*convert)(const std::string&)) {
@@ -79,11 +91,10 @@ State decodeState(std::string_view text) try {
   for (const auto& entry : json.at("shaders").items()) {
     Record& read = state.memory.records[entry.key()];
     forEachField(read, [&](const char* name, auto member, Record& record) {
-      record.*member = entry.value().value(name, record.*member);
+      readField(entry.value(), name, record.*member);
     });
     read = withPaths(read, unescapePath);
     read.count = std::clamp<std::size_t>(read.count, 1, kMostPieces);
-    for (int* number : {&read.faults, &read.strikes}) *number = std::clamp(*number, 0, 1'000'000);
   }
   return state;
 } catch (const Json::exception& error) {

@@ -91,6 +91,15 @@ TEST(StateFile, KeepsNamesThatAreNotUtf8) {
   EXPECT_EQ(decodeState(encodeState(state)), state);
 }
 
+TEST(StateFile, BoundsItsCounts) {
+  const Record record =
+      decodeState(R"({"format": 1, "shaders": {"a": {"faults": 1e30, "strikes": -4, "count": -1e30}}})")
+          .memory.records.at("a");
+  EXPECT_EQ(record.faults, 1'000'000);
+  EXPECT_EQ(record.strikes, 0);
+  EXPECT_EQ(record.count, 1U);
+}
+
 TEST(StateFile, PutsAsideWhatItCannotRead) {
   const test::TempFolder folder;
   const std::string whole = encodeState({{.records = {{"a", {.cost = 0.5}}}}});
