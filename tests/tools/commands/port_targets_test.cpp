@@ -161,8 +161,8 @@ TEST_F(PortTargets, SaysWhenThePortDiffers) {
 
 TEST_F(PortTargets, ThePageHasTheSitesMouseAndKeyboard) {
   SKIP_WITHOUT_CHROMIUM();
-  const Outcome outcome = run({"/usr/bin/python3", "-B", projectFile("tools/verify/match_ports.py"),
-                               "webgl", "--inputs", "--program", mainimageWith({}).front()});
+  const Outcome outcome = run({"/usr/bin/python3", "-B", projectFile("tools/verify/match_ports.py"), "webgl",
+                               "--inputs", "--program", mainimageWith({}).front()});
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
 }
 
