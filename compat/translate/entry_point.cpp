@@ -28,7 +28,7 @@ std::string provided(const char* name) {
   return glsl::driverName(glsl::Role::Provided, name);
 }
 
-/// Golfed code overloads the name, and a driver's complaint of a wrong signature would have no line.
+/// By its types too, since a driver would blame a wrong signature on a line that is not the author's.
 int findMainImage(const glsl::Program& program) {
   const auto isMainImage = [&](const glsl::Function& function) {
     const auto takes = [&](int place, const char* type) {
