@@ -7,6 +7,7 @@
 
 #include "compat/base/files.h"
 #include "compat/base/limits.h"
+#include "compat/base/shell.h"
 #include "compat/shader.h"
 
 namespace mainimage {
@@ -46,10 +47,7 @@ std::string asShellWord(const std::string& text) {
   const auto isPlain = [](char c) {
     return isLowerLetterOrDigit(c) || std::string_view("/._-").find(c) != std::string_view::npos;
   };
-  if (std::ranges::all_of(lowercase(text), isPlain)) return text;
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? R"('\'')" : std::string(1, c);
-  return word + "'";
+  return std::ranges::all_of(lowercase(text), isPlain) ? text : singleQuoted(text);
 }
 
 Picture screenshotOf(Renderer& renderer) {

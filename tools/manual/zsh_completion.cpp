@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "compat/base/shell.h"
 #include "tools/manual/reference.h"
 
 namespace mainimage::manual {
@@ -22,12 +23,6 @@ case $chosen in
 {}esac
 )";
 
-std::string zshQuoted(const std::string& text) {
-  std::string quoted = "'";
-  for (const char character : text) quoted += character == '\'' ? "'\\''" : std::string(1, character);
-  return quoted + '\'';
-}
-
 std::string zshOfferOf(const Value& value) {
   const std::string message = ':' + withBackslashes(value.label(), "\\:") + ':';
   switch (value.offer()) {
@@ -43,13 +38,13 @@ std::string zshCaseOf(const CommandHelp& command) {
   for (const Argument& option : command.options) {
     for (const std::string& name : option.names) {
       const char* joint = option.takesValue && name.starts_with("--") ? "=" : "";
-      specs.push_back(zshQuoted(fmt::format("{}{}{}[{}]{}", option.repeats ? "*" : "", name, joint,
-                                            withBackslashes(option.briefHelp(), "\\[]:"),
-                                            option.takesValue ? zshOfferOf(option.value) : "")));
+      specs.push_back(singleQuoted(fmt::format("{}{}{}[{}]{}", option.repeats ? "*" : "", name, joint,
+                                               withBackslashes(option.briefHelp(), "\\[]:"),
+                                               option.takesValue ? zshOfferOf(option.value) : "")));
     }
   }
   for (const Argument& operand : command.operands)
-    specs.push_back(zshQuoted((operand.repeats ? "*" : "") + zshOfferOf(operand.value)));
+    specs.push_back(singleQuoted((operand.repeats ? "*" : "") + zshOfferOf(operand.value)));
   return fmt::format("  {})\n    _arguments -S \\\n      {} ;;\n", command.name,
                      fmt::join(specs, " \\\n      "));
 }
@@ -60,7 +55,7 @@ std::string zshCompletion(const Reference& reference) {
   std::vector<std::string> summaries;
   std::string cases;
   for (const CommandHelp& command : reference.commands) {
-    summaries.push_back("  " + zshQuoted(command.name + ':' + command.summary));
+    summaries.push_back("  " + singleQuoted(command.name + ':' + command.summary));
     cases += zshCaseOf(command);
   }
   return fmt::format(kZshScript, fmt::join(summaries, "\n"), reference.commands.front().name, cases);
