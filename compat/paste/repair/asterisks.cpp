@@ -167,11 +167,13 @@ class MarkFinder {
     static const Pattern paragraph(R"((?:[ \t]*\S.*\n)+)");
     const std::string text = textOf(code_);
     for (const Match& lines : paragraph.findAll(text)) {
-      const bool hasComment = hasCodeInComment(text, lines.start, lines.end);
       const std::vector<std::size_t> suspects = suspectsIn(lines.start, lines.end);
+      if (suspects.empty()) continue;
       const std::ptrdiff_t count = asterisksIn(lines.start, lines.end);
-      if (count == 0 ? !mayOpenAndClose(suspects) : count % 2 == 0 && !hasComment && suspects.size() < 2)
-        continue;
+      const bool mayHideOne = count == 0 ? mayOpenAndClose(suspects)
+                                         : count % 2 == 1 || suspects.size() > 1 ||
+                                               hasCodeInComment(text, lines.start, lines.end);
+      if (!mayHideOne) continue;
       for (const std::size_t at : suspects) {
         doubt(at,
               "Markdown ate asterisks, and some leave no trace: an '=' here may have been '*=', a '-' may "

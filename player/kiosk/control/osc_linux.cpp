@@ -21,8 +21,8 @@ namespace {
 constexpr std::string_view kOscPrefix = "/mainimage/";
 constexpr std::size_t kBundleHeadBytes = 16;  // "#bundle" and a time, which is ignored.
 constexpr int kDeepestBundle = 8;
-constexpr std::size_t kMostAtOnce =
-    64;  // Packets and requests: a flood must not keep the supervisor from its other work.
+// Packets and requests: a flood must not keep the supervisor from its other work.
+constexpr std::size_t kMostAtOnce = 64;
 
 std::string wordOf(lo_type type, lo_arg* argument) {
   if (lo_is_numerical_type(type) != 0)

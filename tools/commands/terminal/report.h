@@ -12,7 +12,8 @@ enum ExitStatus : int { kSuccess = 0, kShaderFailed = 1, kBadInput = 2, kInconcl
 
 [[nodiscard]] ExitStatus statusOf(const Error& error);
 
-/// Writes to standard output at once. Throws SystemError if the disk is full or the reader has gone.
+/// Writes to standard output at once. Throws SystemError if it cannot, but ends the program if the reader has
+/// gone.
 void printResult(std::string_view text);
 
 /// Prints on standard error, after `source` if there is one.
