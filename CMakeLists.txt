@@ -10,6 +10,7 @@ option(MAINIMAGE_WERROR "Treat warnings as errors" OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # There are none, and the scan rules out unity builds.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -20,14 +21,12 @@ elseif(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON) # A host builds us once, and from nothing.
 endif()
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
+include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 # Each folder links only those above it.
 add_subdirectory(compat)
 add_subdirectory(runtime)
-add_subdirectory(library)
 if(MAINIMAGE_PROGRAM)
   add_subdirectory(player)
   add_subdirectory(tools)

@@ -34,16 +34,9 @@ function(mainimage_shareable target)
   endif()
 endfunction()
 
-# A sub-folder that alone needs a library says so in a Libraries.cmake of its own.
-macro(mainimage_link_parts)
-  file(GLOB_RECURSE parts CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Libraries.cmake)
-  foreach(part IN LISTS parts)
-    include(${part})
-  endforeach()
-endmacro()
-
 # Makes "generated/<header>", in which the constant `name` holds the text of `file`.
 function(mainimage_embed file header name)
+  cmake_path(ABSOLUTE_PATH file)
   file(READ ${file} text)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${header} @ONLY CONTENT

@@ -1,9 +1,12 @@
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(glslang REQUIRED)
+mainimage_embed(formats/shadertoy/bookmarklet.js bookmarklet_script.h kBookmarkletScript)
+mainimage_embed(formats/unity/Inputs.cs unity_script.h kUnityScript)
+mainimage_embed(formats/web/date.js date_script.h kDateScript)
+mainimage_embed(formats/web/page.html page_template.h kPageTemplate)
+mainimage_embed(formats/web/page.js page_script.h kPageScript)
+mainimage_embed(formats/web/passes.js passes_script.h kPassesScript)
 
 # Cached translations are kept by this digest, so no change of the translator can meet an old one.
-file(GLOB translator CONFIGURE_DEPENDS glsl/* parse/* rewrite/* translate/*)
+file(GLOB_RECURSE translator CONFIGURE_DEPENDS glsl/*)
 set(digest ${PROJECT_BINARY_DIR}/generated/translator_digest.h)
 add_custom_command(
   OUTPUT ${digest}
@@ -14,7 +17,9 @@ add_custom_command(
 add_library(mainimage_compat STATIC ${digest})
 mainimage_sources(mainimage_compat ${CMAKE_CURRENT_SOURCE_DIR})
 mainimage_shareable(mainimage_compat)
+# Only libcurl's headers are needed here: the library is loaded when something is downloaded.
+target_include_directories(mainimage_compat SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 target_link_libraries(mainimage_compat
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE glslang::glslang glslang::glslang-default-resource-limits)
-mainimage_link_parts()
+  PUBLIC fmt::fmt mainimage::utf8cpp nlohmann_json::nlohmann_json PkgConfig::ABSEIL
+  PRIVATE glslang::glslang glslang::glslang-default-resource-limits glslang::SPIRV mainimage::xxhash PkgConfig::GUMBO
+          PkgConfig::LIBUV PkgConfig::MINIZIP PkgConfig::RE2 spirv-cross-glsl spirv-cross-hlsl ${CMAKE_DL_LIBS})

@@ -22,6 +22,6 @@ configure_file(mainimage.pc.in mainimage.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/mainimage.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 set(manual ${CMAKE_INSTALL_DATADIR}/doc/libmainimage-dev)
-install(FILES ${PROJECT_SOURCE_DIR}/docs/embedding.md DESTINATION ${manual})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${manual})
+install(FILES ${PROJECT_SOURCE_DIR}/docs/guides/embedding.md DESTINATION ${manual})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/samples/embed DESTINATION ${manual})
 mainimage_install_notices(dev ${manual} none)

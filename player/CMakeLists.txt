@@ -1,6 +1,7 @@
-find_package(SDL2 REQUIRED)
+mainimage_embed(kiosk/renderer/standby.glsl standby_shader.h kStandbyShader)
 
 add_library(mainimage_player STATIC)
 mainimage_sources(mainimage_player ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(mainimage_player PUBLIC mainimage_runtime SDL2::SDL2)
-mainimage_link_parts()
+target_link_libraries(mainimage_player
+  PUBLIC mainimage_export SDL2::SDL2
+  PRIVATE mainimage::imgui mainimage::toml PkgConfig::LIBLO PkgConfig::PULSE)

@@ -3,11 +3,11 @@
 #include <functional>
 #include <optional>
 
-#include "player/loading/deck.h"
-#include "player/overlay/overlay.h"
-#include "player/saving.h"
-#include "player/show.h"
-#include "player/window.h"
+#include "player/devices/window.h"
+#include "player/session/playback_session.h"
+#include "player/session/saving.h"
+#include "player/session/shader_loader.h"
+#include "player/ui/overlay.h"
 
 namespace mainimage {
 
@@ -17,7 +17,7 @@ struct PlayerHost {
   std::function<Collection(const std::string& text)> openPasted;
   /// What to save for pasted text: that text, or the shader that it names.
   std::function<std::string(const std::string& text)> contentsOfPasted;
-  std::function<std::string(const Picture& picture)> encodePng;
+  std::function<std::string(const Image& picture)> encodePng;
   std::function<void(const Diagnostic& diagnostic)> report;
 };
 
@@ -49,9 +49,9 @@ class Player {
   void handleKey(const SDL_KeyboardEvent& event);
   void handleDrop(const SDL_DropEvent& event);
   void perform(PlayerCommand command);
-  void performOnShow(PlayerCommand command, Show& show);
+  void performOnSession(PlayerCommand command, PlaybackSession& session);
 
-  void receive(const Deck::News& news);
+  void receive(const ShaderLoader::Result& result);
   void advance();
   void showWarnings();
   [[nodiscard]] std::string question() const;
@@ -76,17 +76,17 @@ class Player {
   PlayerHost host_;
   Overlay overlay_;
   LiveMedia live_;
-  std::optional<Show> show_;
+  std::optional<PlaybackSession> session_;
   std::optional<Recorder> recorder_;
   std::string pasted_;  // Until it is saved, even if it does not play.
   std::string droppedText_;
   Diagnostics warnings_;
-  std::optional<Playback::Moment> loadingSince_;
+  std::optional<PlaybackClock::TimePoint> loadingSince_;
   bool showsLoading_ = false;
   bool hasDeclinedDevices_ = false;
-  bool hasHadNews_ = false;
+  bool hasLoadedBefore_ = false;
   bool isClosing_ = false;
-  Deck deck_;
+  ShaderLoader loader_;
 };
 
 }  // namespace mainimage

@@ -1,9 +1,3 @@
-find_program(GLAD glad REQUIRED)
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-# The archive, so that a host's own stb, and the switches that it sets there, never stand in for ours.
-find_library(STB_LIBRARY NAMES libstb.a stb HINTS ${STB_LIBRARY_DIRS} REQUIRED)
-pkg_check_modules(TURBOJPEG REQUIRED IMPORTED_TARGET libturbojpeg)
-
 set(glad_folder ${PROJECT_BINARY_DIR}/glad)
 set(glad_extensions
     GL_ARB_buffer_storage GL_ARB_get_program_binary GL_ARB_texture_storage GL_EXT_buffer_storage
@@ -19,19 +13,40 @@ add_library(mainimage_glad STATIC ${glad_folder}/src/gl.c)
 mainimage_shareable(mainimage_glad)
 target_include_directories(mainimage_glad SYSTEM PUBLIC $<BUILD_INTERFACE:${glad_folder}/include>)
 
-add_library(mainimage_runtime STATIC)
-mainimage_sources(mainimage_runtime ${CMAKE_CURRENT_SOURCE_DIR})
-mainimage_shareable(mainimage_runtime)
-target_link_libraries(mainimage_runtime
-  PUBLIC mainimage_compat mainimage_glad Threads::Threads
-  PRIVATE ${STB_LIBRARY} PkgConfig::STB PkgConfig::TURBOJPEG)
+# stb is a set of headers. It is compiled apart from our code, whose warnings it does not meet.
+file(CONFIGURE OUTPUT stb.c CONTENT [[
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_PERLIN_IMPLEMENTATION
+#define STB_RECT_PACK_IMPLEMENTATION
+#define STB_TRUETYPE_IMPLEMENTATION
+#include <stb_image.h>
+#include <stb_perlin.h>
+#include <stb_rect_pack.h>
+#include <stb_truetype.h>
+]])
+add_library(mainimage_stb STATIC ${CMAKE_CURRENT_BINARY_DIR}/stb.c)
+mainimage_shareable(mainimage_stb)
+target_link_libraries(mainimage_stb PUBLIC mainimage::stb)
 
-# Only the program makes contexts of its own, and the library must not bring EGL along with this folder.
+add_library(mainimage_runtime STATIC)
+mainimage_sources(mainimage_runtime gl media input render inspect)
+mainimage_shareable(mainimage_runtime)
+target_compile_definitions(mainimage_runtime PRIVATE MAINIMAGE_ATLAS_FONT="${MAINIMAGE_ATLAS_FONT}")
+target_link_libraries(mainimage_runtime
+  PUBLIC mainimage_compat mainimage_glad mainimage_stb Threads::Threads
+  PRIVATE mainimage::kissfft PkgConfig::EXIF PkgConfig::TURBOJPEG)
+
+add_subdirectory(api)
+
+# Only the program makes contexts and writes files, so the library is built without EGL and the encoders.
 set_source_files_properties(gl/headless_context_linux.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-if(MAINIMAGE_PROGRAM)
-  pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
-  target_link_libraries(mainimage_runtime PRIVATE PkgConfig::EGL)
-else()
+if(NOT MAINIMAGE_PROGRAM)
   set_source_files_properties(gl/headless_context_linux.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  return()
 endif()
-mainimage_link_parts()
+target_link_libraries(mainimage_runtime PRIVATE PkgConfig::EGL)
+
+mainimage_embed(compare/report/report.html report_page.h kReportPage)
+add_library(mainimage_export STATIC)
+mainimage_sources(mainimage_export export compare port)
+target_link_libraries(mainimage_export PUBLIC mainimage_runtime PRIVATE PkgConfig::ISAL PkgConfig::TURBOJPEG)

@@ -1,14 +1,14 @@
 #include "compat/base/diagnostic.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "compat/base/text.h"
 
 namespace mainimage {
 namespace {
 
-constexpr std::size_t kLongestShownLine = 200;
-constexpr std::size_t kLongestShownMessage = 2000;
+constexpr std::size_t kMaxShownLineLength = 200;
+constexpr std::size_t kMaxShownMessageLength = 2000;
 
 std::string placeOf(const Diagnostic& diagnostic) {
   const Location& location = diagnostic.location;
@@ -31,10 +31,10 @@ const char* nameOf(Severity severity) {
 
 std::string describe(const Diagnostic& diagnostic) {
   std::string text = fmt::format("{}{}: {}", nameOf(diagnostic.severity), printable(placeOf(diagnostic)),
-                                 printable(diagnostic.message, kLongestShownMessage));
+                                 printable(diagnostic.message, kMaxShownMessageLength));
   const Location& location = diagnostic.location;
   if (location.line > 0 && !location.text.empty()) {
-    text += fmt::format("\n{:>5} | {}", location.line, printable(location.text, kLongestShownLine));
+    text += fmt::format("\n{:>5} | {}", location.line, printable(location.text, kMaxShownLineLength));
   }
   return text;
 }

@@ -1,6 +1,6 @@
 #include "compat/base/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "compat/base/limits.h"
 
@@ -40,14 +40,14 @@ class JsonBuilder final : public Json::json_sax_t {
 
  private:
   bool add(Json value) {
-    if (++valueCount_ > limits::kJsonValues)
-      throw InputError("too-large", fmt::format("the JSON holds over {} values", limits::kJsonValues));
+    if (++valueCount_ > limits::kMaxJsonValues)
+      throw InputError("too-large", fmt::format("the JSON holds over {} values", limits::kMaxJsonValues));
     if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
     *next_ = std::move(value);
     if (next_->is_structured()) open_.push_back(next_);
-    if (std::ssize(open_) > limits::kJsonDepth)
+    if (std::ssize(open_) > limits::kMaxJsonDepth)
       throw InputError("too-deep",
-                       fmt::format("the JSON is nested deeper than {} levels", limits::kJsonDepth));
+                       fmt::format("the JSON is nested deeper than {} levels", limits::kMaxJsonDepth));
     return true;
   }
 

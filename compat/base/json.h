@@ -10,7 +10,7 @@ namespace mainimage {
 
 using Json = nlohmann::json;
 
-/// Throws InputError for text that is not JSON, or is past limits::kJsonDepth or limits::kJsonValues.
+/// Throws InputError for text that is not JSON, or is past limits::kMaxJsonDepth or limits::kMaxJsonValues.
 [[nodiscard]] Json parseJson(std::string_view text);
 
 /// The same for texts that share the limit of values: it adds those of this one to `valueCount`.

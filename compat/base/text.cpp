@@ -1,6 +1,6 @@
 #include "compat/base/text.h"
 
-#include <utf8cpp/utf8.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <iterator>
@@ -49,12 +49,12 @@ std::string decodeText(std::string_view bytes) {
   return text;
 }
 
-std::string printable(std::string_view text, std::size_t longest) {
+std::string printable(std::string_view text, std::size_t maxLength) {
   const std::string valid = utf8::replace_invalid(std::string(text) + '\n');
   std::string result;
   std::size_t count = 0;
   for (auto at = valid.begin(); at != valid.end() - 1;) {
-    if (count++ == longest) return result + "...";
+    if (count++ == maxLength) return result + "...";
     const char32_t c = utf8::next(at, valid.end());
     const bool isSpace = c == '\t' || c == '\n' || c == '\r';
     utf8::append(isSpace ? U' ' : steersTerminal(c) ? U'\uFFFD' : c, result);

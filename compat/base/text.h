@@ -9,8 +9,8 @@ namespace mainimage {
 /// A text file's bytes as UTF-8 without a byte order mark. Bytes that spell no character become U+FFFD.
 [[nodiscard]] std::string decodeText(std::string_view bytes);
 
-/// Untrusted text as one line that cannot steer a terminal, cut to `longest` characters.
-[[nodiscard]] std::string printable(std::string_view text, std::size_t longest = std::string::npos);
+/// Untrusted text as one line that cannot steer a terminal, cut to `maxLength` characters.
+[[nodiscard]] std::string printable(std::string_view text, std::size_t maxLength = std::string::npos);
 
 /// The lines of `text`, each ended by LF, CRLF or a lone CR as in GLSL. There is always at least one.
 [[nodiscard]] std::vector<std::string_view> splitLines(std::string_view text);

@@ -1,12 +1,12 @@
 #include "compat/media/media_library.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "compat/base/files.h"
-#include "compat/media/embedded_file.h"
+#include "compat/os/embedded_file.h"
+#include "compat/os/files.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -104,7 +104,7 @@ void MediaLibrary::requireAll(const Shader& shader) const {
 std::vector<MediaLibrary::Place> MediaLibrary::locate(const Shader& shader, const Channel& channel) const {
   std::vector<MediaName> names = {channel.media};
   const StockAsset* stock = findStockByPath(channel.media.path);
-  if (stock != nullptr && !channel.media.chosenByUser) names.push_back({sitePathOf(*stock)});
+  if (stock != nullptr && !channel.media.chosenByUser) names.push_back({shadertoyPathOf(*stock)});
   // The site has each film and song in a second format, and falls back on that.
   if (!channel.media.chosenByUser &&
       (channel.kind == ChannelKind::Video || channel.kind == ChannelKind::Music)) {

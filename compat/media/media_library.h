@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compat/media/stock_media.h"
-#include "compat/shader.h"
+#include "compat/model/shader.h"
 
 namespace mainimage {
 

@@ -120,7 +120,7 @@ const StockAsset* findStockByPath(const std::filesystem::path& path) {
   });
 }
 
-std::string sitePathOf(const StockAsset& asset) {
+std::string shadertoyPathOf(const StockAsset& asset) {
   return "/media/a/" + std::string(asset.file);
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "compat/shader.h"
+#include "compat/model/shader.h"
 
 namespace mainimage {
 
@@ -30,7 +30,7 @@ struct StockAsset {
 /// Takes today's file name in any folder, or the old one under /presets/.
 [[nodiscard]] const StockAsset* findStockByPath(const std::filesystem::path& path);
 
-[[nodiscard]] std::string sitePathOf(const StockAsset& asset);
+[[nodiscard]] std::string shadertoyPathOf(const StockAsset& asset);
 
 /// For messages: the site's name for a stock file, and else the path.
 [[nodiscard]] std::string describeMedia(const std::string& path);

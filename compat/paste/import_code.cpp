@@ -1,26 +1,26 @@
 #include "compat/paste/import_code.h"
 
+#include "compat/base/code_text.h"
 #include "compat/base/text.h"
-#include "compat/dialect/detect.h"
-#include "compat/folder/directives.h"
-#include "compat/folder/read_folder.h"
+#include "compat/formats/common/detect.h"
+#include "compat/formats/folder/directives.h"
+#include "compat/formats/folder/read_folder.h"
+#include "compat/glsl/emit/translate.h"
+#include "compat/paste/import_with_repairs.h"
 #include "compat/paste/list_programs.h"
-#include "compat/paste/mend.h"
 #include "compat/paste/page/page.h"
 #include "compat/paste/repair/unwrap.h"
 #include "compat/paste/sketch_files.h"
-#include "compat/scan/code_text.h"
-#include "compat/translate/translate.h"
 
 namespace mainimage {
 namespace {
 
 using page::Page;
 
-constexpr std::size_t kLargestPage = std::size_t{16} << 20;
+constexpr std::size_t kMaxPageBytes = std::size_t{16} << 20;
 
-Draft draftOfWhole(std::string text, const Origin& origin) {
-  Draft draft{.fragment = {{origin.name, std::move(text)}}};
+ProgramSource draftOfWhole(std::string text, const Origin& origin) {
+  ProgramSource draft{.fragment = {{origin.name, std::move(text)}}};
   if (definesMain(draft.fragment.front().text)) addCompanions(draft, origin);
   return draft;
 }
@@ -36,18 +36,18 @@ bool mayBeOneProgram(std::string_view text) {
 }
 
 Collection collectionOfFault(const Origin& origin, const char* id, const char* message) {
-  Shader shader = attemptDraft({}, origin).shader;
+  Shader shader = importProgram({}, origin).shader;
   shader.faults = {{.id = id, .message = message, .location = {origin.name}}};
   return collectionOf(std::move(shader));
 }
 
-Collection importSketchFiles(std::vector<Draft> drafts, const Origin& origin) {
+Collection importSketchFiles(std::vector<ProgramSource> drafts, const Origin& origin) {
   Collection collection;
-  for (Draft& draft : drafts) {
+  for (ProgramSource& draft : drafts) {
     collection.entries.emplace_back([draft = std::move(draft), origin] {
-      Attempt attempt = attemptDraft(draft, origin);
+      ImportResult attempt = importProgram(draft, origin);
       if (attempt.errors.empty()) return attempt.shader;
-      Draft unwrapped = draft;
+      ProgramSource unwrapped = draft;
       std::vector<Repair> repairs;
       for (Code* code : {&unwrapped.fragment, &unwrapped.vertex}) {
         if (code->empty()) continue;
@@ -55,7 +55,7 @@ Collection importSketchFiles(std::vector<Draft> drafts, const Origin& origin) {
         code->front().text = text.text();
         repairs.insert(repairs.end(), text.repairs().begin(), text.repairs().end());
       }
-      return attemptWithRepairs(std::move(unwrapped), origin, std::move(repairs)).shader;
+      return importWithRepairs(std::move(unwrapped), origin, std::move(repairs)).shader;
     });
   }
   collection.preferred = collection.entries.size() - 1;
@@ -77,16 +77,16 @@ bool isFileOfCode(std::string_view text, const Origin& origin) {
 }
 
 /// Reads #include and #iChannel. What they bring together may be in another dialect, as in glslViewer.
-Attempt attemptWithDirectives(std::string_view text, const Origin& origin) {
+ImportResult attemptWithDirectives(std::string_view text, const Origin& origin) {
   Shader read = readFolderShader(text, origin);
   if (!read.faults.empty()) return {read, read.faults};
   if (read.passes.size() > 1) return {read};
   const Pass& image = read.passes.front();
-  Draft draft{.fragment = image.code, .files = read.files};
+  ProgramSource draft{.fragment = image.code, .files = read.files};
   draft.fragment.insert(draft.fragment.begin(), read.common.begin(), read.common.end());
   if (chooseDialect(draft, origin).dialect == "shadertoy") return {read, errorsOf(read)};
   if (definesMain(textOf(draft.fragment))) addCompanions(draft, origin);
-  Attempt attempt = attemptDraft(draft, origin);
+  ImportResult attempt = importProgram(draft, origin);
   Shader& shader = attempt.shader;
   for (Pass& pass : shader.passes) {
     for (int i = 0; i < kChannelCount; ++i) {
@@ -97,7 +97,7 @@ Attempt attemptWithDirectives(std::string_view text, const Origin& origin) {
         pass.channels[i] = image.channels[i];
     }
   }
-  const UniformTable site = siteUniforms();
+  const UniformTable site = shadertoyUniforms();
   for (const auto& [name, binding] : read.uniforms) {
     const bool isAuthors = !site.contains(name);  // From #iUniform, which outranks a dialect's custom.
     if (isAuthors || !shader.uniforms.contains(name)) shader.uniforms[name] = binding;
@@ -112,24 +112,24 @@ Attempt attemptWithDirectives(std::string_view text, const Origin& origin) {
 
 Collection importCode(std::string text, const Origin& origin) {
   const bool mayBeWhole = mayBeOneProgram(text);
-  const Draft whole = draftOfWhole(std::move(text), origin);
+  const ProgramSource whole = draftOfWhole(std::move(text), origin);
   const std::string& original = whole.fragment.front().text;
   const bool hasDirectives = usesFolderConvention(original) && !holdsUnityProgram(original);
   if (hasDirectives) {
-    Attempt asItStands = attemptWithDirectives(original, origin);
-    if (asItStands.errors.empty() || isPastLimit(asItStands) || original.size() > kLargestPage)
+    ImportResult asItStands = attemptWithDirectives(original, origin);
+    if (asItStands.errors.empty() || isPastLimit(asItStands) || original.size() > kMaxPageBytes)
       return collectionOf(std::move(asItStands.shader));
-  } else if (original.size() > kLargestPage) {
-    return collectionOf(attemptDraft(whole, origin).shader);
+  } else if (original.size() > kMaxPageBytes) {
+    return collectionOf(importProgram(whole, origin).shader);
   } else if (mayBeWhole) {
-    Attempt asItStands = attemptDraft(whole, origin);
+    ImportResult asItStands = importProgram(whole, origin);
     if (isPastLimit(asItStands)) asItStands.shader.faults = asItStands.errors;  // Spares finding it again.
     if (asItStands.errors.empty() || isPastLimit(asItStands))
       return collectionOf(std::move(asItStands.shader));
   }
 
   const auto page = std::make_shared<const Page>(unwrap(original), origin.name);
-  const Draft unwrapped = draftOfWhole(page->text().text(), origin);
+  const ProgramSource unwrapped = draftOfWhole(page->text().text(), origin);
   // In a file of code, what looks like prose is a typo, and the directives above it still hold.
   if (hasDirectives && (isFileOfCode(original, origin) || page->isBareCode() || page->programCount() == 0)) {
     Shader shader = attemptWithDirectives(page->text().text(), origin).shader;
@@ -139,13 +139,13 @@ Collection importCode(std::string text, const Origin& origin) {
   }
   if (page->programCount() > 0 && !page->isBareCode()) {
     // What looked like prose may be unusual code.
-    if (mayBeWhole && !page->text().repairs().empty() && attemptDraft(unwrapped, origin).errors.empty())
-      return collectionOf(attemptWithRepairs(unwrapped, origin, page->text().repairs()).shader);
+    if (mayBeWhole && !page->text().repairs().empty() && importProgram(unwrapped, origin).errors.empty())
+      return collectionOf(importWithRepairs(unwrapped, origin, page->text().repairs()).shader);
     return listPrograms(page, origin);
   }
   if (page->programCount() == 0) {
     const std::string sketch = page->lastSketch();
-    if (std::vector<Draft> drafts = draftsLoadedBy(sketch, origin.folder); !drafts.empty())
+    if (std::vector<ProgramSource> drafts = draftsLoadedBy(sketch, origin.folder); !drafts.empty())
       return importSketchFiles(std::move(drafts), origin);
     if (!sketch.empty())
       return collectionOfFault(
@@ -155,7 +155,7 @@ Collection importCode(std::string text, const Origin& origin) {
       return collectionOfFault(origin, "no-entry-point",
                                "this is a vertex shader; open the fragment shader that goes with it");
   }
-  Attempt attempt = attemptWithRepairs(unwrapped, origin, page->text().repairs());
+  ImportResult attempt = importWithRepairs(unwrapped, origin, page->text().repairs());
   if (!attempt.errors.empty() && page->isAllProse() && attempt.shader.faults.empty()) {
     return collectionOfFault(origin, "no-entry-point",
                              "this text holds no program: no mainImage(), no main() and no ShaderLab pass");

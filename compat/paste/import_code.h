@@ -1,9 +1,9 @@
-// The way in for any text that is not the site's JSON. docs/pasting.md tells users what it does.
+// The way in for any text that is not the site's JSON. docs/guides/pasting.md tells users what it does.
 #pragma once
 
 #include <string>
 
-#include "compat/import/collection.h"
+#include "compat/formats/common/collection.h"
 
 namespace mainimage {
 

@@ -1,14 +1,14 @@
 #include "compat/paste/list_programs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "compat/dialect/detect.h"
-#include "compat/paste/mend.h"
+#include "compat/base/code_text.h"
+#include "compat/formats/common/detect.h"
+#include "compat/glsl/reference_compiler.h"
+#include "compat/paste/import_with_repairs.h"
 #include "compat/paste/sketch_files.h"
-#include "compat/scan/code_text.h"
-#include "compat/translate/reference_compiler.h"
 
 namespace mainimage {
 namespace {
@@ -16,8 +16,8 @@ namespace {
 using page::Page;
 
 // How much is compiled to choose the default and to tell excerpts from programs, from the page's end.
-constexpr std::size_t kMostExaminedBytes = 256 << 10;
-constexpr std::size_t kLeastBytesOfProgram = 4 << 10;
+constexpr std::size_t kMaxExaminedBytes = 256 << 10;
+constexpr std::size_t kMinProgramBytes = 4 << 10;
 
 /// Our translator checks no types, so glslang has the last word on WebGL's versions of GLSL.
 bool passesReferenceCompiler(const Shader& shader) {
@@ -26,10 +26,10 @@ bool passesReferenceCompiler(const Shader& shader) {
          findUnportableCode(shader, pass, translate(shader, pass)).empty();
 }
 
-Attempt attemptProgram(const Page& page, std::size_t program, const Origin& origin) {
-  Draft draft = page.draftOf(program);
+ImportResult attemptProgram(const Page& page, std::size_t program, const Origin& origin) {
+  ProgramSource draft = page.draftOf(program);
   if (page.programCount() == 1 || origin.name.ends_with(".js")) addCompanions(draft, origin);
-  Attempt attempt = attemptWithRepairs(std::move(draft), origin, page.text().repairs());
+  ImportResult attempt = importWithRepairs(std::move(draft), origin, page.text().repairs());
   const auto [first, last] = page.linesOf(program);
   attempt.shader.notes.insert(
       attempt.shader.notes.begin(),
@@ -83,12 +83,12 @@ class ProgramLister {
   void examine(std::size_t program) {
     if (page_->isOutline(program))
       return leaveOut({program, Rank::Fails}, "it writes no colour, or leaves code out");
-    if (examinedBytes_ > kMostExaminedBytes) return candidates_.push_back({program});
-    Attempt attempt = attemptProgram(*page_, program, origin_);
+    if (examinedBytes_ > kMaxExaminedBytes) return candidates_.push_back({program});
+    ImportResult attempt = attemptProgram(*page_, program, origin_);
     const bool isUnity = attempt.shader.dialect == "unity";  // Slow to compile, and never an excerpt.
-    examinedBytes_ += std::max(textOf(attempt.shader.passes.front().code).size(),
-                               kLeastBytesOfProgram * (isUnity ? 16 : 1));
-    if (isPastLimit(attempt)) examinedBytes_ += kMostExaminedBytes;
+    examinedBytes_ +=
+        std::max(textOf(attempt.shader.passes.front().code).size(), kMinProgramBytes * (isUnity ? 16 : 1));
+    if (isPastLimit(attempt)) examinedBytes_ += kMaxExaminedBytes;
     Candidate candidate{program, attempt.errors.empty() ? Rank::Translates : Rank::Fails,
                         std::move(attempt.shader)};
     if (attempt.errors.empty()) {
@@ -96,7 +96,7 @@ class ProgramLister {
       if (!hasCompiled_ && (isAlone || isUnity || passesReferenceCompiler(*candidate.shader))) {
         candidate.rank = Rank::Compiles;
         hasCompiled_ = true;
-        if (isUnity) examinedBytes_ += kMostExaminedBytes;
+        if (isUnity) examinedBytes_ += kMaxExaminedBytes;
       }
     } else if (const Diagnostic& error = attempt.errors.front(); error.id == "undeclared-name") {
       return leaveOut(std::move(candidate), error.message + " anywhere above");
@@ -108,9 +108,9 @@ class ProgramLister {
   }
 
   void leaveOut(Candidate candidate, const std::string& reason) {
-    constexpr std::size_t kMostRemarks = 20;
+    constexpr std::size_t kMaxRemarks = 20;
     const auto [first, last] = page_->linesOf(candidate.program);
-    if (remarks_.size() < kMostRemarks) {
+    if (remarks_.size() < kMaxRemarks) {
       remarks_.push_back({Severity::Note,
                           "excerpt",
                           fmt::format("lines {} to {} are not a complete program: {}", first, last, reason),

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "compat/import/collection.h"
+#include "compat/formats/common/collection.h"
 #include "compat/paste/page/page.h"
 
 namespace mainimage {

@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "compat/base/files.h"
+#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/media/media_library.h"
-#include "compat/scan/code_text.h"
-#include "compat/scan/pattern.h"
+#include "compat/os/files.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::uintmax_t kLargestCompanion = 512 << 10;  // p5.js itself is larger.
-constexpr std::size_t kMostLoadedShaders = 64;
+constexpr std::uintmax_t kMaxCompanionBytes = 512 << 10;  // p5.js itself is larger.
+constexpr std::size_t kMaxLoadedShaders = 64;
 constexpr auto kSketchNames = std::to_array({"sketch.js", "mySketch.js"});
 
 /// Adds the file to `files` if it is there.
@@ -21,7 +21,7 @@ std::optional<CodePiece> readWithin(const fs::path& folder, const std::string& n
                                     std::vector<fs::path>& files) {
   const std::optional<fs::path> file = folder.empty() ? std::nullopt : confinedPath(folder, name);
   std::error_code error;
-  if (!file || !fs::is_regular_file(*file, error) || fs::file_size(*file, error) > kLargestCompanion)
+  if (!file || !fs::is_regular_file(*file, error) || fs::file_size(*file, error) > kMaxCompanionBytes)
     return std::nullopt;
   files.push_back(*file);
   return CodePiece{name, decodeText(readFile(*file))};
@@ -30,7 +30,7 @@ std::optional<CodePiece> readWithin(const fs::path& folder, const std::string& n
 std::vector<Match> shaderLoadsIn(std::string_view script) {
   static const Pattern load(R"(\bloadShader\s*\(\s*["'`]([^"'`\n]+)["'`]\s*,\s*["'`]([^"'`\n]+)["'`])");
   std::vector<Match> loads = load.findAll(script);
-  loads.resize(std::min(loads.size(), kMostLoadedShaders));
+  loads.resize(std::min(loads.size(), kMaxLoadedShaders));
   return loads;
 }
 
@@ -66,11 +66,11 @@ std::optional<fs::path> findSketchIn(const fs::path& folder) {
   return std::nullopt;
 }
 
-std::vector<Draft> draftsLoadedBy(const std::string& script, const fs::path& folder) {
-  std::vector<Draft> drafts;
+std::vector<ProgramSource> draftsLoadedBy(const std::string& script, const fs::path& folder) {
+  std::vector<ProgramSource> drafts;
   const std::string bare = withoutComments(script);
   for (const Match& load : shaderLoadsIn(bare)) {
-    Draft draft{.sketch = script};
+    ProgramSource draft{.sketch = script};
     const std::optional<CodePiece> fragment = readWithin(folder, std::string(load[2]), draft.files);
     if (!fragment) continue;
     draft.fragment = {*fragment};
@@ -80,7 +80,7 @@ std::vector<Draft> draftsLoadedBy(const std::string& script, const fs::path& fol
   return drafts;
 }
 
-void addCompanions(Draft& draft, const Origin& origin) {
+void addCompanions(ProgramSource& draft, const Origin& origin) {
   if (!draft.sketch.empty()) return;
   for (const char* name : kSketchNames) {
     std::vector<fs::path> files = draft.files;

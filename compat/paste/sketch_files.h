@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "compat/dialect/draft.h"
-#include "compat/import/collection.h"
+#include "compat/formats/common/collection.h"
+#include "compat/formats/common/program_source.h"
 
 namespace mainimage {
 
@@ -16,10 +16,10 @@ namespace mainimage {
 [[nodiscard]] std::optional<std::filesystem::path> findSketchIn(const std::filesystem::path& folder);
 
 /// A draft for each loadShader() of the script whose files are there.
-[[nodiscard]] std::vector<Draft> draftsLoadedBy(const std::string& script,
-                                                const std::filesystem::path& folder);
+[[nodiscard]] std::vector<ProgramSource> draftsLoadedBy(const std::string& script,
+                                                        const std::filesystem::path& folder);
 
 /// Gives a draft that has neither the sketch beside it that runs it, or else the vertex shader of its name.
-void addCompanions(Draft& draft, const Origin& origin);
+void addCompanions(ProgramSource& draft, const Origin& origin);
 
 }  // namespace mainimage

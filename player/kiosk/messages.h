@@ -7,16 +7,16 @@
 #include <variant>
 #include <vector>
 
-#include "compat/uniforms.h"
-#include "player/commands.h"
+#include "compat/model/uniforms.h"
+#include "player/session/commands.h"
 
 namespace mainimage::kiosk {
 
-/// Files, each with what stampOf() said of it.
-using Stamps = std::map<std::string, std::string>;
+/// Files, each with what fileStamp() said of it.
+using FileStamps = std::map<std::string, std::string>;
 
 /// One appearance of one shader.
-struct Cue {
+struct ShaderSpec {
   std::string file;
   std::size_t number = 1;  // Within the file.
   std::string title;       // These two, where not empty, replace the shader's own.
@@ -24,62 +24,62 @@ struct Cue {
   std::string audio;
   UniformValues uniforms;
 
-  bool operator==(const Cue&) const = default;
+  bool operator==(const ShaderSpec&) const = default;
 };
 
 /// To the renderer.
-namespace order {
+namespace command {
 
 /// Loads a shader while the last plays on. Either Ready or Failed answers it, before the next is sent.
-struct Prepare {
-  Cue cue;
+struct Preload {
+  ShaderSpec spec;
   double cost = 0;       // Seconds for a million pixels, or 0 if nobody knows yet.
   bool isAlone = false;  // What shows stands still from now on, so that a fault can only be this one's.
 };
 
 /// Fades to what is prepared, or to the built-in shader. Arrived answers it.
-struct Begin {
+struct StartFade {
   bool isStandby = false;
   double fadeSeconds = 0;
   double captionSeconds = 0;
 };
 
-struct Manner {
+struct PlaybackState {
   bool isOpen = true;  // If not, the shaders are dropped and the screen is black.
   bool isPaused = false;
   bool isMuted = false;
   bool wanders = false;
   double frameRate = 60;
-  double lowestScale = 0.25;
+  double minScale = 0.25;
 
-  bool operator==(const Manner&) const = default;
+  bool operator==(const PlaybackState&) const = default;
 };
 
 /// These two get an Answer with their ticket.
-struct Adjust {
-  int ticket = 0;
+struct SetUniform {
+  int requestId = 0;
   std::string name;
   UniformValue value;
 };
 
-struct Capture {
-  int ticket = 0;
+struct Screenshot {
+  int requestId = 0;
   std::string file;
 };
 
-}  // namespace order
+}  // namespace command
 
 /// From the renderer.
 namespace report {
 
 /// The window is open.
-struct Hello {
+struct Started {
   std::string driver;  // Empty for a software renderer, which may only be standing in for a wedged GPU.
   bool isOnConsole = false;
 };
 
 /// The heartbeat, from the thread that draws.
-struct Pulse {
+struct Heartbeat {
   double frameRate = 0;
   double scale = 1;
   double cost = 0;  // As in Prepare.
@@ -91,12 +91,12 @@ struct Pulse {
 };
 
 /// How many shaders the file holds.
-struct Counted {
+struct ShaderCount {
   std::size_t count = 1;
 };
 
-struct Imported {
-  Stamps files;
+struct FilesRead {
+  FileStamps files;
 };
 
 struct Ready {
@@ -109,30 +109,31 @@ struct Failed {
 };
 
 /// The fade is over, and the shader before is about to be destroyed.
-struct Clearing {};
+struct Unloading {};
 /// That is done too.
-struct Arrived {};
-struct Decayed {};
+struct FadeFinished {};
+struct BlankedByNan {};
 struct Touched {};
 
 struct Pressed {
   PlayerCommand command = PlayerCommand::Next;
 };
 
-struct Answer {
-  int ticket = 0;
+struct Reply {
+  int requestId = 0;
   std::string error;  // Empty after a success.
 };
 
 }  // namespace report
 
-using Order = std::variant<order::Prepare, order::Begin, order::Manner, order::Adjust, order::Capture>;
-using Report = std::variant<report::Hello, report::Pulse, report::Counted, report::Imported, report::Ready,
-                            report::Failed, report::Clearing, report::Arrived, report::Decayed,
-                            report::Touched, report::Pressed, report::Answer>;
+using RendererCommand = std::variant<command::Preload, command::StartFade, command::PlaybackState,
+                                     command::SetUniform, command::Screenshot>;
+using Report = std::variant<report::Started, report::Heartbeat, report::ShaderCount, report::FilesRead,
+                            report::Ready, report::Failed, report::Unloading, report::FadeFinished,
+                            report::BlankedByNan, report::Touched, report::Pressed, report::Reply>;
 
 /// Over a socket that keeps packets apart, from any thread. It never waits, and says whether it could send.
-bool sendMessage(int socket, const Order& order);
+bool sendMessage(int socket, const RendererCommand& command);
 bool sendMessage(int socket, const Report& report);
 
 /// Nothing once the other end has gone, and if a socket that does not wait is empty.

@@ -6,25 +6,26 @@
 
 namespace mainimage::kiosk {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cue, file, number, title, author, audio, uniforms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShaderSpec, file, number, title, author, audio, uniforms)
 
-namespace order {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prepare, cue, cost, isAlone)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Begin, isStandby, fadeSeconds, captionSeconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manner, isOpen, isPaused, isMuted, wanders, frameRate, lowestScale)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Adjust, ticket, name, value)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capture, ticket, file)
-}  // namespace order
+namespace command {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preload, spec, cost, isAlone)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StartFade, isStandby, fadeSeconds, captionSeconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlaybackState, isOpen, isPaused, isMuted, wanders, frameRate, minScale)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SetUniform, requestId, name, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Screenshot, requestId, file)
+}  // namespace command
 
 namespace report {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, driver, isOnConsole)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pulse, frameRate, scale, cost, seconds, width, height, frames, glObjects)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counted, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Imported, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Started, driver, isOnConsole)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Heartbeat, frameRate, scale, cost, seconds, width, height, frames,
+                                   glObjects)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShaderCount, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FilesRead, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ready, title, author)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failed, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pressed, command)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, ticket, error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, requestId, error)
 }  // namespace report
 
 namespace {
@@ -54,8 +55,8 @@ Message unpack(const Json& packet) {
 
 }  // namespace
 
-bool sendMessage(int socket, const Order& order) {
-  return sendPacket(socket, order);
+bool sendMessage(int socket, const RendererCommand& command) {
+  return sendPacket(socket, command);
 }
 
 bool sendMessage(int socket, const Report& report) {
@@ -71,7 +72,7 @@ std::optional<Message> receiveMessage(int socket) {
   return unpack<Message>(Json::from_cbor(bytes));
 }
 
-template std::optional<Order> receiveMessage(int socket);
+template std::optional<RendererCommand> receiveMessage(int socket);
 template std::optional<Report> receiveMessage(int socket);
 
 void stopReceiving(int socket) {

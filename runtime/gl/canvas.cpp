@@ -6,16 +6,15 @@ namespace mainimage::gl {
 namespace {
 
 GLint reductionOf(Filter filter, MixedFilter mixed) {
-  if (filter != Filter::Mipmap) return mixed.isNearestReduced ? GL_NEAREST : GL_LINEAR;
-  if (mixed.isNearestReduced)
-    return mixed.isNearestLevel ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST_MIPMAP_LINEAR;
-  return mixed.isNearestLevel ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
+  if (filter != Filter::Mipmap) return mixed.isMinNearest ? GL_NEAREST : GL_LINEAR;
+  if (mixed.isMinNearest) return mixed.isMipNearest ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST_MIPMAP_LINEAR;
+  return mixed.isMipNearest ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
 }
 
 void configure(GLuint object, const Sampler& sampler) {
   const bool isNearest = sampler.filter == Filter::Nearest;
   const MixedFilter mixed = sampler.mixed.value_or(MixedFilter{isNearest, isNearest});
-  glSamplerParameteri(object, GL_TEXTURE_MAG_FILTER, mixed.isNearestEnlarged ? GL_NEAREST : GL_LINEAR);
+  glSamplerParameteri(object, GL_TEXTURE_MAG_FILTER, mixed.isMagNearest ? GL_NEAREST : GL_LINEAR);
   glSamplerParameteri(object, GL_TEXTURE_MIN_FILTER, reductionOf(sampler.filter, mixed));
   const GLint wrap = sampler.wrap == Wrap::Clamp    ? GL_CLAMP_TO_EDGE
                      : sampler.wrap == Wrap::Mirror ? GL_MIRRORED_REPEAT
@@ -30,7 +29,7 @@ void writePixelsAsTheyAre() {
 }
 
 GLuint groupsFor(int pixels) {
-  return (pixels + kGroupSide - 1) / kGroupSide;
+  return (pixels + kWorkGroupSide - 1) / kWorkGroupSide;
 }
 
 }  // namespace
@@ -43,7 +42,7 @@ void Canvas::bind(int unit, const Texture& texture, Sampler sampler) {
   if (!isEs_ && texture.layout().type == SamplerType::Cube) glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
 }
 
-void Canvas::paint(const ScreenProgram& program, const Texture& target, int face,
+void Canvas::paint(const FullscreenProgram& program, const Texture& target, int face,
                    std::optional<Size> corner) const {
   const auto [width, height] = corner.value_or(target.size());
   if (program.stage() == Stage::Compute) {

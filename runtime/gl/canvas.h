@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "runtime/gl/device.h"
-#include "runtime/gl/screen_program.h"
+#include "runtime/gl/fullscreen_program.h"
 #include "runtime/gl/texture.h"
 
 namespace mainimage::gl {
@@ -23,7 +23,7 @@ class Canvas {
 
   /// Runs the program, which must be in use, for every pixel of one face. With `corner`, it runs for
   /// that much of the bottom left, which a compute shader rounds up to whole groups.
-  void paint(const ScreenProgram& program, const Texture& target, int face = 0,
+  void paint(const FullscreenProgram& program, const Texture& target, int face = 0,
              std::optional<Size> corner = {}) const;
 
   /// Every face and mip level.

@@ -1,6 +1,6 @@
 #include "runtime/gl/device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <algorithm>
@@ -24,24 +24,24 @@ int integerOf(GLenum name) {
 
 }  // namespace
 
-std::span<const ContextVersion> contextVersionsFor(FlavourChoice choice) {
+std::span<const ContextVersion> contextVersionsFor(ApiChoice choice) {
   static constexpr auto kVersions = std::to_array<ContextVersion>(
       {{GlFlavour::Core, 4, 5}, {GlFlavour::Core, 3, 3}, {GlFlavour::Es, 3, 0}});
-  if (choice == FlavourChoice::Auto) return kVersions;
-  return choice == FlavourChoice::Core ? std::span(kVersions).first(2) : std::span(kVersions).last(1);
+  if (choice == ApiChoice::Auto) return kVersions;
+  return choice == ApiChoice::Core ? std::span(kVersions).first(2) : std::span(kVersions).last(1);
 }
 
 void Device::checkFits(Size size, const std::string& what) const {
-  if (std::max(size.width, size.height) <= largestSide) return;
+  if (std::max(size.width, size.height) <= maxTextureSize) return;
   throw InputError("too-large", fmt::format("{} is {}x{}, and the limit here is {} a side", what, size.width,
-                                            size.height, largestSide));
+                                            size.height, maxTextureSize));
 }
 
-Device openDevice(FindProcedure findProcedure) {
-  const auto getString = reinterpret_cast<PFNGLGETSTRINGPROC>(findProcedure("glGetString"));
+Device openDevice(GlProcLoader getProcAddress) {
+  const auto getString = reinterpret_cast<PFNGLGETSTRINGPROC>(getProcAddress("glGetString"));
   const std::string versionText = textOf(getString, GL_VERSION);
   const bool isEs = versionText.starts_with("OpenGL ES");
-  const int loaded = isEs ? gladLoadGLES2(findProcedure) : gladLoadGL(findProcedure);
+  const int loaded = isEs ? gladLoadGLES2(getProcAddress) : gladLoadGL(getProcAddress);
   const int version = 100 * GLAD_VERSION_MAJOR(loaded) + 10 * GLAD_VERSION_MINOR(loaded);
 
   const bool isEnough = isEs ? version >= 300 && GLAD_GL_EXT_color_buffer_float != 0
@@ -59,7 +59,7 @@ Device openDevice(FindProcedure findProcedure) {
   return {.renderer = renderer,
           .identity = fmt::format("{} / {} / {}", textOf(getString, GL_VENDOR), renderer, versionText),
           .glsl = {isEs ? GlFlavour::Es : GlFlavour::Core, version, hasCompute, hasDerivatives},
-          .largestSide = std::min(integerOf(GL_MAX_TEXTURE_SIZE), limits::kRenderSide),
+          .maxTextureSize = std::min(integerOf(GL_MAX_TEXTURE_SIZE), limits::kMaxRenderSize),
           .filtersFloat32 = !isEs || GLAD_GL_OES_texture_float_linear != 0,
           .hasProgramBinaries = mayHaveBinaries && integerOf(GL_NUM_PROGRAM_BINARY_FORMATS) > 0,
           .hasPersistentBuffers = isEs ? GLAD_GL_EXT_buffer_storage != 0 : GLAD_GL_ARB_buffer_storage != 0,

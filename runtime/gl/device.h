@@ -3,13 +3,13 @@
 #include <span>
 #include <string>
 
-#include "compat/translate/stage_source.h"
-#include "runtime/size.h"
+#include "compat/glsl/emit/stage_source.h"
+#include "runtime/gl/size.h"
 
 namespace mainimage::gl {
 
 /// Which kind of context to ask for.
-enum class FlavourChoice { Auto, Core, Es };
+enum class ApiChoice { Auto, Core, Es };
 
 struct ContextVersion {
   GlFlavour flavour;
@@ -18,14 +18,14 @@ struct ContextVersion {
 };
 
 /// The contexts to ask for, best first. NVIDIA's driver gives exactly the version that is asked for.
-[[nodiscard]] std::span<const ContextVersion> contextVersionsFor(FlavourChoice choice);
+[[nodiscard]] std::span<const ContextVersion> contextVersionsFor(ApiChoice choice);
 
 /// What a driver can do. A plain value: it holds for every context of that driver and flavour.
 struct Device {
   std::string renderer;  // Such as "llvmpipe (LLVM 15.0.6, 256 bits)".
   std::string identity;  // Changes with the driver's version, so it keys what is cached.
   GlslTarget glsl;
-  int largestSide = 0;
+  int maxTextureSize = 0;
   bool filtersFloat32 = true;
   bool hasProgramBinaries = false;
   bool hasPersistentBuffers = false;
@@ -36,12 +36,12 @@ struct Device {
   void checkFits(Size size, const std::string& what) const;
 };
 
-using Procedure = void (*)();
-using FindProcedure = Procedure (*)(const char* name);
+using GlProc = void (*)();
+using GlProcLoader = GlProc (*)(const char* name);
 
 /// Loads GL's functions for the current context and describes it. Throws SystemError for a driver
 /// below OpenGL 3.3 or OpenGL ES 3.0.
-[[nodiscard]] Device openDevice(FindProcedure findProcedure);
+[[nodiscard]] Device openDevice(GlProcLoader getProcAddress);
 
 /// Throws SystemError if GL has reported an error since the last call.
 void checkErrors(const char* doing);

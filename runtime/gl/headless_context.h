@@ -11,7 +11,7 @@ namespace mainimage::gl {
 class HeadlessContext {
  public:
   /// Throws SystemError.
-  explicit HeadlessContext(FlavourChoice choice = FlavourChoice::Auto);
+  explicit HeadlessContext(ApiChoice choice = ApiChoice::Auto);
 
   [[nodiscard]] const Device& device() const { return device_; }
 
@@ -21,7 +21,7 @@ class HeadlessContext {
     void operator()(void* context) const;
   };
 
-  bool tryToOpen(void* display, FlavourChoice choice);
+  bool tryToOpen(void* display, ApiChoice choice);
 
   std::unique_ptr<void, Release> context_;
   Device device_;

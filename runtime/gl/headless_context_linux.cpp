@@ -8,7 +8,7 @@
 #include <array>
 #include <vector>
 
-#include "compat/base/files.h"
+#include "compat/os/files.h"
 
 namespace mainimage::gl {
 namespace {
@@ -47,7 +47,7 @@ EGLContext createContext(EGLDisplay display, ContextVersion version) {
 
 }  // namespace
 
-HeadlessContext::HeadlessContext(FlavourChoice choice) {
+HeadlessContext::HeadlessContext(ApiChoice choice) {
   for (EGLDeviceEXT device : listEglDevices()) {
     if (tryToOpen(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr), choice)) return;
   }
@@ -56,7 +56,7 @@ HeadlessContext::HeadlessContext(FlavourChoice choice) {
                     "(libegl-mesa0 and libgl1-mesa-dri) to draw in software");
 }
 
-bool HeadlessContext::tryToOpen(void* display, FlavourChoice choice) {
+bool HeadlessContext::tryToOpen(void* display, ApiChoice choice) {
   if (eglInitialize(display, nullptr, nullptr) != EGL_TRUE) return false;
   return std::ranges::any_of(contextVersionsFor(choice), [&](ContextVersion version) {
     context_ = {createContext(display, version), Release{display}};

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "compat/shader.h"
-#include "compat/translate/stage_source.h"
+#include "compat/glsl/emit/stage_source.h"
+#include "compat/model/shader.h"
 #include "runtime/gl/object.h"
-#include "runtime/size.h"
+#include "runtime/gl/size.h"
 
 namespace mainimage::gl {
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <vector>
 
-#include "compat/parse/literal.h"
+#include "compat/glsl/parse/literal.h"
 
 namespace mainimage::gl {
 namespace {
 
 template <typename Number>
-std::vector<Number> convert(std::span<const double> value, std::size_t count, glsl::Base base) {
+std::vector<Number> convert(std::span<const double> value, std::size_t count, glsl::BaseType base) {
   std::vector<Number> numbers(count);
   for (std::size_t i = 0; i < std::min(count, value.size()); ++i)
     numbers[i] = static_cast<Number>(glsl::convertTo(base, value[i]));
@@ -20,18 +20,19 @@ std::vector<Number> convert(std::span<const double> value, std::size_t count, gl
 
 void upload(const ActiveUniform& uniform, std::span<const double> value) {
   const auto floats = [&](int each) {
-    return convert<GLfloat>(value, each * uniform.count, glsl::Base::Float);
+    return convert<GLfloat>(value, each * uniform.count, glsl::BaseType::Float);
   };
   const auto vector = [&](auto set, int each) { set(uniform.location, uniform.count, floats(each).data()); };
   const auto matrix = [&](auto set, int each) {
     set(uniform.location, uniform.count, GL_FALSE, floats(each).data());
   };
   const auto ints = [&](auto set, int each) {
-    set(uniform.location, uniform.count, convert<GLint>(value, each * uniform.count, glsl::Base::Int).data());
+    set(uniform.location, uniform.count,
+        convert<GLint>(value, each * uniform.count, glsl::BaseType::Int).data());
   };
   const auto uints = [&](auto set, int each) {
     set(uniform.location, uniform.count,
-        convert<GLuint>(value, each * uniform.count, glsl::Base::Uint).data());
+        convert<GLuint>(value, each * uniform.count, glsl::BaseType::Uint).data());
   };
   switch (uniform.type) {
     case GL_FLOAT:

@@ -16,7 +16,7 @@ std::optional<LocalDate> fromFields(const std::tm& fields) {
 
 }  // namespace
 
-std::array<double, 4> siteDate(LocalDate date) {
+std::array<double, 4> shadertoyDate(LocalDate date) {
   const auto moment = chrono::round<chrono::milliseconds>(date);
   const auto midnight = chrono::floor<chrono::days>(moment);
   const chrono::year_month_day day(midnight);

@@ -11,7 +11,7 @@ namespace mainimage {
 using LocalDate = std::chrono::local_time<std::chrono::duration<double>>;
 
 /// iDate: the year, the month from 0, the day from 1, and the seconds since midnight in whole milliseconds.
-[[nodiscard]] std::array<double, 4> siteDate(LocalDate date);
+[[nodiscard]] std::array<double, 4> shadertoyDate(LocalDate date);
 
 /// Reads "2020-01-01T12:00:00" or "2020-01-01".
 [[nodiscard]] std::optional<LocalDate> parseDate(const std::string& text);

@@ -35,7 +35,7 @@ class Mouse {
   MouseInput nextFrame();
 
   /// Whether the next frame will see another iMouse than the last did.
-  [[nodiscard]] bool hasNews() const { return !waiting_.empty() || isDragNew_; }
+  [[nodiscard]] bool hasPendingChange() const { return !waiting_.empty() || isDragNew_; }
 
  private:
   struct Drag {

@@ -1,15 +1,15 @@
 #include "runtime/input/recording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "compat/base/files.h"
 #include "compat/base/json.h"
 #include "compat/base/limits.h"
 #include "compat/base/text.h"
-#include "runtime/renderer.h"
+#include "compat/os/files.h"
+#include "runtime/render/renderer.h"
 
 namespace mainimage {
 namespace {
@@ -18,7 +18,7 @@ constexpr const char* kVersionKey = "mainimage-recording";
 constexpr int kVersion = 1;
 constexpr double kLargestNumber = 1e12;  // Keeps dates and frame numbers within their types.
 // Each frame holds its own copy of the uniforms, so a short file could otherwise fill the memory.
-constexpr std::size_t kMostUniformBytes = std::size_t{2} << 30;
+constexpr std::size_t kMaxUniformBytes = std::size_t{2} << 30;
 
 std::vector<int> codesOf(const std::bitset<kKeyCount>& keys) {
   std::vector<int> codes;
@@ -62,7 +62,7 @@ std::bitset<kKeyCount> keysIn(const Json& codes) {
 void applyFields(const Json& fields, RecordedFrame& frame) {
   FrameInput& input = frame.input;
   const auto side = [](const Json& value) {
-    return static_cast<int>(numberIn(value, 1, limits::kRenderSide));
+    return static_cast<int>(numberIn(value, 1, limits::kMaxRenderSize));
   };
   for (const auto& [name, value] : fields.get_ref<const Json::object_t&>()) {
     if (name == "size") frame.size = {side(value.at(0)), side(value.at(1))};
@@ -121,7 +121,7 @@ RecordedFrame RecordedFrame::scaled(double across, double up) const {
   return result;
 }
 
-double Recording::usualFrameRate() const {
+double Recording::typicalFrameRate() const {
   std::vector<double> rates;
   rates.reserve(frames.size());
   for (const RecordedFrame& frame : frames) rates.push_back(frame.input.frameRate);
@@ -135,8 +135,8 @@ Recording parseRecording(std::string_view bytes, const std::string& name) {
   const std::vector<std::string_view> lines = splitLines(trim(text));
   checkHeader(lines[0], name);
   if (lines.size() == 1) refuseRecording(name, "holds no frame");
-  if (lines.size() - 1 > kMostRecordedFrames)
-    refuseRecording(name, fmt::format("is over the limit of {} frames", kMostRecordedFrames));
+  if (lines.size() - 1 > kMaxRecordedFrames)
+    refuseRecording(name, fmt::format("is over the limit of {} frames", kMaxRecordedFrames));
 
   Recording recording;
   RecordedFrame frame;
@@ -149,7 +149,7 @@ Recording parseRecording(std::string_view bytes, const std::string& name) {
       refuseRecording(name, fmt::format("is damaged or cut short at line {}", i + 1));
     }
     uniformBytes += bytesOf(frame.input.uniforms);
-    if (uniformBytes > kMostUniformBytes) refuseRecording(name, "holds too many values of uniforms");
+    if (uniformBytes > kMaxUniformBytes) refuseRecording(name, "holds too many values of uniforms");
     recording.frames.push_back(frame);
   }
   return recording;

@@ -1,4 +1,5 @@
-// What a window fed a shader, frame by frame, for playing it again. docs/recordings.md has the format.
+// What a window fed a shader, frame by frame, for playing it again. docs/reference/recordings.md has the
+// format.
 #pragma once
 
 #include <filesystem>
@@ -7,15 +8,15 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/frame_input.h"
-#include "runtime/size.h"
+#include "runtime/gl/size.h"
+#include "runtime/input/frame_input.h"
 
 namespace mainimage {
 
 class Renderer;
 
 /// Over four hours at 60 frames a second.
-constexpr std::size_t kMostRecordedFrames = 1'000'000;
+constexpr std::size_t kMaxRecordedFrames = 1'000'000;
 
 struct RecordedFrame {
   Size size;
@@ -34,7 +35,7 @@ struct Recording {
   std::vector<RecordedFrame> frames;
 
   /// The whole number of frames a second at which they mostly came.
-  [[nodiscard]] double usualFrameRate() const;
+  [[nodiscard]] double typicalFrameRate() const;
 };
 
 /// Both throw InputError.

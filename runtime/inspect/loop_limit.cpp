@@ -1,21 +1,22 @@
 #include "runtime/inspect/loop_limit.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "compat/portability/loop_turns.h"
-#include "compat/portability/syntax.h"
-#include "compat/rewrite/edits.h"
-#include "compat/translate/parse_pass.h"
-#include "runtime/renderer.h"
+#include "compat/glsl/analysis/loop_bounds.h"
+#include "compat/glsl/analysis/syntax.h"
+#include "compat/glsl/emit/parse_pass.h"
+#include "compat/glsl/rewrite/edits.h"
+#include "runtime/render/renderer.h"
 
 namespace mainimage {
 namespace {
 
 constexpr int kLoopLimit = 65535;
-constexpr int kLongestUnrolledLoop = 32;  // Mesa's. An unrolled loop takes no turns.
-constexpr std::size_t kMostCountedLoops = 256;
+constexpr int kMaxUnrolledLoop = 32;  // Mesa's. An unrolled loop takes no turns.
+constexpr std::size_t kMaxCountedLoops = 256;
 
 // The limit is one counter for the whole shader, so once it has run out, any further loop ends after one
 // turn. A pixel where that happens gets the colour kCutMark. The uniform, 0, keeps the loop a loop.
@@ -41,11 +42,11 @@ struct Probed {
 
 bool mayReachLimit(const Shader& shader, const Pass& pass) {
   if (pass.kind == PassKind::Sound) return false;
-  const std::vector<HostedStage> stages = parseStages(shader, pass);
+  const std::vector<ParsedStage> stages = parseStages(shader, pass);
   double turns = 0;
-  for (const HostedStage& stage : stages) {
+  for (const ParsedStage& stage : stages) {
     const int runs = &stage == &stages.front() ? 1 : 5;  // A loop runs the vertex shader for four corners.
-    turns += runs * (1 + glsl::mostTurnsInAll(stage.program, glsl::Ranges(stage.program), stage.entry));
+    turns += runs * (1 + glsl::maxTotalIterations(stage.program, glsl::Ranges(stage.program), stage.entry));
   }
   return turns >= kLoopLimit;
 }
@@ -57,9 +58,9 @@ std::vector<int> loopsWorthCounting(const glsl::Program& program) {
   for (int index = 0; index < std::ssize(program.statements); ++index) {
     if (program.statements[index].kind == glsl::StatementKind::Loop) loops.push_back(index);
   }
-  const auto isShort = [&](int loop) { return ranges.mostTurns(loop) <= kLongestUnrolledLoop; };
+  const auto isShort = [&](int loop) { return ranges.maxIterations(loop) <= kMaxUnrolledLoop; };
   if (!std::ranges::all_of(loops, isShort)) std::erase_if(loops, isShort);
-  loops.resize(std::min(loops.size(), kMostCountedLoops));
+  loops.resize(std::min(loops.size(), kMaxCountedLoops));
   return loops;
 }
 
@@ -110,39 +111,38 @@ std::optional<Probed> playProbed(const std::shared_ptr<const CompiledShader>& co
 std::optional<LoopCut> findLoopCut(const gl::Device& device, const Shader& shader, CompileOptions options,
                                    Size size, std::span<const FrameInput> frames) {
   if (!device.isSoftware) return std::nullopt;
-  std::set<std::string> suspects;
+  std::set<std::string> hazards;
   for (const Pass& pass : shader.passes) {
-    if (mayReachLimit(shader, pass)) suspects.insert(nameOf(pass));
+    if (mayReachLimit(shader, pass)) hazards.insert(nameOf(pass));
   }
-  if (suspects.empty()) return std::nullopt;
+  if (hazards.empty()) return std::nullopt;
 
   std::vector<int> loops;
   options.stage = Stage::Fragment;
   options.keepAlpha = options.keepFloatImage = true;
   options.translator = [&](const Shader& whole, const Pass& pass) {
-    return suspects.contains(nameOf(pass)) ? translateWithProbe(whole, pass, loops)
-                                           : translate(whole, pass, options.cache);
+    return hazards.contains(nameOf(pass)) ? translateWithProbe(whole, pass, loops)
+                                          : translate(whole, pass, options.cache);
   };
-  const std::optional<Probed> cut =
-      playProbed(compileShader(device, shader, options), size, frames, suspects);
+  const std::optional<Probed> cut = playProbed(compileShader(device, shader, options), size, frames, hazards);
   if (!cut) return std::nullopt;
 
   // Counting costs time, so only now are the loops of that pass told apart.
   const Pass& pass = shader.passes[cut->pass];
   const glsl::Program program = std::move(parseStages(shader, pass).front().program);
-  suspects = {nameOf(pass)};
+  hazards = {nameOf(pass)};
   loops = loopsWorthCounting(program);
   int blamed = loops.empty() ? glsl::kNone : 0;
   if (loops.size() > 1) {
     const std::optional<Probed> counted =
-        playProbed(compileShader(device, shader, options), size, frames.first(cut->frame + 1), suspects);
+        playProbed(compileShader(device, shader, options), size, frames.first(cut->frame + 1), hazards);
     const bool namesOne =
         counted && counted->hungriest >= 0 && counted->hungriest < static_cast<float>(loops.size());
     blamed = namesOne ? static_cast<int>(counted->hungriest) : glsl::kNone;
   }
-  const glsl::Place place = blamed == glsl::kNone
-                                ? glsl::Place()
-                                : program.tokens[program.statements[loops[blamed]].tokens.first].place;
+  const glsl::SourceLine place = blamed == glsl::kNone
+                                     ? glsl::SourceLine()
+                                     : program.tokens[program.statements[loops[blamed]].tokens.first].place;
   const int x = cut->pixel % cut->width;
   const int y = cut->pixel / cut->width;
   return LoopCut{

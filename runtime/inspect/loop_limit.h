@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
-#include "runtime/compiled_shader.h"
-#include "runtime/frame_input.h"
+#include "runtime/input/frame_input.h"
+#include "runtime/render/compiled_shader.h"
 
 namespace mainimage {
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "compat/translate/reference_compiler.h"
-#include "runtime/inspect/darkness.h"
+#include "compat/glsl/reference_compiler.h"
+#include "runtime/inspect/black_image.h"
+#include "runtime/inspect/hazard_tester.h"
 #include "runtime/inspect/loop_limit.h"
-#include "runtime/inspect/survey.h"
-#include "runtime/inspect/tour.h"
-#include "runtime/inspect/trials.h"
+#include "runtime/inspect/pixel_stats.h"
+#include "runtime/inspect/test_frames.h"
 
 namespace mainimage {
 namespace {
@@ -49,11 +49,11 @@ Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, C
   const auto compiled = compileShader(device, shader, asFloats);
   // Cube A has six million pixels, whatever the size.
   const bool isCostly = std::ranges::count(compiled->plan.steps, kCubeTarget, &Step::target) > 0;
-  const bool settles = compiled->plan.carriesState() && !isCostly;
-  const std::vector<FrameInput> shortTour = tourOf(*compiled, size, settles ? kShortLeadIn : 1);
-  const std::vector<FrameInput> longTour = tourOf(*compiled, size, settles ? kLongLeadIn : 1);
+  const bool settles = compiled->plan.hasFeedback() && !isCostly;
+  const std::vector<FrameInput> shortTour = testFrames(*compiled, size, settles ? kShortLeadIn : 1);
+  const std::vector<FrameInput> longTour = testFrames(*compiled, size, settles ? kLongLeadIn : 1);
 
-  Trials trials(*compiled, options, size);
+  HazardTester trials(*compiled, options, size);
   Diagnostics findings = trials.judge(isCostly ? std::span<const FrameInput>() : shortTour);
   const auto add = [&](const Diagnostics& more) {
     findings.insert(findings.end(), more.begin(), more.end());
@@ -63,10 +63,10 @@ Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, C
     findings.push_back(cut->diagnostic);
   add(findEmptyChannels(*compiled, longTour.front()));
 
-  Survey survey = surveyShader(compiled, size, longTour);
+  PixelStats survey = measurePixels(compiled, size, longTour);
   if (!survey.nans.empty()) {
     // NaN spreads, so the first tells all.
-    const NanSighting& nan = survey.nans.front();
+    const NanOccurrence& nan = survey.nans.front();
     const auto source =
         isCostly ? std::nullopt : trials.traceNan(nan.step.target, std::span(longTour).first(nan.frame + 1));
     const bool isToldAlready =
@@ -74,11 +74,11 @@ Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, C
     if (!isToldAlready) add(explainNan(*compiled, nan, source));
   }
   if (survey.isBlackUntouched && survey.nans.empty() && size.area() < kSecondLook.area()) {
-    const Survey larger =
-        surveyShader(compiled, kSecondLook, tourOf(*compiled, kSecondLook, settles ? kShortLeadIn : 1));
+    const PixelStats larger =
+        measurePixels(compiled, kSecondLook, testFrames(*compiled, kSecondLook, settles ? kShortLeadIn : 1));
     survey.isBlackUntouched = larger.isBlackUntouched;
   }
-  add(explainPicture(*compiled, survey, findings));
+  add(explainBlackImage(*compiled, survey, findings));
   return findings;
 }
 

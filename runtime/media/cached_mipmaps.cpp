@@ -1,6 +1,6 @@
 #include "runtime/media/cached_mipmaps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/gl/canvas.h"
 
@@ -24,14 +24,14 @@ void forEachMipmap(const gl::TextureLayout& layout, Visit visit) {
 }  // namespace
 
 void makeMipmaps(const gl::Device& device, const DiskCache& cache, const gl::Texture& texture,
-                 std::span<const Picture> faces) {
+                 std::span<const Image> faces) {
   const gl::TextureLayout& layout = texture.layout();
   if (!layout.hasMipmaps || !device.isSoftware || layout.type == SamplerType::Volume ||
       faces.size() * faces.front().texels.size() > kLargestKept) {
     return texture.updateMipmaps();
   }
   std::string key = fmt::format("mipmaps {} {}x{}\n", device.identity, layout.size.width, layout.size.height);
-  for (const Picture& face : faces)
+  for (const Image& face : faces)
     key.append(reinterpret_cast<const char*>(face.texels.data()), face.texels.size());
   if (const std::optional<std::string> kept = cache.find(key)) {
     forEachMipmap(layout, [&](int face, int level, std::size_t offset) {

@@ -2,10 +2,10 @@
 
 #include <span>
 
-#include "compat/base/disk_cache.h"
+#include "compat/os/disk_cache.h"
 #include "runtime/gl/device.h"
 #include "runtime/gl/texture.h"
-#include "runtime/media/picture.h"
+#include "runtime/media/image/image.h"
 
 namespace mainimage {
 
@@ -13,6 +13,6 @@ namespace mainimage {
 /// code for that in every process, which takes longer than all the rest of a start. How it rounds
 /// shows in pictures, so its own results are kept rather than worked out here.
 void makeMipmaps(const gl::Device& device, const DiskCache& cache, const gl::Texture& texture,
-                 std::span<const Picture> faces);
+                 std::span<const Image> faces);
 
 }  // namespace mainimage

@@ -1,11 +1,11 @@
 #include "runtime/media/file_texture.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "runtime/media/cached_mipmaps.h"
-#include "runtime/media/picture_tags.h"
+#include "runtime/media/image/image_tags.h"
 #include "runtime/media/stand_in/stand_in.h"
 
 namespace mainimage {
@@ -20,14 +20,14 @@ bool managesCubemapColors(const Shader& shader) {
   });
 }
 
-std::vector<Picture> decodeFiles(const std::vector<MediaFile>& files, const Shader& shader, ChannelKind kind,
-                                 PixelBudget& budget) {
+std::vector<Image> decodeFiles(const std::vector<MediaFile>& files, const Shader& shader, ChannelKind kind,
+                               PixelBudget& budget) {
   const bool isCube = kind == ChannelKind::CubemapFile;
-  std::vector<Picture> faces;
+  std::vector<Image> faces;
   for (const MediaFile& file : files) {
-    Picture& face =
+    Image& face =
         faces.emplace_back(kind == ChannelKind::Volume ? decodeVolume(file.bytes, file.name)
-                                                       : decodePicture(file.bytes, file.name, budget));
+                                                       : decodeImage(file.bytes, file.name, budget));
     if (isCube && managesCubemapColors(shader)) applyPngGamma(file.bytes, face);
     if (isCube && (face.size != faces[0].size || face.size.width != face.size.height)) {
       throw InputError("bad-media",
@@ -40,19 +40,19 @@ std::vector<Picture> decodeFiles(const std::vector<MediaFile>& files, const Shad
 
 }  // namespace
 
-bool isStillFile(ChannelKind kind) {
+bool isStaticMedia(ChannelKind kind) {
   return kind == ChannelKind::Texture || kind == ChannelKind::CubemapFile || kind == ChannelKind::Volume;
 }
 
-std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& shader, const Channel& channel,
-                                   PixelBudget* sharedBudget) {
+std::vector<Image> decodeChannel(const MediaLibrary& library, const Shader& shader, const Channel& channel,
+                                 PixelBudget* sharedBudget) {
   PixelBudget ownBudget;
-  std::vector<Picture> faces = decodeFiles(library.read(shader, channel), shader, channel.kind,
-                                           sharedBudget != nullptr ? *sharedBudget : ownBudget);
+  std::vector<Image> faces = decodeFiles(library.read(shader, channel), shader, channel.kind,
+                                         sharedBudget != nullptr ? *sharedBudget : ownBudget);
   const StockAsset* standIn = library.standInFor(channel);
   if (faces.empty() && standIn != nullptr) faces = makeStandIn(*standIn);
   const bool flips = channel.sampler.flip && channel.kind != ChannelKind::Volume;
-  for (Picture& face : faces) {
+  for (Image& face : faces) {
     if (channel.redOnly) face.keepOnlyRed();
     if (flips) face.flipRows();
   }
@@ -61,8 +61,8 @@ std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& sh
 }
 
 gl::Texture uploadChannel(const gl::Device& device, const DiskCache& cache, const Channel& channel,
-                          const std::vector<Picture>& faces) {
-  const Picture& first = faces.at(0);
+                          const std::vector<Image>& faces) {
+  const Image& first = faces.at(0);
   device.checkFits(first.size, channel.media.path);
   gl::Texture texture({.size = first.size,
                        .format = first.channels == 1 ? PixelFormat::R8 : PixelFormat::Rgba8,

@@ -2,23 +2,23 @@
 
 #include <vector>
 
-#include "compat/base/disk_cache.h"
 #include "compat/media/media_library.h"
+#include "compat/os/disk_cache.h"
 #include "runtime/gl/device.h"
 #include "runtime/gl/texture.h"
-#include "runtime/media/pixel_budget.h"
+#include "runtime/media/image/pixel_budget.h"
 
 namespace mainimage {
 
 /// Whether the channel shows a file that never changes: a texture, a cubemap or a volume.
-[[nodiscard]] bool isStillFile(ChannelKind kind);
+[[nodiscard]] bool isStaticMedia(ChannelKind kind);
 
 /// The faces of such a channel, turned as its sampler asks; none if a file is missing and nothing stands in.
 /// Needs no GL. Throws InputError for a damaged file.
-[[nodiscard]] std::vector<Picture> decodeChannel(const MediaLibrary& library, const Shader& shader,
-                                                 const Channel& channel, PixelBudget* sharedBudget = nullptr);
+[[nodiscard]] std::vector<Image> decodeChannel(const MediaLibrary& library, const Shader& shader,
+                                               const Channel& channel, PixelBudget* sharedBudget = nullptr);
 
 [[nodiscard]] gl::Texture uploadChannel(const gl::Device& device, const DiskCache& cache,
-                                        const Channel& channel, const std::vector<Picture>& faces);
+                                        const Channel& channel, const std::vector<Image>& faces);
 
 }  // namespace mainimage

@@ -1,4 +1,4 @@
-// Waves of tiles around the mouse. It is the original of the two ports beside it; see docs/comparing.md.
+// Waves of tiles around the mouse. It is the original of the two ports beside it; see docs/guides/comparing.md.
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec2 p = (2. * fragCoord - iResolution.xy) / iResolution.y;

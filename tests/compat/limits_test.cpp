@@ -1,17 +1,17 @@
 // Input past each limit, and what hostile input has shown. tools/benchmark/limits.py has the larger cases.
 #include "compat/base/limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sys/mman.h>
 
 #include <csignal>
 
-#include "compat/base/isolation.h"
 #include "compat/base/json.h"
-#include "compat/import/source.h"
-#include "compat/translate/hosted_stage.h"
-#include "compat/translate/translate.h"
+#include "compat/glsl/emit/parsed_stage.h"
+#include "compat/glsl/emit/translate.h"
+#include "compat/open_source.h"
+#include "compat/os/isolation.h"
 #include "tests/support/drawing.h"
 
 namespace mainimage::test {
@@ -117,12 +117,12 @@ TEST(Limits, ListsAndNamesAreRefusedByTheirOwnName) {
 
 TEST(Limits, JsonIsBoundedInDepth) {
   const auto nested = [](int depth) { return std::string(depth, '[') + std::string(depth, ']'); };
-  EXPECT_EQ(parseJson(nested(limits::kJsonDepth)).dump(), nested(limits::kJsonDepth));
-  EXPECT_THAT(verdictOn(nested(limits::kJsonDepth + 1)), HasSubstr("too-deep"));
+  EXPECT_EQ(parseJson(nested(limits::kMaxJsonDepth)).dump(), nested(limits::kMaxJsonDepth));
+  EXPECT_THAT(verdictOn(nested(limits::kMaxJsonDepth + 1)), HasSubstr("too-deep"));
 }
 
 TEST(Limits, TextsOfJsonCanShareTheLimitOfValues) {
-  std::size_t valueCount = limits::kJsonValues - 3;
+  std::size_t valueCount = limits::kMaxJsonValues - 3;
   EXPECT_EQ(parseJson("[1, 2]", valueCount).size(), 2U);
   EXPECT_THROW((void)parseJson("1", valueCount), InputError);
 }
@@ -144,7 +144,7 @@ TEST(Finds, ACastInHlslIsNoProductThatLostItsAsterisk) {
 }
 
 TEST(Isolation, GivesTheResultOrNothing) {
-  constexpr Allowance kLittle = {std::chrono::seconds(1), 64 << 20};
+  constexpr ResourceLimits kLittle = {std::chrono::seconds(1), 64 << 20};
   EXPECT_EQ(runIsolated([] { return std::string(); }, kLittle), "");
   EXPECT_TRUE(runIsolated([] { return std::string(1 << 20, 'a'); }, kLittle) == std::string(1 << 20, 'a'));
   const auto asksForMuch = [] {

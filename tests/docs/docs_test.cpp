@@ -1,11 +1,11 @@
 #include <gmock/gmock.h>
 
-#include "compat/base/files.h"
-#include "compat/scan/pattern.h"
-#include "tests/compat/import/site_fixtures.h"
-#include "tests/compat/site/fake_site.h"
+#include "compat/base/pattern.h"
+#include "compat/os/files.h"
+#include "tests/compat/formats/shadertoy/fake_server.h"
+#include "tests/compat/formats/shadertoy/fixtures.h"
 #include "tests/docs/shown_commands.h"
-#include "tests/runtime/live/made_media.h"
+#include "tests/runtime/media/generated_media.h"
 #include "tests/support/display.h"
 #include "tests/support/shaders.h"
 
@@ -30,12 +30,12 @@ class DocsTest : public testing::Test {
     for (const char* name : {"ocean.json", "shaders/ocean.json", "downloads/ocean.json"})
       files_.write(name, ocean.dump());
     for (const char* name : {"snippet.glsl", "shaders/snippet.glsl"}) files_.write(name, gradientCode());
-    files_.write("viz.json", siteShader({sitePass("image", {siteInput("mic", "")})}).dump());
+    files_.write("viz.json", shaderJson({passJson("image", {inputJson("mic", "")})}).dump());
     for (const char* name : {"shadertoy-media", ".run"}) fs::create_directory(files_ / name);
     generate(files_ / "photo.jpg", "testsrc=s=64x36", {"-frames:v", "1"});
     generate(files_ / "song.flac", soundOf("sin(2000*t)", .3));
     generate(files_ / "holiday.mp4", numberedFrames(.3));
-    site_.publish("XsXXDn", siteShader({sitePass("image", {}, gradientCode())}).dump());
+    site_.publish("XsXXDn", shaderJson({passJson("image", {}, gradientCode())}).dump());
     display_.setClipboard(gradientCode());
   }
 
@@ -50,7 +50,7 @@ class DocsTest : public testing::Test {
       } else if (command.opensWindow()) {
         openWindow(command, desk);
       } else {
-        const Outcome outcome = run(shellCommand(command, desk), surroundingsOf(desk));
+        const ProcessResult outcome = run(shellCommand(command, desk), surroundingsOf(desk));
         EXPECT_EQ(outcome.status, command.status) << outcome.err;
       }
     }
@@ -69,7 +69,7 @@ class DocsTest : public testing::Test {
     return {"env", "-C", desk.path(), "bash", "-o", "pipefail", "-c", "exec " + line};
   }
 
-  Surroundings surroundingsOf(const TempFolder& desk) const {
+  ProcessOptions surroundingsOf(const TempFolder& desk) const {
     Words environment = site_.environment(desk);
     environment.push_back("PATH=" + fs::path(MAINIMAGE_PROGRAM).parent_path().string() + ':' +
                           environmentValue("PATH"));
@@ -91,13 +91,13 @@ class DocsTest : public testing::Test {
   void closeWindow() {
     if (!window_) return;
     window_->signal(SIGTERM);
-    const Outcome outcome = window_->wait();
+    const ProcessResult outcome = window_->wait();
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     window_.reset();
   }
 
   TempFolder files_;
-  FakeSite site_;
+  FakeShadertoy site_;
   VirtualDisplay display_;
   std::optional<Process> window_;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compat/scan/pattern.h"
+#include "compat/base/pattern.h"
 #include "tests/support/process.h"
 
 namespace mainimage::test {

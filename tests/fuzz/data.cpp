@@ -4,20 +4,20 @@
 
 #include "compat/base/json.h"
 #include "compat/base/text.h"
-#include "compat/import/site_json.h"
-#include "compat/import/site_zip.h"
-#include "compat/import/snippet.h"
-#include "compat/port/to_folder.h"
-#include "compat/port/to_site.h"
-#include "compat/site/shader_id.h"
-#include "compat/uniform_file.h"
+#include "compat/formats/common/channels.h"
+#include "compat/formats/common/uniform_file.h"
+#include "compat/formats/folder/write_folder.h"
+#include "compat/formats/shadertoy/read_json.h"
+#include "compat/formats/shadertoy/read_zip.h"
+#include "compat/formats/shadertoy/shader_id.h"
+#include "compat/formats/shadertoy/write_json.h"
 #include "player/kiosk/control/osc.h"
-#include "player/kiosk/programme/playlist.h"
+#include "player/kiosk/playlist/playlist.h"
 #include "player/kiosk/supervisor/state_file.h"
+#include "runtime/export/output_name.h"
 #include "runtime/input/recording.h"
-#include "runtime/media/picture_tags.h"
+#include "runtime/media/image/image_tags.h"
 #include "tests/fuzz/harness.h"
-#include "tools/export/output_name.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* bytes, std::size_t size, std::size_t room);
@@ -26,10 +26,10 @@ namespace mainimage::fuzz {
 namespace {
 
 void readSiteFile(std::string_view input) {
-  const Shader shader = (isZip(input) ? importZip : importSiteJson)(input, {"shader.json"}).pick();
+  const Shader shader = (isZip(input) ? readShadertoyZip : readShadertoyJson)(input, {"shader.json"}).pick();
   (void)MediaLibrary().withStandIns().listMissing(shader);
-  attempt([&] { (void)portToSite(shader, {}, {}); });
-  (void)portToFolder(shader, {}, {});
+  attempt([&] { (void)writeShadertoyJson(shader, {}, {}); });
+  (void)writeFolder(shader, {}, {});
 }
 
 void readUniformFile(std::string_view input) {
@@ -40,7 +40,7 @@ void readUniformFile(std::string_view input) {
 
 void replay(std::string_view input) {
   const Recording recording = parseRecording(input, "run.rec");
-  (void)recording.usualFrameRate();
+  (void)recording.typicalFrameRate();
   RecordingEncoder encoder;
   std::string again;
   for (const RecordedFrame& frame : recording.frames) again += encoder.encode(frame);
@@ -49,7 +49,7 @@ void replay(std::string_view input) {
 }
 
 void readPictureTags(std::string_view input) {
-  Picture picture{.size = {3, 2}, .texels = std::vector<std::uint8_t>(24, 128)};
+  Image picture{.size = {3, 2}, .texels = std::vector<std::uint8_t>(24, 128)};
   applyOrientation(input, picture);
   applyPngGamma(input, picture);
   (void)decodeVolume(input, "volume.bin");
@@ -66,7 +66,7 @@ void readState(std::string_view input) {
 
 void readRequests(std::string_view input) {
   for (const kiosk::Words& words : kiosk::parseOscPacket(input))
-    (void)kiosk::parseRequest(words, Reach::Anyone);
+    (void)kiosk::parseRequest(words, RemoteAccess::Anyone);
 }
 
 void listValues(Json& json, std::vector<Json*>& values) {

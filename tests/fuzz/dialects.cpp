@@ -1,5 +1,5 @@
 // The importers of the dialects, with the interpreter of p5.js sketches and the reader of ShaderLab.
-#include "compat/dialect/dialects.h"
+#include "compat/formats/formats.h"
 
 #include "compat/base/text.h"
 #include "tests/fuzz/harness.h"
@@ -8,7 +8,7 @@ namespace mainimage::fuzz {
 
 void feed(std::string_view input) {
   const std::string text = decodeText(input);
-  Draft draft;
+  ProgramSource draft;
   Origin origin{"shader.frag"};
   for (const NamedPart& part : splitIntoParts(text)) {
     if (part.name.empty()) draft.fragment = {{origin.name, std::string(part.text)}};
@@ -16,7 +16,7 @@ void feed(std::string_view input) {
     if (part.name.ends_with(".js")) draft.sketch = part.text;
     if (part.name == "dialect") origin.dialect = trim(part.text);
   }
-  const Attempt attempt = attemptDraft(draft, origin);
+  const ImportResult attempt = importProgram(draft, origin);
   if (attempt.errors.empty()) translateAll(attempt.shader);
 }
 

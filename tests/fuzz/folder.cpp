@@ -1,15 +1,15 @@
 // Shaders as files that name each other: directives, includes, manifests, ported pages and the files of a
 // sketch.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <filesystem>
 
-#include "compat/base/files.h"
-#include "compat/import/source.h"
-#include "compat/port/to_folder.h"
-#include "compat/port/to_site.h"
-#include "compat/scan/pattern.h"
+#include "compat/base/pattern.h"
+#include "compat/formats/folder/write_folder.h"
+#include "compat/formats/shadertoy/write_json.h"
+#include "compat/open_source.h"
+#include "compat/os/files.h"
 #include "tests/fuzz/harness.h"
 
 namespace mainimage::fuzz {
@@ -28,8 +28,8 @@ void feed(std::string_view input) {
   attempt([&] { (void)listShaderFiles(folder); });
   const Collection collection = openSource(folder / "image.glsl");
   translateAll(collection);
-  (void)portToFolder(collection.pick(), {}, {});
-  (void)portToSite(collection.pick(), {}, {});
+  (void)writeFolder(collection.pick(), {}, {});
+  (void)writeShadertoyJson(collection.pick(), {}, {});
 }
 
 }  // namespace mainimage::fuzz

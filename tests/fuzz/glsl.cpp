@@ -1,7 +1,7 @@
 // The preprocessor, the parser, constant folding and every rewrite; and the reader of compilers' logs.
-#include "compat/import/snippet.h"
-#include "compat/translate/compiler_log.h"
-#include "compat/translate/stage_source.h"
+#include "compat/formats/common/channels.h"
+#include "compat/glsl/emit/compiler_log.h"
+#include "compat/glsl/emit/stage_source.h"
 #include "tests/fuzz/harness.h"
 
 namespace mainimage::fuzz {
@@ -24,7 +24,8 @@ void feed(std::string_view input) {
   }
   const TranslatedPass translated = translate(shader, pass);
   const StageSource source = stageSource(translated, {}, {});
-  if (!log.empty()) (void)blameAuthor(readCompilerLog(log, source.linesBeforeBody), shader, pass, translated);
+  if (!log.empty())
+    (void)toSourceErrors(readCompilerLog(log, source.linesBeforeBody), shader, pass, translated);
 }
 
 }  // namespace mainimage::fuzz

@@ -1,14 +1,14 @@
 #include "tests/fuzz/harness.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 
 #include "compat/base/text.h"
-#include "compat/translate/stage_source.h"
-#include "compat/uniform_file.h"
+#include "compat/formats/common/uniform_file.h"
+#include "compat/glsl/emit/stage_source.h"
 
 namespace mainimage::fuzz {
 namespace {
@@ -53,9 +53,9 @@ std::vector<NamedPart> splitIntoParts(std::string_view input) {
 }
 
 void translateAll(const Collection& collection) {
-  constexpr std::size_t kMostShaders = 3;
+  constexpr std::size_t kMaxShaders = 3;
   require(collection.preferred < collection.entries.size(), "a collection has a preferred shader");
-  for (std::size_t i = 0; i < std::min(collection.entries.size(), kMostShaders); ++i)
+  for (std::size_t i = 0; i < std::min(collection.entries.size(), kMaxShaders); ++i)
     attempt([&] { translateAll(collection.pick(i + 1)); });
 }
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compat/import/collection.h"
+#include "compat/formats/common/collection.h"
 
 namespace mainimage::fuzz {
 

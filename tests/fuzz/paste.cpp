@@ -1,5 +1,5 @@
 // Pasted text: its repair, the programs within a page, and the choice of a dialect.
-#include "compat/import/source.h"
+#include "compat/open_source.h"
 #include "tests/fuzz/harness.h"
 
 namespace mainimage::fuzz {

@@ -1,10 +1,10 @@
 // What reads a shader that translates: the licence reader, the search for unportable code, and the printer of
 // ports, whose result must load again.
-#include "compat/dialect/manifest/manifest.h"
-#include "compat/import/snippet.h"
-#include "compat/licence.h"
-#include "compat/port/port.h"
-#include "compat/portability/find_suspects.h"
+#include "compat/formats/common/channels.h"
+#include "compat/formats/manifest/manifest.h"
+#include "compat/formats/port/port.h"
+#include "compat/glsl/find_hazards.h"
+#include "compat/model/licence.h"
 #include "tests/fuzz/harness.h"
 
 namespace mainimage::fuzz {
@@ -13,9 +13,9 @@ void feed(std::string_view input) {
   const Shader shader = importSnippet(std::string(input), {"image.glsl"});
   const Pass& pass = shader.passes.front();
   (void)describe(licenceOf(shader));
-  for (const HostedStage& stage : parseStages(shader, pass)) {
-    for (const glsl::Suspect& suspect : findSuspects(shader, pass, stage))
-      (void)diagnosticOf(suspect, shader, pass, stage.program.tokens[suspect.token].place);
+  for (const ParsedStage& stage : parseStages(shader, pass)) {
+    for (const glsl::Hazard& hazard : findHazards(shader, pass, stage))
+      (void)diagnosticOf(hazard, shader, pass, stage.program.tokens[hazard.token].place);
   }
   // One target an input, since each asks glslang.
   const PortTarget& target = portTargets()[input.size() % portTargets().size()];

@@ -34,7 +34,7 @@ def snippets(*patterns: str) -> list[bytes]:
 
 
 def code_blocks() -> list[bytes]:
-    return [block.strip() for page in files("docs/*.md") for block in re.findall(rb"```\w*\n(.*?)```", page, re.DOTALL)]
+    return [block.strip() for page in files("docs/**/*.md") for block in re.findall(rb"```\w*\n(.*?)```", page, re.DOTALL)]
 
 
 def packed(folder: Path, first: str) -> bytes:
@@ -71,20 +71,20 @@ def seeds() -> dict[str, list[bytes]]:
     glsl += [form % text for text in glsl for form in (b"%s\n" + image, b"void mainImage(out vec4 o, vec2 p) {%s}")]
     glsl += files("samples/*.glsl") + files("cases/webgl/*", root=SHARED) + real_code
     of_dialects = snippets("tests/compat/dialect/*.cpp") + files("samples/dialects/*")
-    sketches = [fragment + b"\n@@ sketch.js\n" + form % text for text in snippets("tests/compat/dialect/sketch_test.cpp")
+    sketches = [fragment + b"\n@@ sketch.js\n" + form % text for text in snippets("tests/compat/formats/sketch/sketch_test.cpp")
                 for form in (b"%s", b"function draw() { s.setUniform('u', %s); }")]
     orbits = packed(ROOT / "samples/dialects/orbits", "orbits.frag")
     folders = [packed(path.parent, path.name) for path in ROOT.glob("samples/*/image.glsl")]
     directives = snippets("tests/compat/folder/*.cpp") + code_blocks()
     paragraphs = b"".join(files("tutorials/*", root=SHARED))
-    manifests = [text for text in code_blocks() + snippets("tests/compat/dialect/manifest_test.cpp") if b'"passes"' in text]
+    manifests = [text for text in code_blocks() + snippets("tests/compat/formats/manifest/manifest_test.cpp") if b'"passes"' in text]
     folders += [text + b"".join(b"\n@@ %s\n%s" % (name, fragment) for name in set(re.findall(rb"\w+\.frag", text)))
                 for text in manifests]
     of_kiosk = snippets("tests/player/kiosk/**/*.cpp") + [
         b'{"format":1,"driver":"d","onTrial":["a"],"shaders":{"a":{"files":{"a":"1"},"count":2,"cost":0.5,"faults":1}}}',
         b"#bundle\0" + bytes(8) + struct.pack(">I", 28) + b"/mainimage/set/abcd\0,f\0\0" + struct.pack(">f", 2)]
     return {
-        "ports": glsl + snippets("tests/compat/licence_test.cpp"),
+        "ports": glsl + snippets("tests/compat/model/licence_test.cpp"),
         "glsl": glsl + [fragment + b"\n@@ vertex\n" + files("samples/dialects/orbits/*.vert")[0],
                         image + b"\n@@ log\n0:12(3): error: no\nERROR: 0:13: no\n0(14) : error C1: no"],
         "paste": snippets("tests/compat/paste/*.cpp") + of_dialects + files("cases/paste/*", root=SHARED)
@@ -93,7 +93,7 @@ def seeds() -> dict[str, list[bytes]]:
         "folder": folders + [orbits.replace(b"orbits.frag", b"image.glsl")]
         + [b"%s\n%s@@ a.glsl\n%s" % (text, image, image) for text in directives],
         "data": without_code + [zipped(text) for text in without_code[:3]] + tagged_pictures() + code_blocks()
-        + list(strings("tests/compat/site/shader_id_test.cpp", "tests/runtime/input/*.cpp")) + [b"x_%04d.png"]
+        + list(strings("tests/compat/formats/shadertoy/shader_id_test.cpp", "tests/runtime/input/*.cpp")) + [b"x_%04d.png"]
         + [block.replace(b"\n", b"") for block in code_blocks()] + snippets("tests/compat/import/*.cpp") + of_kiosk,
     }
 
@@ -112,12 +112,12 @@ def dictionary(*patterns: str) -> str:
 
 WORDS: dict[str, Iterable[str]] = {
     "glsl": ["compat/glsl/*", "compat/parse/*", "compat/rewrite/*", "compat/translate/*"],
-    "paste": ["compat/paste/**/*", "compat/scan/*", "compat/dialect/detect.cpp"],
+    "paste": ["compat/paste/**/*", "compat/scan/*", "compat/formats/common/detect.cpp"],
     "dialects": ["compat/dialect/**/*"],
     "folder": ["compat/folder/*", "compat/dialect/manifest/*"],
-    "ports": ["compat/glsl/*", "compat/parse/*", "compat/portability/*", "compat/port/text/*", "compat/licence.cpp"],
-    "data": ["compat/import/*", "compat/site/shader_id.cpp", "compat/uniform_file.cpp", "runtime/input/*",
-             "player/kiosk/programme/*", "player/commands.cpp"],
+    "ports": ["compat/glsl/*", "compat/parse/*", "compat/portability/*", "compat/port/text/*", "compat/model/licence.cpp"],
+    "data": ["compat/import/*", "compat/formats/shadertoy/shader_id.cpp", "compat/formats/common/uniform_file.cpp", "runtime/input/*",
+             "player/kiosk/programme/*", "player/session/commands.cpp"],
 }
 
 

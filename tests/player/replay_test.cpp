@@ -31,7 +31,7 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
     });
   };
   PlayerWindow& window = play(shader, {"--controls"}, {400, 300});
-  ASSERT_TRUE(window.comesToShow(kGreen, 0));
+  ASSERT_TRUE(window.eventuallyShows(kGreen, 0));
   window.type("alt+r");
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(recording); }));
   window.click(40, 120);
@@ -58,21 +58,21 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
   window.type("alt+period");
   window.type("alt+o");
 
-  Picture replayed;
+  Image replayed;
   EXPECT_TRUE(eventually([&] {
-    const Outcome outcome = runMainimage(
+    const ProcessResult outcome = runMainimage(
         {"render", shader, "--replay", recording, "-o", folder / "replayed.png", "--gl", GetParam()});
     if (outcome.status != 0) throw std::runtime_error(outcome.err);
     replayed = readPicture(folder / "replayed.png");
     // The word "Recording" covers the top.
-    const Picture shown = window.picture();
+    const Image shown = window.picture();
     const auto half = std::ssize(shown.texels) / 2;
     return shown.size == replayed.size &&
            std::equal(shown.texels.begin() + half, shown.texels.end(), replayed.texels.begin() + half);
   }));
   EXPECT_EQ(replayed.size, (Size{160, 100}));
   window.type("alt+r");
-  EXPECT_TRUE(window.comesToSay("--replay " + recording));
+  EXPECT_TRUE(window.eventuallyPrints("--replay " + recording));
 }
 
 FOR_CORE_AND_ES(WindowReplay);
@@ -82,7 +82,7 @@ TEST(Replay, ScalesToAnotherSizeAndKeepsOneSizeForAllFrames) {
   const std::string recording = folder.write(
       "r.jsonl",
       "{\"mainimage-recording\":1}\n{\"size\":[4,2],\"mouse\":[3,1,0,0]}\n{\"size\":[8,2],\"frame\":1}\n");
-  const Outcome outcome =
+  const ProcessResult outcome =
       runMainimage({"render", "-", "--replay", recording, "--size", "8x4", "-o", folder / "%d.png"},
                    {mainImageOf("o = vec4(iResolution.x, iMouse.xy, 0) / 255.;")});
   ASSERT_EQ(outcome.status, 0) << outcome.err;

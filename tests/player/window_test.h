@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include "compat/base/json.h"
@@ -8,7 +9,7 @@
 
 namespace mainimage::test {
 
-constexpr Rgba kBlueShade = {0, 0, 255, 255};
+constexpr Rgba kOpaqueBlue = {0, 0, 255, 255};
 
 /// A shader that is one colour all over.
 inline std::string plainShader(Rgba color) {

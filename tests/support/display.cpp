@@ -1,6 +1,7 @@
 #include "tests/support/display.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <xcb/xcb.h>
 
 #include <cstdlib>
@@ -58,7 +59,7 @@ VirtualDisplay::VirtualDisplay()
   xdotool({"mousemove", "0", "0"});  // Away from where windows open.
 }
 
-Surroundings VirtualDisplay::surroundings(Words environment) const {
+ProcessOptions VirtualDisplay::surroundings(Words environment) const {
   environment.push_back("DISPLAY=" + name_);
   return {.environment = std::move(environment)};
 }
@@ -70,7 +71,7 @@ std::string VirtualDisplay::xdotool(Words arguments) const {
 
 void VirtualDisplay::setClipboard(const std::string& text) {
   clipboardOwner_.emplace(Words{"xclip", "-selection", "clipboard", "-quiet"},
-                          Surroundings{text, surroundings().environment});
+                          ProcessOptions{text, surroundings().environment});
   await(
       [&] {
         return run({"xclip", "-selection", "clipboard", "-out"}, surroundings()).out == text;
@@ -114,8 +115,8 @@ Size PlayerWindow::size() const {
   return {reply->width, reply->height};
 }
 
-Picture PlayerWindow::picture() const {
-  Picture picture{.size = size()};
+Image PlayerWindow::picture() const {
+  Image picture{.size = size()};
   picture.texels.resize(picture.size.area() * 4);
   xcb_connection_t* connection = display_.connection();
   const auto request = xcb_get_image(connection, XCB_IMAGE_FORMAT_Z_PIXMAP, std::stoul(id_), 0, 0,
@@ -129,11 +130,11 @@ Picture PlayerWindow::picture() const {
   return picture;
 }
 
-testing::AssertionResult PlayerWindow::comesToShow(Rgba color, std::optional<int> x,
-                                                   std::optional<int> y) const {
+testing::AssertionResult PlayerWindow::eventuallyShows(Rgba color, std::optional<int> x,
+                                                       std::optional<int> y) const {
   Rgba seen{};
   const auto shows = [&] {
-    const Picture now = picture();
+    const Image now = picture();
     if (x >= now.size.width || y >= now.size.height) return false;
     seen = pixelOf(now, x.value_or(now.size.width / 2), y.value_or(now.size.height / 2));
     return seen == color;
@@ -143,7 +144,7 @@ testing::AssertionResult PlayerWindow::comesToShow(Rgba color, std::optional<int
                                                     process_.err());
 }
 
-testing::AssertionResult PlayerWindow::comesToSay(const std::string& text) const {
+testing::AssertionResult PlayerWindow::eventuallyPrints(const std::string& text) const {
   if (eventually([&] { return process_.err().find(text) != std::string::npos; }))
     return testing::AssertionSuccess();
   return testing::AssertionFailure() << "the player has said: " << process_.err();

@@ -19,7 +19,7 @@ class VirtualDisplay {
   VirtualDisplay();
 
   /// For programs that are to appear on it.
-  [[nodiscard]] Surroundings surroundings(Words environment = {}) const;
+  [[nodiscard]] ProcessOptions surroundings(Words environment = {}) const;
   /// Runs xdotool, whose commands can be chained, and gives its output.
   std::string xdotool(Words arguments) const;
   void setClipboard(const std::string& text);
@@ -49,12 +49,12 @@ class PlayerWindow {
   [[nodiscard]] std::string title() const;
   [[nodiscard]] Size size() const;
   /// Top row first.
-  [[nodiscard]] Picture picture() const;
+  [[nodiscard]] Image picture() const;
 
   /// Both poll; `x` and `y` default to the centre.
-  [[nodiscard]] testing::AssertionResult comesToShow(Rgba color, std::optional<int> x = {},
-                                                     std::optional<int> y = {}) const;
-  [[nodiscard]] testing::AssertionResult comesToSay(const std::string& text) const;
+  [[nodiscard]] testing::AssertionResult eventuallyShows(Rgba color, std::optional<int> x = {},
+                                                         std::optional<int> y = {}) const;
+  [[nodiscard]] testing::AssertionResult eventuallyPrints(const std::string& text) const;
 
   void moveTo(int x, int y) const;
   void click(int x, int y) const;

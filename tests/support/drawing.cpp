@@ -1,8 +1,8 @@
 #include "tests/support/drawing.h"
 
-#include "compat/base/files.h"
-#include "compat/import/snippet.h"
-#include "tools/export/picture_encoders.h"
+#include "compat/formats/common/channels.h"
+#include "compat/os/files.h"
+#include "runtime/export/image_encoders.h"
 
 namespace mainimage::test {
 
@@ -18,18 +18,18 @@ Shader snippetOf(const std::string& code) {
   return importSnippet(code, {"test.glsl"});
 }
 
-Rgba pixelOf(const Picture& picture, int x, int y) {
+Rgba pixelOf(const Image& picture, int x, int y) {
   const std::size_t at = 4 * (static_cast<std::size_t>(y) * picture.size.width + x);
   return {picture.texels.at(at), picture.texels.at(at + 1), picture.texels.at(at + 2),
           picture.texels.at(at + 3)};
 }
 
-Picture pictureOf(Renderer& renderer) {
+Image pictureOf(Renderer& renderer) {
   return {.size = renderer.size(), .texels = renderer.canvas().readBytes(renderer.image())};
 }
 
-Picture readPicture(const std::string& path) {
-  return decodePicture(readFile(path), path);
+Image readPicture(const std::string& path) {
+  return decodeImage(readFile(path), path);
 }
 
 std::string pngOf(Size size, const std::vector<Rgba>& pixels) {

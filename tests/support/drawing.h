@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "runtime/gl/headless_context.h"
-#include "runtime/media/picture.h"
-#include "runtime/renderer.h"
+#include "runtime/media/image/image.h"
+#include "runtime/render/renderer.h"
 
 namespace mainimage::test {
 
@@ -27,16 +27,16 @@ constexpr Rgba kRed = {255, 0, 0, 255};
 [[nodiscard]] Shader snippetOf(const std::string& code);
 
 /// x and y count from the start of the texels: the top left of a file, the bottom left of a texture.
-[[nodiscard]] Rgba pixelOf(const Picture& picture, int x = 0, int y = 0);
-[[nodiscard]] Picture pictureOf(Renderer& renderer);
-[[nodiscard]] Picture readPicture(const std::string& path);
+[[nodiscard]] Rgba pixelOf(const Image& picture, int x = 0, int y = 0);
+[[nodiscard]] Image pictureOf(Renderer& renderer);
+[[nodiscard]] Image readPicture(const std::string& path);
 
 /// A PNG of these pixels, top row first.
 [[nodiscard]] std::string pngOf(Size size, const std::vector<Rgba>& pixels);
 
 struct Driver {
   const char* name;
-  gl::FlavourChoice flavour;
+  gl::ApiChoice flavour;
   Stage stage;
 };
 
@@ -53,11 +53,11 @@ class DrawingTest : public testing::TestWithParam<Driver> {
   CompileOptions options{.stage = GetParam().stage};
 };
 
-#define FOR_EVERY_DRIVER(Suite)                                                                         \
-  INSTANTIATE_TEST_SUITE_P(, Suite,                                                                     \
-                           testing::Values(Driver{"Core", gl::FlavourChoice::Core, Stage::Fragment},    \
-                                           Driver{"Es", gl::FlavourChoice::Es, Stage::Fragment},        \
-                                           Driver{"Compute", gl::FlavourChoice::Core, Stage::Compute}), \
+#define FOR_EVERY_DRIVER(Suite)                                                                     \
+  INSTANTIATE_TEST_SUITE_P(, Suite,                                                                 \
+                           testing::Values(Driver{"Core", gl::ApiChoice::Core, Stage::Fragment},    \
+                                           Driver{"Es", gl::ApiChoice::Es, Stage::Fragment},        \
+                                           Driver{"Compute", gl::ApiChoice::Core, Stage::Compute}), \
                            [](const auto& tested) { return tested.param.name; })
 
 }  // namespace mainimage::test

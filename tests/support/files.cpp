@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "compat/base/files.h"
+#include "compat/os/files.h"
 
 namespace mainimage::test {
 

@@ -10,21 +10,20 @@
 #include <thread>
 #include <utility>
 
-#include "compat/base/files.h"
+#include "compat/os/files.h"
 
 namespace mainimage::test {
 
-Process::Process(const Words& arguments, const Surroundings& surroundings) {
+Process::Process(const Words& arguments, const ProcessOptions& options) {
   Words words = {"env"};
-  words.insert(words.end(), surroundings.environment.begin(), surroundings.environment.end());
+  words.insert(words.end(), options.environment.begin(), options.environment.end());
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> pointers(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, 0, streams_.write("in", surroundings.input).c_str(), O_RDONLY,
-                                   0);
+  posix_spawn_file_actions_addopen(&actions, 0, streams_.write("in", options.input).c_str(), O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&actions, 1, streams_.write("out", "").c_str(), O_WRONLY, 0);
   posix_spawn_file_actions_addopen(&actions, 2, streams_.write("err", "").c_str(), O_WRONLY, 0);
   const int error = posix_spawnp(&id_, "env", &actions, nullptr, pointers.data(), environ);
@@ -53,7 +52,7 @@ std::string Process::err() const {
   return readFile(streams_ / "err");
 }
 
-Outcome Process::wait() {
+ProcessResult Process::wait() {
   int status = 0;
   rusage usage{};
   wait4(std::exchange(id_, 0), &status, 0, &usage);
@@ -65,16 +64,16 @@ Words mainimageWith(Words arguments) {
   return arguments;
 }
 
-Outcome run(const Words& arguments, const Surroundings& surroundings) {
-  return Process(arguments, surroundings).wait();
+ProcessResult run(const Words& arguments, const ProcessOptions& options) {
+  return Process(arguments, options).wait();
 }
 
-Outcome runMainimage(const Words& arguments, const Surroundings& surroundings) {
-  return run(mainimageWith(arguments), surroundings);
+ProcessResult runMainimage(const Words& arguments, const ProcessOptions& options) {
+  return run(mainimageWith(arguments), options);
 }
 
-bool eventually(const std::function<bool()>& holds, std::chrono::seconds patience) {
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+bool eventually(const std::function<bool()>& holds, std::chrono::seconds timeout) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (!holds()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));

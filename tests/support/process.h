@@ -13,14 +13,14 @@ namespace mainimage::test {
 
 using Words = std::vector<std::string>;
 
-struct Outcome {
+struct ProcessResult {
   int status = 0;  // 128 plus the signal, if one ended it.
   std::string out;
   std::string err;
   long peakKilobytes = 0;
 };
 
-struct Surroundings {
+struct ProcessOptions {
   std::string input;
   Words environment;  // As "NAME=value".
 };
@@ -28,7 +28,7 @@ struct Surroundings {
 /// A program that runs beside the test, and is ended when this goes.
 class Process {
  public:
-  explicit Process(const Words& arguments, const Surroundings& surroundings = {});
+  explicit Process(const Words& arguments, const ProcessOptions& options = {});
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -38,7 +38,7 @@ class Process {
   /// What it has printed so far.
   [[nodiscard]] std::string out() const;
   [[nodiscard]] std::string err() const;
-  Outcome wait();
+  ProcessResult wait();
 
  private:
   TempFolder streams_;
@@ -48,11 +48,11 @@ class Process {
 /// The command line that runs the built mainimage with these arguments.
 [[nodiscard]] Words mainimageWith(Words arguments);
 
-Outcome run(const Words& arguments, const Surroundings& surroundings = {});
-Outcome runMainimage(const Words& arguments, const Surroundings& surroundings = {});
+ProcessResult run(const Words& arguments, const ProcessOptions& options = {});
+ProcessResult runMainimage(const Words& arguments, const ProcessOptions& options = {});
 
 /// Polls until `holds`. The patience is long, since it is spent only when a test fails.
 [[nodiscard]] bool eventually(const std::function<bool()>& holds,
-                              std::chrono::seconds patience = std::chrono::seconds(60));
+                              std::chrono::seconds timeout = std::chrono::seconds(60));
 
 }  // namespace mainimage::test

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compat/shader.h"
+#include "compat/model/shader.h"
 
 namespace mainimage::test {
 

@@ -1,17 +1,17 @@
 // Files as other systems save and name them, through the whole program.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <utf8cpp/utf8.h>
+#include <utf8.h>
 
 #include <filesystem>
 #include <map>
 
-#include "compat/base/files.h"
 #include "compat/base/json.h"
+#include "compat/base/pattern.h"
 #include "compat/base/text.h"
-#include "compat/import/source.h"
-#include "compat/scan/pattern.h"
-#include "compat/translate/translate.h"
+#include "compat/glsl/emit/translate.h"
+#include "compat/open_source.h"
+#include "compat/os/files.h"
 #include "tests/support/drawing.h"
 #include "tests/support/process.h"
 #include "tests/support/shaders.h"
@@ -55,7 +55,7 @@ std::string substanceOf(const fs::path& source) {
   for (const Pass& pass : shader.passes) substance += translate(shader, pass).body;
   for (const auto& [name, binding] : shader.uniforms)
     substance +=
-        fmt::format("{} {} {}\n", name, static_cast<int>(binding.meaning), Json(binding.constant).dump());
+        fmt::format("{} {} {}\n", name, static_cast<int>(binding.semantic), Json(binding.constant).dump());
   return substance;
 }
 
@@ -84,7 +84,7 @@ TEST(WindowsEditors, ChangeNoKindOfData) {
       Json::parse(feedbackJson("o.x = 1.;", "o = vec4(level, iMouse.x / 255., 0, 1);")).dump(2);
   for (const auto& [name, save] : encodings()) {
     const TempFolder folder;
-    const Outcome outcome = runMainimage(
+    const ProcessResult outcome = runMainimage(
         {"render", folder.write("a.json", save(replacing("void ", "uniform float level; void ")(shader))),
          "--uniforms", folder.write("b.json", save("{\n\"level\": 0.2\n}\n")), "--replay",
          folder.write("c.jsonl", save("{\"mainimage-recording\":1}\n{\"mouse\":[65,0,0,0]}\n")), "-o", "-"});
@@ -109,7 +109,7 @@ TEST(OddPaths, ServeAsAnyOther) {
   writeFile(within(".glsl"), mainImageOf("o = texture(iChannel0, p) + texture(iChannel1, p);"));
   writeFile(within(".png"), pngOf({1, 1}, {kGreen}));
   const auto succeeds = [&](const Words& words) {
-    const Outcome outcome = runMainimage(
+    const ProcessResult outcome = runMainimage(
         words, {.environment = {"XDG_CACHE_HOME=" + within(" cache"), "TMPDIR=" + temporary / odd}});
     EXPECT_EQ(outcome.status, 0) << words[0] << ": " << outcome.err;
     return outcome.out;
@@ -141,7 +141,7 @@ TEST(ControlCharacters, NeverReachTheTerminal) {
            {"render", titled, "--media", escapes, "-o", folder / "a.png"},
            {"compare", titled, broken, "--size", "1x1"},
            {"port", folder / escapes, "--all", "--to", "folder", "-o", folder / (escapes + "port")}}) {
-    const Outcome outcome = runMainimage(words);
+    const ProcessResult outcome = runMainimage(words);
     const std::string printed = outcome.out + outcome.err;
     EXPECT_FALSE(printed.empty());
     EXPECT_EQ(printed.find('\r'), std::string::npos);

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "compat/base/files.h"
-#include "compat/import/source.h"
+#include "compat/open_source.h"
+#include "compat/os/files.h"
 #include "tests/support/drawing.h"
 #include "tests/support/process.h"
 
@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::size_t countColors(const Picture& picture) {
+std::size_t countColors(const Image& picture) {
   std::set<Rgba> colors;
   for (int y = 0; y < picture.size.height; ++y) {
     for (int x = 0; x < picture.size.width; ++x) colors.insert(pixelOf(picture, x, y));
@@ -21,15 +21,15 @@ std::size_t countColors(const Picture& picture) {
 }
 
 TEST(Samples, AreAllInTheDocsAndPassCheckWithoutAWarning) {
-  const std::string page = readFile(projectFile("docs/samples.md"));
+  const std::string page = readFile(projectFile("docs/reference/samples.md"));
   for (const fs::directory_entry& sample : fs::directory_iterator(projectFile("samples")))
     EXPECT_THAT(page, testing::HasSubstr("samples/" + sample.path().filename().string()));
-  const Outcome outcome = runMainimage({"check", projectFile("samples"), "--gl", "es"});
+  const ProcessResult outcome = runMainimage({"check", projectFile("samples"), "--gl", "es"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, testing::Not(testing::HasSubstr("warning")));
 }
 
-Picture thirdFrameOf(Renderer& renderer, bool isDragged) {
+Image thirdFrameOf(Renderer& renderer, bool isDragged) {
   renderer.rewind();
   for (int frame = 0; frame < 3; ++frame) {
     FrameInput input{.frame = frame, .seconds = frame / 60.0};
@@ -40,19 +40,20 @@ Picture thirdFrameOf(Renderer& renderer, bool isDragged) {
 }
 
 TEST(Samples, DrawSomethingFromTheStartAndAnswerADrag) {
-  const gl::HeadlessContext context(gl::FlavourChoice::Core);
+  const gl::HeadlessContext context(gl::ApiChoice::Core);
   const std::vector<fs::path> files = listShaderFiles(projectFile("samples"));
   EXPECT_GE(files.size(), 8U);
   for (const fs::path& file : files) {
     Renderer renderer(compileShader(context.device(), openSource(file).pick()), {96, 54});
-    const Picture untouched = thirdFrameOf(renderer, false);
+    const Image untouched = thirdFrameOf(renderer, false);
     // These show what a camera or a microphone gives them, and here they have none.
     if (renderer.shader().uses(ChannelKind::Webcam) || renderer.shader().uses(ChannelKind::Microphone)) {
       EXPECT_GT(countColors(untouched), 1U) << file;
       continue;
     }
     EXPECT_GT(countColors(untouched), 50U) << file;
-    if (renderer.shader().shader.dialect != "shadertoy" || !renderer.shader().uses(Meaning::SiteMouse))
+    if (renderer.shader().shader.dialect != "shadertoy" ||
+        !renderer.shader().uses(UniformSemantic::ShadertoyMouse))
       continue;
     EXPECT_TRUE(thirdFrameOf(renderer, true).texels != untouched.texels) << file;
   }
@@ -65,8 +66,8 @@ int paddleAfterHolding(const gl::Device& device, int keyCode) {
   keyboard.press(keyCode);
   for (int frame = 0; frame < 20; ++frame)
     renderer.draw({.frame = frame, .keyboard = keyboard.nextFrame()},
-                  frame < 19 ? Passes::OnlyState : Passes::All);
-  const Picture picture = pictureOf(renderer);
+                  frame < 19 ? Passes::OnlyFeedback : Passes::All);
+  const Image picture = pictureOf(renderer);
   int brightest = 0;
   for (int x = 0; x < 160; ++x) {
     if (pixelOf(picture, x, 11)[1] > pixelOf(picture, brightest, 11)[1]) brightest = x;
@@ -75,7 +76,7 @@ int paddleAfterHolding(const gl::Device& device, int keyCode) {
 }
 
 TEST(Samples, TheGameFollowsTheArrows) {
-  const gl::HeadlessContext context(gl::FlavourChoice::Core);
+  const gl::HeadlessContext context(gl::ApiChoice::Core);
   EXPECT_NEAR(paddleAfterHolding(context.device(), 37), 37, 12);
   EXPECT_NEAR(paddleAfterHolding(context.device(), 39), 123, 12);
 }

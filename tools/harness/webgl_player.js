@@ -91,7 +91,7 @@ export async function draw(shader, job) {
   const common = all.filter((pass) => pass.type === "common").map((pass) => pass.code).join("\n");
   const passes = ["sound", "buffer", "cubemap", "image"].flatMap((type) => all.filter((pass) => pass.type === type));
   const inputs = all.flatMap((pass) => pass.inputs);
-  const managesColor = inputs.every((input) => kindOf(input) !== "texture"); // See docs/compatibility.md.
+  const managesColor = inputs.every((input) => kindOf(input) !== "texture"); // See docs/reference/compatibility.md.
   const loading = Promise.all(inputs.map(async (input) => { input.file = await loadFile(gl, input, managesColor); }));
   for (const pass of passes) pass.program = link(gl, fragmentSource(pass, common));
   await loading;

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "compat/glsl/builtins.h"
-#include "compat/scan/code_text.h"
+#include "compat/base/code_text.h"
+#include "compat/glsl/parse/builtins.h"
 
 namespace mainimage::page {
 namespace {
 
-constexpr int kLongestChain = 500;
-constexpr std::ptrdiff_t kMostOverloads = 16;
+constexpr int kMaxDefinitionDepth = 500;
+constexpr std::ptrdiff_t kMaxOverloads = 16;
 
 /// The names that a piece of code takes from outside itself, as far as a look at its words can tell.
 std::vector<std::string_view> freeNamesOf(std::string_view code) {
@@ -41,7 +41,7 @@ Code Page::Assembler::assemble() && {
 }
 
 void Page::Assembler::add(std::size_t index, int depth) {
-  if (depth > kLongestChain || !added_.insert(index).second) return;
+  if (depth > kMaxDefinitionDepth || !added_.insert(index).second) return;
   const Item& item = page_.items_.all[index];
   // A macro's body is resolved where the macro is used, so what it names need not come before it.
   const bool isMacro = item.kind == ItemKind::Directive && !item.names.empty();
@@ -73,7 +73,7 @@ std::vector<std::size_t> Page::Assembler::definitionsOf(std::string_view name) c
   std::vector<std::size_t> chosen = {*std::prev(later)};
   std::set<std::string_view> signatures = {latest.signature};
   for (auto at = std::prev(later);
-       at != all.begin() && later - at < kMostOverloads && latest.kind == ItemKind::Function;) {
+       at != all.begin() && later - at < kMaxOverloads && latest.kind == ItemKind::Function;) {
     const Item& other = items[*--at];
     // With another count of parameters in another block, it is rather an earlier version than an overload.
     const bool isOverload = other.block == latest.block || std::ranges::count(other.signature, ',') ==

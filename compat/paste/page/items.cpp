@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <set>
 
+#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
 #include "compat/base/text.h"
-#include "compat/glsl/type.h"
-#include "compat/scan/code_text.h"
-#include "compat/scan/pattern.h"
+#include "compat/glsl/parse/type.h"
 
 namespace mainimage::page {
 namespace {
 
-constexpr std::size_t kLongestHead = 1000;
+constexpr std::size_t kMaxHeadLength = 1000;
 
 bool isFence(std::string_view line) {
   return line.starts_with("```") || line.starts_with("~~~");
@@ -51,7 +51,7 @@ class ItemFinder {
   }
 
  private:
-  [[nodiscard]] std::string_view headAt(std::size_t at) const { return text_.substr(at, kLongestHead); }
+  [[nodiscard]] std::string_view headAt(std::size_t at) const { return text_.substr(at, kMaxHeadLength); }
   [[nodiscard]] std::size_t lineEnd(std::size_t at) {
     if (at > lineEnd_ || at < lineEndFrom_)
       lineEnd_ = std::min(text_.find('\n', lineEndFrom_ = at), text_.size());
@@ -216,7 +216,7 @@ class ItemFinder {
     if (isScript || scriptDepth_ > 0)
       scriptDepth_ += static_cast<int>(std::ranges::count(line, '{') - std::ranges::count(line, '}'));
     // A macro that is used outside any function defines something, so it stays in its program.
-    const std::vector<std::string_view> words = wordsOf(line.substr(0, kLongestHead));
+    const std::vector<std::string_view> words = wordsOf(line.substr(0, kMaxHeadLength));
     const bool usesMacro = !words.empty() && line.starts_with(words[0]) && typeLikeNames_.contains(words[0]);
     add(isScript ? ItemKind::Script : usesMacro ? ItemKind::Declaration : ItemKind::Other, end);
   }

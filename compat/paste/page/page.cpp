@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "compat/dialect/detect.h"
+#include "compat/base/code_text.h"
+#include "compat/formats/common/detect.h"
 #include "compat/paste/page/assembler.h"
-#include "compat/scan/code_text.h"
 
 namespace mainimage::page {
 namespace {
@@ -60,7 +60,7 @@ Page::Page(PastedText text, std::string file)
     : text_(std::move(text)),
       file_(std::move(file)),
       bare_(withoutComments(text_.text())),
-      siteNamed_(siteNamedIn(text_.text())),
+      hostNamed_(hostNamedIn(text_.text())),
       items_(findItems(bare_)) {
   findPrograms();
   findSketches();
@@ -158,11 +158,11 @@ bool Page::isOutline(std::size_t program) const {
   return code.find("...") != std::string::npos || !writes.isIn(code) || !output.isIn(code);
 }
 
-Draft Page::draftOf(std::size_t program) const {
+ProgramSource Page::draftOf(std::size_t program) const {
   static const Pattern varying(R"(\b(?:varying|in)\s+(?:\w+\s+)?\w+\s+(\w+)\s*;)");
   static const Pattern uniformSet(R"(setUniform\s*\(\s*["'`](\w+))");
   const Range& own = programs_[program];
-  Draft draft{.siteNamed = siteNamed_};
+  ProgramSource draft{.hostNamed = hostNamed_};
   if (own.isBody || items_.all[own.first].kind == ItemKind::ShaderLab) {
     draft.fragment = {text_.piece(file_, items_.all[own.first].start, items_.all[own.last].end)};
     return draft;

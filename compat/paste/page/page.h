@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compat/dialect/draft.h"
+#include "compat/formats/common/program_source.h"
 #include "compat/paste/page/items.h"
 #include "compat/paste/repair/pasted_text.h"
 
@@ -32,7 +32,7 @@ class Page {
 
   /// A program with what it needs from other blocks, and with the vertex shader and the sketch that fit it
   /// best.
-  [[nodiscard]] Draft draftOf(std::size_t program) const;
+  [[nodiscard]] ProgramSource draftOf(std::size_t program) const;
   /// The last p5.js sketch; empty if there is none.
   [[nodiscard]] std::string lastSketch() const {
     return sketches_.empty() ? "" : scriptOf(sketches_.size() - 1);
@@ -55,7 +55,7 @@ class Page {
   PastedText text_;
   std::string file_;
   std::string bare_;
-  std::string siteNamed_;
+  std::string hostNamed_;
   Items items_;
   std::vector<Range> programs_;
   std::vector<Range> vertexShaders_;

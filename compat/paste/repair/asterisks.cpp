@@ -1,22 +1,23 @@
 #include "compat/paste/repair/asterisks.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 #include <span>
 
-#include "compat/glsl/lexer.h"
-#include "compat/paste/repair/vocabulary.h"
-#include "compat/scan/code_text.h"
-#include "compat/scan/pattern.h"
+#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
+#include "compat/glsl/parse/lexer.h"
+#include "compat/paste/repair/symbol_table.h"
 
 namespace mainimage {
 namespace {
 
-constexpr std::size_t kMostDoubts = 10;
-constexpr std::size_t kLongestStatement = 400;
-constexpr int kMostSearches = 200;  // Each reads all the code before it. Past that, doubt is the safe answer.
+constexpr std::size_t kMaxDoubts = 10;
+constexpr std::size_t kMaxStatementLength = 400;
+constexpr int kMaxSearches = 200;  // Each reads all the code before it. Past that, doubt is the safe answer.
 
 /// A mark to put back.
 struct Mark {
@@ -83,7 +84,7 @@ class MarkFinder {
   }
 
   void doubt(std::size_t offset, std::string message) {
-    if (doubts_.size() < kMostDoubts)
+    if (doubts_.size() < kMaxDoubts)
       doubts_.push_back({.id = "ambiguous-asterisks",
                          .message = std::move(message),
                          .location = locateOffset(code_, offset)});
@@ -215,14 +216,14 @@ class MarkFinder {
       if (!match[2].empty() && words_.kindOf("f") != WordKind::Value) continue;
       if (!isOdd && !isLineOdd && (target.empty() || isReadFrom(at, target))) continue;
       if (target.empty() || hasValueAt(start + match.start, target)) suspects.push_back(at);
-      if (suspects.size() == kMostDoubts) break;
+      if (suspects.size() == kMaxDoubts) break;
     }
     return suspects;
   }
 
   /// Whether the rest of the statement reads the variable, which that of a "*=" seldom does.
   [[nodiscard]] bool isReadFrom(std::size_t offset, std::string_view name) const {
-    const std::string_view rest = std::string_view(bare_).substr(offset, kLongestStatement);
+    const std::string_view rest = std::string_view(bare_).substr(offset, kMaxStatementLength);
     const std::size_t end = offset + std::min(rest.find(';'), rest.size());
     const auto isSeam = [&](std::size_t at, char outside) {
       return marks_.contains(at) || !glsl::isNameCharacter(outside);
@@ -236,7 +237,7 @@ class MarkFinder {
   }
 
   [[nodiscard]] bool hasValueAt(std::size_t offset, std::string_view variable) {
-    if (++searchCount_ > kMostSearches) return true;
+    if (++searchCount_ > kMaxSearches) return true;
     const Pattern given(
         fmt::format(R"(\b{0}[.\w\[\]]*\s*[-+*/]?=[^=]|[(,]\s*(in\s+|inout\s+)?\w+\s+{0}\b)", variable));
     return given.isIn(std::string_view(bare_).substr(0, offset));
@@ -244,7 +245,7 @@ class MarkFinder {
 
   const Code& code_;
   std::string bare_;
-  Vocabulary words_;
+  SymbolTable words_;
   std::vector<Chunk> chunks_;
   std::map<std::size_t, Mark> marks_;  // By the offset that each goes before.
   Diagnostics doubts_;

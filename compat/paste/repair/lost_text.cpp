@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "compat/scan/code_text.h"
-#include "compat/scan/pattern.h"
+#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
 
 namespace mainimage {
 namespace {
 
-constexpr std::size_t kMostLosses = 10;
-constexpr std::size_t kLongestHeader = 300;
+constexpr std::size_t kMaxLosses = 10;
+constexpr std::size_t kMaxHeaderLength = 300;
 
 constexpr const char* kLostBound =
     "this loop has lost its bound: the page took everything from a '<' to the next '>' for an HTML tag and "
@@ -46,11 +46,11 @@ Diagnostics findLostText(const Code& code) {
   const std::string bare = withoutComments(text);
   Diagnostics losses;
   const auto add = [&](const char* message, std::size_t offset) {
-    if (message != nullptr && losses.size() < kMostLosses)
+    if (message != nullptr && losses.size() < kMaxLosses)
       losses.push_back({.id = "lost-text", .message = message, .location = locateOffset(code, offset)});
   };
   for (const Match& match : opening.findAll(bare)) {
-    const std::string_view rest = std::string_view(bare).substr(match.end - 1, kLongestHeader);
+    const std::string_view rest = std::string_view(bare).substr(match.end - 1, kMaxHeaderLength);
     const std::size_t end = std::min(closingBracket(rest, 0), rest.find('{'));
     if (end != std::string::npos) add(lossIn(match[1], rest.substr(1, end - 1)), match.start);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compat/shader.h"
+#include "compat/model/shader.h"
 
 namespace mainimage {
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
@@ -41,7 +41,7 @@ void removeQuoteMarks(Lines& lines) {
 void removeLineNumbers(Lines& lines) {
   static const Pattern numbered(R"(([ \t]*(\d{1,6}))(?:([ \t]*[:|]|[.)](?:[ \t]|$))|[ \t]|$|[A-Za-z_#{}/]))");
   constexpr std::size_t kShortestRun = 3;
-  constexpr int kMostLinesBetween = 1;
+  constexpr int kMaxLinesBetween = 1;
   std::vector<std::pair<std::string*, Match>> run;
   const auto finishRun = [&] {
     // A ':' or a '|' after only some of the numbers belongs to the code.
@@ -56,7 +56,7 @@ void removeLineNumbers(Lines& lines) {
   for (std::string& line : lines) {
     const std::optional<Match> match = numbered.matchAt(line);
     if (!match) {
-      if (!trim(line).empty() && ++between > kMostLinesBetween) finishRun();
+      if (!trim(line).empty() && ++between > kMaxLinesBetween) finishRun();
       continue;
     }
     const int number = std::stoi(std::string((*match)[2]));

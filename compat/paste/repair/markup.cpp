@@ -1,13 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
 
+#include "compat/base/code_text.h"
 #include "compat/base/text.h"
+#include "compat/paste/repair/html_entities.h"
 #include "compat/paste/repair/unwrap.h"
-#include "compat/scan/code_text.h"
-#include "compat/scan/entities.h"
 
 namespace mainimage {
 namespace {

@@ -1,12 +1,13 @@
 #include "compat/paste/repair/pasted_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
 
+#include "compat/base/code_text.h"
 #include "compat/base/text.h"
-#include "compat/scan/code_text.h"
 
 namespace mainimage {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "compat/base/pattern.h"
 #include "compat/paste/repair/repair_log.h"
-#include "compat/scan/pattern.h"
 
 namespace mainimage {
 

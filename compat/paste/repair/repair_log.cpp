@@ -1,6 +1,6 @@
 #include "compat/paste/repair/repair_log.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compat/shader.h"
+#include "compat/model/shader.h"
 
 namespace mainimage {
 

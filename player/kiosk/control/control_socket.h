@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <map>
 
-#include "compat/base/child_process.h"
 #include "compat/base/json.h"
+#include "compat/os/child_process.h"
+#include "player/kiosk/clock.h"
 #include "player/kiosk/control/request.h"
-#include "player/kiosk/show_clock.h"
 
 namespace mainimage::kiosk {
 
@@ -16,13 +16,13 @@ namespace mainimage::kiosk {
 [[nodiscard]] std::filesystem::path socketPathOf(const std::string& kioskName);
 
 /// Sends a request and waits for the reply, which has an "error" if it is a refusal. Throws Error.
-[[nodiscard]] Json askKiosk(const std::string& kioskName, const Words& words);
+[[nodiscard]] Json sendKioskRequest(const std::string& kioskName, const Words& words);
 
 /// The kiosk's end. It never waits for a client.
 class ControlSocket {
  public:
   struct Call {
-    int ticket = 0;
+    int requestId = 0;
     Words words;
   };
 
@@ -37,26 +37,26 @@ class ControlSocket {
 
   /// Those that have something for receive() when they can be read.
   [[nodiscard]] std::vector<int> descriptors() const;
-  [[nodiscard]] std::vector<Call> receive(Moment now);
+  [[nodiscard]] std::vector<Call> receive(TimePoint now);
 
   /// Each ends the call. A ticket that is unknown, as 0 always is, does nothing.
-  void reply(int ticket, Json result = Json::object());
-  void refuse(int ticket, const std::string& error);
+  void reply(int requestId, Json result = Json::object());
+  void refuse(int requestId, const std::string& error);
 
  private:
   struct Client {
-    Descriptor socket;
-    Moment since;
+    FileDescriptor socket;
+    TimePoint since;
     std::string text;
     bool hasAsked = false;
   };
 
-  void finish(int ticket, const Json& reply);
+  void finish(int requestId, const Json& reply);
 
   std::filesystem::path path_;
-  Descriptor listener_;
+  FileDescriptor listener_;
   std::map<int, Client> clients_;
-  int lastTicket_ = 0;
+  int lastRequestId_ = 0;
 };
 
 }  // namespace mainimage::kiosk

@@ -1,7 +1,7 @@
 #include "player/kiosk/control/control_socket.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -9,15 +9,15 @@
 
 #include <array>
 
-#include "compat/base/files.h"
+#include "compat/os/files.h"
 #include "player/kiosk/limits.h"
 
 namespace mainimage::kiosk {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::size_t kMostClients = 32;
-constexpr std::chrono::seconds kLongestCall(15);
+constexpr std::size_t kMaxClients = 32;
+constexpr std::chrono::seconds kMaxCall(15);
 
 [[noreturn]] void failOnSocket(const std::string& doing, const fs::path& path, int error = errno) {
   throw SystemError("no-socket", fmt::format("cannot {} {}: {}", doing, path.string(),
@@ -25,15 +25,15 @@ constexpr std::chrono::seconds kLongestCall(15);
 }
 
 /// Calls connect() or bind().
-bool attach(decltype(connect) call, const Descriptor& socket, const fs::path& path) {
+bool attach(decltype(connect) call, const FileDescriptor& socket, const fs::path& path) {
   sockaddr_un address{AF_UNIX};
   errno = ENAMETOOLONG;
   return path.string().copy(address.sun_path, sizeof address.sun_path) < sizeof address.sun_path &&
          call(socket.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
 }
 
-Descriptor streamSocket(int flags = 0) {
-  return Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | flags, 0));
+FileDescriptor streamSocket(int flags = 0) {
+  return FileDescriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | flags, 0));
 }
 
 /// In /tmp, another user could have made it first.
@@ -43,20 +43,20 @@ bool isOurPrivateFolder(const fs::path& folder) {
          (facts.st_mode & (S_IRWXG | S_IRWXO)) == 0;
 }
 
-void limitWaits(const Descriptor& socket, std::chrono::seconds longest) {
+void limitWaits(const FileDescriptor& socket, std::chrono::seconds longest) {
   const timeval limit{longest.count()};
   for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
     setsockopt(socket.number(), SOL_SOCKET, option, &limit, sizeof limit);
 }
 
-void sendLine(const Descriptor& socket, const Json& value) {
+void sendLine(const FileDescriptor& socket, const Json& value) {
   const std::string line = toJsonLine(value) + "\n";
   send(socket.number(), line.data(), line.size(), MSG_NOSIGNAL);
 }
 
 /// Appends what has come. Returns what recv() does.
-ssize_t receiveInto(std::string& text, const Descriptor& socket, int flags) {
-  std::array<char, kRequestBytes> bytes;
+ssize_t receiveInto(std::string& text, const FileDescriptor& socket, int flags) {
+  std::array<char, kMaxRequestBytes> bytes;
   const ssize_t count = recv(socket.number(), bytes.data(), bytes.size(), flags);
   if (count > 0) text.append(bytes.data(), count);
   return count;
@@ -71,10 +71,10 @@ fs::path socketPathOf(const std::string& kioskName) {
          (kioskName + ".socket");
 }
 
-Json askKiosk(const std::string& kioskName, const Words& words) {
+Json sendKioskRequest(const std::string& kioskName, const Words& words) {
   const fs::path path = socketPathOf(kioskName);
-  const Descriptor socket = streamSocket();
-  limitWaits(socket, kLongestCall + std::chrono::seconds(5));
+  const FileDescriptor socket = streamSocket();
+  limitWaits(socket, kMaxCall + std::chrono::seconds(5));
   if (!isOurPrivateFolder(path.parent_path()) || !attach(connect, socket, path)) {
     throw SystemError("no-kiosk", fmt::format("no kiosk of this user listens at {}; is one running, and "
                                               "under this --name?",
@@ -101,65 +101,65 @@ ControlSocket::~ControlSocket() {
 
 void ControlSocket::keepOpen() {
   if (listener_.number() >= 0 && access(path_.c_str(), F_OK) == 0) return;
-  listener_ = Descriptor();
+  listener_ = FileDescriptor();
   const fs::path folder = path_.parent_path();
   if (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) failOnSocket("make the folder", folder);
   if (!isOurPrivateFolder(folder)) failOnSocket("keep other users out of", folder, EPERM);
   unlink(path_.c_str());
-  Descriptor listener = streamSocket(SOCK_NONBLOCK);
+  FileDescriptor listener = streamSocket(SOCK_NONBLOCK);
   if (!attach(bind, listener, path_) || chmod(path_.c_str(), S_IRUSR | S_IWUSR) != 0 ||
-      listen(listener.number(), kMostClients) != 0)
+      listen(listener.number(), kMaxClients) != 0)
     failOnSocket("listen at", path_);
   listener_ = std::move(listener);
 }
 
 std::vector<int> ControlSocket::descriptors() const {
   std::vector<int> numbers;
-  if (clients_.size() < kMostClients) numbers.push_back(listener_.number());
-  for (const auto& [ticket, client] : clients_) {
+  if (clients_.size() < kMaxClients) numbers.push_back(listener_.number());
+  for (const auto& [requestId, client] : clients_) {
     if (!client.hasAsked) numbers.push_back(client.socket.number());
   }
   return numbers;
 }
 
-std::vector<ControlSocket::Call> ControlSocket::receive(Moment now) {
-  while (clients_.size() < kMostClients) {
-    Descriptor socket(accept(listener_.number(), nullptr, nullptr));
+std::vector<ControlSocket::Call> ControlSocket::receive(TimePoint now) {
+  while (clients_.size() < kMaxClients) {
+    FileDescriptor socket(accept(listener_.number(), nullptr, nullptr));
     if (socket.number() < 0) break;
     limitWaits(socket, std::chrono::seconds(1));
-    lastTicket_ = lastTicket_ % (1 << 30) + 1;
-    clients_[lastTicket_] = {std::move(socket), now};
+    lastRequestId_ = lastRequestId_ % (1 << 30) + 1;
+    clients_[lastRequestId_] = {std::move(socket), now};
   }
   std::vector<Call> calls;
   std::map<int, std::string> refusals;
-  for (auto& [ticket, client] : clients_) {
-    if (now - client.since > kLongestCall) refusals[ticket] = "the request has taken too long";
+  for (auto& [requestId, client] : clients_) {
+    if (now - client.since > kMaxCall) refusals[requestId] = "the request has taken too long";
     if (client.hasAsked) continue;
     const ssize_t count = receiveInto(client.text, client.socket, MSG_DONTWAIT);
     const bool hasEnded = count == 0 || (count < 0 && errno != EAGAIN);
-    client.hasAsked = hasEnded || client.text.ends_with('\n') || client.text.size() > kRequestBytes;
+    client.hasAsked = hasEnded || client.text.ends_with('\n') || client.text.size() > kMaxRequestBytes;
     try {
-      if (client.hasAsked) calls.push_back({ticket, parseJson(client.text).get<Words>()});
+      if (client.hasAsked) calls.push_back({requestId, parseJson(client.text).get<Words>()});
     } catch (const std::exception&) {
-      refusals[ticket] =
-          fmt::format(R"(expected a line such as ["go", "3"], of at most {} bytes)", kRequestBytes);
+      refusals[requestId] =
+          fmt::format(R"(expected a line such as ["go", "3"], of at most {} bytes)", kMaxRequestBytes);
     }
   }
-  for (const auto& [ticket, error] : refusals) refuse(ticket, error);
+  for (const auto& [requestId, error] : refusals) refuse(requestId, error);
   return calls;
 }
 
-void ControlSocket::reply(int ticket, Json result) {
+void ControlSocket::reply(int requestId, Json result) {
   result["ok"] = true;
-  finish(ticket, result);
+  finish(requestId, result);
 }
 
-void ControlSocket::refuse(int ticket, const std::string& error) {
-  finish(ticket, {{"ok", false}, {"error", error}});
+void ControlSocket::refuse(int requestId, const std::string& error) {
+  finish(requestId, {{"ok", false}, {"error", error}});
 }
 
-void ControlSocket::finish(int ticket, const Json& reply) {
-  if (const auto client = clients_.extract(ticket)) sendLine(client.mapped().socket, reply);
+void ControlSocket::finish(int requestId, const Json& reply) {
+  if (const auto client = clients_.extract(requestId)) sendLine(client.mapped().socket, reply);
 }
 
 }  // namespace mainimage::kiosk

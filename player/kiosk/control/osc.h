@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "compat/base/child_process.h"
+#include "compat/os/child_process.h"
 #include "player/kiosk/control/request.h"
 
 namespace mainimage::kiosk {
@@ -25,7 +25,7 @@ class OscListener {
   [[nodiscard]] std::vector<Words> receive() const;
 
  private:
-  Descriptor socket_;
+  FileDescriptor socket_;
 };
 
 }  // namespace mainimage::kiosk

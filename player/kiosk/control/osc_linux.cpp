@@ -1,7 +1,7 @@
 #include "player/kiosk/control/osc.h"
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <lo/lo.h>
 #include <netdb.h>
 
@@ -12,7 +12,7 @@
 #include <sstream>
 
 #include "compat/base/diagnostic.h"
-#include "compat/scan/pattern.h"
+#include "compat/base/pattern.h"
 #include "player/kiosk/limits.h"
 
 namespace mainimage::kiosk {
@@ -22,7 +22,7 @@ constexpr std::string_view kOscPrefix = "/mainimage/";
 constexpr std::size_t kBundleHeadBytes = 16;  // "#bundle" and a time, which is ignored.
 constexpr int kDeepestBundle = 8;
 // Packets and requests: a flood must not keep the supervisor from its other work.
-constexpr std::size_t kMostAtOnce = 64;
+constexpr std::size_t kMaxAtOnce = 64;
 
 std::string wordOf(lo_type type, lo_arg* argument) {
   if (lo_is_numerical_type(type) != 0)
@@ -32,7 +32,7 @@ std::string wordOf(lo_type type, lo_arg* argument) {
 }
 
 void addOscMessage(std::string packet, std::vector<Words>& requests) {
-  if (!packet.starts_with(kOscPrefix) || requests.size() >= kMostAtOnce) return;
+  if (!packet.starts_with(kOscPrefix) || requests.size() >= kMaxAtOnce) return;
   const std::unique_ptr<void, decltype(&lo_message_free)> message(
       lo_message_deserialise(packet.data(), packet.size(), nullptr), lo_message_free);
   if (!message) return;
@@ -69,7 +69,7 @@ void addOscPacket(std::string_view packet, int depth, std::vector<Words>& reques
 
 std::vector<Words> parseOscPacket(std::string_view packet) {
   std::vector<Words> requests;
-  if (packet.size() <= kRequestBytes) addOscPacket(packet, 0, requests);
+  if (packet.size() <= kMaxRequestBytes) addOscPacket(packet, 0, requests);
   return requests;
 }
 
@@ -84,7 +84,7 @@ OscListener::OscListener(const std::string& address) {
     throw InputError("bad-address",
                      "expected a port for OSC such as 9000, or an address such as 10.0.0.5:9000");
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(found, freeaddrinfo);
-  socket_ = Descriptor(socket(found->ai_family, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+  socket_ = FileDescriptor(socket(found->ai_family, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
   if (bind(descriptor(), found->ai_addr, found->ai_addrlen) != 0) {
     throw SystemError("no-socket", fmt::format("cannot listen for OSC on {}: {}", address,
                                                std::generic_category().message(errno)));
@@ -105,8 +105,8 @@ std::string OscListener::address() const {
 
 std::vector<Words> OscListener::receive() const {
   std::vector<Words> requests;
-  std::array<char, kRequestBytes + 1> bytes;
-  for (std::size_t i = 0; i < kMostAtOnce && requests.size() < kMostAtOnce; ++i) {
+  std::array<char, kMaxRequestBytes + 1> bytes;
+  for (std::size_t i = 0; i < kMaxAtOnce && requests.size() < kMaxAtOnce; ++i) {
     const ssize_t count = recv(descriptor(), bytes.data(), bytes.size(), 0);
     if (count < 0) break;
     std::ranges::move(parseOscPacket({bytes.data(), static_cast<std::size_t>(count)}),

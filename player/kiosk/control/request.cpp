@@ -1,6 +1,7 @@
 #include "player/kiosk/control/request.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>
@@ -31,7 +32,7 @@ UniformValue parseValue(std::string text) {
   return value;
 }
 
-const RemoteForm& findForm(const std::string& word, Reach sender, PlayerCommand& command) {
+const RemoteCommand& findForm(const std::string& word, RemoteAccess sender, PlayerCommand& command) {
   Words offered;
   for (const CommandEntry& entry : allCommands()) {
     if (entry.remote.reach < sender) continue;
@@ -45,9 +46,9 @@ const RemoteForm& findForm(const std::string& word, Reach sender, PlayerCommand&
 
 }  // namespace
 
-Request parseRequest(const Words& words, Reach sender) {
+Request parseRequest(const Words& words, RemoteAccess sender) {
   Request request;
-  const RemoteForm& form = findForm(words.empty() ? "" : words.front(), sender, request.command);
+  const RemoteCommand& form = findForm(words.empty() ? "" : words.front(), sender, request.command);
   const std::string_view arguments = form.arguments;
   if (words.size() > 1) request.text = words[1];
   bool fits = words.size() == 1 ? arguments.empty() || arguments.starts_with('[')

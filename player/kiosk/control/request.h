@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "compat/uniforms.h"
-#include "player/commands.h"
+#include "compat/model/uniforms.h"
+#include "player/session/commands.h"
 
 namespace mainimage::kiosk {
 
@@ -20,6 +20,6 @@ struct Request {
 };
 
 /// Reads words such as "set", "tint", "1,0.5", "0". `sender` is Owner or Anyone. Throws InputError.
-[[nodiscard]] Request parseRequest(const Words& words, Reach sender);
+[[nodiscard]] Request parseRequest(const Words& words, RemoteAccess sender);
 
 }  // namespace mainimage::kiosk

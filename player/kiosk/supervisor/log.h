@@ -6,7 +6,7 @@
 #include <string>
 
 #include "compat/base/diagnostic.h"
-#include "player/kiosk/show_clock.h"
+#include "player/kiosk/clock.h"
 
 namespace mainimage::kiosk {
 
@@ -16,18 +16,18 @@ class Log {
   explicit Log(const std::filesystem::path& folder) : path_(folder / "log.txt") {}
 
   /// Notes go to the file alone. A warning that has just been given is dropped, and so is a flood.
-  void write(const Diagnostic& diagnostic, Moment now);
-  void write(const Diagnostics& diagnostics, Moment now);
+  void write(const Diagnostic& diagnostic, TimePoint now);
+  void write(const Diagnostics& diagnostics, TimePoint now);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
   struct Line {
-    Moment at;
+    TimePoint at;
     std::string text;
   };
 
-  [[nodiscard]] bool admits(const Diagnostic& diagnostic, Moment now);
+  [[nodiscard]] bool admits(const Diagnostic& diagnostic, TimePoint now);
   void append(const std::string& text) const;
 
   std::filesystem::path path_;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compat/base/child_process.h"
+#include "compat/os/child_process.h"
 #include "player/kiosk/messages.h"
 
 namespace mainimage::kiosk {
@@ -27,7 +27,7 @@ class RendererProcess {
   [[nodiscard]] int id() const { return id_; }
   [[nodiscard]] std::vector<int> descriptors() const { return {socket_.number(), output_.number()}; }
 
-  bool send(const Order& order) const { return sendMessage(socket_.number(), order); }
+  bool send(const RendererCommand& command) const { return sendMessage(socket_.number(), command); }
   /// None of these waits.
   [[nodiscard]] std::optional<Report> receive() const { return receiveMessage<Report>(socket_.number()); }
   /// The lines that it, or a driver in it, has printed since the last call.
@@ -44,8 +44,8 @@ class RendererProcess {
  private:
   int id_ = 0;
   bool hasEnded_ = false;
-  Descriptor socket_;
-  Descriptor output_;
+  FileDescriptor socket_;
+  FileDescriptor output_;
   std::string lastLine_;
 };
 

@@ -1,5 +1,5 @@
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -59,11 +59,11 @@ RendererProcess::RendererProcess(const Main& main) {
   };
   std::array<int, 2> ends{};
   check(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()));
-  socket_ = Descriptor(ends[0]);
-  const Descriptor theirSocket(ends[1]);
+  socket_ = FileDescriptor(ends[0]);
+  const FileDescriptor theirSocket(ends[1]);
   check(pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK));
-  output_ = Descriptor(ends[0]);
-  const Descriptor theirOutput(ends[1]);
+  output_ = FileDescriptor(ends[0]);
+  const FileDescriptor theirOutput(ends[1]);
   fcntl(socket_.number(), F_SETFL, O_NONBLOCK);
   const pid_t parent = getpid();
   check(id_ = fork());
@@ -76,7 +76,7 @@ RendererProcess::~RendererProcess() {
       std::this_thread::sleep_for(kBetweenReapingTries);
   };
   // A sound renderer ends when its socket does, and gives a bare console its keyboard back.
-  socket_ = Descriptor();
+  socket_ = FileDescriptor();
   waitAWhile();
   kill();
   waitAWhile();
@@ -91,10 +91,10 @@ std::vector<std::string> RendererProcess::takeOutput() {
   std::array<char, 1 << 16> bytes;
   const ssize_t count = read(output_.number(), bytes.data(), bytes.size());
   std::vector<std::string> lines;
-  if (count == 0) output_ = Descriptor();
+  if (count == 0) output_ = FileDescriptor();
   if (count <= 0) return lines;
   for (const std::string_view line : splitLines({bytes.data(), static_cast<std::size_t>(count)})) {
-    if (!trim(line).empty()) lines.push_back(lastLine_ = printable(trim(line), kLongestReason));
+    if (!trim(line).empty()) lines.push_back(lastLine_ = printable(trim(line), kMaxReasonLength));
   }
   return lines;
 }

@@ -1,14 +1,14 @@
 #include "player/kiosk/supervisor/state_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "compat/base/files.h"
 #include "compat/base/json.h"
-#include "compat/scan/pattern.h"
+#include "compat/base/pattern.h"
+#include "compat/os/files.h"
+#include "compat/os/system.h"
 #include "player/kiosk/limits.h"
-#include "player/kiosk/supervisor/system.h"
 
 namespace mainimage::kiosk {
 namespace fs = std::filesystem;
@@ -19,17 +19,17 @@ constexpr double kLargestCount = 1e6;
 
 /// Calls `visit` with the name and the member of each stored field.
 void forEachField(auto&& record, const auto& visit) {
-  visit("files", &Record::files, record);
-  visit("setup", &Record::setup, record);
-  visit("count", &Record::count, record);
-  visit("cost", &Record::cost, record);
-  visit("proven", &Record::isProven, record);
-  visit("suspect", &Record::isSuspect, record);
-  visit("faults", &Record::faults, record);
-  visit("strikes", &Record::strikes, record);
-  visit("awaitsWitness", &Record::awaitsWitness, record);
-  visit("quarantined", &Record::isQuarantined, record);
-  visit("reason", &Record::reason, record);
+  visit("files", &ShaderRecord::files, record);
+  visit("setup", &ShaderRecord::setup, record);
+  visit("count", &ShaderRecord::count, record);
+  visit("cost", &ShaderRecord::cost, record);
+  visit("proven", &ShaderRecord::isProven, record);
+  visit("suspect", &ShaderRecord::isSuspect, record);
+  visit("faults", &ShaderRecord::faults, record);
+  visit("strikes", &ShaderRecord::strikes, record);
+  visit("awaitsWitness", &ShaderRecord::awaitsWitness, record);
+  visit("quarantined", &ShaderRecord::isQuarantined, record);
+  visit("reason", &ShaderRecord::reason, record);
 }
 
 /// JSON cannot hold the name of a file that is not UTF-8.
@@ -59,7 +59,7 @@ void readField(const Json& fields, const char* name, Field& field) {
   }
 }
 
-Record withPaths(Record record, std::string (*convert)(const std::string&)) {
+ShaderRecord withPaths(ShaderRecord record, std::string (*convert)(const std::string&)) {
   for (const auto& [path, stamp] : std::exchange(record.files, {})) record.files[convert(path)] = stamp;
   return record;
 }
@@ -71,8 +71,8 @@ std::string encodeState(const State& state) {
   for (const auto& entry : state.memory.records) {
     Json& fields = shaders[entry.first] = Json::object();
     forEachField(withPaths(entry.second, escapePath),
-                 [&](const char* name, auto member, const Record& record) {
-                   if (record.*member != Record().*member) fields[name] = record.*member;
+                 [&](const char* name, auto member, const ShaderRecord& record) {
+                   if (record.*member != ShaderRecord().*member) fields[name] = record.*member;
                  });
   }
   const Json json = {{"format", kStateFormat},          {"source", escapePath(state.source)},
@@ -89,12 +89,12 @@ State decodeState(std::string_view text) try {
               unescapePath(json.value("source", "")),
               json.value("playlist", "")};
   for (const auto& entry : json.at("shaders").items()) {
-    Record& read = state.memory.records[entry.key()];
-    forEachField(read, [&](const char* name, auto member, Record& record) {
+    ShaderRecord& read = state.memory.records[entry.key()];
+    forEachField(read, [&](const char* name, auto member, ShaderRecord& record) {
       readField(entry.value(), name, record.*member);
     });
     read = withPaths(read, unescapePath);
-    read.count = std::clamp<std::size_t>(read.count, 1, kMostPieces);
+    read.count = std::clamp<std::size_t>(read.count, 1, kMaxPlaylistItems);
   }
   return state;
 } catch (const Json::exception& error) {

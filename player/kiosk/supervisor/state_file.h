@@ -1,14 +1,14 @@
-// What a kiosk keeps across restarts. docs/kiosk.md has the format.
+// What a kiosk keeps across restarts. docs/reference/kiosk.md has the format.
 #pragma once
 
 #include <filesystem>
 
-#include "player/kiosk/direction/ledger.h"
+#include "player/kiosk/scheduler/shader_history.h"
 
 namespace mainimage::kiosk {
 
 struct State {
-  Ledger::Memory memory;
+  ShaderHistory::Memory memory;
   std::string source;    // What the kiosk was last started with,
   std::string playlist;  // and if that is a playlist, its last text that could be read.
 

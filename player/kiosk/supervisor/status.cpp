@@ -3,43 +3,44 @@
 namespace mainimage::kiosk {
 namespace {
 
-const char* stateOf(const Director& director) {
-  if (!director.manner().isOpen) return "closed";
-  if (!director.current()) return director.isOnStandby() ? "standby" : "starting";
-  return director.manner().isPaused ? "paused" : director.isHeld() ? "held" : "playing";
+const char* stateOf(const Scheduler& scheduler) {
+  if (!scheduler.playback().isOpen) return "closed";
+  if (!scheduler.current()) return scheduler.isOnStandby() ? "standby" : "starting";
+  return scheduler.playback().isPaused ? "paused" : scheduler.isHeld() ? "held" : "playing";
 }
 
 }  // namespace
 
-Json statusOf(const Director& director, const std::optional<report::Pulse>& pulse, Moment now) {
-  Json status = {{"state", stateOf(director)},
-                 {"count", director.rotation().pieces().size()},
-                 {"changes", director.changes()},
-                 {"fading", director.isFading()},
-                 {"loading", director.isLoading()},
-                 {"muted", director.manner().isMuted},
+Json statusOf(const Scheduler& scheduler, const std::optional<report::Heartbeat>& heartbeat, TimePoint now) {
+  Json status = {{"state", stateOf(scheduler)},
+                 {"count", scheduler.playOrder().items().size()},
+                 {"changes", scheduler.changes()},
+                 {"fading", scheduler.isFading()},
+                 {"loading", scheduler.isLoading()},
+                 {"muted", scheduler.playback().isMuted},
                  {"uptime", toSeconds(now.time_since_epoch())},
                  {"shader", nullptr},
                  {"picture", nullptr},
                  {"leftOut", Json::array()}};
-  if (const std::optional<Director::Turn>& turn = director.current()) {
-    const std::optional<std::size_t> index = director.rotation().indexOf(turn->piece.seat);
-    status["shader"] = {{"file", turn->piece.key},
+  if (const std::optional<Scheduler::Turn>& turn = scheduler.current()) {
+    const std::optional<std::size_t> index = scheduler.playOrder().indexOf(turn->item.seat);
+    status["shader"] = {{"file", turn->item.key},
                         {"number", index ? *index + 1 : 0},
                         {"title", turn->credit.title},
                         {"author", turn->credit.author},
                         {"played", toSeconds(turn->played)}};
   }
-  if (pulse) {
-    status["picture"] = {{"fps", pulse->frameRate},      {"scale", pulse->scale},   {"width", pulse->width},
-                         {"height", pulse->height},      {"iTime", pulse->seconds}, {"frames", pulse->frames},
-                         {"glObjects", pulse->glObjects}};
+  if (heartbeat) {
+    status["picture"] = {{"fps", heartbeat->frameRate},      {"scale", heartbeat->scale},
+                         {"width", heartbeat->width},        {"height", heartbeat->height},
+                         {"iTime", heartbeat->seconds},      {"frames", heartbeat->frames},
+                         {"glObjects", heartbeat->glObjects}};
   }
   std::set<std::string> listed;
-  for (const Piece& piece : director.rotation().pieces()) {
-    if (director.ledger().mayPlay(piece.key, now) || !listed.insert(piece.key).second) continue;
-    const Record& record = director.ledger().recordOf(piece.key);
-    status["leftOut"].push_back({{"file", piece.key},
+  for (const PlaylistItem& item : scheduler.playOrder().items()) {
+    if (scheduler.history().mayPlay(item.key, now) || !listed.insert(item.key).second) continue;
+    const ShaderRecord& record = scheduler.history().recordOf(item.key);
+    status["leftOut"].push_back({{"file", item.key},
                                  {"as", record.isQuarantined ? "quarantined"
                                         : record.skips > 0   ? "skipped"
                                                              : "resting"},

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "compat/base/json.h"
-#include "player/kiosk/direction/director.h"
+#include "player/kiosk/scheduler/scheduler.h"
 
 namespace mainimage::kiosk {
 
-/// What `remote status --json` prints of the show. `pulse` is the renderer's last, if there is one.
-[[nodiscard]] Json statusOf(const Director& director, const std::optional<report::Pulse>& pulse, Moment now);
+/// What `remote status --json` prints of the show. `heartbeat` is the renderer's last, if there is one.
+[[nodiscard]] Json statusOf(const Scheduler& scheduler, const std::optional<report::Heartbeat>& heartbeat,
+                            TimePoint now);
 
 }  // namespace mainimage::kiosk

@@ -1,14 +1,14 @@
 #include "player/kiosk/supervisor/supervisor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>
 #include <random>
 
-#include "compat/base/files.h"
 #include "compat/base/text.h"
-#include "player/kiosk/programme/stamp.h"
+#include "compat/os/files.h"
+#include "player/kiosk/playlist/file_stamp.h"
 #include "player/kiosk/supervisor/status.h"
 
 namespace mainimage::kiosk {
@@ -16,13 +16,13 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::chrono::milliseconds kTick(250);
-constexpr Duration kLongestStart = std::chrono::seconds(30);
+constexpr Duration kMaxStart = std::chrono::seconds(30);
 constexpr Duration kBetweenStarts = std::chrono::seconds(1);
 constexpr Duration kBetweenLooks = std::chrono::seconds(1);
 constexpr int kRestPerLook = 200;  // However large the folder, looking at it takes half a percent of a core.
 constexpr Duration kBetweenSaves = std::chrono::minutes(30);
 constexpr Duration kBetweenFailedSaves = std::chrono::seconds(30);
-constexpr std::size_t kMostForwarded = 64;
+constexpr std::size_t kMaxForwarded = 64;
 
 fs::path folderOfKiosk(const std::string& name) {
   if (stateFolder().empty())
@@ -43,10 +43,10 @@ Supervisor::Supervisor(SupervisorOptions options, RendererProcess::Main renderer
       log_(folderOfKiosk(options_.name)),
       stateFile_(folderOfKiosk(options_.name)),
       state_(loadState()),
-      programme_(options_.source = wholePath(options_.source), {},
-                 state_.source == options_.source ? state_.playlist : ""),
-      director_(state_.memory, stampOf, std::random_device()()) {
-  if (state_.source != options_.source && environmentValue("NOTIFY_SOCKET").empty()) programme_.checkUsable();
+      watcher_(options_.source = wholePath(options_.source), {},
+               state_.source == options_.source ? state_.playlist : ""),
+      scheduler_(state_.memory, fileStamp, std::random_device()()) {
+  if (state_.source != options_.source && environmentValue("NOTIFY_SOCKET").empty()) watcher_.checkUsable();
   if (!options_.oscAddress.empty()) {
     try {
       osc_.emplace(options_.oscAddress);
@@ -54,8 +54,8 @@ Supervisor::Supervisor(SupervisorOptions options, RendererProcess::Main renderer
     }
   }
   state_.source = options_.source;
-  director_.setMuted(options_.isMuted);
-  adoptProgramme(true);
+  scheduler_.setMuted(options_.isMuted);
+  applyPlaylist(true);
 }
 
 void Supervisor::run() {
@@ -69,14 +69,15 @@ void Supervisor::run() {
     if (!renderer_ && now_ >= nextStart_) startRenderer();
     if (now_ >= nextLook_) lookAround();
     for (const ControlSocket::Call& call : socket_.receive(now_))
-      serve(call.words, Reach::Owner, call.ticket);
-    for (const Words& words : osc_ ? osc_->receive() : std::vector<Words>()) serve(words, Reach::Anyone, 0);
+      serve(call.words, RemoteAccess::Owner, call.requestId);
+    for (const Words& words : osc_ ? osc_->receive() : std::vector<Words>())
+      serve(words, RemoteAccess::Anyone, 0);
 
-    director_.advance(now_, localDateOf(std::chrono::system_clock::now()));
-    log_.write(director_.takeNews(), now_);
+    scheduler_.advance(now_, localDateOf(std::chrono::system_clock::now()));
+    log_.write(scheduler_.takeNews(), now_);
     // The disk must know of a trial before the renderer begins it.
-    if (director_.takeUrgency() || now_ >= nextSave_) saveState();
-    sendOrders();
+    if (scheduler_.takeUrgency() || now_ >= nextSave_) saveState();
+    sendCommands();
     if (now_ >= nextSignOfLife_) {
       nextSignOfLife_ = now_ + std::chrono::seconds(1);
       notifyServiceManager("WATCHDOG=1");
@@ -84,7 +85,7 @@ void Supervisor::run() {
     if (!isEnding_) wait();
   }
   notifyServiceManager("STOPPING=1");
-  director_.dismissRenderer();
+  scheduler_.dismissRenderer();
   saveState();
   log_.write({Severity::Note, "stop", "stopping"}, now_);
 }
@@ -107,7 +108,7 @@ State Supervisor::loadState() {
 }
 
 void Supervisor::saveState() {
-  state_.memory = director_.ledger().memory();
+  state_.memory = scheduler_.history().memory();
   attempt("state", [&] { stateFile_.save(state_); });
   nextSave_ = now_ + (problems_.contains("state") ? kBetweenFailedSaves : kBetweenSaves);
 }
@@ -121,26 +122,26 @@ void Supervisor::hearRenderer() {
   for (std::string& line : renderer_->process.takeOutput())
     log_.write({Severity::Warning, "renderer", std::move(line)}, now_);
   while (const std::optional<Report> report = renderer_->process.receive()) {
-    director_.hear(*report);
-    if (const auto* hello = std::get_if<report::Hello>(&*report)) {
+    scheduler_.hear(*report);
+    if (const auto* hello = std::get_if<report::Started>(&*report)) {
       renderer_->isOnConsole = hello->isOnConsole;
       renderer_->isUp = true;
       renderer_->lastHeard = now_;
       problems_.erase("renderer");
-    } else if (const auto* pulse = std::get_if<report::Pulse>(&*report)) {
-      renderer_->pulse = *pulse;
+    } else if (const auto* heartbeat = std::get_if<report::Heartbeat>(&*report)) {
+      renderer_->heartbeat = *heartbeat;
       renderer_->lastHeard = now_;
     } else if (const auto* pressed = std::get_if<report::Pressed>(&*report)) {
       const bool lapses = pressed->command == PlayerCommand::Pause || pressed->command == PlayerCommand::Mute;
       if (!lapses) perform({pressed->command}, 0);  // The director has done those.
-    } else if (const auto* reply = std::get_if<report::Answer>(&*report)) {
+    } else if (const auto* reply = std::get_if<report::Reply>(&*report)) {
       answer(*reply);
     }
   }
 }
 
 void Supervisor::watchRenderer() {
-  const Duration patience = renderer_->isUp ? options_.hangTimeout : kLongestStart;
+  const Duration patience = renderer_->isUp ? options_.hangTimeout : kMaxStart;
   std::optional<std::string> fault = renderer_->process.ending();
   if (!fault && now_ - renderer_->lastHeard > patience)
     fault = fmt::format("hung for {} s", toSeconds(patience));
@@ -153,12 +154,12 @@ void Supervisor::watchRenderer() {
     return dropRenderer();
   }
   if (fault) {
-    director_.loseRenderer("the renderer " + *fault);
-  } else if (director_.loadingTime() > options_.loadTimeout) {
-    director_.loseRendererToLoading(
+    scheduler_.loseRenderer("the renderer " + *fault);
+  } else if (scheduler_.loadingTime() > options_.loadTimeout) {
+    scheduler_.loseRendererToLoading(
         fmt::format("loading took more than {} s", toSeconds(options_.loadTimeout)));
   } else {
-    if (director_.isOutOfStep()) renewRenderer("it has not finished a fade");
+    if (scheduler_.isOutOfStep()) renewRenderer("it has not finished a fade");
     return;
   }
   ++faults_;
@@ -168,24 +169,24 @@ void Supervisor::watchRenderer() {
 
 void Supervisor::dropRenderer() {
   renderer_.reset();
-  for (const auto& [ticket, call] : std::exchange(forwarded_, {}))
-    socket_.refuse(call.callTicket, "the renderer has gone meanwhile");
+  for (const auto& [requestId, call] : std::exchange(forwarded_, {}))
+    socket_.refuse(call.clientRequestId, "the renderer has gone meanwhile");
 }
 
 void Supervisor::renewRenderer(const std::string& why) {
   log_.write({Severity::Warning, "renewed", "replacing the renderer, as " + why}, now_);
-  director_.dismissRenderer();
+  scheduler_.dismissRenderer();
   dropRenderer();
 }
 
-void Supervisor::sendOrders() {
-  const auto send = [&](const Order& order) { return renderer_->process.send(order); };
-  if (!std::ranges::all_of(director_.takeOrders(), send)) renewRenderer("it takes no orders");
+void Supervisor::sendCommands() {
+  const auto send = [&](const RendererCommand& command) { return renderer_->process.send(command); };
+  if (!std::ranges::all_of(scheduler_.takeCommands(), send)) renewRenderer("it takes no orders");
 }
 
 // On a bare console SDL sees only the displays that were there when it started.
 void Supervisor::watchConnectors() {
-  std::set<std::string> steady = std::exchange(connectors_, pluggedConnectors());
+  std::set<std::string> steady = std::exchange(connectors_, connectedDisplays());
   std::erase_if(steady, [&](const std::string& name) { return !connectors_.contains(name); });
   const bool hasGained = !std::ranges::includes(std::exchange(steadyConnectors_, steady), steady);
   if (hasGained && renderer_ && renderer_->isOnConsole) renewRenderer("a display has been plugged in");
@@ -196,101 +197,104 @@ void Supervisor::lookAround() {
   tzset();  // The machine may have been given another time zone.
   attempt("socket", [&] { socket_.keepOpen(); });
   if (!options_.oscAddress.empty() && !osc_) attempt("osc", [&] { osc_.emplace(options_.oscAddress); });
-  if (programme_.refresh()) adoptProgramme(false);
-  director_.checkFiles();
+  if (watcher_.refresh()) applyPlaylist(false);
+  scheduler_.checkFiles();
   watchConnectors();
   const Duration spent = fromSeconds(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   nextLook_ = now_ + std::clamp<Duration>(kRestPerLook * spent, kBetweenLooks, std::chrono::minutes(1));
 }
 
-void Supervisor::adoptProgramme(bool isAnother) {
-  Playlist playlist = programme_.playlist();
+void Supervisor::applyPlaylist(bool isAnother) {
+  Playlist playlist = watcher_.playlist();
   options_.amend(playlist);
-  director_.setPlaylist(std::move(playlist), isAnother);
-  for (Diagnostic problem : programme_.problems()) {
+  scheduler_.setPlaylist(std::move(playlist), isAnother);
+  for (Diagnostic problem : watcher_.problems()) {
     if (problem.severity == Severity::Error) problem.message += "; the show goes on as it was";
     log_.write(problem, now_);
   }
-  if (programme_.source() != options_.source) return;
-  state_.playlist = programme_.lastGoodText();
+  if (watcher_.source() != options_.source) return;
+  state_.playlist = watcher_.lastGoodText();
   nextSave_ = now_;
 }
 
 void Supervisor::load(const std::string& source) {
   const fs::path path = source.empty() ? options_.source : wholePath(source);
   const bool isFirst = path == options_.source;
-  Programme other(path, isFirst ? ShowSettings() : programme_.playlist().settings,
-                  isFirst ? state_.playlist : "");
+  PlaylistWatcher other(path, isFirst ? PlaylistSettings() : watcher_.playlist().settings,
+                        isFirst ? state_.playlist : "");
   if (!isFirst) other.checkUsable();
   if (!isFirst && other.playlist().entries.empty())
     throw InputError("no-shader", "there is no shader at " + path.string());
-  programme_ = std::move(other);
-  adoptProgramme(true);
+  watcher_ = std::move(other);
+  applyPlaylist(true);
 }
 
-void Supervisor::serve(const Words& words, Reach sender, int ticket) {
+void Supervisor::serve(const Words& words, RemoteAccess sender, int requestId) {
   try {
-    perform(parseRequest(words, sender), ticket);
+    perform(parseRequest(words, sender), requestId);
   } catch (const InputError& error) {
     const Diagnostic& first = error.diagnostics().front();
-    socket_.refuse(ticket, first.location.line == 0
-                               ? first.message
-                               : fmt::format("line {}: {}", first.location.line, first.message));
-    if (sender == Reach::Anyone) log_.write({Severity::Warning, "osc", "OSC: " + first.message}, now_);
+    socket_.refuse(requestId, first.location.line == 0
+                                  ? first.message
+                                  : fmt::format("line {}: {}", first.location.line, first.message));
+    if (sender == RemoteAccess::Anyone) log_.write({Severity::Warning, "osc", "OSC: " + first.message}, now_);
   }
 }
 
-void Supervisor::perform(const Request& request, int ticket) {
+void Supervisor::perform(const Request& request, int requestId) {
   switch (request.command) {
-    case PlayerCommand::Status: return socket_.reply(ticket, status());
+    case PlayerCommand::Status: return socket_.reply(requestId, status());
     case PlayerCommand::Set:
-    case PlayerCommand::Screenshot: return forward(request, ticket);
-    case PlayerCommand::Next: director_.next(); break;
-    case PlayerCommand::Previous: director_.previous(); break;
-    case PlayerCommand::Rewind: director_.rewind(); break;
-    case PlayerCommand::Go: director_.goTo(request.text); break;
+    case PlayerCommand::Screenshot: return forward(request, requestId);
+    case PlayerCommand::Next: scheduler_.next(); break;
+    case PlayerCommand::Previous: scheduler_.previous(); break;
+    case PlayerCommand::Rewind: scheduler_.rewind(); break;
+    case PlayerCommand::Go: scheduler_.goTo(request.text); break;
     case PlayerCommand::Pause:
-      director_.setPaused(request.isOn.value_or(!director_.manner().isPaused));
+      scheduler_.setPaused(request.isOn.value_or(!scheduler_.playback().isPaused));
       break;
-    case PlayerCommand::Mute: director_.setMuted(request.isOn.value_or(!director_.manner().isMuted)); break;
+    case PlayerCommand::Mute:
+      scheduler_.setMuted(request.isOn.value_or(!scheduler_.playback().isMuted));
+      break;
     case PlayerCommand::Load: load(request.text); break;
-    case PlayerCommand::Release: director_.releaseAll(); break;
+    case PlayerCommand::Release: scheduler_.releaseAll(); break;
     case PlayerCommand::Quit: isEnding_ = true; break;
     default: break;
   }
-  socket_.reply(ticket);
+  socket_.reply(requestId);
 }
 
-void Supervisor::forward(const Request& request, int ticket) {
+void Supervisor::forward(const Request& request, int requestId) {
   const bool isSet = request.command == PlayerCommand::Set;
-  if (!renderer_ || !renderer_->isUp || (isSet && !director_.current()))
+  if (!renderer_ || !renderer_->isUp || (isSet && !scheduler_.current()))
     throw InputError("dark", "no shader is showing");
   if (!isSet && !fs::path(request.text).is_absolute())
     throw InputError("bad-command", "a screenshot needs the whole path of its file");
   lastForwarded_ = lastForwarded_ % (1 << 30) + 1;
-  const Order order = isSet ? Order(order::Adjust{lastForwarded_, request.text, request.value})
-                            : order::Capture{lastForwarded_, request.text};
+  const RendererCommand command =
+      isSet ? RendererCommand(command::SetUniform{lastForwarded_, request.text, request.value})
+            : command::Screenshot{lastForwarded_, request.text};
   // The director's orders must always find room in the socket.
-  if (forwarded_.size() >= kMostForwarded || !renderer_->process.send(order))
+  if (forwarded_.size() >= kMaxForwarded || !renderer_->process.send(command))
     throw InputError("busy", "the renderer is behind with earlier requests");
-  forwarded_[lastForwarded_] = {ticket, isSet ? director_.current()->piece.key : "", request};
+  forwarded_[lastForwarded_] = {requestId, isSet ? scheduler_.current()->item.key : "", request};
 }
 
-void Supervisor::answer(const report::Answer& answer) {
-  const auto entry = forwarded_.extract(answer.ticket);
+void Supervisor::answer(const report::Reply& answer) {
+  const auto entry = forwarded_.extract(answer.requestId);
   if (!entry) return;
   const Forwarded& call = entry.mapped();
   if (answer.error.empty()) {
-    if (!call.key.empty()) director_.keepUniform(call.key, call.request.text, call.request.value);
-    return socket_.reply(call.callTicket);
+    if (!call.key.empty()) scheduler_.keepUniform(call.key, call.request.text, call.request.value);
+    return socket_.reply(call.clientRequestId);
   }
-  socket_.refuse(call.callTicket, answer.error);
-  if (call.callTicket == 0) log_.write({Severity::Warning, "osc", "OSC: " + answer.error}, now_);
+  socket_.refuse(call.clientRequestId, answer.error);
+  if (call.clientRequestId == 0) log_.write({Severity::Warning, "osc", "OSC: " + answer.error}, now_);
 }
 
 Json Supervisor::status() const {
-  Json status = statusOf(director_, renderer_ ? renderer_->pulse : std::nullopt, now_);
-  status["source"] = programme_.source().string();
+  Json status = statusOf(scheduler_, renderer_ ? renderer_->heartbeat : std::nullopt, now_);
+  status["source"] = watcher_.source().string();
   status["log"] = log_.path().string();
   status["faults"] = faults_;
   status["osc"] = osc_ ? Json(osc_->address()) : Json();
@@ -299,7 +303,7 @@ Json Supervisor::status() const {
                 : Json();
   Json& problems = status["problems"] = Json::array();
   for (const auto& [topic, message] : problems_) problems.push_back(message);
-  for (const Diagnostic& problem : programme_.problems())
+  for (const Diagnostic& problem : watcher_.problems())
     problems.push_back(splitLines(describe(problem)).front());
   return status;
 }

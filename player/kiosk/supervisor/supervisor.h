@@ -4,22 +4,22 @@
 #include <map>
 #include <optional>
 
+#include "compat/os/system.h"
 #include "player/kiosk/control/control_socket.h"
 #include "player/kiosk/control/osc.h"
-#include "player/kiosk/direction/director.h"
-#include "player/kiosk/programme/programme.h"
+#include "player/kiosk/playlist/playlist_watcher.h"
+#include "player/kiosk/scheduler/scheduler.h"
 #include "player/kiosk/supervisor/log.h"
 #include "player/kiosk/supervisor/renderer_process.h"
 #include "player/kiosk/supervisor/state_file.h"
-#include "player/kiosk/supervisor/system.h"
 
 namespace mainimage::kiosk {
 
-constexpr const char* kUsualKioskName = "kiosk";
+constexpr const char* kDefaultKioskName = "kiosk";
 
 struct SupervisorOptions {
   std::filesystem::path source;
-  std::string name = kUsualKioskName;                       // Of its socket and its state folder.
+  std::string name = kDefaultKioskName;                     // Of its socket and its state folder.
   std::function<void(Playlist&)> amend = [](Playlist&) {};  // What the command line overrides.
   std::string oscAddress;                                   // Empty for none.
   Duration hangTimeout = std::chrono::seconds(5);
@@ -41,17 +41,17 @@ class Supervisor {
 
  private:
   struct Renderer {
-    explicit Renderer(const RendererProcess::Main& main, Moment now) : process(main), lastHeard(now) {}
+    explicit Renderer(const RendererProcess::Main& main, TimePoint now) : process(main), lastHeard(now) {}
 
     RendererProcess process;
-    Moment lastHeard;
+    TimePoint lastHeard;
     bool isUp = false;
     bool isOnConsole = false;
-    std::optional<report::Pulse> pulse;
+    std::optional<report::Heartbeat> heartbeat;
   };
 
   struct Forwarded {
-    int callTicket = 0;
+    int clientRequestId = 0;
     std::string key;
     Request request;
   };
@@ -66,17 +66,17 @@ class Supervisor {
   void dropRenderer();
   /// Without blame.
   void renewRenderer(const std::string& why);
-  void sendOrders();
+  void sendCommands();
 
   void lookAround();
   void watchConnectors();
-  void adoptProgramme(bool isAnother);
+  void applyPlaylist(bool isAnother);
   void load(const std::string& source);
 
-  void serve(const Words& words, Reach sender, int ticket);
-  void perform(const Request& request, int ticket);
-  void forward(const Request& request, int ticket);
-  void answer(const report::Answer& answer);
+  void serve(const Words& words, RemoteAccess sender, int requestId);
+  void perform(const Request& request, int requestId);
+  void forward(const Request& request, int requestId);
+  void answer(const report::Reply& answer);
   [[nodiscard]] Json status() const;
 
   /// An Error that `action` throws is logged, and shown in the status under `topic` until it passes.
@@ -86,26 +86,26 @@ class Supervisor {
   SupervisorOptions options_;
   RendererProcess::Main rendererMain_;
   Signals signals_;
-  ShowClock clock_;
-  Moment now_;
+  UptimeClock clock_;
+  TimePoint now_;
   ControlSocket socket_;
   std::optional<OscListener> osc_;
   Log log_;
   StateFile stateFile_;
   State state_;
-  Programme programme_;
-  Director director_;
+  PlaylistWatcher watcher_;
+  Scheduler scheduler_;
   std::optional<Renderer> renderer_;
 
   std::map<std::string, std::string> problems_;
   std::map<int, Forwarded> forwarded_;  // By the renderer's ticket.
   int lastForwarded_ = 0;
-  std::set<std::string> connectors_ = pluggedConnectors();
+  std::set<std::string> connectors_ = connectedDisplays();
   std::set<std::string> steadyConnectors_ = connectors_;  // Those that the look before has seen too.
-  Moment nextStart_;
-  Moment nextLook_;
-  Moment nextSave_;
-  Moment nextSignOfLife_;
+  TimePoint nextStart_;
+  TimePoint nextLook_;
+  TimePoint nextSave_;
+  TimePoint nextSignOfLife_;
   int faults_ = 0;
   bool isEnding_ = false;
 };

@@ -129,13 +129,13 @@ CellValues signedDistances(const std::vector<Edge>& edges) {
 
 }  // namespace
 
-Picture fontAtlas() {
+Image fontAtlas() {
   stbtt_fontinfo font;
   stbtt_InitFont(&font, mainimage_atlas_font, 0);
   std::vector<CellValues> cells(kCellsAcross * kCellsAcross);
   for (int code = 0; code < std::ssize(cells); ++code) cells[code] = signedDistances(outlineOf(font, code));
 
-  return paintPicture({kCell * kCellsAcross, kCell * kCellsAcross}, [&](int x, int y) {
+  return paintImage({kCell * kCellsAcross, kCell * kCellsAcross}, [&](int x, int y) {
     const CellValues& cell = cells[y / kCell * kCellsAcross + x / kCell];
     const auto at = [&](int dx, int dy) {
       return cell[std::clamp(y % kCell + dy, 0, kCell - 1)][std::clamp(x % kCell + dx, 0, kCell - 1)];

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "runtime/media/picture.h"
+#include "runtime/media/image/image.h"
 
 namespace mainimage {
 
@@ -23,8 +23,8 @@ struct Paint {
 
 /// An RGBA picture of `paintAt(x, y)`, with y from the top.
 template <typename PaintAt>
-[[nodiscard]] Picture paintPicture(Size size, PaintAt paintAt) {
-  Picture picture{.size = size, .texels = std::vector<std::uint8_t>(size.area() * 4)};
+[[nodiscard]] Image paintImage(Size size, PaintAt paintAt) {
+  Image picture{.size = size, .texels = std::vector<std::uint8_t>(size.area() * 4)};
   std::uint8_t* texel = picture.texels.data();
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {

@@ -93,7 +93,7 @@ Paint lookAround(Look look, Ray ray) {
 
 }  // namespace
 
-std::vector<Picture> cubemapLike(const StockAsset& asset) {
+std::vector<Image> cubemapLike(const StockAsset& asset) {
   const bool isForest = asset.name.starts_with("Forest");
   const bool isGallery = asset.name.starts_with("Uffizi");
   const bool isBlurred = asset.name.ends_with("Blurred");
@@ -104,9 +104,9 @@ std::vector<Picture> cubemapLike(const StockAsset& asset) {
     if (paint.red < 250) return paint * (isGallery ? 0.38F : 1);
     return paint * (isGallery ? 1.3F : isForest ? 1.7F : 5);
   };
-  std::vector<Picture> faces(6);
+  std::vector<Image> faces(6);
   for (int face = 0; face < 6; ++face) {
-    faces[face] = paintPicture({asset.width, asset.height}, [&](int x, int y) {
+    faces[face] = paintImage({asset.width, asset.height}, [&](int x, int y) {
       const Ray ray = rayThrough(face, (2.F * x + 1) / asset.width - 1, (2.F * y + 1) / asset.height - 1);
       return isBlurred ? lookAround(look, ray) : look(ray);
     });
@@ -114,8 +114,8 @@ std::vector<Picture> cubemapLike(const StockAsset& asset) {
   return faces;
 }
 
-Picture streetView(Size size) {
-  return paintPicture(size, [&](int x, int y) {
+Image streetView(Size size) {
+  return paintImage(size, [&](int x, int y) {
     return lookInto(kStreet,
                     {1, 0.75F - 1.4F * (y + 0.5F) / size.height, 1.4F * (x + 0.5F) / size.width - 0.8F});
   });

@@ -3,14 +3,14 @@
 #include <string>
 
 #include "runtime/media/stand_in/font_atlas.h"
-#include "runtime/media/stand_in/noises.h"
+#include "runtime/media/stand_in/noise.h"
 #include "runtime/media/stand_in/scenes.h"
 #include "runtime/media/stand_in/surfaces.h"
 
 namespace mainimage {
 namespace {
 
-Picture makeFlatOrVolume(const StockAsset& asset) {
+Image makeFlatOrVolume(const StockAsset& asset) {
   const Size size = {asset.width, asset.height};
   const std::string_view name = asset.name;
   std::mt19937 random(std::stoul(std::string(asset.number)));
@@ -24,7 +24,7 @@ Picture makeFlatOrVolume(const StockAsset& asset) {
   if (!name.starts_with("RGBA Noise")) return surfaceLike(asset, random);
 
   // Measured on the site's files. With these offsets one look-up gives two layers of a 3D noise.
-  Picture noise = whiteNoise(size, 1, 4, random);
+  Image noise = whiteNoise(size, 1, 4, random);
   if (name == "RGBA Noise Medium") {
     copyChannelShifted(noise, 0, 1, 37, 17);
     copyChannelShifted(noise, 2, 3, 37, 17);
@@ -36,7 +36,7 @@ Picture makeFlatOrVolume(const StockAsset& asset) {
 
 }  // namespace
 
-std::vector<Picture> makeStandIn(const StockAsset& asset) {
+std::vector<Image> makeStandIn(const StockAsset& asset) {
   if (asset.kind == ChannelKind::CubemapFile) return cubemapLike(asset);
   return {makeFlatOrVolume(asset)};
 }

@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "compat/media/stock_media.h"
-#include "runtime/media/picture.h"
+#include "runtime/media/image/image.h"
 
 namespace mainimage {
 
 /// What decoding the asset's files would give, in size and character: six faces for a cubemap, and else one.
 /// It is the same on every call. `asset` must be a texture, a cubemap or a volume.
-[[nodiscard]] std::vector<Picture> makeStandIn(const StockAsset& asset);
+[[nodiscard]] std::vector<Image> makeStandIn(const StockAsset& asset);
 
 }  // namespace mainimage

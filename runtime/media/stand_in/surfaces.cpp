@@ -154,7 +154,7 @@ constexpr auto kSurfaces = std::to_array<Surface>({
 
 }  // namespace
 
-Picture surfaceLike(const StockAsset& asset, std::mt19937& random) {
+Image surfaceLike(const StockAsset& asset, std::mt19937& random) {
   const Surface& surface =
       kSurfaces.at(std::ranges::find(kSurfaces, asset.name, &Surface::name) - kSurfaces.begin());
   Field shade = clouds(asset.width, surface.cells, surface.roughness, random);
@@ -163,17 +163,17 @@ Picture surfaceLike(const StockAsset& asset, std::mt19937& random) {
     shade.standardize();
   }
   Field patches = clouds(asset.width, {4, 4}, 0.45F, random);
-  Picture picture = paintPicture({asset.width, asset.height}, [&](int x, int y) {
+  Image picture = paintImage({asset.width, asset.height}, [&](int x, int y) {
     return surface.mean + surface.spread * shade.at(x, y) + surface.tint * patches.at(x, y);
   });
   if (asset.channels == 1) picture.keepOnlyRed();
   return picture;
 }
 
-Picture spriteStrip(Size size) {
+Image spriteStrip(Size size) {
   constexpr int kPitch = 40;
   constexpr auto kHeights = std::to_array<float>({17, 15, 14, 14, 15, 17});
-  return paintPicture(size, [&](int x, int y) -> Paint {
+  return paintImage(size, [&](int x, int y) -> Paint {
     constexpr Paint kClear = {255, 255, 255, 0};
     if (x / kPitch >= std::ssize(kHeights)) return kClear;
     const float dx = x % kPitch - 19.F;

@@ -2,10 +2,10 @@
 
 #include <random>
 
-#include "compat/base/disk_cache.h"
-#include "compat/base/files.h"
 #include "compat/base/json.h"
 #include "compat/base/text.h"
+#include "compat/os/disk_cache.h"
+#include "compat/os/files.h"
 #include "tests/support/files.h"
 
 namespace mainimage::test {

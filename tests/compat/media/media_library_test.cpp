@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "compat/media/embedded_file.h"
-#include "tests/compat/import/site_fixtures.h"
+#include "compat/os/embedded_file.h"
+#include "tests/compat/formats/shadertoy/fixtures.h"
 #include "tests/support/process.h"
 
 namespace mainimage::test {
@@ -109,8 +109,8 @@ TEST_F(MediaLibraryTest, AnEmbeddedFileComesFirstAndChildProcessesCanOpenIt) {
 }
 
 TEST_F(MediaLibraryTest, OnlyStockPicturesHaveStandInsAndOnlyWhenAllowed) {
-  const Json wood = siteInput("texture", stockPath("Wood"));
-  shader = shaderOfJson(siteShader({sitePass("image", {wood}), sitePass("sound", {wood})}));
+  const Json wood = inputJson("texture", stockPath("Wood"));
+  shader = shaderOfJson(shaderJson({passJson("image", {wood}), passJson("sound", {wood})}));
   EXPECT_THAT(library.listMissing(shader), ElementsAre(Field(&Diagnostic::id, "missing-media")));
   EXPECT_THROW(library.requireAll(shader), InputError);
   library = library.withStandIns();
@@ -118,9 +118,9 @@ TEST_F(MediaLibraryTest, OnlyStockPicturesHaveStandInsAndOnlyWhenAllowed) {
   EXPECT_NO_THROW(library.requireAll(shader));
   EXPECT_THAT(library.find(shader, shader.passes[0].channels[0]), IsEmpty());
 
-  for (const Json& input : {siteInput("texture", "own.png"), siteInput("music", stockPath("Experiment")),
-                            siteInput("cubemap", stockPath("Wood"))}) {
-    EXPECT_THROW(library.requireAll(shaderOfJson(siteShader({sitePass("image", {input})}))), InputError)
+  for (const Json& input : {inputJson("texture", "own.png"), inputJson("music", stockPath("Experiment")),
+                            inputJson("cubemap", stockPath("Wood"))}) {
+    EXPECT_THROW(library.requireAll(shaderOfJson(shaderJson({passJson("image", {input})}))), InputError)
         << input;
   }
 }

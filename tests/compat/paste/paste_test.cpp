@@ -1,12 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "compat/import/source.h"
+#include "compat/base/pattern.h"
+#include "compat/glsl/emit/translate.h"
+#include "compat/open_source.h"
 #include "compat/paste/import_code.h"
-#include "compat/scan/pattern.h"
-#include "compat/translate/translate.h"
 #include "tests/support/files.h"
 
 namespace mainimage::test {
@@ -300,7 +300,7 @@ TEST(SharedTutorials, PlayEveryCompleteProgram) {
   const Collection noise = open("p5-random-noise");
   ASSERT_EQ(noise.entries.size(), 4);
   EXPECT_EQ(noise.preferred, 2);
-  EXPECT_TRUE(dependsOn(noise.pick().uniforms.at("u_time"), Meaning::Frame));
+  EXPECT_TRUE(dependsOn(noise.pick().uniforms.at("u_time"), UniformSemantic::Frame));
   EXPECT_THAT(linesNoted(noise.pick(), "repair"), ElementsAre(287));
   EXPECT_EQ(meaningOf(noise.pick(4)), "lost-text at 449");
 }

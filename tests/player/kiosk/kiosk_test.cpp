@@ -4,8 +4,8 @@
 
 #include <csignal>
 
-#include "compat/base/child_process.h"
-#include "compat/base/files.h"
+#include "compat/os/child_process.h"
+#include "compat/os/files.h"
 #include "tests/player/window_test.h"
 
 namespace mainimage::test {
@@ -20,7 +20,7 @@ class KioskTest : public testing::Test {
   KioskTest() {
     folder.write("show/1-red.glsl", plainShader(kRed));
     folder.write("show/2-green.glsl", plainShader(kGreen));
-    folder.write("show/3-blue.glsl", plainShader(kBlueShade));
+    folder.write("show/3-blue.glsl", plainShader(kOpaqueBlue));
   }
 
   std::string writePlaylist(const std::string& text) {
@@ -40,7 +40,7 @@ class KioskTest : public testing::Test {
     return start(writePlaylist("fade = 0\nduration = '1h'\n[[play]]\nsource = 'show'"), options);
   }
 
-  Outcome remote(Words words) const {
+  ProcessResult remote(Words words) const {
     words.insert(words.begin(), "remote");
     return runMainimage(words, {.environment = environment});
   }
@@ -76,7 +76,7 @@ TEST_F(KioskTest, FadesWithoutABlackFrameOnCoreAndOnEsThroughEgl) {
   for (const std::string flavour : {"core", "es"}) {
     if (flavour == "es") environment.emplace_back("SDL_VIDEO_X11_FORCE_EGL=1");  // As on a bare console.
     PlayerWindow& window = start(writePlaylist("fade = 1\n[[play]]\nsource = 'show'"), {"--gl", flavour});
-    ASSERT_TRUE(window.comesToShow(kRed));
+    ASSERT_TRUE(window.eventuallyShows(kRed));
     remote({"next"});
     EXPECT_TRUE(eventually([&] {
       const Rgba seen = pixelOf(window.picture(), 100, 50);
@@ -89,7 +89,7 @@ TEST_F(KioskTest, FadesWithoutABlackFrameOnCoreAndOnEsThroughEgl) {
 TEST_F(KioskTest, BlendsBothShadersAndShowsTheCredit) {
   PlayerWindow& window =
       start(folder.write("show.toml", "fade = 0\ncaption = 600\n[[play]]\nsource = 'show'\ntitle = 'Dawn'"));
-  EXPECT_TRUE(window.comesToShow({102, 0, 0, 255}, 18, 72)) << "the caption's shade";
+  EXPECT_TRUE(window.eventuallyShows({102, 0, 0, 255}, 18, 72)) << "the caption's shade";
   writePlaylist("fade = 20\nduration = 600\n[[play]]\nsource = 'show/2-green.glsl'");
   EXPECT_TRUE(eventually([&] {
     const Rgba seen = pixelOf(window.picture(), 100, 10);
@@ -100,11 +100,11 @@ TEST_F(KioskTest, BlendsBothShadersAndShowsTheCredit) {
 TEST_F(KioskTest, FillsTheScreenAndCannotBeQuitByAccident) {
   display.startWindowManager();
   PlayerWindow& window = start(folder / "show", {"--fade", "0"}, false);
-  ASSERT_TRUE(window.comesToShow(kRed));
+  ASSERT_TRUE(window.eventuallyShows(kRed));
   EXPECT_EQ(window.size(), VirtualDisplay::kScreen);
   for (const char* key : {"Escape", "ctrl+q", "alt+F4", "space", "Next", "alt+Return", "alt+Next"})
     window.type(key);
-  EXPECT_TRUE(window.comesToShow(kGreen));
+  EXPECT_TRUE(window.eventuallyShows(kGreen));
   EXPECT_TRUE(comesToHave("/state", "playing"));
   EXPECT_EQ(window.size(), VirtualDisplay::kScreen);
   display.xdotool({"keydown", "ctrl+q"});
@@ -113,17 +113,17 @@ TEST_F(KioskTest, FillsTheScreenAndCannotBeQuitByAccident) {
 
 TEST_F(KioskTest, GoesOnAfterAKillAndAFreeze) {
   PlayerWindow& window = startPlain({"--hang-timeout", "2"});
-  ASSERT_TRUE(window.comesToShow(kRed));
+  ASSERT_TRUE(window.eventuallyShows(kRed));
   signalRenderer(SIGKILL);
-  EXPECT_TRUE(window.comesToSay("1-red.glsl: the renderer was ended by signal 9"));
+  EXPECT_TRUE(window.eventuallyPrints("1-red.glsl: the renderer was ended by signal 9"));
   EXPECT_TRUE(comesToHave("/shader/number", 2));
   window.findAgain();
-  EXPECT_TRUE(window.comesToShow(kGreen));
+  EXPECT_TRUE(window.eventuallyShows(kGreen));
   signalRenderer(SIGSTOP);
-  EXPECT_TRUE(window.comesToSay("2-green.glsl: the renderer hung"));
+  EXPECT_TRUE(window.eventuallyPrints("2-green.glsl: the renderer hung"));
   EXPECT_TRUE(comesToHave("/shader/number", 3));
   window.findAgain();
-  EXPECT_TRUE(window.comesToShow(kBlueShade));
+  EXPECT_TRUE(window.eventuallyShows(kOpaqueBlue));
 }
 
 TEST_F(KioskTest, QuarantinesAcrossRestartsUntilTheFileChanges) {
@@ -141,8 +141,8 @@ TEST_F(KioskTest, QuarantinesAcrossRestartsUntilTheFileChanges) {
   PlayerWindow& window = start(playlist);
   EXPECT_THAT(remote({"status"}).out,
               HasSubstr("quarantined " + culprit + ": the renderer was ended by signal 6"));
-  writeFile(culprit, plainShader(kBlueShade));
-  EXPECT_TRUE(window.comesToShow(kBlueShade));
+  writeFile(culprit, plainShader(kOpaqueBlue));
+  EXPECT_TRUE(window.eventuallyShows(kOpaqueBlue));
 }
 
 TEST_F(KioskTest, BlamesTheShaderWhoseLoadingHangs) {
@@ -151,13 +151,13 @@ TEST_F(KioskTest, BlamesTheShaderWhoseLoadingHangs) {
       start(writePlaylist(
                 "play = [{source = 'show/1-red.glsl'}, {source = 'endless'}, {source = 'show/3-blue.glsl'}]"),
             {"--load-timeout", "2"});
-  EXPECT_TRUE(window.comesToSay("skipping " + folder / "endless: loading took more than 2 s"));
+  EXPECT_TRUE(window.eventuallyPrints("skipping " + folder / "endless: loading took more than 2 s"));
   EXPECT_TRUE(comesToHave("/shader/number", 3));
 }
 
 TEST_F(KioskTest, ReplacesARendererThatTakesTooMuchMemory) {
   PlayerWindow& window = startPlain();
-  ASSERT_TRUE(window.comesToShow(kRed));
+  ASSERT_TRUE(window.eventuallyShows(kRed));
   const std::size_t usual = status()["renderer"]["memory"].get<std::size_t>() >> 20;
   // Cube A's two sets of faces take 96 MiB.
   const Json cube = {
@@ -173,24 +173,24 @@ TEST_F(KioskTest, ReplacesARendererThatTakesTooMuchMemory) {
   folder.write("show/0-large.json",
                Json{{"ver", "0.1"}, {"info", {{"name", "Large"}}}, {"renderpass", passes}}.dump());
   EXPECT_TRUE(startPlain({"--memory-limit", std::to_string(usual + 50)})
-                  .comesToSay("0-large.json: the renderer took more than"));
+                  .eventuallyPrints("0-large.json: the renderer took more than"));
   EXPECT_TRUE(comesToHave("/shader/number", 2));
 }
 
 TEST_F(KioskTest, SurvivesADamagedStateAndPlaylistEvenAcrossARestart) {
   folder.write("state/mainimage/kiosk/state.json", "{\"format\": 1, \"sha");
   PlayerWindow& window = startPlain();
-  EXPECT_TRUE(window.comesToShow(kRed));
-  EXPECT_TRUE(window.comesToSay("state.json.unread"));
+  EXPECT_TRUE(window.eventuallyShows(kRed));
+  EXPECT_TRUE(window.eventuallyPrints("state.json.unread"));
   const std::string playlist = writePlaylist("[[play]\n");
-  EXPECT_TRUE(window.comesToSay("show.toml line 2"));
+  EXPECT_TRUE(window.eventuallyPrints("show.toml line 2"));
   remote({"next"});
-  EXPECT_TRUE(window.comesToShow(kGreen));
+  EXPECT_TRUE(window.eventuallyShows(kGreen));
 
   PlayerWindow& again = start(playlist);
-  EXPECT_TRUE(again.comesToShow(kRed));
+  EXPECT_TRUE(again.eventuallyShows(kRed));
   writePlaylist("fade = 0\n[[play]]\nsource = 'show/3-blue.glsl'");
-  EXPECT_TRUE(again.comesToShow(kBlueShade));
+  EXPECT_TRUE(again.eventuallyShows(kOpaqueBlue));
 }
 
 TEST_F(KioskTest, StandsByWithBothDamagedAtOnce) {
@@ -198,13 +198,13 @@ TEST_F(KioskTest, StandsByWithBothDamagedAtOnce) {
   PlayerWindow& window = start(writePlaylist("[[play]"));
   EXPECT_TRUE(comesToHave("/state", "standby"));
   writePlaylist("fade = 0\nplay.source = 'show'");
-  EXPECT_TRUE(window.comesToShow(kRed));
+  EXPECT_TRUE(window.eventuallyShows(kRed));
 }
 
 TEST_F(KioskTest, RunsWhereNothingCanBeWritten) {
   folder.write("state", "a file where the folder should be");
   PlayerWindow& window = startPlain();
-  EXPECT_TRUE(window.comesToShow(kRed));
+  EXPECT_TRUE(window.eventuallyShows(kRed));
   EXPECT_THAT(remote({"status"}).out, HasSubstr("problem     cannot write"));
 }
 
@@ -212,12 +212,12 @@ TEST_F(KioskTest, ShowsTheBuiltInShaderUntilSomethingCanBePlayed) {
   folder.write("other/broken.glsl", mainImageOf("o = nonsense;"));
   folder.write("other/decays.json", feedbackShader("o += uintBitsToFloat(0x7fc00000u + uint(iFrame));"));
   PlayerWindow& window = start(folder / "other", {"--fade", "0"});
-  EXPECT_TRUE(window.comesToSay("decays into NaN"));
+  EXPECT_TRUE(window.eventuallyPrints("decays into NaN"));
   EXPECT_TRUE(comesToHave("/state", "standby"));
   EXPECT_TRUE(eventually([&] { return pixelOf(window.picture(), 100, 50)[2] > 10; }));
   EXPECT_THAT(status()["leftOut"][0]["reason"].get<std::string>(), HasSubstr("nonsense"));
   folder.write("other/new/green.glsl", plainShader(kGreen));
-  EXPECT_TRUE(window.comesToShow(kGreen, 190, 5));
+  EXPECT_TRUE(window.eventuallyShows(kGreen, 190, 5));
 }
 
 TEST_F(KioskTest, DrawsNothingForAStillPictureOrOutsideItsHours) {
@@ -229,69 +229,69 @@ TEST_F(KioskTest, DrawsNothingForAStillPictureOrOutsideItsHours) {
     return after["picture"]["frames"] == before["picture"]["frames"];
   };
   PlayerWindow& window = startPlain();
-  ASSERT_TRUE(window.comesToShow(kRed));
+  ASSERT_TRUE(window.eventuallyShows(kRed));
   EXPECT_TRUE(eventually(drawsNothing));
-  const int hour = static_cast<int>(siteDate(localDateOf(std::chrono::system_clock::now()))[3] / 3600);
+  const int hour = static_cast<int>(shadertoyDate(localDateOf(std::chrono::system_clock::now()))[3] / 3600);
   writePlaylist(fmt::format("hours = '{0}:00-{0}:30'\n[[play]]\nsource = 'show'", (hour + 12) % 24));
-  EXPECT_TRUE(window.comesToShow(kBlack));
+  EXPECT_TRUE(window.eventuallyShows(kBlack));
   EXPECT_TRUE(comesToHave("/state", "closed"));
   EXPECT_TRUE(eventually(drawsNothing));
   writePlaylist("[[play]]\nsource = 'show'");
-  EXPECT_TRUE(window.comesToShow(kGreen));
+  EXPECT_TRUE(window.eventuallyShows(kGreen));
 }
 
 TEST_F(KioskTest, TakesFromTheCommandLineOnlyWhatItSays) {
   folder.write("show/1-red.glsl", greenIf("iMouse.x > 0."));
   const std::string playlist = writePlaylist("wander = true\n[[play]]\nsource = 'show/1-red.glsl'");
-  EXPECT_TRUE(start(playlist).comesToShow(kGreen));
-  EXPECT_TRUE(start(playlist, {"--no-wander"}).comesToShow(kRed));
+  EXPECT_TRUE(start(playlist).eventuallyShows(kGreen));
+  EXPECT_TRUE(start(playlist, {"--no-wander"}).eventuallyShows(kRed));
 }
 
 TEST_F(KioskTest, TouchIsTheMouseAndHoldsTheShader) {
   folder.write("show/1-red.glsl", greenIf("iMouse.xy == vec2(30, 80)"));
   PlayerWindow& window = start(writePlaylist("min_scale = 1\nhold = '1h'\n[[play]]\nsource = 'show'"));
-  ASSERT_TRUE(window.comesToShow(kRed));
+  ASSERT_TRUE(window.eventuallyShows(kRed));
   window.click(30, 20);
-  EXPECT_TRUE(window.comesToShow(kGreen));
+  EXPECT_TRUE(window.eventuallyShows(kGreen));
   EXPECT_TRUE(comesToHave("/state", "held"));
 }
 
 TEST_F(KioskTest, ObeysItsSocketAndOsc) {
   folder.write("tinted.glsl", "uniform vec3 tint;" + mainImageOf("o = vec4(tint, 1);"));
   PlayerWindow& window = startPlain({"--osc", "0"});
-  ASSERT_TRUE(window.comesToShow(kRed));
+  ASSERT_TRUE(window.eventuallyShows(kRed));
   EXPECT_EQ(fs::status(folder / "mainimage").permissions(), fs::perms::owner_all);
   EXPECT_THAT(runMainimage({"kiosk", folder / "show"}, {.environment = environment}).err,
               HasSubstr("is running"));
   remote({"previous"});
-  EXPECT_TRUE(window.comesToShow(kBlueShade));
+  EXPECT_TRUE(window.eventuallyShows(kOpaqueBlue));
   remote({"pause"});
   EXPECT_EQ(status()["state"], "paused");
   EXPECT_EQ(remote({"screenshot", folder / "shot.png"}).status, 0);
-  EXPECT_EQ(pixelOf(readPicture(folder / "shot.png")), kBlueShade);
+  EXPECT_EQ(pixelOf(readPicture(folder / "shot.png")), kOpaqueBlue);
   EXPECT_THAT(remote({"screenshot", folder / "no/shot.png"}).err, HasSubstr("cannot write"));
   EXPECT_EQ(remote({"load", folder / "nothing"}).status, 2);
 
   remote({"load", folder.write(
                       "tinted.toml",
                       "caption = 0\nfade = 0\n[[play]]\nsource = 'tinted.glsl'\nuniforms.tint = [1, 1, 0]")});
-  EXPECT_TRUE(window.comesToShow({255, 255, 0, 255}));
+  EXPECT_TRUE(window.eventuallyShows({255, 255, 0, 255}));
   EXPECT_EQ(remote({"set", "tint", "-1", "1", "0"}).status, 0);
-  EXPECT_TRUE(window.comesToShow(kGreen));
+  EXPECT_TRUE(window.eventuallyShows(kGreen));
   EXPECT_THAT(remote({"set", "tnit", "1"}).err, HasSubstr("tnit"));
 
   const std::string address = status()["osc"];
   const sockaddr_in to{
       AF_INET, htons(std::stoi(address.substr(address.find(':') + 1))), {htonl(INADDR_LOOPBACK)}};
-  const Descriptor sender(socket(AF_INET, SOCK_DGRAM, 0));
+  const FileDescriptor sender(socket(AF_INET, SOCK_DGRAM, 0));
   using namespace std::string_view_literals;
   for (const auto packet : {"/mainimage/quit\0,\0\0\0"sv, "/mainimage/set/tint\0,FTT\0\0\0\0"sv})
     sendto(sender.number(), packet.data(), packet.size(), 0, reinterpret_cast<const sockaddr*>(&to),
            sizeof to);
-  EXPECT_TRUE(window.comesToShow({0, 255, 255, 255}));
+  EXPECT_TRUE(window.eventuallyShows({0, 255, 255, 255}));
 
   remote({"load"});
-  EXPECT_TRUE(window.comesToShow(kRed));
+  EXPECT_TRUE(window.eventuallyShows(kRed));
   remote({"quit"});
   EXPECT_EQ(window.process().wait().status, 0);
   EXPECT_THAT(remote({"status"}).err, HasSubstr("no kiosk"));
@@ -301,7 +301,7 @@ TEST_F(KioskTest, ObeysItsSocketAndOsc) {
 TEST_F(KioskTest, WaitsForADisplayAndKeepsSystemdsWatchdogFed) {
   sockaddr_un address{AF_UNIX};
   (folder / "notify").copy(address.sun_path, sizeof address.sun_path - 1);
-  const Descriptor manager(socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK, 0));
+  const FileDescriptor manager(socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK, 0));
   ASSERT_EQ(bind(manager.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
   environment.push_back("NOTIFY_SOCKET=" + folder / "notify");
   Process kiosk(mainimageWith({"kiosk", folder / "show"}), {.environment = environment});

@@ -2,12 +2,12 @@
 
 #include <random>
 
-#include "compat/base/files.h"
+#include "compat/os/files.h"
+#include "compat/os/system.h"
 #include "player/kiosk/control/osc.h"
 #include "player/kiosk/limits.h"
 #include "player/kiosk/supervisor/log.h"
 #include "player/kiosk/supervisor/state_file.h"
-#include "player/kiosk/supervisor/system.h"
 #include "tests/support/files.h"
 
 namespace mainimage::kiosk {
@@ -20,12 +20,12 @@ using testing::ElementsAre;
 TEST(Request, TakesValuesInAnyUsualSpelling) {
   for (const Words& words :
        {Words{"set", "tint", "1", "-0.5", "false"}, {"set", "tint=1,-.5,0"}, {"set", "tint", "1, -0.5, 0"}}) {
-    const Request request = parseRequest(words, Reach::Anyone);
+    const Request request = parseRequest(words, RemoteAccess::Anyone);
     EXPECT_EQ(request.text, "tint");
     EXPECT_THAT(request.value, ElementsAre(1, -0.5, 0));
   }
-  EXPECT_EQ(parseRequest({"pause", "off"}, Reach::Owner).isOn, false);
-  EXPECT_EQ(parseRequest({"pause"}, Reach::Owner).isOn, std::nullopt);
+  EXPECT_EQ(parseRequest({"pause", "off"}, RemoteAccess::Owner).isOn, false);
+  EXPECT_EQ(parseRequest({"pause"}, RemoteAccess::Owner).isOn, std::nullopt);
 }
 
 TEST(Request, IsRefusedIfMalformedOrOutOfReach) {
@@ -41,13 +41,13 @@ TEST(Request, IsRefusedIfMalformedOrOutOfReach) {
                              {"load", "/a"},
                              {"screenshot", "/a"},
                              {"quit"}})
-    EXPECT_THROW(static_cast<void>(parseRequest(words, Reach::Anyone)), InputError);
+    EXPECT_THROW(static_cast<void>(parseRequest(words, RemoteAccess::Anyone)), InputError);
 }
 
 TEST(Request, TheManualListsThemAll) {
-  const std::string manual = readFile(test::projectFile("docs/kiosk.md"));
+  const std::string manual = readFile(test::projectFile("docs/reference/kiosk.md"));
   for (const CommandEntry& entry : allCommands()) {
-    if (entry.remote.reach == Reach::Nobody) continue;
+    if (entry.remote.reach == RemoteAccess::Nobody) continue;
     EXPECT_THAT(manual, testing::HasSubstr("| `"s + entry.remote.word));
   }
 }
@@ -77,10 +77,10 @@ TEST(Osc, ListensOnLoopbackUnlessToldOtherwise) {
 }
 
 TEST(StateFile, ReadsTheDocumentedFormat) {
-  const std::string manual = readFile(test::projectFile("docs/kiosk.md"));
+  const std::string manual = readFile(test::projectFile("docs/reference/kiosk.md"));
   const std::size_t start = manual.find("{\n \"format\": 1");
   const State state = decodeState(manual.substr(start, manual.find("```", start) - start));
-  const Record& record = state.memory.records.at("/home/gallery/kiosk/spin.glsl");
+  const ShaderRecord& record = state.memory.records.at("/home/gallery/kiosk/spin.glsl");
   EXPECT_TRUE(record.isQuarantined);
   EXPECT_EQ(record.strikes, 3);
   EXPECT_EQ(decodeState(encodeState(state)), state);
@@ -92,7 +92,7 @@ TEST(StateFile, KeepsNamesThatAreNotUtf8) {
 }
 
 TEST(StateFile, BoundsItsCounts) {
-  const Record record =
+  const ShaderRecord record =
       decodeState(R"({"format": 1, "shaders": {"a": {"faults": 1e30, "strikes": -4, "count": -1e30}}})")
           .memory.records.at("a");
   EXPECT_EQ(record.faults, 1'000'000);
@@ -122,16 +122,16 @@ TEST(Log, IsBounded) {
   Log log(folder.path());
   testing::internal::CaptureStderr();
   for (int i = 0; i < 1000; ++i)
-    log.write({Severity::Warning, "", "chatter " + std::to_string(i / 2)}, Moment(i * 1ms));
-  log.write({Severity::Warning, "other", "a fault"}, Moment(1s));
+    log.write({Severity::Warning, "", "chatter " + std::to_string(i / 2)}, TimePoint(i * 1ms));
+  log.write({Severity::Warning, "other", "a fault"}, TimePoint(1s));
   const std::string printed = testing::internal::GetCapturedStderr();
   EXPECT_EQ(std::ranges::count(printed, '\n'), 201);
   EXPECT_THAT(printed, testing::HasSubstr("a fault"));
-  for (int i = 0; i < 1200; ++i) log.write({Severity::Note, "", std::string(2000, 'x')}, Moment(1s));
+  for (int i = 0; i < 1200; ++i) log.write({Severity::Note, "", std::string(2000, 'x')}, TimePoint(1s));
   std::vector<std::uintmax_t> sizes;
   for (const auto& file : std::filesystem::directory_iterator(folder.path()))
     sizes.push_back(file.file_size());
-  EXPECT_THAT(sizes, ElementsAre(testing::Le(kLogBytes), testing::Le(kLogBytes)));
+  EXPECT_THAT(sizes, ElementsAre(testing::Le(kMaxLogBytes), testing::Le(kMaxLogBytes)));
 }
 
 TEST(Connectors, AreThoseThatTheKernelCallsConnected) {
@@ -139,7 +139,7 @@ TEST(Connectors, AreThoseThatTheKernelCallsConnected) {
   folder.write("card0-HDMI-A-1/status", "connected\n");
   folder.write("card0-HDMI-A-2/status", "disconnected\n");
   folder.write("version", "drm 1.1.0\n");
-  EXPECT_THAT(pluggedConnectors(folder.path()), ElementsAre("card0-HDMI-A-1"));
+  EXPECT_THAT(connectedDisplays(folder.path()), ElementsAre("card0-HDMI-A-1"));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "runtime/frame_input.h"
+#include "runtime/input/frame_input.h"
 
 namespace mainimage::test {
 namespace {
@@ -14,7 +14,7 @@ TEST(Mouse, GoesThroughTheSitesStates) {
   Mouse mouse;
   EXPECT_FALSE(mouse.nextFrame().hasHovered);
   mouse.move({5, 6});
-  EXPECT_FALSE(mouse.hasNews());
+  EXPECT_FALSE(mouse.hasPendingChange());
   EXPECT_EQ(mouse.nextFrame(), (MouseInput{{0, 0, 0, 0}, {5, 6}, true}));
   EXPECT_FALSE(std::signbit(mouse.nextFrame().site[2]));
   mouse.press({10, 20});
@@ -23,7 +23,7 @@ TEST(Mouse, GoesThroughTheSitesStates) {
   EXPECT_THAT(mouse.nextFrame().site, ElementsAre(11, 21, 10, -20));
   mouse.release();
   mouse.move({90, 90});
-  EXPECT_TRUE(mouse.hasNews());
+  EXPECT_TRUE(mouse.hasPendingChange());
   EXPECT_THAT(mouse.nextFrame().site, ElementsAre(11, 21, -10, -20));
 }
 
@@ -40,7 +40,7 @@ TEST(Mouse, EveryPressGetsOneFrameInItsOrder) {
   Mouse mouse;
   double pressed = 0;
   double seen = 0;
-  for (int i = 0; i < 5000 || mouse.hasNews(); ++i) {
+  for (int i = 0; i < 5000 || mouse.hasPendingChange(); ++i) {
     const auto action = i < 5000 ? random() % 4 : 3;
     if (action == 0) mouse.press({1, ++pressed});
     if (action == 1) mouse.release();
@@ -71,9 +71,9 @@ TEST(Keyboard, HasTheSitesThreeRows) {
 
 TEST(Date, CountsMonthsFromZeroAndRollsOver) {
   const LocalDate eve = *parseDate("2020-12-31T23:59:59");
-  EXPECT_THAT(siteDate(eve + LocalDate::duration(0.25)), ElementsAre(2020, 11, 31, 86399.25));
-  EXPECT_THAT(siteDate(eve + LocalDate::duration(0.9999)), ElementsAre(2021, 0, 1, 0));
-  EXPECT_THAT(siteDate(*parseDate("2024-02-29")), ElementsAre(2024, 1, 29, 0));
+  EXPECT_THAT(shadertoyDate(eve + LocalDate::duration(0.25)), ElementsAre(2020, 11, 31, 86399.25));
+  EXPECT_THAT(shadertoyDate(eve + LocalDate::duration(0.9999)), ElementsAre(2021, 0, 1, 0));
+  EXPECT_THAT(shadertoyDate(*parseDate("2024-02-29")), ElementsAre(2024, 1, 29, 0));
 }
 
 TEST(Date, RefusesWhatIsNoDate) {
@@ -86,8 +86,8 @@ TEST(Date, IsLocal) {
   const std::time_t moment = 1'600'000'000;
   std::tm fields{};
   localtime_r(&moment, &fields);
-  const auto date =
-      siteDate(localDateOf(std::chrono::system_clock::from_time_t(moment) + std::chrono::milliseconds(500)));
+  const auto date = shadertoyDate(
+      localDateOf(std::chrono::system_clock::from_time_t(moment) + std::chrono::milliseconds(500)));
   EXPECT_THAT(date, ElementsAre(2020, 8, fields.tm_mday, fields.tm_hour * 3600 + fields.tm_min * 60 + 40.5));
 }
 

@@ -72,7 +72,7 @@ TEST(Recording, ReadsVersionOneAsAnEditorSavesIt) {
   EXPECT_THAT(last.input.mouse.site, testing::ElementsAre(2, 6, 6, 12));
   EXPECT_TRUE(last.input.keyboard.held[65]);
   EXPECT_EQ(last.input.uniforms.at("k"), UniformValue{2});
-  EXPECT_EQ(read.usualFrameRate(), 30);
+  EXPECT_EQ(read.typicalFrameRate(), 30);
 }
 
 TEST(Recording, NamesWhatIsWrong) {
@@ -86,7 +86,7 @@ TEST(Recording, NamesWhatIsWrong) {
   for (const char* line :
        {"{\"time\":", "[]", "{\"size\":[0,1]}", "{\"held\":[256]}", "{\"date\":1e300}", "{\"mouse\":[1]}"})
     refuses(kRecordingHeader + std::string("{}\n") + line, "line 3");
-  refuses(kRecordingHeader + std::string(kMostRecordedFrames, '\n') + "{}", "over the limit");
+  refuses(kRecordingHeader + std::string(kMaxRecordedFrames, '\n') + "{}", "over the limit");
 }
 
 TEST(Recording, DamageIsReadOrRefused) {

@@ -16,7 +16,7 @@ class LoopLimit : public testing::Test {
     return findLoopCut(context.device(), shader, {}, {8, 8}, std::vector<FrameInput>{{}, {.frame = 1}});
   }
 
-  gl::HeadlessContext context{gl::FlavourChoice::Auto};
+  gl::HeadlessContext context{gl::ApiChoice::Auto};
 };
 
 TEST_F(LoopLimit, IsFoundExactlyWhereTheLoopIsCut) {

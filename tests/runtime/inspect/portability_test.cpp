@@ -1,9 +1,9 @@
 #include "runtime/inspect/portability.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "compat/import/source.h"
+#include "compat/open_source.h"
 #include "tests/support/drawing.h"
 #include "tests/support/files.h"
 #include "tests/support/shaders.h"
@@ -35,7 +35,7 @@ class Portability : public testing::Test {
                                                      "\no = vec4(v > .3, .5, v < .1, 1);")));
   }
 
-  gl::HeadlessContext context{gl::FlavourChoice::Auto};
+  gl::HeadlessContext context{gl::ApiChoice::Auto};
 };
 
 TEST_F(Portability, WarnsOfEachOperationThatDecidesPixelsAtItsLine) {

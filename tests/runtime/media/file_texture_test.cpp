@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "compat/media/embedded_file.h"
-#include "tests/compat/import/site_fixtures.h"
+#include "compat/os/embedded_file.h"
+#include "tests/compat/formats/shadertoy/fixtures.h"
 
 namespace mainimage::test {
 namespace {
@@ -19,7 +19,7 @@ class FileTextureTest : public testing::Test {
   void setFaces(const std::string& png) {
     for (int face = 0; face < 6; ++face) setFace(face, png);
   }
-  [[nodiscard]] std::vector<Picture> decode() const { return decodeChannel({}, shader, channel); }
+  [[nodiscard]] std::vector<Image> decode() const { return decodeChannel({}, shader, channel); }
 
   Shader shader{.passes = {{}}};
   Channel channel{.kind = ChannelKind::CubemapFile, .media = {"sky.png"}};
@@ -37,7 +37,7 @@ TEST_F(FileTextureTest, FlippingACubemapAlsoSwapsItsTopAndBottom) {
   for (int face = 0; face < 6; ++face) setFace(face, pngOf({2, 2}, {kRed, kRed, {face, 0, 0, 255}, kRed}));
   channel.sampler.flip = true;
   std::vector<int> order;
-  for (const Picture& face : decode()) order.push_back(pixelOf(face)[0]);
+  for (const Image& face : decode()) order.push_back(pixelOf(face)[0]);
   EXPECT_THAT(order, ElementsAre(0, 1, 3, 2, 4, 5));
 }
 

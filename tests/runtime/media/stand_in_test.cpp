@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "runtime/media/file_texture.h"
-#include "tests/compat/import/site_fixtures.h"
+#include "tests/compat/formats/shadertoy/fixtures.h"
 #include "tests/support/files.h"
 
 namespace mainimage::test {
@@ -18,20 +18,20 @@ const StockAsset& assetNamed(const std::string& name) {
   return *findStockByPath(stockPath(name));
 }
 
-Picture standInNamed(const std::string& name) {
+Image standInNamed(const std::string& name) {
   return makeStandIn(assetNamed(name)).at(0);
 }
 
-std::vector<Picture> realFacesOf(const StockAsset& asset) {
+std::vector<Image> realFacesOf(const StockAsset& asset) {
   // A texture in the shader leaves a cubemap's levels as they are stored.
   return decodeChannel(MediaLibrary({sharedFile("corpus/media")}), shaderOfJson(siteShaderShowing("a.png")),
-                       {.kind = asset.kind, .media = {sitePathOf(asset)}});
+                       {.kind = asset.kind, .media = {shadertoyPathOf(asset)}});
 }
 
 /// One channel at about 30,000 places of each face, each moved by (dx, dy).
-Levels levelsOf(const std::vector<Picture>& faces, int channel, int dx = 0, int dy = 0) {
+Levels levelsOf(const std::vector<Image>& faces, int channel, int dx = 0, int dy = 0) {
   Levels levels;
-  for (const Picture& face : faces) {
+  for (const Image& face : faces) {
     const int width = face.size.width;
     const int height = face.size.height * face.depth;
     for (int i = 0; i < width * height; i += width * height / 30000 | 1) {
@@ -57,12 +57,12 @@ double correlationOf(const Levels& a, const Levels& b) {
 TEST(StandIn, EveryStockPictureHasOneOfItsShape) {
   int count = 0;
   for (const StockAsset& asset : stockAssets()) {
-    if (!isStillFile(asset.kind)) continue;
+    if (!isStaticMedia(asset.kind)) continue;
     SCOPED_TRACE(asset.name);
     ++count;
-    const std::vector<Picture> faces = makeStandIn(asset);
+    const std::vector<Image> faces = makeStandIn(asset);
     ASSERT_EQ(faces.size(), fileCountOf(asset.kind));
-    for (const Picture& face : faces) {
+    for (const Image& face : faces) {
       EXPECT_EQ(face.size, (Size{asset.width, asset.height}));
       EXPECT_EQ(face.depth, asset.kind == ChannelKind::Volume ? 32 : 1);
       EXPECT_EQ(face.channels, asset.channels == 1 ? 1 : 4);
@@ -81,7 +81,7 @@ TEST(StandIn, IsTheSameEachTime) {
 }
 
 TEST(StandIn, TheRgbaNoiseKeepsTheOffsetOf3dLookUps) {
-  const std::vector<Picture> noise = {standInNamed("RGBA Noise Medium")};
+  const std::vector<Image> noise = {standInNamed("RGBA Noise Medium")};
   EXPECT_TRUE(levelsOf(noise, 0) == levelsOf(noise, 1, 37, 17));
   EXPECT_TRUE(levelsOf(noise, 2) == levelsOf(noise, 3, 37, 17));
   EXPECT_NEAR(correlationOf(levelsOf(noise, 0), levelsOf(noise, 2)), 0, 0.03);
@@ -89,7 +89,7 @@ TEST(StandIn, TheRgbaNoiseKeepsTheOffsetOf3dLookUps) {
 }
 
 TEST(StandIn, BlueNoiseIsEvenAndNeighboursRepel) {
-  const std::vector<Picture> noise = {standInNamed("Blue Noise")};
+  const std::vector<Image> noise = {standInNamed("Blue Noise")};
   for (int channel = 0; channel < 4; ++channel) {
     const Levels levels = levelsOf(noise, channel);
     EXPECT_NEAR(meanOf(levels), 127.5, 2);
@@ -108,7 +108,7 @@ TEST(StandIn, BayerHasEveryThresholdOnce) {
 }
 
 TEST(StandIn, TheFontHasCoverageGradientAndDistance) {
-  const Picture atlas = standInNamed("Font 1");
+  const Image atlas = standInNamed("Font 1");
   const auto at = [&](int code, int x, int y) {
     return pixelOf(atlas, code % 16 * 64 + x, code / 16 * 64 + y);
   };
@@ -120,7 +120,7 @@ TEST(StandIn, TheFontHasCoverageGradientAndDistance) {
 }
 
 TEST(StandIn, ASurfaceHasNoSeam) {
-  const Picture picture = standInNamed("Rusty Metal");
+  const Image picture = standInNamed("Rusty Metal");
   const auto stepAfterColumn = [&](int x) {
     double sum = 0;
     for (int y = 0; y < 512; ++y)
@@ -133,9 +133,9 @@ TEST(StandIn, ASurfaceHasNoSeam) {
 TEST(StandIn, HasTheColourAndContrastOfTheRealFile) {
   SKIP_WITHOUT_SHARED();
   for (const StockAsset& asset : stockAssets()) {
-    const std::vector<Picture> real = isStillFile(asset.kind) ? realFacesOf(asset) : std::vector<Picture>();
+    const std::vector<Image> real = isStaticMedia(asset.kind) ? realFacesOf(asset) : std::vector<Image>();
     if (real.empty()) continue;
-    const std::vector<Picture> made = makeStandIn(asset);
+    const std::vector<Image> made = makeStandIn(asset);
     for (int channel = 0; channel < asset.channels; ++channel) {
       const Levels ours = levelsOf(made, channel);
       const Levels theirs = levelsOf(real, channel);
@@ -147,16 +147,16 @@ TEST(StandIn, HasTheColourAndContrastOfTheRealFile) {
 
 TEST(StandIn, HasTheStructureOfTheRealNoisesBayerAndFont) {
   SKIP_WITHOUT_SHARED();
-  const std::vector<Picture> medium = realFacesOf(assetNamed("RGBA Noise Medium"));
+  const std::vector<Image> medium = realFacesOf(assetNamed("RGBA Noise Medium"));
   EXPECT_TRUE(levelsOf(medium, 0) == levelsOf(medium, 1, 37, 17));
   EXPECT_TRUE(levelsOf(medium, 2) == levelsOf(medium, 3, 37, 17));
   const StockAsset& small = assetNamed("RGBA Noise Small");
-  for (const std::vector<Picture>& noise : {realFacesOf(small), makeStandIn(small)})
+  for (const std::vector<Image>& noise : {realFacesOf(small), makeStandIn(small)})
     EXPECT_GT(correlationOf(levelsOf(noise, 2), levelsOf(noise, 3, -1, 0)), 0.98);
 
   const auto expectAlike = [](const char* name, const Levels& leastByChannel) {
-    const std::vector<Picture> made = makeStandIn(assetNamed(name));
-    const std::vector<Picture> real = realFacesOf(assetNamed(name));
+    const std::vector<Image> made = makeStandIn(assetNamed(name));
+    const std::vector<Image> real = realFacesOf(assetNamed(name));
     for (int channel = 0; channel < std::ssize(leastByChannel); ++channel)
       EXPECT_GT(correlationOf(levelsOf(made, channel), levelsOf(real, channel)), leastByChannel[channel])
           << name;

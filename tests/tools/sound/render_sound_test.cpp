@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <csignal>
 
-#include "compat/base/files.h"
+#include "compat/os/files.h"
 #include "runtime/input/recording.h"
-#include "tests/runtime/live/made_media.h"
+#include "tests/runtime/media/generated_media.h"
 #include "tests/support/drawing.h"
 
 namespace mainimage::test {
@@ -22,13 +22,13 @@ Words joined(Words words, const Words& more) {
 
 /// What it prints, which for `-o -` is the frames.
 std::string rendered(const Words& arguments) {
-  const Outcome outcome = runMainimage(joined({"render"}, arguments));
+  const ProcessResult outcome = runMainimage(joined({"render"}, arguments));
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   return outcome.out;
 }
 
 std::string refusalOf(const Words& arguments) {
-  const Outcome outcome = runMainimage(joined({"render"}, arguments));
+  const ProcessResult outcome = runMainimage(joined({"render"}, arguments));
   EXPECT_EQ(outcome.status, 2);
   return outcome.err;
 }
@@ -46,9 +46,9 @@ TEST_F(RenderLive, WritesSixteenBitStereoOfTheLengthAskedFor) {
   const std::string shader = writeSoundShader(folder, "vec2(float(samp - 44100) / 32768., -2)");
   rendered({shader, "-o", folder / "a.wav", "--start", "1", "--duration", "0.123"});
   EXPECT_EQ(streamsOf(folder / "a.wav", "codec_name,sample_rate,channels"), "pcm_s16le,44100,2\n");
-  const std::vector<Stereo> samples = soundIn(folder / "a.wav");
+  const std::vector<StereoSample> samples = soundIn(folder / "a.wav");
   ASSERT_EQ(samples.size(), 5424);
-  EXPECT_EQ(samples[5000], (Stereo{5000.F / 32768, -1}));
+  EXPECT_EQ(samples[5000], (StereoSample{5000.F / 32768, -1}));
 }
 
 TEST_F(RenderLive, AddsMusicToTheSoundPassInShardsThatJoin) {
@@ -101,7 +101,7 @@ TEST_F(RenderLive, KeepsAClickAndAFlashTogetherAtBothEndsOfAMinute) {
 
 TEST_F(RenderLive, MakesAMusicVideoAsLongAsItsSong) {
   const std::string shader =
-      folder.write("viz.json", siteShader(kShowChannel, "musicstream", "https://soundcloud.com/a/b"));
+      folder.write("viz.json", shaderJson(kShowChannel, "musicstream", "https://soundcloud.com/a/b"));
   const Words job = {shader, "--size", "16x16", "-o", folder / "a.mp4"};
   EXPECT_THAT(refusalOf(job), testing::AllOf(HasSubstr("SoundCloud"), HasSubstr("--audio FILE")));
 
@@ -117,8 +117,8 @@ TEST_F(RenderLive, MakesAMusicVideoAsLongAsItsSong) {
 TEST_F(RenderLive, ShowsEachFrameTheVideoOfItsOwnTime) {
   const std::string clip = generate(folder / "clip.mp4", numberedFrames(1, "25"));
   for (const Words& source :
-       {Words{folder.write("film.json", siteShader(kShowChannel, "video", "clip.mp4"))},
-        Words{folder.write("cam.json", siteShader(kShowChannel, "webcam")), "--webcam", clip}}) {
+       {Words{folder.write("film.json", shaderJson(kShowChannel, "video", "clip.mp4"))},
+        Words{folder.write("cam.json", shaderJson(kShowChannel, "webcam")), "--webcam", clip}}) {
     const std::string frames =
         rendered(joined(source, {"-o", "-", "--size", "96x16", "--start", "0.6", "--frames", "60"}));
     ASSERT_EQ(frames.size(), 60 * 96 * 16 * 4);
@@ -155,7 +155,7 @@ TEST_F(RenderLive, FollowsThePausesAndJumpsOfAReplay) {
     recording += encoder.encode({.size = {4, 4}, .input = {.seconds = seconds}});
   rendered({writeSoundShader(folder, "vec2(time)"), "--replay", folder.write("a.rec", recording), "--fps",
             "10", "-o", folder / "a.wav"});
-  const std::vector<Stereo> samples = soundIn(folder / "a.wav");
+  const std::vector<StereoSample> samples = soundIn(folder / "a.wav");
   EXPECT_NEAR(samples.at(sampleAt(0.25)).left, 0.25, 0.001);
   EXPECT_EQ(samples.at(sampleAt(0.35)).left, 0);
   EXPECT_NEAR(samples.at(sampleAt(0.55)).left, 0.85, 0.001);
@@ -182,8 +182,8 @@ TEST_F(RenderLive, CutsTheSoundOfAnInterruptedVideoToItsPictures) {
 
 TEST_F(RenderLive, RefusesWhatItCannotHaveAndKeepsAnOlderFile) {
   const std::string output = folder.write("a.mp4", "older");
-  const std::string mic = folder.write("mic.json", siteShader(kShowChannel, "mic"));
-  const std::string film = folder.write("film.json", siteShader(kShowChannel, "video", "clip.mp4"));
+  const std::string mic = folder.write("mic.json", shaderJson(kShowChannel, "mic"));
+  const std::string film = folder.write("film.json", shaderJson(kShowChannel, "video", "clip.mp4"));
   EXPECT_THAT(refusalOf({mic, "-o", output}), HasSubstr("microphone"));
   EXPECT_THAT(refusalOf({mic, "-o", output, "--audio", "system"}), HasSubstr("must name a file"));
   EXPECT_THAT(refusalOf({mic, "-o", output, "--audio", folder / "no.mp3"}), HasSubstr("cannot find"));
@@ -191,7 +191,7 @@ TEST_F(RenderLive, RefusesWhatItCannotHaveAndKeepsAnOlderFile) {
               HasSubstr("bad.mp3"));
   EXPECT_THAT(refusalOf({mic, "-o", folder / "a.wav"}), HasSubstr("no Sound pass"));
   EXPECT_THAT(refusalOf({film, "-o", output}), HasSubstr("cannot find"));
-  const std::string webcam = folder.write("cam.json", siteShader(kShowChannel, "webcam"));
+  const std::string webcam = folder.write("cam.json", shaderJson(kShowChannel, "webcam"));
   EXPECT_THAT(refusalOf({webcam, "-o", output, "--webcam", folder / "no.mp4"}), HasSubstr("cannot find"));
   folder.write("clip.mp4", "text");
   EXPECT_THAT(refusalOf({film, "-o", output}), HasSubstr("cannot play clip.mp4"));
@@ -203,7 +203,7 @@ TEST_F(RenderLive, RefusesWhatItCannotHaveAndKeepsAnOlderFile) {
 TEST_F(RenderLive, PlaysTheSampleTuneWithoutClipping) {
   rendered({projectFile("samples/chimes"), "-o", folder / "a.wav", "--duration", "13"});
   float peak = 0;
-  for (const Stereo sample : soundIn(folder / "a.wav"))
+  for (const StereoSample sample : soundIn(folder / "a.wav"))
     peak = std::max({peak, std::abs(sample.left), std::abs(sample.right)});
   EXPECT_THAT(peak, testing::AllOf(testing::Gt(0.2), testing::Lt(0.95)));
 }

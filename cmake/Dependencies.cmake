@@ -1,0 +1,60 @@
+# Finds every library under the name that its own makers give it. tools/packages/ has the distributions' names.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+# Makes the target `name` for a library that comes with neither a CMake nor a pkg-config file.
+function(mainimage_find_headers name header folder)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${folder} REQUIRED)
+  add_library(mainimage::${name} INTERFACE IMPORTED)
+  target_include_directories(mainimage::${name} INTERFACE ${${name}_INCLUDE_DIR})
+endfunction()
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+find_package(glslang REQUIRED)
+find_package(spirv_cross_core REQUIRED)
+find_package(spirv_cross_glsl REQUIRED)
+find_package(spirv_cross_hlsl REQUIRED)
+pkg_check_modules(ABSEIL REQUIRED IMPORTED_TARGET absl_strings)
+pkg_check_modules(CURL REQUIRED libcurl>=7.84)
+pkg_check_modules(EXIF REQUIRED IMPORTED_TARGET libexif)
+pkg_check_modules(GUMBO REQUIRED IMPORTED_TARGET gumbo)
+pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(MINIZIP REQUIRED IMPORTED_TARGET minizip)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(TURBOJPEG REQUIRED IMPORTED_TARGET libturbojpeg)
+mainimage_find_headers(kissfft kissfft.hh kissfft)
+mainimage_find_headers(stb stb_image.h stb)
+mainimage_find_headers(utf8cpp utf8.h utf8cpp)
+mainimage_find_headers(xxhash xxhash.h "")
+find_program(GLAD glad REQUIRED)
+# This font is built in, so that the stand-in for Shadertoy's font texture is the same on every machine.
+find_file(MAINIMAGE_ATLAS_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF truetype)
+
+if(NOT MAINIMAGE_PROGRAM)
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
+find_package(SDL2 REQUIRED)
+pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
+pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
+pkg_check_modules(LIBLO REQUIRED IMPORTED_TARGET liblo)
+pkg_check_modules(PULSE REQUIRED IMPORTED_TARGET libpulse)
+mainimage_find_headers(toml toml++/toml.h "")
+
+# Dear ImGui is released as source files alone, and not every distribution packages it.
+set(MAINIMAGE_IMGUI_SOURCE "$ENV{MAINIMAGE_IMGUI_SOURCE}" CACHE PATH "Dear ImGui's source, in place of an installed one")
+if(MAINIMAGE_IMGUI_SOURCE)
+  file(GLOB imgui_sources ${MAINIMAGE_IMGUI_SOURCE}/imgui*.cpp)
+  add_library(mainimage_imgui STATIC ${imgui_sources})
+  target_include_directories(mainimage_imgui SYSTEM PUBLIC ${MAINIMAGE_IMGUI_SOURCE})
+  add_library(mainimage::imgui ALIAS mainimage_imgui)
+else()
+  mainimage_find_headers(imgui imgui.h imgui)
+  find_library(IMGUI_LIBRARY imgui REQUIRED)
+  target_link_libraries(mainimage::imgui INTERFACE ${IMGUI_LIBRARY} mainimage_stb) # Debian builds it without its stb.
+endif()

@@ -1,5 +1,0 @@
-find_package(SPIRV-Tools REQUIRED)
-find_package(SPIRV-Tools-opt REQUIRED)
-find_package(spirv_cross_core REQUIRED)
-find_package(spirv_cross_glsl REQUIRED)
-target_link_libraries(mainimage_compat PRIVATE glslang::SPIRV spirv-cross-glsl)

@@ -1,0 +1,75 @@
+#include "compat/formats/common/channel_json.h"
+
+#include "compat/formats/common/channels.h"
+#include "compat/formats/common/json_fields.h"
+#include "compat/media/media_library.h"
+
+namespace mainimage::manifest {
+namespace {
+
+// Each in the order of its enumeration.
+constexpr auto kKindWords =
+    std::to_array<std::string_view>({"none", "texture", "cubemap", "volume", "pass", "pass", "keyboard",
+                                     "music", "stream", "microphone", "video", "webcam"});
+constexpr auto kFilterWords = std::to_array<std::string_view>({"nearest", "linear", "mipmap"});
+constexpr auto kWrapWords = std::to_array<std::string_view>({"clamp", "repeat", "mirror"});
+
+ChannelKind kindOf(const JsonFields& fields) {
+  if (!fields.has("type") && !fields.has("pass"))
+    return channelKindOfExtension(fields.requiredText("file")).value_or(ChannelKind::Texture);
+  return static_cast<ChannelKind>(
+      fields.choice("type", kKindWords, static_cast<std::size_t>(ChannelKind::Buffer)));
+}
+
+}  // namespace
+
+nlohmann::ordered_json channelToJson(const Channel& channel) {
+  nlohmann::ordered_json json = {{"type", kKindWords.at(static_cast<std::size_t>(channel.kind))}};
+  if (channel.kind == ChannelKind::Unbound) return json;
+  if (channel.kind == ChannelKind::Buffer) json["pass"] = nameOf(Pass{PassKind::Buffer, channel.buffer});
+  if (channel.kind == ChannelKind::CubeBuffer) json["pass"] = nameOf(Pass{PassKind::Cubemap});
+  if (needsFile(channel.kind) || channel.kind == ChannelKind::MusicStream) json["file"] = channel.media.path;
+  const Sampler& sampler = channel.sampler;
+  json["filter"] = kFilterWords.at(static_cast<std::size_t>(sampler.filter));
+  json["wrap"] = kWrapWords.at(static_cast<std::size_t>(sampler.wrap));
+  if (sampler.mixed) {
+    json["nearest"] = {{"enlarged", sampler.mixed->isMagNearest},
+                       {"reduced", sampler.mixed->isMinNearest},
+                       {"level", sampler.mixed->isMipNearest}};
+  }
+  if (sampler.flip) json["flip"] = true;
+  if (channel.redOnly) json["redOnly"] = true;
+  return json;
+}
+
+Channel channelFromJson(const Json& json, const std::string& where, const PassChannels& passes) {
+  const JsonFields fields(json, where,
+                          {"type", "pass", "file", "filter", "wrap", "nearest", "flip", "redOnly"});
+  Channel channel{.kind = kindOf(fields)};
+  if (channel.kind == ChannelKind::Buffer) {
+    const auto found = passes.find(fields.requiredText("pass"));
+    if (found == passes.end())
+      fields.fail(fmt::format("there is no pass \"{}\" to read", fields.text("pass")));
+    channel = found->second;
+  } else if (needsFile(channel.kind) || channel.kind == ChannelKind::MusicStream) {
+    channel.media = {fields.requiredText("file")};
+  }
+  channel.sampler = {static_cast<Filter>(fields.choice("filter", kFilterWords, 1)),
+                     static_cast<Wrap>(fields.choice("wrap", kWrapWords, 0)), fields.get("flip", false)};
+  if (fields.has("nearest")) {
+    const JsonFields nearest(json["nearest"], where, {"enlarged", "reduced", "level"});
+    channel.sampler.mixed = {nearest.get("enlarged", false), nearest.get("reduced", false),
+                             nearest.get("level", false)};
+  }
+  channel.redOnly = fields.get("redOnly", false);
+  return channel;
+}
+
+PassChannels shadertoyPassChannels() {
+  PassChannels channels = {{nameOf(Pass{PassKind::Cubemap}), {ChannelKind::CubeBuffer}}};
+  for (int buffer = 0; buffer < kBufferCount; ++buffer)
+    channels[nameOf(Pass{PassKind::Buffer, buffer})] = {ChannelKind::Buffer, buffer};
+  return channels;
+}
+
+}  // namespace mainimage::manifest

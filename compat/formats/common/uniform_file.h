@@ -1,0 +1,27 @@
+// Values for the uniforms that nothing else feeds. docs/reference/dialects.md has the file's format.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "compat/glsl/emit/translate.h"
+
+namespace mainimage {
+
+/// Throws InputError unless the shader has a uniform of that name, and the value fits it.
+void checkSettable(const UniformTable& table, std::span<const DeclaredUniform> declared,
+                   const std::string& name, const UniformValue& value);
+
+/// Puts the values of a JSON text into the shader's table. Throws InputError.
+void applyUniformFile(Shader& shader, std::string_view json);
+
+/// Whether the code reads that uniform, which is no sampler, and neither the table nor `chosen` gives it a
+/// value.
+[[nodiscard]] bool isUnset(const Shader& shader, const DeclaredUniform& uniform, const UniformValues& chosen);
+
+/// A note for each uniform that a pass uses and that neither the table nor `chosen` gives a value.
+[[nodiscard]] Diagnostics listUnsetUniforms(const Shader& shader, const Pass& pass,
+                                            const TranslatedPass& translated,
+                                            const UniformValues& chosen = {});
+
+}  // namespace mainimage

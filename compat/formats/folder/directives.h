@@ -1,0 +1,73 @@
+// The lines of a file that are not GLSL: the directives of VS Code's Shader Toy extension, and our own
+// notes, which are comments to everyone else.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "compat/model/shader.h"
+
+namespace mainimage::folder {
+
+constexpr std::string_view kNotePrefix = "// @mainimage ";
+constexpr int kFormatVersion = 1;
+
+/// Reads one directive or note from left to right. Whatever is amiss throws InputError with its line.
+class Directive {
+ public:
+  /// `words` is what follows the "#" or the prefix of a note.
+  Directive(Location location, std::string_view words, bool isNote);
+
+  /// "include", "iChannel0", "title".
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool isNote() const { return isNote_; }
+  [[nodiscard]] const Location& location() const { return location_; }
+  /// The N of iChannelN.
+  [[nodiscard]] std::optional<int> channel() const;
+
+  /// Takes a symbol or a whole word, if it comes next.
+  bool take(std::string_view spelling);
+  void expect(std::string_view spelling);
+  [[nodiscard]] bool isAtString() const;
+  [[nodiscard]] bool isAtWord() const;
+  /// `what` describes it for the message: "a file's name".
+  std::string takeString(std::string_view what);
+  std::string takeWord(std::string_view what);
+  double takeNumber();
+  void expectEnd();
+
+  /// Fails if this, as directive number `count`, is past the limit.
+  void checkCount(int count) const;
+  [[noreturn]] void fail(const std::string& message, const char* id = "bad-directive") const;
+  [[nodiscard]] Diagnostic warning(const char* id, const std::string& message) const;
+
+  bool isConditional = false;  // It stands between an #if and its #endif.
+
+ private:
+  [[nodiscard]] std::string_view rest() const { return std::string_view(words_).substr(at_); }
+  void advance(std::size_t count);
+  [[noreturn]] void failExpecting(std::string_view what) const;
+
+  Location location_;
+  std::string words_;
+  std::size_t at_ = 0;
+  bool isNote_;
+  std::string name_;
+};
+
+using Part = std::variant<CodePiece, Directive>;
+
+/// A file as its directives and the code between them. The code has no line of a directive, nor one
+/// blank line after it, so that __LINE__ counts as it did before the shader was unpacked.
+[[nodiscard]] std::vector<Part> splitAtDirectives(std::string_view text, const std::string& file);
+
+/// Whether splitAtDirectives would find any.
+[[nodiscard]] bool hasDirectives(std::string_view text);
+
+/// `text` in quotes, as Directive::takeString reads it.
+[[nodiscard]] std::string inQuotes(const std::string& text);
+
+}  // namespace mainimage::folder

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compat/formats/common/collection.h"
+#include "compat/formats/folder/directives.h"
+
+namespace mainimage::folder {
+
+/// The files of one shader. Each goes by its path from the shader's folder, and none lies outside it.
+class FolderFiles {
+ public:
+  /// `text` is that of the file that `origin` names.
+  FolderFiles(std::string_view text, const Origin& origin);
+
+  /// The name of what `directive` calls `path`, which is tried beside the directive's own file and then
+  /// from the shader's folder. The file may not exist. Throws InputError if the path leads out.
+  [[nodiscard]] std::string resolve(const Directive& directive, std::string path) const;
+  [[nodiscard]] bool exists(const std::string& name) const;
+
+  /// Throws InputError, at the line of `directive`, if the file is missing or is no text.
+  const std::vector<Part>& partsOf(const std::string& name, const Directive& directive);
+  [[nodiscard]] const std::vector<Part>& partsOfImage() const { return parts_.at(image_); }
+  std::string bytesOf(const std::string& name);
+
+  [[nodiscard]] const std::string& image() const { return image_; }
+  /// All that were read or looked for in vain, but for that of the Image pass.
+  [[nodiscard]] const std::vector<std::filesystem::path>& read() const { return read_; }
+
+ private:
+  std::filesystem::path folder_;
+  std::string image_;
+  std::map<std::string, std::vector<Part>> parts_;
+  std::vector<std::filesystem::path> read_;
+};
+
+}  // namespace mainimage::folder

@@ -1,0 +1,266 @@
+#include "compat/formats/folder/read_folder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bitset>
+#include <tuple>
+#include <utility>
+
+#include "compat/base/text.h"
+#include "compat/formats/folder/keyboard_code.h"
+#include "compat/formats/folder/media_files.h"
+#include "compat/formats/folder/notes.h"
+#include "compat/formats/folder/pass_file.h"
+
+namespace mainimage {
+namespace folder {
+namespace {
+
+constexpr const char* kShowBuffer =
+    "void mainImage(out vec4 fragColor, in vec2 fragCoord) {\n"
+    "    fragColor = texelFetch(iChannel0, ivec2(fragCoord), 0);\n}\n";
+
+/// A pass whose code does not yet have its preamble, and still has its Common.
+struct PendingPass {
+  Pass pass;
+  PassFile file;
+  Code preamble;  // What the extension puts before the code.
+  std::vector<std::string> preambleNames;
+
+  void provide(const Definition& definition, const Location& cause) {
+    if (!mentions(file.code, definition.name)) return;
+    preamble.push_back({cause.file, definition.line, cause.line});
+    preambleNames.push_back(definition.name);
+  }
+
+  [[nodiscard]] Code common() const {
+    return {file.code.begin() + file.commonStart, file.code.begin() + file.commonEnd};
+  }
+
+  /// One that nothing is bound to and that the code does not read.
+  [[nodiscard]] int spareChannel(const Directive& cause) const {
+    for (int i = kChannelCount - 1; i >= 0; --i) {
+      if (pass.channels[i].kind == ChannelKind::Unbound && !mentions(file.code, fmt::format("iChannel{}", i)))
+        return i;
+    }
+    cause.fail(fmt::format("a pass has {} channels, and none is left for this", kChannelCount),
+               "too-many-channels");
+  }
+};
+
+class ShaderReader {
+ public:
+  ShaderReader(std::string_view text, const Origin& origin)
+      : files_(text, origin), shader_{.info = {.title = origin.name}, .folder = origin.folder} {}
+
+  Shader read() && {
+    try {
+      readPasses();
+    } catch (const InputError& error) {
+      // Not thrown on, so that a player still learns which files to watch for the repair.
+      shader_.faults = error.diagnostics();
+      shader_.passes = {Pass{}};
+    }
+    shader_.files = files_.read();
+    return std::move(shader_);
+  }
+
+ private:
+  void readPasses() {
+    PendingPass image{.file = readPassFile(files_.partsOfImage(), files_)};
+    notes_ = readNotes(image.file.notes, shader_.info, shader_.notes);
+    readListedPasses();
+    complete(image, files_.image());
+    if (const auto fedBack = buffers_.find(files_.image()); fedBack != buffers_.end()) {
+      // The picture has no memory on the site. So a buffer draws it, and the Image pass shows that.
+      image.pass.kind = PassKind::Buffer;
+      image.pass.buffer = fedBack->second;
+      shader_.passes.push_back(showing(image.pass));
+    }
+    pendingPasses_.push_back(std::move(image));
+    assemble();
+  }
+
+  void readListedPasses() {
+    std::vector<std::string> names;
+    for (const ListedPass& listed : notes_.passes) {
+      const std::string& name = names.emplace_back(files_.resolve(listed.note, listed.path));
+      if (listed.pass.kind != PassKind::Buffer) continue;
+      if (name == files_.image() || !buffers_.emplace(name, listed.pass.buffer).second)
+        listed.note.fail(fmt::format("{} is another pass already", name));
+      takenLetters_.set(listed.pass.buffer);
+    }
+    for (std::size_t i = 0; i < names.size(); ++i)
+      addPass(notes_.passes[i].pass, names[i], notes_.passes[i].note);
+  }
+
+  void addPass(const Pass& pass, const std::string& name, const Directive& cause) {
+    PendingPass pending{pass, readPassFile(files_.partsOf(name, cause), files_)};
+    complete(pending, name);
+    pendingPasses_.push_back(std::move(pending));  // After the buffers that it reads, as in the extension.
+  }
+
+  void complete(PendingPass& pending, const std::string& name) {
+    shader_.notes.insert(shader_.notes.end(), pending.file.warnings.begin(), pending.file.warnings.end());
+    // In the order of their lines, which decides the order of the buffers.
+    std::multimap<int, int> numbers;
+    for (const auto& [number, request] : pending.file.channels) {
+      if (request.origin) numbers.emplace(request.origin->location().line, number);
+    }
+    std::vector<std::tuple<int, Channel, Directive>> extraChannels;
+    for (const auto& [line, number] : numbers) {
+      ChannelRequest& request = pending.file.channels.at(number);
+      if (request.source == "file://self") request.source = "self";
+      if (request.source == "self" && pending.pass.kind == PassKind::Cubemap)
+        request.source = nameOf(pending.pass);
+      const Channel channel = channelFor(request, name);
+      if (number < kChannelCount) {
+        pending.pass.channels[number] = channel;
+      } else {
+        extraChannels.emplace_back(number, channel, *request.origin);
+      }
+    }
+    const bool hasKeyboardChannel =
+        std::ranges::count(pending.pass.channels, ChannelKind::Keyboard, &Channel::kind) > 0;
+    for (const auto& [number, channel, cause] : extraChannels) {
+      const int spare = pending.spareChannel(cause);
+      pending.pass.channels[spare] = channel;
+      const std::string alias = fmt::format("iChannel{}", number);
+      pending.provide({alias, fmt::format("#define {} iChannel{}", alias, spare)}, cause.location());
+    }
+    if (pending.file.keyboard && !hasKeyboardChannel) provideKeyboard(pending, *pending.file.keyboard);
+    for (const auto& [uniform, cause] : pending.file.uniforms) declare(pending, uniform, cause);
+    // Code that came from the site may use these names for its own ends.
+    if (notes_.hasFormat) return;
+    for (const Definition& definition :
+         {Definition{"SHADER_TOY", "#define SHADER_TOY"},
+          Definition{"iMouseButton", "#define iMouseButton vec4(iMouse.z > 0., 0, 0, 0)"},
+          Definition{"iViewMatrix", "#define iViewMatrix mat4(1)"}}) {
+      pending.provide(definition, {name, 1});
+    }
+  }
+
+  Channel channelFor(const ChannelRequest& request, const std::string& reader) {
+    Channel channel = request.channel();
+    const Directive& cause = *request.origin;
+    if (channel.kind != ChannelKind::Buffer) {
+      findMedia(channel, cause, files_, shader_);
+    } else if (const std::string path = std::exchange(channel.media.path, ""); !path.empty()) {
+      if (isUrl(path))
+        cause.fail("the code of a pass must be a file in the shader's folder", "outside-folder");
+      channel.buffer = bufferOf(path == "self" ? reader : files_.resolve(cause, path), cause);
+    } else {
+      takenLetters_.set(channel.buffer);
+    }
+    return channel;
+  }
+
+  int bufferOf(const std::string& name, const Directive& cause) {
+    if (const auto known = buffers_.find(name); known != buffers_.end()) return known->second;
+    const int buffer = buffers_[name] = takeLetter(cause);
+    if (name != files_.image()) addPass({.kind = PassKind::Buffer, .buffer = buffer}, name, cause);
+    return buffer;
+  }
+
+  int takeLetter(const Directive& cause) {
+    for (int buffer = 0; buffer < kBufferCount; ++buffer) {
+      if (takenLetters_[buffer]) continue;
+      takenLetters_.set(buffer);
+      return buffer;
+    }
+    cause.fail(fmt::format("a shader has {} buffers, and none is left for this", kBufferCount),
+               "too-many-buffers");
+  }
+
+  void provideKeyboard(PendingPass& pending, const Directive& cause) {
+    const int keys = pending.spareChannel(cause);
+    pending.pass.channels[keys] = ChannelRequest{.origin = cause, .source = "Keyboard"}.channel();
+    for (const Definition& definition : keyboardDefinitions(keys))
+      pending.provide(definition, cause.location());
+    if (!mentions(pending.file.code, "isKeyReleased")) return;
+    if (!releases_) releases_ = keyReleasePass(takeLetter(cause));
+    const int released = pending.spareChannel(cause);
+    pending.pass.channels[released] = releases_->channels[1];
+    pending.provide(keyReleaseDefinition(released), cause.location());
+  }
+
+  void declare(PendingPass& pending, const CustomUniform& uniform, const Directive& cause) {
+    const auto [known, isNew] = uniforms_.try_emplace(uniform.name, uniform.directive(), cause.location());
+    if (const auto& [directive, place] = known->second; directive != uniform.directive()) {
+      cause.fail(fmt::format("the uniform {} is declared differently in {} line {}", uniform.name, place.file,
+                             place.line));
+    }
+    if (isNew && !shader_.uniforms.emplace(uniform.name, uniform.binding).second)
+      cause.fail(fmt::format("{} is one of the site's own uniforms", uniform.name));
+    if (std::ranges::count(pending.preambleNames, uniform.name) > 0) return;
+    pending.preamble.push_back({cause.location().file, uniform.declaration(), cause.location().line});
+    pending.preambleNames.push_back(uniform.name);
+  }
+
+  [[nodiscard]] Pass showing(const Pass& buffer) const {
+    // The site gives all readers of a buffer one wrap mode, so keep to that of the buffer itself.
+    Channel shown{.kind = ChannelKind::Buffer, .buffer = buffer.buffer};
+    for (const Channel& channel : buffer.channels) {
+      if (channel.kind == shown.kind && channel.buffer == shown.buffer)
+        shown.sampler.wrap = channel.sampler.wrap;
+    }
+    return {.code = {{files_.image(), kShowBuffer}}, .channels = {shown}};
+  }
+
+  /// Common comes first in every pass, ours too, so it must need nothing from before it.
+  [[nodiscard]] bool hasSharedCommon() const {
+    const Code first = pendingPasses_.front().common();
+    return shader_.passes.empty() && std::ranges::all_of(pendingPasses_, [&](const PendingPass& pending) {
+             const auto isUsed = [&](const std::string& name) { return mentions(first, name); };
+             return std::ranges::equal(pending.common(), first, {}, &CodePiece::text, &CodePiece::text) &&
+                    std::ranges::none_of(pending.preambleNames, isUsed);
+           });
+  }
+
+  void assemble() {
+    if (releases_) shader_.passes.push_back(*releases_);
+    const bool hasCommon = hasSharedCommon();
+    if (hasCommon) shader_.common = pendingPasses_.front().common();
+    for (PendingPass& pending : pendingPasses_) {
+      Code& code = pending.file.code;
+      if (hasCommon)
+        code.erase(code.begin() + pending.file.commonStart, code.begin() + pending.file.commonEnd);
+      code.insert(code.begin(), pending.preamble.begin(), pending.preamble.end());
+      pending.pass.code = std::move(code);
+      shader_.passes.push_back(std::move(pending.pass));
+    }
+    std::stable_partition(shader_.passes.begin(), shader_.passes.end(),
+                          [](const Pass& pass) { return pass.kind == PassKind::Image; });
+  }
+
+  FolderFiles files_;
+  Shader shader_;
+  Notes notes_;
+  std::vector<PendingPass> pendingPasses_;
+  std::map<std::string, int> buffers_;  // By the name of the file.
+  std::bitset<kBufferCount> takenLetters_;
+  std::optional<Pass> releases_;
+  std::map<std::string, std::pair<std::string, Location>> uniforms_;  // Each one's first directive.
+};
+
+}  // namespace
+}  // namespace folder
+
+bool usesFolderConvention(std::string_view text) {
+  if (text.starts_with(folder::kNotePrefix)) return true;
+  // Unity has an #include of its own, and a page only quotes code.
+  const auto isForeign = [](std::string_view line) {
+    constexpr auto kStarts = std::to_array<std::string_view>(
+        {"CGPROGRAM", "HLSLPROGRAM", "```", "<!", "<html", "<script", "<pre"});
+    return std::ranges::any_of(kStarts,
+                               [&](std::string_view start) { return trim(line).starts_with(start); });
+  };
+  return folder::hasDirectives(text) && std::ranges::none_of(splitLines(text), isForeign);
+}
+
+Shader readFolderShader(std::string_view text, const Origin& origin) {
+  return folder::ShaderReader(text, origin).read();
+}
+
+}  // namespace mainimage

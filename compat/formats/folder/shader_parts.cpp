@@ -1,0 +1,97 @@
+#include "compat/formats/folder/shader_parts.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "compat/base/text.h"
+#include "compat/formats/folder/channel_directives.h"
+#include "compat/formats/folder/notes.h"
+#include "compat/os/files.h"
+
+namespace mainimage {
+namespace fs = std::filesystem;
+namespace folder {
+namespace {
+
+struct Links {
+  std::vector<fs::path> named;
+  bool ownsFolder = false;
+};
+
+/// The last string of a directive that names a file; empty for any other.
+std::string pathNamedBy(Directive directive) {
+  std::string path;
+  try {
+    if (directive.name() != "include" && directive.name() != "pass" && !directive.channel()) return path;
+    while (directive.isAtString()) path = directive.takeString("");
+  } catch (const InputError&) {  // Loading the shader reports it.
+  }
+  std::ranges::replace(path, '\\', '/');
+  return path.starts_with(kFileScheme) ? path.substr(kFileScheme.size()) : path;
+}
+
+Links linksOf(const fs::path& file) {
+  Links links;
+  if (lowercase(file.extension()) == ".json") return links;  // Thousands of downloads need not be read.
+  try {
+    for (const Part& part : splitAtDirectives(decodeText(readFile(file)), "")) {
+      const auto* directive = std::get_if<Directive>(&part);
+      if (directive == nullptr) continue;
+      links.ownsFolder |= directive->name() == "format" && file.filename() == fileNameOf({});
+      if (const std::string path = pathNamedBy(*directive); !path.empty())
+        links.named.push_back((file.parent_path() / path).lexically_normal());
+    }
+  } catch (const InputError&) {  // As above.
+  }
+  return links;
+}
+
+using LinksByFile = std::map<fs::path, Links>;
+
+void markReachable(const fs::path& root, const LinksByFile& links, std::set<fs::path>& reached) {
+  for (std::vector<fs::path> pending = {root}; !pending.empty();) {
+    const auto found = links.find(pending.back());
+    pending.pop_back();
+    if (found != links.end() && reached.insert(found->first).second)
+      pending.insert(pending.end(), found->second.named.begin(), found->second.named.end());
+  }
+}
+
+bool liesInOwnedFolder(const fs::path& file, const LinksByFile& links) {
+  for (fs::path folder = file; folder.has_relative_path();) {
+    folder = folder.parent_path();
+    const auto image = links.find(folder / fileNameOf({}));
+    if (image != links.end() && image->second.ownsFolder) return true;
+  }
+  return false;
+}
+
+}  // namespace
+}  // namespace folder
+
+std::vector<fs::path> withoutShaderParts(std::vector<fs::path> files) {
+  using namespace folder;
+  LinksByFile links;
+  for (const fs::path& file : files) links[file.lexically_normal()] = linksOf(file);
+
+  std::set<fs::path> parts;
+  std::set<fs::path> named;
+  for (const auto& [file, own] : links) {
+    std::ranges::remove_copy(own.named, std::inserter(named, named.end()), file);
+    if (!own.ownsFolder && liesInOwnedFolder(file, links)) parts.insert(file);
+  }
+  // A shader is a file that no other names, or else the first of a ring of files that name each other.
+  std::set<fs::path> reached;
+  for (const auto& [file, own] : links) {
+    if (own.ownsFolder || !named.contains(file)) markReachable(file, links, reached);
+  }
+  for (const auto& [file, own] : links) {
+    if (!own.ownsFolder && named.contains(file) && reached.contains(file)) parts.insert(file);
+    markReachable(file, links, reached);
+  }
+  std::erase_if(files, [&](const fs::path& file) { return parts.contains(file.lexically_normal()); });
+  return files;
+}
+
+}  // namespace mainimage

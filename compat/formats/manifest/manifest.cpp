@@ -1,0 +1,252 @@
+#include "compat/formats/manifest/manifest.h"
+
+#include <bitset>
+#include <set>
+
+#include "compat/base/limits.h"
+#include "compat/base/pattern.h"
+#include "compat/base/text.h"
+#include "compat/formats/common/channel_json.h"
+#include "compat/formats/common/hosted_shader.h"
+#include "compat/formats/common/importers.h"
+#include "compat/formats/common/json_fields.h"
+#include "compat/formats/sketch/sketch.h"
+#include "compat/media/media_library.h"
+#include "compat/os/files.h"
+
+namespace mainimage::manifest {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t kMaxManifestBytes = 1 << 20;
+constexpr auto kPassWords =
+    std::to_array<std::string_view>({"image", "buffer", "cubemap", "sound"});  // As PassKind.
+constexpr auto kFormatWords = std::to_array<std::string_view>({"rgba32f", "rgba8"});
+
+class ManifestReader {
+ public:
+  ManifestReader(const Json& json, const Origin& origin, const CodeReader& read)
+      : origin_(origin),
+        read_(read),
+        top_(json, origin.name,
+             {"format", "version", "title", "author", "id", "licence", "description", "sketch", "uniforms",
+              "passes"}),
+        passes_(top_.get("passes", Json::array())) {}
+
+  Shader read() && {
+    shader_ = hostedShader({}, origin_, {.uniforms = conventionalUniforms()});
+    shader_.dialect = top_.has("sketch") ? "p5" : "manifest";
+    shader_.info = {top_.text("id"), top_.get("title", origin_.folder.filename().string()),
+                    top_.text("author"), top_.text("description")};
+    shader_.passes.clear();
+    shader_.uniforms["iFace"] = {UniformSemantic::CubeFace};
+    if (passes_.empty() || passes_.size() > limits::kMaxPasses)
+      top_.fail(fmt::format("\"passes\" must list from 1 to {} passes", limits::kMaxPasses));
+    for (std::size_t index = 0; index < passes_.size(); ++index) readPass(index);
+    checkOrder();
+    nameTargets();
+    for (std::size_t index = 0; index < passes_.size(); ++index) readChannels(index);
+    if (top_.has("sketch")) bindSketchUniforms(shader_, p5::readSketch(read_(top_.text("sketch"))));
+    const Json uniforms = top_.get("uniforms", Json::object());
+    for (const auto& [name, value] : uniforms.items()) shader_.uniforms[name] = bindingFor(name, value);
+    bindTheRest();
+    return std::move(shader_);
+  }
+
+ private:
+  [[nodiscard]] JsonFields fieldsOf(std::size_t pass) const {
+    return {passes_[pass],
+            fmt::format("{}, pass {}", origin_.name, pass + 1),
+            {"name", "type", "file", "vertex", "format", "channels"}};
+  }
+
+  void readPass(std::size_t index) {
+    const JsonFields fields = fieldsOf(index);
+    const auto codeOf = [&](const std::string& name) { return Code{{name, read_(name)}}; };
+    ProgramSource source{.fragment = codeOf(fields.requiredText("file"))};
+    if (fields.has("vertex")) source.vertex = codeOf(fields.text("vertex"));
+    Pass& pass = shader_.passes.emplace_back(hostedShader(source, origin_, {}).passes.front());
+    const bool isLastPicture =
+        std::all_of(passes_.begin() + static_cast<int>(index) + 1, passes_.end(),
+                    [](const Json& later) { return later.contains("type") && later["type"] == "sound"; });
+    pass.kind = static_cast<PassKind>(fields.choice("type", kPassWords, isLastPicture ? 0 : 1));
+    pass.host->isEightBit = fields.choice("format", kFormatWords, 0) == 1;
+    pass.channels = {};
+  }
+
+  void checkOrder() const {
+    std::string letters;
+    for (const Pass& pass : shader_.passes) {
+      if (pass.kind != PassKind::Sound) letters += wordFor(pass.kind).front();
+    }
+    if (!Pattern(R"(\Ab{0,4}c?i\z)").isIn(letters) || shader_.passes.size() > letters.size() + 1)
+      top_.fail(
+          "the passes must be up to four buffers, at most one cubemap, then the image; one more may be "
+          "sound");
+  }
+
+  /// A buffer that is named as on the site keeps its letter, and the others take the free ones in turn.
+  void nameTargets() {
+    std::set<std::string> names;
+    std::bitset<kBufferCount> isTaken;
+    std::vector<std::size_t> unlettered;
+    for (std::size_t index = 0; index < passes_.size(); ++index) {
+      const std::string name = fieldsOf(index).text("name");
+      if (!name.empty() && !names.insert(name).second)
+        fieldsOf(index).fail("an earlier pass has the same name");
+      Pass& pass = shader_.passes[index];
+      if (pass.kind == PassKind::Cubemap) targets_[name] = {ChannelKind::CubeBuffer};
+      if (pass.kind != PassKind::Buffer) continue;
+      const auto site = targets_.find(name);
+      if (site == targets_.end() || site->second.kind != ChannelKind::Buffer) {
+        unlettered.push_back(index);
+      } else {
+        isTaken.set(pass.buffer = site->second.buffer);
+      }
+    }
+    int buffer = 0;
+    for (const std::size_t index : unlettered) {
+      while (isTaken[buffer]) ++buffer;
+      targets_[fieldsOf(index).text("name")] = {ChannelKind::Buffer, buffer};
+      shader_.passes[index].buffer = buffer++;
+    }
+  }
+
+  void readChannels(std::size_t pass) {
+    const Json channels = fieldsOf(pass).get("channels", Json::object());
+    for (const auto& [name, value] : channels.items()) {
+      const std::string where = fmt::format("{}, pass {}, sampler {}", origin_.name, pass + 1, name);
+      shader_.passes[pass].channels[channelFor(name)] = channelFromJson(value, where, targets_);
+    }
+  }
+
+  /// A sampler's name means one channel in all passes, so it takes the first that is free in all that have
+  /// it.
+  int channelFor(const std::string& sampler) {
+    const auto boundChannel = [&](const std::string& name) {
+      const auto found = shader_.uniforms.find(name);
+      const bool isBound =
+          found != shader_.uniforms.end() && found->second.semantic == UniformSemantic::ChannelSampler;
+      return isBound ? std::optional(found->second.channel) : std::nullopt;
+    };
+    if (const std::optional<int> known = boundChannel(sampler)) return *known;
+    std::bitset<kChannelCount> isTaken;
+    for (std::size_t pass = 0; pass < passes_.size(); ++pass) {
+      const Json channels = fieldsOf(pass).get("channels", Json::object());
+      if (!channels.contains(sampler)) continue;
+      for (const auto& item : channels.items()) {
+        if (const std::optional<int> other = boundChannel(item.key())) isTaken.set(*other);
+      }
+    }
+    if (isTaken.all())
+      top_.fail(fmt::format("there are only {} channels, and none is left for {}", kChannelCount, sampler));
+    int channel = 0;
+    while (isTaken[channel]) ++channel;
+    shader_.uniforms[sampler] = {UniformSemantic::ChannelSampler, channel};
+    return channel;
+  }
+
+  [[nodiscard]] UniformBinding bindingFor(const std::string& name, const Json& value) const {
+    const Json list = value.is_array() ? value : Json::array({value});
+    if (std::all_of(list.begin(), list.end(), [](const Json& each) { return each.is_number(); }))
+      return {.constant = list.get<UniformValue>()};
+    if (!value.is_string())
+      top_.fail(fmt::format("the uniform {} must be a number, a list of numbers or a string", name));
+    const std::string text = value;
+    if (text == kPointerUniform) return pointerUniform();
+    if (const auto site = site_.find(text); site != site_.end()) return site->second;
+    std::vector<Formula> numbers =
+        p5::readSketch("draw = () => setUniform('u', " + text + "\n)").uniforms["u"].numbers;
+    if (numbers.empty()) {
+      top_.fail(fmt::format(
+          "\"{}\", the value of {}, is neither a uniform of ShaderToy nor a formula that can be worked out",
+          text, name));
+    }
+    return bindingOf(std::move(numbers));
+  }
+
+  void bindTheRest() {
+    for (const Pass& pass : shader_.passes) {
+      try {
+        std::vector<DeclaredUniform> declared = translate(shader_, pass).uniforms;
+        // As in OpenGL, a sampler that nobody sets reads channel 0.
+        std::erase_if(declared, [](const DeclaredUniform& uniform) { return uniform.components == 0; });
+        bindRemainingUniforms(shader_, declared);
+      } catch (const ShaderError&) {  // Compiling reports it.
+      }
+    }
+  }
+
+  const Origin& origin_;
+  const CodeReader& read_;
+  JsonFields top_;
+  Json passes_;
+  UniformTable site_ = shadertoyUniforms();
+  PassChannels targets_ = shadertoyPassChannels();
+  Shader shader_;
+};
+
+/// Empty if there is none.
+std::string manifestTextIn(const fs::path& folder) {
+  std::error_code error;
+  const fs::path file = folder / kFileName;
+  if (!fs::is_regular_file(file, error) || fs::file_size(file, error) > kMaxManifestBytes) return "";
+  std::string text = decodeText(readFile(file));
+  return isManifest(text) ? text : "";
+}
+
+}  // namespace
+
+std::string_view wordFor(PassKind kind) {
+  return kPassWords.at(static_cast<std::size_t>(kind));
+}
+
+bool isManifest(std::string_view text) {
+  // Looking for the word first spares other JSON the making of a pattern.
+  if (text.size() > kMaxManifestBytes || text.find(kFormat) == std::string_view::npos) return false;
+  static const Pattern format(fmt::format(R"("format"\s*:\s*"{}")", kFormat));
+  static const Pattern start(R"(\A(\s|//.*)*\{)");
+  return start.isIn(text) && format.isIn(text);
+}
+
+Shader read(std::string_view json, const Origin& origin, const CodeReader& readCode) {
+  const Json parsed = parseJson(json);
+  if (parsed.is_object() && parsed.value("version", Json()) != kVersion) {
+    throw InputError("unknown-format",
+                     fmt::format("{} needs \"version\": {}; a later version needs a newer mainimage",
+                                 origin.name, kVersion));
+  }
+  return ManifestReader(parsed, origin, readCode).read();
+}
+
+Shader importFromFolder(std::string_view json, const Origin& origin) {
+  std::vector<fs::path> files;
+  Shader shader = read(json, origin, [&](const std::string& name) {
+    const std::optional<fs::path> file = confinedPath(origin.folder, name);
+    if (std::error_code ignored; !file || !fs::is_regular_file(*file, ignored))
+      throw InputError("missing-file",
+                       fmt::format("there is no file {} within the folder of {}", name, origin.name));
+    return decodeText(readFile(files.emplace_back(*file)));
+  });
+  shader.files = std::move(files);
+  return shader;
+}
+
+std::optional<fs::path> findIn(const fs::path& folder) {
+  return manifestTextIn(folder).empty() ? std::nullopt : std::optional(folder / kFileName);
+}
+
+std::optional<fs::path> findOwnerOf(const fs::path& file) {
+  const Json json = Json::parse(manifestTextIn(file.parent_path()), nullptr, false, true);
+  if (!json.contains("passes") || !json["passes"].is_array()) return std::nullopt;
+  const std::string name = file.filename();
+  bool isOwned = false;
+  for (const Json& pass : json["passes"]) {
+    if (pass.is_object() && pass.value("type", Json()) != "sound")
+      isOwned = pass.value("file", Json()) == name;
+  }
+  isOwned |= json.contains("sketch") && (json["sketch"] == name || name == "index.html");
+  return isOwned && name != kFileName ? std::optional(file.parent_path() / kFileName) : std::nullopt;
+}
+
+}  // namespace mainimage::manifest

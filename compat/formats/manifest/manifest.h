@@ -1,0 +1,41 @@
+// Whole fragment shaders, one for each pass, and a JSON file that wires them. docs/guides/porting.md has the
+// format.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "compat/base/json.h"
+#include "compat/formats/common/collection.h"
+
+namespace mainimage::manifest {
+
+constexpr const char* kFileName = "manifest.json";
+constexpr const char* kFormat = "mainimage-passes";
+constexpr int kVersion = 1;
+
+/// A pass's "type".
+[[nodiscard]] std::string_view wordFor(PassKind kind);
+
+/// Whether the text is JSON that says it is a manifest. It may still be damaged.
+[[nodiscard]] bool isManifest(std::string_view text);
+
+/// The text of a file that a manifest names. Throws InputError.
+using CodeReader = std::function<std::string(const std::string& name)>;
+
+/// Throws InputError, which names the faulty key.
+[[nodiscard]] Shader read(std::string_view json, const Origin& origin, const CodeReader& readCode);
+
+/// With the files within the manifest's folder.
+[[nodiscard]] Shader importFromFolder(std::string_view json, const Origin& origin);
+
+/// The manifest of the folder, if it has one.
+[[nodiscard]] std::optional<std::filesystem::path> findIn(const std::filesystem::path& folder);
+
+/// The manifest beside `file`, if the file is that of its last pass or belongs to its sketch.
+[[nodiscard]] std::optional<std::filesystem::path> findOwnerOf(const std::filesystem::path& file);
+
+}  // namespace mainimage::manifest

@@ -1,0 +1,138 @@
+// A p5.js shader, drawn as p5.js 1.11 would with pixelDensity(1) on a canvas of the picture's size.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
+#include "compat/formats/common/hosted_shader.h"
+#include "compat/formats/common/importers.h"
+#include "compat/formats/sketch/sketch.h"
+
+namespace mainimage {
+namespace {
+
+using Formulas = std::vector<Formula>;
+
+// Of the default camera, which sees from a tenth of that to ten times it.
+constexpr double kEyeDistance = 800;
+
+/// A flat shape: its corners for uv (0,0), (1,0), (0,1) and (1,1), and the model matrix's part in x and y.
+struct Geometry {
+  Formulas corners = {0, 0, 1, 0, 0, 1, 1, 1};
+  Formulas shift = {Formula(Quantity::Width) / -2, Formula(Quantity::Height) / -2};
+  Formulas scale = {Quantity::Width, Quantity::Height};
+};
+
+/// Lengths that a sketch fixes for its canvas grow with the picture. Even ones are widths.
+Formulas fitted(Formulas lengths, const p5::Sketch& sketch) {
+  for (std::size_t i = 0; i < lengths.size() && sketch.canvas; ++i) {
+    if (lengths[i].constant())
+      lengths[i] = lengths[i] * (i % 2 == 0 ? Quantity::Width : Quantity::Height) / (*sketch.canvas)[i % 2];
+  }
+  return lengths;
+}
+
+Geometry geometryOf(const p5::Sketch& sketch, const std::string& vertexCode) {
+  static const Pattern placesCorners(R"(Matrix|\b2\b)");
+  const auto& [name, given] = sketch.shape;
+  const Formulas lengths = fitted(given, sketch);
+  Geometry geometry;
+  if (name == "rect" && given.size() >= 4) {
+    geometry.shift = {lengths[0], lengths[1]};
+    geometry.scale = {lengths[2], lengths[3]};
+  } else if (name == "plane") {
+    geometry.corners = {-.5, -.5, .5, -.5, -.5, .5, .5, .5};
+    geometry.shift = {0, 0};
+    if (!given.empty()) geometry.scale = fitted({given[0], given[given.size() > 1 ? 1 : 0]}, sketch);
+  } else if (name == "quad" && given.size() == 8) {
+    const Formulas& at = vertexCode.find("Matrix") == std::string::npos ? given : lengths;
+    geometry = {{at[0], at[1], at[2], at[3], at[6], at[7], at[4], at[5]}, {0, 0}, {1, 1}};
+  } else if (name != "rect" && !vertexCode.empty() && !placesCorners.isIn(vertexCode)) {
+    geometry.corners = {-1, -1, 1, -1, -1, 1, 1, 1};  // The vertex shader passes its position on as it is.
+  }
+  return geometry;
+}
+
+UniformTable uniformsOfRenderer(const Geometry& geometry) {
+  constexpr double kNear = kEyeDistance / 10;
+  constexpr double kFar = kEyeDistance * 10;
+  constexpr double kDepth = (kFar + kNear) / (kNear - kFar);
+  constexpr double kDepthShift = 2 * kFar * kNear / (kNear - kFar);
+  const Formula zoomX = 2 * kEyeDistance / Formula(Quantity::Width);
+  const Formula zoomY = -2 * kEyeDistance / Formula(Quantity::Height);
+  const Formulas& shift = geometry.shift;
+  const Formulas& scale = geometry.scale;
+  const auto placed = [](const Formulas& by, const Formulas& to, double z) {
+    return bindingOf({by[0], 0, 0, 0, 0, by[1], 0, 0, 0, 0, 1, 0, to[0], to[1], z, 1});
+  };
+  return {{"p5_corners", bindingOf(geometry.corners)},
+          {"uModelMatrix", placed(scale, shift, 0)},
+          {"uViewMatrix", placed({1, 1}, {0, 0}, -kEyeDistance)},
+          {"uModelViewMatrix", placed(scale, shift, -kEyeDistance)},
+          {"uProjectionMatrix",
+           bindingOf({zoomX, 0, 0, 0, 0, zoomY, 0, 0, 0, 0, kDepth, -1, 0, 0, kDepthShift, 0})},
+          {"uModelViewProjectionMatrix", bindingOf({zoomX * scale[0], 0, 0, 0, 0, zoomY * scale[1], 0, 0, 0,
+                                                    0, kDepth, -1, zoomX * shift[0], zoomY * shift[1],
+                                                    kDepthShift - kEyeDistance * kDepth, kEyeDistance})}};
+}
+
+}  // namespace
+
+void bindSketchUniforms(Shader& shader, const p5::Sketch& sketch) {
+  for (std::size_t index = 0; index < sketch.images.size(); ++index) {
+    Channel& channel = shader.passes.front().channels[index];
+    channel.kind = ChannelKind::Texture;
+    channel.media = {sketch.images[index]};
+  }
+  const UniformTable customary = conventionalUniforms();
+  for (const auto& [name, value] : sketch.uniforms) {
+    const Formulas& numbers = value.numbers;
+    if (value.image) {
+      shader.uniforms[name] = {UniformSemantic::ChannelSampler, *value.image};
+    } else if (!numbers.empty()) {
+      const bool isCanvasSize = sketch.canvas && numbers.size() >= 2 && numbers.size() <= 3 &&
+                                numbers[0].constant() == (*sketch.canvas)[0] &&
+                                numbers[1].constant() == (*sketch.canvas)[1];
+      shader.uniforms[name] = isCanvasSize ? UniformBinding{UniformSemantic::Resolution} : bindingOf(numbers);
+    } else {
+      if (const auto usual = customary.find(name); usual != customary.end()) shader.uniforms.insert(*usual);
+      shader.notes.push_back(
+          {Severity::Note, "sketch-uniform",
+           fmt::format("the value that the sketch gives {} cannot be worked out{}", name,
+                       shader.uniforms.contains(name) ? ", so it has its customary one" : "")});
+    }
+  }
+}
+
+Shader importP5(const ProgramSource& source, const Origin& origin) {
+  const bool hasOwnFile = !source.files.empty() && !source.fragment.empty();
+  const p5::Sketch sketch = p5::readSketch(
+      source.sketch, hasOwnFile ? std::filesystem::path(source.fragment.back().file).filename() : "");
+  const std::string code = withoutComments(textOf(source.fragment));
+  HostConventions rules{
+      .uniforms = uniformsOfRenderer(geometryOf(sketch, withoutComments(textOf(source.vertex)))),
+      .prelude = "uniform vec2 p5_corners[4];\n",
+      .position =
+          "vec4(mix(mix(p5_corners[0], p5_corners[1], uv.x), mix(p5_corners[2], p5_corners[3], "
+          "uv.x), uv.y), 0, 1)",
+      .imageSampler = {Filter::Linear, Wrap::Clamp, false}};
+  if (sketch.uniforms.empty()) rules.uniforms.merge(conventionalUniforms());
+  if (source.vertex.empty() &&
+      (sketch.isFilter || countWord(code, "canvasSize") + countWord(code, "texelSize") > 0)) {
+    rules.prelude += vertexInputFunction("vTexCoord", "vec4(uv.x, 1. - uv.y, 0, 1)");
+    rules.uniforms["canvasSize"] = {UniformSemantic::Resolution};
+    rules.uniforms["texelSize"] = bindingOf({1 / Formula(Quantity::Width), 1 / Formula(Quantity::Height)});
+  }
+  Shader shader = hostedShader(source, origin, std::move(rules));
+  bindSketchUniforms(shader, sketch);
+  if (const std::string& shape = sketch.shape.name;
+      !shape.empty() && shape != "rect" && shape != "plane" && shape != "quad") {
+    shader.notes.push_back(
+        {Severity::Warning, "flat-quad",
+         fmt::format("the sketch draws {}(), but here the shader fills a flat quad", shape)});
+  }
+  return shader;
+}
+
+}  // namespace mainimage

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compat/formats/port/port.h"
+
+namespace mainimage {
+
+/// A sketch folder. Where there are channels or several passes, it has a manifest and a script that wires
+/// them.
+[[nodiscard]] Port writeP5(const Shader& shader, const MediaLibrary& media, const PortSettings& choices = {});
+
+}  // namespace mainimage

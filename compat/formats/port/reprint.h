@@ -1,0 +1,54 @@
+// Prints edits of preprocessed tokens onto the text that they came from, so that comments, macros and layout
+// stay.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compat/glsl/parse/preprocessor.h"
+#include "compat/glsl/rewrite/edits.h"
+
+namespace mainimage::porting {
+
+/// What becomes of macros whose tokens are edited, from the most readable to the surest.
+enum class MacroHandling {
+  Edited,    // In the definition or the argument, where all uses want the same; else as the next.
+  Expanded,  // Each use that has an edit is written out.
+  Removed    // Every use is written out. Directives, and the code that they switch off, go.
+};
+
+inline constexpr std::array kMacroHandlings = {MacroHandling::Edited, MacroHandling::Expanded,
+                                               MacroHandling::Removed};
+
+class Reprinter {
+ public:
+  /// `edits` has one entry for each token that the steps of `trace` make. Both must outlive this.
+  Reprinter(const glsl::PreprocessorTrace& trace, std::span<const glsl::TokenEdit> edits);
+
+  /// The edited pieces. A macro may capture an edit, so ask readsBack() before relying on them.
+  [[nodiscard]] std::vector<std::string> print(MacroHandling macros) const;
+
+  /// Whether preprocessing `pieces` gives exactly the edited tokens.
+  [[nodiscard]] bool readsBack(std::span<const std::string> pieces,
+                               const glsl::PreprocessorOptions& options) const;
+
+ private:
+  using Changes = std::map<int, std::string>;  // By the offset of the token that each replaces.
+
+  [[nodiscard]] std::map<int, std::optional<glsl::TokenEdit>> agreedEdits() const;
+  [[nodiscard]] std::string laidOut(int offset, const glsl::TokenEdit& edit) const;
+  void eraseUnread(Changes& changes) const;
+  [[nodiscard]] std::string applied(const Changes& changes, std::size_t start, std::size_t end) const;
+
+  std::string text_;               // The pieces, as glsl::Token::offset counts them.
+  std::vector<std::size_t> ends_;  // Of each piece.
+  const glsl::PreprocessorTrace& trace_;
+  std::span<const glsl::TokenEdit> edits_;
+};
+
+}  // namespace mainimage::porting

@@ -1,0 +1,185 @@
+#include "compat/formats/port/shadertoy_code.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "compat/base/code_text.h"
+#include "compat/formats/common/hosted_shader.h"
+#include "compat/formats/port/port_helpers.h"
+#include "compat/formats/port/shade_code.h"
+#include "compat/formats/port/stage_text.h"
+#include "compat/formats/port/uniform_code.h"
+#include "compat/glsl/emit/hosted_entry.h"
+#include "compat/glsl/emit/parse_pass.h"
+#include "compat/glsl/emit/prelude.h"
+#include "compat/glsl/emit/translate.h"
+#include "compat/glsl/rewrite/names.h"
+#include "compat/glsl/rewrite/rewrites.h"
+
+namespace mainimage::porting {
+namespace {
+
+NameSet shadertoyNames() {
+  NameSet names = {"mainImage", kPointerUniform, "st_assert"};
+  for (const auto& [name, binding] : shadertoyUniforms()) names.insert(name.substr(0, name.find('.')));
+  return names;
+}
+
+class PassConverter {
+ public:
+  PassConverter(const Shader& shader, const Pass& pass, Destination destination, UniformTable& kept)
+      : shader_(shader), pass_(pass), destination_(destination), kept_(kept) {}
+
+  std::string convert() {
+    std::vector<ParsedStage> stages = parseStages(shader_, pass_, true);
+    ParsedStage& fragment = stages.front();
+    std::optional<ParsedStage> vertex;
+    if (stages.size() > 1) vertex = std::move(stages.back());
+    const auto shade = [&] { return hostedShadeFunction(*pass_.host, fragment, vertex); };
+
+    StageText fragmentText(fragment, namesUsedBy(shade()), shadertoyNames());
+    std::string text = rewrite(fragmentText, fragment);
+    NameSet macros = fragmentText.macros();
+    NameSet globals = fragmentText.names().globals();
+    std::optional<StageText> vertexText;
+    if (vertex) {
+      NameSet taken = shadertoyNames();
+      for (const std::string_view word : wordsOf(text)) taken.emplace(word);
+      std::string vertexCode =
+          rewrite(vertexText.emplace(*vertex, namesUsedBy(shade(), StageKind::Vertex), taken, "_vertex"),
+                  *vertex, true);
+      text =
+          fmt::format("// The vertex shader, which mainImage() runs at the corners of the picture.\n{}{}\n{}",
+                      vertexCode, undefinitions(vertexText->macros(), text), text);
+      macros.merge(vertexText->macros());
+      globals.merge(vertexText->names().globals());
+    }
+    const ShadeCode shading =
+        shadeCodeOf(shade(), fragmentText.names(), vertexText ? &vertexText->names() : nullptr);
+    const std::string entry =
+        fmt::format("{0}void mainImage(out vec4 {1}, in vec2 {2}) {{\n{3}{4}    {1} = {5};\n}}\n",
+                    shading.helpers, uniqueName("fragColor", globals), uniqueName("fragCoord", globals),
+                    assignments_, shading.statements, shading.color);
+    const char* pointer = countWord(assignments_, kPointerUniform) > 0 ? "uniform vec3 iPointer;\n\n" : "";
+    return pointer + text + '\n' + undefinitions(macros, entry) + entry;
+  }
+
+  [[nodiscard]] bool readsPointer() const { return readsPointer_; }
+
+ private:
+  std::string rewrite(StageText& text, ParsedStage& parsed, bool isVertex = false) {
+    const glsl::Program& program = parsed.program;
+    dropPrecisions(program, text.edits());
+    updateOldSpellings(program, text.edits());
+    privatizeInterface(program, text.edits());
+    parsed.initializers = deferGlobalInitializers(program, text.edits(), isVertex ? "mI_init" : "mi_init");
+    for (const Global& global : text.globals()) feed(text, program, global, isVertex);
+    for (const MacroHandling macros : kMacroHandlings) {
+      const auto pieces = text.print(macros, "", shadertoyPreprocessorOptions(pass_.kind));
+      if (!pieces) continue;
+      const std::string prelude = asParagraph(pieces->front());
+      return prelude + (prelude.empty() ? "" : "\n") +
+             asParagraph(fmt::to_string(fmt::join(pieces->begin() + 1, pieces->end(), "\n")));
+    }
+    refuse(pass_, "its text cannot be rewritten");
+  }
+
+  /// The uniforms of one declaration stay uniforms, or all become variables that mainImage() sets.
+  void feed(StageText& text, const glsl::Program& program, const Global& global, bool isVertex) {
+    std::vector<int> own;
+    bool mayStay = !isVertex;
+    for (const int index : global.variables) {
+      const glsl::Variable& variable = program.variables[index];
+      if (variable.isFromPrelude && (!text.isNeeded(index) || variable.name.starts_with("gl_"))) continue;
+      if (variable.isFromPrelude && (isVertex || shadertoyNames().contains(variable.name)))
+        text.names().renameLike(variable, variable.name + (isVertex ? "_vertex" : "_"));
+      if (variable.storage != glsl::Storage::Uniform) continue;
+      if (const std::string name = shadertoyNameOf(variable, shader_.uniforms); !name.empty()) {
+        text.undeclare(index);
+        text.names().set(variable, name);
+        continue;
+      }
+      own.push_back(index);
+      mayStay &= !text.isNeeded(index) || staysUniform(variable);
+    }
+    for (const int index : own) {
+      const glsl::Variable& variable = program.variables[index];
+      if (!text.isNeeded(index)) continue;
+      const std::string name = text.names().of(variable);
+      const auto binding = shader_.uniforms.find(variable.name);
+      if (mayStay && binding != shader_.uniforms.end()) kept_[name] = binding->second;
+      if (!mayStay) assign(program, variable.type, name, variable.name);
+    }
+    for (int at = global.tokens.first; !mayStay && !own.empty() && at < global.tokens.last; ++at) {
+      if (program.tokens[at].is("uniform")) text.edits().erase({at, at});
+    }
+  }
+
+  [[nodiscard]] bool staysUniform(const glsl::Variable& variable) const {
+    const auto binding = shader_.uniforms.find(variable.name);
+    if (!variable.type.isScalar() && !variable.type.isVector()) return false;
+    return binding == shader_.uniforms.end() ||
+           (destination_ == Destination::OwnHost && binding->second.semantic == UniformSemantic::Constant);
+  }
+
+  /// `path` is the uniform's name in the table, where a struct's members have entries of their own.
+  void assign(const glsl::Program& program, const glsl::Type& type, const std::string& name,
+              const std::string& path) {
+    if (type.base == glsl::BaseType::Struct) {
+      const auto member = shader_.uniforms.lower_bound(path + '[');
+      if (type.isArray() && member != shader_.uniforms.end() && member->first.starts_with(path + '['))
+        refuse(pass_, fmt::format("the uniform {} is an array of structs", path));
+      if (type.isArray()) return;
+      for (const glsl::Field& field : program.structs[type.structure].fields)
+        assign(program, field.type, name + '.' + field.name, path + '.' + field.name);
+      return;
+    }
+    const auto binding = shader_.uniforms.find(path);
+    if (binding == shader_.uniforms.end()) return;
+    requireFormula(pass_, path, binding->second);
+    readsPointer_ |= dependsOn(binding->second, UniformSemantic::Pointer);
+    assignments_ += fmt::format("    {} = {};\n", name,
+                                valueInGlsl(binding->second, type, destination_ == Destination::OwnHost));
+  }
+
+  const Shader& shader_;
+  const Pass& pass_;
+  Destination destination_;
+  UniformTable& kept_;
+  std::string assignments_;
+  bool readsPointer_ = false;
+};
+
+}  // namespace
+
+Shader asShadertoyShader(const Shader& shader, Destination destination) {
+  if (!shader.faults.empty()) throw ShaderError(shader.faults);
+  Shader site = shader;
+  site.notes.clear();
+  if (std::ranges::none_of(shader.passes, [](const Pass& pass) { return pass.host.has_value(); }))
+    return site;
+  site.dialect = Shader().dialect;
+  site.common.clear();
+  site.uniforms = shadertoyUniforms();
+  if (destination == Destination::OwnHost) site.uniforms[kPointerUniform] = pointerUniform();
+  bool readsPointer = false;
+  for (Pass& pass : site.passes) {
+    (void)translate(shader, pass);  // For its errors, which name the author's lines.
+    if (pass.kind == PassKind::Cubemap || pass.kind == PassKind::Sound)
+      refuse(pass, "it is a whole fragment shader, and only buffers and the image can be ported from those");
+    PassConverter converter(shader, pass, destination, site.uniforms);
+    std::string text = converter.convert();
+    readsPointer |= converter.readsPointer();
+    pass.code = {{nameOf(pass), std::move(text)}};
+    pass.host.reset();
+  }
+  if (readsPointer && destination == Destination::Shadertoy) {
+    site.notes.push_back({Severity::Warning, "no-hover",
+                          "ShaderToy has no hover, so the pointer now moves only while a button is held"});
+  }
+  return site;
+}
+
+}  // namespace mainimage::porting

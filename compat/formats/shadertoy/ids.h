@@ -1,0 +1,38 @@
+// The fixed ids and the words of the site's JSON.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "compat/model/shader.h"
+
+namespace mainimage {
+
+struct ShadertoyId {
+  std::string_view number;  // In the API's files.
+  std::string_view id;      // In the site's exports.
+
+  [[nodiscard]] constexpr bool matches(std::string_view text) const { return text == number || text == id; }
+};
+
+constexpr std::array<ShadertoyId, kBufferCount> kBufferIds = {
+    {{"257", "4dXGR8"}, {"258", "XsXGR8"}, {"259", "4sXGR8"}, {"260", "XdfGR8"}}};
+constexpr ShadertoyId kCubeBufferId = {"41", "4dX3Rr"};
+
+struct InputType {
+  std::string_view word;
+  ChannelKind kind;
+};
+
+constexpr auto kInputTypes = std::to_array<InputType>({{"texture", ChannelKind::Texture},
+                                                       {"cubemap", ChannelKind::CubemapFile},
+                                                       {"volume", ChannelKind::Volume},
+                                                       {"buffer", ChannelKind::Buffer},
+                                                       {"keyboard", ChannelKind::Keyboard},
+                                                       {"music", ChannelKind::Music},
+                                                       {"musicstream", ChannelKind::MusicStream},
+                                                       {"mic", ChannelKind::Microphone},
+                                                       {"video", ChannelKind::Video},
+                                                       {"webcam", ChannelKind::Webcam}});
+
+}  // namespace mainimage

@@ -1,0 +1,196 @@
+#include "compat/formats/shadertoy/read_json.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "compat/base/json.h"
+#include "compat/base/limits.h"
+#include "compat/formats/common/shadertoy_samplers.h"
+#include "compat/formats/shadertoy/embedded_media.h"
+#include "compat/formats/shadertoy/ids.h"
+#include "compat/media/stock_media.h"
+
+namespace mainimage {
+namespace {
+
+[[noreturn]] void refuse(const std::string& message) {
+  throw InputError("bad-shader-json", message);
+}
+
+/// The first of `keys` that `object` has; null if it has none or is no object.
+const Json& member(const Json& object, std::initializer_list<const char*> keys) {
+  static const Json none;
+  for (const char* key : keys) {
+    if (const auto found = object.find(key); found != object.end() && !found->is_null()) return *found;
+  }
+  return none;
+}
+
+/// Ids and channels are strings in some files and numbers in others.
+std::string asText(const Json& value) {
+  if (value.is_number()) return fmt::format("{}", value.get<double>());  // Some tools write 257 as 257.0.
+  return value.is_string() ? value.get<std::string>() : "";
+}
+
+std::string textAt(const Json& object, std::initializer_list<const char*> keys) {
+  return asText(member(object, keys));
+}
+
+int bufferWithId(const std::string& id, const char* user) {
+  const auto* found =
+      std::ranges::find_if(kBufferIds, [&](const ShadertoyId& known) { return known.matches(id); });
+  if (found == kBufferIds.end())
+    refuse(fmt::format("{} has the id \"{}\", which is not that of Buffer A to D", user, id));
+  return static_cast<int>(found - kBufferIds.begin());
+}
+
+Sampler readSampler(const Json& sampler, ChannelKind kind) {
+  // Files from before samplers could be chosen get what the site did then.
+  if (!sampler.is_object()) {
+    if (kind == ChannelKind::Texture || kind == ChannelKind::Volume) return {Filter::Mipmap, Wrap::Repeat};
+    return {Filter::Linear, Wrap::Clamp, kind == ChannelKind::Video || kind == ChannelKind::Webcam};
+  }
+  const std::string filter = textAt(sampler, {"filter"});
+  return {.filter = filter == "mipmap"   ? Filter::Mipmap
+                    : filter == "linear" ? Filter::Linear
+                                         : Filter::Nearest,
+          .wrap = textAt(sampler, {"wrap"}) == "clamp" ? Wrap::Clamp : Wrap::Repeat,
+          .flip = textAt(sampler, {"vflip"}) == "true"};
+}
+
+void readMedia(Channel& channel, const std::string& path, const std::string& id) {
+  const StockAsset* byId = findStockById(id);
+  const StockAsset* byPath = findStockByPath(path);
+  channel.media.path = path.empty() && byId != nullptr ? shadertoyPathOf(*byId) : path;
+  // The site goes by the id, but the oldest files numbered their textures differently.
+  const StockAsset* stock = byId == nullptr || path.starts_with("/presets/") ? byPath : byId;
+  channel.redOnly = channel.kind == ChannelKind::Texture && stock != nullptr && stock->channels == 1;
+}
+
+Channel readChannel(const Json& input) {
+  const std::string word = textAt(input, {"ctype", "type"});
+  const std::string id = textAt(input, {"id"});
+  const auto* type = std::ranges::find(kInputTypes, word, &InputType::word);
+  if (type == kInputTypes.end()) refuse(fmt::format("an input has the unknown type \"{}\"", word));
+
+  Channel channel{.kind = type->kind, .sampler = readSampler(member(input, {"sampler"}), type->kind)};
+  if (channel.kind == ChannelKind::Buffer) {
+    channel.buffer = bufferWithId(id, "a buffer input");
+  } else if (channel.kind == ChannelKind::CubemapFile && kCubeBufferId.matches(id)) {
+    channel.kind = ChannelKind::CubeBuffer;
+  } else if (channel.kind != ChannelKind::Keyboard && channel.kind != ChannelKind::Microphone &&
+             channel.kind != ChannelKind::Webcam) {  // The paths of these three are only icons.
+    readMedia(channel, textAt(input, {"src", "filepath"}), id);
+  }
+  return channel;
+}
+
+/// A browser takes a NUL in a comment, but any program that reads a port's text as a C string would stop
+/// there.
+std::string codeOf(const Json& pass) {
+  std::string code = textAt(pass, {"code"});
+  std::ranges::replace(code, '\0', ' ');
+  return code;
+}
+
+Pass readPass(const Json& json, const std::string& type, BufferWraps& wraps) {
+  Pass pass;
+  if (type == "buffer") {
+    const Json& outputs = member(json, {"outputs"});
+    pass.kind = PassKind::Buffer;
+    pass.buffer =
+        bufferWithId(outputs.empty() ? "" : textAt(outputs.front(), {"id"}), "the output of a buffer pass");
+  } else if (type == "cubemap" || type == "sound") {
+    pass.kind = type == "sound" ? PassKind::Sound : PassKind::Cubemap;
+  } else if (type != "image") {
+    refuse(fmt::format("a pass has the unknown type \"{}\"", type));
+  }
+  pass.code = {{nameOf(pass), codeOf(json)}};
+  for (const Json& input : member(json, {"inputs"})) {
+    const std::string number = textAt(input, {"channel"});
+    if (number.size() != 1 || number[0] < '0' || number[0] >= '0' + kChannelCount) {
+      refuse(fmt::format("an input of {} has the channel \"{}\", and not 0 to 3", nameOf(pass), number));
+    }
+    const Channel& channel = pass.channels[number[0] - '0'] = readChannel(input);
+    if (channel.kind == ChannelKind::Buffer) wraps[channel.buffer] = channel.sampler.wrap;
+  }
+  return pass;
+}
+
+ShaderInfo readInfo(const Json& info) {
+  ShaderInfo result = {textAt(info, {"id"}), textAt(info, {"name"}), textAt(info, {"username"}),
+                       textAt(info, {"description"})};
+  for (const Json& tag : member(info, {"tags"})) result.tags.push_back(asText(tag));
+  return result;
+}
+
+Shader readShader(const Json& json, const Origin& origin) {
+  const Json& passes = member(json, {"renderpass"});
+  if (!passes.is_array()) refuse("this JSON is no ShaderToy shader: it has no \"renderpass\" list");
+  if (passes.size() > limits::kMaxPasses)
+    refuse(fmt::format("a shader may have at most {} passes", limits::kMaxPasses));
+  if (const std::string version = textAt(json, {"ver"}); !version.empty() && version != "0.1") {
+    refuse(fmt::format("the shader is of version \"{}\", and only 0.1 is known", version));
+  }
+
+  Shader shader{.info = readInfo(member(json, {"info"})), .folder = origin.folder};
+  BufferWraps wraps{};
+  const auto has = [&](const std::string& name) {
+    return std::ranges::any_of(shader.passes, [&](const Pass& pass) { return nameOf(pass) == name; });
+  };
+  for (const Json& entry : passes) {
+    if (!member(entry, {"code"}).is_string()) refuse("a pass has no \"code\" text");
+    const std::string type = textAt(entry, {"type"});
+    if (type == "common") {
+      shader.common.push_back({"Common", codeOf(entry)});
+      continue;
+    }
+    Pass pass = readPass(entry, type.empty() && passes.size() == 1 ? "image" : type, wraps);
+    if (has(nameOf(pass))) refuse(fmt::format("the shader has two passes for {}", nameOf(pass)));
+    shader.passes.push_back(std::move(pass));
+  }
+  if (!has("Image")) refuse("the shader has no Image pass");
+  applyShadertoySamplerRules(shader, wraps);
+  shader.embedded = readEmbeddedMedia(json);
+  return shader;
+}
+
+void findShaders(const Json& json, std::vector<const Json*>& shaders) {
+  if (json.is_array()) {
+    for (const Json& element : json) findShaders(element, shaders);
+  } else if (const Json& wrapped = member(json, {"Shader", "shaders"}); !wrapped.is_null()) {
+    findShaders(wrapped, shaders);
+  } else {
+    shaders.push_back(&json);
+  }
+}
+
+}  // namespace
+
+Collection readShadertoyJson(std::string_view text, const Origin& origin) {
+  std::size_t valueCount = 0;
+  return readZippedShadertoyJson(text, origin, valueCount);
+}
+
+Collection readZippedShadertoyJson(std::string_view text, const Origin& origin, std::size_t& valueCount) {
+  const auto root = std::make_shared<const Json>(parseJson(text, valueCount));
+  if (const std::string error = textAt(*root, {"Error"}); !error.empty()) {
+    throw InputError("api-error",
+                     fmt::format("this is not a shader but an error from the site's API: \"{}\"", error));
+  }
+  std::vector<const Json*> shaders;
+  findShaders(*root, shaders);
+  if (std::ranges::none_of(shaders, [](const Json* json) { return json->contains("renderpass"); })) {
+    refuse("this JSON holds no ShaderToy shader: there is no \"renderpass\" list in it");
+  }
+  const auto shared = std::make_shared<const Origin>(origin);  // There may be millions of entries.
+  Collection collection;
+  for (const Json* json : shaders) {
+    collection.entries.emplace_back([root, json, shared] { return readShader(*json, *shared); });
+  }
+  return collection;
+}
+
+}  // namespace mainimage

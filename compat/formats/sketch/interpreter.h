@@ -1,0 +1,121 @@
+// The state of one walk through a sketch. interpreter.cpp has the language, and library.cpp has p5.js.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <set>
+
+#include "compat/formats/sketch/parse_script.h"
+#include "compat/formats/sketch/sketch.h"
+
+namespace mainimage::p5 {
+
+struct Object;
+struct Scope;
+
+/// Unknown if no member is set.
+struct Value {
+  std::optional<Formula> number;
+  const std::string* text = nullptr;
+  Object* object = nullptr;
+  const Node* function = nullptr;
+  Scope* closure = nullptr;
+};
+
+using Values = std::vector<Value>;
+
+struct Object {
+  std::size_t id = 0;
+  Values elements;
+  std::map<std::string, Value> fields;
+  bool isList = false;
+  bool isOpaque = false;  // Its contents are unknown.
+  std::optional<int> image;
+  std::string fragmentFile;  // Of a loaded shader.
+};
+
+struct Scope {
+  Scope* parent = nullptr;
+  std::map<std::string, Value> variables;
+  bool outlivesFrame = false;
+};
+
+/// What draw() leaves for the next frame. Counters have a formula; all else that it changes is unknown.
+struct CarriedState {
+  std::map<std::string, std::array<double, 2>> counters;  // What each gains in a frame, and in a second.
+  std::set<std::string> variables;
+  std::set<std::size_t> objects;
+
+  bool operator==(const CarriedState&) const = default;
+};
+
+class Interpreter {
+ public:
+  Interpreter(CarriedState carried, std::string fragmentFile)
+      : carried_(std::move(carried)), fragmentFile_(std::move(fragmentFile)) {}
+
+  /// Goes through the script, preload(), setup() and one draw().
+  void run(const Node& script);
+
+  [[nodiscard]] const Sketch& sketch() const { return sketch_; }
+  /// What run() found to be carried, with what it was told.
+  [[nodiscard]] const CarriedState& carried() const { return carried_; }
+
+ private:
+  enum class Flow { Onward, Break, Continue, Return };
+  struct Exhausted {};
+
+  // interpreter.cpp
+  void spend(std::size_t steps);
+  void startDrawing();
+  Scope& newScope(Scope* parent);
+  Value newObject(Object object);
+  Flow execute(const Node& node, Scope& scope);
+  Flow executeSeries(const Node& node, Scope& scope);
+  Flow executeFor(const Node& node, Scope& scope);
+  Flow executeForOf(const Node& node, Scope& scope);
+  Flow executeUnder(const std::optional<Formula>& condition, const Node& node, Scope& scope);
+  Value evaluateUnder(const std::optional<Formula>& condition, const Node& node, Scope& scope);
+  Flow runUnder(const std::optional<Formula>& condition, const std::function<Flow()>& run);
+  Value evaluate(const Node& node, Scope& scope);
+  Value compute(const Node& node, Scope& scope);
+  Value computeBinary(const Node& node, Scope& scope);
+  Value computeTernary(const Node& node, Scope& scope);
+  Values evaluateAll(const Node& node, std::size_t first, Scope& scope);
+  Value lookUp(const std::string& name, Scope& scope);
+  Value memberOf(const Value& owner, const Node& node);
+  Value assign(const Node& node, Scope& scope);
+  Value* placeOf(const Node& target, Scope& scope);
+  void noteCarried(const std::string& name, const std::string& operation, const Value& operand);
+  bool mayChange(Object& object);
+  [[nodiscard]] Value merged(const Value& old, const Value& value) const;
+  Value call(const Value& function, const Values& arguments);
+
+  // library.cpp
+  Value callByName(const Node& node, Scope& scope);
+  Value callLibrary(const std::string& name, const Node& node, const Values& arguments);
+  Value callListMethod(const std::string& name, Object& list, const Values& arguments);
+  void setUniform(const Value& shader, const Values& arguments);
+  void noteShape(const std::string& name, const Values& arguments);
+  bool flatten(const Value& value, std::vector<Formula>& numbers, int depth = 0);
+
+  CarriedState carried_;
+  std::string fragmentFile_;
+  Sketch sketch_;
+  std::deque<Scope> scopes_;
+  std::deque<Object> objects_;
+  std::size_t lastingObjects_ = 0;
+  std::optional<Formula> guard_ = 1;  // Under which the present statement runs; nothing if that is unknown.
+  Value returned_;
+  std::size_t steps_ = 0;
+  int depth_ = 0;
+  bool isDrawing_ = false;
+  bool hasShader_ = false;
+  bool anglesAreDegrees_ = false;
+  bool rectsAreCentred_ = false;
+};
+
+/// The numbers of all `values`; nothing if one has none.
+[[nodiscard]] std::optional<std::vector<Formula>> numbersOf(const Values& values);
+
+}  // namespace mainimage::p5

@@ -1,0 +1,362 @@
+#include "compat/formats/sketch/parse_script.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <utility>
+
+#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
+
+namespace mainimage::p5 {
+namespace {
+
+constexpr int kDeepestScript = 200;
+
+struct Word {
+  std::string_view text;  // Empty at the end.
+  bool startsLine = false;
+};
+
+std::vector<Word> wordsOfScript(std::string_view script) {
+  static const Pattern word(
+      R"(//[^\r\n]*|/\*(?s:.*?)(?:\*/|\z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?|0[xX]\w+|)"
+      R"((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[\w$]+|\.\.\.|[=!]==?|=>|\*\*|\+\+|--|&&|\|\||[-+*/%<>]=|\S)");
+  std::vector<Word> words;
+  std::size_t last = 0;
+  for (std::size_t from = 0; const std::optional<Match> match = word.find(script, from);) {
+    from = match->end;
+    if ((*match)[0].starts_with("//") || (*match)[0].starts_with("/*")) continue;
+    const std::string_view gap = script.substr(last, match->start - last);
+    words.push_back({(*match)[0], gap.find_first_of("\r\n") != std::string::npos});
+    last = match->end;
+  }
+  words.push_back({"", true});
+  return words;
+}
+
+bool isName(std::string_view word) {
+  return !word.empty() && (word[0] == '$' || (isWordCharacter(word[0]) && word[0] > '9'));
+}
+
+bool isQuoted(std::string_view word) {
+  return word.size() >= 2 && (word[0] == '"' || word[0] == '\'' || word[0] == '`');
+}
+
+bool isAssigning(std::string_view word) {
+  return word == "=" ||
+         (word.size() == 2 && word[1] == '=' && std::string_view("+-*/%").find(word[0]) != word.npos);
+}
+
+int bindingPowerOf(std::string_view word) {
+  static const std::map<std::string_view, int> powers = {
+      {"||", 1}, {"&&", 2}, {"==", 3}, {"===", 3}, {"!=", 3}, {"!==", 3}, {"<", 4}, {">", 4},
+      {"<=", 4}, {">=", 4}, {"+", 5},  {"-", 5},   {"*", 6},  {"/", 6},   {"%", 6}, {"**", 7}};
+  const auto found = powers.find(word);
+  return found == powers.end() ? 0 : found->second;
+}
+
+template <typename... Children>
+Node nodeOf(Syntax kind, std::string_view text, Children... children) {
+  Node node{kind, std::string(text)};
+  (node.children.push_back(std::move(children)), ...);
+  return node;
+}
+
+Node textNode(std::string_view quoted) {
+  return nodeOf(Syntax::Text, quoted.substr(1, quoted.size() - 2));
+}
+
+class ScriptParser {
+ public:
+  explicit ScriptParser(std::string_view script) : words_(wordsOfScript(script)) {}
+
+  Node parse() {
+    Node script{Syntax::Series};
+    while (!peek().empty()) script.children.push_back(statement());
+    return script;
+  }
+
+ private:
+  struct Unreadable {};
+
+  [[nodiscard]] std::string_view peek(std::size_t ahead = 0) const {
+    return words_[std::min(at_ + ahead, words_.size() - 1)].text;
+  }
+  std::string_view take() {
+    if (peek().empty()) throw Unreadable();
+    return words_[at_++].text;
+  }
+  bool accept(std::string_view word) { return peek() == word && !take().empty(); }
+  void expect(std::string_view word) {
+    if (!accept(word)) throw Unreadable();
+  }
+  std::string_view name() {
+    if (!isName(peek())) throw Unreadable();
+    return take();
+  }
+  /// Each operator of a chain counts too, since the tree is as deep. A statement starts the count again.
+  void deepen() {
+    if (++depth_ > kDeepestScript) throw Unreadable();
+  }
+
+  Node statement() {
+    const std::size_t start = at_;
+    const int depth = depth_;
+    Node node;
+    try {
+      deepen();
+      node = readStatement();
+    } catch (const Unreadable&) {
+      node = skipStatement(std::exchange(at_, start));
+    }
+    depth_ = depth;
+    return node;
+  }
+
+  /// Goes at least as far as the failed reading did, or a long statement would be read again from each line.
+  Node skipStatement(std::size_t failedAt) {
+    Node unknowns{Syntax::Series};
+    const std::size_t start = at_;
+    int depth = 0;
+    const auto mayEnd = [&] { return at_ > start && at_ + 1 >= failedAt && depth <= 0; };
+    while (!peek().empty()) {
+      if (mayEnd() && (words_[at_].startsLine || peek() == "}")) break;
+      const std::string_view word = take();
+      depth += word == "(" || word == "[" || word == "{"   ? 1
+               : word == ")" || word == "]" || word == "}" ? -1
+                                                           : 0;
+      const bool isOwn = depth <= 0 || words_[start].text != "class";
+      if (isName(word) && isOwn && (isAssigning(peek()) || peek() == "++" || peek() == "--"))
+        unknowns.children.push_back(nodeOf(Syntax::Assign, "=", nodeOf(Syntax::Name, word), Node()));
+      if (word == "setUniform" && isQuoted(peek(1))) {
+        unknowns.children.push_back(
+            nodeOf(Syntax::Call, "", nodeOf(Syntax::Member, word, Node()), textNode(peek(1)), Node()));
+      }
+      if (word == ";" && mayEnd()) break;
+    }
+    return unknowns;
+  }
+
+  Node readStatement() {
+    if (accept(";")) return {};
+    if (peek() == "{") return block();
+    if (peek(1) == "function") accept("async");
+    if (accept("function")) {
+      const std::string_view declared = name();
+      return nodeOf(Syntax::Declare, declared, function());
+    }
+    if (accept("if")) {
+      Node node = nodeOf(Syntax::If, "", bracketed());
+      node.children.push_back(statement());
+      node.children.push_back(accept("else") ? statement() : Node());
+      return node;
+    }
+    if (accept("while")) {
+      Node condition = bracketed();
+      return nodeOf(Syntax::For, "", Node(), std::move(condition), Node(), statement());
+    }
+    if (accept("for")) return loop();
+    Node node = accept("break")      ? Node{Syntax::Break}
+                : accept("continue") ? Node{Syntax::Continue}
+                : accept("return")   ? nodeOf(Syntax::Return, "", atStatementEnd() ? Node() : expression())
+                                     : simpleStatement();
+    if (!atStatementEnd()) throw Unreadable();
+    accept(";");
+    return node;
+  }
+
+  [[nodiscard]] bool atStatementEnd() const {
+    return peek() == ";" || peek() == "}" || words_[at_].startsLine;
+  }
+
+  Node simpleStatement() {
+    const bool declares = accept("let") || accept("const") || accept("var");
+    Node series{Syntax::Series};
+    do {
+      const std::string_view declared = declares ? name() : "";
+      series.children.push_back(
+          declares ? nodeOf(Syntax::Declare, declared, accept("=") ? expression() : Node()) : expression());
+    } while (accept(","));
+    return series;
+  }
+
+  Node block() {
+    expect("{");
+    Node node{Syntax::Block};
+    while (!peek().empty() && !accept("}")) node.children.push_back(statement());
+    return node;
+  }
+
+  Node loop() {
+    expect("(");
+    if (peek(2) == "of") {
+      take();
+      Node node = nodeOf(Syntax::ForOf, name());
+      take();
+      node.children.push_back(expression());
+      expect(")");
+      node.children.push_back(statement());
+      return node;
+    }
+    Node node{Syntax::For};
+    for (const char* end : {";", ";", ")"}) {
+      node.children.push_back(peek() == end               ? Node()
+                              : node.children.size() == 1 ? expression()
+                                                          : simpleStatement());
+      expect(end);
+    }
+    node.children.push_back(statement());
+    return node;
+  }
+
+  Node bracketed() {
+    expect("(");
+    Node node = expression();
+    expect(")");
+    return node;
+  }
+
+  /// From the parameters on, of a function or an arrow.
+  Node function() {
+    Node node{Syntax::Function};
+    if (accept("(")) {
+      for (; !accept(")"); accept(",")) node.children.push_back(nodeOf(Syntax::Name, name()));
+    } else {
+      node.children.push_back(nodeOf(Syntax::Name, name()));
+    }
+    accept("=>");
+    node.children.push_back(peek() == "{" ? block() : nodeOf(Syntax::Return, "", expression()));
+    return node;
+  }
+
+  [[nodiscard]] bool atArrow() const {
+    if (peek() != "(") return peek(1) == "=>";
+    std::size_t ahead = 1;
+    while (isName(peek(ahead)) || peek(ahead) == ",") ++ahead;
+    return peek(ahead) == ")" && peek(ahead + 1) == "=>";
+  }
+
+  Node expression() {
+    const int depth = depth_;
+    deepen();
+    accept("async");
+    Node node = atArrow() ? function() : binary(1);
+    if (accept("?")) {
+      node = nodeOf(Syntax::Ternary, "", std::move(node), expression());
+      expect(":");
+      node.children.push_back(expression());
+    } else if (isAssigning(peek())) {
+      const std::string_view operation = take();
+      node = assignment(operation, std::move(node), expression());
+    }
+    depth_ = depth;
+    return node;
+  }
+
+  /// t = t + 1 becomes t += 1, the form in which a counter is recognised.
+  static Node assignment(std::string_view operation, Node target, Node value) {
+    const bool isStep = operation == "=" && target.kind == Syntax::Name && value.kind == Syntax::Binary &&
+                        (value.text == "+" || value.text == "-") && value.children[0].kind == Syntax::Name &&
+                        value.children[0].text == target.text;
+    if (isStep)
+      return nodeOf(Syntax::Assign, value.text + "=", std::move(target), std::move(value.children[1]));
+    return nodeOf(Syntax::Assign, operation, std::move(target), std::move(value));
+  }
+
+  static Node stepOf(std::string_view operation, Node target) {
+    return assignment(operation == "++" ? "+=" : "-=", std::move(target),
+                      {.kind = Syntax::Number, .number = 1});
+  }
+
+  /// x++ gives the old value, so it becomes (x += 1) - 1.
+  static Node lateStepOf(std::string_view operation, Node target) {
+    return nodeOf(Syntax::Binary, operation == "++" ? "-" : "+", stepOf(operation, std::move(target)),
+                  Node{.kind = Syntax::Number, .number = 1});
+  }
+
+  Node binary(int lowest) {
+    Node left = unary();
+    for (int power = 0; (power = bindingPowerOf(peek())) >= lowest;) {
+      deepen();
+      const std::string_view operation = take();
+      left =
+          nodeOf(Syntax::Binary, operation, std::move(left), binary(operation == "**" ? power : power + 1));
+    }
+    return left;
+  }
+
+  Node unary() {
+    const std::string_view word = peek();
+    if (word != "-" && word != "+" && word != "!" && word != "++" && word != "--" && word != "..." &&
+        word != "new" && word != "await")
+      return postfix(primary());
+    deepen();
+    take();
+    if (word == "++" || word == "--") return stepOf(word, unary());
+    return isName(word) ? unary() : nodeOf(word == "..." ? Syntax::Spread : Syntax::Unary, word, unary());
+  }
+
+  Node postfix(Node node) {
+    for (;; deepen()) {
+      if (accept(".")) {
+        node = nodeOf(Syntax::Member, name(), std::move(node));
+      } else if (accept("(")) {
+        node = listUpTo(")", nodeOf(Syntax::Call, "", std::move(node)));
+      } else if (accept("[")) {
+        node = nodeOf(Syntax::Index, "", std::move(node), expression());
+        expect("]");
+      } else {
+        const bool steps = (peek() == "++" || peek() == "--") && !words_[at_].startsLine;
+        return steps ? lateStepOf(take(), std::move(node)) : std::move(node);
+      }
+    }
+  }
+
+  Node listUpTo(std::string_view end, Node node) {
+    while (!accept(end)) {
+      node.children.push_back(expression());
+      if (peek() != end) expect(",");
+    }
+    return node;
+  }
+
+  Node primary() {
+    if (peek() == "(") return bracketed();
+    if (accept("[")) return listUpTo("]", {Syntax::List});
+    if (accept("function")) {
+      if (isName(peek())) take();
+      return function();
+    }
+    if (accept("{")) {
+      Node record{Syntax::Record};
+      for (; !accept("}"); accept(",")) {
+        const std::string_view field = name();
+        record.children.push_back(
+            nodeOf(Syntax::Declare, field, accept(":") ? expression() : nodeOf(Syntax::Name, field)));
+      }
+      return record;
+    }
+    const std::string_view word = take();
+    if (isQuoted(word)) return textNode(word);
+    if (isName(word)) return nodeOf(Syntax::Name, word);
+    if (!isWordCharacter(word.back()) && !isWordCharacter(word.front())) throw Unreadable();
+    Node node{Syntax::Number};
+    const bool isHex = word.starts_with("0x") || word.starts_with("0X");
+    std::from_chars(word.begin() + (isHex ? 2 : 0), word.end(), node.number,
+                    isHex ? std::chars_format::hex : std::chars_format::general);
+    return node;
+  }
+
+  std::vector<Word> words_;
+  std::size_t at_ = 0;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+Node parseScript(std::string_view script) {
+  return ScriptParser(script).parse();
+}
+
+}  // namespace mainimage::p5

@@ -1,0 +1,183 @@
+#include "compat/formats/unity/hlsl_to_glsl.h"
+
+#define ENABLE_HLSL  // glslang's header hides its HLSL options without this.
+
+#include <fmt/format.h>
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <algorithm>
+#include <set>
+#include <spirv_glsl.hpp>
+
+#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
+#include "compat/base/text.h"
+#include "compat/glsl/emit/compiler_log.h"
+#include "compat/glsl/parse/preprocessor.h"
+#include "compat/os/isolation.h"
+
+namespace mainimage::unity {
+namespace {
+
+using Spirv = std::vector<unsigned>;
+
+constexpr std::size_t kMaxHlslTokens = 500'000;
+constexpr ResourceLimits kCompilerAllowance = {std::chrono::seconds(4), std::size_t{1} << 30};
+constexpr auto kRules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgReadHlsl | EShMsgHlslDX9Compatible);
+constexpr char kRefusal = '!';  // Starts a compiler's log, where GLSL starts with "#version".
+
+struct Preprocessed {
+  std::string text;
+  std::vector<glsl::SourceLine> lines;
+};
+
+[[noreturn]] void failAt(const Code& program, glsl::SourceLine place, std::string id, std::string message) {
+  const bool isAuthors = place.line > 0 && !program[place.piece].file.empty();
+  throw ShaderError({{.id = std::move(id),
+                      .message = std::move(message),
+                      .location = isAuthors ? locate(program[place.piece], place.line) : Location()}});
+}
+
+/// By our own preprocessor, which bounds expansion.
+Preprocessed preprocessHlsl(const Code& program) {
+  std::vector<std::string_view> pieces(program.size());
+  std::ranges::transform(program, pieces.begin(), &CodePiece::text);
+  Preprocessed result;
+  try {
+    const glsl::Tokens tokens = glsl::preprocess(pieces, {.allowsRedefinition = true});
+    if (tokens.size() > kMaxHlslTokens)
+      throw glsl::CodeError("too-large", fmt::format("the HLSL has over {} tokens", kMaxHlslTokens), {});
+    for (const glsl::Token& token : tokens) {
+      if (token.kind == glsl::TokenKind::Invalid)
+        throw glsl::CodeError("stray-character", fmt::format("'{}' may stand only in a comment", token.text),
+                              token.place);
+      if (result.lines.empty() || result.lines.back() != token.place) {
+        result.text += result.lines.empty() ? "" : "\n";
+        result.lines.push_back(token.place);
+      }
+      result.text.append(token.text).push_back(' ');
+    }
+  } catch (const glsl::CodeError& error) {
+    failAt(program, error.place, error.id, error.what());
+  }
+  return result;
+}
+
+bool parseHlsl(glslang::TShader& shader, const char* const* text, const std::string& function) {
+  shader.setStrings(text, 1);
+  shader.setEntryPoint(function.c_str());
+  shader.setEnvInput(glslang::EShSourceHlsl, shader.getStage(), glslang::EShClientVulkan, 100);
+  shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
+  shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+  shader.setEnvTargetHlslFunctionality1();  // Keeps the semantics.
+  shader.setAutoMapLocations(true);
+  return shader.parse(GetDefaultResources(), 100, false, kRules);
+}
+
+/// glslang builds its tables of built-ins at first use. Done here, that serves every isolated run.
+bool prepareGlslang() {
+  glslang::InitializeProcess();
+  const char* text = "void f() {}";
+  glslang::TShader shader(EShLangFragment);
+  return parseHlsl(shader, &text, "f");
+}
+
+/// HLSL's fmod and % keep the sign of the dividend, but glslang gives them that of the divisor.
+void truncateRemainders(Spirv& spirv) {
+  constexpr std::size_t kHeaderWords = 5;
+  for (std::size_t at = kHeaderWords; at < spirv.size();
+       at += std::max(spirv[at] >> spv::WordCountShift, 1U)) {
+    const unsigned operation = spirv[at] & spv::OpCodeMask;
+    if (operation == spv::OpFMod) spirv[at] += spv::OpFRem - operation;
+    if (operation == spv::OpSMod) spirv[at] += spv::OpSRem - operation;
+  }
+}
+
+void nameBySemantic(spirv_cross::CompilerGLSL& compiler, const spirv_cross::Resource& resource,
+                    const char* prefix) {
+  std::string semantic = compiler.get_decoration_string(resource.id, spv::DecorationHlslSemanticGOOGLE);
+  if (semantic.empty()) return;
+  if (semantic.back() > '9') semantic += '0';
+  compiler.set_name(resource.id, prefix + semantic);
+}
+
+std::string glslOf(Spirv spirv, StageKind stage) {
+  spirv_cross::CompilerGLSL compiler(std::move(spirv));
+  spirv_cross::CompilerGLSL::Options options;
+  options.version = 300;
+  options.es = true;
+  compiler.set_common_options(options);
+  compiler.build_dummy_sampler_for_combined_images();
+  compiler.build_combined_image_samplers();
+  for (const spirv_cross::CombinedImageSampler& combined : compiler.get_combined_image_samplers())
+    compiler.set_name(combined.combined_id,
+                      compiler.get_name(combined.image_id) + "_mi" + std::to_string(combined.combined_id));
+
+  const bool isVertex = stage == StageKind::Vertex;
+  const spirv_cross::ShaderResources resources = compiler.get_shader_resources();
+  for (const auto& input : resources.stage_inputs)
+    nameBySemantic(compiler, input, isVertex ? "attribute_" : "varying_");
+  for (const auto& output : resources.stage_outputs)
+    nameBySemantic(compiler, output, isVertex ? "varying_" : "target_");
+  for (const auto& block : resources.uniform_buffers)
+    compiler.set_name(block.id, fmt::format("mi_block{}", uint32_t{block.id}));
+
+  // Blocks lose their names, and a texture that is read through several samplers is declared once.
+  static const Pattern madeUp(R"((^uniform [\w ]*?\b)?(\w+)_mi\d+\b(;?)|\bmi_block\d+\.?)");
+  std::set<std::string_view> declared;
+  const std::string text = compiler.compile();
+  return madeUp.replace(text, [&](const Match& match) {
+    const bool isRepeat = !match[1].empty() && !declared.insert(match[2]).second;
+    return isRepeat ? "" : fmt::format("{}{}{}", match[1], match[2], match[3]);
+  });
+}
+
+/// GLSL, or kRefusal and a log.
+std::string compileHlsl(const std::string& source, const std::string& function, StageKind stage) {
+  const char* text = source.c_str();
+  glslang::TShader shader(stage == StageKind::Vertex ? EShLangVertex : EShLangFragment);
+  if (!parseHlsl(shader, &text, function)) return kRefusal + std::string(shader.getInfoLog());
+  glslang::TProgram linked;
+  linked.addShader(&shader);
+  if (!linked.link(kRules) || !linked.mapIO()) return kRefusal + std::string(linked.getInfoLog());
+  // A texture that is passed to a function is legal SPIR-V only once the optimiser has inlined the call.
+  static const Pattern passesTexture(
+      R"(\b(Texture(2D|3D|Cube)|SamplerState)( < \w+ >)? \w+ (\)|, (\w+ )+\w+ ))");
+  glslang::SpvOptions options;
+  options.disableOptimizer = !passesTexture.isIn(source);
+  Spirv spirv;
+  glslang::GlslangToSpv(*linked.getIntermediate(shader.getStage()), spirv, &options);
+  truncateRemainders(spirv);
+  try {
+    return glslOf(std::move(spirv), stage);
+  } catch (const spirv_cross::CompilerError& error) {
+    return fmt::format("{}this HLSL has no equal in GLSL ES 3.00: {}", kRefusal, error.what());
+  }
+}
+
+}  // namespace
+
+std::string glslOfHlsl(const Code& program, const std::string& function, StageKind stage) {
+  const Preprocessed source = preprocessHlsl(program);
+  if (countWord(source.text, function) == 0)
+    failAt(program, {}, "no-entry-point",
+           fmt::format("there is no function '{}', which a #pragma names", function));
+  [[maybe_unused]] static const bool isPrepared = prepareGlslang();
+  // These libraries bound neither their recursion nor their work.
+  const std::optional<std::string> glsl =
+      runIsolated([&] { return compileHlsl(source.text, function, stage); }, kCompilerAllowance);
+  if (!glsl) {
+    failAt(program, {}, "too-large",
+           fmt::format("the compiler of HLSL crashed on this code, or needed over {} seconds or {} MiB",
+                       kCompilerAllowance.processorTime.count(), kCompilerAllowance.bytes >> 20));
+  }
+  if (!glsl->starts_with(kRefusal)) return *glsl;
+  const CompilerMessage first = readCompilerLog(std::string_view(*glsl).substr(1), 0).front();
+  const bool hasLine = first.bodyLine >= 1 && first.bodyLine <= std::ssize(source.lines);
+  failAt(program, hasLine ? source.lines[first.bodyLine - 1] : glsl::SourceLine(), "compile",
+         std::string(trim(first.text)));
+}
+
+}  // namespace mainimage::unity

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "compat/glsl/emit/parsed_stage.h"
+#include "compat/model/shader.h"
+
+namespace mainimage::unity {
+
+/// One entry point of an HLSL program as GLSL ES 3.00, by way of glslang and SPIRV-Cross. Uniforms and
+/// textures keep their names. Attributes and varyings are named by their semantics, as attribute_POSITION0
+/// and varying_TEXCOORD1. `program` has no comments and no includes. Throws ShaderError.
+[[nodiscard]] std::string glslOfHlsl(const Code& program, const std::string& function, StageKind stage);
+
+}  // namespace mainimage::unity

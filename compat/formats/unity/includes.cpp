@@ -1,0 +1,80 @@
+#include "compat/formats/unity/includes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
+#include "compat/base/text.h"
+#include "compat/formats/unity/builtin_includes.h"
+#include "compat/media/media_library.h"
+#include "compat/os/files.h"
+
+namespace mainimage::unity {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t kMaxIncludes = 256;
+
+class IncludeResolver {
+ public:
+  IncludeResolver(const fs::path& folder, std::vector<fs::path>& files) : folder_(folder), files_(files) {}
+
+  /// `from` is the piece's own folder, relative to the shader's.
+  void add(const CodePiece& piece, const fs::path& from) {
+    static const Pattern directive(R"(^[ \t]*#[ \t]*(?:include\w*[ \t]*["<]([^">\n]*)[">]|pragma\b.*))");
+    const std::string bare = withoutComments(piece.text);
+    std::size_t copied = 0;
+    int line = piece.firstLine;
+    for (const Match& match : directive.findAll(bare)) {
+      code.push_back({piece.file, bare.substr(copied, match.start - copied), line});
+      line += static_cast<int>(std::ranges::count(code.back().text, '\n'));
+      copied = match.end;
+      if (!match[1].empty()) include(std::string(match[1]), from, {piece.file, line, std::string(match[0])});
+    }
+    code.push_back({piece.file, bare.substr(copied), line});
+  }
+
+  Code code = {{"", std::string(implicitHlsl())}};
+
+ private:
+  void include(const std::string& name, const fs::path& from, const Location& location) {
+    if (const std::optional<std::string_view> standIn = builtinInclude(name)) {
+      if (standIns_.insert(*standIn).second) code.push_back({"", std::string(*standIn)});
+      return;
+    }
+    // A path from the project's root, as "Assets/Shaders/Noise.cginc", is also tried from each later folder
+    // on.
+    for (std::string rest = name; files_.size() < kMaxIncludes; rest.erase(0, rest.find('/') + 1)) {
+      const fs::path relative = (rest == name ? from / rest : fs::path(rest)).lexically_normal();
+      const std::optional<fs::path> file = confinedPath(folder_, relative);
+      if (std::error_code ignored; file && fs::is_regular_file(*file, ignored)) {
+        if (std::ranges::count(files_, *file) > 0) return;
+        files_.push_back(*file);
+        return add({relative.string(), decodeText(readFile(*file))}, relative.parent_path());
+      }
+      if (!name.starts_with("Assets/") || rest.find('/') == std::string::npos) break;
+    }
+    throw ShaderError({{.id = "include",
+                        .message = fmt::format(
+                            "cannot find {} within the shader's folder, or it is past the limit of {} files",
+                            name, kMaxIncludes),
+                        .location = location}});
+  }
+
+  const fs::path& folder_;
+  std::vector<fs::path>& files_;
+  std::set<std::string_view> standIns_;
+};
+
+}  // namespace
+
+Code resolveIncludes(const Code& program, const fs::path& folder, std::vector<fs::path>& files) {
+  IncludeResolver resolver(folder, files);
+  for (const CodePiece& piece : program) resolver.add(piece, {});
+  return std::move(resolver.code);
+}
+
+}  // namespace mainimage::unity

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compat/model/shader.h"
+
+namespace mainimage::unity {
+
+struct Property {
+  std::string name;
+  UniformBinding binding;  // The default and the range of a number, a vector or a colour.
+  bool isTexture = false;
+  std::string texture;  // Its default: "white", "bump" and so on.
+};
+
+/// What we use of a ShaderLab file: the first unlit pass of its first SubShader.
+struct ShaderLab {
+  std::string name;
+  std::vector<Property> properties;
+  Code program;  // The include blocks, then the pass's own code.
+  std::string vertexFunction;
+  std::string fragmentFunction;
+  bool blendsByAlpha = false;
+  int otherPasses = 0;
+};
+
+/// Throws ShaderError, as for a surface shader.
+[[nodiscard]] ShaderLab readShaderLab(const Code& code);
+
+}  // namespace mainimage::unity

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compat/formats/port/port.h"
+
+namespace mainimage {
+
+/// An unlit ShaderLab file, and a script for the inputs that Unity does not give a shader by itself.
+[[nodiscard]] Port writeUnity(const Shader& shader, const MediaLibrary& media,
+                              const PortSettings& choices = {});
+
+}  // namespace mainimage

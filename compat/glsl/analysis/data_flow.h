@@ -1,0 +1,93 @@
+// The workings of unwritten.h. Each function is walked once, callees first, and leaves a summary in terms
+// of what its caller passes. One walk of a loop is enough, since a turn can only write more.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "compat/glsl/analysis/cells.h"
+#include "compat/glsl/analysis/ranges.h"
+#include "compat/glsl/analysis/uninitialized.h"
+
+namespace mainimage::glsl {
+
+class DataFlow {
+ public:
+  DataFlow(const Program& program, Strictness rigour);
+
+  [[nodiscard]] UninitializedUses run(int entry, bool isPicture) &&;
+
+ private:
+  /// The states after a condition.
+  struct Fork {
+    CellState ifTrue = CellState::unreached();
+    CellState ifFalse = CellState::unreached();
+  };
+
+  struct Summary {
+    std::map<std::pair<int, int>, Cell> uses;  // Of the caller's values, by origin and component.
+    Fork exits;                                // Only a function that returns a bool fills `ifFalse`.
+    std::optional<Cells> result;
+  };
+
+  /// The part of a variable, or of a passing value, that an expression such as `a.b[i].x` picks.
+  struct Access {
+    int variable = kNone;
+    Cells passing;
+    std::vector<std::vector<int>> choices;  // The offsets of its cells, for each value of its indices.
+    bool isExact = true;
+  };
+
+  /// Where `break` and `continue` lead.
+  struct Jumps {
+    bool isSwitch = false;
+    CellState broken = CellState::unreached();
+    CellState continued = CellState::unreached();
+  };
+
+  // flow_statements.cpp
+  void summarize(int function);
+  void runEntry(int entry, bool isPicture);
+  void walk(int statement);
+  void walkIf(const Statement& statement);
+  void walkLoop(int statement);
+  void walkSwitch(const Statement& statement);
+  void walkJump(const Statement& statement);
+  void walkReturn(const Statement& statement);
+  void declare(int variable);
+  void start(int variable, bool isFromCaller);
+
+  // flow_expressions.cpp
+  Cells evaluate(int expression);
+  Fork test(int expression);
+  Cells construct(const Expression& constructor);
+  Cells choose(const Expression& choice);
+  Fork call(const Expression& call, Cells& result);
+  Fork apply(int function, const std::vector<Cells>& arguments, const std::vector<Access>& targets,
+             Cells& result);
+  Access access(int expression);
+  void narrow(Access& access, const Expression& part);
+  Cells read(const Access& access, int expression);
+  void write(const Access& access, const Cells& value);
+  void use(const Cells& cells);
+  void join(Fork fork);
+
+  const Program& program_;
+  bool isSound_;
+  Ranges ranges_;
+  std::vector<int> globals_;  // Those without an initial value.
+  CellState globalsOnEntry_;
+  std::vector<std::optional<Summary>> summaries_;
+  std::map<int, UninitializedRead> reads_;
+  std::vector<int> missingReturns_;
+  std::size_t work_ = 0;
+
+  // Of the function that is being walked.
+  Summary summary_;
+  CellState state_;
+  std::vector<Jumps> jumps_;
+  int guards_ = 0;  // The conditions around the code at hand.
+};
+
+}  // namespace mainimage::glsl

@@ -1,0 +1,97 @@
+#include "compat/glsl/analysis/declaration_hazards.h"
+
+#include <fmt/format.h>
+
+#include "compat/base/pattern.h"
+#include "compat/glsl/analysis/syntax.h"
+#include "compat/glsl/parse/builtins.h"
+
+namespace mainimage::glsl {
+namespace {
+
+/// The keywords and reserved words of GLSL 3.30 to 4.60 and ES 3.00 to 3.20 that our parser takes as names.
+bool isReservedWord(const std::string& name) {
+  static const Pattern reserved(
+      "(?:active|asm|atomic_uint|buffer|case|cast|centroid|class|coherent|common|default|double|enum|extern|"
+      "external|filter|fixed|flat|goto|half|inline|input|interface|invariant|layout|long|namespace|noinline|"
+      "noperspective|output|packed|partition|patch|precise|public|readonly|resource|restrict|row_major|"
+      "sample|shared|short|sizeof|smooth|static|subroutine|superp|template|this|typedef|uint|union|unsigned|"
+      "using|varying|volatile|writeonly|[dfhu]vec[234]|dmat[234]|d?mat[234]x[234]|"
+      "[iu]?(?:sampler|image)(?:[123]D|Cube|Buffer)(?:Rect|MS)?(?:Array)?(?:Shadow)?|gl_.*)$");
+  return reserved.matchAt(name).has_value();
+}
+
+/// Functions that GLSL 4 or ES 3.1 adds. ES forbids a shader to overload a built-in.
+bool isLaterBuiltin(const std::string& name) {
+  static const Pattern later(
+      "(?:fma|frexp|ldexp|bitCount|findLSB|findMSB|bitfield(?:Extract|Insert|Reverse)|uaddCarry|usubBorrow|"
+      "[iu]mulExtended|(?:un)?pack[SU]norm4x8|textureGather(?:Offsets?)?|barrier|image(?:Load|Store|Size))$");
+  return later.matchAt(name).has_value();
+}
+
+void suspectNames(const Program& program, Hazards& hazards) {
+  std::set<std::string_view> seen;
+  for (int token = 0; token < std::ssize(program.tokens); ++token) {
+    const std::string& name = program.tokens[token].text;
+    const Role role = program.roles[token];
+    if (role == Role::None || role == Role::Provided || program.tokens[token].place.piece == 0) continue;
+    if (!seen.insert(name).second) continue;
+    if (isReservedWord(name)) {
+      hazards.push_back(
+          {"reserved-name",
+           fmt::format("'{}' is a reserved word in desktop GLSL, where this does not compile: rename it",
+                       name),
+           token});
+    } else if (name.find("__") != std::string::npos) {
+      hazards.push_back(
+          {"reserved-name",
+           fmt::format("'{}' holds two underscores in a row, which GLSL reserves: rename it", name), token});
+    }
+  }
+}
+
+void suspectFunctions(const Program& program, Hazards& hazards) {
+  for (const Function& function : program.functions) {
+    if (function.body == kNone) continue;
+    const Builtin* builtin = findBuiltin(function.name);
+    const bool isOfEs300 = builtin != nullptr && builtin->name == function.name;
+    if (builtin == nullptr && !isLaterBuiltin(function.name)) continue;
+    hazards.push_back(
+        {"redefined-built-in",
+         fmt::format("'{}' is a built-in function {}, which may refuse a second one: rename it",
+                     function.name, isOfEs300 ? "of WebGL 2 and OpenGL ES" : "of other versions of GLSL"),
+         nameTokenOf(program, function)});
+  }
+}
+
+}  // namespace
+
+Hazards findDeclarationHazards(const Program& program) {
+  Hazards hazards;
+  suspectNames(program, hazards);
+  suspectFunctions(program, hazards);
+  for (const Variable& variable : program.variables) {
+    if (variable.storage != Storage::Global || variable.initializer == kNone ||
+        program.expressions[variable.initializer].isConstant)
+      continue;
+    hazards.push_back(
+        {"global-initialiser",
+         fmt::format("the global '{}' starts from a value that is not constant, which WebGL 2 and OpenGL "
+                     "ES refuse: assign it in a function, or make const what it is built from",
+                     variable.name),
+         variable.declarator.first});
+  }
+  for (int token = 0; token + 2 < std::ssize(program.tokens); ++token) {
+    const bool isLow = program.tokens[token].is("mediump") || program.tokens[token].is("lowp");
+    if (!isLow || program.tokens[token + 1].text.starts_with("sampler")) continue;
+    hazards.push_back(
+        {"low-precision",
+         fmt::format("{} has 32 bits here, and 16 on phones and some OpenGL ES drivers: use highp",
+                     program.tokens[token].text),
+         token, ReportPolicy::Note});
+    break;
+  }
+  return hazards;
+}
+
+}  // namespace mainimage::glsl

@@ -1,0 +1,60 @@
+#include "compat/glsl/analysis/loop_bounds.h"
+
+#include "compat/glsl/analysis/syntax.h"
+
+namespace mainimage::glsl {
+namespace {
+
+class TurnCounter {
+ public:
+  TurnCounter(const Program& program, const Ranges& ranges)
+      : program_(program), ranges_(ranges), functions_(program.functions.size()) {
+    for (const int function : calleesFirst(program)) {
+      if (const int body = program.functions[function].body; body != kNone)
+        functions_[function] = inStatement(body);
+    }
+  }
+
+  [[nodiscard]] double inFunction(int function) const { return functions_[function]; }
+
+  [[nodiscard]] double inVariable(const Variable& variable) const {
+    // A long array is set to zero by a loop.
+    return variable.initializer == kNone ? std::max(variable.type.arraySize, 0)
+                                         : inExpression(variable.initializer);
+  }
+
+ private:
+  [[nodiscard]] double inExpression(int index) const {
+    const Expression& expression = program_.expressions[index];
+    double turns = expression.kind == ExpressionKind::Call ? functions_[expression.symbol] : 0;
+    for (const int operand : expression.operands) turns += inExpression(operand);
+    return turns;
+  }
+
+  [[nodiscard]] double inStatement(int index) const {
+    const Statement& statement = program_.statements[index];
+    double turns = statement.kind == StatementKind::Switch ? 1 : 0;  // Mesa makes a loop of it.
+    for (const int variable : statement.variables) turns += inVariable(program_.variables[variable]);
+    for (const int expression : statement.expressions) turns += inExpression(expression);
+    for (const int child : statement.children) turns += inStatement(child);
+    // The turn whose test fails still goes through the body, with every pixel masked.
+    return statement.kind == StatementKind::Loop ? (ranges_.maxIterations(index) + 1) * (turns + 1) : turns;
+  }
+
+  const Program& program_;
+  const Ranges& ranges_;
+  std::vector<double> functions_;
+};
+
+}  // namespace
+
+double maxTotalIterations(const Program& program, const Ranges& ranges, int entry) {
+  const TurnCounter counter(program, ranges);
+  double turns = counter.inFunction(entry);
+  for (const Variable& variable : program.variables) {
+    if (variable.storage == Storage::Global) turns += counter.inVariable(variable);
+  }
+  return turns;
+}
+
+}  // namespace mainimage::glsl

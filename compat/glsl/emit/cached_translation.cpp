@@ -1,0 +1,35 @@
+#include <fmt/format.h>
+
+#include "compat/base/json.h"
+#include "compat/glsl/emit/prelude.h"
+#include "compat/glsl/emit/translate.h"
+#include "generated/translator_digest.h"
+
+namespace mainimage {
+
+namespace glsl {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, piece, line)
+}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeclaredUniform, name, type, components, isUsed, initial, place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageNeeds, discards, discardsBelowEntry, derivatives, implicitMipLevel)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TranslatedPass, body, lines, needs, uniforms)
+
+TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache) {
+  if (!shader.faults.empty()) throw ShaderError(shader.faults);
+  std::string key = fmt::format("translation {} {} {}\n{}", kTranslatorDigest, shader.dialect, nameOf(pass),
+                                preludeOf(pass));
+  if (pass.host)
+    key += fmt::format("host {} {} {}\n", pass.host->output, pass.host->isEightBit, pass.code.size());
+  for (const CodePiece* piece : piecesOf(shader, pass))
+    key += fmt::format("{}:{}", piece->text.size(), piece->text);
+  if (const std::optional<std::string> kept = cache.find(key))
+    return Json::from_cbor(*kept).get<TranslatedPass>();
+
+  TranslatedPass translated = translate(shader, pass);
+  std::string bytes;
+  Json::to_cbor(translated, bytes);
+  cache.store(key, bytes);
+  return translated;
+}
+
+}  // namespace mainimage

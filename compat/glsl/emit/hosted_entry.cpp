@@ -1,0 +1,144 @@
+#include "compat/glsl/emit/hosted_entry.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compat/glsl/rewrite/names.h"
+
+namespace mainimage {
+namespace {
+
+using glsl::mangledName;
+using glsl::Storage;
+using glsl::Variable;
+
+// The perspective-correct weights of corners 0, 1, 2 and 3, which form two triangles around the edge 1-2.
+constexpr const char* kWeights = R"(vec3 mi_weigh(vec3 a, vec3 b, vec3 c, vec3 p) {
+  vec3 weights = vec3(dot(cross(b, c), p), dot(cross(c, a), p), dot(cross(a, b), p));
+  return weights / (weights.x + weights.y + weights.z);
+}
+vec4 mi_weights(vec3 corners[4], vec3 p) {
+  vec3 first = mi_weigh(corners[0], corners[1], corners[2], p);
+  vec3 second = mi_weigh(corners[3], corners[1], corners[2], p);
+  return first.x >= 0. ? vec4(first, 0) : vec4(0, second.yzx);
+}
+)";
+
+// Written with differences, so that a value that all corners share arrives exactly.
+constexpr const char* kInterpolate =
+    "  {0}{2} = {1}[1] + weights.x * ({1}[0] - {1}[1]) + weights.z * ({1}[2] - {1}[1])"
+    " + weights.w * ({1}[3] - {1}[1]);\n";
+
+constexpr int kMaxVaryingArrayLength = 64;
+
+std::string hostName(const char* name) {
+  return mangledName(glsl::Role::Provided, name);
+}
+
+/// Feeds the inputs that the host has a function for.
+std::string feedInputs(const ParsedStage& stage) {
+  std::map<std::string_view, const glsl::Function*> feeders;
+  for (const glsl::Function& function : stage.program.functions) {
+    if (function.body != glsl::kNone && function.parameters.size() == 1)
+      feeders.emplace(function.name, &function);
+  }
+  std::string text;
+  for (const Variable& input : stage.program.variables) {
+    if (input.storage != Storage::Input || !(input.type.isScalar() || input.type.isVector())) continue;
+    const auto feeder = feeders.find("hostInput_" + input.name);
+    if (feeder == feeders.end()) continue;
+    text += fmt::format("  {} = {}({}(uv));\n", mangledName(input), glsl::keywordOf(input.type),
+                        mangledName(*feeder->second));
+  }
+  return text;
+}
+
+std::string callMain(const ParsedStage& stage) {
+  std::string text;
+  for (const std::string& initializer : stage.initializers) text += fmt::format("  {}();\n", initializer);
+  return text + fmt::format("  {}();\n", mangledName(stage.program.functions[stage.entry]));
+}
+
+/// Each input of the fragment shader that the vertex shader writes, with the output that feeds it.
+std::vector<std::pair<const Variable*, const Variable*>> linkVaryings(const ParsedStage& vertex,
+                                                                      const ParsedStage& fragment) {
+  std::map<std::string_view, const Variable*> outputs;
+  for (const Variable& output : vertex.program.variables) {
+    if (output.storage == Storage::Output) outputs[output.name] = &output;
+  }
+  std::vector<std::pair<const Variable*, const Variable*>> links;
+  for (const Variable& input : fragment.program.variables) {
+    if (input.storage != Storage::Input || input.type.base == glsl::BaseType::Struct) continue;
+    const auto output = outputs.find(input.name);
+    if (output != outputs.end() && output->second->type == input.type)
+      links.emplace_back(&input, output->second);
+  }
+  return links;
+}
+
+std::string runVertexShader(const ParsedStage& vertex, const ParsedStage& fragment) {
+  std::string declarations = "  vec3 corners[4];\n";
+  std::string keeping = fmt::format("    corners[i] = {}.xyw;\n", hostName("gl_Position"));
+  std::string interpolation;
+  int count = 0;
+  for (const auto& [input, output] : linkVaryings(vertex, fragment)) {
+    for (int element = 0; element < std::clamp(input->type.arraySize, 1, kMaxVaryingArrayLength); ++element) {
+      const std::string index = input->type.isArray() ? fmt::format("[{}]", element) : "";
+      const std::string kept = fmt::format("varying{}", count++);
+      declarations += fmt::format("  {} {}[4];\n", glsl::keywordOf(input->type), kept);
+      keeping += fmt::format("    {}[i] = {}{};\n", kept, mangledName(*output), index);
+      interpolation += input->type.base == glsl::BaseType::Float
+                           ? fmt::format(kInterpolate, mangledName(*input), kept, index)
+                           : fmt::format("  {}{} = {}[2];\n", mangledName(*input), index, kept);
+    }
+  }
+  const std::string eachCorner = glsl::withVertexNames(fmt::format(
+      "    {} = i;\n{}{}{}", hostName("gl_VertexID"), feedInputs(vertex), callMain(vertex), keeping));
+  return fmt::format(
+      "{}  for (int i = 0; i < 4; i++) {{\n    vec2 uv = vec2(i % 2, i / 2);\n{}  }}\n"
+      "  vec4 weights = mi_weights(corners, vec3(2. * uv - 1., 1));\n{}",
+      declarations, eachCorner, interpolation);
+}
+
+/// The colour that the shader writes to that location.
+std::string outputAt(const ParsedStage& stage, int location) {
+  const std::vector<bool> isUsed = stage.program.findUsedVariables();
+  std::string builtIn = hostName("gl_FragColor");
+  int nextLocation = 0;
+  for (std::size_t index = 0; index < isUsed.size(); ++index) {
+    const Variable& output = stage.program.variables[index];
+    if (!isUsed[index]) continue;
+    if (output.name == "gl_FragData") builtIn = fmt::format("{}[{}]", mangledName(output), location);
+    if (output.storage != Storage::Output || output.type.columns > 1 ||
+        output.type.base == glsl::BaseType::Struct)
+      continue;
+    const auto stated = stage.locations.find(output.name);
+    const int first = stated == stage.locations.end() ? nextLocation : stated->second;
+    nextLocation = first + 1;
+    if (first != location) continue;
+    constexpr auto kMissing = std::to_array({", 0, 0, 1", ", 0, 1", ", 1", ""});
+    return fmt::format("vec4({}{}{})", mangledName(output), output.type.isArray() ? "[0]" : "",
+                       kMissing.at(output.type.rows - 1));
+  }
+  return builtIn;
+}
+
+}  // namespace
+
+std::string hostedShadeFunction(const Host& host, const ParsedStage& fragment,
+                                const std::optional<ParsedStage>& vertex) {
+  std::string text = vertex ? kWeights : "";
+  text +=
+      fmt::format("vec4 mi_shade(vec4 fragCoord) {{\n  {} = fragCoord;\n  vec2 uv = fragCoord.xy / {}.xy;\n",
+                  hostName("gl_FragCoord"), hostName("iResolution"));
+  text += feedInputs(fragment);
+  if (vertex) text += runVertexShader(*vertex, fragment);
+  text += callMain(fragment) + fmt::format("  vec4 color = {};\n", outputAt(fragment, host.output));
+  if (vertex) text += "  if (!all(greaterThanEqual(weights, vec4(-1e-6)))) color = vec4(0);\n";
+  if (host.isEightBit) text += "  color = roundEven(clamp(color, 0., 1.) * 255.) / 255.;\n";
+  return text + "  return color;\n}\n";
+}
+
+}  // namespace mainimage

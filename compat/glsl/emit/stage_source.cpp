@@ -1,0 +1,106 @@
+#include "compat/glsl/emit/stage_source.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace mainimage {
+namespace {
+
+constexpr int kHighestCoreVersion = 450;
+
+constexpr const char* kHighPrecision =
+    "precision highp float; precision highp int;\n"
+    "precision highp sampler2D; precision highp sampler3D; precision highp samplerCube;\n";
+
+constexpr const char* kFragmentHead = R"(#define MI_DISCARD(result) discard
+#define MI_DERIVATIVE(function) function
+#define MI_BIAS(bias) , bias
+layout(location = 0) out vec4 mi_color;
+)";
+
+constexpr const char* kFragmentMain = R"(void main() {{
+  vec4 color = mi_shade(gl_FragCoord);
+  mi_color = {};
+}}
+)";
+
+// Without the extension a pass that needs derivatives is never a compute shader, so those in
+// functions that nothing calls only have to compile.
+constexpr const char* kNoDerivatives = "#define MI_DERIVATIVE(function) abs\n#define MI_BIAS(bias)\n";
+constexpr const char* kQuadDerivatives = R"(#define MI_DERIVATIVE(function) function
+#define MI_BIAS(bias) , bias
+layout(derivative_group_quadsNV) in;
+)";
+
+constexpr const char* kComputeHead =
+    R"(#define MI_DISCARD(result) do {{ mi_discarded = true; result; }} while (false)
+layout(local_size_x = {0}, local_size_y = {0}) in;
+layout(binding = 0, {1}) uniform writeonly highp image2D mi_target;
+uniform uint mi_zero;
+bool mi_discarded = false;
+)";
+
+// The zero hides the half pixel from the compiler, which would otherwise merge it into the author's
+// arithmetic and round differently. Pixels past the edge run too, as partners for derivatives.
+constexpr const char* kComputeMain = R"(void main() {{
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  vec4 color = mi_shade(uintBitsToFloat(floatBitsToUint(vec4(vec2(pixel) + .5, .5, 1)) ^ mi_zero));
+  if (!mi_discarded && all(lessThan(pixel, imageSize(mi_target)))) imageStore(mi_target, pixel, {});
+}}
+)";
+
+// A framebuffer stores NaN as 0, and llvmpipe's images store it as 255. isnan() may be optimised away.
+constexpr const char* kZeroForNan =
+    "mix({0}, vec4(0), greaterThan(floatBitsToUint({0}) << 1, uvec4(0xFF000000u)))";
+
+std::string versionLine(const GlslTarget& target, Stage stage) {
+  if (target.flavour == GlFlavour::Es)
+    return fmt::format("#version {} es\n", stage == Stage::Compute ? target.version : 300);
+  const std::string line = fmt::format("#version {} core\n", std::min(target.version, kHighestCoreVersion));
+  return target.version >= 420 ? line : line + "#extension GL_ARB_shading_language_packing : enable\n";
+}
+
+const char* imageFormatOf(PixelFormat format) {
+  switch (format) {
+    case PixelFormat::R8: return "r8";
+    case PixelFormat::Rgba8: return "rgba8";
+    case PixelFormat::Rgba16F: return "rgba16f";
+    default: return "rgba32f";
+  }
+}
+
+}  // namespace
+
+bool canRunAsCompute(const StageNeeds& needs, bool readsMipmaps, const GlslTarget& target) {
+  const bool needsQuads = needs.derivatives || (needs.implicitMipLevel && readsMipmaps);
+  // A compute shader can only return from a discard, and its caller might then loop for ever.
+  if (!target.hasCompute || needs.discardsBelowEntry) return false;
+  return !needsQuads || (target.hasComputeDerivatives && !needs.discards);
+}
+
+StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target, const StageOptions& options) {
+  const bool isCompute = options.stage == Stage::Compute;
+  const bool hasQuads =
+      isCompute && target.hasComputeDerivatives && (pass.needs.derivatives || pass.needs.implicitMipLevel);
+  std::string head = versionLine(target, options.stage);
+  if (hasQuads) head += "#extension GL_NV_compute_shader_derivatives : require\n";
+  if (target.flavour == GlFlavour::Es) head += kHighPrecision;
+  if (isCompute) {
+    head += fmt::format(kComputeHead, kWorkGroupSide, imageFormatOf(options.format));
+    head += hasQuads ? kQuadDerivatives : kNoDerivatives;
+  } else {
+    head += kFragmentHead;
+  }
+  std::string result = options.isOpaque ? "vec4(color.rgb, 1)" : "color";
+  if (isCompute && options.format == PixelFormat::Rgba8) result = fmt::format(kZeroForNan, result);
+  const std::string main = isCompute ? fmt::format(kComputeMain, result) : fmt::format(kFragmentMain, result);
+  return {head + pass.body + main, static_cast<int>(std::ranges::count(head, '\n'))};
+}
+
+std::string vertexSource(const GlslTarget& target) {
+  return versionLine(target, Stage::Fragment) +
+         "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }\n";
+}
+
+}  // namespace mainimage

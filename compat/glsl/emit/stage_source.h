@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+
+#include "compat/glsl/emit/translate.h"
+
+namespace mainimage {
+
+enum class GlFlavour { Core, Es };
+enum class Stage { Fragment, Compute };
+enum class PixelFormat { R8, Rgba8, Rgba16F, Rgba32F };
+
+/// A compute shader's group is this many pixels wide and high.
+constexpr int kWorkGroupSide = 8;
+
+/// The GLSL of one driver.
+struct GlslTarget {
+  GlFlavour flavour = GlFlavour::Es;
+  int version = 300;  // The highest that it has.
+  bool hasCompute = false;
+  bool hasComputeDerivatives = false;
+};
+
+struct StageOptions {
+  Stage stage = Stage::Fragment;
+  PixelFormat format = PixelFormat::Rgba8;
+  bool isOpaque = false;  // Forces alpha to 1.
+};
+
+struct StageSource {
+  std::string text;
+  int linesBeforeBody = 0;
+};
+
+/// Whether a compute shader draws what a fragment shader would.
+[[nodiscard]] bool canRunAsCompute(const StageNeeds& needs, bool readsMipmaps, const GlslTarget& target);
+
+/// A whole shader. A compute shader writes to the image on unit 0.
+[[nodiscard]] StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target,
+                                      const StageOptions& options);
+
+/// Makes one triangle that covers the target from three vertices without attributes.
+[[nodiscard]] std::string vertexSource(const GlslTarget& target);
+
+}  // namespace mainimage

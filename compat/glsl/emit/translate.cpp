@@ -1,0 +1,148 @@
+#include "compat/glsl/emit/translate.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compat/glsl/emit/entry_point.h"
+#include "compat/glsl/emit/hosted_entry.h"
+#include "compat/glsl/emit/parse_pass.h"
+#include "compat/glsl/parse/builtins.h"
+#include "compat/glsl/rewrite/names.h"
+#include "compat/glsl/rewrite/rewrites.h"
+
+namespace mainimage {
+namespace {
+
+using glsl::kNone;
+
+void addNeeds(StageNeeds& needs, const glsl::Program& program, int entry) {
+  const std::vector<bool> runs = program.findReachableFunctions(entry);
+  for (const glsl::Statement& statement : program.statements) {
+    if (statement.kind != glsl::StatementKind::Discard || !runs[statement.function]) continue;
+    needs.discards = true;
+    needs.discardsBelowEntry |= statement.function != entry;
+  }
+  for (const glsl::Expression& call : program.expressions) {
+    if (call.function != kNone && !runs[call.function]) continue;
+    if (call.kind == glsl::ExpressionKind::Call && program.functions[call.symbol].body == kNone) {
+      throw glsl::CodeError("undefined-function",
+                            fmt::format("function '{}' has no body", program.keyText(call)),
+                            program.tokens[call.keyToken].place);
+    }
+    if (call.builtin == nullptr) continue;
+    const int beforeBias = call.builtin->argumentsBeforeBias;
+    needs.implicitMipLevel |= beforeBias > 0;
+    needs.derivatives |=
+        call.builtin->isDerivative || (beforeBias > 0 && std::ssize(call.operands) > beforeBias);
+  }
+}
+
+void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& program) {
+  const std::vector<bool> isUsed = program.findUsedVariables();
+  std::map<std::string, std::size_t> ofEarlierStage;
+  for (std::size_t index = 0; index < uniforms.size(); ++index)
+    ofEarlierStage.emplace(uniforms[index].name, index);
+  for (std::size_t index = 0; index < program.variables.size(); ++index) {
+    const glsl::Variable& variable = program.variables[index];
+    if (variable.storage != glsl::Storage::Uniform || variable.isFromPrelude) continue;
+    if (const auto twin = ofEarlierStage.find(variable.name); twin != ofEarlierStage.end()) {
+      uniforms[twin->second].isUsed |= isUsed[index];
+      continue;
+    }
+    const auto initial =
+        variable.initializer == kNone ? nullptr : program.expressions[variable.initializer].value;
+    uniforms.push_back({variable.name, program.describe(variable.type),
+                        static_cast<int>(program.componentCount(variable.type)), isUsed[index],
+                        initial ? *initial : UniformValue(),
+                        program.tokens[variable.declarator.first].place});
+  }
+}
+
+/// Appends the rewritten program to `translated`. Returns the functions to call before its entry point.
+std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Program& program, int entry,
+                                     bool isHosted, const TranslateOptions& options) {
+  const glsl::InitialValue unset = options.guarantees.unset;
+  glsl::Edits edits(program);
+  if (options.firstRewrite) options.firstRewrite(program, edits);
+  dropPrecisions(program, edits);
+  dropUncalledPrototypes(program, edits);
+  nameParameters(program, edits);
+  updateOldSpellings(program, edits);
+  zeroVariables(program, edits, unset);
+  zeroOutParameters(program, edits, unset);
+  addMissingReturns(program, edits, unset);
+  if (options.guarantees.clampsIndices) {
+    clampIndices(program, edits);
+  } else {
+    wrapIndices(program, edits);
+  }
+  if (options.guarantees.foldsUndefinedConstants) foldUndefinedConstants(program, edits);
+  wrapFragmentOnlyCode(program, edits);
+  if (isHosted) privatizeInterface(program, edits, unset);
+  std::vector<std::string> initializers = zeroLongArrays(program, edits, unset);
+  std::ranges::move(deferGlobalInitializers(program, edits), std::back_inserter(initializers));
+
+  if (options.lastRewrite) options.lastRewrite(program, edits);
+
+  const glsl::PrintedCode printed = edits.print();
+  translated.body += printed.text;
+  translated.lines.insert(translated.lines.end(), printed.lines.begin(), printed.lines.end());
+  addNeeds(translated.needs, program, entry);
+  addUniforms(translated.uniforms, program);
+  return initializers;
+}
+
+TranslatedPass translateStages(const Pass& pass, std::vector<ParsedStage> stages,
+                               const TranslateOptions& options) {
+  TranslatedPass translated;
+  const auto add = [&](ParsedStage& stage, const TranslateOptions& chosen) {
+    stage.initializers = rewriteInto(translated, stage.program, stage.entry, pass.host.has_value(), chosen);
+  };
+  std::optional<ParsedStage> vertex;
+  if (stages.size() > 1) {
+    add(vertex.emplace(std::move(stages.back())), {options.guarantees});
+    translated.body = glsl::withVertexNames(std::move(translated.body));
+  }
+  ParsedStage& fragment = stages.front();
+  add(fragment, options);
+  translated.body +=
+      pass.host ? hostedShadeFunction(*pass.host, fragment, vertex)
+                : shadeFunction(fragment.program.functions[fragment.entry], pass.kind, fragment.initializers);
+  return translated;
+}
+
+}  // namespace
+
+TranslatedPass translate(const Shader& shader, const Pass& pass, const TranslateOptions& options) {
+  try {
+    return translateStages(pass, parseStages(shader, pass), options);
+  } catch (const glsl::CodeError& error) {
+    throw toSourceErrors(error, shader, pass);
+  }
+}
+
+void wrapShade(TranslatedPass& translated, std::string_view inner, std::string_view code) {
+  constexpr std::string_view kName = "mi_shade";
+  translated.body.replace(translated.body.rfind(fmt::format("{}(", kName)), kName.size(), inner).append(code);
+}
+
+std::vector<const CodePiece*> piecesOf(const Shader& shader, const Pass& pass) {
+  std::vector<const CodePiece*> pieces;
+  const auto add = [&](const Code& code) {
+    for (const CodePiece& piece : code) pieces.push_back(&piece);
+  };
+  add(shader.common);
+  add(pass.code);
+  if (pass.host) add(pass.host->vertex);
+  return pieces;
+}
+
+Location locate(const Shader& shader, const Pass& pass, glsl::SourceLine place) {
+  const std::vector<const CodePiece*> pieces = piecesOf(shader, pass);
+  if (place.piece == 0 || place.piece > std::ssize(pieces)) return {};  // The prelude or the footer.
+  return locate(*pieces[place.piece - 1], place.line);
+}
+
+}  // namespace mainimage

@@ -1,0 +1,99 @@
+// The parser's own state. Its methods lie in one file for each level of the grammar.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "compat/glsl/parse/program.h"
+#include "compat/glsl/parse/scopes.h"
+
+namespace mainimage::glsl {
+
+class Parser {
+ public:
+  Parser(Tokens tokens, int preludePieces);
+
+  Program parseProgram() &&;
+  int parseLoneInteger();
+
+ private:
+  struct Qualifiers {
+    std::optional<Storage> storage;
+    Direction direction = Direction::In;
+    bool isConst = false;
+  };
+
+  // parse.cpp: tokens.
+  [[nodiscard]] const Token& peek(int ahead = 0) const;
+  [[nodiscard]] const std::string& textOf(int token) const { return program_.tokens[token].text; }
+  bool accept(std::string_view spelling);
+  int expect(std::string_view spelling);
+  int expectName();
+  [[noreturn]] void failExpecting(std::string_view wanted) const;
+  [[noreturn]] void fail(const char* id, const std::string& message, int token) const;
+  void checkListLength(std::size_t length, const char* what) const;
+  void checkNodeCount() const;
+  [[nodiscard]] bool isInPrelude(int token) const {
+    return program_.tokens[token].place.piece < preludePieces_;
+  }
+
+  // parse_type.cpp
+  [[nodiscard]] std::optional<Type> typeNamed(const Token& token) const;
+  [[nodiscard]] bool atQualifier() const;
+  [[nodiscard]] bool atDeclaration() const;
+  Qualifiers parseQualifiers();
+  Type parseType();
+  Type parseStruct();
+  Type parseArraySize(Type type);
+  /// As Program::componentCount, but what holds no numbers, such as a sampler, takes room too.
+  [[nodiscard]] std::int64_t roomFor(const Type& type) const;
+  void checkSize(const Type& type, int token) const;
+
+  // parse_declaration.cpp
+  void parseGlobal();
+  bool acceptPrecisionStatement();
+  std::vector<int> parseDeclarators(const Qualifiers& qualifiers, const Type& type, Storage storage);
+  int declare(Variable variable);
+  void parseFunction(int firstToken, const Type& returnType);
+  std::vector<int> parseParameters();
+  int declareFunction(int nameToken, const Type& returnType, const std::vector<int>& parameters);
+
+  // parse_statement.cpp
+  int parseStatement(Storage storage = Storage::Local);
+  int parseScopedStatement();
+  void parseBlock(Statement& statement);
+  void parseIf(Statement& statement);
+  void parseLoop(Statement& statement);
+  void parseLoopCondition(Statement& statement);
+  bool acceptJumpOrLabel(Statement& statement);
+  int parseParenthesizedExpression();
+
+  // parse_expression.cpp
+  int parseExpression();
+  int parseAssignment();
+  int parseBinary(int lowestPrecedence);
+  int parsePrefix();
+  int parsePostfix(int operand);
+  int parseMember(int operand);
+  int parsePrimary();
+  int parseVariable();
+  int parseCall();
+  std::vector<int> parseArguments(bool areElementsOfArray);
+  [[nodiscard]] int findOverload(const std::string& name, const std::vector<Type>& types) const;
+  [[nodiscard]] int findNearestOverload(const std::string& name, const std::vector<Type>& types) const;
+  int add(Expression expression);
+  void takeRoomForValue(const Expression& expression);
+
+  Program program_;
+  int preludePieces_;
+  int at_ = 0;
+  int depth_ = 0;
+  int function_ = kNone;
+  std::vector<std::int64_t> roomOfStructs_;
+  std::int64_t roomOfVariables_ = 0;
+  std::int64_t roomOfValues_ = 0;
+  Scopes scopes_;
+  std::unordered_map<std::string, std::vector<int>> overloads_;
+};
+
+}  // namespace mainimage::glsl

@@ -1,0 +1,191 @@
+#include "compat/glsl/reference_compiler.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+
+#include <algorithm>
+
+#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
+#include "compat/base/text.h"
+#include "compat/glsl/emit/compiler_log.h"
+#include "compat/glsl/emit/parse_pass.h"
+#include "compat/glsl/emit/stage_source.h"
+
+namespace mainimage {
+namespace {
+
+// WebGL 1 lets a global start from a uniform, for the sake of old pages.
+constexpr const char* kWebGl1Leniency =
+    "#extension GL_EXT_shader_non_constant_global_initializers : enable\n";
+
+/// None if glslang accepts the source.
+std::vector<CompilerMessage> askGlslang(const StageSource& source, EShLanguage stage,
+                                        bool limitsLoops = false) {
+  [[maybe_unused]] static const bool isInitialized = glslang::InitializeProcess();
+  TBuiltInResource resources = *GetDefaultResources();
+  resources.limits.nonInductiveForLoops = resources.limits.whileLoops = resources.limits.doWhileLoops =
+      !limitsLoops;
+  const char* text = source.text.c_str();
+  glslang::TShader compiler(stage);
+  compiler.setStrings(&text, 1);
+  if (compiler.parse(&resources, 100, false, EShMsgDefault)) return {};
+  return readCompilerLog(compiler.getInfoLog(), source.linesBeforeBody);
+}
+
+/// glslang cannot fold some built-ins, such as transpose, and then wrongly takes a constant for none.
+bool doubtsAConstant(const std::vector<CompilerMessage>& messages) {
+  static const Pattern doubt("const initializers must be constant|non-constant (global )?initializer");
+  return !messages.empty() && doubt.isIn(messages.front().text);
+}
+
+bool startsOnlyFromConstants(const glsl::Program& program) {
+  return std::ranges::all_of(program.variables, [&](const glsl::Variable& variable) {
+    return variable.isFromPrelude || variable.initializer == glsl::kNone ||
+           (!variable.isConst && variable.storage != glsl::Storage::Global) ||
+           program.expressions[variable.initializer].isConstant;
+  });
+}
+
+/// One stage of a hosted pass, with the origin of each line.
+struct WrittenStage {
+  TranslatedPass text;
+  std::string version;  // "300 es"; empty if the code states none.
+};
+
+WrittenStage gatherStage(const std::vector<const CodePiece*>& pieces, std::size_t first, std::size_t end) {
+  // The head states the version, so a blank line above it, as in a script's string, does no harm.
+  static const Pattern directive(R"(\s*#\s*(?:version\s+(\d+(?:[ \t]+\w+)?)|line\b))");
+  WrittenStage stage;
+  for (std::size_t piece = first; piece < end; ++piece) {
+    const std::string code = withoutComments(pieces[piece]->text);
+    const std::vector<std::string_view> codeLines = splitLines(code);
+    int number = 0;
+    for (const std::string_view line : splitLines(pieces[piece]->text)) {
+      const std::optional<Match> match = directive.matchAt(codeLines[number]);
+      if (match && stage.version.empty()) stage.version = (*match)[1];
+      stage.text.body += fmt::format("{}\n", match ? "" : line);
+      stage.text.lines.push_back({static_cast<int>(piece) + 1, ++number});
+    }
+  }
+  return stage;
+}
+
+/// Declares what the code takes from the prelude, which twigl's shorter modes put before it.
+std::string declareProvidedNames(const glsl::Program& program) {
+  std::set<std::string> declarations;
+  for (const glsl::Expression& use : program.expressions) {
+    if (use.keyToken == glsl::kNone || program.tokens[use.keyToken].place.piece == 0) continue;
+    if (use.kind == glsl::ExpressionKind::Variable) {
+      const glsl::Variable& variable = program.variables[use.symbol];
+      if (!variable.isFromPrelude || variable.name.starts_with("gl_")) continue;
+      const std::string declared = fmt::format("{} {}", program.describe(variable.type), variable.name);
+      const char* qualifier = variable.storage == glsl::Storage::Uniform ? "uniform " : "";
+      declarations.insert(variable.isConst ? fmt::format("const {} = 1.;\n", declared)
+                                           : fmt::format("{}{};\n", qualifier, declared));
+    } else if (use.kind == glsl::ExpressionKind::Call) {
+      const glsl::Function& function = program.functions[use.symbol];
+      if (function.parameters.empty() || !program.variables[function.parameters[0]].isFromPrelude) continue;
+      std::vector<std::string> types;
+      for (const int parameter : function.parameters)
+        types.push_back(program.describe(program.variables[parameter].type));
+      declarations.insert(fmt::format("{} {}({});\n", program.describe(function.returnType), function.name,
+                                      fmt::join(types, ", ")));
+    }
+  }
+  return fmt::format("{}", fmt::join(declarations, ""));
+}
+
+/// Renames what glslang reserves in that version although a browser does not.
+std::string freeNames(const glsl::Program& program, const std::string& version) {
+  static const Pattern in100("(?:active|case|common|filter|partition)$");
+  static const Pattern in300("(?:shared|dmat[234])$");
+  std::set<std::string> macros;
+  for (std::size_t i = 0; i < program.tokens.size() && (version == "100" || version == "300 es"); ++i) {
+    const std::string& name = program.tokens[i].text;
+    if (program.roles[i] != glsl::Role::None && (version == "100" ? in100 : in300).matchAt(name))
+      macros.insert(fmt::format("#define {0} {0}_\n", name));
+  }
+  return fmt::format("{}", fmt::join(macros, ""));
+}
+
+/// What the host puts before the code.
+std::string headOf(const Shader& shader, const Pass& pass, const glsl::Program& program,
+                   const std::string& version) {
+  static const Pattern macro(R"(^#define .*\n)");
+  const bool isTwigl = shader.dialect == "twigl";
+  std::string head = fmt::format("#version {}\n", version);
+  if (version == "100") head += kWebGl1Leniency;
+  if (version == "100" && isTwigl) head += "#extension GL_OES_standard_derivatives : enable\n";
+  head += freeNames(program, version);
+  for (const Match& match : macro.findAll(pass.host->prelude)) head += match[0];
+  return isTwigl ? head + "precision highp float;\n" + declareProvidedNames(program) : head;
+}
+
+/// The likeliest first.
+std::vector<std::string> versionsAssumedBy(const std::string& dialect, const std::string& code) {
+  static const Pattern linksAsIn300(R"(^\s*(?:layout\s*\(.*\)\s*)?(?:flat\s+)?(?:in|out)\s[^(),;]*;)");
+  const bool isRecent = linksAsIn300.isIn(withoutComments(code));
+  if (dialect == "twigl") return {isRecent ? "300 es" : "100", isRecent ? "100" : "300 es"};
+  if (dialect != "glsl") return {"100"};
+  // Engines write the version line themselves, and glslViewer leaves it to a desktop driver.
+  return {isRecent ? "300 es" : "100", isRecent ? "330" : "120"};
+}
+
+Diagnostics compileStage(const Shader& shader, const Pass& pass, const glsl::Program& program,
+                         const WrittenStage& stage, EShLanguage kind) {
+  // Browsers join continued lines in every version, and let a loop step with ++i as well as i++.
+  static const Pattern pedantry("^'line continuation'|inductive-loop termination|compilation terminated");
+  const std::vector<std::string> versions =
+      stage.version.empty() ? versionsAssumedBy(shader.dialect, stage.text.body) : std::vector{stage.version};
+  Diagnostics errors;
+  for (const std::string& version : versions) {
+    const std::string head = headOf(shader, pass, program, version);
+    const bool isWebGl1 = version == "100" && shader.dialect != "glsl";
+    std::vector<CompilerMessage> messages = askGlslang(
+        {head + stage.text.body, static_cast<int>(std::ranges::count(head, '\n'))}, kind, isWebGl1);
+    std::erase_if(messages, [](const CompilerMessage& message) { return pedantry.isIn(message.text); });
+    if (messages.empty() || (doubtsAConstant(messages) && startsOnlyFromConstants(program))) return {};
+    if (errors.empty()) errors = toSourceErrors(messages, shader, pass, stage.text);
+  }
+  for (Diagnostic& error : errors) {
+    error.id = "host-refuses";
+    error.message = fmt::format("as GLSL {}, its own host refuses this: {}", versions.front(), error.message);
+  }
+  return errors;
+}
+
+}  // namespace
+
+Diagnostics findUnportableCode(const Shader& shader, const Pass& pass, const TranslatedPass& translated) {
+  const std::vector<CompilerMessage> messages =
+      askGlslang(stageSource(translated, {GlFlavour::Es, 300}, {}), EShLangFragment);
+  if (doubtsAConstant(messages)) return {};
+  Diagnostics warnings = toSourceErrors(messages, shader, pass, translated);
+  for (Diagnostic& warning : warnings) {
+    warning.severity = Severity::Warning;
+    warning.id = "not-glsl-es";
+    warning.message = "this driver accepts what the site and OpenGL ES may refuse: " + warning.message;
+  }
+  return warnings;
+}
+
+Diagnostics compileAsWritten(const Shader& shader, const Pass& pass) {
+  // Unity's HLSL has been through glslang already. Code from no file is an importer's own.
+  const bool isAuthors =
+      std::ranges::any_of(pass.code, [](const CodePiece& piece) { return !piece.file.empty(); });
+  if (!pass.host || shader.dialect == "unity" || !isAuthors) return {};
+  // This also refuses macros that expand without bound, which glslang would not.
+  const std::vector<ParsedStage> stages = parseStages(shader, pass);
+  const std::vector<const CodePiece*> pieces = piecesOf(shader, pass);
+  const std::size_t firstOfVertex = pieces.size() - pass.host->vertex.size();
+  Diagnostics errors = compileStage(shader, pass, stages.front().program,
+                                    gatherStage(pieces, 0, firstOfVertex), EShLangFragment);
+  if (!errors.empty() || stages.size() == 1) return errors;
+  return compileStage(shader, pass, stages.back().program, gatherStage(pieces, firstOfVertex, pieces.size()),
+                      EShLangVertex);
+}
+
+}  // namespace mainimage

@@ -1,0 +1,19 @@
+#pragma once
+
+namespace mainimage::glsl {
+
+/// What a variable holds before it is written. Garbage is a fixed value, unlike a driver's.
+enum class InitialValue { Zero, Garbage };
+
+/// What WebGL promises and a native driver does not. Taking one away shows the code that relies on it.
+struct Guarantees {
+  InitialValue unset = InitialValue::Zero;
+  bool clampsIndices = true;  // If not, an index wraps around.
+  bool foldsUndefinedConstants = true;
+
+  bool operator==(const Guarantees&) const = default;
+};
+
+constexpr Guarantees kNoGuarantees = {InitialValue::Garbage, false, false};
+
+}  // namespace mainimage::glsl

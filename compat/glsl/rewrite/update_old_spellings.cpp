@@ -1,0 +1,14 @@
+#include "compat/glsl/parse/builtins.h"
+#include "compat/glsl/rewrite/rewrites.h"
+
+namespace mainimage::glsl {
+
+void updateOldSpellings(const Program& program, Edits& edits) {
+  for (const Expression& expression : program.expressions) {
+    if (expression.builtin == nullptr || expression.builtin->name == program.keyText(expression)) continue;
+    edits.replace({expression.keyToken, expression.keyToken}, std::string(expression.builtin->name));
+  }
+  for (const Span& span : program.emptyGlobals) edits.erase(span);
+}
+
+}  // namespace mainimage::glsl

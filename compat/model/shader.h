@@ -1,0 +1,129 @@
+// The one model. Every importer makes a Shader, and everything else takes one.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compat/base/diagnostic.h"
+#include "compat/model/media_name.h"
+#include "compat/model/uniforms.h"
+
+namespace mainimage {
+
+constexpr int kChannelCount = 4;
+constexpr int kBufferCount = 4;
+
+/// A stretch of the author's text, which remembers where it came from.
+struct CodePiece {
+  std::string file;  // As Location::file.
+  std::string text;
+  int firstLine = 1;
+};
+
+using Code = std::vector<CodePiece>;
+
+enum class Filter { Nearest, Linear, Mipmap };
+enum class Wrap { Clamp, Repeat, Mirror };  // The site has no Mirror.
+
+/// A mixture of GL's filters that the site does not offer.
+struct MixedFilter {
+  bool isMagNearest = false;
+  bool isMinNearest = false;
+  bool isMipNearest = false;  // Of mipmaps.
+
+  auto operator<=>(const MixedFilter&) const = default;
+};
+
+struct Sampler {
+  Filter filter = Filter::Linear;
+  Wrap wrap = Wrap::Clamp;
+  bool flip = false;                 // Puts a picture's bottom row at v = 0.
+  std::optional<MixedFilter> mixed;  // Refines `filter`, which is then Linear or Mipmap.
+
+  auto operator<=>(const Sampler&) const = default;
+};
+
+enum class ChannelKind {
+  Unbound,
+  Texture,
+  CubemapFile,
+  Volume,
+  Buffer,
+  CubeBuffer,
+  Keyboard,
+  Music,
+  MusicStream,
+  Microphone,
+  Video,
+  Webcam
+};
+
+struct Channel {
+  ChannelKind kind = ChannelKind::Unbound;
+  int buffer = 0;  // For Buffer: 0 is A.
+  MediaName media;
+  Sampler sampler;
+  bool redOnly = false;  // A texture that samples as (r, 0, 0, 1).
+
+  auto operator<=>(const Channel&) const = default;
+};
+
+enum class SamplerType { Flat, Cube, Volume };
+
+[[nodiscard]] SamplerType samplerTypeOf(ChannelKind kind);
+
+enum class PassKind { Image, Buffer, Cubemap, Sound };
+
+/// What surrounds code that was written as a whole fragment shader, with a main() of its own.
+struct Host {
+  /// GLSL that both stages may use without declaring it. A function `vec4 hostInput_NAME(vec2 uv)` in it
+  /// feeds the attribute NAME at the quad's corners, or a varying NAME that no vertex shader writes.
+  std::string prelude;
+  Code vertex;              // Empty where the quad simply fills the picture.
+  int output = 0;           // The location of the output to keep.
+  bool isEightBit = false;  // The colour is rounded as an RGBA8 target would.
+};
+
+struct Pass {
+  PassKind kind = PassKind::Image;
+  int buffer = 0;  // For Buffer: 0 is A.
+  Code code;
+  std::array<Channel, kChannelCount> channels;
+  std::optional<Host> host;  // Nothing for the site's passes.
+};
+
+/// "Image", "Buffer A", "Cube A" or "Sound".
+[[nodiscard]] std::string nameOf(const Pass& pass);
+
+/// All of it is untrusted text.
+struct ShaderInfo {
+  std::string id;
+  std::string title;
+  std::string author;
+  std::string description;
+  std::vector<std::string> tags;
+};
+
+/// In lower case. A shader without a title has its file's name for one, so this drops such an ending.
+[[nodiscard]] std::string titleForFileNames(std::string_view title);
+
+struct Shader {
+  ShaderInfo info;
+  std::string dialect = "shadertoy";
+  Code common;               // Goes before the code of every pass.
+  std::vector<Pass> passes;  // Buffers run in this order, then Cube A, then Image.
+  UniformTable uniforms = shadertoyUniforms();
+  std::filesystem::path folder;              // Where its own media may lie; empty if it came from no file.
+  Diagnostics notes;                         // What the importer has to say.
+  std::vector<std::filesystem::path> files;  // Those that its code was read from.
+  EmbeddedMedia embedded;
+  Diagnostics faults;  // Errors that the importer found in the code. Translating throws them.
+};
+
+/// The author's line `line` (from 1) of a piece.
+[[nodiscard]] Location locate(const CodePiece& piece, int line);
+
+}  // namespace mainimage

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <set>
+#include <thread>
+#include <vector>
+
+#include "compat/os/child_process.h"
+
+namespace mainimage {
+
+/// Notices when files have been saved, and costs nothing meanwhile. It watches their folders, since many
+/// editors save by renaming a new file over the old. One thread may use it.
+class FileWatcher {
+ public:
+  /// `onChange` is called on a thread of the watcher's.
+  explicit FileWatcher(std::function<void()> onChange);
+  ~FileWatcher();
+
+  /// Replaces the list. A folder stands for all files in it. A path need not exist yet, but folders come and
+  /// go as changes, so call this again after each. What is new to the list counts as changed if it was
+  /// written since `readAt`. Returns false if the system refuses.
+  bool watch(const std::vector<std::filesystem::path>& paths, std::filesystem::file_time_type readAt);
+
+  /// Whether a file has changed since the last call.
+  bool takeChange() { return hasChanged_.exchange(false); }
+
+ private:
+  using NamesByFolder = std::map<int, std::set<std::string>>;  // An empty name stands for all.
+
+  void listen();
+  bool readEvents();
+
+  std::function<void()> onChange_;
+  FileDescriptor events_;
+  FileDescriptor stop_;
+  std::mutex mutex_;
+  NamesByFolder names_;
+  std::atomic<bool> hasChanged_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace mainimage

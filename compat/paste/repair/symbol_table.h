@@ -1,0 +1,50 @@
+// What the words of a damaged program stand for, found without parsing it.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mainimage {
+
+/// A symbol, or a run of letters, digits and dots such as "uv.x" or "x10.0".
+struct Chunk {
+  std::string_view text;
+  std::size_t start = 0;
+  bool startsLine = false;
+  bool isHead = false;  // Part of a directive, other than the body of a #define.
+
+  [[nodiscard]] bool isRun() const;
+  [[nodiscard]] std::size_t end() const { return start + text.size(); }
+};
+
+/// `code` has no comments.
+[[nodiscard]] std::vector<Chunk> chunksOf(std::string_view code);
+
+enum class WordKind { Unknown, Value, Function, Type, Keyword };
+
+class SymbolTable {
+ public:
+  /// Takes in what `code` declares, whatever the scope.
+  void learn(std::string_view code);
+
+  [[nodiscard]] WordKind kindOf(std::string_view word) const;
+  /// The known name that is `word` once its underscores are gone; else empty.
+  [[nodiscard]] std::string withUnderscores(std::string_view word) const;
+
+  /// The readings of a run as a product with the fewest factors: "x10.0" gives {"x", "10.0"}. A sound run
+  /// gives itself. At most two are returned. `isCalled` says that a '(' follows.
+  [[nodiscard]] std::vector<std::vector<std::string_view>> factorsOf(std::string_view run,
+                                                                     bool isCalled) const;
+
+ private:
+  void learnMacros(std::string_view code);
+  void add(std::string_view word, WordKind kind);
+  [[nodiscard]] bool isFactor(std::string_view text, bool isFirst, bool isCalled) const;
+
+  std::map<std::string, WordKind, std::less<>> kinds_;
+  std::map<std::string, std::string, std::less<>> underscored_;
+};
+
+}  // namespace mainimage

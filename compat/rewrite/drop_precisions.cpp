@@ -1,9 +1,0 @@
-#include "compat/rewrite/rewrites.h"
-
-namespace mainimage::glsl {
-
-void dropPrecisions(const Program& program, Edits& edits) {
-  for (const Span& span : program.precisions) edits.erase(span);
-}
-
-}  // namespace mainimage::glsl

@@ -1,0 +1,133 @@
+#include "player/devices/audio_capture.h"
+
+#include <fmt/format.h>
+#include <pulse/pulseaudio.h>
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "compat/base/diagnostic.h"
+
+namespace mainimage {
+namespace {
+
+constexpr std::uint32_t kSamplesPerDelivery = 512;
+constexpr std::uint32_t kServersChoice = -1;
+constexpr int kNoTimeout = -1;
+
+struct ClosePulse {
+  void operator()(pa_mainloop* loop) const { pa_mainloop_free(loop); }
+  void operator()(pa_context* context) const {
+    pa_context_disconnect(context);
+    pa_context_unref(context);
+  }
+  void operator()(pa_stream* stream) const {
+    pa_stream_disconnect(stream);
+    pa_stream_unref(stream);
+  }
+  void operator()(pa_operation* operation) const { pa_operation_unref(operation); }
+};
+
+template <typename Object>
+using Pulse = std::unique_ptr<Object, ClosePulse>;
+
+}  // namespace
+
+/// All of it runs on the listening thread.
+class AudioCapture::Connection {
+ public:
+  Connection(AudioCapture& owner, Device device) : owner_(owner), device_(device) {}
+
+  void listen(const std::stop_token& stop) {
+    const std::stop_callback wake(stop, [this] { pa_mainloop_wakeup(loop_.get()); });
+    if (pa_context_connect(context_.get(), nullptr, PA_CONTEXT_NOAUTOSPAWN, nullptr) < 0) fail();
+    while (true) {
+      const pa_context_state_t state = pa_context_get_state(context_.get());
+      if (!PA_CONTEXT_IS_GOOD(state)) fail();
+      if (stream_ && !PA_STREAM_IS_GOOD(pa_stream_get_state(stream_.get()))) fail();
+      if (state == PA_CONTEXT_READY && !stream_) watchDefaults();
+      if (state == PA_CONTEXT_READY && std::exchange(needsStream_, false)) record();
+      if (stream_ && pa_stream_get_state(stream_.get()) == PA_STREAM_READY) takeSamples();
+      // Preparing discards earlier wake-ups, so only a look at `stop` that follows it cannot miss one.
+      if (pa_mainloop_prepare(loop_.get(), kNoTimeout) < 0) fail();
+      if (stop.stop_requested()) return;
+      if (pa_mainloop_poll(loop_.get()) < 0 || pa_mainloop_dispatch(loop_.get()) < 0) fail();
+    }
+  }
+
+ private:
+  void watchDefaults() {
+    const auto onChange = [](pa_context*, pa_subscription_event_type_t, std::uint32_t, void* self) {
+      static_cast<Connection*>(self)->needsStream_ = true;
+    };
+    pa_context_set_subscribe_callback(context_.get(), onChange, this);
+    Pulse<pa_operation>(pa_context_subscribe(context_.get(), PA_SUBSCRIPTION_MASK_SERVER, nullptr, nullptr))
+        .reset();
+  }
+
+  void record() {
+    const pa_sample_spec format = {PA_SAMPLE_FLOAT32NE, kSampleRate, 2};
+    const pa_buffer_attr buffering = {.maxlength = kServersChoice,
+                                      .fragsize = kSamplesPerDelivery * sizeof(StereoSample)};
+    // The server would otherwise move a stream whose output has gone to the microphone.
+    const auto flags = static_cast<pa_stream_flags_t>(PA_STREAM_ADJUST_LATENCY | PA_STREAM_DONT_MOVE);
+    const char* name = device_ == Device::Microphone ? "@DEFAULT_SOURCE@" : "@DEFAULT_MONITOR@";
+    stream_.reset(pa_stream_new(context_.get(), "Audio for a shader", &format, nullptr));
+    if (!stream_ || pa_stream_connect_record(stream_.get(), name, &buffering, flags) < 0) fail();
+  }
+
+  void takeSamples() {
+    const void* bytes = nullptr;
+    std::size_t count = 0;
+    while (pa_stream_peek(stream_.get(), &bytes, &count) == 0 && count > 0) {
+      const std::scoped_lock lock(owner_.mutex_);
+      AudioWindow& window = owner_.window_ ? *owner_.window_ : owner_.window_.emplace();
+      const std::span samples(static_cast<const StereoSample*>(bytes),
+                              bytes == nullptr ? 0 : count / sizeof(StereoSample));
+      const std::span fresh = samples.last(std::min(samples.size(), window.size()));
+      std::ranges::copy(fresh, std::shift_left(window.begin(), window.end(), std::ssize(fresh)));
+      owner_.hearsOutput_ = std::string_view(pa_stream_get_device_name(stream_.get())).ends_with(".monitor");
+      pa_stream_drop(stream_.get());
+    }
+  }
+
+  [[noreturn]] void fail() const {
+    const bool hasServer = pa_context_get_state(context_.get()) == PA_CONTEXT_READY;
+    throw SystemError("no-audio-input", fmt::format("cannot hear {}: {}",
+                                                    device_ == Device::Microphone ? "the microphone"
+                                                                                  : "what the computer plays",
+                                                    hasServer ? "the device is missing or was unplugged"
+                                                              : "no PulseAudio or PipeWire server answers"));
+  }
+
+  AudioCapture& owner_;
+  Device device_;
+  Pulse<pa_mainloop> loop_{pa_mainloop_new()};
+  Pulse<pa_context> context_{pa_context_new(pa_mainloop_get_api(loop_.get()), "mainimage")};
+  Pulse<pa_stream> stream_;
+  bool needsStream_ = true;
+};
+
+AudioCapture::AudioCapture(Device device)
+    : listener_([this, device](const std::stop_token& stop) {
+        try {
+          Connection(*this, device).listen(stop);
+        } catch (...) {
+          const std::scoped_lock lock(mutex_);
+          failure_ = std::current_exception();
+        }
+      }) {}
+
+std::optional<AudioWindow> AudioCapture::newest() {
+  const std::scoped_lock lock(mutex_);
+  if (failure_) std::rethrow_exception(failure_);
+  return window_;
+}
+
+bool AudioCapture::hearsOutput() {
+  const std::scoped_lock lock(mutex_);
+  return hearsOutput_;
+}
+
+}  // namespace mainimage

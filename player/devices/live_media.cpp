@@ -1,0 +1,137 @@
+#include "player/devices/live_media.h"
+
+#include <algorithm>
+
+namespace mainimage {
+namespace {
+
+constexpr std::chrono::seconds kBetweenSpeakerTries(2);
+
+}  // namespace
+
+LiveMedia::LiveMedia(LiveOptions options) : options_(std::move(options)) {
+  setVolume(options_.volume, options_.isMuted);
+}
+
+void LiveMedia::play(std::shared_ptr<const CompiledShader> shader, bool isReload) {
+  if (!isReload) granted_.clear();
+  shader_ = std::move(shader);
+  shown_ = shader_->liveSources();
+  music_ = options_.choices.musicOf(shader_->shader);
+  std::erase_if(feeds_, [&](const auto& feed) {
+    return obstacleTo(feed.first) || !(shown_.contains(feed.first) || music_.contains(feed.first));
+  });
+  // The mixer goes on with the old pass until the first update has computed some of the new.
+  sound_ = shader_->soundPass() ? std::make_shared<SoundBuffer>(shader_) : nullptr;
+}
+
+void LiveMedia::update(FrameInput& input, double speed) {
+  if (!shader_) return;
+  const Mixer::TimePoint now = std::chrono::steady_clock::now();
+  const Transport transport = {input.seconds, speed};
+  isPaused_ = speed == 0;
+
+  Diagnostics problems;
+  std::set<LiveSource> sources = shown_;
+  sources.insert(music_.begin(), music_.end());
+  for (const LiveSource& source : sources) {
+    std::optional<Diagnostic> problem = obstacleTo(source);
+    std::optional<LiveFrame> frame;
+    if (!problem) {
+      std::unique_ptr<LiveFeed>& feed = feeds_[source];
+      if (!feed) feed = LiveFeed::of(source);
+      frame = feed->frameAt(*shader_, transport, now);
+      problem = feed->problem();
+    }
+    if (!frame && isAudio(source.kind)) frame = {silence_.texture()};
+    if (frame) input.live[source] = *frame;
+    if (problem) problems.push_back(*problem);
+  }
+
+  if (sound_ && !options_.isMuted) sound_->advance(input, speed);
+  connectVoices();
+  mixer_.follow(transport, now);
+  keepSpeaker(now);
+  if (speakerProblem_) problems.push_back(*speakerProblem_);
+  noteProblems(std::move(problems));
+}
+
+void LiveMedia::pause() {
+  isPaused_ = true;
+  mixer_.follow({.speed = 0}, {});
+}
+
+bool LiveMedia::needsFrames() const {
+  return std::ranges::any_of(feeds_, [&](const auto& feed) {
+    return isPaused_ ? feed.second->isCatchingUp() : shown_.contains(feed.first);
+  });
+}
+
+std::set<ChannelKind> LiveMedia::pendingPermissions() const {
+  std::set<ChannelKind> devices;
+  for (const LiveSource& source : shown_) {
+    if (awaitsPermission(source)) devices.insert(source.kind);
+  }
+  return devices;
+}
+
+void LiveMedia::setVolume(double volume, bool isMuted) {
+  options_.volume = std::clamp(volume, 0.0, 1.0);
+  options_.isMuted = isMuted;
+  mixer_.setGain(isMuted ? 0 : static_cast<float>(options_.volume));
+}
+
+bool LiveMedia::awaitsPermission(const LiveSource& source) const {
+  const bool isDevice = source.kind == ChannelKind::Microphone || source.kind == ChannelKind::Webcam;
+  return isDevice && !source.media.chosenByUser && !options_.allowed.contains(source.kind) &&
+         !granted_.contains(source.kind);
+}
+
+std::optional<Diagnostic> LiveMedia::obstacleTo(const LiveSource& source) const {
+  if (source.kind == ChannelKind::MusicStream) {
+    return Diagnostic{Severity::Warning, "music-stream",
+                      "this shader listens to a track on SoundCloud, which is not fetched; give it something "
+                      "to hear with --audio FILE, --audio mic or --audio system"};
+  }
+  if (!awaitsPermission(source)) return std::nullopt;
+  return Diagnostic{Severity::Warning, "needs-permission",
+                    source.kind == ChannelKind::Microphone
+                        ? "this shader asks for the microphone; allow it in the window or with --allow mic"
+                        : "this shader asks for the camera; allow it in the window or with --allow webcam"};
+}
+
+void LiveMedia::connectVoices() {
+  std::vector<Mixer::Voice> voices;
+  if (sound_) voices.emplace_back(std::bind_front(&SoundBuffer::read, sound_));
+  for (const auto& [source, feed] : feeds_) {
+    if (std::optional<Mixer::Voice> voice = feed->voice()) voices.push_back(std::move(*voice));
+  }
+  mixer_.setVoices(std::move(voices));
+}
+
+void LiveMedia::keepSpeaker(Mixer::TimePoint now) {
+  if (speaker_ && (speaker_->isLost() || !hasSound())) speaker_.reset();
+  if (!hasSound() || options_.isMuted) {
+    speakerProblem_.reset();
+    lastSpeakerTry_.reset();
+    return;
+  }
+  if (speaker_ || (lastSpeakerTry_ && now - *lastSpeakerTry_ < kBetweenSpeakerTries)) return;
+  lastSpeakerTry_ = now;
+  try {
+    speaker_.emplace(mixer_);
+    speakerProblem_.reset();
+  } catch (const SystemError& error) {
+    speakerProblem_ = error.diagnostics().front();
+    speakerProblem_->severity = Severity::Warning;
+  }
+}
+
+void LiveMedia::noteProblems(Diagnostics problems) {
+  for (const Diagnostic& problem : problems) {
+    if (std::ranges::count(problems_, problem.message, &Diagnostic::message) == 0) news_.push_back(problem);
+  }
+  problems_ = std::move(problems);
+}
+
+}  // namespace mainimage

@@ -1,0 +1,66 @@
+#include "player/devices/mixer.h"
+
+namespace mainimage {
+namespace {
+
+// Sound servers ask for samples in bursts, so a smaller difference says nothing.
+constexpr double kMaxSecondsOutOfStep = 0.1;
+// Sound is played faster or slower like a tape, and beyond this it would only be noise.
+constexpr double kFastestSpeed = 4;
+
+}  // namespace
+
+void Mixer::setVoices(std::vector<Voice> voices) {
+  const std::scoped_lock lock(mutex_);
+  voices_.swap(voices);
+}
+
+void Mixer::setGain(float gain) {
+  const std::scoped_lock lock(mutex_);
+  gain_ = gain;
+}
+
+void Mixer::follow(Transport transport, TimePoint now) {
+  const std::scoped_lock lock(mutex_);
+  transport_ = transport;
+  toldAt_ = now;
+}
+
+void Mixer::fill(std::span<StereoSample> samples, TimePoint now) {
+  const std::scoped_lock lock(mutex_);
+  const double speed = transport_.speed > 0 && transport_.speed <= kFastestSpeed ? transport_.speed : 0;
+  const double due =
+      (transport_.seconds + speed * std::chrono::duration<double>(now - toldAt_).count()) * kSampleRate;
+  const bool goesOn = speed > 0 && lastSpeed_ > 0 &&
+                      std::abs(due - position_) < kMaxSecondsOutOfStep * kSampleRate * std::max(speed, 1.0);
+
+  // Every stop, start and jump is a fade, or it would click.
+  std::ranges::fill(samples, StereoSample());
+  if (lastSpeed_ > 0) addSound(samples, goesOn ? speed : lastSpeed_, lastGain_, goesOn ? gain_ : 0);
+  if (speed > 0 && !goesOn) {
+    position_ = std::round(due);
+    addSound(samples, speed, 0, gain_);
+  }
+  lastSpeed_ = speed;
+  lastGain_ = gain_;
+  for (StereoSample& sample : samples) sample = clipped(sample);
+}
+
+void Mixer::addSound(std::span<StereoSample> samples, double speed, float fromGain, float toGain) {
+  const auto count = static_cast<double>(samples.size());
+  const double first = std::floor(position_);
+  std::vector<StereoSample> source(static_cast<std::size_t>(count * speed) + 3);
+  for (const Voice& voice : voices_) {
+    voice(static_cast<std::int64_t>(first), source);
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      const double at = position_ - first + speed * static_cast<double>(i);
+      const auto before = static_cast<std::size_t>(at);
+      const auto share = static_cast<float>(at - std::floor(at));
+      const float gain = std::lerp(fromGain, toGain, static_cast<float>(static_cast<double>(i) / count));
+      samples[i] = samples[i] + (source[before] * (1 - share) + source[before + 1] * share) * gain;
+    }
+  }
+  position_ += count * speed;
+}
+
+}  // namespace mainimage

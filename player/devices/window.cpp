@@ -1,0 +1,171 @@
+#include "player/devices/window.h"
+
+#include <fmt/format.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <cmath>
+#include <thread>
+
+#include "compat/base/text.h"
+
+namespace mainimage {
+namespace {
+
+constexpr std::size_t kMaxTitleLength = 200;
+constexpr int kDefaultRefreshRate = 60;
+constexpr double kStandardDpi = 96;
+
+gl::GlProc getProcAddress(const char* name) {
+  return reinterpret_cast<gl::GlProc>(SDL_GL_GetProcAddress(name));
+}
+
+}  // namespace
+
+void SharedContext::enter() const {
+  const std::lock_guard lock(*switching_);
+  SDL_GL_MakeCurrent(window_.get(), context_.get());
+}
+
+void SharedContext::leave() const {
+  const std::lock_guard lock(*switching_);
+  SDL_GL_MakeCurrent(window_.get(), nullptr);
+}
+
+Window::Window(const WindowOptions& options)
+    : video_("open a window on; \"mainimage render\" needs none"),
+      displayScale_(options.displayScale),
+      waitsForVsync_(options.waitsForVsync) {
+  if (std::ranges::none_of(gl::contextVersionsFor(options.flavour),
+                           [&](gl::ContextVersion version) { return tryToOpen(options, version); })) {
+    throw SystemError(
+        "no-gl", fmt::format("cannot open a window with OpenGL 3.3 or OpenGL ES 3.0: {}", SDL_GetError()));
+  }
+  device_ = gl::openDevice(getProcAddress);
+  hasVsync_ = SDL_GL_SetSwapInterval(waitsForVsync_ ? 1 : 0) == 0 && SDL_GL_GetSwapInterval() != 0;
+  SDL_EventState(SDL_DROPTEXT, SDL_ENABLE);
+  SDL_StopTextInput();  // An input method would swallow keys.
+}
+
+bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version) {
+  const bool isEs = version.flavour == GlFlavour::Es;
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK,
+                      isEs ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, version.major);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, version.minor);
+  for (const SDL_GLattr color : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
+    SDL_GL_SetAttribute(color, 8);
+  SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+  const Uint32 flags = SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
+                       (options.isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+  window_.reset();
+  const int centre = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(options.display));
+  window_.reset(
+      SDL_CreateWindow("mainimage", centre, centre, options.size.width, options.size.height, flags));
+  const auto makeContext = [&](bool reportsResets) {
+    reportsResets_ = reportsResets;
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, reportsResets
+                                                               ? SDL_GL_CONTEXT_RESET_LOSE_CONTEXT
+                                                               : SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
+    context_.reset(SDL_GL_CreateContext(window_.get()));
+    return context_ != nullptr;
+  };
+  return window_ && ((options.reportsResets && makeContext(true)) || makeContext(false));
+}
+
+Size Window::pixelSize() const {
+  Size size;
+  SDL_GL_GetDrawableSize(window_.get(), &size.width, &size.height);
+  return {std::max(size.width, 1), std::max(size.height, 1)};
+}
+
+Size Window::logicalSize() const {
+  Size size;
+  SDL_GetWindowSize(window_.get(), &size.width, &size.height);
+  return {std::max(size.width, 1), std::max(size.height, 1)};
+}
+
+double Window::displayScale() const {
+  if (displayScale_) return *displayScale_;
+  if (pixelSize() != logicalSize()) return 1.0 * pixelSize().height / logicalSize().height;
+  // X11 counts in pixels whatever their size.
+  float dotsPerInch = 0;
+  SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window_.get()), nullptr, nullptr, &dotsPerInch);
+  return std::clamp(std::floor(2 * dotsPerInch / kStandardDpi) / 2, 1.0, 3.0);
+}
+
+void Window::clear() {
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+  glClearColor(0, 0, 0, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void Window::swap() {
+  SDL_GL_SwapWindow(window_.get());
+  // Drivers do not wait for a window that cannot be seen, and some never do.
+  const bool isUnseen = (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) != 0;
+  if (!waitsForVsync_ || (hasVsync_ && !isUnseen)) return;
+  const auto period = std::chrono::nanoseconds(std::chrono::seconds(1)) / refreshRate();
+  lastSwap_ = std::max(lastSwap_ + period, std::chrono::steady_clock::now());
+  std::this_thread::sleep_until(lastSwap_);
+}
+
+int Window::refreshRate() const {
+  SDL_DisplayMode mode{};
+  SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window_.get()), &mode);
+  return mode.refresh_rate > 0 ? mode.refresh_rate : kDefaultRefreshRate;
+}
+
+bool Window::hasLostContext() const {
+  return reportsResets_ && glGetGraphicsResetStatus != nullptr && glGetGraphicsResetStatus() != GL_NO_ERROR;
+}
+
+SharedContext Window::shareContext() {
+  SharedContext shared;
+  shared.switching_ = &switching_;
+  SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 1);
+  shared.context_.reset(SDL_GL_CreateContext(window_.get()));
+  SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 0);
+  // Only one thread may draw to a surface. EGL lets the other do without, which a bare console depends on:
+  // there a second window would take over the display.
+  const bool needsWindow = SDL_GL_MakeCurrent(nullptr, shared.context_.get()) != 0;
+  if (needsWindow)
+    shared.window_.reset(SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN));
+  if (!shared.context_ || (needsWindow && !shared.window_))
+    throw SystemError("no-gl", fmt::format("cannot make a second GL context: {}", SDL_GetError()));
+  enter();
+  return shared;
+}
+
+void Window::enter() const {
+  const std::lock_guard lock(switching_);
+  SDL_GL_MakeCurrent(window_.get(), context_.get());
+}
+
+void Window::setTitle(const std::string& title) {
+  SDL_SetWindowTitle(window_.get(), printable(title, kMaxTitleLength).c_str());
+}
+
+bool Window::isFullscreen() const {
+  return (SDL_GetWindowFlags(window_.get()) & SDL_WINDOW_FULLSCREEN) != 0;
+}
+
+void Window::setFullscreen(bool isFullscreen) {
+  SDL_SetWindowFullscreen(window_.get(), isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+void Window::cover(const SDL_Rect& bounds, bool isFullscreen) {
+  setFullscreen(false);
+  SDL_SetWindowBordered(window_.get(), SDL_FALSE);
+  SDL_SetWindowSize(window_.get(), bounds.w, bounds.h);
+  SDL_SetWindowPosition(window_.get(), bounds.x, bounds.y);
+  SDL_SetWindowAlwaysOnTop(window_.get(), isFullscreen ? SDL_FALSE : SDL_TRUE);  // Over the desktop's panels.
+  setFullscreen(isFullscreen);
+}
+
+Point toPixel(Point at, Size units, Size pixels) {
+  return {std::floor(at.x * pixels.width / units.width),
+          std::floor(pixels.height - at.y * pixels.height / units.height)};
+}
+
+}  // namespace mainimage

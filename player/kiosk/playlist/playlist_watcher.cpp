@@ -1,0 +1,114 @@
+#include "player/kiosk/playlist/playlist_watcher.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compat/open_source.h"
+#include "player/kiosk/limits.h"
+#include "player/kiosk/playlist/file_stamp.h"
+
+namespace mainimage::kiosk {
+namespace fs = std::filesystem;
+namespace {
+
+fs::path throughLinks(const fs::path& path) {
+  std::error_code error;
+  const fs::path target = fs::canonical(path, error);
+  return error ? path : target;
+}
+
+FileStamps stampsBelow(const fs::path& folder) {
+  FileStamps stamps;
+  std::error_code error;
+  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
+  for (; entry != fs::recursive_directory_iterator() && stamps.size() < kMaxPlaylistItems;
+       entry.increment(error)) {
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else {
+      stamps[entry->path()] = fileStamp(entry->path());
+    }
+  }
+  return stamps;
+}
+
+}  // namespace
+
+PlaylistWatcher::PlaylistWatcher(fs::path source, PlaylistSettings settings, std::string lastGoodText)
+    : source_(std::move(source)), lastGoodText_(std::move(lastGoodText)), written_{std::move(settings)} {
+  try {
+    if (!lastGoodText_.empty()) written_ = parsePlaylist(lastGoodText_, throughLinks(source_));
+  } catch (const InputError&) {
+    lastGoodText_.clear();
+  }
+  refresh();
+}
+
+bool PlaylistWatcher::refresh() {
+  readSource();
+  Playlist playlist{written_.settings};
+  Diagnostics problems = sourceErrors_;
+  std::map<std::string, Listing> listings;
+  for (PlaylistEntry entry : written_.entries) {
+    const std::string name = entry.spec.file;
+    std::error_code ignored;
+    std::vector<fs::path> files;
+    if (fs::is_directory(name, ignored)) {
+      if (!listings.contains(name)) listings[name] = list(name);
+      files = listings[name].shaders;
+    } else if (fs::exists(name, ignored)) {
+      files = {name};
+    }
+    if (files.empty()) problems.push_back({Severity::Warning, "no-shader", "there is no shader at " + name});
+    files.resize(std::min(files.size(), kMaxPlaylistItems - playlist.entries.size()));
+    for (const fs::path& file : files) {
+      entry.spec.file = file;
+      playlist.entries.push_back(entry);
+    }
+  }
+  listings_ = std::move(listings);
+  const bool isSame =
+      playlist == playlist_ && std::ranges::equal(problems, problems_, {}, describe, describe);
+  playlist_ = std::move(playlist);
+  problems_ = std::move(problems);
+  return !isSame;
+}
+
+void PlaylistWatcher::checkUsable() const {
+  if (!sourceErrors_.empty()) throw InputError(sourceErrors_);
+}
+
+void PlaylistWatcher::readSource() {
+  const std::string stamp = fileStamp(source_);
+  // An error may pass without a change of the stamp, as when permissions are mended.
+  if (stamp == std::exchange(sourceStamp_, stamp) && sourceErrors_.empty()) return;
+  sourceErrors_.clear();
+  try {
+    if (stamp.empty()) throw InputError("unreadable", "there is no file or folder " + source_.string());
+    std::error_code ignored;
+    if (fs::is_directory(source_, ignored)) lastGoodText_.clear();
+    if (lastGoodText_.empty() && !isPlaylistFile(throughLinks(source_))) {
+      written_.entries = {{.spec = {source_}}};
+      return;
+    }
+    std::string text = readPlaylistText(source_);
+    written_ = parsePlaylist(text, throughLinks(source_));
+    lastGoodText_ = std::move(text);
+  } catch (const InputError& error) {
+    sourceErrors_ = error.diagnostics();
+  }
+}
+
+PlaylistWatcher::Listing PlaylistWatcher::list(const std::string& folder) const {
+  Listing listing{stampsBelow(folder)};
+  // Telling shaders from their parts means reading them.
+  const auto known = listings_.find(folder);
+  if (known != listings_.end() && known->second.stamps == listing.stamps) return known->second;
+  try {
+    listing.shaders = listShaderFiles(folder);
+  } catch (const std::exception&) {  // The caller reports a folder without shaders.
+  }
+  return listing;
+}
+
+}  // namespace mainimage::kiosk

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+
+#include "player/devices/window.h"
+#include "player/kiosk/renderer/active_shader.h"
+#include "runtime/media/image/image.h"
+
+namespace mainimage {
+class Gui;
+}
+
+namespace mainimage::kiosk {
+
+/// Puts a frame together in the window's back buffer.
+class Compositor {
+ public:
+  struct Layers {
+    const ActiveShader* below = nullptr;  // Black if there is none.
+    const ActiveShader* above = nullptr;
+    double aboveOpacity = 1;
+    double captionOpacity = 0;  // Of the credit of `above`.
+  };
+
+  explicit Compositor(const Window& window);
+  ~Compositor();
+
+  void draw(const Layers& layers);
+  /// What has been drawn, with the top row first.
+  [[nodiscard]] Image capture() const;
+
+ private:
+  void drawCaption(const std::string& title, const std::string& author, double opacity);
+
+  const Window& window_;
+  gl::Canvas canvas_;
+  std::unique_ptr<Gui> gui_;
+};
+
+}  // namespace mainimage::kiosk

@@ -1,0 +1,128 @@
+#include "player/session/playback_session.h"
+
+#include "player/session/uniform_controls.h"
+
+namespace mainimage {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A picture that has stopped changing is looked at again this often, to keep the clock going.
+constexpr auto kStillPollInterval = 500ms;
+constexpr auto kLivePollInterval = 4ms;
+// Each step gets a frame of its own, but a held key must not run far ahead of a slow shader.
+constexpr int kMaxPendingSteps = 4;
+
+}  // namespace
+
+PlaybackSession::PlaybackSession(std::shared_ptr<const CompiledShader> shader, LiveMedia& live, Size size,
+                                 double startSeconds, UniformValues uniforms)
+    : shader_(std::move(shader)),
+      live_(live),
+      renderer_(std::in_place, shader_, size),
+      clock_(startSeconds),
+      uniforms_(std::move(uniforms)),
+      size_(size) {
+  live_.play(shader_, false);
+}
+
+bool PlaybackSession::advance(PlaybackClock::TimePoint now) {
+  if (clock_.isPaused() && !isAskedForFrame()) {
+    if (!live_.needsFrames()) return false;
+    // A video is still on its way to where the user has jumped.
+    live_.update(lastFrame_.input, 0);
+    redrawPicture();
+    return false;
+  }
+  if (stepsWaiting_ > 0) {
+    --stepsWaiting_;
+    clock_.step();
+  }
+  lastFrame_ = {size_, std::exchange(rewinds_, false), clock_.nextFrame(now)};
+  FrameInput& input = lastFrame_.input;
+  input.date = localDateOf(std::chrono::system_clock::now());
+  input.mouse = mouse_.nextFrame();
+  input.keyboard = keyboard_.nextFrame();
+  input.uniforms = uniforms_;
+  live_.update(input, clock_.isPaused() ? 0 : clock_.speed());
+  lastFrame_.prepare(*renderer_);
+  isStill_ = !renderer_->draw(input);
+  hasChanged_ |= !isStill_;
+  wantsFrame_ = false;
+  return true;
+}
+
+std::optional<std::chrono::milliseconds> PlaybackSession::timeout() const {
+  if (isAskedForFrame()) return 0ms;
+  if (!clock_.isPaused() && !isStill_) return 0ms;
+  if (live_.needsFrames()) return kLivePollInterval;
+  if (clock_.isPaused()) return std::nullopt;
+  // Two frames can see the same clock by chance, as floats are coarse.
+  const bool readsClock = shader_->uses(UniformSemantic::Seconds) || shader_->uses(UniformSemantic::Date) ||
+                          shader_->uses(UniformSemantic::SecondsSinceLastFrame);
+  if (readsClock) return 1ms;
+  // A track of values may hold one for some frames, and those must still pass at a display's pace.
+  return shader_->uses(UniformSemantic::Frame) ? 16ms : kStillPollInterval;
+}
+
+void PlaybackSession::setPaused(bool isPaused) {
+  clock_.setPaused(isPaused);
+  if (isPaused) live_.pause();
+  if (!isPaused) stepsWaiting_ = 0;
+}
+
+void PlaybackSession::step() {
+  setPaused(true);
+  stepsWaiting_ = std::min(stepsWaiting_ + 1, kMaxPendingSteps);
+}
+
+void PlaybackSession::seek(double seconds) {
+  clock_.seek(seconds);
+  wantsFrame_ = true;
+}
+
+void PlaybackSession::rewind() {
+  clock_.rewind();
+  stepsWaiting_ = 0;
+  rewinds_ = wantsFrame_ = true;
+}
+
+void PlaybackSession::startAfresh() {
+  renderer_.emplace(shader_, size_);
+  rewind();
+}
+
+void PlaybackSession::resize(Size size) {
+  wantsFrame_ |= size != std::exchange(size_, size);
+}
+
+void PlaybackSession::replace(std::shared_ptr<const CompiledShader> shader) {
+  uniforms_ = valuesKeptAfterEdit(uniforms_, uniformControlsOf(*shader_), uniformControlsOf(*shader));
+  shader_ = std::move(shader);
+  renderer_->replace(shader_);
+  live_.play(shader_, true);
+  wantsFrame_ = true;
+}
+
+void PlaybackSession::rebuild(std::shared_ptr<const CompiledShader> shader) {
+  shader_ = std::move(shader);
+  renderer_->replace(shader_);
+  live_.play(shader_, true);
+  redrawPicture();
+}
+
+void PlaybackSession::redrawPicture() {
+  hasChanged_ |= renderer_->draw(lastFrame_.input, Passes::OnlyStateless);
+}
+
+void PlaybackSession::setKey(int keyCode, bool isDown) {
+  isDown ? keyboard_.press(keyCode) : keyboard_.release(keyCode);
+  wantsFrame_ |= readsKeys();
+}
+
+void PlaybackSession::setUniforms(UniformValues uniforms) {
+  uniforms_ = std::move(uniforms);
+  wantsFrame_ = true;
+}
+
+}  // namespace mainimage

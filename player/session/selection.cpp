@@ -1,0 +1,100 @@
+#include "player/session/selection.h"
+
+#include "compat/formats/common/channels.h"
+#include "runtime/media/audio/analyser.h"
+#include "runtime/render/renderer.h"
+
+namespace mainimage {
+namespace {
+
+constexpr Size kWarmUpSize = {3, 3};
+
+void bindDropped(Shader& shader, const std::map<ChannelSlot, std::string>& dropped) {
+  for (const auto& [slot, file] : dropped) {
+    if (slot.target == kImageTarget || imagePassOf(shader).host) {
+      bindChannelOption(shader, slot.channel, file);
+      continue;
+    }
+    for (Pass& pass : shader.passes) {
+      if (targetOf(pass) == slot.target) pass.channels.at(slot.channel) = channelFromOption(file);
+    }
+  }
+}
+
+std::vector<std::filesystem::path> filesOf(const Shader& shader, const MediaLibrary& library) {
+  std::vector<std::filesystem::path> files = shader.files;
+  for (const Pass& pass : shader.passes) {
+    for (const Channel& channel : pass.channels) {
+      if (!needsFile(channel.kind)) continue;
+      const std::vector<std::filesystem::path> found = library.find(shader, channel);
+      files.insert(files.end(), found.begin(), found.end());
+      if (!found.empty()) continue;
+      // The user may be about to put it there.
+      const std::filesystem::path name = channel.media.path;
+      if (auto place = confinedPath(shader.folder, name.is_relative() ? name : name.filename()))
+        files.push_back(*place);
+    }
+  }
+  // Embedded media is a new file in memory at each load, which would look like an edit.
+  std::erase_if(files, [](const std::filesystem::path& file) { return file.string().starts_with("/proc/"); });
+  return files;
+}
+
+/// Many drivers do the slow half of compiling when a program first draws. llvmpipe does it again for each
+/// kind of texture, and sides that are powers of two are a kind.
+void warmUp(const std::shared_ptr<const CompiledShader>& shader) {
+  Renderer(shader, kWarmUpSize).draw(warmUpInputOf(*shader));
+  glFinish();
+}
+
+}  // namespace
+
+std::string nameOfTarget(int target) {
+  const PassKind kind = target == kImageTarget  ? PassKind::Image
+                        : target == kCubeTarget ? PassKind::Cubemap
+                                                : PassKind::Buffer;
+  return nameOf(Pass{kind, target});
+}
+
+FrameInput warmUpInputOf(const CompiledShader& shader) {
+  FrameInput input{.seconds = 1};
+  for (const LiveSource& source : shader.liveSources()) {
+    Image black{.size = kWarmUpSize};
+    black.texels.resize(kWarmUpSize.area() * 4);
+    input.live[source] = {isAudio(source.kind) ? Analyser().texture() : std::make_shared<const Image>(black)};
+  }
+  return input;
+}
+
+LoadResult loadSelection(Selection selection, const gl::Device& device, const CompileOptions& options,
+                         const LiveOverrides& live) {
+  LoadResult load{.selection = std::move(selection), .readAt = std::filesystem::file_time_type::clock::now()};
+  Selection& chosen = load.selection;
+  try {
+    if (!chosen.collection) chosen.collection = std::make_shared<const Collection>(chosen.open());
+    chosen.number = chosen.number.value_or(chosen.collection->preferred + 1);
+    Shader shader = chosen.collection->pick(chosen.number);
+    live.applyTo(shader);
+    bindDropped(shader, chosen.dropped);
+    load.files = filesOf(shader, options.media);
+    if (chosen.onImported) chosen.onImported(load.files);
+    const auto compiled = compileShader(device, std::move(shader), options);
+    warmUp(compiled);
+    load.shader = compiled;
+  } catch (const std::exception&) {
+    load.failure = std::current_exception();
+  }
+  return load;
+}
+
+Diagnostics diagnosticsOf(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Error& error) {
+    return error.diagnostics();
+  } catch (const std::exception& error) {
+    return {{.id = "unexpected", .message = error.what()}};
+  }
+}
+
+}  // namespace mainimage

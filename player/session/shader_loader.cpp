@@ -1,0 +1,109 @@
+#include "player/session/shader_loader.h"
+
+namespace mainimage {
+
+ShaderLoader::ShaderLoader(Window& window, CompileOptions options, LiveOverrides live)
+    : device_(window.device()),
+      options_(std::move(options)),
+      live_(std::move(live)),
+      watcher_(wakeEventLoop),
+      worker_(window) {}
+
+void ShaderLoader::select(Selection selection) {
+  const bool canBeMended = !selection.path.empty();
+  request({std::move(selection), ++lastSerial_}, canBeMended);
+}
+
+void ShaderLoader::reselect(Selection selection) {
+  selection.number = wanted_.selection.number;
+  selection.dropped = wanted_.selection.dropped;
+  request({std::move(selection), wanted_.serial}, true);
+}
+
+void ShaderLoader::stepBy(int shaders) {
+  Selection next = wanted_.selection;
+  const auto count = static_cast<std::int64_t>(next.count());
+  if (count < 2 || !next.number) return;
+  next.number = (static_cast<std::int64_t>(*next.number) - 1 + shaders % count + count) % count + 1;
+  next.dropped.clear();
+  request({std::move(next), ++lastSerial_}, true);
+}
+
+void ShaderLoader::reload() {
+  Choice again = wanted_;
+  // The entries of a folder read their files anew, and listing it again could shift their numbers.
+  std::error_code ignored;
+  const bool isListing = is_directory(again.selection.path, ignored) && again.selection.count() > 1;
+  if (!again.selection.path.empty() && !isListing) again.selection.collection.reset();
+  if (again.selection.collection || again.selection.open)
+    request(std::move(again), !isBusy() || staysIfBroken_);
+}
+
+void ShaderLoader::bind(ChannelSlot slot, const std::string& file) {
+  Choice bound = wanted_;
+  bound.selection.dropped[slot] = file;
+  request(std::move(bound), false);
+}
+
+std::optional<ShaderLoader::Result> ShaderLoader::poll() {
+  if (watcher_.takeChange()) reload();
+  std::optional<Result> result;
+  if (isBusy() && result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    result = receive(result_.get());
+  if (!isBusy() && delivered_ && wasBuiltForInspecting_ != isInspecting_) {
+    isRebuilding_ = true;
+    start({.open = [shader = delivered_->shader] { return collectionOf(shader); }}, {});
+  }
+  return result;
+}
+
+void ShaderLoader::request(Choice choice, bool staysIfBroken) {
+  wanted_ = std::move(choice);
+  staysIfBroken_ = staysIfBroken;
+  isRebuilding_ = false;
+  start(wanted_.selection, live_);
+}
+
+void ShaderLoader::start(Selection selection, const LiveOverrides& live) {
+  CompileOptions options = options_;
+  options.keepUnreadPasses = options.keepFloatImage = buildsForInspecting_ = isInspecting_;
+  const auto promise = std::make_shared<std::promise<LoadResult>>();
+  result_ = promise->get_future();
+  worker_.submit([promise, selection = std::move(selection), options, live, device = device_] {
+    promise->set_value(loadSelection(selection, device, options, live));
+    wakeEventLoop();
+  });
+}
+
+ShaderLoader::Result ShaderLoader::receive(LoadResult load) {
+  if (load.shader) delivered_ = load.shader;
+  if (load.shader || isRebuilding_) wasBuiltForInspecting_ = buildsForInspecting_;
+  if (isRebuilding_) return {std::move(load), Change::Rebuilt};
+
+  const Change change = wanted_.serial == deliveredSerial_ ? Change::Edited : Change::Switched;
+  if (load.shader) deliveredSerial_ = wanted_.serial;
+  const bool isNew = wanted_.serial != current_.serial;
+  const bool isNoSource = isNew && !load.selection.collection;
+  // The first shader of a pasted collection must not block the way to the others.
+  if (load.shader || (staysIfBroken_ && !isNoSource) || (isNew && load.selection.count() > 1)) {
+    if (isNew) files_.clear();
+    current_ = {load.selection, wanted_.serial};
+    watchFilesOf(load);
+  }
+  wanted_ = current_;
+  return {std::move(load), change};
+}
+
+void ShaderLoader::watchFilesOf(const LoadResult& load) {
+  const bool wasImported = load.shader || !load.files.empty();
+  if (wasImported) files_ = load.files;
+  std::vector<std::filesystem::path> paths = files_;
+  if (const std::filesystem::path& source = load.selection.path; !wasImported && !source.empty()) {
+    // Nobody knows which file is wrong or missing.
+    std::error_code ignored;
+    paths.push_back(is_directory(source, ignored) ? source : absolute(source, ignored).parent_path());
+  }
+  isWatching_ = watcher_.watch(paths, load.readAt);
+}
+
+}  // namespace mainimage

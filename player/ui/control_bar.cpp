@@ -1,0 +1,152 @@
+#include "player/ui/control_bar.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace mainimage {
+namespace {
+
+constexpr std::size_t kMaxCreditLength = 60;
+constexpr std::size_t kMaxDescriptionLength = 600;
+constexpr std::array kSpeeds = {0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0};
+constexpr std::array kRenderScales = {0.25, 0.5, 0.75, 1.0, 2.0};
+
+/// Symbols are made of bars and of triangles, laid on the last item. Offsets are from its centre.
+class Symbol {
+ public:
+  Symbol()
+      : centre_((ImGui::GetItemRectMin().x + ImGui::GetItemRectMax().x) / 2,
+                (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2) {}
+
+  Symbol& bar(float x) {
+    ImGui::GetWindowDrawList()->AddRectFilled(at(x - 1.5F, -1), at(x + 1.5F, 1), IM_COL32_WHITE);
+    return *this;
+  }
+  Symbol& triangle(float base, float tip) {
+    const float side = tip > base ? 1 : -1;  // Edges are smoothed only if the corners go clockwise.
+    ImGui::GetWindowDrawList()->AddTriangleFilled(at(base, -side), at(tip, 0), at(base, side),
+                                                  IM_COL32_WHITE);
+    return *this;
+  }
+
+ private:
+  [[nodiscard]] ImVec2 at(float x, float side) const { return {centre_.x + x, centre_.y + 5.5F * side}; }
+
+  ImVec2 centre_;
+};
+
+std::optional<double> chooseFactor(const char* id, const std::string& label, const char* tip,
+                                   std::span<const double> factors, double current) {
+  std::optional<double> chosen;
+  ImGui::SetNextItemWidth(ImGui::CalcTextSize(label.c_str()).x + 2 * ImGui::GetStyle().FramePadding.x);
+  if (ImGui::BeginCombo(id, label.c_str(), ImGuiComboFlags_NoArrowButton)) {
+    for (const double factor : factors) {
+      if (ImGui::Selectable(fmt::format("{}x", factor).c_str(), factor == current)) chosen = factor;
+    }
+    ImGui::EndCombo();
+  } else if (ImGui::IsItemHovered()) {
+    ImGui::SetTooltip("%s", tip);
+  }
+  return chosen;
+}
+
+void drawCredit(GuiFrame& frame, const ShaderInfo& info) {
+  ImGui::AlignTextToFramePadding();
+  showText(frame.gui.prepare(info.title.empty() ? "Untitled" : info.title, kMaxCreditLength));
+  if (ImGui::IsItemHovered() && !info.description.empty()) {
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(28 * ImGui::GetFontSize());
+    showText(frame.gui.prepare(info.description, kMaxDescriptionLength));
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+  }
+  if (info.author.empty()) return;
+  ImGui::SameLine();
+  showDimText("by " + frame.gui.prepare(info.author, kMaxCreditLength));
+}
+
+void drawVolume(GuiFrame& frame) {
+  auto percent = static_cast<int>(std::lround(100 * frame.status.volume));
+  const char* label = frame.status.switchedOn.contains(PlayerCommand::Mute) ? "muted" : "volume %d";
+  ImGui::SetNextItemWidth(6 * ImGui::GetFontSize());
+  if (ImGui::SliderInt("##volume", &percent, 0, 100, label, ImGuiSliderFlags_NoInput))
+    frame.actions.volume = percent / 100.0;
+  ImGui::SameLine();
+}
+
+void drawButtons(GuiFrame& frame) {
+  using enum PlayerCommand;
+  const PlayerStatus& status = frame.status;
+  std::vector<PlayerCommand> commands = {Previous, Next,       Save,   Mute,       Uniforms,
+                                         Inspect,  Screenshot, Record, Fullscreen, Help};
+  std::erase_if(commands, [&](PlayerCommand command) { return status.unavailable.contains(command); });
+  if (status.count > 1) {
+    ImGui::SameLine();
+    showDimText(fmt::format(" {} of {}", status.number, status.count));
+  }
+  const ImGuiStyle& style = ImGui::GetStyle();
+  float width = -style.ItemSpacing.x;
+  for (const PlayerCommand command : commands)
+    width += ImGui::CalcTextSize(entryOf(command).name).x + 2 * style.FramePadding.x + style.ItemSpacing.x;
+  continueRow(width);
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width - 1, 0.F));
+  for (const PlayerCommand command : commands) commandButton(frame, command, command != commands.front());
+}
+
+}  // namespace
+
+void ControlBar::draw(GuiFrame& frame) {
+  const Panel panel(frame, "controls", {0.5F, 1}, FLT_MAX, ImGuiWindowFlags_NoScrollbar);
+  PlaybackSession* session = frame.status.session;
+  drawCredit(frame, session != nullptr ? session->shader().shader.info
+                                       : ShaderInfo{.title = "No shader is playing"});
+  drawButtons(frame);
+  if (session != nullptr) drawTransport(frame, *session);
+  frame.freeTo.y -= ImGui::GetWindowHeight() + kPanelMargin;
+}
+
+void ControlBar::drawTransport(GuiFrame& frame, PlaybackSession& session) {
+  const PlaybackClock& playback = session.playback();
+  symbolButton(frame, PlayerCommand::Rewind);
+  Symbol().bar(-4).triangle(5, -3);
+  ImGui::SameLine();
+  symbolButton(frame, PlayerCommand::Pause);
+  playback.isPaused() ? Symbol().triangle(-4, 6) : Symbol().bar(-3).bar(3);
+  ImGui::SameLine();
+  symbolButton(frame, PlayerCommand::Step);
+  Symbol().triangle(-5, 3).bar(4);
+  ImGui::SameLine();
+
+  if (!frame.status.unavailable.contains(PlayerCommand::Mute)) drawVolume(frame);
+
+  const FrameInput& input = session.lastFrame().input;
+  const std::string speed = fmt::format("{}x", playback.speed());
+  const std::string size = fmt::format("{} x {}", session.size().width, session.size().height);
+  const float rateWidth = ImGui::CalcTextSize("000.0 fps").x;
+  const float othersWidth = ImGui::CalcTextSize((speed + size).c_str()).x + rateWidth +
+                            4 * ImGui::GetStyle().FramePadding.x + 3 * ImGui::GetStyle().ItemSpacing.x;
+  ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x - othersWidth, 60.F));
+  auto seconds = static_cast<float>(playback.seconds());
+  const std::string label = fmt::format("{:.2f} s    frame {}", playback.seconds(), input.frame);
+  if (ImGui::SliderFloat("##time", &seconds, 0, scrubEnd_, label.c_str(),
+                         ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat))
+    session.seek(seconds);
+  // The scale grows a minute at a time, and never under the user's hand.
+  if (!ImGui::IsItemActive()) scrubEnd_ = 60 * std::max(std::ceil(seconds / 60), 1.F);
+
+  ImGui::SameLine();
+  if (const auto chosen = chooseFactor("##speed", speed, "Speed", kSpeeds, playback.speed()))
+    session.setSpeed(*chosen);
+  ImGui::SameLine();
+  frame.actions.renderScale =
+      chooseFactor("##scale", size, "Render scale", kRenderScales, frame.status.renderScale);
+  ImGui::SameLine();
+  showDimText(playback.isPaused() ? "paused"
+              : session.isStill() ? "still"
+                                  : fmt::format("{:.1f} fps", input.frameRate));
+}
+
+}  // namespace mainimage

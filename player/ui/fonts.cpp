@@ -1,0 +1,81 @@
+#include "player/ui/fonts.h"
+
+#include <fmt/format.h>
+#include <stb_truetype.h>
+#include <utf8.h>
+
+#include <algorithm>
+
+#include "compat/base/diagnostic.h"
+#include "compat/base/text.h"
+#include "compat/os/child_process.h"
+#include "compat/os/files.h"
+
+namespace mainimage {
+namespace {
+
+/// Linking fontconfig would slow the start of every command, so its program is asked.
+std::string matchFont(char32_t character) {
+  const std::string pattern =
+      fmt::format("sans-serif:charset={:x}:outline=true:color=false", static_cast<unsigned>(character));
+  ChildProcess matcher({"fc-match", "--format=%{index} %{file}", pattern}, ChildProcess::Pipe::FromItsOutput);
+  std::string answer = readFile(fmt::format("/dev/fd/{}", matcher.pipe()));
+  return matcher.wait().succeeded ? answer : "";
+}
+
+}  // namespace
+
+bool Fonts::Face::has(char32_t character) const {
+  const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
+  const int offset = bytes.size() < 16 ? -1 : stbtt_GetFontOffsetForIndex(data, index);
+  stbtt_fontinfo font;
+  return offset >= 0 && stbtt_InitFont(&font, data, offset) != 0 &&
+         stbtt_FindGlyphIndex(&font, static_cast<int>(character)) != 0;
+}
+
+bool Fonts::cover(std::string_view text) {
+  bool hasGrown = false;
+  for (const char32_t character : utf8::utf8to32(printable(text))) {
+    if (character > IM_UNICODE_CODEPOINT_MAX || !seen_.insert(character).second) continue;
+    Face* face = faceFor(character);
+    if (face == nullptr) continue;
+    face->ranges.insert(face->ranges.begin(), 2, static_cast<ImWchar>(character));
+    hasGrown = true;
+  }
+  return hasGrown;
+}
+
+Fonts::Face* Fonts::faceFor(char32_t character) {
+  const auto known = std::ranges::find_if(faces_, [&](const Face& face) { return face.has(character); });
+  if (known != faces_.end()) return &*known;
+  if (searchesLeft_ == 0) return nullptr;
+  --searchesLeft_;
+  try {
+    const std::string name = matchFont(character);
+    if (name.empty() || std::ranges::count(faces_, name, &Face::name) > 0) return nullptr;
+    constexpr int kFaceBits = 0xFFFF;  // The rest chooses a variation.
+    Face& face = faces_.emplace_back(
+        Face{name, readFile(name.substr(name.find(' ') + 1)), std::stoi(name) & kFaceBits, {0}});
+    return face.has(character) ? &face : nullptr;
+  } catch (const Error&) {
+    searchesLeft_ = 0;  // Dear ImGui's own font remains.
+    return nullptr;
+  }
+}
+
+void Fonts::fill(ImFontAtlas& atlas, float pixelHeight) {
+  atlas.Clear();
+  ImFontConfig config;
+  config.SizePixels = pixelHeight;
+  if (faces_.empty() || !faces_.front().has('a')) atlas.AddFontDefault(&config);
+  config.FontDataOwnedByAtlas = false;
+  for (Face& face : faces_) {
+    if (face.ranges.size() == 1) continue;
+    config.MergeMode = !atlas.Fonts.empty();
+    config.FontNo = face.index;
+    atlas.AddFontFromMemoryTTF(face.bytes.data(), static_cast<int>(face.bytes.size()), pixelHeight, &config,
+                               face.ranges.data());
+  }
+}
+
+}  // namespace mainimage

@@ -1,0 +1,27 @@
+#include "player/ui/help_panel.h"
+
+namespace mainimage {
+
+void drawHelpPanel(GuiFrame& frame) {
+  const Panel panel(frame, "help", {0.5F, 0.5F});
+  const bool readsKeys = frame.status.session != nullptr && frame.status.session->readsKeys();
+  const std::span<const CommandEntry> entries = keyedCommands();
+  const std::size_t columns = frame.freeTo.x - frame.freeFrom.x > 53 * ImGui::GetFontSize() ? 2 : 1;
+  const std::size_t rows = (entries.size() + columns - 1) / columns;
+  if (ImGui::BeginTable("keys", 2 * static_cast<int>(columns), ImGuiTableFlags_SizingFixedFit)) {
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (std::size_t i = row; i < entries.size(); i += rows) {
+        ImGui::TableNextColumn();
+        showText(keysOf(entries[i].command, readsKeys), kAccentColor);
+        ImGui::TableNextColumn();
+        showText(entries[i].meaning);
+      }
+    }
+    ImGui::EndTable();
+  }
+  ImGui::Separator();
+  showDimText("Drop a shader to play it, or a picture to bind it. Saving a file reloads it.");
+  if (readsKeys) showDimText("This shader reads the keyboard, so single keys are its own.");
+}
+
+}  // namespace mainimage

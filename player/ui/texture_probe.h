@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "runtime/gl/canvas.h"
+#include "runtime/media/image/image.h"
+
+namespace mainimage {
+
+/// Looks into textures of any kind. A cubemap's faces and a volume's slices are laid side by side on a sheet.
+/// NaN is drawn in magenta and infinity in cyan.
+class TextureProbe {
+ public:
+  struct Summary {
+    Image thumbnail;  // Bottom row first. A single NaN shows in it, however large the texture.
+    std::size_t nanCount = 0;
+  };
+
+  struct ViewOptions {
+    int component = -1;  // One of them in grey, or -1 for red, green and blue.
+    float lowest = 0;    // The values that are drawn as black and as white.
+    float highest = 1;
+  };
+
+  explicit TextureProbe(const gl::Device& device) : device_(device), canvas_(device) {}
+
+  [[nodiscard]] static Size atlasSizeOf(const gl::TextureLayout& layout);
+
+  /// From the sheet's bottom left.
+  [[nodiscard]] std::array<float, 4> valueAt(const gl::Texture& texture, int x, int y);
+  [[nodiscard]] Summary summarize(const gl::Texture& texture, Size thumbnail);
+  /// Stretches the sheet over `target`.
+  void draw(const gl::Texture& texture, ViewOptions view, const gl::Texture& target);
+
+ private:
+  enum class Task { Read, Summary, Draw };
+
+  const gl::FullscreenProgram& prepare(Task task, const gl::Texture& texture, Size target);
+
+  gl::Device device_;
+  gl::Canvas canvas_;
+  std::map<std::pair<Task, SamplerType>, gl::FullscreenProgram> programs_;
+};
+
+}  // namespace mainimage

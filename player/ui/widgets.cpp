@@ -1,0 +1,64 @@
+#include "player/ui/widgets.h"
+
+#include <algorithm>
+
+namespace mainimage {
+namespace {
+
+void finishButton(GuiFrame& frame, PlayerCommand command, bool isPressed) {
+  if (isPressed) frame.actions.commands.push_back(command);
+  if (!ImGui::IsItemHovered()) return;
+  ImGui::BeginTooltip();
+  showText(entryOf(command).meaning);
+  showDimText(keysOf(command, frame.status.session != nullptr && frame.status.session->readsKeys()));
+  ImGui::EndTooltip();
+}
+
+}  // namespace
+
+Panel::Panel(const GuiFrame& frame, const char* id, ImVec2 anchor, float width, ImGuiWindowFlags flags) {
+  constexpr float kLeastRoom = 32;
+  const ImVec2 room = {std::max(frame.freeTo.x - frame.freeFrom.x, kLeastRoom),
+                       std::max(frame.freeTo.y - frame.freeFrom.y, kLeastRoom)};
+  ImGui::SetNextWindowPos({frame.freeFrom.x + anchor.x * room.x, frame.freeFrom.y + anchor.y * room.y},
+                          ImGuiCond_Always, anchor);
+  width = std::min(width, room.x);
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width > 0 ? width : room.x, room.y});
+  ImGui::Begin(id, nullptr,
+               flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoNav |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+}
+
+void showText(const std::string& text, ImVec4 color) {
+  ImGui::TextColored(color, "%s", text.c_str());
+}
+
+void showDimText(const std::string& text) {
+  ImGui::TextDisabled("%s", text.c_str());
+}
+
+void continueRow(float width) {
+  ImGui::SameLine();
+  if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
+}
+
+void commandButton(GuiFrame& frame, PlayerCommand command, bool continuesRow) {
+  if (frame.status.unavailable.contains(command)) return;
+  const char* name = entryOf(command).name;
+  if (continuesRow) continueRow(ImGui::CalcTextSize(name).x + 2 * ImGui::GetStyle().FramePadding.x);
+  const bool isOn = frame.status.switchedOn.contains(command);
+  ImGui::PushStyleColor(ImGuiCol_Text, isOn ? kAccentColor : ImGui::GetStyleColorVec4(ImGuiCol_Text));
+  const bool isPressed = ImGui::Button(name);
+  ImGui::PopStyleColor();
+  finishButton(frame, command, isPressed);
+}
+
+void symbolButton(GuiFrame& frame, PlayerCommand command) {
+  ImGui::PushID(entryOf(command).name);
+  const bool isPressed = ImGui::Button("", {ImGui::GetFrameHeight() + 4, ImGui::GetFrameHeight()});
+  ImGui::PopID();
+  finishButton(frame, command, isPressed);
+}
+
+}  // namespace mainimage

@@ -1,0 +1,82 @@
+#include "runtime/api/presenter.h"
+
+#include <fmt/format.h>
+
+namespace mainimage {
+namespace {
+
+constexpr const char* kCopy = R"(uniform sampler2D mi_picture;
+uniform vec2 mi_corner;
+vec4 mi_shade(vec4 fragCoord) {
+  vec4 color = texelFetch(mi_picture, ivec2(fragCoord.xy - mi_corner), 0);
+  vec3 linear = mix(color.rgb / 12.92, pow((color.rgb + .055) / 1.055, vec3(2.4)), step(.04045, color.rgb));
+  return MI_DECODES ? vec4(linear, color.a) : color;
+}
+)";
+
+/// Those of the bound framebuffer, up to the last that is in use. There is always a first.
+std::vector<GLenum> drawBuffers() {
+  GLint count = 0;
+  glGetIntegerv(GL_MAX_DRAW_BUFFERS, &count);
+  std::vector<GLint> buffers(count);
+  for (int i = 0; i < count; ++i) glGetIntegerv(GL_DRAW_BUFFER0 + i, &buffers[i]);
+  while (buffers.size() > 1 && buffers.back() == GL_NONE) buffers.pop_back();
+  return {buffers.begin(), buffers.end()};
+}
+
+bool isSrgb(GLenum attachment) {
+  GLint type = GL_NONE;
+  GLint encoding = GL_LINEAR;
+  const auto ask = [&](GLenum name, GLint& answer) {
+    glGetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, attachment, name, &answer);
+  };
+  if (attachment != GL_NONE) ask(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, type);
+  if (type != GL_NONE) ask(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, encoding);
+  return encoding == GL_SRGB;
+}
+
+}  // namespace
+
+void Presenter::present(gl::Canvas& canvas, const gl::Texture& picture, const HostTarget& target) {
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer);
+  if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+    throw InputError("no-framebuffer", "the framebuffer that is bound for drawing is missing or incomplete");
+  const std::vector<GLenum> buffers = drawBuffers();
+  // The picture is encoded already, and ES has no switch that keeps it from being encoded again.
+  const bool decodes = device_.glsl.flavour == GlFlavour::Es && isSrgb(buffers[0]);
+  GLint isMultisampled = 0;
+  glGetIntegerv(GL_SAMPLE_BUFFERS, &isMultisampled);
+  // A blit is the quickest, but can do neither.
+  const gl::FullscreenProgram* program = decodes || isMultisampled != 0 ? &programThat(decodes) : nullptr;
+
+  if (buffers.size() > 1) glDrawBuffers(1, buffers.data());
+  if (program == nullptr) {
+    blit(picture, target);
+  } else {
+    canvas.bind(0, picture);
+    program->use();
+    program->set("mi_corner", {1.0 * target.left, 1.0 * target.bottom});
+    glViewport(target.left, target.bottom, target.size.width, target.size.height);
+    glBindVertexArray(noVertices_.id());
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+  }
+  if (buffers.size() > 1) glDrawBuffers(static_cast<GLsizei>(buffers.size()), buffers.data());
+}
+
+void Presenter::blit(const gl::Texture& picture, const HostTarget& target) const {
+  const auto [width, height] = target.size;
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, reading_.id());
+  picture.attach(GL_READ_FRAMEBUFFER, 0);
+  glBlitFramebuffer(0, 0, width, height, target.left, target.bottom, target.left + width,
+                    target.bottom + height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+const gl::FullscreenProgram& Presenter::programThat(bool decodes) {
+  if (!programs_.contains(decodes)) {
+    const std::string body = fmt::format("#define MI_DECODES {}\n{}", decodes, kCopy);
+    programs_.emplace(decodes, gl::buildInternalProgram(device_, cache_, body, {}));
+  }
+  return programs_.at(decodes);
+}
+
+}  // namespace mainimage

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+
+#include "runtime/api/scoped_gl_state.h"
+#include "runtime/gl/canvas.h"
+
+namespace mainimage {
+
+/// Copies a picture's bytes into the first draw buffer of the host's framebuffer.
+/// It belongs to the context that made it.
+class Presenter {
+ public:
+  Presenter(gl::Device device, DiskCache cache) : device_(std::move(device)), cache_(std::move(cache)) {}
+
+  void present(gl::Canvas& canvas, const gl::Texture& picture, const HostTarget& target);
+
+ private:
+  void blit(const gl::Texture& picture, const HostTarget& target) const;
+  const gl::FullscreenProgram& programThat(bool decodes);
+
+  gl::Device device_;
+  DiskCache cache_;
+  gl::Object<gl::Kind::Framebuffer> reading_;
+  gl::Object<gl::Kind::VertexArray> noVertices_;
+  std::map<bool, gl::FullscreenProgram> programs_;  // By whether they decode sRGB.
+};
+
+}  // namespace mainimage

@@ -1,0 +1,139 @@
+#include "runtime/compare/experiment/experiment.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mainimage::compare {
+namespace {
+
+constexpr double kSampledQuads = 375;
+constexpr int kQuadSide = 2;
+constexpr std::size_t kMaxRenderers = 8;
+
+/// The pixels that `place` chooses for a picture of that size.
+Image gathered(const Image& from, Size size, const std::function<int(int)>& place) {
+  Image picture{size};
+  picture.texels.reserve(4 * size.area());
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      const auto pixel =
+          from.texels.begin() + 4 * (static_cast<std::ptrdiff_t>(place(y)) * from.size.width + place(x));
+      picture.texels.insert(picture.texels.end(), pixel, pixel + 4);
+    }
+  }
+  return picture;
+}
+
+}  // namespace
+
+Experiment::Experiment(const Scenario& scenario, const Side& side)
+    : scenario_(scenario),
+      device_(side.compiled->device),
+      shader_(side.compiled->shader),
+      options_(side.options),
+      stride_(static_cast<int>(std::sqrt(static_cast<double>(scenario.size.area()) / kSampledQuads))) {
+  std::erase_if(shader_.passes, [](const Pass& pass) { return !targetOf(pass); });
+  std::map<int, TranslatedPass> translations;
+  for (const Pass& pass : shader_.passes) {
+    const int target = targetOf(pass).value();
+    InstrumentedPass instrumented = instrument(shader_, pass);
+    translations[target] = std::move(instrumented.translated);
+    sites_[target] = std::move(instrumented.sites);
+    hashFactors_.merge(instrumented.hashFactors);
+  }
+  options_.translator = [translations](const Shader&, const Pass& pass) {
+    return translations.at(targetOf(pass).value());
+  };
+  rendererFor({});
+}
+
+void Experiment::run(const Theory& theory, const std::set<std::size_t>& moments, Sampling sampling,
+                     const Viewer& viewer) {
+  MistakesByTarget mistakes;
+  for (int target = 0; target < kTargetCount; ++target) {
+    mistakes[target].target = target;
+    for (const Hypothesis& hypothesis : theory) {
+      if (hypothesis.passes[target]) hypothesis.apply(mistakes[target]);
+    }
+  }
+  Renderer& renderer = rendererFor(mistakes);
+  const PassPlan& plan = renderer.shader().plan;
+  if (plan.hasFeedback()) startAfresh(renderer);
+  for (std::size_t moment = 0; !moments.empty() && moment <= *moments.rbegin(); ++moment) {
+    const bool isShown = moments.contains(moment);
+    for (const Step& step : plan.steps) {
+      if (isShown || step.hasFeedback)
+        draw(renderer, step, scenario_.moments[moment].input, mistakes[step.target], sampling);
+    }
+    if (!isShown) continue;
+    Image picture = pictureOf(renderer);
+    if (sampling == Sampling::Sparse) picture = gathered(picture, sampleSize(), std::identity());
+    if (!viewer(moment, std::move(picture))) return;
+  }
+}
+
+FrameSet Experiment::film(const Theory& theory, const std::set<std::size_t>& moments) {
+  FrameSet pictures;
+  run(theory, moments, Sampling::Whole, [&](std::size_t moment, Image picture) {
+    pictures[moment] = std::move(picture);
+    return true;
+  });
+  return pictures;
+}
+
+bool Experiment::canSample() const {
+  const bool isLargeEnough = stride_ > kQuadSide && sampleSize().area() > 0;
+  return isLargeEnough && !shader().plan.steps.back().hasFeedback;
+}
+
+Image Experiment::sampleOf(const Image& whole) const {
+  return gathered(whole, sampleSize(),
+                  [&](int place) { return place / kQuadSide * stride_ + place % kQuadSide; });
+}
+
+const std::vector<Location>& Experiment::sitesOf(int target, Construct construct) const {
+  return sites_.at(target)[static_cast<std::size_t>(construct)];
+}
+
+bool Experiment::has(Construct construct) const {
+  return std::ranges::any_of(shader().plan.steps,
+                             [&](const Step& step) { return !sitesOf(step.target, construct).empty(); });
+}
+
+Renderer& Experiment::rendererFor(const MistakesByTarget& mistakes) {
+  ChannelChanges changes;
+  for (int target = 0; target < kTargetCount; ++target) {
+    for (const auto& [index, channel] : mistakes[target].channels) changes[{target, index}] = channel;
+  }
+  if (const auto known = renderers_.find(changes); known != renderers_.end()) return known->second;
+  if (renderers_.size() == kMaxRenderers) renderers_.erase(std::next(renderers_.begin()), renderers_.end());
+  Shader changed = shader_;
+  for (Pass& pass : changed.passes) {
+    for (const auto& [index, channel] : mistakes[targetOf(pass).value()].channels)
+      pass.channels.at(index) = channel;
+  }
+  return renderers_.try_emplace(changes, compileShader(device_, std::move(changed), options_), scenario_.size)
+      .first->second;
+}
+
+void Experiment::draw(Renderer& renderer, const Step& step, FrameInput input, const Mistakes& mistakes,
+                      Sampling sampling) const {
+  for (const auto& change : mistakes.inputChanges) change(input);
+  for (const auto& [name, binding] : mistakes.bindings)
+    input.uniforms[name] = valueOf(binding, input, {scenario_.size});
+  const bool isSparse = sampling == Sampling::Sparse && step.target == kImageTarget;
+  setSwitches(input.uniforms, mistakes, isSparse ? stride_ : kQuadSide);
+  renderer.drawPass(step, input, isSparse ? std::optional(sampleSize()) : std::nullopt);
+}
+
+Size Experiment::sampleSize() const {
+  return {scenario_.size.width / stride_ * kQuadSide, scenario_.size.height / stride_ * kQuadSide};
+}
+
+std::set<std::size_t> momentsOf(const FrameSet& film) {
+  std::set<std::size_t> moments;
+  for (const auto& entry : film) moments.insert(entry.first);
+  return moments;
+}
+
+}  // namespace mainimage::compare

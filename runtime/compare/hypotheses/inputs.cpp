@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/compare/hypotheses/hypotheses.h"
+
+namespace mainimage::compare {
+namespace {
+
+Hypothesis changing(Cause cause, const std::function<void(FrameInput&)>& change) {
+  return {std::move(cause), [=](Mistakes& mistakes) { mistakes.inputChanges.push_back(change); }};
+}
+
+/// Which parts of iMouse a host converts. Before the first press they are all 0, and a host may leave them
+/// so.
+struct MouseParts {
+  bool beforePress = false;
+  bool click = false;
+};
+
+Hypothesis convertingMouse(const Cause& cause, Mapping x, Mapping y, MouseParts parts) {
+  return changing(cause, [=](FrameInput& input) {
+    const auto convert = [](double& value, Mapping by) { value = by.scale * value + by.shift; };
+    auto& [site, hover, hasHovered] = input.mouse;
+    if (!parts.beforePress && hover == Point()) return;
+    convert(site[0], x);
+    convert(site[1], y);
+    convert(hover.x, x);
+    convert(hover.y, y);
+    if (!parts.click || site[2] == 0) return;
+    site[2] = std::copysign(x.scale * std::abs(site[2]) + x.shift, site[2]);
+    site[3] = std::copysign(y.scale * std::abs(site[3]) + y.shift, site[3]);
+  });
+}
+
+void addMouseMistakes(Hypotheses& list, Size size) {
+  const double width = size.width;
+  const double height = size.height;
+  const Cause flipped = {
+      "mouse-y", "The mouse's y runs from the top.",
+      "iMouse counts y from the bottom, as fragCoord does. Pass height - y where the host counts "
+      "from the top, and only there."};
+  for (const MouseParts parts : {MouseParts{true, false}, {true, true}, {false, true}, {false, false}})
+    list.push_back(convertingMouse(flipped, {}, {-1, height}, parts));
+  const auto units = [](const char* what) {
+    return Cause{"mouse-units", fmt::format("The mouse is {}.", what),
+                 "Pass it in pixels, in the units of fragCoord."};
+  };
+  list.push_back(convertingMouse(units("counted from 0 to 1"), {1 / width}, {1 / height}, {true, true}));
+  list.push_back(convertingMouse(units("multiplied by the resolution"), {width}, {height}, {true, true}));
+  list.push_back(convertingMouse(units("at half its coordinates"), {0.5}, {0.5}, {true, true}));
+  const char* fix =
+      "iMouse.zw is where the button went down. z is negative once it is up, and w is positive only in the "
+      "frame of "
+      "the press.";
+  list.push_back(changing({"mouse-button", "The port never learns of the mouse's button.", fix},
+                          [](FrameInput& input) { input.mouse.site[2] = input.mouse.site[3] = 0; }));
+  list.push_back(changing({"mouse-button", "The port takes iMouse.zw for flags of the button.", fix},
+                          [](FrameInput& input) {
+                            input.mouse.site[2] = input.mouse.site[3] = input.mouse.site[2] > 0 ? 1 : 0;
+                          }));
+}
+
+void addUnsetUniforms(Hypotheses& list, const Experiment& original, const CompiledShader* port) {
+  UnsetUniforms unset;
+  if (port != nullptr) unset = unsetUniformsOf(*port, original.scenario().moments.front().input.uniforms);
+  std::vector<std::string> names;
+  for (const auto& each : unset) names.push_back(each.first.name);
+  const std::string evidence =
+      names.empty() ? "" : fmt::format(" Nothing sets its {}.", fmt::join(names, ", "));
+  std::set<std::string> tried;
+  for (const CompiledPass& pass : original.shader().passes) {
+    for (const BoundUniform& uniform : pass.uniforms) {
+      const bool isOwn = original.shader().shader.uniforms.contains(uniform.name);
+      if (!isOwn || uniform.binding.semantic == UniformSemantic::ChannelSampler ||
+          !tried.insert(uniform.name).second)
+        continue;
+      list.push_back(
+          {.cause = {"uniform-unset",
+                     fmt::format("The port draws as if {} were always 0.{}", uniform.name, evidence),
+                     "Set that uniform before every frame, under the very name that the code declares.", "",
+                     unset.empty() ? Location() : unset.front().second},
+           .apply = [name = uniform.name](Mistakes& mistakes) { mistakes.bindings[name] = {}; },
+           .hasEvidence = !unset.empty()});
+    }
+  }
+}
+
+}  // namespace
+
+Hypothesis timeScale(double factor) {
+  const bool isRoundFraction = std::abs(factor) < 1 && std::abs(1 / factor - std::round(1 / factor)) < 1e-9;
+  const std::string speed =
+      isRoundFraction ? fmt::format("1/{:g} of", 1 / factor) : fmt::format("{:g} times", factor);
+  return changing({"time-scale", fmt::format("Time runs at {} the original's speed.", speed),
+                   factor == 0.05   ? "Pass seconds. In Unity that is _Time.y; _Time.x is a twentieth of it."
+                   : factor == 1000 ? "Pass seconds: divide millis() or performance.now() by 1000."
+                                    : "Pass seconds, as iTime does."},
+                  [=](FrameInput& input) { input.seconds *= factor; });
+}
+
+Hypothesis timeOffset(double seconds) {
+  return changing(
+      {"time-offset",
+       fmt::format("Time is {:g} s {} the original's.", std::abs(seconds),
+                   seconds > 0 ? "ahead of" : "behind"),
+       "Count seconds from the first frame, which has iTime 0. For a capture, check its --start."},
+      [=](FrameInput& input) { input.seconds += seconds; });
+}
+
+Hypotheses inputHypotheses(const Experiment& original, const CompiledShader* port) {
+  Hypotheses list;
+  const CompiledShader& shader = original.shader();
+  addUnsetUniforms(list, original, port);
+  if (shader.uses(UniformSemantic::ShadertoyMouse) || shader.uses(UniformSemantic::Pointer))
+    addMouseMistakes(list, original.scenario().size);
+  if (shader.uses(UniformSemantic::Seconds)) {
+    for (const double factor : {0.05, 1000.0, 0.001, 60.0, 1 / 60.0, 2.0, 3.0, 0.5, 0.1})
+      list.push_back(timeScale(factor));
+    for (const double seconds : {original.scenario().moments.front().input.secondsSinceLastFrame, 1.0})
+      list.push_back(timeOffset(seconds));
+  }
+  if (shader.uses(UniformSemantic::Frame)) {
+    list.push_back(changing({"frame-offset", "Frames are counted from 1.", "iFrame is 0 in the first frame."},
+                            [](FrameInput& input) { ++input.frame; }));
+  }
+  return list;
+}
+
+}  // namespace mainimage::compare

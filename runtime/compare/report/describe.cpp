@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "compat/base/text.h"
+#include "runtime/compare/report/report.h"
+
+namespace mainimage::compare {
+namespace {
+
+constexpr std::size_t kMaxText = 2000;
+constexpr std::size_t kMaxQuotedLine = 160;
+
+std::string describe(const Cause& cause) {
+  std::string text = fmt::format("  {}{}: {}\n", cause.id, cause.pass.empty() ? "" : " in " + cause.pass,
+                                 printable(cause.message, kMaxText));
+  if (const Location& at = cause.location; at.line > 0)
+    text += fmt::format("    {} line {}: {}\n", printable(at.file), at.line,
+                        printable(trim(at.text), kMaxQuotedLine));
+  return text + fmt::format("    Fix: {}\n", printable(cause.fix, kMaxText));
+}
+
+}  // namespace
+
+std::string summaryOf(const Comparison& comparison) {
+  const std::vector<FrameError>& errors = comparison.errors;
+  if (errors.empty()) return "the port could not be run";
+  const std::string frames = fmt::format("{} frame{} at {}x{}", errors.size(), errors.size() == 1 ? "" : "s",
+                                         comparison.size.width, comparison.size.height);
+  const auto wrongCount =
+      std::ranges::count_if(errors, [](const FrameError& error) { return error.wrongShare > 0; });
+  if (comparison.verdict == Verdict::Match)
+    return fmt::format("{} agree{} in {}", fmt::join(comparison.passes, ", "),
+                       comparison.passes.size() == 1 ? "s" : "", frames);
+  if (wrongCount == 0)
+    return fmt::format("the pictures are within {} levels of 255 in {}", comparison.toleratedLevels, frames);
+  return fmt::format("up to {:.3g}% of the pixels are wrong, in {} of {}",
+                     100 * std::ranges::max(errors, {}, &FrameError::wrongShare).wrongShare, wrongCount,
+                     frames);
+}
+
+std::string describe(const FirstDifference& first) {
+  const std::string place =
+      first.pass == "Sound"
+          ? fmt::format("sample {} ({:.4g} s)", first.frame, first.seconds)
+          : fmt::format("frame {} (iTime {:.4g}), {}pixel ({}, {}) from the bottom left", first.frame,
+                        first.seconds, first.pass == "Cube A" ? fmt::format("face {}, ", first.face) : "",
+                        first.x, first.y);
+  return fmt::format("{}, {}: the original has ({:.4g}) and the port ({:.4g})", first.pass, place,
+                     fmt::join(first.original, ", "), fmt::join(first.port, ", "));
+}
+
+std::string describe(const Comparison& comparison) {
+  std::string text = fmt::format("{}: {}\n", nameOf(comparison.verdict), summaryOf(comparison));
+  if (comparison.first) text += fmt::format("  First in {}\n", describe(*comparison.first));
+  for (const Cause& cause : comparison.causes) text += describe(cause);
+  if (comparison.verdict == Verdict::Differs && comparison.causes.empty())
+    text += "  None of the usual mistakes explains it.\n";
+  return text;
+}
+
+Json toJson(const Comparison& comparison) {
+  Json json = {{"verdict", nameOf(comparison.verdict)},
+               {"summary", summaryOf(comparison)},
+               {"causes", Json::array()},
+               {"explanations", Json::array()},
+               {"first_difference", nullptr},
+               {"size", {comparison.size.width, comparison.size.height}},
+               {"passes", comparison.passes},
+               {"frames", Json::array()},
+               {"diagnostics", comparison.notes}};
+  for (const auto& [id, message, fix, pass, at] : comparison.causes) {
+    if (std::find(json["causes"].begin(), json["causes"].end(), id) == json["causes"].end())
+      json["causes"].push_back(id);
+    json["explanations"].push_back({{"id", id},
+                                    {"message", message},
+                                    {"fix", fix},
+                                    {"pass", pass},
+                                    {"file", at.file},
+                                    {"line", at.line},
+                                    {"text", at.text}});
+  }
+  if (const std::optional<FirstDifference>& first = comparison.first) {
+    json["first_difference"] = {
+        {"pass", first->pass}, {"frame", first->frame}, {"time", first->seconds},      {"x", first->x},
+        {"y", first->y},       {"face", first->face},   {"original", first->original}, {"port", first->port}};
+  }
+  for (const FrameError& error : comparison.errors) {
+    json["frames"].push_back({{"frame", error.frame},
+                              {"time", error.seconds},
+                              {"input", error.event},
+                              {"wrong_share", error.wrongShare},
+                              {"mean_error", error.meanLevels}});
+  }
+  return json;
+}
+
+}  // namespace mainimage::compare

@@ -1,0 +1,102 @@
+#include "runtime/export/accumulator.h"
+
+namespace mainimage {
+namespace {
+
+// Colours are weighted by alpha, so that what is invisible does not tint its neighbours. They are
+// averaged as stored, as the anti-aliasing loops in shaders mostly do.
+constexpr const char* kAddSample = R"(uniform sampler2D mi_picture, mi_sum;
+uniform int mi_side;
+uniform bool mi_isFirst;
+vec4 mi_shade(vec4 fragCoord) {
+  ivec2 pixel = ivec2(fragCoord.xy);
+  vec4 sum = mi_isFirst ? vec4(0) : texelFetch(mi_sum, pixel, 0);
+  for (int i = 0; i < mi_side * mi_side; ++i) {
+    vec4 color = texelFetch(mi_picture, pixel * mi_side + ivec2(i % mi_side, i / mi_side), 0);
+    sum += vec4(color.rgb * color.a, color.a);
+  }
+  return sum;
+}
+)";
+
+constexpr const char* kFinishAverage = R"(uniform sampler2D mi_sum;
+uniform float mi_count;
+vec4 mi_shade(vec4 fragCoord) {
+  vec4 sum = texelFetch(mi_sum, ivec2(fragCoord.xy), 0);
+  return sum.a > 0. ? vec4(sum.rgb / sum.a, sum.a / mi_count) : vec4(0);
+}
+)";
+
+}  // namespace
+
+Accumulator::Accumulator(Renderer& renderer, const Job& job, Stage stage, const DiskCache& cache)
+    : renderer_(renderer), job_(job), feed_(renderer.shader(), std::bind_front(&Job::secondsOf, &job)) {
+  if (job.supersampling == 1 && job.blurSamples == 1) return;
+  const gl::Device& device = renderer.shader().device;
+  const gl::TextureLayout sum = {job.size, PixelFormat::Rgba32F};
+  averaging_ = {
+      .add = gl::buildInternalProgram(device, cache, kAddSample, {stage, PixelFormat::Rgba32F}),
+      .finish = gl::buildInternalProgram(device, cache, kFinishAverage, {stage, PixelFormat::Rgba8}),
+      .sums = {gl::Texture(sum), gl::Texture(sum)},
+      .result = gl::Texture({job.size})};
+}
+
+const gl::Texture& Accumulator::draw(std::int64_t frame) {
+  const FrameInput input = begin(frame, Passes::All);
+  renderer_.draw(input);
+  if (!averaging_) return picture();
+
+  gl::Canvas& canvas = renderer_.canvas();
+  auto& [add, finish, sums, result] = *averaging_;
+  for (int sample = 0; sample < job_.blurSamples; ++sample) {
+    // Feedback moves on once a frame, so blurring does not speed a simulation up.
+    if (sample > 0) {
+      FrameInput moment = job_.inputOf(frame, sample);
+      moment.live = input.live;
+      renderer_.draw(moment, Passes::OnlyStateless);
+    }
+    canvas.bind(0, picture());
+    canvas.bind(1, sums[0]);
+    add.use();
+    add.set("mi_sum", {1});
+    add.set("mi_side", {1.0 * job_.supersampling});
+    add.set("mi_isFirst", {sample == 0 ? 1.0 : 0.0});
+    canvas.paint(add, sums[1]);
+    std::swap(sums[0], sums[1]);
+  }
+  canvas.bind(0, sums[0]);
+  finish.use();
+  finish.set("mi_count", {1.0 * job_.blurSamples * job_.supersampling * job_.supersampling});
+  canvas.paint(finish, result);
+  return result;
+}
+
+void Accumulator::skip(std::int64_t frame) {
+  // What shows through a discard may be from any moment of an earlier frame.
+  if (job_.blurSamples > 1 && renderer_.shader().plan.steps.back().discards) {
+    draw(frame);
+    return;
+  }
+  renderer_.draw(begin(frame, Passes::OnlyFeedback), Passes::OnlyFeedback);
+}
+
+FrameInput Accumulator::begin(std::int64_t frame, Passes passes) {
+  if (job_.replay) job_.replayed(frame).prepare(renderer_);
+  FrameInput input = job_.inputOf(frame);
+  input.live = feed_.inputsOf(frame, passes == Passes::OnlyFeedback);
+  return input;
+}
+
+const gl::Texture& Accumulator::picture() {
+  const gl::Texture& image = renderer_.image();
+  if (image.size() == job_.drawnSize()) return image;
+  // The window was resized while the replay was being recorded.
+  if (!stretched_) stretched_.emplace(gl::TextureLayout{job_.drawnSize()});
+  const gl::Object<gl::Kind::Framebuffer> framebuffer;
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer.id());
+  stretched_->attach(GL_DRAW_FRAMEBUFFER, 0);
+  renderer_.canvas().present(image, job_.drawnSize(), framebuffer.id());
+  return *stretched_;
+}
+
+}  // namespace mainimage

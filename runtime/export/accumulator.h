@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "runtime/export/job.h"
+#include "runtime/render/offline_media.h"
+#include "runtime/render/renderer.h"
+
+namespace mainimage {
+
+/// Draws the frames of a job, averaging over a pixel's area and the shutter's time where the job asks.
+class Accumulator {
+ public:
+  /// The renderer must have the job's drawn size, and outlive this.
+  Accumulator(Renderer& renderer, const Job& job, Stage stage, const DiskCache& cache);
+
+  /// Frames must come in order. Where the plan carries state, each from 0 must, through draw() or skip().
+  const gl::Texture& draw(std::int64_t frame);
+  void skip(std::int64_t frame);
+
+ private:
+  struct Averaging {
+    gl::FullscreenProgram add;
+    gl::FullscreenProgram finish;
+    std::array<gl::Texture, 2> sums;
+    gl::Texture result;
+  };
+
+  /// Readies the renderer for a frame, and gives that frame's input.
+  FrameInput begin(std::int64_t frame, Passes passes);
+  /// The renderer's picture at the job's drawn size.
+  const gl::Texture& picture();
+
+  Renderer& renderer_;
+  const Job& job_;
+  OfflineMedia feed_;
+  std::optional<gl::Texture> stretched_;
+  std::optional<Averaging> averaging_;
+};
+
+}  // namespace mainimage

@@ -1,0 +1,78 @@
+#include "runtime/export/timing.h"
+
+#include "runtime/export/export_frames.h"
+#include "runtime/render/renderer.h"
+
+namespace mainimage {
+namespace {
+
+// Enough for an export to have made all its buffers, which a short run would otherwise measure.
+constexpr std::int64_t kWarmUpFrames = 4;
+
+/// Notes when frames arrive, and drops them.
+class TimingSink : public FrameSink {
+ public:
+  void write(const Frame& frame) override {
+    const double lap = stopwatch_.lap();
+    if (frame.number >= kWarmUpFrames) total_ += lap;
+  }
+
+  [[nodiscard]] double total() const { return total_; }
+
+ private:
+  Stopwatch stopwatch_;
+  double total_ = 0;
+};
+
+}  // namespace
+
+FrameTimes timeFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,
+                      const Job& job) {
+  const auto count = static_cast<double>(job.frameCount);
+  const FrameRange all = {0, kWarmUpFrames + job.frameCount};
+  FrameTimes times;
+  Stopwatch stopwatch;
+  Renderer renderer(shader, job.size);
+  renderer.draw(job.inputOf(0));
+  glFinish();
+  times.firstFrame = stopwatch.lap();
+
+  // Every measurement plays the same frames from the same state.
+  const auto warmUp = [&] {
+    renderer.rewind();
+    for (std::int64_t frame = 0; frame < kWarmUpFrames; ++frame) renderer.draw(job.inputOf(frame));
+    glFinish();
+    stopwatch.lap();
+  };
+  const auto measure = [&](const auto& afterFrame) {
+    for (std::int64_t frame = kWarmUpFrames; frame < all.end; ++frame) {
+      renderer.draw(job.inputOf(frame));
+      afterFrame();
+    }
+    glFinish();
+    return stopwatch.lap() / count;
+  };
+  warmUp();
+  times.frame = measure(glFlush);  // Or a driver may drop a frame that the next one covers.
+
+  std::vector<std::uint8_t> pixels(job.size.area() * 4);
+  const auto readPlainly = [&] { renderer.canvas().readInto(renderer.image(), pixels.data()); };
+  readPlainly();
+  warmUp();
+  times.plainReadback = measure(readPlainly);
+
+  // Waiting for each pass works on every driver; timer queries are missing from OpenGL ES.
+  warmUp();
+  renderer.observePasses([&](const Step& step) {
+    glFinish();
+    times.passes[step.target] += stopwatch.lap() / count;
+  });
+  measure([] {});
+
+  TimingSink sink;
+  exportFrames(shader, options, job, all, sink);
+  times.delivered = sink.total() / count;
+  return times;
+}
+
+}  // namespace mainimage

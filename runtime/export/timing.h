@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <utility>
+
+#include "runtime/export/job.h"
+#include "runtime/render/compiled_shader.h"
+
+namespace mainimage {
+
+class Stopwatch {
+ public:
+  /// Milliseconds since the start or the last lap.
+  double lap() {
+    const auto start = std::exchange(start_, std::chrono::steady_clock::now());
+    return std::chrono::duration<double, std::milli>(start_ - start).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// In milliseconds. All but the first are means over the job's frames.
+struct FrameTimes {
+  double firstFrame = 0;  // Many drivers finish compiling here.
+  double frame = 0;
+  std::array<double, kTargetCount> passes{};  // By target. A skipped pass counts as 0.
+  double delivered = 0;                       // Drawn and brought to memory, as `render` does it.
+  double plainReadback = 0;                   // The same with a glReadPixels after each frame.
+};
+
+[[nodiscard]] FrameTimes timeFrames(const std::shared_ptr<const CompiledShader>& shader,
+                                    const CompileOptions& options, const Job& job);
+
+}  // namespace mainimage

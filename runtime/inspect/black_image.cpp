@@ -1,0 +1,172 @@
+#include "runtime/inspect/black_image.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "compat/formats/common/uniform_file.h"
+#include "compat/glsl/analysis/syntax.h"
+#include "compat/glsl/emit/parse_pass.h"
+#include "runtime/inspect/test_frames.h"
+#include "runtime/media/file_texture.h"
+
+namespace mainimage {
+namespace {
+
+using glsl::kNone;
+
+/// The last line that writes the pass's colour, or else that of its entry point.
+Location locateColor(const Shader& shader, const Pass& pass) {
+  const ParsedStage stage = std::move(parseStages(shader, pass).front());
+  const glsl::Program& program = stage.program;
+  const std::vector<int>& parameters = program.functions[stage.entry].parameters;
+  const std::vector<std::vector<int>> writes = findWrites(program);
+  int token = nameTokenOf(program, program.functions[stage.entry]);
+  for (int i = 0; i < std::ssize(writes); ++i) {
+    const glsl::Variable& variable = program.variables[i];
+    const bool isColor = parameters.empty()
+                             ? variable.storage == glsl::Storage::Output || variable.name == "gl_FragColor"
+                             : i == parameters.front();
+    if (isColor && !writes[i].empty()) token = program.expressions[writes[i].back()].tokens.first;
+  }
+  return locate(shader, pass, program.tokens[token].place);
+}
+
+/// The first use of a sampler that reads the channel, in code that runs.
+Location locateChannel(const Shader& shader, const Pass& pass, int channel) {
+  const ParsedStage stage = std::move(parseStages(shader, pass).front());
+  const glsl::Program& program = stage.program;
+  const std::vector<bool> runs = program.findReachableFunctions(stage.entry);
+  for (const glsl::Expression& use : program.expressions) {
+    if (use.kind != glsl::ExpressionKind::Variable || (use.function != kNone && !runs[use.function]))
+      continue;
+    const auto bound = shader.uniforms.find(program.keyText(use));
+    if (bound != shader.uniforms.end() && bound->second.semantic == UniformSemantic::ChannelSampler &&
+        bound->second.channel == channel)
+      return locate(shader, pass, program.tokens[use.keyToken].place);
+  }
+  return {};
+}
+
+/// Empty if the channel shows something.
+std::string whyEmpty(const CompiledShader& compiled, const Step& step, int index, const FrameInput& input) {
+  const Channel& channel = compiled.shader.passes[step.pass].channels[index];
+  if (channel.kind == ChannelKind::Unbound)
+    return fmt::format(
+        "nothing is bound to it: give it a file with --channel{0}, or with a line #iChannel{0} \"FILE\"",
+        index);
+  if (const std::optional<int> target = targetOf(channel)) {
+    if (std::ranges::count(compiled.plan.steps, *target, &Step::target) > 0) return "";
+    const Pass absent{*target == kCubeTarget ? PassKind::Cubemap : PassKind::Buffer, channel.buffer};
+    return fmt::format("it shows {}, and there is no such pass: add it", nameOf(absent));
+  }
+  const bool isMissing = isStaticMedia(channel.kind)
+                             ? !compiled.passes[step.pass].files[index]
+                             : isLive(channel.kind) && findLive(input.live, channel) == nullptr;
+  return isMissing ? "its file is missing: name the folder that has it with --media" : "";
+}
+
+std::string placeOf(const Diagnostic& diagnostic) {
+  const Location& location = diagnostic.location;
+  return location.line == 0 ? diagnostic.pass : fmt::format("{} line {}", location.file, location.line);
+}
+
+std::vector<std::string> causesOfBlack(const CompiledShader& compiled, const PixelStats& survey,
+                                       Diagnostics findings) {
+  static const std::map<std::string_view, const char*> culprits = {
+      {"nan-in-buffer", "a buffer holds NaN"},
+      {"nan-in-picture", "the colour is NaN"},
+      {"unbound-channel", "a channel is empty"},
+      {"unset-uniform", "a uniform is never set"},
+      {"loop-limit", "a loop is cut short"}};
+  if (survey.isNeverDrawn) return {"every pixel is discarded"};
+  for (const Step& step : compiled.plan.steps) {
+    std::ranges::move(listUnsetUniforms(compiled.shader, compiled.shader.passes[step.pass],
+                                        compiled.passes[step.pass].translated),
+                      std::back_inserter(findings));
+  }
+  std::vector<std::string> causes;
+  std::set<std::string_view> named;
+  for (const Diagnostic& finding : findings) {
+    const auto culprit = culprits.find(finding.id);
+    if (culprit != culprits.end() && named.insert(culprit->first).second)
+      causes.push_back(fmt::format("{} ({})", culprit->second, placeOf(finding)));
+  }
+  if (survey.highest > 0) {
+    causes.push_back(fmt::format("the brightest value is {:.2g}, where white is 1", survey.highest));
+  } else if (survey.lowest < 0) {
+    causes.push_back(fmt::format("no value is above 0, and the lowest is {:.2g}", survey.lowest));
+  }
+  if (compiled.uses(ChannelKind::Keyboard)) causes.emplace_back("no key was pressed");
+  if (causes.empty()) causes.emplace_back("the code gives exactly 0 for every pixel");
+  return causes;
+}
+
+bool packsBits(const CompiledShader& compiled) {
+  return std::ranges::any_of(compiled.passes, [](const CompiledPass& pass) {
+    const std::string& code = pass.translated.body;
+    return code.find("floatBitsTo") != std::string::npos && code.find("BitsToFloat") != std::string::npos;
+  });
+}
+
+}  // namespace
+
+Diagnostics findEmptyChannels(const CompiledShader& compiled, const FrameInput& input) {
+  Diagnostics diagnostics;
+  for (const Step& step : compiled.plan.steps) {
+    const Pass& pass = compiled.shader.passes[step.pass];
+    for (int i = 0; i < kChannelCount; ++i) {
+      const std::string reason =
+          compiled.passes[step.pass].use.sampledChannels[i] ? whyEmpty(compiled, step, i, input) : "";
+      if (reason.empty()) continue;
+      diagnostics.push_back({Severity::Warning, "unbound-channel",
+                             fmt::format("iChannel{} reads as black, since {}", i, reason), nameOf(pass),
+                             locateChannel(compiled.shader, pass, i)});
+    }
+  }
+  return diagnostics;
+}
+
+Diagnostics explainNan(const CompiledShader& compiled, const NanOccurrence& nan,
+                       const std::optional<Diagnostic>& source) {
+  const bool isPicture = nan.step.target == kImageTarget;
+  if (!isPicture && !source && packsBits(compiled)) return {};
+  const Pass& pass = compiled.shader.passes[nan.step.pass];
+  return {{isPicture && nan.share < kMinVisibleShare ? Severity::Note : Severity::Warning,
+           isPicture ? "nan-in-picture" : "nan-in-buffer",
+           fmt::format("{} is NaN in {:.3g}% of its pixels, first at ({}, {}) in frame {}. {}. {}",
+                       isPicture ? "the picture" : nameOf(pass), 100 * nan.share, nan.x, nan.y, nan.frame,
+                       isPicture ? "Most GPUs show that as black" : "Whatever reads them becomes NaN too",
+                       source ? "It starts here: " + source->message
+                              : "Look for 0. / 0., the root or power of a negative number, and an infinity "
+                                "times 0 or minus another"),
+           source ? source->pass : nameOf(pass),
+           source ? source->location : locateColor(compiled.shader, pass)}};
+}
+
+Diagnostics explainBlackImage(const CompiledShader& compiled, const PixelStats& survey,
+                              const Diagnostics& findings) {
+  const Shader& shader = compiled.shader;
+  const Pass& image = shader.passes[compiled.plan.steps.back().pass];
+  Diagnostic diagnostic{Severity::Note, "black-picture", "", nameOf(image)};
+  if (survey.isBlack()) {
+    diagnostic.severity = Severity::Warning;
+    diagnostic.message = fmt::format("the picture is black at every time that was tried: {}",
+                                     fmt::join(causesOfBlack(compiled, survey, findings), "; "));
+  } else if (survey.isBlackUntouched &&
+             (compiled.uses(UniformSemantic::ShadertoyMouse) || compiled.uses(UniformSemantic::Pointer))) {
+    diagnostic.message =
+        "the picture is black until the mouse is used, whose position starts at 0: drag it, or give --mouse";
+  } else if (survey.isTranslucent) {
+    diagnostic.id = "alpha-below-one";
+    diagnostic.message =
+        "alpha is below 1. The site ignores that, but a host that blends shows what lies behind: set it to 1";
+  } else {
+    return {};
+  }
+  diagnostic.location = locateColor(shader, image);
+  return {diagnostic};
+}
+
+}  // namespace mainimage

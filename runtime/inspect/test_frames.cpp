@@ -1,0 +1,56 @@
+#include "runtime/inspect/test_frames.h"
+
+#include <cmath>
+
+namespace mainimage {
+namespace {
+
+// Their sines and cosines have both signs.
+constexpr std::array<double, kSampleFrameCount> kMomentSeconds = {1.7, 4.3, 12.9};
+
+}  // namespace
+
+LiveFrame testPattern(ChannelKind kind, double seconds) {
+  Image picture = isAudio(kind) ? Image{.size = {512, 2}, .channels = 1} : Image{.size = {64, 36}};
+  for (int y = 0; y < picture.size.height; ++y) {
+    for (int x = 0; x < picture.size.width; ++x) {
+      for (int channel = 0; channel < picture.channels; ++channel) {
+        const double phase = .11 * x * (1 + channel) + .007 * y * y + .13 * y + channel + 2 * seconds;
+        picture.texels.push_back(channel == 3 ? 255 : static_cast<std::uint8_t>(140 + 100 * std::sin(phase)));
+      }
+    }
+  }
+  return {std::make_shared<const Image>(std::move(picture)), seconds};
+}
+
+LiveInputs testPatterns(const CompiledShader& compiled, double seconds) {
+  LiveInputs inputs;
+  for (const LiveSource& source : compiled.liveSources()) {
+    const bool hasFile = source.kind == ChannelKind::Music || source.kind == ChannelKind::Video;
+    if (!hasFile || compiled.media.has(compiled.shader, {.kind = source.kind, .media = source.media}))
+      inputs[source] = testPattern(source.kind, seconds);
+  }
+  return inputs;
+}
+
+std::vector<FrameInput> testFrames(const CompiledShader& compiled, Size size, int leadIn) {
+  const FrameInput input{.date = parseDate("2020-01-01T12:00:00").value()};
+  std::vector<FrameInput> frames(leadIn + kSampleFrameCount, input);
+  for (int i = 0; i < std::ssize(frames); ++i) {
+    FrameInput& frame = frames[i];
+    frame.frame = i;
+    frame.seconds = i < leadIn ? i / frame.frameRate : kMomentSeconds.at(i - leadIn);
+    frame.date += LocalDate::duration(frame.seconds);
+    frame.live = testPatterns(compiled, frame.seconds);
+  }
+  const auto at = [&](double x, double y) {
+    return Point{std::floor(x * size.width), std::floor(y * size.height)};
+  };
+  Mouse mouse;
+  mouse.press(at(.4, .35));
+  mouse.move(at(.6, .55));
+  frames.back().mouse = mouse.nextFrame();
+  return frames;
+}
+
+}  // namespace mainimage

@@ -1,0 +1,75 @@
+#include "runtime/media/live_overrides.h"
+
+#include <functional>
+
+namespace mainimage {
+namespace {
+
+Channel audioChannel(const std::string& choice) {
+  if (choice != "mic" && choice != kSystemAudio) return {.kind = ChannelKind::Music, .media = {choice, true}};
+  return {.kind = ChannelKind::Microphone,
+          .media = {choice == "mic" ? "" : choice, true},
+          .sampler = {Filter::Linear, Wrap::Repeat}};
+}
+
+using KindTest = bool (*)(ChannelKind);
+
+/// Changes the channels whose kind passes the test. Returns whether there were any.
+bool changeChannels(Shader& shader, KindTest test, const std::function<void(Channel&)>& change) {
+  bool hasChanged = false;
+  for (Pass& pass : shader.passes) {
+    for (Channel& channel : pass.channels) {
+      if (!test(channel.kind)) continue;
+      change(channel);
+      hasChanged = true;
+    }
+  }
+  return hasChanged;
+}
+
+/// The same, but with the unbound channels as a second choice.
+bool feedChannels(Shader& shader, KindTest test, const std::function<void(Channel&)>& change) {
+  const KindTest isUnbound = [](ChannelKind kind) { return kind == ChannelKind::Unbound; };
+  return changeChannels(shader, test, change) ||
+         (shader.info.id.empty() && changeChannels(shader, isUnbound, change));
+}
+
+}  // namespace
+
+void LiveOverrides::applyTo(Shader& shader) const {
+  if (!audio.empty()) feedChannels(shader, isAudio, [&](Channel& channel) { channel = audioChannel(audio); });
+  if (webcam.empty()) return;
+  const auto showWebcam = [&](Channel& channel) {
+    if (channel.kind == ChannelKind::Unbound)
+      channel = {.kind = ChannelKind::Webcam, .sampler = {.flip = true}};
+    channel.media = {webcam, true};
+  };
+  if (!feedChannels(
+          shader, [](ChannelKind kind) { return kind == ChannelKind::Webcam; }, showWebcam))
+    shader.notes.push_back({Severity::Note, "no-webcam-channel", "this shader has no channel for --webcam"});
+}
+
+std::optional<LiveSource> LiveOverrides::song() const {
+  const LiveSource source = sourceOf(audioChannel(audio));
+  return !audio.empty() && isFileSource(source) ? std::optional(source) : std::nullopt;
+}
+
+std::set<LiveSource> LiveOverrides::musicOf(const Shader& shader) const {
+  std::set<LiveSource> music;
+  if (const std::optional<LiveSource> chosen = song()) music.insert(*chosen);
+  for (const Pass& pass : shader.passes) {
+    for (const Channel& channel : pass.channels) {
+      if (channel.kind == ChannelKind::Music) music.insert(sourceOf(channel));
+    }
+  }
+  return music;
+}
+
+bool isFileSource(const LiveSource& source) {
+  if (source.kind != ChannelKind::Webcam)
+    return source.kind == ChannelKind::Music || source.kind == ChannelKind::Video;
+  const std::string& path = source.media.path;
+  return !path.empty() && !path.starts_with("/dev/video") && !path.starts_with("/dev/v4l/");
+}
+
+}  // namespace mainimage

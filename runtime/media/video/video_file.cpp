@@ -1,0 +1,88 @@
+#include "runtime/media/video/video_file.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "runtime/media/video/video_loop.h"
+
+namespace mainimage {
+namespace {
+
+constexpr std::size_t kFramesAhead = 4;
+// WebM keeps times in milliseconds, so a frame that is due at 2/30 s says 0.067.
+constexpr double kTimeTolerance = 0.001;
+// Over a shorter way than this, decoding on is quicker than starting ffmpeg anew.
+constexpr double kShortestJump = 1.5;
+
+double timeToFind(double seconds) {
+  return std::max(seconds, 0.0) + kTimeTolerance;
+}
+
+}  // namespace
+
+VideoFile::VideoFile(LiveFile file, double seconds)
+    : wanted_(timeToFind(seconds)), decoder_([this, file = std::move(file)](const std::stop_token& stop) {
+        try {
+          decode(file, stop);
+        } catch (...) {
+          const std::scoped_lock lock(mutex_);
+          failure_ = std::current_exception();
+          changed_.notify_all();
+        }
+      }) {}
+
+std::optional<LiveFrame> VideoFile::frameAt(double seconds, ReadMode mode) {
+  std::unique_lock lock(mutex_);
+  wanted_ = timeToFind(seconds);
+  dropPassedFrames();
+  changed_.notify_all();
+  if (mode == ReadMode::Blocking) changed_.wait(lock, [&] { return failure_ || holdsWantedFrame(); });
+  isInStep_ = holdsWantedFrame();
+  // What goes wrong ahead of the wanted frame is no reason to refuse that one.
+  if (failure_ && !isInStep_) std::rethrow_exception(failure_);
+  if (!frames_.empty()) shown_ = frames_.front().picture;
+  if (!shown_) return std::nullopt;
+  return LiveFrame{shown_, std::max(std::fmod(wanted_, length_) - kTimeTolerance, 0.0)};
+}
+
+void VideoFile::decode(const LiveFile& file, const std::stop_token& stop) {
+  VideoLoop loop(file, stop);
+  std::unique_lock lock(mutex_);
+  length_ = loop.length();
+  double longestWay = kShortestJump;
+  const auto mustJump = [&] {
+    return frames_.empty() || wanted_ < frames_.front().seconds ||
+           wanted_ > frames_.back().seconds + longestWay;
+  };
+  while (changed_.wait(lock, stop, [&] { return mustJump() || frames_.size() < kFramesAhead; }) &&
+         !stop.stop_requested()) {
+    const std::optional<double> target = mustJump() ? std::optional(wanted_) : std::nullopt;
+    if (target) frames_.clear();
+    lock.unlock();
+    std::vector<VideoFrame> fresh;
+    if (target) {
+      const auto start = std::chrono::steady_clock::now();
+      fresh = loop.jumpTo(*target);
+      // Or else a player on a slow machine would do nothing but jump.
+      const std::chrono::duration<double> cost = std::chrono::steady_clock::now() - start;
+      longestWay = std::max(kShortestJump, 3 * cost.count());
+    } else {
+      fresh = {loop.next()};
+    }
+    lock.lock();
+    frames_.insert(frames_.end(), fresh.begin(), fresh.end());
+    dropPassedFrames();
+    changed_.notify_all();
+  }
+}
+
+void VideoFile::dropPassedFrames() {
+  while (frames_.size() > 1 && frames_[1].seconds <= wanted_) frames_.pop_front();
+}
+
+bool VideoFile::holdsWantedFrame() const {
+  return frames_.size() > 1 && frames_[0].seconds <= wanted_;
+}
+
+}  // namespace mainimage

@@ -1,0 +1,112 @@
+#include "runtime/port/port_media.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "compat/base/text.h"
+#include "compat/os/embedded_file.h"
+#include "runtime/media/file_texture.h"
+#include "runtime/media/stand_in/stand_in.h"
+#include "tools/cli/pictures/picture_files.h"
+
+namespace mainimage {
+namespace {
+
+/// Each channel's files get a folder of their own, so that equal names do not meet.
+void embedFaces(Shader& shader, Channel& channel, const std::string& name, std::vector<std::string> faces) {
+  channel.media = {fmt::format("ported/{}/{}", shader.embedded.size(), name)};
+  for (int face = 0; face < std::ssize(faces); ++face) {
+    shader.embedded[cubemapFace(channel.media.path, face)] =
+        std::make_shared<const EmbeddedFile>(std::move(faces[face]));
+  }
+}
+
+/// PNGs of what the shader samples. Only a baked form takes in the channel's flip and its lack of colour.
+std::vector<std::string> reencoded(ImageEncoding form, const Shader& shader, const MediaLibrary& media,
+                                   Channel& channel) {
+  Channel decoded = channel;
+  const bool isBaked = form == ImageEncoding::Baked;
+  if (!isBaked) decoded.sampler.flip = decoded.redOnly = false;
+  const bool turnsOver = isBaked && channel.kind == ChannelKind::Texture;
+  std::vector<std::string> faces;
+  for (Image& face : decodeChannel(media, shader, decoded)) {
+    if (turnsOver) face.flipRows();
+    faces.push_back(pngFileOf(face));
+  }
+  if (isBaked) {
+    channel.sampler.flip = turnsOver;
+    channel.redOnly = false;
+  }
+  return faces;
+}
+
+bool isInForm(ImageEncoding form, ChannelKind kind, std::string_view bytes) {
+  if (kind != ChannelKind::Texture && kind != ChannelKind::CubemapFile) return true;
+  // A cubemap's PNG may state a gamma, which the site applies and other hosts do not.
+  const bool isPlainPng = bytes.starts_with("\x89PNG") && kind == ChannelKind::Texture;
+  return form == ImageEncoding::Common && (isPlainPng || bytes.starts_with("\xFF\xD8"));
+}
+
+}  // namespace
+
+Shader withStandInFiles(Shader shader) {
+  const MediaLibrary standIns = MediaLibrary().withStandIns();
+  for (Pass& pass : shader.passes) {
+    for (Channel& channel : pass.channels) {
+      const StockAsset* stock = standIns.standInFor(channel);
+      if (stock == nullptr) continue;
+      const bool isVolume = channel.kind == ChannelKind::Volume;
+      std::vector<std::string> faces;
+      for (const Image& face : makeStandIn(*stock))
+        faces.push_back(isVolume ? volumeFileOf(face) : pngFileOf(face));
+      embedFaces(shader, channel,
+                 lowercase(fmt::format("stand-in {}.{}", stock->name, isVolume ? "bin" : "png")),
+                 std::move(faces));
+    }
+  }
+  return shader;
+}
+
+Shader withImagesAs(ImageEncoding form, const Shader& shader, const MediaLibrary& media) {
+  Shader result = shader;
+  if (form == ImageEncoding::Any) return result;
+  for (Pass& pass : result.passes) {
+    for (Channel& channel : pass.channels) {
+      if (!needsFile(channel.kind)) continue;
+      std::vector<MediaFile> files = media.read(shader, channel);
+      if (files.empty()) continue;
+      std::filesystem::path name = files.front().name;
+      if (const StockAsset* stock = findStockByPath(channel.media.path))
+        name = lowercase(std::string(stock->name)) + name.extension().string();
+      std::vector<std::string> faces;
+      if (isInForm(form, channel.kind, files.front().bytes)) {
+        for (MediaFile& file : files) faces.push_back(std::move(file.bytes));
+      } else {
+        faces = reencoded(form, shader, media, channel);
+        name.replace_extension(".png");
+      }
+      embedFaces(result, channel, name, std::move(faces));
+    }
+  }
+  return result;
+}
+
+Diagnostics warnOfStockMedia(const Shader& shader, const MediaLibrary& media) {
+  std::set<std::string_view> names;
+  for (const Pass& pass : shader.passes) {
+    for (const Channel& channel : pass.channels) {
+      const StockAsset* stock = needsFile(channel.kind) ? findStockByPath(channel.media.path) : nullptr;
+      if (stock != nullptr && media.has(shader, channel)) names.insert(stock->name);
+    }
+  }
+  if (names.empty()) return {};
+  return {
+      {Severity::Warning, "stock-media",
+       fmt::format("the port holds the site's \"{}\", which comes with no licence; before you publish it, "
+                   "--stand-ins puts our own likenesses in place of the pictures",
+                   fmt::join(names, "\", \""))}};
+}
+
+}  // namespace mainimage

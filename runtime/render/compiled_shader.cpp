@@ -1,0 +1,213 @@
+#include "runtime/render/compiled_shader.h"
+
+#include <algorithm>
+#include <future>
+#include <map>
+
+#include "compat/formats/common/uniform_file.h"
+#include "compat/glsl/rewrite/names.h"
+#include "runtime/media/file_texture.h"
+#include "runtime/render/compute_probe.h"
+
+namespace mainimage {
+namespace {
+
+constexpr Size kCubeFaceSize = {1024, 1024};
+
+void append(Diagnostics& diagnostics, const Diagnostics& more) {
+  // An error in Common is met once for every pass.
+  for (const Diagnostic& next : more) {
+    const bool isRepeat =
+        next.location.line > 0 && std::ranges::any_of(diagnostics, [&](const Diagnostic& known) {
+          return known.location.file == next.location.file && known.location.line == next.location.line;
+        });
+    if (!isRepeat) diagnostics.push_back(next);
+  }
+}
+
+void chooseTargets(CompiledShader& compiled) {
+  const TargetSet mipmapped = targetsReadWith(compiled.shader, Filter::Mipmap);
+  TargetSet halved =
+      compiled.device.filtersFloat32 ? TargetSet() : targetsReadWith(compiled.shader, Filter::Linear);
+  for (int buffer = 0; buffer < kBufferCount; ++buffer) {
+    compiled.targets[buffer] = {.format = halved[buffer] ? PixelFormat::Rgba16F : PixelFormat::Rgba32F,
+                                .hasMipmaps = mipmapped[buffer]};
+  }
+  compiled.targets[kCubeTarget] = {kCubeFaceSize, PixelFormat::Rgba16F, SamplerType::Cube, 1,
+                                   mipmapped[kCubeTarget]};
+  if (halved.reset(kCubeTarget).any()) {
+    compiled.warnings.push_back(
+        {Severity::Warning, "half-float-buffers",
+         "this driver cannot filter 32-bit floats, so buffers that are not read with the "
+         "nearest filter hold 16-bit ones, and the picture may differ from the site's"});
+  }
+}
+
+gl::FullscreenProgram startProgram(const CompiledShader& compiled, const Pass& pass,
+                                   const TranslatedPass& translated, const CompileOptions& options,
+                                   Stage wanted) {
+  const bool readsMipmaps = std::ranges::any_of(
+      pass.channels, [](const Channel& channel) { return channel.sampler.filter == Filter::Mipmap; });
+  // Sound is drawn a few rows at a time, through the viewport.
+  const bool isCompute = wanted == Stage::Compute && pass.kind != PassKind::Sound &&
+                         canRunAsCompute(translated.needs, readsMipmaps, compiled.device.glsl);
+  const std::optional<int> target = targetOf(pass);
+  return {compiled.device,
+          options.cache,
+          translated,
+          {.stage = isCompute ? Stage::Compute : Stage::Fragment,
+           .format = target ? compiled.targets[*target].format : PixelFormat::Rgba32F,
+           .isOpaque = pass.kind == PassKind::Image && !options.keepAlpha}};
+}
+
+void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
+  const Shader& shader = compiled.shader;
+  const bool mayCompute =
+      options.stage == Stage::Compute &&
+      (!options.probesCompute || computeMatchesFragment(compiled.device, shader, options));
+  const Stage stage = mayCompute ? Stage::Compute : Stage::Fragment;
+  Diagnostics errors;
+  std::vector<const Pass*> started;
+  for (const Pass& pass : shader.passes) {
+    try {
+      TranslatedPass translated =
+          options.translator ? options.translator(shader, pass) : translate(shader, pass, options.cache);
+      gl::FullscreenProgram program = startProgram(compiled, pass, translated, options, stage);
+      compiled.passes.push_back({std::move(translated), std::move(program)});
+      started.push_back(&pass);
+    } catch (const ShaderError& error) {
+      append(errors, error.diagnostics());
+    }
+  }
+  for (std::size_t i = 0; i < started.size(); ++i) {
+    CompiledPass& pass = compiled.passes[i];
+    std::vector<CompilerMessage> messages = pass.program.finish();
+    if (!messages.empty() && pass.program.stage() == Stage::Compute) {
+      pass.program = startProgram(compiled, *started[i], pass.translated, options, Stage::Fragment);
+      messages = pass.program.finish();
+    }
+    append(errors, toSourceErrors(messages, shader, *started[i], pass.translated));
+  }
+  if (!errors.empty()) throw ShaderError(errors);
+}
+
+bool isSamplerType(GLenum type) {
+  return type == GL_SAMPLER_2D || type == GL_SAMPLER_3D || type == GL_SAMPLER_CUBE;
+}
+
+void bindUniforms(CompiledPass& pass, const UniformTable& table) {
+  pass.use.discards = pass.translated.needs.discards;
+  for (const gl::ActiveUniform& active : pass.program.uniforms()) {
+    const std::string name = glsl::withSourceNames(active.name);
+    if (name == active.name) continue;  // One of ours.
+    const auto found = table.find(name);
+    // As in WebGL, a sampler that nobody sets reads channel 0.
+    const UniformBinding unset = {isSamplerType(active.type) ? UniformSemantic::ChannelSampler
+                                                             : UniformSemantic::Constant};
+    const UniformBinding& binding = found == table.end() ? unset : found->second;
+    if (binding.semantic == UniformSemantic::ChannelSampler) pass.use.sampledChannels.set(binding.channel);
+    pass.uniforms.push_back({active, name, binding});
+  }
+}
+
+bool hasUseFor(const CompiledPass& pass, int channel) {
+  constexpr std::array kFacts = {UniformSemantic::ChannelSize, UniformSemantic::AllChannelSizes,
+                                 UniformSemantic::ChannelLoaded, UniformSemantic::ChannelSeconds,
+                                 UniformSemantic::AllChannelSeconds};
+  return pass.use.sampledChannels[channel] ||
+         std::ranges::any_of(kFacts, [&](UniformSemantic fact) { return pass.uses(fact); });
+}
+
+void loadFiles(CompiledShader& compiled, const MediaLibrary& library, const DiskCache& cache) {
+  struct File {
+    std::future<std::vector<Image>> faces;
+    std::vector<std::shared_ptr<const gl::Texture>*> users;
+  };
+  PixelBudget budget;
+  std::map<Channel, File> files;
+  for (std::size_t index = 0; index < compiled.passes.size(); ++index) {
+    for (int i = 0; i < kChannelCount; ++i) {
+      const Channel& channel = compiled.shader.passes[index].channels[i];
+      if (!isStaticMedia(channel.kind) || !hasUseFor(compiled.passes[index], i)) continue;
+      File& file = files[channel];
+      if (file.users.empty()) {
+        file.faces = std::async(std::launch::async, decodeChannel, std::cref(library),
+                                std::cref(compiled.shader), channel, &budget);
+      }
+      file.users.push_back(&compiled.passes[index].files[i]);
+    }
+  }
+  for (auto& [channel, file] : files) {
+    const std::vector<Image> faces = file.faces.get();
+    if (faces.empty()) continue;
+    const auto texture =
+        std::make_shared<const gl::Texture>(uploadChannel(compiled.device, cache, channel, faces));
+    for (auto* user : file.users) *user = texture;
+  }
+}
+
+}  // namespace
+
+bool CompiledPass::uses(UniformSemantic semantic) const {
+  return std::ranges::any_of(
+      uniforms, [&](const BoundUniform& uniform) { return dependsOn(uniform.binding, semantic); });
+}
+
+bool CompiledShader::uses(UniformSemantic semantic) const {
+  return std::ranges::any_of(plan.steps, [&](const Step& step) { return passes[step.pass].uses(semantic); });
+}
+
+bool CompiledShader::uses(ChannelKind kind) const {
+  return std::ranges::any_of(plan.steps, [&](const Step& step) {
+    for (int i = 0; i < kChannelCount; ++i) {
+      if (shader.passes[step.pass].channels[i].kind == kind && passes[step.pass].use.sampledChannels[i])
+        return true;
+    }
+    return false;
+  });
+}
+
+std::set<LiveSource> CompiledShader::liveSources(bool onlyForState) const {
+  std::set<LiveSource> sources;
+  for (const Step& step : plan.steps) {
+    for (int i = 0; i < kChannelCount; ++i) {
+      const Channel& channel = shader.passes[step.pass].channels[i];
+      if (isLive(channel.kind) && hasUseFor(passes[step.pass], i) && (step.hasFeedback || !onlyForState))
+        sources.insert(sourceOf(channel));
+    }
+  }
+  return sources;
+}
+
+std::optional<std::size_t> CompiledShader::soundPass() const {
+  const auto pass = std::ranges::find(shader.passes, PassKind::Sound, &Pass::kind);
+  return pass == shader.passes.end() ? std::nullopt : std::optional(pass - shader.passes.begin());
+}
+
+void CompiledShader::checkSettable(const UniformValues& values) const {
+  std::vector<DeclaredUniform> declared;
+  for (const CompiledPass& pass : passes)
+    std::ranges::copy(pass.translated.uniforms, std::back_inserter(declared));
+  for (const auto& [name, value] : values) mainimage::checkSettable(shader.uniforms, declared, name, value);
+}
+
+std::shared_ptr<const CompiledShader> compileShader(const gl::Device& device, Shader shader,
+                                                    const CompileOptions& options) {
+  CompiledShader compiled{.shader = std::move(shader), .device = device, .keepsAlpha = options.keepAlpha};
+  compiled.warnings = options.media.listMissing(compiled.shader);
+  compiled.media = options.media;
+  chooseTargets(compiled);
+  if (options.keepFloatImage) compiled.targets[kImageTarget].format = PixelFormat::Rgba32F;
+  buildPrograms(compiled, options);
+  std::vector<PassUsage> uses;
+  for (CompiledPass& pass : compiled.passes) {
+    bindUniforms(pass, compiled.shader.uniforms);
+    uses.push_back(pass.use);
+  }
+  compiled.plan = planPasses(compiled.shader, uses, options.keepUnreadPasses);
+  loadFiles(compiled, options.media, options.cache);
+  gl::checkErrors("compiling");
+  return std::make_shared<const CompiledShader>(std::move(compiled));
+}
+
+}  // namespace mainimage

@@ -1,0 +1,54 @@
+#include "runtime/render/input_textures.h"
+
+#include <array>
+#include <vector>
+
+namespace mainimage {
+
+TextureState InputTextures::keyboard(const KeyboardInput& keys) {
+  if (!keyboard_ || keys != uploadedKeys_) {
+    std::vector<std::uint8_t> texels;
+    for (const auto* row : {&keys.held, &keys.pressed, &keys.toggled}) {
+      for (int key = 0; key < kKeyCount; ++key) texels.push_back(row->test(key) ? 255 : 0);
+    }
+    if (!keyboard_) keyboard_.emplace(gl::TextureLayout{{kKeyCount, 3}, PixelFormat::R8});
+    keyboard_->upload(texels.data());
+    uploadedKeys_ = keys;
+    ++keyboardVersion_;
+  }
+  return {&*keyboard_, keyboardVersion_};
+}
+
+TextureState InputTextures::live(const LiveSource& source, const LiveFrame& frame, Sampler sampler) {
+  const bool turnsOver = !isAudio(source.kind) && !sampler.flip;
+  const bool hasMipmaps = sampler.filter == Filter::Mipmap;
+  auto& [texture, uploaded, version] = live_[{source, turnsOver, hasMipmaps}];
+  if (uploaded != frame.picture) {
+    const Image& picture = *frame.picture;
+    const gl::TextureLayout layout = {.size = picture.size,
+                                      .format = picture.channels == 1 ? PixelFormat::R8 : PixelFormat::Rgba8,
+                                      .hasMipmaps = hasMipmaps};
+    if (!texture || texture->layout() != layout) texture.emplace(layout);
+    if (turnsOver) {
+      Image turned = picture;
+      turned.flipRows();
+      texture->upload(turned.texels.data());
+    } else {
+      texture->upload(picture.texels.data());
+    }
+    texture->updateMipmaps();
+    uploaded = frame.picture;
+    ++version;
+  }
+  return {&*texture, version};
+}
+
+TextureState InputTextures::unbound(SamplerType type) {
+  const auto [entry, isNew] = unbound_.try_emplace(type, gl::TextureLayout{.type = type});
+  constexpr std::array<std::uint8_t, 4> kBlack = {0, 0, 0, 255};
+  for (int face = 0; isNew && face < entry->second.layout().faceCount(); ++face)
+    entry->second.upload(kBlack.data(), face);
+  return {&entry->second};
+}
+
+}  // namespace mainimage

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include "runtime/gl/texture.h"
+#include "runtime/input/frame_input.h"
+
+namespace mainimage {
+
+/// A texture as it is now. Equal versions of one channel mean equal contents.
+struct TextureState {
+  const gl::Texture* texture = nullptr;
+  std::uint64_t version = 0;
+};
+
+/// The textures that are filled from a FrameInput, each made when it is first asked for.
+class InputTextures {
+ public:
+  TextureState keyboard(const KeyboardInput& keys);
+
+  /// Uploads only a picture that differs from the last. `sampler` decides on flipping and mipmaps.
+  TextureState live(const LiveSource& source, const LiveFrame& frame, Sampler sampler);
+  void forgetLive() { live_.clear(); }
+
+  /// One black texel, which is what WebGL reads from a channel without a texture.
+  TextureState unbound(SamplerType type);
+
+ private:
+  struct Live {
+    std::optional<gl::Texture> texture;
+    std::shared_ptr<const Image> uploaded;
+    std::uint64_t version = 0;
+  };
+
+  std::map<std::tuple<LiveSource, bool, bool>, Live> live_;  // By source, flipping and mipmaps.
+  std::optional<gl::Texture> keyboard_;
+  KeyboardInput uploadedKeys_;
+  std::uint64_t keyboardVersion_ = 0;
+  std::map<SamplerType, gl::Texture> unbound_;
+};
+
+}  // namespace mainimage

@@ -1,0 +1,50 @@
+#include "runtime/render/offline_media.h"
+
+namespace mainimage {
+
+OfflineMedia::OfflineMedia(const CompiledShader& shader, Clock clock)
+    : clock_(std::move(clock)), forState_(shader.liveSources(true)) {
+  for (const LiveSource& source : shader.liveSources()) {
+    const std::optional<LiveFile> file = findLiveFile(shader.media, shader.shader, source);
+    if (isAudio(source.kind)) {
+      Audio& audio = audios_[source];
+      if (file) audio.file.emplace(*file);
+    } else if (file) {
+      videos_[source].file = *file;
+    }
+  }
+}
+
+LiveInputs OfflineMedia::inputsOf(std::int64_t frame, bool onlyForState) {
+  const auto isNeeded = [&](const LiveSource& source) { return !onlyForState || forState_.contains(source); };
+  const double seconds = clock_(frame);
+  for (auto& [source, video] : videos_) {
+    if (isNeeded(source) && !video.decoder) video.decoder.emplace(video.file, seconds);
+  }
+  LiveInputs inputs;
+  for (auto& [source, audio] : audios_) {
+    if (isNeeded(source)) inputs[source] = audioOf(audio, frame);
+  }
+  for (auto& [source, video] : videos_) {
+    if (!isNeeded(source)) continue;
+    inputs[source] = video.decoder->frameAt(seconds, ReadMode::Blocking).value();
+    if (source.kind == ChannelKind::Webcam) inputs[source].seconds = 0;
+  }
+  return inputs;
+}
+
+void OfflineMedia::resetSmoothing() {
+  for (auto& entry : audios_) entry.second.analyser = {};
+}
+
+LiveFrame OfflineMedia::audioOf(Audio& audio, std::int64_t frame) const {
+  if (!audio.file) return {audio.analyser.texture()};
+  // The spectrum is smoothed from frame to frame, so frames that nobody asked for count too.
+  for (AudioWindow window; audio.nextFrame <= frame; ++audio.nextFrame) {
+    audio.file->read(sampleAt(clock_(audio.nextFrame)) - std::ssize(window), window, ReadMode::Blocking);
+    audio.analyser.update(window);
+  }
+  return {audio.analyser.texture(), audio.file->positionAt(clock_(frame))};
+}
+
+}  // namespace mainimage

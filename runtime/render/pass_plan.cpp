@@ -1,0 +1,83 @@
+#include "runtime/render/pass_plan.h"
+
+#include <algorithm>
+#include <array>
+
+namespace mainimage {
+namespace {
+
+using SourcesByTarget = std::array<TargetSet, kTargetCount>;
+
+TargetSet withAllSources(TargetSet targets, const SourcesByTarget& sources) {
+  for (int round = 0; round < kTargetCount; ++round) {
+    for (int target = 0; target < kTargetCount; ++target) {
+      if (targets[target]) targets |= sources[target];
+    }
+  }
+  return targets;
+}
+
+}  // namespace
+
+std::optional<int> targetOf(const Pass& pass) {
+  if (pass.kind == PassKind::Sound) return std::nullopt;
+  return pass.kind == PassKind::Buffer    ? pass.buffer
+         : pass.kind == PassKind::Cubemap ? kCubeTarget
+                                          : kImageTarget;
+}
+
+std::optional<int> targetOf(const Channel& channel) {
+  if (channel.kind == ChannelKind::CubeBuffer) return kCubeTarget;
+  return channel.kind == ChannelKind::Buffer ? std::optional(channel.buffer) : std::nullopt;
+}
+
+bool PassPlan::hasFeedback() const {
+  return std::ranges::any_of(steps, &Step::hasFeedback);
+}
+
+PassPlan planPasses(const Shader& shader, std::span<const PassUsage> uses, bool keepUnread) {
+  std::vector<Step> steps;
+  SourcesByTarget sources;
+  for (std::size_t index = 0; index < shader.passes.size(); ++index) {
+    const Pass& pass = shader.passes[index];
+    const std::optional<int> target = targetOf(pass);
+    if (!target) continue;
+    for (int i = 0; i < kChannelCount; ++i) {
+      const std::optional<int> source = targetOf(pass.channels[i]);
+      if (source && uses[index].sampledChannels[i]) sources[*target].set(*source);
+    }
+    const bool discards = uses[index].discards;
+    steps.push_back(
+        {index, *target, discards, sources[*target][*target] || (discards && *target != kImageTarget)});
+  }
+  // Buffers keep the file's order, whatever their letters.
+  std::ranges::stable_sort(steps, {},
+                           [](const Step& step) { return std::max(step.target, kBufferCount - 1); });
+
+  const TargetSet seen = withAllSources(TargetSet().set(kImageTarget), sources);
+  std::erase_if(steps, [&](const Step& step) { return !keepUnread && !seen[step.target]; });
+
+  TargetSet drawn;
+  TargetSet remembered;
+  for (const Step& step : steps) {
+    remembered |= sources[step.target] & ~drawn;
+    if (step.discards) remembered.set(step.target);
+    drawn.set(step.target);
+  }
+  remembered = withAllSources(remembered, sources);
+  for (Step& step : steps) step.hasFeedback = remembered[step.target];
+  return {steps};
+}
+
+TargetSet targetsReadWith(const Shader& shader, Filter atLeast) {
+  TargetSet targets;
+  for (const Pass& pass : shader.passes) {
+    for (const Channel& channel : pass.channels) {
+      if (const std::optional<int> target = targetOf(channel); target && channel.sampler.filter >= atLeast)
+        targets.set(*target);
+    }
+  }
+  return targets;
+}
+
+}  // namespace mainimage

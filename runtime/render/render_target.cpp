@@ -1,0 +1,41 @@
+#include "runtime/render/render_target.h"
+
+namespace mainimage {
+
+void RenderTarget::reshape(const gl::Canvas& canvas, const gl::TextureLayout& layout, Color blank) {
+  blank_ = blank;
+  if (layout == layout_) return;
+  layout_ = layout;
+  ++version_;
+  for (std::optional<gl::Texture>* texture : {&front_, &back_}) {
+    if (const std::optional<gl::Texture> old = std::exchange(*texture, std::nullopt))
+      canvas.copy(*old, made(canvas, *texture));
+  }
+}
+
+void RenderTarget::clear() {
+  front_.reset();
+  back_.reset();
+  ++version_;
+}
+
+const gl::Texture& RenderTarget::front(const gl::Canvas& canvas) {
+  return made(canvas, front_);
+}
+
+const gl::Texture& RenderTarget::back(const gl::Canvas& canvas) {
+  return made(canvas, back_);
+}
+
+void RenderTarget::finishDrawing(bool alternated) {
+  if (alternated) std::swap(front_, back_);
+  front_->updateMipmaps();
+  ++version_;
+}
+
+const gl::Texture& RenderTarget::made(const gl::Canvas& canvas, std::optional<gl::Texture>& texture) const {
+  if (!texture) canvas.clear(texture.emplace(layout_), blank_);
+  return *texture;
+}
+
+}  // namespace mainimage

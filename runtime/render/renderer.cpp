@@ -1,0 +1,130 @@
+#include "runtime/render/renderer.h"
+
+namespace mainimage {
+
+Renderer::Renderer(std::shared_ptr<const CompiledShader> shader, Size size)
+    : shader_(std::move(shader)), canvas_(shader_->device) {
+  resize(size);
+}
+
+bool Renderer::draw(const FrameInput& input, Passes passes) {
+  bool hasDrawn = false;
+  for (const Step& step : shader_->plan.steps) {
+    // An Image pass that discards carries state, yet nothing can speed up by drawing it again.
+    const bool isFurtherMoment = passes == Passes::OnlyStateless && step.target == kImageTarget;
+    if (passes == Passes::All || isFurtherMoment || step.hasFeedback == (passes == Passes::OnlyFeedback))
+      hasDrawn |= drawPass(step, input);
+  }
+  return hasDrawn;
+}
+
+void Renderer::resize(Size size) {
+  shader_->device.checkFits(size, "the picture");
+  size_ = size;
+  shapeTargets();
+}
+
+void Renderer::rewind() {
+  for (int target = 0; target < kImageTarget; ++target) targets_[target].clear();
+  drawnFrom_ = {};
+}
+
+void Renderer::replace(std::shared_ptr<const CompiledShader> shader) {
+  shader_ = std::move(shader);
+  inputTextures_.forgetLive();
+  shapeTargets();
+}
+
+void Renderer::shapeTargets() {
+  for (int target = 0; target < kTargetCount; ++target) {
+    gl::TextureLayout layout = shader_->targets[target];
+    if (target != kCubeTarget) layout.size = size_;
+    const bool isOpaque = target == kImageTarget && !shader_->keepsAlpha;
+    targets_[target].reshape(canvas_, layout, {0, 0, 0, isOpaque ? 1.F : 0.F});
+  }
+  drawnFrom_ = {};
+}
+
+bool Renderer::drawPass(const Step& step, const FrameInput& input, std::optional<Size> corner) {
+  const Pass& pass = shader_->shader.passes[step.pass];
+  const CompiledPass& compiled = shader_->passes[step.pass];
+  const PassInfo facts = infoOf(step, input);
+
+  PassInputs inputs;
+  for (const BoundUniform& uniform : compiled.uniforms) {
+    const auto chosen = input.uniforms.find(uniform.name);
+    const bool isChosen =
+        chosen != input.uniforms.end() && uniform.binding.semantic != UniformSemantic::ChannelSampler;
+    inputs.uniforms.push_back(isChosen ? chosen->second : valueOf(uniform.binding, input, facts));
+  }
+  std::array<const gl::Texture*, kChannelCount> textures{};
+  for (int i = 0; i < kChannelCount; ++i) {
+    if (!compiled.use.sampledChannels[i]) continue;
+    const TextureState state = textureOf(step, i, input);
+    textures[i] = state.texture;
+    inputs.versions[i] = state.version;
+  }
+  // A buffer that discards shows its two textures in turn, so it changes even when nothing else does.
+  if (inputs == drawnFrom_[step.target] && !step.isDoubleBuffered) return false;
+
+  RenderTarget& target = targets_[step.target];
+  const gl::Texture& destination = step.isDoubleBuffered ? target.back(canvas_) : target.front(canvas_);
+  for (int i = 0; i < kChannelCount; ++i) {
+    if (textures[i] != nullptr) canvas_.bind(i, *textures[i], pass.channels[i].sampler);
+  }
+  compiled.program.use();
+  for (std::size_t i = 0; i < inputs.uniforms.size(); ++i)
+    gl::upload(compiled.uniforms[i].active, inputs.uniforms[i]);
+  for (int face = 0; face < destination.layout().faceCount(); ++face) {
+    compiled.program.set("mi_face", {1.0 * face});
+    for (const BoundUniform& uniform : compiled.uniforms) {
+      if (uniform.binding.semantic == UniformSemantic::CubeFace)
+        gl::upload(uniform.active, std::array{1.0 * face});
+    }
+    canvas_.paint(compiled.program, destination, face, corner);
+  }
+  target.finishDrawing(step.isDoubleBuffered);
+  drawnFrom_[step.target] = corner ? std::nullopt : std::optional(std::move(inputs));
+  if (observer_) observer_(step);
+  return true;
+}
+
+TextureState Renderer::textureOf(const Step& step, int index, const FrameInput& input) {
+  const Channel& channel = shader_->shader.passes[step.pass].channels[index];
+  if (const std::optional<int> source = targetOf(channel))
+    return {&contentsOf(*source), targets_[*source].version()};
+  if (channel.kind == ChannelKind::Keyboard) return inputTextures_.keyboard(input.keyboard);
+  if (const LiveFrame* frame = findLive(input.live, channel))
+    return inputTextures_.live(sourceOf(channel), *frame, channel.sampler);
+  if (const auto& file = shader_->passes[step.pass].files[index]) return {file.get()};
+  if (channel.kind == ChannelKind::Unbound && externalTextures_[index].texture != nullptr)
+    return externalTextures_[index];
+  return inputTextures_.unbound(samplerTypeOf(channel.kind));
+}
+
+PassInfo Renderer::infoOf(const Step& step, const FrameInput& input) const {
+  const auto sizeOf = [](const gl::TextureLayout& layout) {
+    return std::array<double, 3>{1.0 * layout.size.width, 1.0 * layout.size.height, 1.0 * layout.depth};
+  };
+  PassInfo facts{targets_[step.target].layout().size};
+  for (int i = 0; i < kChannelCount; ++i) {
+    const Channel& channel = shader_->shader.passes[step.pass].channels[i];
+    const auto& file = shader_->passes[step.pass].files[i];
+    // The site reports no size for a cubemap file, nor for the keyboard in the cubemap pass.
+    if (const std::optional<int> source = targetOf(channel)) {
+      facts.channels[i] = {.size = sizeOf(targets_[*source].layout()), .isLoaded = true};
+    } else if (channel.kind == ChannelKind::Keyboard && step.target != kCubeTarget) {
+      facts.channels[i] = {.size = {kKeyCount, 3, 1}, .isLoaded = true};
+    } else if (const LiveFrame* frame = findLive(input.live, channel)) {
+      facts.channels[i] = {sizeOf({frame->picture->size}), frame->seconds, true};
+    } else if (channel.kind == ChannelKind::Unbound && externalTextures_[i].texture != nullptr) {
+      facts.channels[i] = {.size = sizeOf(externalTextures_[i].texture->layout()), .isLoaded = true};
+    } else if (file) {
+      facts.channels[i].isLoaded = true;
+      if (channel.kind != ChannelKind::CubemapFile) facts.channels[i].size = sizeOf(file->layout());
+    }
+  }
+  return facts;
+}
+
+}  // namespace mainimage

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "runtime/gl/canvas.h"
+#include "runtime/input/frame_input.h"
+#include "runtime/render/compiled_shader.h"
+#include "runtime/render/input_textures.h"
+#include "runtime/render/render_target.h"
+#include "runtime/render/uniform_values.h"
+
+namespace mainimage {
+
+/// Which passes a call of Renderer::draw runs.
+enum class Passes {
+  All,
+  OnlyFeedback,   // Those that later frames depend on: for a frame that nobody will see.
+  OnlyStateless,  // The others: for a further moment within one frame, as motion blur needs.
+};
+
+/// Plays a compiled shader, frame by frame, into a texture. It knows no clock and no window.
+/// It belongs to the context that is current when it is made, and to one thread.
+class Renderer {
+ public:
+  /// Throws InputError if the driver cannot draw at that size.
+  Renderer(std::shared_ptr<const CompiledShader> shader, Size size);
+
+  /// A pass whose inputs have not changed is skipped. Returns whether any pass ran.
+  bool draw(const FrameInput& input, Passes passes = Passes::All);
+
+  /// One step of the plan, for a caller that gives each its own input. With `corner`, only that much of the
+  /// bottom left is drawn.
+  bool drawPass(const Step& step, const FrameInput& input, std::optional<Size> corner = {});
+
+  /// As on the site, buffers keep their bottom left corner, unscaled.
+  void resize(Size size);
+  /// Clears the buffers. Time is the caller's.
+  void rewind();
+  /// Goes on with other code, keeping the buffers.
+  void replace(std::shared_ptr<const CompiledShader> shader);
+  /// Shows `texture` on the unbound channels of that index, with contents that count as new. Null ends that.
+  void setExternalTexture(int index, const gl::Texture* texture) {
+    externalTextures_.at(index) = {texture, externalTextures_[index].version + 1};
+  }
+
+  /// RGBA8, with the bottom row first. Valid until the next call that is not const.
+  [[nodiscard]] const gl::Texture& image() { return contentsOf(kImageTarget); }
+  [[nodiscard]] const gl::Texture& contentsOf(int target) { return targets_.at(target).front(canvas_); }
+  /// What that pass reads from its channel `index`.
+  TextureState textureOf(const Step& step, int index, const FrameInput& input);
+
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] const CompiledShader& shader() const { return *shader_; }
+  [[nodiscard]] gl::Canvas& canvas() { return canvas_; }
+
+  /// `observer` is called after each pass has been handed to the driver, as for timing it.
+  void observePasses(std::function<void(const Step&)> observer) { observer_ = std::move(observer); }
+
+ private:
+  /// All that a pass's result depends on.
+  struct PassInputs {
+    std::vector<UniformValue> uniforms;
+    std::array<std::uint64_t, kChannelCount> versions{};
+
+    bool operator==(const PassInputs&) const = default;
+  };
+
+  [[nodiscard]] PassInfo infoOf(const Step& step, const FrameInput& input) const;
+  void shapeTargets();
+
+  std::shared_ptr<const CompiledShader> shader_;
+  Size size_;
+  gl::Canvas canvas_;
+  InputTextures inputTextures_;
+  std::array<TextureState, kChannelCount> externalTextures_;
+  std::array<RenderTarget, kTargetCount> targets_;
+  std::array<std::optional<PassInputs>, kTargetCount> drawnFrom_;
+  std::function<void(const Step&)> observer_;
+};
+
+}  // namespace mainimage

@@ -1,0 +1,90 @@
+#include "runtime/render/sound_pass.h"
+
+#include <limits>
+
+#include "runtime/render/uniform_values.h"
+
+namespace mainimage {
+namespace {
+
+constexpr int kBlockSide = 512;
+constexpr std::int64_t kBlockSamples = kBlockSide * kBlockSide;
+constexpr std::int64_t kEndOfSound = std::int64_t{std::numeric_limits<std::int32_t>::max()} + 1;
+
+}  // namespace
+
+SoundPass::SoundPass(std::shared_ptr<const CompiledShader> shader)
+    : shader_(std::move(shader)),
+      pass_(shader_->soundPass().value()),
+      canvas_(shader_->device),
+      block_({{kBlockSide, kBlockSide}, PixelFormat::Rgba32F}) {}
+
+void SoundPass::render(std::int64_t first, std::span<StereoSample> samples, const FrameInput& input) {
+  std::ranges::fill(samples, StereoSample());
+  prepare(input);
+  const std::int64_t end = std::min(first + std::ssize(samples), kEndOfSound);
+  for (std::int64_t at = std::max<std::int64_t>(first, 0); at < end;) {
+    const std::int64_t count = std::min(end - at, kBlockSamples - at % kBlockSamples);
+    renderWithinBlock(at, samples.subspan(at - first, count));
+    at += count;
+  }
+}
+
+void SoundPass::prepare(const FrameInput& input) {
+  const CompiledPass& compiled = shader_->passes[pass_];
+  PassInfo facts;
+  std::array<const gl::Texture*, kChannelCount> textures{};
+  for (int i = 0; i < kChannelCount; ++i) {
+    // The site binds only still pictures here.
+    const Channel& channel = shader_->shader.passes[pass_].channels[i];
+    const gl::Texture* texture = channel.kind == ChannelKind::Texture ? compiled.files[i].get() : nullptr;
+    if (texture != nullptr)
+      facts.channels[i].size = {1.0 * texture->size().width, 1.0 * texture->size().height, 1};
+    if (texture == nullptr) texture = inputTextures_.unbound(samplerTypeOf(channel.kind)).texture;
+    textures[i] = texture;
+  }
+  for (int i = 0; i < kChannelCount; ++i)
+    canvas_.bind(i, *textures[i], shader_->shader.passes[pass_].channels[i].sampler);
+
+  const FrameInput timeless = {.date = std::chrono::floor<std::chrono::seconds>(input.date)};
+  compiled.program.use();
+  for (const BoundUniform& uniform : compiled.uniforms) {
+    const auto chosen = input.uniforms.find(uniform.name);
+    const bool isChosen =
+        chosen != input.uniforms.end() && uniform.binding.semantic == UniformSemantic::Constant;
+    gl::upload(uniform.active, isChosen ? chosen->second : valueOf(uniform.binding, timeless, facts));
+  }
+}
+
+void SoundPass::renderWithinBlock(std::int64_t first, std::span<StereoSample> samples) {
+  const CompiledPass& compiled = shader_->passes[pass_];
+  const auto index = static_cast<int>(first % kBlockSamples);
+  const auto blockStart = static_cast<double>(first - index);
+  for (const BoundUniform& uniform : compiled.uniforms) {
+    if (uniform.name == "iSampleOffset") gl::upload(uniform.active, std::array{blockStart});
+    if (uniform.name == "iTimeOffset") gl::upload(uniform.active, std::array{blockStart / kSampleRate});
+  }
+  const int firstRow = index / kBlockSide;
+  const int endRow = (index + static_cast<int>(samples.size()) + kBlockSide - 1) / kBlockSide;
+  const std::vector<float> texels = computeRows(firstRow, endRow - firstRow);
+  const float* texel = &texels[4 * (index % kBlockSide)];
+  for (StereoSample& sample : samples) {
+    sample = clipped(StereoSample{texel[0], texel[1]});
+    texel += 4;
+  }
+}
+
+std::vector<float> SoundPass::computeRows(int first, int count) const {
+  // A viewport leaves gl_FragCoord as it is in the whole block.
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
+  block_.attach(GL_FRAMEBUFFER, 0);
+  for (const GLenum feature : {GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST}) glDisable(feature);
+  glViewport(0, first, kBlockSide, count);
+  glBindVertexArray(noVertices_.id());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+  std::vector<float> texels(Size{kBlockSide, count}.area() * 4);
+  glReadPixels(0, first, kBlockSide, count, GL_RGBA, GL_FLOAT, texels.data());
+  return texels;
+}
+
+}  // namespace mainimage

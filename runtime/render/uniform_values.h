@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+
+#include "compat/model/shader.h"
+#include "runtime/gl/size.h"
+#include "runtime/input/frame_input.h"
+
+namespace mainimage {
+
+/// What a shader can learn about a channel without sampling it.
+struct ChannelInfo {
+  std::array<double, 3> size{};
+  double seconds = 0;
+  bool isLoaded = false;
+};
+
+/// What the uniforms of one pass take their values from.
+struct PassInfo {
+  Size size;
+  std::array<ChannelInfo, kChannelCount> channels;
+};
+
+[[nodiscard]] UniformValue valueOf(const UniformBinding& binding, const FrameInput& input,
+                                   const PassInfo& pass);
+
+}  // namespace mainimage

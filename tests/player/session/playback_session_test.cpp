@@ -1,0 +1,56 @@
+#include "player/session/playback_session.h"
+
+#include <gmock/gmock.h>
+
+#include "player/session/uniform_controls.h"
+#include "tests/support/drawing.h"
+
+namespace mainimage::test {
+namespace {
+
+class Showing : public DrawingTest {
+ protected:
+  LiveMedia live{{}};
+};
+
+TEST_P(Showing, SleepsOnlyWhileNothingCanChange) {
+  const auto patienceWith = [&](const std::string& body) {
+    PlaybackSession session(compile(snippetOf(mainImageOf(body))), live, {2, 2});
+    session.advance({});
+    session.advance({});
+    return session.timeout()->count();
+  };
+  EXPECT_GT(patienceWith("o = iMouse;"), 100);
+  EXPECT_LT(patienceWith("o = vec4(iTime);"), 2);
+  EXPECT_EQ(patienceWith("o = vec4(iFrame);"), 0);
+}
+
+TEST_P(Showing, OffersTheShadersOwnUniformsAndKeepsThemThroughEdits) {
+  const auto version = [&](const std::string& gainType, double initialSize) {
+    Shader shader = snippetOf(
+        "uniform " + gainType +
+        " gain; uniform float size, unused; uniform vec3 skyColor; uniform bool on[2];" +
+        mainImageOf("o = vec4(on[1], skyColor * size) * skyColor.b * float(gain) * iSampleRate * iTime;"));
+    shader.uniforms["size"].constant = {initialSize};
+    return compile(shader);
+  };
+  const auto first = version("float", 1);
+  const std::vector<UniformControl> knobs = uniformControlsOf(*first);
+  ASSERT_EQ(knobs.size(), 4);
+  EXPECT_EQ(knobs[1].initial, UniformValue{1});
+  EXPECT_TRUE(knobs[2].hint.isColor);
+  EXPECT_EQ(knobs[3].kind, UniformControl::Kind::Boolean);
+  EXPECT_EQ(knobs[3].initial.size(), 2);
+
+  const UniformValues values = {{"gain", {0.5}}, {"size", {3}}, {"skyColor", {1, 0, 0}}};
+  PlaybackSession session(first, live, {2, 2}, 0, values);
+  session.replace(version("float", 1));
+  EXPECT_EQ(session.uniforms(), values);
+  session.replace(version("int", 2));
+  EXPECT_EQ(session.uniforms(), (UniformValues{{"skyColor", {1, 0, 0}}}));
+}
+
+FOR_EVERY_DRIVER(Showing);
+
+}  // namespace
+}  // namespace mainimage::test

@@ -1,0 +1,150 @@
+#include <gmock/gmock.h>
+
+#include "tests/runtime/compare/ports.h"
+#include "tests/support/drawing.h"
+#include "tests/support/shaders.h"
+
+namespace mainimage::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Mistaken {
+  const char* name;
+  Slips slips;
+  std::vector<std::string> causes;
+  const char* words = "";  // Of the explanations.
+};
+
+class CompareNames : public testing::TestWithParam<Mistaken> {};
+
+TEST_P(CompareNames, TheMistakesAndNoOthers) {
+  const Compared compared = compareTexts(spiralOriginal(), spiralPort(GetParam().slips));
+  EXPECT_EQ(compared.status, 1);
+  EXPECT_THAT(compared.causes(), testing::UnorderedElementsAreArray(GetParam().causes));
+  EXPECT_THAT(compared.json["explanations"].dump(), HasSubstr(GetParam().words));
+}
+
+std::vector<Mistaken> mistakenPorts() {
+  const std::pair<std::string, std::string> flip = {"gl_FragCoord.xy",
+                                                    "vec2(gl_FragCoord.x, u_resolution.y - gl_FragCoord.y)"};
+  const std::pair<std::string, std::string> gamma = {"vec4(color, 1)", "vec4(pow(color, vec3(.4545)), 1)"};
+  return {
+      {"Flip", {flip}, {"y-flip"}},
+      {"HalfPixel", {{"gl_FragCoord.xy", "gl_FragCoord.xy + .5"}}, {"pixel-centre"}},
+      {"Density", {{"gl_FragCoord.xy", "gl_FragCoord.xy * 1.5"}}, {"pixel-density"}, "1.5 times"},
+      {"SquarePicture",
+       {{"gl_FragCoord.xy", "gl_FragCoord.xy * vec2(u_resolution.y / u_resolution.x, 1)"}},
+       {"aspect"}},
+      {"Gamma", {gamma}, {"gamma"}, "too bright"},
+      {"Alpha", {{"color, 1)", "color, .6)"}}, {"alpha"}},
+      {"Blended", {{"color, 1)", "color * .6, 1)"}}, {"alpha"}, "blended"},
+      {"MouseY", {{"= u_mouse", "= vec2(u_mouse.x, size.y - u_mouse.y)"}}, {"mouse-y"}},
+      {"MouseUnits", {{"= u_mouse", "= u_mouse / size"}}, {"mouse-units"}},
+      {"OddSpeed", {{"= u_time", "= u_time * 1.37"}}, {"time-scale"}, "1.37 times"},
+      {"OddOffset", {{"= u_time", "= u_time + 4.81"}}, {"time-offset"}, "4.81 s ahead"},
+      {"SpeedBesideAHarmlessUniform",
+       {{"u_time;", "u_time, u_lift;"}, {"= u_time", "= 2. * u_time + u_lift"}},
+       {"time-scale"},
+       "2 times"},
+      {"OneFmodOfTwo", {{"mod(q.x, .4)", "(q.x - .4 * trunc(q.x / .4))"}}, {"fmod"}, "mod(q.x, .4)"},
+      {"Matrix", {{"turn * q", "q * turn"}}, {"matrix-order"}},
+      {"Atan", {{"atan(q.y, q.x)", "atan(q.x, q.y)"}}, {"atan-swapped"}},
+      {"MisspeltTime", {{"u_time;", "u_clock;"}, {"= u_time", "= u_clock"}}, {"uniform-unset"}, "iTime"},
+      {"UnsetConstant",
+       {{"u_time;", "u_time, u_speed;"}, {"1.7 *", "u_speed *"}},
+       {"uniform-unset"},
+       "u_speed=1.7"},
+      {"Uninitialised", {{"glow = 0.", "glow"}}, {"uninitialised-variable"}, "glow +="},
+      {"ReservedName", {{"float glow", "float half = .5; float glow"}}, {"does-not-compile"}},
+      {"DamagedText", {{"< 9.", "&lt; 9."}}, {"damaged-text"}},
+      {"FlipAndGamma", {flip, gamma}, {"y-flip", "gamma"}},
+      {"FlipAndMouse", {flip, {"= u_mouse", "= vec2(u_mouse.x, size.y - u_mouse.y)"}}, {"y-flip", "mouse-y"}},
+      {"MatrixAndSpeed",
+       {{"turn * q", "q * turn"}, {"= u_time", "= u_time * .3"}},
+       {"matrix-order", "time-scale"}},
+      {"UninitialisedAndFlip", {flip, {"glow = 0.", "glow"}}, {"uninitialised-variable", "y-flip"}},
+      {"NoneOfThem", {{"3. * atan", "4. * atan"}}, {}}};
+}
+
+INSTANTIATE_TEST_SUITE_P(, CompareNames, testing::ValuesIn(mistakenPorts()),
+                         [](const auto& tested) { return tested.param.name; });
+
+TEST(CompareCauses, AreRightForTheSharedCases) {
+  SKIP_WITHOUT_SHARED();
+  int count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(sharedFile("cases/port"))) {
+    if (entry.path().extension() != ".frag") continue;
+    const std::string name = entry.path().stem().string().substr(3);
+    EXPECT_EQ(compareFiles(sharedFile("cases/port/original.glsl"), entry.path()).causes(),
+              name == "faithful" ? Words() : Words{name});
+    ++count;
+  }
+  EXPECT_EQ(count, 12);
+}
+
+TEST(CompareCauses, NameASamplersFlipWrapAndFilter) {
+  const TempFolder folder;
+  const std::string picture = folder.write("p.png", pngOf({2, 2}, {kRed, kGreen, kBlack, {0, 0, 255, 255}}));
+  const auto reading = [](const char* place) {
+    return mainImageOf(std::string("vec2 u = p / 70. - .3; o = texture(iChannel0, ") + place + ");");
+  };
+  const auto causesOf = [&](const char* place) {
+    return compareTexts(reading("u"), reading(place), {"--channel0", picture}).causes();
+  };
+  EXPECT_THAT(causesOf("vec2(u.x, 1. - u.y)"), ElementsAre("texture-flip"));
+  EXPECT_THAT(causesOf("clamp(u, .25, .75)"), ElementsAre("texture-wrap"));
+  EXPECT_THAT(causesOf("(floor(u * 2.) + .5) / 2."), ElementsAre("texture-filter"));
+}
+
+TEST(CompareCauses, FindTheFirstPassFrameAndPixelOfFeedback) {
+  const std::string trail =
+      "o = .9 * texelFetch(iChannel0, ivec2(p), 0) + vec4(length(p - iMouse.xy) < 6. && iMouse.z > 0.);";
+  const std::string image = "o = texelFetch(iChannel0, ivec2(p), 0) + p.x / 900.;";
+  const Compared compared = compareTexts(
+      feedbackJson(trail, image),
+      feedbackJson(withSlips(trail, {{"iMouse.xy", "vec2(iMouse.x, iResolution.y - iMouse.y)"}}), image));
+  EXPECT_THAT(compared.causes(), ElementsAre("mouse-y"));
+  const Json& first = compared.json["first_difference"];
+  EXPECT_EQ(first["pass"], "Buffer A");
+  EXPECT_EQ(first["frame"], 443);
+  EXPECT_EQ(first["y"], 28);  // The press is at y = 86 of 120, and the dot's radius is 6.
+  EXPECT_EQ(first["original"][0], 0);
+  EXPECT_EQ(first["port"][0], 1);
+}
+
+TEST(CompareCauses, AreFoundBehindAVertexShaderWithMatrices) {
+  const TempFolder folder;
+  folder.write("port.vert",
+               "#version 330\nin vec4 position; uniform mat4 mvp; out vec2 uv;\n"
+               "void main() { uv = position.xy * .5 + .5; gl_Position = mvp * position; }");
+  const std::string port = folder.write("port.frag", spiralPort({{"out vec4", "in vec2 uv; out vec4"},
+                                                                 {"gl_FragCoord.xy", "uv * u_resolution"}}));
+  const std::string flipped =
+      folder.write("a.glsl", spiralOriginal({{"vec2 q", "p.y = size.y - p.y; vec2 q"}}));
+  EXPECT_THAT(compareFiles(port, flipped).causes(), ElementsAre("y-flip"));
+}
+
+TEST(CompareCauses, SeeAnIndexThatOnlyWebGlClamps) {
+  const Slips table = {
+      {"vec3 color =", "float shades[2] = float[2](.2, 1.); glow *= shades[int(p.x / 60.)];\nvec3 color ="}};
+  EXPECT_THAT(compareTexts(spiralOriginal(table), spiralPort(table)).causes(), ElementsAre("index-range"));
+}
+
+TEST(CompareCauses, SeeThroughAHashThatRoundsOtherwise) {
+  const auto grain = [](const std::string& seed) {
+    return Slips{{"vec3(1);", "vec3(1);\ncolor *= fract(sin(" + seed + ") * 43758.5453);"}};
+  };
+  const std::string original = spiralOriginal(grain("dot(q, vec2(129.9, 782.3))"));
+  Slips slips = grain("dot(q, vec2(129.9, 782.3)) + 1e-4");
+  const Compared alone = compareTexts(original, spiralPort(slips));
+  EXPECT_EQ(alone.status, 3);
+  EXPECT_THAT(alone.causes(), ElementsAre("sin-hash"));
+
+  slips.emplace_back("turn * q", "q * turn");
+  EXPECT_THAT(compareTexts(original, spiralPort(slips)).causes(), ElementsAre("matrix-order"));
+}
+
+}  // namespace
+}  // namespace mainimage::test

@@ -1,0 +1,61 @@
+#include <gmock/gmock.h>
+
+#include "compat/os/files.h"
+#include "tests/runtime/compare/ports.h"
+#include "tests/support/browser.h"
+
+namespace mainimage::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr const char* kHostileComment = "// </script><img src=x onerror=\"document.title='pwned'\">\x1b[2J";
+
+// Works the page as a reader would, and leaves what it saw in an attribute.
+constexpr const char* kReader = R"(<script>setTimeout(() => {
+  const heat = () => byId("heat").getContext("2d").getImageData(0, 0, 200, 120).data.filter((v, i) => i % 4 == 0 && v).length;
+  const worst = heat();
+  byId("slider").value = 20;
+  byId("slider").dispatchEvent(new Event("input"));
+  byId("chart").firstChild.click();
+  setTimeout(() => document.body.dataset.seen = [worst > 1000, getComputedStyle(byId("port")).clipPath, byId("moment").textContent,
+                                                 document.images.length, byId("original").naturalWidth].join("|"), 2000);
+}, 2000)</script>)";
+
+class CompareReport : public testing::Test {
+ protected:
+  TempFolder folder;
+  std::string original = folder.write(
+      "original.glsl", spiralOriginal({{"1.7 * t);", std::string("1.7 * t); ") + kHostileComment}}));
+  std::string port = folder.write("port.frag", spiralPort({{"atan(q.y, q.x)", "atan(q.x, q.y)"}}));
+};
+
+TEST_F(CompareReport, InTheTerminalGivesThePixelTheLineAndTheFix) {
+  const ProcessResult outcome = runMainimage({"compare", original, port, "--patience=250"});
+  EXPECT_THAT(outcome.out, testing::StartsWith("differs: "));
+  EXPECT_THAT(outcome.out, HasSubstr("First in Image, frame 0 (iTime 0), pixel ("));
+  EXPECT_THAT(outcome.out, HasSubstr("original.glsl line 7: glow +="));
+  EXPECT_THAT(outcome.out, HasSubstr("Fix: atan(y, x)"));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("\x1b")));
+}
+
+TEST_F(CompareReport, PageWorksInChromiumAndKeepsTextAsText) {
+  SKIP_WITHOUT_CHROMIUM();
+  ASSERT_EQ(
+      runMainimage({"compare", original, port, "--patience=250", "--report", folder / "made.html"}).status,
+      1);
+  const std::string page = folder.write("read.html", readFile(folder / "made.html") + kReader);
+  const std::string seen =
+      run(chromiumWith(folder / "profile",
+                       {"--disable-gpu", "--virtual-time-budget=20000", "--dump-dom", "file://" + page}))
+          .out;
+
+  EXPECT_THAT(seen, HasSubstr("data-seen=\"true|inset(0px 0px 0px 20%)|Frame 0, at 0 s|2|200\""));
+  EXPECT_THAT(seen, HasSubstr("<code class=\"\">atan-swapped</code>"));
+  EXPECT_THAT(seen, HasSubstr("&lt;/script&gt;&lt;img"));
+  EXPECT_THAT(seen, HasSubstr("<title>differs: "));
+}
+
+}  // namespace
+}  // namespace mainimage::test

@@ -1,0 +1,163 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "compat/base/text.h"
+#include "compat/os/files.h"
+#include "tests/support/drawing.h"
+#include "tests/support/process.h"
+
+namespace mainimage::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+class VideoExport : public testing::Test {
+ protected:
+  static std::string probe(const std::string& file, const std::string& entries) {
+    return std::string(trim(run({"ffprobe", "-v", "error", "-count_frames", "-show_entries",
+                                 "stream=" + entries, "-of", "csv=p=0", file})
+                                .out));
+  }
+
+  /// All frames, one below another, as a player that honours the tags shows them.
+  static Image decode(const std::string& file, int width) {
+    Words command = {
+        "ffmpeg", "-v",       "error",    "-i",   file, "-sws_flags", "accurate_rnd+full_chroma_int",
+        "-f",     "rawvideo", "-pix_fmt", "rgba", "-"};
+    if (file.ends_with(".webm"))
+      command.insert(command.begin() + 1, {"-c:v", "libvpx-vp9"});  // The one that knows alpha.
+    const std::string bytes = run(command).out;
+    return {.size = {width, static_cast<int>(bytes.size() / 4 / width)},
+            .texels = {bytes.begin(), bytes.end()}};
+  }
+
+  static void expectNear(Rgba actual, Rgba expected) {
+    for (int i = 0; i < 4; ++i) EXPECT_NEAR(actual[i], expected[i], 3) << "channel " << i;
+  }
+
+  [[nodiscard]] Words renderTo(const std::string& name, Words more) const {
+    more.insert(more.begin(), {"render", shader, "-o", folder / name});
+    return mainimageWith(more);
+  }
+
+  [[nodiscard]] std::size_t fileCount() const {
+    return std::distance(fs::directory_iterator(folder.path()), {});
+  }
+
+  [[nodiscard]] bool isWriting() const {
+    std::error_code gone;
+    return std::ranges::any_of(fs::directory_iterator(folder.path()), [&](const fs::directory_entry& entry) {
+      return entry.path().extension() == ".part" && entry.file_size(gone) > 0 && !gone;
+    });
+  }
+
+  TempFolder folder;
+  // A red top, and a bottom whose grey counts the frames.
+  const std::string shader = folder.write(
+      "a.glsl",
+      mainImageOf("o = p.y > 16. ? vec4(229, 24, 24, 102) / 255. : vec4(vec3(iFrame % 8 * 30) / 255., 1);"));
+};
+
+TEST_F(VideoExport, HoldsExactlyTheFramesWithTheirColoursAtAnySize) {
+  for (const char* name : {"a b:%d.mp4", "a.webm", "a.gif"}) {
+    for (const int side : {32, 35}) {
+      SCOPED_TRACE(fmt::format("{} at {}", name, side));
+      const Words options = {
+          "--size",    fmt::format("{0}x{0}", side),       "--frames", "7", "--fps", "25", "--crf", "1",
+          "--backend", side == 32 ? "fragment" : "compute"};
+      ASSERT_EQ(run(renderTo(name, options)).status, 0);
+      const Image frames = decode(folder / name, side);
+      ASSERT_EQ(frames.size.height, 7 * side);
+      expectNear(pixelOf(frames, side - 1, 0), {229, 24, 24, 255});
+      for (int frame = 0; frame < 7; ++frame)
+        expectNear(pixelOf(frames, 3, frame * side + side - 1), {30 * frame, 30 * frame, 30 * frame, 255});
+    }
+  }
+}
+
+TEST_F(VideoExport, IsTaggedBt709AndPlainEnoughForAnyPlayer) {
+  for (const char* name : {"a.mp4", "a.webm"}) {
+    ASSERT_EQ(run(renderTo(name, {"--size", "32x32", "--duration", "1", "--fps", "24"})).status, 0);
+    EXPECT_EQ(
+        probe(folder / name,
+              "pix_fmt,color_range,color_space,color_transfer,color_primaries,r_frame_rate,nb_read_frames"),
+        "yuv420p,tv,bt709,bt709,bt709,24/1,24");
+  }
+}
+
+TEST_F(VideoExport, WebmKeepsAlpha) {
+  ASSERT_EQ(run(renderTo("a.webm", {"--size", "32x32", "--frames", "1", "--alpha", "--crf", "1"})).status, 0);
+  expectNear(pixelOf(decode(folder / "a.webm", 32)), {229, 24, 24, 102});
+}
+
+TEST_F(VideoExport, CtrlCLeavesAPlayableFileAndNeverReplacesAnEarlierOne) {
+  for (const char* result : {"a.mp4", "a.partial.mp4"}) {
+    const std::string earlier = fs::exists(folder / "a.mp4") ? readFile(folder / "a.mp4") : "";
+    Process render(renderTo("a.mp4", {"--size", "32x32", "--frames", "100000000"}));
+    ASSERT_TRUE(eventually([&] { return isWriting(); }));
+    render.signal(SIGINT);
+    const ProcessResult outcome = render.wait();
+    EXPECT_EQ(outcome.status, 130);
+    EXPECT_THAT(outcome.err, HasSubstr(fmt::format("{} holds the {} frames", result,
+                                                   probe(folder / result, "nb_read_frames"))));
+    if (!earlier.empty()) {
+      EXPECT_EQ(readFile(folder / "a.mp4"), earlier);
+    }
+  }
+}
+
+TEST_F(VideoExport, OneSignalEndsALongCompileAndLeavesNothingBehind) {
+  // Mesa needs minutes for these tables.
+  std::string code;
+  std::string sum = "0";
+  for (int table = 0; table < 50; ++table) {
+    code += fmt::format("const int t{}[] = int[](0", table);
+    for (int i = 0; i < 2000; ++i) code += fmt::format(", {}", table + i);
+    code += ");\n";
+    sum += fmt::format(" + t{}[int(p.x)]", table);
+  }
+  folder.write(fs::path(shader).filename(),
+               fmt::format("{}void mainImage(out vec4 o, vec2 p) {{ o = vec4({}); }}", code, sum));
+  Process render(renderTo("a.mp4", {"--frames", "2"}));
+  ASSERT_TRUE(eventually([&] { return fileCount() == 2; }));
+  render.signal(SIGTERM);
+  EXPECT_EQ(render.wait().status, 128 + SIGTERM);
+  EXPECT_EQ(fileCount(), 1U);
+}
+
+TEST_F(VideoExport, ADyingOrMissingEncoderIsNamedAndTheEarlierFileSurvives) {
+  const TempFolder programs;
+  const std::string output = folder.write("a.mp4", "earlier");
+  const auto complaint = [&] {
+    const ProcessResult outcome =
+        run(renderTo("a.mp4", {"--size", "320x320"}), {.environment = {"PATH=" + programs.path().string()}});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_EQ(readFile(output), "earlier");
+    EXPECT_EQ(fileCount(), 2U);
+    return outcome.err;
+  };
+  EXPECT_THAT(complaint(), HasSubstr("needs the program ffmpeg"));
+  fs::permissions(programs.write("ffmpeg", "#!/bin/sh\necho 'out of luck' >&2\nkill -9 $$\n"),
+                  fs::perms::owner_all);
+  EXPECT_THAT(complaint(), HasSubstr("out of luck"));
+}
+
+TEST_F(VideoExport, RunningOutOfRoomIsAnErrorAndTheEarlierFileSurvives) {
+  folder.write("a.glsl", mainImageOf("o = fract(sin(p.xyxy * p.yxxx + iTime) * 4e4);"));
+  for (const char* name : {"a.png", "a.jpg", "a.mp4", "a.webm", "a.gif"}) {
+    const std::string output = folder.write(name, "earlier");
+    Words command = renderTo(name, {"--size", "64x64", "--frames", "3"});
+    command.insert(command.begin(), {"prlimit", "--fsize=1000"});
+    const ProcessResult outcome = run(command, {.environment = {"MESA_SHADER_CACHE_DISABLE=true"}});
+    EXPECT_EQ(outcome.status, 2) << name;
+    EXPECT_THAT(outcome.err, HasSubstr("File too large"));
+    EXPECT_EQ(readFile(output), "earlier") << name;
+  }
+  EXPECT_EQ(fileCount(), 6U);
+}
+
+}  // namespace
+}  // namespace mainimage::test

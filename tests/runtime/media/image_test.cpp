@@ -1,0 +1,162 @@
+// The expected values of orientations, inks and padding are those of WebGL2 in Chromium 156.
+#include "runtime/media/image/image.h"
+
+#include <gmock/gmock.h>
+#include <turbojpeg.h>
+
+#include <memory>
+
+#include "runtime/media/image/pixel_budget.h"
+#include "tests/compat/formats/shadertoy/fixtures.h"
+
+namespace mainimage::test {
+namespace {
+
+using namespace std::string_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// 32x16, with the four quarters in reading order. A quarter is whole blocks, so its colour survives.
+std::string jpegOfQuarters(const std::array<Rgba, 4>& quarters, TJPF format = TJPF_RGBA) {
+  std::vector<std::uint8_t> texels;
+  for (int i = 0; i < 32 * 16; ++i) {
+    const Rgba& color = quarters.at(i / 256 * 2 + i % 32 / 16);
+    texels.insert(texels.end(), color.begin(), color.end());
+  }
+  const std::unique_ptr<void, int (*)(tjhandle)> encoder(tjInitCompress(), tjDestroy);
+  std::string jpeg(tjBufSize(32, 16, TJSAMP_444), '\0');
+  auto* start = reinterpret_cast<unsigned char*>(jpeg.data());
+  unsigned long length = 0;
+  tjCompress2(encoder.get(), texels.data(), 32, 0, 16, format, &start, &length, TJSAMP_444, 100,
+              TJFLAG_NOREALLOC);
+  return jpeg.substr(0, length);
+}
+
+std::string numberedJpeg() {
+  return jpegOfQuarters({{{0, 0, 0, 255}, {64, 64, 64, 255}, {128, 128, 128, 255}, {192, 192, 192, 255}}});
+}
+
+/// Which quarters of numberedJpeg are in the corners, in reading order.
+std::string cornersOf(const Image& picture) {
+  std::string corners;
+  for (const int y : {0, picture.size.height - 1}) {
+    for (const int x : {0, picture.size.width - 1}) corners += std::to_string(pixelOf(picture, x, y)[0] / 64);
+  }
+  return corners;
+}
+
+std::string exifWithOrientation(int orientation) {
+  return "MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0"s + static_cast<char>(orientation) + "\0\0\0\0\0\0"s;
+}
+
+std::string withSegment(std::string jpeg, const std::string& data) {
+  return jpeg.insert(2, "\xFF\xE1\0"s + static_cast<char>(data.size() + 2) + data);
+}
+
+std::string volumeOf(char width, char height, char depth, char channels, const std::string& texels,
+                     char format = 0) {
+  std::string bytes = "BIN\0"s;
+  for (const char side : {width, height, depth}) bytes += side + "\0\0\0"s;
+  return bytes + std::string{channels, 0, format, 0} + texels;
+}
+
+TEST(Image, APngKeepsItsLevelsAndIsNotPremultiplied) {
+  const Image picture = decodeImage(pngOf({1, 2}, {{200, 100, 50, 0}, {1, 2, 3, 4}}), "a.png");
+  EXPECT_THAT(picture.texels, ElementsAre(200, 100, 50, 0, 1, 2, 3, 4));
+}
+
+TEST(Image, ABmpMayStoreEitherRowFirst) {
+  const auto bmpOfHeight = [](const std::string& height) {
+    const std::string redThenGreen = "\0\0\xFF\0\0\xFF\0\0"s;
+    return "BM\x3E\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\1\0\0\0"s + height + "\1\0\x18\0"s +
+           std::string(24, '\0') + redThenGreen;
+  };
+  EXPECT_EQ(pixelOf(decodeImage(bmpOfHeight("\2\0\0\0"s), "a.bmp")), kGreen);
+  EXPECT_EQ(pixelOf(decodeImage(bmpOfHeight("\xFE\xFF\xFF\xFF"), "a.bmp")), kRed);
+}
+
+TEST(Image, APhotographIsTurnedUpright) {
+  const std::vector<std::string> corners = {"0123", "0123", "1032", "3210", "2301",
+                                            "0213", "2031", "3120", "1302", "0123"};
+  for (int orientation = 0; orientation <= 9; ++orientation) {
+    const std::string jpeg = withSegment(numberedJpeg(), "Exif\0\0"s + exifWithOrientation(orientation));
+    const Image picture = decodeImage(jpeg, "a.jpg");
+    EXPECT_EQ(cornersOf(picture), corners[orientation]) << orientation;
+    EXPECT_EQ(picture.size.width, orientation >= 5 && orientation <= 8 ? 16 : 32);
+    const std::string edited = withSegment(jpeg, "http://ns.adobe.com/xap/1.0/\0<x/>"s);
+    EXPECT_EQ(cornersOf(decodeImage(edited, "a.jpg")), corners[orientation]);
+  }
+}
+
+TEST(Image, APngIsTurnedToo) {
+  const Image picture =
+      decodeImage(withPngChunk(pngOf({2, 1}, {kRed, kGreen}), "eXIf", exifWithOrientation(8)), "a.png");
+  EXPECT_EQ(picture.size, (Size{1, 2}));
+  EXPECT_EQ(pixelOf(picture), kGreen);
+}
+
+TEST(Image, AJpegForPrintIsConverted) {
+  const Rgba inks = {255, 128, 0, 128};
+  const Rgba color = pixelOf(decodeImage(jpegOfQuarters({inks, inks, inks, inks}, TJPF_CMYK), "a.jpg"));
+  EXPECT_THAT(color, testing::Pointwise(testing::DoubleNear(1), Rgba{128, 64, 0, 255}));
+}
+
+TEST(Image, PaddingInAJpegIsPassedOver) {
+  const std::string jpeg = numberedJpeg();
+  for (const std::size_t at : {jpeg.find("\xFF\xDB"), jpeg.size() - 2, jpeg.size()})
+    EXPECT_EQ(cornersOf(decodeImage(std::string(jpeg).insert(at, 20, '\0'), "a.jpg")), "0123") << at;
+}
+
+TEST(Image, DamageIsRefusedByName) {
+  const std::string png = plainPng(kGreen);
+  const std::string jpeg = numberedJpeg();
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"", "not a PNG"},
+      {"<html>Not Found</html>", "not a PNG"},
+      {png.substr(0, png.find("IDAT") + 8), "cut short"},
+      {std::string(png).replace(16, 4, "\0\0\x40\1"s), "limit is 16384"},
+      {jpeg.substr(0, 30), ""},
+      {jpeg.substr(0, jpeg.size() - 12), "Premature"}};
+  for (const auto& entry : cases) {
+    EXPECT_THAT(failureOf([&] { std::ignore = decodeImage(entry.first, "a.png"); }).message,
+                testing::AllOf(HasSubstr("a.png"), HasSubstr(entry.second)));
+  }
+}
+
+TEST(Image, AVolumeIsReadAsItsHeaderSays) {
+  const Image volume = decodeVolume(volumeOf(1, 2, 3, 1, "abcdef"), "a.bin");
+  EXPECT_EQ(volume.size, (Size{1, 2}));
+  EXPECT_EQ(volume.depth, 3);
+  EXPECT_THAT(volume.texels, testing::ElementsAreArray("abcdef"s));
+  for (const std::string& bytes :
+       {"BIN"s, volumeOf(1, 2, 3, 1, "abcde"), volumeOf(1, 0, 1, 1, "a"), volumeOf(1, 1, 1, 3, "abc"),
+        volumeOf(1, 1, 1, 1, "abcd", 10), volumeOf(1, 1, 1, 1, "a").replace(4, 4, 4, '\xFF')}) {
+    EXPECT_THROW(std::ignore = decodeVolume(bytes, "a.bin"), InputError);
+  }
+}
+
+TEST(Image, ADamagedFileGivesAWholePictureOrARefusal) {
+  const std::string exif = exifWithOrientation(6);
+  for (const std::string& bytes :
+       {withPngChunk(pngOf({2, 1}, {kRed, kGreen}), "eXIf", exif),
+        withSegment(numberedJpeg(), "Exif\0\0"s + exif), volumeOf(1, 1, 2, 4, "abcdefgh")}) {
+    const bool isVolume = bytes.starts_with("BIN");
+    for (unsigned seed = 0; seed < 500; ++seed) {
+      std::ignore = failureOf([&] {
+        const std::string file = damaged(bytes, seed);
+        const Image picture = isVolume ? decodeVolume(file, "a") : decodeImage(file, "a");
+        EXPECT_EQ(picture.texels.size(), picture.size.area() * picture.depth * picture.channels) << seed;
+      });
+    }
+  }
+}
+
+TEST(PixelBudget, IsSharedByThePicturesOfAShader) {
+  PixelBudget budget;
+  budget.spend({16384, 16383}, "large.png");
+  EXPECT_EQ(decodeImage(pngOf({1, 1}, {kGreen}), "small.png", budget).size.area(), 1);
+  EXPECT_THROW(budget.spend({16384, 1}, "next.png"), InputError);
+}
+
+}  // namespace
+}  // namespace mainimage::test

@@ -1,0 +1,162 @@
+#include "runtime/media/video/video_file.h"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <random>
+
+#include "compat/os/files.h"
+#include "runtime/media/audio/analyser.h"
+#include "runtime/media/audio/audio_file.h"
+#include "tests/runtime/media/generated_media.h"
+#include "tests/support/drawing.h"
+
+namespace mainimage::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+LiveFrame frameAt(VideoFile& video, double seconds) {
+  return video.frameAt(seconds, ReadMode::Blocking).value();
+}
+
+int numberAt(VideoFile& video, double seconds) {
+  return numberOf(*frameAt(video, seconds).picture);
+}
+
+LiveFrame firstFrameOf(const std::string& path) {
+  VideoFile video(liveFile(path), 0);
+  return frameAt(video, 0);
+}
+
+struct VideoFormat {
+  std::string name;
+  Words options;
+};
+
+class EveryVideoFormat : public testing::TestWithParam<VideoFormat> {};
+
+TEST_P(EveryVideoFormat, ShowsTheFrameOfEachTimeWhereverItStarts) {
+  const TempFolder folder;
+  const std::string path = generate(folder / GetParam().name, numberedFrames(6), GetParam().options);
+  std::mt19937 random(5);
+  const int first = 160 + static_cast<int>(random() % 15);
+  VideoFile video(liveFile(path), first / 30.0);
+  for (int frame = first; frame < 190; ++frame) ASSERT_EQ(numberAt(video, frame / 30.0), frame % 180);
+  for (int jump = 0; jump < 2; ++jump) {
+    const int frame = static_cast<int>(random() % 900);
+    ASSERT_EQ(numberAt(video, (frame + 0.5 * jump) / 30), frame % 180);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, EveryVideoFormat,
+                         testing::Values(VideoFormat{"b_frames.mp4", {"-g", "50"}},
+                                         VideoFormat{"vp8.webm", {"-c:v", "libvpx", "-g", "50"}},
+                                         VideoFormat{"no_length.webm", {"-c:v", "libvpx", "-live", "1"}},
+                                         VideoFormat{"theora.ogv", {"-q:v", "8"}},
+                                         VideoFormat{"late_start.ts", {"-c:v", "libx264", "-g", "50"}}),
+                         [](const auto& tested) {
+                           return tested.param.name.substr(0, tested.param.name.find('.'));
+                         });
+
+TEST(VideoFile, HoldsEachFrameForItsOwnTimeWhereTheRateVaries) {
+  const TempFolder folder;
+  const std::string path =
+      generate(folder / "gap.mkv", numberedFrames(8) + ",select='lt(n,10)+gt(n,200)'", {"-fps_mode", "vfr"});
+  VideoFile video(liveFile(path), 5);
+  EXPECT_EQ(numberAt(video, 5), 9);
+  EXPECT_EQ(numberAt(video, 200 / 30.0), 9);
+  EXPECT_EQ(numberAt(video, 201 / 30.0), 201);
+}
+
+TEST(VideoFile, LoopsAClipThatIsTooLargeToKeep) {
+  const TempFolder folder;
+  const std::string large = numberedFrames(3, "2") + ",scale=1200:720:flags=neighbor,setsar=1";
+  VideoFile video(liveFile(generate(folder / "large.mp4", large, {"-preset", "ultrafast"})), 0);
+  for (int frame = 0; frame < 14; ++frame) ASSERT_EQ(numberAt(video, frame / 2.0), frame % 6);
+}
+
+TEST(VideoFile, TellsItsPositionAndStandsStillBeforeTheStart) {
+  const TempFolder folder;
+  VideoFile video(liveFile(generate(folder / "a b%d:c.mp4", numberedFrames(1))), 0);
+  EXPECT_EQ(numberAt(video, -3), 0);
+  EXPECT_NEAR(frameAt(video, 2.25).seconds, 0.25, 1e-9);
+  EXPECT_EQ(frameAt(video, 2.25).picture, frameAt(video, 2.26).picture);
+}
+
+TEST(VideoFile, IsUprightAndHasSquarePixels) {
+  const TempFolder folder;
+  const std::string wide = generate(folder / "wide.mp4", numberedFrames(0.1) + ",setsar=2");
+  EXPECT_EQ(firstFrameOf(wide).picture->size, (Size{192, 16}));
+  // ffmpeg 6 replaced the one way of saying it with the other.
+  if (run({"ffmpeg", "-display_rotation", "90", "-i", wide, "-c", "copy", folder / "phone.mp4"}).status != 0)
+    run({"ffmpeg", "-i", wide, "-c", "copy", "-metadata:s:v", "rotate=90", folder / "phone.mp4"});
+  EXPECT_EQ(firstFrameOf(folder / "phone.mp4").picture->size, (Size{16, 192}));
+}
+
+TEST(VideoFile, DecodesColoursByTheStatedMatrixOrElseBySize) {
+  const TempFolder folder;
+  const auto colorOf = [&](const std::string& size, const std::string& matrix, const Words& tags) {
+    const std::string red = "color=0xE51818:d=0.04:s=" + size +
+                            ",format=rgb24,scale=out_color_matrix=" + matrix + ",format=yuv420p";
+    return pixelOf(*firstFrameOf(generate(folder / "red.mp4", red, tags)).picture);
+  };
+  const auto isNear = [](int level) {
+    return testing::AllOf(testing::Ge(level - 4), testing::Le(level + 4));
+  };
+  const auto isRed = testing::ElementsAre(isNear(229), isNear(24), isNear(24), 255);
+  EXPECT_THAT(colorOf("64x36", "bt709", {"-colorspace", "bt709"}), isRed);
+  EXPECT_THAT(colorOf("64x36", "bt601", {}), isRed);
+  EXPECT_THAT(colorOf("1280x720", "bt709", {}), isRed);
+}
+
+TEST(VideoFile, SaysWhatIsWrongWithAFile) {
+  const TempFolder folder;
+  const auto refuses = [](const std::string& path, const std::string& reason) {
+    EXPECT_THAT([&] { firstFrameOf(path); },
+                ThrowsMessage<InputError>(testing::AllOf(HasSubstr(path), HasSubstr(reason))));
+  };
+  refuses(folder.write("page.mp4", "<html>Just a moment...</html>"), "damaged");
+  refuses(generate(folder / "song.flac", soundOf("0", 0.1)), "has no video");
+  refuses(generate(folder / "huge.mkv", "color=s=8200x16:d=0.04"), "limit is 8192");
+
+  const std::string whole = readFile(generate(folder / "whole.mkv", numberedFrames(6)));
+  VideoFile cut(liveFile(folder.write("cut.mkv", whole.substr(0, whole.size() / 2))), 0);
+  EXPECT_EQ(numberAt(cut, 0.1), 3);
+  EXPECT_THAT([&] { frameAt(cut, 5.5); }, ThrowsMessage<InputError>(HasSubstr("cut short")));
+}
+
+TEST(UntrustedMedia, OpensNoOtherFileAndNoHost) {
+  const FileDescriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof address;
+  ASSERT_EQ(bind(listener.number(), reinterpret_cast<sockaddr*>(&address), size), 0);
+  ASSERT_EQ(listen(listener.number(), 4), 0);
+  getsockname(listener.number(), reinterpret_cast<sockaddr*>(&address), &size);
+
+  const TempFolder folder;
+  generate(folder / "private.ts", numberedFrames(1), {"-f", "lavfi", "-i", soundOf("0.5", 1)});
+  const auto playlistOf = [](const std::string& part) {
+    return "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n" + part + "\n#EXT-X-ENDLIST\n";
+  };
+  const std::string script = folder.write("script.mp4", "ffconcat version 1.0\nfile private.ts\n");
+  ASSERT_FALSE(soundIn(script).empty()) << "ffmpeg follows it when nothing forbids that";
+  for (const std::string& path :
+       {script, folder.write("near.m3u8", playlistOf("private.ts")),
+        folder.write("far.m3u8",
+                     playlistOf(fmt::format("http://127.0.0.1:{}/a.ts", ntohs(address.sin_port))))}) {
+    const auto isRefused = ThrowsMessage<InputError>(HasSubstr("playlist"));
+    EXPECT_THAT([&] { firstFrameOf(path); }, isRefused);
+    AudioWindow window;
+    EXPECT_THAT([&] { AudioFile(liveFile(path)).read(0, window, ReadMode::Blocking); }, isRefused);
+  }
+  pollfd waiting = {.fd = listener.number(), .events = POLLIN};
+  EXPECT_EQ(poll(&waiting, 1, 0), 0);
+}
+
+}  // namespace
+}  // namespace mainimage::test

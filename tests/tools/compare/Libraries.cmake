@@ -1,1 +1,0 @@
-target_link_libraries(mainimage_tests PRIVATE mainimage_compare)

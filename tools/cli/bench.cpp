@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+
+#include "compat/base/json.h"
+#include "compat/base/text.h"
+#include "runtime/export/timing.h"
+#include "runtime/gl/headless_context.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/options/driver_options.h"
+#include "tools/cli/options/option_values.h"
+#include "tools/cli/options/source_options.h"
+
+namespace mainimage {
+namespace {
+
+struct BenchOptions {
+  std::vector<std::string> sources;
+  bool asJson = false;
+  bool isCold = false;
+  Job job{.size = {1920, 1080}, .frameCount = 30};
+  SourceOptions loading;
+  DriverOptions driver;
+};
+
+const char* nameOf(Stage stage) {
+  return stage == Stage::Compute ? "compute" : "fragment";
+}
+
+Json timeShader(const std::function<Shader()>& load, const gl::Device& device,
+                const CompileOptions& compiling, const Job& job) {
+  Stopwatch stopwatch;
+  Shader shader = load();
+  const double loading = stopwatch.lap();
+  const auto compiled = compileShader(device, std::move(shader), compiling);
+  glFinish();
+  Json result = {
+      {"ok", true}, {"load_ms", loading}, {"compile_ms", stopwatch.lap()}, {"passes", Json::array()}};
+
+  const FrameTimes times = timeFrames(compiled, compiling, job);
+  result.update({{"first_frame_ms", times.firstFrame},
+                 {"frame_ms", times.frame},
+                 {"delivered_ms", times.delivered},
+                 {"plain_readback_ms", times.plainReadback},
+                 {"diagnostics", compiled->warnings}});
+  for (const Step& step : compiled->plan.steps) {
+    result["passes"].push_back({{"name", nameOf(compiled->shader.passes[step.pass])},
+                                {"backend", nameOf(compiled->passes[step.pass].program.stage())},
+                                {"gpu_ms", times.passes[step.target]}});
+  }
+  return result;
+}
+
+std::string tableOf(const std::string& name, const Json& result) {
+  std::string table = printable(name) + '\n';
+  const auto addRow = [&](const std::string& label, const Json& time) {
+    table += fmt::format("  {:<34}{:10.3f} ms\n", label, time.get<double>());
+  };
+  addRow("load", result["load_ms"]);
+  addRow("compile, with media", result["compile_ms"]);
+  addRow("first frame", result["first_frame_ms"]);
+  addRow("later frames", result["frame_ms"]);
+  for (const Json& pass : result["passes"]) {
+    addRow(fmt::format("  {} ({})", pass["name"].get<std::string>(), pass["backend"].get<std::string>()),
+           pass["gpu_ms"]);
+  }
+  addRow("delivered to memory", result["delivered_ms"]);
+  addRow("the same with plain glReadPixels", result["plain_readback_ms"]);
+  return table;
+}
+
+int bench(const BenchOptions& options) {
+  const gl::HeadlessContext context(options.driver.flavour);
+  const gl::Device& device = context.device();
+  CompileOptions compiling = options.driver.compileOptions(device, options.loading.media());
+  if (options.isCold) compiling.cache = DiskCache();
+  const Size size = options.job.size;
+  if (!options.asJson) {
+    printResult(fmt::format("{}, {}x{}, means over {} frames\n", device.renderer, size.width, size.height,
+                            options.job.frameCount));
+  }
+
+  ExitStatus worst = kSuccess;
+  const auto benchOne = [&](const std::string& name, const std::function<Shader()>& load) {
+    Json result;
+    try {
+      result = timeShader(load, device, compiling, options.job);
+    } catch (const Error& error) {
+      worst = std::max(worst, statusOf(error));
+      if (!options.asJson) return report(error.diagnostics(), name);
+      result = {{"ok", false}, {"diagnostics", error.diagnostics()}};
+    }
+    result.update(
+        {{"source", name}, {"renderer", device.renderer}, {"width", size.width}, {"height", size.height}});
+    printResult(options.asJson ? toJsonLine(result) + '\n' : tableOf(name, result));
+  };
+  forEachShader(options.sources, options.loading, benchOne);
+  return worst;
+}
+
+}  // namespace
+
+Runner defineBench(CLI::App& command) {
+  const auto options = std::make_shared<BenchOptions>();
+  command.add_option("SOURCE", options->sources, kSourceForms)->type_name("")->required();
+  command.add_flag("--json", options->asJson, "Print one line of JSON for each shader");
+  addSizeOption(command, options->job.size, "The picture's size");
+  command.add_option("--frames", options->job.frameCount, "Frames in each measurement")
+      ->type_name("N")
+      ->check(numberBetween(1, 1e5))
+      ->capture_default_str();
+  addStartOption(command, options->job.startSeconds);
+  command.add_flag("--cold", options->isCold,
+                   "Compile without mainimage's cache; the driver may have its own");
+  options->loading.addTo(command);
+  options->driver.addTo(command);
+  command.footer(
+      "Examples:\n"
+      "  mainimage bench ocean.json\n"
+      "  mainimage bench downloads/ --json --backend compute --size 3840x2160");
+  return [options] { return bench(*options); };
+}
+
+}  // namespace mainimage

@@ -1,0 +1,181 @@
+#include <fmt/format.h>
+
+#include "compat/base/json.h"
+#include "compat/base/text.h"
+#include "compat/formats/common/uniform_file.h"
+#include "compat/glsl/reference_compiler.h"
+#include "compat/model/licence.h"
+#include "player/kiosk/playlist/playlist_watcher.h"
+#include "runtime/gl/headless_context.h"
+#include "runtime/inspect/portability.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/options/driver_options.h"
+#include "tools/cli/options/option_values.h"
+#include "tools/cli/options/source_options.h"
+
+namespace mainimage {
+namespace {
+
+struct CheckOptions {
+  std::vector<std::string> sources;
+  bool asJson = false;
+  bool asksPortability = false;
+  Size size = {128, 72};
+  SourceOptions loading;
+  DriverOptions driver{.backend = Backend::Fragment};
+};
+
+struct CheckResult {
+  ExitStatus status = kSuccess;
+  std::string dialect;
+  std::optional<Licence> licence;  // Nothing if the shader could not be loaded.
+  Diagnostics diagnostics;
+
+  void add(const Diagnostics& more) { diagnostics.insert(diagnostics.end(), more.begin(), more.end()); }
+};
+
+void printCheckResultAsJson(const CheckResult& result, const std::string& name) {
+  Json licence;
+  if (result.licence) {
+    licence = {{"name", result.licence->name},
+               {"basis", nameOf(result.licence->basis)},
+               {"borrowed", result.licence->borrowed},
+               {"non_commercial", result.licence->isNonCommercial}};
+  }
+  printResult(toJsonLine({{"source", name},
+                          {"ok", result.status == kSuccess},
+                          {"dialect", result.dialect},
+                          {"licence", licence},
+                          {"diagnostics", result.diagnostics}}) +
+              '\n');
+}
+
+void printCheckResult(const CheckResult& result, const std::string& name) {
+  report(result.diagnostics, name);
+  std::string text = result.status == kSuccess ? fmt::format("ok ({})", result.dialect) : "failed";
+  if (result.licence) text += "; " + describe(*result.licence);
+  if (result.licence && result.licence->isNonCommercial) text += "; NON-COMMERCIAL";
+  printResult(fmt::format("{}: {}\n", printable(name), text));
+}
+
+/// Warns of the values that do not fit, which a kiosk leaves out.
+Diagnostics setUniforms(Shader& shader, const CompiledShader& compiled, const UniformValues& chosen) {
+  Diagnostics warnings;
+  for (const auto& [name, value] : chosen) {
+    try {
+      compiled.checkSettable({{name, value}});
+      shader.uniforms[name] = {.constant = value};
+    } catch (const InputError& error) {
+      warnings.emplace_back(error.diagnostics().front()).severity = Severity::Warning;
+    }
+  }
+  return warnings;
+}
+
+class Checker {
+ public:
+  explicit Checker(const CheckOptions& options)
+      : options_(options),
+        context_(options.driver.flavour),
+        compiling_(options.driver.compileOptions(context_.device(), options.loading.media())) {
+    // A sweep over thousands of shaders would push out those that are played.
+    compiling_.cache = DiskCache();
+  }
+
+  ExitStatus run() {
+    for (const std::string& source : options_.sources) {
+      std::error_code ignored;
+      const bool isPlaylist =
+          std::filesystem::is_regular_file(source, ignored) && kiosk::isPlaylistFile(source);
+      isPlaylist ? checkPlaylist(source) : checkShaders(source, {});
+    }
+    return worst_;
+  }
+
+ private:
+  /// A line for the playlist itself, and then those of its shaders.
+  void checkPlaylist(const std::string& file) {
+    const kiosk::PlaylistWatcher programme(file);
+    conclude({.status = programme.problems().empty() ? kSuccess : kBadInput,
+              .dialect = "playlist",
+              .diagnostics = programme.problems()},
+             file);
+    for (const kiosk::PlaylistEntry& entry : programme.playlist().entries) {
+      const kiosk::ShaderSpec& cue = entry.spec;
+      if (!entry.isPicked) {
+        checkShaders(cue.file, cue.uniforms);
+        continue;
+      }
+      const auto load = [&] { return options_.loading.open(cue.file).pick(cue.number); };
+      conclude(judge(load, cue.uniforms), fmt::format("{}#{}", cue.file, cue.number));
+    }
+  }
+
+  void checkShaders(const std::string& source, const UniformValues& chosen) {
+    forEachShader({source}, options_.loading,
+                  [&](const std::string& name, const std::function<Shader()>& load) {
+                    conclude(judge(load, chosen), name);
+                  });
+  }
+
+  [[nodiscard]] CheckResult judge(const std::function<Shader()>& load, const UniformValues& chosen) const {
+    CheckResult result;
+    try {
+      Shader shader = load();
+      result.dialect = shader.dialect;
+      result.licence = licenceOf(shader);
+      result.add(shader.notes);
+      const auto compiled = compileShader(context_.device(), shader, compiling_);
+      result.add(compiled->warnings);
+      for (std::size_t i = 0; i < compiled->passes.size(); ++i) {
+        result.add(findUnportableCode(shader, shader.passes[i], compiled->passes[i].translated));
+        result.add(listUnsetUniforms(shader, shader.passes[i], compiled->passes[i].translated, chosen));
+      }
+      result.add(setUniforms(shader, *compiled, chosen));
+      if (options_.asksPortability)
+        result.add(inspectPortability(context_.device(), shader, compiling_, options_.size));
+    } catch (const Error& error) {
+      result.status = statusOf(error);
+      result.add(error.diagnostics());
+    }
+    return result;
+  }
+
+  void conclude(const CheckResult& result, const std::string& name) {
+    worst_ = std::max(worst_, result.status);
+    (options_.asJson ? printCheckResultAsJson : printCheckResult)(result, name);
+  }
+
+  const CheckOptions& options_;
+  gl::HeadlessContext context_;
+  CompileOptions compiling_;
+  ExitStatus worst_ = kSuccess;
+};
+
+}  // namespace
+
+Runner defineCheck(CLI::App& command) {
+  const auto options = std::make_shared<CheckOptions>();
+  command
+      .add_option(
+          "SOURCE", options->sources,
+          "Files, folders, kiosk playlists, clipboard:, or - for standard input. Nothing is downloaded")
+      ->type_name("")
+      ->required();
+  command.add_flag("--json", options->asJson, "Print one line of JSON for each shader");
+  CLI::Option* portability = command.add_flag(
+      "--portability", options->asksPortability,
+      "Also play it briefly: point at what works only in WebGL or on one GPU, and say why it is black");
+  addSizeOption(command, options->size, "The size that --portability plays at")->needs(portability);
+  options->loading.addTo(command);
+  options->loading.downloader().goOffline();
+  options->driver.addTo(command);
+  command.footer(
+      "Examples:\n"
+      "  mainimage check ocean.json\n"
+      "  mainimage check ocean.json --portability\n"
+      "  mainimage check downloads/ --json --gl es");
+  return [options] { return Checker(*options).run(); };
+}
+
+}  // namespace mainimage

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+
+#include "tools/cli/terminal/report.h"
+
+namespace mainimage {
+
+/// Runs a command whose options have been parsed, and gives the exit status. It may throw Error.
+using Runner = std::function<int()>;
+
+// Each declares its options on its own subcommand.
+Runner definePlay(CLI::App& command);
+Runner defineRender(CLI::App& command);
+Runner defineCheck(CLI::App& command);
+Runner defineFetch(CLI::App& command);
+Runner definePort(CLI::App& command);
+Runner defineCompare(CLI::App& command);
+Runner defineKiosk(CLI::App& command);
+Runner defineRemote(CLI::App& command);
+Runner defineBench(CLI::App& command);
+
+}  // namespace mainimage

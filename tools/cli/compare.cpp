@@ -1,0 +1,125 @@
+#include "runtime/compare/compare.h"
+
+#include "compat/os/files.h"
+#include "runtime/compare/capture.h"
+#include "runtime/compare/report/report.h"
+#include "runtime/gl/headless_context.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/options/driver_options.h"
+#include "tools/cli/options/job_options.h"
+#include "tools/cli/options/option_values.h"
+#include "tools/cli/options/source_options.h"
+
+namespace mainimage {
+namespace {
+
+constexpr int kMaxComparedFrames = 100'000;
+constexpr int kUsualVideoFrames = 600;
+
+struct CompareArguments {
+  std::string original;
+  std::string port;
+  std::string reportFile;
+  bool asJson = false;
+  std::optional<std::int64_t> frames;
+  double timeout = compare::Options().timeout.count();
+  Job job = compare::Options().job;
+  std::optional<LocalDate> date;
+  SourceOptions loading;
+  gl::ApiChoice flavour = gl::ApiChoice::Auto;
+};
+
+compare::Options optionsOf(const CompareArguments& arguments, compare::CaptureKind capture) {
+  using Kind = compare::CaptureKind;
+  compare::Options options{arguments.loading.media(), DiskCache::forUser(), arguments.job,
+                           std::chrono::duration<double>(arguments.timeout)};
+  options.job.frameCount = arguments.frames.value_or(capture == Kind::None    ? compare::kDefaultFrameCount
+                                                     : capture == Kind::Video ? kUsualVideoFrames
+                                                                              : 1);
+  options.job.startDate = arguments.date.value_or(compare::kDefaultDate);
+  // Another engine drew the real files, and two shaders need only the same ones.
+  if (capture == Kind::None) options.media = options.media.withStandIns();
+  return options;
+}
+
+compare::Comparison runComparison(const CompareArguments& arguments) {
+  const compare::CaptureKind capture = compare::captureKindOf(arguments.port);
+  const compare::Options options = optionsOf(arguments, capture);
+  const Shader original = arguments.loading.forOriginal().load(arguments.original);
+  const gl::HeadlessContext context(arguments.flavour);
+  if (capture != compare::CaptureKind::None) {
+    options.media.requireAll(original);
+    return compare::compareWithCapture(context.device(), original, arguments.port, options);
+  }
+  return compare::compareShaders(context.device(), original, arguments.loading.forPort().load(arguments.port),
+                                 options);
+}
+
+ExitStatus statusOfVerdict(compare::Verdict verdict) {
+  return verdict == compare::Verdict::Match     ? kSuccess
+         : verdict == compare::Verdict::Differs ? kShaderFailed
+                                                : kInconclusive;
+}
+
+int compareSources(const CompareArguments& arguments) {
+  if (arguments.original == "-" && arguments.port == "-")
+    throw InputError("usage", "only one side can be standard input");
+  std::optional<PendingFile> page;
+  if (!arguments.reportFile.empty()) page.emplace(arguments.reportFile);
+  const compare::Comparison comparison = runComparison(arguments);
+  if (page) {
+    page->write(compare::reportPage(comparison, arguments.original, arguments.port));
+    page->commit();
+  }
+  if (!arguments.asJson) report(comparison.notes);
+  printResult(arguments.asJson ? toJsonLine(compare::toJson(comparison)) + '\n'
+                               : compare::describe(comparison));
+  return statusOfVerdict(comparison.verdict);
+}
+
+}  // namespace
+
+Runner defineCompare(CLI::App& command) {
+  const auto arguments = std::make_shared<CompareArguments>();
+  command.add_option("ORIGINAL", arguments->original, "The shader as it should be")
+      ->type_name("SOURCE")
+      ->required();
+  command
+      .add_option("PORT", arguments->port,
+                  "The shader to judge, or a picture or a video of it from another engine")
+      ->type_name("SOURCE")
+      ->required();
+  command.add_flag("--json", arguments->asJson, "Print one line of JSON");
+  command
+      .add_option("--report", arguments->reportFile, "Write an HTML page with both pictures and the causes")
+      ->type_name("FILE");
+  addSizeOption(command, arguments->job.size, "The size to compare two shaders at");
+  command
+      .add_option("--frames", arguments->frames,
+                  "For two shaders, the frames that are played in a row before later times are tried "
+                  "(default: 24). A picture is compared with the last of N frames (default: 1). Of a video, "
+                  "at most N are read (default: 600)")
+      ->type_name("N")
+      ->check(numberBetween(1, kMaxComparedFrames));
+  command.add_option("--fps", arguments->job.framesPerSecond, "Frames a second; a video has its own")
+      ->type_name("N")
+      ->check(numberBetween(1e-3, 1e3))
+      ->capture_default_str();
+  addFrameInputOptions(command, arguments->job, arguments->date, "2020-01-01T12:00:00");
+  command.add_option("--patience", arguments->timeout, "How long to look for the causes of a difference")
+      ->type_name("SECONDS")
+      ->check(numberBetween(0, 1e6))
+      ->capture_default_str();
+  arguments->loading.addWithoutSoundTo(command, "Compare the pictures alone");
+  arguments->loading.addTo(command);
+  addGlApiOption(command, arguments->flavour);
+  command.footer(
+      "--pick is for the original, and --dialect and --uniforms for the port.\n"
+      "The exit status is 0 for a match, 1 for a difference, and 3 if the comparison is inconclusive.\n\n"
+      "Examples:\n  mainimage compare samples/porting/waves.glsl samples/porting/waves.frag\n"
+      "  mainimage compare ocean.json snippet.glsl --report report.html  # differs: status 1\n"
+      "  mainimage compare ocean.json photo.jpg --start 2.5 --json  # differs: status 1");
+  return [arguments] { return compareSources(*arguments); };
+}
+
+}  // namespace mainimage

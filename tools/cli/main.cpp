@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <map>
+
+#include "compat/base/text.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/terminal/help.h"
+
+namespace mainimage {
+namespace {
+
+struct Command {
+  const char* name;
+  const char* summary;
+  Runner (*define)(CLI::App&);
+};
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"play", "Play a shader in a window (the default command)", definePlay},
+    {"render", "Render a shader to pictures or a video, without a display", defineRender},
+    {"check", "Load and compile shaders, and say what is wrong with them", defineCheck},
+    {"fetch", "Save a shader from the site's API, with its media", defineFetch},
+    {"port", "Port a shader to GLSL, a web page, p5.js or Unity, and check the result", definePort},
+    {"compare", "Prove a port right, or say what is wrong with it", defineCompare},
+    {"kiosk", "Run an unattended show that recovers by itself", defineKiosk},
+    {"remote", "Ask a running kiosk what it does, or control it", defineRemote},
+    {"bench", "Time the loading, the compiling and each pass of shaders", defineBench},
+});
+
+bool startsWithCommand(const std::vector<std::string>& words) {
+  if (words.empty()) return false;
+  const std::string& first = words.front();
+  return first == "-h" || first == "--help" || first == "--version" || first.starts_with("--manual") ||
+         std::ranges::any_of(kCommands, [&](const Command& command) { return first == command.name; });
+}
+
+int runCommandLine(std::vector<std::string> words) {
+  CLI::App app("Plays and renders ShaderToy shaders as the site draws them.", "mainimage");
+  app.set_version_flag("--version", "mainimage " MAINIMAGE_VERSION);
+  // CLI11 quotes arguments, and a file's name may hold anything.
+  app.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return printable(error.what()) + "\nRun with --help for more information.\n";
+  });
+  setUpHelp(app);
+  app.require_subcommand(1);
+  app.footer(
+      "Examples:\n"
+      "  mainimage ocean.json\n"
+      "  mainimage render ocean.json -o ocean.mp4 --duration 10\n"
+      "  mainimage render --help\n"
+      "  mainimage --manual bash > mainimage.bash");
+  std::map<const CLI::App*, Runner> runners;
+  for (const Command& command : kCommands) {
+    CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
+    runners[subcommand] = command.define(*subcommand);
+  }
+
+  if (!startsWithCommand(words)) words.insert(words.begin(), "play");
+  std::ranges::reverse(words);  // As CLI11 wants them.
+  try {
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kSuccess : kBadInput;
+  }
+  return runners.at(app.get_subcommands().front())();
+}
+
+}  // namespace
+}  // namespace mainimage
+
+int main(int argc, char** argv) {
+  using namespace mainimage;
+  // A closed pipe and a full quota are errors to report, not reasons to die.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return runCommandLine({argv + 1, argv + argc});
+  } catch (const Error& error) {
+    report(error.diagnostics());
+    return statusOf(error);
+  } catch (const std::bad_alloc&) {
+    std::fputs("mainimage: error: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    report(Diagnostic{.id = "unexpected", .message = error.what()});
+  }
+  return kBadInput;
+}

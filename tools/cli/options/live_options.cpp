@@ -1,0 +1,45 @@
+#include "tools/cli/options/live_options.h"
+
+#include "tools/cli/options/option_values.h"
+
+namespace mainimage {
+namespace {
+
+constexpr const char* kLiveGroup = "Sound and video";
+
+}  // namespace
+
+void addLiveChoices(CLI::App& command, LiveOverrides& choices) {
+  command
+      .add_option("--audio", choices.audio,
+                  "Music for every audio channel. In a window, mic or system listens to the microphone or to "
+                  "what the machine plays")
+      ->type_name("FILE")
+      ->group(kLiveGroup);
+  command
+      .add_option("--webcam", choices.webcam,
+                  "A video in place of the webcam. In a window, /dev/videoN chooses a camera")
+      ->type_name("FILE")
+      ->group(kLiveGroup);
+}
+
+void addLiveOptions(CLI::App& command, LiveOptions& options) {
+  addLiveChoices(command, options.choices);
+  const auto allow = [&options](const std::vector<std::string>& devices) {
+    for (const std::string& device : devices)
+      options.allowed.insert(device == "mic" ? ChannelKind::Microphone : ChannelKind::Webcam);
+  };
+  command.add_option_function<std::vector<std::string>>("--allow", allow, "Let shaders open these devices")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember({"mic", "webcam"}))
+      ->type_name("")
+      ->group(kLiveGroup);
+  command.add_option("--volume", options.volume, "How loud to play (default: 1)")
+      ->type_name("0..1")
+      ->check(numberBetween(0, 1))
+      ->group(kLiveGroup);
+  command.add_flag("--mute", options.isMuted, "Start without sound")->group(kLiveGroup);
+}
+
+}  // namespace mainimage

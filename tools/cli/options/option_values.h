@@ -1,0 +1,48 @@
+// Options whose values have a syntax of their own. Each refuses a bad value while parsing.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compat/model/uniforms.h"
+#include "runtime/gl/size.h"
+
+namespace mainimage {
+
+/// Finite numbers with `separator` between them. Throws CLI::ValidationError, which shows `form`.
+[[nodiscard]] std::vector<double> parseNumbers(const std::string& text, char separator,
+                                               const std::string& form);
+
+/// Two whole numbers from 1 to `highest`, with `separator` between them. It throws likewise.
+[[nodiscard]] std::pair<int, int> parseCountPair(const std::string& text, char separator, int highest,
+                                                 const std::string& form);
+
+/// --size WxH
+CLI::Option* addSizeOption(CLI::App& command, Size& size, const std::string& help);
+
+/// --start SECONDS
+void addStartOption(CLI::App& command, double& seconds);
+
+/// --set NAME=V[,V...], any number of times.
+void addSetOption(CLI::App& command, UniformValues& uniforms);
+
+/// Unlike CLI::Range, this also refuses NaN.
+[[nodiscard]] CLI::Validator numberBetween(double lowest, double highest);
+
+/// An option that takes one of the keys of `choices`.
+template <typename Value>
+CLI::Option* addChoice(CLI::App& command, const std::string& name, Value& value,
+                       const std::map<std::string, Value>& choices, const std::string& help) {
+  std::vector<std::string> words;
+  words.reserve(choices.size());
+  for (const auto& choice : choices) words.push_back(choice.first);
+  const auto choose = [&value, choices](const std::string& word) { value = choices.at(word); };
+  return command.add_option_function<std::string>(name, choose, help)
+      ->check(CLI::IsMember(words))
+      ->type_name("");
+}
+
+}  // namespace mainimage

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compat/media/media_library.h"
+#include "compat/open_source.h"
+
+namespace mainimage {
+
+/// For the help of a SOURCE.
+constexpr const char* kSourceForms =
+    "A file, a folder, a shader's id or URL, clipboard:, or - for standard input";
+
+/// How a SOURCE becomes a shader: the options that every command shares.
+class SourceOptions {
+ public:
+  void addTo(CLI::App& command);
+  /// --without-sound, which drops the Sound pass of every shader.
+  void addWithoutSoundTo(CLI::App& command, const std::string& help);
+
+  /// Every shader of `source`, with the channels that the user has bound.
+  [[nodiscard]] Collection open(const std::string& source) const;
+  /// The same for pasted text, which is never taken for a path.
+  [[nodiscard]] Collection openPasted(const std::string& text) const;
+  /// The one that --pick chooses.
+  [[nodiscard]] Shader load(const std::string& source) const { return open(source).pick(pick_); }
+
+  [[nodiscard]] std::optional<std::size_t> pick() const { return pick_; }
+  [[nodiscard]] MediaLibrary media() const;
+
+  [[nodiscard]] ShadertoyDownloader& downloader() { return importing_.downloader; }
+
+  /// A copy without the options that speak of one SOURCE, for what is pasted or dropped later.
+  [[nodiscard]] SourceOptions forOtherSources() const;
+
+  /// For a comparison: --pick speaks of the original, and --dialect and --uniforms of the port.
+  [[nodiscard]] SourceOptions forOriginal() const;
+  [[nodiscard]] SourceOptions forPort() const;
+
+ private:
+  [[nodiscard]] Collection completed(Collection collection) const;
+
+  ImportOptions importing_{ShadertoyDownloader::forUser()};
+  std::optional<std::size_t> pick_;
+  std::string uniformFile_;
+  std::vector<std::string> mediaFolders_;
+  std::array<std::string, kChannelCount> channels_;
+  bool dropsSound_ = false;
+};
+
+/// Calls `visit` with the name and the loader of each shader in `sources`, which may be folders and
+/// collections. A source that cannot be opened has a loader that throws.
+void forEachShader(
+    const std::vector<std::string>& sources, const SourceOptions& options,
+    const std::function<void(const std::string& name, const std::function<Shader()>& load)>& visit);
+
+}  // namespace mainimage

@@ -1,0 +1,108 @@
+#include "compat/formats/common/channels.h"
+#include "compat/formats/shadertoy/shader_id.h"
+#include "generated/default_sample.h"
+#include "player/devices/clipboard.h"
+#include "player/player.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/options/driver_options.h"
+#include "tools/cli/options/live_options.h"
+#include "tools/cli/options/option_values.h"
+#include "tools/cli/options/source_options.h"
+#include "tools/cli/pictures/picture_files.h"
+
+namespace mainimage {
+namespace {
+
+struct PlayOptions {
+  std::string source;
+  SourceOptions loading;
+  DriverOptions driver;
+  WindowOptions window;
+  PlayerOptions player;
+};
+
+/// It is opened at once, so that a source that cannot be read gets its message and no window.
+Selection firstSelection(const std::string& source, const SourceOptions& loading) {
+  Selection first{.open = [=] { return loading.open(source); }, .number = loading.pick()};
+  std::error_code ignored;
+  if (source.empty()) {
+    first.open = [] { return collectionOf(importSnippet(kDefaultSample, {"Dunes"})); };
+  } else if (source == kClipboardSource) {
+    first.pasted = readClipboard();
+    first.open = [loading, text = first.pasted] { return loading.openPasted(text); };
+  } else if (std::filesystem::is_regular_file(source, ignored) ||
+             std::filesystem::is_directory(source, ignored)) {
+    first.path = source;
+  }
+  first.collection = std::make_shared<const Collection>(first.open());
+  return first;
+}
+
+PlayerHost hostFor(SourceOptions loading) {
+  const SourceOptions others = loading.forOtherSources();
+  ShadertoyDownloader kept = loading.downloader();
+  kept.goOffline();
+  return {.openDropped = [others](const std::string& path) { return others.open(path); },
+          .openPasted = [others](const std::string& text) { return others.openPasted(text); },
+          .contentsOfPasted =
+              [kept](const std::string& text) {
+                const std::optional<std::string> id = shaderIdIn(text);
+                return id ? kept.fetch(*id) : text;
+              },
+          .encodePng = encodeScreenshot,
+          .report = [](const Diagnostic& diagnostic) { report(diagnostic); }};
+}
+
+int play(PlayOptions options) {
+  options.player.first = firstSelection(options.source, options.loading);
+  options.window.flavour = options.driver.flavour;
+  Window window(options.window);
+  options.player.compiling =
+      options.driver.compileOptions(window.device(), options.loading.media().withStandIns());
+  Player player(window, std::move(options.player), hostFor(options.loading));
+  // However the player ends, it waits for its loader, which must not wait for a download.
+  const std::unique_ptr<const ShadertoyDownloader, void (*)(const ShadertoyDownloader*)> downloads(
+      &options.loading.downloader(), [](const ShadertoyDownloader* downloader) { downloader->cancel(); });
+  return player.run() ? kSuccess : kShaderFailed;
+}
+
+}  // namespace
+
+Runner definePlay(CLI::App& command) {
+  const auto options = std::make_shared<PlayOptions>();
+  PlayerOptions& player = options->player;
+  command.add_option("SOURCE", options->source, std::string(kSourceForms) + " (default: a sample)")
+      ->type_name("");
+  addSizeOption(command, options->window.size, "The window's size");
+  command.add_flag("-f,--fullscreen", options->window.isFullscreen, "Fill the screen");
+  command.add_flag("--vsync,!--no-vsync", options->window.waitsForVsync,
+                   "Wait for the display between frames (the default)");
+  command.add_option("--scale", player.renderScale, "Draw at this multiple of the window's size")
+      ->type_name("FACTOR")
+      ->check(numberBetween(0.01, 4));
+  command
+      .add_option("--ui-scale", options->window.displayScale, "The overlay's size (default: by the display)")
+      ->type_name("FACTOR")
+      ->check(numberBetween(0.5, 4));
+  addStartOption(command, player.startSeconds);
+  command.add_flag("--paused", player.startsPaused, "Stop at the first frame");
+  command.add_flag("--controls,!--no-controls", player.showsControls,
+                   "Show the controls when the pointer moves (the default)");
+  command
+      .add_option("--save-to", player.saveFolder,
+                  "Where screenshots, recordings and pasted shaders go (default: the current folder)")
+      ->type_name("DIR")
+      ->check(CLI::ExistingDirectory.description(""));
+  addSetOption(command, player.uniforms);
+  addLiveOptions(command, player.live);
+  options->loading.addTo(command);
+  options->driver.addTo(command);
+  command.footer(
+      "In the window, H lists the keys.\n\n"
+      "Examples:\n"
+      "  mainimage ocean.json --media ~/shadertoy-media\n"
+      "  mainimage play snippet.glsl --channel0 photo.jpg --fullscreen");
+  return [options] { return play(*options); };
+}
+
+}  // namespace mainimage
