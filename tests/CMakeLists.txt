@@ -5,6 +5,7 @@ pkg_check_modules(XCB REQUIRED IMPORTED_TARGET xcb)
 
 add_executable(mainimage_tests)
 mainimage_sources(mainimage_tests support compat runtime player tools docs golden)
+target_sources(mainimage_tests PRIVATE ../tools/cli/terminal/progress.cpp)
 target_link_libraries(mainimage_tests PRIVATE
   mainimage_interface mainimage_player GTest::gmock PkgConfig::EGL PkgConfig::HTTPLIB PkgConfig::XCB)
 target_compile_definitions(mainimage_tests PRIVATE
