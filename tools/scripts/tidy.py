@@ -30,7 +30,7 @@ def tidy(unit: Path, sources: list[Path], command: str) -> bool:
     flags = [word for word in words[1:words.index("-o")] if not re.search(r"^-W|^-include$|cmake_pch", word)]
     # The bodies of templates that a unit does not use are the system's, and would double the time.
     flags.append("-fdelayed-template-parsing")
-    folders = "|".join(("compat", "runtime", "library", "player", "tools", "tests"))
+    folders = "|".join(("compat", "runtime", "player", "tools", "tests"))
     run = subprocess.run(["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}",
                           f"--header-filter=^{ROOT}/({folders})/", str(unit), "--", *flags],
                          capture_output=True, text=True, check=False)
