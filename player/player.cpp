@@ -7,7 +7,7 @@
 
 #include "compat/base/text.h"
 #include "compat/os/files.h"
-#include "player/devices/clipboard.h"
+#include "player/devices/desktop.h"
 #include "player/devices/key_codes.h"
 #include "player/session/dropped_file.h"
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <thread>
 
+#include "compat/base/diagnostic.h"
 #include "compat/base/text.h"
 
 namespace mainimage {
@@ -33,13 +34,14 @@ void SharedContext::leave() const {
 }
 
 Window::Window(const WindowOptions& options)
-    : video_("open a window on; \"mainimage render\" needs none"),
+    : video_("open a window on. Use \"mainimage render\", which needs none"),
       displayScale_(options.displayScale),
       waitsForVsync_(options.waitsForVsync) {
   if (std::ranges::none_of(gl::contextVersionsFor(options.flavour),
                            [&](gl::ContextVersion version) { return tryToOpen(options, version); })) {
     throw SystemError(
-        "no-gl", fmt::format("cannot open a window with OpenGL 3.3 or OpenGL ES 3.0: {}", SDL_GetError()));
+        "no-gl",
+        fmt::format("Cannot open a window with OpenGL 3.3 or OpenGL ES 3.0. SDL says: {}", SDL_GetError()));
   }
   device_ = gl::openDevice(getProcAddress);
   hasVsync_ = SDL_GL_SetSwapInterval(waitsForVsync_ ? 1 : 0) == 0 && SDL_GL_GetSwapInterval() != 0;
@@ -70,7 +72,14 @@ bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version)
     context_.reset(SDL_GL_CreateContext(window_.get()));
     return context_ != nullptr;
   };
-  return window_ && ((options.reportsResets && makeContext(true)) || makeContext(false));
+  if (!window_ || !((options.reportsResets && makeContext(true)) || makeContext(false))) return false;
+  if (SDL_GLContext context =
+          reportsResets_ ? createEglContextThatReportsResets(version, nullptr) : nullptr) {
+    eglVersion_ = version;
+    context_.reset(context);
+    enter();
+  }
+  return true;
 }
 
 Size Window::pixelSize() const {
@@ -124,15 +133,22 @@ SharedContext Window::shareContext() {
   SharedContext shared;
   shared.switching_ = &switching_;
   SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 1);
-  shared.context_.reset(SDL_GL_CreateContext(window_.get()));
+  // Contexts that share objects must have the same reset strategy.
+  shared.context_.reset(eglVersion_ ? createEglContextThatReportsResets(*eglVersion_, context_.get())
+                                    : SDL_GL_CreateContext(window_.get()));
   SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 0);
-  // Only one thread may draw to a surface. EGL lets the other do without, which a bare console depends on:
-  // there a second window would take over the display.
-  const bool needsWindow = SDL_GL_MakeCurrent(nullptr, shared.context_.get()) != 0;
-  if (needsWindow)
+  // On Wayland, SDL reports success for a null window but binds nothing, so GL itself is asked.
+  const auto canBind = [&] {
+    return SDL_GL_MakeCurrent(shared.window_.get(), shared.context_.get()) == 0 &&
+           glGetString(GL_VERSION) != nullptr;
+  };
+  // Only one thread may draw to a surface, so the context needs either none or a hidden window. The window is
+  // the second choice, because on a bare console it would take over the display.
+  if (!canBind())
     shared.window_.reset(SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN));
-  if (!shared.context_ || (needsWindow && !shared.window_))
-    throw SystemError("no-gl", fmt::format("cannot make a second GL context: {}", SDL_GetError()));
+  if (!canBind())
+    throw SystemError(
+        "no-gl", fmt::format("Cannot create a GL context for loading shaders. SDL says: {}", SDL_GetError()));
   enter();
   return shared;
 }

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "player/devices/video_subsystem.h"
+#include "player/devices/desktop.h"
 #include "runtime/gl/device.h"
 #include "runtime/input/mouse.h"
 
@@ -24,7 +24,6 @@ struct WindowOptions {
   gl::ApiChoice flavour = gl::ApiChoice::Auto;
 };
 
-using SdlWindow = std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)>;
 using SdlContext = std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)>;
 
 /// A context that shares its programs and textures with the window's. The main thread makes and destroys it,
@@ -88,8 +87,15 @@ class Window {
   bool waitsForVsync_;
   bool hasVsync_ = false;
   bool reportsResets_ = false;
+  std::optional<gl::ContextVersion> eglVersion_;  // Set if our contexts come from EGL and not from SDL.
   std::chrono::steady_clock::time_point lastSwap_;
 };
+
+/// SDL ignores SDL_GL_CONTEXT_RESET_NOTIFICATION where it uses EGL, as on Wayland and KMSDRM, but it accepts
+/// an EGL context that was made elsewhere. Returns null unless an EGL context is current and the driver can
+/// do it.
+[[nodiscard]] SDL_GLContext createEglContextThatReportsResets(gl::ContextVersion version,
+                                                              SDL_GLContext shareWith);
 
 /// The site's rule for a position `at`, from the top left of a window that is `units` large and has `pixels`.
 [[nodiscard]] Point toPixel(Point at, Size units, Size pixels);

@@ -1,37 +1,32 @@
 #include "player/session/background_loader.h"
 
-#include <future>
-#include <utility>
-
 namespace mainimage {
 
-GlWorker::GlWorker(Window& window) : context_(window.shareContext()) {
-  std::promise<void> entered;
-  const std::future<void> hasEntered = entered.get_future();
-  thread_ = std::jthread([this, entered = std::move(entered)](const std::stop_token& stop) mutable {
-    context_.enter();
-    entered.set_value();
-    work(stop);
-    context_.leave();
+void BackgroundLoader::start(const SharedContext& context, Job job) {
+  next_ = std::packaged_task<LoadResult()>([&context, job = std::move(job)] {
+    context.enter();
+    LoadResult result = job();
+    context.leave();
+    return result;
   });
-  hasEntered.wait();  // SDL swaps Xlib's global error handler meanwhile.
+  if (!isBusy()) startNext();
 }
 
-void GlWorker::submit(std::function<void()> job) {
-  const std::lock_guard lock(mutex_);
-  job_ = std::move(job);
-  hasJob_.notify_one();
+std::optional<LoadResult> BackgroundLoader::poll() {
+  if (!isBusy() || result_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return std::nullopt;
+  thread_.join();
+  if (!next_.valid()) return result_.get();
+  startNext();
+  return std::nullopt;
 }
 
-void GlWorker::work(const std::stop_token& stop) {
-  while (true) {
-    std::unique_lock lock(mutex_);
-    hasJob_.wait(lock, stop, [this] { return job_ != nullptr; });
-    if (stop.stop_requested()) return;
-    const std::function<void()> job = std::exchange(job_, nullptr);
-    lock.unlock();
-    job();
-  }
+void BackgroundLoader::startNext() {
+  result_ = next_.get_future();
+  thread_ = std::jthread([task = std::move(next_)]() mutable {
+    task();
+    wakeEventLoop();
+  });
 }
 
 }  // namespace mainimage

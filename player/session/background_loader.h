@@ -1,29 +1,39 @@
 #pragma once
 
-#include <condition_variable>
+#include <chrono>
 #include <functional>
-#include <mutex>
+#include <future>
+#include <optional>
 #include <thread>
 
 #include "player/devices/window.h"
+#include "player/session/selection.h"
 
 namespace mainimage {
 
-/// A thread with a GL context that shares its objects with the window's.
-class GlWorker {
+/// Loads shaders on another thread, one at a time, and wakes the event loop when one is done.
+/// All its functions are for the main thread. The destructor waits for a job that is running.
+class BackgroundLoader {
  public:
-  explicit GlWorker(Window& window);
+  using Job = std::function<LoadResult()>;
 
-  /// `job` must not throw. It takes the place of one that has not begun.
-  void submit(std::function<void()> job);
+  /// Runs `job`, which must not throw, with `context` current. No other thread may use that context while
+  /// the loader is busy. An earlier job cannot be interrupted, so it finishes first and its result is
+  /// dropped.
+  void start(const SharedContext& context, Job job);
+  /// Returns the latest job's result, once, without waiting for it.
+  [[nodiscard]] std::optional<LoadResult> poll();
+
+  [[nodiscard]] bool isBusy() const { return result_.valid(); }
+  void waitFor(std::chrono::nanoseconds timeout) const {
+    if (isBusy()) result_.wait_for(timeout);
+  }
 
  private:
-  void work(const std::stop_token& stop);
+  void startNext();
 
-  SharedContext context_;
-  std::mutex mutex_;
-  std::condition_variable_any hasJob_;
-  std::function<void()> job_;
+  std::packaged_task<LoadResult()> next_;
+  std::future<LoadResult> result_;
   std::jthread thread_;
 };
 

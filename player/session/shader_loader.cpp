@@ -7,7 +7,7 @@ ShaderLoader::ShaderLoader(Window& window, CompileOptions options, LiveOverrides
       options_(std::move(options)),
       live_(std::move(live)),
       watcher_(wakeEventLoop),
-      worker_(window) {}
+      context_(window.shareContext()) {}
 
 void ShaderLoader::select(Selection selection) {
   const bool canBeMended = !selection.path.empty();
@@ -48,8 +48,7 @@ void ShaderLoader::bind(ChannelSlot slot, const std::string& file) {
 std::optional<ShaderLoader::Result> ShaderLoader::poll() {
   if (watcher_.takeChange()) reload();
   std::optional<Result> result;
-  if (isBusy() && result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-    result = receive(result_.get());
+  if (std::optional<LoadResult> load = background_.poll()) result = receive(std::move(*load));
   if (!isBusy() && delivered_ && wasBuiltForInspecting_ != isInspecting_) {
     isRebuilding_ = true;
     start({.open = [shader = delivered_->shader] { return collectionOf(shader); }}, {});
@@ -67,12 +66,7 @@ void ShaderLoader::request(Choice choice, bool staysIfBroken) {
 void ShaderLoader::start(Selection selection, const LiveOverrides& live) {
   CompileOptions options = options_;
   options.keepUnreadPasses = options.keepFloatImage = buildsForInspecting_ = isInspecting_;
-  const auto promise = std::make_shared<std::promise<LoadResult>>();
-  result_ = promise->get_future();
-  worker_.submit([promise, selection = std::move(selection), options, live, device = device_] {
-    promise->set_value(loadSelection(selection, device, options, live));
-    wakeEventLoop();
-  });
+  background_.start(context_, std::bind_front(loadSelection, std::move(selection), device_, options, live));
 }
 
 ShaderLoader::Result ShaderLoader::receive(LoadResult load) {

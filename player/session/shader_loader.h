@@ -1,7 +1,5 @@
 #pragma once
 
-#include <future>
-
 #include "compat/os/file_watcher.h"
 #include "player/session/background_loader.h"
 #include "player/session/selection.h"
@@ -40,7 +38,7 @@ class ShaderLoader {
   [[nodiscard]] std::optional<Result> poll();
 
   [[nodiscard]] const Selection& selection() const { return wanted_.selection; }
-  [[nodiscard]] bool isBusy() const { return result_.valid(); }
+  [[nodiscard]] bool isBusy() const { return background_.isBusy(); }
   /// False if the system has refused to watch a file.
   [[nodiscard]] bool isWatching() const { return isWatching_; }
 
@@ -70,9 +68,10 @@ class ShaderLoader {
   bool buildsForInspecting_ = false;
   std::vector<std::filesystem::path> files_;
   bool isWatching_ = true;
-  std::future<LoadResult> result_;
+
   FileWatcher watcher_;
-  GlWorker worker_;
+  SharedContext context_;
+  BackgroundLoader background_;
 };
 
 }  // namespace mainimage

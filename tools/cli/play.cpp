@@ -1,7 +1,7 @@
 #include "compat/formats/common/channels.h"
 #include "compat/formats/shadertoy/shader_id.h"
 #include "generated/default_sample.h"
-#include "player/devices/clipboard.h"
+#include "player/devices/desktop.h"
 #include "player/player.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/options/driver_options.h"

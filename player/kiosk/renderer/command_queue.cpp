@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "player/devices/video_subsystem.h"
+#include "player/devices/desktop.h"
 
 namespace mainimage::kiosk {
 

@@ -42,7 +42,7 @@ TEST_F(WindowSources, ABadPasteLeavesTheShaderAndItsFileInPlace) {
   PlayerWindow& window = playText(plainShader(kRed), {}, kRoomy);
   ASSERT_TRUE(window.eventuallyShows(kRed));
   window.type("ctrl+v");
-  EXPECT_TRUE(window.eventuallyPrints("the clipboard holds no text"));
+  EXPECT_TRUE(window.eventuallyPrints("The clipboard holds no text"));
   display.setClipboard(mainImageOf("o = nonsense;"));
   window.type("ctrl+v");
   EXPECT_TRUE(window.eventuallyPrints("nonsense"));

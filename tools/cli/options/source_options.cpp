@@ -9,7 +9,7 @@
 #include "compat/formats/shadertoy/shader_id.h"
 #include "compat/open_source.h"
 #include "compat/os/files.h"
-#include "player/devices/clipboard.h"
+#include "player/devices/desktop.h"
 #include "tools/cli/options/option_values.h"
 
 namespace mainimage {

@@ -1,0 +1,33 @@
+// What SDL offers without a window: the connection to the display, the event queue and the clipboard.
+#pragma once
+
+#include <SDL.h>
+
+#include <memory>
+#include <string>
+
+namespace mainimage {
+
+using SdlWindow = std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)>;
+using SdlString = std::unique_ptr<char, decltype(&SDL_free)>;
+
+/// Keeps the connection to the display open for as long as any instance lives.
+class VideoSubsystem {
+ public:
+  /// Throws SystemError with the id "no-display" and the message "There is no display to `purpose`."
+  explicit VideoSubsystem(const std::string& purpose);
+  ~VideoSubsystem() { SDL_QuitSubSystem(SDL_INIT_VIDEO); }
+  VideoSubsystem(const VideoSubsystem&) = delete;
+  VideoSubsystem& operator=(const VideoSubsystem&) = delete;
+};
+
+/// Ends the main thread's wait for events. Any thread may call it.
+void wakeEventLoop();
+
+/// The SOURCE argument that means the clipboard.
+constexpr const char* kClipboardSource = "clipboard:";
+
+/// Throws SystemError if there is no display, and InputError if the clipboard holds no text.
+[[nodiscard]] std::string readClipboard();
+
+}  // namespace mainimage
