@@ -14,7 +14,10 @@ add_custom_command(
   DEPENDS ${translator}
   VERBATIM)
 
-add_library(mainimage_compat STATIC ${digest})
+add_custom_target(mainimage_digest DEPENDS ${digest})
+
+add_library(mainimage_compat STATIC)
+add_dependencies(mainimage_compat mainimage_digest)
 mainimage_sources(mainimage_compat ${CMAKE_CURRENT_SOURCE_DIR})
 mainimage_shareable(mainimage_compat)
 # Only libcurl's headers are needed here: the library is loaded when something is downloaded.

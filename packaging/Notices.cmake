@@ -6,7 +6,7 @@ function(mainimage_install_notices component folder parts)
   file(STRINGS built-in.txt rows REGEX "^[^ #]+ +(${parts}) ")
   if(rows)
     string(APPEND text "\nThe binary also holds the work of others, whose notices are in notices/. Debian has the\n"
-                       "Apache and GNU licences in /usr/share/common-licenses/Apache-2.0 and LGPL-2.1.\n\n")
+                       "Apache licence in /usr/share/common-licenses/Apache-2.0.\n\n")
   endif()
   foreach(row IN LISTS rows)
     string(REGEX MATCH "^([^ ]+) +[a-z]+ +(.*)" row "${row}")
