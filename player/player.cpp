@@ -10,6 +10,7 @@
 #include "player/devices/desktop.h"
 #include "player/devices/key_codes.h"
 #include "player/session/dropped_file.h"
+#include "runtime/export/image_encoders.h"
 
 namespace mainimage {
 namespace {
@@ -333,7 +334,7 @@ void Player::savePasted() {
 
 void Player::saveScreenshot() {
   const std::filesystem::path path = freePathFor(".png");
-  writeFile(path, host_.encodePng(screenshotOf(session_->renderer())));
+  writeFile(path, encodePng(screenshotOf(session_->renderer())));
   announce("Saved " + path.string());
 }
 

@@ -17,7 +17,6 @@ struct PlayerHost {
   std::function<Collection(const std::string& text)> openPasted;
   /// What to save for pasted text: that text, or the shader that it names.
   std::function<std::string(const std::string& text)> contentsOfPasted;
-  std::function<std::string(const Image& picture)> encodePng;
   std::function<void(const Diagnostic& diagnostic)> report;
 };
 

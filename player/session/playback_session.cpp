@@ -21,7 +21,7 @@ PlaybackSession::PlaybackSession(std::shared_ptr<const CompiledShader> shader, L
       live_(live),
       renderer_(std::in_place, shader_, size),
       clock_(startSeconds),
-      uniforms_(std::move(uniforms)),
+      input_{.uniforms = std::move(uniforms)},
       size_(size) {
   live_.play(shader_, false);
 }
@@ -38,14 +38,10 @@ bool PlaybackSession::advance(PlaybackClock::TimePoint now) {
     --stepsWaiting_;
     clock_.step();
   }
-  lastFrame_ = {size_, std::exchange(rewinds_, false), clock_.nextFrame(now)};
+  lastFrame_ = {size_, std::exchange(rewinds_, false), input_.nextFrame(clock_.nextFrame(now))};
   FrameInput& input = lastFrame_.input;
-  input.date = localDateOf(std::chrono::system_clock::now());
-  input.mouse = mouse_.nextFrame();
-  input.keyboard = keyboard_.nextFrame();
-  input.uniforms = uniforms_;
   live_.update(input, clock_.isPaused() ? 0 : clock_.speed());
-  lastFrame_.prepare(*renderer_);
+  renderer_->prepareFor(lastFrame_);
   isStill_ = !renderer_->draw(input);
   hasChanged_ |= !isStill_;
   wantsFrame_ = false;
@@ -97,7 +93,8 @@ void PlaybackSession::resize(Size size) {
 }
 
 void PlaybackSession::replace(std::shared_ptr<const CompiledShader> shader) {
-  uniforms_ = valuesKeptAfterEdit(uniforms_, uniformControlsOf(*shader_), uniformControlsOf(*shader));
+  input_.uniforms =
+      valuesKeptAfterEdit(input_.uniforms, uniformControlsOf(*shader_), uniformControlsOf(*shader));
   shader_ = std::move(shader);
   renderer_->replace(shader_);
   live_.play(shader_, true);
@@ -116,12 +113,12 @@ void PlaybackSession::redrawPicture() {
 }
 
 void PlaybackSession::setKey(int keyCode, bool isDown) {
-  isDown ? keyboard_.press(keyCode) : keyboard_.release(keyCode);
+  input_.keyboard.set(keyCode, isDown);
   wantsFrame_ |= readsKeys();
 }
 
 void PlaybackSession::setUniforms(UniformValues uniforms) {
-  uniforms_ = std::move(uniforms);
+  input_.uniforms = std::move(uniforms);
   wantsFrame_ = true;
 }
 

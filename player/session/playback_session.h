@@ -6,6 +6,7 @@
 
 #include "player/devices/live_media.h"
 #include "player/session/playback_clock.h"
+#include "runtime/input/interactive_input.h"
 #include "runtime/input/recording.h"
 #include "runtime/render/renderer.h"
 
@@ -39,9 +40,9 @@ class PlaybackSession {
   /// Goes on with another build of the same code, which takes no frame.
   void rebuild(std::shared_ptr<const CompiledShader> shader);
 
-  [[nodiscard]] Mouse& mouse() { return mouse_; }
+  [[nodiscard]] Mouse& mouse() { return input_.mouse; }
   void setKey(int keyCode, bool isDown);
-  [[nodiscard]] const UniformValues& uniforms() const { return uniforms_; }
+  [[nodiscard]] const UniformValues& uniforms() const { return input_.uniforms; }
   void setUniforms(UniformValues uniforms);
 
   [[nodiscard]] const CompiledShader& shader() const { return *shader_; }
@@ -55,16 +56,14 @@ class PlaybackSession {
  private:
   void redrawPicture();
   [[nodiscard]] bool isAskedForFrame() const {
-    return wantsFrame_ || stepsWaiting_ > 0 || mouse_.hasPendingChange();
+    return wantsFrame_ || stepsWaiting_ > 0 || input_.mouse.hasPendingChange();
   }
 
   std::shared_ptr<const CompiledShader> shader_;
   LiveMedia& live_;
   std::optional<Renderer> renderer_;
   PlaybackClock clock_;
-  Mouse mouse_;
-  Keyboard keyboard_;
-  UniformValues uniforms_;
+  InteractiveInput input_;
   // The renderer hears of sizes and rewinds only with a frame, so that a recording holds all that it saw.
   Size size_;
   bool rewinds_ = false;

@@ -144,16 +144,16 @@ GlTexture Effect::render(int width, int height, const Moment& moment) {
 }
 
 void Effect::setPointer(double x, double y, bool isDown) {
-  playing_->input.setPointer({x, y}, isDown);
+  playing_->input.events.mouse.set({x, y}, isDown);
 }
 
 void Effect::setKey(int keyCode, bool isDown) {
-  playing_->input.setKey(keyCode, isDown);
+  playing_->input.events.keyboard.set(keyCode, isDown);
 }
 
 void Effect::setUniform(const std::string& name, const std::vector<double>& value) try {
   playing_->shader->checkSettable({{name, value}});
-  playing_->input.setUniform(name, value);
+  playing_->input.events.uniforms[name] = value;
 } catch (...) {
   rethrowAsFailure();
 }

@@ -3,9 +3,9 @@
 namespace mainimage {
 namespace {
 
-constexpr double kUsualDelta = 1.0 / 60;
+constexpr double kDefaultDelta = 1.0 / 60;
 
-/// Silence comes before too short a stretch.
+/// Returns the newest samples, preceded by silence if there are too few.
 AudioWindow newestOf(AudioView audio) {
   AudioWindow window{};
   for (std::size_t age = 1; age <= std::min(audio.frames, window.size()); ++age) {
@@ -17,29 +17,13 @@ AudioWindow newestOf(AudioView audio) {
 
 }  // namespace
 
-void HostInput::setPointer(Point at, bool isDown) {
-  if (std::exchange(pointer_, at) != at) mouse_.move(at);
-  if (isDown && !isPointerDown_) mouse_.press(at);
-  if (!isDown && isPointerDown_) mouse_.release();
-  isPointerDown_ = isDown;
-}
-
-void HostInput::setKey(int keyCode, bool isDown) {
-  if (keyCode < 0 || keyCode >= kKeyCount) return;  // The site's texture has no place for it either.
-  return isDown ? keyboard_.press(keyCode) : keyboard_.release(keyCode);
-}
-
 const FrameInput& HostInput::nextFrame(const CompiledShader& shader, const Moment& moment) {
-  const bool goesOn = framesSinceRewind_ > 0 && moment.seconds >= last_.seconds;
-  const double delta = moment.delta.value_or(goesOn ? moment.seconds - last_.seconds : kUsualDelta);
-  last_.frame = moment.frame.value_or(framesSinceRewind_);
-  last_.seconds = moment.seconds;
-  last_.secondsSinceLastFrame = delta;
-  if (delta > 0) last_.frameRate = 1 / delta;
-  last_.date = localDateOf(moment.date.value_or(std::chrono::system_clock::now()));
+  const bool isContinuous = framesSinceRewind_ > 0 && moment.seconds >= last_.seconds;
+  const double delta = moment.delta.value_or(isContinuous ? moment.seconds - last_.seconds : kDefaultDelta);
+  last_ = events.nextFrame({moment.frame.value_or(framesSinceRewind_), moment.seconds, delta,
+                            delta > 0 ? 1 / delta : last_.frameRate},
+                           moment.date.value_or(std::chrono::system_clock::now()));
   if (!startDate_) startDate_ = last_.date;
-  last_.mouse = mouse_.nextFrame();
-  last_.keyboard = keyboard_.nextFrame();
   ++framesSinceRewind_;
   feedLiveChannels(shader, moment.audio);
   return last_;
@@ -47,7 +31,7 @@ const FrameInput& HostInput::nextFrame(const CompiledShader& shader, const Momen
 
 FrameInput HostInput::forSound() {
   if (!startDate_) startDate_ = localDateOf(std::chrono::system_clock::now());
-  return {.date = *startDate_, .uniforms = last_.uniforms};
+  return {.date = *startDate_, .uniforms = events.uniforms};
 }
 
 void HostInput::rewind() {

@@ -21,7 +21,7 @@ Capture readStill(const std::filesystem::path& path, const Job& job) {
   picture.flipRows();
   Capture capture{{picture.size}};
   for (std::int64_t frame = 0; frame < job.frameCount; ++frame)
-    capture.scenario.moments.push_back({job.inputOf(frame)});
+    capture.scenario.moments.push_back({job.input.at(frame)});
   capture.film[job.frameCount - 1] = std::move(picture);
   return capture;
 }
@@ -46,10 +46,11 @@ Capture readVideo(const std::filesystem::path& path, Job job) {
     times.push_back(seconds);
   }
   if (times.back() > 0)
-    job.framesPerSecond = std::max(1.0, std::round(static_cast<double>(times.size() - 1) / times.back()));
+    job.input.framesPerSecond =
+        std::max(1.0, std::round(static_cast<double>(times.size() - 1) / times.back()));
   for (std::int64_t frame = 0; frame < std::ssize(times); ++frame) {
-    FrameInput input = job.inputOf(frame);
-    const double stated = job.startSeconds + times[frame];
+    FrameInput input = job.input.at(frame);
+    const double stated = job.input.startSeconds + times[frame];
     if (std::abs(input.seconds - stated) > kRoundingOfTimes) input.seconds = stated;
     capture.scenario.moments.push_back({std::move(input)});
   }

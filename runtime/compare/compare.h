@@ -14,15 +14,13 @@ namespace mainimage::compare {
 constexpr Size kDefaultSize = {200, 120};
 constexpr int kDefaultFrameCount = 24;
 /// A fixed date lets a verdict be had again.
-constexpr auto kDefaultDate =
-    std::chrono::local_days(std::chrono::year(2020) / 1 / 1) + std::chrono::hours(12);
 
 struct Options {
   MediaLibrary media;
   DiskCache cache;
   /// For two shaders, the frames that run before time jumps and the mouse acts. For a capture, how it was
   /// made: a picture shows the last of the frames, and a video is compared for that many at most.
-  Job job = {.size = kDefaultSize, .frameCount = kDefaultFrameCount, .startDate = kDefaultDate};
+  Job job = {.size = kDefaultSize, .frameCount = kDefaultFrameCount};
   /// The search for causes ends after this long.
   std::chrono::duration<double> timeout = std::chrono::seconds(30);
 };

@@ -30,7 +30,9 @@ vec4 mi_shade(vec4 fragCoord) {
 }  // namespace
 
 Accumulator::Accumulator(Renderer& renderer, const Job& job, Stage stage, const DiskCache& cache)
-    : renderer_(renderer), job_(job), feed_(renderer.shader(), std::bind_front(&Job::secondsOf, &job)) {
+    : renderer_(renderer),
+      job_(job),
+      feed_(renderer.shader(), std::bind_front(&ScriptedInput::secondsAt, &job.input)) {
   if (job.supersampling == 1 && job.blurSamples == 1) return;
   const gl::Device& device = renderer.shader().device;
   const gl::TextureLayout sum = {job.size, PixelFormat::Rgba32F};
@@ -51,7 +53,7 @@ const gl::Texture& Accumulator::draw(std::int64_t frame) {
   for (int sample = 0; sample < job_.blurSamples; ++sample) {
     // Feedback moves on once a frame, so blurring does not speed a simulation up.
     if (sample > 0) {
-      FrameInput moment = job_.inputOf(frame, sample);
+      FrameInput moment = job_.drawnFrame(frame, sample).input;
       moment.live = input.live;
       renderer_.draw(moment, Passes::OnlyStateless);
     }
@@ -81,8 +83,9 @@ void Accumulator::skip(std::int64_t frame) {
 }
 
 FrameInput Accumulator::begin(std::int64_t frame, Passes passes) {
-  if (job_.replay) job_.replayed(frame).prepare(renderer_);
-  FrameInput input = job_.inputOf(frame);
+  RecordedFrame drawn = job_.drawnFrame(frame);
+  renderer_.prepareFor(drawn);
+  FrameInput input = std::move(drawn.input);
   input.live = feed_.inputsOf(frame, passes == Passes::OnlyFeedback);
   return input;
 }

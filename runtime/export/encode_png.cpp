@@ -97,4 +97,16 @@ std::string encodePng(const Frame& frame, bool withAlpha) {
   return png;
 }
 
+std::string encodePng(const Image& image, bool withAlpha) {
+  std::vector<std::uint8_t> expanded;
+  if (image.channels == 1) {
+    for (const std::uint8_t red : image.texels) expanded.insert(expanded.end(), {red, 0, 0, 255});
+  }
+  const std::span rgba(image.channels == 1 ? std::as_const(expanded) : image.texels);
+  const std::size_t rowBytes = rgba.size() / image.size.height;
+  Frame frame{.size = image.size};
+  for (int y = 0; y < image.size.height; ++y) frame.rows.push_back(rgba.subspan(y * rowBytes, rowBytes));
+  return encodePng(frame, withAlpha);
+}
+
 }  // namespace mainimage

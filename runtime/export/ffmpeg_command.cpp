@@ -89,7 +89,7 @@ Words ffmpegCommand(OutputFormat format, const Job& job, const SinkOptions& opti
                  "-video_size",
                  fmt::format("{}x{}", job.size.width, job.size.height),
                  "-framerate",
-                 fmt::format("{}", job.framesPerSecond)};
+                 fmt::format("{}", job.input.framesPerSecond)};
   // Tagging the input too keeps ffmpeg 7 from converting it.
   if (layout != FrameLayout::Rgba) add(words, colorTags());
   add(words, {"-i", "pipe:0"});

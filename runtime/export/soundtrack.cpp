@@ -93,10 +93,10 @@ Diagnostics Soundtrack::warnings() {
 }
 
 void Soundtrack::findSegments() {
-  double before = job_.secondsOf(0);
+  double before = job_.input.secondsAt(0);
   segments_ = {{0, sampleAt(before)}};
-  for (std::int64_t frame = 1; job_.replay && frame < job_.frameCount; ++frame) {
-    const double seconds = job_.secondsOf(frame);
+  for (std::int64_t frame = 1; job_.input.replay && frame < job_.frameCount; ++frame) {
+    const double seconds = job_.input.secondsAt(frame);
     const bool isPaused = std::exchange(before, seconds) == seconds;
     const Segment fresh = {job_.sampleOf(frame), isPaused ? std::nullopt : std::optional(sampleAt(seconds)),
                            frame};
@@ -108,11 +108,11 @@ void Soundtrack::findSegments() {
     if (!shouldContinue) segments_.push_back(fresh);
   }
   if (job_.audioEnd)
-    segments_.push_back({std::max<std::int64_t>(*job_.audioEnd - sampleAt(job_.startSeconds), 0)});
+    segments_.push_back({std::max<std::int64_t>(*job_.audioEnd - sampleAt(job_.input.startSeconds), 0)});
 }
 
 void Soundtrack::mix(std::int64_t first, std::span<StereoSample> samples, std::int64_t frame) {
-  if (pass_) pass_->render(first, samples, job_.inputOf(frame));
+  if (pass_) pass_->render(first, samples, job_.input.at(frame));
   std::vector<StereoSample> more(samples.size());
   for (AudioFile& file : music_) {
     file.read(first, more, ReadMode::Blocking);

@@ -33,20 +33,20 @@ FrameTimes timeFrames(const std::shared_ptr<const CompiledShader>& shader, const
   FrameTimes times;
   Stopwatch stopwatch;
   Renderer renderer(shader, job.size);
-  renderer.draw(job.inputOf(0));
+  renderer.draw(job.input.at(0));
   glFinish();
   times.firstFrame = stopwatch.lap();
 
   // Every measurement plays the same frames from the same state.
   const auto warmUp = [&] {
     renderer.rewind();
-    for (std::int64_t frame = 0; frame < kWarmUpFrames; ++frame) renderer.draw(job.inputOf(frame));
+    for (std::int64_t frame = 0; frame < kWarmUpFrames; ++frame) renderer.draw(job.input.at(frame));
     glFinish();
     stopwatch.lap();
   };
   const auto measure = [&](const auto& afterFrame) {
     for (std::int64_t frame = kWarmUpFrames; frame < all.end; ++frame) {
-      renderer.draw(job.inputOf(frame));
+      renderer.draw(job.input.at(frame));
       afterFrame();
     }
     glFinish();

@@ -12,7 +12,7 @@ VideoSink::VideoSink(const OutputName& name, const Job& job, const SinkOptions& 
       layout_(videoLayout(name.format(), job)),
       report_(options.report),
       sound_(options.sound),
-      framesPerSecond_(job.framesPerSecond),
+      framesPerSecond_(job.input.framesPerSecond),
       file_(path_),
       encoder_(ffmpegCommand(name.format(), job, options, file_.path()), ChildProcess::Pipe::ToItsInput) {
   if (layout_ != FrameLayout::Yuv444) return;

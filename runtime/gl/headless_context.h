@@ -1,29 +1,29 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "runtime/gl/device.h"
 
 namespace mainimage::gl {
 
-/// A GL context that needs no display: on the first GPU that EGL lists, or else in software.
-/// It is current on the thread that made it, and must outlive all that is made in it.
+struct ContextOptions {
+  ApiChoice api = ApiChoice::Auto;
+  std::string gpu;  // See GpuRequest. If this is empty, the best visible device is used.
+};
+
+/// A GL context that needs no display. It is current on the thread that made it, and must outlive the objects
+/// that are made in it.
 class HeadlessContext {
  public:
-  /// Throws SystemError.
-  explicit HeadlessContext(ApiChoice choice = ApiChoice::Auto);
+  /// Throws InputError for an unknown GPU, and SystemError if no context can be made.
+  explicit HeadlessContext(const ContextOptions& options);
+  explicit HeadlessContext(ApiChoice api = ApiChoice::Auto) : HeadlessContext(ContextOptions{api}) {}
 
   [[nodiscard]] const Device& device() const { return device_; }
 
  private:
-  struct Release {
-    void* display;
-    void operator()(void* context) const;
-  };
-
-  bool tryToOpen(void* display, ApiChoice choice);
-
-  std::unique_ptr<void, Release> context_;
+  std::shared_ptr<void> context_;
   Device device_;
 };
 

@@ -3,78 +3,139 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <absl/strings/escaping.h>
+#include <absl/strings/match.h>
+#include <fmt/format.h>
+#include <glad/gl.h>
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <filesystem>
 #include <vector>
 
+#include "compat/base/diagnostic.h"
 #include "compat/os/files.h"
+#include "runtime/gl/gpu_choice.h"
 
 namespace mainimage::gl {
 namespace {
 
 template <typename Function>
-Function eglExtension(const char* name) {
+Function eglFunction(const char* name) {
   return reinterpret_cast<Function>(eglGetProcAddress(name));
 }
 
-/// GPUs come first, unless Mesa's own switch asks for software.
-std::vector<EGLDeviceEXT> listEglDevices() {
-  const auto queryDevices = eglExtension<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
-  const auto queryString = eglExtension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
-  std::vector<EGLDeviceEXT> devices(64);
-  EGLint count = 0;
-  if (queryDevices != nullptr) queryDevices(static_cast<EGLint>(devices.size()), devices.data(), &count);
-  devices.resize(count);
-
-  const std::string softwareSwitch = environmentValue("LIBGL_ALWAYS_SOFTWARE");
-  const bool wantsSoftware = softwareSwitch == "1" || softwareSwitch == "true";
-  std::stable_partition(devices.begin(), devices.end(), [&](EGLDeviceEXT device) {
-    const char* extensions = queryString(device, EGL_EXTENSIONS);
-    const std::string_view list = extensions == nullptr ? "" : extensions;
-    return (list.find("EGL_MESA_device_software") != std::string_view::npos) == wantsSoftware;
-  });
-  return devices;
+/// Returns a context that is current, or null. The display stays open, since EGL shares it within the
+/// process.
+std::shared_ptr<void> openContext(EGLDeviceEXT device, ApiChoice api) {
+  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+  if (eglInitialize(display, nullptr, nullptr) != EGL_TRUE) return nullptr;
+  const auto destroy = [display](EGLContext context) {
+    if (eglGetCurrentContext() == context) {
+      // llvmpipe's threads would otherwise still be drawing while the process exits.
+      eglFunction<PFNGLFINISHPROC>("glFinish")();
+      eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    }
+    eglDestroyContext(display, context);
+  };
+  for (const ContextVersion& version : contextVersionsFor(api)) {
+    eglBindAPI(version.flavour == GlFlavour::Es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+    // A core profile is the default.
+    const std::array<EGLint, 5> attributes = {EGL_CONTEXT_MAJOR_VERSION, version.major,
+                                              EGL_CONTEXT_MINOR_VERSION, version.minor, EGL_NONE};
+    EGLContext created = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    if (created == EGL_NO_CONTEXT) continue;
+    std::shared_ptr<void> context(created, destroy);
+    if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, created) == EGL_TRUE) return context;
+  }
+  return nullptr;
 }
 
-EGLContext createContext(EGLDisplay display, ContextVersion version) {
-  eglBindAPI(version.flavour == GlFlavour::Es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
-  // A core profile is the default.
-  const std::array<EGLint, 5> attributes = {EGL_CONTEXT_MAJOR_VERSION, version.major,
-                                            EGL_CONTEXT_MINOR_VERSION, version.minor, EGL_NONE};
-  return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+/// Returns an empty string if the device lacks the extension that defines `name`.
+std::string deviceString(EGLDeviceEXT device, EGLint name) {
+  const char* text = eglFunction<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT")(device, name);
+  return text == nullptr ? "" : text;
+}
+
+std::string deviceName(EGLDeviceEXT device) {
+  if (std::string name = deviceString(device, EGL_RENDERER_EXT); !name.empty()) return name;
+  const std::shared_ptr<void> context = openContext(device, ApiChoice::Auto);
+  if (!context) return "unavailable";
+  return reinterpret_cast<const char*>(eglFunction<PFNGLGETSTRINGPROC>("glGetString")(GL_RENDERER));
+}
+
+std::string nvidiaUuid(EGLDeviceEXT device) {
+  std::string bytes(16, '\0');
+  EGLint size = 0;
+  const auto query = eglFunction<PFNEGLQUERYDEVICEBINARYEXTPROC>("eglQueryDeviceBinaryEXT");
+  if (query == nullptr || query(device, EGL_DEVICE_UUID_EXT, 16, bytes.data(), &size) != EGL_TRUE) return "";
+  std::string hex = absl::BytesToHexString(bytes);
+  for (const std::size_t at : {20, 16, 12, 8}) hex.insert(at, "-");
+  return "GPU-" + hex;
+}
+
+/// The driver asks CUDA for this number, so it follows CUDA_VISIBLE_DEVICES.
+bool hasCudaIndexZero(EGLDeviceEXT device) {
+  EGLAttrib index = -1;
+  eglFunction<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT")(device, EGL_CUDA_DEVICE_NV, &index);
+  return index == 0;
+}
+
+/// EGL does not say whether a Mesa device is discrete, but the kernel shows it.
+GpuKind kindOfDrmDevice(const std::filesystem::path& node) {
+  std::error_code ignored;
+  const auto folder = std::filesystem::canonical("/sys/class/drm" / node.filename() / "device", ignored);
+  const auto driver = std::filesystem::read_symlink(folder / "driver", ignored).filename();
+  // Intel's integrated GPUs are on PCI bus 0, and amdgpu reports the memory's load only for cards.
+  const bool isIntelCard =
+      (driver == "i915" || driver == "xe") && !folder.filename().string().starts_with("0000:00:");
+  const bool isDiscrete =
+      isIntelCard || driver == "nouveau" || std::filesystem::exists(folder / "mem_busy_percent", ignored);
+  return isDiscrete ? GpuKind::Discrete : GpuKind::Integrated;
+}
+
+Gpu describeDevice(EGLDeviceEXT device) {
+  const std::string extensions = deviceString(device, EGL_EXTENSIONS);
+  const bool isNvidia = absl::StrContains(extensions, "EGL_NV_device_cuda");
+  const GpuKind kind = isNvidia ? GpuKind::Discrete
+                       : absl::StrContains(extensions, "EGL_MESA_device_software")
+                           ? GpuKind::Software
+                           : kindOfDrmDevice(deviceString(device, EGL_DRM_DEVICE_FILE_EXT));
+  return {kind, isNvidia, isNvidia ? nvidiaUuid(device) : "", [device] { return deviceName(device); },
+          [device] { return hasCudaIndexZero(device); }};
+}
+
+std::vector<EGLDeviceEXT> listEglDevices() {
+  std::vector<EGLDeviceEXT> devices(64);
+  EGLint count = 0;
+  if (const auto query = eglFunction<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT"))
+    query(static_cast<EGLint>(devices.size()), devices.data(), &count);
+  devices.resize(count);
+  std::ranges::stable_sort(devices, {}, [](EGLDeviceEXT device) { return describeDevice(device).kind; });
+  return devices;
 }
 
 }  // namespace
 
-HeadlessContext::HeadlessContext(ApiChoice choice) {
-  for (EGLDeviceEXT device : listEglDevices()) {
-    if (tryToOpen(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr), choice)) return;
-  }
-  throw SystemError("no-gl",
-                    "EGL offers no OpenGL 3.3 or OpenGL ES 3.0 context; install the GPU's driver, or Mesa "
-                    "(libegl-mesa0 and libgl1-mesa-dri) to draw in software");
-}
-
-bool HeadlessContext::tryToOpen(void* display, ApiChoice choice) {
-  if (eglInitialize(display, nullptr, nullptr) != EGL_TRUE) return false;
-  return std::ranges::any_of(contextVersionsFor(choice), [&](ContextVersion version) {
-    context_ = {createContext(display, version), Release{display}};
-    if (!context_ || eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_.get()) != EGL_TRUE)
-      return false;
+HeadlessContext::HeadlessContext(const ContextOptions& options) {
+  const std::vector<EGLDeviceEXT> devices = listEglDevices();
+  std::vector<Gpu> gpus(devices.size());
+  std::ranges::transform(devices, gpus.begin(), describeDevice);
+  const std::string software = environmentValue("LIBGL_ALWAYS_SOFTWARE");
+  const GpuRequest request = {options.gpu, std::getenv("CUDA_VISIBLE_DEVICES"),
+                              software == "1" || software == "true"};
+  for (const std::size_t index : chooseGpus(gpus, request)) {
+    context_ = openContext(devices[index], options.api);
+    if (!context_) continue;
     device_ = openDevice(eglGetProcAddress);
-    return true;
-  });
-}
-
-// The display stays open, since EGL gives the same one to everyone in the process.
-void HeadlessContext::Release::operator()(void* context) const {
-  if (eglGetCurrentContext() == context) {
-    // llvmpipe's threads would otherwise still be drawing while the process takes itself apart.
-    eglExtension<void (*)()>("glFinish")();
-    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    return;
   }
-  eglDestroyContext(display, context);
+  throw SystemError(
+      "no-gl", fmt::format("Cannot create an OpenGL 3.3 or OpenGL ES 3.0 context. {} Choose another with "
+                           "--gpu, or install the GPU's driver, or Mesa (libegl-mesa0 and "
+                           "libgl1-mesa-dri) to draw in software.",
+                           describeGpus(gpus)));
 }
 
 }  // namespace mainimage::gl

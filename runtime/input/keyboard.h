@@ -4,36 +4,33 @@
 
 namespace mainimage {
 
-/// Keys go by JavaScript's keyCode.
+/// Keys are numbered by JavaScript's keyCode.
 constexpr int kKeyCount = 256;
 
 /// The three rows of the keyboard texture.
 struct KeyboardInput {
   std::bitset<kKeyCount> held;
-  std::bitset<kKeyCount> pressed;  // Since the last frame.
+  std::bitset<kKeyCount> pressed;  // These went down since the last frame.
   std::bitset<kKeyCount> toggled;
 
   bool operator==(const KeyboardInput&) const = default;
 };
 
-/// Turns key events into what each frame sees.
+/// Turns key events into the KeyboardInput of each frame.
 class Keyboard {
  public:
-  /// A key that is held already is repeating, and that counts for nothing.
-  void press(int keyCode) {
-    if (state_.held.test(keyCode)) return;
-    state_.held.set(keyCode);
-    state_.pressed.set(keyCode);
-    state_.toggled.flip(keyCode);
+  /// Auto-repeat is ignored, and so are keys that the texture has no column for.
+  /// As on Shadertoy, a tap between two frames shows only as a toggle.
+  void set(int keyCode, bool isDown) {
+    if (keyCode < 0 || keyCode >= kKeyCount || state_.held[keyCode] == isDown) return;
+    state_.held[keyCode] = isDown;
+    state_.pressed[keyCode] = isDown;
+    if (isDown) state_.toggled.flip(keyCode);
   }
+  void press(int keyCode) { set(keyCode, true); }
+  void release(int keyCode) { set(keyCode, false); }
 
-  /// As on the site, a tap between two frames shows only as a toggle.
-  void release(int keyCode) {
-    state_.held.reset(keyCode);
-    state_.pressed.reset(keyCode);
-  }
-
-  /// Call once a frame.
+  /// Call this once a frame.
   KeyboardInput nextFrame() {
     const KeyboardInput input = state_;
     state_.pressed.reset();

@@ -4,6 +4,12 @@
 
 namespace mainimage {
 
+MouseInput MouseInput::scaled(double across, double up) const {
+  return {{iMouse[0] * across, iMouse[1] * up, iMouse[2] * across, iMouse[3] * up},
+          {hover.x * across, hover.y * up},
+          hasHovered};
+}
+
 void Mouse::press(Point at) {
   hover_ = at;
   waiting_.push_back({at, at, true});
@@ -19,6 +25,11 @@ void Mouse::move(Point to) {
 void Mouse::release() {
   isDragNew_ |= newest().isHeld;
   newest().isHeld = false;
+}
+
+void Mouse::set(Point at, bool isDown) {
+  if (hover_ != at) move(at);
+  if (isDown != newest().isHeld) isDown ? press(at) : release();
 }
 
 void Mouse::scale(double across, double up) {

@@ -6,7 +6,7 @@
 
 namespace mainimage {
 
-/// In pixels of the picture, from its bottom left.
+/// A position in pixels of the image, from its bottom left.
 struct Point {
   double x = 0;
   double y = 0;
@@ -15,26 +15,29 @@ struct Point {
 };
 
 struct MouseInput {
-  std::array<double, 4> site{};  // iMouse.
-  Point hover;                   // Where the pointer is, with or without a button.
-  bool hasHovered = false;       // The pointer has been over the picture.
+  std::array<double, 4> iMouse{};
+  Point hover;              // This follows the pointer whether or not a button is down.
+  bool hasHovered = false;  // This is false until the pointer has been over the image.
 
   bool operator==(const MouseInput&) const = default;
+  /// Returns the same positions in an image that is `across` times as wide and `up` times as high.
+  [[nodiscard]] MouseInput scaled(double across, double up) const;
 };
 
-/// Turns a pointer's events into what each frame sees.
+/// Turns pointer events into the MouseInput of each frame.
 class Mouse {
  public:
   void press(Point at);
   void move(Point to);
   void release();
-  /// Keeps every position on its spot of a picture that becomes so many times as wide and as high.
+  /// Presses, moves or releases as needed, for a caller that knows the pointer's state and has no events.
+  void set(Point at, bool isDown);
+  /// Keeps all positions in place when the image becomes `across` times as wide and `up` times as high.
   void scale(double across, double up);
 
-  /// Call once a frame. Presses wait in line, so each has a frame of its own on which w is positive.
+  /// Call this once a frame. Presses are queued, so that each gets a frame in which iMouse.w is positive.
   MouseInput nextFrame();
-
-  /// Whether the next frame will see another iMouse than the last did.
+  /// Returns whether iMouse will change in the next frame.
   [[nodiscard]] bool hasPendingChange() const { return !waiting_.empty() || isDragNew_; }
 
  private:

@@ -9,7 +9,6 @@
 #include "compat/base/limits.h"
 #include "compat/base/text.h"
 #include "compat/os/files.h"
-#include "runtime/render/renderer.h"
 
 namespace mainimage {
 namespace {
@@ -37,7 +36,7 @@ Json fieldsOf(const RecordedFrame& frame) {
           {"delta", input.secondsSinceLastFrame},
           {"rate", input.frameRate},
           {"date", input.date.time_since_epoch().count()},
-          {"mouse", input.mouse.site},
+          {"mouse", input.mouse.iMouse},
           {"pointer", {input.mouse.hover.x, input.mouse.hover.y}},
           {"pointed", input.mouse.hasHovered},
           {"held", codesOf(input.keyboard.held)},
@@ -72,7 +71,7 @@ void applyFields(const Json& fields, RecordedFrame& frame) {
     if (name == "delta") input.secondsSinceLastFrame = numberIn(value);
     if (name == "rate") input.frameRate = numberIn(value, 0);
     if (name == "date") input.date = LocalDate(LocalDate::duration(numberIn(value)));
-    if (name == "mouse") value.get_to(input.mouse.site);
+    if (name == "mouse") value.get_to(input.mouse.iMouse);
     if (name == "pointer") input.mouse.hover = {numberIn(value.at(0)), numberIn(value.at(1))};
     if (name == "pointed") value.get_to(input.mouse.hasHovered);
     if (name == "held") input.keyboard.held = keysIn(value);
@@ -103,21 +102,12 @@ void checkHeader(std::string_view line, const std::string& name) {
 
 }  // namespace
 
-void RecordedFrame::prepare(Renderer& renderer) const {
-  if (rewinds) renderer.rewind();
-  if (size != renderer.size()) renderer.resize(size);
-}
-
 RecordedFrame RecordedFrame::scaled(double across, double up) const {
   const auto scale = [](int side, double factor) {
     return std::max(static_cast<int>(std::lround(side * factor)), 1);
   };
-  RecordedFrame result = *this;
-  result.size = {scale(size.width, across), scale(size.height, up)};
-  const std::array<double, 4>& site = input.mouse.site;
-  const Point hover = input.mouse.hover;
-  result.input.mouse.site = {site[0] * across, site[1] * up, site[2] * across, site[3] * up};
-  result.input.mouse.hover = {hover.x * across, hover.y * up};
+  RecordedFrame result = {{scale(size.width, across), scale(size.height, up)}, rewinds, input};
+  result.input.mouse = input.mouse.scaled(across, up);
   return result;
 }
 

@@ -13,8 +13,6 @@
 
 namespace mainimage {
 
-class Renderer;
-
 /// Over four hours at 60 frames a second.
 constexpr std::size_t kMaxRecordedFrames = 1'000'000;
 
@@ -22,9 +20,6 @@ struct RecordedFrame {
   Size size;
   bool rewinds = false;  // The buffers are cleared first.
   FrameInput input;
-
-  /// Rewinds and resizes, as must be done before drawing `input`.
-  void prepare(Renderer& renderer) const;
 
   /// The same moment in a picture that is so many times as wide and as high.
   [[nodiscard]] RecordedFrame scaled(double across, double up) const;

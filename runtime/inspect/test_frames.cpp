@@ -2,11 +2,13 @@
 
 #include <cmath>
 
+#include "runtime/input/scripted_input.h"
+
 namespace mainimage {
 namespace {
 
-// Their sines and cosines have both signs.
-constexpr std::array<double, kSampleFrameCount> kMomentSeconds = {1.7, 4.3, 12.9};
+// These frames are at 1.7, 4.3 and 12.9 seconds, whose sines and cosines have both signs.
+constexpr std::array<int, kSampleFrameCount> kSampleFrames = {102, 258, 774};
 
 }  // namespace
 
@@ -34,13 +36,11 @@ LiveInputs testPatterns(const CompiledShader& compiled, double seconds) {
 }
 
 std::vector<FrameInput> testFrames(const CompiledShader& compiled, Size size, int leadIn) {
-  const FrameInput input{.date = parseDate("2020-01-01T12:00:00").value()};
-  std::vector<FrameInput> frames(leadIn + kSampleFrameCount, input);
-  for (int i = 0; i < std::ssize(frames); ++i) {
-    FrameInput& frame = frames[i];
+  std::vector<FrameInput> frames;
+  for (int i = 0; i < leadIn + static_cast<int>(kSampleFrameCount); ++i) {
+    FrameInput& frame =
+        frames.emplace_back(ScriptedInput().at(i < leadIn ? i : kSampleFrames.at(i - leadIn)));
     frame.frame = i;
-    frame.seconds = i < leadIn ? i / frame.frameRate : kMomentSeconds.at(i - leadIn);
-    frame.date += LocalDate::duration(frame.seconds);
     frame.live = testPatterns(compiled, frame.seconds);
   }
   const auto at = [&](double x, double y) {

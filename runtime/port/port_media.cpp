@@ -7,12 +7,21 @@
 
 #include "compat/base/text.h"
 #include "compat/os/embedded_file.h"
+#include "runtime/export/image_encoders.h"
 #include "runtime/media/file_texture.h"
 #include "runtime/media/stand_in/stand_in.h"
-#include "tools/cli/pictures/picture_files.h"
 
 namespace mainimage {
 namespace {
+
+/// Encodes a volume in Shadertoy's .bin format.
+std::string volumeFileOf(const Image& volume) {
+  std::string file("BIN\0", 4);
+  for (const int field : {volume.size.width, volume.size.height, volume.depth, volume.channels}) {
+    for (int shift = 0; shift < 32; shift += 8) file += static_cast<char>(field >> shift);
+  }
+  return file.append(volume.texels.begin(), volume.texels.end());
+}
 
 /// Each channel's files get a folder of their own, so that equal names do not meet.
 void embedFaces(Shader& shader, Channel& channel, const std::string& name, std::vector<std::string> faces) {
@@ -33,7 +42,7 @@ std::vector<std::string> reencoded(ImageEncoding form, const Shader& shader, con
   std::vector<std::string> faces;
   for (Image& face : decodeChannel(media, shader, decoded)) {
     if (turnsOver) face.flipRows();
-    faces.push_back(pngFileOf(face));
+    faces.push_back(encodePng(face, true));
   }
   if (isBaked) {
     channel.sampler.flip = turnsOver;
@@ -60,7 +69,7 @@ Shader withStandInFiles(Shader shader) {
       const bool isVolume = channel.kind == ChannelKind::Volume;
       std::vector<std::string> faces;
       for (const Image& face : makeStandIn(*stock))
-        faces.push_back(isVolume ? volumeFileOf(face) : pngFileOf(face));
+        faces.push_back(isVolume ? volumeFileOf(face) : encodePng(face, true));
       embedFaces(shader, channel,
                  lowercase(fmt::format("stand-in {}.{}", stock->name, isVolume ? "bin" : "png")),
                  std::move(faces));

@@ -29,6 +29,11 @@ void Renderer::rewind() {
   drawnFrom_ = {};
 }
 
+void Renderer::prepareFor(const RecordedFrame& frame) {
+  if (frame.rewinds) rewind();
+  if (frame.size != size_) resize(frame.size);
+}
+
 void Renderer::replace(std::shared_ptr<const CompiledShader> shader) {
   shader_ = std::move(shader);
   inputTextures_.forgetLive();

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "runtime/gl/canvas.h"
-#include "runtime/input/frame_input.h"
+#include "runtime/input/recording.h"
 #include "runtime/render/compiled_shader.h"
 #include "runtime/render/input_textures.h"
 #include "runtime/render/render_target.h"
@@ -37,6 +37,8 @@ class Renderer {
   void resize(Size size);
   /// Clears the buffers. Time is the caller's.
   void rewind();
+  /// Rewinds and resizes as was recorded. Call this before drawing the frame's input.
+  void prepareFor(const RecordedFrame& frame);
   /// Goes on with other code, keeping the buffers.
   void replace(std::shared_ptr<const CompiledShader> shader);
   /// Shows `texture` on the unbound channels of that index, with contents that count as new. Null ends that.

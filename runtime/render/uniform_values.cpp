@@ -21,7 +21,7 @@ Quantities quantitiesOf(const FrameInput& input, const PassInfo& pass) {
   set(Quantity::PointerX, input.mouse.hover.x);
   set(Quantity::PointerY, input.mouse.hover.y);
   set(Quantity::HasPointer, input.mouse.hasHovered || input.mouse.hover != Point() ? 1 : 0);
-  set(Quantity::IsPressed, input.mouse.site[2] > 0 ? 1 : 0);
+  set(Quantity::IsPressed, input.mouse.iMouse[2] > 0 ? 1 : 0);
   for (int i = 0; i < kChannelCount; ++i) {
     set(channelWidth(i), pass.channels[i].size[0]);
     set(channelHeight(i), pass.channels[i].size[1]);
@@ -46,7 +46,7 @@ UniformValue valueOf(const UniformBinding& binding, const FrameInput& input, con
     case UniformSemantic::SecondsSinceLastFrame: return {input.secondsSinceLastFrame};
     case UniformSemantic::Frame: return {static_cast<double>(input.frame)};
     case UniformSemantic::FrameRate: return {input.frameRate};
-    case UniformSemantic::ShadertoyMouse: return valueOf(input.mouse.site);
+    case UniformSemantic::ShadertoyMouse: return valueOf(input.mouse.iMouse);
     case UniformSemantic::Date: return valueOf(shadertoyDate(input.date));
     case UniformSemantic::ChannelSampler: return {1.0 * binding.channel};
     case UniformSemantic::ChannelSize: return valueOf(channel.size);

@@ -35,7 +35,7 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
   window.type("alt+r");
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(recording); }));
   window.click(40, 120);
-  ASSERT_TRUE(comesToHold([](const RecordedFrame& frame) { return frame.input.mouse.site[0] == 40; }));
+  ASSERT_TRUE(comesToHold([](const RecordedFrame& frame) { return frame.input.mouse.iMouse[0] == 40; }));
   window.type("alt+Down");
   ASSERT_TRUE(comesToHold([](const RecordedFrame& frame) { return frame.rewinds; }));
 

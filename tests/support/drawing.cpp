@@ -35,10 +35,7 @@ Image readPicture(const std::string& path) {
 std::string pngOf(Size size, const std::vector<Rgba>& pixels) {
   std::vector<std::uint8_t> bytes;
   for (const Rgba& pixel : pixels) bytes.insert(bytes.end(), pixel.begin(), pixel.end());
-  Frame frame{.size = size};
-  for (int y = 0; y < size.height; ++y)
-    frame.rows.emplace_back(&bytes.at(4 * y * size.width), 4 * size.width);
-  return encodePng(frame, true);
+  return encodePng(Image{.size = size, .texels = bytes}, true);
 }
 
 std::shared_ptr<const CompiledShader> DrawingTest::compile(Shader shader) const {

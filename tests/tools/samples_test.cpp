@@ -33,7 +33,7 @@ Image thirdFrameOf(Renderer& renderer, bool isDragged) {
   renderer.rewind();
   for (int frame = 0; frame < 3; ++frame) {
     FrameInput input{.frame = frame, .seconds = frame / 60.0};
-    if (isDragged) input.mouse.site = {20.0 + 3 * frame, 20, 20, -20};
+    if (isDragged) input.mouse.iMouse = {20.0 + 3 * frame, 20, 20, -20};
     renderer.draw(input);
   }
   return pictureOf(renderer);

@@ -68,7 +68,7 @@ std::string tableOf(const std::string& name, const Json& result) {
 }
 
 int bench(const BenchOptions& options) {
-  const gl::HeadlessContext context(options.driver.flavour);
+  const gl::HeadlessContext context(options.driver.context);
   const gl::Device& device = context.device();
   CompileOptions compiling = options.driver.compileOptions(device, options.loading.media());
   if (options.isCold) compiling.cache = DiskCache();
@@ -107,7 +107,7 @@ Runner defineBench(CLI::App& command) {
       ->type_name("N")
       ->check(numberBetween(1, 1e5))
       ->capture_default_str();
-  addStartOption(command, options->job.startSeconds);
+  addStartOption(command, options->job.input.startSeconds);
   command.add_flag("--cold", options->isCold,
                    "Compile without mainimage's cache; the driver may have its own");
   options->loading.addTo(command);

@@ -76,7 +76,7 @@ class Checker {
  public:
   explicit Checker(const CheckOptions& options)
       : options_(options),
-        context_(options.driver.flavour),
+        context_(options.driver.context),
         compiling_(options.driver.compileOptions(context_.device(), options.loading.media())) {
     // A sweep over thousands of shaders would push out those that are played.
     compiling_.cache = DiskCache();

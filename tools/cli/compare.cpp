@@ -26,7 +26,7 @@ struct CompareArguments {
   Job job = compare::Options().job;
   std::optional<LocalDate> date;
   SourceOptions loading;
-  gl::ApiChoice flavour = gl::ApiChoice::Auto;
+  gl::ContextOptions context;
 };
 
 compare::Options optionsOf(const CompareArguments& arguments, compare::CaptureKind capture) {
@@ -36,7 +36,7 @@ compare::Options optionsOf(const CompareArguments& arguments, compare::CaptureKi
   options.job.frameCount = arguments.frames.value_or(capture == Kind::None    ? compare::kDefaultFrameCount
                                                      : capture == Kind::Video ? kUsualVideoFrames
                                                                               : 1);
-  options.job.startDate = arguments.date.value_or(compare::kDefaultDate);
+  options.job.input.startDate = arguments.date.value_or(kFixedDate);
   // Another engine drew the real files, and two shaders need only the same ones.
   if (capture == Kind::None) options.media = options.media.withStandIns();
   return options;
@@ -46,7 +46,7 @@ compare::Comparison runComparison(const CompareArguments& arguments) {
   const compare::CaptureKind capture = compare::captureKindOf(arguments.port);
   const compare::Options options = optionsOf(arguments, capture);
   const Shader original = arguments.loading.forOriginal().load(arguments.original);
-  const gl::HeadlessContext context(arguments.flavour);
+  const gl::HeadlessContext context(arguments.context);
   if (capture != compare::CaptureKind::None) {
     options.media.requireAll(original);
     return compare::compareWithCapture(context.device(), original, arguments.port, options);
@@ -101,7 +101,7 @@ Runner defineCompare(CLI::App& command) {
                   "at most N are read (default: 600)")
       ->type_name("N")
       ->check(numberBetween(1, kMaxComparedFrames));
-  command.add_option("--fps", arguments->job.framesPerSecond, "Frames a second; a video has its own")
+  command.add_option("--fps", arguments->job.input.framesPerSecond, "Frames a second; a video has its own")
       ->type_name("N")
       ->check(numberBetween(1e-3, 1e3))
       ->capture_default_str();
@@ -112,7 +112,7 @@ Runner defineCompare(CLI::App& command) {
       ->capture_default_str();
   arguments->loading.addWithoutSoundTo(command, "Compare the pictures alone");
   arguments->loading.addTo(command);
-  addGlApiOption(command, arguments->flavour);
+  addHeadlessContextOptions(command, arguments->context);
   command.footer(
       "--pick is for the original, and --dialect and --uniforms for the port.\n"
       "The exit status is 0 for a match, 1 for a difference, and 3 if the comparison is inconclusive.\n\n"

@@ -9,7 +9,6 @@
 #include "tools/cli/options/live_options.h"
 #include "tools/cli/options/option_values.h"
 #include "tools/cli/options/source_options.h"
-#include "tools/cli/pictures/picture_files.h"
 
 namespace mainimage {
 namespace {
@@ -105,8 +104,7 @@ int runKiosk(KioskOptions options) {
         entry.spec.number = *options.loading.pick();
     }
   };
-  options.theatre.flavour = options.driver.flavour;
-  options.theatre.encodePng = encodeScreenshot;
+  options.theatre.flavour = options.driver.context.api;
   options.theatre.loading = [&](const gl::Device& device) {
     return kiosk::LoadingOptions{
         [&](const std::string& file) { return options.loading.open(file); },
@@ -146,7 +144,7 @@ Runner defineKiosk(CLI::App& command) {
   addRecoveryOptions(command, options->supervisor);
   addLiveOptions(command, options->live);
   options->loading.addTo(command);
-  options->driver.addTo(command);
+  options->driver.addForWindowTo(command);
   command.footer(
       "To end it, hold Ctrl+Q for two seconds, or use \"mainimage remote quit\".\n\nExamples:\n"
       "  mainimage kiosk samples --shuffle --duration 5m --fps 30\n"

@@ -8,7 +8,6 @@
 #include "tools/cli/options/live_options.h"
 #include "tools/cli/options/option_values.h"
 #include "tools/cli/options/source_options.h"
-#include "tools/cli/pictures/picture_files.h"
 
 namespace mainimage {
 namespace {
@@ -49,13 +48,12 @@ PlayerHost hostFor(SourceOptions loading) {
                 const std::optional<std::string> id = shaderIdIn(text);
                 return id ? kept.fetch(*id) : text;
               },
-          .encodePng = encodeScreenshot,
           .report = [](const Diagnostic& diagnostic) { report(diagnostic); }};
 }
 
 int play(PlayOptions options) {
   options.player.first = firstSelection(options.source, options.loading);
-  options.window.flavour = options.driver.flavour;
+  options.window.flavour = options.driver.context.api;
   Window window(options.window);
   options.player.compiling =
       options.driver.compileOptions(window.device(), options.loading.media().withStandIns());
@@ -96,7 +94,7 @@ Runner definePlay(CLI::App& command) {
   addSetOption(command, player.uniforms);
   addLiveOptions(command, player.live);
   options->loading.addTo(command);
-  options->driver.addTo(command);
+  options->driver.addForWindowTo(command);
   command.footer(
       "In the window, H lists the keys.\n\n"
       "Examples:\n"

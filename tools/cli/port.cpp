@@ -32,7 +32,7 @@ struct PortOptions {
   bool asJson = false;
   PortSettings choices;
   SourceOptions loading;
-  gl::ApiChoice flavour = gl::ApiChoice::Auto;
+  gl::ContextOptions context;
 };
 
 struct PortOutcome {
@@ -90,7 +90,7 @@ class Porter {
   /// The port is loaded back from its files, so what is compared is what was written.
   void check(const Shader& original, PortOutcome& outcome) {
     try {
-      if (!context_) context_.emplace(options_.flavour);
+      if (!context_) context_.emplace(options_.context);
       const Shader port = openSource(outcome.entry).pick();
       outcome.comparison = compare::compareShaders(context_->device(), original, port,
                                                    {media_.withStandIns(), DiskCache::forUser()});
@@ -172,7 +172,7 @@ Runner definePort(CLI::App& command) {
   command.add_flag("--no-check", options->skipsCheck, "Do not compare the port with the original");
   command.add_flag("--json", options->asJson, "Print one line of JSON for each shader");
   options->loading.addTo(command);
-  addGlApiOption(command, options->flavour);
+  addHeadlessContextOptions(command, options->context);
   command.footer(
       "Examples:\n"
       "  mainimage port ocean.json --to webgl -o page\n"

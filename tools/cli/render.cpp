@@ -140,14 +140,14 @@ int render(RenderOptions options) {
   std::unique_ptr<FrameSink> sink = material.hasSound ? nullptr : openSink(output, job, options.sink);
   if (!sink) checkOutput(output, job, options.sink);
   std::optional<Interruption::ExitAtOnce> whileCompiling(std::in_place, interruption, [&] { sink.reset(); });
-  const gl::HeadlessContext context(options.driver.flavour);
+  const gl::HeadlessContext context(options.driver.context);
   CompileOptions compiling = options.driver.compileOptions(context.device(), material.media);
   compiling.keepAlpha = job.keepsAlpha;
   const auto compiled = compileShader(context.device(), std::move(material.shader), compiling);
   whileCompiling.reset();
   const bool isWav = output.format() == OutputFormat::Wav;
   // A WAV file is made without the passes that may declare the uniforms.
-  if (!isWav) compiled->checkSettable(job.uniforms);
+  if (!isWav) compiled->checkSettable(job.input.uniforms);
   report(compiled->warnings);
   refuseDevices(*compiled, options.usesStandIns);
   requireOneDate(options, *compiled, material.hasSound);

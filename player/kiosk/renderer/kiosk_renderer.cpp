@@ -10,6 +10,7 @@
 #include "player/kiosk/renderer/compositor.h"
 #include "player/kiosk/renderer/input_handler.h"
 #include "player/kiosk/renderer/placement.h"
+#include "runtime/export/image_encoders.h"
 
 namespace mainimage::kiosk {
 namespace {
@@ -108,7 +109,7 @@ class KioskRenderer {
 
   void obey(const command::Screenshot& command) {
     compositor_.draw(layers());
-    answer(command.requestId, [&] { writeFile(command.file, options_.encodePng(compositor_.capture())); });
+    answer(command.requestId, [&] { writeFile(command.file, encodePng(compositor_.capture())); });
   }
 
   void answer(int requestId, const std::function<void()>& action) const {

@@ -15,7 +15,6 @@ struct KioskRendererOptions {
   bool allowsChords = true;
   /// Called once the context is there.
   std::function<LoadingOptions(const gl::Device& device)> loading;
-  std::function<std::string(const Image& picture)> encodePng;
 };
 
 /// The renderer: opens the window, and does as the supervisor says through `socket` until that hangs up.

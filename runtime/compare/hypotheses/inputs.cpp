@@ -56,10 +56,10 @@ void addMouseMistakes(Hypotheses& list, Size size) {
       "frame of "
       "the press.";
   list.push_back(changing({"mouse-button", "The port never learns of the mouse's button.", fix},
-                          [](FrameInput& input) { input.mouse.site[2] = input.mouse.site[3] = 0; }));
+                          [](FrameInput& input) { input.mouse.iMouse[2] = input.mouse.iMouse[3] = 0; }));
   list.push_back(changing({"mouse-button", "The port takes iMouse.zw for flags of the button.", fix},
                           [](FrameInput& input) {
-                            input.mouse.site[2] = input.mouse.site[3] = input.mouse.site[2] > 0 ? 1 : 0;
+                            input.mouse.iMouse[2] = input.mouse.iMouse[3] = input.mouse.iMouse[2] > 0 ? 1 : 0;
                           }));
 }
 

@@ -26,7 +26,7 @@ class Script {
 
   void add(std::int64_t framesLater, FrameRole role, std::string event = "") {
     frame_ += framesLater;
-    FrameInput input = job_.inputOf(frame_);
+    FrameInput input = job_.input.at(frame_);
     // The pointer moves only while it is down, so hosts that follow the hover see what the site does.
     const MouseInput scripted = mouse.nextFrame();
     if (scripted.hover != Point() || !input.mouse.hasHovered) input.mouse = scripted;

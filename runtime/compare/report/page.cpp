@@ -9,10 +9,9 @@
 namespace mainimage::compare {
 namespace {
 
-std::string dataUrlOf(const Image& picture) {
-  Frame frame = rgbaFrameOf(picture.size, picture.texels);
-  std::ranges::reverse(frame.rows);
-  const std::string png = encodePng(frame, true);
+std::string dataUrlOf(Image picture) {
+  picture.flipRows();
+  const std::string png = encodePng(picture, true);
   return "data:image/png;base64," + absl::Base64Escape(png);
 }
 

@@ -156,7 +156,7 @@ TEST_P(Acting, DrawsAStillPictureSharpAndOnce) {
 TEST_P(Acting, WandersOnlyUntilSomeoneTouches) {
   settings.playback.wanders = true;
   kiosk::ActiveShader& act = start(mainImageOf("o = iMouse;"));
-  const auto mouse = [&] { return act.show().lastFrame().input.mouse.site; };
+  const auto mouse = [&] { return act.show().lastFrame().input.mouse.iMouse; };
   play(1);
   const double x = mouse()[0];
   play(10);

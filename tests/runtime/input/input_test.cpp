@@ -16,23 +16,23 @@ TEST(Mouse, GoesThroughTheSitesStates) {
   mouse.move({5, 6});
   EXPECT_FALSE(mouse.hasPendingChange());
   EXPECT_EQ(mouse.nextFrame(), (MouseInput{{0, 0, 0, 0}, {5, 6}, true}));
-  EXPECT_FALSE(std::signbit(mouse.nextFrame().site[2]));
+  EXPECT_FALSE(std::signbit(mouse.nextFrame().iMouse[2]));
   mouse.press({10, 20});
   mouse.move({11, 21});
-  EXPECT_THAT(mouse.nextFrame().site, ElementsAre(11, 21, 10, 20));
-  EXPECT_THAT(mouse.nextFrame().site, ElementsAre(11, 21, 10, -20));
+  EXPECT_THAT(mouse.nextFrame().iMouse, ElementsAre(11, 21, 10, 20));
+  EXPECT_THAT(mouse.nextFrame().iMouse, ElementsAre(11, 21, 10, -20));
   mouse.release();
   mouse.move({90, 90});
   EXPECT_TRUE(mouse.hasPendingChange());
-  EXPECT_THAT(mouse.nextFrame().site, ElementsAre(11, 21, -10, -20));
+  EXPECT_THAT(mouse.nextFrame().iMouse, ElementsAre(11, 21, -10, -20));
 }
 
 TEST(Mouse, AClickBetweenTwoFramesShowsInW) {
   Mouse mouse;
   mouse.press({10, 20});
   mouse.release();
-  EXPECT_THAT(mouse.nextFrame().site, ElementsAre(10, 20, -10, 20));
-  EXPECT_THAT(mouse.nextFrame().site, ElementsAre(10, 20, -10, -20));
+  EXPECT_THAT(mouse.nextFrame().iMouse, ElementsAre(10, 20, -10, 20));
+  EXPECT_THAT(mouse.nextFrame().iMouse, ElementsAre(10, 20, -10, -20));
 }
 
 TEST(Mouse, EveryPressGetsOneFrameInItsOrder) {
@@ -45,7 +45,7 @@ TEST(Mouse, EveryPressGetsOneFrameInItsOrder) {
     if (action == 0) mouse.press({1, ++pressed});
     if (action == 1) mouse.release();
     if (action == 2) mouse.move({3, 4});
-    if (const double w = action == 3 ? mouse.nextFrame().site[3] : 0; w > 0) {
+    if (const double w = action == 3 ? mouse.nextFrame().iMouse[3] : 0; w > 0) {
       ASSERT_EQ(w, ++seen);
     }
   }

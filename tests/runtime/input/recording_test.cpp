@@ -69,7 +69,7 @@ TEST(Recording, ReadsVersionOneAsAnEditorSavesIt) {
   EXPECT_EQ(last.size, (Size{128, 108}));
   EXPECT_EQ(last.input.frame, 1);
   EXPECT_EQ(last.input.seconds, 0.5);
-  EXPECT_THAT(last.input.mouse.site, testing::ElementsAre(2, 6, 6, 12));
+  EXPECT_THAT(last.input.mouse.iMouse, testing::ElementsAre(2, 6, 6, 12));
   EXPECT_TRUE(last.input.keyboard.held[65]);
   EXPECT_EQ(last.input.uniforms.at("k"), UniformValue{2});
   EXPECT_EQ(read.typicalFrameRate(), 30);

@@ -40,7 +40,7 @@ TEST_P(Rendering, UniformsCarryTheFramesInput) {
                             .secondsSinceLastFrame = .25,
                             .frameRate = 4,
                             .date = *parseDate("2021-03-04T01:00:02"),
-                            .mouse = {.site = {1, 2, 3, -4}},
+                            .mouse = {.iMouse = {1, 2, 3, -4}},
                             .uniforms = {{"knob", {5, 6}}, {"list", {1, 2}}}};
   EXPECT_EQ(
       colorOf(snippetOf("uniform ivec2 knob; uniform float list[3], unset;" +
@@ -212,9 +212,9 @@ TEST_P(Rendering, OnlyPassesThatCanChangeThePictureRun) {
                              bufferPass('C', "o.b = iTime;")}});
   EXPECT_THAT(targetsDrawn(renderer, {}), ElementsAre(0, 1, kImageTarget));
   EXPECT_THAT(targetsDrawn(renderer, {.frame = 1, .seconds = 1}), ElementsAre());
-  EXPECT_THAT(targetsDrawn(renderer, {.mouse = {.site = {1}}}), ElementsAre(1, kImageTarget));
+  EXPECT_THAT(targetsDrawn(renderer, {.mouse = {.iMouse = {1}}}), ElementsAre(1, kImageTarget));
   renderer.resize({5, 5});
-  EXPECT_THAT(targetsDrawn(renderer, {.mouse = {.site = {1}}}), ElementsAre(0, 1, kImageTarget));
+  EXPECT_THAT(targetsDrawn(renderer, {.mouse = {.iMouse = {1}}}), ElementsAre(0, 1, kImageTarget));
 }
 
 TEST_P(Rendering, AnUnseenFrameRunsOnlyWhatLaterOnesNeed) {

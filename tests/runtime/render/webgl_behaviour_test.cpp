@@ -142,9 +142,10 @@ TEST_P(WebGlBehaviour, FragCoordIsThePixelCentre) {
 
 TEST_P(WebGlBehaviour, EverySharedCaseIsGreen) {
   SKIP_WITHOUT_SHARED();
-  for (const auto& file : std::filesystem::directory_iterator(sharedFile("cases/webgl"))) {
+  const std::filesystem::path folder = sharedFile("cases/webgl");
+  ASSERT_FALSE(std::filesystem::is_empty(folder));
+  for (const auto& file : std::filesystem::directory_iterator(folder))
     EXPECT_EQ(colorOf(readFile(file.path())), kGreen) << file.path();
-  }
 }
 
 }  // namespace

@@ -5,15 +5,26 @@
 
 namespace mainimage {
 
-void addGlApiOption(CLI::App& command, gl::ApiChoice& flavour) {
-  using Flavour = gl::ApiChoice;
-  addChoice(command, "--gl", flavour, {{"auto", Flavour::Auto}, {"core", Flavour::Core}, {"es", Flavour::Es}},
+void addHeadlessContextOptions(CLI::App& command, gl::ContextOptions& context) {
+  using enum gl::ApiChoice;
+  addChoice(command, "--gl", context.api, {{"auto", Auto}, {"core", Core}, {"es", Es}},
             "OpenGL core or OpenGL ES; auto, the default, tries them in that order")
+      ->group("Driver");
+  command
+      .add_option("--gpu", context.gpu,
+                  "The device to draw on, by its index or a part of its name (default: the first of "
+                  "CUDA_VISIBLE_DEVICES, or else a discrete GPU)")
+      ->type_name("N|NAME")
       ->group("Driver");
 }
 
+void DriverOptions::addForWindowTo(CLI::App& command) {
+  addTo(command);
+  command.remove_option(command.get_option("--gpu"));
+}
+
 void DriverOptions::addTo(CLI::App& command) {
-  addGlApiOption(command, flavour);
+  addHeadlessContextOptions(command, context);
   addChoice(command, "--backend", backend,
             {{"auto", Backend::Auto}, {"fragment", Backend::Fragment}, {"compute", Backend::Compute}},
             "Draw with fragment or compute shaders; auto measures which is faster")
@@ -22,7 +33,7 @@ void DriverOptions::addTo(CLI::App& command) {
 
 CompileOptions DriverOptions::compileOptions(const gl::Device& device, MediaLibrary media) const {
   if (backend == Backend::Compute && !device.glsl.hasCompute) {
-    report({Severity::Warning, "no-compute", "this driver has no compute shaders, so fragment shaders draw"});
+    report({Severity::Warning, "no-compute", "This driver has no compute shaders. Using fragment shaders."});
   }
   const DiskCache cache = DiskCache::forUser();
   return {.stage = chooseStage(backend, device, cache),

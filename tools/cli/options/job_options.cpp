@@ -21,7 +21,7 @@ MouseInput parseMouse(const std::string& text) {
   const std::vector<double> numbers = parseNumbers(text, ',', form);
   if (numbers.size() != 2 && numbers.size() != 4) throw CLI::ValidationError(std::string("expected ") + form);
   MouseInput mouse{.hover = {numbers[0], numbers[1]}, .hasHovered = true};
-  std::ranges::copy(numbers, mouse.site.begin());
+  std::ranges::copy(numbers, mouse.iMouse.begin());
   return mouse;
 }
 
@@ -29,7 +29,7 @@ MouseInput parseMouse(const std::string& text) {
 
 void addFrameInputOptions(CLI::App& command, Job& job, std::optional<LocalDate>& date,
                           const char* usualDate) {
-  addStartOption(command, job.startSeconds);
+  addStartOption(command, job.input.startSeconds);
   const auto readDate = [&date](const std::string& text) {
     date = parseDate(text);
     if (!date) throw CLI::ValidationError("expected --date as 2020-01-01T12:00:00");
@@ -41,10 +41,10 @@ void addFrameInputOptions(CLI::App& command, Job& job, std::optional<LocalDate>&
       ->type_name("YYYY-MM-DDThh:mm:ss");
   command
       .add_option_function<std::string>(
-          "--mouse", [&job](const std::string& text) { job.mouse = parseMouse(text); },
+          "--mouse", [&job](const std::string& text) { job.input.mouse = parseMouse(text); },
           "iMouse, in pixels from the bottom left")
       ->type_name("X,Y[,Z,W]");
-  addSetOption(command, job.uniforms);
+  addSetOption(command, job.input.uniforms);
 }
 
 void JobOptions::addTo(CLI::App& command) {
@@ -96,37 +96,37 @@ Job JobOptions::jobFor(const OutputName& output, std::optional<std::int64_t> son
   if (!replay_.empty()) addReplay(job, output);
   const bool isGif = output.format() == OutputFormat::Gif;
   const bool isWav = output.format() == OutputFormat::Wav;
-  if (isGif) job.framesPerSecond = std::min(job.framesPerSecond, kFastestGif);
+  if (isGif) job.input.framesPerSecond = std::min(job.input.framesPerSecond, kFastestGif);
   // Sound alone has no frames to round its length to.
-  if (isWav && !frames_ && !job.replay) job.framesPerSecond = kSampleRate;
-  job.framesPerSecond = framesPerSecond_.value_or(job.framesPerSecond);
-  if (isGif && job.framesPerSecond > 2 * kFastestGif)
+  if (isWav && !frames_ && !job.input.replay) job.input.framesPerSecond = kSampleRate;
+  job.input.framesPerSecond = framesPerSecond_.value_or(job.input.framesPerSecond);
+  if (isGif && job.input.framesPerSecond > 2 * kFastestGif)
     throw InputError("bad-output", "a GIF cannot hold more than 100 frames a second");
-  if (job.replay) return job;
+  if (job.input.replay) return job;
 
   const bool isOneFrame = !duration_ && (output.isStill() || output.format() == OutputFormat::Raw);
-  const std::int64_t framesInDuration =
-      std::llround(duration_.value_or(isWav ? kDefaultWavSeconds : kDefaultSeconds) * job.framesPerSecond);
+  const std::int64_t framesInDuration = std::llround(
+      duration_.value_or(isWav ? kDefaultWavSeconds : kDefaultSeconds) * job.input.framesPerSecond);
   job.frameCount = frames_.value_or(isOneFrame ? 1 : std::max<std::int64_t>(framesInDuration, 1));
   if (songLength && leavesLengthOpen(output)) {
-    const auto samplesLeft = static_cast<double>(*songLength - sampleAt(job.startSeconds));
+    const auto samplesLeft = static_cast<double>(*songLength - sampleAt(job.input.startSeconds));
     if (samplesLeft <= 0)
       throw InputError("bad-length", "the music is over by --start; give a --duration to loop it");
-    job.frameCount = std::llround(std::ceil(samplesLeft * job.framesPerSecond / kSampleRate));
+    job.frameCount = std::llround(std::ceil(samplesLeft * job.input.framesPerSecond / kSampleRate));
     job.audioEnd = songLength;
   }
-  job.startDate = date_ ? *date_ : localDateOf(std::chrono::system_clock::now());
+  job.input.startDate = date_ ? *date_ : localDateOf(std::chrono::system_clock::now());
   return job;
 }
 
 void JobOptions::addReplay(Job& job, const OutputName& output) const {
-  job.replay = std::make_shared<const Recording>(readRecording(replay_));
-  const std::vector<RecordedFrame>& recorded = job.replay->frames;
+  job.input.replay = std::make_shared<const Recording>(readRecording(replay_));
+  const std::vector<RecordedFrame>& recorded = job.input.replay->frames;
   job.frameCount = frames_.value_or(std::ssize(recorded));
   if (job.frameCount > std::ssize(recorded)) {
     throw InputError("bad-length", fmt::format("{} holds only {} frames", replay_, recorded.size()));
   }
-  job.framesPerSecond = job.replay->typicalFrameRate();
+  job.input.framesPerSecond = job.input.replay->typicalFrameRate();
   job.recordedSize = recorded[output.isStill() ? job.frameCount - 1 : 0].size;
   if (sizeOption_->count() == 0) job.size = job.recordedSize;
 }
