@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <cctype>
+
 #include "compat/base/pattern.h"
 #include "compat/os/files.h"
 #include "tests/compat/formats/shadertoy/fake_server.h"
@@ -18,7 +20,7 @@ std::string gradientCode() {
   return mainImageOf("o = vec4(p / iResolution.xy, sin(iTime), 1);");
 }
 
-/// A reader's desk: a display, a clipboard, the site, and the files that the manual speaks of.
+/// Provides what the manual's commands need: a display, a clipboard, a fake Shadertoy and the named files.
 class DocsTest : public testing::Test {
  protected:
   DocsTest() {
@@ -31,26 +33,28 @@ class DocsTest : public testing::Test {
       files_.write(name, ocean.dump());
     for (const char* name : {"snippet.glsl", "shaders/snippet.glsl"}) files_.write(name, gradientCode());
     files_.write("viz.json", shaderJson({passJson("image", {inputJson("mic", "")})}).dump());
+    const std::string tutorial = readFile(projectFile("docs/getting-started.md"));
+    files_.write("show.toml", Pattern("```toml\n([^`]*)").findAll(tutorial).at(0)[1]);
     for (const char* name : {"shadertoy-media", ".run"}) fs::create_directory(files_ / name);
     generate(files_ / "photo.jpg", "testsrc=s=64x36", {"-frames:v", "1"});
     generate(files_ / "song.flac", soundOf("sin(2000*t)", .3));
     generate(files_ / "holiday.mp4", numberedFrames(.3));
-    site_.publish("XsXXDn", shaderJson({passJson("image", {}, gradientCode())}).dump());
+    shadertoy_.publish("XsXXDn", shaderJson({passJson("image", {}, gradientCode())}).dump());
     display_.setClipboard(gradientCode());
   }
 
-  /// Runs them in order, in a folder of their own. A window stays until the next one.
-  void follow(const std::vector<ShownCommand>& commands) {
-    const TempFolder desk;
-    fs::copy(files_.path(), desk.path(), fs::copy_options::recursive);
+  /// Runs the commands in order, in a new folder. A window stays open until a command opens another.
+  void runAll(const std::vector<ShownCommand>& commands) {
+    const TempFolder workFolder;
+    fs::copy(files_.path(), workFolder.path(), fs::copy_options::recursive);
     for (const ShownCommand& command : commands) {
       SCOPED_TRACE(command.line);
       if (!command.canRun) {
         expectKnownOptions(command);
       } else if (command.opensWindow()) {
-        openWindow(command, desk);
+        openWindow(command, workFolder);
       } else {
-        const ProcessResult outcome = run(shellCommand(command, desk), surroundingsOf(desk));
+        const ProcessResult outcome = run(shellCommand(command, workFolder), surroundingsOf(workFolder));
         EXPECT_EQ(outcome.status, command.status) << outcome.err;
       }
     }
@@ -64,23 +68,25 @@ class DocsTest : public testing::Test {
       EXPECT_TRUE(Pattern(std::string(option[1]) + "[ ,\n]").isIn(help)) << option[1];
   }
 
-  static Words shellCommand(const ShownCommand& command, const TempFolder& desk) {
-    const std::string line = Pattern(" *&$").replace(madeQuick(command), [](const Match&) { return ""; });
-    return {"env", "-C", desk.path(), "bash", "-o", "pipefail", "-c", "exec " + line};
+  static Words shellCommand(const ShownCommand& command, const TempFolder& workFolder) {
+    const std::string line =
+        Pattern(" *&$").replace(quickVersionOf(command), [](const Match&) { return ""; });
+    return {"env", "-C", workFolder.path(), "bash", "-o", "pipefail", "-c", "exec " + line};
   }
 
-  ProcessOptions surroundingsOf(const TempFolder& desk) const {
-    Words environment = site_.environment(desk);
+  ProcessOptions surroundingsOf(const TempFolder& workFolder) const {
+    Words environment = shadertoy_.environment(workFolder);
     environment.push_back("PATH=" + fs::path(MAINIMAGE_PROGRAM).parent_path().string() + ':' +
                           environmentValue("PATH"));
-    environment.insert(environment.end(), {"HOME=" + desk.path().string(), "XDG_RUNTIME_DIR=" + desk / ".run",
-                                           "XDG_STATE_HOME=" + desk / ".state"});
+    environment.insert(environment.end(),
+                       {"HOME=" + workFolder.path().string(), "XDG_RUNTIME_DIR=" + workFolder / ".run",
+                        "XDG_STATE_HOME=" + workFolder / ".state"});
     return display_.surroundings(environment);
   }
 
-  void openWindow(const ShownCommand& command, const TempFolder& desk) {
+  void openWindow(const ShownCommand& command, const TempFolder& workFolder) {
     closeWindow();
-    window_.emplace(shellCommand(command, desk), surroundingsOf(desk));
+    window_.emplace(shellCommand(command, workFolder), surroundingsOf(workFolder));
     // The player's title names the shader once that has compiled.
     const Words search = {"search", "--onlyvisible", "--name", ". - mainimage$"};
     const auto hasFailed = [&] { return Pattern("(?i)error|--help").isIn(window_->err()); };
@@ -97,14 +103,15 @@ class DocsTest : public testing::Test {
   }
 
   TempFolder files_;
-  FakeShadertoy site_;
+  FakeShadertoy shadertoy_;
   VirtualDisplay display_;
   std::optional<Process> window_;
 };
 
 std::vector<fs::path> manualPages() {
-  std::vector<fs::path> pages = {projectFile("README.md")};
-  for (const fs::path& page : fs::directory_iterator(projectFile("docs"))) {
+  std::vector<fs::path> pages = {projectFile("README.md"), projectFile("CONTRIBUTING.md"),
+                                 projectFile("CHANGELOG.md")};
+  for (const fs::path& page : fs::recursive_directory_iterator(projectFile("docs"))) {
     if (page.extension() == ".md") pages.push_back(page);
   }
   return pages;
@@ -113,9 +120,9 @@ std::vector<fs::path> manualPages() {
 TEST_F(DocsTest, TheManualsCommandsRun) {
   std::size_t count = 0;
   for (const fs::path& page : manualPages()) {
-    SCOPED_TRACE(page.filename());
+    SCOPED_TRACE(page);
     const std::vector<ShownCommand> commands = commandsInPage(readFile(page));
-    if (!commands.empty()) follow(commands);
+    if (!commands.empty()) runAll(commands);
     count += commands.size();
   }
   EXPECT_GT(count, 25U);
@@ -128,7 +135,7 @@ TEST_F(DocsTest, EveryHelpHasExamplesThatRun) {
     std::vector<ShownCommand> examples = commandsInHelp(helpOf(name));
     EXPECT_GE(examples.size(), 2U) << name;
     if (name == "remote") examples.insert(examples.begin(), commandsInHelp(helpOf("kiosk")).at(0));
-    follow(examples);
+    runAll(examples);
   }
 }
 
@@ -138,18 +145,48 @@ TEST(Docs, CommandsAreReadAsAShellWould) {
       "2\n```\n"
       "```\nmainimage render SOURCE\n```\n<!-- not run: a camera -->\n```sh\nmainimage x.json\n```\n");
   ASSERT_EQ(commands.size(), 3U);
-  EXPECT_EQ(madeQuick(commands[0]), "mainimage play --size 64x36");
-  EXPECT_EQ(madeQuick(commands[1]), "mainimage render --frames 8 a#1 --size 64x36");
+  EXPECT_EQ(quickVersionOf(commands[0]), "mainimage play --size 64x36");
+  EXPECT_EQ(quickVersionOf(commands[1]), "mainimage render --frames 8 a#1 --size 64x36");
   EXPECT_EQ(commands[1].status, 2);
   EXPECT_TRUE(commands[1].canRun);
   EXPECT_FALSE(commands[2].canRun);
 }
 
-TEST(Docs, LinksLeadToFiles) {
+/// The anchors that GitHub gives a page's headings.
+Words anchorsOf(const fs::path& page) {
+  const std::string text = readFile(page);
+  Words anchors;
+  for (const Match& heading : Pattern("^#+ (.*)$").findAll(text)) {
+    std::string& anchor = anchors.emplace_back();
+    for (const unsigned char c : heading[1]) {
+      if (std::isalnum(c) != 0 || c == '_') anchor += static_cast<char>(std::tolower(c));
+      if (c == ' ' || c == '-') anchor += '-';
+    }
+  }
+  return anchors;
+}
+
+TEST(Docs, LinksLeadToFilesAndHeadings) {
   for (const fs::path& page : manualPages()) {
     const std::string text = readFile(page);
-    for (const Match& link : Pattern(R"(\]\(([-./\w]+)[#)])").findAll(text))
-      EXPECT_TRUE(fs::exists(page.parent_path() / link[1])) << page << " links to " << link[1];
+    for (const Match& link : Pattern(R"(\]\(([-./\w]*)(?:#([-\w]+))?\))").findAll(text)) {
+      SCOPED_TRACE(page.string() + " has " + std::string(link[0]));
+      const fs::path target = link[1].empty() ? page : page.parent_path() / link[1];
+      if (link[2].empty() || !fs::exists(target)) {
+        EXPECT_TRUE(fs::exists(target));
+      } else {
+        EXPECT_THAT(anchorsOf(target), testing::Contains(link[2]));
+      }
+    }
+  }
+}
+
+TEST(Docs, TheReadmeLinksToEveryPage) {
+  const std::string readme = readFile(projectFile("README.md"));
+  for (const fs::path& page : manualPages()) {
+    if (page.filename() == "README.md") continue;
+    const std::string link = "](" + fs::relative(page, projectFile("")).string();
+    EXPECT_NE(readme.find(link), std::string::npos) << page;
   }
 }
 

@@ -59,14 +59,14 @@ std::vector<ShownCommand> commandsInHelp(const std::string& help) {
   return commandsInBlock(heading == std::string::npos ? "" : help.substr(heading), true);
 }
 
-std::string madeQuick(const ShownCommand& command) {
+std::string quickVersionOf(const ShownCommand& command) {
   std::string line = command.line;
   if (command.name.empty() || line.ends_with("--help")) return line;
   const std::string help = helpOf(command.name);
   const auto lacks = [&](const std::string& option) {
     return help.find("\n  " + option + ' ') != std::string::npos && line.find(option) == std::string::npos;
   };
-  std::string added = lacks("--size") && command.name != "check" ? " --size 0" : "";  // Its own is small.
+  std::string added = lacks("--size") && command.name != "check" ? " --size 0" : "";  // Its default is small.
   if (lacks("--frames") && !Pattern("--duration|--replay").isIn(line)) added += " --frames 0";
   line = replaced(line, "^mainimage( " + command.name + "\\b)?", "mainimage " + command.name + added);
   line = replaced(line, R"(--size \S+)", "--size 64x36");

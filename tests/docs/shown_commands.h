@@ -7,9 +7,9 @@
 namespace mainimage::test {
 
 struct ShownCommand {
-  std::string line;    // For a shell, without its comment.
+  std::string line;    // The shell command, without its comment.
   std::string name;    // Such as "render". It is "play" where none is named, and empty for --help.
-  int status = 0;      // As a comment "status N" gives it.
+  int status = 0;      // The expected exit status, from a comment "status N".
   bool canRun = true;  // It needs no device, and no other machine.
 
   [[nodiscard]] bool opensWindow() const;
@@ -24,7 +24,7 @@ struct ShownCommand {
 [[nodiscard]] std::vector<ShownCommand> commandsInPage(const std::string& markdown);
 [[nodiscard]] std::vector<ShownCommand> commandsInHelp(const std::string& help);
 
-/// The command's line, but with a small picture and few frames.
-[[nodiscard]] std::string madeQuick(const ShownCommand& command);
+/// The command's line, but with a small image and few frames.
+[[nodiscard]] std::string quickVersionOf(const ShownCommand& command);
 
 }  // namespace mainimage::test
