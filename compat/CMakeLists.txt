@@ -6,7 +6,7 @@ mainimage_embed(formats/web/page.js page_script.h kPageScript)
 mainimage_embed(formats/web/passes.js passes_script.h kPassesScript)
 
 # Cached translations are kept by this digest, so no change of the translator can meet an old one.
-file(GLOB_RECURSE translator CONFIGURE_DEPENDS glsl/*)
+file(GLOB_RECURSE translator CONFIGURE_DEPENDS glsl/* base/code_lexer.*)
 set(digest ${PROJECT_BINARY_DIR}/generated/translator_digest.h)
 add_custom_command(
   OUTPUT ${digest}

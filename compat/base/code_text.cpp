@@ -1,26 +1,18 @@
 #include "compat/base/code_text.h"
 
 #include <algorithm>
-#include <cctype>
 
 namespace mainimage {
 
-bool isWordCharacter(char c) {
-  return c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0;
-}
-
 std::string withoutComments(std::string_view text) {
-  constexpr std::size_t kNowhere = std::string_view::npos;
-  const std::size_t lastEnd = text.rfind("*/");
   std::string result(text);
-  for (std::size_t at = text.find('/'); at != kNowhere; at = text.find('/', at)) {
-    std::size_t end = at;
-    if (text.substr(at, 2) == "//") end = std::min(text.find_first_of("\r\n", at), text.size());
-    if (text.substr(at, 2) == "/*" && lastEnd != kNowhere && lastEnd >= at + 2)
-      end = text.find("*/", at + 2) + 2;
+  CodeLexer lexer(text, Language::Unknown);
+  for (std::size_t at = text.find('/'); at != std::string_view::npos; at = text.find('/', lexer.position())) {
+    lexer.seek(at);
+    if (lexer.next().kind != TokenKind::Comment) continue;
     std::replace_if(
-        result.data() + at, result.data() + end, [](char c) { return c != '\n' && c != '\r'; }, ' ');
-    at = std::max(end, at + 1);
+        result.data() + at, result.data() + lexer.position(), [](char c) { return c != '\n' && c != '\r'; },
+        ' ');
   }
   return result;
 }
@@ -55,22 +47,6 @@ std::size_t closingBracket(std::string_view text, std::size_t open) {
     if (depth == 0) return at;
   }
   return std::string_view::npos;
-}
-
-std::string textOf(const Code& code) {
-  std::string text;
-  for (const CodePiece& piece : code) text.append(piece.text).push_back('\n');
-  return text;
-}
-
-Location locateOffset(const Code& code, std::size_t offset) {
-  for (const CodePiece& piece : code) {
-    if (offset <= piece.text.size())
-      return locate(piece,
-                    1 + static_cast<int>(std::count(piece.text.data(), piece.text.data() + offset, '\n')));
-    offset -= piece.text.size() + 1;
-  }
-  return {};
 }
 
 }  // namespace mainimage

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compat/base/text.h"
 
 namespace mainimage {
@@ -20,6 +22,24 @@ std::string placeOf(const Diagnostic& diagnostic) {
 }
 
 }  // namespace
+
+void append(Diagnostics& diagnostics, const Diagnostics& more) {
+  diagnostics.insert(diagnostics.end(), more.begin(), more.end());
+}
+
+bool isReported(const Diagnostics& diagnostics, const Diagnostic& diagnostic) {
+  const Location& location = diagnostic.location;
+  return location.line > 0 && std::ranges::any_of(diagnostics, [&](const Diagnostic& known) {
+           return known.id == diagnostic.id && known.location.file == location.file &&
+                  known.location.line == location.line;
+         });
+}
+
+void appendUnreported(Diagnostics& diagnostics, const Diagnostics& more) {
+  for (const Diagnostic& next : more) {
+    if (!isReported(diagnostics, next)) diagnostics.push_back(next);
+  }
+}
 
 const char* nameOf(Severity severity) {
   switch (severity) {

@@ -26,6 +26,14 @@ struct Diagnostic {
 
 using Diagnostics = std::vector<Diagnostic>;
 
+void append(Diagnostics& diagnostics, const Diagnostics& more);
+
+/// Whether one of `diagnostics` has the same id and line, as happens when several passes share code.
+[[nodiscard]] bool isReported(const Diagnostics& diagnostics, const Diagnostic& diagnostic);
+
+/// Appends those of `more` that are not reported yet.
+void appendUnreported(Diagnostics& diagnostics, const Diagnostics& more);
+
 [[nodiscard]] const char* nameOf(Severity severity);
 
 /// The message with its place and the offending line, safe to print on a terminal. No final newline.

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "compat/glsl/analysis/declaration_hazards.h"
-#include "compat/glsl/analysis/operation_hazards.h"
+#include "compat/glsl/analysis/hazard.h"
 #include "compat/glsl/analysis/syntax.h"
 #include "compat/glsl/analysis/uninitialized.h"
 #include "compat/glsl/emit/translate.h"

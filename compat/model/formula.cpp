@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "compat/base/diagnostic.h"
-#include "compat/glsl/parse/literal.h"
 
 namespace mainimage {
 
@@ -37,13 +36,13 @@ std::optional<double> Formula::constant() const {
   return reads_.none() ? std::optional(constant_) : std::nullopt;
 }
 
-std::string Formula::spell(const std::function<std::string(Quantity)>& spelling) const {
+std::string Formula::toGlsl(const std::function<std::string(Quantity)>& ofQuantity,
+                            const std::function<std::string(double)>& ofConstant) const {
   constexpr std::size_t kMaxGlslLength = 1 << 16;  // Some operations write an operand twice.
-  if (quantity_) return spelling(*quantity_);
-  if (!step_) return glsl::spellLiteral({glsl::BaseType::Float, constant_});
-  const auto& [a, b, c] = step_->operands;
-  std::string text = fmt::format(fmt::runtime(step_->operation.glsl), a.spell(spelling), b.spell(spelling),
-                                 c.spell(spelling));
+  if (quantity_) return ofQuantity(*quantity_);
+  if (!step_) return ofConstant(constant_);
+  const auto operand = [&](int i) { return step_->operands[i].toGlsl(ofQuantity, ofConstant); };
+  std::string text = fmt::format(fmt::runtime(step_->operation.glsl), operand(0), operand(1), operand(2));
   if (text.size() <= kMaxGlslLength) return text;
   throw InputError("too-large", "the formula of a uniform is too long to be written as GLSL");
 }

@@ -45,8 +45,9 @@ class Formula {
   /// The steps that one evaluation takes, which also bounds how deep it recurses.
   [[nodiscard]] std::size_t cost() const { return cost_; }
 
-  /// As a GLSL float, given how each quantity is written. Throws InputError if that would be very long.
-  [[nodiscard]] std::string spell(const std::function<std::string(Quantity)>& spelling) const;
+  /// Writes the formula as a GLSL float expression. Throws InputError if that would be very long.
+  [[nodiscard]] std::string toGlsl(const std::function<std::string(Quantity)>& ofQuantity,
+                                   const std::function<std::string(double)>& ofConstant) const;
 
  private:
   struct Step;

@@ -1,5 +1,7 @@
 #include "compat/model/shader.h"
 
+#include <algorithm>
+
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 
@@ -20,14 +22,37 @@ std::string nameOf(const Pass& pass) {
 }
 
 std::string titleForFileNames(std::string_view title) {
-  static const Pattern ending(R"(\.(glsl|frag|fsh?|shader|json|js|html?|md|txt)\z)");
-  return ending.replace(lowercase(std::string(title)), [](const Match&) { return ""; });
+  static const Pattern extension(R"(\.(glsl|frag|fsh?|shader|json|js|html?|md|txt)\z)");
+  return extension.replace(lowercase(std::string(title)), [](const Match&) { return ""; });
 }
 
 Location locate(const CodePiece& piece, int line) {
-  const auto lines = splitLines(piece.text);
-  const bool exists = line >= 1 && line <= std::ssize(lines);
-  return {piece.file, piece.firstLine + line - 1, exists ? std::string(lines[line - 1]) : ""};
+  Location location{piece.file, piece.firstLine + line - 1};
+  std::string_view rest = piece.text;
+  for (; line >= 1; --line) {
+    const auto end = std::ranges::find_if(rest, [](char c) { return c == '\r' || c == '\n'; });
+    if (line == 1) location.text.assign(rest.begin(), end);
+    if (end == rest.end()) break;
+    rest = {end, rest.end()};
+    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : 1);
+  }
+  return location;
+}
+
+std::string textOf(const Code& code) {
+  std::string text;
+  for (const CodePiece& piece : code) text.append(piece.text).push_back('\n');
+  return text;
+}
+
+Location locateOffset(const Code& code, std::size_t offset) {
+  for (const CodePiece& piece : code) {
+    if (offset <= piece.text.size())
+      return locate(piece,
+                    1 + static_cast<int>(std::count(piece.text.data(), piece.text.data() + offset, '\n')));
+    offset -= piece.text.size() + 1;
+  }
+  return {};
 }
 
 }  // namespace mainimage

@@ -2,16 +2,31 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "compat/base/diagnostic.h"
-#include "compat/model/media_name.h"
 #include "compat/model/uniforms.h"
 
 namespace mainimage {
+
+/// Names a picture, volume, song or film. MediaLibrary finds the file.
+struct MediaName {
+  std::string path;
+  bool chosenByUser = false;  // Only the user may name any file; a shader's own paths are confined.
+
+  auto operator<=>(const MediaName&) const = default;
+};
+
+class EmbeddedFile;
+
+/// The files that came inside a shader's own file, by the path that its channels use.
+using EmbeddedMedia = std::map<std::string, std::shared_ptr<const EmbeddedFile>>;
 
 constexpr int kChannelCount = 4;
 constexpr int kBufferCount = 4;
@@ -125,5 +140,11 @@ struct Shader {
 
 /// The author's line `line` (from 1) of a piece.
 [[nodiscard]] Location locate(const CodePiece& piece, int line);
+
+/// Joins the pieces, with a line break after each.
+[[nodiscard]] std::string textOf(const Code& code);
+
+/// Returns the source line for an offset into textOf(code).
+[[nodiscard]] Location locateOffset(const Code& code, std::size_t offset);
 
 }  // namespace mainimage

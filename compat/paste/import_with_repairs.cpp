@@ -1,9 +1,8 @@
 #include "compat/paste/import_with_repairs.h"
 
 #include "compat/formats/unity/builtin_includes.h"
-#include "compat/glsl/emit/prelude.h"
-#include "compat/paste/repair/asterisks.h"
-#include "compat/paste/repair/lost_text.h"
+#include "compat/glsl/emit/parse_pass.h"
+#include "compat/paste/repair/repairs.h"
 
 namespace mainimage {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compat/formats/formats.h"
-#include "compat/paste/repair/repair_log.h"
+#include "compat/paste/repair/repairs.h"
 
 namespace mainimage {
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "compat/glsl/analysis/loop_bounds.h"
+#include "compat/glsl/analysis/ranges.h"
 #include "compat/glsl/analysis/syntax.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/rewrite/edits.h"

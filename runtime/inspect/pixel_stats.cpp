@@ -1,4 +1,4 @@
-#include "runtime/inspect/pixel_stats.h"
+#include "runtime/inspect/black_image.h"
 
 #include <algorithm>
 #include <cmath>

@@ -6,7 +6,6 @@
 #include "runtime/inspect/black_image.h"
 #include "runtime/inspect/hazard_tester.h"
 #include "runtime/inspect/loop_limit.h"
-#include "runtime/inspect/pixel_stats.h"
 #include "runtime/inspect/test_frames.h"
 
 namespace mainimage {
@@ -19,22 +18,9 @@ constexpr int kShortLeadIn = 4;
 // Stars and thin lines can slip between the pixels of a small picture.
 constexpr Size kSecondLook = {640, 360};
 
-/// Whether one of `findings` has the id and the line of `finding`.
-bool tellsOf(const Diagnostics& findings, const Diagnostic& finding) {
-  return std::ranges::any_of(findings, [&](const Diagnostic& known) {
-    return known.id == finding.id && known.location.file == finding.location.file &&
-           known.location.line == finding.location.line;
-  });
-}
-
 Diagnostics findHostRefusals(const Shader& shader) {
   Diagnostics refusals;
-  for (const Pass& pass : shader.passes) {
-    Diagnostics ofPass = compileAsWritten(shader, pass);
-    // A dialect's passes often share their code.
-    std::erase_if(ofPass, [&](const Diagnostic& refusal) { return tellsOf(refusals, refusal); });
-    refusals.insert(refusals.end(), ofPass.begin(), ofPass.end());
-  }
+  for (const Pass& pass : shader.passes) appendUnreported(refusals, compileAsWritten(shader, pass));
   for (Diagnostic& refusal : refusals) refusal.severity = Severity::Warning;
   return refusals;
 }
@@ -55,13 +41,10 @@ Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, C
 
   HazardTester trials(*compiled, options, size);
   Diagnostics findings = trials.judge(isCostly ? std::span<const FrameInput>() : shortTour);
-  const auto add = [&](const Diagnostics& more) {
-    findings.insert(findings.end(), more.begin(), more.end());
-  };
-  add(findHostRefusals(shader));
+  append(findings, findHostRefusals(shader));
   if (const auto cut = findLoopCut(device, shader, options, size, shortTour))
     findings.push_back(cut->diagnostic);
-  add(findEmptyChannels(*compiled, longTour.front()));
+  append(findings, findEmptyChannels(*compiled, longTour.front()));
 
   PixelStats survey = measurePixels(compiled, size, longTour);
   if (!survey.nans.empty()) {
@@ -70,15 +53,15 @@ Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, C
     const auto source =
         isCostly ? std::nullopt : trials.traceNan(nan.step.target, std::span(longTour).first(nan.frame + 1));
     const bool isToldAlready =
-        source && nan.step.target == kImageTarget && !survey.isBlack() && tellsOf(findings, *source);
-    if (!isToldAlready) add(explainNan(*compiled, nan, source));
+        source && nan.step.target == kImageTarget && !survey.isBlack() && isReported(findings, *source);
+    if (!isToldAlready) append(findings, explainNan(*compiled, nan, source));
   }
   if (survey.isBlackUntouched && survey.nans.empty() && size.area() < kSecondLook.area()) {
     const PixelStats larger =
         measurePixels(compiled, kSecondLook, testFrames(*compiled, kSecondLook, settles ? kShortLeadIn : 1));
     survey.isBlackUntouched = larger.isBlackUntouched;
   }
-  add(explainBlackImage(*compiled, survey, findings));
+  append(findings, explainBlackImage(*compiled, survey, findings));
   return findings;
 }
 

@@ -14,17 +14,6 @@ namespace {
 
 constexpr Size kCubeFaceSize = {1024, 1024};
 
-void append(Diagnostics& diagnostics, const Diagnostics& more) {
-  // An error in Common is met once for every pass.
-  for (const Diagnostic& next : more) {
-    const bool isRepeat =
-        next.location.line > 0 && std::ranges::any_of(diagnostics, [&](const Diagnostic& known) {
-          return known.location.file == next.location.file && known.location.line == next.location.line;
-        });
-    if (!isRepeat) diagnostics.push_back(next);
-  }
-}
-
 void chooseTargets(CompiledShader& compiled) {
   const TargetSet mipmapped = targetsReadWith(compiled.shader, Filter::Mipmap);
   TargetSet halved =
@@ -76,7 +65,7 @@ void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
       compiled.passes.push_back({std::move(translated), std::move(program)});
       started.push_back(&pass);
     } catch (const ShaderError& error) {
-      append(errors, error.diagnostics());
+      appendUnreported(errors, error.diagnostics());
     }
   }
   for (std::size_t i = 0; i < started.size(); ++i) {
@@ -86,7 +75,7 @@ void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
       pass.program = startProgram(compiled, *started[i], pass.translated, options, Stage::Fragment);
       messages = pass.program.finish();
     }
-    append(errors, toSourceErrors(messages, shader, *started[i], pass.translated));
+    appendUnreported(errors, toSourceErrors(messages, shader, *started[i], pass.translated));
   }
   if (!errors.empty()) throw ShaderError(errors);
 }

@@ -8,7 +8,7 @@
 #include <csignal>
 
 #include "compat/base/json.h"
-#include "compat/glsl/emit/parsed_stage.h"
+#include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/emit/translate.h"
 #include "compat/open_source.h"
 #include "compat/os/isolation.h"

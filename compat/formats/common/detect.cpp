@@ -4,7 +4,7 @@
 
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
-#include "compat/glsl/emit/prelude.h"
+#include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/parse/preprocessor.h"
 
 namespace mainimage {

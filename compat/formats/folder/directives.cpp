@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "compat/base/code_lexer.h"
 #include "compat/base/json.h"
 #include "compat/base/text.h"
 #include "compat/formats/folder/limits.h"
@@ -31,31 +32,6 @@ bool isDirective(const Directive& candidate) {
   return candidate.name().starts_with("iChannel") ||
          std::ranges::count(kDirectiveNames, candidate.name()) > 0;
 }
-
-/// Follows comments and continued lines, in which nothing is a directive.
-class LineContext {
- public:
-  [[nodiscard]] bool startsAfresh() const { return !isInBlock_ && !isContinued_; }
-
-  void pass(std::string_view line) {
-    for (std::size_t i = 0; i + 1 < line.size() && !isInLineComment_; ++i) {
-      const std::string_view pair = line.substr(i, 2);
-      if (pair == (isInBlock_ ? "*/" : "/*")) {
-        isInBlock_ = !isInBlock_;
-        ++i;
-      } else {
-        isInLineComment_ = !isInBlock_ && pair == "//";
-      }
-    }
-    isContinued_ = line.ends_with('\\');
-    isInLineComment_ &= isContinued_;
-  }
-
- private:
-  bool isInBlock_ = false;
-  bool isInLineComment_ = false;
-  bool isContinued_ = false;
-};
 
 /// Any line that starts with "#" or with the prefix of a note.
 std::optional<Directive> candidateIn(std::string_view line, const std::string& file, int number) {
@@ -174,16 +150,18 @@ std::vector<Part> splitAtDirectives(std::string_view text, const std::string& fi
     parts.emplace_back(CodePiece{file, {lines[first].data(), last}, first + 1});
   };
 
-  LineContext context;
+  CodeLexer lexer(text, Language::Glsl);
   int conditions = 0;
   int directives = 0;
   const int count = static_cast<int>(lines.size());
   for (int i = 0; i < count; ++i) {
-    std::optional<Directive> line =
-        context.startsAfresh() ? candidateIn(lines[i], file, i + 1) : std::nullopt;
+    const std::size_t start = lines[i].data() - text.data();
+    if (start < lexer.position()) continue;  // The line starts inside a comment, or continues the one above.
+    std::optional<Directive> line = candidateIn(lines[i], file, i + 1);
     if (!line || !(line->isNote() || isDirective(*line))) {
       if (line) conditions += line->name().starts_with("if") ? 1 : line->name() == "endif" ? -1 : 0;
-      context.pass(lines[i]);
+      lexer.seek(start);
+      while (lexer.position() < text.size() && lexer.next().kind != TokenKind::Newline) continue;
       continue;
     }
     line->checkCount(++directives);

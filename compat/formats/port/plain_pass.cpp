@@ -18,7 +18,6 @@
 #include "compat/glsl/analysis/uninitialized.h"
 #include "compat/glsl/emit/entry_point.h"
 #include "compat/glsl/emit/parse_pass.h"
-#include "compat/glsl/emit/prelude.h"
 #include "compat/glsl/emit/translate.h"
 #include "compat/glsl/rewrite/rewrites.h"
 
@@ -139,11 +138,9 @@ class PlainWriter {
     SparedParts spared = findSpared(program, parsed_.entry);
     if (options.zeroesAll) spared.variables = spared.functions = {};
     relaxConstants(program, edits);
-    dropPrecisions(program, edits);
     dropUncalledPrototypes(program, edits);
-    updateOldSpellings(program, edits);
+    updateLegacySyntax(program, edits);
     zeroVariables(program, edits, glsl::InitialValue::Zero, spared.variables);
-    zeroOutParameters(program, edits, glsl::InitialValue::Zero, spared.variables);
     addMissingReturns(program, edits, glsl::InitialValue::Zero, spared.functions);
     clampIndices(program, edits, spared.indices);
     foldUndefinedConstants(program, edits);

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "compat/formats/port/port_names.h"
-#include "compat/glsl/emit/parsed_stage.h"
+#include "compat/glsl/emit/parse_pass.h"
 
 namespace mainimage::porting {
 

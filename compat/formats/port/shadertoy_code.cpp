@@ -11,9 +11,8 @@
 #include "compat/formats/port/shade_code.h"
 #include "compat/formats/port/stage_text.h"
 #include "compat/formats/port/uniform_code.h"
-#include "compat/glsl/emit/hosted_entry.h"
+#include "compat/glsl/emit/entry_point.h"
 #include "compat/glsl/emit/parse_pass.h"
-#include "compat/glsl/emit/prelude.h"
 #include "compat/glsl/emit/translate.h"
 #include "compat/glsl/rewrite/names.h"
 #include "compat/glsl/rewrite/rewrites.h"
@@ -71,8 +70,7 @@ class PassConverter {
  private:
   std::string rewrite(StageText& text, ParsedStage& parsed, bool isVertex = false) {
     const glsl::Program& program = parsed.program;
-    dropPrecisions(program, text.edits());
-    updateOldSpellings(program, text.edits());
+    updateLegacySyntax(program, text.edits());
     privatizeInterface(program, text.edits());
     parsed.initializers = deferGlobalInitializers(program, text.edits(), isVertex ? "mI_init" : "mi_init");
     for (const Global& global : text.globals()) feed(text, program, global, isVertex);

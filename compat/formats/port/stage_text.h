@@ -7,7 +7,7 @@
 
 #include "compat/formats/port/port_names.h"
 #include "compat/formats/port/reprint.h"
-#include "compat/glsl/emit/parsed_stage.h"
+#include "compat/glsl/emit/parse_pass.h"
 
 namespace mainimage::porting {
 

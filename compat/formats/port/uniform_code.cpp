@@ -89,7 +89,8 @@ Spellings componentsOf(const UniformBinding& binding, BaseType base, bool hasHov
                      {BaseType::Float, 3});
   if (binding.semantic == UniformSemantic::Pointer)
     components = {spelled(Quantity::PointerX), spelled(Quantity::PointerY)};
-  for (const Formula& formula : binding.formulas) components.push_back(formula.spell(spelled));
+  const auto literal = [](double value) { return glsl::spellLiteral({BaseType::Float, value}); };
+  for (const Formula& formula : binding.formulas) components.push_back(formula.toGlsl(spelled, literal));
   for (const double value : binding.constant)
     components.push_back(glsl::spellLiteral({base, glsl::convertTo(base, value)}));
   return components;

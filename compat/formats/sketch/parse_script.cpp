@@ -5,8 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "compat/base/code_text.h"
-#include "compat/base/pattern.h"
+#include "compat/base/code_lexer.h"
 
 namespace mainimage::p5 {
 namespace {
@@ -19,17 +18,15 @@ struct Word {
 };
 
 std::vector<Word> wordsOfScript(std::string_view script) {
-  static const Pattern word(
-      R"(//[^\r\n]*|/\*(?s:.*?)(?:\*/|\z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?|0[xX]\w+|)"
-      R"((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[\w$]+|\.\.\.|[=!]==?|=>|\*\*|\+\+|--|&&|\|\||[-+*/%<>]=|\S)");
   std::vector<Word> words;
-  std::size_t last = 0;
-  for (std::size_t from = 0; const std::optional<Match> match = word.find(script, from);) {
-    from = match->end;
-    if ((*match)[0].starts_with("//") || (*match)[0].starts_with("/*")) continue;
-    const std::string_view gap = script.substr(last, match->start - last);
-    words.push_back({(*match)[0], gap.find_first_of("\r\n") != std::string::npos});
-    last = match->end;
+  CodeLexer lexer(script, Language::JavaScript);
+  bool startsLine = false;
+  for (Lexeme lexeme = lexer.next(); lexeme.kind != TokenKind::End; lexeme = lexer.next()) {
+    if (lexeme.isSpaceOrComment()) {
+      startsLine |= lexeme.text.find_first_of("\r\n") != std::string::npos;
+    } else {
+      words.push_back({lexeme.text, std::exchange(startsLine, false)});
+    }
   }
   words.push_back({"", true});
   return words;

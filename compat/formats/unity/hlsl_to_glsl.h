@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "compat/glsl/emit/parsed_stage.h"
+#include "compat/glsl/emit/parse_pass.h"
 #include "compat/model/shader.h"
 
 namespace mainimage::unity {

@@ -42,4 +42,10 @@ struct Hazard {
 
 using Hazards = std::vector<Hazard>;
 
+/// Names that other compilers have taken, globals that start from no constant, and low precisions.
+[[nodiscard]] Hazards findDeclarationHazards(const Program& program);
+
+/// Operations whose result GLSL may leave undefined, in the code that `entry` can lead to.
+[[nodiscard]] Hazards findOperationHazards(const Program& program, int entry);
+
 }  // namespace mainimage::glsl

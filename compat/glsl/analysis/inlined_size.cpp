@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compat/base/limits.h"
+#include "compat/glsl/analysis/syntax.h"
 
 namespace mainimage::glsl {
 namespace {

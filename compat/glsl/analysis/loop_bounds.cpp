@@ -1,4 +1,4 @@
-#include "compat/glsl/analysis/loop_bounds.h"
+#include "compat/glsl/analysis/ranges.h"
 
 #include "compat/glsl/analysis/syntax.h"
 

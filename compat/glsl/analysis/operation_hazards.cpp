@@ -1,4 +1,4 @@
-#include "compat/glsl/analysis/operation_hazards.h"
+#include "compat/glsl/analysis/hazard.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

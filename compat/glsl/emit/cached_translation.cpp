@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "compat/base/json.h"
-#include "compat/glsl/emit/prelude.h"
+#include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/emit/translate.h"
 #include "generated/translator_digest.h"
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/parse/program.h"
 #include "compat/model/shader.h"
 
@@ -25,5 +27,10 @@ void main() { vec4 color = vec4(0, 0, 0, 1); mainImage(color, gl_FragCoord.xy); 
 /// The function `vec4 mi_shade(vec4 fragCoord)`, which calls `initializers` and then the entry point.
 [[nodiscard]] std::string shadeFunction(const glsl::Function& entry, PassKind kind,
                                         const std::vector<std::string>& initializers);
+
+/// The function `vec4 mi_shade(vec4 fragCoord)` for a whole fragment shader. It runs the vertex shader
+/// at the quad's four corners and interpolates as a rasteriser would, so a compute shader can do it too.
+[[nodiscard]] std::string hostedShadeFunction(const Host& host, const ParsedStage& fragment,
+                                              const std::optional<ParsedStage>& vertex);
 
 }  // namespace mainimage

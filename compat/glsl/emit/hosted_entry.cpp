@@ -1,4 +1,4 @@
-#include "compat/glsl/emit/hosted_entry.h"
+#include "compat/glsl/emit/entry_point.h"
 
 #include <fmt/format.h>
 

@@ -5,7 +5,6 @@
 #include "compat/base/limits.h"
 #include "compat/glsl/analysis/inlined_size.h"
 #include "compat/glsl/emit/entry_point.h"
-#include "compat/glsl/emit/prelude.h"
 #include "compat/glsl/emit/translate.h"
 #include "compat/glsl/parse/parse.h"
 

@@ -1,4 +1,4 @@
-#include "compat/glsl/emit/prelude.h"
+#include "compat/glsl/emit/parse_pass.h"
 
 #include <fmt/format.h>
 

@@ -6,7 +6,6 @@
 #include <map>
 
 #include "compat/glsl/emit/entry_point.h"
-#include "compat/glsl/emit/hosted_entry.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/parse/builtins.h"
 #include "compat/glsl/rewrite/names.h"
@@ -66,12 +65,10 @@ std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Pro
   const glsl::InitialValue unset = options.guarantees.unset;
   glsl::Edits edits(program);
   if (options.firstRewrite) options.firstRewrite(program, edits);
-  dropPrecisions(program, edits);
   dropUncalledPrototypes(program, edits);
   nameParameters(program, edits);
-  updateOldSpellings(program, edits);
+  updateLegacySyntax(program, edits);
   zeroVariables(program, edits, unset);
-  zeroOutParameters(program, edits, unset);
   addMissingReturns(program, edits, unset);
   if (options.guarantees.clampsIndices) {
     clampIndices(program, edits);

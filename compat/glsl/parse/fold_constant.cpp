@@ -1,4 +1,4 @@
-#include "compat/glsl/parse/fold_constant.h"
+#include "compat/glsl/parse/parser.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "compat/glsl/parse/infer_type.h"
+#include "compat/glsl/parse/parser.h"
 
 #include <algorithm>
 #include <array>

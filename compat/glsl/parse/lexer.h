@@ -6,40 +6,31 @@
 
 namespace mainimage::glsl {
 
-[[nodiscard]] bool isNameCharacter(char c);
-
-/// Cuts text into tokens, dropping comments and joining continued lines. A character that GLSL lacks
-/// becomes a Stray token, since it is harmless under #if 0. The text must outlive the lexer.
+/// Turns the lexemes of GLSL text into tokens, dropping spaces and comments. An Invalid token is not an error
+/// yet, since it is harmless under #if 0. The text must outlive the lexer.
 class Lexer {
  public:
-  /// `offset` is that of the text's first character, if the tokens are to have theirs.
+  /// Tokens get offsets only if `offset`, that of the text's first character, is given.
   Lexer(std::string_view text, int piece, int offset = kNoOffset)
-      : text_(text), place_{piece, 1}, offset_(offset) {}
+      : text_(text), lexer_(text, Language::Glsl), place_{piece, 1}, offset_(offset) {}
 
-  /// End tokens follow the last one for ever. Throws CodeError for a comment that never ends.
+  /// Keeps returning End once the text is used up. Throws CodeError for a comment that never ends.
   Token next();
-  /// How much of the text has been read: up to the end of the last token.
-  [[nodiscard]] std::size_t position() const { return at_; }
+
+  /// The offset just past the last token.
+  [[nodiscard]] std::size_t position() const { return lexer_.position(); }
 
  private:
-  [[nodiscard]] std::size_t newlineLength(std::size_t at) const;
-  [[nodiscard]] std::size_t pastContinuations(std::size_t at) const;
-  [[nodiscard]] char peek(int ahead = 0) const;
-  [[nodiscard]] bool atEnd() const { return pastContinuations(at_) >= text_.size(); }
-  void skipContinuations();
-  char take();
-  void skipSpace(Token& token);
-  void skipBlockComment();
-  void readNumber(Token& token);
-  void readSymbol(Token& token);
+  SourceLine lineAt(std::size_t offset);
 
   std::string_view text_;
-  std::size_t at_ = 0;
+  CodeLexer lexer_;
+  std::size_t counted_ = 0;  // `place_` is the line at this offset.
   SourceLine place_;
   int offset_;
 };
 
-/// All tokens of `text`, without an End.
-[[nodiscard]] Tokens lex(std::string_view text, int piece = 0);
+/// Returns all tokens of `text`, without the End token.
+[[nodiscard]] Tokens lex(std::string_view text);
 
 }  // namespace mainimage::glsl

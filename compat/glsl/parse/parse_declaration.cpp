@@ -7,7 +7,7 @@ namespace mainimage::glsl {
 
 void Parser::parseGlobal() {
   const int first = at_;
-  if (accept(";")) return program_.emptyGlobals.push_back({first, first});
+  if (accept(";")) return program_.ignoredSpans.push_back({first, first});
   if (acceptPrecisionStatement()) return;
   const Qualifiers qualifiers = parseQualifiers();
   const Type type = parseType();
@@ -22,7 +22,7 @@ bool Parser::acceptPrecisionStatement() {
   parseQualifiers();
   if (peek().kind != TokenKind::Name) failExpecting("a type");
   ++at_;
-  program_.precisions.push_back({first, expect(";")});
+  program_.ignoredSpans.push_back({first, expect(";")});
   return true;
 }
 

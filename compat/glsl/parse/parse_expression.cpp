@@ -5,8 +5,6 @@
 
 #include "compat/base/limits.h"
 #include "compat/glsl/parse/builtins.h"
-#include "compat/glsl/parse/fold_constant.h"
-#include "compat/glsl/parse/infer_type.h"
 #include "compat/glsl/parse/literal.h"
 #include "compat/glsl/parse/parser.h"
 

@@ -45,7 +45,7 @@ Parser::Qualifiers Parser::parseQualifiers() {
   Qualifiers qualifiers;
   for (; atQualifier(); ++at_) {
     const Token& token = peek();
-    if (isPrecision(token)) program_.precisions.push_back({at_, at_});
+    if (isPrecision(token)) program_.ignoredSpans.push_back({at_, at_});
     if (token.is("const")) qualifiers.isConst = true;
     if (token.is("uniform")) qualifiers.storage = Storage::Uniform;
     if (token.is("in")) qualifiers.storage = Storage::Input;

@@ -138,8 +138,8 @@ struct Program {
   std::vector<Variable> variables;
   std::vector<Function> functions;
   std::vector<Struct> structs;
-  std::vector<Span> precisions;    // Precision statements and qualifiers.
-  std::vector<Span> emptyGlobals;  // Stray semicolons between functions.
+  /// Precision statements and qualifiers, and stray semicolons between functions.
+  std::vector<Span> ignoredSpans;
 
   [[nodiscard]] const std::string& keyText(const Expression& expression) const {
     return tokens[expression.keyToken].text;

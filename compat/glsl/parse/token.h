@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "compat/base/code_lexer.h"
+
 namespace mainimage::glsl {
 
 /// A line of one of the pieces that were lexed.
@@ -15,7 +17,7 @@ struct SourceLine {
   bool operator==(const SourceLine&) const = default;
 };
 
-enum class TokenKind : std::uint8_t { Name, Number, Symbol, Invalid, End };
+using mainimage::TokenKind;
 
 constexpr int kNoOffset = -1;
 

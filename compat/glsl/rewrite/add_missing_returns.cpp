@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "compat/glsl/rewrite/rewrites.h"
-#include "compat/glsl/rewrite/zero_value.h"
 
 namespace mainimage::glsl {
 

@@ -2,7 +2,6 @@
 
 #include "compat/glsl/rewrite/names.h"
 #include "compat/glsl/rewrite/rewrites.h"
-#include "compat/glsl/rewrite/zero_value.h"
 
 namespace mainimage::glsl {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "compat/glsl/rewrite/names.h"
-#include "compat/glsl/rewrite/zero_value.h"
+#include "compat/glsl/rewrite/rewrites.h"
 
 namespace mainimage::glsl {
 namespace {

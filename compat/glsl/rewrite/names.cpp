@@ -4,8 +4,6 @@
 
 #include <cctype>
 
-#include "compat/glsl/parse/lexer.h"
-
 namespace mainimage::glsl {
 namespace {
 
@@ -27,7 +25,7 @@ std::string mangledName(const Function& function) {
 }
 
 std::string withSourceNames(std::string_view text) {
-  const auto isInName = [&](std::size_t at) { return at < text.size() && isNameCharacter(text[at]); };
+  const auto isInName = [&](std::size_t at) { return at < text.size() && isWordCharacter(text[at]); };
   std::string result;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const bool startsName =
@@ -41,7 +39,7 @@ std::string withSourceNames(std::string_view text) {
 
 std::string withVertexNames(std::string text) {
   for (std::size_t at = 0; at + 1 < text.size(); ++at) {
-    if (at > 0 && isNameCharacter(text[at - 1])) continue;
+    if (at > 0 && isWordCharacter(text[at - 1])) continue;
     if (text[at] == '_' || text.compare(at, 3, "mi_") == 0)
       text[at + 1] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[at + 1])));
   }

@@ -1,5 +1,4 @@
 #include "compat/glsl/rewrite/rewrites.h"
-#include "compat/glsl/rewrite/zero_value.h"
 
 namespace mainimage::glsl {
 

@@ -18,6 +18,7 @@ using SkipMask = std::vector<bool>;
 }
 
 /// float a, b[2];   ->   float a = 0.0, b[2] = float[2](0.0, 0.0);
+/// void f(out vec2 p) { ... }   ->   void f(out vec2 p) { p = vec2(0); ... }
 void zeroVariables(const Program& program, Edits& edits, InitialValue unset = InitialValue::Zero,
                    const SkipMask& variables = {});
 
@@ -27,10 +28,6 @@ void zeroVariables(const Program& program, Edits& edits, InitialValue unset = In
 [[nodiscard]] std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits,
                                                       InitialValue unset = InitialValue::Zero,
                                                       const SkipMask& variables = {});
-
-/// void f(out vec2 p) { ... }   ->   void f(out vec2 p) { p = vec2(0); ... }
-void zeroOutParameters(const Program& program, Edits& edits, InitialValue unset = InitialValue::Zero,
-                       const SkipMask& variables = {});
 
 /// float f() { if (c) return 1.; }   ->   float f() { if (c) return 1.; return 0.0; }
 void addMissingReturns(const Program& program, Edits& edits, InitialValue unset = InitialValue::Zero,
@@ -47,9 +44,6 @@ void wrapIndices(const Program& program, Edits& edits);
 /// smoothstep(1., 0., .25)   ->   float(0.0)
 void foldUndefinedConstants(const Program& program, Edits& edits);
 
-/// precision mediump float; lowp vec3 c;   ->   vec3 c;
-void dropPrecisions(const Program& program, Edits& edits);
-
 /// void mainImage(out vec4 c, vec2 p); void mainImage(inout vec4 c, vec2 p) {}   ->   the definition alone
 ///
 /// The site had no prototype at first, so old shaders may differ from it in their qualifiers.
@@ -64,8 +58,8 @@ void nameParameters(const Program& program, Edits& edits);
 /// Each stage defines these macros its own way, so one translation serves both.
 void wrapFragmentOnlyCode(const Program& program, Edits& edits);
 
-/// texture2D(t, uv) ... };   ->   texture(t, uv) ... }
-void updateOldSpellings(const Program& program, Edits& edits);
+/// precision mediump float; lowp vec4 c = texture2D(t, uv);   ->   vec4 c = texture(t, uv);
+void updateLegacySyntax(const Program& program, Edits& edits);
 
 /// in vec2 uv; uniform float a = 1.;   ->   vec2 uv = vec2(0); uniform float a;
 ///
@@ -77,5 +71,17 @@ void privatizeInterface(const Program& program, Edits& edits, InitialValue unset
 /// GLSL ES wants constants there, but the site once did not. Returns the functions to call first.
 [[nodiscard]] std::vector<std::string> deferGlobalInitializers(const Program& program, Edits& edits,
                                                                const char* prefix = "mi_init");
+
+/// A constant of that type with every component 0: "_tHit(0.0, vec2[2](vec2(0), vec2(0)))".
+/// Empty for a type that has none: void, a sampler, an array of unknown size.
+[[nodiscard]] std::string zeroValue(const Program& program, const Type& type,
+                                    InitialValue unset = InitialValue::Zero);
+
+/// Whether the variable is an array too long to be given a zeroValue, in a place that allows a loop.
+[[nodiscard]] bool isZeroedByLoop(const Variable& variable);
+
+/// Sets the variable to zero. Empty if its type has none.
+[[nodiscard]] std::string zeroingStatement(const Program& program, const Variable& variable,
+                                           InitialValue unset);
 
 }  // namespace mainimage::glsl

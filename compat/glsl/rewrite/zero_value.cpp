@@ -1,4 +1,4 @@
-#include "compat/glsl/rewrite/zero_value.h"
+#include "compat/glsl/rewrite/rewrites.h"
 
 #include <fmt/format.h>
 

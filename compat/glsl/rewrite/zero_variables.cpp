@@ -1,6 +1,7 @@
+#include <fmt/format.h>
+
 #include "compat/glsl/rewrite/names.h"
 #include "compat/glsl/rewrite/rewrites.h"
-#include "compat/glsl/rewrite/zero_value.h"
 
 namespace mainimage::glsl {
 
@@ -18,6 +19,34 @@ void zeroVariables(const Program& program, Edits& edits, InitialValue unset, con
     if (structure.isAnonymous)
       edits.insertAfter(structure.keyword, mangledName(Role::Struct, structure.name));
   }
+
+  for (const Function& function : program.functions) {
+    if (function.body == kNone) continue;
+    for (const int index : function.parameters) {
+      const Variable& parameter = program.variables[index];
+      if (parameter.direction != Direction::Out || parameter.name.empty() || isSkipped(variables, index))
+        continue;
+      edits.insertAfter(program.statements[function.body].tokens.first,
+                        zeroingStatement(program, parameter, unset));
+    }
+  }
+}
+
+std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits, InitialValue unset,
+                                        const SkipMask& variables) {
+  std::vector<std::string> functions;
+  for (const Variable& variable : program.variables) {
+    if (isSkipped(variables, &variable - program.variables.data())) continue;
+    if (!isZeroedByLoop(variable) || variable.storage == Storage::Parameter || variable.initializer != kNone)
+      continue;
+    std::string clearing = zeroingStatement(program, variable, unset);
+    if (variable.storage == Storage::Global) {
+      functions.push_back(fmt::format("mi_clear{}", variable.declarator.first));
+      clearing = fmt::format("void {}() {{ {} }}", functions.back(), clearing);
+    }
+    edits.interruptDeclaration(variable, variable.declarator.last + 1, clearing);
+  }
+  return functions;
 }
 
 }  // namespace mainimage::glsl

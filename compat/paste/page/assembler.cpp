@@ -1,4 +1,4 @@
-#include "compat/paste/page/assembler.h"
+#include "compat/paste/page/page.h"
 
 #include <algorithm>
 

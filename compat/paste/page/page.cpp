@@ -4,7 +4,6 @@
 
 #include "compat/base/code_text.h"
 #include "compat/formats/common/detect.h"
-#include "compat/paste/page/assembler.h"
 
 namespace mainimage::page {
 namespace {

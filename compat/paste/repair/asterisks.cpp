@@ -1,4 +1,4 @@
-#include "compat/paste/repair/asterisks.h"
+#include "compat/paste/repair/repairs.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,7 +9,6 @@
 
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
-#include "compat/glsl/parse/lexer.h"
 #include "compat/paste/repair/symbol_table.h"
 
 namespace mainimage {
@@ -97,9 +96,9 @@ class MarkFinder {
     for (std::size_t i = 0; i < chunks_.size(); ++i) {
       const Chunk& chunk = chunks_[i];
       const bool isCalled = textAt(i + 1) == "(";
-      const WordKind kind = chunk.isHead    ? WordKind::Keyword
-                            : chunk.isRun() ? splitRun(chunk, isCalled)
-                                            : WordKind::Unknown;
+      const WordKind kind = chunk.isHead  ? WordKind::Keyword
+                            : chunk.isRun ? splitRun(chunk, isCalled)
+                                          : WordKind::Unknown;
       const bool isMember = chunk.text[0] == '.' && chunk.text.size() > 1 && chunk.text[1] > '9';
       const bool isSigned =
           chunk.text == "-" && i + 1 < chunks_.size() && chunks_[i + 1].start == chunk.end();
@@ -226,7 +225,7 @@ class MarkFinder {
     const std::string_view rest = std::string_view(bare_).substr(offset, kMaxStatementLength);
     const std::size_t end = offset + std::min(rest.find(';'), rest.size());
     const auto isSeam = [&](std::size_t at, char outside) {
-      return marks_.contains(at) || !glsl::isNameCharacter(outside);
+      return marks_.contains(at) || !isWordCharacter(outside);
     };
     for (std::size_t at = offset; at + name.size() <= end; ++at) {
       const std::size_t past = at + name.size();

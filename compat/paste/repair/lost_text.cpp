@@ -1,4 +1,4 @@
-#include "compat/paste/repair/lost_text.h"
+#include "compat/paste/repair/repairs.h"
 
 #include <algorithm>
 

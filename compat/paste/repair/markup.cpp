@@ -1,12 +1,13 @@
 #include <fmt/format.h>
+#include <gumbo.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
+#include <memory>
 
 #include "compat/base/code_text.h"
 #include "compat/base/text.h"
-#include "compat/paste/repair/html_entities.h"
 #include "compat/paste/repair/unwrap.h"
 
 namespace mainimage {
@@ -51,6 +52,15 @@ void restoreEmphasisMarks(PastedText& text) {
         !isComment && operandBefore.isIn(before) && !declares.isIn(before) && operandAfter.isIn(after);
     return multiplies ? fmt::format("*{}*", inner) : std::string(match[0]);
   });
+}
+
+/// Returns the text unchanged if it is not an HTML character reference such as "&lt;".
+std::string decodeEntity(std::string_view entity) {
+  // Inside an attribute, HTML does not read the start of "&&notDone;" as the entity "&not".
+  const std::string page = "<html a=\"" + std::string(entity) + "\">";
+  const auto destroy = [](GumboOutput* output) { gumbo_destroy_output(&kGumboDefaultOptions, output); };
+  const std::unique_ptr<GumboOutput, decltype(destroy)> output(gumbo_parse(page.c_str()), destroy);
+  return gumbo_get_attribute(&output->root->v.element.attributes, "a")->value;
 }
 
 std::string unescaped(const Match& escape) {

@@ -1,4 +1,4 @@
-#include "compat/paste/repair/pasted_text.h"
+#include "compat/paste/repair/unwrap.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

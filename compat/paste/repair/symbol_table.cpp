@@ -21,6 +21,7 @@ constexpr std::string_view kKeywords =
 constexpr std::string_view kHlslFunctions =
     "lerp frac saturate mul fmod atan2 rsqrt ddx ddy clip sincos log10 mad rcp asfloat asuint asint";
 
+/// Stricter than the parser, since "p.xg" is more likely p.x * g.
 bool isSwizzle(std::string_view name) {
   const auto isFrom = [&](const char* set) { return name.find_first_not_of(set) == std::string::npos; };
   return !name.empty() && name.size() <= 4 && (isFrom("xyzw") || isFrom("rgba") || isFrom("stpq"));
@@ -28,31 +29,23 @@ bool isSwizzle(std::string_view name) {
 
 }  // namespace
 
-bool Chunk::isRun() const {
-  return text.size() > 1 || isWordCharacter(text[0]);
-}
-
 std::vector<Chunk> chunksOf(std::string_view code) {
   static const Pattern head(R"(#[ \t]*(?:define[ \t]+\w+(?:\([^)\n]*\))?|.*))");
   std::vector<Chunk> chunks;
+  CodeLexer lexer(code, Language::Unknown);
   bool startsLine = true;
-  for (std::size_t at = 0; at < code.size();) {
-    if (static_cast<unsigned char>(code[at]) <= ' ') {
-      startsLine |= code[at++] == '\n';
-      continue;
-    }
-    const bool isHead = startsLine && code[at] == '#';
-    std::size_t end = isHead ? head.matchAt(code, at)->end : at;
-    const auto isExponentSign = [&] {
-      return end >= at + 2 && (code[end] == '-' || code[end] == '+') && code[end - 1] == 'e' &&
-             code[at] <= '9' && code[end - 2] <= '9';
-    };
-    while (!isHead && end < code.size() &&
-           (isWordCharacter(code[end]) || code[end] == '.' || isExponentSign()))
-      ++end;
-    end = std::max(end, at + 1);
-    chunks.push_back({code.substr(at, end - at), at, std::exchange(startsLine, false), isHead});
-    at = end;
+  for (Lexeme lexeme = lexer.next(); lexeme.kind != TokenKind::End; lexeme = lexer.next()) {
+    startsLine |= lexeme.kind == TokenKind::Newline;
+    if (lexeme.isSpaceOrComment()) continue;
+    Chunk chunk{
+        .start = lexeme.offset,
+        .isRun = lexeme.kind == TokenKind::Name || lexeme.kind == TokenKind::Number || lexeme.text == ".",
+        .startsLine = std::exchange(startsLine, false)};
+    chunk.isHead = chunk.startsLine && lexeme.text[0] == '#';
+    if (chunk.isHead) lexer.seek(head.matchAt(code, chunk.start)->end);
+    if (!chunk.isRun || chunks.empty() || !chunks.back().isRun || chunks.back().end() != chunk.start)
+      chunks.push_back(chunk);
+    chunks.back().text = code.substr(chunks.back().start, lexer.position() - chunks.back().start);
   }
   return chunks;
 }
@@ -68,7 +61,7 @@ void SymbolTable::learn(std::string_view code) {
     const std::string_view before = chunks[i - 1].text;
     depth += text == "(" ? 1 : text == ")" ? -1 : 0;
     if (text == ";" || text == "{" || depth < listDepth) listDepth = kNoList;
-    if (!chunks[i].isRun() || chunks[i].isHead || text[0] <= '9' || kindOf(text) >= WordKind::Type) continue;
+    if (!chunks[i].isRun || text[0] <= '9' || kindOf(text) >= WordKind::Type) continue;
     if (before == "struct") {
       add(text, WordKind::Type);
     } else if (kindOf(before) == WordKind::Type || (before == "," && listDepth == depth)) {

@@ -12,10 +12,10 @@ namespace mainimage {
 struct Chunk {
   std::string_view text;
   std::size_t start = 0;
+  bool isRun = false;
   bool startsLine = false;
   bool isHead = false;  // Part of a directive, other than the body of a #define.
 
-  [[nodiscard]] bool isRun() const;
   [[nodiscard]] std::size_t end() const { return start + text.size(); }
 };
 

@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "compat/glsl/analysis/loop_bounds.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "tests/support/drawing.h"
 

@@ -1,4 +1,4 @@
-#include "compat/glsl/emit/parsed_stage.h"
+#include "compat/glsl/emit/parse_pass.h"
 
 #include <cstdlib>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "compat/paste/repair/repair_log.h"
+#include "compat/paste/repair/repairs.h"
 
 #include <fmt/format.h>
 

@@ -3,12 +3,12 @@
 
 namespace mainimage::glsl {
 
-void updateOldSpellings(const Program& program, Edits& edits) {
+void updateLegacySyntax(const Program& program, Edits& edits) {
   for (const Expression& expression : program.expressions) {
     if (expression.builtin == nullptr || expression.builtin->name == program.keyText(expression)) continue;
     edits.replace({expression.keyToken, expression.keyToken}, std::string(expression.builtin->name));
   }
-  for (const Span& span : program.emptyGlobals) edits.erase(span);
+  for (const Span& span : program.ignoredSpans) edits.erase(span);
 }
 
 }  // namespace mainimage::glsl
