@@ -7,12 +7,12 @@
 
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
-#include "compat/formats/folder/shader_parts.h"
+#include "compat/formats/folder/folder.h"
+#include "compat/formats/formats.h"
 #include "compat/formats/manifest/manifest.h"
-#include "compat/formats/shadertoy/read_json.h"
-#include "compat/formats/shadertoy/read_zip.h"
 #include "compat/formats/shadertoy/shader_id.h"
-#include "compat/formats/web/page_elements.h"
+#include "compat/formats/shadertoy/shadertoy.h"
+#include "compat/formats/web/web.h"
 #include "compat/os/files.h"
 #include "compat/paste/import_code.h"
 #include "compat/paste/sketch_files.h"
@@ -21,20 +21,17 @@ namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
-bool isNamedLikeShader(const fs::path& path) {
+/// Text files are often no shaders, and a page is one only if `port` wrote it, so their content decides.
+bool isShaderFile(const fs::path& path) try {
   constexpr auto kExtensions =
-      std::to_array<std::string_view>({".json", ".glsl", ".frag", ".fs", ".shader", ".txt", ".zip"});
-  return std::ranges::count(kExtensions, lowercase(path.extension().string())) > 0;
-}
-
-/// Text that starts as JSON does, which "[Day 29]" does not, perhaps after comments or within a fence.
-std::optional<std::string_view> jsonIn(std::string_view content) {
-  static const Pattern start(R"(((?:(?://|```).*\n\s*)*)(?:\[\s*(?:[\][{"]|\z)|\{\s*(?:["}]|\z)))");
-  const std::optional<Match> match = start.matchAt(content);
-  const bool isWrapped = match && !(*match)[1].empty();
-  if (!match || (isWrapped && content.find("\"renderpass\"") == std::string_view::npos)) return std::nullopt;
-  if (content.ends_with("```")) content.remove_suffix(3);
-  return content.substr((*match)[1].size());
+      std::to_array<std::string_view>({".json", ".glsl", ".frag", ".fs", ".shader", ".zip"});
+  const std::string extension = lowercase(path.extension().string());
+  if (extension == ".html") return isPortedPage(trim(decodeText(readFile(path))));
+  if (extension != ".txt") return std::ranges::count(kExtensions, extension) > 0;
+  static const Pattern code(R"(mainImage|void\W+main\b|gl_FragColor|(CG|HLSL)PROGRAM|\bFC\.|"renderpass")");
+  return code.isIn(decodeText(readFile(path)));
+} catch (const InputError&) {
+  return false;
 }
 
 /// The file to open for a folder that is one shader, whatever else it holds.
@@ -84,9 +81,7 @@ Collection importBytes(std::string_view bytes, const Origin& origin) {
   if (content.find('\0') != std::string_view::npos) {
     throw InputError("not-text", fmt::format("{} is not text, so it is no shader", origin.name));
   }
-  if (manifest::isManifest(content)) return collectionOf(manifest::importFromFolder(content, origin));
-  if (manifest::isPortedPage(content)) return collectionOf(manifest::importPortedPage(content, origin));
-  if (const std::optional<std::string_view> json = jsonIn(content)) return readShadertoyJson(*json, origin);
+  if (std::optional<Collection> document = openDocument(content, origin)) return std::move(*document);
   return importCode(std::move(text), origin);
 }
 
@@ -102,8 +97,7 @@ std::vector<fs::path> listShaderFiles(const fs::path& folder) {
                    entry->is_directory(error) ? findSoleShaderIn(entry->path()) : std::nullopt) {
       files.push_back(*sole);
       entry.disable_recursion_pending();
-    } else if (entry->is_regular_file(error) &&
-               (isNamedLikeShader(entry->path()) || manifest::isFileOfPortedPage(entry->path()))) {
+    } else if (entry->is_regular_file(error) && isShaderFile(entry->path())) {
       files.push_back(entry->path());
     }
   }

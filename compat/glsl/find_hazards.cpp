@@ -69,7 +69,7 @@ glsl::Hazards suspectZeros(const Shader& shader, const Pass& pass, const ParsedS
 glsl::Hazards findHazards(const Shader& shader, const Pass& pass, const ParsedStage& stage) {
   glsl::Hazards hazards = suspectZeros(shader, pass, stage);
   // The names and precisions of GLSL that was made from HLSL are not the author's.
-  if (shader.dialect != "unity")
+  if (!shader.traits.isCrossCompiled)
     std::ranges::move(findDeclarationHazards(stage.program), std::back_inserter(hazards));
   std::ranges::move(findOperationHazards(stage.program, stage.entry), std::back_inserter(hazards));
   // The prelude and the footer are ours.

@@ -115,21 +115,21 @@ std::string freeNames(const glsl::Program& program, const std::string& version) 
 std::string headOf(const Shader& shader, const Pass& pass, const glsl::Program& program,
                    const std::string& version) {
   static const Pattern macro(R"(^#define .*\n)");
-  const bool isTwigl = shader.dialect == "twigl";
+  const bool declaresUniforms = shader.traits.declaresUniforms;
   std::string head = fmt::format("#version {}\n", version);
   if (version == "100") head += kWebGl1Leniency;
-  if (version == "100" && isTwigl) head += "#extension GL_OES_standard_derivatives : enable\n";
+  if (version == "100" && declaresUniforms) head += "#extension GL_OES_standard_derivatives : enable\n";
   head += freeNames(program, version);
   for (const Match& match : macro.findAll(pass.host->prelude)) head += match[0];
-  return isTwigl ? head + "precision highp float;\n" + declareProvidedNames(program) : head;
+  return declaresUniforms ? head + "precision highp float;\n" + declareProvidedNames(program) : head;
 }
 
 /// The likeliest first.
-std::vector<std::string> versionsAssumedBy(const std::string& dialect, const std::string& code) {
+std::vector<std::string> versionsAssumedBy(HostTraits::Glsl host, const std::string& code) {
   static const Pattern linksAsIn300(R"(^\s*(?:layout\s*\(.*\)\s*)?(?:flat\s+)?(?:in|out)\s[^(),;]*;)");
   const bool isRecent = linksAsIn300.isIn(withoutComments(code));
-  if (dialect == "twigl") return {isRecent ? "300 es" : "100", isRecent ? "100" : "300 es"};
-  if (dialect != "glsl") return {"100"};
+  if (host == HostTraits::Glsl::WebGl1Or2) return {isRecent ? "300 es" : "100", isRecent ? "100" : "300 es"};
+  if (host != HostTraits::Glsl::EsOrDesktop) return {"100"};
   // Engines write the version line themselves, and glslViewer leaves it to a desktop driver.
   return {isRecent ? "300 es" : "100", isRecent ? "330" : "120"};
 }
@@ -138,12 +138,13 @@ Diagnostics compileStage(const Shader& shader, const Pass& pass, const glsl::Pro
                          const WrittenStage& stage, EShLanguage kind) {
   // Browsers join continued lines in every version, and let a loop step with ++i as well as i++.
   static const Pattern pedantry("^'line continuation'|inductive-loop termination|compilation terminated");
-  const std::vector<std::string> versions =
-      stage.version.empty() ? versionsAssumedBy(shader.dialect, stage.text.body) : std::vector{stage.version};
+  const std::vector<std::string> versions = stage.version.empty()
+                                                ? versionsAssumedBy(shader.traits.glsl, stage.text.body)
+                                                : std::vector{stage.version};
   Diagnostics errors;
   for (const std::string& version : versions) {
     const std::string head = headOf(shader, pass, program, version);
-    const bool isWebGl1 = version == "100" && shader.dialect != "glsl";
+    const bool isWebGl1 = version == "100" && shader.traits.glsl != HostTraits::Glsl::EsOrDesktop;
     std::vector<CompilerMessage> messages = askGlslang(
         {head + stage.text.body, static_cast<int>(std::ranges::count(head, '\n'))}, kind, isWebGl1);
     std::erase_if(messages, [](const CompilerMessage& message) { return pedantry.isIn(message.text); });
@@ -176,7 +177,7 @@ Diagnostics compileAsWritten(const Shader& shader, const Pass& pass) {
   // Unity's HLSL has been through glslang already. Code from no file is an importer's own.
   const bool isAuthors =
       std::ranges::any_of(pass.code, [](const CodePiece& piece) { return !piece.file.empty(); });
-  if (!pass.host || shader.dialect == "unity" || !isAuthors) return {};
+  if (!pass.host || shader.traits.isCrossCompiled || !isAuthors) return {};
   // This also refuses macros that expand without bound, which glslang would not.
   const std::vector<ParsedStage> stages = parseStages(shader, pass);
   const std::vector<const CodePiece*> pieces = piecesOf(shader, pass);

@@ -125,9 +125,23 @@ struct ShaderInfo {
 /// In lower case. A shader without a title has its file's name for one, so this drops such an ending.
 [[nodiscard]] std::string titleForFileNames(std::string_view title);
 
+/// How a format's own host, such as a website or an engine, runs a shader. The defaults are Shadertoy's.
+struct HostTraits {
+  /// The GLSL versions that the host accepts in code without a #version line.
+  enum class Glsl { WebGl1, WebGl1Or2, EsOrDesktop, Shadertoy };
+
+  Glsl glsl = Glsl::Shadertoy;
+  bool hasWebGlGuarantees = true;  // Variables start at 0, indices are clamped, and so on.
+  bool showsAlpha = false;         // What lies behind the image shows where alpha is below 1.
+  bool declaresUniforms = false;   // The host adds the precision, the uniforms and the outputs to the code.
+  bool listsChannels = false;      // The format names every channel, so one that is missing is unbound.
+  bool isCrossCompiled = false;    // The GLSL was generated from another language, not written by the author.
+};
+
 struct Shader {
   ShaderInfo info;
-  std::string dialect = "shadertoy";
+  std::string dialect = "shadertoy";  // The name of its format, for display. Code looks at `traits`.
+  HostTraits traits;
   Code common;               // Goes before the code of every pass.
   std::vector<Pass> passes;  // Buffers run in this order, then Cube A, then Image.
   UniformTable uniforms = shadertoyUniforms();

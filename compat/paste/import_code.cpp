@@ -2,9 +2,10 @@
 
 #include "compat/base/code_text.h"
 #include "compat/base/text.h"
-#include "compat/formats/common/detect.h"
 #include "compat/formats/folder/directives.h"
-#include "compat/formats/folder/read_folder.h"
+#include "compat/formats/folder/folder.h"
+#include "compat/formats/formats.h"
+#include "compat/formats/unity/shaderlab.h"
 #include "compat/glsl/emit/translate.h"
 #include "compat/paste/import_with_repairs.h"
 #include "compat/paste/list_programs.h"
@@ -27,7 +28,7 @@ ProgramSource draftOfWhole(std::string text, const Origin& origin) {
 
 /// A page around ShaderLab, or a vertex shader, translates without being one program.
 bool mayBeOneProgram(std::string_view text) {
-  if (holdsUnityProgram(text)) {
+  if (unity::holdsUnityProgram(text)) {
     static const Pattern start(R"re(\bShader\s*")re");
     const std::string code = withoutComments(text);
     return start.matchAt(trim(code)) && start.findAll(code).size() == 1;
@@ -84,7 +85,8 @@ ImportResult attemptWithDirectives(std::string_view text, const Origin& origin) 
   const Pass& image = read.passes.front();
   ProgramSource draft{.fragment = image.code, .files = read.files};
   draft.fragment.insert(draft.fragment.begin(), read.common.begin(), read.common.end());
-  if (chooseDialect(draft, origin).dialect == "shadertoy") return {read, errorsOf(read)};
+  if (chooseDialect(draft, origin).format->traits.glsl == HostTraits::Glsl::Shadertoy)
+    return {read, errorsOf(read)};
   if (definesMain(textOf(draft.fragment))) addCompanions(draft, origin);
   ImportResult attempt = importProgram(draft, origin);
   Shader& shader = attempt.shader;
@@ -114,7 +116,7 @@ Collection importCode(std::string text, const Origin& origin) {
   const bool mayBeWhole = mayBeOneProgram(text);
   const ProgramSource whole = draftOfWhole(std::move(text), origin);
   const std::string& original = whole.fragment.front().text;
-  const bool hasDirectives = usesFolderConvention(original) && !holdsUnityProgram(original);
+  const bool hasDirectives = usesFolderConvention(original) && !unity::holdsUnityProgram(original);
   if (hasDirectives) {
     ImportResult asItStands = attemptWithDirectives(original, origin);
     if (asItStands.errors.empty() || isPastLimit(asItStands) || original.size() > kMaxPageBytes)

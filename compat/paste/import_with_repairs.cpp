@@ -1,18 +1,8 @@
 #include "compat/paste/import_with_repairs.h"
 
-#include "compat/formats/unity/builtin_includes.h"
-#include "compat/glsl/emit/parse_pass.h"
 #include "compat/paste/repair/repairs.h"
 
 namespace mainimage {
-namespace {
-
-std::string providedTo(const Shader& shader) {
-  if (shader.dialect != "unity") return preludeOf(shader.passes.front());
-  return std::string(unity::implicitHlsl()).append(*unity::builtinInclude("UnityCG.cginc"));
-}
-
-}  // namespace
 
 bool isPastLimit(const ImportResult& attempt) {
   return !attempt.errors.empty() &&
@@ -21,7 +11,7 @@ bool isPastLimit(const ImportResult& attempt) {
 
 ImportResult importWithRepairs(ProgramSource draft, const Origin& origin, std::vector<Repair> earlier) {
   ImportResult attempt = importProgram(draft, origin);
-  const std::string provided = providedTo(attempt.shader);
+  const std::string provided = implicitCodeOf(attempt.shader);
   for (Code* code : {&draft.fragment, &draft.vertex}) {
     if (attempt.errors.empty() || isPastLimit(attempt) || code->empty()) break;
     if (const Diagnostics losses = findLostText(*code); !losses.empty()) {

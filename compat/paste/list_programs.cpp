@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "compat/base/code_text.h"
-#include "compat/formats/common/detect.h"
+#include "compat/formats/formats.h"
 #include "compat/glsl/reference_compiler.h"
 #include "compat/paste/import_with_repairs.h"
 #include "compat/paste/sketch_files.h"
@@ -85,18 +85,19 @@ class ProgramLister {
       return leaveOut({program, Rank::Fails}, "it writes no colour, or leaves code out");
     if (examinedBytes_ > kMaxExaminedBytes) return candidates_.push_back({program});
     ImportResult attempt = attemptProgram(*page_, program, origin_);
-    const bool isUnity = attempt.shader.dialect == "unity";  // Slow to compile, and never an excerpt.
-    examinedBytes_ +=
-        std::max(textOf(attempt.shader.passes.front().code).size(), kMinProgramBytes * (isUnity ? 16 : 1));
+    const bool isCrossCompiled =
+        attempt.shader.traits.isCrossCompiled;  // Slow to compile, and never an excerpt.
+    examinedBytes_ += std::max(textOf(attempt.shader.passes.front().code).size(),
+                               kMinProgramBytes * (isCrossCompiled ? 16 : 1));
     if (isPastLimit(attempt)) examinedBytes_ += kMaxExaminedBytes;
     Candidate candidate{program, attempt.errors.empty() ? Rank::Translates : Rank::Fails,
                         std::move(attempt.shader)};
     if (attempt.errors.empty()) {
       const bool isAlone = page_->programCount() == 1;
-      if (!hasCompiled_ && (isAlone || isUnity || passesReferenceCompiler(*candidate.shader))) {
+      if (!hasCompiled_ && (isAlone || isCrossCompiled || passesReferenceCompiler(*candidate.shader))) {
         candidate.rank = Rank::Compiles;
         hasCompiled_ = true;
-        if (isUnity) examinedBytes_ += kMaxExaminedBytes;
+        if (isCrossCompiled) examinedBytes_ += kMaxExaminedBytes;
       }
     } else if (const Diagnostic& error = attempt.errors.front(); error.id == "undeclared-name") {
       return leaveOut(std::move(candidate), error.message + " anywhere above");

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "compat/formats/common/collection.h"
-#include "compat/formats/common/program_source.h"
+#include "compat/formats/common/format.h"
 
 namespace mainimage {
 

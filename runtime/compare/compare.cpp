@@ -19,7 +19,7 @@ void append(std::vector<Item>& list, const std::vector<Item>& more) {
 Side compileInHost(const gl::Device& device, const Shader& shader, const Options& options,
                    const glsl::Guarantees& guarantees) {
   return compileSide(device, shader,
-                     {.media = options.media, .cache = options.cache, .keepAlpha = hostShowsAlpha(shader)},
+                     {.media = options.media, .cache = options.cache, .keepAlpha = shader.traits.showsAlpha},
                      guarantees);
 }
 

@@ -19,13 +19,7 @@ bool liesInPage(const Location& location) {
 }  // namespace
 
 glsl::Guarantees guaranteesOfHost(const Shader& shader) {
-  const bool isNative = shader.dialect == "glsl" || shader.dialect == "manifest" || shader.dialect == "unity";
-  return isNative ? glsl::kNoGuarantees : glsl::Guarantees();
-}
-
-bool hostShowsAlpha(const Shader& shader) {
-  // Unity's importer does the blending that the shader asks for.
-  return shader.dialect != "shadertoy" && shader.dialect != "unity";
+  return shader.traits.hasWebGlGuarantees ? glsl::Guarantees() : glsl::kNoGuarantees;
 }
 
 std::vector<Cause> refusalsOfHost(const Shader& port) {
@@ -47,7 +41,7 @@ std::vector<Cause> refusalsOfHost(const Shader& port) {
 
 bool lendChannels(const Shader& original, Shader& port) {
   const auto isBound = [](const Channel& channel) { return channel.kind != ChannelKind::Unbound; };
-  const bool statesWiring = port.dialect == "manifest" || !port.info.id.empty() || port.passes.size() > 1;
+  const bool statesWiring = port.traits.listsChannels || !port.info.id.empty() || port.passes.size() > 1;
   if (statesWiring || std::ranges::any_of(port.passes.front().channels, isBound)) return false;
   const Pass& lender = imagePassOf(original);
   Pass& borrower = port.passes.front();

@@ -12,9 +12,6 @@ namespace mainimage::compare {
 /// WebGL's for a dialect that runs only in a browser, and else none.
 [[nodiscard]] glsl::Guarantees guaranteesOfHost(const Shader& shader);
 
-/// Whether the host shows what is behind the picture where alpha is below 1.
-[[nodiscard]] bool hostShowsAlpha(const Shader& shader);
-
 /// Why the host would not take the port's text, which we may have mended or rewritten. Throws ShaderError.
 [[nodiscard]] std::vector<Cause> refusalsOfHost(const Shader& port);
 

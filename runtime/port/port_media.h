@@ -1,7 +1,7 @@
 // Gets a shader's pictures ready for a port. It needs the decoders, which the targets themselves do not have.
 #pragma once
 
-#include "compat/formats/port/port.h"
+#include "compat/formats/common/format.h"
 
 namespace mainimage {
 

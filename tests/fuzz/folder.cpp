@@ -6,8 +6,8 @@
 #include <filesystem>
 
 #include "compat/base/pattern.h"
-#include "compat/formats/folder/write_folder.h"
-#include "compat/formats/shadertoy/write_json.h"
+#include "compat/formats/folder/folder.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 #include "compat/open_source.h"
 #include "compat/os/files.h"
 #include "tests/fuzz/harness.h"

@@ -1,8 +1,8 @@
 // What reads a shader that translates: the licence reader, the search for unportable code, and the printer of
 // ports, whose result must load again.
 #include "compat/formats/common/channels.h"
+#include "compat/formats/formats.h"
 #include "compat/formats/manifest/manifest.h"
-#include "compat/formats/port/port.h"
 #include "compat/glsl/find_hazards.h"
 #include "compat/model/licence.h"
 #include "tests/fuzz/harness.h"
@@ -18,8 +18,9 @@ void feed(std::string_view input) {
       (void)diagnosticOf(hazard, shader, pass, stage.program.tokens[hazard.token].place);
   }
   // One target an input, since each asks glslang.
-  const PortTarget& target = portTargets()[input.size() % portTargets().size()];
-  const Port port = target.make(shader, {}, {});
+  const PortWriter& writer = allFormats()[input.size() % allFormats().size()]->writer;
+  if (writer.write == nullptr) return;
+  const Port port = writer.write(shader, {}, {});
   if (port.entry != manifest::kFileName) return;
   try {
     translateAll(manifest::read(port.files.at(port.entry), {manifest::kFileName},

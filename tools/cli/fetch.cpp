@@ -1,11 +1,9 @@
 #include <fmt/format.h>
 
 #include "compat/base/text.h"
-#include "compat/formats/shadertoy/bookmarklet.h"
 #include "compat/formats/shadertoy/downloader.h"
-#include "compat/formats/shadertoy/embedded_media.h"
-#include "compat/formats/shadertoy/read_json.h"
 #include "compat/formats/shadertoy/shader_id.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 #include "compat/os/files.h"
 #include "tools/cli/commands.h"
 

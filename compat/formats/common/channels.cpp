@@ -81,4 +81,20 @@ const Pass& imagePassOf(const Shader& shader) {
   return *std::ranges::find(shader.passes, PassKind::Image, &Pass::kind);
 }
 
+Sampler usableSampler(const Channel& channel) {
+  const Sampler& asked = channel.sampler;
+  switch (channel.kind) {
+    case ChannelKind::Texture:
+    case ChannelKind::Video:
+    case ChannelKind::Webcam: return asked;
+    case ChannelKind::CubemapFile: return {asked.filter, Wrap::Clamp, asked.flip};
+    case ChannelKind::CubeBuffer: return {asked.filter, Wrap::Clamp};
+    case ChannelKind::Buffer:
+    case ChannelKind::Volume: return {asked.filter, asked.wrap};
+    case ChannelKind::Keyboard: return {Filter::Nearest, Wrap::Clamp};
+    case ChannelKind::Microphone: return {Filter::Linear, Wrap::Repeat};
+    default: return {Filter::Linear, Wrap::Clamp};
+  }
+}
+
 }  // namespace mainimage

@@ -25,4 +25,7 @@ void bindChannelOption(Shader& shader, int index, const std::string& name);
 [[nodiscard]] Pass& imagePassOf(Shader& shader);
 [[nodiscard]] const Pass& imagePassOf(const Shader& shader);
 
+/// The part of a channel's sampler that Shadertoy honours for that kind of input.
+[[nodiscard]] Sampler usableSampler(const Channel& channel);
+
 }  // namespace mainimage

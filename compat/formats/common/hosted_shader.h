@@ -4,8 +4,7 @@
 #include <span>
 #include <string>
 
-#include "compat/formats/common/collection.h"
-#include "compat/formats/common/program_source.h"
+#include "compat/formats/common/format.h"
 #include "compat/glsl/emit/translate.h"
 
 namespace mainimage {

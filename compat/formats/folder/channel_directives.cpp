@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "compat/formats/common/channels.h"
-#include "compat/formats/common/shadertoy_samplers.h"
 #include "compat/media/stock_media.h"
 
 namespace mainimage::folder {

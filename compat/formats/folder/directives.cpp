@@ -10,7 +10,6 @@
 #include "compat/base/code_lexer.h"
 #include "compat/base/json.h"
 #include "compat/base/text.h"
-#include "compat/formats/folder/limits.h"
 
 namespace mainimage::folder {
 namespace {
@@ -112,8 +111,7 @@ void Directive::expectEnd() {
 }
 
 void Directive::checkCount(int count) const {
-  if (count > limits::kDirectives)
-    fail(fmt::format("a pass may have {} directives", limits::kDirectives), "too-large");
+  if (count > kMaxDirectives) fail(fmt::format("a pass may have {} directives", kMaxDirectives), "too-large");
 }
 
 void Directive::fail(const std::string& message, const char* id) const {

@@ -14,6 +14,9 @@ namespace mainimage::folder {
 
 constexpr std::string_view kNotePrefix = "// @mainimage ";
 constexpr int kFormatVersion = 1;
+constexpr int kMaxDirectives = 10000;  // In one file, and in one pass with all that it includes.
+constexpr int kMaxIncludes = 1000;     // In one pass, counting each time that a file is included.
+constexpr int kMaxIncludeDepth = 32;
 
 /// Reads one directive or note from left to right. Whatever is amiss throws InputError with its line.
 class Directive {

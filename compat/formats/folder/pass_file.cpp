@@ -6,7 +6,7 @@
 
 #include "compat/base/limits.h"
 #include "compat/base/text.h"
-#include "compat/formats/folder/limits.h"
+#include "compat/formats/folder/directives.h"
 #include "compat/glsl/parse/lexer.h"
 
 namespace mainimage::folder {
@@ -78,10 +78,10 @@ class PassFileReader {
     }
     if (name == directive.location().file || std::ranges::count(including_, name) > 0)
       directive.fail(fmt::format("{} ends up including itself", name), "include-cycle");
-    if (++includes_ > limits::kIncludes || std::ssize(including_) >= limits::kIncludeDepth) {
-      directive.fail(fmt::format("a pass may include {} files, nested {} deep", limits::kIncludes,
-                                 limits::kIncludeDepth),
-                     "too-large");
+    if (++includes_ > kMaxIncludes || std::ssize(including_) >= kMaxIncludeDepth) {
+      directive.fail(
+          fmt::format("a pass may include {} files, nested {} deep", kMaxIncludes, kMaxIncludeDepth),
+          "too-large");
     }
     const bool isCommon = includes_ == 1 && lowercase(std::filesystem::path(name).stem()) == "common" &&
                           std::ranges::all_of(pass.code, isOnlyComments);

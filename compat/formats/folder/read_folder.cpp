@@ -1,4 +1,4 @@
-#include "compat/formats/folder/read_folder.h"
+#include "compat/formats/folder/folder.h"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "compat/base/text.h"
+#include "compat/formats/folder/folder_files.h"
 #include "compat/formats/folder/keyboard_code.h"
-#include "compat/formats/folder/media_files.h"
 #include "compat/formats/folder/notes.h"
 #include "compat/formats/folder/pass_file.h"
 

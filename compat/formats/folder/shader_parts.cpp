@@ -1,4 +1,4 @@
-#include "compat/formats/folder/shader_parts.h"
+#include "compat/formats/folder/folder.h"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "compat/formats/folder/write_folder.h"
+#include "compat/formats/folder/folder.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "compat/base/text.h"
 #include "compat/formats/folder/channel_directives.h"
-#include "compat/formats/folder/media_files.h"
+#include "compat/formats/folder/folder_files.h"
 #include "compat/formats/folder/notes.h"
 #include "compat/formats/folder/pass_file.h"
 #include "compat/formats/port/port_helpers.h"
@@ -88,5 +88,10 @@ Port writeFolder(const Shader& original, const MediaLibrary& media, const PortSe
   if (!shader.common.empty()) port.files[kCommonFile] = fileOf("", shader.common, shader.uniforms);
   return port;
 }
+
+// Directives may stand in code of any dialect, so paste/import_code.cpp calls the reader before detection.
+extern const Format kFolderFormat = {
+    .name = "folder",
+    .writer = {writeFolder, "A file for each pass, as VS Code's Shader Toy extension reads them"}};
 
 }  // namespace mainimage

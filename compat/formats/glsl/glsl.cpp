@@ -5,7 +5,8 @@
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/formats/common/hosted_shader.h"
-#include "compat/formats/common/importers.h"
+#include "compat/formats/manifest/manifest.h"
+#include "compat/formats/manifest/write_manifest.h"
 
 namespace mainimage {
 namespace {
@@ -61,9 +62,7 @@ void addBufferPasses(Shader& shader, const std::string& code) {
   }
 }
 
-}  // namespace
-
-Shader importPlainGlsl(const ProgramSource& source, const Origin& origin) {
+Shader readGlsl(const ProgramSource& source, const Origin& origin) {
   static const Pattern recentVersion(R"(#\s*version\s+4\d0)");
   const std::string text = textOf(source.fragment);
   const std::string code = withoutComments(text);
@@ -74,5 +73,29 @@ Shader importPlainGlsl(const ProgramSource& source, const Origin& origin) {
   addBufferPasses(shader, code);
   return shader;
 }
+
+Guess detectGlsl(const Clues& clues) {
+  return clues.hasMain ? Guess{Guess::Fallback, "it has a main() of its own"} : Guess();
+}
+
+Port writeGlsl(const Shader& shader, const MediaLibrary& media, const PortSettings& choices) {
+  porting::ManifestPort ported = porting::makeManifestPort(shader, media, choices.glslVersion);
+  Port port{std::move(ported.media), manifest::kFileName, media.listMissing(shader)};
+  for (porting::PortedPass& pass : ported.passes) port.files[pass.file] = std::move(pass.text);
+  port.files[port.entry] = porting::textOfManifest(ported.manifest);
+  return port;
+}
+
+}  // namespace
+
+extern const Format kGlslFormat = {
+    .name = "glsl",
+    .traits = {.glsl = HostTraits::Glsl::EsOrDesktop, .hasWebGlGuarantees = false, .showsAlpha = true},
+    .detect = detectGlsl,
+    .read = readGlsl,
+    .writer = {.write = writeGlsl,
+               .summary = "A plain fragment shader for each pass, and a manifest that connects them",
+               .imageEncoding = ImageEncoding::Common,
+               .takesGlslVersion = true}};
 
 }  // namespace mainimage

@@ -8,13 +8,13 @@
 #include "compat/base/text.h"
 #include "compat/formats/common/channel_json.h"
 #include "compat/formats/common/hosted_shader.h"
-#include "compat/formats/common/importers.h"
 #include "compat/formats/common/json_fields.h"
 #include "compat/formats/sketch/sketch.h"
 #include "compat/media/media_library.h"
 #include "compat/os/files.h"
 
-namespace mainimage::manifest {
+namespace mainimage {
+namespace manifest {
 namespace fs = std::filesystem;
 namespace {
 
@@ -186,7 +186,30 @@ class ManifestReader {
   Shader shader_;
 };
 
-/// Empty if there is none.
+/// Whether the text is JSON that calls itself a manifest. It may still be damaged.
+bool isManifest(std::string_view text) {
+  // Looking for the word first spares other JSON the making of a pattern.
+  if (text.size() > kMaxManifestBytes || text.find(kFormat) == std::string_view::npos) return false;
+  static const Pattern format(fmt::format(R"("format"\s*:\s*"{}")", kFormat));
+  static const Pattern start(R"(\A(\s|//.*)*\{)");
+  return start.isIn(text) && format.isIn(text);
+}
+
+std::optional<Collection> openManifest(std::string_view json, const Origin& origin) {
+  if (!isManifest(json)) return std::nullopt;
+  std::vector<fs::path> files;
+  Shader shader = read(json, origin, [&](const std::string& name) {
+    const std::optional<fs::path> file = confinedPath(origin.folder, name);
+    if (std::error_code ignored; !file || !fs::is_regular_file(*file, ignored))
+      throw InputError("missing-file",
+                       fmt::format("there is no file {} within the folder of {}", name, origin.name));
+    return decodeText(readFile(files.emplace_back(*file)));
+  });
+  shader.files = std::move(files);
+  return collectionOf(std::move(shader));
+}
+
+/// Returns an empty string if the folder has no manifest.
 std::string manifestTextIn(const fs::path& folder) {
   std::error_code error;
   const fs::path file = folder / kFileName;
@@ -201,14 +224,6 @@ std::string_view wordFor(PassKind kind) {
   return kPassWords.at(static_cast<std::size_t>(kind));
 }
 
-bool isManifest(std::string_view text) {
-  // Looking for the word first spares other JSON the making of a pattern.
-  if (text.size() > kMaxManifestBytes || text.find(kFormat) == std::string_view::npos) return false;
-  static const Pattern format(fmt::format(R"("format"\s*:\s*"{}")", kFormat));
-  static const Pattern start(R"(\A(\s|//.*)*\{)");
-  return start.isIn(text) && format.isIn(text);
-}
-
 Shader read(std::string_view json, const Origin& origin, const CodeReader& readCode) {
   const Json parsed = parseJson(json);
   if (parsed.is_object() && parsed.value("version", Json()) != kVersion) {
@@ -217,19 +232,6 @@ Shader read(std::string_view json, const Origin& origin, const CodeReader& readC
                                  origin.name, kVersion));
   }
   return ManifestReader(parsed, origin, readCode).read();
-}
-
-Shader importFromFolder(std::string_view json, const Origin& origin) {
-  std::vector<fs::path> files;
-  Shader shader = read(json, origin, [&](const std::string& name) {
-    const std::optional<fs::path> file = confinedPath(origin.folder, name);
-    if (std::error_code ignored; !file || !fs::is_regular_file(*file, ignored))
-      throw InputError("missing-file",
-                       fmt::format("there is no file {} within the folder of {}", name, origin.name));
-    return decodeText(readFile(files.emplace_back(*file)));
-  });
-  shader.files = std::move(files);
-  return shader;
 }
 
 std::optional<fs::path> findIn(const fs::path& folder) {
@@ -249,4 +251,13 @@ std::optional<fs::path> findOwnerOf(const fs::path& file) {
   return isOwned && name != kFileName ? std::optional(file.parent_path() / kFileName) : std::nullopt;
 }
 
-}  // namespace mainimage::manifest
+}  // namespace manifest
+
+extern const Format kManifestFormat = {.name = "manifest",
+                                       .traits = {.glsl = HostTraits::Glsl::EsOrDesktop,
+                                                  .hasWebGlGuarantees = false,
+                                                  .showsAlpha = true,
+                                                  .listsChannels = true},
+                                       .open = manifest::openManifest};
+
+}  // namespace mainimage

@@ -20,17 +20,11 @@ constexpr int kVersion = 1;
 /// A pass's "type".
 [[nodiscard]] std::string_view wordFor(PassKind kind);
 
-/// Whether the text is JSON that says it is a manifest. It may still be damaged.
-[[nodiscard]] bool isManifest(std::string_view text);
-
 /// The text of a file that a manifest names. Throws InputError.
 using CodeReader = std::function<std::string(const std::string& name)>;
 
 /// Throws InputError, which names the faulty key.
 [[nodiscard]] Shader read(std::string_view json, const Origin& origin, const CodeReader& readCode);
-
-/// With the files within the manifest's folder.
-[[nodiscard]] Shader importFromFolder(std::string_view json, const Origin& origin);
 
 /// The manifest of the folder, if it has one.
 [[nodiscard]] std::optional<std::filesystem::path> findIn(const std::filesystem::path& folder);

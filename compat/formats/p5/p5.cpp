@@ -6,7 +6,7 @@
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
 #include "compat/formats/common/hosted_shader.h"
-#include "compat/formats/common/importers.h"
+#include "compat/formats/p5/write_p5.h"
 #include "compat/formats/sketch/sketch.h"
 
 namespace mainimage {
@@ -77,35 +77,7 @@ UniformTable uniformsOfRenderer(const Geometry& geometry) {
                                                     kDepthShift - kEyeDistance * kDepth, kEyeDistance})}};
 }
 
-}  // namespace
-
-void bindSketchUniforms(Shader& shader, const p5::Sketch& sketch) {
-  for (std::size_t index = 0; index < sketch.images.size(); ++index) {
-    Channel& channel = shader.passes.front().channels[index];
-    channel.kind = ChannelKind::Texture;
-    channel.media = {sketch.images[index]};
-  }
-  const UniformTable customary = conventionalUniforms();
-  for (const auto& [name, value] : sketch.uniforms) {
-    const Formulas& numbers = value.numbers;
-    if (value.image) {
-      shader.uniforms[name] = {UniformSemantic::ChannelSampler, *value.image};
-    } else if (!numbers.empty()) {
-      const bool isCanvasSize = sketch.canvas && numbers.size() >= 2 && numbers.size() <= 3 &&
-                                numbers[0].constant() == (*sketch.canvas)[0] &&
-                                numbers[1].constant() == (*sketch.canvas)[1];
-      shader.uniforms[name] = isCanvasSize ? UniformBinding{UniformSemantic::Resolution} : bindingOf(numbers);
-    } else {
-      if (const auto usual = customary.find(name); usual != customary.end()) shader.uniforms.insert(*usual);
-      shader.notes.push_back(
-          {Severity::Note, "sketch-uniform",
-           fmt::format("the value that the sketch gives {} cannot be worked out{}", name,
-                       shader.uniforms.contains(name) ? ", so it has its customary one" : "")});
-    }
-  }
-}
-
-Shader importP5(const ProgramSource& source, const Origin& origin) {
+Shader readP5(const ProgramSource& source, const Origin& origin) {
   const bool hasOwnFile = !source.files.empty() && !source.fragment.empty();
   const p5::Sketch sketch = p5::readSketch(
       source.sketch, hasOwnFile ? std::filesystem::path(source.fragment.back().file).filename() : "");
@@ -134,5 +106,21 @@ Shader importP5(const ProgramSource& source, const Origin& origin) {
   }
   return shader;
 }
+
+Guess detectP5(const Clues& clues) {
+  if (!clues.hasMain) return {};
+  if (!clues.source.sketch.empty()) return {Guess::Certain, "a sketch runs it"};
+  static const Pattern vertexData(R"(\b(vTexCoord|aPosition|aTexCoord)\b)");
+  if (!vertexData.isIn(clues.code) && !vertexData.isIn(textOf(clues.source.vertex))) return {};
+  return {Guess::Certain, "it uses p5.js's vertex data"};
+}
+
+}  // namespace
+
+extern const Format kP5Format = {.name = "p5",
+                                 .traits = {.glsl = HostTraits::Glsl::WebGl1, .showsAlpha = true},
+                                 .detect = detectP5,
+                                 .read = readP5,
+                                 .writer = {writeP5, "A p5.js sketch", ImageEncoding::Common}};
 
 }  // namespace mainimage

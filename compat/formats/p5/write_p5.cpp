@@ -9,7 +9,7 @@
 #include "compat/base/text.h"
 #include "compat/formats/manifest/manifest.h"
 #include "compat/formats/port/port_helpers.h"
-#include "compat/formats/web/web_port.h"
+#include "compat/formats/web/web.h"
 #include "generated/date_script.h"
 #include "generated/passes_script.h"
 
@@ -188,7 +188,7 @@ std::string sketchOf(const porting::ManifestPort& ported, const std::string& uni
 }  // namespace
 
 Port writeP5(const Shader& shader, const MediaLibrary& media, const PortSettings& /*choices*/) {
-  porting::ManifestPort ported = porting::makeBrowserPort(shader, media);
+  porting::ManifestPort ported = makeBrowserPort(shader, media);
   bool usesManifest = ported.hasChannels || ported.passes.size() > 1;
   std::string uniforms;
   for (const auto& [name, uniform] : ported.uniforms) {
@@ -204,7 +204,7 @@ Port writeP5(const Shader& shader, const MediaLibrary& media, const PortSettings
   port.files["shader.vert"] = kSketchVertex;
   for (const porting::PortedPass& pass : ported.passes) port.files[pass.file] = withOneVoidMain(pass.text);
   port.files["index.html"] =
-      fillTemplate(kSketchPage, {{"title", porting::escapedForHtml(ported.credit.title)},
+      fillTemplate(kSketchPage, {{"title", escapedForHtml(ported.credit.title)},
                                  {"scripts", usesManifest ? "<script src=\"passes.js\"></script>\n" : ""}});
   if (usesManifest) {
     ported.manifest["sketch"] = port.entry;

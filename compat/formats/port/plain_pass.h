@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compat/formats/port/port.h"
+#include "compat/formats/common/format.h"
 #include "compat/glsl/rewrite/edits.h"
 
 namespace mainimage::porting {

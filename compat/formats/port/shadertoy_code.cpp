@@ -159,6 +159,7 @@ Shader asShadertoyShader(const Shader& shader, Destination destination) {
   if (std::ranges::none_of(shader.passes, [](const Pass& pass) { return pass.host.has_value(); }))
     return site;
   site.dialect = Shader().dialect;
+  site.traits = {};
   site.common.clear();
   site.uniforms = shadertoyUniforms();
   if (destination == Destination::OwnHost) site.uniforms[kPointerUniform] = pointerUniform();

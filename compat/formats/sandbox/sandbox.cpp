@@ -2,11 +2,11 @@
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
 #include "compat/formats/common/hosted_shader.h"
-#include "compat/formats/common/importers.h"
 
 namespace mainimage {
+namespace {
 
-Shader importSandbox(const ProgramSource& source, const Origin& origin) {
+Shader readSandbox(const ProgramSource& source, const Origin& origin) {
   Shader shader = hostedShader(
       source, origin,
       {.uniforms = {{"time", {UniformSemantic::Seconds}},
@@ -30,5 +30,23 @@ Shader importSandbox(const ProgramSource& source, const Origin& origin) {
   }
   return shader;
 }
+
+Guess detectSandbox(const Clues& clues) {
+  if (!clues.usesWebsiteUniforms()) return {};
+  if (countWord(clues.code, "surfacePosition") + countWord(clues.code, "surfaceSize") > 0)
+    return {Guess::Certain, "it uses GLSL Sandbox's surface"};
+  static const Pattern boilerplate(R"(#\s*ifdef\s+GL_ES|#\s*extension)");
+  if (boilerplate.isIn(clues.code))
+    return {Guess::Likely, "it starts as GLSL Sandbox's shaders do (the mouse has y up)"};
+  return {Guess::Fallback, "it uses time, mouse or resolution (the mouse has y up)"};
+}
+
+}  // namespace
+
+extern const Format kSandboxFormat = {.name = "sandbox",
+                                      .traits = {.glsl = HostTraits::Glsl::WebGl1, .showsAlpha = true},
+                                      .detect = detectSandbox,
+                                      .read = readSandbox,
+                                      .website = "glsl ?sandbox"};
 
 }  // namespace mainimage

@@ -1,4 +1,4 @@
-#include "compat/formats/shadertoy/bookmarklet.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 
 #include <fmt/format.h>
 

@@ -10,7 +10,7 @@
 #include <set>
 
 #include "compat/base/text.h"
-#include "compat/formats/shadertoy/read_json.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 #include "compat/media/stock_media.h"
 #include "compat/os/embedded_file.h"
 #include "compat/os/files.h"

@@ -1,4 +1,4 @@
-#include "compat/formats/shadertoy/embedded_media.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 
 #include <absl/strings/escaping.h>
 #include <fmt/format.h>

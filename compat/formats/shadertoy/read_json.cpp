@@ -1,19 +1,36 @@
-#include "compat/formats/shadertoy/read_json.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>
 
+#include <span>
 #include "compat/base/json.h"
 #include "compat/base/limits.h"
-#include "compat/formats/common/shadertoy_samplers.h"
-#include "compat/formats/shadertoy/embedded_media.h"
+#include "compat/formats/common/channels.h"
 #include "compat/formats/shadertoy/ids.h"
 #include "compat/media/stock_media.h"
 
 namespace mainimage {
 namespace {
+
+/// Shadertoy keeps one wrap mode for each buffer: that of the last input that names it.
+using BufferWraps = std::array<Wrap, kBufferCount>;
+
+/// Replaces the samplers that a file asks for by those that Shadertoy really uses.
+void applySamplerRules(Pass& pass, const BufferWraps& wraps) {
+  for (Channel& channel : pass.channels) {
+    channel.sampler = usableSampler(channel);
+    if (channel.kind == ChannelKind::Buffer) channel.sampler.wrap = wraps[channel.buffer];
+    if (channel.kind != ChannelKind::Buffer && channel.kind != ChannelKind::CubeBuffer) continue;
+    // The filter is a setting of the buffer's texture, so the last channel that reads it decides.
+    for (Channel& earlier : std::span(pass.channels.data(), &channel)) {
+      if (earlier.kind == channel.kind && earlier.buffer == channel.buffer)
+        earlier.sampler.filter = channel.sampler.filter;
+    }
+  }
+}
 
 [[noreturn]] void refuse(const std::string& message) {
   throw InputError("bad-shader-json", message);
@@ -152,7 +169,7 @@ Shader readShader(const Json& json, const Origin& origin) {
     shader.passes.push_back(std::move(pass));
   }
   if (!has("Image")) refuse("the shader has no Image pass");
-  applyShadertoySamplerRules(shader, wraps);
+  for (Pass& pass : shader.passes) applySamplerRules(pass, wraps);
   shader.embedded = readEmbeddedMedia(json);
   return shader;
 }
@@ -171,10 +188,10 @@ void findShaders(const Json& json, std::vector<const Json*>& shaders) {
 
 Collection readShadertoyJson(std::string_view text, const Origin& origin) {
   std::size_t valueCount = 0;
-  return readZippedShadertoyJson(text, origin, valueCount);
+  return readShadertoyJson(text, origin, valueCount);
 }
 
-Collection readZippedShadertoyJson(std::string_view text, const Origin& origin, std::size_t& valueCount) {
+Collection readShadertoyJson(std::string_view text, const Origin& origin, std::size_t& valueCount) {
   const auto root = std::make_shared<const Json>(parseJson(text, valueCount));
   if (const std::string error = textAt(*root, {"Error"}); !error.empty()) {
     throw InputError("api-error",

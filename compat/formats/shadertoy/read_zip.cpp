@@ -1,4 +1,3 @@
-#include "compat/formats/shadertoy/read_zip.h"
 
 #include <fmt/format.h>
 #include <minizip/unzip.h>
@@ -12,7 +11,7 @@
 #include "compat/base/limits.h"
 #include "compat/base/text.h"
 #include "compat/formats/shadertoy/limits.h"
-#include "compat/formats/shadertoy/read_json.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 
 namespace mainimage {
 namespace {
@@ -82,7 +81,7 @@ Collection readShadertoyZip(std::string_view bytes, const Origin& origin) {
   std::size_t valueCount = 0;
   for (const std::string& file : files) {
     try {
-      Collection some = readZippedShadertoyJson(decodeText(file), origin, valueCount);
+      Collection some = readShadertoyJson(decodeText(file), origin, valueCount);
       firstWhole = firstWhole.value_or(all.entries.size());
       std::ranges::move(some.entries, std::back_inserter(all.entries));
     } catch (const InputError& error) {

@@ -1,4 +1,3 @@
-#include "compat/formats/shadertoy/write_json.h"
 
 #include <fmt/format.h>
 
@@ -8,9 +7,8 @@
 #include "compat/formats/folder/uniform_directive.h"
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/port/shadertoy_code.h"
-#include "compat/formats/shadertoy/embedded_media.h"
 #include "compat/formats/shadertoy/ids.h"
-#include "compat/formats/shadertoy/read_json.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 #include "compat/media/stock_media.h"
 
 namespace mainimage {

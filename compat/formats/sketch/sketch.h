@@ -7,8 +7,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "compat/model/formula.h"
+#include "compat/model/shader.h"
 
 namespace mainimage::p5 {
 
@@ -35,5 +34,8 @@ struct Sketch {
 
 /// Leaves out the uniforms of shaders that are loaded from other files than `fragmentFile`.
 [[nodiscard]] Sketch readSketch(std::string_view script, const std::string& fragmentFile = "");
+
+/// Binds the uniforms and the images that the sketch sets.
+void bindSketchUniforms(Shader& shader, const Sketch& sketch);
 
 }  // namespace mainimage::p5

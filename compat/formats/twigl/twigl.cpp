@@ -2,9 +2,7 @@
 // What a shorter mode leaves out lies in a scope around the code, so one prelude serves them all.
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
-#include "compat/formats/common/detect.h"
 #include "compat/formats/common/hosted_shader.h"
-#include "compat/formats/common/importers.h"
 #include "compat/formats/twigl/helper_functions.h"
 
 namespace mainimage {
@@ -30,9 +28,7 @@ UniformTable twiglUniforms() {
   return table;
 }
 
-}  // namespace
-
-Shader importTwigl(const ProgramSource& source, const Origin& origin) {
+Shader readTwigl(const ProgramSource& source, const Origin& origin) {
   static const Pattern declaresFc(R"(\b(vec\d|define)\s+FC\b)");
   static const Pattern readsBack(
       R"(\btex\w+\s*\(\s*(b|backbuffer)([01]?)\s*[,)]|[(,]\s*(backbuffer)([01]?)\s*[,)])");
@@ -55,5 +51,36 @@ Shader importTwigl(const ProgramSource& source, const Origin& origin) {
   }
   return shader;
 }
+
+Guess detectTwigl(const Clues& clues) {
+  const std::string& code = clues.code;
+  if (!clues.hasMain) {
+    static const Pattern geekest(R"(\bFC\b|\bo[01]?(\.\w+)?\s*[-+*/]?=|\bgl_FragColor\b)");
+    return geekest.isIn(code) ? Guess{Guess::Possible, "it is a bare body, as in twigl's geekest mode"}
+                              : Guess();
+  }
+  if (clues.usesWebsiteUniforms()) {
+    static const Pattern classic(R"(\bbackbuffer[01]\b|\boutColor[01]?\b|uniform\s+float\s+(frame|sound)\b)");
+    static const Pattern precision(R"(precision\s+(\w+)\s+float)");
+    if (classic.isIn(code)) return {Guess::VeryLikely, "it uses the names of twigl's classic mode"};
+    const std::optional<Match> stated = precision.find(code);
+    if (!stated || (*stated)[1] != "highp") return {Guess::Fallback};
+    return {Guess::Possible, "it starts as twigl's classic mode does (the mouse has y up)"};
+  }
+  static const Pattern geek(R"(\buniform\s+(\w+\s+)?(vec2\s+(m\s*,\s*)?r|float\s+t)\s*[,;])");
+  static const Pattern geeker(R"(\bFC\b|/\s*r\b|\br\.[xy]|\bo[01]?(\.\w+)?\s*[-+*/]?=|[-+*(,]\s*t\b)");
+  if (geek.isIn(code)) return {Guess::Possible, "it uses the names of twigl's geek mode"};
+  if (!clues.declaresNothing() || !geeker.isIn(code)) return {};
+  return {Guess::Possible, "it declares no uniform, as in twigl's geeker mode"};
+}
+
+}  // namespace
+
+extern const Format kTwiglFormat = {
+    .name = "twigl",
+    .traits = {.glsl = HostTraits::Glsl::WebGl1Or2, .showsAlpha = true, .declaresUniforms = true},
+    .detect = detectTwigl,
+    .read = readTwigl,
+    .website = "twigl"};
 
 }  // namespace mainimage

@@ -8,7 +8,6 @@
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
-#include "compat/formats/unity/builtin_includes.h"
 #include "compat/media/media_library.h"
 #include "compat/os/files.h"
 

@@ -154,4 +154,8 @@ ShaderLab readShaderLab(const Code& code) {
   return LabReader(code).read();
 }
 
+bool holdsUnityProgram(std::string_view code) {
+  return countWord(code, "CGPROGRAM") + countWord(code, "HLSLPROGRAM") > 0;
+}
+
 }  // namespace mainimage::unity

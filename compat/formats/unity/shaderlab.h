@@ -28,4 +28,7 @@ struct ShaderLab {
 /// Throws ShaderError, as for a surface shader.
 [[nodiscard]] ShaderLab readShaderLab(const Code& code);
 
+/// Whether the code, which has no comments, contains a CGPROGRAM or an HLSLPROGRAM.
+[[nodiscard]] bool holdsUnityProgram(std::string_view code);
+
 }  // namespace mainimage::unity

@@ -8,10 +8,10 @@
 #include "compat/base/pattern.h"
 #include "compat/formats/common/channel_json.h"
 #include "compat/formats/common/hosted_shader.h"
-#include "compat/formats/common/importers.h"
 #include "compat/formats/unity/hlsl_to_glsl.h"
 #include "compat/formats/unity/includes.h"
 #include "compat/formats/unity/shaderlab.h"
+#include "compat/formats/unity/write_unity.h"
 #include "compat/os/embedded_file.h"
 
 namespace mainimage {
@@ -150,9 +150,7 @@ Shader importLab(const ProgramSource& source, const Origin& origin,
   return shader;
 }
 
-}  // namespace
-
-Shader importUnity(const ProgramSource& source, const Origin& origin) {
+Shader readUnity(const ProgramSource& source, const Origin& origin) {
   std::vector<std::filesystem::path> files;
   Shader shader;
   try {
@@ -164,5 +162,21 @@ Shader importUnity(const ProgramSource& source, const Origin& origin) {
   shader.files = std::move(files);
   return shader;
 }
+
+Guess detectUnity(const Clues& clues) {
+  return unity::holdsUnityProgram(clues.code) ? Guess{Guess::Certain, "it is ShaderLab"} : Guess();
+}
+
+}  // namespace
+
+extern const Format kUnityFormat = {
+    .name = "unity",
+    // Alpha does not show, because readUnity() applies the blending that the shader asks for.
+    .traits = {.glsl = HostTraits::Glsl::EsOrDesktop, .hasWebGlGuarantees = false, .isCrossCompiled = true},
+    .detect = detectUnity,
+    .read = readUnity,
+    .implicitCode =
+        [] { return std::string(unity::implicitHlsl()).append(*unity::builtinInclude("UnityCG.cginc")); },
+    .writer = {writeUnity, "An unlit ShaderLab file, for a shader with one pass", ImageEncoding::Baked}};
 
 }  // namespace mainimage

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compat/formats/port/port.h"
+#include "compat/formats/common/format.h"
 
 namespace mainimage {
 

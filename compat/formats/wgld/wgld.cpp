@@ -1,14 +1,35 @@
+// The GLSL editor of wgld.org, whose mouse has y down.
+#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
 #include "compat/formats/common/hosted_shader.h"
-#include "compat/formats/common/importers.h"
 
 namespace mainimage {
+namespace {
 
-Shader importWgld(const ProgramSource& source, const Origin& origin) {
+Shader readWgld(const ProgramSource& source, const Origin& origin) {
   const std::vector<Formula> pointer = normalizedPointer(0.5);
   return hostedShader(source, origin,
                       {.uniforms = {{"time", {UniformSemantic::Seconds}},
                                     {"resolution", {UniformSemantic::Resolution}},
                                     {"mouse", bindingOf({pointer[0], 1 - pointer[1]})}}});
 }
+
+Guess detectWgld(const Clues& clues) {
+  if (!clues.usesWebsiteUniforms()) return {};
+  if (countWord(clues.code, "backbuffer") > 0) return {Guess::Fallback};
+  static const Pattern flipsMouse(R"([(,=]\s*(1\.0*\s*)?-\s*\(?\s*mouse\.y)");
+  static const Pattern precision(R"(precision\s+\w+\s+float)");
+  if (flipsMouse.isIn(clues.code)) return {Guess::Likely, "it flips mouse.y (the mouse has y down)"};
+  if (!precision.isIn(clues.code)) return {Guess::Fallback};
+  return {Guess::Possible, "it starts as wgld.org's shaders do (the mouse has y down)"};
+}
+
+}  // namespace
+
+extern const Format kWgldFormat = {.name = "wgld",
+                                   .traits = {.glsl = HostTraits::Glsl::WebGl1, .showsAlpha = true},
+                                   .detect = detectWgld,
+                                   .read = readWgld,
+                                   .website = R"(wgld\.org)"};
 
 }  // namespace mainimage

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compat/base/code_text.h"
-#include "compat/formats/common/detect.h"
+#include "compat/formats/formats.h"
 
 namespace mainimage::page {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compat/formats/common/program_source.h"
+#include "compat/formats/common/format.h"
 #include "compat/paste/page/items.h"
 #include "compat/paste/repair/unwrap.h"
 

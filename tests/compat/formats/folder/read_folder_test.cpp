@@ -1,11 +1,11 @@
-#include "compat/formats/folder/read_folder.h"
+#include "compat/formats/folder/folder.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "compat/formats/folder/limits.h"
+#include "compat/formats/folder/directives.h"
 #include "compat/open_source.h"
 #include "tests/support/drawing.h"
 #include "tests/support/files.h"
@@ -227,14 +227,14 @@ TEST(ReadFolder, StopsAtItsLimits) {
     folder.add(fmt::format("{}.glsl", i), fmt::format("#include \"{0}.glsl\"\n#include \"{0}.glsl\"", i + 1));
   folder.add("20.glsl", "");
   EXPECT_THAT(folder.faultOf("#include \"0.glsl\""), HasSubstr("too-large"));
-  for (int i = 0; i <= limits::kIncludeDepth; ++i)
+  for (int i = 0; i <= folder::kMaxIncludeDepth; ++i)
     folder.add(fmt::format("{}.glsl", i), fmt::format("#include \"{}.glsl\"", i + 1));
   EXPECT_THAT(folder.faultOf("#include \"0.glsl\""), HasSubstr("too-large"));
   for (int i = 0; i < 5; ++i)
     folder.add(fmt::format("{}.glsl", i), fmt::format("#iChannel0 \"{}.glsl\"", i + 1));
   EXPECT_EQ(folder.faultOf("#iChannel0 \"0.glsl\""), "3.glsl:1 too-many-buffers");
   std::string many;
-  for (int i = 0; i < limits::kDirectives; ++i) many += "#iKeyboard\n";
+  for (int i = 0; i < folder::kMaxDirectives; ++i) many += "#iKeyboard\n";
   folder.add("many.glsl", many);
   EXPECT_EQ(folder.faultOf("#include \"many.glsl\""), "many.glsl:10000 too-large");
 }

@@ -4,12 +4,13 @@
 #include <random>
 
 #include "compat/base/json.h"
-#include "compat/formats/folder/write_folder.h"
+#include "compat/formats/folder/folder.h"
 #include "compat/formats/port/port_helpers.h"
-#include "compat/formats/shadertoy/write_json.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 #include "compat/media/stock_media.h"
 #include "compat/open_source.h"
 #include "compat/os/files.h"
+#include "runtime/port/porter.h"
 #include "tests/support/drawing.h"
 #include "tests/support/files.h"
 

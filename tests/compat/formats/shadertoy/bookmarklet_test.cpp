@@ -1,5 +1,5 @@
 // Runs the bookmarklet in Chromium, on a loopback page that imitates the site's.
-#include "compat/formats/shadertoy/bookmarklet.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

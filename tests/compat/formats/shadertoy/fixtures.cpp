@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "compat/formats/shadertoy/read_json.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 #include "compat/media/stock_media.h"
 
 namespace mainimage::test {

@@ -1,4 +1,4 @@
-#include "compat/formats/shadertoy/read_json.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 
 #include <gmock/gmock.h>
 

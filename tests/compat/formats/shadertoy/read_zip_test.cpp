@@ -1,4 +1,4 @@
-#include "compat/formats/shadertoy/read_zip.h"
+#include "compat/formats/shadertoy/shadertoy.h"
 
 #include <gmock/gmock.h>
 #include <minizip/zip.h>

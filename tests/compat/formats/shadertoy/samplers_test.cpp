@@ -1,4 +1,4 @@
-#include "compat/formats/common/shadertoy_samplers.h"
+#include "compat/formats/common/channels.h"
 
 #include <gmock/gmock.h>
 

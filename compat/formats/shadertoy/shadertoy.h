@@ -1,0 +1,35 @@
+// Shadertoy's JSON, in every layout that the website and its API have used.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "compat/base/json.h"
+#include "compat/formats/common/format.h"
+
+namespace mainimage {
+
+/// Throws InputError.
+[[nodiscard]] Collection readShadertoyJson(std::string_view text, const Origin& origin);
+/// The same for one of several files that share a limit. `valueCount` is as for parseJson().
+[[nodiscard]] Collection readShadertoyJson(std::string_view text, const Origin& origin,
+                                           std::size_t& valueCount);
+
+/// Writes the layout of Shadertoy's export. It embeds the shader's own media, and only names stock media.
+[[nodiscard]] Port writeShadertoyJson(const Shader& original, const MediaLibrary& media,
+                                      const PortSettings& settings = {});
+
+/// Media is embedded beside "renderpass", as "mainimage": {"version": 1, "media": {PATH: BASE64}}.
+/// `json` is the object that holds both. Throws InputError.
+[[nodiscard]] EmbeddedMedia readEmbeddedMedia(const Json& json);
+/// Embeds every file of the shader that `library` finds, under the path that its channel uses.
+void embedMedia(Json& json, const Shader& shader, const MediaLibrary& library);
+
+[[nodiscard]] bool isZip(std::string_view bytes);
+/// Reads the JSON files in a zip, as the Shadertoy browser plugin exports it, in memory. Throws InputError.
+[[nodiscard]] Collection readShadertoyZip(std::string_view bytes, const Origin& origin);
+
+/// A web page with a link to bookmarklet.js, which the user drags to the bookmarks bar.
+[[nodiscard]] std::string bookmarkletPage();
+
+}  // namespace mainimage

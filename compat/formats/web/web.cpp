@@ -1,0 +1,129 @@
+// One HTML page, which keeps a manifest, the shaders and their media in <script> elements.
+#include "compat/formats/web/web.h"
+
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_replace.h>
+#include <fmt/format.h>
+
+#include "compat/base/pattern.h"
+#include "compat/formats/manifest/manifest.h"
+#include "compat/formats/port/port_helpers.h"
+#include "compat/os/embedded_file.h"
+#include "generated/date_script.h"
+#include "generated/page_script.h"
+#include "generated/page_template.h"
+#include "generated/passes_script.h"
+
+namespace mainimage {
+namespace {
+
+constexpr std::string_view kBytesType = "application/octet-stream";
+
+std::string scriptElement(std::string_view type, const std::string& file, std::string_view content) {
+  return fmt::format("<script type=\"{}\" data-file=\"{}\">{}</script>\n", type, file, content);
+}
+
+std::string fileElements(const porting::ManifestPort& ported) {
+  // Only these can end the element or hide its end. In GLSL a space there changes no token.
+  static const Pattern markup(R"((?i)<(/script|!--))");
+  const auto spaced = [](const Match& match) { return fmt::format("< {}", match[1]); };
+  std::string html =
+      scriptElement("application/json", manifest::kFileName,
+                    absl::StrReplaceAll(porting::textOfManifest(ported.manifest), {{"<", "\\u003c"}}));
+  for (const porting::PortedPass& pass : ported.passes)
+    html += '\n' + scriptElement("x-shader/x-fragment", pass.file, markup.replace(pass.text, spaced));
+  for (const auto& [name, bytes] : ported.media)
+    html += '\n' + scriptElement(kBytesType, name, absl::Base64Escape(bytes));
+  return html;
+}
+
+Port writeWebPage(const Shader& shader, const MediaLibrary& media, const PortSettings& /*settings*/) {
+  const porting::ManifestPort ported = makeBrowserPort(shader, media);
+  const porting::Credit& credit = ported.credit;
+  const std::string title = escapedForHtml(credit.title);
+  std::string byline =
+      credit.address.empty() ? title : fmt::format(R"(<a href="{}">{}</a>)", credit.address, title);
+  if (!credit.author.empty()) byline += " by " + escapedForHtml(credit.author);
+  Port port{.entry = "index.html"};
+  port.files[port.entry] = fillTemplate(
+      kPageTemplate, {{"title", title},
+                      {"credit", byline},
+                      {"licence", escapedForHtml(credit.licence)},
+                      {"files", fileElements(ported)},
+                      {"script", fmt::format("{}\n{}\n{}", kPassesScript, kDateScript, kPageScript)}});
+  return port;
+}
+
+/// Reads the elements that writeWebPage() wrote. The page's own script is not run.
+std::optional<Collection> openWebPage(std::string_view text, const Origin& origin) {
+  if (!isPortedPage(text)) return std::nullopt;
+  static const Pattern opening(R"re(<script type="([^"]*)" data-file="([^"]*)">\s*)re");
+  std::map<std::string, std::string> code;
+  EmbeddedMedia media;
+  for (std::size_t end = 0; const std::optional<Match> element = opening.find(text, end);) {
+    const std::string name((*element)[2]);
+    end = text.find("</script", element->end);
+    if (end == std::string_view::npos)
+      throw InputError("bad-manifest", fmt::format("{} is cut short within {}", origin.name, name));
+    const std::string content(text.substr(element->end, end - element->end));
+    if ((*element)[1] == kBytesType) {
+      std::string bytes;
+      if (!absl::Base64Unescape(content, &bytes))
+        throw InputError(
+            "bad-manifest",
+            fmt::format("The copy of {} in {} is damaged. Port the shader again.", name, origin.name));
+      media[name] = std::make_shared<const EmbeddedFile>(bytes);
+    } else {
+      code[name] = content;
+    }
+  }
+  Shader shader = manifest::read(code[manifest::kFileName], origin, [&](const std::string& name) {
+    if (code.contains(name)) return code[name];
+    throw InputError("missing-file", fmt::format("{} holds no {}", origin.name, name));
+  });
+  shader.dialect = "webgl";
+  shader.embedded = std::move(media);
+  return collectionOf(std::move(shader));
+}
+
+}  // namespace
+
+extern const Format kWebFormat = {
+    .name = "webgl",
+    .traits = {.glsl = HostTraits::Glsl::WebGl1Or2, .showsAlpha = true},
+    .open = openWebPage,
+    .writer = {writeWebPage, "One self-contained HTML page", ImageEncoding::Common}};
+
+porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& media) {
+  for (const Pass& pass : shader.passes) {
+    for (int i = 0; i < kChannelCount; ++i) {
+      const Channel& channel = pass.channels[i];
+      if (channel.kind == ChannelKind::MusicStream ||
+          (channel.kind == ChannelKind::Microphone && channel.media.path == "system")) {
+        refuse(pass,
+               fmt::format(
+                   "iChannel{0} is {1}, which a page cannot reach; --channel{0} binds a song instead", i,
+                   channel.kind == ChannelKind::MusicStream ? "a SoundCloud stream" : "the system's sound"));
+      }
+    }
+  }
+  media.requireAll(shader);
+  porting::ManifestPort ported = porting::makeManifestPort(shader, media, GlslVersion::Es300);
+  for (const auto& [name, uniform] : ported.uniforms) {
+    if (uniform.type.columns > 1 && uniform.type.columns != uniform.type.rows)
+      refuse({}, fmt::format("the uniform {} is a matrix that is not square", name));
+  }
+  return ported;
+}
+
+std::string escapedForHtml(std::string_view text) {
+  static const Pattern special(R"([&<>"'])");
+  return special.replace(text, [](const Match& match) { return fmt::format("&#{};", int{match[0][0]}); });
+}
+
+bool isPortedPage(std::string_view text) {
+  return text.starts_with('<') &&
+         text.find(fmt::format("data-file=\"{}\">", manifest::kFileName)) != std::string_view::npos;
+}
+
+}  // namespace mainimage

@@ -1,0 +1,19 @@
+// What the ports that run in a browser share.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "compat/formats/manifest/write_manifest.h"
+
+namespace mainimage {
+
+/// Throws Error for a missing file, and for an input that a page cannot have.
+[[nodiscard]] porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& media);
+
+[[nodiscard]] std::string escapedForHtml(std::string_view text);
+
+/// Whether the text is a page that `port --to webgl` wrote.
+[[nodiscard]] bool isPortedPage(std::string_view text);
+
+}  // namespace mainimage
