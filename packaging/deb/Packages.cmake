@@ -36,12 +36,12 @@ endfunction()
 
 if(MAINIMAGE_PROGRAM)
   mainimage_deb(program mainimage graphics
-    "Plays ShaderToy shaders in a window or as a kiosk, renders them to pictures,
+    "Plays ShaderToy shaders in a window or as a kiosk, renders them to images,
 video and sound without a display, and checks, ports and compares them.")
   # dpkg-shlibdeps sees neither what is loaded on demand (libcurl; GL, by EGL and SDL) nor child processes.
   set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS
       "ffmpeg, fontconfig, fonts-dejavu-core, libcurl4 (>= 7.84), libegl-mesa0, libgl1, libgl1-mesa-dri, libgles2")
-  set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS ca-certificates)
+  set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "ca-certificates, libdecor-0-plugin-1-cairo")
 endif()
 
 if(MAINIMAGE_LIBRARY)
