@@ -5,6 +5,7 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/mainimage)
 
 install(TARGETS mainimage_library EXPORT mainimage LIBRARY COMPONENT library NAMELINK_COMPONENT dev
         FILE_SET HEADERS COMPONENT dev INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS mainimage_worker DESTINATION ${CMAKE_INSTALL_LIBDIR}/${MAINIMAGE_WORKER_FOLDER} COMPONENT library)
 mainimage_install_notices(library ${CMAKE_INSTALL_DATADIR}/doc/libmainimage${library_version} library)
 
 # A host that fetches us ships the library, but has no use for the rest.

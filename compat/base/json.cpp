@@ -79,6 +79,12 @@ std::string toJsonLine(const Json& value) {
   return value.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
+std::string toCbor(const Json& value) {
+  std::string bytes;
+  Json::to_cbor(value, bytes);
+  return bytes;
+}
+
 void to_json(Json& json, const Diagnostic& diagnostic) {
   json = {{"severity", nameOf(diagnostic.severity)}, {"id", diagnostic.id},
           {"message", diagnostic.message},           {"pass", diagnostic.pass},

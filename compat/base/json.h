@@ -19,6 +19,9 @@ using Json = nlohmann::json;
 /// One line of ASCII, so that untrusted strings cannot steer a terminal.
 [[nodiscard]] std::string toJsonLine(const Json& value);
 
+/// Unlike JSON text, CBOR can carry strings that are not UTF-8, such as the names of files.
+[[nodiscard]] std::string toCbor(const Json& value);
+
 void to_json(Json& json, const Diagnostic& diagnostic);
 
 }  // namespace mainimage

@@ -1,8 +1,10 @@
 #include "compat/base/text.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <utf8.h>
 
-#include <algorithm>
+#include <charconv>
 #include <iterator>
 
 #include "compat/base/diagnostic.h"
@@ -83,8 +85,20 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string lowercase(std::string text) {
-  std::ranges::transform(text, text.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+  absl::AsciiStrToLower(&text);
   return text;
+}
+
+double leadingNumber(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+std::string singleQuoted(std::string_view text) {
+  return "'" + absl::StrReplaceAll(std::string(text), {{"'", R"('\'')"}}) + "'";
 }
 
 }  // namespace mainimage

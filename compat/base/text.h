@@ -20,4 +20,10 @@ namespace mainimage {
 /// Lowers ASCII letters only.
 [[nodiscard]] std::string lowercase(std::string text);
 
+/// Returns the decimal number that `text` starts with after any spaces, or 0. It ignores the locale.
+[[nodiscard]] double leadingNumber(std::string_view text);
+
+/// Quotes any text as one word for sh, bash or zsh.
+[[nodiscard]] std::string singleQuoted(std::string_view text);
+
 }  // namespace mainimage

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "compat/os/embedded_file.h"
 #include "compat/os/files.h"
+#include "compat/os/temporary_file.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;

@@ -1,46 +1,32 @@
 #pragma once
 
+#include <chrono>
+#include <csignal>
 #include <cstddef>
-#include <cstdint>
-#include <filesystem>
+#include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
-#include <utility>
 #include <vector>
+
+#include "compat/os/file_descriptor.h"
 
 namespace mainimage {
 
-/// Owns a file descriptor.
-class FileDescriptor {
- public:
-  explicit FileDescriptor(int number = -1) : number_(number) {}
-  FileDescriptor(FileDescriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  FileDescriptor& operator=(FileDescriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~FileDescriptor();
+/// As a program's name, this stands for the running executable, even after an upgrade has replaced its file.
+constexpr const char* kOwnProgram = "";
 
-  [[nodiscard]] int number() const { return number_; }
+struct PipeEnds {
+  /// Throws SystemError.
+  PipeEnds();
 
- private:
-  int number_;
+  FileDescriptor reading;
+  FileDescriptor writing;
 };
 
-constexpr int kStandardOutput = 1;
-constexpr int kStandardError = 2;
-
-[[nodiscard]] bool isTerminal(int descriptor);
-
-/// For a file that exists. If it cannot be opened, writing to the descriptor fails.
-[[nodiscard]] FileDescriptor openForWriting(const std::filesystem::path& path);
-
-/// Writes the pieces one after another. Returns 0, or the errno that stopped it.
-[[nodiscard]] int writeAll(int descriptor, std::span<const std::span<const std::uint8_t>> pieces);
-[[nodiscard]] int writeAll(int descriptor, std::span<const std::byte> bytes);
-
-/// Another program, started from an argument vector and never through a shell. It has its own
-/// process group, so Ctrl-C reaches only us. It is killed if it outlives this object.
+/// Another program, started from a list of arguments and never through a shell. It is killed if it outlives
+/// this object. Starting one neither forks this process nor touches its signal handlers or other children,
+/// so the library may do it inside a host. The constructors throw SystemError if the program cannot be run.
 class ChildProcess {
  public:
   enum class Pipe {
@@ -49,30 +35,70 @@ class ChildProcess {
     FromItsOutputAndSide,  // A second pipe comes from its descriptor 3.
   };
 
+  /// The terminal's Ctrl-C and Ctrl-Z reach only a child that shares our process group.
+  enum class Group { Own, Shared };
+
   struct Result {
     bool succeeded = false;
-    std::string errorText;        // The end of its standard error, or else how it ended.
+    std::string errorText;        // The end of its captured standard error, or else how it ended.
     bool hasErrorOutput = false;  // Whether it wrote anything there.
+    int status = 0;               // 128 plus the signal, if one ended it.
+    bool wasSignalled = false;
+    std::size_t peakMemoryBytes = 0;
   };
 
-  /// Throws SystemError if the program is not installed.
+  /// The child gets `streams` as its descriptors 0, 1, 2 and so on, and the null device for a negative one.
+  ChildProcess(const std::vector<std::string>& arguments, const std::vector<int>& streams,
+               Group group = Group::Own);
+  /// Connects a pipe to the child, and captures its standard error.
   ChildProcess(const std::vector<std::string>& arguments, Pipe pipe);
+  /// Waits only briefly, because a process that is stuck in a driver may never end.
   ~ChildProcess();
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
 
-  /// Our end of the pipe.
+  [[nodiscard]] int id() const { return id_; }
+  /// Returns our end of the pipe.
   [[nodiscard]] int pipe() const { return pipe_.number(); }
   [[nodiscard]] int sidePipe() const { return sidePipe_.number(); }
+  /// Counts both RAM and swap.
+  [[nodiscard]] std::size_t memoryBytes() const;
 
-  /// Closes the pipe and waits for the end. Call it once.
+  void kill(int signal = SIGKILL);
+  /// Closes the pipes and waits for the child to end.
   Result wait();
+  /// Returns nothing if the child still runs after `timeout`. The errorText is like "ended with status 1".
+  std::optional<Result> waitFor(std::chrono::milliseconds timeout);
 
  private:
+  void start(const std::vector<std::string>& arguments, const std::vector<int>& streams, Group group);
+  /// Sets result_ if the child has ended, and returns whether it has.
+  bool reap(bool blocks);
+
   int id_ = 0;
+  std::optional<Result> result_;
   FileDescriptor pipe_;
   FileDescriptor sidePipe_;
   FileDescriptor errors_;
+};
+
+/// Reads what a child process writes. Once `stop` is requested, reading throws an Error, which
+/// unwinds the thread and thereby ends the child.
+class PipeReader {
+ public:
+  PipeReader(int pipe, std::stop_token stop) : pipe_(pipe), stop_(std::move(stop)) {}
+
+  /// Returns how many bytes were read, which is fewer than asked for only at the end.
+  std::size_t read(std::span<std::byte> bytes);
+  /// Returns a line without its line feed, or nothing at the end.
+  std::optional<std::string> readLine();
+
+ private:
+  std::size_t readAvailable(std::span<std::byte> bytes);
+
+  int pipe_;
+  std::stop_token stop_;
+  std::string buffered_;
 };
 
 }  // namespace mainimage

@@ -1,129 +1,89 @@
-#include "compat/os/child_process.h"
-
+// uv_spawn is not used on Linux, where it forks the process and installs a handler for SIGCHLD.
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
-#include <sys/mman.h>
-#include <sys/uio.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <climits>
-#include <csignal>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
 #include <system_error>
+#include <thread>
 
 #include "compat/base/diagnostic.h"
-#include "compat/base/text.h"
+#include "compat/os/child_process.h"
 
 namespace mainimage {
-namespace {
 
-constexpr int kPipeBytes = 1 << 20;  // The most that Linux gives any user.
-constexpr off_t kComplaintBytes = 600;
-
-[[noreturn]] void failToStart(const std::string& program, int error) {
-  throw SystemError(
-      "no-program",
-      error == ENOENT ? fmt::format("this needs the program {}; install it, or put it on the PATH", program)
-                      : fmt::format("cannot start {}: {}", program, std::generic_category().message(error)));
-}
-
-int spawn(pid_t& id, const std::vector<std::string>& arguments, const std::vector<int>& streams) {
+void ChildProcess::start(const std::vector<std::string>& arguments, const std::vector<int>& streams,
+                         Group group) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int stream = 0; stream < std::ssize(streams); ++stream)
-    posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
-  posix_spawnattr_t attributes;
+  const auto count = static_cast<int>(streams.size());
+  std::vector<FileDescriptor> copies;  // They lie above the child's numbers, so that none is overwritten.
+  for (int stream = 0; stream < count; ++stream) {
+    const int copy = copies.emplace_back(fcntl(streams[stream], F_DUPFD_CLOEXEC, count)).number();
+    if (streams[stream] < 0) {
+      posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+    } else {
+      posix_spawn_file_actions_adddup2(&actions, copy, stream);
+    }
+  }
+  posix_spawn_file_actions_addclosefrom_np(&actions, count);
+  posix_spawnattr_t attributes;  // Its signal mask starts empty.
   posix_spawnattr_init(&attributes);
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETSIGMASK | (group == Group::Own ? POSIX_SPAWN_SETPGROUP : 0));
 
   std::vector<char*> words(arguments.size() + 1);
   std::ranges::transform(arguments, words.begin(),
                          [](const std::string& word) { return const_cast<char*>(word.c_str()); });
-  const int error = posix_spawnp(&id, words[0], &actions, &attributes, words.data(), environ);
+  const bool isOwn = arguments.at(0) == kOwnProgram;
+  if (isOwn) words[0] = program_invocation_name;
+  const int error =
+      posix_spawnp(&id_, isOwn ? "/proc/self/exe" : words[0], &actions, &attributes, words.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  return error;
-}
-
-}  // namespace
-
-FileDescriptor::~FileDescriptor() {
-  if (number_ >= 0) close(number_);
-}
-
-bool isTerminal(int descriptor) {
-  return isatty(descriptor) != 0;
-}
-
-FileDescriptor openForWriting(const std::filesystem::path& path) {
-  return FileDescriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-}
-
-int writeAll(int descriptor, std::span<const std::span<const std::uint8_t>> pieces) {
-  std::vector<iovec> left;
-  for (const auto& piece : pieces) left.push_back({const_cast<std::uint8_t*>(piece.data()), piece.size()});
-  for (auto next = left.begin(); next != left.end();) {
-    const ssize_t count =
-        writev(descriptor, &*next, static_cast<int>(std::min<std::ptrdiff_t>(left.end() - next, IOV_MAX)));
-    if (count < 0 && errno != EINTR) return errno;
-    std::size_t written = std::max<ssize_t>(count, 0);
-    for (; next != left.end() && written >= next->iov_len; ++next) written -= next->iov_len;
-    if (written > 0) *next = {static_cast<char*>(next->iov_base) + written, next->iov_len - written};
-  }
-  return 0;
-}
-
-int writeAll(int descriptor, std::span<const std::byte> bytes) {
-  const std::span piece(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
-  return writeAll(descriptor, std::span(&piece, 1));
-}
-
-ChildProcess::ChildProcess(const std::vector<std::string>& arguments, Pipe pipe)
-    : errors_(memfd_create("stderr", MFD_CLOEXEC)) {
-  const bool isInput = pipe == Pipe::ToItsInput;
-  const auto connect = [&](FileDescriptor& ours) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) failToStart(arguments.at(0), errno);
-    ours = FileDescriptor(ends[isInput ? 1 : 0]);
-    return FileDescriptor(ends[isInput ? 0 : 1]);
-  };
-  const FileDescriptor theirs = connect(pipe_);
-  const FileDescriptor theirSide = pipe == Pipe::FromItsOutputAndSide ? connect(sidePipe_) : FileDescriptor();
-  const FileDescriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
-  fcntl(pipe_.number(), F_SETPIPE_SZ, kPipeBytes);
-  std::vector<int> streams = {(isInput ? theirs : nothing).number(), (isInput ? nothing : theirs).number(),
-                              errors_.number()};
-  if (theirSide.number() >= 0) streams.push_back(theirSide.number());
-  const int error = spawn(id_, arguments, streams);
-  if (error != 0) failToStart(arguments.at(0), error);
+  if (error == 0) return;
+  throw SystemError(
+      "no-program",
+      error == ENOENT
+          ? fmt::format("This needs the program {}. Install it, or put it on the PATH.", words[0])
+          : fmt::format("Cannot start {}: {}.", words[0], std::generic_category().message(error)));
 }
 
 ChildProcess::~ChildProcess() {
-  if (id_ == 0) return;
-  kill(id_, SIGKILL);
-  waitpid(id_, nullptr, 0);
+  kill();
+  if (!waitFor(std::chrono::milliseconds(500))) std::thread(waitpid, id_, nullptr, 0).detach();
 }
 
-ChildProcess::Result ChildProcess::wait() {
-  pipe_ = FileDescriptor();
-  sidePipe_ = FileDescriptor();
-  int status = 0;
-  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
-  id_ = 0;
+bool ChildProcess::reap(bool blocks) {
+  if (result_) return true;
+  int status = 0;  // It stays 0 in a host that ignores SIGCHLD or reaps all children itself.
+  rusage usage{};
+  const pid_t ended = wait4(id_, &status, blocks ? 0 : WNOHANG, &usage);
+  if (ended == 0 || (ended < 0 && errno == EINTR)) return false;
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  result_ = {.succeeded = status == 0,
+             .errorText = signal != 0 ? fmt::format("was ended by signal {} ({})", signal, strsignal(signal))
+                                      : fmt::format("ended with status {}", WEXITSTATUS(status)),
+             .status = signal != 0 ? 128 + signal : WEXITSTATUS(status),
+             .wasSignalled = signal != 0,
+             .peakMemoryBytes = static_cast<std::size_t>(usage.ru_maxrss) << 10};
+  return true;
+}
 
-  std::string text(kComplaintBytes, '\0');
-  const off_t start = std::max<off_t>(lseek(errors_.number(), 0, SEEK_END) - kComplaintBytes, 0);
-  text.resize(std::max<ssize_t>(pread(errors_.number(), text.data(), text.size(), start), 0));
-  const bool hasErrorOutput = !text.empty();
-  if (WIFSIGNALED(status)) text += fmt::format("it was ended by signal {}", WTERMSIG(status));
-  if (trim(text).empty()) text = fmt::format("it ended with status {}", WEXITSTATUS(status));
-  return {status == 0, std::string(trim(text)), hasErrorOutput};
+std::size_t ChildProcess::memoryBytes() const {
+  std::ifstream status(fmt::format("/proc/{}/status", id_));
+  std::size_t sum = 0;
+  for (std::string word; status >> word;) {
+    std::size_t kilobytes = 0;
+    if ((word == "VmRSS:" || word == "VmSwap:") && status >> kilobytes) sum += kilobytes << 10;
+  }
+  return sum;
 }
 
 }  // namespace mainimage

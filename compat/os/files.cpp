@@ -2,28 +2,19 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <cerrno>
 #include <cstdlib>
-#include <memory>
 #include <random>
 #include <system_error>
 
 #include "compat/base/diagnostic.h"
-#include "compat/base/limits.h"
+#include "compat/os/libuv.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
-struct CloseFile {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
-
-[[noreturn]] void failToRead(const std::string& name) {
-  throw InputError("unreadable",
-                   fmt::format("cannot read {}: {}", name, std::generic_category().message(errno)));
+FileDescriptor openFile(const fs::path& path, int flags) {
+  return FileDescriptor(fileCall(uv_fs_open, path.string().c_str(), flags, 0666));
 }
 
 fs::path xdgFolder(const char* variable, const char* underHome) {
@@ -36,36 +27,20 @@ fs::path xdgFolder(const char* variable, const char* underHome) {
 }  // namespace
 
 std::string readFile(const fs::path& path) {
-  const File file(std::fopen(path.c_str(), "rbe"));
-  if (!file) failToRead(path.string());
-  return readStream(file.get(), path.string());
-}
-
-std::string readStream(std::FILE* stream, const std::string& name) {
-  std::string bytes;
-  std::array<char, 1 << 16> block;
-  while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream)) {
-    if (bytes.size() + count > limits::kMaxFileBytes) {
-      throw InputError("too-large",
-                       fmt::format("{} is over the limit of {} MiB", name, limits::kMaxFileBytes >> 20));
-    }
-    bytes.append(block.data(), count);
-  }
-  if (std::ferror(stream) != 0) failToRead(name);
-  return bytes;
+  return readAll(openFile(path, UV_FS_O_RDONLY).number(), path.string());
 }
 
 PendingFile::PendingFile(const fs::path& target) : target_(target), path_(target) {
   std::error_code ignored;
   const fs::file_status status = fs::status(target, ignored);
-  if (fs::is_directory(status)) fail(EISDIR);
+  if (fs::is_directory(status)) check(UV_EISDIR);
   if (fs::exists(status)) {
     if (!fs::is_regular_file(status)) return;
-    target_ = fs::canonical(target);  // Replace what a link points to, and keep the link.
+    target_ = fs::canonical(target);  // This replaces what a link points to, and keeps the link.
   }
   std::random_device random;
   path_ = target_.parent_path() / fmt::format(".mainimage-{:08x}{:08x}.part", random(), random());
-  if (!File(std::fopen(path_.c_str(), "wbxe"))) fail(errno);
+  check(openFile(path_, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL).number());
 }
 
 PendingFile::~PendingFile() {
@@ -74,30 +49,40 @@ PendingFile::~PendingFile() {
 }
 
 void PendingFile::write(std::string_view bytes) const {
-  File file(std::fopen(path_.c_str(), "wbe"));
-  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) fail(errno);
-  if (std::fclose(file.release()) != 0) fail(errno);
+  FileDescriptor file = openFile(path_, UV_FS_O_WRONLY | UV_FS_O_TRUNC);
+  check(file.number());
+  check(-writeAll(file.number(), std::as_bytes(std::span(bytes))));
+  check(fileCall(uv_fs_close, file.release()));  // A network disk may report only now that it is full.
 }
 
-void PendingFile::commit() {
+void PendingFile::commit(Flush flush) {
   if (path_ == target_) return;
-  std::error_code error;
-  const fs::file_status earlier = fs::status(target_, error);
-  if (fs::exists(earlier)) fs::permissions(path_, earlier.permissions(), error);
-  fs::rename(path_, target_, error);
-  if (error) fail(error.value());
+  if (flush == Flush::ToDisk) check(fileCall(uv_fs_fsync, openFile(path_, UV_FS_O_WRONLY).number()));
+  std::error_code ignored;
+  const fs::file_status earlier = fs::status(target_, ignored);
+  if (fs::exists(earlier)) fs::permissions(path_, earlier.permissions(), ignored);
+  check(fileCall(uv_fs_rename, path_.string().c_str(), target_.string().c_str()));
   path_ = target_;
+  if (flush == Flush::ToDisk) fileCall(uv_fs_fsync, openFile(target_.parent_path(), UV_FS_O_RDONLY).number());
 }
 
-void PendingFile::fail(int error) const {
-  throw SystemError("unwritable", fmt::format("cannot write {}: {}", target_.string(),
-                                              std::generic_category().message(error)));
+void PendingFile::check(int result) const {
+  if (result >= 0) return;
+  throw SystemError("unwritable", fmt::format("Cannot write {}: {}.", target_.string(),
+                                              std::generic_category().message(-result)));
 }
 
-void writeFile(const fs::path& path, std::string_view bytes) {
+void writeFile(const fs::path& path, std::string_view bytes, PendingFile::Flush flush) {
   PendingFile file(path);
   file.write(bytes);
-  file.commit();
+  file.commit(flush);
+}
+
+void* loadFunction(const char* library, const char* name) {
+  uv_lib_t loaded;
+  void* function = nullptr;
+  if (uv_dlopen(library, &loaded) != 0 || uv_dlsym(&loaded, name, &function) != 0) uv_dlclose(&loaded);
+  return function;
 }
 
 std::string environmentValue(const char* name) {

@@ -8,22 +8,22 @@
 
 namespace mainimage {
 
-/// `text` as it can stand in any part of an address.
+/// Escapes `text` so that it can stand in any part of a URL.
 [[nodiscard]] std::string percentEncoded(std::string_view text);
 
 struct HttpResponse {
   enum class Failure { None, Unreachable, TimedOut, CutShort, TooLarge, Cancelled };
 
   Failure failure = Failure::None;
-  std::string reason;  // Of the failure. It never quotes the address.
+  std::string reason;  // This describes the failure, and never quotes the URL.
   long status = 0;
   std::string body;
-  std::string redirect;  // An absolute address, if the answer points to one.
+  std::string redirect;  // An absolute URL, if the response points to one.
   std::chrono::seconds retryAfter{0};
-  bool isChallenge = false;  // Cloudflare says so in a header.
+  bool isChallenge = false;  // Whether Cloudflare sent its bot check in place of the content.
 };
 
-/// Single GET requests over a connection that stays open. It follows no redirect and keeps no cookie.
+/// Makes GET requests over a connection that stays open. It follows no redirect and keeps no cookie.
 class HttpClient {
  public:
   /// Gives up after `stallTimeout` without progress. Throws SystemError if libcurl is not installed.
@@ -32,7 +32,7 @@ class HttpClient {
   HttpClient(const HttpClient&) = delete;
   HttpClient& operator=(const HttpClient&) = delete;
 
-  [[nodiscard]] HttpResponse get(const std::string& address, std::size_t mostBytes);
+  [[nodiscard]] HttpResponse get(const std::string& url, std::size_t maxBytes);
 
  private:
   struct Curl;

@@ -1,50 +1,31 @@
 #pragma once
 
 #include <atomic>
-#include <csignal>
 #include <functional>
 #include <mutex>
 #include <thread>
 
+#include "compat/os/event_loop.h"
+
 namespace mainimage {
 
-/// While it lives, a first Ctrl-C (or SIGTERM) only asks for a stop, so that files can be closed.
-/// A second ends the program at once. Make it before any other thread starts, the driver's included.
+/// While this lives, a first SIGINT, SIGTERM or SIGHUP only asks for a stop, so that files can be closed.
+/// A second request ends the program at once.
 class Interruption {
  public:
-  Interruption();
+  /// `onStop` runs on a thread of its own at the first signal. The destructor waits for it to return.
+  explicit Interruption(std::function<void(int signal)> onStop = [](int) {});
   ~Interruption();
-  Interruption(const Interruption&) = delete;
-  Interruption& operator=(const Interruption&) = delete;
 
-  /// The signal that has asked for a stop, or 0.
+  /// Returns the signal that asked for a stop, or 0.
   [[nodiscard]] int signal() const { return signal_; }
 
-  /// For work that cannot look up, and leaves nothing worth keeping. While it lives, a stop calls `tidy` on
-  /// another thread, and ends the program at once.
-  class ExitAtOnce {
-   public:
-    ExitAtOnce(Interruption& interruption, std::function<void()> tidy);
-    ~ExitAtOnce();
-    ExitAtOnce(const ExitAtOnce&) = delete;
-    ExitAtOnce& operator=(const ExitAtOnce&) = delete;
-
-   private:
-    Interruption& interruption_;
-  };
-
  private:
-  void watch();
-  void setTidy(std::function<void()> tidy);
-  void endIfImpatient();
-
-  sigset_t watched_{};
-  sigset_t blockedBefore_{};
   std::atomic<int> signal_ = 0;
-  std::atomic<bool> isEnding_ = false;
   std::mutex mutex_;
-  std::function<void()> tidy_;
-  std::thread watcher_;
+  std::jthread handler_;
+  EventLoop loop_;
+  std::jthread watcher_;
 };
 
 }  // namespace mainimage

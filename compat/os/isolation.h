@@ -1,23 +1,33 @@
-// For libraries that hostile input can crash, or send into work without end.
+// Runs libraries that hostile input can crash, or keep busy forever, in a worker process.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
-#include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+
+#include "compat/base/json.h"
 
 namespace mainimage {
 
+/// An executable that links this code statically is its own worker, and gets this as its only argument.
+constexpr std::string_view kWorkerArgument = "--worker";
+
 struct ResourceLimits {
-  std::chrono::seconds processorTime;
-  std::size_t bytes = 0;  // On top of what the process has already.
+  std::chrono::seconds cpuTime;
+  std::size_t bytes = 0;  // On top of what the idle worker takes.
 };
 
-/// Runs `work` in a copy of this process, and returns its result. Nothing if it crashed, threw, or went past
-/// the allowance. The copy has only this thread, so `work` must need no lock that another may hold, and what
-/// it sets up for later is lost. Throws SystemError if there can be no copy.
-[[nodiscard]] std::optional<std::string> runIsolated(const std::function<std::string()>& work,
-                                                     ResourceLimits allowance);
+using IsolatedTasks = std::map<std::string, Json (*)(const Json& input)>;
+
+/// Runs one of the tasks in compat/worker.cpp. Returns nothing if it crashed, threw or exceeded the limits.
+/// Throws SystemError if the worker cannot be started.
+[[nodiscard]] std::optional<Json> runIsolated(const std::string& task, const Json& input,
+                                              ResourceLimits limits);
+
+/// This is the worker's side of runIsolated(). It ends the process.
+[[noreturn]] void serveIsolatedTask(const IsolatedTasks& tasks) noexcept;
 
 }  // namespace mainimage

@@ -1,45 +1,46 @@
-// What the supervisor needs of the operating system.
+// Small services of the operating system that the program needs. Each operating system implements them.
 #pragma once
 
-#include <chrono>
 #include <cstddef>
+#include <ctime>
 #include <filesystem>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "compat/os/child_process.h"
+namespace mainimage {
 
-namespace mainimage::kiosk {
+constexpr int kBrokenPipeStatus = 141;  // A shell reports this for a program that SIGPIPE ended.
 
-/// From its making on, the signals that ask for an end arrive here, and so do the deaths of children.
-class Signals {
- public:
-  Signals();
+/// Makes a closed pipe or a full quota an error to report, not a fatal signal. main() calls this first.
+void setUpProgram();
 
-  [[nodiscard]] int descriptor() const { return descriptor_.number(); }
-  /// Whether one has asked for an end since the last call.
-  [[nodiscard]] bool takeStop() const;
+/// Makes this process die with its parent, and be the first to go when memory runs out. It leaves Ctrl-C
+/// to the parent, and dumps no core.
+void becomeSupervisedProcess(int parentId, const char* name);
 
- private:
-  FileDescriptor descriptor_;
-};
+[[nodiscard]] int ownProcessId();
+[[nodiscard]] std::vector<std::string> ownCommandLine();
 
-/// Until one of them can be read, or the time is up.
-void waitForInput(const std::vector<int>& descriptors, std::chrono::milliseconds timeout);
-
-/// Whether a line can go to standard error without a wait.
-[[nodiscard]] bool canPrint();
-
-/// Makes a file's contents, or a folder's names, outlast a power cut. Sets errno if it fails.
-bool flushToDisk(const std::filesystem::path& path);
-
-/// Sends a line such as "WATCHDOG=1" to systemd, if that has started us.
-void notifyServiceManager(const std::string& text);
-
+/// Returns freed memory to the system. A driver's compiler frees megabytes that malloc would keep.
+void trimHeap();
 [[nodiscard]] std::size_t physicalMemoryBytes();
 
-/// The kernel's connectors that have a display plugged in, such as "card0-HDMI-A-1".
+[[nodiscard]] std::tm localTimeOf(std::time_t time);
+/// Makes localTimeOf() notice a change of the machine's time zone.
+void reloadTimeZone();
+
+/// Returns whether a line can be written to standard error without blocking.
+[[nodiscard]] bool canPrint();
+
+/// Returns the path for a LocalServer that only this user can reach, and creates its folder if asked to.
+/// Throws SystemError if the folder exists but is open to other users.
+[[nodiscard]] std::filesystem::path privateSocketPath(const std::string& name, bool createsFolder);
+
+/// Sends a line such as "WATCHDOG=1" to systemd, if that started this process.
+void notifyServiceManager(const std::string& text);
+
+/// Returns the kernel's connectors that have a display plugged in, such as "card0-HDMI-A-1".
 [[nodiscard]] std::set<std::string> connectedDisplays(const std::filesystem::path& folder = "/sys/class/drm");
 
-}  // namespace mainimage::kiosk
+}  // namespace mainimage

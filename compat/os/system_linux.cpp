@@ -1,51 +1,92 @@
 #include <fcntl.h>
+#include <fmt/format.h>
+#include <malloc.h>
 #include <poll.h>
-#include <sys/signalfd.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
+#include <uv.h>
 
-#include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 
+#include "compat/base/diagnostic.h"
+#include "compat/os/file_descriptor.h"
 #include "compat/os/files.h"
 #include "compat/os/system.h"
 
-namespace mainimage::kiosk {
+namespace mainimage {
 
-Signals::Signals() {
-  sigset_t watched;
-  sigemptyset(&watched);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGCHLD}) sigaddset(&watched, signal);
-  // Under nohup, SIGHUP stays ignored.
-  struct sigaction hangUp {};
-  if (sigaction(SIGHUP, nullptr, &hangUp) == 0 && hangUp.sa_handler == SIG_IGN) sigdelset(&watched, SIGHUP);
-  std::signal(SIGCHLD, SIG_DFL);  // Were it ignored, nobody could learn how a child has ended.
-  sigprocmask(SIG_BLOCK, &watched, nullptr);
-  descriptor_ = FileDescriptor(signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK));
+void setUpProgram() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, the exit status of children would be lost.
+  // A closed standard stream must not pass its number to a file. Writing to it still fails.
+  for (int stream = 0; stream <= kStandardError; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
 }
 
-bool Signals::takeStop() const {
-  bool isStop = false;
-  for (signalfd_siginfo signal{}; read(descriptor(), &signal, sizeof signal) > 0;)
-    isStop |= signal.ssi_signo != SIGCHLD;
-  return isStop;
+void becomeSupervisedProcess(int parentId, const char* name) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parentId) std::_Exit(EXIT_FAILURE);
+  prctl(PR_SET_NAME, name);
+  uv_disable_stdio_inheritance();
+  std::signal(SIGINT, SIG_IGN);
+  const rlimit noCores{};
+  setrlimit(RLIMIT_CORE, &noCores);
+  std::ofstream("/proc/self/oom_score_adj") << 800;
 }
 
-void waitForInput(const std::vector<int>& descriptors, std::chrono::milliseconds timeout) {
-  std::vector<pollfd> waits(descriptors.size());
-  std::ranges::transform(descriptors, waits.begin(), [](int number) { return pollfd{number, POLLIN}; });
-  poll(waits.data(), waits.size(), static_cast<int>(timeout.count()));
+int ownProcessId() {
+  return getpid();
+}
+
+std::vector<std::string> ownCommandLine() {
+  std::vector<std::string> words;
+  std::ifstream file("/proc/self/cmdline");
+  for (std::string word; std::getline(file, word, '\0');) words.push_back(word);
+  return words;
+}
+
+void trimHeap() {
+  malloc_trim(0);
+}
+
+std::size_t physicalMemoryBytes() {
+  return uv_get_total_memory();
+}
+
+std::tm localTimeOf(std::time_t time) {
+  std::tm fields{};
+  localtime_r(&time, &fields);
+  return fields;
+}
+
+void reloadTimeZone() {
+  tzset();
 }
 
 bool canPrint() {
-  pollfd terminal = {STDERR_FILENO, POLLOUT};
+  pollfd terminal = {kStandardError, POLLOUT};
   return poll(&terminal, 1, 0) > 0;
 }
 
-bool flushToDisk(const std::filesystem::path& path) {
-  return fsync(FileDescriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)).number()) == 0;
+std::filesystem::path privateSocketPath(const std::string& name, bool createsFolder) {
+  const std::filesystem::path runtime = environmentValue("XDG_RUNTIME_DIR");
+  const std::string folder =
+      runtime.is_absolute() ? (runtime / "mainimage").string() : fmt::format("/tmp/mainimage-{}", geteuid());
+  if (createsFolder) mkdir(folder.c_str(), S_IRWXU);
+  // In /tmp, another user could have created it first.
+  struct stat status {};
+  if (lstat(folder.c_str(), &status) == 0 &&
+      (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() || (status.st_mode & (S_IRWXG | S_IRWXO)) != 0))
+    throw SystemError("no-socket", fmt::format("Cannot keep other users out of {}. Remove it.", folder));
+  return fmt::format("{}/{}.socket", folder, name);
 }
 
 // The protocol is one datagram, which is not worth loading libsystemd at every start of the program.
@@ -60,10 +101,6 @@ void notifyServiceManager(const std::string& text) {
          offsetof(sockaddr_un, sun_path) + length);
 }
 
-std::size_t physicalMemoryBytes() {
-  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-}
-
 std::set<std::string> connectedDisplays(const std::filesystem::path& folder) {
   std::set<std::string> names;
   std::error_code ignored;
@@ -75,4 +112,4 @@ std::set<std::string> connectedDisplays(const std::filesystem::path& folder) {
   return names;
 }
 
-}  // namespace mainimage::kiosk
+}  // namespace mainimage

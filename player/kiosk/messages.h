@@ -132,15 +132,17 @@ using Report = std::variant<report::Started, report::Heartbeat, report::ShaderCo
                             report::Ready, report::Failed, report::Unloading, report::FadeFinished,
                             report::BlankedByNan, report::Touched, report::Pressed, report::Reply>;
 
-/// Over a socket that keeps packets apart, from any thread. It never waits, and says whether it could send.
-bool sendMessage(int socket, const RendererCommand& command);
-bool sendMessage(int socket, const Report& report);
+/// These are the renderer's descriptors for the pipes from and to its supervisor.
+constexpr int kCommandPipe = 3;
+constexpr int kReportPipe = 4;
 
-/// Nothing once the other end has gone, and if a socket that does not wait is empty.
+[[nodiscard]] std::string encodeMessage(const RendererCommand& command);
+
+/// Removes the first message from `received`, if all of it has arrived.
 template <typename Message>
-[[nodiscard]] std::optional<Message> receiveMessage(int socket);
+[[nodiscard]] std::optional<Message> takeMessage(std::string& received);
 
-/// Ends a wait in receiveMessage().
-void stopReceiving(int socket);
+/// Any thread of the renderer may call this.
+void sendMessage(int pipe, const Report& report);
 
 }  // namespace mainimage::kiosk

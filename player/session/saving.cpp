@@ -6,7 +6,6 @@
 #include <system_error>
 
 #include "compat/base/limits.h"
-#include "compat/base/shell.h"
 #include "compat/base/text.h"
 #include "compat/model/shader.h"
 #include "compat/os/files.h"

@@ -20,3 +20,11 @@ target_link_options(mainimage_library PRIVATE
 set_target_properties(mainimage_library PROPERTIES
   OUTPUT_NAME mainimage EXPORT_NAME mainimage LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+add_executable(mainimage_worker ../worker_main.cpp)
+mainimage_flags(mainimage_worker)
+target_link_libraries(mainimage_worker PRIVATE mainimage_compat)
+target_link_options(mainimage_worker PRIVATE LINKER:--as-needed)
+set_target_properties(mainimage_worker PROPERTIES
+  OUTPUT_NAME worker RUNTIME_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:mainimage_library>/${MAINIMAGE_WORKER_FOLDER})
+add_dependencies(mainimage_library mainimage_worker)

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "compat/base/diagnostic.h"
-#include "compat/os/scratch_file.h"
+#include "compat/os/temporary_file.h"
 #include "runtime/export/frame_sink.h"
 #include "runtime/export/job.h"
 #include "runtime/export/output_name.h"

@@ -1,6 +1,10 @@
 #include "runtime/input/date.h"
 
 #include <ctime>
+#include <iomanip>
+#include <sstream>
+
+#include "compat/os/system.h"
 
 namespace mainimage {
 namespace chrono = std::chrono;
@@ -26,16 +30,15 @@ std::array<double, 4> shadertoyDate(LocalDate date) {
 
 std::optional<LocalDate> parseDate(const std::string& text) {
   std::tm fields{};
-  const char* end = strptime(text.c_str(), text.find('T') == std::string::npos ? "%F" : "%FT%T", &fields);
-  return end != nullptr && *end == '\0' ? fromFields(fields) : std::nullopt;
+  std::istringstream stream(text + ';');  // Without an end mark, text that is cut short would pass.
+  stream >> std::get_time(&fields, text.find('T') == std::string::npos ? "%Y-%m-%d;" : "%Y-%m-%dT%H:%M:%S;");
+  return stream && stream.peek() == EOF ? fromFields(fields) : std::nullopt;
 }
 
 LocalDate localDateOf(chrono::system_clock::time_point moment) {
   const auto second = chrono::floor<chrono::seconds>(moment);
-  const std::time_t time = chrono::system_clock::to_time_t(second);
-  std::tm fields{};
-  localtime_r(&time, &fields);
-  return fromFields(fields).value_or(LocalDate()) + (moment - second);
+  return fromFields(localTimeOf(chrono::system_clock::to_time_t(second))).value_or(LocalDate()) +
+         (moment - second);
 }
 
 }  // namespace mainimage

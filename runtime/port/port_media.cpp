@@ -6,7 +6,7 @@
 #include <set>
 
 #include "compat/base/text.h"
-#include "compat/os/embedded_file.h"
+#include "compat/os/temporary_file.h"
 #include "runtime/export/image_encoders.h"
 #include "runtime/media/file_texture.h"
 #include "runtime/media/stand_in/stand_in.h"

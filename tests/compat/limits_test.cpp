@@ -3,15 +3,11 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <sys/mman.h>
-
-#include <csignal>
 
 #include "compat/base/json.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/emit/translate.h"
 #include "compat/open_source.h"
-#include "compat/os/isolation.h"
 #include "tests/support/drawing.h"
 
 namespace mainimage::test {
@@ -141,25 +137,6 @@ TEST(Limits, TheCompilerOfHlslCannotTakeUsDownWithIt) {
 
 TEST(Finds, ACastInHlslIsNoProductThatLostItsAsterisk) {
   EXPECT_THAT(verdictOn(unityShaderOf("", "x = (float)0;\nx = missing;")), HasSubstr("missing"));
-}
-
-TEST(Isolation, GivesTheResultOrNothing) {
-  constexpr ResourceLimits kLittle = {std::chrono::seconds(1), 64 << 20};
-  EXPECT_EQ(runIsolated([] { return std::string(); }, kLittle), "");
-  EXPECT_TRUE(runIsolated([] { return std::string(1 << 20, 'a'); }, kLittle) == std::string(1 << 20, 'a'));
-  const auto asksForMuch = [] {
-    return mmap(nullptr, 256 << 20, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED ? "denied"
-                                                                                                 : "given";
-  };
-  EXPECT_EQ(runIsolated(asksForMuch, kLittle), "denied");
-  const std::vector<std::function<std::string()>> failures = {
-      [] { return std::to_string(std::raise(SIGSEGV)); },
-      []() -> std::string { throw std::runtime_error("no"); },
-      []() -> std::string {
-        for (volatile bool goesOn = true; goesOn;) continue;
-        return "";
-      }};
-  for (const auto& failure : failures) EXPECT_FALSE(runIsolated(failure, kLittle).has_value());
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "compat/base/text.h"
 #include "compat/formats/common/uniform_file.h"
 #include "compat/glsl/emit/stage_source.h"
+#include "compat/worker.h"
 
 namespace mainimage::fuzz {
 namespace {
@@ -69,6 +70,13 @@ void translateAll(const Shader& shader) {
 }
 
 }  // namespace mainimage::fuzz
+
+// NOLINTNEXTLINE(readability-identifier-naming,readability-non-const-parameter): libFuzzer's signature.
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
+  if (*argc == 2 && (*argv)[1] == mainimage::kWorkerArgument)
+    mainimage::serveIsolatedTask(mainimage::workerTasks());
+  return 0;
+}
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "compat/os/child_process.h"
 #include "tests/support/files.h"
 
 namespace mainimage::test {
@@ -25,7 +24,7 @@ struct ProcessOptions {
   Words environment;  // As "NAME=value".
 };
 
-/// A program that runs beside the test, and is ended when this goes.
+/// A program that runs beside the test, and is ended when this object is destroyed.
 class Process {
  public:
   explicit Process(const Words& arguments, const ProcessOptions& options = {});
@@ -33,26 +32,29 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
-  [[nodiscard]] pid_t id() const { return id_; }
-  void signal(int number) const;
-  /// What it has printed so far.
+  [[nodiscard]] int id() const { return process_.id(); }
+  void signal(int number) const { process_.kill(number); }
+  /// These return what it has printed so far.
   [[nodiscard]] std::string out() const;
   [[nodiscard]] std::string err() const;
   ProcessResult wait();
 
  private:
   TempFolder streams_;
-  pid_t id_ = 0;
+  mutable ChildProcess process_;
 };
 
-/// The command line that runs the built mainimage with these arguments.
+/// Returns the command line that runs the built mainimage with these arguments.
 [[nodiscard]] Words mainimageWith(Words arguments);
 
 ProcessResult run(const Words& arguments, const ProcessOptions& options = {});
 ProcessResult runMainimage(const Words& arguments, const ProcessOptions& options = {});
 
-/// Polls until `holds`. The patience is long, since it is spent only when a test fails.
+/// Polls until `holds`. The timeout is long, since it is used up only when a test fails.
 [[nodiscard]] bool eventually(const std::function<bool()>& holds,
                               std::chrono::seconds timeout = std::chrono::seconds(60));
+
+/// Serves one of the product's isolated tasks, or one of those in process_test.cpp.
+[[noreturn]] void serveTestTask();
 
 }  // namespace mainimage::test

@@ -38,6 +38,7 @@ struct KioskOptions {
   SourceOptions loading;
   DriverOptions driver;
   LiveOptions live;
+  int supervisorId = 0;  // This is set only in the renderer.
 };
 
 CLI::Option* addTimeOption(CLI::App& command, const std::string& name, auto& time, double lowest,
@@ -110,10 +111,17 @@ int runKiosk(KioskOptions options) {
         [&](const std::string& file) { return options.loading.open(file); },
         options.driver.compileOptions(device, options.loading.media().withStandIns()), options.live};
   };
-  kiosk::Supervisor(options.supervisor, [&](int socket) {
-    kiosk::runKioskRenderer(options.theatre, socket);
-  }).run();
-  return kSuccess;
+  if (options.supervisorId == 0) {
+    kiosk::Supervisor(options.supervisor).run();
+    return kSuccess;
+  }
+  becomeSupervisedProcess(options.supervisorId, "mainimage-draw");
+  try {
+    kiosk::runKioskRenderer(options.theatre, kiosk::kReportPipe);
+  } catch (const Error& error) {
+    report(error.diagnostics());
+  }
+  std::_Exit(EXIT_FAILURE);  // Destructors could wait for a compiler or a lost GPU.
 }
 
 }  // namespace
@@ -145,6 +153,12 @@ Runner defineKiosk(CLI::App& command) {
   addLiveOptions(command, options->live);
   options->loading.addTo(command);
   options->driver.addForWindowTo(command);
+  // A media folder that has gone since the kiosk started must not keep its renderer from starting.
+  const auto becomeRenderer = [options, &command](int supervisorId) {
+    options->supervisorId = supervisorId;
+    command.get_option("--media")->get_validator(0)->active(false);
+  };
+  command.add_option_function<int>(kiosk::kRendererOption, becomeRenderer)->trigger_on_parse()->group("");
   command.footer(
       "To end it, hold Ctrl+Q for two seconds, or use \"mainimage remote quit\".\n\nExamples:\n"
       "  mainimage kiosk samples --shuffle --duration 5m --fps 30\n"

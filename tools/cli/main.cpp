@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <array>
-#include <csignal>
 #include <map>
 
 #include "compat/base/text.h"
+#include "compat/os/system.h"
+#include "compat/worker.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/terminal/help.h"
 
@@ -71,9 +72,8 @@ int runCommandLine(std::vector<std::string> words) {
 
 int main(int argc, char** argv) {
   using namespace mainimage;
-  // A closed pipe and a full quota are errors to report, not reasons to die.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  setUpProgram();
+  if (argc == 2 && argv[1] == kWorkerArgument) serveIsolatedTask(workerTasks());
   try {
     return runCommandLine({argv + 1, argv + argc});
   } catch (const Error& error) {

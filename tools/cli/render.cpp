@@ -139,7 +139,10 @@ int render(RenderOptions options) {
   // A bad output is to fail at once, but an encoder can start only when the sound is ready.
   std::unique_ptr<FrameSink> sink = material.hasSound ? nullptr : openSink(output, job, options.sink);
   if (!sink) checkOutput(output, job, options.sink);
-  std::optional<Interruption::ExitAtOnce> whileCompiling(std::in_place, interruption, [&] { sink.reset(); });
+  std::optional<Interruption> whileCompiling([&](int signal) {
+    sink.reset();
+    std::_Exit(128 + signal);
+  });
   const gl::HeadlessContext context(options.driver.context);
   CompileOptions compiling = options.driver.compileOptions(context.device(), material.media);
   compiling.keepAlpha = job.keepsAlpha;

@@ -8,8 +8,8 @@
 #include "compat/formats/folder/channel_directives.h"
 #include "compat/media/media_library.h"
 #include "compat/media/stock_media.h"
-#include "compat/os/embedded_file.h"
 #include "compat/os/files.h"
+#include "compat/os/temporary_file.h"
 
 namespace mainimage::folder {
 namespace fs = std::filesystem;

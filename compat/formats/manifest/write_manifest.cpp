@@ -12,7 +12,7 @@
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/port/shadertoy_code.h"
 #include "compat/formats/port/uniform_code.h"
-#include "compat/os/embedded_file.h"
+#include "compat/os/temporary_file.h"
 
 namespace mainimage::porting {
 namespace fs = std::filesystem;

@@ -8,7 +8,7 @@
 #include "compat/base/text.h"
 #include "compat/formats/common/channel_json.h"
 #include "compat/media/stock_media.h"
-#include "compat/os/embedded_file.h"
+#include "compat/os/temporary_file.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;

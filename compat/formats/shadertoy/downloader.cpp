@@ -12,8 +12,8 @@
 #include "compat/base/text.h"
 #include "compat/formats/shadertoy/shadertoy.h"
 #include "compat/media/stock_media.h"
-#include "compat/os/embedded_file.h"
 #include "compat/os/files.h"
+#include "compat/os/temporary_file.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;

@@ -3,7 +3,7 @@
 #include <absl/strings/escaping.h>
 #include <fmt/format.h>
 
-#include "compat/os/embedded_file.h"
+#include "compat/os/temporary_file.h"
 
 namespace mainimage {
 namespace {

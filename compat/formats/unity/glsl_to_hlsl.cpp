@@ -6,8 +6,8 @@
 #include <spirv_hlsl.hpp>
 
 #include "compat/base/json.h"
-#include "compat/base/number.h"
 #include "compat/base/pattern.h"
+#include "compat/base/text.h"
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/port/spirv.h"
 #include "compat/glsl/analysis/syntax.h"
@@ -136,10 +136,11 @@ Json crossCompiled(const std::string& plain) try {
 
 }  // namespace
 
+Json glslToHlslTask(const Json& glsl) {
+  return crossCompiled(glsl);
+}
+
 HlslCode hlslOfPass(const Shader& shader, const Pass& pass) {
-  // Each copy of the process would build glslang's tables again.
-  [[maybe_unused]] static const bool isPrepared =
-      !spirvOfFragment(fmt::format("{}\nvoid main() {{}}", kSpirvVersion)).empty();
   // SPIRV-Cross fails on some loops whose step sets a component, unless the step has a branch.
   for (bool branchesSteps = false;; branchesSteps = true) {
     const auto rewrite = [&](const glsl::Program& program, glsl::Edits& edits) {
@@ -149,13 +150,12 @@ HlslCode hlslOfPass(const Shader& shader, const Pass& pass) {
     // Direct3D's compiler refuses a variable that it cannot prove to be set.
     const PlainOptions options{.version = GlslVersion::Core330, .zeroesAll = true, .lastRewrite = rewrite};
     const PlainPass plain = plainPassOf(shader, pass, "", options);
-    const std::optional<std::string> answer =
-        runIsolated([&] { return toJsonLine(crossCompiled(plain.text)); }, kAllowance);
+    const std::optional<Json> answer = runIsolated("glsl-to-hlsl", plain.text, kAllowance);
     if (!answer) {
       refuse(pass, fmt::format("the writer of HLSL crashed on this code, or needed over {} seconds or {} MiB",
-                               kAllowance.processorTime.count(), kAllowance.bytes >> 20));
+                               kAllowance.cpuTime.count(), kAllowance.bytes >> 20));
     }
-    const Json code = parseJson(*answer);
+    const Json& code = *answer;
     if (!code.contains("failure")) return {code["text"], code["output"], code["renamed"], plain.uniforms};
     if (branchesSteps || code.contains("isFinal")) refuse(pass, code["failure"]);
   }

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "compat/base/json.h"
 #include "compat/formats/port/plain_pass.h"
 
 namespace mainimage::porting {
@@ -18,5 +19,8 @@ struct HlslCode {
 
 /// By way of plain GLSL, glslang and SPIRV-Cross. Throws Error.
 [[nodiscard]] HlslCode hlslOfPass(const Shader& shader, const Pass& pass);
+
+/// This is the part of hlslOfPass() that runs in a worker process.
+[[nodiscard]] Json glslToHlslTask(const Json& glsl);
 
 }  // namespace mainimage::porting

@@ -76,14 +76,6 @@ bool parseHlsl(glslang::TShader& shader, const char* const* text, const std::str
   return shader.parse(GetDefaultResources(), 100, false, kRules);
 }
 
-/// glslang builds its tables of built-ins at first use. Done here, that serves every isolated run.
-bool prepareGlslang() {
-  glslang::InitializeProcess();
-  const char* text = "void f() {}";
-  glslang::TShader shader(EShLangFragment);
-  return parseHlsl(shader, &text, "f");
-}
-
 /// HLSL's fmod and % keep the sign of the dividend, but glslang gives them that of the divisor.
 void truncateRemainders(Spirv& spirv) {
   constexpr std::size_t kHeaderWords = 5;
@@ -159,22 +151,27 @@ std::string compileHlsl(const std::string& source, const std::string& function, 
 
 }  // namespace
 
+Json hlslToGlslTask(const Json& input) {
+  glslang::InitializeProcess();
+  return compileHlsl(input[0], input[1], input[2]);
+}
+
 std::string glslOfHlsl(const Code& program, const std::string& function, StageKind stage) {
   const Preprocessed source = preprocessHlsl(program);
   if (countWord(source.text, function) == 0)
     failAt(program, {}, "no-entry-point",
            fmt::format("there is no function '{}', which a #pragma names", function));
-  [[maybe_unused]] static const bool isPrepared = prepareGlslang();
   // These libraries bound neither their recursion nor their work.
-  const std::optional<std::string> glsl =
-      runIsolated([&] { return compileHlsl(source.text, function, stage); }, kCompilerAllowance);
-  if (!glsl) {
+  const std::optional<Json> reply =
+      runIsolated("hlsl-to-glsl", {source.text, function, stage}, kCompilerAllowance);
+  if (!reply) {
     failAt(program, {}, "too-large",
            fmt::format("the compiler of HLSL crashed on this code, or needed over {} seconds or {} MiB",
-                       kCompilerAllowance.processorTime.count(), kCompilerAllowance.bytes >> 20));
+                       kCompilerAllowance.cpuTime.count(), kCompilerAllowance.bytes >> 20));
   }
-  if (!glsl->starts_with(kRefusal)) return *glsl;
-  const CompilerMessage first = readCompilerLog(std::string_view(*glsl).substr(1), 0).front();
+  std::string glsl = *reply;
+  if (!glsl.starts_with(kRefusal)) return glsl;
+  const CompilerMessage first = readCompilerLog(std::string_view(glsl).substr(1), 0).front();
   const bool hasLine = first.bodyLine >= 1 && first.bodyLine <= std::ssize(source.lines);
   failAt(program, hasLine ? source.lines[first.bodyLine - 1] : glsl::SourceLine(), "compile",
          std::string(trim(first.text)));

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "compat/base/json.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "compat/model/shader.h"
 
@@ -11,5 +12,8 @@ namespace mainimage::unity {
 /// textures keep their names. Attributes and varyings are named by their semantics, as attribute_POSITION0
 /// and varying_TEXCOORD1. `program` has no comments and no includes. Throws ShaderError.
 [[nodiscard]] std::string glslOfHlsl(const Code& program, const std::string& function, StageKind stage);
+
+/// This is the part of glslOfHlsl() that runs in a worker process.
+[[nodiscard]] Json hlslToGlslTask(const Json& input);
 
 }  // namespace mainimage::unity

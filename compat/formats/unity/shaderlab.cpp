@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "compat/base/code_text.h"
-#include "compat/base/number.h"
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 

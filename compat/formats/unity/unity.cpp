@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
@@ -12,7 +13,7 @@
 #include "compat/formats/unity/includes.h"
 #include "compat/formats/unity/shaderlab.h"
 #include "compat/formats/unity/write_unity.h"
-#include "compat/os/embedded_file.h"
+#include "compat/os/temporary_file.h"
 
 namespace mainimage {
 namespace {
@@ -130,8 +131,11 @@ Shader importLab(const ProgramSource& source, const Origin& origin,
   const unity::ShaderLab lab = unity::readShaderLab(source.fragment);
   const Code program = unity::resolveIncludes(lab.program, origin.folder, files);
   refuseLighting(program);
+  // Each stage takes a worker process, so the two are compiled side by side.
+  auto pendingVertex =
+      std::async(std::launch::async, unity::glslOfHlsl, program, lab.vertexFunction, StageKind::Vertex);
   const std::string fragment = unity::glslOfHlsl(program, lab.fragmentFunction, StageKind::Fragment);
-  const std::string vertex = unity::glslOfHlsl(program, lab.vertexFunction, StageKind::Vertex);
+  const std::string vertex = pendingVertex.get();
   Shader shader =
       hostedShader({.fragment = {{kTranslatedFile, lab.blendsByAlpha ? withBlending(fragment) : fragment}},
                     .vertex = {{kTranslatedFile, vertex}}},

@@ -8,7 +8,7 @@
 #include "compat/base/pattern.h"
 #include "compat/formats/manifest/manifest.h"
 #include "compat/formats/port/port_helpers.h"
-#include "compat/os/embedded_file.h"
+#include "compat/os/temporary_file.h"
 #include "generated/date_script.h"
 #include "generated/page_script.h"
 #include "generated/page_template.h"

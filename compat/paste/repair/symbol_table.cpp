@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "compat/base/code_text.h"
-#include "compat/base/number.h"
 #include "compat/base/pattern.h"
+#include "compat/base/text.h"
 #include "compat/glsl/parse/builtins.h"
 
 namespace mainimage {

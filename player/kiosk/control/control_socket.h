@@ -1,24 +1,23 @@
-// How `mainimage remote` reaches a kiosk: a line with a JSON array of words, and a line with a JSON object
-// back.
+// `mainimage remote` sends a kiosk one line with a JSON array of words, and gets one with a JSON object back.
 #pragma once
 
-#include <filesystem>
 #include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "compat/base/json.h"
-#include "compat/os/child_process.h"
+#include "compat/os/event_loop.h"
 #include "player/kiosk/clock.h"
 #include "player/kiosk/control/request.h"
 
 namespace mainimage::kiosk {
 
-/// In a folder that only this user may enter.
-[[nodiscard]] std::filesystem::path socketPathOf(const std::string& kioskName);
-
 /// Sends a request and waits for the reply, which has an "error" if it is a refusal. Throws Error.
 [[nodiscard]] Json sendKioskRequest(const std::string& kioskName, const Words& words);
 
-/// The kiosk's end. It never waits for a client.
+/// The kiosk's end of the socket. It never waits for a client.
 class ControlSocket {
  public:
   struct Call {
@@ -27,34 +26,30 @@ class ControlSocket {
   };
 
   /// Throws InputError if a kiosk of that name is running.
-  explicit ControlSocket(const std::string& kioskName);
-  ~ControlSocket();
-  ControlSocket(const ControlSocket&) = delete;
-  ControlSocket& operator=(const ControlSocket&) = delete;
+  ControlSocket(EventLoop& loop, std::string kioskName);
 
-  /// Opens the socket, and again whenever something has removed it. Throws SystemError.
+  /// Opens the socket, and does so again whenever something has removed it. Throws SystemError.
   void keepOpen();
 
-  /// Those that have something for receive() when they can be read.
-  [[nodiscard]] std::vector<int> descriptors() const;
   [[nodiscard]] std::vector<Call> receive(TimePoint now);
 
-  /// Each ends the call. A ticket that is unknown, as 0 always is, does nothing.
+  /// Both end the call. They ignore an unknown id, which 0 always is.
   void reply(int requestId, Json result = Json::object());
   void refuse(int requestId, const std::string& error);
 
  private:
   struct Client {
-    FileDescriptor socket;
+    std::unique_ptr<Stream> stream;
     TimePoint since;
-    std::string text;
     bool hasAsked = false;
+    bool isAnswered = false;
   };
 
   void finish(int requestId, const Json& reply);
 
-  std::filesystem::path path_;
-  FileDescriptor listener_;
+  EventLoop& loop_;
+  std::string kioskName_;
+  std::optional<LocalServer> server_;
   std::map<int, Client> clients_;
   int lastRequestId_ = 0;
 };

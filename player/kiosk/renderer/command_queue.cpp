@@ -6,25 +6,20 @@
 
 namespace mainimage::kiosk {
 
-CommandQueue::CommandQueue(int socket) : socket_(socket), thread_([this] { listen(); }) {}
-
-CommandQueue::~CommandQueue() {
-  stopReceiving(socket_);
-}
+CommandQueue::CommandQueue()
+    : pipe_(loop_, FileDescriptor(kCommandPipe)), thread_(loop_.runOnThread([this] { collect(); })) {}
 
 std::optional<std::vector<RendererCommand>> CommandQueue::take() {
   const std::lock_guard lock(mutex_);
   return isClosed_ ? std::nullopt : std::optional(std::exchange(commands_, {}));
 }
 
-void CommandQueue::listen() {
-  for (bool isOpen = true; isOpen; wakeEventLoop()) {
-    std::optional<RendererCommand> command = receiveMessage<RendererCommand>(socket_);
-    const std::lock_guard lock(mutex_);
-    isOpen = command.has_value();
-    isClosed_ = !isOpen;
-    if (command) commands_.push_back(std::move(*command));
-  }
+void CommandQueue::collect() {
+  const std::lock_guard lock(mutex_);
+  while (auto command = takeMessage<RendererCommand>(pipe_.received))
+    commands_.push_back(std::move(*command));
+  isClosed_ = pipe_.hasEnded;
+  wakeEventLoop();
 }
 
 }  // namespace mainimage::kiosk

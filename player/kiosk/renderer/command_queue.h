@@ -1,28 +1,28 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
+#include "compat/os/event_loop.h"
 #include "player/kiosk/messages.h"
 
 namespace mainimage::kiosk {
 
-/// Collects the supervisor's orders on a thread of its own, and wakes the event loop for each.
+/// Collects the supervisor's commands on a thread of its own, and wakes SDL's event loop for them.
 class CommandQueue {
  public:
-  explicit CommandQueue(int socket);
-  ~CommandQueue();
-  CommandQueue(const CommandQueue&) = delete;
-  CommandQueue& operator=(const CommandQueue&) = delete;
+  CommandQueue();
 
-  /// Nothing once the supervisor has hung up.
+  /// Returns nothing once the supervisor has closed the pipe.
   [[nodiscard]] std::optional<std::vector<RendererCommand>> take();
 
  private:
-  void listen();
+  void collect();
 
-  int socket_;
+  EventLoop loop_;
+  Stream pipe_;
   std::mutex mutex_;
   std::vector<RendererCommand> commands_;
   bool isClosed_ = false;

@@ -49,8 +49,7 @@ class KioskRenderer {
         window_(windowOptionsFor(options)),
         compositor_(window_),
         input_(window_, socket, options.allowsChords),
-        preloader_(window_, options.loading(window_.device()), socket),
-        inbox_(socket) {
+        preloader_(window_, options.loading(window_.device()), socket) {
     window_.setTitle("kiosk - mainimage");
     SDL_ShowCursor(SDL_DISABLE);
     SDL_DisableScreenSaver();

@@ -4,7 +4,7 @@
 
 #include "compat/base/text.h"
 #include "compat/formats/common/channels.h"
-#include "compat/os/heap.h"
+#include "compat/os/system.h"
 #include "generated/standby_shader.h"
 #include "player/kiosk/limits.h"
 #include "player/kiosk/playlist/file_stamp.h"

@@ -20,7 +20,7 @@ constexpr std::size_t kMaxRecentWarnings = 200;
 void Log::write(const Diagnostic& diagnostic, TimePoint now) {
   if (!admits(diagnostic, now)) return;
   const std::string text = describe(diagnostic);
-  append(fmt::format("{:%F %T} {}\n", fmt::localtime(std::time(nullptr)), text));
+  append(fmt::format("{:%F %T} {}\n", localTimeOf(std::time(nullptr)), text));
   // A pipe that nobody reads must not stop the show.
   if (diagnostic.severity != Severity::Note && canPrint())
     std::fputs(fmt::format("mainimage: {}\n", text).c_str(), stderr);

@@ -1,52 +1,43 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "compat/os/child_process.h"
+#include "compat/os/event_loop.h"
 #include "player/kiosk/messages.h"
 
 namespace mainimage::kiosk {
 
-/// The supervisor's child. It is a fork, so it is the same build even after the program has been upgraded
-/// on the disk; the supervisor must therefore have no threads. It dies with this object, or with its parent.
+/// This hidden option of the kiosk command makes it the renderer. Its value is the supervisor's process id.
+constexpr const char* kRendererOption = "--renderer-of";
+
+/// The supervisor's child, which is this program run again. It dies with this object, or with its parent.
+/// No method blocks for long.
 class RendererProcess {
  public:
-  /// Runs in the child, with a socket to talk through.
-  using Main = std::function<void(int socket)>;
-
   /// Throws SystemError.
-  explicit RendererProcess(const Main& main);
-  /// Does not wait for long: a process that is stuck in a driver may never end.
+  explicit RendererProcess(EventLoop& loop);
   ~RendererProcess();
-  RendererProcess(const RendererProcess&) = delete;
-  RendererProcess& operator=(const RendererProcess&) = delete;
 
-  [[nodiscard]] int id() const { return id_; }
-  [[nodiscard]] std::vector<int> descriptors() const { return {socket_.number(), output_.number()}; }
-
-  bool send(const RendererCommand& command) const { return sendMessage(socket_.number(), command); }
-  /// None of these waits.
-  [[nodiscard]] std::optional<Report> receive() const { return receiveMessage<Report>(socket_.number()); }
-  /// The lines that it, or a driver in it, has printed since the last call.
+  /// Returns false if the renderer has left too many commands unread.
+  bool send(const RendererCommand& command);
+  [[nodiscard]] std::optional<Report> receive() { return takeMessage<Report>(reports_->received); }
+  /// Returns the lines that it, or a driver in it, has printed since the last call.
   [[nodiscard]] std::vector<std::string> takeOutput();
-  /// How it has ended, such as "stopped: the GPU was reset"; nothing while it runs.
+  /// Returns how it ended, such as "ended with status 1", or nothing while it runs.
   [[nodiscard]] std::optional<std::string> ending();
 
-  /// For one that will not end by itself.
-  void kill() const;
-
-  /// In memory and in swap.
-  [[nodiscard]] std::size_t memoryBytes() const;
+  [[nodiscard]] int id() const { return process_->id(); }
+  [[nodiscard]] std::size_t memoryBytes() const { return process_->memoryBytes(); }
+  void kill() { process_->kill(); }
 
  private:
-  int id_ = 0;
-  bool hasEnded_ = false;
-  FileDescriptor socket_;
-  FileDescriptor output_;
-  std::string lastLine_;
+  std::optional<ChildProcess> process_;
+  std::optional<Stream> output_;
+  std::optional<Stream> commands_;
+  std::optional<Stream> reports_;
 };
 
 }  // namespace mainimage::kiosk

@@ -122,14 +122,7 @@ void StateFile::save(const State& state) {
   if (text == saved_) return;
   std::error_code ignored;
   fs::create_directories(path_.parent_path(), ignored);
-  PendingFile file(path_);
-  file.write(text);
-  if (!flushToDisk(file.path())) {
-    throw SystemError("unwritable", fmt::format("cannot write {}: {}", path_.string(),
-                                                std::generic_category().message(errno)));
-  }
-  file.commit();
-  flushToDisk(path_.parent_path());
+  writeFile(path_, text, PendingFile::Flush::ToDisk);
   saved_ = std::move(text);
 }
 

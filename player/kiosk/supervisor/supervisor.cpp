@@ -36,20 +36,20 @@ fs::path wholePath(const fs::path& path) {
 
 }  // namespace
 
-Supervisor::Supervisor(SupervisorOptions options, RendererProcess::Main renderer)
+Supervisor::Supervisor(SupervisorOptions options)
     : options_(std::move(options)),
-      rendererMain_(std::move(renderer)),
-      socket_(options_.name),
+      socket_(loop_, options_.name),
       log_(folderOfKiosk(options_.name)),
       stateFile_(folderOfKiosk(options_.name)),
       state_(loadState()),
       watcher_(options_.source = wholePath(options_.source), {},
                state_.source == options_.source ? state_.playlist : ""),
       scheduler_(state_.memory, fileStamp, std::random_device()()) {
+  loop_.onStopSignal([this](int) { isEnding_ = true; });
   if (state_.source != options_.source && environmentValue("NOTIFY_SOCKET").empty()) watcher_.checkUsable();
   if (!options_.oscAddress.empty()) {
     try {
-      osc_.emplace(options_.oscAddress);
+      osc_.emplace(loop_, options_.oscAddress);
     } catch (const SystemError&) {  // The network may not be up yet, so lookAround() tries again.
     }
   }
@@ -62,7 +62,7 @@ void Supervisor::run() {
   log_.write({Severity::Note, "start", "starting on " + options_.source.string()}, now_);
   lookAround();
   notifyServiceManager("READY=1");
-  while (!signals_.takeStop() && !isEnding_) {
+  while (!isEnding_) {
     now_ = clock_.read();
     if (renderer_) hearRenderer();
     if (renderer_) watchRenderer();
@@ -82,20 +82,12 @@ void Supervisor::run() {
       nextSignOfLife_ = now_ + std::chrono::seconds(1);
       notifyServiceManager("WATCHDOG=1");
     }
-    if (!isEnding_) wait();
+    if (!isEnding_) loop_.wait(kTick);
   }
   notifyServiceManager("STOPPING=1");
   scheduler_.dismissRenderer();
   saveState();
   log_.write({Severity::Note, "stop", "stopping"}, now_);
-}
-
-void Supervisor::wait() const {
-  std::vector<int> numbers = socket_.descriptors();
-  numbers.push_back(signals_.descriptor());
-  if (osc_) numbers.push_back(osc_->descriptor());
-  if (renderer_) std::ranges::copy(renderer_->process.descriptors(), std::back_inserter(numbers));
-  waitForInput(numbers, kTick);
 }
 
 State Supervisor::loadState() {
@@ -115,7 +107,7 @@ void Supervisor::saveState() {
 
 void Supervisor::startRenderer() {
   nextStart_ = now_ + kBetweenStarts;
-  attempt("process", [&] { renderer_.emplace(rendererMain_, now_); });
+  attempt("process", [&] { renderer_.emplace(loop_, now_); });
 }
 
 void Supervisor::hearRenderer() {
@@ -194,9 +186,10 @@ void Supervisor::watchConnectors() {
 
 void Supervisor::lookAround() {
   const std::clock_t start = std::clock();
-  tzset();  // The machine may have been given another time zone.
+  reloadTimeZone();
   attempt("socket", [&] { socket_.keepOpen(); });
-  if (!options_.oscAddress.empty() && !osc_) attempt("osc", [&] { osc_.emplace(options_.oscAddress); });
+  if (!options_.oscAddress.empty() && !osc_)
+    attempt("osc", [&] { osc_.emplace(loop_, options_.oscAddress); });
   if (watcher_.refresh()) applyPlaylist(false);
   scheduler_.checkFiles();
   watchConnectors();

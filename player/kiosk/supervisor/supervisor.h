@@ -34,14 +34,14 @@ class Supervisor {
  public:
   /// Throws InputError for a source that cannot be used, unless an earlier run may have used it or
   /// systemd has started us: then nobody is there to read that, and the built-in shader is better than none.
-  Supervisor(SupervisorOptions options, RendererProcess::Main renderer);
+  explicit Supervisor(SupervisorOptions options);
 
   /// Returns when a signal or a command asks for the end.
   void run();
 
  private:
   struct Renderer {
-    explicit Renderer(const RendererProcess::Main& main, TimePoint now) : process(main), lastHeard(now) {}
+    Renderer(EventLoop& loop, TimePoint now) : process(loop), lastHeard(now) {}
 
     RendererProcess process;
     TimePoint lastHeard;
@@ -58,7 +58,6 @@ class Supervisor {
 
   [[nodiscard]] State loadState();
   void saveState();
-  void wait() const;
 
   void startRenderer();
   void hearRenderer();
@@ -84,8 +83,7 @@ class Supervisor {
   void noteProblem(const std::string& topic, const std::string& message);
 
   SupervisorOptions options_;
-  RendererProcess::Main rendererMain_;
-  Signals signals_;
+  EventLoop loop_;
   UptimeClock clock_;
   TimePoint now_;
   ControlSocket socket_;

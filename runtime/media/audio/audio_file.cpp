@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compat/os/pipe_reader.h"
+#include "compat/os/child_process.h"
 #include "runtime/media/ffmpeg/media_limits.h"
 #include "runtime/media/ffmpeg/probe.h"
 

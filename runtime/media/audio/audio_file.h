@@ -6,7 +6,7 @@
 #include <span>
 #include <thread>
 
-#include "compat/os/scratch_file.h"
+#include "compat/os/temporary_file.h"
 #include "runtime/media/audio/samples.h"
 #include "runtime/media/ffmpeg/ffmpeg_input.h"
 

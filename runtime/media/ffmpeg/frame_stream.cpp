@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "compat/base/number.h"
+#include "compat/base/text.h"
 
 namespace mainimage {
 namespace {

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "compat/os/child_process.h"
-#include "compat/os/pipe_reader.h"
 #include "runtime/media/image/image.h"
 
 namespace mainimage {

@@ -7,9 +7,8 @@
 #include <functional>
 #include <map>
 
-#include "compat/base/number.h"
+#include "compat/base/text.h"
 #include "compat/os/child_process.h"
-#include "compat/os/pipe_reader.h"
 #include "runtime/media/ffmpeg/media_limits.h"
 
 namespace mainimage {

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "compat/os/embedded_file.h"
+#include "compat/os/temporary_file.h"
 #include "tests/compat/formats/shadertoy/fixtures.h"
 #include "tests/support/process.h"
 

@@ -71,9 +71,10 @@ TEST(Osc, ReadsMessagesButtonsAndBundles) {
 }
 
 TEST(Osc, ListensOnLoopbackUnlessToldOtherwise) {
-  EXPECT_THAT(OscListener("0").address(), testing::StartsWith("127.0.0.1:"));
+  EventLoop loop;
+  EXPECT_THAT(OscListener(loop, "0").address(), testing::StartsWith("127.0.0.1:"));
   for (const char* address : {"", "70000", "127.0.0.1", "nowhere:1"})
-    EXPECT_THROW(OscListener{address}, InputError);
+    EXPECT_THROW(OscListener(loop, address), InputError);
 }
 
 TEST(StateFile, ReadsTheDocumentedFormat) {

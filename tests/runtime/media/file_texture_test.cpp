@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "compat/os/embedded_file.h"
+#include "compat/os/temporary_file.h"
 #include "tests/compat/formats/shadertoy/fixtures.h"
 
 namespace mainimage::test {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "compat/base/shell.h"
+#include "compat/base/text.h"
 #include "tools/cli/manual/reference.h"
 
 namespace mainimage::manual {

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdlib>
 #include <system_error>
 
 #include "compat/base/text.h"
+#include "compat/os/system.h"
 
 namespace mainimage {
 
@@ -18,7 +18,7 @@ ExitStatus statusOf(const Error& error) {
 void printResult(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
   // A reader such as head(1) has had enough, which is nothing to complain of.
-  if (errno == EPIPE) std::_Exit(128 + SIGPIPE);
+  if (errno == EPIPE) std::_Exit(kBrokenPipeStatus);
   throw SystemError("unwritable",
                     "cannot write to standard output: " + std::generic_category().message(errno));
 }

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "compat/base/text.h"
-#include "compat/os/embedded_file.h"
 #include "compat/os/files.h"
+#include "compat/os/temporary_file.h"
 #include "tests/compat/formats/shadertoy/fake_server.h"
 #include "tests/compat/formats/shadertoy/fixtures.h"
 

@@ -1,37 +1,35 @@
 #include "compat/os/http.h"
 
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <cctype>
 
 #include "compat/base/diagnostic.h"
-#include "compat/formats/shadertoy/limits.h"
+#include "compat/os/files.h"
+#include "compat/os/platform.h"
 
 namespace mainimage {
 namespace {
 
-// Linked, libcurl and the thirty libraries behind it would slow every start, and few starts download.
+constexpr std::chrono::seconds kTransferTimeout(300);
+
+// Linking libcurl and the thirty libraries behind it would slow every start, and few runs download anything.
 template <typename Function>
 Function* curlFunction(const char* name) {
-  void* library =
-      dlopen("libcurl.so.4", RTLD_LAZY);  // Never closed: its TLS library registers exit handlers.
-  void* function = library == nullptr ? nullptr : dlsym(library, name);
-  if (function == nullptr) {
-    throw SystemError("no-libcurl",
-                      fmt::format("downloads need libcurl 7.84 or later; install it ({})", dlerror()));
-  }
+  void* function = loadFunction(kCurlLibrary, name);
+  if (function == nullptr)
+    throw SystemError("no-libcurl", "Downloads need libcurl 7.84 or later. Install it.");
   return reinterpret_cast<Function*>(function);
 }
 
 struct Receiver {
   std::string body;
-  std::size_t mostBytes;
+  std::size_t maxBytes;
 };
 
 std::size_t receive(const char* bytes, std::size_t /*unit*/, std::size_t count, Receiver* receiver) {
-  if (receiver->body.size() + count > receiver->mostBytes) return 0;
+  if (receiver->body.size() + count > receiver->maxBytes) return 0;
   receiver->body.append(bytes, count);
   return count;
 }
@@ -104,7 +102,7 @@ HttpClient::HttpClient(std::chrono::seconds stallTimeout, std::stop_token stop)
   curl_->set<long>(CURLOPT_CONNECTTIMEOUT, stallTimeout.count());
   curl_->set<long>(CURLOPT_LOW_SPEED_TIME, stallTimeout.count());
   curl_->set(CURLOPT_LOW_SPEED_LIMIT, 1000L);
-  curl_->set<long>(CURLOPT_TIMEOUT, limits::kTransferTimeout.count());
+  curl_->set<long>(CURLOPT_TIMEOUT, kTransferTimeout.count());
   curl_->set(CURLOPT_WRITEFUNCTION, receive);
   curl_->set(CURLOPT_XFERINFOFUNCTION, isStopped);
   curl_->set(CURLOPT_XFERINFODATA, &stop_);
@@ -113,11 +111,11 @@ HttpClient::HttpClient(std::chrono::seconds stallTimeout, std::stop_token stop)
 
 HttpClient::~HttpClient() = default;
 
-HttpResponse HttpClient::get(const std::string& address, std::size_t mostBytes) {
-  Receiver receiver{.mostBytes = mostBytes};
-  curl_->set(CURLOPT_URL, address.c_str());
+HttpResponse HttpClient::get(const std::string& url, std::size_t maxBytes) {
+  Receiver receiver{.maxBytes = maxBytes};
+  curl_->set(CURLOPT_URL, url.c_str());
   curl_->set(CURLOPT_WRITEDATA, &receiver);
-  curl_->set<curl_off_t>(CURLOPT_MAXFILESIZE_LARGE, mostBytes);
+  curl_->set<curl_off_t>(CURLOPT_MAXFILESIZE_LARGE, maxBytes);
   const CURLcode code = curl_->perform(curl_->handle.get());
 
   const char* redirect = curl_->info<const char*>(CURLINFO_REDIRECT_URL);

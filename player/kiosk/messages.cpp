@@ -1,8 +1,11 @@
 #include "player/kiosk/messages.h"
 
-#include <sys/socket.h>
+#include <fmt/format.h>
+
+#include <mutex>
 
 #include "compat/base/json.h"
+#include "compat/os/file_descriptor.h"
 
 namespace mainimage::kiosk {
 
@@ -30,17 +33,18 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, requestId, error)
 
 namespace {
 
-// CBOR, unlike JSON, carries the names of files that are not UTF-8.
+constexpr std::size_t kLengthDigits = 10;  // A message is its length in decimal, and then CBOR.
+
 template <typename Message>
-bool sendPacket(int socket, const Message& message) {
+std::string pack(const Message& message) {
   Json packet = {message.index(), nullptr};
   std::visit(
       [&]<typename Body>(const Body& body) {
         if constexpr (!std::is_empty_v<Body>) packet[1] = body;
       },
       message);
-  const std::vector<std::uint8_t> bytes = Json::to_cbor(packet);
-  return send(socket, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL) >= 0;
+  const std::string bytes = toCbor(packet);
+  return fmt::format("{:0{}}{}", bytes.size(), kLengthDigits, bytes);
 }
 
 template <typename Message, std::size_t kIndex = 0>
@@ -55,28 +59,28 @@ Message unpack(const Json& packet) {
 
 }  // namespace
 
-bool sendMessage(int socket, const RendererCommand& command) {
-  return sendPacket(socket, command);
-}
-
-bool sendMessage(int socket, const Report& report) {
-  return sendPacket(socket, report);
+std::string encodeMessage(const RendererCommand& command) {
+  return pack(command);
 }
 
 template <typename Message>
-std::optional<Message> receiveMessage(int socket) {
-  const ssize_t size = recv(socket, nullptr, 0, MSG_PEEK | MSG_TRUNC);
-  if (size <= 0) return std::nullopt;
-  std::vector<std::uint8_t> bytes(size);
-  recv(socket, bytes.data(), bytes.size(), 0);
-  return unpack<Message>(Json::from_cbor(bytes));
+std::optional<Message> takeMessage(std::string& received) {
+  if (received.size() < kLengthDigits) return std::nullopt;
+  const std::size_t length = std::stoul(received.substr(0, kLengthDigits));
+  if (received.size() < kLengthDigits + length) return std::nullopt;
+  const Json packet = Json::from_cbor(received.substr(kLengthDigits, length));
+  received.erase(0, kLengthDigits + length);
+  return unpack<Message>(packet);
 }
 
-template std::optional<RendererCommand> receiveMessage(int socket);
-template std::optional<Report> receiveMessage(int socket);
+template std::optional<RendererCommand> takeMessage(std::string& received);
+template std::optional<Report> takeMessage(std::string& received);
 
-void stopReceiving(int socket) {
-  shutdown(socket, SHUT_RD);
+void sendMessage(int pipe, const Report& report) {
+  static std::mutex mutex;
+  const std::string bytes = pack(report);
+  const std::scoped_lock lock(mutex);
+  static_cast<void>(writeAll(pipe, std::as_bytes(std::span(bytes))));  // It fails only without a supervisor.
 }
 
 }  // namespace mainimage::kiosk

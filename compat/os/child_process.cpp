@@ -1,0 +1,101 @@
+#include "compat/os/child_process.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <thread>
+
+#include "compat/base/diagnostic.h"
+#include "compat/base/text.h"
+#include "compat/os/libuv.h"
+#include "compat/os/platform.h"
+
+namespace mainimage {
+
+PipeEnds::PipeEnds() {
+  std::array<int, 2> ends{};
+  if (const int error = uv_pipe(ends.data(), 0, 0))
+    throw SystemError("no-program", fmt::format("Cannot create a pipe: {}.", uv_strerror(error)));
+  reading = FileDescriptor(ends[0]);
+  writing = FileDescriptor(ends[1]);
+  enlargePipe(ends[0]);
+}
+
+ChildProcess::ChildProcess(const std::vector<std::string>& arguments, const std::vector<int>& streams,
+                           Group group) {
+  start(arguments, streams, group);
+}
+
+ChildProcess::ChildProcess(const std::vector<std::string>& arguments, Pipe pipe) : errors_(memoryFile({})) {
+  const bool isInput = pipe == Pipe::ToItsInput;
+  PipeEnds ends;
+  std::vector<int> streams = {isInput ? ends.reading.number() : -1, isInput ? -1 : ends.writing.number(),
+                              errors_.number()};
+  pipe_ = std::move(isInput ? ends.writing : ends.reading);
+  std::optional<PipeEnds> side;
+  if (pipe == Pipe::FromItsOutputAndSide) {
+    streams.push_back(side.emplace().writing.number());
+    sidePipe_ = std::move(side->reading);
+  }
+  start(arguments, streams, Group::Own);
+}
+
+void ChildProcess::kill(int signal) {
+  if (!reap(false)) uv_kill(id_, signal);
+}
+
+ChildProcess::Result ChildProcess::wait() {
+  pipe_ = FileDescriptor();
+  sidePipe_ = FileDescriptor();
+  while (!reap(true)) continue;
+
+  constexpr std::int64_t kMaxErrorBytes = 600;
+  std::string text(kMaxErrorBytes, '\0');
+  const std::int64_t offset =
+      std::max<std::int64_t>(fileStatus(errors_.number()).st_size - kMaxErrorBytes, 0);
+  text.resize(std::max(readSome(errors_.number(), std::as_writable_bytes(std::span(text)), offset), 0));
+  Result result = *result_;
+  result.hasErrorOutput = !text.empty();
+  result.errorText = trim(result.wasSignalled || trim(text).empty() ? text + "it " + result.errorText : text);
+  return result;
+}
+
+std::optional<ChildProcess::Result> ChildProcess::waitFor(std::chrono::milliseconds timeout) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
+  while (!reap(false) && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+  return result_;
+}
+
+std::size_t PipeReader::read(std::span<std::byte> bytes) {
+  std::size_t filled = std::min(bytes.size(), buffered_.size());
+  std::memcpy(bytes.data(), buffered_.data(), filled);
+  buffered_.erase(0, filled);
+  for (std::size_t count = 1; count > 0 && filled < bytes.size(); filled += count)
+    count = readAvailable(bytes.subspan(filled));
+  return filled;
+}
+
+std::optional<std::string> PipeReader::readLine() {
+  std::size_t end = 0;
+  while ((end = buffered_.find('\n')) == std::string::npos) {
+    std::array<char, 4096> more{};
+    const std::size_t count = readAvailable(std::as_writable_bytes(std::span(more)));
+    if (count == 0) return std::nullopt;
+    buffered_.append(more.data(), count);
+  }
+  std::string line = buffered_.substr(0, end);
+  buffered_.erase(0, end + 1);
+  return line;
+}
+
+std::size_t PipeReader::readAvailable(std::span<std::byte> bytes) {
+  while (!stop_.stop_requested()) {
+    if (waitUntilReadable(pipe_, std::chrono::milliseconds(10))) return std::max(readSome(pipe_, bytes), 0);
+  }
+  throw Error("stopped", "Decoding was stopped.");
+}
+
+}  // namespace mainimage

@@ -1,0 +1,96 @@
+// Only the program uses these, never the library. None of them blocks except EventLoop::wait().
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "compat/os/file_descriptor.h"
+
+struct uv_loop_s;
+union uv_any_handle;
+
+namespace mainimage {
+
+struct CloseLoopHandle {
+  void operator()(uv_any_handle* handle) const;
+};
+using LoopHandle = std::unique_ptr<uv_any_handle, CloseLoopHandle>;
+
+/// Serves the objects below, which it must outlive. One thread at a time may use it and them.
+class EventLoop {
+ public:
+  /// Throws SystemError.
+  EventLoop();
+  ~EventLoop();
+
+  /// Returns once something has been received, or after `timeout`.
+  void wait(std::chrono::milliseconds timeout = std::chrono::hours(1));
+  /// Waits and then calls `afterWait`, again and again, until the returned thread is destroyed.
+  [[nodiscard]] std::jthread runOnThread(std::function<void()> afterWait);
+  /// Calls `handler` inside wait() for each SIGINT, SIGTERM or SIGHUP, for as long as this loop lives.
+  void onStopSignal(std::function<void(int signal)> handler);
+
+  [[nodiscard]] uv_loop_s* get() const { return loop_.get(); }
+
+ private:
+  std::unique_ptr<uv_loop_s> loop_;
+  std::function<void(int)> onStopSignal_;
+  std::vector<LoopHandle> handles_;  // The timer, the wake-up, and then the signals.
+};
+
+/// One end of a pipe, or of a connection to a LocalServer.
+class Stream {
+ public:
+  Stream(EventLoop& loop, FileDescriptor pipe);
+  /// Connects to a LocalServer. Where there is none, the stream has ended at once.
+  Stream(EventLoop& loop, const std::filesystem::path& server);
+  Stream(Stream&&) = delete;
+
+  void write(std::string bytes);
+  [[nodiscard]] std::size_t unsentBytes() const;
+
+  std::string received;  // The loop appends to this, and the owner erases what it has used.
+  bool hasEnded = false;
+
+ private:
+  friend class LocalServer;
+  explicit Stream(uv_loop_s* loop);
+  void startReading(int status);
+
+  LoopHandle handle_;
+};
+
+/// Accepts connections from this machine. It replaces what is at the path, and removes it at the end.
+class LocalServer {
+ public:
+  /// Throws SystemError.
+  LocalServer(EventLoop& loop, const std::filesystem::path& path);
+
+  /// Returns null if no client is waiting.
+  [[nodiscard]] std::unique_ptr<Stream> accept();
+
+ private:
+  LoopHandle handle_;
+};
+
+class UdpListener {
+ public:
+  /// Throws InputError unless `host` is a numeric address, and SystemError if it cannot listen there.
+  UdpListener(EventLoop& loop, const std::string& host, int port);
+  UdpListener(UdpListener&&) = delete;
+
+  /// Returns text such as "127.0.0.1:9000", with the port that the system chose for port 0.
+  [[nodiscard]] std::string address() const;
+
+  std::vector<std::string> packets;  // The loop appends a few in each wait(), and the owner clears them.
+
+ private:
+  LoopHandle handle_;
+};
+
+}  // namespace mainimage

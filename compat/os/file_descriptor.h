@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <utility>
+
+namespace mainimage {
+
+constexpr int kStandardInput = 0;
+constexpr int kStandardOutput = 1;
+constexpr int kStandardError = 2;
+
+/// Owns a file descriptor. A negative number means that there is none.
+class FileDescriptor {
+ public:
+  explicit FileDescriptor(int number = -1) : number_(number) {}
+  FileDescriptor(FileDescriptor&& other) noexcept : number_(other.release()) {}
+  FileDescriptor& operator=(FileDescriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~FileDescriptor();
+
+  [[nodiscard]] int number() const { return number_; }
+  [[nodiscard]] int release() { return std::exchange(number_, -1); }
+
+ private:
+  int number_;
+};
+
+[[nodiscard]] bool isTerminal(int descriptor);
+
+/// Opens a file that exists. If that fails, so does every write to the descriptor.
+[[nodiscard]] FileDescriptor openForWriting(const std::filesystem::path& path);
+
+/// Writes the pieces one after another. Returns 0, or the errno value of the failure.
+[[nodiscard]] int writeAll(int descriptor, std::span<const std::span<const std::uint8_t>> pieces);
+[[nodiscard]] int writeAll(int descriptor, std::span<const std::byte> bytes);
+
+/// Reads to the end. Throws InputError, which mentions `name`, on failure or past limits::kMaxFileBytes.
+[[nodiscard]] std::string readAll(int descriptor, const std::string& name);
+
+}  // namespace mainimage

@@ -1,0 +1,33 @@
+#include "compat/os/interruption.h"
+
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+
+namespace mainimage {
+
+Interruption::Interruption(std::function<void(int)> onStop) {
+  // timeout(1) and job schedulers signal both a process and its group, which counts as one request.
+  static constexpr std::chrono::milliseconds kSameRequest(200);
+  using Clock = std::chrono::steady_clock;
+  loop_.onStopSignal([this, onStop = std::move(onStop), firstAt = Clock::time_point()](int signal) mutable {
+    if (signal_ != 0) {
+      // A closing terminal may send SIGHUP again at any time.
+      if (signal != SIGHUP && Clock::now() - firstAt > kSameRequest) std::_Exit(128 + signal);
+      return;
+    }
+    signal_ = signal;
+    firstAt = Clock::now();
+    const std::scoped_lock lock(mutex_);
+    handler_ = std::jthread(onStop, signal);
+  });
+  watcher_ = loop_.runOnThread([] {});
+}
+
+Interruption::~Interruption() {
+  // The watcher outlives this wait, so that a second signal can still end it.
+  const std::scoped_lock lock(mutex_);
+  if (handler_.joinable()) handler_.join();
+}
+
+}  // namespace mainimage

@@ -1,0 +1,35 @@
+// What this folder's portable code needs and libuv lacks. Each operating system implements it.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compat/os/file_descriptor.h"
+
+namespace mainimage {
+
+constexpr const char* kCurlLibrary = "libcurl.so.4";
+
+/// Returns a nameless file in memory that holds `bytes`, positioned at its start. Throws SystemError.
+[[nodiscard]] FileDescriptor memoryFile(std::string_view bytes);
+
+/// Returns a path by which this process and its children can open the file while the descriptor is open.
+[[nodiscard]] std::string pathOf(const FileDescriptor& file);
+
+void enlargePipe(int pipe);
+[[nodiscard]] bool waitUntilReadable(int pipe, std::chrono::milliseconds timeout);
+
+/// Returns the signals that ask this process to end.
+[[nodiscard]] std::vector<int> stopSignalNumbers();
+
+/// Returns the shared library that holds this code, or an empty path if the executable does.
+[[nodiscard]] std::filesystem::path ownSharedLibrary();
+
+/// Makes the system end this process past that CPU time, and refuse it more than that much extra memory.
+void limitOwnResources(std::chrono::seconds cpuTime, std::size_t bytes);
+
+}  // namespace mainimage

@@ -1,0 +1,7 @@
+// The shared library cannot be executed, so it starts this program, which loads it and serves one task.
+#include "compat/os/files.h"
+
+int main(int argc, char** argv) {
+  if (argc == 2) reinterpret_cast<void (*)()>(mainimage::loadFunction(argv[1], "mainimageServeTask"))();
+  return 2;
+}
