@@ -17,8 +17,8 @@ bool isFile(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
-/// The stock picture or volume that a channel names, if it is of the channel's kind.
-const StockAsset* stillStockOf(const Channel& channel) {
+/// Returns the stock image or volume that a channel names, if it is of the channel's kind.
+const StockAsset* staticStockOf(const Channel& channel) {
   const StockAsset* stock = findStockByPath(channel.media.path);
   return stock != nullptr && stock->kind == channel.kind && stock->width > 0 ? stock : nullptr;
 }
@@ -26,16 +26,17 @@ const StockAsset* stillStockOf(const Channel& channel) {
 std::string describeMissing(const Channel& channel) {
   const StockAsset* stock = findStockByPath(channel.media.path);
   const char* faces = channel.kind == ChannelKind::CubemapFile ? " or one of its faces _1 to _5" : "";
-  if (stock == nullptr) return fmt::format("cannot find {}{}", channel.media.path, faces);
-  return fmt::format("cannot find {}{}, the site's \"{}\"; name a folder that holds it with --media{}",
-                     stock->file, faces, stock->name,
-                     stillStockOf(channel) != nullptr ? ", or render a likeness with --stand-ins" : "");
+  if (stock == nullptr) return fmt::format("Cannot find {}{}.", channel.media.path, faces);
+  return fmt::format(
+      "Cannot find {}{}, which is Shadertoy's \"{}\". Pass a folder that holds it with --media{}.",
+      stock->file, faces, stock->name,
+      staticStockOf(channel) != nullptr ? ", or use a generated replacement with --stand-ins" : "");
 }
 
 std::string describeStandIn(const StockAsset& stock) {
   return fmt::format(
-      "a generated stand-in replaces the site's \"{}\", so the picture differs from the site's; name a "
-      "folder that holds {} with --media",
+      "A generated stand-in replaces Shadertoy's \"{}\", so the image differs from Shadertoy's. To use the "
+      "real file, pass a folder that holds {} with --media.",
       stock.name, stock.file);
 }
 
@@ -54,16 +55,16 @@ MediaLibrary MediaLibrary::withStandIns() const {
 
 std::vector<fs::path> MediaLibrary::find(const Shader& shader, const Channel& channel) const {
   std::vector<fs::path> paths;
-  for (const Place& place : locate(shader, channel))
-    paths.push_back(place.embedded != nullptr ? place.embedded->path() : place.path);
+  for (const FileLocation& location : locate(shader, channel))
+    paths.push_back(location.embedded != nullptr ? location.embedded->path() : location.path);
   return paths;
 }
 
 std::vector<MediaFile> MediaLibrary::read(const Shader& shader, const Channel& channel) const {
   std::vector<MediaFile> files;
-  for (const Place& place : locate(shader, channel)) {
-    files.push_back({place.path.filename().string(),
-                     place.embedded != nullptr ? place.embedded->bytes() : readFile(place.path)});
+  for (const FileLocation& location : locate(shader, channel)) {
+    files.push_back({location.path.filename().string(),
+                     location.embedded != nullptr ? location.embedded->bytes() : readFile(location.path)});
   }
   return files;
 }
@@ -73,7 +74,7 @@ bool MediaLibrary::has(const Shader& shader, const Channel& channel) const {
 }
 
 const StockAsset* MediaLibrary::standInFor(const Channel& channel) const {
-  return allowsStandIns_ ? stillStockOf(channel) : nullptr;
+  return allowsStandIns_ ? staticStockOf(channel) : nullptr;
 }
 
 Diagnostics MediaLibrary::listMissing(const Shader& shader) const {
@@ -101,11 +102,12 @@ void MediaLibrary::requireAll(const Shader& shader) const {
   if (!missing.empty()) throw InputError(missing);
 }
 
-std::vector<MediaLibrary::Place> MediaLibrary::locate(const Shader& shader, const Channel& channel) const {
+std::vector<MediaLibrary::FileLocation> MediaLibrary::locate(const Shader& shader,
+                                                             const Channel& channel) const {
   std::vector<MediaName> names = {channel.media};
   const StockAsset* stock = findStockByPath(channel.media.path);
   if (stock != nullptr && !channel.media.chosenByUser) names.push_back({shadertoyPathOf(*stock)});
-  // The site has each film and song in a second format, and falls back on that.
+  // Shadertoy stores each video and audio file in a second format too, and falls back to that.
   if (!channel.media.chosenByUser &&
       (channel.kind == ChannelKind::Video || channel.kind == ChannelKind::Music)) {
     const char* extension = channel.kind == ChannelKind::Video ? ".mp4" : ".ogg";
@@ -114,29 +116,29 @@ std::vector<MediaLibrary::Place> MediaLibrary::locate(const Shader& shader, cons
 
   const int count = fileCountOf(channel.kind);
   for (const MediaName& name : names) {
-    std::vector<Place> places;
+    std::vector<FileLocation> locations;
     for (int face = 0; face < count; ++face) {
-      if (auto place = locateFile(shader, {cubemapFace(name.path, face).string(), name.chosenByUser}))
-        places.push_back(*place);
+      if (auto location = locateFile(shader, {cubemapFace(name.path, face).string(), name.chosenByUser}))
+        locations.push_back(*location);
     }
-    if (std::ssize(places) == count) return places;
+    if (std::ssize(locations) == count) return locations;
   }
   return {};
 }
 
-std::optional<MediaLibrary::Place> MediaLibrary::locateFile(const Shader& shader,
-                                                            const MediaName& name) const {
+std::optional<MediaLibrary::FileLocation> MediaLibrary::locateFile(const Shader& shader,
+                                                                   const MediaName& name) const {
   const fs::path path = name.path;
-  if (name.chosenByUser) return isFile(path) ? std::optional(Place{path}) : std::nullopt;
+  if (name.chosenByUser) return isFile(path) ? std::optional(FileLocation{path}) : std::nullopt;
   if (const auto found = shader.embedded.find(name.path); found != shader.embedded.end())
-    return Place{path, found->second.get()};
+    return FileLocation{path, found->second.get()};
   const auto ownFile = [&](const fs::path& relative) {
     const std::optional<fs::path> file = confinedPath(shader.folder, relative);
-    return file && isFile(*file) ? std::optional(Place{*file}) : std::nullopt;
+    return file && isFile(*file) ? std::optional(FileLocation{*file}) : std::nullopt;
   };
   if (auto file = path.is_relative() ? ownFile(path) : std::nullopt) return file;
   for (const fs::path& folder : folders_) {
-    if (isFile(folder / path.filename())) return Place{folder / path.filename()};
+    if (isFile(folder / path.filename())) return FileLocation{folder / path.filename()};
   }
   return ownFile(path.filename());
 }
@@ -161,7 +163,7 @@ std::optional<fs::path> confinedPath(const fs::path& folder, const fs::path& rel
   std::error_code error;
   const fs::path root = fs::canonical(folder, error);
   if (error || relative.string().find('\0') != std::string::npos) return std::nullopt;
-  // Links after a step that does not exist, as in missing/../link, are resolved only by the second call.
+  // Only the second call resolves a link that follows a missing component, as in missing/../link.
   const fs::path path = fs::weakly_canonical(fs::weakly_canonical(root / relative, error), error);
   const bool isInside = !error && std::ranges::mismatch(root, path).in1 == root.end();
   return isInside ? std::optional(path) : std::nullopt;

@@ -11,64 +11,66 @@
 namespace mainimage {
 
 struct MediaFile {
-  std::string name;  // Without a folder.
+  std::string name;  // The name has no folder part.
   std::string bytes;
 };
 
-/// Finds the files that channels name. A shader's own paths reach only what is embedded in it, the media
-/// folders, by base name, and what lies within the shader's folder.
+/// Finds the files that channels name. A path inside a shader can only reach the shader's embedded files,
+/// files in the media folders (by base name), and files below the shader's own folder.
 class MediaLibrary {
  public:
   MediaLibrary() = default;
   explicit MediaLibrary(std::vector<std::filesystem::path> folders) : folders_(std::move(folders)) {}
 
-  /// `folders`, then the user's XDG media folder.
+  /// Searches `folders`, and then the user's XDG media folder.
   [[nodiscard]] static MediaLibrary forUser(std::vector<std::filesystem::path> folders);
 
-  /// The same library, but one that lets generated pictures stand in for missing stock files.
+  /// Returns a copy that allows generated stand-ins for missing stock files.
   [[nodiscard]] MediaLibrary withStandIns() const;
 
-  /// The files of a channel: six for a cubemap, as +X, -X, +Y, -Y, +Z, -Z, and else one. Empty if any is
-  /// missing. The path of an embedded file has no meaningful name, and lasts only as long as the shader.
+  /// Returns a channel's files: six for a cubemap (+X, -X, +Y, -Y, +Z, -Z), otherwise one. Returns none if
+  /// any is missing. The path of an embedded file has no meaningful name, and is only valid while the shader
+  /// lives.
   [[nodiscard]] std::vector<std::filesystem::path> find(const Shader& shader, const Channel& channel) const;
 
-  /// The same files, with their names and contents. Throws InputError.
+  /// Returns the names and contents of the same files. Throws InputError.
   [[nodiscard]] std::vector<MediaFile> read(const Shader& shader, const Channel& channel) const;
 
   [[nodiscard]] bool has(const Shader& shader, const Channel& channel) const;
 
-  /// What to generate if the channel's files are missing; null if nothing may or can stand in.
+  /// Returns the asset to generate if the channel's files are missing, or null if there may be no stand-in.
   [[nodiscard]] const StockAsset* standInFor(const Channel& channel) const;
 
-  /// A warning for each file of the shader that cannot be found: "stand-in" or "missing-media".
+  /// Returns a "stand-in" or "missing-media" warning for each file that cannot be found.
   [[nodiscard]] Diagnostics listMissing(const Shader& shader) const;
 
-  /// Throws InputError if a file is missing and nothing stands in, for output that nobody is watching.
+  /// Throws InputError if a file is missing and has no stand-in. Use this for unattended output.
   void requireAll(const Shader& shader) const;
 
  private:
-  struct Place {
-    std::filesystem::path path;  // On the disk, or within the shader.
+  struct FileLocation {
+    std::filesystem::path path;  // This is a path on disk, or the name of an embedded file.
     const EmbeddedFile* embedded = nullptr;
   };
 
-  [[nodiscard]] std::vector<Place> locate(const Shader& shader, const Channel& channel) const;
-  [[nodiscard]] std::optional<Place> locateFile(const Shader& shader, const MediaName& name) const;
+  [[nodiscard]] std::vector<FileLocation> locate(const Shader& shader, const Channel& channel) const;
+  [[nodiscard]] std::optional<FileLocation> locateFile(const Shader& shader, const MediaName& name) const;
 
   std::vector<std::filesystem::path> folders_;
   bool allowsStandIns_ = false;
 };
 
-/// Whether a channel of this kind is read from a file.
+/// Returns whether a channel of this kind is read from a file.
 [[nodiscard]] bool needsFile(ChannelKind kind);
 
-/// Six for a cubemap, and else one.
+/// Returns 6 for a cubemap, and 1 otherwise.
 [[nodiscard]] int fileCountOf(ChannelKind kind);
 
-/// The name of face 0 to 5, given that of the first: sky.png or sky_0.png, then sky_1.png and so on.
+/// Returns the name of face 0 to 5. The first is sky.png or sky_0.png, and is followed by sky_1.png and so
+/// on.
 [[nodiscard]] std::filesystem::path cubemapFace(const std::filesystem::path& first, int face);
 
-/// `relative` resolved within `folder`; nothing if it, or a link on the way, leads out.
+/// Resolves `relative` within `folder`. Returns nothing if the path, or a link in it, leads outside.
 [[nodiscard]] std::optional<std::filesystem::path> confinedPath(const std::filesystem::path& folder,
                                                                 const std::filesystem::path& relative);
 

@@ -106,7 +106,7 @@ std::span<const StockAsset> stockAssets() {
 }
 
 const StockAsset* findStockById(std::string_view id) {
-  return findAsset([&](const StockAsset& asset) { return asset.number == id || asset.id == id; });
+  return findAsset([&](const StockAsset& asset) { return asset.apiId == id || asset.id == id; });
 }
 
 const StockAsset* findStockByPath(const std::filesystem::path& path) {
@@ -126,7 +126,7 @@ std::string shadertoyPathOf(const StockAsset& asset) {
 
 std::string describeMedia(const std::string& path) {
   const StockAsset* stock = findStockByPath(path);
-  return stock == nullptr ? path : "the site's \"" + std::string(stock->name) + '"';
+  return stock == nullptr ? path : "Shadertoy's \"" + std::string(stock->name) + '"';
 }
 
 }  // namespace mainimage

@@ -1,4 +1,4 @@
-// What is known of the site's stock files. The files themselves grant no licence and are not shipped.
+// The catalogue of Shadertoy's stock media. The files themselves have no licence, so they are not shipped.
 #pragma once
 
 #include <filesystem>
@@ -12,11 +12,11 @@ namespace mainimage {
 
 struct StockAsset {
   std::string_view name;
-  std::string_view number;   // Its id in the API's files.
-  std::string_view id;       // Its id in the site's exports.
-  std::string_view oldName;  // Once its name under /presets/.
+  std::string_view apiId;    // The API's JSON uses this id.
+  std::string_view id;       // Shadertoy's exports use this id.
+  std::string_view oldName;  // Old shaders use this name, under /presets/.
   ChannelKind kind;
-  int width;  // This and the next two are 0 for music and video.
+  int width;  // The size and the channels are 0 for audio and video.
   int height;
   int channels;
   std::string_view file;
@@ -24,15 +24,15 @@ struct StockAsset {
 
 [[nodiscard]] std::span<const StockAsset> stockAssets();
 
-/// Takes either kind of id. Null if it is not known.
+/// Accepts either kind of id. Returns null for an unknown one.
 [[nodiscard]] const StockAsset* findStockById(std::string_view id);
 
-/// Takes today's file name in any folder, or the old one under /presets/.
+/// Accepts the current file name in any folder, or the old name under /presets/.
 [[nodiscard]] const StockAsset* findStockByPath(const std::filesystem::path& path);
 
 [[nodiscard]] std::string shadertoyPathOf(const StockAsset& asset);
 
-/// For messages: the site's name for a stock file, and else the path.
+/// Returns Shadertoy's name for a stock file, or else the path, for use in messages.
 [[nodiscard]] std::string describeMedia(const std::string& path);
 
 }  // namespace mainimage

@@ -1,5 +1,3 @@
-#include "player/devices/audio_capture.h"
-
 #include <fmt/format.h>
 #include <pulse/pulseaudio.h>
 
@@ -8,12 +6,13 @@
 #include <utility>
 
 #include "compat/base/diagnostic.h"
+#include "player/devices/capture.h"
 
 namespace mainimage {
 namespace {
 
 constexpr std::uint32_t kSamplesPerDelivery = 512;
-constexpr std::uint32_t kServersChoice = -1;
+constexpr std::uint32_t kServerDefault = -1;
 constexpr int kNoTimeout = -1;
 
 struct ClosePulse {
@@ -32,14 +31,13 @@ struct ClosePulse {
 template <typename Object>
 using Pulse = std::unique_ptr<Object, ClosePulse>;
 
-}  // namespace
-
-/// All of it runs on the listening thread.
-class AudioCapture::Connection {
+/// A connection to the sound server, which lives on the DeviceReader's thread.
+class PulseRecorder {
  public:
-  Connection(AudioCapture& owner, Device device) : owner_(owner), device_(device) {}
+  PulseRecorder(AudioInput input, DeviceReader<CapturedAudio>::Publish publish)
+      : input_(input), publish_(std::move(publish)) {}
 
-  void listen(const std::stop_token& stop) {
+  void run(const std::stop_token& stop) {
     const std::stop_callback wake(stop, [this] { pa_mainloop_wakeup(loop_.get()); });
     if (pa_context_connect(context_.get(), nullptr, PA_CONTEXT_NOAUTOSPAWN, nullptr) < 0) fail();
     while (true) {
@@ -49,7 +47,8 @@ class AudioCapture::Connection {
       if (state == PA_CONTEXT_READY && !stream_) watchDefaults();
       if (state == PA_CONTEXT_READY && std::exchange(needsStream_, false)) record();
       if (stream_ && pa_stream_get_state(stream_.get()) == PA_STREAM_READY) takeSamples();
-      // Preparing discards earlier wake-ups, so only a look at `stop` that follows it cannot miss one.
+      // Preparing discards earlier wake-ups, so `stop` must be checked after it, or a request could be
+      // missed.
       if (pa_mainloop_prepare(loop_.get(), kNoTimeout) < 0) fail();
       if (stop.stop_requested()) return;
       if (pa_mainloop_poll(loop_.get()) < 0 || pa_mainloop_dispatch(loop_.get()) < 0) fail();
@@ -59,7 +58,7 @@ class AudioCapture::Connection {
  private:
   void watchDefaults() {
     const auto onChange = [](pa_context*, pa_subscription_event_type_t, std::uint32_t, void* self) {
-      static_cast<Connection*>(self)->needsStream_ = true;
+      static_cast<PulseRecorder*>(self)->needsStream_ = true;
     };
     pa_context_set_subscribe_callback(context_.get(), onChange, this);
     Pulse<pa_operation>(pa_context_subscribe(context_.get(), PA_SUBSCRIPTION_MASK_SERVER, nullptr, nullptr))
@@ -68,11 +67,11 @@ class AudioCapture::Connection {
 
   void record() {
     const pa_sample_spec format = {PA_SAMPLE_FLOAT32NE, kSampleRate, 2};
-    const pa_buffer_attr buffering = {.maxlength = kServersChoice,
+    const pa_buffer_attr buffering = {.maxlength = kServerDefault,
                                       .fragsize = kSamplesPerDelivery * sizeof(StereoSample)};
-    // The server would otherwise move a stream whose output has gone to the microphone.
+    // Without DONT_MOVE, the server would switch to the microphone when the monitored output disappears.
     const auto flags = static_cast<pa_stream_flags_t>(PA_STREAM_ADJUST_LATENCY | PA_STREAM_DONT_MOVE);
-    const char* name = device_ == Device::Microphone ? "@DEFAULT_SOURCE@" : "@DEFAULT_MONITOR@";
+    const char* name = input_ == AudioInput::Microphone ? "@DEFAULT_SOURCE@" : "@DEFAULT_MONITOR@";
     stream_.reset(pa_stream_new(context_.get(), "Audio for a shader", &format, nullptr));
     if (!stream_ || pa_stream_connect_record(stream_.get(), name, &buffering, flags) < 0) fail();
   }
@@ -81,53 +80,41 @@ class AudioCapture::Connection {
     const void* bytes = nullptr;
     std::size_t count = 0;
     while (pa_stream_peek(stream_.get(), &bytes, &count) == 0 && count > 0) {
-      const std::scoped_lock lock(owner_.mutex_);
-      AudioWindow& window = owner_.window_ ? *owner_.window_ : owner_.window_.emplace();
+      AudioWindow& window = captured_.window;
       const std::span samples(static_cast<const StereoSample*>(bytes),
                               bytes == nullptr ? 0 : count / sizeof(StereoSample));
       const std::span fresh = samples.last(std::min(samples.size(), window.size()));
       std::ranges::copy(fresh, std::shift_left(window.begin(), window.end(), std::ssize(fresh)));
-      owner_.hearsOutput_ = std::string_view(pa_stream_get_device_name(stream_.get())).ends_with(".monitor");
+      captured_.isLoopback = std::string_view(pa_stream_get_device_name(stream_.get())).ends_with(".monitor");
       pa_stream_drop(stream_.get());
+      publish_(captured_);
     }
   }
 
   [[noreturn]] void fail() const {
     const bool hasServer = pa_context_get_state(context_.get()) == PA_CONTEXT_READY;
-    throw SystemError("no-audio-input", fmt::format("cannot hear {}: {}",
-                                                    device_ == Device::Microphone ? "the microphone"
-                                                                                  : "what the computer plays",
-                                                    hasServer ? "the device is missing or was unplugged"
-                                                              : "no PulseAudio or PipeWire server answers"));
+    throw SystemError(
+        "no-audio-input",
+        fmt::format("Cannot record {}. {}",
+                    input_ == AudioInput::Microphone ? "the microphone" : "the computer's audio output",
+                    hasServer ? "The device is missing or was unplugged."
+                              : "No PulseAudio or PipeWire server is running."));
   }
 
-  AudioCapture& owner_;
-  Device device_;
+  AudioInput input_;
+  DeviceReader<CapturedAudio>::Publish publish_;
+  CapturedAudio captured_;
   Pulse<pa_mainloop> loop_{pa_mainloop_new()};
   Pulse<pa_context> context_{pa_context_new(pa_mainloop_get_api(loop_.get()), "mainimage")};
   Pulse<pa_stream> stream_;
   bool needsStream_ = true;
 };
 
-AudioCapture::AudioCapture(Device device)
-    : listener_([this, device](const std::stop_token& stop) {
-        try {
-          Connection(*this, device).listen(stop);
-        } catch (...) {
-          const std::scoped_lock lock(mutex_);
-          failure_ = std::current_exception();
-        }
-      }) {}
+}  // namespace
 
-std::optional<AudioWindow> AudioCapture::newest() {
-  const std::scoped_lock lock(mutex_);
-  if (failure_) std::rethrow_exception(failure_);
-  return window_;
-}
-
-bool AudioCapture::hearsOutput() {
-  const std::scoped_lock lock(mutex_);
-  return hearsOutput_;
+std::unique_ptr<DeviceReader<CapturedAudio>> openAudioInput(AudioInput input) {
+  return std::make_unique<DeviceReader<CapturedAudio>>(
+      [input](const std::stop_token& stop, const auto& publish) { PulseRecorder(input, publish).run(stop); });
 }
 
 }  // namespace mainimage

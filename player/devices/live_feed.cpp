@@ -2,44 +2,43 @@
 
 #include <fmt/format.h>
 
-#include "player/devices/audio_capture.h"
+#include "player/devices/capture.h"
 #include "runtime/media/audio/audio_file.h"
 #include "runtime/media/live_overrides.h"
-#include "runtime/media/video/camera.h"
 #include "runtime/media/video/video_file.h"
 
 namespace mainimage {
 namespace {
 
-constexpr std::chrono::seconds kBetweenLooks(1);
+constexpr std::chrono::seconds kReopenInterval(1);
 
-/// Tells when a source's file has appeared or changed. A damaged one is not tried again until then.
-class FileWatch {
+/// Detects when a source's file appears or changes. A damaged file is not tried again until then.
+class SourceFileWatcher {
  public:
-  explicit FileWatch(LiveSource source) : source_(std::move(source)) {}
+  explicit SourceFileWatcher(LiveSource source) : source_(std::move(source)) {}
 
-  /// Throws InputError while it is missing.
-  std::optional<LiveFile> changed(const CompiledShader& shader) {
-    std::optional<LiveFile> file = findLiveFile(shader.media, shader.shader, source_);
+  /// Returns the file if it is new or has changed. Throws InputError while it is missing.
+  std::optional<FfmpegInput> changed(const CompiledShader& shader) {
+    std::optional<FfmpegInput> file = findLiveFile(shader.media, shader.shader, source_);
     if (!file) {
-      seen_ = {};
-      throw InputError("missing-media", fmt::format("cannot find {}", source_.media.path));
+      lastState_ = {};
+      throw InputError("missing-media", fmt::format("Cannot find {}.", source_.media.path));
     }
     std::error_code ignored;
     const State state = {file->path, file_size(file->path, ignored), last_write_time(file->path, ignored)};
-    return std::exchange(seen_, state) == state ? std::nullopt : file;
+    return std::exchange(lastState_, state) == state ? std::nullopt : file;
   }
 
  private:
   using State = std::tuple<std::filesystem::path, std::uintmax_t, std::filesystem::file_time_type>;
 
   LiveSource source_;
-  State seen_;
+  State lastState_;
 };
 
 class MusicFeed : public LiveFeed {
  public:
-  explicit MusicFeed(const LiveSource& source) : watch_(source) {}
+  explicit MusicFeed(const LiveSource& source) : watcher_(source) {}
 
   [[nodiscard]] std::optional<Mixer::Voice> voice() const override {
     if (!file_) return std::nullopt;
@@ -50,15 +49,15 @@ class MusicFeed : public LiveFeed {
 
  private:
   void reopen(const CompiledShader& shader, double /*seconds*/) override {
-    if (const std::optional<LiveFile> file = watch_.changed(shader))
+    if (const std::optional<FfmpegInput> file = watcher_.changed(shader))
       file_ = std::make_shared<AudioFile>(*file);
   }
 
   std::optional<LiveFrame> read(Transport transport) override {
     if (!file_) return std::nullopt;
     file_->check();
-    // Pausing freezes the texture, though the mouse may bring further frames.
-    if (std::exchange(heardAt_, transport.seconds) != transport.seconds) {
+    // The texture freezes during a pause, even though mouse movement may cause more frames.
+    if (std::exchange(analysedAt_, transport.seconds) != transport.seconds) {
       AudioWindow window;
       file_->read(sampleAt(transport.seconds) - std::ssize(window), window, ReadMode::NonBlocking);
       analyser_.update(window);
@@ -67,24 +66,24 @@ class MusicFeed : public LiveFeed {
   }
 
   void close() override { file_.reset(); }
-  std::optional<Diagnostic> flaw() override { return file_->check(); }
+  std::optional<Diagnostic> warning() override { return file_->check(); }
 
-  FileWatch watch_;
+  SourceFileWatcher watcher_;
   std::shared_ptr<AudioFile> file_;
   Analyser analyser_;
-  std::optional<double> heardAt_;
+  std::optional<double> analysedAt_;
 };
 
 class VideoFeed : public LiveFeed {
  public:
   explicit VideoFeed(const LiveSource& source)
-      : watch_(source), hasTime_(source.kind == ChannelKind::Video) {}
+      : watcher_(source), hasTime_(source.kind == ChannelKind::Video) {}
 
-  [[nodiscard]] bool isCatchingUp() const override { return file_ && !file_->isInStep(); }
+  [[nodiscard]] bool isCatchingUp() const override { return file_ && !file_->isInSync(); }
 
  private:
   void reopen(const CompiledShader& shader, double seconds) override {
-    if (const std::optional<LiveFile> file = watch_.changed(shader)) file_.emplace(*file, seconds);
+    if (const std::optional<FfmpegInput> file = watcher_.changed(shader)) file_.emplace(*file, seconds);
   }
 
   std::optional<LiveFrame> read(Transport transport) override {
@@ -96,37 +95,40 @@ class VideoFeed : public LiveFeed {
 
   void close() override { file_.reset(); }
 
-  FileWatch watch_;
+  SourceFileWatcher watcher_;
   bool hasTime_;
   std::optional<VideoFile> file_;
 };
 
 class CaptureFeed : public LiveFeed {
  public:
-  explicit CaptureFeed(AudioCapture::Device device) : device_(device) {}
+  explicit CaptureFeed(AudioInput device) : device_(device) {}
 
  private:
   void reopen(const CompiledShader& /*shader*/, double /*seconds*/) override {
-    if (!capture_) capture_.emplace(device_);
+    if (!capture_) capture_ = openAudioInput(device_);
   }
 
   std::optional<LiveFrame> read(Transport transport) override {
-    const std::optional<AudioWindow> window = capture_ ? capture_->newest() : std::nullopt;
-    if (!window) return std::nullopt;
-    if (transport.speed != 0) analyser_.update(*window);
+    const std::optional<CapturedAudio> audio = capture_ ? capture_->latest() : std::nullopt;
+    if (!audio) return std::nullopt;
+    isLoopback_ = audio->isLoopback;
+    if (transport.speed != 0) analyser_.update(audio->window);
     return LiveFrame{analyser_.texture()};
   }
 
   void close() override { capture_.reset(); }
 
-  std::optional<Diagnostic> flaw() override {
-    if (device_ != AudioCapture::Device::Microphone || !capture_->hearsOutput()) return std::nullopt;
-    return Diagnostic{Severity::Warning, "no-microphone",
-                      "the default input is no microphone, but what the computer plays"};
+  std::optional<Diagnostic> warning() override {
+    if (device_ != AudioInput::Microphone || !isLoopback_) return std::nullopt;
+    return Diagnostic{
+        Severity::Warning, "no-microphone",
+        "The default audio input is not a microphone. It records what the computer is playing."};
   }
 
-  AudioCapture::Device device_;
-  std::optional<AudioCapture> capture_;
+  AudioInput device_;
+  std::unique_ptr<DeviceReader<CapturedAudio>> capture_;
+  bool isLoopback_ = false;
   Analyser analyser_;
 };
 
@@ -136,42 +138,42 @@ class CameraFeed : public LiveFeed {
 
  private:
   void reopen(const CompiledShader& /*shader*/, double /*seconds*/) override {
-    if (!camera_) camera_.emplace(device_);
+    if (!camera_) camera_ = openCamera(device_);
   }
 
   std::optional<LiveFrame> read(Transport transport) override {
-    std::shared_ptr<const Image> newest = camera_ ? camera_->newest() : nullptr;
-    if (!newest) return std::nullopt;
-    if (transport.speed != 0 || !shown_) shown_ = std::move(newest);
-    return LiveFrame{shown_};
+    std::optional<LiveFrame> latest = camera_ ? camera_->latest() : std::nullopt;
+    if (!latest) return std::nullopt;
+    if (transport.speed != 0 || !shown_) shown_ = std::move(latest);
+    return shown_;
   }
 
   void close() override { camera_.reset(); }
 
   std::string device_;
-  std::optional<Camera> camera_;
-  std::shared_ptr<const Image> shown_;
+  std::unique_ptr<DeviceReader<LiveFrame>> camera_;
+  std::optional<LiveFrame> shown_;
 };
 
 }  // namespace
 
-std::unique_ptr<LiveFeed> LiveFeed::of(const LiveSource& source) {
+std::unique_ptr<LiveFeed> LiveFeed::create(const LiveSource& source) {
   if (source.kind == ChannelKind::Music) return std::make_unique<MusicFeed>(source);
   if (isFileSource(source)) return std::make_unique<VideoFeed>(source);
   if (source.kind == ChannelKind::Webcam) return std::make_unique<CameraFeed>(source.media.path);
-  return std::make_unique<CaptureFeed>(source.media.path == kSystemAudio ? AudioCapture::Device::SystemOutput
-                                                                         : AudioCapture::Device::Microphone);
+  return std::make_unique<CaptureFeed>(source.media.path == kSystemAudio ? AudioInput::SystemOutput
+                                                                         : AudioInput::Microphone);
 }
 
 std::optional<LiveFrame> LiveFeed::frameAt(const CompiledShader& shader, Transport transport,
                                            Mixer::TimePoint now) {
   try {
-    if (!lastLook_ || now - *lastLook_ >= kBetweenLooks) {
-      lastLook_ = now;
+    if (!lastReopen_ || now - *lastReopen_ >= kReopenInterval) {
+      lastReopen_ = now;
       reopen(shader, transport.seconds);
     }
     std::optional<LiveFrame> frame = read(transport);
-    if (frame) problem_ = flaw();
+    if (frame) problem_ = warning();
     return frame;
   } catch (const Error& error) {
     close();

@@ -5,7 +5,7 @@
 namespace mainimage {
 namespace {
 
-constexpr std::chrono::seconds kBetweenSpeakerTries(2);
+constexpr std::chrono::seconds kSpeakerRetryInterval(2);
 
 }  // namespace
 
@@ -16,12 +16,12 @@ LiveMedia::LiveMedia(LiveOptions options) : options_(std::move(options)) {
 void LiveMedia::play(std::shared_ptr<const CompiledShader> shader, bool isReload) {
   if (!isReload) granted_.clear();
   shader_ = std::move(shader);
-  shown_ = shader_->liveSources();
+  sampled_ = shader_->liveSources();
   music_ = options_.choices.musicOf(shader_->shader);
   std::erase_if(feeds_, [&](const auto& feed) {
-    return obstacleTo(feed.first) || !(shown_.contains(feed.first) || music_.contains(feed.first));
+    return blockingProblem(feed.first) || !(sampled_.contains(feed.first) || music_.contains(feed.first));
   });
-  // The mixer goes on with the old pass until the first update has computed some of the new.
+  // The mixer keeps playing the old Sound pass until the first update() has computed some of the new one.
   sound_ = shader_->soundPass() ? std::make_shared<SoundBuffer>(shader_) : nullptr;
 }
 
@@ -32,14 +32,14 @@ void LiveMedia::update(FrameInput& input, double speed) {
   isPaused_ = speed == 0;
 
   Diagnostics problems;
-  std::set<LiveSource> sources = shown_;
+  std::set<LiveSource> sources = sampled_;
   sources.insert(music_.begin(), music_.end());
   for (const LiveSource& source : sources) {
-    std::optional<Diagnostic> problem = obstacleTo(source);
+    std::optional<Diagnostic> problem = blockingProblem(source);
     std::optional<LiveFrame> frame;
     if (!problem) {
       std::unique_ptr<LiveFeed>& feed = feeds_[source];
-      if (!feed) feed = LiveFeed::of(source);
+      if (!feed) feed = LiveFeed::create(source);
       frame = feed->frameAt(*shader_, transport, now);
       problem = feed->problem();
     }
@@ -51,9 +51,9 @@ void LiveMedia::update(FrameInput& input, double speed) {
   if (sound_ && !options_.isMuted) sound_->advance(input, speed);
   connectVoices();
   mixer_.follow(transport, now);
-  keepSpeaker(now);
+  updateSpeaker(now);
   if (speakerProblem_) problems.push_back(*speakerProblem_);
-  noteProblems(std::move(problems));
+  setProblems(std::move(problems));
 }
 
 void LiveMedia::pause() {
@@ -63,13 +63,13 @@ void LiveMedia::pause() {
 
 bool LiveMedia::needsFrames() const {
   return std::ranges::any_of(feeds_, [&](const auto& feed) {
-    return isPaused_ ? feed.second->isCatchingUp() : shown_.contains(feed.first);
+    return isPaused_ ? feed.second->isCatchingUp() : sampled_.contains(feed.first);
   });
 }
 
 std::set<ChannelKind> LiveMedia::pendingPermissions() const {
   std::set<ChannelKind> devices;
-  for (const LiveSource& source : shown_) {
+  for (const LiveSource& source : sampled_) {
     if (awaitsPermission(source)) devices.insert(source.kind);
   }
   return devices;
@@ -87,17 +87,17 @@ bool LiveMedia::awaitsPermission(const LiveSource& source) const {
          !granted_.contains(source.kind);
 }
 
-std::optional<Diagnostic> LiveMedia::obstacleTo(const LiveSource& source) const {
+std::optional<Diagnostic> LiveMedia::blockingProblem(const LiveSource& source) const {
   if (source.kind == ChannelKind::MusicStream) {
     return Diagnostic{Severity::Warning, "music-stream",
-                      "this shader listens to a track on SoundCloud, which is not fetched; give it something "
-                      "to hear with --audio FILE, --audio mic or --audio system"};
+                      "This shader uses a SoundCloud track, which mainimage does not download. Give it audio "
+                      "with --audio FILE, --audio mic or --audio system."};
   }
   if (!awaitsPermission(source)) return std::nullopt;
   return Diagnostic{Severity::Warning, "needs-permission",
                     source.kind == ChannelKind::Microphone
-                        ? "this shader asks for the microphone; allow it in the window or with --allow mic"
-                        : "this shader asks for the camera; allow it in the window or with --allow webcam"};
+                        ? "This shader asks for the microphone. Allow it in the window, or with --allow mic."
+                        : "This shader asks for the camera. Allow it in the window, or with --allow webcam."};
 }
 
 void LiveMedia::connectVoices() {
@@ -109,15 +109,15 @@ void LiveMedia::connectVoices() {
   mixer_.setVoices(std::move(voices));
 }
 
-void LiveMedia::keepSpeaker(Mixer::TimePoint now) {
+void LiveMedia::updateSpeaker(Mixer::TimePoint now) {
   if (speaker_ && (speaker_->isLost() || !hasSound())) speaker_.reset();
   if (!hasSound() || options_.isMuted) {
     speakerProblem_.reset();
-    lastSpeakerTry_.reset();
+    lastSpeakerAttempt_.reset();
     return;
   }
-  if (speaker_ || (lastSpeakerTry_ && now - *lastSpeakerTry_ < kBetweenSpeakerTries)) return;
-  lastSpeakerTry_ = now;
+  if (speaker_ || (lastSpeakerAttempt_ && now - *lastSpeakerAttempt_ < kSpeakerRetryInterval)) return;
+  lastSpeakerAttempt_ = now;
   try {
     speaker_.emplace(mixer_);
     speakerProblem_.reset();
@@ -127,9 +127,10 @@ void LiveMedia::keepSpeaker(Mixer::TimePoint now) {
   }
 }
 
-void LiveMedia::noteProblems(Diagnostics problems) {
+void LiveMedia::setProblems(Diagnostics problems) {
   for (const Diagnostic& problem : problems) {
-    if (std::ranges::count(problems_, problem.message, &Diagnostic::message) == 0) news_.push_back(problem);
+    if (std::ranges::count(problems_, problem.message, &Diagnostic::message) == 0)
+      newProblems_.push_back(problem);
   }
   problems_ = std::move(problems);
 }

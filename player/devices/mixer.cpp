@@ -3,10 +3,10 @@
 namespace mainimage {
 namespace {
 
-// Sound servers ask for samples in bursts, so a smaller difference says nothing.
-constexpr double kMaxSecondsOutOfStep = 0.1;
-// Sound is played faster or slower like a tape, and beyond this it would only be noise.
-constexpr double kFastestSpeed = 4;
+// Sound servers request samples in bursts, so a smaller drift is meaningless.
+constexpr double kMaxDriftSeconds = 0.1;
+// A change of speed also changes the pitch, and above this speed the result would only be noise.
+constexpr double kMaxSpeed = 4;
 
 }  // namespace
 
@@ -23,21 +23,22 @@ void Mixer::setGain(float gain) {
 void Mixer::follow(Transport transport, TimePoint now) {
   const std::scoped_lock lock(mutex_);
   transport_ = transport;
-  toldAt_ = now;
+  transportTime_ = now;
 }
 
 void Mixer::fill(std::span<StereoSample> samples, TimePoint now) {
   const std::scoped_lock lock(mutex_);
-  const double speed = transport_.speed > 0 && transport_.speed <= kFastestSpeed ? transport_.speed : 0;
+  const double speed = transport_.speed > 0 && transport_.speed <= kMaxSpeed ? transport_.speed : 0;
   const double due =
-      (transport_.seconds + speed * std::chrono::duration<double>(now - toldAt_).count()) * kSampleRate;
-  const bool goesOn = speed > 0 && lastSpeed_ > 0 &&
-                      std::abs(due - position_) < kMaxSecondsOutOfStep * kSampleRate * std::max(speed, 1.0);
+      (transport_.seconds + speed * std::chrono::duration<double>(now - transportTime_).count()) *
+      kSampleRate;
+  const bool continues = speed > 0 && lastSpeed_ > 0 &&
+                         std::abs(due - position_) < kMaxDriftSeconds * kSampleRate * std::max(speed, 1.0);
 
-  // Every stop, start and jump is a fade, or it would click.
+  // Every stop, start and jump is faded, or it would click.
   std::ranges::fill(samples, StereoSample());
-  if (lastSpeed_ > 0) addSound(samples, goesOn ? speed : lastSpeed_, lastGain_, goesOn ? gain_ : 0);
-  if (speed > 0 && !goesOn) {
+  if (lastSpeed_ > 0) addSound(samples, continues ? speed : lastSpeed_, lastGain_, continues ? gain_ : 0);
+  if (speed > 0 && !continues) {
     position_ = std::round(due);
     addSound(samples, speed, 0, gain_);
   }
@@ -55,9 +56,9 @@ void Mixer::addSound(std::span<StereoSample> samples, double speed, float fromGa
     for (std::size_t i = 0; i < samples.size(); ++i) {
       const double at = position_ - first + speed * static_cast<double>(i);
       const auto before = static_cast<std::size_t>(at);
-      const auto share = static_cast<float>(at - std::floor(at));
+      const auto fraction = static_cast<float>(at - std::floor(at));
       const float gain = std::lerp(fromGain, toGain, static_cast<float>(static_cast<double>(i) / count));
-      samples[i] = samples[i] + (source[before] * (1 - share) + source[before + 1] * share) * gain;
+      samples[i] = samples[i] + (source[before] * (1 - fraction) + source[before + 1] * fraction) * gain;
     }
   }
   position_ += count * speed;

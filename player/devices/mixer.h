@@ -10,26 +10,26 @@
 
 namespace mainimage {
 
-/// Where the player's clock stands, and how it moves.
+/// The position and speed of the player's clock.
 struct Transport {
   double seconds = 0;
-  double speed = 1;  // 0 while paused.
+  double speed = 1;  // The speed is 0 while paused.
 };
 
-/// Makes the sound that goes with the player's clock. It plays on evenly between the news of that
-/// clock, and jumps only when it is clearly out of step. It is told the time, so that tests can be
-/// its clock. Any thread may call it.
+/// Mixes the audio that accompanies the player's clock. It plays on smoothly between clock updates, and only
+/// jumps when it has clearly drifted. The caller passes the current time, so that tests can control it. It is
+/// thread-safe.
 class Mixer {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
-  /// Fills in the samples from `first` on, without waiting.
+  /// A voice fills in the samples from `first` on, without blocking.
   using Voice = std::function<void(std::int64_t first, std::span<StereoSample> samples)>;
 
   void setVoices(std::vector<Voice> voices);
   void setGain(float gain);
   void follow(Transport transport, TimePoint now);
 
-  /// The next samples for the device.
+  /// Produces the next samples for the audio device.
   void fill(std::span<StereoSample> samples, TimePoint now);
 
  private:
@@ -39,8 +39,8 @@ class Mixer {
   std::vector<Voice> voices_;
   float gain_ = 1;
   Transport transport_ = {.speed = 0};
-  TimePoint toldAt_;
-  double position_ = 0;  // In samples.
+  TimePoint transportTime_;
+  double position_ = 0;  // The position is counted in samples.
   double lastSpeed_ = 0;
   float lastGain_ = 0;
 };

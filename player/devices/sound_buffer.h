@@ -9,24 +9,24 @@
 
 namespace mainimage {
 
-/// Keeps a Sound pass computed for a few seconds ahead of the player's clock, a little on each frame.
+/// Renders a Sound pass a few seconds ahead of the player's clock, a little in each frame.
 class SoundBuffer {
  public:
   explicit SoundBuffer(std::shared_ptr<const CompiledShader> shader) : pass_(std::move(shader)) {}
 
-  /// For the thread that draws.
+  /// Call this on the render thread.
   void advance(const FrameInput& input, double speed);
 
-  /// For any thread, as a Mixer::Voice. What is not computed is silent.
+  /// Any thread may call this, as a Mixer::Voice. Samples that are not rendered yet are silent.
   void read(std::int64_t first, std::span<StereoSample> samples);
 
  private:
   SoundPass pass_;
   std::optional<FrameInput> settings_;
   std::optional<Mixer::TimePoint> lastAdvance_;
-  std::set<std::int64_t> current_;  // The pieces that were computed with these settings.
+  std::set<std::int64_t> upToDate_;  // These blocks were rendered with `settings_`.
   std::mutex mutex_;
-  std::map<std::int64_t, std::vector<StereoSample>> pieces_;
+  std::map<std::int64_t, std::vector<StereoSample>> blocks_;
 };
 
 }  // namespace mainimage

@@ -5,10 +5,10 @@
 namespace mainimage {
 namespace {
 
-constexpr Uint16 kSamplesAtOnce = 1024;
+constexpr Uint16 kSamplesPerCallback = 1024;
 
-[[noreturn]] void failToSound() {
-  throw SystemError("no-audio-device", "there is no audio device to play on, so the shader plays silently");
+[[noreturn]] void failToOpenSpeaker() {
+  throw SystemError("no-audio-device", "There is no audio output device, so the shader plays without sound.");
 }
 
 void fillFromMixer(void* mixer, Uint8* bytes, int count) {
@@ -18,21 +18,21 @@ void fillFromMixer(void* mixer, Uint8* bytes, int count) {
 
 }  // namespace
 
-Speaker::Audio::Audio() {
+Speaker::AudioSubsystem::AudioSubsystem() {
   SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, "mainimage");
-  if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) failToSound();
+  if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) failToOpenSpeaker();
 }
 
 Speaker::Speaker(Mixer& mixer) {
   const SDL_AudioSpec wanted = {.freq = kSampleRate,
                                 .format = AUDIO_F32SYS,
                                 .channels = 2,
-                                .samples = kSamplesAtOnce,
+                                .samples = kSamplesPerCallback,
                                 .callback = fillFromMixer,
                                 .userdata = &mixer};
-  // Asked to open a device where there is none, ALSA fills the terminal with complaints.
+  // ALSA floods the terminal with errors if it is asked to open a device when there is none.
   if (SDL_GetNumAudioDevices(0) != 0) device_ = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
-  if (device_ == 0) failToSound();
+  if (device_ == 0) failToOpenSpeaker();
   SDL_PauseAudioDevice(device_, 0);
 }
 

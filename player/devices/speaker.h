@@ -6,7 +6,7 @@
 
 namespace mainimage {
 
-/// The default audio output, which plays a mixer for as long as this lives. For the main thread.
+/// Plays a mixer on the default audio output for as long as this object lives. Use it on the main thread.
 class Speaker {
  public:
   /// Throws SystemError if there is no device. The mixer must outlive this.
@@ -18,14 +18,14 @@ class Speaker {
   [[nodiscard]] bool isLost() const { return SDL_GetAudioDeviceStatus(device_) == SDL_AUDIO_STOPPED; }
 
  private:
-  struct Audio {
-    Audio();
-    ~Audio() { SDL_QuitSubSystem(SDL_INIT_AUDIO); }
-    Audio(const Audio&) = delete;
-    Audio& operator=(const Audio&) = delete;
+  struct AudioSubsystem {
+    AudioSubsystem();
+    ~AudioSubsystem() { SDL_QuitSubSystem(SDL_INIT_AUDIO); }
+    AudioSubsystem(const AudioSubsystem&) = delete;
+    AudioSubsystem& operator=(const AudioSubsystem&) = delete;
   };
 
-  Audio audio_;
+  AudioSubsystem subsystem_;
   SDL_AudioDeviceID device_ = 0;
 };
 

@@ -11,37 +11,37 @@
 namespace mainimage::compare {
 namespace {
 
-// Another GPU rounds in its own way, and moves more pixels across edges than a second run on this one does.
-constexpr Tolerance kForLossless = {.levels = 3, .strayShare = 0.02};
-constexpr Tolerance kForLossy = {.levels = 10, .block = 8, .strayShare = 0.02};
-constexpr int kKeptVideoFrames = 16;
+// Another GPU rounds differently, which moves more pixels across edges than a second run on this GPU would.
+constexpr Tolerance kLosslessTolerance = {.levels = 3, .outlierFraction = 0.02};
+constexpr Tolerance kLossyTolerance = {.levels = 10, .block = 8, .outlierFraction = 0.02};
+constexpr int kKeptLiveFrames = 16;
 
 Capture readStill(const std::filesystem::path& path, const Job& job) {
-  Image picture = decodeImage(readFile(path), path.string());
-  picture.flipRows();
-  Capture capture{{picture.size}};
+  Image image = decodeImage(readFile(path), path.string());
+  image.flipRows();
+  Capture capture{{image.size}};
   for (std::int64_t frame = 0; frame < job.frameCount; ++frame)
-    capture.scenario.moments.push_back({job.input.at(frame)});
-  capture.film[job.frameCount - 1] = std::move(picture);
+    capture.scenario.frames.push_back({job.input.at(frame)});
+  capture.images[job.frameCount - 1] = std::move(image);
   return capture;
 }
 
 Capture readVideo(const std::filesystem::path& path, Job job) {
   VideoLoop video({path, path.string()}, {});
-  const std::vector<VideoFrame> opening = video.jumpTo(0);
-  // Containers round times to milliseconds, so a video that is near a whole rate is taken to have that rate.
-  constexpr double kRoundingOfTimes = 0.0011;
+  const std::vector<LiveFrame> opening = video.jumpTo(0);
+  // Containers round timestamps to milliseconds, so a frame rate close to a whole number is taken as exact.
+  constexpr double kTimestampTolerance = 0.0011;
   const double step = opening[1].seconds - opening[0].seconds;
   const double end = std::min(video.length(), step * static_cast<double>(job.frameCount)) - step / 2;
   std::vector<double> times;
-  Capture capture{{opening[0].picture->size}};
+  Capture capture{{opening[0].image->size}};
   for (double nextKept = 0;;) {
-    const VideoFrame shown = times.size() < opening.size() ? opening[times.size()] : video.next();
+    const LiveFrame shown = times.size() < opening.size() ? opening[times.size()] : video.next();
     const double seconds = shown.seconds - opening[0].seconds;
     if (!times.empty() && (seconds > end || std::ssize(times) == job.frameCount)) break;
     if (seconds >= nextKept) {
-      capture.film[times.size()] = *shown.picture;
-      nextKept = seconds + end / kKeptVideoFrames;
+      capture.images[times.size()] = *shown.image;
+      nextKept = seconds + end / kKeptLiveFrames;
     }
     times.push_back(seconds);
   }
@@ -51,8 +51,8 @@ Capture readVideo(const std::filesystem::path& path, Job job) {
   for (std::int64_t frame = 0; frame < std::ssize(times); ++frame) {
     FrameInput input = job.input.at(frame);
     const double stated = job.input.startSeconds + times[frame];
-    if (std::abs(input.seconds - stated) > kRoundingOfTimes) input.seconds = stated;
-    capture.scenario.moments.push_back({std::move(input)});
+    if (std::abs(input.seconds - stated) > kTimestampTolerance) input.seconds = stated;
+    capture.scenario.frames.push_back({std::move(input)});
   }
   return capture;
 }
@@ -74,13 +74,13 @@ CaptureKind captureKindOf(const std::filesystem::path& path) {
 Capture readCapture(const std::filesystem::path& path, const Job& job, const CompiledShader& original) {
   const CaptureKind kind = captureKindOf(path);
   Capture capture = kind == CaptureKind::Video ? readVideo(path, job) : readStill(path, job);
-  capture.scenario.tolerance = kind == CaptureKind::Png ? kForLossless : kForLossy;
-  std::vector<ScenarioFrame>& moments = capture.scenario.moments;
-  OfflineMedia feed(original, [&](std::int64_t frame) { return moments.at(frame).input.seconds; });
-  for (std::size_t frame = 0; frame < moments.size(); ++frame) {
-    const bool isShown = capture.film.contains(frame);
-    if (isShown) moments[frame].role = FrameRole::Key;
-    moments[frame].input.live = feed.inputsOf(moments[frame].input.frame, !isShown);
+  capture.scenario.tolerance = kind == CaptureKind::Png ? kLosslessTolerance : kLossyTolerance;
+  std::vector<ScenarioFrame>& frames = capture.scenario.frames;
+  OfflineMedia feed(original, [&](std::int64_t frame) { return frames.at(frame).input.seconds; });
+  for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+    const bool isShown = capture.images.contains(frame);
+    if (isShown) frames[frame].role = FrameRole::Key;
+    frames[frame].input.live = feed.inputsOf(frames[frame].input.frame, !isShown);
   }
   return capture;
 }

@@ -1,4 +1,4 @@
-// A picture or a video of what another engine drew.
+// Reads a capture: a screenshot or a screen recording of what another engine drew.
 #pragma once
 
 #include <filesystem>
@@ -9,16 +9,16 @@ namespace mainimage::compare {
 
 enum class CaptureKind { None, Png, Jpeg, Video };
 
-/// By the file's first bytes. None for anything else, also for what is no file.
+/// Decides by the file's content. Returns None for any other content, and for a path that is not a file.
 [[nodiscard]] CaptureKind captureKindOf(const std::filesystem::path& path);
 
 struct Capture {
   Scenario scenario;
-  FrameSet film;
+  FrameSet images;
 };
 
-/// The job says how it was made; see Options. The original is needed for its music and videos.
-/// Throws InputError.
+/// `job` describes how the capture was made (see Options). `original` supplies the audio and video inputs of
+/// its frames. Throws InputError.
 [[nodiscard]] Capture readCapture(const std::filesystem::path& path, const Job& job,
                                   const CompiledShader& original);
 

@@ -6,7 +6,6 @@
 #include "runtime/compare/diagnosis/diagnose.h"
 #include "runtime/compare/inconclusive.h"
 #include "runtime/compare/port_host.h"
-#include "runtime/compare/webgl_reliance.h"
 
 namespace mainimage::compare {
 namespace {
@@ -27,26 +26,26 @@ Deadline deadlineOf(const Options& options) {
   return std::chrono::steady_clock::now() + std::chrono::duration_cast<Deadline::duration>(options.timeout);
 }
 
-Comparison recordOf(const Scenario& scenario, const Observation& seen) {
-  Comparison comparison{.first = seen.first,
+Comparison comparisonOf(const Scenario& scenario, const Observation& observed) {
+  Comparison comparison{.first = observed.first,
                         .size = scenario.size,
                         .toleratedLevels = scenario.tolerance.levels,
-                        .passes = seen.passes,
-                        .errors = seen.errors};
-  for (const auto& [moment, picture] : seen.original)
-    comparison.shown.push_back({scenario.moments[moment].input.frame, picture, seen.port.at(moment)});
+                        .passes = observed.passes,
+                        .errors = observed.errors};
+  for (const auto& [index, image] : observed.original)
+    comparison.shown.push_back({scenario.frames[index].input.frame, image, observed.port.at(index)});
   return comparison;
 }
 
-void addFault(Comparison& comparison, Cause cause) {
+void addCause(Comparison& comparison, Cause cause) {
   comparison.verdict = Verdict::Differs;
   comparison.causes.push_back(std::move(cause));
 }
 
-/// Adds what the pictures come to. The port is null for a capture.
-void conclude(Comparison& comparison, const Scenario& scenario, const Observation& seen, const Side& original,
-              const Side* port, const Options& options) {
-  const Diagnosis diagnosis = diagnose(scenario, seen, original, port, deadlineOf(options));
+/// Sets the verdict and its causes from the observed images. `port` is null for a capture.
+void conclude(Comparison& comparison, const Scenario& scenario, const Observation& observed,
+              const Side& original, const Side* port, const Options& options) {
+  const Diagnosis diagnosis = diagnose(scenario, observed, original, port, deadlineOf(options));
   append(comparison.notes, diagnosis.notes);
 
   if (diagnosis.verdict == Verdict::Differs) {
@@ -54,16 +53,17 @@ void conclude(Comparison& comparison, const Scenario& scenario, const Observatio
     append(comparison.causes, diagnosis.causes);
   }
   const bool namesAlpha = std::ranges::count(comparison.causes, "alpha", &Cause::id) > 0;
-  if (seen.hasWrongAlpha && !namesAlpha) {
-    addFault(
+  if (observed.hasWrongAlpha && !namesAlpha) {
+    addCause(
         comparison,
-        {"alpha", "The port's alpha is not the original's, so its host shows what lies behind the picture.",
-         "ShaderToy ignores the alpha that mainImage gives. Write an alpha of 1."});
+        {"alpha",
+         "The port's alpha differs from the original's, so its host shows the background through the image.",
+         "Shadertoy ignores the alpha that mainImage returns. Write an alpha of 1."});
   }
-  // Next to a cut loop, only a mistake with a name stands.
+  // A truncated loop can cause any difference, so it overrides every verdict that has no confirmed cause.
   if (comparison.causes.empty()) {
-    std::optional<Cause> cut = findCutLoop(scenario, original, "original");
-    if (!cut && port != nullptr) cut = findCutLoop(scenario, *port, "port");
+    std::optional<Cause> cut = findTruncatedLoop(scenario, original, "original");
+    if (!cut && port != nullptr) cut = findTruncatedLoop(scenario, *port, "port");
     if (cut) {
       comparison.verdict = Verdict::Inconclusive;
       comparison.causes = {*cut};
@@ -73,7 +73,7 @@ void conclude(Comparison& comparison, const Scenario& scenario, const Observatio
   if (diagnosis.verdict == Verdict::Inconclusive) append(comparison.causes, diagnosis.causes);
   if (comparison.verdict == Verdict::Differs) return;
   if (diagnosis.verdict == Verdict::Match)
-    comparison.causes = doubtsAboutMatch(scenario, seen, *original.compiled);
+    comparison.causes = findInconclusiveCauses(scenario, observed, *original.compiled);
   if (!comparison.causes.empty()) comparison.verdict = Verdict::Inconclusive;
 }
 
@@ -82,12 +82,13 @@ void compareSound(Comparison& comparison, const Scenario& scenario, const Side& 
   if (!port.compiled->soundPass()) {
     if (comparison.verdict == Verdict::Differs) return;
     comparison.verdict = Verdict::Inconclusive;
-    comparison.causes.push_back({"no-sound", "The original has a Sound pass, and the port has none.",
-                                 "Port it too, or compare the pictures alone with --without-sound."});
+    comparison.causes.push_back(
+        {"no-sound", "The original has a Sound pass, and the port has none.",
+         "Port the Sound pass too, or compare only the images with --without-sound."});
     return;
   }
   comparison.passes.emplace_back("Sound");
-  const auto first = firstDifferenceInSound(original.compiled, port.compiled, scenario.moments.front().input);
+  const auto first = firstDifferenceInSound(original.compiled, port.compiled, scenario.frames.front().input);
   if (!first || comparison.verdict == Verdict::Differs) return;
   comparison.verdict = Verdict::Differs;
   comparison.causes.clear();
@@ -104,40 +105,41 @@ Comparison compareShaders(const gl::Device& device, const Shader& original, Shad
                           const Options& options) {
   const Side expected = compileInHost(device, original, options, {});
   Diagnostics notes = expected.compiled->warnings;
-  if (lendChannels(original, port))
-    notes.push_back({Severity::Note, "lent-channels",
-                     "the port binds no channel, so it reads the original's, sampled alike"});
-  Side found;
-  std::vector<Cause> faults;
+  if (inheritChannels(original, port))
+    notes.push_back(
+        {Severity::Note, "lent-channels",
+         "The port binds no channels, so it was given the original's, with the same sampler settings."});
+  Side actual;
+  std::vector<Cause> hostErrors;
   try {
-    found = compileInHost(device, port, options, guaranteesOfHost(port));
-    faults = refusalsOfHost(port);
+    actual = compileInHost(device, port, options, guaranteesOfHost(port));
+    hostErrors = findHostErrors(port);
   } catch (const ShaderError& error) {
     return {.verdict = Verdict::Differs,
-            .causes = {notCompiling(error.diagnostics().front())},
+            .causes = {compileErrorCause(error.diagnostics().front())},
             .size = options.job.size,
             .notes = notes};
   }
-  const Scenario scenario = scriptedScenario(options.job, *expected.compiled, *found.compiled);
-  Observation seen = runSideBySide(scenario, expected.compiled, found.compiled);
-  Comparison comparison = recordOf(scenario, seen);
+  const Scenario scenario = scriptedScenario(options.job, *expected.compiled, *actual.compiled);
+  Observation observed = runSideBySide(scenario, expected.compiled, actual.compiled);
+  Comparison comparison = comparisonOf(scenario, observed);
   comparison.notes = notes;
-  for (const Cause& fault : faults) addFault(comparison, fault);
+  for (const Cause& error : hostErrors) addCause(comparison, error);
 
-  if (seen.first && guaranteesOfHost(port) != glsl::Guarantees()) {
+  if (observed.first && guaranteesOfHost(port) != glsl::Guarantees()) {
     const Side guarded = compileInHost(device, port, options, {});
-    const std::vector<Cause> reliances = findReliance(scenario, found, guarded);
-    for (const Cause& reliance : reliances) addFault(comparison, reliance);
-    // Further mistakes are looked for with those mended.
-    if (!reliances.empty()) seen = runSideBySide(scenario, expected.compiled, guarded.compiled);
+    const std::vector<Cause> reliances = findWebglReliance(scenario, actual, guarded);
+    for (const Cause& reliance : reliances) addCause(comparison, reliance);
+    // The search for further mistakes uses the port with WebGL's guarantees applied.
+    if (!reliances.empty()) observed = runSideBySide(scenario, expected.compiled, guarded.compiled);
   }
-  conclude(comparison, scenario, seen, expected, &found, options);
+  conclude(comparison, scenario, observed, expected, &actual, options);
   for (const Step& step : expected.compiled->plan.steps) {
-    // A buffer without feedback may hold what it likes, if the picture is right.
-    if (comparison.verdict == Verdict::Match && seen.wrongBuffers[step.target])
+    // A buffer without feedback may hold other values, as long as the final image is right.
+    if (comparison.verdict == Verdict::Match && observed.wrongBuffers[step.target])
       std::erase(comparison.passes, nameOf(original.passes[step.pass]));
   }
-  compareSound(comparison, scenario, expected, found);
+  compareSound(comparison, scenario, expected, actual);
   if (comparison.verdict == Verdict::Match) comparison.first.reset();
   return comparison;
 }
@@ -145,11 +147,11 @@ Comparison compareShaders(const gl::Device& device, const Shader& original, Shad
 Comparison compareWithCapture(const gl::Device& device, const Shader& original,
                               const std::filesystem::path& capture, const Options& options) {
   const Side expected = compileInHost(device, original, options, {});
-  const auto [scenario, film] = readCapture(capture, options.job, *expected.compiled);
-  const Observation seen = runBeside(scenario, expected.compiled, film);
-  Comparison comparison = recordOf(scenario, seen);
+  const auto [scenario, images] = readCapture(capture, options.job, *expected.compiled);
+  const Observation observed = runAgainstCapture(scenario, expected.compiled, images);
+  Comparison comparison = comparisonOf(scenario, observed);
   comparison.notes = expected.compiled->warnings;
-  conclude(comparison, scenario, seen, expected, nullptr, options);
+  conclude(comparison, scenario, observed, expected, nullptr, options);
   if (comparison.verdict == Verdict::Match) comparison.first.reset();
   return comparison;
 }

@@ -1,4 +1,4 @@
-// Proves a port right, or says what is wrong with it. docs/guides/comparing.md has the method.
+// Checks that a port draws what its original draws, and diagnoses any difference.
 #pragma once
 
 #include <chrono>
@@ -10,23 +10,24 @@
 
 namespace mainimage::compare {
 
-/// Small, to be quick; neither square nor 16:9, to show a wrong or a fixed aspect.
+/// The default size is small for speed. It is neither square nor 16:9, so that a wrong aspect ratio shows.
 constexpr Size kDefaultSize = {200, 120};
 constexpr int kDefaultFrameCount = 24;
-/// A fixed date lets a verdict be had again.
+/// A fixed date makes the verdict reproducible.
 
 struct Options {
   MediaLibrary media;
   DiskCache cache;
-  /// For two shaders, the frames that run before time jumps and the mouse acts. For a capture, how it was
-  /// made: a picture shows the last of the frames, and a video is compared for that many at most.
+  /// For two shaders, these are the frames that run before time skips ahead and the mouse moves. For a
+  /// capture, the job describes how it was made: an image shows the last frame, and a video is compared for
+  /// at most that many frames.
   Job job = {.size = kDefaultSize, .frameCount = kDefaultFrameCount};
-  /// The search for causes ends after this long.
+  /// This limits the search for causes.
   std::chrono::duration<double> timeout = std::chrono::seconds(30);
 };
 
-/// Both need a current context. They throw ShaderError if the original does not compile, and InputError for
-/// a file that cannot be read.
+/// Both functions need a current GL context. They throw ShaderError if the original does not compile, and
+/// InputError if a file cannot be read.
 [[nodiscard]] Comparison compareShaders(const gl::Device& device, const Shader& original, Shader port,
                                         const Options& options);
 [[nodiscard]] Comparison compareWithCapture(const gl::Device& device, const Shader& original,

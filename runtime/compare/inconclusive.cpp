@@ -10,11 +10,12 @@
 namespace mainimage::compare {
 namespace {
 
-/// One colour throughout is an answer only where it is not black, and nothing was meant to change it.
-bool isBlank(const FrameSet& film, const CompiledShader& shader, const Tolerance& tolerance) {
-  const Image& first = film.begin()->second;
+/// Returns whether the shader draws one flat colour, which suggests a failure if it is black or if the shader
+/// reads an input that should have changed it.
+bool isBlank(const FrameSet& images, const CompiledShader& shader, const Tolerance& tolerance) {
+  const Image& first = images.begin()->second;
   const bool isFlat = std::ranges::all_of(
-      film, [&](const auto& entry) { return isOneColor(entry.second, first, tolerance); });
+      images, [&](const auto& entry) { return isOneColor(entry.second, first, tolerance); });
   const bool isBlack = std::max({first.texels[0], first.texels[1], first.texels[2]}) <= tolerance.levels;
   constexpr std::array kChanging = {UniformSemantic::Seconds, UniformSemantic::Frame,
                                     UniformSemantic::ShadertoyMouse, UniformSemantic::Pointer,
@@ -31,11 +32,11 @@ std::optional<Cause> findMissingFile(const CompiledShader& shader) {
     for (int i = 0; i < kChannelCount; ++i) {
       if (!compiled.use.sampledChannels[i] || !isStaticMedia(pass.channels[i].kind) || compiled.files[i])
         continue;
-      return Cause{
-          "missing-media",
-          fmt::format("The original's iChannel{} lacks its file {}, so the code that reads it was not tried.",
-                      i, pass.channels[i].media.path),
-          "Name the file's folder with --media.", nameOf(pass)};
+      return Cause{"missing-media",
+                   fmt::format("The file of the original's iChannel{} is missing ({}), so the code that "
+                               "reads it was not tested.",
+                               i, pass.channels[i].media.path),
+                   "Pass the folder that holds the file with --media.", nameOf(pass)};
     }
   }
   return std::nullopt;
@@ -43,45 +44,44 @@ std::optional<Cause> findMissingFile(const CompiledShader& shader) {
 
 }  // namespace
 
-std::optional<Cause> findCutLoop(const Scenario& scenario, const Side& side, const char* name) {
+std::optional<Cause> findTruncatedLoop(const Scenario& scenario, const Side& side, const char* name) {
   const CompiledShader& shader = *side.compiled;
   std::vector<FrameInput> frames;
-  for (const ScenarioFrame& moment : scenario.moments) {
-    if (moment.role != FrameRole::Feedback || shader.plan.hasFeedback()) frames.push_back(moment.input);
+  for (const ScenarioFrame& frame : scenario.frames) {
+    if (frame.role != FrameRole::Feedback || shader.plan.hasFeedback()) frames.push_back(frame.input);
   }
   const std::optional<LoopCut> cut =
       findLoopCut(shader.device, shader.shader, side.options, scenario.size, frames);
   if (!cut) return std::nullopt;
-  return Cause{
-      "loop-limit",
-      fmt::format(
-          "llvmpipe ends a pixel's loops after 65,535 turns in all, and that cuts the {} short in frame {}, "
-          "first at pixel ({}, {}).",
-          name, frames[cut->frame].frame, cut->x, cut->y),
-      "Compare on a GPU, or with fewer turns on both sides.", cut->diagnostic.pass, cut->diagnostic.location};
+  return Cause{"loop-limit",
+               fmt::format("llvmpipe stops a pixel's loops after 65,535 iterations in total. This cuts the "
+                           "{} short in frame {}, first at pixel ({}, {}).",
+                           name, frames[cut->frame].frame, cut->x, cut->y),
+               "Compare on a GPU, or reduce the iterations in both shaders.", cut->diagnostic.pass,
+               cut->diagnostic.location};
 }
 
-std::vector<Cause> doubtsAboutMatch(const Scenario& scenario, const Observation& seen,
-                                    const CompiledShader& original) {
-  std::vector<Cause> doubts;
-  if (const std::optional<Cause> missing = findMissingFile(original)) doubts.push_back(*missing);
-  if (isBlank(seen.original, original, scenario.tolerance)) {
-    doubts.push_back(
+std::vector<Cause> findInconclusiveCauses(const Scenario& scenario, const Observation& observed,
+                                          const CompiledShader& original) {
+  std::vector<Cause> causes;
+  if (const std::optional<Cause> missing = findMissingFile(original)) causes.push_back(*missing);
+  if (isBlank(observed.original, original, scenario.tolerance)) {
+    causes.push_back(
         {"blank-original",
-         "The original is all but one colour in every frame, so agreeing with it proves nothing.",
-         "Try another --start, --size or more --frames. `mainimage check --portability` says "
-         "why a shader is black."});
+         "The original is almost one flat colour in every frame, so a match with it proves nothing.",
+         "Try another --start or --size, or more --frames. `mainimage check --portability` explains why a "
+         "shader is black."});
   }
-  const auto lingering = std::ranges::find_if(original.plan.steps, [&](const Step& step) {
-    return seen.wrongBuffers[step.target] && step.hasFeedback;
+  const auto wrongBuffer = std::ranges::find_if(original.plan.steps, [&](const Step& step) {
+    return observed.wrongBuffers[step.target] && step.hasFeedback;
   });
-  if (lingering != original.plan.steps.end()) {
-    doubts.push_back(
-        {"buffer-differs", "The pictures agree so far, but a buffer that feeds later frames does not.",
-         "Try more --frames. If the port stores other values on purpose, it cannot be proved this way.",
-         nameOf(original.shader.passes[lingering->pass])});
+  if (wrongBuffer != original.plan.steps.end()) {
+    causes.push_back(
+        {"buffer-differs", "The images match so far, but a buffer that feeds later frames differs.",
+         "Try more --frames. A port that stores different values on purpose cannot be verified this way.",
+         nameOf(original.shader.passes[wrongBuffer->pass])});
   }
-  return doubts;
+  return causes;
 }
 
 }  // namespace mainimage::compare

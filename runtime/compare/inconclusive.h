@@ -1,15 +1,16 @@
-// Why pictures that agree may still prove nothing.
+// Finds the reasons why matching images may still prove nothing.
 #pragma once
 
 #include "runtime/compare/measure/side_by_side.h"
 
 namespace mainimage::compare {
 
-/// A loop that this driver has cut short, on that side. `name` is "original" or "port".
-[[nodiscard]] std::optional<Cause> findCutLoop(const Scenario& scenario, const Side& side, const char* name);
+/// Looks for a loop that the driver cut short on one side. `name` is "original" or "port".
+[[nodiscard]] std::optional<Cause> findTruncatedLoop(const Scenario& scenario, const Side& side,
+                                                     const char* name);
 
-/// A blank original, a missing file, a buffer whose difference has not yet reached the picture.
-[[nodiscard]] std::vector<Cause> doubtsAboutMatch(const Scenario& scenario, const Observation& seen,
-                                                  const CompiledShader& original);
+/// Looks for a blank original, a missing file, and a buffer whose difference has not reached the image yet.
+[[nodiscard]] std::vector<Cause> findInconclusiveCauses(const Scenario& scenario, const Observation& observed,
+                                                        const CompiledShader& original);
 
 }  // namespace mainimage::compare

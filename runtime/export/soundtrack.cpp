@@ -35,9 +35,9 @@ std::string wavHeader(std::int64_t sampleCount) {
 }  // namespace
 
 Soundtrack::Soundtrack(const std::shared_ptr<const CompiledShader>& shader,
-                       const std::vector<LiveFile>& music, const Job& job)
+                       const std::vector<FfmpegInput>& music, const Job& job)
     : job_(job) {
-  for (const LiveFile& file : music) music_.emplace_back(file);
+  for (const FfmpegInput& file : music) music_.emplace_back(file);
   if (shader->soundPass()) pass_.emplace(shader);
   findSegments();
 }

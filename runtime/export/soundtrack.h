@@ -20,7 +20,7 @@ class Soundtrack {
   static constexpr int kBytesPerSample = 4;
 
   /// Needs the shader's context. The job must outlive this.
-  Soundtrack(const std::shared_ptr<const CompiledShader>& shader, const std::vector<LiveFile>& music,
+  Soundtrack(const std::shared_ptr<const CompiledShader>& shader, const std::vector<FfmpegInput>& music,
              const Job& job);
 
   /// Both write the sound of those frames as 16-bit stereo; that of consecutive ranges joins exactly.

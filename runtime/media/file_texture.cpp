@@ -3,17 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
-#include "runtime/media/cached_mipmaps.h"
-#include "runtime/media/image/image_tags.h"
+#include "runtime/gl/canvas.h"
 #include "runtime/media/stand_in/stand_in.h"
 
 namespace mainimage {
 
 namespace {
 
-// The site switches the browser's colour management off when it uploads a flat texture, and not for
-// a cubemap. So cubemaps are converted, unless a texture arrives first, as one file does before six.
+// Shadertoy turns the browser's colour management off when it uploads a 2D texture, but not for a cubemap. So
+// a cubemap is only converted if the shader has no 2D texture, whose single file would have loaded first.
 bool managesCubemapColors(const Shader& shader) {
   return std::ranges::none_of(shader.passes, [](const Pass& pass) {
     return std::ranges::count(pass.channels, ChannelKind::Texture, &Channel::kind) > 0;
@@ -27,15 +27,60 @@ std::vector<Image> decodeFiles(const std::vector<MediaFile>& files, const Shader
   for (const MediaFile& file : files) {
     Image& face =
         faces.emplace_back(kind == ChannelKind::Volume ? decodeVolume(file.bytes, file.name)
-                                                       : decodeImage(file.bytes, file.name, budget));
+                                                       : decodeImage(file.bytes, file.name, &budget));
     if (isCube && managesCubemapColors(shader)) applyPngGamma(file.bytes, face);
     if (isCube && (face.size != faces[0].size || face.size.width != face.size.height)) {
-      throw InputError("bad-media",
-                       fmt::format("the faces of a cubemap must be squares of one size, and {} is {}x{}",
-                                   file.name, face.size.width, face.size.height));
+      throw InputError(
+          "bad-media",
+          fmt::format("The faces of a cubemap must be squares of the same size, but {} is {}x{}.", file.name,
+                      face.size.width, face.size.height));
     }
   }
   return faces;
+}
+
+constexpr std::size_t kMaxCachedBytes = std::size_t{8} << 20;
+
+/// Calls `visit` with each face and each mipmap level after the first, and with the level's byte offset.
+template <typename Visit>
+void forEachMipmap(const gl::TextureLayout& layout, Visit visit) {
+  std::size_t offset = 0;
+  for (int face = 0; face < layout.faceCount(); ++face) {
+    for (int level = 1; level < layout.levelCount(); ++level) {
+      visit(face, level, offset);
+      offset += layout.sizeOf(level).area() * (layout.format == PixelFormat::R8 ? 1 : 4);
+    }
+  }
+}
+
+/// Generates the mipmaps of a texture that holds `faces`. A software driver compiles code for this in every
+/// process, which dominates the startup time. Its rounding is visible in the output, so its results are
+/// cached instead of being computed on the CPU here.
+void makeMipmaps(const gl::Device& device, const DiskCache& cache, const gl::Texture& texture,
+                 std::span<const Image> faces) {
+  const gl::TextureLayout& layout = texture.layout();
+  if (!layout.hasMipmaps || !device.isSoftware || layout.type == SamplerType::Volume ||
+      faces.size() * faces.front().texels.size() > kMaxCachedBytes) {
+    return texture.updateMipmaps();
+  }
+  std::string key = fmt::format("mipmaps {} {}x{}\n", device.identity, layout.size.width, layout.size.height);
+  for (const Image& face : faces)
+    key.append(reinterpret_cast<const char*>(face.texels.data()), face.texels.size());
+  if (const std::optional<std::string> cached = cache.find(key)) {
+    forEachMipmap(layout, [&](int face, int level, std::size_t offset) {
+      texture.upload(&(*cached)[offset], face, level);
+    });
+    return;
+  }
+  texture.updateMipmaps();
+  const gl::Canvas canvas(device);
+  const std::size_t stride = layout.format == PixelFormat::R8 ? 4 : 1;
+  std::string generated;
+  forEachMipmap(layout, [&](int face, int level, std::size_t) {
+    const std::vector<std::uint8_t> rgba = canvas.readBytes(texture, face, level);
+    for (std::size_t i = 0; i < rgba.size(); i += stride) generated += static_cast<char>(rgba[i]);
+  });
+  cache.store(key, generated);
 }
 
 }  // namespace

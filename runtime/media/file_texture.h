@@ -6,15 +6,15 @@
 #include "compat/os/disk_cache.h"
 #include "runtime/gl/device.h"
 #include "runtime/gl/texture.h"
-#include "runtime/media/image/pixel_budget.h"
+#include "runtime/media/image/image.h"
 
 namespace mainimage {
 
-/// Whether the channel shows a file that never changes: a texture, a cubemap or a volume.
+/// Returns whether the channel shows a file that never changes: a texture, a cubemap or a volume.
 [[nodiscard]] bool isStaticMedia(ChannelKind kind);
 
-/// The faces of such a channel, turned as its sampler asks; none if a file is missing and nothing stands in.
-/// Needs no GL. Throws InputError for a damaged file.
+/// Decodes the faces of such a channel, flipped as its sampler asks. Returns none if a file is missing and
+/// has no stand-in. It needs no GL context. Throws InputError for a damaged file.
 [[nodiscard]] std::vector<Image> decodeChannel(const MediaLibrary& library, const Shader& shader,
                                                const Channel& channel, PixelBudget* sharedBudget = nullptr);
 

@@ -1,28 +1,22 @@
-// Channels that change by themselves: music, the microphone, video and the webcam.
+// Live channels are those that change over time: music, the microphone, video and the webcam.
 #pragma once
 
 #include <map>
 #include <memory>
 
-#include "compat/model/shader.h"
+#include "compat/media/media_library.h"
+#include "runtime/media/ffmpeg/ffmpeg_input.h"
 #include "runtime/media/image/image.h"
 
 namespace mainimage {
 
-/// What feeds such a channel. Channels with equal sources show the same thing.
+/// What feeds a live channel. Channels with equal sources show the same content.
 struct LiveSource {
   ChannelKind kind = ChannelKind::Unbound;
-  /// For the microphone and the webcam, what the user has chosen, if anything. See live_choices.h.
+  /// For the microphone and the webcam, this holds the user's choice, if any. See live_overrides.h.
   MediaName media;
 
   auto operator<=>(const LiveSource&) const = default;
-};
-
-struct LiveFrame {
-  /// The audio texture, or a video's frame with its bottom row first. Never null. Keep the same
-  /// pointer while the picture stays the same, so that passes can be skipped.
-  std::shared_ptr<const Image> picture;
-  double seconds = 0;  // iChannelTime.
 };
 
 using LiveInputs = std::map<LiveSource, LiveFrame>;
@@ -31,7 +25,13 @@ using LiveInputs = std::map<LiveSource, LiveFrame>;
 [[nodiscard]] bool isLive(ChannelKind kind);
 [[nodiscard]] LiveSource sourceOf(const Channel& channel);
 
-/// Null if the channel is not live or has nothing to show.
+/// Returns null if the channel is not live or has no frame.
 [[nodiscard]] const LiveFrame* findLive(const LiveInputs& inputs, const Channel& channel);
+
+/// Returns whether the source is a file, as opposed to a device or a SoundCloud track.
+[[nodiscard]] bool isFileSource(const LiveSource& source);
+/// Returns nothing if the source is not a file, or if the file is missing.
+[[nodiscard]] std::optional<FfmpegInput> findLiveFile(const MediaLibrary& library, const Shader& shader,
+                                                      const LiveSource& source);
 
 }  // namespace mainimage

@@ -14,7 +14,7 @@ Channel audioChannel(const std::string& choice) {
 
 using KindTest = bool (*)(ChannelKind);
 
-/// Changes the channels whose kind passes the test. Returns whether there were any.
+/// Applies `change` to the channels whose kind passes the test. Returns whether there were any.
 bool changeChannels(Shader& shader, KindTest test, const std::function<void(Channel&)>& change) {
   bool hasChanged = false;
   for (Pass& pass : shader.passes) {
@@ -27,7 +27,7 @@ bool changeChannels(Shader& shader, KindTest test, const std::function<void(Chan
   return hasChanged;
 }
 
-/// The same, but with the unbound channels as a second choice.
+/// Works like changeChannels(), but falls back to the unbound channels.
 bool feedChannels(Shader& shader, KindTest test, const std::function<void(Channel&)>& change) {
   const KindTest isUnbound = [](ChannelKind kind) { return kind == ChannelKind::Unbound; };
   return changeChannels(shader, test, change) ||
@@ -46,30 +46,24 @@ void LiveOverrides::applyTo(Shader& shader) const {
   };
   if (!feedChannels(
           shader, [](ChannelKind kind) { return kind == ChannelKind::Webcam; }, showWebcam))
-    shader.notes.push_back({Severity::Note, "no-webcam-channel", "this shader has no channel for --webcam"});
+    shader.notes.push_back(
+        {Severity::Note, "no-webcam-channel", "This shader has no channel that --webcam could feed."});
 }
 
-std::optional<LiveSource> LiveOverrides::song() const {
+std::optional<LiveSource> LiveOverrides::audioFile() const {
   const LiveSource source = sourceOf(audioChannel(audio));
   return !audio.empty() && isFileSource(source) ? std::optional(source) : std::nullopt;
 }
 
 std::set<LiveSource> LiveOverrides::musicOf(const Shader& shader) const {
   std::set<LiveSource> music;
-  if (const std::optional<LiveSource> chosen = song()) music.insert(*chosen);
+  if (const std::optional<LiveSource> chosen = audioFile()) music.insert(*chosen);
   for (const Pass& pass : shader.passes) {
     for (const Channel& channel : pass.channels) {
       if (channel.kind == ChannelKind::Music) music.insert(sourceOf(channel));
     }
   }
   return music;
-}
-
-bool isFileSource(const LiveSource& source) {
-  if (source.kind != ChannelKind::Webcam)
-    return source.kind == ChannelKind::Music || source.kind == ChannelKind::Video;
-  const std::string& path = source.media.path;
-  return !path.empty() && !path.starts_with("/dev/video") && !path.starts_with("/dev/v4l/");
 }
 
 }  // namespace mainimage

@@ -8,27 +8,24 @@
 
 namespace mainimage {
 
-/// The media path of a microphone channel that hears whatever the computer plays.
+/// A microphone channel with this media path records what the computer is playing.
 constexpr const char* kSystemAudio = "system";
 
-/// What the user wants a shader's live channels to show. A device that is named here, or by any
-/// MediaName that is `chosenByUser`, is thereby allowed.
+/// The user's choices for a shader's live channels. Naming a device, here or in any MediaName that is
+/// `chosenByUser`, also grants permission to open it.
 struct LiveOverrides {
-  std::string audio;   // A file, "mic" or "system", for every audio channel.
-  std::string webcam;  // A file, or a device such as /dev/video2.
+  std::string audio;   // This is a file, "mic" or "system", and feeds every audio channel.
+  std::string webcam;  // This is a file, or a device such as /dev/video2.
 
-  /// Call before compiling. Code that has no channel of the kind gets the choice on its unbound ones,
-  /// unless it is from the site, where those are black on purpose.
+  /// Call this before compiling. A shader without a channel of that kind gets the choice on its unbound
+  /// channels, unless it comes from Shadertoy, where they are black on purpose.
   void applyTo(Shader& shader) const;
 
-  /// `audio`, if that is a file.
-  [[nodiscard]] std::optional<LiveSource> song() const;
+  /// Returns `audio` if it names a file.
+  [[nodiscard]] std::optional<LiveSource> audioFile() const;
 
-  /// The music that plays along with the shader. As on the site, no pass needs to read it.
+  /// Returns the music that plays with the shader. As on Shadertoy, it plays even if no pass samples it.
   [[nodiscard]] std::set<LiveSource> musicOf(const Shader& shader) const;
 };
-
-/// Whether it is a file that plays, and not a device or a track on SoundCloud.
-[[nodiscard]] bool isFileSource(const LiveSource& source);
 
 }  // namespace mainimage

@@ -23,8 +23,8 @@ TextureState InputTextures::live(const LiveSource& source, const LiveFrame& fram
   const bool turnsOver = !isAudio(source.kind) && !sampler.flip;
   const bool hasMipmaps = sampler.filter == Filter::Mipmap;
   auto& [texture, uploaded, version] = live_[{source, turnsOver, hasMipmaps}];
-  if (uploaded != frame.picture) {
-    const Image& picture = *frame.picture;
+  if (uploaded != frame.image) {
+    const Image& picture = *frame.image;
     const gl::TextureLayout layout = {.size = picture.size,
                                       .format = picture.channels == 1 ? PixelFormat::R8 : PixelFormat::Rgba8,
                                       .hasMipmaps = hasMipmaps};
@@ -37,7 +37,7 @@ TextureState InputTextures::live(const LiveSource& source, const LiveFrame& fram
       texture->upload(picture.texels.data());
     }
     texture->updateMipmaps();
-    uploaded = frame.picture;
+    uploaded = frame.image;
     ++version;
   }
   return {&*texture, version};

@@ -3,11 +3,11 @@
 namespace mainimage {
 
 OfflineMedia::OfflineMedia(const CompiledShader& shader, Clock clock)
-    : clock_(std::move(clock)), forState_(shader.liveSources(true)) {
+    : clock_(std::move(clock)), feedbackSources_(shader.liveSources(true)) {
   for (const LiveSource& source : shader.liveSources()) {
-    const std::optional<LiveFile> file = findLiveFile(shader.media, shader.shader, source);
+    const std::optional<FfmpegInput> file = findLiveFile(shader.media, shader.shader, source);
     if (isAudio(source.kind)) {
-      Audio& audio = audios_[source];
+      Audio& audio = audio_[source];
       if (file) audio.file.emplace(*file);
     } else if (file) {
       videos_[source].file = *file;
@@ -15,14 +15,16 @@ OfflineMedia::OfflineMedia(const CompiledShader& shader, Clock clock)
   }
 }
 
-LiveInputs OfflineMedia::inputsOf(std::int64_t frame, bool onlyForState) {
-  const auto isNeeded = [&](const LiveSource& source) { return !onlyForState || forState_.contains(source); };
+LiveInputs OfflineMedia::inputsOf(std::int64_t frame, bool onlyFeedback) {
+  const auto isNeeded = [&](const LiveSource& source) {
+    return !onlyFeedback || feedbackSources_.contains(source);
+  };
   const double seconds = clock_(frame);
   for (auto& [source, video] : videos_) {
     if (isNeeded(source) && !video.decoder) video.decoder.emplace(video.file, seconds);
   }
   LiveInputs inputs;
-  for (auto& [source, audio] : audios_) {
+  for (auto& [source, audio] : audio_) {
     if (isNeeded(source)) inputs[source] = audioOf(audio, frame);
   }
   for (auto& [source, video] : videos_) {
@@ -34,12 +36,12 @@ LiveInputs OfflineMedia::inputsOf(std::int64_t frame, bool onlyForState) {
 }
 
 void OfflineMedia::resetSmoothing() {
-  for (auto& entry : audios_) entry.second.analyser = {};
+  for (auto& entry : audio_) entry.second.analyser = {};
 }
 
 LiveFrame OfflineMedia::audioOf(Audio& audio, std::int64_t frame) const {
   if (!audio.file) return {audio.analyser.texture()};
-  // The spectrum is smoothed from frame to frame, so frames that nobody asked for count too.
+  // The spectrum is smoothed from frame to frame, so skipped frames must be analysed too.
   for (AudioWindow window; audio.nextFrame <= frame; ++audio.nextFrame) {
     audio.file->read(sampleAt(clock_(audio.nextFrame)) - std::ssize(window), window, ReadMode::Blocking);
     audio.analyser.update(window);

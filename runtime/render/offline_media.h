@@ -10,20 +10,21 @@
 
 namespace mainimage {
 
-/// The live inputs of frames that are drawn at leisure. Each frame gets the video frame and the audio
-/// of its own time, whichever frames were asked for before it. It opens no device: audio that has no
-/// file is silent, and video that has none is unbound.
+/// Supplies the live inputs for offline rendering. Each frame gets the video frame and the audio of exactly
+/// its own time, regardless of which frames came before. It opens no devices: audio without a file is silent,
+/// and video without a file is unbound.
 class OfflineMedia {
  public:
-  /// Gives the iTime of any frame from 0 on.
+  /// A clock returns the iTime of any frame from 0 on.
   using Clock = std::function<double(std::int64_t frame)>;
 
   OfflineMedia(const CompiledShader& shader, Clock clock);
 
-  /// Frames must not go backwards. Waits for the decoders, and throws InputError for a damaged file.
-  [[nodiscard]] LiveInputs inputsOf(std::int64_t frame, bool onlyForState = false);
+  /// Frames must not go backwards. `onlyFeedback` skips the sources that no feedback pass reads. This waits
+  /// for the decoders, and throws InputError for a damaged file.
+  [[nodiscard]] LiveInputs inputsOf(std::int64_t frame, bool onlyFeedback = false);
 
-  /// Spectra are smoothed from frame to frame. This starts them from silence.
+  /// Restarts the frame-to-frame smoothing of the spectra from silence.
   void resetSmoothing();
 
  private:
@@ -33,15 +34,15 @@ class OfflineMedia {
     std::int64_t nextFrame = 0;
   };
   struct Video {
-    LiveFile file;
-    std::optional<VideoFile> decoder;  // Started by the first frame that needs it, at that frame's time.
+    FfmpegInput file;
+    std::optional<VideoFile> decoder;  // The first frame that needs the video starts it.
   };
 
   LiveFrame audioOf(Audio& audio, std::int64_t frame) const;
 
   Clock clock_;
-  std::set<LiveSource> forState_;
-  std::map<LiveSource, Audio> audios_;
+  std::set<LiveSource> feedbackSources_;
+  std::map<LiveSource, Audio> audio_;
   std::map<LiveSource, Video> videos_;
 };
 

@@ -121,7 +121,7 @@ PassInfo Renderer::infoOf(const Step& step, const FrameInput& input) const {
     } else if (channel.kind == ChannelKind::Keyboard && step.target != kCubeTarget) {
       facts.channels[i] = {.size = {kKeyCount, 3, 1}, .isLoaded = true};
     } else if (const LiveFrame* frame = findLive(input.live, channel)) {
-      facts.channels[i] = {sizeOf({frame->picture->size}), frame->seconds, true};
+      facts.channels[i] = {sizeOf({frame->image->size}), frame->seconds, true};
     } else if (channel.kind == ChannelKind::Unbound && externalTextures_[i].texture != nullptr) {
       facts.channels[i] = {.size = sizeOf(externalTextures_[i].texture->layout()), .isLoaded = true};
     } else if (file) {

@@ -32,27 +32,27 @@ void SoundPass::render(std::int64_t first, std::span<StereoSample> samples, cons
 
 void SoundPass::prepare(const FrameInput& input) {
   const CompiledPass& compiled = shader_->passes[pass_];
-  PassInfo facts;
+  PassInfo info;
   std::array<const gl::Texture*, kChannelCount> textures{};
   for (int i = 0; i < kChannelCount; ++i) {
-    // The site binds only still pictures here.
+    // Shadertoy only binds static textures to the Sound pass.
     const Channel& channel = shader_->shader.passes[pass_].channels[i];
     const gl::Texture* texture = channel.kind == ChannelKind::Texture ? compiled.files[i].get() : nullptr;
     if (texture != nullptr)
-      facts.channels[i].size = {1.0 * texture->size().width, 1.0 * texture->size().height, 1};
+      info.channels[i].size = {1.0 * texture->size().width, 1.0 * texture->size().height, 1};
     if (texture == nullptr) texture = inputTextures_.unbound(samplerTypeOf(channel.kind)).texture;
     textures[i] = texture;
   }
   for (int i = 0; i < kChannelCount; ++i)
     canvas_.bind(i, *textures[i], shader_->shader.passes[pass_].channels[i].sampler);
 
-  const FrameInput timeless = {.date = std::chrono::floor<std::chrono::seconds>(input.date)};
+  const FrameInput withoutTime = {.date = std::chrono::floor<std::chrono::seconds>(input.date)};
   compiled.program.use();
   for (const BoundUniform& uniform : compiled.uniforms) {
     const auto chosen = input.uniforms.find(uniform.name);
     const bool isChosen =
         chosen != input.uniforms.end() && uniform.binding.semantic == UniformSemantic::Constant;
-    gl::upload(uniform.active, isChosen ? chosen->second : valueOf(uniform.binding, timeless, facts));
+    gl::upload(uniform.active, isChosen ? chosen->second : valueOf(uniform.binding, withoutTime, info));
   }
 }
 
@@ -75,12 +75,12 @@ void SoundPass::renderWithinBlock(std::int64_t first, std::span<StereoSample> sa
 }
 
 std::vector<float> SoundPass::computeRows(int first, int count) const {
-  // A viewport leaves gl_FragCoord as it is in the whole block.
+  // The viewport selects the rows without changing their gl_FragCoord.
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
   block_.attach(GL_FRAMEBUFFER, 0);
   for (const GLenum feature : {GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST}) glDisable(feature);
   glViewport(0, first, kBlockSide, count);
-  glBindVertexArray(noVertices_.id());
+  glBindVertexArray(emptyVertexArray_.id());
   glDrawArrays(GL_TRIANGLES, 0, 3);
   std::vector<float> texels(Size{kBlockSide, count}.area() * 4);
   glReadPixels(0, first, kBlockSide, count, GL_RGBA, GL_FLOAT, texels.data());

@@ -11,16 +11,16 @@
 
 namespace mainimage {
 
-/// Runs a shader's mainSound for any stretch of time. Each sample is computed as in the site's blocks
-/// of 512x512, so it does not depend on the stretch that it was asked for in.
-/// It belongs to the context that is current when it is made, and to one thread.
+/// Runs a shader's mainSound for any range of samples. Like Shadertoy, it computes them in blocks of 512x512,
+/// so a sample does not depend on the range that it was requested in. The object belongs to one thread, and
+/// to the GL context that is current when it is created.
 class SoundPass {
  public:
   /// The shader must have a Sound pass.
   explicit SoundPass(std::shared_ptr<const CompiledShader> shader);
 
-  /// Levels are clipped. There is silence before 0, and from where `samp` would overflow.
-  /// Only the date and the uniforms of `input` count.
+  /// Levels are clipped. Samples are silent before 0, and from where mainSound's `samp` argument would
+  /// overflow. Only the date and the uniforms of `input` are used.
   void render(std::int64_t first, std::span<StereoSample> samples, const FrameInput& input);
 
  private:
@@ -34,7 +34,7 @@ class SoundPass {
   InputTextures inputTextures_;
   gl::Texture block_;
   gl::Object<gl::Kind::Framebuffer> framebuffer_;
-  gl::Object<gl::Kind::VertexArray> noVertices_;
+  gl::Object<gl::Kind::VertexArray> emptyVertexArray_;
 };
 
 }  // namespace mainimage

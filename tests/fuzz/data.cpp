@@ -14,7 +14,7 @@
 #include "player/kiosk/supervisor/state_file.h"
 #include "runtime/export/output_name.h"
 #include "runtime/input/recording.h"
-#include "runtime/media/image/image_tags.h"
+#include "runtime/media/image/image.h"
 #include "tests/fuzz/harness.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.

@@ -14,7 +14,7 @@ namespace mainimage {
 namespace {
 
 constexpr int kMaxComparedFrames = 100'000;
-constexpr int kUsualVideoFrames = 600;
+constexpr int kDefaultVideoFrames = 600;
 
 struct CompareArguments {
   std::string original;
@@ -34,10 +34,10 @@ compare::Options optionsOf(const CompareArguments& arguments, compare::CaptureKi
   compare::Options options{arguments.loading.media(), DiskCache::forUser(), arguments.job,
                            std::chrono::duration<double>(arguments.timeout)};
   options.job.frameCount = arguments.frames.value_or(capture == Kind::None    ? compare::kDefaultFrameCount
-                                                     : capture == Kind::Video ? kUsualVideoFrames
+                                                     : capture == Kind::Video ? kDefaultVideoFrames
                                                                               : 1);
   options.job.input.startDate = arguments.date.value_or(kFixedDate);
-  // Another engine drew the real files, and two shaders need only the same ones.
+  // A capture shows the real media files, whereas two shaders only need to read the same ones.
   if (capture == Kind::None) options.media = options.media.withStandIns();
   return options;
 }
@@ -63,7 +63,7 @@ ExitStatus statusOfVerdict(compare::Verdict verdict) {
 
 int compareSources(const CompareArguments& arguments) {
   if (arguments.original == "-" && arguments.port == "-")
-    throw InputError("usage", "only one side can be standard input");
+    throw InputError("usage", "Only one of the two shaders can come from standard input.");
   std::optional<PendingFile> page;
   if (!arguments.reportFile.empty()) page.emplace(arguments.reportFile);
   const compare::Comparison comparison = runComparison(arguments);
@@ -81,27 +81,28 @@ int compareSources(const CompareArguments& arguments) {
 
 Runner defineCompare(CLI::App& command) {
   const auto arguments = std::make_shared<CompareArguments>();
-  command.add_option("ORIGINAL", arguments->original, "The shader as it should be")
+  command.add_option("ORIGINAL", arguments->original, "The reference shader")
       ->type_name("SOURCE")
       ->required();
   command
       .add_option("PORT", arguments->port,
-                  "The shader to judge, or a picture or a video of it from another engine")
+                  "The shader to verify, or a screenshot or video of it from another engine")
       ->type_name("SOURCE")
       ->required();
   command.add_flag("--json", arguments->asJson, "Print one line of JSON");
-  command
-      .add_option("--report", arguments->reportFile, "Write an HTML page with both pictures and the causes")
+  command.add_option("--report", arguments->reportFile, "Write an HTML page with both images and the causes")
       ->type_name("FILE");
   addSizeOption(command, arguments->job.size, "The size to compare two shaders at");
   command
       .add_option("--frames", arguments->frames,
-                  "For two shaders, the frames that are played in a row before later times are tried "
-                  "(default: 24). A picture is compared with the last of N frames (default: 1). Of a video, "
-                  "at most N are read (default: 600)")
+                  "For two shaders, the consecutive frames to play before skipping ahead (default: 24). An "
+                  "image is compared with the last of N frames (default: 1). For a video, the most frames to "
+                  "read (default: 600)")
       ->type_name("N")
       ->check(numberBetween(1, kMaxComparedFrames));
-  command.add_option("--fps", arguments->job.input.framesPerSecond, "Frames a second; a video has its own")
+  command
+      .add_option("--fps", arguments->job.input.framesPerSecond,
+                  "Frames per second; a video uses its own rate")
       ->type_name("N")
       ->check(numberBetween(1e-3, 1e3))
       ->capture_default_str();
@@ -110,7 +111,7 @@ Runner defineCompare(CLI::App& command) {
       ->type_name("SECONDS")
       ->check(numberBetween(0, 1e6))
       ->capture_default_str();
-  arguments->loading.addWithoutSoundTo(command, "Compare the pictures alone");
+  arguments->loading.addWithoutSoundTo(command, "Compare only the images");
   arguments->loading.addTo(command);
   addHeadlessContextOptions(command, arguments->context);
   command.footer(

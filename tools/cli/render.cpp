@@ -39,8 +39,8 @@ Shard parseShard(const std::string& text) {
 }
 
 /// Throws InputError if the file is not there.
-LiveFile fileChosenByUser(const LiveSource& source) {
-  const std::optional<LiveFile> file = findLiveFile({}, {}, source);
+FfmpegInput fileChosenByUser(const LiveSource& source) {
+  const std::optional<FfmpegInput> file = findLiveFile({}, {}, source);
   if (!file) throw InputError("missing-media", fmt::format("cannot find {}", source.media.path));
   return *file;
 }
@@ -48,11 +48,11 @@ LiveFile fileChosenByUser(const LiveSource& source) {
 Job chooseJob(const RenderOptions& options, const OutputName& output) {
   if (const LiveSource film = {ChannelKind::Webcam, {options.live.webcam, true}}; isFileSource(film))
     fileChosenByUser(film);
-  const std::optional<LiveSource> song = options.live.song();
+  const std::optional<LiveSource> song = options.live.audioFile();
   if (!options.live.audio.empty() && !song)
     throw InputError("needs-file", "render does not run in real time, so --audio must name a file");
   if (!song) return options.job.jobFor(output);
-  const LiveFile file = fileChosenByUser(*song);
+  const FfmpegInput file = fileChosenByUser(*song);
   if (!options.job.leavesLengthOpen(output)) return options.job.jobFor(output);
   AudioFile music(file);
   const std::int64_t length = music.length();
@@ -90,7 +90,7 @@ void requireOneDate(const RenderOptions& options, const CompiledShader& shader, 
 struct Material {
   Shader shader;
   MediaLibrary media;
-  std::vector<LiveFile> music;
+  std::vector<FfmpegInput> music;
   bool hasSound = false;
 };
 
@@ -103,7 +103,7 @@ Material gather(const RenderOptions& options, const OutputName& output) {
   const bool wantsSound = output.holdsSound() && !options.isMuted;
   const std::set<LiveSource> songs = wantsSound ? options.live.musicOf(shader) : std::set<LiveSource>();
   for (const LiveSource& song : songs) {
-    const std::optional<LiveFile> file = findLiveFile(media, shader, song);
+    const std::optional<FfmpegInput> file = findLiveFile(media, shader, song);
     if (!file) media.requireAll(shader);
     music.push_back(file.value());
   }

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Records what a real AnalyserNode in Chromium makes of two test sounds, for the analyser's tests.
 
-Writes NAME.flac and NAME.bytes into tests/runtime/sound/chromium/. The bytes are the site's audio
+Writes NAME.flac and NAME.bytes into tests/runtime/media/chromium/. The bytes are the site's audio
 texture, 512 of spectrum and 512 of wave, read every 768 samples from sample 0 on.
 """
 import argparse
@@ -16,7 +16,7 @@ from harness.project import ROOT
 RATE = 44100
 HOP = 768  # An offline context can stop only at multiples of 128 samples.
 READS = 24
-FOLDER = ROOT / "tests/runtime/sound/chromium"
+FOLDER = ROOT / "tests/runtime/media/chromium"
 
 PAGE = """<script type="module">
 const context = new OfflineAudioContext(2, %(length)d, %(rate)d);

@@ -11,9 +11,9 @@ struct Diagnosis {
   Diagnostics notes;
 };
 
-/// Says what the differences between the colours of the two pictures come to. The port is null for a
-/// capture, and otherwise ran with WebGL's guarantees or makes no use of them.
-[[nodiscard]] Diagnosis diagnose(const Scenario& scenario, const Observation& seen, const Side& original,
+/// Decides whether the observed colour differences are mistakes, and finds their causes. `port` is null for a
+/// capture. Otherwise it must have run with WebGL's guarantees, or not depend on them.
+[[nodiscard]] Diagnosis diagnose(const Scenario& scenario, const Observation& observed, const Side& original,
                                  const Side* port, Deadline deadline);
 
 }  // namespace mainimage::compare

@@ -1,25 +1,24 @@
 #pragma once
 
-#include "runtime/compare/experiment/scorer.h"
 #include "runtime/compare/hypotheses/hypotheses.h"
 
 namespace mainimage::compare {
 
 enum class Effort {
-  Glance,    // Each quick hypothesis alone, if it leaves next to nothing.
-  Singles,   // Each quick hypothesis alone.
-  Stepwise,  // Also the slow ones and fits of time, and adds to whichever comes nearest.
-  Pairs,     // Also every pair of quick ones, of which neither need come nearer by itself.
+  NearExactSingles,  // Tries each fast hypothesis alone, and accepts only a nearly exact match.
+  Singles,           // Tries each fast hypothesis alone.
+  Stepwise,          // Also tries slow ones and time fits, and greedily extends the best.
+  Pairs,             // Also tries every pair of fast ones, even if neither helps alone.
 };
 
 struct Explanation {
-  Theory confirmed;  // Empty if no test succeeded.
-  Theory nearest;    // Then, one that took away most of the difference, if any did.
+  Combination confirmed;  // This is empty if nothing was confirmed.
+  Combination nearest;    // If so, this may hold a combination that removed most of the difference.
 };
 
-/// Finds the fewest hypotheses that, added to `given`, make the experiment agree with what is wanted, and
-/// agree better than `without` them.
-[[nodiscard]] Explanation explain(Scorer& scorer, const Theory& given, Agreement without,
+/// Finds the fewest hypotheses that, added to `given`, make the experiment agree with the expected images
+/// better than `without`, its agreement without them.
+[[nodiscard]] Explanation explain(Scorer& scorer, const Combination& given, Agreement without,
                                   const Hypotheses& hypotheses, Effort effort);
 
 }  // namespace mainimage::compare

@@ -4,21 +4,21 @@
 
 namespace mainimage::compare {
 
-/// From best to worst.
+/// How well two renderings agree, from best to worst.
 enum class Agreement {
   Same,      // No pixel is wrong.
-  Rounding,  // A few scattered ones are, where the last digits of the input decide.
-  Noise,     // Many are, but only where those digits decide, and by no more than they do.
+  Rounding,  // A few scattered pixels are wrong, all of them sensitive to rounding.
+  Noise,     // Many pixels are wrong, but only sensitive ones, and by no more than rounding can cause.
   Differs,
 };
 
-/// How well `drawn` agrees with `wanted`. To see what rounding does to it, the experiment draws the theory
-/// again with its coordinates, its time and its hashes off by a hair.
-[[nodiscard]] Agreement agreementOf(Experiment& experiment, const Theory& theory, const FrameSet& drawn,
-                                    const FrameSet& wanted);
+/// Returns how well `drawn` agrees with `expected`. To find the pixels that are sensitive to rounding, it
+/// draws the combination again with slightly perturbed coordinates, time and hashes.
+[[nodiscard]] Agreement agreementOf(Experiment& experiment, const Combination& combination,
+                                    const FrameSet& drawn, const FrameSet& expected);
 
-/// The share of wrong pixels at each moment that has any.
-[[nodiscard]] std::map<std::size_t, double> wrongShares(const FrameSet& a, const FrameSet& b,
-                                                        const Tolerance& tolerance);
+/// Returns the fraction of wrong pixels in each frame that has any.
+[[nodiscard]] std::map<std::size_t, double> wrongFractions(const FrameSet& a, const FrameSet& b,
+                                                           const Tolerance& tolerance);
 
 }  // namespace mainimage::compare

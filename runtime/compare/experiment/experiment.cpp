@@ -10,18 +10,18 @@ constexpr double kSampledQuads = 375;
 constexpr int kQuadSide = 2;
 constexpr std::size_t kMaxRenderers = 8;
 
-/// The pixels that `place` chooses for a picture of that size.
-Image gathered(const Image& from, Size size, const std::function<int(int)>& place) {
-  Image picture{size};
-  picture.texels.reserve(4 * size.area());
+/// Returns an image of `size` whose pixel (x, y) is `from`'s pixel (place(x), place(y)).
+Image gatherPixels(const Image& from, Size size, const std::function<int(int)>& place) {
+  Image image{size};
+  image.texels.reserve(4 * size.area());
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
       const auto pixel =
           from.texels.begin() + 4 * (static_cast<std::ptrdiff_t>(place(y)) * from.size.width + place(x));
-      picture.texels.insert(picture.texels.end(), pixel, pixel + 4);
+      image.texels.insert(image.texels.end(), pixel, pixel + 4);
     }
   }
-  return picture;
+  return image;
 }
 
 }  // namespace
@@ -47,38 +47,38 @@ Experiment::Experiment(const Scenario& scenario, const Side& side)
   rendererFor({});
 }
 
-void Experiment::run(const Theory& theory, const std::set<std::size_t>& moments, Sampling sampling,
-                     const Viewer& viewer) {
+void Experiment::run(const Combination& combination, const std::set<std::size_t>& indices, Sampling sampling,
+                     const FrameCallback& onFrame) {
   MistakesByTarget mistakes;
   for (int target = 0; target < kTargetCount; ++target) {
     mistakes[target].target = target;
-    for (const Hypothesis& hypothesis : theory) {
+    for (const Hypothesis& hypothesis : combination) {
       if (hypothesis.passes[target]) hypothesis.apply(mistakes[target]);
     }
   }
   Renderer& renderer = rendererFor(mistakes);
   const PassPlan& plan = renderer.shader().plan;
-  if (plan.hasFeedback()) startAfresh(renderer);
-  for (std::size_t moment = 0; !moments.empty() && moment <= *moments.rbegin(); ++moment) {
-    const bool isShown = moments.contains(moment);
+  if (plan.hasFeedback()) resetRenderer(renderer);
+  for (std::size_t index = 0; !indices.empty() && index <= *indices.rbegin(); ++index) {
+    const bool isShown = indices.contains(index);
     for (const Step& step : plan.steps) {
       if (isShown || step.hasFeedback)
-        draw(renderer, step, scenario_.moments[moment].input, mistakes[step.target], sampling);
+        draw(renderer, step, scenario_.frames[index].input, mistakes[step.target], sampling);
     }
     if (!isShown) continue;
-    Image picture = pictureOf(renderer);
-    if (sampling == Sampling::Sparse) picture = gathered(picture, sampleSize(), std::identity());
-    if (!viewer(moment, std::move(picture))) return;
+    Image image = readImage(renderer);
+    if (sampling == Sampling::Sparse) image = gatherPixels(image, sampleSize(), std::identity());
+    if (!onFrame(index, std::move(image))) return;
   }
 }
 
-FrameSet Experiment::film(const Theory& theory, const std::set<std::size_t>& moments) {
-  FrameSet pictures;
-  run(theory, moments, Sampling::Whole, [&](std::size_t moment, Image picture) {
-    pictures[moment] = std::move(picture);
+FrameSet Experiment::render(const Combination& combination, const std::set<std::size_t>& indices) {
+  FrameSet images;
+  run(combination, indices, Sampling::Whole, [&](std::size_t index, Image image) {
+    images[index] = std::move(image);
     return true;
   });
-  return pictures;
+  return images;
 }
 
 bool Experiment::canSample() const {
@@ -87,8 +87,8 @@ bool Experiment::canSample() const {
 }
 
 Image Experiment::sampleOf(const Image& whole) const {
-  return gathered(whole, sampleSize(),
-                  [&](int place) { return place / kQuadSide * stride_ + place % kQuadSide; });
+  return gatherPixels(whole, sampleSize(),
+                      [&](int place) { return place / kQuadSide * stride_ + place % kQuadSide; });
 }
 
 const std::vector<Location>& Experiment::sitesOf(int target, Construct construct) const {
@@ -130,10 +130,10 @@ Size Experiment::sampleSize() const {
   return {scenario_.size.width / stride_ * kQuadSide, scenario_.size.height / stride_ * kQuadSide};
 }
 
-std::set<std::size_t> momentsOf(const FrameSet& film) {
-  std::set<std::size_t> moments;
-  for (const auto& entry : film) moments.insert(entry.first);
-  return moments;
+std::set<std::size_t> indicesOf(const FrameSet& images) {
+  std::set<std::size_t> indices;
+  for (const auto& entry : images) indices.insert(entry.first);
+  return indices;
 }
 
 }  // namespace mainimage::compare

@@ -9,25 +9,25 @@
 
 namespace mainimage::compare {
 
-/// Every pixel, or about one and a half thousand that are spread over the picture.
+/// Whole draws every pixel. Sparse draws about 1,500 pixels, spread over the image.
 enum class Sampling { Whole, Sparse };
 
-/// Draws a shader through a trial, with whatever mistakes are asked for.
+/// Draws a shader through a scenario, with deliberate mistakes injected.
 class Experiment {
  public:
-  /// Returns whether to go on.
-  using Viewer = std::function<bool(std::size_t moment, Image picture)>;
+  /// The callback returns false to stop the run.
+  using FrameCallback = std::function<bool(std::size_t index, Image image)>;
 
-  /// `scenario` must outlive it. Throws ShaderError.
+  /// `scenario` must outlive the experiment. Throws ShaderError.
   Experiment(const Scenario& scenario, const Side& side);
 
-  /// Shows `viewer` those moments, in order. Sparse needs canSample().
-  void run(const Theory& theory, const std::set<std::size_t>& moments, Sampling sampling,
-           const Viewer& viewer);
-  [[nodiscard]] FrameSet film(const Theory& theory, const std::set<std::size_t>& moments);
+  /// Passes the frames with these indices to `onFrame`, in order. Sparse sampling requires canSample().
+  void run(const Combination& combination, const std::set<std::size_t>& indices, Sampling sampling,
+           const FrameCallback& onFrame);
+  [[nodiscard]] FrameSet render(const Combination& combination, const std::set<std::size_t>& indices);
 
   [[nodiscard]] bool canSample() const;
-  /// What a sparse run would have drawn of that picture.
+  /// Extracts from a whole image the pixels that a sparse run draws.
   [[nodiscard]] Image sampleOf(const Image& whole) const;
 
   [[nodiscard]] const Scenario& scenario() const { return scenario_; }
@@ -35,12 +35,13 @@ class Experiment {
   [[nodiscard]] const std::vector<Location>& sitesOf(int target, Construct construct) const;
   [[nodiscard]] bool has(Construct construct) const;
 
-  /// The large factors of its sine hashes.
+  /// Returns the large factors of the shader's hashes, such as 43758.5 in fract(sin(x) * 43758.5).
   [[nodiscard]] const std::set<float>& hashFactors() const { return hashFactors_; }
 
  private:
   using MistakesByTarget = std::array<Mistakes, kTargetCount>;
-  using ChannelChanges = std::map<std::pair<int, int>, Channel>;  // By target and channel.
+  using ChannelChanges =
+      std::map<std::pair<int, int>, Channel>;  // The key is the render target and the channel index.
 
   Renderer& rendererFor(const MistakesByTarget& mistakes);
   void draw(Renderer& renderer, const Step& step, FrameInput input, const Mistakes& mistakes,
@@ -57,6 +58,6 @@ class Experiment {
   std::map<ChannelChanges, Renderer> renderers_;
 };
 
-[[nodiscard]] std::set<std::size_t> momentsOf(const FrameSet& film);
+[[nodiscard]] std::set<std::size_t> indicesOf(const FrameSet& images);
 
 }  // namespace mainimage::compare

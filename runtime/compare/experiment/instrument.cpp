@@ -16,9 +16,9 @@ using glsl::Expression;
 using glsl::ExpressionKind;
 using glsl::Program;
 
-constexpr double kSmallestHashFactor = 100;
+constexpr double kMinHashFactor = 100;
 
-// The head is one line, so that the author's lines keep their numbers.
+// This code has no line breaks, so that the author's lines keep their numbers.
 constexpr const char* kSwitches =
     "uniform vec4 {place}, {color}, {sites}, {other}; "
     "bool mi_isWrong(float chosen, int site) {{ return int(chosen) == site || chosen < 0.; }} "
@@ -83,7 +83,7 @@ bool isSquareMatrix(const glsl::Type& type) {
   return type.isMatrix() && type.rows == type.columns;
 }
 
-/// Finds the sites of one stage, and notes what goes before and after them.
+/// Finds the call sites in one shader stage, and wraps each in a function that can inject its mistake.
 class SiteFinder {
  public:
   SiteFinder(const Program& program, glsl::Edits& edits, std::function<int(Construct, int token)> number)
@@ -91,7 +91,7 @@ class SiteFinder {
 
   void rewrite() {
     for (const Expression& expression : program_.expressions) {
-      // What is constant must stay so, and the prelude is ours.
+      // Constant expressions must stay constant, and the prelude is not the author's code.
       if (expression.isConstant || program_.tokens[expression.tokens.first].place.piece == 0) continue;
       if (calls(expression, "mod")) renameCall(expression, Construct::Mod, "mi_mod");
       if (calls(expression, "atan")) renameCall(expression, Construct::Atan, "mi_atan");
@@ -99,7 +99,8 @@ class SiteFinder {
         findHashFactor(program_.operand(expression, 0));
       if (isProduct(expression)) wrapProduct(expression);
     }
-    // Of two that start at one token, the longer or else the later encloses the other.
+    // If two wrappings start at the same token, the longer one is outermost; at equal length, the later one
+    // is.
     std::ranges::reverse(wrappings_);
     std::ranges::stable_sort(wrappings_, std::greater<>(),
                              [](const Wrapping& each) { return each.span.last; });
@@ -144,11 +145,11 @@ class SiteFinder {
     edits_.replace({product.keyToken, product.keyToken}, ",");
   }
 
-  [[nodiscard]] bool isWave(const Expression& expression) const {
+  [[nodiscard]] bool containsTrigCall(const Expression& expression) const {
     if (expression.kind == ExpressionKind::Call) return false;
     return calls(expression, "sin") || calls(expression, "cos") || calls(expression, "tan") ||
            std::ranges::any_of(expression.operands,
-                               [&](int operand) { return isWave(program_.expressions[operand]); });
+                               [&](int operand) { return containsTrigCall(program_.expressions[operand]); });
   }
 
   /// Looks for the large factor of a sine, as in fract(sin(x) * 43758.5 + y).
@@ -158,8 +159,8 @@ class SiteFinder {
       const Expression& factor = program_.operand(expression, i);
       const bool isLarge = factor.value && factor.type.base == glsl::BaseType::Float &&
                            !factor.type.isMatrix() && !factor.value->empty() &&
-                           std::abs(factor.value->front()) >= kSmallestHashFactor;
-      if (isLarge && isProduct(expression) && isWave(program_.operand(expression, 1 - i))) {
+                           std::abs(factor.value->front()) >= kMinHashFactor;
+      if (isLarge && isProduct(expression) && containsTrigCall(program_.operand(expression, 1 - i))) {
         number_(Construct::Hash, expression.keyToken);
         hashFactors.insert(factor.value->begin(), factor.value->end());
         wrappings_.push_back(
@@ -201,7 +202,7 @@ void setSwitches(UniformValues& uniforms, const Mistakes& mistakes, int stride) 
   uniforms[kColor] = {number(mistakes.curve), mistakes.exponent, number(mistakes.blend),
                       number(mistakes.swapsRedAndBlue)};
   uniforms[kSites] = {mistakes.sites.begin(), mistakes.sites.end()};
-  uniforms[kOther] = {number(stride), number(mistakes.keepsEightBits), number(mistakes.tamesHashes),
+  uniforms[kOther] = {number(stride), number(mistakes.keepsEightBits), number(mistakes.disablesHashes),
                       mistakes.hashFactor};
 }
 

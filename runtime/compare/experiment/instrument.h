@@ -1,6 +1,6 @@
 // mod(a, b); atan(y, x); m * v   ->   mi_mod(1, a, b); mi_atan(1, y, x); mi_turn(1, m) * v
 //
-// Gives a pass a switch for each of the Mistakes, and one for drawing a sample of its pixels.
+// Rewrites a pass so that uniforms can switch on each of the Mistakes, and sparse sampling.
 #pragma once
 
 #include <set>
@@ -10,7 +10,7 @@
 
 namespace mainimage::compare {
 
-/// For each construct, where its sites are in the author's code.
+/// For each Construct, the places where it occurs in the author's code: its call sites.
 using Sites = std::array<std::vector<Location>, kConstructCount>;
 
 struct InstrumentedPass {
@@ -21,8 +21,9 @@ struct InstrumentedPass {
 
 [[nodiscard]] InstrumentedPass instrument(const Shader& shader, const Pass& pass);
 
-/// Sets the switches. With a `stride` above 2, each square of 2x2 pixels shows the one that is that many
-/// pixels from the last, so a corner of the target holds a sample of the whole, with right derivatives.
+/// Sets the uniforms that switch mistakes on. With a `stride` above 2, neighbouring 2x2 quads shade pixels
+/// that are `stride` apart, so a corner of the target holds a sample of the whole image, with correct
+/// derivatives.
 void setSwitches(UniformValues& uniforms, const Mistakes& mistakes, int stride);
 
 }  // namespace mainimage::compare

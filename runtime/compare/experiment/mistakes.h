@@ -12,27 +12,27 @@
 
 namespace mainimage::compare {
 
-/// Calls and products that a port can get wrong one by one.
+/// The kinds of expression that a port can get wrong at a single call site.
 enum class Construct { Mod, Atan, Product, Hash };
 constexpr std::size_t kConstructCount = 4;
 
-/// Which of those are wrong: the one with that number, from 1, or these.
+/// Mistakes::sites selects one call site by its number, counted from 1, or holds one of these values.
 constexpr int kEverySite = -1;
 constexpr int kEveryProductWithVector = -2;
 
 enum class Curve { Power, ToSrgb, FromSrgb };
 enum class Blend { None, OverBlack, OverWhite, AddedToWhite };
 
-/// One axis of fragCoord becomes `scale * it + shift`.
+/// Maps one axis of fragCoord to `scale * value + shift`.
 struct Mapping {
   double scale = 1;
   double shift = 0;
 };
 
-/// What is done wrong in one pass, on purpose. The defaults change nothing. All but `channels` are
-/// uniforms, so one compile serves thousands of experiments.
+/// The mistakes to inject into one pass. The defaults change nothing. All except `channels` are set through
+/// uniforms, so one compilation serves thousands of experiments.
 struct Mistakes {
-  int target = 0;  // The pass.
+  int target = 0;  // This is the render target of the pass.
   Mapping x;
   Mapping y;
   Curve curve = Curve::Power;
@@ -41,13 +41,13 @@ struct Mistakes {
   bool swapsRedAndBlue = false;
   bool keepsEightBits = false;
   std::array<int, kConstructCount> sites{};
-  double hashFactor = 1;     // Within fract(sin(x) * 43758.5).
-  bool tamesHashes = false;  // That becomes fract(sin(x)), which magnifies no rounding.
+  double hashFactor = 1;        // This scales the factor in fract(sin(x) * 43758.5).
+  bool disablesHashes = false;  // The hash becomes fract(sin(x)), which does not amplify rounding errors.
   std::vector<std::function<void(FrameInput&)>> inputChanges;
-  UniformTable bindings;  // These override the shader's own.
+  UniformTable bindings;  // These override the shader's own uniform bindings.
   std::map<int, Channel> channels;
 
-  /// The shader's code then sees what these make of the coordinates that it saw so far.
+  /// Applies these mappings after the current ones.
   void remap(Mapping ofX, Mapping ofY) {
     x = {ofX.scale * x.scale, ofX.scale * x.shift + ofX.shift};
     y = {ofY.scale * y.scale, ofY.scale * y.shift + ofY.shift};
@@ -59,17 +59,17 @@ struct Hypothesis {
   Cause cause;
   std::function<void(Mistakes&)> apply;
   TargetSet passes = TargetSet().set();
-  bool movesPixels = false;  // Two of these give another picture in the other order.
-  bool hasEvidence = false;  // The port's own declarations suggest it.
-  bool isSlow = false;       // It takes a compile, or is one of very many.
+  bool movesPixels = false;  // The order of two such mistakes changes the image.
+  bool hasEvidence = false;  // The port's declarations suggest this mistake.
+  bool isSlow = false;       // Testing it needs a compilation, or it is one of very many similar ones.
 };
 
-/// Mistakes that are made together, in this order.
-using Theory = std::vector<Hypothesis>;
+/// Hypotheses that are applied together, in this order.
+using Combination = std::vector<Hypothesis>;
 
-[[nodiscard]] inline Theory operator+(Theory theory, Hypothesis more) {
-  theory.push_back(std::move(more));
-  return theory;
+[[nodiscard]] inline Combination operator+(Combination combination, Hypothesis more) {
+  combination.push_back(std::move(more));
+  return combination;
 }
 
 }  // namespace mainimage::compare

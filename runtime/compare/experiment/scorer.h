@@ -9,32 +9,33 @@ namespace mainimage::compare {
 
 using Deadline = std::chrono::steady_clock::time_point;
 
-/// Says how near a theory brings an experiment to the pictures that are wanted.
+/// Measures how close a combination of mistakes brings an experiment to the expected images.
 class Scorer {
  public:
-  /// The distance of a theory that was not drawn to the end, being past its bound or the deadline.
-  static constexpr double kFar = std::numeric_limits<double>::infinity();
+  /// This is the distance of a combination whose run was abandoned at its bound or at the deadline.
+  static constexpr double kInfinite = std::numeric_limits<double>::infinity();
 
-  /// `start` is what the experiment draws before any hypothesis is added. All must outlive it.
-  Scorer(Experiment& experiment, const FrameSet& start, const FrameSet& wanted, Deadline deadline);
+  /// `start` is what the experiment draws without any hypothesis. The arguments must outlive the scorer.
+  Scorer(Experiment& experiment, const FrameSet& start, const FrameSet& expected, Deadline deadline);
 
-  /// Chooses the few moments and pixels that `distanceOf` draws, from where this theory is still wrong.
-  void focusOn(const Theory& theory);
+  /// Chooses the few frames and pixels that distanceOf() draws, from those that this combination still gets
+  /// wrong.
+  void focusOn(const Combination& combination);
   void focusOnStart() { focusOn(start_); }
 
-  /// Quick, and comparable only within one focus.
-  [[nodiscard]] double distanceOf(const Theory& theory, double bound = kFar);
-  [[nodiscard]] double distanceAt(const std::set<std::size_t>& moments, const Theory& theory,
-                                  double bound = kFar);
+  /// These are fast, but their results are only comparable until the next focusOn().
+  [[nodiscard]] double distanceOf(const Combination& combination, double bound = kInfinite);
+  [[nodiscard]] double distanceAt(const std::set<std::size_t>& indices, const Combination& combination,
+                                  double bound = kInfinite);
 
-  /// These draw every pixel of every moment.
-  [[nodiscard]] Agreement agreementOf(const Theory& theory);
-  [[nodiscard]] bool isExact(const Theory& theory);
+  /// These draw every pixel of every frame.
+  [[nodiscard]] Agreement agreementOf(const Combination& combination);
+  [[nodiscard]] bool isExact(const Combination& combination);
 
-  /// The moments that the theory in focus gets wrong, with their shares of wrong pixels.
-  [[nodiscard]] const std::map<std::size_t, double>& wrongMoments() const { return wrong_; }
+  /// Returns the fraction of wrong pixels in each frame that the last focusOn() found wrong.
+  [[nodiscard]] const std::map<std::size_t, double>& wrongFrames() const { return wrong_; }
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
-  [[nodiscard]] const FrameSet& wanted() const { return wanted_; }
+  [[nodiscard]] const FrameSet& expected() const { return expected_; }
   [[nodiscard]] bool isOutOfTime() const { return std::chrono::steady_clock::now() > deadline_; }
 
  private:
@@ -42,7 +43,7 @@ class Scorer {
 
   Experiment& experiment_;
   const FrameSet& start_;
-  const FrameSet& wanted_;
+  const FrameSet& expected_;
   FrameSet sampled_;
   Deadline deadline_;
   std::map<std::size_t, double> wrong_;

@@ -3,7 +3,7 @@
 namespace mainimage::compare {
 namespace {
 
-constexpr std::size_t kMaxSitesOfAPass = 48;
+constexpr std::size_t kMaxSitesPerPass = 48;
 
 Cause causeOf(Construct construct) {
   switch (construct) {
@@ -13,7 +13,7 @@ Cause causeOf(Construct construct) {
     case Construct::Atan:
       return {
           "atan-swapped", "The arguments of atan() are swapped.",
-          "atan(y, x) is atan2(y, x) in HLSL, Metal, WGSL and C: keep their order, whatever a guide says."};
+          "GLSL's atan(y, x) is atan2(y, x) in HLSL, Metal, WGSL and C. Keep the order of the arguments."};
     default:
       return {"matrix-order", "A matrix is transposed, or multiplied from the wrong side.",
               "GLSL's constructors fill columns and HLSL's fill rows. With the same numbers, m * v becomes "
@@ -37,7 +37,7 @@ Hypotheses codeHypotheses(const Experiment& original) {
     Hypotheses singles;
     for (const Step& step : shader.plan.steps) {
       const std::vector<Location>& sites = original.sitesOf(step.target, construct);
-      for (std::size_t site = 0; site < std::min(sites.size(), kMaxSitesOfAPass); ++site) {
+      for (std::size_t site = 0; site < std::min(sites.size(), kMaxSitesPerPass); ++site) {
         Hypothesis& single = singles.emplace_back(atSite(construct, static_cast<int>(site) + 1));
         single.cause.pass = nameOf(shader.shader.passes[step.pass]);
         single.cause.location = sites[site];

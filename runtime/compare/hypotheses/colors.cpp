@@ -5,14 +5,15 @@ namespace mainimage::compare {
 Hypotheses colorHypotheses() {
   const Cause brighter = {
       "gamma", "The colours are gamma-encoded once more than the original's, so they are too bright.",
-      "ShaderToy writes its colours to the screen as they are. Remove the extra pow(), or the sRGB "
+      "Shadertoy writes its colours to the screen as they are. Remove the extra pow(), or the sRGB "
       "framebuffer; in a linear pipeline, convert the result from sRGB."};
   const Cause darker = {
-      "gamma", "The colours lack one gamma encoding that the original's have, so they are too dark.",
-      "ShaderToy writes its colours to the screen as they are. Keep the original's own pow() or "
+      "gamma", "The colours lack a gamma encoding that the original applies, so they are too dark.",
+      "Shadertoy writes its colours to the screen as they are. Keep the original's own pow() or "
       "sqrt(), and do not convert the result to linear."};
-  const Cause blended = {"alpha", "The colours are blended with a background by the shader's alpha.",
-                         "ShaderToy ignores the picture's alpha. Write an alpha of 1, or turn blending off."};
+  const Cause blended = {
+      "alpha", "The colours are blended with a background by the shader's alpha.",
+      "Shadertoy ignores the Image pass's alpha. Write an alpha of 1, or turn blending off."};
   Hypotheses list;
   for (const double exponent : {1 / 2.2, 2.2, 0.5, 2.0})
     list.push_back(

@@ -13,19 +13,18 @@ Mapping scaledAround(double pivot, double scale) {
   return {scale, pivot * (1 - scale)};
 }
 
-void addPixelCentres(Hypotheses& list, double width, double height) {
+void addPixelCenters(Hypotheses& list, double width, double height) {
   const auto cause = [](const char* message) {
-    return Cause{
-        "pixel-centre", message,
-        "Give the code the pixel's centre, as gl_FragCoord.xy does: from 0.5 to the size less 0.5. Do not "
-        "round it, and do not add 0.5 to it."};
+    return Cause{"pixel-centre", message,
+                 "Pass the pixel's centre, as gl_FragCoord.xy does: from 0.5 to the size minus 0.5. Do not "
+                 "round it, and do not add 0.5 to it."};
   };
   for (const auto& [x, y] :
        {std::pair(-0.5, -0.5), {0.5, 0.5}, {-0.5, 0.5}, {-0.5, 0}, {0.5, 0}, {0, -0.5}, {0, 0.5}}) {
     list.push_back(remapping(cause("The coordinates are half a pixel off."), {1, x}, {1, y}));
     list.back().isSlow = x != y;
   }
-  // As when y becomes height - 1 - y twice, once of them for centres.
+  // This happens when y is flipped twice, once as a row index and once as a pixel centre.
   for (const double y : {-1, 1}) {
     list.push_back(remapping(cause("The rows are one pixel off."), {}, {1, y}));
     list.back().isSlow = true;
@@ -40,19 +39,18 @@ void addPixelCentres(Hypotheses& list, double width, double height) {
 
 void addDensities(Hypotheses& list, const Shader& shader, double width, double height) {
   const char* fix =
-      "Count fragCoord and the resolution both in the pixels of the drawing buffer. In a browser that is "
-      "canvas.width, not its CSS width; in p5.js call pixelDensity(1) or multiply by it.";
+      "Measure both fragCoord and the resolution in pixels of the drawing buffer. In a browser, use "
+      "canvas.width, not the CSS width. In p5.js, call pixelDensity(1) or multiply by the density.";
   for (const double factor : {2.0, 0.5, 1.5, 3.0, 1.25}) {
     list.push_back(remapping(
-        {"pixel-density",
-         fmt::format("The coordinates run to {} times the resolution that the code is told.", factor), fix},
+        {"pixel-density", fmt::format("The coordinates reach {} times the resolution uniform.", factor), fix},
         {factor}, {factor}));
   }
   for (const double factor : {0.5, 2.0}) {
     const auto resize = rebinding(shader, UniformSemantic::Resolution, {factor * width, factor * height, 1});
-    list.push_back(
-        {{"pixel-density", fmt::format("The code is told {} times the real resolution.", factor), fix},
-         resize});
+    list.push_back({{"pixel-density",
+                     fmt::format("The resolution uniform is {} times the real resolution.", factor), fix},
+                    resize});
     list.push_back(
         {{"pixel-density", fmt::format("The code draws for {} times the real resolution.", factor), fix},
          [=](Mistakes& mistakes) {
@@ -64,9 +62,8 @@ void addDensities(Hypotheses& list, const Shader& shader, double width, double h
 
 void addAspects(Hypotheses& list, const Shader& shader, double width, double height) {
   const char* fix =
-      "Work out fragCoord as uv times the real resolution, and divide it as the original does. Dividing x "
-      "and y by "
-      "different sides stretches the picture.";
+      "Compute fragCoord as uv times the real resolution, and divide it as the original does. Dividing x by "
+      "the width and y by the height stretches the image.";
   for (const double factor : {height / width, width / height}) {
     for (const double pivot : {0.5, 0.0}) {
       const Mapping x = scaledAround(pivot * width, factor);
@@ -74,7 +71,7 @@ void addAspects(Hypotheses& list, const Shader& shader, double width, double hei
       const auto cause = [&](const char* what) {
         return Cause{
             "aspect",
-            fmt::format("{} {} by the picture's aspect ratio.", what, factor < 1 ? "stretched" : "squeezed"),
+            fmt::format("{} {} by the image's aspect ratio.", what, factor < 1 ? "stretched" : "squeezed"),
             fix};
       };
       list.push_back(remapping(cause("The width is"), x, {}));
@@ -88,7 +85,7 @@ void addAspects(Hypotheses& list, const Shader& shader, double width, double hei
     const auto resize = rebinding(shader, UniformSemantic::Resolution, {x, y, 1});
     const char* shape = x == y ? "square" : "16:9";
     list.push_back(
-        {{"aspect", fmt::format("The code draws a {} picture, which is then stretched to fit.", shape), fix},
+        {{"aspect", fmt::format("The code draws a {} image, which is then stretched to fit.", shape), fix},
          [resize, ofX = x / width, ofY = y / height](Mistakes& mistakes) {
            resize(mistakes);
            mistakes.remap({ofX}, {ofY});
@@ -96,7 +93,7 @@ void addAspects(Hypotheses& list, const Shader& shader, double width, double hei
   }
   for (const auto& [x, y] : {std::pair(height, height), {width, width}, {height, width}}) {
     list.push_back(
-        {{"aspect", "The code is told a resolution of the wrong shape.", "Pass the width, then the height."},
+        {{"aspect", "The resolution uniform has the wrong aspect ratio.", "Pass the width, then the height."},
          rebinding(shader, UniformSemantic::Resolution, {x, y, 1})});
   }
 }
@@ -108,14 +105,14 @@ Hypotheses coordinateHypotheses(const Experiment& original) {
   const double height = original.scenario().size.height;
   Hypotheses list = {
       remapping(
-          {"y-flip", "The picture is upside down: y runs from the top.",
-           "ShaderToy counts y from the bottom. Use resolution.y - y where the host counts from the top, and "
+          {"y-flip", "The image is upside down: y runs from the top.",
+           "Shadertoy counts y from the bottom. Use resolution.y - y where the host counts from the top, and "
            "only there."},
           {}, {-1, height}),
-      remapping({"x-flip", "The picture is mirrored: x runs from the right.",
+      remapping({"x-flip", "The image is mirrored: x runs from the right.",
                  "Count x from the left, or look at the quad from its other side."},
                 {-1, width}, {})};
-  addPixelCentres(list, width, height);
+  addPixelCenters(list, width, height);
   addDensities(list, original.shader().shader, width, height);
   if (width != height) addAspects(list, original.shader().shader, width, height);
   for (Hypothesis& each : list) each.movesPixels = true;

@@ -1,41 +1,46 @@
-// The mistakes that ports make, in the order in which to believe them. One file for each family.
+// The mistakes that ports commonly make, from the most to the least likely. Each family has its own file.
 #pragma once
 
-#include "runtime/compare/experiment/experiment.h"
+#include "runtime/compare/experiment/scorer.h"
 
 namespace mainimage::compare {
 
 using Hypotheses = std::vector<Hypothesis>;
 
-/// Flips, shifts and scales of fragCoord.
+/// Returns flips, offsets and scales of fragCoord.
 [[nodiscard]] Hypotheses coordinateHypotheses(const Experiment& original);
-/// Gamma, blending and the like.
+/// Returns mistakes in gamma, blending and channel order.
 [[nodiscard]] Hypotheses colorHypotheses();
-/// The mouse, the usual scales of time, and uniforms that stay 0. The port is null for a capture.
+/// Returns mistakes in the mouse, common time scales, and uniforms that stay 0. `port` is null for a capture.
 [[nodiscard]] Hypotheses inputHypotheses(const Experiment& original, const CompiledShader* port);
-/// mod, atan and matrix products: everywhere, and at each place alone.
+/// Returns mistakes in mod(), atan() and matrix products, at all call sites together and at each one alone.
 [[nodiscard]] Hypotheses codeHypotheses(const Experiment& original);
-/// How channels are sampled, and buffers stored.
+/// Returns mistakes in sampler settings and in the precision of buffers.
 [[nodiscard]] Hypotheses textureHypotheses(const Experiment& original, const CompiledShader* port);
 
 [[nodiscard]] Hypothesis timeScale(double factor);
 [[nodiscard]] Hypothesis timeOffset(double seconds);
+/// Returns the round time scales or offsets that people tend to write. They cost a twentieth of fitTime().
+[[nodiscard]] Hypotheses roundTimes(const Scorer& scorer);
+/// Searches for the time offset or scale that best completes `combination`, which must be the scorer's focus.
+/// Returns that value rounded to more and more digits, for the caller to test.
+[[nodiscard]] Hypotheses fitTime(Scorer& scorer, const Combination& combination);
 
-/// All of the above that can apply. Those for every pass are also made for `firstTarget` and the picture
-/// alone.
+/// Returns every hypothesis above that can apply. One that affects all passes is also offered for
+/// `firstTarget` alone, and for the Image pass alone.
 [[nodiscard]] Hypotheses allHypotheses(const Experiment& original, const CompiledShader* port,
                                        int firstTarget);
 
-/// These are tried on the port: values for its uniforms that nothing sets, from the original's uniforms and
-/// constants.
+/// These hypotheses are applied to the port. They give its unset uniforms the values of the original's
+/// uniforms and constants.
 [[nodiscard]] Hypotheses missingValueHypotheses(const CompiledShader& port, const Shader& original,
                                                 const UniformValues& given);
 
-/// The port's uniforms that are read and that nothing sets.
+/// The uniforms that the port reads but nothing sets.
 using UnsetUniforms = std::vector<std::pair<DeclaredUniform, Location>>;
 [[nodiscard]] UnsetUniforms unsetUniformsOf(const CompiledShader& port, const UniformValues& given);
 
-/// Overrides each uniform of the shader that has that meaning.
+/// Returns a mistake that gives `value` to every uniform with that semantic.
 [[nodiscard]] std::function<void(Mistakes&)> rebinding(const Shader& shader, UniformSemantic semantic,
                                                        const UniformValue& value);
 

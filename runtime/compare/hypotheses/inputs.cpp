@@ -13,8 +13,8 @@ Hypothesis changing(Cause cause, const std::function<void(FrameInput&)>& change)
   return {std::move(cause), [=](Mistakes& mistakes) { mistakes.inputChanges.push_back(change); }};
 }
 
-/// Which parts of iMouse a host converts. Before the first press they are all 0, and a host may leave them
-/// so.
+/// Says which parts of iMouse a host converts. All are 0 before the first click, and a host may leave them at
+/// 0.
 struct MouseParts {
   bool beforePress = false;
   bool click = false;
@@ -48,28 +48,29 @@ void addMouseMistakes(Hypotheses& list, Size size) {
     return Cause{"mouse-units", fmt::format("The mouse is {}.", what),
                  "Pass it in pixels, in the units of fragCoord."};
   };
-  list.push_back(convertingMouse(units("counted from 0 to 1"), {1 / width}, {1 / height}, {true, true}));
+  list.push_back(
+      convertingMouse(units("normalised to the range 0 to 1"), {1 / width}, {1 / height}, {true, true}));
   list.push_back(convertingMouse(units("multiplied by the resolution"), {width}, {height}, {true, true}));
   list.push_back(convertingMouse(units("at half its coordinates"), {0.5}, {0.5}, {true, true}));
   const char* fix =
-      "iMouse.zw is where the button went down. z is negative once it is up, and w is positive only in the "
-      "frame of "
-      "the press.";
-  list.push_back(changing({"mouse-button", "The port never learns of the mouse's button.", fix},
+      "iMouse.zw is the position of the click. z is negative after the release, and w is positive only in "
+      "the frame of the click.";
+  list.push_back(changing({"mouse-button", "The port never sees the mouse button.", fix},
                           [](FrameInput& input) { input.mouse.iMouse[2] = input.mouse.iMouse[3] = 0; }));
-  list.push_back(changing({"mouse-button", "The port takes iMouse.zw for flags of the button.", fix},
-                          [](FrameInput& input) {
-                            input.mouse.iMouse[2] = input.mouse.iMouse[3] = input.mouse.iMouse[2] > 0 ? 1 : 0;
-                          }));
+  list.push_back(
+      changing({"mouse-button", "The port treats iMouse.zw as button flags.", fix}, [](FrameInput& input) {
+        input.mouse.iMouse[2] = input.mouse.iMouse[3] = input.mouse.iMouse[2] > 0 ? 1 : 0;
+      }));
 }
 
 void addUnsetUniforms(Hypotheses& list, const Experiment& original, const CompiledShader* port) {
   UnsetUniforms unset;
-  if (port != nullptr) unset = unsetUniformsOf(*port, original.scenario().moments.front().input.uniforms);
+  if (port != nullptr) unset = unsetUniformsOf(*port, original.scenario().frames.front().input.uniforms);
   std::vector<std::string> names;
   for (const auto& each : unset) names.push_back(each.first.name);
   const std::string evidence =
-      names.empty() ? "" : fmt::format(" Nothing sets its {}.", fmt::join(names, ", "));
+      names.empty() ? ""
+                    : fmt::format(" Nothing sets these uniforms of the port: {}.", fmt::join(names, ", "));
   std::set<std::string> tried;
   for (const CompiledPass& pass : original.shader().passes) {
     for (const BoundUniform& uniform : pass.uniforms) {
@@ -80,8 +81,8 @@ void addUnsetUniforms(Hypotheses& list, const Experiment& original, const Compil
       list.push_back(
           {.cause = {"uniform-unset",
                      fmt::format("The port draws as if {} were always 0.{}", uniform.name, evidence),
-                     "Set that uniform before every frame, under the very name that the code declares.", "",
-                     unset.empty() ? Location() : unset.front().second},
+                     "Set that uniform before every frame, using exactly the name that the code declares.",
+                     "", unset.empty() ? Location() : unset.front().second},
            .apply = [name = uniform.name](Mistakes& mistakes) { mistakes.bindings[name] = {}; },
            .hasEvidence = !unset.empty()});
     }
@@ -119,7 +120,7 @@ Hypotheses inputHypotheses(const Experiment& original, const CompiledShader* por
   if (shader.uses(UniformSemantic::Seconds)) {
     for (const double factor : {0.05, 1000.0, 0.001, 60.0, 1 / 60.0, 2.0, 3.0, 0.5, 0.1})
       list.push_back(timeScale(factor));
-    for (const double seconds : {original.scenario().moments.front().input.secondsSinceLastFrame, 1.0})
+    for (const double seconds : {original.scenario().frames.front().input.secondsSinceLastFrame, 1.0})
       list.push_back(timeOffset(seconds));
   }
   if (shader.uses(UniformSemantic::Frame)) {

@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t kMaxConstants = 200;
 constexpr std::size_t kMaxUniforms = 6;
 
-/// The author's constants of that many components. A port often turns one into a uniform.
+/// Returns the shader's constants that have this many components. A port often turns a constant into a
+/// uniform.
 std::vector<UniformValue> constantsOf(const Shader& shader, std::size_t components) {
   std::vector<UniformValue> constants = {UniformValue(components, 1)};
   for (const Pass& pass : shader.passes) {
@@ -47,7 +48,7 @@ Hypotheses missingValueHypotheses(const CompiledShader& port, const Shader& orig
   Hypotheses list;
   auto unset = unsetUniformsOf(port, given);
   unset.resize(std::min(unset.size(), kMaxUniforms));
-  const UniformTable site = shadertoyUniforms();
+  const UniformTable builtIns = shadertoyUniforms();
   for (const auto& each : unset) {
     const std::string& name = each.first.name;
     const auto add = [&](const UniformBinding& binding, const std::string& fix) {
@@ -58,12 +59,12 @@ Hypotheses missingValueHypotheses(const CompiledShader& port, const Shader& orig
            .hasEvidence = true,
            .isSlow = binding.semantic == UniformSemantic::Constant});
     };
-    for (const char* meant :
+    for (const char* builtIn :
          {"iResolution", "iTime", "iMouse", "iFrame", "iTimeDelta", "iFrameRate", "iDate"})
-      add(site.at(meant), fmt::format("Give it the value of {} in every frame.", meant));
+      add(builtIns.at(builtIn), fmt::format("Give it the value of {} in every frame.", builtIn));
     for (const UniformValue& value : constantsOf(original, each.first.components)) {
       add({.constant = value},
-          fmt::format("Have the host set it. The original is drawn with --set {}={:.7g}.", name,
+          fmt::format("Set it in the host. The port matches the original with --set {}={:.7g}.", name,
                       fmt::join(value, ",")));
     }
   }

@@ -5,51 +5,50 @@
 namespace mainimage::compare {
 namespace {
 
-const char* wordFor(Filter filter) {
+const char* samplerWord(Filter filter) {
   return filter == Filter::Nearest ? "nearest" : filter == Filter::Linear ? "linear" : "mipmap";
 }
 
-const char* wordFor(Wrap wrap) {
+const char* samplerWord(Wrap wrap) {
   return wrap == Wrap::Clamp ? "clamp" : wrap == Wrap::Repeat ? "repeat" : "mirror";
 }
 
-/// One way to get a channel wrong. It may leave a given channel as it is.
-struct Slip {
-  std::function<void(Channel&)> make;
-  std::function<Cause(const std::string& name, const Channel& right)> explain;
+/// One way to set up a channel wrongly. It may leave some channels unchanged.
+struct ChannelMistake {
+  std::function<void(Channel&)> apply;
+  std::function<Cause(const std::string& name, const Channel& correct)> explain;
 };
 
-std::vector<Slip> slips() {
-  std::vector<Slip> list = {
+std::vector<ChannelMistake> channelMistakes() {
+  std::vector<ChannelMistake> list = {
       {[](Channel& channel) {
          channel.sampler.flip ^= channel.kind == ChannelKind::Texture ||
                                  channel.kind == ChannelKind::CubemapFile ||
                                  channel.kind == ChannelKind::Video || channel.kind == ChannelKind::Webcam;
        },
-       [](const std::string& name, const Channel& right) {
+       [](const std::string& name, const Channel& correct) {
          return Cause{
              "texture-flip", fmt::format("{} is upside down.", name),
-             fmt::format(
-                 "The original has the picture's {} row at v = 0. Change the flip on upload, or sample "
-                 "at 1 - v.",
-                 right.sampler.flip ? "bottom" : "top")};
+             fmt::format("The original has the image's {} row at v = 0. Change the flip on upload, or sample "
+                         "at 1 - v.",
+                         correct.sampler.flip ? "bottom" : "top")};
        }}};
   for (const Wrap wrap : {Wrap::Clamp, Wrap::Repeat, Wrap::Mirror}) {
     list.push_back({[=](Channel& channel) { channel.sampler.wrap = wrap; },
-                    [=](const std::string& name, const Channel& right) {
+                    [=](const std::string& name, const Channel& correct) {
                       return Cause{"texture-wrap",
-                                   fmt::format("{} has the wrap mode \"{}\".", name, wordFor(wrap)),
-                                   fmt::format("Set it to \"{}\".", wordFor(right.sampler.wrap))};
+                                   fmt::format("{} has the wrap mode \"{}\".", name, samplerWord(wrap)),
+                                   fmt::format("Set it to \"{}\".", samplerWord(correct.sampler.wrap))};
                     }});
   }
   for (const Filter filter : {Filter::Linear, Filter::Nearest, Filter::Mipmap}) {
     list.push_back({[=](Channel& channel) {
                       channel.sampler = {filter, channel.sampler.wrap, channel.sampler.flip};
                     },
-                    [=](const std::string& name, const Channel& right) {
+                    [=](const std::string& name, const Channel& correct) {
                       return Cause{"texture-filter",
-                                   fmt::format("{} has the filter \"{}\".", name, wordFor(filter)),
-                                   fmt::format("Set it to \"{}\".", wordFor(right.sampler.filter))};
+                                   fmt::format("{} has the filter \"{}\".", name, samplerWord(filter)),
+                                   fmt::format("Set it to \"{}\".", samplerWord(correct.sampler.filter))};
                     }});
   }
   list.push_back({[](Channel& channel) {
@@ -62,16 +61,16 @@ std::vector<Slip> slips() {
   return list;
 }
 
-/// Whether the port's channel differs from the right one in the way that the slip does.
-bool showsSlip(const Channel& right, const Slip& slip, const Channel& ofPort) {
-  Channel wrong = right;
-  slip.make(wrong);
+/// Returns whether the port's channel differs from the correct one in the way that the mistake would cause.
+bool showsMistake(const Channel& correct, const ChannelMistake& mistake, const Channel& ofPort) {
+  Channel wrong = correct;
+  mistake.apply(wrong);
   if (wrong.kind == ChannelKind::Unbound || ofPort.kind == ChannelKind::Unbound)
     return wrong.kind == ofPort.kind;
-  const auto shares = [&](auto part) {
-    return wrong.sampler.*part != right.sampler.*part && wrong.sampler.*part == ofPort.sampler.*part;
+  const auto fractions = [&](auto part) {
+    return wrong.sampler.*part != correct.sampler.*part && wrong.sampler.*part == ofPort.sampler.*part;
   };
-  return shares(&Sampler::flip) || shares(&Sampler::wrap) || shares(&Sampler::filter);
+  return fractions(&Sampler::flip) || fractions(&Sampler::wrap) || fractions(&Sampler::filter);
 }
 
 struct Slot {
@@ -79,29 +78,31 @@ struct Slot {
   int index;
 };
 
-/// The slip, made in all those channels that it changes. Nothing if there are fewer than `fewest`.
-std::optional<Hypothesis> slipping(const Slip& slip, const std::vector<Slot>& slots,
-                                   const CompiledShader* port, std::size_t fewest) {
+/// Returns the hypothesis that the mistake was made in all of `slots`, or nothing if it changes fewer than
+/// `minCount` of them.
+std::optional<Hypothesis> hypothesisFor(const ChannelMistake& mistake, const std::vector<Slot>& slots,
+                                        const CompiledShader* port, std::size_t minCount) {
   Hypothesis hypothesis{.passes = {}, .hasEvidence = port != nullptr};
   std::vector<std::tuple<int, int, Channel>> changed;
   for (const auto& [pass, index] : slots) {
-    const Channel& right = pass->channels[index];
-    Channel wrong = right;
-    slip.make(wrong);
-    if (wrong == right) continue;
+    const Channel& correct = pass->channels[index];
+    Channel wrong = correct;
+    mistake.apply(wrong);
+    if (wrong == correct) continue;
     const int target = targetOf(*pass).value();
-    changed.emplace_back(target, index, right);
+    changed.emplace_back(target, index, correct);
     hypothesis.passes.set(target);
     hypothesis.cause =
-        slip.explain(slots.size() > 1 ? "Every channel" : fmt::format("iChannel{}", index), right);
+        mistake.explain(slots.size() > 1 ? "Every channel" : fmt::format("iChannel{}", index), correct);
     if (slots.size() == 1) hypothesis.cause.pass = nameOf(*pass);
-    const Pass* twin = port != nullptr ? findPass(port->shader, target) : nullptr;
-    hypothesis.hasEvidence &= twin != nullptr && showsSlip(right, slip, twin->channels[index]);
+    const Pass* counterpart = port != nullptr ? findPass(port->shader, target) : nullptr;
+    hypothesis.hasEvidence &=
+        counterpart != nullptr && showsMistake(correct, mistake, counterpart->channels[index]);
   }
-  if (changed.size() < fewest) return std::nullopt;
-  hypothesis.apply = [changed, make = slip.make](Mistakes& mistakes) {
-    for (const auto& [target, index, right] : changed) {
-      if (target == mistakes.target) make(mistakes.channels.try_emplace(index, right).first->second);
+  if (changed.size() < minCount) return std::nullopt;
+  hypothesis.apply = [changed, apply = mistake.apply](Mistakes& mistakes) {
+    for (const auto& [target, index, correct] : changed) {
+      if (target == mistakes.target) apply(mistakes.channels.try_emplace(index, correct).first->second);
     }
   };
 
@@ -129,16 +130,17 @@ Hypotheses textureHypotheses(const Experiment& original, const CompiledShader* p
   const auto add = [&](std::optional<Hypothesis> hypothesis) {
     if (hypothesis) list.push_back(std::move(*hypothesis));
   };
-  for (const Slip& slip : slips()) {
-    for (const Slot& slot : all) add(slipping(slip, {slot}, port, 1));
-    add(slipping(slip, all, port, 2));
-    if (files.size() < all.size()) add(slipping(slip, files, port, 2));
+  for (const ChannelMistake& mistake : channelMistakes()) {
+    for (const Slot& slot : all) add(hypothesisFor(mistake, {slot}, port, 1));
+    add(hypothesisFor(mistake, all, port, 2));
+    if (files.size() < all.size()) add(hypothesisFor(mistake, files, port, 2));
   }
   if (shader.plan.steps.size() > 1) {
-    list.push_back({{"buffer-precision", "The buffers hold 8 bits a colour, from 0 to 1.",
-                     "ShaderToy's buffers are RGBA with 32-bit floats. Ask the host for that format."},
-                    [](Mistakes& mistakes) { mistakes.keepsEightBits = true; },
-                    TargetSet().set().reset(kImageTarget)});
+    list.push_back(
+        {{"buffer-precision", "The buffers have 8 bits per channel, and are clamped to the range 0 to 1.",
+          "Shadertoy's buffers are RGBA with 32-bit floats. Ask the host for that format."},
+         [](Mistakes& mistakes) { mistakes.keepsEightBits = true; },
+         TargetSet().set().reset(kImageTarget)});
   }
   return list;
 }

@@ -1,4 +1,4 @@
-// What a comparison finds. The terminal, --json and the report page print the same value.
+// The result of a comparison. The terminal, --json and the report page all print this value.
 #pragma once
 
 #include <cstdint>
@@ -15,35 +15,35 @@ enum class Verdict { Match, Differs, Inconclusive };
 
 [[nodiscard]] const char* nameOf(Verdict verdict);
 
-/// A mistake that a test has confirmed, or the reason why nothing can be said.
+/// A confirmed mistake in the port, or the reason why the comparison is inconclusive.
 struct Cause {
-  std::string id;  // Stable, for programs: "y-flip".
+  std::string id;  // Scripts rely on this id, such as "y-flip".
   std::string message;
   std::string fix;
-  std::string pass;  // Empty where all passes are meant.
+  std::string pass;  // This is empty if the cause applies to every pass.
   Location location;
 };
 
 struct FirstDifference {
   std::string pass;
-  std::int64_t frame = 0;  // For the Sound pass, the sample.
+  std::int64_t frame = 0;  // For the Sound pass, this is the sample index.
   double seconds = 0;
-  int x = 0;  // From the bottom left.
+  int x = 0;  // The origin is at the bottom left.
   int y = 0;
-  int face = 0;                  // Of Cube A.
-  std::vector<double> original;  // RGBA, or left and right.
+  int face = 0;                  // This is the cubemap face, if the pass is Cube A.
+  std::vector<double> original;  // The values are RGBA, or the left and right samples.
   std::vector<double> port;
 };
 
 struct FrameError {
   std::int64_t frame = 0;
   double seconds = 0;
-  std::string event;      // Such as "press".
-  double wrongShare = 0;  // Of the pixels.
-  double meanLevels = 0;  // Of 255.
+  std::string event;  // This names the simulated input, such as "press".
+  double wrongFraction = 0;
+  double meanLevels = 0;  // This is the mean difference in 8-bit levels.
 };
 
-/// Both sides of one frame, as RGBA with the bottom row first.
+/// One frame of both shaders, as RGBA with the bottom row first.
 struct ShownFrame {
   std::int64_t frame = 0;
   Image original;
@@ -52,13 +52,13 @@ struct ShownFrame {
 
 struct Comparison {
   Verdict verdict = Verdict::Match;
-  std::vector<Cause> causes;  // Likeliest first.
+  std::vector<Cause> causes;  // The most likely cause comes first.
   std::optional<FirstDifference> first;
   Size size;
   int toleratedLevels = 0;
-  std::vector<std::string> passes;  // Those that were compared.
-  std::vector<FrameError> errors;   // Of the picture, in every frame that was compared.
-  std::vector<ShownFrame> shown;    // Some of those frames.
+  std::vector<std::string> passes;  // These passes were compared.
+  std::vector<FrameError> errors;   // There is one entry for each compared frame of the Image pass.
+  std::vector<ShownFrame> shown;    // The report page shows these frames.
   Diagnostics notes;
 };
 

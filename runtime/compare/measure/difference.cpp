@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kChannels = 4;
 constexpr std::size_t kAlpha = 3;
 
-/// Calls `visit` with the index of each pixel in that rectangle that lies within the picture.
+/// Calls `visit` with the index of each pixel of a square, clipped to the image.
 template <typename Visit>
 void forEachPixel(Size size, int left, int bottom, int side, const Visit& visit) {
   for (int y = std::max(bottom, 0); y < std::min(bottom + side, size.height); ++y) {
@@ -20,24 +20,24 @@ void forEachPixel(Size size, int left, int bottom, int side, const Visit& visit)
   }
 }
 
-int levelsApart(const Image& a, const Image& b, std::size_t pixel) {
+int maxDifference(const Image& a, const Image& b, std::size_t pixel) {
   const std::uint8_t* first = &a.texels[pixel * kChannels];
   const std::uint8_t* second = &b.texels[pixel * kChannels];
   return std::max(
       {std::abs(first[0] - second[0]), std::abs(first[1] - second[1]), std::abs(first[2] - second[2])});
 }
 
-/// For each pixel, how far apart the averages of its square are.
-std::vector<std::uint8_t> levelsApart(const Image& a, const Image& b, int block) {
+/// Returns, for each pixel, the difference between the averages of the block that contains it.
+std::vector<std::uint8_t> maxDifference(const Image& a, const Image& b, int block) {
   std::vector<std::uint8_t> levels(a.size.area());
   if (a.texels == b.texels) return levels;
   if (block == 1) {
-    for (std::size_t pixel = 0; pixel < levels.size(); ++pixel) levels[pixel] = levelsApart(a, b, pixel);
+    for (std::size_t pixel = 0; pixel < levels.size(); ++pixel) levels[pixel] = maxDifference(a, b, pixel);
     return levels;
   }
   for (int y = 0; y < a.size.height; y += block) {
     for (int x = 0; x < a.size.width; x += block) {
-      // A square that would be cut by the edge moves inwards.
+      // A block that would cross the edge of the image is moved inwards.
       const int left = std::min(x, a.size.width - block);
       const int bottom = std::min(y, a.size.height - block);
       std::array<int, kAlpha> sums{};
@@ -47,9 +47,9 @@ std::vector<std::uint8_t> levelsApart(const Image& a, const Image& b, int block)
           sums[i] += a.texels[pixel * kChannels + i] - b.texels[pixel * kChannels + i];
         ++count;
       });
-      const int apart =
+      const int difference =
           std::max({std::abs(sums[0]), std::abs(sums[1]), std::abs(sums[2])}) / std::max(count, 1);
-      forEachPixel(a.size, x, y, block, [&](std::size_t pixel) { levels[pixel] = apart; });
+      forEachPixel(a.size, x, y, block, [&](std::size_t pixel) { levels[pixel] = difference; });
     }
   }
   return levels;
@@ -65,14 +65,15 @@ void forEachFlag(const Mask& mask, Size size, const Visit& visit) {
 }  // namespace
 
 Mask wrongPixels(const Image& a, const Image& b, const Tolerance& tolerance) {
-  const std::vector<std::uint8_t> levels = levelsApart(a, b, tolerance.block);
-  // Compression errs most in a few blocks with sharp edges.
-  const auto beyond = std::ranges::count_if(levels, [&](int apart) { return apart > tolerance.levels; });
-  const int most =
-      tolerance.block > 1 && 100 * beyond <= std::ssize(levels) ? 2 * tolerance.levels : tolerance.levels;
+  const std::vector<std::uint8_t> levels = maxDifference(a, b, tolerance.block);
+  // Compression errors concentrate in a few blocks with sharp edges, so a few blocks get twice the tolerance.
+  const auto wrongCount =
+      std::ranges::count_if(levels, [&](int difference) { return difference > tolerance.levels; });
+  const int limit =
+      tolerance.block > 1 && 100 * wrongCount <= std::ssize(levels) ? 2 * tolerance.levels : tolerance.levels;
   Mask mask(levels.size());
   for (std::size_t pixel = 0; pixel < mask.size(); ++pixel) {
-    if (levels[pixel] > most) mask[pixel] = true;
+    if (levels[pixel] > limit) mask[pixel] = true;
   }
   return mask;
 }
@@ -88,7 +89,7 @@ Mask wrongAlphas(const Image& original, const Image& port, const Tolerance& tole
   return mask;
 }
 
-double shareOf(const Mask& mask) {
+double coverageOf(const Mask& mask) {
   return static_cast<double>(std::count(mask.begin(), mask.end(), true)) / static_cast<double>(mask.size());
 }
 
@@ -97,7 +98,7 @@ std::optional<std::size_t> firstOf(const Mask& mask) {
   return found == mask.end() ? std::nullopt : std::optional(found - mask.begin());
 }
 
-bool hasPatch(const Mask& mask, Size size) {
+bool hasSolidPatch(const Mask& mask, Size size) {
   constexpr int kMaxInTwoCrossingLines = 5;
   bool isFound = false;
   forEachFlag(mask, size, [&](int x, int y) {
@@ -108,7 +109,7 @@ bool hasPatch(const Mask& mask, Size size) {
   return isFound;
 }
 
-Mask widened(const Mask& mask, Size size) {
+Mask dilated(const Mask& mask, Size size) {
   Mask wide(mask.size());
   forEachFlag(mask, size, [&](int x, int y) {
     forEachPixel(size, x - 1, y - 1, 3, [&](std::size_t pixel) { wide[pixel] = true; });
@@ -116,12 +117,12 @@ Mask widened(const Mask& mask, Size size) {
   return wide;
 }
 
-Mask edgesOf(const Image& picture, int levels) {
-  Mask edges(picture.size.area());
-  const std::size_t row = kChannels * picture.size.width;
-  for (std::size_t i = 0; i < picture.texels.size(); ++i) {
+Mask edgesOf(const Image& image, int levels) {
+  Mask edges(image.size.area());
+  const std::size_t row = kChannels * image.size.width;
+  for (std::size_t i = 0; i < image.texels.size(); ++i) {
     const auto differsFrom = [&](std::size_t back) {
-      return i >= back && std::abs(picture.texels[i] - picture.texels[i - back]) > levels;
+      return i >= back && std::abs(image.texels[i] - image.texels[i - back]) > levels;
     };
     if (i % kChannels != kAlpha && ((i % row >= kChannels && differsFrom(kChannels)) || differsFrom(row)))
       edges[i / kChannels] = true;
@@ -129,15 +130,15 @@ Mask edgesOf(const Image& picture, int levels) {
   return edges;
 }
 
-bool liesAmong(const Image& picture, std::size_t pixel, std::span<const Image* const> others, int reach,
-               int levels) {
-  const int x = static_cast<int>(pixel % picture.size.width);
-  const int y = static_cast<int>(pixel / picture.size.width);
+bool isWithinNeighborRange(const Image& image, std::size_t pixel, std::span<const Image* const> others,
+                           int radius, int levels) {
+  const int x = static_cast<int>(pixel % image.size.width);
+  const int y = static_cast<int>(pixel / image.size.width);
   for (std::size_t i = 0; i < kAlpha; ++i) {
-    const int value = picture.texels[pixel * kChannels + i];
+    const int value = image.texels[pixel * kChannels + i];
     bool hasLower = false;
     bool hasHigher = false;
-    forEachPixel(picture.size, x - reach, y - reach, 2 * reach + 1, [&](std::size_t near) {
+    forEachPixel(image.size, x - radius, y - radius, 2 * radius + 1, [&](std::size_t near) {
       for (const Image* other : others) {
         hasLower |= other->texels[near * kChannels + i] <= value + levels;
         hasHigher |= other->texels[near * kChannels + i] >= value - levels;
@@ -150,14 +151,14 @@ bool liesAmong(const Image& picture, std::size_t pixel, std::span<const Image* c
 
 double meanLevels(const Image& a, const Image& b, int block) {
   double sum = 0;
-  for (const std::uint8_t levels : levelsApart(a, b, block)) sum += levels;
+  for (const std::uint8_t levels : maxDifference(a, b, block)) sum += levels;
   return sum / static_cast<double>(a.size.area());
 }
 
 double distance(const Image& a, const Image& b) {
   constexpr std::size_t kLevels = 256;
   std::array<int, kLevels> counts{};
-  for (const std::uint8_t levels : levelsApart(a, b, 1)) ++counts[levels];
+  for (const std::uint8_t levels : maxDifference(a, b, 1)) ++counts[levels];
   double sum = 0;
   for (std::size_t levels = 1; levels < kLevels; ++levels)
     sum += counts[levels] * std::sqrt(static_cast<double>(levels) / (kLevels - 1));
@@ -166,24 +167,25 @@ double distance(const Image& a, const Image& b) {
 
 std::optional<std::size_t> firstWrongValue(std::span<const float> a, std::span<const float> b) {
   constexpr float kRelativeError = 1.F / 256;
-  // A value near 0 has the rounding of its larger neighbours, which are taken to be 1 at most.
-  std::array<float, kChannels> usual = {1e-6F, 1e-6F, 1e-6F, 1e-6F};
+  // A value near 0 inherits the rounding error of the larger values in its channel, whose scale is capped at
+  // 1.
+  std::array<float, kChannels> scale = {1e-6F, 1e-6F, 1e-6F, 1e-6F};
   for (std::size_t i = 0; i < a.size(); ++i) {
-    if (std::abs(a[i]) > usual[i % kChannels]) usual[i % kChannels] = std::min(std::abs(a[i]), 1.F);
+    if (std::abs(a[i]) > scale[i % kChannels]) scale[i % kChannels] = std::min(std::abs(a[i]), 1.F);
   }
   for (std::size_t i = 0; i < a.size(); ++i) {
     if (a[i] == b[i] || (std::isnan(a[i]) && std::isnan(b[i]))) continue;
     const float error = std::abs(a[i] - b[i]);
-    if (!std::isfinite(error) || error > kRelativeError * std::max(usual[i % kChannels], std::abs(a[i])))
+    if (!std::isfinite(error) || error > kRelativeError * std::max(scale[i % kChannels], std::abs(a[i])))
       return i / kChannels;
   }
   return std::nullopt;
 }
 
-bool isOneColor(const Image& picture, const Image& first, const Tolerance& tolerance) {
-  Image flat = picture;
+bool isOneColor(const Image& image, const Image& first, const Tolerance& tolerance) {
+  Image flat = image;
   for (std::size_t i = 0; i < flat.texels.size(); ++i) flat.texels[i] = first.texels[i % kChannels];
-  return !firstOf(wrongPixels(picture, flat, tolerance));
+  return !firstOf(wrongPixels(image, flat, tolerance));
 }
 
 }  // namespace mainimage::compare

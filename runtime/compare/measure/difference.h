@@ -1,4 +1,4 @@
-// How far apart two pictures are. All are RGBA and of one size. Alpha counts only where it says so.
+// Measures the difference between RGBA images of equal size. Alpha is ignored, except by wrongAlphas().
 #pragma once
 
 #include <optional>
@@ -10,42 +10,44 @@
 namespace mainimage::compare {
 
 struct Tolerance {
-  int levels = 2;  // Of 255. A pixel that is further off in any colour is wrong.
-  int block = 1;   // Squares of this side are averaged first, to see past lossy compression.
-  /// Rounding may account for this share of wrong pixels in a match.
-  double strayShare = 0.005;
+  int levels = 2;  // A pixel is wrong if any colour differs by more 8-bit levels than this.
+  int block = 1;   // Blocks of this size are averaged first, which hides compression artefacts.
+  /// A match may have this fraction of wrong pixels, if rounding explains them.
+  double outlierFraction = 0.005;
 };
 
-/// One flag for each pixel.
+/// A mask has one flag for each pixel.
 using Mask = std::vector<bool>;
 
 [[nodiscard]] Mask wrongPixels(const Image& a, const Image& b, const Tolerance& tolerance);
-/// An opaque pixel is never wrong, since that is how every original is shown.
+/// An opaque pixel is never wrong, because Shadertoy shows every original as opaque.
 [[nodiscard]] Mask wrongAlphas(const Image& original, const Image& port, const Tolerance& tolerance);
 
-[[nodiscard]] double shareOf(const Mask& mask);
+[[nodiscard]] double coverageOf(const Mask& mask);
 [[nodiscard]] std::optional<std::size_t> firstOf(const Mask& mask);
-/// Whether the flags fill an area somewhere, which rounding along an edge does not.
-[[nodiscard]] bool hasPatch(const Mask& mask, Size size);
-/// Also flags the neighbours of each flag.
-[[nodiscard]] Mask widened(const Mask& mask, Size size);
+/// Returns whether the flags fill an area anywhere. Rounding only flags thin lines along edges.
+[[nodiscard]] bool hasSolidPatch(const Mask& mask, Size size);
+/// Returns the mask with the neighbours of each flagged pixel flagged too.
+[[nodiscard]] Mask dilated(const Mask& mask, Size size);
 
-/// The pixels that differ from the one before them, in x or in y, by more than `levels`.
-[[nodiscard]] Mask edgesOf(const Image& picture, int levels);
-/// Whether each colour of that pixel is within the range that the others have within `reach` pixels of it.
-[[nodiscard]] bool liesAmong(const Image& picture, std::size_t pixel, std::span<const Image* const> others,
-                             int reach, int levels);
+/// Flags the pixels that differ from their left or lower neighbour by more than `levels`.
+[[nodiscard]] Mask edgesOf(const Image& image, int levels);
+/// Returns whether each colour of `pixel` is within `levels` of the range of values that `others` have within
+/// `radius` pixels of it.
+[[nodiscard]] bool isWithinNeighborRange(const Image& image, std::size_t pixel,
+                                         std::span<const Image* const> others, int radius, int levels);
 
-/// The mean difference in levels, after averaging squares of side `block`.
+/// Returns the mean difference in 8-bit levels, after averaging blocks of size `block`.
 [[nodiscard]] double meanLevels(const Image& a, const Image& b, int block = 1);
 
-/// From 0 to 1. A root of each difference, so that being exact in a part counts for more than being near.
+/// Returns a distance from 0 to 1. It averages the square roots of the differences, so an image that is exact
+/// in places is closer than one that is slightly wrong everywhere.
 [[nodiscard]] double distance(const Image& a, const Image& b);
 
-/// The first pixel at which two float pictures differ by more than rounding would, for values of a's size.
+/// Returns the first pixel at which two float images differ by more than rounding errors.
 [[nodiscard]] std::optional<std::size_t> firstWrongValue(std::span<const float> a, std::span<const float> b);
 
-/// Whether all of it agrees with the first pixel of `first`.
-[[nodiscard]] bool isOneColor(const Image& picture, const Image& first, const Tolerance& tolerance);
+/// Returns whether every pixel of `image` matches the first pixel of `first`.
+[[nodiscard]] bool isOneColor(const Image& image, const Image& first, const Tolerance& tolerance);
 
 }  // namespace mainimage::compare

@@ -8,18 +8,19 @@
 namespace mainimage::compare {
 namespace {
 
-// Time leaps by these many frames, which no round period divides.
-constexpr std::int64_t kIdleLeap = 151;
-constexpr std::int64_t kLeapToPress = 269;
-constexpr std::int64_t kLeapAfterRelease = 331;
-constexpr std::int64_t kLeapToSecondPress = 367;
-constexpr std::int64_t kLateLeap = 641;
-constexpr std::int64_t kLeastSpacing = 24;
+// Time skips ahead by these numbers of frames. They are primes, so a periodic shader shows a new phase each
+// time.
+constexpr std::int64_t kIdleSkip = 151;
+constexpr std::int64_t kSkipToPress = 269;
+constexpr std::int64_t kSkipAfterRelease = 331;
+constexpr std::int64_t kSkipToSecondPress = 367;
+constexpr std::int64_t kLateSkip = 641;
+constexpr std::int64_t kMinSpacing = 24;
 constexpr std::int64_t kMaxSpacedFrames = 256;
 constexpr int kDragFrames = 6;
-constexpr auto kTriedKeys = std::to_array<int>({38, 39, 32, 'W', 'D', 13});
+constexpr auto kTestedKeys = std::to_array<int>({38, 39, 32, 'W', 'D', 13});
 
-/// Writes the script, a frame at a time.
+/// Builds the list of frames, with simulated mouse and keyboard input.
 class Script {
  public:
   explicit Script(const Job& job) : job_(job) { mouse.move({}); }
@@ -27,11 +28,12 @@ class Script {
   void add(std::int64_t framesLater, FrameRole role, std::string event = "") {
     frame_ += framesLater;
     FrameInput input = job_.input.at(frame_);
-    // The pointer moves only while it is down, so hosts that follow the hover see what the site does.
+    // The pointer only moves while the button is down, so hosts that track hovering see the same position as
+    // Shadertoy.
     const MouseInput scripted = mouse.nextFrame();
     if (scripted.hover != Point() || !input.mouse.hasHovered) input.mouse = scripted;
     input.keyboard = keyboard.nextFrame();
-    moments.push_back({std::move(input), role, std::move(event)});
+    frames.push_back({std::move(input), role, std::move(event)});
   }
 
   [[nodiscard]] Point at(double x, double y) const {
@@ -40,44 +42,44 @@ class Script {
 
   Mouse mouse;
   Keyboard keyboard;
-  std::vector<ScenarioFrame> moments;
+  std::vector<ScenarioFrame> frames;
 
  private:
   const Job& job_;
   std::int64_t frame_ = -1;
 };
 
-std::vector<ScenarioFrame> scriptedMoments(const Job& job) {
+std::vector<ScenarioFrame> scriptedFrames(const Job& job) {
   Script script(job);
-  const std::int64_t spacing = std::max(kLeastSpacing, job.frameCount / kMaxSpacedFrames);
+  const std::int64_t spacing = std::max(kMinSpacing, job.frameCount / kMaxSpacedFrames);
   for (std::int64_t frame = 0; frame < job.frameCount; ++frame) {
     const bool isKey = frame <= 1 || frame == job.frameCount / 4 || frame == job.frameCount - 1;
     script.add(1, isKey ? FrameRole::Key : frame % spacing == 0 ? FrameRole::Compared : FrameRole::Feedback);
   }
-  script.add(kIdleLeap, FrameRole::Key);
+  script.add(kIdleSkip, FrameRole::Key);
 
   script.mouse.press(script.at(0.31, 0.72));
-  script.add(kLeapToPress, FrameRole::Key, "press");
-  for (const int key : kTriedKeys) script.keyboard.press(key);
+  script.add(kSkipToPress, FrameRole::Key, "press");
+  for (const int key : kTestedKeys) script.keyboard.press(key);
   for (int step = 1; step <= kDragFrames; ++step) {
     script.mouse.move(script.at(0.31 + 0.37 * step / kDragFrames, 0.72 - 0.49 * step / kDragFrames));
     script.add(1, step == kDragFrames ? FrameRole::Key : FrameRole::Feedback, "drag, keys down");
   }
   script.mouse.release();
-  for (const int key : kTriedKeys) script.keyboard.release(key);
+  for (const int key : kTestedKeys) script.keyboard.release(key);
   script.add(1, FrameRole::Key, "release");
 
-  script.add(kLeapAfterRelease, FrameRole::Compared);
+  script.add(kSkipAfterRelease, FrameRole::Compared);
 
   script.mouse.press(script.at(0.83, 0.64));
-  script.add(kLeapToSecondPress, FrameRole::Feedback, "press");
+  script.add(kSkipToSecondPress, FrameRole::Feedback, "press");
   script.add(1, FrameRole::Key, "hold");
   script.mouse.release();
-  script.add(kLateLeap, FrameRole::Compared, "release");
-  script.add(kLateLeap, FrameRole::Compared);
-  script.add(kLateLeap, FrameRole::Compared);
-  script.add(kLateLeap, FrameRole::Key);
-  return script.moments;
+  script.add(kLateSkip, FrameRole::Compared, "release");
+  script.add(kLateSkip, FrameRole::Compared);
+  script.add(kLateSkip, FrameRole::Compared);
+  script.add(kLateSkip, FrameRole::Key);
+  return script.frames;
 }
 
 bool drawsCube(const CompiledShader& shader) {
@@ -87,26 +89,25 @@ bool drawsCube(const CompiledShader& shader) {
 }  // namespace
 
 Scenario scriptedScenario(const Job& job, const CompiledShader& original, const CompiledShader& port) {
-  Scenario scenario{job.size, scriptedMoments(job)};
-  // One frame of Cube A is as much work as 260 of the usual picture.
+  Scenario scenario{job.size, scriptedFrames(job)};
+  // One frame of Cube A costs as much as 260 frames at the default size.
   if (drawsCube(original) || drawsCube(port))
-    std::erase_if(scenario.moments,
-                  [](const ScenarioFrame& moment) { return moment.role != FrameRole::Key; });
+    std::erase_if(scenario.frames, [](const ScenarioFrame& frame) { return frame.role != FrameRole::Key; });
   std::set<LiveSource> sources = original.liveSources();
   sources.merge(port.liveSources());
-  for (ScenarioFrame& moment : scenario.moments) {
+  for (ScenarioFrame& frame : scenario.frames) {
     for (const LiveSource& source : sources)
-      moment.input.live[source] = testPattern(source.kind, moment.input.seconds);
+      frame.input.live[source] = testPattern(source.kind, frame.input.seconds);
   }
   return scenario;
 }
 
-void startAfresh(Renderer& renderer) {
+void resetRenderer(Renderer& renderer) {
   renderer.rewind();
   renderer.canvas().clear(renderer.image(), {0, 0, 0, 1});
 }
 
-Image pictureOf(Renderer& renderer) {
+Image readImage(Renderer& renderer) {
   return {.size = renderer.size(), .texels = renderer.canvas().readBytes(renderer.image())};
 }
 

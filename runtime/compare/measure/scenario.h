@@ -14,9 +14,9 @@
 namespace mainimage::compare {
 
 enum class FrameRole {
-  Feedback,  // It is drawn only if later frames depend on it.
-  Compared,  // It is always drawn, and kept if it differs.
-  Key,       // Hypotheses are tested on it.
+  Feedback,  // The frame is drawn only if later frames depend on it.
+  Compared,  // The frame is always drawn, and is kept if it differs.
+  Key,       // The frame is always kept, and hypotheses are tested on it.
 };
 
 struct ScenarioFrame {
@@ -25,14 +25,14 @@ struct ScenarioFrame {
   std::string event;
 };
 
-/// The frames that both sides draw, and how alike they must be.
+/// The frames that both shaders draw, and how closely they must match.
 struct Scenario {
   Size size;
-  std::vector<ScenarioFrame> moments;
+  std::vector<ScenarioFrame> frames;
   Tolerance tolerance;
 };
 
-/// A shader as it ran, and how to compile it again.
+/// One side of the comparison: the compiled shader, and the options to compile it again.
 struct Side {
   std::shared_ptr<const CompiledShader> compiled;
   CompileOptions options;
@@ -41,17 +41,17 @@ struct Side {
 [[nodiscard]] Side compileSide(const gl::Device& device, const Shader& shader, CompileOptions options,
                                const glsl::Guarantees& guarantees);
 
-/// Pictures by the index of their moment: RGBA, with the bottom row first.
+/// Images by their index in Scenario::frames, as RGBA with the bottom row first.
 using FrameSet = std::map<std::size_t, Image>;
 
-/// The job's frames, then later times, with a press, a drag, a release and keys. Both shaders get the same
-/// made-up signal on every audio and video channel.
+/// Returns the job's frames, followed by later times with a click, a drag, a release and key presses. Both
+/// shaders get the same test pattern on every audio and video channel.
 [[nodiscard]] Scenario scriptedScenario(const Job& job, const CompiledShader& original,
                                         const CompiledShader& port);
 
-/// Puts a renderer back to before its first frame. Pixels that it never draws will be opaque black.
-void startAfresh(Renderer& renderer);
+/// Rewinds the renderer and clears its image, so that discarded pixels are opaque black.
+void resetRenderer(Renderer& renderer);
 
-[[nodiscard]] Image pictureOf(Renderer& renderer);
+[[nodiscard]] Image readImage(Renderer& renderer);
 
 }  // namespace mainimage::compare

@@ -7,8 +7,8 @@
 namespace mainimage::compare {
 namespace {
 
-// Reading Cube A takes longer than all else, and a difference in it reaches the picture anyway.
-constexpr std::size_t kMomentsWithCube = 2;
+// Reading Cube A back is slower than everything else, and a difference in it reaches the image anyway.
+constexpr std::size_t kFramesWithCubeCompared = 2;
 
 template <typename Number>
 std::vector<double> valuesAt(const std::vector<Number>& rgba, std::size_t pixel, double unit = 1) {
@@ -33,14 +33,14 @@ std::optional<FirstDifference> firstDifferenceIn(const Step& step, Renderer& ori
   const gl::Texture& texture = original.contentsOf(step.target);
   for (int face = 0; face < texture.layout().faceCount(); ++face) {
     const std::vector<float> expected = original.canvas().readFloats(texture, face);
-    const std::vector<float> found = port.canvas().readFloats(port.contentsOf(step.target), face);
-    const std::optional<std::size_t> pixel = firstWrongValue(expected, found);
+    const std::vector<float> actual = port.canvas().readFloats(port.contentsOf(step.target), face);
+    const std::optional<std::size_t> pixel = firstWrongValue(expected, actual);
     if (!pixel) continue;
     FirstDifference first =
         differenceAt(nameOf(original.shader().shader.passes[step.pass]), input, texture.size(), *pixel);
     first.face = face;
     first.original = valuesAt(expected, *pixel);
-    first.port = valuesAt(found, *pixel);
+    first.port = valuesAt(actual, *pixel);
     return first;
   }
   return std::nullopt;
@@ -48,91 +48,91 @@ std::optional<FirstDifference> firstDifferenceIn(const Step& step, Renderer& ori
 
 }  // namespace
 
-void Observation::add(const Scenario& scenario, std::size_t moment, Image originalPicture,
-                      Image portPicture) {
-  const auto& [input, role, event] = scenario.moments[moment];
-  Mask wrong = wrongPixels(originalPicture, portPicture, scenario.tolerance);
-  const double wrongColors = shareOf(wrong);
-  if (const Mask alphas = wrongAlphas(originalPicture, portPicture, scenario.tolerance); firstOf(alphas)) {
+void Observation::add(const Scenario& scenario, std::size_t index, Image originalImage, Image portImage) {
+  const auto& [input, role, event] = scenario.frames[index];
+  Mask wrong = wrongPixels(originalImage, portImage, scenario.tolerance);
+  const double wrongColors = coverageOf(wrong);
+  if (const Mask alphas = wrongAlphas(originalImage, portImage, scenario.tolerance); firstOf(alphas)) {
     hasWrongAlpha = true;
     std::transform(wrong.begin(), wrong.end(), alphas.begin(), wrong.begin(), std::logical_or<>());
   }
   errors.push_back(
-      {input.frame, input.seconds, event, shareOf(wrong), meanLevels(originalPicture, portPicture)});
+      {input.frame, input.seconds, event, coverageOf(wrong), meanLevels(originalImage, portImage)});
   if (const std::optional<std::size_t> pixel = firstOf(wrong); pixel && !first) {
     first = differenceAt("Image", input, scenario.size, *pixel);
-    first->original = valuesAt(originalPicture.texels, *pixel, 255);
-    first->port = valuesAt(portPicture.texels, *pixel, 255);
+    first->original = valuesAt(originalImage.texels, *pixel, 255);
+    first->port = valuesAt(portImage.texels, *pixel, 255);
   }
-  // A difference that lasts for a few frames between key ones must be judged too.
+  // A frame that is much worse than all kept ones is kept too, so that a brief difference between key frames
+  // gets diagnosed.
   if (role != FrameRole::Key && wrongColors <= 2 * worstKept_) return;
   worstKept_ = std::max(worstKept_, wrongColors);
-  original[moment] = std::move(originalPicture);
-  port[moment] = std::move(portPicture);
+  original[index] = std::move(originalImage);
+  port[index] = std::move(portImage);
 }
 
 Observation runSideBySide(const Scenario& scenario, const std::shared_ptr<const CompiledShader>& original,
                           const std::shared_ptr<const CompiledShader>& port) {
-  Observation seen;
+  Observation observed;
   std::vector<Step> buffers;
   for (const Step& step : original->plan.steps) {
     if (step.target != kImageTarget && targetsOf(*original) != targetsOf(*port)) continue;
     if (step.target != kImageTarget) buffers.push_back(step);
-    seen.passes.push_back(nameOf(original->shader.passes[step.pass]));
+    observed.passes.push_back(nameOf(original->shader.passes[step.pass]));
   }
   const bool hasFeedback = original->plan.hasFeedback() || port->plan.hasFeedback();
   Renderer expected(original, scenario.size);
-  Renderer found(port, scenario.size);
-  startAfresh(expected);
-  startAfresh(found);
-  for (std::size_t moment = 0; moment < scenario.moments.size(); ++moment) {
-    if (!hasFeedback && scenario.moments[moment].role == FrameRole::Feedback) continue;
-    const FrameInput& input = scenario.moments[moment].input;
+  Renderer actual(port, scenario.size);
+  resetRenderer(expected);
+  resetRenderer(actual);
+  for (std::size_t index = 0; index < scenario.frames.size(); ++index) {
+    if (!hasFeedback && scenario.frames[index].role == FrameRole::Feedback) continue;
+    const FrameInput& input = scenario.frames[index].input;
     expected.draw(input);
-    found.draw(input);
+    actual.draw(input);
     for (const Step& step : buffers) {
-      if (seen.wrongBuffers[step.target] || (step.target == kCubeTarget && moment >= kMomentsWithCube))
+      if (observed.wrongBuffers[step.target] ||
+          (step.target == kCubeTarget && index >= kFramesWithCubeCompared))
         continue;
-      const std::optional<FirstDifference> difference = firstDifferenceIn(step, expected, found, input);
-      seen.wrongBuffers[step.target] = difference.has_value();
-      if (!difference || seen.first) continue;
-      seen.first = difference;
-      seen.firstTarget = step.target;
+      const std::optional<FirstDifference> difference = firstDifferenceIn(step, expected, actual, input);
+      observed.wrongBuffers[step.target] = difference.has_value();
+      if (!difference || observed.first) continue;
+      observed.first = difference;
+      observed.firstTarget = step.target;
     }
-    seen.add(scenario, moment, pictureOf(expected), pictureOf(found));
+    observed.add(scenario, index, readImage(expected), readImage(actual));
   }
-  return seen;
+  return observed;
 }
 
-Observation runBeside(const Scenario& scenario, const std::shared_ptr<const CompiledShader>& original,
-                      const FrameSet& captured) {
-  Observation seen;
-  seen.passes = {"Image"};
+Observation runAgainstCapture(const Scenario& scenario, const std::shared_ptr<const CompiledShader>& original,
+                              const FrameSet& captured) {
+  Observation observed;
+  observed.passes = {"Image"};
   Renderer renderer(original, scenario.size);
-  startAfresh(renderer);
-  for (std::size_t moment = 0; moment < scenario.moments.size(); ++moment) {
-    const auto picture = captured.find(moment);
-    renderer.draw(scenario.moments[moment].input,
-                  picture == captured.end() ? Passes::OnlyFeedback : Passes::All);
-    if (picture != captured.end()) seen.add(scenario, moment, pictureOf(renderer), picture->second);
+  resetRenderer(renderer);
+  for (std::size_t index = 0; index < scenario.frames.size(); ++index) {
+    const auto image = captured.find(index);
+    renderer.draw(scenario.frames[index].input, image == captured.end() ? Passes::OnlyFeedback : Passes::All);
+    if (image != captured.end()) observed.add(scenario, index, readImage(renderer), image->second);
   }
-  return seen;
+  return observed;
 }
 
 std::optional<FirstDifference> firstDifferenceInSound(const std::shared_ptr<const CompiledShader>& original,
                                                       const std::shared_ptr<const CompiledShader>& port,
                                                       const FrameInput& input) {
-  constexpr float kAudibleLevel = 1.F / 256;
+  constexpr float kSoundTolerance = 1.F / 256;
   SoundPass expectedPass(original);
-  SoundPass foundPass(port);
+  SoundPass actualPass(port);
   std::vector<StereoSample> expected(kSampleRate / 4);
-  std::vector<StereoSample> found(expected.size());
+  std::vector<StereoSample> actual(expected.size());
   for (const double seconds : {0.0, 1.3, 7.4, 19.1, 61.7}) {
     const std::int64_t start = sampleAt(seconds);
     expectedPass.render(start, expected, input);
-    foundPass.render(start, found, input);
-    const auto [a, b] = std::ranges::mismatch(expected, found, [](StereoSample x, StereoSample y) {
-      return std::max(std::abs(x.left - y.left), std::abs(x.right - y.right)) <= kAudibleLevel;
+    actualPass.render(start, actual, input);
+    const auto [a, b] = std::ranges::mismatch(expected, actual, [](StereoSample x, StereoSample y) {
+      return std::max(std::abs(x.left - y.left), std::abs(x.right - y.right)) <= kSoundTolerance;
     });
     if (a == expected.end()) continue;
     const std::int64_t sample = start + (a - expected.begin());

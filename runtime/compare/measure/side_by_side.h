@@ -5,35 +5,35 @@
 
 namespace mainimage::compare {
 
-/// What running a trial shows, before anything is made of it.
+/// The raw measurements from running a scenario, before any diagnosis.
 struct Observation {
-  FrameSet original;  // Key moments, and those at which a difference begins or grows.
+  FrameSet original;  // This holds the key frames, and the frames in which a difference begins or grows.
   FrameSet port;
   std::vector<std::string> passes;
   std::vector<FrameError> errors;
   std::optional<FirstDifference> first;
-  int firstTarget = kImageTarget;  // The pass of `first`.
+  int firstTarget = kImageTarget;  // This is the render target of `first`.
   TargetSet wrongBuffers;
   bool hasWrongAlpha = false;
 
-  /// Takes in both pictures of a moment.
-  void add(const Scenario& scenario, std::size_t moment, Image originalPicture, Image portPicture);
+  /// Measures one frame of the scenario, and keeps its images if they are needed.
+  void add(const Scenario& scenario, std::size_t index, Image originalImage, Image portImage);
 
  private:
   double worstKept_ = 0;
 };
 
-/// Runs both in step. Buffers are compared too, if both sides have the same ones.
+/// Runs both shaders frame by frame. Their buffers are compared too if both have the same set of buffers.
 [[nodiscard]] Observation runSideBySide(const Scenario& scenario,
                                         const std::shared_ptr<const CompiledShader>& original,
                                         const std::shared_ptr<const CompiledShader>& port);
 
-/// Draws the original at the moments that `captured` has.
-[[nodiscard]] Observation runBeside(const Scenario& scenario,
-                                    const std::shared_ptr<const CompiledShader>& original,
-                                    const FrameSet& captured);
+/// Draws the original at each frame that `captured` has an image for.
+[[nodiscard]] Observation runAgainstCapture(const Scenario& scenario,
+                                            const std::shared_ptr<const CompiledShader>& original,
+                                            const FrameSet& captured);
 
-/// Both must have a Sound pass.
+/// Both shaders must have a Sound pass.
 [[nodiscard]] std::optional<FirstDifference> firstDifferenceInSound(
     const std::shared_ptr<const CompiledShader>& original, const std::shared_ptr<const CompiledShader>& port,
     const FrameInput& input);

@@ -29,14 +29,14 @@ std::string summaryOf(const Comparison& comparison) {
   const std::string frames = fmt::format("{} frame{} at {}x{}", errors.size(), errors.size() == 1 ? "" : "s",
                                          comparison.size.width, comparison.size.height);
   const auto wrongCount =
-      std::ranges::count_if(errors, [](const FrameError& error) { return error.wrongShare > 0; });
+      std::ranges::count_if(errors, [](const FrameError& error) { return error.wrongFraction > 0; });
   if (comparison.verdict == Verdict::Match)
     return fmt::format("{} agree{} in {}", fmt::join(comparison.passes, ", "),
                        comparison.passes.size() == 1 ? "s" : "", frames);
   if (wrongCount == 0)
-    return fmt::format("the pictures are within {} levels of 255 in {}", comparison.toleratedLevels, frames);
+    return fmt::format("the images are within {} levels of 255 in {}", comparison.toleratedLevels, frames);
   return fmt::format("up to {:.3g}% of the pixels are wrong, in {} of {}",
-                     100 * std::ranges::max(errors, {}, &FrameError::wrongShare).wrongShare, wrongCount,
+                     100 * std::ranges::max(errors, {}, &FrameError::wrongFraction).wrongFraction, wrongCount,
                      frames);
 }
 
@@ -53,10 +53,10 @@ std::string describe(const FirstDifference& first) {
 
 std::string describe(const Comparison& comparison) {
   std::string text = fmt::format("{}: {}\n", nameOf(comparison.verdict), summaryOf(comparison));
-  if (comparison.first) text += fmt::format("  First in {}\n", describe(*comparison.first));
+  if (comparison.first) text += fmt::format("  First difference in {}\n", describe(*comparison.first));
   for (const Cause& cause : comparison.causes) text += describe(cause);
   if (comparison.verdict == Verdict::Differs && comparison.causes.empty())
-    text += "  None of the usual mistakes explains it.\n";
+    text += "  None of the known porting mistakes explains the difference.\n";
   return text;
 }
 
@@ -90,7 +90,7 @@ Json toJson(const Comparison& comparison) {
     json["frames"].push_back({{"frame", error.frame},
                               {"time", error.seconds},
                               {"input", error.event},
-                              {"wrong_share", error.wrongShare},
+                              {"wrong_share", error.wrongFraction},
                               {"mean_error", error.meanLevels}});
   }
   return json;

@@ -1,4 +1,5 @@
 #include <absl/strings/escaping.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 
@@ -9,9 +10,9 @@
 namespace mainimage::compare {
 namespace {
 
-std::string dataUrlOf(Image picture) {
-  picture.flipRows();
-  const std::string png = encodePng(picture, true);
+std::string dataUrlOf(Image image) {
+  image.flipRows();
+  const std::string png = encodePng(image, true);
   return "data:image/png;base64," + absl::Base64Escape(png);
 }
 
@@ -28,13 +29,11 @@ std::string reportPage(const Comparison& comparison, const std::string& original
     data["shown"].push_back(
         {{"frame", shown.frame}, {"original", dataUrlOf(shown.original)}, {"port", dataUrlOf(shown.port)}});
 
-  // Without a '<', no text of a shader's can end the script element that holds it.
-  std::string escaped;
-  for (const char character : toJsonLine(data))
-    escaped += character == '<' ? "\\u003c" : std::string(1, character);
-  constexpr std::string_view kMark = "\"the comparison\"";
+  // Escaping '<' stops text from a shader from closing the script element that holds it.
+  const std::string escaped = absl::StrReplaceAll(toJsonLine(data), {{"<", "\\u003c"}});
+  constexpr std::string_view kPlaceholder = "\"the comparison\"";
   std::string page = kReportPage;
-  return page.replace(page.find(kMark), kMark.size(), escaped);
+  return page.replace(page.find(kPlaceholder), kPlaceholder.size(), escaped);
 }
 
 }  // namespace mainimage::compare

@@ -1,4 +1,4 @@
-// A Comparison for people, for programs and for a browser.
+// Formats a Comparison as text, as JSON and as an HTML page.
 #pragma once
 
 #include <string>
@@ -8,16 +8,16 @@
 
 namespace mainimage::compare {
 
-/// One sentence on the verdict.
+/// Returns a one-line summary of the verdict.
 [[nodiscard]] std::string summaryOf(const Comparison& comparison);
 [[nodiscard]] std::string describe(const FirstDifference& first);
 
-/// The verdict, the first difference and the causes, safe to print on a terminal. Ends with a newline.
+/// Returns the verdict, the first difference and the causes as lines that are safe to print on a terminal.
 [[nodiscard]] std::string describe(const Comparison& comparison);
 
 [[nodiscard]] Json toJson(const Comparison& comparison);
 
-/// One page that needs no other file. The names are those of the two sources.
+/// Returns a self-contained HTML page. The names label the two sides.
 [[nodiscard]] std::string reportPage(const Comparison& comparison, const std::string& originalName,
                                      const std::string& portName);
 

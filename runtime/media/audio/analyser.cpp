@@ -8,8 +8,8 @@ namespace {
 
 constexpr std::size_t kFftSize = std::tuple_size_v<AudioWindow>;
 constexpr double kSmoothing = 0.8;
-constexpr double kQuietestDecibels = -100;
-constexpr double kLoudestDecibels = -30;
+constexpr double kMinDecibels = -100;
+constexpr double kMaxDecibels = -30;
 
 std::array<float, kFftSize> blackmanWindow() {
   std::array<float, kFftSize> weights{};
@@ -40,25 +40,25 @@ void Analyser::update(const AudioWindow& window) {
     weighted[i / 2] = {monoOf(window[i]) * weights[i], monoOf(window[i + 1]) * weights[i + 1]};
   std::array<std::complex<float>, kFftSize / 2> bins;
   fft.transform_real(reinterpret_cast<const float*>(weighted.data()), bins.data());
-  bins[0].imag(0);  // That place holds the highest frequency.
+  bins[0].imag(0);  // The library packs the Nyquist frequency here.
 
   for (int i = 0; i < kWidth; ++i) {
     const double magnitude = std::sqrt(std::norm(std::complex<double>(bins[i]))) / kFftSize;
     const auto smoothed = static_cast<float>(kSmoothing * magnitudes_[i] + (1 - kSmoothing) * magnitude);
     magnitudes_[i] = std::isnormal(smoothed) ? smoothed : 0;
-    wave_[i] = monoOf(window[i]);
+    waveform_[i] = monoOf(window[i]);
   }
 }
 
 std::shared_ptr<const Image> Analyser::texture() {
-  Image picture{.size = {kWidth, 2}, .channels = 1, .texels = std::vector<std::uint8_t>(2 * kWidth)};
+  Image image{.size = {kWidth, 2}, .channels = 1, .texels = std::vector<std::uint8_t>(2 * kWidth)};
   for (int i = 0; i < kWidth; ++i) {
     const double decibels = 20 * std::log10(double{magnitudes_[i]});
-    picture.texels[i] = byteOf(255 * (decibels - kQuietestDecibels) / (kLoudestDecibels - kQuietestDecibels));
-    picture.texels[kWidth + i] = byteOf(128 * (1 + wave_[i]));
+    image.texels[i] = byteOf(255 * (decibels - kMinDecibels) / (kMaxDecibels - kMinDecibels));
+    image.texels[kWidth + i] = byteOf(128 * (1 + waveform_[i]));
   }
-  if (!texture_ || texture_->texels != picture.texels)
-    texture_ = std::make_shared<const Image>(std::move(picture));
+  if (!texture_ || texture_->texels != image.texels)
+    texture_ = std::make_shared<const Image>(std::move(image));
   return texture_;
 }
 

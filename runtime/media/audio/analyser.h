@@ -8,24 +8,24 @@
 
 namespace mainimage {
 
-/// The newest samples, oldest first.
+/// The most recent samples, oldest first.
 using AudioWindow = std::array<StereoSample, 2048>;
 
-/// Makes the site's audio texture, as a Web Audio AnalyserNode with its default settings does.
+/// Computes Shadertoy's audio texture, like a Web Audio AnalyserNode with default settings.
 class Analyser {
  public:
   static constexpr int kWidth = 512;
 
-  /// Call once for each frame, since that is how smoothing advances.
+  /// Call this exactly once per frame, because each call advances the smoothing.
   void update(const AudioWindow& window);
 
-  /// The spectrum in row 0 and the wave in row 1; silence until something is heard. The pointer
-  /// changes only when the bytes do.
+  /// Returns the spectrum in row 0 and the waveform in row 1, or silence before the first update(). The
+  /// pointer only changes when the content does.
   [[nodiscard]] std::shared_ptr<const Image> texture();
 
  private:
   std::array<float, kWidth> magnitudes_{};
-  std::array<float, kWidth> wave_{};
+  std::array<float, kWidth> waveform_{};
   std::shared_ptr<const Image> texture_;
 };
 

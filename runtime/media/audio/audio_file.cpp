@@ -6,24 +6,23 @@
 #include <cmath>
 
 #include "compat/os/child_process.h"
-#include "runtime/media/ffmpeg/media_limits.h"
-#include "runtime/media/ffmpeg/probe.h"
 
 namespace mainimage {
 namespace {
 
-constexpr std::int64_t kMaxSamples = std::int64_t{limits::kMusicHours} * 3600 * kSampleRate;
+constexpr int kMaxAudioHours = 3;
+constexpr std::int64_t kMaxSamples = std::int64_t{kMaxAudioHours} * 3600 * kSampleRate;
 constexpr std::int64_t kSamplesAhead = 20 * kSampleRate;
-constexpr std::size_t kSamplesAtOnce = 16384;
+constexpr std::size_t kSamplesPerRead = 16384;
 
-// Mono goes to both sides at full level, as in Web Audio; ffmpeg's own way is 3 dB quieter.
+// Mono is copied to both channels at full level, as in Web Audio. The default of ffmpeg is 3 dB quieter.
 constexpr const char* kToStereo =
     "aformat=sample_fmts=flt:sample_rates={}:channel_layouts=mono|stereo,pan=stereo|FL=FL+FC|FR=FR+FC";
 
 }  // namespace
 
-AudioFile::AudioFile(const LiveFile& file)
-    : input_(file), decoder_([this](const std::stop_token& stop) {
+AudioFile::AudioFile(FfmpegInput input)
+    : input_(std::move(input)), decoder_([this](const std::stop_token& stop) {
         try {
           decode(stop);
         } catch (...) {
@@ -36,9 +35,9 @@ AudioFile::AudioFile(const LiveFile& file)
 void AudioFile::read(std::int64_t first, std::span<StereoSample> samples, ReadMode mode) {
   const std::int64_t end = first + std::ssize(samples);
   std::unique_lock lock(mutex_);
-  want(lock, end, mode);
+  request(lock, end, mode);
   const std::int64_t decoded = decoded_;
-  const bool loops = isWhole_;
+  const bool loops = isComplete_;
   lock.unlock();
 
   std::ranges::fill(samples, StereoSample());
@@ -61,13 +60,13 @@ void AudioFile::read(std::int64_t first, std::span<StereoSample> samples, ReadMo
 double AudioFile::positionAt(double seconds) {
   const std::scoped_lock lock(mutex_);
   seconds = std::max(seconds, 0.0);
-  return isWhole_ ? std::fmod(seconds, static_cast<double>(decoded_) / kSampleRate) : seconds;
+  return isComplete_ ? std::fmod(seconds, static_cast<double>(decoded_) / kSampleRate) : seconds;
 }
 
 std::int64_t AudioFile::length() {
-  if (probeSeconds(input_) * kSampleRate > kMaxSamples) throw tooLong();
+  if (input_.probeSeconds() * kSampleRate > kMaxSamples) throw tooLong();
   std::unique_lock lock(mutex_);
-  want(lock, 2 * kMaxSamples, ReadMode::Blocking);
+  request(lock, 2 * kMaxSamples, ReadMode::Blocking);
   return decoded_;
 }
 
@@ -82,7 +81,7 @@ void AudioFile::decode(const std::stop_token& stop) {
                                                   "-f", "f32le", "pipe:1"}),
                       ChildProcess::Pipe::FromItsOutput);
   PipeReader output(ffmpeg.pipe(), stop);
-  std::vector<StereoSample> samples(kSamplesAtOnce);
+  std::vector<StereoSample> samples(kSamplesPerRead);
   while (const std::size_t count =
              output.read(std::as_writable_bytes(std::span(samples))) / sizeof(StereoSample)) {
     samples_.append(std::as_bytes(std::span(samples).first(count)));
@@ -90,30 +89,34 @@ void AudioFile::decode(const std::stop_token& stop) {
     decoded_ += static_cast<std::int64_t>(count);
     if (decoded_ > kMaxSamples) throw tooLong();
     changed_.notify_all();
-    changed_.wait(lock, stop, [&] { return decoded_ < wanted_ + kSamplesAhead; });
+    changed_.wait(lock, stop, [&] { return decoded_ < requested_ + kSamplesAhead; });
   }
-  const ChildProcess::Result ending = ffmpeg.wait();
+  const ChildProcess::Result result = ffmpeg.wait();
   const std::scoped_lock lock(mutex_);
-  if (decoded_ == 0) throw input_.failure(ending.hasErrorOutput ? ending.errorText : "it has no sound");
-  if (!ending.succeeded) throw input_.failure(ending.errorText);
-  if (ending.hasErrorOutput) damage_ = input_.damage(ending.errorText);
-  isWhole_ = true;
+  if (decoded_ == 0 && !result.hasErrorOutput) throw input_.failure("It has no audio.");
+  if (decoded_ == 0 || !result.succeeded) throw input_.failure(input_.explain(result.errorText));
+  if (result.hasErrorOutput) {
+    damage_ = {Severity::Warning, "damaged-media",
+               fmt::format("{} is damaged, so only part of it plays. {}", input_.name,
+                           input_.explain(result.errorText))};
+  }
+  isComplete_ = true;
 }
 
-void AudioFile::want(std::unique_lock<std::mutex>& lock, std::int64_t end, ReadMode mode) {
-  if (end > wanted_) {
-    wanted_ = end;
+void AudioFile::request(std::unique_lock<std::mutex>& lock, std::int64_t end, ReadMode mode) {
+  if (end > requested_) {
+    requested_ = end;
     changed_.notify_all();
   }
   if (mode == ReadMode::NonBlocking) return;
-  // One sample more tells whether the music has come to its end there.
-  const auto isThere = [&] { return isWhole_ || decoded_ > std::max<std::int64_t>(end, 0); };
-  changed_.wait(lock, [&] { return failure_ || isThere(); });
-  if (!isThere()) std::rethrow_exception(failure_);
+  // Waiting for one extra sample reveals whether the file ends exactly there.
+  const auto isReady = [&] { return isComplete_ || decoded_ > std::max<std::int64_t>(end, 0); };
+  changed_.wait(lock, [&] { return failure_ || isReady(); });
+  if (!isReady()) std::rethrow_exception(failure_);
 }
 
 InputError AudioFile::tooLong() const {
-  return input_.failure(fmt::format("it is longer than the limit of {} hours", limits::kMusicHours));
+  return input_.failure(fmt::format("It is longer than the limit of {} hours.", kMaxAudioHours));
 }
 
 }  // namespace mainimage

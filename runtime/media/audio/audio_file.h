@@ -12,37 +12,38 @@
 
 namespace mainimage {
 
-/// Music that loops for ever, with silence before its start. A thread of its own decodes it once,
-/// from the start and as far as it is wanted, into a scratch file. So every sample is exact wherever
-/// one begins to listen, and memory stays flat. Any thread may call it.
+/// Audio that loops endlessly, with silence before its start. Its own thread decodes it once, from the start
+/// and only as far as needed, into a temporary file. So samples are exact after any seek, and memory use
+/// stays constant. It is thread-safe.
 class AudioFile {
  public:
-  explicit AudioFile(const LiveFile& file);
+  explicit AudioFile(FfmpegInput input);
 
-  /// In a hurry, what is not decoded yet is silent, and nothing is thrown. Else it throws as check().
+  /// A non-blocking read gives silence for what is not decoded yet, and never throws. A blocking one throws
+  /// like check().
   void read(std::int64_t first, std::span<StereoSample> samples, ReadMode mode);
 
-  /// Where in the music that time lies, once the time has been read.
+  /// Returns the position within the file at that time, which must have been read already.
   [[nodiscard]] double positionAt(double seconds);
 
-  /// In samples. Waits until all is decoded, and throws as check().
+  /// Returns the length in samples. It waits until everything is decoded, and throws like check().
   [[nodiscard]] std::int64_t length();
 
-  /// Throws Error if the file has proved unplayable. Returns a warning if it plays, but only in part.
+  /// Throws Error if the file turned out to be unplayable. Returns a warning if only part of it plays.
   std::optional<Diagnostic> check();
 
  private:
   void decode(const std::stop_token& stop);
-  void want(std::unique_lock<std::mutex>& lock, std::int64_t end, ReadMode mode);
+  void request(std::unique_lock<std::mutex>& lock, std::int64_t end, ReadMode mode);
   [[nodiscard]] InputError tooLong() const;
 
   FfmpegInput input_;
   ScratchFile samples_;
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::int64_t wanted_ = 0;
+  std::int64_t requested_ = 0;
   std::int64_t decoded_ = 0;
-  bool isWhole_ = false;
+  bool isComplete_ = false;
   std::exception_ptr failure_;
   std::optional<Diagnostic> damage_;
   std::jthread decoder_;

@@ -8,7 +8,7 @@
 
 namespace mainimage {
 
-/// One moment of sound, at kSampleRate. Full scale is from -1 to 1.
+/// One sample of audio at kSampleRate. Full scale is -1 to 1.
 struct StereoSample {
   float left = 0;
   float right = 0;
@@ -22,7 +22,7 @@ struct StereoSample {
   return std::llround(seconds * kSampleRate);
 }
 
-/// Holds a level within full scale. What is not a number becomes silence.
+/// Clamps a level to full scale. NaN becomes silence.
 [[nodiscard]] inline float clipped(float level) {
   return std::isnan(level) ? 0 : std::clamp(level, -1.F, 1.F);
 }
@@ -31,7 +31,7 @@ struct StereoSample {
   return {clipped(sample.left), clipped(sample.right)};
 }
 
-/// Rounds down, as the site does. Levels that came from 16 bits return to the same.
+/// Rounds down, as Shadertoy does. Levels that came from 16-bit audio convert back exactly.
 [[nodiscard]] inline std::int16_t toInt16(float level) {
   return static_cast<std::int16_t>(std::min(std::floor(clipped(level) * 32768), 32767.F));
 }

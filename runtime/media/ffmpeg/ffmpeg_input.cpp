@@ -13,34 +13,32 @@ constexpr const char* kSelfContainedFormats =
 
 }  // namespace
 
-FfmpegInput::Words FfmpegInput::command(Words before, const Words& after) const {
+FfmpegInput::Arguments FfmpegInput::command(Arguments before, const Arguments& after) const {
   before.insert(before.end(), {"-v", "error", "-protocol_whitelist", "file", "-format_whitelist",
-                               kSelfContainedFormats, "-i", url()});
+                               kSelfContainedFormats, "-i", "file:" + path.string()});
   before.insert(before.end(), after.begin(), after.end());
   return before;
 }
 
 InputError FfmpegInput::failure(const std::string& reason) const {
-  return {"bad-media", fmt::format("cannot play {}: {}", file_.name, plainly(reason))};
+  return {"bad-media", fmt::format("Cannot play {}. {}", name, reason)};
 }
 
-Diagnostic FfmpegInput::damage(const std::string& errorText) const {
-  return {Severity::Warning, "damaged-media",
-          fmt::format("{} is damaged, and plays only in part: {}", file_.name, plainly(errorText))};
-}
-
-std::string FfmpegInput::plainly(const std::string& errorText) const {
-  if (errorText.find("not on whitelist") != std::string::npos)
-    return "it is a playlist, a script or another kind of file that holds no music or video of its own";
-  if (errorText.find("matches no streams") != std::string::npos) return "it has no sound";
-  if (errorText.find(url() + ": Invalid") != std::string::npos)
-    return "it is damaged, or is not music or video";
+std::string FfmpegInput::explain(const std::string& errorText) const {
+  const auto mentions = [&](const std::string& text) { return errorText.find(text) != std::string::npos; };
+  const std::string prefix = "file:" + path.string() + ": ";
+  if (mentions("not on whitelist"))
+    return "It is a playlist, a script or another kind of file that has no audio or video of its own.";
+  if (mentions("matches no streams")) return "It has no audio.";
+  // The second form is that of FFmpeg 6.1 and later.
+  if (mentions(prefix + "Invalid") || mentions("Error opening input: Invalid"))
+    return "It is damaged, or is not audio or video.";
   std::string_view line = splitLines(errorText).back();
-  // As "[flac @ 0x55d0] invalid residual".
+  // This removes the component's name from a line such as "[flac @ 0x55d0] invalid residual".
   if (const std::size_t end = line.find("] "); line.starts_with('[') && end != std::string::npos)
     line.remove_prefix(end + 2);
-  if (line.starts_with(url() + ": ")) line.remove_prefix(url().size() + 2);
-  return std::string(line);
+  if (line.starts_with(prefix)) line.remove_prefix(prefix.size());
+  return fmt::format("ffmpeg says: {}", line);
 }
 
 }  // namespace mainimage

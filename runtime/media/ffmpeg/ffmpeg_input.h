@@ -1,34 +1,46 @@
 #pragma once
 
+#include <filesystem>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "compat/base/diagnostic.h"
-#include "runtime/media/live_file.h"
+#include "runtime/gl/size.h"
 
 namespace mainimage {
 
-/// The one way in which ffmpeg and ffprobe are given a media file. They read it only as a format
-/// that holds its own data, so a playlist or a script in disguise opens no other file and no host.
-class FfmpegInput {
- public:
-  using Words = std::vector<std::string>;
+constexpr int kMaxVideoSize = 8192;
 
-  explicit FfmpegInput(LiveFile file) : file_(std::move(file)) {}
+/// Says whether a read waits for the decoder. Exports wait, and the player takes what is ready.
+enum class ReadMode { Blocking, NonBlocking };
 
-  /// `before` starts with the program.
-  [[nodiscard]] Words command(Words before, const Words& after) const;
+struct VideoInfo {
+  Size size;  // This is the displayed size: after rotation, and with square pixels.
+  double seconds = 0;
+  bool hasColorMatrix = false;
+};
 
-  /// Says that the file cannot be played, and why. `reason` may be what ffmpeg printed.
+/// An untrusted media file, and the only way in which one is passed to ffmpeg or ffprobe. They may only read
+/// it as a self-contained format, so a disguised playlist or script cannot open other files or hosts.
+struct FfmpegInput {
+  using Arguments = std::vector<std::string>;
+
+  std::filesystem::path path;
+  std::string name;  // Messages use this, because the path of an embedded file means nothing to the user.
+
+  /// Returns the command line that reads this file. `before` starts with the program's name.
+  [[nodiscard]] Arguments command(Arguments before, const Arguments& after) const;
+
+  /// Throws InputError if the file has no playable video.
+  [[nodiscard]] VideoInfo probeVideo(const std::stop_token& stop) const;
+  /// Returns the duration that the file declares, or 0 if it declares none. Throws InputError.
+  [[nodiscard]] double probeSeconds() const;
+
+  /// Returns the error for a file that cannot be played. `reason` is a sentence.
   [[nodiscard]] InputError failure(const std::string& reason) const;
-  /// Says that some of it could not be decoded.
-  [[nodiscard]] Diagnostic damage(const std::string& errorText) const;
-
- private:
-  [[nodiscard]] std::string url() const { return "file:" + file_.path.string(); }
-  [[nodiscard]] std::string plainly(const std::string& errorText) const;
-
-  LiveFile file_;
+  /// Turns what ffmpeg or ffprobe printed into a sentence for the user.
+  [[nodiscard]] std::string explain(const std::string& errorText) const;
 };
 
 }  // namespace mainimage

@@ -1,5 +1,3 @@
-#include "runtime/media/ffmpeg/probe.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,14 +7,15 @@
 
 #include "compat/base/text.h"
 #include "compat/os/child_process.h"
-#include "runtime/media/ffmpeg/media_limits.h"
+#include "runtime/media/ffmpeg/ffmpeg_input.h"
 
 namespace mainimage {
 namespace {
 
 using EntryVisitor = std::function<void(const std::string& key, const std::string& value)>;
 
-/// Visits what ffprobe knows of `entries`. Streams and packets are those of the first video.
+/// Calls `visit` with each of the `entries` that ffprobe reports. Streams and packets are limited to the
+/// first video stream.
 void probe(const FfmpegInput& input, const std::string& entries, const std::stop_token& stop,
            const EntryVisitor& visit) {
   ChildProcess ffprobe(input.command({"ffprobe"}, {"-select_streams", "V:0", "-show_entries", entries, "-of",
@@ -27,55 +26,55 @@ void probe(const FfmpegInput& input, const std::string& entries, const std::stop
     const std::size_t equals = line->find('=');
     visit(line->substr(0, equals), line->substr(equals + 1));
   }
-  if (const ChildProcess::Result ending = ffprobe.wait(); !ending.succeeded)
-    throw input.failure(ending.errorText);
+  if (const ChildProcess::Result result = ffprobe.wait(); !result.succeeded)
+    throw input.failure(input.explain(result.errorText));
 }
 
-/// For a file that does not state its length, as those that browsers record do not.
+/// Measures a file that declares no duration, such as one recorded by a browser.
 double endOfLastPacket(const FfmpegInput& input, const std::stop_token& stop) {
   double start = 0;
   double end = 0;
   probe(input, "packet=pts_time,duration_time", stop, [&](const std::string& key, const std::string& value) {
-    constexpr double kUsualFrame = 1.0 / 30;
+    constexpr double kDefaultFrameSeconds = 1.0 / 30;
     const double number = leadingNumber(value);
     if (key == "pts_time") start = number;
-    if (key == "duration_time") end = std::max(end, start + (number > 0 ? number : kUsualFrame));
+    if (key == "duration_time") end = std::max(end, start + (number > 0 ? number : kDefaultFrameSeconds));
   });
   return end;
 }
 
 }  // namespace
 
-VideoInfo probeVideo(const FfmpegInput& input, const std::stop_token& stop) {
-  std::map<std::string, std::string> stated;
-  probe(input,
+VideoInfo FfmpegInput::probeVideo(const std::stop_token& stop) const {
+  std::map<std::string, std::string> entries;
+  probe(*this,
         "format=duration,start_time:stream=width,height,sample_aspect_ratio,color_space:stream_side_data="
         "rotation",
-        stop, [&](const std::string& key, const std::string& value) { stated[key] = value; });
+        stop, [&](const std::string& key, const std::string& value) { entries[key] = value; });
 
-  const std::string& aspect = stated["sample_aspect_ratio"];
+  const std::string& aspect = entries["sample_aspect_ratio"];
   const double stretch = leadingNumber(aspect) / leadingNumber(aspect.substr(aspect.find(':') + 1));
-  double width = leadingNumber(stated["width"]);
-  double height = leadingNumber(stated["height"]);
-  if (width < 1 || height < 1) throw input.failure("it has no video");
-  // As browsers do, stretch one side and never squeeze the other.
+  double width = leadingNumber(entries["width"]);
+  double height = leadingNumber(entries["height"]);
+  if (width < 1 || height < 1) throw failure("It has no video.");
+  // Like a browser, this stretches one side for non-square pixels, and never shrinks the other.
   if (stretch > 1) width = std::round(width * stretch);
   if (stretch > 0 && stretch < 1) height = std::round(height / stretch);
-  if (std::lround(leadingNumber(stated["rotation"]) / 90) % 2 != 0) std::swap(width, height);
-  if (std::max(width, height) > limits::kVideoSide) {
-    throw input.failure(
-        fmt::format("it is {}x{}, and the limit is {} pixels a side", width, height, limits::kVideoSide));
+  if (std::lround(leadingNumber(entries["rotation"]) / 90) % 2 != 0) std::swap(width, height);
+  if (std::max(width, height) > kMaxVideoSize) {
+    throw failure(
+        fmt::format("It is {}x{}, and the limit is {} pixels per side.", width, height, kMaxVideoSize));
   }
 
-  double seconds = leadingNumber(stated["duration"]);
-  if (seconds <= 0) seconds = endOfLastPacket(input, stop) - leadingNumber(stated["start_time"]);
-  if (seconds <= 0) throw input.failure("it has no frames");
-  return {{static_cast<int>(width), static_cast<int>(height)}, seconds, stated["color_space"] != "unknown"};
+  double seconds = leadingNumber(entries["duration"]);
+  if (seconds <= 0) seconds = endOfLastPacket(*this, stop) - leadingNumber(entries["start_time"]);
+  if (seconds <= 0) throw failure("It has no frames.");
+  return {{static_cast<int>(width), static_cast<int>(height)}, seconds, entries["color_space"] != "unknown"};
 }
 
-double probeSeconds(const FfmpegInput& input) {
+double FfmpegInput::probeSeconds() const {
   double seconds = 0;
-  probe(input, "format=duration", {},
+  probe(*this, "format=duration", {},
         [&](const std::string& /*key*/, const std::string& value) { seconds = leadingNumber(value); });
   return seconds;
 }

@@ -1,6 +1,9 @@
+// Images in memory, and the decoders for image and volume files.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,22 +12,49 @@
 
 namespace mainimage {
 
-/// Bytes of a picture or a volume, tightly packed, with x running fastest.
+/// The 8-bit texels of an image or a volume, tightly packed, with x varying fastest.
 struct Image {
   Size size;
   int depth = 1;
-  int channels = 4;  // 1 or 4.
+  int channels = 4;  // This is 1 or 4.
   std::vector<std::uint8_t> texels;
 
   void flipRows();
   void keepOnlyRed();
 };
 
-/// Decodes PNG, JPEG, GIF, BMP and TGA to RGBA with the top row first, as a browser would for
-/// WebGL: upright, no colour profile, no premultiplied alpha. Throws InputError, which names `name`.
-[[nodiscard]] Image decodeImage(std::string_view bytes, const std::string& name);
+/// One frame of a channel that changes over time.
+struct LiveFrame {
+  /// This is the audio texture, or a video frame with its bottom row first, and is never null. Keep the same
+  /// pointer while the content is unchanged, so that the renderer can skip passes.
+  std::shared_ptr<const Image> image;
+  double seconds = 0;  // This is the position in the media, which becomes iChannelTime.
+};
 
-/// Decodes the site's .bin volumes. Throws InputError.
+/// Counts the pixels of one shader's images before they are decoded, because a small file can expand to
+/// gigabytes. It is thread-safe.
+class PixelBudget {
+ public:
+  /// Throws an InputError about the file `name` if a size limit is exceeded.
+  void spend(Size size, const std::string& name);
+
+ private:
+  std::atomic<std::size_t> spent_ = 0;
+};
+
+/// Decodes PNG, JPEG, GIF, BMP or TGA to RGBA with the top row first. Like a browser that loads a WebGL
+/// texture, it applies the EXIF orientation, ignores colour profiles and does not premultiply alpha.
+/// Throws an InputError about the file `name`.
+[[nodiscard]] Image decodeImage(std::string_view bytes, const std::string& name,
+                                PixelBudget* budget = nullptr);
+
+/// Decodes Shadertoy's .bin volume format. Throws an InputError about the file `name`.
 [[nodiscard]] Image decodeVolume(std::string_view bytes, const std::string& name);
+
+/// Rotates and mirrors an RGBA image as the EXIF orientation in its JPEG or PNG `file` asks.
+void applyOrientation(std::string_view file, Image& image);
+
+/// Converts an RGBA image to sRGB if its `file` is a PNG that declares another gamma.
+void applyPngGamma(std::string_view file, Image& image);
 
 }  // namespace mainimage

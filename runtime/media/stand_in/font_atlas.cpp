@@ -1,5 +1,3 @@
-#include "runtime/media/stand_in/font_atlas.h"
-
 #include <stb_truetype.h>
 
 #include <array>
@@ -8,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "runtime/media/stand_in/paint.h"
+#include "runtime/media/stand_in/generators.h"
 
 asm(".pushsection .rodata\nmainimage_atlas_font: .incbin \"" MAINIMAGE_ATLAS_FONT "\"\n.popsection");
 extern "C" const unsigned char mainimage_atlas_font[];
@@ -18,7 +16,7 @@ namespace {
 
 constexpr int kCell = 64;
 constexpr int kCellsAcross = 16;
-// Measured on the site's file: capitals are 37 pixels high and stand on this line.
+// These were measured on Shadertoy's texture, where capitals are 37 pixels high.
 constexpr float kEmPixels = 50.7F;
 constexpr float kBaseline = 50;
 constexpr float kEmbolden = 0.4F;
@@ -31,7 +29,8 @@ struct Edge {
   Point to;
 };
 
-/// The characters of a cell, side by side: the font lacks the transport symbols, so they are put together.
+/// Returns the characters to draw side by side in a cell. The font lacks the media player symbols, so they
+/// are composed from simpler shapes.
 std::u32string charactersOf(int code) {
   constexpr auto kSymbols = std::to_array<std::u32string_view>(
       {U"❙◀◀", U"◀◀", U"◀", U"●", U"■", U"▶", U"❚❚", U"▶▶", U"▶▶❙", U"♩",  U"♪",
@@ -45,7 +44,7 @@ std::u32string charactersOf(int code) {
   return code == kDelete || code == kSoftHyphen ? U"" : std::u32string{static_cast<char32_t>(code)};
 }
 
-/// Appends a glyph's outline, in the font's units, moved by `shift`.
+/// Appends a glyph's outline in font units, offset by `shift`.
 void traceGlyph(const stbtt_fontinfo& font, char32_t character, Point shift, std::vector<Edge>& edges) {
   constexpr int kStepsPerCurve = 3;
   stbtt_vertex* vertices = nullptr;
@@ -66,7 +65,7 @@ void traceGlyph(const stbtt_fontinfo& font, char32_t character, Point shift, std
   stbtt_FreeShape(&font, vertices);
 }
 
-/// The outline of a cell in its pixels, with y downwards.
+/// Returns the outline of a cell in pixels, with y pointing down.
 std::vector<Edge> outlineOf(const stbtt_fontinfo& font, int code) {
   const bool isSymbol = code < 32;
   std::vector<Edge> edges;
@@ -79,7 +78,7 @@ std::vector<Edge> outlineOf(const stbtt_fontinfo& font, int code) {
     int top = 0;
     stbtt_GetCodepointHMetrics(&font, static_cast<int>(character), &advance, nullptr);
     stbtt_GetCodepointBox(&font, static_cast<int>(character), &left, &bottom, &right, &top);
-    // Symbols are centred and close together; letters keep their bearings and their baseline.
+    // Symbols are centred and packed tightly, whereas letters keep their bearings and baseline.
     constexpr int kGap = 200;
     traceGlyph(font, character, isSymbol ? Point(width - left + kGap / 2.F, -(bottom + top) / 2.F) : Point(),
                edges);
@@ -96,7 +95,7 @@ std::vector<Edge> outlineOf(const stbtt_fontinfo& font, int code) {
   return edges;
 }
 
-/// The distance in pixels from each pixel's centre to the outline, negative inside.
+/// Returns the distance in pixels from each pixel's centre to the outline, which is negative inside it.
 CellValues signedDistances(const std::vector<Edge>& edges) {
   CellValues distances;
   for (int row = 0; row < kCell; ++row) {
@@ -112,7 +111,7 @@ CellValues signedDistances(const std::vector<Edge>& edges) {
       for (int column = 0; column < kCell; ++column) {
         const float x = left + column;
         const float along = (x * dx + y * dy) * perLength;
-        const float t = (std::abs(along) - std::abs(along - 1) + 1) / 2;  // A clamp that vectorises.
+        const float t = (std::abs(along) - std::abs(along - 1) + 1) / 2;  // This clamp can be vectorised.
         const float square = (x - t * dx) * (x - t * dx) + (y - t * dy) * (y - t * dy);
         squares[column] = square < squares[column] ? square : squares[column];
       }
@@ -144,7 +143,7 @@ Image fontAtlas() {
       const bool isAtRim = position % kCell == 0 || position % kCell == kCell - 1;
       return 127.5F + 127.5F * (isAtRim ? rise : rise / 2);
     };
-    return Paint{255 * (0.5F - at(0, 0)), slope(at(1, 0) - at(-1, 0), x), slope(at(0, 1) - at(0, -1), y),
+    return Color{255 * (0.5F - at(0, 0)), slope(at(1, 0) - at(-1, 0), x), slope(at(0, 1) - at(0, -1), y),
                  255 * (0.5F + at(0, 0) / kCell)};
   });
 }

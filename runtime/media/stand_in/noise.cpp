@@ -1,11 +1,9 @@
-#include "runtime/media/stand_in/noise.h"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <span>
 
-#include "runtime/media/stand_in/paint.h"
+#include "runtime/media/stand_in/generators.h"
 
 namespace mainimage {
 namespace {
@@ -17,33 +15,34 @@ int tileIndex(int x, int y) {
   return (y & (kTileSide - 1)) * kTileSide + (x & (kTileSide - 1));
 }
 
-int indexOfLeast(std::span<const float> values) {
+int indexOfMin(std::span<const float> values) {
   return static_cast<int>(std::ranges::min_element(values) - values.begin());
 }
 
-/// Ulichney's void filling: each level in turn goes to the texel least crowded by the lower ones.
+/// Builds a tile by Ulichney's void filling: each rank in turn goes to the texel with the lowest energy from
+/// the earlier ones.
 std::vector<float> blueTile(std::mt19937& random) {
-  constexpr int kReach = 7;
-  std::vector<float> bell;
-  for (int d = -kReach; d <= kReach; ++d) bell.push_back(std::exp(-d * d / 4.5F));
-  // Without a little disorder the first texels would form a lattice.
-  std::vector<float> crowding(kTileArea);
-  for (float& value : crowding) value = random() * 0x1p-32F * 1e-3F;
+  constexpr int kKernelRadius = 7;
+  std::vector<float> gaussian;
+  for (int d = -kKernelRadius; d <= kKernelRadius; ++d) gaussian.push_back(std::exp(-d * d / 4.5F));
+  // Without a little randomness, the first texels would form a lattice.
+  std::vector<float> energy(kTileArea);
+  for (float& value : energy) value = random() * 0x1p-32F * 1e-3F;
 
   std::vector<float> levels(kTileArea);
-  const auto rowAt = [&](int y) { return std::span(crowding).subspan(tileIndex(0, y), kTileSide); };
-  std::vector<float> leastOfRow(kTileSide);
-  for (int y = 0; y < kTileSide; ++y) leastOfRow[y] = std::ranges::min(rowAt(y));
+  const auto rowAt = [&](int y) { return std::span(energy).subspan(tileIndex(0, y), kTileSide); };
+  std::vector<float> rowMinima(kTileSide);
+  for (int y = 0; y < kTileSide; ++y) rowMinima[y] = std::ranges::min(rowAt(y));
   for (int rank = 0; rank < kTileArea; ++rank) {
-    const int y = indexOfLeast(leastOfRow);
-    const int x = indexOfLeast(rowAt(y));
+    const int y = indexOfMin(rowMinima);
+    const int x = indexOfMin(rowAt(y));
     const int chosen = tileIndex(x, y);
     levels[chosen] = std::floor(256.F * rank / kTileArea);
-    crowding[chosen] = std::numeric_limits<float>::infinity();
-    for (int dy = -kReach; dy <= kReach; ++dy) {
-      for (int dx = -kReach; dx <= kReach; ++dx)
-        crowding[tileIndex(x + dx, y + dy)] += bell[dx + kReach] * bell[dy + kReach];
-      leastOfRow[(y + dy) & (kTileSide - 1)] = std::ranges::min(rowAt(y + dy));
+    energy[chosen] = std::numeric_limits<float>::infinity();
+    for (int dy = -kKernelRadius; dy <= kKernelRadius; ++dy) {
+      for (int dx = -kKernelRadius; dx <= kKernelRadius; ++dx)
+        energy[tileIndex(x + dx, y + dy)] += gaussian[dx + kKernelRadius] * gaussian[dy + kKernelRadius];
+      rowMinima[(y + dy) & (kTileSide - 1)] = std::ranges::min(rowAt(y + dy));
     }
   }
   return levels;
@@ -57,13 +56,12 @@ Image whiteNoise(Size size, int depth, int channels, std::mt19937& random) {
   return noise;
 }
 
-void copyChannelShifted(Image& picture, int from, int to, int dx, int dy) {
-  const auto [width, height] = picture.size;
+void copyChannelShifted(Image& image, int from, int to, int dx, int dy) {
+  const auto [width, height] = image.size;
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
       const int target = (y + dy + height) % height * width + (x + dx + width) % width;
-      picture.texels[target * picture.channels + to] =
-          picture.texels[(y * width + x) * picture.channels + from];
+      image.texels[target * image.channels + to] = image.texels[(y * width + x) * image.channels + from];
     }
   }
 }
@@ -73,7 +71,7 @@ Image blueNoise(Size size, std::mt19937& random) {
                                                  blueTile(random)};
   return paintImage(size, [&](int x, int y) {
     const int i = tileIndex(x, y);
-    return Paint{tiles[0][i], tiles[1][i], tiles[2][i], tiles[3][i]};
+    return Color{tiles[0][i], tiles[1][i], tiles[2][i], tiles[3][i]};
   });
 }
 

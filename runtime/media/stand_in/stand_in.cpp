@@ -2,18 +2,15 @@
 
 #include <string>
 
-#include "runtime/media/stand_in/font_atlas.h"
-#include "runtime/media/stand_in/noise.h"
-#include "runtime/media/stand_in/scenes.h"
-#include "runtime/media/stand_in/surfaces.h"
+#include "runtime/media/stand_in/generators.h"
 
 namespace mainimage {
 namespace {
 
-Image makeFlatOrVolume(const StockAsset& asset) {
+Image makeTextureOrVolume(const StockAsset& asset) {
   const Size size = {asset.width, asset.height};
   const std::string_view name = asset.name;
-  std::mt19937 random(std::stoul(std::string(asset.number)));
+  std::mt19937 random(std::stoul(std::string(asset.apiId)));
   if (asset.kind == ChannelKind::Volume) return whiteNoise(size, asset.height, asset.channels, random);
   if (name.starts_with("Gray Noise")) return whiteNoise(size, 1, 1, random);
   if (name == "Bayer") return bayerMatrix();
@@ -21,9 +18,10 @@ Image makeFlatOrVolume(const StockAsset& asset) {
   if (name == "Font 1") return fontAtlas();
   if (name == "Nyancat") return spriteStrip(size);
   if (name == "London") return streetView(size);
-  if (!name.starts_with("RGBA Noise")) return surfaceLike(asset, random);
+  if (!name.starts_with("RGBA Noise")) return surfaceStandIn(asset, random);
 
-  // Measured on the site's files. With these offsets one look-up gives two layers of a 3D noise.
+  // These offsets were measured on Shadertoy's files. Shaders rely on them to get two layers of 3D noise from
+  // one texture fetch.
   Image noise = whiteNoise(size, 1, 4, random);
   if (name == "RGBA Noise Medium") {
     copyChannelShifted(noise, 0, 1, 37, 17);
@@ -37,8 +35,8 @@ Image makeFlatOrVolume(const StockAsset& asset) {
 }  // namespace
 
 std::vector<Image> makeStandIn(const StockAsset& asset) {
-  if (asset.kind == ChannelKind::CubemapFile) return cubemapLike(asset);
-  return {makeFlatOrVolume(asset)};
+  if (asset.kind == ChannelKind::CubemapFile) return cubemapStandIn(asset);
+  return {makeTextureOrVolume(asset)};
 }
 
 }  // namespace mainimage

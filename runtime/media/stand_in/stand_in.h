@@ -1,4 +1,4 @@
-// Likenesses of the site's stock pictures, which we may not ship. They are made in memory and never stored.
+// Generated replacements for Shadertoy's stock images, which have no licence that lets us ship them.
 #pragma once
 
 #include <vector>
@@ -8,8 +8,8 @@
 
 namespace mainimage {
 
-/// What decoding the asset's files would give, in size and character: six faces for a cubemap, and else one.
-/// It is the same on every call. `asset` must be a texture, a cubemap or a volume.
+/// Returns images with the size and character of the asset: six faces for a cubemap, otherwise one image. The
+/// result is deterministic. `asset` must be a texture, a cubemap or a volume.
 [[nodiscard]] std::vector<Image> makeStandIn(const StockAsset& asset);
 
 }  // namespace mainimage

@@ -1,22 +1,20 @@
-#include "runtime/media/stand_in/surfaces.h"
-
 #include <array>
 #include <cmath>
 #include <numeric>
 
-#include "runtime/media/stand_in/paint.h"
+#include "runtime/media/stand_in/generators.h"
 
 namespace mainimage {
 namespace {
 
-/// A square of numbers that wraps around. Its side is a power of two.
+/// A square grid of values that wraps around. Its side is a power of two.
 struct Field {
   int side;
   std::vector<float> values = std::vector<float>(static_cast<std::size_t>(side) * side);
 
   float& at(int x, int y) { return values[(y & (side - 1)) * side + (x & (side - 1))]; }
 
-  /// Makes the mean 0 and the deviation 1.
+  /// Rescales the values to a mean of 0 and a standard deviation of 1.
   void standardize() {
     const double mean = std::reduce(values.begin(), values.end(), 0.0) / std::ssize(values);
     const double square = std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
@@ -25,11 +23,11 @@ struct Field {
   }
 };
 
-float chance(std::mt19937& random) {
+float randomUnit(std::mt19937& random) {
   return static_cast<float>(random()) * 0x1p-32F;
 }
 
-/// Adds random heights on a grid of `cells`, smoothly joined: first along the rows, then between them.
+/// Adds one octave of value noise on a grid of `cells`, interpolating along the rows and then between them.
 void addOctave(Field& field, Size cells, float weight, std::mt19937& random) {
   const int side = field.side;
   const auto blend = [](float a, float b, float t) { return a + (b - a) * t * t * (3 - 2 * t); };
@@ -39,10 +37,10 @@ void addOctave(Field& field, Size cells, float weight, std::mt19937& random) {
   const int shiftY = static_cast<int>(random() % side);
   Field rows{side};
   for (int row = 0; row < cells.height; ++row) {
-    const float first = chance(random);
+    const float first = randomUnit(random);
     float left = first;
     for (int cell = 0; cell < cells.width; ++cell) {
-      const float right = cell + 1 == cells.width ? first : chance(random);
+      const float right = cell + 1 == cells.width ? first : randomUnit(random);
       for (int x = 0; x < across; ++x)
         rows.at(cell * across + x + shiftX, row) = blend(left, right, static_cast<float>(x) / across);
       left = right;
@@ -57,8 +55,9 @@ void addOctave(Field& field, Size cells, float weight, std::mt19937& random) {
   }
 }
 
-/// Each octave is twice as fine as the last, and `roughness` times as strong.
-Field clouds(int side, Size cells, float roughness, std::mt19937& random) {
+/// Sums octaves of value noise. Each has twice the frequency of the last, and `roughness` times its
+/// amplitude.
+Field fractalNoise(int side, Size cells, float roughness, std::mt19937& random) {
   Field field{side};
   for (float weight = 1; std::max(cells.width, cells.height) <= side && weight > 0.05F; weight *= roughness) {
     addOctave(field, cells, weight, random);
@@ -68,7 +67,7 @@ Field clouds(int side, Size cells, float roughness, std::mt19937& random) {
   return field;
 }
 
-/// Calls `stamp` with each value within `radius` of a random place, and its squared distance from 0 to 1.
+/// Calls `stamp` with each value within `radius` of a random point, and with its normalised squared distance.
 template <typename Stamp>
 void scatter(Field& field, int radius, std::mt19937& random, Stamp stamp) {
   const int x = static_cast<int>(random() % field.side);
@@ -82,7 +81,7 @@ void scatter(Field& field, int radius, std::mt19937& random, Stamp stamp) {
 }
 
 void addThreads(Field& field, std::mt19937& random) {
-  const Field upright = clouds(field.side, {128, 4}, 0.7F, random);
+  const Field upright = fractalNoise(field.side, {128, 4}, 0.7F, random);
   std::ranges::transform(field.values, upright.values, field.values.begin(),
                          [](float a, float b) { return std::max(a, b); });
 }
@@ -90,8 +89,8 @@ void addThreads(Field& field, std::mt19937& random) {
 void addPebbles(Field& field, std::mt19937& random) {
   Field heights{field.side};
   for (int count = 0; count < 700; ++count) {
-    const float size = 0.2F + 0.8F * std::pow(chance(random), 6.F);
-    const float base = 0.4F * chance(random);
+    const float size = 0.2F + 0.8F * std::pow(randomUnit(random), 6.F);
+    const float base = 0.4F * randomUnit(random);
     scatter(heights, static_cast<int>(size * field.side / 11), random, [&](float& height, float square) {
       height = std::max(height, base + size * std::sqrt(1 - square));
     });
@@ -102,8 +101,8 @@ void addPebbles(Field& field, std::mt19937& random) {
 
 void addStars(Field& field, std::mt19937& random) {
   for (int count = 0; count < 2500; ++count) {
-    const int radius = 2 + static_cast<int>(28 * std::pow(chance(random), 150.F));
-    const float light = (3.F + radius / 4.F) * (0.3F + chance(random));
+    const int radius = 2 + static_cast<int>(28 * std::pow(randomUnit(random), 150.F));
+    const float light = (3.F + radius / 4.F) * (0.3F + randomUnit(random));
     scatter(field, radius, random,
             [&](float& value, float square) { value += light * (1 - square) / (1 + 12 * square); });
   }
@@ -117,7 +116,7 @@ void addJoints(Field& field, std::mt19937& random) {
     const int shift = static_cast<int>(random() % field.side);
     for (int left = 0, width = 0; left < field.side; left += width) {
       width = std::min(field.side - left, height / 2 * static_cast<int>(2 + random() % 2));
-      const float shade = 2 * chance(random);
+      const float shade = 2 * randomUnit(random);
       for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width; ++x)
           field.at(shift + left + x, top + y) += std::min(x, y) < kJoint ? -2 : shade;
@@ -128,10 +127,10 @@ void addJoints(Field& field, std::mt19937& random) {
 
 struct Surface {
   std::string_view name;
-  Paint mean;  // This and `spread`, the standard deviation, were measured on the site's files.
-  Paint spread;
-  Paint tint;  // Comes and goes in patches.
-  Size cells;  // Of the coarsest octave.
+  Color mean;  // The mean and the deviation were measured on Shadertoy's files.
+  Color deviation;
+  Color tint;  // The tint varies in patches.
+  Size cells;  // This is the grid of the coarsest octave.
   float roughness;
   void (*addFeatures)(Field&, std::mt19937&) = nullptr;
 };
@@ -154,34 +153,34 @@ constexpr auto kSurfaces = std::to_array<Surface>({
 
 }  // namespace
 
-Image surfaceLike(const StockAsset& asset, std::mt19937& random) {
+Image surfaceStandIn(const StockAsset& asset, std::mt19937& random) {
   const Surface& surface =
       kSurfaces.at(std::ranges::find(kSurfaces, asset.name, &Surface::name) - kSurfaces.begin());
-  Field shade = clouds(asset.width, surface.cells, surface.roughness, random);
+  Field shade = fractalNoise(asset.width, surface.cells, surface.roughness, random);
   if (surface.addFeatures != nullptr) {
     surface.addFeatures(shade, random);
     shade.standardize();
   }
-  Field patches = clouds(asset.width, {4, 4}, 0.45F, random);
-  Image picture = paintImage({asset.width, asset.height}, [&](int x, int y) {
-    return surface.mean + surface.spread * shade.at(x, y) + surface.tint * patches.at(x, y);
+  Field patches = fractalNoise(asset.width, {4, 4}, 0.45F, random);
+  Image image = paintImage({asset.width, asset.height}, [&](int x, int y) {
+    return surface.mean + surface.deviation * shade.at(x, y) + surface.tint * patches.at(x, y);
   });
-  if (asset.channels == 1) picture.keepOnlyRed();
-  return picture;
+  if (asset.channels == 1) image.keepOnlyRed();
+  return image;
 }
 
 Image spriteStrip(Size size) {
   constexpr int kPitch = 40;
   constexpr auto kHeights = std::to_array<float>({17, 15, 14, 14, 15, 17});
-  return paintImage(size, [&](int x, int y) -> Paint {
-    constexpr Paint kClear = {255, 255, 255, 0};
+  return paintImage(size, [&](int x, int y) -> Color {
+    constexpr Color kClear = {255, 255, 255, 0};
     if (x / kPitch >= std::ssize(kHeights)) return kClear;
     const float dx = x % kPitch - 19.F;
     const float dy = y - kHeights[x / kPitch];
     const float radius = std::hypot(dx / 15, dy / 11);
     if (radius > 1) return kClear;
     const bool isEye = std::hypot(std::abs(dx - 6) - 3, dy + 2) < 1.5F;
-    return radius > 0.9F || isEye ? Paint{} : Paint{255, 160, 230};
+    return radius > 0.9F || isEye ? Color{} : Color{255, 160, 230};
   });
 }
 

@@ -10,10 +10,10 @@ namespace mainimage {
 namespace {
 
 constexpr std::size_t kFramesAhead = 4;
-// WebM keeps times in milliseconds, so a frame that is due at 2/30 s says 0.067.
+// WebM stores timestamps in milliseconds, so a frame that is due at 2/30 s is stamped 0.067.
 constexpr double kTimeTolerance = 0.001;
-// Over a shorter way than this, decoding on is quicker than starting ffmpeg anew.
-constexpr double kShortestJump = 1.5;
+// For a shorter skip than this, decoding on is faster than restarting ffmpeg.
+constexpr double kMinSeekSeconds = 1.5;
 
 double timeToFind(double seconds) {
   return std::max(seconds, 0.0) + kTimeTolerance;
@@ -21,7 +21,7 @@ double timeToFind(double seconds) {
 
 }  // namespace
 
-VideoFile::VideoFile(LiveFile file, double seconds)
+VideoFile::VideoFile(FfmpegInput file, double seconds)
     : wanted_(timeToFind(seconds)), decoder_([this, file = std::move(file)](const std::stop_token& stop) {
         try {
           decode(file, stop);
@@ -38,40 +38,40 @@ std::optional<LiveFrame> VideoFile::frameAt(double seconds, ReadMode mode) {
   dropPassedFrames();
   changed_.notify_all();
   if (mode == ReadMode::Blocking) changed_.wait(lock, [&] { return failure_ || holdsWantedFrame(); });
-  isInStep_ = holdsWantedFrame();
-  // What goes wrong ahead of the wanted frame is no reason to refuse that one.
-  if (failure_ && !isInStep_) std::rethrow_exception(failure_);
-  if (!frames_.empty()) shown_ = frames_.front().picture;
+  isInSync_ = holdsWantedFrame();
+  // A failure after the requested frame is no reason to refuse that frame.
+  if (failure_ && !isInSync_) std::rethrow_exception(failure_);
+  if (!frames_.empty()) shown_ = frames_.front().image;
   if (!shown_) return std::nullopt;
   return LiveFrame{shown_, std::max(std::fmod(wanted_, length_) - kTimeTolerance, 0.0)};
 }
 
-void VideoFile::decode(const LiveFile& file, const std::stop_token& stop) {
+void VideoFile::decode(const FfmpegInput& file, const std::stop_token& stop) {
   VideoLoop loop(file, stop);
   std::unique_lock lock(mutex_);
   length_ = loop.length();
-  double longestWay = kShortestJump;
-  const auto mustJump = [&] {
+  double seekThreshold = kMinSeekSeconds;
+  const auto mustSeek = [&] {
     return frames_.empty() || wanted_ < frames_.front().seconds ||
-           wanted_ > frames_.back().seconds + longestWay;
+           wanted_ > frames_.back().seconds + seekThreshold;
   };
-  while (changed_.wait(lock, stop, [&] { return mustJump() || frames_.size() < kFramesAhead; }) &&
+  while (changed_.wait(lock, stop, [&] { return mustSeek() || frames_.size() < kFramesAhead; }) &&
          !stop.stop_requested()) {
-    const std::optional<double> target = mustJump() ? std::optional(wanted_) : std::nullopt;
+    const std::optional<double> target = mustSeek() ? std::optional(wanted_) : std::nullopt;
     if (target) frames_.clear();
     lock.unlock();
-    std::vector<VideoFrame> fresh;
+    std::vector<LiveFrame> decoded;
     if (target) {
       const auto start = std::chrono::steady_clock::now();
-      fresh = loop.jumpTo(*target);
-      // Or else a player on a slow machine would do nothing but jump.
+      decoded = loop.jumpTo(*target);
+      // The threshold grows with the cost of a seek, or a slow machine would do nothing but seek.
       const std::chrono::duration<double> cost = std::chrono::steady_clock::now() - start;
-      longestWay = std::max(kShortestJump, 3 * cost.count());
+      seekThreshold = std::max(kMinSeekSeconds, 3 * cost.count());
     } else {
-      fresh = {loop.next()};
+      decoded = {loop.next()};
     }
     lock.lock();
-    frames_.insert(frames_.end(), fresh.begin(), fresh.end());
+    frames_.insert(frames_.end(), decoded.begin(), decoded.end());
     dropPassedFrames();
     changed_.notify_all();
   }

@@ -7,27 +7,27 @@
 #include <optional>
 #include <thread>
 
-#include "runtime/media/ffmpeg/frame_stream.h"
-#include "runtime/media/live_file.h"
+#include "runtime/media/ffmpeg/ffmpeg_input.h"
+#include "runtime/media/image/image.h"
 
 namespace mainimage {
 
-/// A video that loops for ever, decoded by a thread of its own a few frames ahead of the time that
-/// was last asked for.
+/// An endlessly looping video. Its own thread decodes a few frames ahead of the last requested time.
 class VideoFile {
  public:
-  /// Starts to decode at `seconds`.
-  VideoFile(LiveFile file, double seconds);
+  /// Starts decoding at `seconds`.
+  VideoFile(FfmpegInput file, double seconds);
 
-  /// The last frame that starts by `seconds`, whatever was asked for before. In a hurry it is the
-  /// nearest at hand, and nothing before the first. Throws Error once decoding has failed.
+  /// Returns the last frame that starts by `seconds`, regardless of earlier requests. A non-blocking call
+  /// returns the nearest frame that is ready, or nothing before the first. Throws Error once decoding has
+  /// failed.
   [[nodiscard]] std::optional<LiveFrame> frameAt(double seconds, ReadMode mode);
 
-  /// Whether the last answer was the right frame.
-  [[nodiscard]] bool isInStep() const { return isInStep_; }
+  /// Returns whether the last frameAt() returned the exact frame.
+  [[nodiscard]] bool isInSync() const { return isInSync_; }
 
  private:
-  void decode(const LiveFile& file, const std::stop_token& stop);
+  void decode(const FfmpegInput& file, const std::stop_token& stop);
   void dropPassedFrames();
   [[nodiscard]] bool holdsWantedFrame() const;
 
@@ -35,10 +35,10 @@ class VideoFile {
   std::condition_variable_any changed_;
   double wanted_;
   double length_ = 0;
-  std::deque<VideoFrame> frames_;  // Consecutive, with times that run on through the loops.
+  std::deque<LiveFrame> frames_;  // The frames are consecutive, also across loops.
   std::exception_ptr failure_;
   std::shared_ptr<const Image> shown_;
-  bool isInStep_ = false;
+  bool isInSync_ = false;
   std::jthread decoder_;
 };
 

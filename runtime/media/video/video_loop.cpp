@@ -5,121 +5,121 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/media/ffmpeg/media_limits.h"
-
 namespace mainimage {
 namespace {
 
-constexpr std::size_t kMaxKeptBytes = std::size_t{64} << 20;
+constexpr std::size_t kMaxCachedVideoBytes = std::size_t{64} << 20;
 constexpr double kSecondsToStartFfmpeg = 1;
-constexpr double kFirstRunUp = 0.1;
-// A video may end a little before its sound does.
-constexpr double kHarmlessShortfall = 0.5;
-constexpr int kShortestHdSide = 720;
+constexpr double kFirstSeekMargin = 0.1;
+// A video stream may end a little before the audio stream does.
+constexpr double kMaxMissingSeconds = 0.5;
+constexpr int kMinHdSize = 720;
 
 }  // namespace
 
-VideoLoop::VideoLoop(const LiveFile& file, std::stop_token stop)
-    : stop_(std::move(stop)), input_(file), facts_(probeVideo(input_, stop_)) {}
+VideoLoop::VideoLoop(FfmpegInput input, std::stop_token stop)
+    : stop_(std::move(stop)), input_(std::move(input)), info_(input_.probeVideo(stop_)) {}
 
-std::vector<VideoFrame> VideoLoop::jumpTo(double seconds) {
-  auto lap = static_cast<std::int64_t>(seconds / length());
-  if (startOf(lap) > seconds) --lap;
-  std::optional<VideoFrame> first;
-  // ffmpeg starts with a frame after the time that it is given, and may land later still.
-  for (double runUp = kFirstRunUp; keeping_ != Keeping::Whole && !first; runUp *= 8) {
-    const double position = seconds - startOf(lap) - runUp;
+std::vector<LiveFrame> VideoLoop::jumpTo(double seconds) {
+  auto loop = static_cast<std::int64_t>(seconds / length());
+  if (startOf(loop) > seconds) --loop;
+  std::optional<LiveFrame> first;
+  // A seek lands on a frame after the requested time, so this seeks earlier and earlier until it lands in
+  // time.
+  for (double margin = kFirstSeekMargin; caching_ != Caching::Complete && !first; margin *= 8) {
+    const double position = seconds - startOf(loop) - margin;
     if (position <= 0) break;
-    keeping_ = Keeping::No;
-    kept_.clear();
+    caching_ = Caching::Off;
+    cached_.clear();
     stream_ = open(position);
     first = stream_->next();
-    if (first && startOf(lap) + first->seconds > seconds) first.reset();
+    if (first && startOf(loop) + first->seconds > seconds) first.reset();
   }
   if (first) {
-    lap_ = lap;
+    loop_ = loop;
     position_ = first->seconds;
-    first->seconds += startOf(lap);
+    first->seconds += startOf(loop);
   } else {
-    startLap(lap);
+    startLoop(loop);
     first = next();
   }
-  std::vector<VideoFrame> pair = {*first, next()};
+  std::vector<LiveFrame> pair = {*first, next()};
   while (pair[1].seconds <= seconds) pair = {pair[1], next()};
   return pair;
 }
 
-VideoFrame VideoLoop::next() {
-  std::optional<VideoFrame> frame = nextOfLap();
+LiveFrame VideoLoop::next() {
+  std::optional<LiveFrame> frame = nextInLoop();
   while (!frame) {
-    if (!position_) throw input_.failure("it has no frames");
-    if (keeping_ == Keeping::FromStart) keeping_ = Keeping::Whole;
-    startLap(lap_ + 1);
-    frame = nextOfLap();
+    if (!position_) throw input_.failure("It has no frames.");
+    if (caching_ == Caching::FromStart) caching_ = Caching::Complete;
+    startLoop(loop_ + 1);
+    frame = nextInLoop();
   }
   position_ = frame->seconds;
-  if (keeping_ == Keeping::No && !nextLap_ && frame->seconds > length() - kSecondsToStartFfmpeg)
-    nextLap_ = open(0);
-  return {startOf(lap_) + frame->seconds, frame->picture};
+  if (caching_ == Caching::Off && !nextLoop_ && frame->seconds > length() - kSecondsToStartFfmpeg)
+    nextLoop_ = open(0);
+  return {frame->image, startOf(loop_) + frame->seconds};
 }
 
 std::unique_ptr<FrameStream> VideoLoop::open(double position) const {
-  FfmpegInput::Words words = {"ffmpeg", "-copyts", "-start_at_zero", "-max_pixels",
-                              std::to_string(limits::kVideoSide * limits::kVideoSide)};
-  if (position > 0) words.insert(words.end(), {"-ss", fmt::format("{:.6f}", position)});
-  // A video that does not state its colours is taken as players take it, by its size.
-  const bool isUnstatedHd =
-      !facts_.statesColorMatrix && std::min(facts_.size.width, facts_.size.height) >= kShortestHdSide;
-  const std::string scaling = fmt::format("{}:{}:in_color_matrix={}", facts_.size.width, facts_.size.height,
-                                          isUnstatedHd ? "bt709" : "auto");
-  return std::make_unique<FrameStream>(input_.command(words, FrameStream::outputWords(scaling)), stop_);
+  FfmpegInput::Arguments arguments = {"ffmpeg", "-copyts", "-start_at_zero", "-max_pixels",
+                                      std::to_string(kMaxVideoSize * kMaxVideoSize)};
+  if (position > 0) arguments.insert(arguments.end(), {"-ss", fmt::format("{:.6f}", position)});
+  // Like other players, this guesses an untagged video's colour matrix from its size.
+  const bool isUntaggedHd =
+      !info_.hasColorMatrix && std::min(info_.size.width, info_.size.height) >= kMinHdSize;
+  const std::string scaling = fmt::format("{}:{}:in_color_matrix={}", info_.size.width, info_.size.height,
+                                          isUntaggedHd ? "bt709" : "auto");
+  return std::make_unique<FrameStream>(input_.command(arguments, FrameStream::outputArguments(scaling)),
+                                       stop_);
 }
 
-void VideoLoop::startLap(std::int64_t lap) {
-  lap_ = lap;
+void VideoLoop::startLoop(std::int64_t loop) {
+  loop_ = loop;
   position_.reset();
-  nextKept_ = 0;
+  nextCached_ = 0;
   stream_.reset();
-  if (keeping_ == Keeping::Whole) return;
-  stream_ = nextLap_ ? std::move(nextLap_) : open(0);
-  kept_.clear();
-  constexpr double kSlowestUsualRate = 10;
-  const double leastBytes = length() * kSlowestUsualRate * static_cast<double>(facts_.size.area() * 4);
-  keeping_ = leastBytes < kMaxKeptBytes ? Keeping::FromStart : Keeping::No;
+  if (caching_ == Caching::Complete) return;
+  stream_ = nextLoop_ ? std::move(nextLoop_) : open(0);
+  cached_.clear();
+  constexpr double kLowFrameRate = 10;
+  const double minBytes = length() * kLowFrameRate * static_cast<double>(info_.size.area() * 4);
+  caching_ = minBytes < kMaxCachedVideoBytes ? Caching::FromStart : Caching::Off;
 }
 
-std::optional<VideoFrame> VideoLoop::nextOfLap() {
-  if (keeping_ == Keeping::Whole)
-    return nextKept_ < kept_.size() ? std::optional(kept_[nextKept_++]) : std::nullopt;
-  std::optional<VideoFrame> frame = stream_->next();
+std::optional<LiveFrame> VideoLoop::nextInLoop() {
+  if (caching_ == Caching::Complete)
+    return nextCached_ < cached_.size() ? std::optional(cached_[nextCached_++]) : std::nullopt;
+  std::optional<LiveFrame> frame = stream_->next();
   if (!frame) {
-    checkEnding();
+    checkExit();
     return std::nullopt;
   }
-  // The first frame also stands for any time before it, and time never runs backwards.
+  // The first frame is also shown for any time before it, and timestamps never decrease.
   frame->seconds = position_ ? std::max(frame->seconds, *position_) : 0;
   if (frame->seconds >= length()) return std::nullopt;
-  if (keeping_ == Keeping::FromStart) keep(*frame);
+  if (caching_ == Caching::FromStart) cache(*frame);
   return frame;
 }
 
-void VideoLoop::checkEnding() {
-  const ChildProcess::Result ending = stream_->finish();
-  if (!ending.succeeded) throw input_.failure(ending.errorText);
-  if (ending.hasErrorOutput && position_.value_or(0) < length() - kHarmlessShortfall) {
+void VideoLoop::checkExit() {
+  const ChildProcess::Result result = stream_->finish();
+  if (!result.succeeded) throw input_.failure(input_.explain(result.errorText));
+  if (result.hasErrorOutput && position_.value_or(0) < length() - kMaxMissingSeconds) {
     throw input_.failure(
-        fmt::format("it is damaged or cut short, and ends after {:.1f} of its {:.1f} seconds",
+        fmt::format("It is damaged or truncated, and ends after {:.1f} of its {:.1f} seconds.",
                     position_.value_or(0), length()));
   }
 }
 
-void VideoLoop::keep(const VideoFrame& frame) {
-  kept_.push_back(frame);
-  // Each frame costs something besides its texels, which counts for a video of very small ones.
+void VideoLoop::cache(const LiveFrame& frame) {
+  cached_.push_back(frame);
+  // The overhead per frame matters for a video with tiny frames.
   constexpr std::size_t kOverhead = 256;
-  if (kept_.size() * (frame.picture->texels.size() + kOverhead) <= kMaxKeptBytes) return;
-  kept_.clear();
-  keeping_ = Keeping::No;
+  if (cached_.size() * (frame.image->texels.size() + kOverhead) <= kMaxCachedVideoBytes) return;
+  cached_.clear();
+  caching_ = Caching::Off;
 }
 
 }  // namespace mainimage

@@ -4,45 +4,45 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/media/ffmpeg/frame_stream.h"
-#include "runtime/media/ffmpeg/probe.h"
+#include "runtime/media/ffmpeg/ffmpeg_input.h"
+#include "runtime/media/video/frame_stream.h"
 
 namespace mainimage {
 
-/// The frames of a video that is played over and over, with times that run on from lap to lap.
-/// Calls wait for ffmpeg, and throw InputError for a file that cannot be played.
+/// Reads the frames of an endlessly looping video, with timestamps that keep increasing from loop to loop.
+/// Calls wait for ffmpeg, and throw InputError if the file cannot be played.
 class VideoLoop {
  public:
-  VideoLoop(const LiveFile& file, std::stop_token stop);
+  VideoLoop(FfmpegInput input, std::stop_token stop);
 
-  /// Of one lap, in seconds.
-  [[nodiscard]] double length() const { return facts_.seconds; }
+  /// Returns the duration of one loop in seconds.
+  [[nodiscard]] double length() const { return info_.seconds; }
 
-  /// Returns the frame that shows at that time and the one after it. Call it before next().
-  [[nodiscard]] std::vector<VideoFrame> jumpTo(double seconds);
-  [[nodiscard]] VideoFrame next();
+  /// Returns the frame that is shown at that time, and the one after it. Call this before the first next().
+  [[nodiscard]] std::vector<LiveFrame> jumpTo(double seconds);
+  [[nodiscard]] LiveFrame next();
 
  private:
   [[nodiscard]] std::unique_ptr<FrameStream> open(double position) const;
-  void startLap(std::int64_t lap);
-  [[nodiscard]] std::optional<VideoFrame> nextOfLap();
-  void checkEnding();
-  void keep(const VideoFrame& frame);
-  [[nodiscard]] double startOf(std::int64_t lap) const { return static_cast<double>(lap) * length(); }
+  void startLoop(std::int64_t loop);
+  [[nodiscard]] std::optional<LiveFrame> nextInLoop();
+  void checkExit();
+  void cache(const LiveFrame& frame);
+  [[nodiscard]] double startOf(std::int64_t loop) const { return static_cast<double>(loop) * length(); }
 
   std::stop_token stop_;
   FfmpegInput input_;
-  VideoInfo facts_;
-  std::int64_t lap_ = 0;
-  std::optional<double> position_;  // Of the last frame within its lap; nothing before a lap's first.
+  VideoInfo info_;
+  std::int64_t loop_ = 0;
+  std::optional<double> position_;  // This is the last frame's time within its loop, if any.
   std::unique_ptr<FrameStream> stream_;
-  std::unique_ptr<FrameStream> nextLap_;  // Started early, so that the seam does not show.
+  std::unique_ptr<FrameStream> nextLoop_;  // This starts early, so that playback does not stall at the end.
 
   // A short clip is decoded once and then played from memory.
-  enum class Keeping { No, FromStart, Whole };
-  Keeping keeping_ = Keeping::No;
-  std::vector<VideoFrame> kept_;
-  std::size_t nextKept_ = 0;
+  enum class Caching { Off, FromStart, Complete };
+  Caching caching_ = Caching::Off;
+  std::vector<LiveFrame> cached_;
+  std::size_t nextCached_ = 0;
 };
 
 }  // namespace mainimage

@@ -26,7 +26,7 @@ class MediaLibraryTest : public testing::Test {
     std::filesystem::create_directory_symlink(root.path(), root / "shader/up");
   }
 
-  /// The contents of all files of the channel, joined.
+  /// Returns the concatenated contents of the channel's files.
   [[nodiscard]] std::string contentsOf(const MediaName& name, ChannelKind kind = ChannelKind::Texture) const {
     std::string contents;
     for (const MediaFile& file : library.read(shader, {.kind = kind, .media = name})) contents += file.bytes;
@@ -57,7 +57,7 @@ TEST_F(MediaLibraryTest, AShadersPathReachesNothingElse) {
   EXPECT_EQ(contentsOf({root / "secret.png", true}), "secret");
 }
 
-TEST_F(MediaLibraryTest, NoMixOfStepsLeavesTheFolders) {
+TEST_F(MediaLibraryTest, NoRandomPathLeavesTheFolders) {
   const std::vector<std::string> steps = {"..",      ".",      "",         "art",   "up",
                                           "missing", "shader", "shader-2", "media", root.path()};
   const std::vector<std::string> names = {"secret.png", "link.png", "own.png"};
@@ -89,7 +89,7 @@ TEST_F(MediaLibraryTest, ACubemapNeedsAllSixFacesAndOldNamesMeanTodaysFiles) {
   EXPECT_EQ(contentsOf({"/presets/cube04_0.png"}, ChannelKind::CubemapFile), "012345");
 }
 
-TEST_F(MediaLibraryTest, FilmsAndSongsFallBackOnTheSitesSecondFormat) {
+TEST_F(MediaLibraryTest, VideoAndAudioFallBackToShadertoysSecondFormat) {
   root.write("media/a.mp4", "mp4");
   root.write("media/a.ogg", "ogg");
   root.write("media/a.webm", "webm");
@@ -108,7 +108,7 @@ TEST_F(MediaLibraryTest, AnEmbeddedFileComesFirstAndChildProcessesCanOpenIt) {
   EXPECT_EQ(contentsOf({"/media/a/stock.png"}), "stock");
 }
 
-TEST_F(MediaLibraryTest, OnlyStockPicturesHaveStandInsAndOnlyWhenAllowed) {
+TEST_F(MediaLibraryTest, OnlyStockImagesHaveStandInsAndOnlyWhenAllowed) {
   const Json wood = inputJson("texture", stockPath("Wood"));
   shader = shaderOfJson(shaderJson({passJson("image", {wood}), passJson("sound", {wood})}));
   EXPECT_THAT(library.listMissing(shader), ElementsAre(Field(&Diagnostic::id, "missing-media")));

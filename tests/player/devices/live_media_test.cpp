@@ -6,7 +6,7 @@
 
 #include "compat/open_source.h"
 #include "compat/os/files.h"
-#include "runtime/media/video/camera.h"
+#include "player/devices/capture.h"
 #include "tests/player/devices/pulse_server.h"
 #include "tests/runtime/media/generated_media.h"
 #include "tests/support/drawing.h"
@@ -41,15 +41,15 @@ class Playing : public testing::Test {
     });
   }
 
-  bool comesToHave(const std::string& problem) {
+  bool eventuallyReports(const std::string& problem) {
     return playsUntil([&] { return std::ranges::count(media->problems(), problem, &Diagnostic::id) > 0; });
   }
 
   [[nodiscard]] const Image* shown() const {
-    return input.live.empty() ? nullptr : input.live.begin()->second.picture.get();
+    return input.live.empty() ? nullptr : input.live.begin()->second.image.get();
   }
 
-  bool comesToShowTone() {
+  bool eventuallyShowsTone() {
     return playsUntil([&] { return shown()->texels[kToneBin] == 255 && shown()->texels[3 * kToneBin] < 50; });
   }
 
@@ -74,7 +74,7 @@ class Playing : public testing::Test {
   double speed = 1;
 };
 
-TEST_F(Playing, SoundsAndFollowsScrubPauseVolumeAndRewind) {
+TEST_F(Playing, PlaysSoundAndFollowsScrubPauseVolumeAndRewind) {
   const Ear ear;
   play(writeSoundShader(folder, "vec2(time < 100. ? .25 : .75)"));
   EXPECT_TRUE(comesToSound(ear, 0.25));
@@ -92,11 +92,11 @@ TEST_F(Playing, SoundsAndFollowsScrubPauseVolumeAndRewind) {
   EXPECT_THAT(media->problems(), IsEmpty());
 }
 
-TEST_F(Playing, GoesOnWithoutAnAudioDeviceAndSoundsWhenOneComes) {
+TEST_F(Playing, ContinuesWithoutAnAudioDeviceAndUsesOneThatAppears) {
   play(writeSoundShader(folder, "vec2(.5)"));
   EXPECT_TRUE(comesToSound(Ear(), 0.5));
   server.stop();
-  EXPECT_TRUE(comesToHave("no-audio-device"));
+  EXPECT_TRUE(eventuallyReports("no-audio-device"));
   server.start();
   EXPECT_TRUE(comesToSound(Ear(), 0.5));
   EXPECT_THAT(media->problems(), IsEmpty());
@@ -111,31 +111,31 @@ TEST_F(Playing, PlaysMusicThatNoPassReads) {
   EXPECT_FALSE(media->needsFrames());
 }
 
-TEST_F(Playing, TakesUpMusicThatWasMissingAndThenDamagedAndFreezesItInAPause) {
+TEST_F(Playing, RecoversFromMissingAndDamagedMusicAndFreezesItWhilePaused) {
   play(shaderReading("music", "song.wav"), {.isMuted = true});
-  EXPECT_TRUE(comesToHave("missing-media"));
+  EXPECT_TRUE(eventuallyReports("missing-media"));
   EXPECT_EQ(shown()->texels[512], 128);
   folder.write("song.wav", "text");
-  EXPECT_TRUE(comesToHave("bad-media"));
+  EXPECT_TRUE(eventuallyReports("bad-media"));
   std::filesystem::rename(writeTone("whole.wav"), folder / "song.wav");
-  EXPECT_TRUE(comesToShowTone());
+  EXPECT_TRUE(eventuallyShowsTone());
   EXPECT_THAT(media->problems(), IsEmpty());
 
-  const auto before = input.live.begin()->second.picture;
+  const auto before = input.live.begin()->second.image;
   media->update(input, 0);
   EXPECT_EQ(shown(), before.get());
 }
 
-TEST_F(Playing, HearsWhatTheComputerPlaysAlsoAfterTheServerRestarts) {
+TEST_F(Playing, RecordsSystemAudioEvenAfterTheServerRestarts) {
   const Words playTone = {"paplay", "--device=out", writeTone("tone.wav")};
   play(shaderReading("musicstream", "https://soundcloud.com/a/b"), {.choices = {.audio = "system"}});
   for (int round = 0; round < 2; ++round) {
     if (round > 0) server.start();
     const Process tone(playTone);
-    EXPECT_TRUE(comesToShowTone());
+    EXPECT_TRUE(eventuallyShowsTone());
     EXPECT_THAT(media->problems(), IsEmpty());
     server.stop();
-    EXPECT_TRUE(comesToHave("no-audio-input"));
+    EXPECT_TRUE(eventuallyReports("no-audio-input"));
   }
 }
 
@@ -144,34 +144,34 @@ TEST_F(Playing, OpensTheMicrophoneOnlyOnceItIsAllowedAndOnlyForThatShader) {
   const Process tone({"paplay", "--device=room", writeTone("tone.wav")});
   const std::string shader = shaderReading("mic");
   play(shader, {.allowed = {ChannelKind::Webcam}});
-  EXPECT_TRUE(comesToHave("needs-permission"));
+  EXPECT_TRUE(eventuallyReports("needs-permission"));
   EXPECT_THAT(media->pendingPermissions(), ElementsAre(ChannelKind::Microphone));
   EXPECT_EQ(PulseServer::listeners(), 0);
 
   media->allow(ChannelKind::Microphone);
-  EXPECT_TRUE(comesToShowTone());
+  EXPECT_TRUE(eventuallyShowsTone());
   EXPECT_EQ(PulseServer::listeners(), 1);
   play(shader, {}, true);
   EXPECT_THAT(media->pendingPermissions(), IsEmpty());
 
   play(shader);
   EXPECT_TRUE(playsUntil([] { return PulseServer::listeners() == 0; }));
-  EXPECT_TRUE(comesToHave("needs-permission"));
+  EXPECT_TRUE(eventuallyReports("needs-permission"));
 }
 
-TEST_F(Playing, SaysThatTheMicrophoneHasGoneAndTakesItUpAgain) {
+TEST_F(Playing, ReportsAnUnpluggedMicrophoneAndReconnects) {
   server.plugInMicrophone();
   const Process tone({"paplay", "--device=room", writeTone("tone.wav")});
   play(shaderReading("music", "song.mp3"), {.choices = {.audio = "mic"}});
-  EXPECT_TRUE(comesToShowTone());
+  EXPECT_TRUE(eventuallyShowsTone());
   server.unplugMicrophone();
-  EXPECT_TRUE(comesToHave("no-microphone"));
+  EXPECT_TRUE(eventuallyReports("no-microphone"));
   server.plugInMicrophone();
   EXPECT_TRUE(playsUntil([&] { return media->problems().empty(); }));
-  EXPECT_TRUE(comesToShowTone());
+  EXPECT_TRUE(eventuallyShowsTone());
 }
 
-TEST_F(Playing, BringsAVideoToTheClockAlsoWhilePaused) {
+TEST_F(Playing, SeeksAVideoWhilePaused) {
   generate(folder / "clip.mp4", numberedFrames(10));
   play(shaderReading("video", "clip.mp4"));
   speed = 0;
@@ -185,7 +185,7 @@ TEST_F(Playing, BringsAVideoToTheClockAlsoWhilePaused) {
 // There is no camera to test with. A script in ffmpeg's place reads the device as a file instead.
 TEST_F(Playing, ShowsACameraWhileItIsPluggedIn) {
   play(shaderReading("webcam"));
-  EXPECT_TRUE(comesToHave("needs-permission"));
+  EXPECT_TRUE(eventuallyReports("needs-permission"));
   EXPECT_EQ(shown(), nullptr);
   media.reset();
 
@@ -199,16 +199,17 @@ exec ffmpeg -v error "$@"
   std::filesystem::permissions(script, std::filesystem::perms::owner_all);
   const std::string realPath = environmentValue("PATH");
   const ScopedVariable path("PATH", folder / "bin" + ":" + realPath);
-  EXPECT_THAT([&] { Camera{device}; }, testing::ThrowsMessage<InputError>(testing::HasSubstr("no camera")));
+  EXPECT_THAT([&] { std::ignore = openCamera(device); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("no camera")));
 
   ASSERT_EQ(mkfifo(device.c_str(), S_IRWXU), 0);
-  Camera camera(device);
+  const auto camera = openCamera(device);
   {
     const Process light({"env", "PATH=" + realPath, "ffmpeg", "-re", "-f", "lavfi", "-i", numberedFrames(100),
                          "-f", "yuv4mpegpipe", "-y", device});
-    ASSERT_TRUE(eventually([&] { return camera.newest() && numberOf(*camera.newest()) > 7; }));
+    ASSERT_TRUE(eventually([&] { return camera->latest() && numberOf(*camera->latest()->image) > 7; }));
   }
-  EXPECT_THROW(std::ignore = eventually([&] { return !camera.newest(); }), InputError);
+  EXPECT_THROW(std::ignore = eventually([&] { return !camera->latest(); }), InputError);
 }
 
 }  // namespace

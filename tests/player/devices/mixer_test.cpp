@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Its voice's level is a hundredth of the time, and each fill lasts 10 ms.
+/// The voice's level is a hundredth of the time in seconds, and each fill lasts 10 ms.
 class Mixing : public testing::Test {
  protected:
   Mixing() {
@@ -22,7 +22,7 @@ class Mixing : public testing::Test {
     return samples;
   }
 
-  /// After any fade.
+  /// Returns the level after any fade has finished.
   double secondsHeard() {
     fill();
     return 100 * fill()[0].left;
@@ -51,7 +51,7 @@ TEST_F(Mixing, PlaysEvenlyThoughFramesComeUnevenly) {
   EXPECT_NEAR(secondsHeard(), 0.02, 1e-4);
 }
 
-TEST_F(Mixing, ChangesSpeedLikeATape) {
+TEST_F(Mixing, ChangesPitchWithSpeed) {
   mixer.follow({1, 0.5}, now);
   EXPECT_NEAR(secondsHeard(), 1.005, 1e-4);
   EXPECT_NEAR(secondsHeard(), 1.015, 1e-4);

@@ -9,7 +9,7 @@
 
 namespace mainimage::test {
 
-/// Gives a variable of our environment a value for as long as this lives.
+/// Sets an environment variable for as long as this object lives.
 class ScopedVariable {
  public:
   ScopedVariable(const char* name, const std::string& value);
@@ -33,7 +33,7 @@ class PulseServer {
   void plugInMicrophone();
   void unplugMicrophone();
 
-  /// How many streams are recording.
+  /// Returns how many streams are recording.
   [[nodiscard]] static std::size_t listeners();
 
  private:
@@ -47,7 +47,7 @@ class PulseServer {
 /// Records the server's output.
 class Ear {
  public:
-  /// The newest sample; nothing before the first.
+  /// Returns the latest sample, or nothing before the first.
   [[nodiscard]] std::optional<StereoSample> newest() const;
 
  private:

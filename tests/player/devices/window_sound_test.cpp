@@ -37,7 +37,7 @@ TEST_F(WindowWithSound, ShowsWhatTheComputerPlaysAndPlaysOnWithoutIt) {
       {"paplay", "--device=out", generate(folder / "tone.wav", soundOf("0.5*sin(2*PI*n*100/2048)", 30))});
   EXPECT_TRUE(window.eventuallyShows(kGreen));
   stop();
-  EXPECT_TRUE(window.eventuallyPrints("cannot hear what the computer plays"));
+  EXPECT_TRUE(window.eventuallyPrints("Cannot record the computer's audio output"));
   EXPECT_TRUE(window.eventuallyShows(kRed));
 }
 

@@ -12,15 +12,15 @@ using testing::HasSubstr;
 
 struct Mistaken {
   const char* name;
-  Slips slips;
+  Replacements replacements;
   std::vector<std::string> causes;
-  const char* words = "";  // Of the explanations.
+  const char* words = "";  // The explanations must contain this text.
 };
 
 class CompareNames : public testing::TestWithParam<Mistaken> {};
 
 TEST_P(CompareNames, TheMistakesAndNoOthers) {
-  const Compared compared = compareTexts(spiralOriginal(), spiralPort(GetParam().slips));
+  const Compared compared = compareTexts(spiralOriginal(), spiralPort(GetParam().replacements));
   EXPECT_EQ(compared.status, 1);
   EXPECT_THAT(compared.causes(), testing::UnorderedElementsAreArray(GetParam().causes));
   EXPECT_THAT(compared.json["explanations"].dump(), HasSubstr(GetParam().words));
@@ -86,12 +86,12 @@ TEST(CompareCauses, AreRightForTheSharedCases) {
 
 TEST(CompareCauses, NameASamplersFlipWrapAndFilter) {
   const TempFolder folder;
-  const std::string picture = folder.write("p.png", pngOf({2, 2}, {kRed, kGreen, kBlack, {0, 0, 255, 255}}));
+  const std::string image = folder.write("p.png", pngOf({2, 2}, {kRed, kGreen, kBlack, {0, 0, 255, 255}}));
   const auto reading = [](const char* place) {
     return mainImageOf(std::string("vec2 u = p / 70. - .3; o = texture(iChannel0, ") + place + ");");
   };
   const auto causesOf = [&](const char* place) {
-    return compareTexts(reading("u"), reading(place), {"--channel0", picture}).causes();
+    return compareTexts(reading("u"), reading(place), {"--channel0", image}).causes();
   };
   EXPECT_THAT(causesOf("vec2(u.x, 1. - u.y)"), ElementsAre("texture-flip"));
   EXPECT_THAT(causesOf("clamp(u, .25, .75)"), ElementsAre("texture-wrap"));
@@ -104,7 +104,8 @@ TEST(CompareCauses, FindTheFirstPassFrameAndPixelOfFeedback) {
   const std::string image = "o = texelFetch(iChannel0, ivec2(p), 0) + p.x / 900.;";
   const Compared compared = compareTexts(
       feedbackJson(trail, image),
-      feedbackJson(withSlips(trail, {{"iMouse.xy", "vec2(iMouse.x, iResolution.y - iMouse.y)"}}), image));
+      feedbackJson(withReplacements(trail, {{"iMouse.xy", "vec2(iMouse.x, iResolution.y - iMouse.y)"}}),
+                   image));
   EXPECT_THAT(compared.causes(), ElementsAre("mouse-y"));
   const Json& first = compared.json["first_difference"];
   EXPECT_EQ(first["pass"], "Buffer A");
@@ -127,23 +128,23 @@ TEST(CompareCauses, AreFoundBehindAVertexShaderWithMatrices) {
 }
 
 TEST(CompareCauses, SeeAnIndexThatOnlyWebGlClamps) {
-  const Slips table = {
+  const Replacements table = {
       {"vec3 color =", "float shades[2] = float[2](.2, 1.); glow *= shades[int(p.x / 60.)];\nvec3 color ="}};
   EXPECT_THAT(compareTexts(spiralOriginal(table), spiralPort(table)).causes(), ElementsAre("index-range"));
 }
 
-TEST(CompareCauses, SeeThroughAHashThatRoundsOtherwise) {
+TEST(CompareCauses, AreFoundDespiteAHashThatRoundsDifferently) {
   const auto grain = [](const std::string& seed) {
-    return Slips{{"vec3(1);", "vec3(1);\ncolor *= fract(sin(" + seed + ") * 43758.5453);"}};
+    return Replacements{{"vec3(1);", "vec3(1);\ncolor *= fract(sin(" + seed + ") * 43758.5453);"}};
   };
   const std::string original = spiralOriginal(grain("dot(q, vec2(129.9, 782.3))"));
-  Slips slips = grain("dot(q, vec2(129.9, 782.3)) + 1e-4");
-  const Compared alone = compareTexts(original, spiralPort(slips));
+  Replacements replacements = grain("dot(q, vec2(129.9, 782.3)) + 1e-4");
+  const Compared alone = compareTexts(original, spiralPort(replacements));
   EXPECT_EQ(alone.status, 3);
   EXPECT_THAT(alone.causes(), ElementsAre("sin-hash"));
 
-  slips.emplace_back("turn * q", "q * turn");
-  EXPECT_THAT(compareTexts(original, spiralPort(slips)).causes(), ElementsAre("matrix-order"));
+  replacements.emplace_back("turn * q", "q * turn");
+  EXPECT_THAT(compareTexts(original, spiralPort(replacements)).causes(), ElementsAre("matrix-order"));
 }
 
 }  // namespace

@@ -19,25 +19,25 @@ constexpr const char* kSpiral = R"(
 
 }  // namespace
 
-std::string withSlips(std::string text, const Slips& slips) {
-  for (const auto& [right, wrong] : slips) text.replace(text.find(right), right.size(), wrong);
+std::string withReplacements(std::string text, const Replacements& replacements) {
+  for (const auto& [right, wrong] : replacements) text.replace(text.find(right), right.size(), wrong);
   return text;
 }
 
-std::string spiralOriginal(const Slips& slips) {
-  return withSlips(std::string("void mainImage(out vec4 o, vec2 p) {\n"
-                               "  vec2 size = iResolution.xy, pointer = iMouse.xy; float t = iTime;") +
-                       kSpiral + "  o = vec4(color, .6);\n}\n",
-                   slips);
+std::string spiralOriginal(const Replacements& replacements) {
+  return withReplacements(std::string("void mainImage(out vec4 o, vec2 p) {\n"
+                                      "  vec2 size = iResolution.xy, pointer = iMouse.xy; float t = iTime;") +
+                              kSpiral + "  o = vec4(color, .6);\n}\n",
+                          replacements);
 }
 
-std::string spiralPort(const Slips& slips) {
-  return withSlips(
+std::string spiralPort(const Replacements& replacements) {
+  return withReplacements(
       std::string("#version 330\nuniform vec2 u_resolution, u_mouse; uniform float u_time;\nout vec4 o;\n"
                   "void main() {\n"
                   "  vec2 p = gl_FragCoord.xy, size = u_resolution, pointer = u_mouse; float t = u_time;") +
           kSpiral + "  o = vec4(color, 1);\n}\n",
-      slips);
+      replacements);
 }
 
 Compared compareFiles(const std::string& original, const std::string& port, const Words& options) {

@@ -1,4 +1,4 @@
-// An original that shows every mistake, and ways to port it wrongly.
+// A test shader in which every mistake is visible, and helpers to port it wrongly.
 #pragma once
 
 #include <string>
@@ -10,16 +10,16 @@
 
 namespace mainimage::test {
 
-/// Each first text is replaced by its second.
-using Slips = std::vector<std::pair<std::string, std::string>>;
+/// In each pair, the first text is replaced by the second.
+using Replacements = std::vector<std::pair<std::string, std::string>>;
 
-[[nodiscard]] std::string withSlips(std::string text, const Slips& slips);
+[[nodiscard]] std::string withReplacements(std::string text, const Replacements& replacements);
 
-[[nodiscard]] std::string spiralOriginal(const Slips& slips = {});
-/// Plain GLSL, which is faithful without slips.
-[[nodiscard]] std::string spiralPort(const Slips& slips = {});
+[[nodiscard]] std::string spiralOriginal(const Replacements& replacements = {});
+/// Returns the port to plain GLSL, which is faithful if there are no replacements.
+[[nodiscard]] std::string spiralPort(const Replacements& replacements = {});
 
-/// An option for tests of the verdict alone.
+/// This option skips the search for causes, for tests that only check the verdict.
 constexpr const char* kNoSearch = "--patience=0";
 
 struct Compared {

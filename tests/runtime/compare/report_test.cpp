@@ -12,14 +12,14 @@ using testing::Not;
 
 constexpr const char* kHostileComment = "// </script><img src=x onerror=\"document.title='pwned'\">\x1b[2J";
 
-// Works the page as a reader would, and leaves what it saw in an attribute.
+// This script uses the page as a reader would, and stores what it saw in an attribute.
 constexpr const char* kReader = R"(<script>setTimeout(() => {
   const heat = () => byId("heat").getContext("2d").getImageData(0, 0, 200, 120).data.filter((v, i) => i % 4 == 0 && v).length;
   const worst = heat();
   byId("slider").value = 20;
   byId("slider").dispatchEvent(new Event("input"));
   byId("chart").firstChild.click();
-  setTimeout(() => document.body.dataset.seen = [worst > 1000, getComputedStyle(byId("port")).clipPath, byId("moment").textContent,
+  setTimeout(() => document.body.dataset.seen = [worst > 1000, getComputedStyle(byId("port")).clipPath, byId("frame").textContent,
                                                  document.images.length, byId("original").naturalWidth].join("|"), 2000);
 }, 2000)</script>)";
 
@@ -34,9 +34,9 @@ class CompareReport : public testing::Test {
 TEST_F(CompareReport, InTheTerminalGivesThePixelTheLineAndTheFix) {
   const ProcessResult outcome = runMainimage({"compare", original, port, "--patience=250"});
   EXPECT_THAT(outcome.out, testing::StartsWith("differs: "));
-  EXPECT_THAT(outcome.out, HasSubstr("First in Image, frame 0 (iTime 0), pixel ("));
+  EXPECT_THAT(outcome.out, HasSubstr("First difference in Image, frame 0 (iTime 0), pixel ("));
   EXPECT_THAT(outcome.out, HasSubstr("original.glsl line 7: glow +="));
-  EXPECT_THAT(outcome.out, HasSubstr("Fix: atan(y, x)"));
+  EXPECT_THAT(outcome.out, HasSubstr("Fix: GLSL's atan(y, x)"));
   EXPECT_THAT(outcome.out, Not(HasSubstr("\x1b")));
 }
 

@@ -10,7 +10,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-TEST(CompareVerdict, IsMatchForAFaithfulPortThatRoundsOtherwise) {
+TEST(CompareVerdict, IsMatchForAFaithfulPortThatRoundsDifferently) {
   for (const char* place :
        {"gl_FragCoord.xy", "gl_FragCoord.xy / u_resolution * 3.3 * u_resolution / 3.3 + 1e-5"}) {
     const Compared compared = compareTexts(spiralOriginal(), spiralPort({{"gl_FragCoord.xy", place}}));
@@ -43,10 +43,10 @@ TEST(CompareVerdict, IsNoMatchWhereAllThatAHashDrawsIsMissing) {
   const std::string sky = "o = vec4(0, 0, p.y / 400., 1);";
   const std::string stars = "o += step(.996, fract(sin(dot(p, vec2(12.9, 78.2))) * 43758.5453));";
   EXPECT_NE(compareTexts(mainImageOf(sky + stars), mainImageOf(sky)).status, 0);
-  EXPECT_THAT(
-      compareTexts(mainImageOf(sky + stars), mainImageOf(sky + withSlips(stars, {{"43758.5453", "4375.85"}})))
-          .causes(),
-      ElementsAre("hash-constant"));
+  EXPECT_THAT(compareTexts(mainImageOf(sky + stars),
+                           mainImageOf(sky + withReplacements(stars, {{"43758.5453", "4375.85"}})))
+                  .causes(),
+              ElementsAre("hash-constant"));
 }
 
 TEST(CompareVerdict, IsNoMatchForAThinLineInGrain) {
@@ -142,8 +142,8 @@ TEST(CompareVerdict, TellsABrokenOriginalFromABrokenPort) {
 class CompareCapture : public testing::Test {
  protected:
   /// Renders the port, as another engine would.
-  std::string capture(const std::string& name, const Slips& slips, Words options) const {
-    options.insert(options.begin(), {"render", folder.write("port.frag", spiralPort(slips)), "-o",
+  std::string capture(const std::string& name, const Replacements& replacements, Words options) const {
+    options.insert(options.begin(), {"render", folder.write("port.frag", spiralPort(replacements)), "-o",
                                      folder / name, "--size=256x144"});
     EXPECT_EQ(runMainimage(options).status, 0);
     return folder / name;
@@ -151,10 +151,10 @@ class CompareCapture : public testing::Test {
 
   TempFolder folder;
   std::string original = folder.write("original.glsl", spiralOriginal());
-  Slips swapped = {{"atan(q.y, q.x)", "atan(q.x, q.y)"}};
+  Replacements swapped = {{"atan(q.y, q.x)", "atan(q.x, q.y)"}};
 };
 
-TEST_F(CompareCapture, OfAPictureGoesByItsStatedTimeAndMouse) {
+TEST_F(CompareCapture, OfAnImageUsesTheGivenTimeAndMouse) {
   const Words stated = {"--start=2.5", "--mouse=40,100"};
   for (const char* name : {"a.png", "a.jpg"}) {
     EXPECT_EQ(compareFiles(original, capture(name, {}, stated), stated).status, 0) << name;
@@ -166,7 +166,7 @@ TEST_F(CompareCapture, OfAPictureGoesByItsStatedTimeAndMouse) {
   EXPECT_THAT(unstated.json["explanations"].dump(), HasSubstr("2.5 s ahead"));
 }
 
-TEST_F(CompareCapture, OfAVideoGoesByItsOwnFrameRate) {
+TEST_F(CompareCapture, OfAVideoUsesItsOwnFrameRate) {
   const Words film = {"--start=1", "--fps=24", "--frames=30"};
   const Compared faithful = compareFiles(original, capture("a.mp4", {}, film), {"--start=1"});
   EXPECT_EQ(faithful.json["verdict"], "match");

@@ -10,7 +10,7 @@
 namespace mainimage::test {
 namespace {
 
-TEST(Analyser, SpreadsASineOverFiveBinsAsTheSiteDoes) {
+TEST(Analyser, SpreadsASineOverFiveBinsLikeShadertoy) {
   AudioWindow window;
   for (std::size_t i = 0; i < window.size(); ++i)
     window[i] =
@@ -22,7 +22,7 @@ TEST(Analyser, SpreadsASineOverFiveBinsAsTheSiteDoes) {
               testing::ElementsAre(0, 43, 101, 118, 101, 43, 0));
 }
 
-TEST(Analyser, KeepsItsTextureThroughSilenceAndWhatIsNoNumber) {
+TEST(Analyser, KeepsItsTextureThroughSilenceAndNans) {
   Analyser analyser;
   const auto silence = analyser.texture();
   AudioWindow window{};
@@ -35,7 +35,7 @@ TEST(Analyser, KeepsItsTextureThroughSilenceAndWhatIsNoNumber) {
 // tools/verify/analyser_reference.py recorded these, with a read every 768 samples.
 TEST(Analyser, GivesAShaderTheBytesThatChromiumDoes) {
   for (const std::string name : {"stereo", "mono"}) {
-    const std::string stem = projectFile("tests/runtime/sound/chromium/" + name);
+    const std::string stem = projectFile("tests/runtime/media/chromium/" + name);
     const std::string wanted = readFile(stem + ".bytes");
     const ProcessResult outcome = runMainimage({"render", "-", "-o", "-", "--size", "512x2", "--frames", "24",
                                                 "--fps", "57.421875", "--audio", stem + ".flac"},

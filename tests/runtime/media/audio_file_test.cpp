@@ -37,7 +37,7 @@ TEST(AudioFile, PlaysTheCommonFormatsInTimeAndAtFullLevel) {
   }
 }
 
-TEST(AudioFile, HearsTheCentreOfSurroundSound) {
+TEST(AudioFile, MixesInTheCentreChannelOfSurroundSound) {
   const TempFolder folder;
   AudioFile music(liveFile(generate(folder / "six.flac", soundOf("0|0|0.5|0|0|0", 0.1))));
   EXPECT_GT(samplesOf(music, 100, 1)[0].right, 0.1);
@@ -51,7 +51,7 @@ TEST(AudioFile, SaysWhatIsWrongWithAFile) {
                 testing::ThrowsMessage<InputError>(testing::HasSubstr(reason)));
   };
   refuses(folder.write("empty.mp3", ""), "damaged");
-  refuses(generate(folder / "mute.mp4", numberedFrames(0.1)), "has no sound");
+  refuses(generate(folder / "mute.mp4", numberedFrames(0.1)), "has no audio");
   refuses(generate(folder / "long.wav", "anullsrc=r=8:cl=mono:d=11000"), "limit of 3 hours");
 
   const std::string whole = readFile(generate(folder / "whole.flac", soundOf("random(0)", 1)));

@@ -51,7 +51,7 @@ int numberOf(const Image& frame) {
   return numberInRow(&frame.texels[4 * frame.size.width * (frame.size.height * 3 / 4)], frame.size.width);
 }
 
-LiveFile liveFile(const std::string& path) {
+FfmpegInput liveFile(const std::string& path) {
   return {path, path};
 }
 

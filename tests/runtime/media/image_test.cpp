@@ -1,4 +1,4 @@
-// The expected values of orientations, inks and padding are those of WebGL2 in Chromium 156.
+// The expected results for orientation, CMYK and padding are those of WebGL2 in Chromium 156.
 #include "runtime/media/image/image.h"
 
 #include <gmock/gmock.h>
@@ -6,7 +6,6 @@
 
 #include <memory>
 
-#include "runtime/media/image/pixel_budget.h"
 #include "tests/compat/formats/shadertoy/fixtures.h"
 
 namespace mainimage::test {
@@ -16,7 +15,8 @@ using namespace std::string_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// 32x16, with the four quarters in reading order. A quarter is whole blocks, so its colour survives.
+/// Returns a 32x16 JPEG with four quarters in reading order. Each quarter is whole blocks, so its colour
+/// survives compression.
 std::string jpegOfQuarters(const std::array<Rgba, 4>& quarters, TJPF format = TJPF_RGBA) {
   std::vector<std::uint8_t> texels;
   for (int i = 0; i < 32 * 16; ++i) {
@@ -36,11 +36,11 @@ std::string numberedJpeg() {
   return jpegOfQuarters({{{0, 0, 0, 255}, {64, 64, 64, 255}, {128, 128, 128, 255}, {192, 192, 192, 255}}});
 }
 
-/// Which quarters of numberedJpeg are in the corners, in reading order.
-std::string cornersOf(const Image& picture) {
+/// Returns which quarters of numberedJpeg() are in the corners, in reading order.
+std::string cornersOf(const Image& image) {
   std::string corners;
-  for (const int y : {0, picture.size.height - 1}) {
-    for (const int x : {0, picture.size.width - 1}) corners += std::to_string(pixelOf(picture, x, y)[0] / 64);
+  for (const int y : {0, image.size.height - 1}) {
+    for (const int x : {0, image.size.width - 1}) corners += std::to_string(pixelOf(image, x, y)[0] / 64);
   }
   return corners;
 }
@@ -61,8 +61,8 @@ std::string volumeOf(char width, char height, char depth, char channels, const s
 }
 
 TEST(Image, APngKeepsItsLevelsAndIsNotPremultiplied) {
-  const Image picture = decodeImage(pngOf({1, 2}, {{200, 100, 50, 0}, {1, 2, 3, 4}}), "a.png");
-  EXPECT_THAT(picture.texels, ElementsAre(200, 100, 50, 0, 1, 2, 3, 4));
+  const Image image = decodeImage(pngOf({1, 2}, {{200, 100, 50, 0}, {1, 2, 3, 4}}), "a.png");
+  EXPECT_THAT(image.texels, ElementsAre(200, 100, 50, 0, 1, 2, 3, 4));
 }
 
 TEST(Image, ABmpMayStoreEitherRowFirst) {
@@ -75,33 +75,33 @@ TEST(Image, ABmpMayStoreEitherRowFirst) {
   EXPECT_EQ(pixelOf(decodeImage(bmpOfHeight("\xFE\xFF\xFF\xFF"), "a.bmp")), kRed);
 }
 
-TEST(Image, APhotographIsTurnedUpright) {
+TEST(Image, AppliesTheExifOrientationOfAJpeg) {
   const std::vector<std::string> corners = {"0123", "0123", "1032", "3210", "2301",
                                             "0213", "2031", "3120", "1302", "0123"};
   for (int orientation = 0; orientation <= 9; ++orientation) {
     const std::string jpeg = withSegment(numberedJpeg(), "Exif\0\0"s + exifWithOrientation(orientation));
-    const Image picture = decodeImage(jpeg, "a.jpg");
-    EXPECT_EQ(cornersOf(picture), corners[orientation]) << orientation;
-    EXPECT_EQ(picture.size.width, orientation >= 5 && orientation <= 8 ? 16 : 32);
+    const Image image = decodeImage(jpeg, "a.jpg");
+    EXPECT_EQ(cornersOf(image), corners[orientation]) << orientation;
+    EXPECT_EQ(image.size.width, orientation >= 5 && orientation <= 8 ? 16 : 32);
     const std::string edited = withSegment(jpeg, "http://ns.adobe.com/xap/1.0/\0<x/>"s);
     EXPECT_EQ(cornersOf(decodeImage(edited, "a.jpg")), corners[orientation]);
   }
 }
 
-TEST(Image, APngIsTurnedToo) {
-  const Image picture =
+TEST(Image, AppliesTheExifOrientationOfAPng) {
+  const Image image =
       decodeImage(withPngChunk(pngOf({2, 1}, {kRed, kGreen}), "eXIf", exifWithOrientation(8)), "a.png");
-  EXPECT_EQ(picture.size, (Size{1, 2}));
-  EXPECT_EQ(pixelOf(picture), kGreen);
+  EXPECT_EQ(image.size, (Size{1, 2}));
+  EXPECT_EQ(pixelOf(image), kGreen);
 }
 
-TEST(Image, AJpegForPrintIsConverted) {
-  const Rgba inks = {255, 128, 0, 128};
-  const Rgba color = pixelOf(decodeImage(jpegOfQuarters({inks, inks, inks, inks}, TJPF_CMYK), "a.jpg"));
+TEST(Image, ConvertsACmykJpeg) {
+  const Rgba cmyk = {255, 128, 0, 128};
+  const Rgba color = pixelOf(decodeImage(jpegOfQuarters({cmyk, cmyk, cmyk, cmyk}, TJPF_CMYK), "a.jpg"));
   EXPECT_THAT(color, testing::Pointwise(testing::DoubleNear(1), Rgba{128, 64, 0, 255}));
 }
 
-TEST(Image, PaddingInAJpegIsPassedOver) {
+TEST(Image, IgnoresPaddingInAJpeg) {
   const std::string jpeg = numberedJpeg();
   for (const std::size_t at : {jpeg.find("\xFF\xDB"), jpeg.size() - 2, jpeg.size()})
     EXPECT_EQ(cornersOf(decodeImage(std::string(jpeg).insert(at, 20, '\0'), "a.jpg")), "0123") << at;
@@ -113,7 +113,7 @@ TEST(Image, DamageIsRefusedByName) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", "not a PNG"},
       {"<html>Not Found</html>", "not a PNG"},
-      {png.substr(0, png.find("IDAT") + 8), "cut short"},
+      {png.substr(0, png.find("IDAT") + 8), "truncated"},
       {std::string(png).replace(16, 4, "\0\0\x40\1"s), "limit is 16384"},
       {jpeg.substr(0, 30), ""},
       {jpeg.substr(0, jpeg.size() - 12), "Premature"}};
@@ -135,7 +135,7 @@ TEST(Image, AVolumeIsReadAsItsHeaderSays) {
   }
 }
 
-TEST(Image, ADamagedFileGivesAWholePictureOrARefusal) {
+TEST(Image, ADamagedFileGivesAWholeImageOrAnError) {
   const std::string exif = exifWithOrientation(6);
   for (const std::string& bytes :
        {withPngChunk(pngOf({2, 1}, {kRed, kGreen}), "eXIf", exif),
@@ -144,17 +144,17 @@ TEST(Image, ADamagedFileGivesAWholePictureOrARefusal) {
     for (unsigned seed = 0; seed < 500; ++seed) {
       std::ignore = failureOf([&] {
         const std::string file = damaged(bytes, seed);
-        const Image picture = isVolume ? decodeVolume(file, "a") : decodeImage(file, "a");
-        EXPECT_EQ(picture.texels.size(), picture.size.area() * picture.depth * picture.channels) << seed;
+        const Image image = isVolume ? decodeVolume(file, "a") : decodeImage(file, "a");
+        EXPECT_EQ(image.texels.size(), image.size.area() * image.depth * image.channels) << seed;
       });
     }
   }
 }
 
-TEST(PixelBudget, IsSharedByThePicturesOfAShader) {
+TEST(PixelBudget, IsSharedByTheImagesOfAShader) {
   PixelBudget budget;
   budget.spend({16384, 16383}, "large.png");
-  EXPECT_EQ(decodeImage(pngOf({1, 1}, {kGreen}), "small.png", budget).size.area(), 1);
+  EXPECT_EQ(decodeImage(pngOf({1, 1}, {kGreen}), "small.png", &budget).size.area(), 1);
   EXPECT_THROW(budget.spend({16384, 1}, "next.png"), InputError);
 }
 

@@ -14,7 +14,7 @@ Shader withChannel(const std::string& code, const Channel& channel) {
   return shader;
 }
 
-/// Green at the bottom and red at the top.
+/// Returns a video frame that is green at the bottom and red at the top.
 FrameInput showingTwoRows(const Channel& channel) {
   const Image rows = {.size = {1, 2}, .texels = {0, 255, 0, 255, 255, 0, 0, 255}};
   return {.live = {{sourceOf(channel), {std::make_shared<const Image>(rows), 1.5}}}};
@@ -42,7 +42,7 @@ TEST_P(LiveChannel, FollowsItsSampler) {
   EXPECT_EQ(colorOf(withChannel(averaged, video), showingTwoRows(video)), kGreen);
 }
 
-TEST_P(LiveChannel, RedrawsOnlyForANewPicture) {
+TEST_P(LiveChannel, RedrawsOnlyForANewFrame) {
   Renderer renderer = rendererOf(withChannel(kShowChannel, video));
   const FrameInput input = showingTwoRows(video);
   EXPECT_TRUE(renderer.draw({}));
@@ -73,7 +73,7 @@ TEST(LiveOverrides, FeedEveryAudioChannelAndNoOther) {
   EXPECT_EQ(channels[2].kind, ChannelKind::Unbound);
 }
 
-TEST(LiveOverrides, FeedASnippetButLeaveTheSitesUnboundChannelsBlack) {
+TEST(LiveOverrides, FeedASnippetButLeaveShadertoysUnboundChannelsBlack) {
   Shader snippet = snippetOf(kShowChannel);
   Shader published = snippet;
   published.info.id = "Abc123";

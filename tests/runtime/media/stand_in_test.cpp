@@ -28,7 +28,7 @@ std::vector<Image> realFacesOf(const StockAsset& asset) {
                        {.kind = asset.kind, .media = {shadertoyPathOf(asset)}});
 }
 
-/// One channel at about 30,000 places of each face, each moved by (dx, dy).
+/// Samples one channel at about 30,000 positions of each face, each offset by (dx, dy).
 Levels levelsOf(const std::vector<Image>& faces, int channel, int dx = 0, int dy = 0) {
   Levels levels;
   for (const Image& face : faces) {
@@ -54,7 +54,7 @@ double correlationOf(const Levels& a, const Levels& b) {
   return covarianceOf(a, b) / std::sqrt(covarianceOf(a, a) * covarianceOf(b, b));
 }
 
-TEST(StandIn, EveryStockPictureHasOneOfItsShape) {
+TEST(StandIn, ExistsForEveryStockImageWithTheSameSize) {
   int count = 0;
   for (const StockAsset& asset : stockAssets()) {
     if (!isStaticMedia(asset.kind)) continue;
@@ -88,7 +88,7 @@ TEST(StandIn, TheRgbaNoiseKeepsTheOffsetOf3dLookUps) {
   EXPECT_NEAR(correlationOf(levelsOf(noise, 0), levelsOf(noise, 0, 1, 0)), 0, 0.03);
 }
 
-TEST(StandIn, BlueNoiseIsEvenAndNeighboursRepel) {
+TEST(StandIn, BlueNoiseIsUniformAndNeighboursAreAnticorrelated) {
   const std::vector<Image> noise = {standInNamed("Blue Noise")};
   for (int channel = 0; channel < 4; ++channel) {
     const Levels levels = levelsOf(noise, channel);
@@ -120,11 +120,11 @@ TEST(StandIn, TheFontHasCoverageGradientAndDistance) {
 }
 
 TEST(StandIn, ASurfaceHasNoSeam) {
-  const Image picture = standInNamed("Rusty Metal");
+  const Image image = standInNamed("Rusty Metal");
   const auto stepAfterColumn = [&](int x) {
     double sum = 0;
     for (int y = 0; y < 512; ++y)
-      sum += std::abs(pixelOf(picture, x, y)[0] - pixelOf(picture, (x + 1) % 512, y)[0]);
+      sum += std::abs(pixelOf(image, x, y)[0] - pixelOf(image, (x + 1) % 512, y)[0]);
     return sum;
   };
   EXPECT_LT(stepAfterColumn(511), 1.5 * stepAfterColumn(255));
@@ -133,8 +133,10 @@ TEST(StandIn, ASurfaceHasNoSeam) {
 TEST(StandIn, HasTheColourAndContrastOfTheRealFile) {
   SKIP_WITHOUT_SHARED();
   for (const StockAsset& asset : stockAssets()) {
-    const std::vector<Image> real = isStaticMedia(asset.kind) ? realFacesOf(asset) : std::vector<Image>();
-    if (real.empty()) continue;
+    // Blue Noise is the only stock image that the shared media lacks.
+    if (!isStaticMedia(asset.kind) || asset.name == "Blue Noise") continue;
+    const std::vector<Image> real = realFacesOf(asset);
+    ASSERT_FALSE(real.empty()) << asset.name;
     const std::vector<Image> made = makeStandIn(asset);
     for (int channel = 0; channel < asset.channels; ++channel) {
       const Levels ours = levelsOf(made, channel);

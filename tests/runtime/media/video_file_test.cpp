@@ -25,7 +25,7 @@ LiveFrame frameAt(VideoFile& video, double seconds) {
 }
 
 int numberAt(VideoFile& video, double seconds) {
-  return numberOf(*frameAt(video, seconds).picture);
+  return numberOf(*frameAt(video, seconds).image);
 }
 
 LiveFrame firstFrameOf(const std::string& path) {
@@ -53,15 +53,14 @@ TEST_P(EveryVideoFormat, ShowsTheFrameOfEachTimeWhereverItStarts) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, EveryVideoFormat,
-                         testing::Values(VideoFormat{"b_frames.mp4", {"-g", "50"}},
-                                         VideoFormat{"vp8.webm", {"-c:v", "libvpx", "-g", "50"}},
-                                         VideoFormat{"no_length.webm", {"-c:v", "libvpx", "-live", "1"}},
-                                         VideoFormat{"theora.ogv", {"-q:v", "8"}},
-                                         VideoFormat{"late_start.ts", {"-c:v", "libx264", "-g", "50"}}),
-                         [](const auto& tested) {
-                           return tested.param.name.substr(0, tested.param.name.find('.'));
-                         });
+INSTANTIATE_TEST_SUITE_P(
+    , EveryVideoFormat,
+    testing::Values(VideoFormat{"b_frames.mp4", {"-c:v", "mpeg4", "-bf", "2", "-g", "50"}},
+                    VideoFormat{"vp8.webm", {"-c:v", "libvpx", "-g", "50"}},
+                    VideoFormat{"no_length.webm", {"-c:v", "libvpx", "-live", "1"}},
+                    VideoFormat{"default.mp4", {"-g", "50"}}, VideoFormat{"default_ogg.ogv", {"-q:v", "8"}},
+                    VideoFormat{"late_start.ts", {"-g", "50"}}),
+    [](const auto& tested) { return tested.param.name.substr(0, tested.param.name.find('.')); });
 
 TEST(VideoFile, HoldsEachFrameForItsOwnTimeWhereTheRateVaries) {
   const TempFolder folder;
@@ -73,29 +72,29 @@ TEST(VideoFile, HoldsEachFrameForItsOwnTimeWhereTheRateVaries) {
   EXPECT_EQ(numberAt(video, 201 / 30.0), 201);
 }
 
-TEST(VideoFile, LoopsAClipThatIsTooLargeToKeep) {
+TEST(VideoFile, LoopsAClipThatIsTooLargeToCache) {
   const TempFolder folder;
   const std::string large = numberedFrames(3, "2") + ",scale=1200:720:flags=neighbor,setsar=1";
-  VideoFile video(liveFile(generate(folder / "large.mp4", large, {"-preset", "ultrafast"})), 0);
+  VideoFile video(liveFile(generate(folder / "large.mp4", large, {"-c:v", "mpeg4"})), 0);
   for (int frame = 0; frame < 14; ++frame) ASSERT_EQ(numberAt(video, frame / 2.0), frame % 6);
 }
 
-TEST(VideoFile, TellsItsPositionAndStandsStillBeforeTheStart) {
+TEST(VideoFile, ReportsItsPositionAndHoldsTheFirstFrameBeforeTheStart) {
   const TempFolder folder;
   VideoFile video(liveFile(generate(folder / "a b%d:c.mp4", numberedFrames(1))), 0);
   EXPECT_EQ(numberAt(video, -3), 0);
   EXPECT_NEAR(frameAt(video, 2.25).seconds, 0.25, 1e-9);
-  EXPECT_EQ(frameAt(video, 2.25).picture, frameAt(video, 2.26).picture);
+  EXPECT_EQ(frameAt(video, 2.25).image, frameAt(video, 2.26).image);
 }
 
 TEST(VideoFile, IsUprightAndHasSquarePixels) {
   const TempFolder folder;
   const std::string wide = generate(folder / "wide.mp4", numberedFrames(0.1) + ",setsar=2");
-  EXPECT_EQ(firstFrameOf(wide).picture->size, (Size{192, 16}));
-  // ffmpeg 6 replaced the one way of saying it with the other.
+  EXPECT_EQ(firstFrameOf(wide).image->size, (Size{192, 16}));
+  // FFmpeg 6 replaced the rotate tag with -display_rotation.
   if (run({"ffmpeg", "-display_rotation", "90", "-i", wide, "-c", "copy", folder / "phone.mp4"}).status != 0)
     run({"ffmpeg", "-i", wide, "-c", "copy", "-metadata:s:v", "rotate=90", folder / "phone.mp4"});
-  EXPECT_EQ(firstFrameOf(folder / "phone.mp4").picture->size, (Size{16, 192}));
+  EXPECT_EQ(firstFrameOf(folder / "phone.mp4").image->size, (Size{16, 192}));
 }
 
 TEST(VideoFile, DecodesColoursByTheStatedMatrixOrElseBySize) {
@@ -103,7 +102,7 @@ TEST(VideoFile, DecodesColoursByTheStatedMatrixOrElseBySize) {
   const auto colorOf = [&](const std::string& size, const std::string& matrix, const Words& tags) {
     const std::string red = "color=0xE51818:d=0.04:s=" + size +
                             ",format=rgb24,scale=out_color_matrix=" + matrix + ",format=yuv420p";
-    return pixelOf(*firstFrameOf(generate(folder / "red.mp4", red, tags)).picture);
+    return pixelOf(*firstFrameOf(generate(folder / "red.mp4", red, tags)).image);
   };
   const auto isNear = [](int level) {
     return testing::AllOf(testing::Ge(level - 4), testing::Le(level + 4));
@@ -127,7 +126,7 @@ TEST(VideoFile, SaysWhatIsWrongWithAFile) {
   const std::string whole = readFile(generate(folder / "whole.mkv", numberedFrames(6)));
   VideoFile cut(liveFile(folder.write("cut.mkv", whole.substr(0, whole.size() / 2))), 0);
   EXPECT_EQ(numberAt(cut, 0.1), 3);
-  EXPECT_THAT([&] { frameAt(cut, 5.5); }, ThrowsMessage<InputError>(HasSubstr("cut short")));
+  EXPECT_THAT([&] { frameAt(cut, 5.5); }, ThrowsMessage<InputError>(HasSubstr("truncated")));
 }
 
 TEST(UntrustedMedia, OpensNoOtherFileAndNoHost) {

@@ -34,7 +34,7 @@ class Sound : public DrawingTest {
   }
 };
 
-TEST_P(Sound, CountsSamplesAndSecondsAcrossTheSitesBlocks) {
+TEST_P(Sound, CountsSamplesAndSecondsAcrossBlocks) {
   const std::int64_t first = 40 * kSitesBlock - 1;
   const std::vector<StereoSample> samples =
       update(returning("vec2(float(samp % 1024) / 1024., time / 256.)"), first, 2);
@@ -51,7 +51,7 @@ TEST_P(Sound, TakesTheOlderSignatureAndCommon) {
   EXPECT_EQ(sample.right, -0.5);
 }
 
-TEST_P(Sound, ReadsPicturesAndNoOtherKindOfChannel) {
+TEST_P(Sound, ReadsTexturesAndNoOtherKindOfChannel) {
   const TempFolder folder;
   Shader shader = returning(
       "vec2(texture(iChannel0, vec2(0)).g / iChannelResolution[0].x, texture(iChannel1, vec2(0)).a)");
@@ -61,7 +61,7 @@ TEST_P(Sound, ReadsPicturesAndNoOtherKindOfChannel) {
   EXPECT_THAT(update(shader), ElementsAre(StereoSample{0.5, 1}));
 }
 
-TEST_P(Sound, ClipsWhatIsOverdrivenAndSilencesWhatIsNoNumber) {
+TEST_P(Sound, ClipsLoudSamplesAndSilencesNans) {
   EXPECT_THAT(
       update(returning("samp == 0 ? vec2(1.7, -40) : vec2(sqrt(-time), 1. / float(samp - 1))"), -1, 3),
       ElementsAre(StereoSample(), StereoSample{1, -1}, StereoSample{0, 1}));
@@ -76,7 +76,7 @@ TEST_P(Sound, SeesWholeSecondsOfTheDateAndTheUsersUniforms) {
   EXPECT_THAT(update(shader, 0, 1, input), ElementsAre(StereoSample{0.25, 0.5}));
 }
 
-TEST_P(Sound, GivesTheSameSamplesHoweverTheyAreCutUp) {
+TEST_P(Sound, GivesTheSameSamplesForAnySplitOfTheRange) {
   SoundPass pass(compile(returning("fract(sin(vec2(time, samp) * 977.) * 4375.)")));
   const std::int64_t first = kSitesBlock - 9000;
   std::vector<StereoSample> whole(20000);

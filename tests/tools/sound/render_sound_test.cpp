@@ -190,11 +190,11 @@ TEST_F(RenderLive, RefusesWhatItCannotHaveAndKeepsAnOlderFile) {
   EXPECT_THAT(refusalOf({mic, "-o", output, "--frames", "1", "--audio", folder.write("bad.mp3", "text")}),
               HasSubstr("bad.mp3"));
   EXPECT_THAT(refusalOf({mic, "-o", folder / "a.wav"}), HasSubstr("no Sound pass"));
-  EXPECT_THAT(refusalOf({film, "-o", output}), HasSubstr("cannot find"));
+  EXPECT_THAT(refusalOf({film, "-o", output}), HasSubstr("Cannot find"));
   const std::string webcam = folder.write("cam.json", shaderJson(kShowChannel, "webcam"));
   EXPECT_THAT(refusalOf({webcam, "-o", output, "--webcam", folder / "no.mp4"}), HasSubstr("cannot find"));
   folder.write("clip.mp4", "text");
-  EXPECT_THAT(refusalOf({film, "-o", output}), HasSubstr("cannot play clip.mp4"));
+  EXPECT_THAT(refusalOf({film, "-o", output}), HasSubstr("Cannot play clip.mp4"));
   EXPECT_EQ(readFile(output), "older");
   EXPECT_EQ(rendered({mic, "-o", "-", "--size", "1x2", "--stand-ins"}),
             std::string("\x80\0\0\xff\0\0\0\xff", 8));

@@ -1,7 +1,7 @@
-#include "runtime/compare/diagnosis/fit_time.h"
-
 #include <algorithm>
 #include <cmath>
+
+#include "runtime/compare/hypotheses/hypotheses.h"
 
 namespace mainimage::compare {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 using Cost = std::function<double(double)>;
 
 constexpr int kRefinedMinima = 3;
-constexpr int kHalvings = 14;
+constexpr int kBisections = 14;
 constexpr double kOffsetStep = 0.04;
 constexpr double kLogScaleStep = 0.04;
 
@@ -25,10 +25,10 @@ std::vector<double> roundScales() {
   return scales;
 }
 
-/// The cost and the place of the lowest point within about `step` of `x`.
+/// Returns the cost and the position of the minimum within about `step` of `x`.
 std::pair<double, double> descend(const Cost& cost, double x, double step) {
   std::pair best(cost(x), x);
-  for (int round = 0; round < kHalvings; ++round) {
+  for (int round = 0; round < kBisections; ++round) {
     step /= 2;
     best = std::min({best,
                      {cost(best.second - step), best.second - step},
@@ -37,7 +37,8 @@ std::pair<double, double> descend(const Cost& cost, double x, double step) {
   return best;
 }
 
-/// `rough` has wide valleys, and finds them; `fine` has narrow ones, and decides among them.
+/// Finds a few candidate minima with `rough`, whose valleys are wide, and chooses among them with `fine`,
+/// whose valleys are narrow.
 double minimize(const Cost& rough, const Cost& fine, const std::vector<double>& grid, double step) {
   std::vector<double> costs(grid.size());
   std::ranges::transform(grid, costs.begin(), rough);
@@ -50,7 +51,7 @@ double minimize(const Cost& rough, const Cost& fine, const std::vector<double>& 
   }
   std::ranges::sort(valleys);
   valleys.resize(std::min<std::size_t>(valleys.size(), kRefinedMinima));
-  std::pair best(Scorer::kFar, 0.0);
+  std::pair best(Scorer::kInfinite, 0.0);
   for (const auto& valley : valleys) {
     const double bottom = descend(rough, valley.second, step).second;
     best = std::min(best, {fine(bottom), bottom});
@@ -63,15 +64,15 @@ double roundedTo(int digits, double value) {
   return std::round(value * unit) / unit;
 }
 
-/// No scale can change the picture at time 0, and one picture cannot tell a scale from an offset.
+/// A time scale has no effect at time 0, and a single image cannot tell a scale from an offset.
 bool mayBeScaled(const Scorer& scorer) {
   const ScenarioFrame& firstWrong =
-      scorer.experiment().scenario().moments[scorer.wrongMoments().begin()->first];
-  return firstWrong.input.seconds != 0 && scorer.wanted().size() > 1;
+      scorer.experiment().scenario().frames[scorer.wrongFrames().begin()->first];
+  return firstWrong.input.seconds != 0 && scorer.expected().size() > 1;
 }
 
 bool mayBeTime(const Scorer& scorer) {
-  return !scorer.wrongMoments().empty() && scorer.experiment().shader().uses(UniformSemantic::Seconds);
+  return !scorer.wrongFrames().empty() && scorer.experiment().shader().uses(UniformSemantic::Seconds);
 }
 
 }  // namespace
@@ -85,14 +86,15 @@ Hypotheses roundTimes(const Scorer& scorer) {
   return list;
 }
 
-Hypotheses fitTime(Scorer& scorer, const Theory& theory) {
+Hypotheses fitTime(Scorer& scorer, const Combination& combination) {
   if (!mayBeTime(scorer)) return {};
-  const std::vector<ScenarioFrame>& moments = scorer.experiment().scenario().moments;
-  const std::size_t firstWrong = scorer.wrongMoments().begin()->first;
+  const std::vector<ScenarioFrame>& frames = scorer.experiment().scenario().frames;
+  const std::size_t firstWrong = scorer.wrongFrames().begin()->first;
   const auto costOf = [&](const std::function<Hypothesis(double)>& make,
                           const std::set<std::size_t>& at) -> Cost {
     return [&, make, at](double x) {
-      return at.empty() ? scorer.distanceOf(theory + make(x)) : scorer.distanceAt(at, theory + make(x));
+      return at.empty() ? scorer.distanceOf(combination + make(x))
+                        : scorer.distanceAt(at, combination + make(x));
     };
   };
   Hypotheses list;
@@ -105,8 +107,8 @@ Hypotheses fitTime(Scorer& scorer, const Theory& theory) {
 
   if (mayBeScaled(scorer)) {
     std::set<std::size_t> early;
-    for (const auto& entry : scorer.wrongMoments()) {
-      if (early.size() < 2 && (early.empty() || moments[entry.first].input.seconds > 0.25))
+    for (const auto& entry : scorer.wrongFrames()) {
+      if (early.size() < 2 && (early.empty() || frames[entry.first].input.seconds > 0.25))
         early.insert(entry.first);
     }
     const auto byLog = [](double logarithm) { return timeScale(std::exp(logarithm)); };
@@ -115,7 +117,7 @@ Hypotheses fitTime(Scorer& scorer, const Theory& theory) {
                                               kLogScaleStep)));
 
     if (std::ranges::any_of(
-            list, [&](const Hypothesis& scale) { return scorer.distanceOf(theory + scale, 0) == 0; }))
+            list, [&](const Hypothesis& scale) { return scorer.distanceOf(combination + scale, 0) == 0; }))
       return list;
   }
   std::vector<double> offsets = evenlySpaced(-3, 13, kOffsetStep);
