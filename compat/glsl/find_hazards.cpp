@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compat/glsl/analysis/hazard.h"
 #include "compat/glsl/analysis/syntax.h"
 #include "compat/glsl/analysis/uninitialized.h"

@@ -1,6 +1,7 @@
 // What the supervisor and its renderer say to each other. Both are the same build, so nothing has a version.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "runtime/input/recording.h"
 #include "tests/player/window_test.h"
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <xcb/xcb.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compat/base/json.h"
 #include "compat/base/text.h"
 #include "runtime/export/timing.h"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "compat/glsl/analysis/ranges.h"
 
 #include "compat/glsl/analysis/syntax.h"

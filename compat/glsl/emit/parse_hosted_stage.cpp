@@ -1,5 +1,6 @@
 #include "compat/glsl/emit/parse_pass.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <optional>
 

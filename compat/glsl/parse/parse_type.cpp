@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compat/base/limits.h"
 #include "compat/glsl/parse/parser.h"
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "runtime/compare/hypotheses/hypotheses.h"
 
 namespace mainimage::compare {

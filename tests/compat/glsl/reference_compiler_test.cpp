@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "compat/open_source.h"
 #include "tests/support/files.h"
 

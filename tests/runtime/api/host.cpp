@@ -5,6 +5,8 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 
+#include <algorithm>
+
 namespace mainimage::test {
 namespace {
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "compat/base/pattern.h"
 #include "tools/cli/manual/reference.h"
 #include "tools/cli/terminal/report.h"

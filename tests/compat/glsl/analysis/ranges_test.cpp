@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "compat/glsl/emit/parse_pass.h"
 #include "tests/support/drawing.h"
 
