@@ -12,13 +12,13 @@ namespace {
 constexpr std::size_t kMaxShownLineLength = 200;
 constexpr std::size_t kMaxShownMessageLength = 2000;
 
-std::string placeOf(const Diagnostic& diagnostic) {
+std::string locationText(const Diagnostic& diagnostic) {
   const Location& location = diagnostic.location;
-  std::string place = diagnostic.pass.empty() ? "" : " in " + diagnostic.pass;
-  if (location.line == 0) return place;
-  place += place.empty() ? " in " : ", ";
-  if (!location.file.empty() && location.file != diagnostic.pass) place += location.file + " ";
-  return fmt::format("{}line {}", place, location.line);
+  std::string text = diagnostic.pass.empty() ? "" : " in " + diagnostic.pass;
+  if (location.line == 0) return text;
+  text += text.empty() ? " in " : ", ";
+  if (!location.file.empty() && location.file != diagnostic.pass) text += location.file + " ";
+  return fmt::format("{}line {}", text, location.line);
 }
 
 }  // namespace
@@ -50,7 +50,7 @@ const char* nameOf(Severity severity) {
 }
 
 std::string describe(const Diagnostic& diagnostic) {
-  std::string text = fmt::format("{}{}: {}", nameOf(diagnostic.severity), printable(placeOf(diagnostic)),
+  std::string text = fmt::format("{}{}: {}", nameOf(diagnostic.severity), printable(locationText(diagnostic)),
                                  printable(diagnostic.message, kMaxShownMessageLength));
   const Location& location = diagnostic.location;
   if (location.line > 0 && !location.text.empty()) {

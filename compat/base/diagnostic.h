@@ -1,4 +1,4 @@
-// What went wrong, as data. The terminal, the overlay and --json print the same values.
+// A diagnostic is data, so the terminal, the overlay and --json print the same values.
 #pragma once
 
 #include <stdexcept>
@@ -9,18 +9,18 @@ namespace mainimage {
 
 enum class Severity { Note, Warning, Error };
 
-/// A line of the author's own text.
+/// A line of the shader's source, as its author wrote it.
 struct Location {
-  std::string file;  // A file's name, or a tab of the site's editor such as "Common".
-  int line = 0;      // From 1; 0 where no line is to blame.
-  std::string text;  // That line, for showing.
+  std::string file;  // A file name, or a tab of Shadertoy's editor such as "Common".
+  int line = 0;      // This counts from 1, and is 0 if no line is at fault.
+  std::string text;  // The text of that line.
 };
 
 struct Diagnostic {
   Severity severity = Severity::Error;
-  std::string id;  // Stable, for programs: "undeclared-name".
+  std::string id;  // A stable name for scripts, such as "undeclared-name".
   std::string message;
-  std::string pass;  // Empty where no pass is to blame.
+  std::string pass;  // This is empty if no pass is at fault.
   Location location;
 };
 
@@ -36,10 +36,11 @@ void appendUnreported(Diagnostics& diagnostics, const Diagnostics& more);
 
 [[nodiscard]] const char* nameOf(Severity severity);
 
-/// The message with its place and the offending line, safe to print on a terminal. No final newline.
+/// Formats the message with its location and source line. It is safe for a terminal, and has no final
+/// newline.
 [[nodiscard]] std::string describe(const Diagnostic& diagnostic);
 
-/// The base of everything that we throw at a user.
+/// The base class of every exception whose message is meant for the user.
 class Error : public std::runtime_error {
  public:
   /// `diagnostics` must not be empty.
@@ -64,7 +65,7 @@ class InputError : public Error {
   using Error::Error;
 };
 
-/// The machine let us down: no driver, a full disk, a dead encoder.
+/// The system failed, as with a missing driver, a full disk or a crashed encoder.
 class SystemError : public Error {
  public:
   using Error::Error;

@@ -7,8 +7,8 @@
 namespace mainimage {
 namespace {
 
-/// Makes a value out of the events of the library's parser, and throws InputError past the limits. The
-/// library's own hook for that takes time in proportion to the square of a list's length.
+/// Builds a value from the parser's events, and throws InputError past the limits. nlohmann's own parser
+/// callback could do that too, but takes time quadratic in the length of an array.
 class JsonBuilder final : public Json::json_sax_t {
  public:
   JsonBuilder(Json& root, std::size_t& valueCount) : next_(&root), valueCount_(valueCount) {}
@@ -34,20 +34,21 @@ class JsonBuilder final : public Json::json_sax_t {
     // Drop the library's tag, and its echo of the last token, which can be a whole shader.
     std::string_view reason = error.what();
     reason.remove_prefix(reason.find(' ') + 1);
-    throw InputError("bad-json", fmt::format("the JSON is damaged or cut short: {}",
+    throw InputError("bad-json", fmt::format("The JSON is damaged or cut short: {}.",
                                              reason.substr(0, reason.find("; last read"))));
   }
 
  private:
   bool add(Json value) {
     if (++valueCount_ > limits::kMaxJsonValues)
-      throw InputError("too-large", fmt::format("the JSON holds over {} values", limits::kMaxJsonValues));
+      throw InputError("too-large",
+                       fmt::format("The JSON is over the limit of {} values.", limits::kMaxJsonValues));
     if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
     *next_ = std::move(value);
     if (next_->is_structured()) open_.push_back(next_);
     if (std::ssize(open_) > limits::kMaxJsonDepth)
       throw InputError("too-deep",
-                       fmt::format("the JSON is nested deeper than {} levels", limits::kMaxJsonDepth));
+                       fmt::format("The JSON is nested deeper than {} levels.", limits::kMaxJsonDepth));
     return true;
   }
 
@@ -56,7 +57,7 @@ class JsonBuilder final : public Json::json_sax_t {
     return true;
   }
 
-  Json* next_;  // Where the next value goes, unless that is the end of a list.
+  Json* next_;  // Where the next value goes, unless that is the end of an array.
   std::vector<Json*> open_;
   std::size_t& valueCount_;
 };

@@ -13,10 +13,10 @@ using Json = nlohmann::json;
 /// Throws InputError for text that is not JSON, or is past limits::kMaxJsonDepth or limits::kMaxJsonValues.
 [[nodiscard]] Json parseJson(std::string_view text);
 
-/// The same for texts that share the limit of values: it adds those of this one to `valueCount`.
+/// This form lets several texts share the limit on values. It adds those of this text to `valueCount`.
 [[nodiscard]] Json parseJson(std::string_view text, std::size_t& valueCount);
 
-/// One line of ASCII, so that untrusted strings cannot steer a terminal.
+/// Returns one line of ASCII, so that untrusted strings cannot control a terminal.
 [[nodiscard]] std::string toJsonLine(const Json& value);
 
 /// Unlike JSON text, CBOR can carry strings that are not UTF-8, such as the names of files.

@@ -1,4 +1,4 @@
-// Every limit on input. docs/reference/limits.md lists them for users.
+// These limits bound what any input can cost. docs/reference/limits.md lists them for users.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@ constexpr std::size_t kMaxFileBytes = std::size_t{256} << 20;
 constexpr std::size_t kMaxCodeBytes = std::size_t{32} << 20;  // One pass with its Common.
 constexpr int kMaxJsonDepth = 64;
 constexpr std::size_t kMaxJsonValues = 8'000'000;
-constexpr std::size_t kMaxPasses = 8;           // The site's own limit.
+constexpr std::size_t kMaxPasses = 8;           // Shadertoy has the same limit.
 constexpr std::size_t kMaxTokens = 12'000'000;  // Of one pass, counting every step of macro expansion.
 constexpr int kMaxNesting = 1000;               // Of brackets, statements, operators and macro calls.
 constexpr std::size_t kMaxNodes = 4'000'000;    // The expressions and statements of one pass.
@@ -20,7 +20,7 @@ constexpr int kMaxDeclaredComponents = 1 << 22;   // In all the variables of one
 constexpr int kMaxInlinedOperations = 3'000'000;  // llvmpipe takes nearly 1 kB for each.
 constexpr int kMaxInlinedComponents = 1 << 17;    // In the arrays and structs that one pass can write.
 constexpr int kMaxImageSize = 16384;
-constexpr std::size_t kMaxShaderPixels = std::size_t{1} << 28;  // In all the pictures of one shader.
+constexpr std::size_t kMaxShaderPixels = std::size_t{1} << 28;  // In all the textures of one shader.
 constexpr int kMaxRenderSize = 16384;
 
 }  // namespace mainimage::limits

@@ -13,7 +13,7 @@ class RE2;
 
 namespace mainimage {
 
-/// Views into the text that was searched.
+/// The groups are views into the text that was searched.
 struct Match {
   std::size_t start = 0;
   std::size_t end = 0;
@@ -22,15 +22,15 @@ struct Match {
   [[nodiscard]] std::string_view operator[](std::size_t group) const { return groups[group]; }
 };
 
-/// A regular expression over UTF-8, in which ^ and $ mean a line's ends. It is RE2's, which takes
-/// linear time and no stack whatever the text; std::regex promises neither. Safe on any thread.
+/// A regular expression over UTF-8, in which ^ and $ match at the ends of lines. Threads may share one.
+/// It uses RE2, which unlike std::regex takes linear time and constant stack on any text.
 class Pattern {
  public:
   explicit Pattern(const std::string& expression);
 
   [[nodiscard]] bool isIn(std::string_view text) const;
   [[nodiscard]] std::optional<Match> find(std::string_view text, std::size_t from = 0) const;
-  /// A match that starts exactly there.
+  /// Finds only a match that starts exactly at `at`.
   [[nodiscard]] std::optional<Match> matchAt(std::string_view text, std::size_t at = 0) const;
   [[nodiscard]] std::vector<Match> findAll(std::string_view text) const;
   [[nodiscard]] std::string replace(std::string_view text,

@@ -22,11 +22,11 @@ std::string fromUtf16(std::string_view bytes, bool bigEndian) {
   try {
     return utf8::utf16to8(units);
   } catch (const utf8::exception&) {
-    throw InputError("not-text", "this starts as UTF-16 text but does not go on as such");
+    throw InputError("not-text", "The file is marked as UTF-16, but is not valid UTF-16. Save it as UTF-8.");
   }
 }
 
-bool steersTerminal(char32_t c) {
+bool controlsTerminal(char32_t c) {
   const bool isControl = c < 0x20 || (c >= 0x7F && c < 0xA0);
   const bool reordersText = (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
   return isControl || reordersText;
@@ -39,10 +39,10 @@ std::string decodeText(std::string_view bytes) {
   if (bytes.starts_with("\xFE\xFF")) return fromUtf16(bytes.substr(2), true);
   if (utf8::starts_with_bom(bytes)) bytes.remove_prefix(3);
   if (utf8::is_valid(bytes)) return std::string(bytes);
-  // The library throws at a character that the end cuts short, so give it something to run into.
+  // utfcpp throws if the text ends in the middle of a character, so a line feed is added for now.
   std::string text = std::string(bytes) + '\n';
   // In the code pages of East Asia a character may end in the byte of a backslash. At the end of a comment,
-  // GLSL would take that for a continuation, and lose the next line.
+  // GLSL would take that for a line continuation, and lose the next line.
   for (std::size_t at = 1; (at = text.find('\\', at)) != std::string::npos; ++at) {
     if ((text[at - 1] & 0x80) != 0 && (text[at + 1] == '\r' || text[at + 1] == '\n')) text[at] = ' ';
   }
@@ -59,7 +59,7 @@ std::string printable(std::string_view text, std::size_t maxLength) {
     if (count++ == maxLength) return result + "...";
     const char32_t c = utf8::next(at, valid.end());
     const bool isSpace = c == '\t' || c == '\n' || c == '\r';
-    utf8::append(isSpace ? U' ' : steersTerminal(c) ? U'\uFFFD' : c, result);
+    utf8::append(isSpace ? U' ' : controlsTerminal(c) ? U'\uFFFD' : c, result);
   }
   return result;
 }

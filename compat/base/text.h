@@ -6,13 +6,13 @@
 
 namespace mainimage {
 
-/// A text file's bytes as UTF-8 without a byte order mark. Bytes that spell no character become U+FFFD.
+/// Converts a text file's bytes to UTF-8 without a byte order mark. Invalid bytes become U+FFFD.
 [[nodiscard]] std::string decodeText(std::string_view bytes);
 
-/// Untrusted text as one line that cannot steer a terminal, cut to `maxLength` characters.
+/// Makes untrusted text one line without control characters, cut to `maxLength` characters.
 [[nodiscard]] std::string printable(std::string_view text, std::size_t maxLength = std::string::npos);
 
-/// The lines of `text`, each ended by LF, CRLF or a lone CR as in GLSL. There is always at least one.
+/// Splits at LF, CRLF or a lone CR, as GLSL does. There is always at least one line.
 [[nodiscard]] std::vector<std::string_view> splitLines(std::string_view text);
 
 [[nodiscard]] std::string_view trim(std::string_view text);

@@ -15,20 +15,20 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t kDigestLength = 16;
-constexpr std::uintmax_t kShelves = 16;  // One for each first digit, so that a store scans few files.
+constexpr std::uintmax_t kSubfolders = 16;  // There is one for each first digit, so eviction scans few files.
 
 std::string digestOf(std::string_view bytes) {
   return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
 }
 
-// An entry holds its whole key, so a shader that forges a digest cannot stand in for another.
-std::string headOf(std::string_view key) {
+// An entry holds its whole key, so a shader that forges a digest cannot get another's entry.
+std::string headerOf(std::string_view key) {
   return fmt::format("{}:{}", key.size(), key);
 }
 
-void evictOldest(const fs::path& shelf, std::uintmax_t capacityBytes) {
+void evictOldest(const fs::path& subfolder, std::uintmax_t capacityBytes) {
   std::vector<std::pair<fs::file_time_type, fs::directory_entry>> entries;
-  for (const auto& entry : fs::directory_iterator(shelf))
+  for (const auto& entry : fs::directory_iterator(subfolder))
     entries.emplace_back(entry.last_write_time(), entry);
   std::sort(entries.rbegin(), entries.rend());
   std::uintmax_t kept = 0;
@@ -55,9 +55,9 @@ std::optional<std::string> DiskCache::find(std::string_view key) const {
   try {
     const std::string entry = readFile(path);
     const std::string_view body = std::string_view(entry).substr(std::min(entry.size(), kDigestLength));
-    const std::string head = headOf(key);
-    if (!entry.starts_with(digestOf(body)) || !body.starts_with(head)) return std::nullopt;
-    return std::string(body.substr(head.size()));
+    const std::string header = headerOf(key);
+    if (!entry.starts_with(digestOf(body)) || !body.starts_with(header)) return std::nullopt;
+    return std::string(body.substr(header.size()));
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -66,11 +66,11 @@ std::optional<std::string> DiskCache::find(std::string_view key) const {
 void DiskCache::store(std::string_view key, std::string_view value) const {
   if (folder_.empty()) return;
   const fs::path path = entryOf(key);
-  const std::string body = headOf(key).append(value);
+  const std::string body = headerOf(key).append(value);
   try {
     fs::create_directories(path.parent_path());
     writeFile(path, digestOf(body) + body);
-    evictOldest(path.parent_path(), capacityBytes_ / kShelves);
+    evictOldest(path.parent_path(), capacityBytes_ / kSubfolders);
   } catch (const std::runtime_error&) {
     // A full or read-only disk costs only speed.
   }

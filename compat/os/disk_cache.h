@@ -7,7 +7,7 @@
 
 namespace mainimage {
 
-/// Results that can be made again, kept by everything that went into them. It never fails: a damaged
+/// Stores results under a key that holds all their inputs. It never fails: a damaged
 /// entry is a miss, and one that cannot be stored is dropped. Threads and processes may share a folder.
 class DiskCache {
  public:
@@ -17,7 +17,7 @@ class DiskCache {
   DiskCache() = default;
   explicit DiskCache(std::filesystem::path folder, std::uintmax_t capacityBytes = kDefaultCapacity);
 
-  /// The cache in the user's XDG folder.
+  /// Returns the cache in the user's XDG folder.
   [[nodiscard]] static DiskCache forUser();
 
   [[nodiscard]] std::optional<std::string> find(std::string_view key) const;

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "compat/os/child_process.h"
+#include "compat/os/file_descriptor.h"
 
 namespace mainimage {
 
@@ -17,16 +17,16 @@ namespace mainimage {
 /// editors save by renaming a new file over the old. One thread may use it.
 class FileWatcher {
  public:
-  /// `onChange` is called on a thread of the watcher's.
+  /// `onChange` is called on the watcher's own thread.
   explicit FileWatcher(std::function<void()> onChange);
   ~FileWatcher();
 
-  /// Replaces the list. A folder stands for all files in it. A path need not exist yet, but folders come and
-  /// go as changes, so call this again after each. What is new to the list counts as changed if it was
-  /// written since `readAt`. Returns false if the system refuses.
+  /// Replaces the watched paths. A folder stands for all files in it. A path need not exist yet, but call
+  /// this again after each change, since folders may have been created or removed. A newly watched path
+  /// counts as changed if it was written after `readAt`. Returns false if the system refuses a watch.
   bool watch(const std::vector<std::filesystem::path>& paths, std::filesystem::file_time_type readAt);
 
-  /// Whether a file has changed since the last call.
+  /// Returns whether a file has changed since the last call.
   bool takeChange() { return hasChanged_.exchange(false); }
 
  private:

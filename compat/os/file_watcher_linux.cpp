@@ -1,3 +1,4 @@
+// libuv's watcher is not used on Linux, because it cannot tell when a file has been written to its end.
 #include "compat/os/file_watcher.h"
 
 #include <poll.h>
@@ -12,12 +13,12 @@ namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
-// Time for "save all" to reach the other files.
-constexpr auto kSettling = std::chrono::milliseconds(10);
-constexpr std::uint32_t kFolderGoes = IN_DELETE_SELF | IN_MOVE_SELF;
+// This gives an editor's "save all" time to reach the other files.
+constexpr auto kDebounce = std::chrono::milliseconds(10);
+constexpr std::uint32_t kFolderRemoved = IN_DELETE_SELF | IN_MOVE_SELF;
 
-/// The path, or else the outermost of its folders that is missing, whose coming can be watched for.
-fs::path withinReach(fs::path path) {
+/// Returns the path, or else its outermost missing folder, whose creation can be watched for.
+fs::path watchablePath(fs::path path) {
   std::error_code ignored;
   while (path.has_relative_path() && !fs::exists(path.parent_path(), ignored)) path = path.parent_path();
   return path;
@@ -41,13 +42,13 @@ bool FileWatcher::watch(const std::vector<fs::path>& paths, fs::file_time_type r
   bool isRefused = false;
   std::error_code ignored;
   for (const fs::path& given : paths) {
-    // A link and what it leads to can each be replaced.
+    // A link and its target can each be replaced.
     for (const fs::path& path :
-         {withinReach(fs::absolute(given, ignored)), withinReach(fs::weakly_canonical(given, ignored))}) {
+         {watchablePath(fs::absolute(given, ignored)), watchablePath(fs::weakly_canonical(given, ignored))}) {
       const bool isFolder = fs::is_directory(path, ignored);
       const std::string name = isFolder ? "" : path.filename();
       const int folder = inotify_add_watch(events_.number(), (isFolder ? path : path.parent_path()).c_str(),
-                                           IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | kFolderGoes);
+                                           IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | kFolderRemoved);
       if (folder < 0) {
         isRefused |= errno != ENOENT && errno != ENOTDIR;
         continue;
@@ -72,7 +73,7 @@ void FileWatcher::listen() {
   std::array<pollfd, 2> waits = {{{events_.number(), POLLIN}, {stop_.number(), POLLIN}}};
   while (waits[1].revents == 0) {
     if (poll(waits.data(), waits.size(), -1) <= 0 || !readEvents()) continue;
-    std::this_thread::sleep_for(kSettling);
+    std::this_thread::sleep_for(kDebounce);
     readEvents();
     hasChanged_ = true;
     onChange_();
@@ -81,21 +82,21 @@ void FileWatcher::listen() {
 
 bool FileWatcher::readEvents() {
   const std::lock_guard lock(mutex_);
-  bool isOurs = false;
+  bool isWatched = false;
   alignas(inotify_event) std::array<char, 4096> bytes;
   for (ssize_t count = 0; (count = read(events_.number(), bytes.data(), bytes.size())) > 0;) {
     for (const char* at = bytes.data(); at < bytes.data() + count;) {
       const auto* event = reinterpret_cast<const inotify_event*>(at);
       at += sizeof *event + event->len;
-      isOurs |= (event->mask & IN_Q_OVERFLOW) != 0;
+      isWatched |= (event->mask & IN_Q_OVERFLOW) != 0;
       const auto folder = names_.find(event->wd);
-      // Only whole files count, never one that is still being written.
+      // Only complete files count, never one that is still being written.
       if (folder == names_.end() || (event->mask & (IN_CREATE | IN_ISDIR)) == IN_CREATE) continue;
-      isOurs |= (event->mask & kFolderGoes) != 0;
-      isOurs |= event->len > 0 && (folder->second.contains("") || folder->second.contains(event->name));
+      isWatched |= (event->mask & kFolderRemoved) != 0;
+      isWatched |= event->len > 0 && (folder->second.contains("") || folder->second.contains(event->name));
     }
   }
-  return isOurs;
+  return isWatched;
 }
 
 }  // namespace mainimage

@@ -205,7 +205,7 @@ TEST_F(KioskTest, RunsWhereNothingCanBeWritten) {
   folder.write("state", "a file where the folder should be");
   PlayerWindow& window = startPlain();
   EXPECT_TRUE(window.eventuallyShows(kRed));
-  EXPECT_THAT(remote({"status"}).out, HasSubstr("problem     cannot write"));
+  EXPECT_THAT(remote({"status"}).out, HasSubstr("problem     Cannot write"));
 }
 
 TEST_F(KioskTest, ShowsTheBuiltInShaderUntilSomethingCanBePlayed) {
@@ -269,7 +269,7 @@ TEST_F(KioskTest, ObeysItsSocketAndOsc) {
   EXPECT_EQ(status()["state"], "paused");
   EXPECT_EQ(remote({"screenshot", folder / "shot.png"}).status, 0);
   EXPECT_EQ(pixelOf(readPicture(folder / "shot.png")), kOpaqueBlue);
-  EXPECT_THAT(remote({"screenshot", folder / "no/shot.png"}).err, HasSubstr("cannot write"));
+  EXPECT_THAT(remote({"screenshot", folder / "no/shot.png"}).err, HasSubstr("Cannot write"));
   EXPECT_EQ(remote({"load", folder / "nothing"}).status, 2);
 
   remote({"load", folder.write(
