@@ -6,7 +6,7 @@
 
 namespace mainimage::kiosk {
 
-/// Nanoseconds in 64 bits, which last for 292 years.
+// These count nanoseconds in 64 bits, which is enough for 292 years.
 using Duration = std::chrono::steady_clock::duration;
 using TimePoint = std::chrono::steady_clock::time_point;
 
@@ -18,15 +18,12 @@ using TimePoint = std::chrono::steady_clock::time_point;
   return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
 }
 
-/// Time that passes only while the program runs. A suspend, a paused virtual machine or a stopped process
-/// counts as one short step, so it looks like no hang and makes no picture jump. Read it more often than
-/// that.
+/// A clock that starts at TimePoint() and advances by at most a second between two reads. A suspend or a
+/// stopped process therefore does not look like a hang, and does not make the animation jump.
 class UptimeClock {
  public:
-  static constexpr Duration kMaxStep = std::chrono::seconds(1);
-
   TimePoint read(TimePoint steady = std::chrono::steady_clock::now()) {
-    now_ += std::clamp(steady - last_.value_or(steady), Duration(), kMaxStep);
+    now_ += std::clamp<Duration>(steady - last_.value_or(steady), {}, std::chrono::seconds(1));
     last_ = steady;
     return now_;
   }

@@ -10,9 +10,10 @@
 namespace mainimage::kiosk {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShaderSpec, file, number, title, author, audio, uniforms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Credit, title, author)
 
 namespace command {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preload, spec, cost, isAlone)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preload, spec, cost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StartFade, isStandby, fadeSeconds, captionSeconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlaybackState, isOpen, isPaused, isMuted, wanders, frameRate, minScale)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SetUniform, requestId, name, value)
@@ -21,13 +22,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Screenshot, requestId, file)
 
 namespace report {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Started, driver, isOnConsole)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Heartbeat, frameRate, scale, cost, seconds, width, height, frames,
-                                   glObjects)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Heartbeat, frameRate, scale, cost, seconds, width, height, frames)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShaderCount, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FilesRead, files)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ready, title, author)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failed, reason)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pressed, command)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ready, credit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LoadFailed, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fatal, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeyCommand, command)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, requestId, error)
 }  // namespace report
 

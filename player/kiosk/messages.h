@@ -1,4 +1,4 @@
-// What the supervisor and its renderer say to each other. Both are the same build, so nothing has a version.
+// The protocol between the supervisor and the renderer. Both are the same build, so it has no version.
 #pragma once
 
 #include <cstdint>
@@ -7,20 +7,21 @@
 #include <string>
 #include <variant>
 #include <vector>
+#include <vector>
 
 #include "compat/model/uniforms.h"
 #include "player/session/commands.h"
 
 namespace mainimage::kiosk {
 
-/// Files, each with what fileStamp() said of it.
+/// Maps each file to what fileStamp() returned for it.
 using FileStamps = std::map<std::string, std::string>;
 
-/// One appearance of one shader.
+/// Which shader to load, and what the playlist sets for it.
 struct ShaderSpec {
   std::string file;
-  std::size_t number = 1;  // Within the file.
-  std::string title;       // These two, where not empty, replace the shader's own.
+  std::size_t number = 1;  // Which shader of a collection, from 1.
+  std::string title;       // The title and the author replace the shader's own unless they are empty.
   std::string author;
   std::string audio;
   UniformValues uniforms;
@@ -28,17 +29,22 @@ struct ShaderSpec {
   bool operator==(const ShaderSpec&) const = default;
 };
 
-/// To the renderer.
-namespace command {
-
-/// Loads a shader while the last plays on. Either Ready or Failed answers it, before the next is sent.
-struct Preload {
-  ShaderSpec spec;
-  double cost = 0;       // Seconds for a million pixels, or 0 if nobody knows yet.
-  bool isAlone = false;  // What shows stands still from now on, so that a fault can only be this one's.
+/// What a shader's caption shows.
+struct Credit {
+  std::string title;
+  std::string author;
 };
 
-/// Fades to what is prepared, or to the built-in shader. Arrived answers it.
+/// Messages to the renderer.
+namespace command {
+
+/// Loads a shader while the current one plays on. The next Preload waits for Ready or LoadFailed.
+struct Preload {
+  ShaderSpec spec;
+  double cost = 0;  // Seconds to draw a million pixels, or 0 if the renderer must measure it.
+};
+
+/// Fades to the preloaded shader or to the built-in one. The renderer answers with FadeFinished.
 struct StartFade {
   bool isStandby = false;
   double fadeSeconds = 0;
@@ -46,7 +52,7 @@ struct StartFade {
 };
 
 struct PlaybackState {
-  bool isOpen = true;  // If not, the shaders are dropped and the screen is black.
+  bool isOpen = true;  // Outside the opening hours, the shaders are unloaded and the screen is black.
   bool isPaused = false;
   bool isMuted = false;
   bool wanders = false;
@@ -56,7 +62,7 @@ struct PlaybackState {
   bool operator==(const PlaybackState&) const = default;
 };
 
-/// These two get an Answer with their ticket.
+/// The renderer answers this and Screenshot with a Reply that has the same `requestId`.
 struct SetUniform {
   int requestId = 0;
   std::string name;
@@ -70,59 +76,60 @@ struct Screenshot {
 
 }  // namespace command
 
-/// From the renderer.
+/// Messages from the renderer.
 namespace report {
 
 /// The window is open.
 struct Started {
-  std::string driver;  // Empty for a software renderer, which may only be standing in for a wedged GPU.
+  std::string driver;  // Empty for a software renderer, which may be only a fallback for a stuck GPU.
   bool isOnConsole = false;
 };
 
-/// The heartbeat, from the thread that draws.
+/// The thread that draws sends this twice a second, so silence means a hang.
 struct Heartbeat {
   double frameRate = 0;
   double scale = 1;
-  double cost = 0;  // As in Prepare.
-  double seconds = 0;
+  double cost = 0;     // As in Preload.
+  double seconds = 0;  // The shader's iTime.
   int width = 0;
   int height = 0;
-  std::int64_t frames = 0;    // That this renderer has put on the screen.
-  std::size_t glObjects = 0;  // After the last fade.
+  std::int64_t frames = 0;  // How many this renderer has presented.
 };
 
-/// How many shaders the file holds.
+/// How many shaders the file that is being loaded holds.
 struct ShaderCount {
   std::size_t count = 1;
 };
 
+/// The shader has been read, and compiling begins. These are its code and its media.
 struct FilesRead {
-  FileStamps files;
+  std::vector<std::string> files;
 };
 
 struct Ready {
-  std::string title;
-  std::string author;
+  Credit credit;
 };
 
-struct Failed {
+struct LoadFailed {
   std::string reason;
 };
 
-/// The fade is over, and the shader before is about to be destroyed.
-struct Unloading {};
-/// That is done too.
-struct FadeFinished {};
+/// The renderer cannot go on, and is about to exit.
+struct Fatal {
+  std::string reason;
+};
+
+struct FadeFinished {};  // The previous shader has been unloaded too.
 struct BlankedByNan {};
 struct Touched {};
 
-struct Pressed {
+struct KeyCommand {
   PlayerCommand command = PlayerCommand::Next;
 };
 
 struct Reply {
   int requestId = 0;
-  std::string error;  // Empty after a success.
+  std::string error;  // Empty on success.
 };
 
 }  // namespace report
@@ -130,8 +137,8 @@ struct Reply {
 using RendererCommand = std::variant<command::Preload, command::StartFade, command::PlaybackState,
                                      command::SetUniform, command::Screenshot>;
 using Report = std::variant<report::Started, report::Heartbeat, report::ShaderCount, report::FilesRead,
-                            report::Ready, report::Failed, report::Unloading, report::FadeFinished,
-                            report::BlankedByNan, report::Touched, report::Pressed, report::Reply>;
+                            report::Ready, report::LoadFailed, report::Fatal, report::FadeFinished,
+                            report::BlankedByNan, report::Touched, report::KeyCommand, report::Reply>;
 
 /// These are the renderer's descriptors for the pipes from and to its supervisor.
 constexpr int kCommandPipe = 3;

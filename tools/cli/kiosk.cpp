@@ -140,7 +140,7 @@ Runner defineKiosk(CLI::App& command) {
   const CLI::Option* size = addSizeOption(command, options->windowSize,
                                           "Show in a window of this size, and not on the whole display")
                                 ->default_str("");
-  command.add_flag("--keys,!--no-keys", options->theatre.allowsChords,
+  command.add_flag("--keys,!--no-keys", options->theatre.allowsShortcuts,
                    "Obey key chords such as Ctrl+Q (the default), or leave every key to the shader");
   command
       .add_option("--osc", options->supervisor.oscAddress,

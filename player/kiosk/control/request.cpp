@@ -16,7 +16,7 @@ std::optional<bool> parseSwitch(const std::string& word) {
   return word == "off" || word == "false" || word == "0" ? std::optional(false) : std::nullopt;
 }
 
-/// Nothing but numbers and switches, between spaces or commas; empty otherwise.
+/// Reads numbers and booleans, separated by spaces or commas. Returns an empty value for anything else.
 UniformValue parseValue(std::string text) {
   std::ranges::replace(text, ',', ' ');
   std::istringstream words(text);
@@ -32,40 +32,40 @@ UniformValue parseValue(std::string text) {
   return value;
 }
 
-const RemoteCommand& findForm(const std::string& word, RemoteAccess sender, PlayerCommand& command) {
-  Words offered;
+const RemoteCommand& findCommand(const std::string& word, RemoteAccess sender, PlayerCommand& command) {
+  Words allowed;
   for (const CommandEntry& entry : allCommands()) {
     if (entry.remote.reach < sender) continue;
     command = entry.command;
     if (word == entry.remote.word) return entry.remote;
-    offered.emplace_back(entry.remote.word);
+    allowed.emplace_back(entry.remote.word);
   }
   throw InputError("bad-command",
-                   fmt::format("\"{}\" is none of the commands {}", word, fmt::join(offered, ", ")));
+                   fmt::format("Unknown command \"{}\". The commands are {}.", word, fmt::join(allowed, ", ")));
 }
 
 }  // namespace
 
 Request parseRequest(const Words& words, RemoteAccess sender) {
   Request request;
-  const RemoteCommand& form = findForm(words.empty() ? "" : words.front(), sender, request.command);
-  const std::string_view arguments = form.arguments;
+  const RemoteCommand& remote = findCommand(words.empty() ? "" : words.front(), sender, request.command);
+  const std::string_view arguments = remote.arguments;
   if (words.size() > 1) request.text = words[1];
-  bool fits = words.size() == 1 ? arguments.empty() || arguments.starts_with('[')
+  bool isValid = words.size() == 1 ? arguments.empty() || arguments.starts_with('[')
                                 : words.size() == 2 && !arguments.empty();
   if (request.command == PlayerCommand::Set) {
     const std::string all = fmt::format("{}", fmt::join(words.begin() + 1, words.end(), " "));
     const std::size_t end = std::min(all.find_first_of(" ="), all.size());
     request.text = all.substr(0, end);
     request.value = parseValue(all.substr(std::min(end + 1, all.size())));
-    fits = !request.value.empty();
+    isValid = !request.value.empty();
   } else if (arguments == "[on|off]" && words.size() == 2) {
     request.isOn = parseSwitch(request.text);
-    fits = request.isOn.has_value();
+    isValid = request.isOn.has_value();
   }
-  if (fits) return request;
-  throw InputError("bad-command", fmt::format("expected: {} {}", form.word,
-                                              arguments.empty() ? "and nothing else" : arguments));
+  if (isValid) return request;
+  throw InputError("bad-command", fmt::format("Usage: {} {}", remote.word,
+                                              arguments.empty() ? "(without arguments)" : arguments));
 }
 
 }  // namespace mainimage::kiosk

@@ -40,9 +40,9 @@ std::optional<std::bitset<7>> parseDays(std::string_view text) {
 }  // namespace
 
 std::optional<OpeningSpan> parseOpeningSpan(std::string_view text) {
-  static const Pattern form(R"(([^0-9]*)(\d\d?):([0-5]\d)\s*(?:-|–)\s*(\d\d?):([0-5]\d)\s*\z)");
+  static const Pattern pattern(R"(([^0-9]*)(\d\d?):([0-5]\d)\s*(?:-|–)\s*(\d\d?):([0-5]\d)\s*\z)");
   const std::string lowered = lowercase(std::string(text));
-  const std::optional<Match> match = form.matchAt(lowered);
+  const std::optional<Match> match = pattern.matchAt(lowered);
   const std::optional<std::bitset<7>> days = match ? parseDays((*match)[1]) : std::nullopt;
   if (!days) return std::nullopt;
   const auto timeAt = [&](int group) {

@@ -12,9 +12,9 @@
 namespace mainimage::kiosk {
 
 struct OpeningSpan {
-  std::bitset<7> days;  // On which it begins, from Sunday.
+  std::bitset<7> days;  // The weekdays on which it begins. Bit 0 is Sunday.
   std::chrono::minutes from{};
-  std::chrono::minutes until{};  // Past 24 hours if it ends on the next day.
+  std::chrono::minutes until{};  // Over 24 hours if it ends on the next day.
 
   bool operator==(const OpeningSpan&) const = default;
 };
@@ -23,7 +23,7 @@ struct OpeningSpan {
 [[nodiscard]] std::optional<OpeningSpan> parseOpeningSpan(std::string_view text);
 
 struct OpeningHours {
-  std::vector<OpeningSpan> spans;  // None means always.
+  std::vector<OpeningSpan> spans;  // Without any, the kiosk is always open.
   std::set<std::chrono::local_days> closedDays;
 
   bool operator==(const OpeningHours&) const = default;

@@ -1,4 +1,4 @@
-// What a show plays, and how. docs/reference/kiosk.md has the format.
+// What a kiosk plays, and how. docs/reference/kiosk.md has the format.
 #pragma once
 
 #include <filesystem>
@@ -17,8 +17,8 @@ struct PlaylistSettings {
   Duration duration = std::chrono::minutes(1);
   Duration fade = std::chrono::seconds(2);
   Duration caption = std::chrono::seconds(6);
-  Duration hold = std::chrono::seconds(30);  // After a touch.
-  /// Until then a float iTime moves in steps of under a millisecond.
+  Duration hold = std::chrono::seconds(30);  // How long a shader stays after a touch.
+  /// For this long, the steps of a 32-bit iTime stay under a millisecond.
   Duration restartAfter = std::chrono::hours(4);
   bool wanders = false;
   double frameRate = 60;
@@ -29,8 +29,8 @@ struct PlaylistSettings {
 };
 
 struct PlaylistEntry {
-  ShaderSpec spec;        // Its file may be a folder.
-  bool isPicked = false;  // If not, every shader of the file plays.
+  ShaderSpec spec;        // Its `file` may also be a folder.
+  bool isPicked = false;  // Whether only shader `spec.number` of a collection plays.
   std::optional<Duration> duration;
 
   bool operator==(const PlaylistEntry&) const = default;
@@ -43,16 +43,20 @@ struct Playlist {
   bool operator==(const Playlist&) const = default;
 };
 
+/// Writes % and every byte outside ASCII as %XX, and back.
+[[nodiscard]] std::string escapeNonAscii(std::string_view text);
+[[nodiscard]] std::string unescapeNonAscii(std::string_view text);
+
 /// Reads "90", "90s", "1.5m" or "4h" as seconds.
 [[nodiscard]] std::optional<double> parseSeconds(std::string_view text);
 
-/// By its ending, or else by a [[play]] in it.
+/// A playlist has the extension .toml, or else a [[play]] line.
 [[nodiscard]] bool isPlaylistFile(const std::filesystem::path& file);
 
-/// The decoded text. Throws InputError.
+/// Returns the text as UTF-8. Throws InputError.
 [[nodiscard]] std::string readPlaylistText(const std::filesystem::path& file);
 
-/// Paths count from the folder of `file`. Throws InputError, with the line.
+/// Paths are relative to the folder of `file`. Throws InputError, which names the line.
 [[nodiscard]] Playlist parsePlaylist(std::string_view text, const std::filesystem::path& file);
 
 }  // namespace mainimage::kiosk

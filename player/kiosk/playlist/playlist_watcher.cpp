@@ -1,17 +1,18 @@
 #include "player/kiosk/playlist/playlist_watcher.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "compat/open_source.h"
 #include "player/kiosk/limits.h"
-#include "player/kiosk/playlist/file_stamp.h"
 
 namespace mainimage::kiosk {
 namespace fs = std::filesystem;
 namespace {
 
-fs::path throughLinks(const fs::path& path) {
+fs::path resolveLinks(const fs::path& path) {
   std::error_code error;
   const fs::path target = fs::canonical(path, error);
   return error ? path : target;
@@ -34,10 +35,18 @@ FileStamps stampsBelow(const fs::path& folder) {
 
 }  // namespace
 
+std::string fileStamp(const std::string& file) {
+  std::error_code error;
+  const auto written = fs::last_write_time(file, error);
+  if (error) return "";
+  const std::chrono::nanoseconds since1970 = std::chrono::file_clock::to_sys(written).time_since_epoch();
+  return fmt::format("{}@{}", fs::file_size(file, error), since1970.count());
+}
+
 PlaylistWatcher::PlaylistWatcher(fs::path source, PlaylistSettings settings, std::string lastGoodText)
-    : source_(std::move(source)), lastGoodText_(std::move(lastGoodText)), written_{std::move(settings)} {
+    : source_(std::move(source)), lastGoodText_(std::move(lastGoodText)), unexpanded_{std::move(settings)} {
   try {
-    if (!lastGoodText_.empty()) written_ = parsePlaylist(lastGoodText_, throughLinks(source_));
+    if (!lastGoodText_.empty()) unexpanded_ = parsePlaylist(lastGoodText_, resolveLinks(source_));
   } catch (const InputError&) {
     lastGoodText_.clear();
   }
@@ -46,10 +55,10 @@ PlaylistWatcher::PlaylistWatcher(fs::path source, PlaylistSettings settings, std
 
 bool PlaylistWatcher::refresh() {
   readSource();
-  Playlist playlist{written_.settings};
+  Playlist playlist{unexpanded_.settings};
   Diagnostics problems = sourceErrors_;
   std::map<std::string, Listing> listings;
-  for (PlaylistEntry entry : written_.entries) {
+  for (PlaylistEntry entry : unexpanded_.entries) {
     const std::string name = entry.spec.file;
     std::error_code ignored;
     std::vector<fs::path> files;
@@ -59,7 +68,7 @@ bool PlaylistWatcher::refresh() {
     } else if (fs::exists(name, ignored)) {
       files = {name};
     }
-    if (files.empty()) problems.push_back({Severity::Warning, "no-shader", "there is no shader at " + name});
+    if (files.empty()) problems.push_back({Severity::Warning, "no-shader", fmt::format("There is no shader at {}.", name)});
     files.resize(std::min(files.size(), kMaxPlaylistItems - playlist.entries.size()));
     for (const fs::path& file : files) {
       entry.spec.file = file;
@@ -80,19 +89,19 @@ void PlaylistWatcher::checkUsable() const {
 
 void PlaylistWatcher::readSource() {
   const std::string stamp = fileStamp(source_);
-  // An error may pass without a change of the stamp, as when permissions are mended.
+  // An error can go away without a change of the stamp, as when permissions are fixed.
   if (stamp == std::exchange(sourceStamp_, stamp) && sourceErrors_.empty()) return;
   sourceErrors_.clear();
   try {
-    if (stamp.empty()) throw InputError("unreadable", "there is no file or folder " + source_.string());
+    if (stamp.empty()) throw InputError("unreadable", fmt::format("There is no file or folder {}.", source_.string()));
     std::error_code ignored;
     if (fs::is_directory(source_, ignored)) lastGoodText_.clear();
-    if (lastGoodText_.empty() && !isPlaylistFile(throughLinks(source_))) {
-      written_.entries = {{.spec = {source_}}};
+    if (lastGoodText_.empty() && !isPlaylistFile(resolveLinks(source_))) {
+      unexpanded_.entries = {{.spec = {source_}}};
       return;
     }
     std::string text = readPlaylistText(source_);
-    written_ = parsePlaylist(text, throughLinks(source_));
+    unexpanded_ = parsePlaylist(text, resolveLinks(source_));
     lastGoodText_ = std::move(text);
   } catch (const InputError& error) {
     sourceErrors_ = error.diagnostics();
@@ -101,7 +110,7 @@ void PlaylistWatcher::readSource() {
 
 PlaylistWatcher::Listing PlaylistWatcher::list(const std::string& folder) const {
   Listing listing{stampsBelow(folder)};
-  // Telling shaders from their parts means reading them.
+  // Listing reads the files to tell shaders from their includes, so it is repeated only after a change.
   const auto known = listings_.find(folder);
   if (known != listings_.end() && known->second.stamps == listing.stamps) return known->second;
   try {

@@ -9,20 +9,23 @@
 
 namespace mainimage::kiosk {
 
-/// A playlist, a folder or a shader's file, as it is on the disk now. It is polled, since inotify sees
-/// neither a stick that is mounted later nor what another machine writes to a share.
+/// Returns text that changes whenever the file does, or "" if there is no such file.
+[[nodiscard]] std::string fileStamp(const std::string& file);
+
+/// Keeps a playlist up to date with its source: a playlist file, a folder or a shader. It polls, because
+/// inotify sees neither a USB stick that is mounted later nor what another machine writes to a share.
 class PlaylistWatcher {
  public:
-  /// `settings` apply if `source` is no playlist. `lastGoodText` stands in for a playlist that is broken.
+  /// `settings` apply unless `source` is a playlist file. `lastGoodText` is used while that file is broken.
   explicit PlaylistWatcher(std::filesystem::path source, PlaylistSettings settings = {},
                            std::string lastGoodText = "");
 
-  /// Looks at the disk. Returns whether playlist() or problems() have changed.
+  /// Polls the disk. Returns whether playlist() or problems() have changed.
   bool refresh();
 
   /// Its entries name files, never folders.
   [[nodiscard]] const Playlist& playlist() const { return playlist_; }
-  /// An error means that the source cannot be used, so that playlist() is from the last that could.
+  /// An error among these means that the source is unusable, and playlist() is the last good one.
   [[nodiscard]] const Diagnostics& problems() const { return problems_; }
   /// Throws InputError if there is such an error.
   void checkUsable() const;
@@ -32,7 +35,7 @@ class PlaylistWatcher {
 
  private:
   struct Listing {
-    FileStamps stamps;  // Of all that is in the folder.
+    FileStamps stamps;  // For every file below the folder.
     std::vector<std::filesystem::path> shaders;
   };
 
@@ -43,7 +46,7 @@ class PlaylistWatcher {
   std::string lastGoodText_;
   std::optional<std::string> sourceStamp_;
   Diagnostics sourceErrors_;
-  Playlist written_;
+  Playlist unexpanded_;  // Its entries may name folders.
   std::map<std::string, Listing> listings_;
   Playlist playlist_;
   Diagnostics problems_;

@@ -1,13 +1,12 @@
 #include "player/kiosk/renderer/active_shader.h"
 
+#include <algorithm>
 #include <cmath>
-
-#include "player/kiosk/renderer/idle_pointer.h"
 
 namespace mainimage::kiosk {
 namespace {
 
-// A picture that is drawn only once may take this long, to be sharp.
+// A still image is drawn only once, so it may take this long in order to be sharp.
 constexpr double kStillFrameSeconds = 0.25;
 
 bool readsPointer(const CompiledShader& shader) {
@@ -22,9 +21,9 @@ bool neverChanges(const CompiledShader& shader) {
   return !readsPointer(shader) && !shader.plan.hasFeedback() && shader.liveSources().empty();
 }
 
-ScaleController::Goal goalFor(const CompiledShader& shader, ScaleController::Goal goal) {
-  if (neverChanges(shader)) goal.seconds = std::max(goal.seconds, kStillFrameSeconds);
-  return goal;
+FrameBudget budgetFor(const CompiledShader& shader, FrameBudget budget) {
+  if (neverChanges(shader)) budget.seconds = std::max(budget.seconds, kStillFrameSeconds);
+  return budget;
 }
 
 }  // namespace
@@ -37,83 +36,88 @@ double megapixelsOf(Size size) {
   return static_cast<double>(size.area()) / 1e6;
 }
 
+std::optional<Point> wanderingPointerAt(double seconds) {
+  // It drags for nine seconds of every ten, and comes down again where it was lifted.
+  if (std::fmod(seconds, 10) >= 9) return std::nullopt;
+  const double t = seconds - std::floor(seconds / 10);
+  return Point{0.5 + 0.25 * std::sin(0.31 * t) + 0.12 * std::sin(0.73 * t),
+               0.5 + 0.22 * std::sin(0.23 * t) - 0.1 * std::sin(0.59 * t)};
+}
+
 ActiveShader::ActiveShader(PreloadedShader preloaded, const RenderSettings& settings)
     : credit_(std::move(preloaded.credit)),
       volume_(preloaded.live.volume),
-      keepsSize_(preloaded.shader->plan.hasFeedback()),
       screen_(settings.screen),
-      scaleController_(preloaded.cost * megapixelsOf(screen_), goalFor(*preloaded.shader, settings.goal),
-                       keepsSize_),
+      scaleController_(preloaded.cost * megapixelsOf(screen_), budgetFor(*preloaded.shader, settings.budget),
+                       preloaded.shader->plan.hasFeedback()),
       live_(std::move(preloaded.live)),
-      show_(preloaded.shader, live_, scaledSize(screen_, scaleController_.scale()), 0,
+      session_(preloaded.shader, live_, scaledSize(screen_, scaleController_.scale()), 0,
             std::move(preloaded.uniforms)) {}
 
-void ActiveShader::advance(const RenderSettings& settings, TimePoint now) {
-  const bool isPaused = isFrozen_ || settings.playback.isPaused;
-  if (isPaused != show_.playback().isPaused()) show_.setPaused(isPaused);
-  if (isFrozen_) return;
-  live_.setVolume(volume_ * std::sqrt(presence_), settings.playback.isMuted);
-  if (!keepsSize_) fit(settings.screen);
-  wander(settings.playback.wanders && !isPaused && !isTouched_ && readsPointer(show_.shader()));
+void ActiveShader::advance(const RenderSettings& settings, TimePoint now, double opacity) {
+  const bool isPaused = settings.playback.isPaused;
+  if (isPaused != session_.playback().isPaused()) session_.setPaused(isPaused);
+  live_.setVolume(volume_ * std::sqrt(opacity), settings.playback.isMuted);
+  if (!session_.shader().plan.hasFeedback()) resizeFor(settings.screen);
+  wander(settings.playback.wanders && !isPaused && !isTouched_ && readsPointer(session_.shader()));
 
-  // OpenGL ES 3.0 has no timer queries, and the CPU has nothing to do while a frame is drawn.
+  // OpenGL ES 3.0 has no timer queries, so the CPU times the frame. It has nothing else to do meanwhile.
   const TimePoint start = std::chrono::steady_clock::now();
-  const bool hasDrawn = show_.advance(now) && !show_.isStill();
-  picture_ = &show_.renderer().image();
+  const bool hasDrawn = session_.advance(now) && !session_.isStill();
+  image_ = &session_.renderer().image();
   glFinish();
   const double seconds = toSeconds(std::chrono::steady_clock::now() - start);
-  if (hasDrawn) scaleController_.observe(seconds, goalFor(show_.shader(), settings.goal), now);
+  if (hasDrawn) scaleController_.observe(seconds, budgetFor(session_.shader(), settings.budget), now);
 }
 
-void ActiveShader::fit(Size screen) {
+void ActiveShader::resizeFor(Size screen) {
   screen_ = screen;
-  const Size before = show_.size();
+  const Size before = session_.size();
   const Size size = scaledSize(screen_, scaleController_.scale());
   if (size == before) return;
-  show_.mouse().scale(1.0 * size.width / before.width, 1.0 * size.height / before.height);
-  show_.resize(size);
+  session_.mouse().scale(1.0 * size.width / before.width, 1.0 * size.height / before.height);
+  session_.resize(size);
 }
 
 void ActiveShader::wander(bool wanders) {
   isWandering_ = wanders;
-  const IdlePointer wanderer = IdlePointer::after(show_.playback().seconds());
-  const bool isDown = wanders && wanderer.isDown;
-  if (isDown != std::exchange(isWandererDown_, isDown)) {
-    isDown ? show_.mouse().press(pixelAt(wanderer.at)) : show_.mouse().release();
+  const std::optional<Point> at = wanderingPointerAt(session_.playback().seconds());
+  const bool isDown = wanders && at;
+  if (isDown != std::exchange(isWanderingPointerDown_, isDown)) {
+    isDown ? session_.mouse().press(pixelAt(*at)) : session_.mouse().release();
   } else if (isDown) {
-    show_.mouse().move(pixelAt(wanderer.at));
+    session_.mouse().move(pixelAt(*at));
   }
 }
 
 void ActiveShader::press(Point at) {
   wander(false);
   isTouched_ = true;
-  show_.mouse().press(pixelAt(at));
+  session_.mouse().press(pixelAt(at));
 }
 
 void ActiveShader::move(Point to) {
-  if (!isWandering_) show_.mouse().move(pixelAt(to));
+  if (!isWandering_) session_.mouse().move(pixelAt(to));
 }
 
 void ActiveShader::release() {
-  if (std::exchange(isTouched_, false)) show_.mouse().release();
+  if (std::exchange(isTouched_, false)) session_.mouse().release();
 }
 
 void ActiveShader::setUniform(const std::string& name, const UniformValue& value) {
-  show_.shader().checkSettable({{name, value}});
-  UniformValues uniforms = show_.uniforms();
+  session_.shader().checkSettable({{name, value}});
+  UniformValues uniforms = session_.uniforms();
   uniforms[name] = value;
-  show_.setUniforms(std::move(uniforms));
+  session_.setUniforms(std::move(uniforms));
 }
 
 Duration ActiveShader::timeout() const {
-  if (isWandering_ && !isFrozen_) return {};
-  const std::optional<Duration> timeout = isFrozen_ ? std::nullopt : show_.timeout();
+  const std::optional<Duration> timeout = isWandering_ ? Duration() : std::optional<Duration>(session_.timeout());
   return timeout.value_or(Duration::max());
 }
 
 Point ActiveShader::pixelAt(Point fraction) const {
-  return {std::floor(fraction.x * show_.size().width), std::floor(fraction.y * show_.size().height)};
+  return {std::floor(fraction.x * session_.size().width), std::floor(fraction.y * session_.size().height)};
 }
 
 }  // namespace mainimage::kiosk

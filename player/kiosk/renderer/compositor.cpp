@@ -1,12 +1,15 @@
 #include "player/kiosk/renderer/compositor.h"
 
+#include <algorithm>
+#include <cfloat>
+
 #include "player/ui/gui.h"
 
 namespace mainimage::kiosk {
 namespace {
 
 constexpr float kCaptionLinesPerScreen = 24;
-constexpr float kAuthorSize = 0.68F;  // Of the title's.
+constexpr float kAuthorFontScale = 0.68F;  // Relative to the title.
 
 ImU32 greyOf(float level, double opacity) {
   return ImGui::ColorConvertFloat4ToU32({level, level, level, static_cast<float>(opacity)});
@@ -22,10 +25,10 @@ Compositor::Compositor(const Window& window)
 Compositor::~Compositor() = default;
 
 void Compositor::draw(const Layers& layers) {
-  const auto pictureOf = [](const ActiveShader* act) { return act == nullptr ? nullptr : act->picture(); };
-  const gl::Texture* above = pictureOf(layers.above);
+  const auto imageOf = [](const ActiveShader* shader) { return shader == nullptr ? nullptr : shader->image(); };
+  const gl::Texture* above = imageOf(layers.above);
   const bool isBlending = above == nullptr || layers.aboveOpacity < 1;
-  if (const gl::Texture* base = isBlending ? pictureOf(layers.below) : above) {
+  if (const gl::Texture* base = isBlending ? imageOf(layers.below) : above) {
     canvas_.present(*base, window_.pixelSize());
   } else {
     Window::clear();
@@ -44,33 +47,33 @@ void Compositor::draw(const Layers& layers) {
 }
 
 void Compositor::drawCaption(const std::string& title, const std::string& author, double opacity) {
-  const ImFont& font = *ImGui::GetFont();
+  ImFont& font = *ImGui::GetFont();
   const float line = ImGui::GetFontSize();
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const ImVec2 padding = {0.7F * line, 0.45F * line};
-  const float widest = std::max(screen.x - 2 * (line + padding.x), line);
-  const ImVec2 titleSize = font.CalcTextSizeA(line, FLT_MAX, widest, title.c_str());
+  const float wrapWidth = std::max(screen.x - 2 * (line + padding.x), line);
+  const ImVec2 titleSize = font.CalcTextSizeA(line, FLT_MAX, wrapWidth, title.c_str());
   const ImVec2 authorSize =
-      author.empty() ? ImVec2() : font.CalcTextSizeA(kAuthorSize * line, FLT_MAX, widest, author.c_str());
+      author.empty() ? ImVec2() : font.CalcTextSizeA(kAuthorFontScale * line, FLT_MAX, wrapWidth, author.c_str());
   const ImVec2 corner = {line + padding.x, screen.y - line - padding.y - titleSize.y - authorSize.y};
 
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.AddRectFilled({line, corner.y - padding.y},
                      {corner.x + std::max(titleSize.x, authorSize.x) + padding.x, screen.y - line},
                      greyOf(0, 0.6 * opacity), 0.3F * line);
-  list.AddText(&font, line, corner, greyOf(1, opacity), title.c_str(), nullptr, widest);
-  list.AddText(&font, kAuthorSize * line, {corner.x, corner.y + titleSize.y}, greyOf(0.82F, opacity),
-               author.c_str(), nullptr, widest);
+  list.AddText(&font, line, corner, greyOf(1, opacity), title.c_str(), nullptr, wrapWidth);
+  list.AddText(&font, kAuthorFontScale * line, {corner.x, corner.y + titleSize.y}, greyOf(0.82F, opacity),
+               author.c_str(), nullptr, wrapWidth);
 }
 
 Image Compositor::capture() const {
-  Image picture{.size = window_.pixelSize()};
-  picture.texels.resize(picture.size.area() * 4);
+  Image image{.size = window_.pixelSize()};
+  image.texels.resize(image.size.area() * 4);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-  glReadPixels(0, 0, picture.size.width, picture.size.height, GL_RGBA, GL_UNSIGNED_BYTE,
-               picture.texels.data());
-  picture.flipRows();
-  return picture;
+  glReadPixels(0, 0, image.size.width, image.size.height, GL_RGBA, GL_UNSIGNED_BYTE,
+               image.texels.data());
+  image.flipRows();
+  return image;
 }
 
 }  // namespace mainimage::kiosk

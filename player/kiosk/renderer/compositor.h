@@ -12,21 +12,21 @@ class Gui;
 
 namespace mainimage::kiosk {
 
-/// Puts a frame together in the window's back buffer.
+/// Blends two shaders and the caption into the window's back buffer.
 class Compositor {
  public:
   struct Layers {
     const ActiveShader* below = nullptr;  // Black if there is none.
     const ActiveShader* above = nullptr;
     double aboveOpacity = 1;
-    double captionOpacity = 0;  // Of the credit of `above`.
+    double captionOpacity = 0;  // The caption shows the credit of `above`.
   };
 
   explicit Compositor(const Window& window);
   ~Compositor();
 
   void draw(const Layers& layers);
-  /// What has been drawn, with the top row first.
+  /// Reads the back buffer, top row first.
   [[nodiscard]] Image capture() const;
 
  private:

@@ -9,28 +9,27 @@
 
 namespace mainimage::kiosk {
 
-/// What comes of touches and keys. They go to the shader and hold it; single keys and the window's close
-/// button do nothing else, and quitting takes a chord that is held down.
+/// Passes touches and keys to the shader, and reports touches and shortcuts to the supervisor. No single key
+/// and no close button ends the kiosk: Ctrl+Q must be held down.
 class InputHandler {
  public:
-  /// Reports to the supervisor's `socket`.
-  InputHandler(const Window& window, int socket, bool allowsChords)
-      : window_(window), socket_(socket), allowsChords_(allowsChords) {}
+  InputHandler(const Window& window, int socket, bool allowsShortcuts)
+      : window_(window), socket_(socket), allowsShortcuts_(allowsShortcuts) {}
 
-  /// `act` may be null.
-  void handle(const SDL_Event& event, ActiveShader* act, TimePoint now);
+  /// `shader` may be null.
+  void handle(const SDL_Event& event, ActiveShader* shader, TimePoint now);
   void advance(TimePoint now);
 
  private:
-  void handleKey(const SDL_KeyboardEvent& event, ActiveShader* act, TimePoint now);
-  void noteTouch(TimePoint now);
+  void handleKey(const SDL_KeyboardEvent& event, ActiveShader* shader, TimePoint now);
+  void reportTouch(TimePoint now);
   [[nodiscard]] Point fractionOf(int x, int y) const;
 
   const Window& window_;
   int socket_;
-  bool allowsChords_;
+  bool allowsShortcuts_;
   std::optional<TimePoint> lastTouch_;
-  std::optional<TimePoint> quittingSince_;
+  std::optional<TimePoint> quitHeldSince_;
 };
 
 }  // namespace mainimage::kiosk

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "compat/os/files.h"
 #include "player/kiosk/renderer/command_queue.h"
@@ -15,16 +16,16 @@
 namespace mainimage::kiosk {
 namespace {
 
-constexpr Duration kBetweenPulses = std::chrono::milliseconds(500);
-constexpr Duration kLoadersGrace = std::chrono::milliseconds(300);  // The supervisor kills after 500.
-constexpr Duration kBetweenDecayChecks = std::chrono::seconds(1);
+constexpr Duration kHeartbeatInterval = std::chrono::milliseconds(500);
+constexpr Duration kNanCheckInterval = std::chrono::seconds(1);
+constexpr Duration kLoaderExitTimeout = std::chrono::milliseconds(300);  // The supervisor kills us after 500.
 constexpr double kCaptionFadeSeconds = 0.5;
-constexpr double kSmallestShareOfFrame = 0.3;  // For the shader, however long presenting takes.
-constexpr double kStandbyPeriodSeconds = 600;  // Of standby.glsl.
+constexpr double kMinDrawingShare = 0.3;       // Of a frame's period, however long presenting takes.
+constexpr double kStandbyPeriodSeconds = 600;  // After this long, standby.glsl repeats itself.
 
-/// From 0 to 1, gently at both ends, as `done` goes from 0 to `whole`.
-double eased(double done, double whole) {
-  const double t = done >= whole ? 1 : std::max(done / whole, 0.0);
+/// Like GLSL's smoothstep(0, end, x), but also defined for an `end` of 0.
+double smoothstep(double end, double x) {
+  const double t = x >= end ? 1 : std::max(x / end, 0.0);
   return t * t * (3 - 2 * t);
 }
 
@@ -41,6 +42,10 @@ WindowOptions windowOptionsFor(const KioskRendererOptions& options) {
           .flavour = options.flavour};
 }
 
+ActiveShader* shaderIn(ShaderContext* context) {
+  return context == nullptr ? nullptr : &*context->shader;
+}
+
 class KioskRenderer {
  public:
   KioskRenderer(const KioskRendererOptions& options, int socket)
@@ -48,125 +53,129 @@ class KioskRenderer {
         socket_(socket),
         window_(windowOptionsFor(options)),
         compositor_(window_),
-        input_(window_, socket, options.allowsChords),
-        preloader_(window_, options.loading(window_.device()), socket) {
+        input_(window_, options.allowsShortcuts),
+        preloader_(window_, options.loading(window_.device())) {
     window_.setTitle("kiosk - mainimage");
     SDL_ShowCursor(SDL_DISABLE);
     SDL_DisableScreenSaver();
-    keepPlace();
-    measureConditions();
+    followDisplays();
+    updateSettings();
   }
 
   void run() {
     const gl::Device& device = window_.device();
     sendMessage(socket_, report::Started{device.isSoftware ? "" : device.identity, isOnBareConsole()});
-    while (const std::optional<std::vector<RendererCommand>> commands = inbox_.take()) {
+    while (const std::optional<std::vector<RendererCommand>> commands = commands_.take()) {
       now_ = clock_.read();
       for (const RendererCommand& command : *commands)
-        std::visit([this](const auto& body) { obey(body); }, command);
-      measureConditions();
+        std::visit([this](const auto& body) { execute(body); }, command);
+      updateSettings();
       input_.advance(now_);
       if (std::chrono::steady_clock::now() >= nextFrame_) drawFrame();
-      if (now_ >= lastPulse_ + kBetweenPulses) beat();
+      if (now_ >= lastHeartbeat_ + kHeartbeatInterval) runPeriodicTasks();
       waitForEvents();
     }
     if (!isOnBareConsole()) return;
-    // Quitting gives the console its keyboard back, but also takes the driver from under a loader.
-    preloader_.waitForLoader(kLoadersGrace);
+    // SDL must quit to give the console its keyboard back, but that unloads the driver that the loader uses.
+    preloader_.waitFor(kLoaderExitTimeout);
     SDL_VideoQuit();
   }
 
  private:
-  void obey(const command::Preload& command) {
-    preloader_.prepare(command);
-    if (current_) current_->setFrozen(command.isAlone);
-  }
+  void execute(const command::Preload& command) { preloader_.start(command); }
 
-  void obey(const command::StartFade& command) {
-    leaving_ = std::move(current_);
-    current_ = command.isStandby ? preloader_.standby(settings_) : preloader_.take(settings_);
-    begin_ = command;
-    begunAt_.reset();
+  void execute(const command::StartFade& command) {
+    outgoing_ = current_;
+    current_ = command.isStandby ? &preloader_.activateStandby(settings_) : &preloader_.activate(settings_);
+    fade_ = command;
+    fadeStart_.reset();
     isFading_ = true;
   }
 
-  void obey(const command::PlaybackState& playback) {
+  void execute(const command::PlaybackState& playback) {
     settings_.playback = playback;
     if (playback.isOpen) return;
-    current_.reset();
-    leaving_.reset();
+    unload(current_);
+    unload(outgoing_);
     isFading_ = false;
     isExposed_ = true;
   }
 
-  void obey(const command::SetUniform& command) {
-    answer(command.requestId, [&] {
-      if (!current_) throw InputError("dark", "no shader is showing");
-      current_->setUniform(command.name, command.value);
+  void execute(const command::SetUniform& command) {
+    reply(command.requestId, [&] {
+      if (current_ == nullptr) throw InputError("dark", "No shader is showing.");
+      current_->shader->setUniform(command.name, command.value);
     });
   }
 
-  void obey(const command::Screenshot& command) {
+  void execute(const command::Screenshot& command) {
     compositor_.draw(layers());
-    answer(command.requestId, [&] { writeFile(command.file, encodePng(compositor_.capture())); });
+    reply(command.requestId, [&] { writeFile(command.file, encodePng(compositor_.capture())); });
   }
 
-  void answer(int requestId, const std::function<void()>& action) const {
-    report::Reply answer{requestId};
-    try {
-      action();
-    } catch (const Error& error) {
-      answer.error = error.diagnostics().front().message;
-    }
-    sendMessage(socket_, answer);
+  void reply(int requestId, const std::function<void()>& action) const try {
+    action();
+    sendMessage(socket_, report::Reply{requestId});
+  } catch (const Error& error) {
+    sendMessage(socket_, report::Reply{requestId, error.diagnostics().front().message});
   }
 
-  void measureConditions() {
+  void unload(ShaderContext*& context) {
+    if (context == nullptr) return;
+    const ScopedMakeCurrent scope(window_, *context);
+    std::exchange(context, nullptr)->shader.reset();
+  }
+
+  void updateSettings() {
     const Size pixels = window_.pixelSize();
-    const double fitting = 1.0 * window_.device().maxTextureSize / std::max(pixels.width, pixels.height);
-    settings_.screen = scaledSize(pixels, std::min(fitting, 1.0));
+    const double maxScale = 1.0 * window_.device().maxTextureSize / std::max(pixels.width, pixels.height);
+    settings_.screen = scaledSize(pixels, std::min(maxScale, 1.0));
     const double period = 1 / std::min<double>(settings_.playback.frameRate, window_.refreshRate());
-    settings_.goal = {std::max(period - presentingSeconds_, kSmallestShareOfFrame * period),
-                      settings_.playback.minScale};
+    settings_.budget = {std::max(period - presentSeconds_, kMinDrawingShare * period),
+                        settings_.playback.minScale};
   }
 
-  [[nodiscard]] double secondsSinceBegin() const { return begunAt_ ? toSeconds(now_ - *begunAt_) : 0; }
+  [[nodiscard]] double secondsSinceFadeStart() const { return toSeconds(now_ - fadeStart_.value_or(now_)); }
+  /// The caption appears in the middle of the fade.
+  [[nodiscard]] double captionAge() const { return secondsSinceFadeStart() - fade_.fadeSeconds / 2; }
 
   [[nodiscard]] Compositor::Layers layers() const {
-    // The caption comes as the fade passes its middle.
-    const double shown = secondsSinceBegin() - begin_.fadeSeconds / 2;
-    return {leaving_.get(), current_.get(), eased(secondsSinceBegin(), begin_.fadeSeconds),
-            std::min(eased(shown, kCaptionFadeSeconds),
-                     eased(begin_.captionSeconds - shown, kCaptionFadeSeconds))};
+    return {shaderIn(outgoing_), shaderIn(current_), smoothstep(fade_.fadeSeconds, secondsSinceFadeStart()),
+            smoothstep(kCaptionFadeSeconds, std::min(captionAge(), fade_.captionSeconds - captionAge()))};
   }
 
   void drawFrame() {
     const TimePoint start = std::chrono::steady_clock::now();
-    wasWoken_ = false;
+    hasNewEvents_ = false;
     const Compositor::Layers layers = this->layers();
-    bool isNew = std::exchange(isExposed_, false) || isFading_;
-    isNew |= layers.captionOpacity != std::exchange(captionOpacity_, layers.captionOpacity);
-    glFinish();  // What the last swap has left to do is not the shader's time.
-    if (leaving_) isNew |= advance(leaving_, 1 - layers.aboveOpacity);
-    if (current_) isNew |= advance(current_, layers.aboveOpacity);
-    if (!begunAt_) begunAt_ = clock_.read();  // A slow first frame must not use up the fade.
-    if (isNew) present(layers);
-    if (isFading_ && layers.aboveOpacity >= 1) finishFade();
-    if (!preloader_.advance(settings_) && current_) current_->setFrozen(false);
-    if (window_.hasLostContext()) throw SystemError("lost-context", "the GPU was reset");
+    bool hasChanged = std::exchange(isExposed_, false) || isFading_;
+    hasChanged |= layers.captionOpacity != std::exchange(captionOpacity_, layers.captionOpacity);
+    glFinish();  // The rest of the last swap must not count as the shader's time.
+    if (outgoing_ != nullptr) hasChanged |= drawShader(*outgoing_, 1 - layers.aboveOpacity);
+    if (current_ != nullptr) hasChanged |= drawShader(*current_, layers.aboveOpacity);
+    if (!fadeStart_) fadeStart_ = clock_.read();  // A slow first frame must not use up the fade.
+    if (hasChanged) present(layers);
+    if (isFading_ && layers.aboveOpacity >= 1) {
+      isFading_ = false;
+      unload(outgoing_);
+      sendHeartbeat();
+      sendMessage(socket_, report::FadeFinished{});
+    }
+    preloader_.advance(settings_);
+    checkContext(window_);
     gl::checkErrors("presenting");
-    // A frame that is late may be made up for, but no more than that.
+    // After a late frame the next may come early, by half a period at most.
     const Duration period = fromSeconds(1 / settings_.playback.frameRate);
     nextFrame_ = std::max(nextFrame_ + period, start + period / 2);
   }
 
-  /// Returns whether its picture has changed.
-  bool advance(const Resident<ActiveShader>& act, double presence) {
-    const ShaderContext::ScopedMakeCurrent visit(studioOf(act));
-    act->setPresence(presence);
-    act->advance(settings_, now_);
+  /// Returns whether the shader's image has changed.
+  bool drawShader(ShaderContext& context, double opacity) {
+    const ScopedMakeCurrent scope(window_, context);
+    context.shader->advance(settings_, now_, opacity);
+    checkContext(window_);
     gl::checkErrors("drawing");
-    return act->show().takeChange();
+    return context.shader->session().takeChange();
   }
 
   void present(const Compositor::Layers& layers) {
@@ -174,56 +183,46 @@ class KioskRenderer {
     compositor_.draw(layers);
     glFinish();
     if (!isFading_)
-      presentingSeconds_ =
-          std::lerp(presentingSeconds_, toSeconds(std::chrono::steady_clock::now() - start), 0.1);
+      presentSeconds_ = std::lerp(presentSeconds_, toSeconds(std::chrono::steady_clock::now() - start), 0.1);
     window_.swap();
     ++heartbeat_.frames;
   }
 
-  void finishFade() {
-    isFading_ = false;
-    sendMessage(socket_, report::Unloading{});
-    leaving_.reset();
-    if (!begin_.isStandby) {
-      const ShaderContext::ScopedMakeCurrent visit(studioOf(current_));
-      heartbeat_.glObjects = studioOf(current_).census().count();
-    }
-    beat();
-    sendMessage(socket_, report::FadeFinished{});
+  void runPeriodicTasks() {
+    const std::int64_t frames = heartbeat_.frames - std::exchange(framesAtLastHeartbeat_, heartbeat_.frames);
+    heartbeat_.frameRate = static_cast<double>(frames) / toSeconds(now_ - std::exchange(lastHeartbeat_, now_));
+    sendHeartbeat();
+    if (current_ != nullptr) checkShader(*current_->shader);
+    followDisplays();
   }
 
-  void beat() {
-    if (now_ >= lastPulse_ + kBetweenPulses) {
-      const double seconds = toSeconds(now_ - std::exchange(lastPulse_, now_));
-      heartbeat_.frameRate =
-          static_cast<double>(heartbeat_.frames - std::exchange(framesAtLastPulse_, heartbeat_.frames)) /
-          seconds;
+  void sendHeartbeat() {
+    if (ActiveShader* shader = shaderIn(current_)) {
+      heartbeat_.scale = shader->scale();
+      heartbeat_.cost = shader->cost();
+      heartbeat_.seconds = shader->session().playback().seconds();
+      heartbeat_.width = shader->session().size().width;
+      heartbeat_.height = shader->session().size().height;
     }
-    if (current_) examine(*current_);
     sendMessage(socket_, heartbeat_);
-    keepPlace();
   }
 
-  void examine(ActiveShader& act) {
-    PlaybackSession& show = act.show();
-    heartbeat_.scale = act.scale();
-    heartbeat_.cost = act.cost();
-    heartbeat_.seconds = show.playback().seconds();
-    heartbeat_.width = show.size().width;
-    heartbeat_.height = show.size().height;
-    for (const Diagnostic& problem : act.takeNewProblems())
-      remark(act.credit().title + ": " + problem.message);
-    if (begin_.isStandby && heartbeat_.seconds > kStandbyPeriodSeconds)
-      show.seek(heartbeat_.seconds - kStandbyPeriodSeconds);
-    const bool canDecay = show.shader().plan.hasFeedback() && !show.playback().isPaused();
-    if (!canDecay || isFading_ || now_ < nextDecayCheck_) return;
-    nextDecayCheck_ = now_ + kBetweenDecayChecks;
-    const ShaderContext::ScopedMakeCurrent visit(studioOf(current_));
-    if (act.isBlankedByNan(studioOf(current_).probe())) sendMessage(socket_, report::BlankedByNan{});
+  void checkShader(ActiveShader& shader) {
+    PlaybackSession& session = shader.session();
+    for (const Diagnostic& problem : shader.takeNewProblems())
+      logWarning(shader.credit().title + ": " + problem.message);
+    if (fade_.isStandby && heartbeat_.seconds > kStandbyPeriodSeconds)
+      session.seek(heartbeat_.seconds - kStandbyPeriodSeconds);
+    const bool canSpreadNan = session.shader().plan.hasFeedback() && !settings_.playback.isPaused;
+    if (!canSpreadNan || isFading_ || now_ < nextNanCheck_) return;
+    nextNanCheck_ = now_ + kNanCheckInterval;
+    const ScopedMakeCurrent scope(window_, *current_);
+    if (!current_->probe) current_->probe.emplace(window_.device());
+    if (shader.isBlankedByNan(*current_->probe)) sendMessage(socket_, report::BlankedByNan{});
   }
 
-  /// Follows the displays as they come, go and change their size.
-  void keepPlace() {
+  /// Moves the window when displays are plugged in, unplugged or resized.
+  void followDisplays() {
     if (options_.windowSize) return;
     const std::vector<Display> displays = listDisplays();
     const Placement place = placeOn(displays, options_.display);
@@ -233,19 +232,18 @@ class KioskRenderer {
     if (place.isAsChosen) return;
     std::vector<std::string> names(displays.size());
     std::ranges::transform(displays, names.begin(), &Display::name);
-    remark(fmt::format("there is no display \"{}\", so the first of these stands in: {}", options_.display,
-                       fmt::join(names, ", ")));
+    logWarning(fmt::format("There is no display \"{}\". Using the first of these: {}.", options_.display,
+                           fmt::join(names, ", ")));
   }
 
   [[nodiscard]] Duration timeout() const {
-    Duration timeout = current_ ? current_->timeout() : Duration::max();
-    // Waking for the caption's ends is not worth a timer: frames with nothing new are not drawn.
+    Duration timeout = current_ == nullptr ? Duration::max() : current_->shader->timeout();
+    // The loop simply keeps running during a caption, since it presents no frame in which nothing changed.
     const bool showsCaption =
-        current_ &&
-        (captionOpacity_ > 0 || secondsSinceBegin() < begin_.fadeSeconds / 2 + begin_.captionSeconds);
-    if (isFading_ || isExposed_ || showsCaption || preloader_.isRehearsing() || wasWoken_) timeout = {};
+        current_ != nullptr && (captionOpacity_ > 0 || captionAge() < fade_.captionSeconds);
+    if (isFading_ || isExposed_ || showsCaption || preloader_.isMeasuring() || hasNewEvents_) timeout = {};
     timeout = std::max(timeout, nextFrame_ - std::chrono::steady_clock::now());
-    return std::min(timeout, lastPulse_ + kBetweenPulses - now_);
+    return std::min(timeout, lastHeartbeat_ + kHeartbeatInterval - now_);
   }
 
   void waitForEvents() {
@@ -256,52 +254,54 @@ class KioskRenderer {
   }
 
   void handle(const SDL_Event& event) {
-    wasWoken_ = true;
+    hasNewEvents_ = true;
     isExposed_ |= event.type == SDL_WINDOWEVENT;
     if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) SDL_free(event.drop.file);
     if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_MINIMIZED &&
         !options_.windowSize)
       SDL_RestoreWindow(SDL_GetWindowFromID(event.window.windowID));
-    input_.handle(event, current_.get(), clock_.read());
+    input_.handle(event, shaderIn(current_), clock_.read());
   }
 
   const KioskRendererOptions& options_;
   int socket_;
-  VideoSubsystem desktop_{"show the kiosk on"};
+  VideoSubsystem video_{"show the kiosk on"};
   Window window_;
   std::optional<Placement> place_;
   Compositor compositor_;
   InputHandler input_;
   Preloader preloader_;
-  CommandQueue inbox_;
+  CommandQueue commands_;
 
   UptimeClock clock_;
   TimePoint now_;
-  TimePoint nextFrame_;  // By the steady clock, which does not lose the time of a slow frame.
+  TimePoint nextFrame_;  // By the steady clock, since `clock_` loses time in a slow frame.
   RenderSettings settings_;
-  double presentingSeconds_ = 0;
-  Resident<ActiveShader> current_;
-  Resident<ActiveShader> leaving_;
-  command::StartFade begin_;
-  std::optional<TimePoint> begunAt_;
+  double presentSeconds_ = 0;
+  ShaderContext* current_ = nullptr;
+  ShaderContext* outgoing_ = nullptr;
+  command::StartFade fade_;
+  std::optional<TimePoint> fadeStart_;
   bool isFading_ = false;
   bool isExposed_ = true;
-  bool wasWoken_ = false;  // Since the last frame.
+  bool hasNewEvents_ = false;  // Since the last frame.
   double captionOpacity_ = 0;
 
   report::Heartbeat heartbeat_;
-  TimePoint lastPulse_;
-  std::int64_t framesAtLastPulse_ = 0;
-  TimePoint nextDecayCheck_;
+  TimePoint lastHeartbeat_;
+  std::int64_t framesAtLastHeartbeat_ = 0;
+  TimePoint nextNanCheck_;
 };
 
 }  // namespace
 
-void runKioskRenderer(const KioskRendererOptions& options, int socket) {
+void runKioskRenderer(const KioskRendererOptions& options, int socket) try {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
-  // Never destroyed, for that would wait for a compiler or a lost GPU. The process ends next.
+  // It is never destroyed, as that could wait for a compiler or a lost GPU. The process ends next anyway.
   (new KioskRenderer(options, socket))->run();
+} catch (const std::exception&) {
+  sendMessage(socket, report::Fatal{reasonOf(std::current_exception())});
 }
 
 }  // namespace mainimage::kiosk

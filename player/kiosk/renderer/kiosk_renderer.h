@@ -10,15 +10,15 @@ namespace mainimage::kiosk {
 
 struct KioskRendererOptions {
   std::string display = "1";       // See placeOn().
-  std::optional<Size> windowSize;  // Nothing to fill the display.
+  std::optional<Size> windowSize;  // Without one, the window fills the display.
   gl::ApiChoice flavour = gl::ApiChoice::Auto;
-  bool allowsChords = true;
-  /// Called once the context is there.
+  bool allowsShortcuts = true;
+  /// This is called once the GL context exists.
   std::function<LoadingOptions(const gl::Device& device)> loading;
 };
 
-/// The renderer: opens the window, and does as the supervisor says through `socket` until that hangs up.
-/// It decides nothing about the show, so it can be killed at any moment. Throws Error when it cannot go on.
+/// Opens the window and executes the supervisor's commands until the connection closes or an error is fatal.
+/// The renderer decides nothing and stores nothing, so it can be killed at any moment.
 void runKioskRenderer(const KioskRendererOptions& options, int socket);
 
 }  // namespace mainimage::kiosk

@@ -8,15 +8,15 @@
 
 namespace mainimage::kiosk {
 
-/// Notices when NaN has eaten a feedback shader's picture. Many healthy shaders keep NaN in places that they
-/// never show, so it counts only if it is everywhere or spreading, and if the picture is blank where it is.
+/// Detects that NaN has blanked a feedback shader's image. Many healthy shaders keep NaN where it never shows,
+/// so it counts only if it is everywhere or spreading, and if the image is one flat colour in those places.
 class NanDetector {
  public:
-  /// Looks at a grid of points. `probe` must be of the renderer's context.
+  /// Samples a grid of points. `probe` must belong to the renderer's context.
   [[nodiscard]] bool isBlankedByNan(Renderer& renderer, TextureProbe& probe);
 
  private:
-  std::array<std::optional<double>, kBufferCount> firstShares_;
+  std::array<std::optional<double>, kBufferCount> lowestShares_;  // The least NaN seen in each buffer.
 };
 
 }  // namespace mainimage::kiosk

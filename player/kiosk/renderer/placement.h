@@ -12,7 +12,7 @@ struct Display {
   SDL_Rect bounds{};
 };
 
-/// As SDL numbers them. It needs a Desktop.
+/// Returns the displays in SDL's order. A VideoSubsystem must exist.
 [[nodiscard]] std::vector<Display> listDisplays();
 
 /// Where the window belongs.
@@ -20,7 +20,7 @@ struct Placement {
   int display = 0;
   SDL_Rect bounds{};
   bool spansDisplays = false;
-  bool isAsChosen = true;  // If not, the first display stands in for one that is absent.
+  bool isAsChosen = true;  // False if the chosen display is absent, so that the first is used.
 
   bool operator==(const Placement& other) const {
     return display == other.display && SDL_RectEquals(&bounds, &other.bounds) == SDL_TRUE;

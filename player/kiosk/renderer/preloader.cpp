@@ -7,31 +7,22 @@
 #include "compat/os/system.h"
 #include "generated/standby_shader.h"
 #include "player/kiosk/limits.h"
-#include "player/kiosk/playlist/file_stamp.h"
 #include "runtime/render/sound_pass.h"
 
 namespace mainimage::kiosk {
 namespace {
 
-constexpr std::size_t kMaxStampedFiles = 32;
-constexpr std::size_t kMaxCredit = 120;
-constexpr double kRehearsalShare = 0.1;  // Of a frame: after that, no further trial begins.
+constexpr std::size_t kMaxWatchedFiles = 32;
+constexpr std::size_t kMaxCaptionLength = 120;
+constexpr double kMeasuringShare = 0.1;  // Of the frame budget. After that, no further test frame begins.
 
-std::string reasonFor(const std::exception_ptr& failure) {
-  const Diagnostic first = diagnosticsOf(failure).front();
-  const Location& at = first.location;
-  return printable(
-      at.line == 0 ? first.message : fmt::format("{} line {}: {}", at.file, at.line, first.message),
-      kMaxReasonLength);
-}
-
-/// Odd, like the warm-up's: llvmpipe compiles again for textures whose sides are powers of two.
-Size trialSize(Size screen, double scale) {
+/// The sides are odd, because llvmpipe compiles a shader again for textures whose sides are powers of two.
+Size testFrameSize(Size screen, double scale) {
   const Size size = scaledSize(screen, scale);
   return {std::max(size.width, 2) | 1, std::max(size.height, 2) | 1};
 }
 
-double timeTrialFrame(Renderer& renderer, std::int64_t frame, const UniformValues& uniforms = {}) {
+double timeTestFrame(Renderer& renderer, std::int64_t frame, const UniformValues& uniforms = {}) {
   FrameInput input = warmUpInputOf(renderer.shader());
   input.frame = frame;
   input.seconds += static_cast<double>(frame) * input.secondsSinceLastFrame;
@@ -42,20 +33,20 @@ double timeTrialFrame(Renderer& renderer, std::int64_t frame, const UniformValue
   return toSeconds(std::chrono::steady_clock::now() - start);
 }
 
-[[noreturn]] void refuseAsTooSlow() {
-  throw ShaderError("too-slow", "a frame would take over a second on this machine, even at the lowest scale");
+[[noreturn]] void throwTooSlow() {
+  throw ShaderError("too-slow", "A frame would take over a second on this machine, even at the lowest scale.");
 }
 
-/// Cube A is as large at any scale, so the thread with the heartbeat must not be the first to time it.
+/// Cube A has the same size at any scale. If it is slow, timing it on the main thread would look like a hang.
 void checkSmallestFrame(const std::shared_ptr<const CompiledShader>& shader) {
-  Renderer renderer(shader, trialSize({}, 1));
+  Renderer renderer(shader, testFrameSize({}, 1));
   const auto isSlow = [&](int frame) {
-    return timeTrialFrame(renderer, frame) > CostEstimator::kSlowestFrameSeconds;
+    return timeTestFrame(renderer, frame) > CostEstimator::kMaxFrameSeconds;
   };
-  if (isSlow(0) && isSlow(1)) refuseAsTooSlow();
+  if (isSlow(0) && isSlow(1)) throwTooSlow();
 }
 
-/// One that does not fit is no reason to leave the shader out.
+/// Leaves out the uniforms that the shader lacks, which are no reason to skip it.
 UniformValues settableUniforms(const CompiledShader& shader, const ShaderSpec& spec) {
   UniformValues uniforms;
   for (const auto& uniform : spec.uniforms) {
@@ -63,7 +54,7 @@ UniformValues settableUniforms(const CompiledShader& shader, const ShaderSpec& s
       shader.checkSettable({uniform});
       uniforms.insert(uniform);
     } catch (const InputError& error) {
-      remark(spec.file + ": " + error.diagnostics().front().message);
+      logWarning(spec.file + ": " + error.diagnostics().front().message);
     }
   }
   return uniforms;
@@ -71,128 +62,123 @@ UniformValues settableUniforms(const CompiledShader& shader, const ShaderSpec& s
 
 }  // namespace
 
-void remark(const std::string& text) {
+std::string reasonOf(const std::exception_ptr& failure) {
+  const Diagnostic first = diagnosticsOf(failure).front();
+  const Location& at = first.location;
+  return printable(at.line == 0 ? first.message : fmt::format("{} line {}: {}", at.file, at.line, first.message),
+                   kMaxReasonLength);
+}
+
+void checkContext(const Window& window) {
+  if (window.hasLostContext()) throw SystemError("lost-context", "The GPU was reset.");
+}
+
+void logWarning(const std::string& text) {
   std::fputs((printable(text) + "\n").c_str(), stderr);
 }
 
 Preloader::Preloader(Window& window, LoadingOptions options, int socket)
-    : device_(window.device()),
+    : window_(window),
       options_(std::move(options)),
       socket_(socket),
-      studios_{ShaderContext(window), ShaderContext(window)},
-      standbyStudio_(window) {}
+      first_{window.shareContext()},
+      second_{window.shareContext()},
+      standby_{window.shareContext()} {}
 
-void Preloader::prepare(const command::Preload& command) {
+void Preloader::start(const command::Preload& command) {
   spec_ = command.spec;
   {
-    const ShaderContext::ScopedMakeCurrent visit(freeStudio());
+    const ScopedMakeCurrent scope(window_, *free_);  // This may destroy a shader that was never shown.
     preloaded_ = {.live = options_.live, .cost = command.cost};
   }
   if (!spec_.audio.empty()) preloaded_.live.choices.audio = spec_.audio;
-  std::promise<LoadResult> promise;
-  load_ = promise.get_future();
-  loader_ = std::jthread([this, promise = std::move(promise), &studio = freeStudio(), spec = spec_,
-                          choices = preloaded_.live.choices, isNew = command.cost <= 0]() mutable {
-    promise.set_value(load(studio, spec, choices, isNew));
-    wakeEventLoop();
-  });
+  loader_.start(free_->gl, [this, command, overrides = preloaded_.live.choices] { return load(command, overrides); });
 }
 
-LoadResult Preloader::load(const ShaderContext& studio, const ShaderSpec& spec, const LiveOverrides& choices,
-                           bool isNew) const {
+LoadResult Preloader::load(const command::Preload& command, const LiveOverrides& overrides) const {
   const auto open = [&] {
-    Collection collection = options_.open(spec.file);
+    Collection collection = options_.open(command.spec.file);
     sendMessage(socket_, report::ShaderCount{collection.entries.size()});
     return collection;
   };
   const auto reportFiles = [this](const std::vector<std::filesystem::path>& files) {
-    report::FilesRead imported;
-    for (const std::filesystem::path& file : files) {
-      if (imported.files.size() < kMaxStampedFiles) imported.files[file] = fileStamp(file);
-    }
-    sendMessage(socket_, imported);
+    report::FilesRead report{{files.begin(), files.end()}};
+    report.files.resize(std::min(files.size(), kMaxWatchedFiles));
+    sendMessage(socket_, report);
   };
-  studio.context().enter();
-  LoadResult load = loadSelection({.open = open, .number = spec.number, .onImported = reportFiles}, device_,
-                                  options_.compiling, choices);
-  load.selection = {};
+  LoadResult result = loadSelection({.open = open, .number = command.spec.number, .onImported = reportFiles},
+                                    window_.device(), options_.compiling, overrides);
+  result.selection = {};
   try {
-    if (load.shader && isNew) checkSmallestFrame(load.shader);
+    if (result.shader && command.cost <= 0) checkSmallestFrame(result.shader);
     std::array<StereoSample, 1> warmUp;
-    if (load.shader && load.shader->soundPass()) SoundPass(load.shader).render(0, warmUp, {});
+    if (result.shader && result.shader->soundPass()) SoundPass(result.shader).render(0, warmUp, {});
   } catch (const Error&) {
-    load = {.failure = std::current_exception()};
+    result = {.failure = std::current_exception()};
   }
-  studio.context().leave();
   trimHeap();
-  return load;
+  return result;
 }
 
-bool Preloader::advance(const RenderSettings& settings) {
+void Preloader::advance(const RenderSettings& settings) {
+  const std::optional<LoadResult> result = loader_.poll();
+  if (!result && !measurement_) return;
+  const ScopedMakeCurrent scope(window_, *free_);
   try {
-    if (trial_) rehearse(settings);
-    if (load_.valid() && load_.wait_for(Duration()) == std::future_status::ready)
-      receive(load_.get(), settings);
-    return true;
+    result ? accept(*result, settings) : measure(settings);
+    if (!measurement_) sendMessage(socket_, report::Ready{preloaded_.credit});
   } catch (const Error&) {
-    trial_.reset();
-    sendMessage(socket_, report::Failed{reasonFor(std::current_exception())});
-    return false;
+    measurement_.reset();
+    checkContext(window_);  // After a GPU reset every shader would fail, through no fault of its own.
+    sendMessage(socket_, report::LoadFailed{reasonOf(std::current_exception())});
   }
 }
 
-void Preloader::receive(const LoadResult& load, const RenderSettings& settings) {
-  if (!load.shader) throw Error(diagnosticsOf(load.failure));
-  preloaded_.shader = load.shader;
-  preloaded_.uniforms = settableUniforms(*load.shader, spec_);
-  ShaderInfo info = load.shader->shader.info;
+void Preloader::accept(const LoadResult& result, const RenderSettings& settings) {
+  if (!result.shader) throw Error(diagnosticsOf(result.failure));
+  preloaded_.shader = result.shader;
+  preloaded_.uniforms = settableUniforms(*result.shader, spec_);
+  ShaderInfo info = result.shader->shader.info;
   if (const std::filesystem::path file = spec_.file; info.title == file.filename()) info.title = file.stem();
-  preloaded_.credit = {printable(spec_.title.empty() ? info.title : spec_.title, kMaxCredit),
-                       printable(spec_.author.empty() ? info.author : spec_.author, kMaxCredit)};
-  for (const Diagnostic& warning : load.shader->warnings) remark(spec_.file + ": " + warning.message);
-  if (preloaded_.cost > 0) {
-    sendMessage(socket_, preloaded_.credit);
-    return;
-  }
-  const ShaderContext::ScopedMakeCurrent visit(freeStudio());
-  trial_ = {new Trial{CostEstimator(settings.goal), Renderer(load.shader, {1, 1})}, {&freeStudio()}};
+  preloaded_.credit = {printable(spec_.title.empty() ? info.title : spec_.title, kMaxCaptionLength),
+                       printable(spec_.author.empty() ? info.author : spec_.author, kMaxCaptionLength)};
+  for (const Diagnostic& warning : result.shader->warnings) logWarning(spec_.file + ": " + warning.message);
+  if (preloaded_.cost <= 0)
+    measurement_.emplace(Measurement{CostEstimator(settings.budget), Renderer(result.shader, {1, 1})});
 }
 
-void Preloader::rehearse(const RenderSettings& settings) {
-  CostEstimator& estimator = trial_->estimator;
+void Preloader::measure(const RenderSettings& settings) {
+  auto& [estimator, renderer, frame] = *measurement_;
   const TimePoint until =
-      std::chrono::steady_clock::now() + fromSeconds(kRehearsalShare * settings.goal.seconds);
+      std::chrono::steady_clock::now() + fromSeconds(kMeasuringShare * settings.budget.seconds);
   while (!estimator.fullSeconds() && std::chrono::steady_clock::now() < until) {
-    const ShaderContext::ScopedMakeCurrent visit(freeStudio());
-    const Size size = trialSize(settings.screen, estimator.scale());
-    // Resizing also makes the passes that never change run, which Cube A's is too large for.
-    if (size != trial_->renderer.size() || !preloaded_.shader->uses(ChannelKind::CubeBuffer))
-      trial_->renderer.resize(size);
-    estimator.observe(timeTrialFrame(trial_->renderer, trial_->frame++, preloaded_.uniforms));
+    const Size size = testFrameSize(settings.screen, estimator.scale());
+    // Resizing makes the constant passes run again, so that they are timed too. Cube A is too large for that.
+    if (size != renderer.size() || !preloaded_.shader->uses(ChannelKind::CubeBuffer)) renderer.resize(size);
+    estimator.observe(timeTestFrame(renderer, frame++, preloaded_.uniforms));
   }
-  if (estimator.isTooSlow()) refuseAsTooSlow();
+  if (estimator.isTooSlow()) throwTooSlow();
   if (!estimator.fullSeconds()) return;
   preloaded_.cost = *estimator.fullSeconds() / megapixelsOf(settings.screen);
-  trial_.reset();
-  sendMessage(socket_, preloaded_.credit);
+  measurement_.reset();
 }
 
-Resident<ActiveShader> Preloader::take(const RenderSettings& settings) {
-  ShaderContext& studio = freeStudio();
-  ++takenCount_;
-  const ShaderContext::ScopedMakeCurrent visit(studio);
-  return {new ActiveShader(std::exchange(preloaded_, {}), settings), {&studio}};
+ShaderContext& Preloader::activate(const RenderSettings& settings) {
+  const ScopedMakeCurrent scope(window_, *free_);
+  free_->shader.emplace(std::exchange(preloaded_, {}), settings);
+  return *std::exchange(free_, free_ == &first_ ? &second_ : &first_);
 }
 
-Resident<ActiveShader> Preloader::standby(const RenderSettings& settings) {
-  const ShaderContext::ScopedMakeCurrent visit(standbyStudio_);
+ShaderContext& Preloader::activateStandby(const RenderSettings& settings) {
+  const ScopedMakeCurrent scope(window_, standby_);
   CompileOptions options = options_.compiling;
   options.stage = Stage::Fragment;
-  // It begins at the lowest scale, which nobody can see in so soft a picture.
+  // A huge cost makes it start at the lowest scale, which nobody can see in so soft an image.
   PreloadedShader preloaded{
-      .shader = compileShader(device_, importSnippet(kStandbyShader, {"Standby"}), options),
-      .cost = 1000 * settings.goal.seconds / megapixelsOf(settings.screen)};
-  return {new ActiveShader(std::move(preloaded), settings), {&standbyStudio_}};
+      .shader = compileShader(window_.device(), importSnippet(kStandbyShader, {"Standby"}), options),
+      .cost = 1000 * settings.budget.seconds / megapixelsOf(settings.screen)};
+  standby_.shader.emplace(std::move(preloaded), settings);
+  return standby_;
 }
 
 }  // namespace mainimage::kiosk

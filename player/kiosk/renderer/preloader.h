@@ -1,69 +1,81 @@
 #pragma once
 
-#include <array>
-#include <future>
-#include <thread>
-
 #include "player/kiosk/renderer/active_shader.h"
-#include "player/kiosk/renderer/cost_estimator.h"
-#include "player/kiosk/renderer/shader_context.h"
-#include "player/session/selection.h"
+#include "player/session/background_loader.h"
 
 namespace mainimage::kiosk {
 
 struct LoadingOptions {
-  std::function<Collection(const std::string& file)> open;  // Called on another thread.
+  std::function<Collection(const std::string& file)> open;  // Called on the loader's thread.
   CompileOptions compiling;
   LiveOptions live;
 };
 
-/// Prints what the supervisor is to log.
-void remark(const std::string& text);
+/// Returns an exception's first message with its place, as one printable line.
+[[nodiscard]] std::string reasonOf(const std::exception_ptr& failure);
+/// Throws SystemError if the current context has been lost.
+void checkContext(const Window& window);
+/// Prints a line to standard error, which the supervisor copies to the log.
+void logWarning(const std::string& text);
 
-/// Where the next shader is made ready: compiled on another thread, then rehearsed between the show's frames.
-/// It reports to the supervisor's `socket` as it goes.
+/// A GL context in which one shader is first compiled, on the loader's thread, and then drawn, on the main
+/// thread. Drivers finish compiling again in each context that draws, which would stall the screen.
+struct ShaderContext {
+  SharedContext gl;
+  std::optional<TextureProbe> probe;
+  std::optional<ActiveShader> shader;
+};
+
+/// Makes a shader's context current on the main thread, and the window's again when it goes out of scope.
+class ScopedMakeCurrent {
+ public:
+  ScopedMakeCurrent(const Window& window, const ShaderContext& context) : window_(window) { context.gl.enter(); }
+  ~ScopedMakeCurrent() { window_.enter(); }
+  ScopedMakeCurrent(const ScopedMakeCurrent&) = delete;
+  ScopedMakeCurrent& operator=(const ScopedMakeCurrent&) = delete;
+
+ private:
+  const Window& window_;
+};
+
+/// Prepares the next shader: compiles it in the background, and then measures its cost between the frames of
+/// the current one. It reports its progress to the supervisor.
 class Preloader {
  public:
   Preloader(Window& window, LoadingOptions options, int socket);
 
-  /// Of the acts that take() has given, only the last may still be alive.
-  void prepare(const command::Preload& command);
-  /// Does a small share of the work. Returns false when the shader has just failed.
-  bool advance(const RenderSettings& settings);
-  [[nodiscard]] bool isRehearsing() const { return trial_ != nullptr; }
-  void waitForLoader(Duration timeout) const {
-    if (load_.valid()) load_.wait_for(timeout);
-  }
+  /// The context that activate() returned before the last one must no longer hold a shader.
+  void start(const command::Preload& command);
+  /// Does a small part of the work that belongs on the main thread.
+  void advance(const RenderSettings& settings);
+  [[nodiscard]] bool isMeasuring() const { return measurement_.has_value(); }
+  void waitFor(Duration timeout) const { loader_.waitFor(timeout); }
 
-  /// After Ready has been reported.
-  [[nodiscard]] Resident<ActiveShader> take(const RenderSettings& settings);
-  [[nodiscard]] Resident<ActiveShader> standby(const RenderSettings& settings);
+  /// Starts the shader that has been reported as ready, or else the built-in one, and returns its context.
+  [[nodiscard]] ShaderContext& activate(const RenderSettings& settings);
+  [[nodiscard]] ShaderContext& activateStandby(const RenderSettings& settings);
 
  private:
-  struct Trial {
+  struct Measurement {
     CostEstimator estimator;
     Renderer renderer;
     std::int64_t frame = 0;
   };
 
-  /// On the other thread.
-  [[nodiscard]] LoadResult load(const ShaderContext& studio, const ShaderSpec& spec,
-                                const LiveOverrides& choices, bool isNew) const;
-  void receive(const LoadResult& load, const RenderSettings& settings);
-  void rehearse(const RenderSettings& settings);
-  [[nodiscard]] ShaderContext& freeStudio() { return studios_.at(takenCount_ % studios_.size()); }
+  /// This runs on the loader's thread.
+  [[nodiscard]] LoadResult load(const command::Preload& command, const LiveOverrides& overrides) const;
+  void accept(const LoadResult& result, const RenderSettings& settings);
+  void measure(const RenderSettings& settings);
 
-  gl::Device device_;
+  const Window& window_;
   LoadingOptions options_;
   int socket_;
-  std::array<ShaderContext, 2> studios_;
-  ShaderContext standbyStudio_;
-  std::size_t takenCount_ = 0;
+  ShaderContext first_, second_, standby_;
+  ShaderContext* free_ = &first_;
   ShaderSpec spec_;
   PreloadedShader preloaded_;
-  Resident<Trial> trial_;
-  std::future<LoadResult> load_;
-  std::jthread loader_;
+  std::optional<Measurement> measurement_;
+  BackgroundLoader loader_;
 };
 
 }  // namespace mainimage::kiosk

@@ -10,63 +10,54 @@
 
 namespace mainimage::kiosk {
 
-/// One shader at one place of the show.
+/// One shader of the playlist, after folders and collections have been expanded.
 struct PlaylistItem {
   PlaylistEntry entry;
-  std::string key;         // See keyOf().
-  std::uint64_t seat = 0;  // Tells it from the others, and stays the same when they come and go.
+  std::string key;       // See shaderKey().
+  std::uint64_t id = 0;  // Stays the same when other items are added or removed.
 
   bool operator==(const PlaylistItem&) const = default;
 };
 
-/// What a shader is called in the log and the state file: "/show/ocean.json", or "/show/all.json#2".
-[[nodiscard]] std::string keyOf(const std::string& file, std::size_t number);
+/// Returns a shader's name in the log and the state file: "/show/ocean.json" or "/show/all.json#2".
+[[nodiscard]] std::string shaderKey(const std::string& file, std::size_t number);
 
-/// The order of the show, round after round. A shuffled round is a function of the seed and its number, so
-/// the way back is known without a history, and a new file does not deal the others again.
+/// The order in which shaders play, round after round. A shuffled round depends only on the seed and the
+/// round's number, so "previous" needs no history and a new file does not reshuffle the others.
 class PlayOrder {
  public:
-  struct Place {
-    std::int64_t round = 0;
-    std::uint64_t rank = 0;
-
-    auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
-  };
-
-  struct Stop {
+  /// The round, and then a sort key within the round.
+  using Position = std::pair<std::int64_t, std::uint64_t>;
+  /// An item in one particular round.
+  struct Cursor {
     PlaylistItem item;
-    Place place;
+    Position position;
   };
-
   using Filter = std::function<bool(const PlaylistItem&)>;
-  using CountOf = std::function<std::size_t(const std::string& file)>;
 
   explicit PlayOrder(std::uint64_t seed) : seed_(seed) {}
 
-  /// `countOf` says how many shaders a file is known to hold.
-  void fill(const Playlist& playlist, const CountOf& countOf);
-  /// Goes to before the first.
-  void restart();
-  void moveTo(const Stop& stop);
-  [[nodiscard]] Place place() const { return place_; }
+  /// `shaderCount` returns how many shaders a file is known to hold.
+  void assign(const Playlist& playlist, const std::function<std::size_t(const std::string&)>& shaderCount);
+  /// Moving to an empty Cursor goes to before the first item.
+  void moveTo(const Cursor& cursor) { current_ = cursor; }
+  [[nodiscard]] Position position() const { return current_.position; }
 
-  /// The nearest that the filter accepts, within a round from here.
-  [[nodiscard]] std::optional<Stop> next(const Filter& accepts) const { return nearest(accepts, 1); }
-  [[nodiscard]] std::optional<Stop> previous(const Filter& accepts) const { return nearest(accepts, -1); }
+  /// These return the nearest item that the filter accepts, looking at most one round away.
+  [[nodiscard]] std::optional<Cursor> next(const Filter& accepts) const { return nearest(accepts, 1); }
+  [[nodiscard]] std::optional<Cursor> previous(const Filter& accepts) const { return nearest(accepts, -1); }
 
   [[nodiscard]] const std::vector<PlaylistItem>& items() const { return items_; }
-  /// Into pieces().
-  [[nodiscard]] std::optional<std::size_t> indexOf(std::uint64_t seat) const;
+  [[nodiscard]] std::optional<std::size_t> indexOf(std::uint64_t id) const;
 
  private:
-  [[nodiscard]] Place placeOf(std::size_t index, std::int64_t round) const;
-  [[nodiscard]] std::optional<Stop> nearest(const Filter& accepts, int direction) const;
+  [[nodiscard]] Position positionOf(std::size_t index, std::int64_t round) const;
+  [[nodiscard]] std::optional<Cursor> nearest(const Filter& accepts, int direction) const;
 
   std::uint64_t seed_;
   bool shuffles_ = false;
   std::vector<PlaylistItem> items_;
-  Place place_;
-  std::optional<std::uint64_t> seat_;  // Of the piece at place_.
+  Cursor current_;
 };
 
 }  // namespace mainimage::kiosk

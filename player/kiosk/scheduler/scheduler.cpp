@@ -12,21 +12,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration kTrialTime = 10s;
-constexpr Duration kDarkBeforeStandby = 1500ms;
-constexpr Duration kMaxFreeze = 3s;
-constexpr Duration kMaxFadeFromBlack = 500ms;
-constexpr Duration kLifeOfAPress = 5min;
-constexpr int kMaxBadNeighbours = 8;
+constexpr Duration kStableAfter = 10s;  // A shader that has played this long did not fail from the start.
+constexpr Duration kMaxBlackTime = 1500ms;
+constexpr Duration kMaxQuickFade = 500ms;  // From black, or to the built-in shader.
+constexpr Duration kKeyCommandLifetime = 5min;
 
-/// When shader after shader fails, the built-in one shows between single tries. A few bad ones may well be
-/// neighbours, so the rests grow only when the machine is the likelier cause.
-Duration showsRestAfter(int faultsInARow) {
-  if (faultsInARow < 2) return {};
-  return fromSeconds(std::clamp(2 * std::pow(4, faultsInARow - kMaxBadNeighbours), 2.0, 300.0));
+/// Returns how long the built-in shader shows before the next shader is tried. A few bad shaders may well be
+/// neighbours, so the delay grows only after eight failures, when the machine is the likelier cause.
+Duration backoffAfter(int failuresInARow) {
+  if (failuresInARow < 2) return {};
+  return fromSeconds(std::clamp(2 * std::pow(4, failuresInARow - 8), 2.0, 300.0));
 }
 
-bool isCalled(const PlaylistItem& item, const std::string& name) {
+bool hasName(const PlaylistItem& item, const std::string& name) {
   const std::filesystem::path path = item.key;
   const bool namesFolder = path.stem() == "image" && path.parent_path().filename() == name;
   return path == name || path.filename() == name || path.stem() == name || namesFolder ||
@@ -35,53 +33,43 @@ bool isCalled(const PlaylistItem& item, const std::string& name) {
 
 }  // namespace
 
-Scheduler::Scheduler(ShaderHistory::Memory memory, ShaderHistory::StampFunction fileStamp, std::uint64_t seed)
-    : history_(std::move(memory)), fileStamp_(std::move(fileStamp)), playOrder_(seed) {
-  lastRunsTrial_ = history_.memory().onTrial;
-}
-
-void Scheduler::setPlaylist(Playlist playlist, bool isAnother) {
+void Scheduler::setPlaylist(Playlist playlist, bool restarts) {
   playlist_ = std::move(playlist);
-  if (isAnother) {
-    playOrder_.restart();
+  if (restarts) {
+    playOrder_.moveTo({});
     keptUniforms_.clear();
     if (current_) current_->isOver = true;
   }
-  wish_.reset();
-  refill();
-  judgeLastRun();
+  requested_.reset();
+  expandPlaylist();
+  if (const std::set<std::string> keys = std::exchange(onTrialInLastRun_, {}); !keys.empty()) {
+    blame(keys, "The machine stopped during the shader's first slot.");
+    // It plays first to clear itself. Otherwise a timer switch could cut the power on it every night.
+    requested_ = playOrder_.next([&](const PlaylistItem& item) { return keys.contains(item.key); });
+  }
   if (!current_) return;
-  const std::optional<std::size_t> index = playOrder_.indexOf(current_->item.seat);
+  const std::optional<std::size_t> index = playOrder_.indexOf(current_->item.id);
   if (!index) {
     current_->isOver = true;
-  } else if (const PlaylistItem& item = playOrder_.items()[*index];
-             item.entry.spec == current_->item.entry.spec) {
-    current_->item = item;
-  } else if (!isAnother) {
+  } else if (playOrder_.items()[*index].entry.spec == current_->item.entry.spec) {
+    current_->item = playOrder_.items()[*index];
+  } else if (!restarts) {
     rewind();
   }
 }
 
-void Scheduler::refill() {
-  playOrder_.fill(playlist_,
-                  [&](const std::string& file) { return history_.recordOf(keyOf(file, 1)).count; });
-}
-
-void Scheduler::judgeLastRun() {
-  const std::set<std::string> keys = std::exchange(lastRunsTrial_, {});
-  if (keys.empty()) return;
-  blame(keys, "the machine stopped during the shader's first turn");
-  // It gets to clear its name at once, or a timer switch could catch it at the same point every night.
-  wish_ = playOrder_.next([&](const PlaylistItem& item) { return keys.contains(item.key); });
+void Scheduler::expandPlaylist() {
+  playOrder_.assign(playlist_,
+                    [&](const std::string& file) { return history_.recordOf(shaderKey(file, 1)).count; });
 }
 
 void Scheduler::checkFiles() {
-  const std::set<std::string> changed = history_.forgetChanged(playOrder_.items(), fileStamp_);
-  if (coming_ && changed.contains(coming_->stop.item.key)) coming_->isStale = true;
-  if (current_ && changed.contains(current_->item.key) && !wish_) rewind();
+  const std::set<std::string> changed = history_.forgetChanged(playOrder_.items());
+  if (upcoming_ && changed.contains(upcoming_->cursor.item.key)) upcoming_->isStale = true;
+  if (current_ && changed.contains(current_->item.key) && !requested_) rewind();
 }
 
-void Scheduler::hear(const Report& report) {
+void Scheduler::handle(const Report& report) {
   std::visit(
       [this](const auto& body) {
         if constexpr (requires { this->on(body); }) on(body);
@@ -89,73 +77,59 @@ void Scheduler::hear(const Report& report) {
       report);
 }
 
-void Scheduler::on(const report::Started& hello) {
-  history_.noteDriver(hello.driver);
+void Scheduler::on(const report::Started& started) {
+  history_.setDriver(started.driver);
   hasRenderer_ = true;
-  darkSince_ = now_;
+  blackSince_ = now_;
 }
 
 void Scheduler::on(const report::Heartbeat& heartbeat) {
-  if (current_ && !isFading_ && heartbeat.cost > 0) history_.noteCost(current_->item.key, heartbeat.cost);
+  if (current_ && !fade_ && heartbeat.cost > 0) history_.setCost(current_->item.key, heartbeat.cost);
 }
 
-void Scheduler::on(const report::ShaderCount& counted) {
-  if (!coming_) return;
-  const std::string first = keyOf(coming_->stop.item.entry.spec.file, 1);
-  if (history_.recordOf(first).count == counted.count) return;
-  history_.noteCount(first, counted.count);
-  refill();
+void Scheduler::on(const report::ShaderCount& report) {
+  if (!upcoming_) return;
+  const std::string first = shaderKey(upcoming_->cursor.item.entry.spec.file, 1);
+  if (history_.recordOf(first).count == report.count) return;
+  history_.setShaderCount(first, report.count);
+  expandPlaylist();
 }
 
-void Scheduler::on(const report::FilesRead& imported) {
-  if (!coming_) return;
-  coming_->isImported = true;
-  history_.noteFiles(coming_->stop.item.key, imported.files);
+void Scheduler::on(const report::FilesRead& report) {
+  if (!upcoming_) return;
+  upcoming_->areFilesRead = true;
+  history_.watch(upcoming_->cursor.item, report.files);
 }
 
 void Scheduler::on(const report::Ready& ready) {
-  if (coming_) coming_->credit = ready;
+  if (upcoming_) upcoming_->credit = ready.credit;
 }
 
-void Scheduler::on(const report::Failed& failed) {
-  if (coming_ && !coming_->isStale) skip(coming_->stop.item.key, failed.reason);
-  coming_.reset();
-  isCurrentFrozen_ = false;
-}
-
-void Scheduler::on(report::Unloading) {
-  isClearing_ = isFading_;
-}
-
-void Scheduler::on(report::FadeFinished) {
-  isFading_ = isClearing_ = false;
-  leaving_.reset();
+void Scheduler::on(const report::LoadFailed& failed) {
+  if (upcoming_ && !upcoming_->isStale) skip(upcoming_->cursor.item.key, failed.reason);
+  upcoming_.reset();
 }
 
 void Scheduler::on(report::BlankedByNan) {
-  // During a fade, this is late news of the shader before.
-  if (!current_ || isFading_ || std::exchange(current_->isDecayed, true)) return;
+  // During a fade, this is a late report about the previous shader.
+  if (!current_ || fade_ || std::exchange(current_->isBlankedByNan, true)) return;
   current_->isOver = true;
-  // One that has lasted a while is worth a fresh start.
-  if (current_->played < kTrialTime) return skip(current_->item.key, "it decays into NaN");
-  news_.push_back({Severity::Warning, "decayed", current_->item.key + " has decayed into NaN"});
+  const std::string reason = "NaN has spread through its buffers and blanked the image.";
+  if (current_->played < kStableAfter) return skip(current_->item.key, reason);
+  logLines_.push_back({Severity::Warning, "decayed", current_->item.key + ": " + reason});
 }
 
-void Scheduler::on(report::Touched) {
-  heldUntil_ = now_ + settings().hold;
-}
-
-void Scheduler::on(report::Pressed pressed) {
-  if (pressed.command == PlayerCommand::Pause) playback_.isPaused = !playback_.isPaused;
+void Scheduler::on(report::KeyCommand key) {
+  if (key.command == PlayerCommand::Pause) playback_.isPaused = !playback_.isPaused;
   staysPaused_ &= playback_.isPaused;
-  if (pressed.command == PlayerCommand::Mute) playback_.isMuted = !playback_.isMuted;
-  pressesLapseAt_ = now_ + kLifeOfAPress;
+  if (key.command == PlayerCommand::Mute) playback_.isMuted = !playback_.isMuted;
+  keyCommandsExpireAt_ = now_ + kKeyCommandLifetime;
 }
 
 void Scheduler::advance(TimePoint now, LocalDate date) {
   const Duration step = now - std::exchange(now_, now);
-  keepHours(date);
-  if (now_ >= pressesLapseAt_) {
+  applyOpeningHours(date);
+  if (now_ >= keyCommandsExpireAt_) {
     playback_.isPaused = staysPaused_;
     playback_.isMuted = staysMuted_;
   }
@@ -163,60 +137,64 @@ void Scheduler::advance(TimePoint now, LocalDate date) {
   playback_.frameRate = settings().frameRate;
   playback_.minScale = settings().minScale;
   if (hasRenderer_ && playback_ != std::exchange(sentPlayback_, playback_)) commands_.emplace_back(playback_);
-  if (current_) age(*current_, step);
-  if (hasRenderer_ && playback_.isOpen && !isFading_) plan();
-  history_.noteBusy(busyKeys());
+  if (current_) advanceSlot(*current_, step);
+  if (hasRenderer_ && playback_.isOpen && !fade_) issueCommands();
+  history_.setActive(activeKeys());
 }
 
-void Scheduler::keepHours(LocalDate date) {
+void Scheduler::applyOpeningHours(LocalDate date) {
   const bool isOpen = settings().hours.isOpenAt(date);
   if (isOpen == std::exchange(playback_.isOpen, isOpen)) return;
-  news_.push_back({Severity::Note, "hours", isOpen ? "opening" : "closing"});
-  setPaused(false);  // One that was forgotten must not spoil the next day.
-  clearStage();
-  if (coming_ && !isLoading()) coming_.reset();
+  logLines_.push_back({Severity::Note, "hours", isOpen ? "Opening hours begin." : "Opening hours are over."});
+  setPaused(false);  // A forgotten pause must not spoil the next day.
+  clearScreen();
+  if (!isLoading()) upcoming_.reset();
 }
 
-void Scheduler::age(Turn& turn, Duration step) {
-  if (!playback_.isPaused && !isCurrentFrozen_) turn.played += step;
-  if (turn.played >= kTrialTime || turn.isWhole) faultsInARow_ = 0;
-  if (turn.played >= settings().restartAfter) turn.isOver = true;
-  const bool isWhole = turn.played >= durationOf(turn.item) && !turn.isDecayed && !isFading_;
-  // After an edit that has failed, the record speaks of other code than is showing.
-  const bool isRecorded = history_.recordOf(turn.item.key).skips == 0 || mayPlay(turn.item);
-  if (isWhole && !std::exchange(turn.isWhole, true) && isRecorded) history_.noteWholeTurn(turn.item.key);
+void Scheduler::advanceSlot(Slot& slot, Duration step) {
+  if (!playback_.isPaused) slot.played += step;
+  if (slot.played >= kStableAfter || slot.isFull) failuresInARow_ = 0;
+  if (slot.played >= settings().restartAfter) slot.isOver = true;
+  if (slot.isFull || slot.played < durationOf(slot.item) || slot.isBlankedByNan || fade_) return;
+  slot.isFull = true;
+  // After an edit that failed to load, the record is about the new code and the screen shows the old.
+  if (history_.recordOf(slot.item.key).skips == 0 || mayPlay(slot.item))
+    history_.recordFullSlot(slot.item.key);
 }
 
-void Scheduler::plan() {
-  const std::optional<PlayOrder::Stop> wanted = choose();
-  if (coming_ && !isLoading()) {
-    const bool isWanted = wanted && wanted->item == coming_->stop.item && !coming_->isStale;
-    if (isWanted) coming_->stop = *wanted;
-    // What shows has been stopped for one that is alone, so there is no way back.
-    if (coming_->isAlone || (isWanted && isDue())) return begin();
-    if (!isWanted) coming_.reset();
+void Scheduler::issueCommands() {
+  const std::optional<PlayOrder::Cursor> wanted = chooseNext();
+  if (upcoming_ && !isLoading()) {
+    const bool isWanted = wanted && wanted->item == upcoming_->cursor.item && !upcoming_->isStale;
+    if (isWanted && isChangeDue()) return startSlot(*wanted);
+    if (!isWanted) upcoming_.reset();
   }
-  if (wanted && !coming_) {
-    const bool isAlone = current_ && (history_.recordOf(wanted->item.key).isSuspect ||
-                                      history_.recordOf(current_->item.key).isSuspect);
-    if (!isAlone || isDue()) prepare(*wanted, isAlone);
+  if (wanted && !upcoming_) {
+    // A suspect shares the renderer only with the built-in shader, so that its next failure is clearly its own.
+    const auto isSuspect = [&](const PlaylistItem& item) { return history_.recordOf(item.key).isSuspect; };
+    if (!current_ || (!isSuspect(current_->item) && !isSuspect(wanted->item))) {
+      preload(*wanted);
+    } else if (isChangeDue()) {
+      return startFade(true, kMaxQuickFade);
+    }
   }
-  const bool isDark = !current_ && !isOnStandby_ && (!coming_ || now_ - darkSince_ >= kDarkBeforeStandby);
-  // A shader whose edit has failed is better than the built-in one, for as long as it is fit to be seen.
-  const bool isSpent = current_ && !coming_ && !wanted &&
-                       (current_->isDecayed || current_->played >= settings().restartAfter ||
-                        !playOrder_.indexOf(current_->item.seat));
-  const bool isStuck = isCurrentFrozen_ && loadingTime() >= kMaxFreeze;
-  if (isDark || isSpent || isStuck) beginStandby();
+  const bool isBlack = !current_ && !isOnStandby_ && (!upcoming_ || now_ - blackSince_ >= kMaxBlackTime);
+  // With nothing to follow it, a shader stays for as long as it is fit to be seen, even after a broken edit.
+  const bool isUnfit = current_ && !upcoming_ && !wanted &&
+                       (current_->isBlankedByNan || current_->played >= settings().restartAfter ||
+                        !playOrder_.indexOf(current_->item.id));
+  if (!isBlack && !isUnfit) return;
+  startFade(true, kMaxQuickFade);
+  if (upcoming_) return;
+  logLines_.push_back(
+      {Severity::Warning, "standby", "No shader in the playlist can be played. Showing the built-in one."});
 }
 
-std::optional<PlayOrder::Stop> Scheduler::choose() {
-  if (wish_ && mayPlay(wish_->item)) return wish_;
-  wish_.reset();
-  if (now_ < showRestsUntil_ && !current_) return std::nullopt;
-  const auto isOther = [&](const PlaylistItem& item) {
-    return !current_ || item.seat != current_->item.seat;
-  };
+std::optional<PlayOrder::Cursor> Scheduler::chooseNext() {
+  if (requested_ && mayPlay(requested_->item)) return requested_;
+  requested_.reset();
+  if (now_ < backoffUntil_ && !current_) return std::nullopt;
+  const auto isOther = [&](const PlaylistItem& item) { return !current_ || item.id != current_->item.id; };
   if (auto other = playOrder_.next([&](const PlaylistItem& item) { return isOther(item) && mayPlay(item); }))
     return other;
   // With nothing else to show, a shader plays on and keeps its state.
@@ -224,157 +202,137 @@ std::optional<PlayOrder::Stop> Scheduler::choose() {
   return playOrder_.next([&](const PlaylistItem& item) { return mayPlay(item); });
 }
 
-bool Scheduler::isDue() const {
-  return !current_ || wish_ || current_->isOver || (current_->isWhole && !isHeld() && !playback_.isPaused);
+bool Scheduler::isChangeDue() const {
+  return !current_ || requested_ || current_->isOver || (current_->isFull && !isHeld() && !playback_.isPaused);
 }
 
-void Scheduler::prepare(const PlayOrder::Stop& stop, bool isAlone) {
-  const PlaylistItem& item = stop.item;
-  ShaderSpec spec = item.entry.spec;
-  if (const auto kept = keptUniforms_.find(item.key); kept != keptUniforms_.end()) {
+void Scheduler::preload(const PlayOrder::Cursor& cursor) {
+  ShaderSpec spec = cursor.item.entry.spec;
+  if (const auto kept = keptUniforms_.find(cursor.item.key); kept != keptUniforms_.end()) {
     for (const auto& [name, value] : kept->second) spec.uniforms[name] = value;
   }
-  history_.noteSetup(item);
-  history_.noteFiles(item.key, {{spec.file, fileStamp_(spec.file)}});
-  commands_.emplace_back(command::Preload{std::move(spec), history_.recordOf(item.key).cost, isAlone});
-  coming_ = {stop, now_, isAlone};
-  isCurrentFrozen_ = isAlone;
+  history_.watch(cursor.item, {spec.file});
+  commands_.emplace_back(command::Preload{std::move(spec), history_.recordOf(cursor.item.key).cost});
+  upcoming_ = {cursor, now_};
 }
 
-void Scheduler::begin() {
-  const PlaylistItem& item = coming_->stop.item;
-  const bool isRestart = current_ && current_->item.seat == item.seat;
-  const Duration fade = std::min({settings().fade, durationOf(item) / 2,
-                                  current_ || isOnStandby_ ? Duration::max() : kMaxFadeFromBlack});
-  startFade(false, fade, isRestart ? Duration() : settings().caption);
-  news_.push_back({Severity::Note, "showing", "showing " + item.key});
-  if (wish_ && wish_->item == item) wish_.reset();
-  playOrder_.moveTo(coming_->stop);
-  current_ = Turn{.item = item, .credit = *coming_->credit, .isOver = coming_->isStale};
-  coming_.reset();
-  ++changes_;
+void Scheduler::startSlot(const PlayOrder::Cursor& cursor) {
+  const bool isRestart = current_ && current_->item.id == cursor.item.id;
+  const Duration maxFade = current_ || isOnStandby_ ? Duration::max() : kMaxQuickFade;
+  startFade(false, std::min(durationOf(cursor.item) / 2, maxFade), isRestart ? Duration() : settings().caption);
+  logLines_.push_back({Severity::Note, "showing", "Showing " + cursor.item.key});
+  requested_.reset();
+  playOrder_.moveTo(cursor);
+  current_ = Slot{cursor.item, *upcoming_->credit};
+  upcoming_.reset();
+  ++slotCount_;
 }
 
-void Scheduler::beginStandby() {
-  startFade(true, std::min(settings().fade, kMaxFadeFromBlack), {});
-  if (!coming_)
-    news_.push_back({Severity::Warning, "standby", "nothing can be played, so the built-in shader is"});
+void Scheduler::startFade(bool toStandby, Duration maxFade, Duration caption) {
+  const Duration fade = std::min(settings().fade, maxFade);
+  commands_.emplace_back(command::StartFade{toStandby, toSeconds(fade), toSeconds(caption)});
+  // The deadline is generous, because very slow frames slow the renderer's clock.
+  fade_ = {current_ ? current_->item.key : "", now_ + 5 * fade + 30s};
+  isOnStandby_ = toStandby;
   current_.reset();
 }
 
-void Scheduler::startFade(bool isStandby, Duration fade, Duration caption) {
-  commands_.emplace_back(command::StartFade{isStandby, toSeconds(fade), toSeconds(caption)});
-  if (current_) leaving_ = current_->item.key;
-  isLeavingDrawn_ = !std::exchange(isCurrentFrozen_, false);
-  isFading_ = true;
-  isOnStandby_ = isStandby;
-  fadeDeadline_ = now_ + 5 * fade + 30s;  // Very slow frames slow the renderer's clock.
+void Scheduler::onRendererFailed(const std::string& reason) {
+  backoffUntil_ = now_ + backoffAfter(++failuresInARow_);
+  const std::set<std::string> keys = activeKeys();
+  if (std::erase_if(keptUniforms_, [&](const auto& kept) { return keys.contains(kept.first); }) > 0)
+    return blame({}, reason + " The uniforms that were set remotely may be the cause, so they are reset.");
+  blame(keys, reason);
 }
 
-void Scheduler::loseRenderer(const std::string& reason) {
-  showRestsUntil_ = now_ + showsRestAfter(++faultsInARow_);
-  const std::set<std::string> keys = isClearing_ && leaving_ ? std::set{*leaving_} : busyKeys();
-  const bool wasAdjusted =
-      std::erase_if(keptUniforms_, [&](const auto& kept) { return keys.contains(kept.first); }) > 0;
-  wasAdjusted ? blame({}, reason + "; the uniforms that were set are forgotten") : blame(keys, reason);
-}
-
-void Scheduler::loseRendererToLoading(const std::string& reason) {
-  const std::string key = coming_->stop.item.key;
-  if (!coming_->isImported) {  // It is a disk or a download that is slow.
+void Scheduler::onLoadTimedOut(const std::string& reason) {
+  const std::string key = upcoming_->cursor.item.key;
+  if (!upcoming_->areFilesRead) {  // The disk or the network is slow, not the shader.
     skip(key, reason);
-    return blame({}, "replacing the renderer, which cannot stop loading");
+    return blame({}, "Restarting the renderer to cancel the load.");
   }
   blame({key}, reason);
-  history_.clearSuspicion(key);  // Such a fault is plain to see while another shader plays.
+  history_.clearSuspicion(key);  // A slow load has a clear owner even while another shader plays.
 }
 
-void Scheduler::dismissRenderer() {
+void Scheduler::onRendererStopped() {
   rewind();
-  clearStage();
-  coming_.reset();
+  clearScreen();
+  upcoming_.reset();
   hasRenderer_ = false;
   sentPlayback_.reset();
   commands_.clear();
-  history_.noteBusy({});
+  history_.setActive({});
 }
 
 void Scheduler::blame(const std::set<std::string>& keys, const std::string& reason) {
-  history_.blame(keys, reason, now_, playOrder_.items());
-  news_.push_back({Severity::Error, "fault",
-                   keys.empty() ? reason : fmt::format("{}: {}", fmt::join(keys, " or "), reason)});
+  history_.recordFailure(keys, reason, now_, playOrder_.items());
+  logLines_.push_back({Severity::Error, "fault",
+                       keys.empty() ? reason : fmt::format("{}: {}", fmt::join(keys, " or "), reason)});
   for (const std::string& key : keys) {
     if (history_.recordOf(key).isQuarantined)
-      news_.push_back({Severity::Error, "quarantined", key + " is quarantined until its file changes"});
+      logLines_.push_back({Severity::Error, "quarantined", key + " is quarantined until its file changes."});
   }
-  if (isLoading()) playOrder_.moveTo(coming_->stop);
+  if (isLoading()) playOrder_.moveTo(upcoming_->cursor);
   current_.reset();
-  wish_.reset();
-  dismissRenderer();
+  requested_.reset();
+  onRendererStopped();
 }
 
 void Scheduler::skip(const std::string& key, const std::string& reason) {
   if (const ShaderRecord& record = history_.recordOf(key); record.skips == 0 || reason != record.reason)
-    news_.push_back({Severity::Warning, "skipped", fmt::format("skipping {}: {}", key, reason)});
+    logLines_.push_back({Severity::Warning, "skipped", fmt::format("Skipping {}: {}", key, reason)});
   history_.skip(key, reason, now_);
 }
 
-void Scheduler::clearStage() {
+void Scheduler::clearScreen() {
   current_.reset();
-  leaving_.reset();
-  isFading_ = isClearing_ = isOnStandby_ = isCurrentFrozen_ = false;
-  darkSince_ = now_;
+  fade_.reset();
+  isOnStandby_ = false;
+  blackSince_ = now_;
 }
 
 void Scheduler::next() {
-  // Presses that come faster than the shaders add up.
-  if (wish_) playOrder_.moveTo(*wish_);
-  wish_ = wish_ ? playOrder_.next([&](const PlaylistItem& item) { return mayPlay(item); }) : choose();
-  if (wish_ && current_) current_->isOver = true;  // If that one fails to load, the one after it is meant.
+  // Requests that come faster than shaders load add up.
+  if (requested_) playOrder_.moveTo(*requested_);
+  requested_ =
+      requested_ ? playOrder_.next([&](const PlaylistItem& item) { return mayPlay(item); }) : chooseNext();
+  if (requested_ && current_) current_->isOver = true;  // If that one fails to load, the one after it plays.
 }
 
 void Scheduler::previous() {
-  if (wish_) playOrder_.moveTo(*wish_);
-  wish_ = playOrder_.previous([&](const PlaylistItem& item) { return mayPlay(item); });
+  if (requested_) playOrder_.moveTo(*requested_);
+  requested_ = playOrder_.previous([&](const PlaylistItem& item) { return mayPlay(item); });
 }
 
 void Scheduler::rewind() {
-  if (!current_) return;
-  if (const std::optional<std::size_t> index = playOrder_.indexOf(current_->item.seat))
-    wish_ = {playOrder_.items()[*index], playOrder_.place()};
+  if (const auto index = current_ ? playOrder_.indexOf(current_->item.id) : std::nullopt)
+    requested_ = {playOrder_.items()[*index], playOrder_.position()};
 }
 
 void Scheduler::goTo(const std::string& name) {
   const std::vector<PlaylistItem>& items = playOrder_.items();
-  auto found = std::ranges::find_if(items, [&](const PlaylistItem& item) { return isCalled(item, name); });
+  auto found = std::ranges::find_if(items, [&](const PlaylistItem& item) { return hasName(item, name); });
   for (std::size_t i = 0; i < items.size() && found == items.end(); ++i) {
     if (name == std::to_string(i + 1)) found = items.begin() + static_cast<std::ptrdiff_t>(i);
   }
   if (found == items.end())
-    throw InputError("no-shader", fmt::format("none of the show's {} shaders is \"{}\"", items.size(), name));
+    throw InputError("no-shader", fmt::format("None of the {} shaders is \"{}\".", items.size(), name));
   if (!mayPlay(*found))
     throw InputError("left-out",
                      fmt::format("{} is left out: {}", found->key, history_.recordOf(found->key).reason));
-  wish_ = playOrder_.next([&](const PlaylistItem& item) { return item.seat == found->seat; });
-}
-
-void Scheduler::keepUniform(const std::string& key, const std::string& name, const UniformValue& value) {
-  keptUniforms_[key][name] = value;
-}
-
-Duration Scheduler::loadingTime() const {
-  return isLoading() ? now_ - coming_->since : Duration();
+  requested_ = playOrder_.next([&](const PlaylistItem& item) { return item.id == found->id; });
 }
 
 Duration Scheduler::durationOf(const PlaylistItem& item) const {
   return std::min(item.entry.duration.value_or(settings().duration), settings().restartAfter);
 }
 
-std::set<std::string> Scheduler::busyKeys() const {
+std::set<std::string> Scheduler::activeKeys() const {
   std::set<std::string> keys;
-  if (current_ && !isCurrentFrozen_) keys.insert(current_->item.key);
-  if (isLoading()) keys.insert(coming_->stop.item.key);
-  if (leaving_ && isLeavingDrawn_) keys.insert(*leaving_);
+  if (current_) keys.insert(current_->item.key);
+  if (isLoading()) keys.insert(upcoming_->cursor.item.key);
+  if (fade_ && !fade_->outgoingKey.empty()) keys.insert(fade_->outgoingKey);
   return keys;
 }
 

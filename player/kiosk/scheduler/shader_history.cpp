@@ -11,15 +11,11 @@
 namespace mainimage::kiosk {
 namespace {
 
-// Records of shaders that have left the show are kept up to this many, since a stick may come back.
-constexpr std::size_t kMaxSpareRecords = 1000;
+// Shaders that have left the playlist keep their records for a while, since a USB stick may come back.
+constexpr std::size_t kMaxUnusedRecords = 1000;
 
-Duration restAfterFaults(int faults) {
+Duration delayAfterFaults(int faults) {
   return fromSeconds(faults < 2 ? 0 : std::min(5 * std::pow(4, faults - 2), 900.0));
-}
-
-Duration restAfterSkips(int skips) {
-  return fromSeconds(std::min(60 * std::pow(4, skips - 1), 86400.0));
 }
 
 std::string setupOf(const ShaderSpec& spec) {
@@ -30,107 +26,101 @@ std::string setupOf(const ShaderSpec& spec) {
 
 }  // namespace
 
-ShaderHistory::ShaderHistory(Memory memory) : memory_(std::move(memory)) {
-  for (auto& [key, record] : memory_.records) record.restsUntil = TimePoint(restAfterFaults(record.faults));
+ShaderHistory::ShaderHistory(Saved saved, StampFunction stampOf)
+    : saved_(std::move(saved)), stampOf_(std::move(stampOf)) {
+  for (auto& [key, record] : saved_.records) record.retryAt = TimePoint(delayAfterFaults(record.faults));
 }
 
 const ShaderRecord& ShaderHistory::recordOf(const std::string& key) const {
-  static const ShaderRecord blank;
-  const auto found = memory_.records.find(key);
-  return found == memory_.records.end() ? blank : found->second;
+  static const ShaderRecord unknown;
+  const auto found = saved_.records.find(key);
+  return found == saved_.records.end() ? unknown : found->second;
 }
 
 bool ShaderHistory::mayPlay(const std::string& key, TimePoint now) const {
   const ShaderRecord& record = recordOf(key);
-  return !record.isQuarantined && now >= record.restsUntil;
+  return !record.isQuarantined && now >= record.retryAt;
 }
 
-void ShaderHistory::noteFiles(const std::string& key, const FileStamps& files) {
-  // A stamp that is known stays, so that forgetChanged() sees every change.
-  memory_.records[key].files.insert(files.begin(), files.end());
+void ShaderHistory::watch(const PlaylistItem& item, const std::vector<std::string>& files) {
+  ShaderRecord& record = saved_.records[item.key];
+  record.setup = setupOf(item.entry.spec);
+  // An older stamp is kept, so that forgetChanged() misses no change.
+  for (const std::string& file : files) record.files.try_emplace(file, stampOf_(file));
 }
 
-void ShaderHistory::noteSetup(const PlaylistItem& item) {
-  memory_.records[item.key].setup = setupOf(item.entry.spec);
-}
-
-void ShaderHistory::noteDriver(const std::string& driver) {
+void ShaderHistory::setDriver(const std::string& driver) {
   if (driver.empty()) return;
-  const std::string before = std::exchange(memory_.driver, driver);
+  const std::string before = std::exchange(saved_.driver, driver);
   if (before.empty() || before == driver) return;
-  for (auto& [key, record] : memory_.records)
-    record = {.files = record.files, .setup = record.setup, .count = record.count};
-  isUrgent_ = true;
+  for (auto& [key, record] : saved_.records) record = {record.files, record.setup, record.count};
+  needsSave_ = true;
 }
 
-void ShaderHistory::noteBusy(const std::set<std::string>& keys) {
+void ShaderHistory::setActive(const std::set<std::string>& keys) {
   std::set<std::string> onTrial = keys;
   std::erase_if(onTrial, [&](const std::string& key) {
     const ShaderRecord& record = recordOf(key);
     return (record.isProven && !record.isSuspect) || record.skips > 0;
   });
-  isUrgent_ |= onTrial != std::exchange(memory_.onTrial, onTrial);
+  needsSave_ |= onTrial != std::exchange(saved_.onTrial, onTrial);
 }
 
-void ShaderHistory::noteWholeTurn(const std::string& key) {
-  for (auto& [other, record] : memory_.records) isUrgent_ |= std::exchange(record.awaitsWitness, false);
-  ShaderRecord& record = memory_.records[key];
-  isUrgent_ |= record.isSuspect || record.faults > 0;
-  record = {record.files, record.setup, record.count, record.cost, true};
+void ShaderHistory::recordFullSlot(const std::string& key) {
+  for (auto& [other, record] : saved_.records) needsSave_ |= std::exchange(record.awaitsWitness, false);
+  clearFailures(saved_.records[key]);
+  saved_.records[key].isProven = true;
 }
 
 void ShaderHistory::skip(const std::string& key, const std::string& reason, TimePoint now) {
-  ShaderRecord& record = memory_.records[key];
+  ShaderRecord& record = saved_.records[key];
+  record.isSuspect = false;
   record.reason = reason;
-  record.restsUntil = now + restAfterSkips(++record.skips);
+  record.retryAt = now + fromSeconds(std::min(60 * std::pow(4, record.skips++), 86400.0));
 }
 
-void ShaderHistory::blame(const std::set<std::string>& keys, const std::string& reason, TimePoint now,
-                          const std::vector<PlaylistItem>& show) {
+void ShaderHistory::recordFailure(const std::set<std::string>& keys, const std::string& reason, TimePoint now,
+                                  const std::vector<PlaylistItem>& playlist) {
+  // When shaders that used to play fail one after another, it is the machine that has changed.
+  const auto isOut = [&](const PlaylistItem& item) { return recordOf(item.key).isQuarantined; };
+  const bool wouldPassHalf = 2 * (std::ranges::count_if(playlist, isOut) + 1) > std::ssize(playlist);
   for (const std::string& key : keys) {
-    ShaderRecord& record = memory_.records[key];
-    isUrgent_ = record.isSuspect = true;
+    ShaderRecord& record = saved_.records[key];
+    needsSave_ = record.isSuspect = true;
     record.skips = 0;
     record.reason = reason;
     if (keys.size() > 1) continue;
-    record.restsUntil = now + restAfterFaults(++record.faults);
+    record.retryAt = now + delayAfterFaults(++record.faults);
     if (!std::exchange(record.awaitsWitness, true)) ++record.strikes;
-    // When shaders that used to play fail one after another, it is the machine that has changed.
-    record.isQuarantined =
-        record.strikes >= kStrikesForQuarantine && !(record.isProven && isHalfQuarantined(show));
+    record.isQuarantined = record.strikes >= kStrikesForQuarantine && !(record.isProven && wouldPassHalf);
   }
 }
 
-bool ShaderHistory::isHalfQuarantined(const std::vector<PlaylistItem>& show) const {
-  const auto isOut = [&](const PlaylistItem& item) { return recordOf(item.key).isQuarantined; };
-  return 2 * (std::ranges::count_if(show, isOut) + 1) > std::ssize(show);
-}
-
-std::set<std::string> ShaderHistory::forgetChanged(const std::vector<PlaylistItem>& show,
-                                                   const StampFunction& fileStamp) {
+std::set<std::string> ShaderHistory::forgetChanged(const std::vector<PlaylistItem>& playlist) {
   std::set<std::string> changed;
-  std::map<std::string, std::set<std::string>> present;  // A shader may be in the show with several setups.
-  for (const PlaylistItem& item : show) present[item.key].insert(setupOf(item.entry.spec));
-  for (const PlaylistItem& item : show) {
-    const ShaderRecord& known = recordOf(item.key);
-    const auto hasChanged = [&](const auto& file) { return fileStamp(file.first) != file.second; };
-    const bool isSetUpAlike = known.files.empty() || present[item.key].contains(known.setup);
-    if (isSetUpAlike && std::ranges::none_of(known.files, hasChanged)) continue;
-    ShaderRecord& record = memory_.records[item.key];
-    isUrgent_ |= record.isSuspect || record.faults > 0;
+  std::map<std::string, std::set<std::string>> setups;  // A shader may be listed with several setups.
+  for (const PlaylistItem& item : playlist) setups[item.key].insert(setupOf(item.entry.spec));
+  for (auto& [key, record] : saved_.records) {
+    const auto listed = setups.find(key);
+    if (listed == setups.end() || record.files.empty()) continue;
+    const auto hasChanged = [&](const auto& file) { return stampOf_(file.first) != file.second; };
+    if (listed->second.contains(record.setup) && std::ranges::none_of(record.files, hasChanged)) continue;
+    clearFailures(record);
     record = {.count = record.count};
-    changed.insert(item.key);
+    changed.insert(key);
   }
-  if (memory_.records.size() > show.size() + kMaxSpareRecords) {
-    std::erase_if(memory_.records, [&](const auto& entry) { return !present.contains(entry.first); });
-  }
+  if (saved_.records.size() > playlist.size() + kMaxUnusedRecords)
+    std::erase_if(saved_.records, [&](const auto& entry) { return !setups.contains(entry.first); });
   return changed;
 }
 
 void ShaderHistory::releaseAll() {
-  for (auto& [key, record] : memory_.records)
-    record = {record.files, record.setup, record.count, record.cost, record.isProven};
-  isUrgent_ = true;
+  for (auto& [key, record] : saved_.records) clearFailures(record);
+}
+
+void ShaderHistory::clearFailures(ShaderRecord& record) {
+  needsSave_ |= record.isSuspect || record.faults > 0 || record.isQuarantined;
+  record = {record.files, record.setup, record.count, record.cost, record.isProven};
 }
 
 }  // namespace mainimage::kiosk

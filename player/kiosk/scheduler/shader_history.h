@@ -10,84 +10,78 @@
 
 namespace mainimage::kiosk {
 
-/// What is known of one shader, for as long as its files and its setup stay as they are.
+/// What is known about one shader. It is forgotten when the shader's files or its setup change.
 struct ShaderRecord {
   FileStamps files;
-  std::string setup;       // The uniforms and the audio that the playlist last gave it.
-  std::size_t count = 1;   // On a file's first shader: how many the file holds.
-  double cost = 0;         // See order::Prepare.
-  bool isProven = false;   // It has once played a whole turn.
-  bool isSuspect = false;  // The renderer has failed with it there, and it has played no whole turn since.
-  int faults = 0;          // Those of such failures that it was alone for.
-  int strikes = 0;         // Those of the faults that the machine has no share in; see Ledger::blame().
-  bool awaitsWitness = false;  // No other shader has played a whole turn since its last fault.
+  std::string setup;           // The uniforms and the audio that the playlist last gave it.
+  std::size_t count = 1;       // How many shaders the file holds. Only the first one's record has this.
+  double cost = 0;             // Seconds to draw a million pixels, or 0 if it has not been measured.
+  bool isProven = false;       // It has played a full slot at least once.
+  bool isSuspect = false;      // It was active when a renderer failed. A full slot resets this and the rest.
+  int faults = 0;              // The failures at which it was the only active shader.
+  int strikes = 0;             // The faults that count toward quarantine.
+  bool awaitsWitness = false;  // No other shader has played a full slot since its last fault.
   bool isQuarantined = false;
-  std::string reason;  // For the last fault, or for being skipped.
-
-  // These are not stored.
-  int skips = 0;
-  TimePoint restsUntil;
+  std::string reason;  // Why it last failed or was skipped.
+  int skips = 0;       // This and `retryAt` are not saved.
+  TimePoint retryAt;
 
   bool operator==(const ShaderRecord&) const = default;
 };
 
-/// The memory of the show: which shaders may play, and who is to blame.
+/// Remembers how each shader has behaved, and decides from that which ones may play.
 class ShaderHistory {
  public:
   static constexpr int kStrikesForQuarantine = 3;
 
-  using Records = std::map<std::string, ShaderRecord>;
-  using StampFunction = std::function<std::string(const std::string& file)>;
-
-  /// All that outlasts the program.
-  struct Memory {
+  /// The part that goes into the state file.
+  struct Saved {
     std::string driver;
-    Records records;
-    /// Unproven shaders that the renderer is at work on. If the machine dies, this says what killed it.
+    std::map<std::string, ShaderRecord> records;
+    /// The active shaders that are unproven or suspect. If the machine locks up, the next run blames them.
     std::set<std::string> onTrial;
 
-    bool operator==(const Memory&) const = default;
+    bool operator==(const Saved&) const = default;
   };
 
-  /// Its time begins at Moment().
-  explicit ShaderHistory(Memory memory = {});
+  using StampFunction = std::function<std::string(const std::string& file)>;
 
-  [[nodiscard]] const Memory& memory() const { return memory_; }
-  /// A blank one for a stranger.
+  ShaderHistory(Saved saved, StampFunction stampOf);
+
+  [[nodiscard]] const Saved& saved() const { return saved_; }
+  /// Returns a default record for an unknown key.
   [[nodiscard]] const ShaderRecord& recordOf(const std::string& key) const;
   [[nodiscard]] bool mayPlay(const std::string& key, TimePoint now) const;
-  /// Whether something has happened since the last call that must not be lost to a power cut.
-  bool takeUrgency() { return std::exchange(isUrgent_, false); }
+  /// Returns whether anything has changed since the last call that a power cut must not lose.
+  bool takeNeedsSave() { return std::exchange(needsSave_, false); }
 
-  void noteCount(const std::string& key, std::size_t count) { memory_.records[key].count = count; }
-  void noteCost(const std::string& key, double cost) { memory_.records[key].cost = cost; }
-  void noteFiles(const std::string& key, const FileStamps& files);
-  void noteSetup(const PlaylistItem& item);
-  /// Faults and costs belong to a driver, so another one starts afresh. An empty name changes nothing.
-  void noteDriver(const std::string& driver);
-  /// The shaders that the renderer is at work on.
-  void noteBusy(const std::set<std::string>& keys);
-  void clearSuspicion(const std::string& key) { memory_.records[key].isSuspect = false; }
-  void noteWholeTurn(const std::string& key);
-
-  /// For a shader that does no harm but cannot be shown. It is tried again, ever more seldom.
+  void setShaderCount(const std::string& key, std::size_t count) { saved_.records[key].count = count; }
+  void setCost(const std::string& key, double cost) { saved_.records[key].cost = cost; }
+  void clearSuspicion(const std::string& key) { saved_.records[key].isSuspect = false; }
+  /// Remembers the item's setup and the current stamps of `files`, for forgetChanged() to compare.
+  void watch(const PlaylistItem& item, const std::vector<std::string>& files);
+  /// Faults and costs depend on the driver, so a new driver resets them. An empty name changes nothing.
+  void setDriver(const std::string& driver);
+  /// `keys` are the shaders that the renderer is loading or drawing.
+  void setActive(const std::set<std::string>& keys);
+  void recordFullSlot(const std::string& key);
+  /// Leaves out a shader that is harmless but cannot be shown. It is retried with exponential backoff.
   void skip(const std::string& key, const std::string& reason, TimePoint now);
+  /// Makes suspects of the shaders that were active when the renderer failed. If there was only one, the
+  /// fault is its own, and it is a strike if another shader has shown since that the machine works.
+  void recordFailure(const std::set<std::string>& keys, const std::string& reason, TimePoint now,
+                     const std::vector<PlaylistItem>& playlist);
 
-  /// The renderer has failed while at work on `keys`. Several only become suspects, which are kept apart from
-  /// then on. One alone rests, and gets a strike if another shader has shown since its last fault that the
-  /// machine is sound. `show` is all the shaders, which quarantine must not use up.
-  void blame(const std::set<std::string>& keys, const std::string& reason, TimePoint now,
-             const std::vector<PlaylistItem>& show);
-
-  /// Forgets the shaders of `show` whose files or setup have changed, and gives their keys.
-  std::set<std::string> forgetChanged(const std::vector<PlaylistItem>& show, const StampFunction& fileStamp);
+  /// Forgets the shaders of `playlist` whose files or setup have changed, and returns their keys.
+  std::set<std::string> forgetChanged(const std::vector<PlaylistItem>& playlist);
   void releaseAll();
 
  private:
-  [[nodiscard]] bool isHalfQuarantined(const std::vector<PlaylistItem>& show) const;
+  void clearFailures(ShaderRecord& record);
 
-  Memory memory_;
-  bool isUrgent_ = false;
+  Saved saved_;
+  StampFunction stampOf_;
+  bool needsSave_ = false;
 };
 
 }  // namespace mainimage::kiosk

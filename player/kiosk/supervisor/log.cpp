@@ -3,40 +3,39 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <ctime>
 #include <fstream>
 
 #include "compat/os/system.h"
 #include "player/kiosk/limits.h"
 
+
+
 namespace mainimage::kiosk {
 namespace {
 
-constexpr Duration kLogMemory = std::chrono::minutes(10);
-constexpr std::size_t kMaxRecentWarnings = 200;
+constexpr Duration kWarningWindow = std::chrono::minutes(10);
+constexpr std::size_t kMaxWarningsPerWindow = 200;
 
 }  // namespace
 
 void Log::write(const Diagnostic& diagnostic, TimePoint now) {
-  if (!admits(diagnostic, now)) return;
+  if (!shouldWrite(diagnostic, now)) return;
   const std::string text = describe(diagnostic);
   append(fmt::format("{:%F %T} {}\n", localTimeOf(std::time(nullptr)), text));
-  // A pipe that nobody reads must not stop the show.
+  // A pipe that nobody reads must not block the kiosk.
   if (diagnostic.severity != Severity::Note && canPrint())
     std::fputs(fmt::format("mainimage: {}\n", text).c_str(), stderr);
 }
 
-void Log::write(const Diagnostics& diagnostics, TimePoint now) {
-  for (const Diagnostic& diagnostic : diagnostics) write(diagnostic, now);
-}
-
-bool Log::admits(const Diagnostic& diagnostic, TimePoint now) {
-  // Errors come seldom, and must get through a driver's chatter.
+bool Log::shouldWrite(const Diagnostic& diagnostic, TimePoint now) {
+  // Only warnings can flood the log, for example those of a driver.
   if (diagnostic.severity != Severity::Warning) return true;
   std::deque<Line>& recent = recentWarnings_[diagnostic.id];
-  while (!recent.empty() && now - recent.front().at > kLogMemory) recent.pop_front();
+  while (!recent.empty() && now - recent.front().at > kWarningWindow) recent.pop_front();
   std::string text = describe(diagnostic);
-  if (recent.size() >= kMaxRecentWarnings || std::ranges::count(recent, text, &Line::text) > 0) return false;
+  if (recent.size() >= kMaxWarningsPerWindow || std::ranges::count(recent, text, &Line::text) > 0) return false;
   recent.push_back({now, std::move(text)});
   return true;
 }

@@ -10,15 +10,14 @@
 
 namespace mainimage::kiosk {
 
-/// A file of bounded size with the one before it, and standard error. A full disk only loses lines.
+/// Writes to standard error and to a file, which is rotated at a fixed size. A full disk only loses lines.
 class Log {
  public:
   explicit Log(const std::filesystem::path& folder) : path_(folder / "log.txt") {}
 
-  /// Notes go to the file alone. A warning that has just been given is dropped, and so is a flood.
+  /// Notes go only to the file. Repeated warnings are dropped, and so are floods of one kind.
   void write(const Diagnostic& diagnostic, TimePoint now);
-  void write(const Diagnostics& diagnostics, TimePoint now);
-
+  
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
@@ -27,12 +26,12 @@ class Log {
     std::string text;
   };
 
-  [[nodiscard]] bool admits(const Diagnostic& diagnostic, TimePoint now);
+  [[nodiscard]] bool shouldWrite(const Diagnostic& diagnostic, TimePoint now);
   void append(const std::string& text) const;
 
   std::filesystem::path path_;
   std::map<std::string, std::deque<Line>>
-      recentWarnings_;  // By id, so that one kind cannot drown the others.
+      recentWarnings_;  // By diagnostic id.
 };
 
 }  // namespace mainimage::kiosk

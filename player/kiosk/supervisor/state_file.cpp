@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "compat/base/json.h"
-#include "compat/base/pattern.h"
 #include "compat/os/files.h"
 #include "compat/os/system.h"
 #include "player/kiosk/limits.h"
@@ -15,87 +14,63 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr int kStateFormat = 1;
-constexpr double kLargestCount = 1e6;
 
-/// Calls `visit` with the name and the member of each stored field.
-void forEachField(auto&& record, const auto& visit) {
-  visit("files", &ShaderRecord::files, record);
-  visit("setup", &ShaderRecord::setup, record);
-  visit("count", &ShaderRecord::count, record);
-  visit("cost", &ShaderRecord::cost, record);
-  visit("proven", &ShaderRecord::isProven, record);
-  visit("suspect", &ShaderRecord::isSuspect, record);
-  visit("faults", &ShaderRecord::faults, record);
-  visit("strikes", &ShaderRecord::strikes, record);
-  visit("awaitsWitness", &ShaderRecord::awaitsWitness, record);
-  visit("quarantined", &ShaderRecord::isQuarantined, record);
-  visit("reason", &ShaderRecord::reason, record);
+/// Calls `visit` with the key and the member of each field that is stored as it is.
+void forEachField(const auto& visit) {
+  visit("setup", &ShaderRecord::setup);
+  visit("count", &ShaderRecord::count);
+  visit("cost", &ShaderRecord::cost);
+  visit("proven", &ShaderRecord::isProven);
+  visit("suspect", &ShaderRecord::isSuspect);
+  visit("faults", &ShaderRecord::faults);
+  visit("strikes", &ShaderRecord::strikes);
+  visit("awaitsWitness", &ShaderRecord::awaitsWitness);
+  visit("quarantined", &ShaderRecord::isQuarantined);
+  visit("reason", &ShaderRecord::reason);
 }
 
-/// JSON cannot hold the name of a file that is not UTF-8.
-std::string escapePath(const std::string& path) {
-  std::string text;
-  for (const unsigned char byte : path)
-    text +=
-        byte == '%' || byte > '~' ? fmt::format("%{:02X}", byte) : std::string(1, static_cast<char>(byte));
-  return text;
-}
-
-std::string unescapePath(const std::string& text) {
-  static const Pattern escape("%([0-9A-F]{2})");
-  return escape.replace(text, [](const Match& match) {
-    return std::string(1, static_cast<char>(std::stoi(std::string(match[1]), nullptr, 16)));
+ShaderRecord decodeRecord(const Json& fields) {
+  ShaderRecord record;
+  forEachField([&]<typename Field>(const char* key, Field ShaderRecord::*member) {
+    if constexpr (std::is_integral_v<Field> && !std::is_same_v<Field, bool>) {
+      // The JSON library would cast a number of any size.
+      record.*member = static_cast<Field>(std::clamp(fields.value(key, 0.0), 0.0, 1e6));
+    } else {
+      record.*member = fields.value(key, Field());
+    }
   });
-}
-
-template <typename Field>
-void readField(const Json& fields, const char* name, Field& field) {
-  if constexpr (std::is_integral_v<Field> && !std::is_same_v<Field, bool>) {
-    // The library would cast a number of any size.
-    field =
-        static_cast<Field>(std::clamp(fields.value(name, static_cast<double>(field)), 0.0, kLargestCount));
-  } else {
-    field = fields.value(name, field);
-  }
-}
-
-ShaderRecord withPaths(ShaderRecord record, std::string (*convert)(const std::string&)) {
-  for (const auto& [path, stamp] : std::exchange(record.files, {})) record.files[convert(path)] = stamp;
+  record.count = std::clamp<std::size_t>(record.count, 1, kMaxPlaylistItems);
+  for (const auto& [path, stamp] : fields.value("files", FileStamps())) record.files[unescapeNonAscii(path)] = stamp;
   return record;
 }
 
 }  // namespace
 
+// Paths are escaped, since JSON cannot hold a file name that is not UTF-8.
 std::string encodeState(const State& state) {
   Json shaders = Json::object();
-  for (const auto& entry : state.memory.records) {
+  for (const auto& entry : state.history.records) {
     Json& fields = shaders[entry.first] = Json::object();
-    forEachField(withPaths(entry.second, escapePath),
-                 [&](const char* name, auto member, const ShaderRecord& record) {
-                   if (record.*member != ShaderRecord().*member) fields[name] = record.*member;
-                 });
+    for (const auto& [path, stamp] : entry.second.files) fields["files"][escapeNonAscii(path)] = stamp;
+    forEachField([&](const char* key, auto member) {
+      if (entry.second.*member != ShaderRecord().*member) fields[key] = entry.second.*member;
+    });
   }
-  const Json json = {{"format", kStateFormat},          {"source", escapePath(state.source)},
-                     {"playlist", state.playlist},      {"driver", state.memory.driver},
-                     {"onTrial", state.memory.onTrial}, {"shaders", shaders}};
+  const Json json = {{"format", kStateFormat},           {"source", escapeNonAscii(state.source)},
+                     {"playlist", state.playlist},       {"driver", state.history.driver},
+                     {"onTrial", state.history.onTrial}, {"shaders", shaders}};
   return json.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 State decodeState(std::string_view text) try {
   const Json json = parseJson(text);
   if (json.at("format") != kStateFormat)
-    throw InputError("bad-state", fmt::format("it is not of format {}", kStateFormat));
+    throw InputError("bad-state", fmt::format("This version of mainimage reads only format {}.", kStateFormat));
   State state{{.driver = json.value("driver", ""), .onTrial = json.value("onTrial", std::set<std::string>())},
-              unescapePath(json.value("source", "")),
+              unescapeNonAscii(json.value("source", "")),
               json.value("playlist", "")};
-  for (const auto& entry : json.at("shaders").items()) {
-    ShaderRecord& read = state.memory.records[entry.key()];
-    forEachField(read, [&](const char* name, auto member, ShaderRecord& record) {
-      readField(entry.value(), name, record.*member);
-    });
-    read = withPaths(read, unescapePath);
-    read.count = std::clamp<std::size_t>(read.count, 1, kMaxPlaylistItems);
-  }
+  for (const auto& entry : json.at("shaders").items())
+    state.history.records[entry.key()] = decodeRecord(entry.value());
   return state;
 } catch (const Json::exception& error) {
   throw InputError("bad-state", error.what());
@@ -112,7 +87,7 @@ State StateFile::load() {
   } catch (const InputError& error) {
     const fs::path aside = path_.string() + ".unread";
     fs::rename(path_, aside, ignored);
-    throw InputError("bad-state", fmt::format("the state file is put aside as {}, because {}", aside.string(),
+    throw InputError("bad-state", fmt::format("The state file cannot be read, and was renamed to {}. {}", aside.string(),
                                               error.diagnostics().front().message));
   }
 }

@@ -8,9 +8,9 @@
 namespace mainimage::kiosk {
 
 struct State {
-  ShaderHistory::Memory memory;
-  std::string source;    // What the kiosk was last started with,
-  std::string playlist;  // and if that is a playlist, its last text that could be read.
+  ShaderHistory::Saved history;
+  std::string source;    // What the kiosk was last started with.
+  std::string playlist;  // If the source is a playlist file, its last text that could be parsed.
 
   bool operator==(const State&) const = default;
 };
@@ -23,14 +23,14 @@ class StateFile {
  public:
   explicit StateFile(const std::filesystem::path& folder) : path_(folder / "state.json") {}
 
-  /// A blank state if there is no file. One that cannot be read is put aside, and InputError says so.
+  /// Returns an empty state if there is no file. Renames one that cannot be read, and throws InputError.
   [[nodiscard]] State load();
-  /// Whenever the power is cut, the file holds this state or the last. Throws SystemError.
+  /// Saves atomically, so that a power cut leaves the old state or the new. Throws SystemError.
   void save(const State& state);
 
  private:
   std::filesystem::path path_;
-  std::string saved_;  // To spare a memory card from being written in vain.
+  std::string saved_;  // An unchanged state is not written again, to spare SD cards.
 };
 
 }  // namespace mainimage::kiosk

@@ -14,7 +14,7 @@ const char* stateOf(const Scheduler& scheduler) {
 Json statusOf(const Scheduler& scheduler, const std::optional<report::Heartbeat>& heartbeat, TimePoint now) {
   Json status = {{"state", stateOf(scheduler)},
                  {"count", scheduler.playOrder().items().size()},
-                 {"changes", scheduler.changes()},
+                 {"changes", scheduler.slotCount()},
                  {"fading", scheduler.isFading()},
                  {"loading", scheduler.isLoading()},
                  {"muted", scheduler.playback().isMuted},
@@ -22,19 +22,18 @@ Json statusOf(const Scheduler& scheduler, const std::optional<report::Heartbeat>
                  {"shader", nullptr},
                  {"picture", nullptr},
                  {"leftOut", Json::array()}};
-  if (const std::optional<Scheduler::Turn>& turn = scheduler.current()) {
-    const std::optional<std::size_t> index = scheduler.playOrder().indexOf(turn->item.seat);
-    status["shader"] = {{"file", turn->item.key},
+  if (const std::optional<Scheduler::Slot>& slot = scheduler.current()) {
+    const std::optional<std::size_t> index = scheduler.playOrder().indexOf(slot->item.id);
+    status["shader"] = {{"file", slot->item.key},
                         {"number", index ? *index + 1 : 0},
-                        {"title", turn->credit.title},
-                        {"author", turn->credit.author},
-                        {"played", toSeconds(turn->played)}};
+                        {"title", slot->credit.title},
+                        {"author", slot->credit.author},
+                        {"played", toSeconds(slot->played)}};
   }
   if (heartbeat) {
     status["picture"] = {{"fps", heartbeat->frameRate},      {"scale", heartbeat->scale},
                          {"width", heartbeat->width},        {"height", heartbeat->height},
-                         {"iTime", heartbeat->seconds},      {"frames", heartbeat->frames},
-                         {"glObjects", heartbeat->glObjects}};
+                         {"iTime", heartbeat->seconds},      {"frames", heartbeat->frames}};
   }
   std::set<std::string> listed;
   for (const PlaylistItem& item : scheduler.playOrder().items()) {

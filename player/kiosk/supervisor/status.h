@@ -5,7 +5,7 @@
 
 namespace mainimage::kiosk {
 
-/// What `remote status --json` prints of the show. `heartbeat` is the renderer's last, if there is one.
+/// Returns the scheduler's part of what `remote status --json` prints.
 [[nodiscard]] Json statusOf(const Scheduler& scheduler, const std::optional<report::Heartbeat>& heartbeat,
                             TimePoint now);
 

@@ -8,7 +8,6 @@
 
 #include "compat/base/text.h"
 #include "compat/os/files.h"
-#include "player/kiosk/playlist/file_stamp.h"
 #include "player/kiosk/supervisor/status.h"
 
 namespace mainimage::kiosk {
@@ -44,7 +43,7 @@ Supervisor::Supervisor(SupervisorOptions options)
       state_(loadState()),
       watcher_(options_.source = wholePath(options_.source), {},
                state_.source == options_.source ? state_.playlist : ""),
-      scheduler_(state_.memory, fileStamp, std::random_device()()) {
+      scheduler_({state_.history, fileStamp}, std::random_device()()) {
   loop_.onStopSignal([this](int) { isEnding_ = true; });
   if (state_.source != options_.source && environmentValue("NOTIFY_SOCKET").empty()) watcher_.checkUsable();
   if (!options_.oscAddress.empty()) {
@@ -74,9 +73,9 @@ void Supervisor::run() {
       serve(words, RemoteAccess::Anyone, 0);
 
     scheduler_.advance(now_, localDateOf(std::chrono::system_clock::now()));
-    log_.write(scheduler_.takeNews(), now_);
+    for (const Diagnostic& line : scheduler_.takeLogLines()) log_.write(line, now_);
     // The disk must know of a trial before the renderer begins it.
-    if (scheduler_.takeUrgency() || now_ >= nextSave_) saveState();
+    if (scheduler_.history().takeNeedsSave() || now_ >= nextSave_) saveState();
     sendCommands();
     if (now_ >= nextSignOfLife_) {
       nextSignOfLife_ = now_ + std::chrono::seconds(1);
@@ -85,7 +84,7 @@ void Supervisor::run() {
     if (!isEnding_) loop_.wait(kTick);
   }
   notifyServiceManager("STOPPING=1");
-  scheduler_.dismissRenderer();
+  scheduler_.onRendererStopped();
   saveState();
   log_.write({Severity::Note, "stop", "stopping"}, now_);
 }
@@ -100,7 +99,7 @@ State Supervisor::loadState() {
 }
 
 void Supervisor::saveState() {
-  state_.memory = scheduler_.history().memory();
+  state_.history = scheduler_.history().saved();
   attempt("state", [&] { stateFile_.save(state_); });
   nextSave_ = now_ + (problems_.contains("state") ? kBetweenFailedSaves : kBetweenSaves);
 }
@@ -114,7 +113,7 @@ void Supervisor::hearRenderer() {
   for (std::string& line : renderer_->process.takeOutput())
     log_.write({Severity::Warning, "renderer", std::move(line)}, now_);
   while (const std::optional<Report> report = renderer_->process.receive()) {
-    scheduler_.hear(*report);
+    scheduler_.handle(*report);
     if (const auto* hello = std::get_if<report::Started>(&*report)) {
       renderer_->isOnConsole = hello->isOnConsole;
       renderer_->isUp = true;
@@ -123,11 +122,13 @@ void Supervisor::hearRenderer() {
     } else if (const auto* heartbeat = std::get_if<report::Heartbeat>(&*report)) {
       renderer_->heartbeat = *heartbeat;
       renderer_->lastHeard = now_;
-    } else if (const auto* pressed = std::get_if<report::Pressed>(&*report)) {
+    } else if (const auto* pressed = std::get_if<report::KeyCommand>(&*report)) {
       const bool lapses = pressed->command == PlayerCommand::Pause || pressed->command == PlayerCommand::Mute;
       if (!lapses) perform({pressed->command}, 0);  // The director has done those.
     } else if (const auto* reply = std::get_if<report::Reply>(&*report)) {
       answer(*reply);
+    } else if (const auto* fatal = std::get_if<report::Fatal>(&*report)) {
+      renderer_->fatalError = fatal->reason;
     }
   }
 }
@@ -135,6 +136,8 @@ void Supervisor::hearRenderer() {
 void Supervisor::watchRenderer() {
   const Duration patience = renderer_->isUp ? options_.hangTimeout : kMaxStart;
   std::optional<std::string> fault = renderer_->process.ending();
+  if (fault) hearRenderer();
+  if (!renderer_->fatalError.empty()) fault = "stopped: " + renderer_->fatalError;
   if (!fault && now_ - renderer_->lastHeard > patience)
     fault = fmt::format("hung for {} s", toSeconds(patience));
   if (!fault && renderer_->process.memoryBytes() > options_.memoryLimitBytes)
@@ -146,12 +149,12 @@ void Supervisor::watchRenderer() {
     return dropRenderer();
   }
   if (fault) {
-    scheduler_.loseRenderer("the renderer " + *fault);
+    scheduler_.onRendererFailed("The renderer " + *fault + ".");
   } else if (scheduler_.loadingTime() > options_.loadTimeout) {
-    scheduler_.loseRendererToLoading(
-        fmt::format("loading took more than {} s", toSeconds(options_.loadTimeout)));
+    scheduler_.onLoadTimedOut(
+        fmt::format("Loading took more than {} s.", toSeconds(options_.loadTimeout)));
   } else {
-    if (scheduler_.isOutOfStep()) renewRenderer("it has not finished a fade");
+    if (scheduler_.isFadeOverdue()) renewRenderer("it has not finished a fade");
     return;
   }
   ++faults_;
@@ -167,7 +170,7 @@ void Supervisor::dropRenderer() {
 
 void Supervisor::renewRenderer(const std::string& why) {
   log_.write({Severity::Warning, "renewed", "replacing the renderer, as " + why}, now_);
-  scheduler_.dismissRenderer();
+  scheduler_.onRendererStopped();
   dropRenderer();
 }
 
@@ -250,7 +253,7 @@ void Supervisor::perform(const Request& request, int requestId) {
       scheduler_.setMuted(request.isOn.value_or(!scheduler_.playback().isMuted));
       break;
     case PlayerCommand::Load: load(request.text); break;
-    case PlayerCommand::Release: scheduler_.releaseAll(); break;
+    case PlayerCommand::Release: scheduler_.history().releaseAll(); break;
     case PlayerCommand::Quit: isEnding_ = true; break;
     default: break;
   }

@@ -47,6 +47,7 @@ class Supervisor {
     TimePoint lastHeard;
     bool isUp = false;
     bool isOnConsole = false;
+    std::string fatalError;
     std::optional<report::Heartbeat> heartbeat;
   };
 

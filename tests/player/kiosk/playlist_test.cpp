@@ -35,7 +35,7 @@ source = "/elsewhere/../more"
 audio = "mic"
 )";
 
-std::string complaintAbout(const std::string& text) {
+std::string errorOf(const std::string& text) {
   try {
     static_cast<void>(parsePlaylist(text, "show.toml"));
   } catch (const InputError& error) {
@@ -65,20 +65,22 @@ TEST(Playlist, GivesSettingsAndEntries) {
 
 TEST(Playlist, NamesTheLineOfAMistake) {
   const std::string play = "\n[[play]]\nsource = 'a'\n";
-  EXPECT_THAT(complaintAbout("\nshufle = true" + play),
-              HasSubstr("line 2: a playlist has no setting \"shufle\""));
-  EXPECT_THAT(complaintAbout(play + "fade = 1"), HasSubstr("line 4: a [[play]] has no \"fade\""));
-  EXPECT_THAT(complaintAbout("duration = 0" + play), HasSubstr("expected a time"));
-  EXPECT_THAT(complaintAbout("duration = nan" + play), HasSubstr("expected a time"));
-  EXPECT_THAT(complaintAbout("hours = 'Mon 9-5'" + play), HasSubstr("expected hours"));
-  EXPECT_THAT(complaintAbout("format = 2\nnovelty = 1" + play), HasSubstr("only format 1"));
-  EXPECT_THAT(complaintAbout("[[play]]\nsource = \"a"), HasSubstr("line 2"));
-  EXPECT_THAT(complaintAbout("\nédition = 1" + play), HasSubstr("line 2"));
+  EXPECT_THAT(errorOf("\nshufle = true" + play),
+              HasSubstr("line 2: Unknown setting \"shufle\""));
+  EXPECT_THAT(errorOf(play + "fade = 1"), HasSubstr("line 4: Unknown key \"fade\""));
+  EXPECT_THAT(errorOf("duration = 0" + play), HasSubstr("Expected a time"));
+  EXPECT_THAT(errorOf("duration = nan" + play), HasSubstr("Expected a time"));
+  EXPECT_THAT(errorOf("hours = 'Mon 9-5'" + play), HasSubstr("Expected hours"));
+  EXPECT_THAT(errorOf("format = 2\nnovelty = 1" + play), HasSubstr("only format 1"));
+  EXPECT_THAT(errorOf("[[play]]\nsource = \"a"), HasSubstr("line 2"));
+  EXPECT_THAT(errorOf("\nédition = 1" + play), HasSubstr("line 2"));
   EXPECT_EQ(parsePlaylist(play + "title = \"\"\"\\\n  été\"\"\"", "show.toml").entries[0].spec.title, "été");
+  EXPECT_THAT(errorOf(play + "title = “Dawn”"), HasSubstr("curly quote"));
+  EXPECT_EQ(parsePlaylist(play + "title = '100%41 é'", "show.toml").entries[0].spec.title, "100%41 é");
   std::string deep = "a";
   for (int i = 0; i < 400'000; ++i) deep += ".a";
-  EXPECT_THAT(complaintAbout(deep + " = 1"), HasSubstr("at most 64 parts"));
-  EXPECT_THAT(complaintAbout(""), HasSubstr("nothing to show"));
+  EXPECT_THAT(errorOf(deep + " = 1"), HasSubstr("at most 64 parts"));
+  EXPECT_THAT(errorOf(""), HasSubstr("nothing to show"));
 }
 
 TEST(Playlist, IsReadOrRefusedWhateverTheDamage) {
@@ -89,7 +91,7 @@ TEST(Playlist, IsReadOrRefusedWhateverTheDamage) {
     for (int edits = 0; edits < 3; ++edits)
       text[random() % text.size()] = kFullPlaylist[random() % text.size()];
     if (i % 4 == 0) text.resize(random() % text.size());
-    refused += complaintAbout(text).empty() ? 0 : 1;
+    refused += errorOf(text).empty() ? 0 : 1;
   }
   EXPECT_GT(refused, 1000);
   EXPECT_LT(refused, 2000);

@@ -4,9 +4,6 @@
 
 #include "compat/open_source.h"
 #include "player/kiosk/renderer/active_shader.h"
-#include "player/kiosk/renderer/cost_estimator.h"
-#include "player/kiosk/renderer/gl_census.h"
-#include "player/kiosk/renderer/idle_pointer.h"
 #include "player/kiosk/renderer/placement.h"
 #include "tests/player/window_test.h"
 
@@ -18,17 +15,17 @@ using kiosk::Duration;
 using kiosk::ScaleController;
 using kiosk::TimePoint;
 
-constexpr ScaleController::Goal kThirty = {1.0 / 30};
+constexpr kiosk::FrameBudget kThirtyFps = {1.0 / 30};
 
-/// Plays frames whose time at a scale and a moment is `secondsAt`, and counts the changes of scale.
-int govern(ScaleController& controller, TimePoint& now, Duration span,
+/// Plays frames whose time at a scale is `secondsAt`, and counts the changes of scale.
+int simulate(ScaleController& controller, TimePoint& now, Duration span,
            const std::function<double(double)>& secondsAt) {
   int changes = 0;
   for (const TimePoint end = now + span; now < end;) {
     const double scale = controller.scale();
     const double seconds = secondsAt(scale);
-    now += kiosk::fromSeconds(std::max(seconds, kThirty.seconds));
-    controller.observe(seconds, kThirty, now);
+    now += kiosk::fromSeconds(std::max(seconds, kThirtyFps.seconds));
+    controller.observe(seconds, kThirtyFps, now);
     changes += scale == controller.scale() ? 0 : 1;
   }
   return changes;
@@ -41,38 +38,38 @@ TEST(ScaleController, SettlesAtOnceAndIgnoresNoise) {
     const auto secondsAt = [&](double scale) {
       return random() % 50 == 0 ? 0.2 : full * scale * scale * noise(random);
     };
-    ScaleController controller(0, kThirty);
+    ScaleController controller(0, kThirtyFps);
     TimePoint now;
-    govern(controller, now, 3s, secondsAt);
+    simulate(controller, now, 3s, secondsAt);
     EXPECT_THAT(full * controller.scale() * controller.scale() * 30,
                 testing::AllOf(testing::Gt(0.5), testing::Lt(0.9)));
-    EXPECT_LE(govern(controller, now, 30min, secondsAt), 3) << full;
+    EXPECT_LE(simulate(controller, now, 30min, secondsAt), 3) << full;
   }
 }
 
 TEST(ScaleController, StopsFollowingALoadThatComesAndGoes) {
-  ScaleController controller(0, kThirty);
+  ScaleController controller(0, kThirtyFps);
   TimePoint now;
   const auto secondsAt = [&](double scale) {
     return (now.time_since_epoch() / 10s % 2 == 0 ? 0.1 : 0.01) * scale * scale;
   };
-  govern(controller, now, 1min, secondsAt);
-  EXPECT_EQ(govern(controller, now, 30min, secondsAt), 0);
-  govern(controller, now, 1min, [](double) { return 0.001; });
+  simulate(controller, now, 1min, secondsAt);
+  EXPECT_EQ(simulate(controller, now, 30min, secondsAt), 0);
+  simulate(controller, now, 1min, [](double) { return 0.001; });
   EXPECT_EQ(controller.scale(), 1) << "it rises when the load has really gone";
 }
 
 TEST(ScaleController, OnlyLearnsWhileLocked) {
-  ScaleController controller(0.001, kThirty, true);
+  ScaleController controller(0.001, kThirtyFps, true);
   TimePoint now;
-  EXPECT_EQ(govern(controller, now, 10s, [](double) { return 0.1; }), 0);
-  EXPECT_LT(ScaleController(controller.fullSeconds(), kThirty).scale(), 0.5);
+  EXPECT_EQ(simulate(controller, now, 10s, [](double) { return 0.1; }), 0);
+  EXPECT_LT(ScaleController(controller.fullSeconds(), kThirtyFps).scale(), 0.5);
 }
 
-TEST(CostEstimator, EstimatesFromShortFramesAndRefusesOnlyTheHopeless) {
+TEST(CostEstimator, EstimatesFromShortFramesAndRefusesOnlyWhatNoScaleCanSave) {
   for (const double fixed : {0.0, 0.15}) {
     for (const double full : {0.001, 0.07, 10.0, 40.0, 1000.0}) {
-      kiosk::CostEstimator estimator(kThirty);
+      kiosk::CostEstimator estimator(kThirtyFps);
       while (!estimator.fullSeconds()) {
         const double seconds = fixed + full * estimator.scale() * estimator.scale();
         ASSERT_LT(seconds, 1.2);
@@ -94,79 +91,84 @@ TEST(Placement, ChoosesByNumberOrNameOrSpansAll) {
   EXPECT_EQ(kiosk::placeOn({displays[0]}, "hdmi").bounds.w, 800);
 }
 
-TEST(IdlePointer, StaysInThePictureAndNeverJumps) {
+TEST(WanderingPointer, StaysOnTheScreenAndNeverJumps) {
+  Point before = *kiosk::wanderingPointerAt(0);
+  int lifted = 0;
   for (int frame = 1; frame < 60 * 600; ++frame) {
-    const Point at = kiosk::IdlePointer::after(frame / 60.0).at;
-    const Point before = kiosk::IdlePointer::after((frame - 1) / 60.0).at;
-    ASSERT_LT(std::hypot(at.x - before.x, at.y - before.y), 0.005);
-    ASSERT_LT(std::max(std::abs(at.x - 0.5), std::abs(at.y - 0.5)), 0.45);
+    const std::optional<Point> at = kiosk::wanderingPointerAt(frame / 60.0);
+    lifted += at ? 0 : 1;
+    if (!at) continue;
+    ASSERT_LT(std::hypot(at->x - before.x, at->y - before.y), 0.005);
+    ASSERT_LT(std::max(std::abs(at->x - 0.5), std::abs(at->y - 0.5)), 0.45);
+    before = *at;
   }
+  EXPECT_EQ(lifted, 60 * 60);
 }
 
-class Acting : public DrawingTest {
+class ActiveShaderTest : public DrawingTest {
  protected:
   kiosk::ActiveShader& start(const std::string& text, double cost = 0) {
-    return act_.emplace(
+    return shader_.emplace(
         kiosk::PreloadedShader{.shader = compile(openText(text, "test").pick()), .cost = cost}, settings);
   }
 
-  /// Whether it decays within so many frames.
+  /// Returns whether NaN blanks the image within that many frames.
   bool play(int frames) {
     for (int i = 0; i < frames; ++i) {
-      act_->advance(settings, now_ += 200ms);
-      if (i % 5 == 0 && act_->isBlankedByNan(probe_)) return true;
+      shader_->advance(settings, now_ += 200ms);
+      if (i % 5 == 0 && shader_->isBlankedByNan(probe_)) return true;
     }
     return false;
   }
 
-  [[nodiscard]] Rgba color() { return pixelOf(pictureOf(act_->show().renderer())); }
+  [[nodiscard]] Rgba color() { return pixelOf(pictureOf(shader_->show().renderer())); }
 
   kiosk::RenderSettings settings = {{64, 36}, {1000}};
 
  private:
   TimePoint now_;
   TextureProbe probe_{context.device()};
-  std::optional<kiosk::ActiveShader> act_;
+  std::optional<kiosk::ActiveShader> shader_;
 };
 
-TEST_P(Acting, ChangesTheSizeOnlyOfShadersWithoutState) {
+TEST_P(ActiveShaderTest, ChangesTheSizeOnlyOfShadersWithoutState) {
   const std::string counter = feedbackShader("o.a = iFrame == 0 ? 4096. : o.a + 1.;",
                                              "o = vec4(0, o.a == 4096. + float(iFrame), 0, 1);");
   for (const std::string& text :
        {counter, mainImageOf("o = vec4(0, iMouse.x / iResolution.x == .5, iTime < 0., 1);")}) {
     settings = {{64, 36}, {1000}};
-    kiosk::ActiveShader& act = start(text);
-    act.press({0.5, 0.5});
+    kiosk::ActiveShader& shader = start(text);
+    shader.press({0.5, 0.5});
     play(3);
     settings = {{128, 72}, {1e-9}};
     play(20);
-    EXPECT_EQ(act.show().size(), (text == counter ? Size{64, 36} : Size{32, 18}));
+    EXPECT_EQ(shader.session().size(), (text == counter ? Size{64, 36} : Size{32, 18}));
     EXPECT_EQ(color(), kGreen);
   }
 }
 
-TEST_P(Acting, DrawsAStillPictureSharpAndOnce) {
-  settings.goal.seconds = 0.01;
-  kiosk::ActiveShader& act = start(plainShader(kGreen), 0.1 / kiosk::megapixelsOf(settings.screen));
+TEST_P(ActiveShaderTest, DrawsAStillImageOnceAtFullScale) {
+  settings.budget.seconds = 0.01;
+  kiosk::ActiveShader& shader = start(plainShader(kGreen), 0.1 / kiosk::megapixelsOf(settings.screen));
   play(2);
-  EXPECT_EQ(act.scale(), 1);
-  EXPECT_GE(act.timeout(), 500ms);
+  EXPECT_EQ(shader.scale(), 1);
+  EXPECT_GE(shader.timeout(), 500ms);
 }
 
-TEST_P(Acting, WandersOnlyUntilSomeoneTouches) {
+TEST_P(ActiveShaderTest, WandersOnlyUntilSomeoneTouches) {
   settings.playback.wanders = true;
-  kiosk::ActiveShader& act = start(mainImageOf("o = iMouse;"));
-  const auto mouse = [&] { return act.show().lastFrame().input.mouse.iMouse; };
+  kiosk::ActiveShader& shader = start(mainImageOf("o = iMouse;"));
+  const auto mouse = [&] { return shader.session().lastFrame().input.mouse.iMouse; };
   play(1);
   const double x = mouse()[0];
   play(10);
   EXPECT_NE(mouse()[0], x);
-  act.press({0.25, 0.5});
+  shader.press({0.25, 0.5});
   play(10);
   EXPECT_THAT(mouse(), testing::ElementsAre(16, 18, 16, -18));
 }
 
-TEST_P(Acting, TellsDecayFromHarmlessNan) {
+TEST_P(ActiveShaderTest, TellsSpreadingNanFromHarmlessNan) {
   const std::string nan = "uintBitsToFloat(0x7fc00000u + uint(iFrame < 0))";
   start(feedbackShader("o.r = p.x < float(iFrame - 10) ? " + nan + " : 200. + o.g;"));
   EXPECT_FALSE(play(15));
@@ -177,21 +179,30 @@ TEST_P(Acting, TellsDecayFromHarmlessNan) {
   EXPECT_FALSE(play(30)) << "in a background that does not grow";
 }
 
-TEST_P(Acting, LeavesNoGlObjectsBehind) {
-  kiosk::GlCensus census;
-  const auto countAfterATurn = [&] {
-    start(feedbackShader("++o;"));
-    play(2);
-    return census.count();
-  };
-  countAfterATurn();
-  const std::size_t count = countAfterATurn();
-  for (int i = 0; i < 5; ++i) EXPECT_EQ(countAfterATurn(), count);
-  const gl::Texture leak({});
-  EXPECT_EQ(census.count(), count + 1);
+/// Asks the driver, so that a leak shows whoever caused it. No test makes enough objects to use higher names.
+int countGlObjects() {
+  int count = 0;
+  for (GLuint name = 1; name < 10'000; ++name) {
+    for (const auto isAlive : {glIsBuffer, glIsFramebuffer, glIsProgram, glIsShader, glIsSampler, glIsTexture, glIsVertexArray})
+      count += isAlive(name);
+  }
+  return count;
 }
 
-FOR_EVERY_DRIVER(Acting);
+TEST_P(ActiveShaderTest, LeavesNoGlObjectsBehind) {
+  const auto countAfterAShader = [&] {
+    start(feedbackShader("++o;"));
+    play(2);
+    return countGlObjects();
+  };
+  countAfterAShader();
+  const int count = countAfterAShader();
+  for (int i = 0; i < 5; ++i) EXPECT_EQ(countAfterAShader(), count);
+  const gl::Texture leak({});
+  EXPECT_EQ(countGlObjects(), count + 1);
+}
+
+FOR_EVERY_DRIVER(ActiveShaderTest);
 
 }  // namespace
 }  // namespace mainimage::test

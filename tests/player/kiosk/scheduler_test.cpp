@@ -14,7 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 using testing::ElementsAre;
 
-/// A director with a make-believe renderer and clock. A shader's name says how it behaves.
+/// A scheduler with a fake renderer and clock. A shader's name says how it behaves.
 class Simulation {
  public:
   explicit Simulation(const std::vector<std::string>& files, PlaylistSettings settings = {})
@@ -24,7 +24,7 @@ class Simulation {
   }
 
   /// As after a power cut: only what had to be saved is left.
-  void reboot() { boot(decodeState(disk_).memory); }
+  void reboot() { boot(decodeState(disk_).history); }
 
   void run(Duration span, Duration step = 1s) {
     for (const TimePoint end = now + span; now < end;) tick(step);
@@ -33,23 +33,22 @@ class Simulation {
   void tick(Duration step) {
     now += step;
     date += step;
-    if (!std::exchange(isUp_, true)) scheduler->hear(report::Started{driver});
+    if (!std::exchange(isUp_, true)) scheduler->handle(report::Started{driver});
     if (showing.starts_with("crashes") || (!showing.empty() && isMachineFailing())) return crash();
     if (std::exchange(isFading_, false)) {
-      scheduler->hear(report::Unloading{});
-      if (leaving_ == "dies as it leaves") return crash();
-      scheduler->hear(report::FadeFinished{});
+      if (outgoing_ == "unload crashes") return crash();
+      scheduler->handle(report::FadeFinished{});
     }
     if (loading_ && !finishLoading()) return;
     scheduler->advance(now, date);
-    if (scheduler->takeUrgency()) disk_ = encodeState({scheduler->history().memory()});
-    static_cast<void>(scheduler->takeNews());
-    for (const RendererCommand& command : scheduler->takeCommands()) obey(command);
+    if (scheduler->history().takeNeedsSave()) disk_ = encodeState({scheduler->history().saved()});
+    static_cast<void>(scheduler->takeLogLines());
+    for (const RendererCommand& command : scheduler->takeCommands()) execute(command);
   }
 
   void crash() {
     ++crashes;
-    scheduler->loseRenderer("crashed");
+    scheduler->onRendererFailed("crashed");
     forgetRenderer();
   }
 
@@ -58,7 +57,7 @@ class Simulation {
   }
   [[nodiscard]] std::vector<std::string> quarantined() const {
     std::vector<std::string> keys;
-    for (const auto& [key, record] : scheduler->history().memory().records) {
+    for (const auto& [key, record] : scheduler->history().saved().records) {
       if (record.isQuarantined) keys.push_back(key);
     }
     return keys;
@@ -73,14 +72,13 @@ class Simulation {
   std::function<bool()> isMachineFailing = [] { return false; };
   std::string showing;  // Empty while it is dark or on standby.
   std::vector<std::string> history;
-  TimePoint begunAt;
+  TimePoint startedAt;
   int crashes = 0;
 
  private:
-  void boot(ShaderHistory::Memory memory) {
+  void boot(ShaderHistory::Saved saved) {
     now = {};
-    scheduler.emplace(
-        std::move(memory), [this](const std::string& file) { return stamps[file]; }, 1);
+    scheduler.emplace(ShaderHistory(std::move(saved), [this](const std::string& file) { return stamps[file]; }), 1);
     scheduler->setPlaylist(playlist, true);
     forgetRenderer();
   }
@@ -93,14 +91,14 @@ class Simulation {
 
   bool finishLoading() {
     const std::string& file = loading_->file;
-    scheduler->hear(report::FilesRead{});
+    scheduler->handle(report::FilesRead{});
     if (loading_->uniforms.contains("poison")) {
       crash();
       return false;
     }
     if (file.starts_with("endless") && scheduler->loadingTime() < 1min) return true;
     if (file.starts_with("endless")) {
-      scheduler->loseRendererToLoading("too long");
+      scheduler->onLoadTimedOut("too long");
       forgetRenderer();
       return false;
     }
@@ -108,22 +106,22 @@ class Simulation {
       crash();
       return false;
     }
-    scheduler->hear(report::ShaderCount{file == "three" ? 3U : 1U});
+    scheduler->handle(report::ShaderCount{file == "three" ? 3U : 1U});
     const bool isBroken = file.starts_with("broken") || stamps[file] == "broken";
-    scheduler->hear(isBroken ? Report(report::Failed{"no"}) : report::Ready{});
-    ready_ = keyOf(file, loading_->number);
+    scheduler->handle(isBroken ? Report(report::LoadFailed{"no"}) : report::Ready{});
+    ready_ = shaderKey(file, loading_->number);
     loading_.reset();
     return true;
   }
 
-  void obey(const RendererCommand& command) {
-    if (const auto* prepare = std::get_if<command::Preload>(&command)) {
+  void execute(const RendererCommand& command) {
+    if (const auto* preload = std::get_if<command::Preload>(&command)) {
       EXPECT_FALSE(loading_);
-      loading_ = prepare->spec;
+      loading_ = preload->spec;
     } else if (const auto* begin = std::get_if<command::StartFade>(&command)) {
-      leaving_ = std::exchange(showing, begin->isStandby ? "" : ready_);
+      outgoing_ = std::exchange(showing, begin->isStandby ? "" : ready_);
       history.push_back(begin->isStandby ? "standby" : ready_);
-      begunAt = now;
+      startedAt = now;
       isFading_ = true;
     } else if (!std::get<command::PlaybackState>(command).isOpen) {
       showing.clear();
@@ -135,256 +133,266 @@ class Simulation {
   bool isFading_ = false;
   std::optional<ShaderSpec> loading_;
   std::string ready_;
-  std::string leaving_;
+  std::string outgoing_;
 };
 
 TEST(Scheduler, PlaysInOrderAndSkipsWhatDoesNotCompile) {
-  Simulation show({"a", "broken", "three"});
-  show.playlist.entries[0].duration = 2min;
-  show.scheduler->setPlaylist(show.playlist);
-  show.run(5min + 30s);
-  EXPECT_THAT(show.history, ElementsAre("a", "three", "three#2", "three#3", "a"));
+  Simulation kiosk({"a", "broken", "three"});
+  kiosk.playlist.entries[0].duration = 2min;
+  kiosk.scheduler->setPlaylist(kiosk.playlist);
+  kiosk.run(5min + 30s);
+  EXPECT_THAT(kiosk.history, ElementsAre("a", "three", "three#2", "three#3", "a"));
 }
 
-TEST(Scheduler, ShufflesEachRoundAnewAndKnowsTheWayBack) {
-  Simulation show({"a", "b", "c", "d", "e", "f"}, {.shuffles = true});
-  show.run(1h);
-  const std::vector<std::string> seen = show.history;
+TEST(Scheduler, ReshufflesEachRoundAndCanGoBack) {
+  Simulation kiosk({"a", "b", "c", "d", "e", "f"}, {.shuffles = true});
+  kiosk.run(1h);
+  const std::vector<std::string> seen = kiosk.history;
   EXPECT_EQ(std::set(seen.begin(), seen.begin() + 6).size(), 6);
   EXPECT_FALSE(std::equal(seen.begin(), seen.begin() + 6, seen.begin() + 6));
   EXPECT_EQ(std::ranges::adjacent_find(seen), seen.end());
-  show.scheduler->previous();
-  show.run(5s);
-  EXPECT_EQ(show.showing, seen.end()[-2]);
+  kiosk.scheduler->previous();
+  kiosk.run(5s);
+  EXPECT_EQ(kiosk.showing, seen.end()[-2]);
 }
 
-TEST(Scheduler, ObeysHandsAndCommands) {
-  Simulation show({"a", "b", "broken", "c", "d"});
+TEST(Scheduler, ObeysTouchesAndCommands) {
+  Simulation kiosk({"a", "b", "broken", "c", "d"});
   for (int i = 0; i < 30; ++i) {
-    show.run(10s);
-    show.scheduler->hear(report::Touched{});
+    kiosk.run(10s);
+    kiosk.scheduler->handle(report::Touched{});
   }
-  EXPECT_EQ(show.showing, "a");
-  show.run(35s);
-  EXPECT_EQ(show.showing, "b");
-  show.scheduler->setPaused(true);
-  show.run(1h);
-  show.scheduler->next();
-  show.scheduler->next();
-  show.run(1h);
-  EXPECT_EQ(show.showing, "d");
-  show.scheduler->goTo("2");
-  show.run(5s);
-  EXPECT_THAT(show.history, ElementsAre("a", "b", "d", "b"));
-  EXPECT_THROW(show.scheduler->goTo("z"), InputError);
+  EXPECT_EQ(kiosk.showing, "a");
+  kiosk.run(35s);
+  EXPECT_EQ(kiosk.showing, "b");
+  kiosk.scheduler->setPaused(true);
+  kiosk.run(1h);
+  kiosk.scheduler->next();
+  kiosk.scheduler->next();
+  kiosk.run(1h);
+  EXPECT_EQ(kiosk.showing, "d");
+  kiosk.scheduler->goTo("2");
+  kiosk.run(5s);
+  EXPECT_THAT(kiosk.history, ElementsAre("a", "b", "d", "b"));
+  EXPECT_THROW(kiosk.scheduler->goTo("z"), InputError);
 }
 
-TEST(Scheduler, TakesUpEditsAndKeepsTheOldPictureAfterABadOne) {
-  Simulation show({"a"});
-  show.run(10min);
+TEST(Scheduler, ReloadsEditsAndKeepsTheOldCodeAfterABrokenOne) {
+  Simulation kiosk({"a"});
+  kiosk.run(10min);
   for (const char* stamp : {"edited", "broken"}) {
-    show.stamps["a"] = stamp;
-    show.scheduler->checkFiles();
-    show.run(10min);
-    EXPECT_THAT(show.history, ElementsAre("a", "a"));
+    kiosk.stamps["a"] = stamp;
+    kiosk.scheduler->checkFiles();
+    kiosk.run(10min);
+    EXPECT_THAT(kiosk.history, ElementsAre("a", "a"));
   }
-  show.stamps["a"] = "mended";
-  show.scheduler->checkFiles();
-  show.run(5s);
-  EXPECT_THAT(show.history, ElementsAre("a", "a", "a"));
-  show.scheduler->setPlaylist({});
-  show.run(5s);
-  EXPECT_EQ(show.history.back(), "standby");
+  kiosk.stamps["a"] = "fixed";
+  kiosk.scheduler->checkFiles();
+  kiosk.run(5s);
+  EXPECT_THAT(kiosk.history, ElementsAre("a", "a", "a"));
+  kiosk.scheduler->setPlaylist({});
+  kiosk.run(5s);
+  EXPECT_EQ(kiosk.history.back(), "standby");
 }
 
 class Culprit : public testing::TestWithParam<const char*> {};
 
 TEST_P(Culprit, IsQuarantinedAloneAndAcrossRebootsUntilItChanges) {
   const std::string culprit = GetParam();
-  Simulation show({"a", culprit, "b"});
-  show.run(30min);
-  EXPECT_THAT(show.quarantined(), ElementsAre(culprit));
-  EXPECT_LE(show.crashes, ShaderHistory::kStrikesForQuarantine + 1);
-  EXPECT_EQ(show.recordOf("a").faults + show.recordOf("b").faults, 0);
+  Simulation kiosk({"a", culprit, "b"});
+  kiosk.run(30min);
+  EXPECT_THAT(kiosk.quarantined(), ElementsAre(culprit));
+  EXPECT_LE(kiosk.crashes, ShaderHistory::kStrikesForQuarantine + 1);
+  EXPECT_EQ(kiosk.recordOf("a").faults + kiosk.recordOf("b").faults, 0);
 
-  show.crashes = 0;
-  show.reboot();
-  show.scheduler->checkFiles();
-  show.run(30min);
-  EXPECT_THAT(show.quarantined(), ElementsAre(culprit));
-  EXPECT_EQ(show.crashes, 0);
-  show.stamps[culprit] = "edited";
-  show.scheduler->checkFiles();
-  EXPECT_THAT(show.quarantined(), ElementsAre());
+  kiosk.crashes = 0;
+  kiosk.reboot();
+  kiosk.scheduler->checkFiles();
+  kiosk.run(30min);
+  EXPECT_THAT(kiosk.quarantined(), ElementsAre(culprit));
+  EXPECT_EQ(kiosk.crashes, 0);
+  kiosk.stamps[culprit] = "edited";
+  kiosk.scheduler->checkFiles();
+  EXPECT_THAT(kiosk.quarantined(), ElementsAre());
 }
 
 INSTANTIATE_TEST_SUITE_P(, Culprit, testing::Values("crashes", "kills compiler", "endless"),
                          [](const auto& tested) { return std::string(tested.param, 5); });
 
 TEST(Scheduler, EndsARebootLoop) {
-  Simulation show({"locks the machine", "a"});
+  Simulation kiosk({"locks the machine", "a"});
   int reboots = 0;
   for (int second = 0; second < 3600; ++second) {
-    show.tick(1s);
-    if (show.showing != "locks the machine" || show.now - show.begunAt < 40s) continue;
+    kiosk.tick(1s);
+    if (kiosk.showing != "locks the machine" || kiosk.now - kiosk.startedAt < 40s) continue;
     ++reboots;
-    show.reboot();
+    kiosk.reboot();
   }
-  EXPECT_THAT(show.quarantined(), ElementsAre("locks the machine"));
+  EXPECT_THAT(kiosk.quarantined(), ElementsAre("locks the machine"));
   EXPECT_LE(reboots, 6);
-  show.driver = "1.1";
-  show.reboot();
-  show.tick(1s);
-  EXPECT_THAT(show.quarantined(), ElementsAre());
+  kiosk.driver = "1.1";
+  kiosk.reboot();
+  kiosk.tick(1s);
+  EXPECT_THAT(kiosk.quarantined(), ElementsAre());
 }
 
 TEST(Scheduler, BlamesNobodyForAPowerCutEachNight) {
-  Simulation show({"a", "b", "c"});
+  Simulation kiosk({"a", "b", "c"});
   for (int night = 0; night < 20; ++night) {
-    show.run(5min + night * 7s);
-    show.reboot();
-    for (const char* key : {"a", "b", "c"}) EXPECT_EQ(show.recordOf(key).faults, 0);
+    kiosk.run(5min + night * 7s);
+    kiosk.reboot();
+    for (const char* key : {"a", "b", "c"}) EXPECT_EQ(kiosk.recordOf(key).faults, 0);
   }
 }
 
 TEST(Scheduler, QuarantinesNothingForAFaultThatHitsAllAlike) {
   for (const std::vector<std::string>& files : {std::vector<std::string>{"a"}, {"a", "b", "c", "d"}}) {
-    Simulation show(files);
-    show.isMachineFailing = [] { return true; };
-    show.run(6h);
-    EXPECT_THAT(show.quarantined(), ElementsAre());
-    EXPECT_LT(show.crashes, 40 * files.size()) << "the shaders rest in between";
-    EXPECT_THAT(show.history, testing::Contains("standby"));
-    show.isMachineFailing = [] { return false; };
-    show.run(20min);
-    for (const std::string& file : files) EXPECT_EQ(show.recordOf(file).faults, 0);
+    Simulation kiosk(files);
+    kiosk.isMachineFailing = [] { return true; };
+    kiosk.run(6h);
+    EXPECT_THAT(kiosk.quarantined(), ElementsAre());
+    EXPECT_LT(kiosk.crashes, 40 * files.size()) << "retries back off";
+    EXPECT_THAT(kiosk.history, testing::Contains("standby"));
+    kiosk.isMachineFailing = [] { return false; };
+    kiosk.run(20min);
+    for (const std::string& file : files) EXPECT_EQ(kiosk.recordOf(file).faults, 0);
   }
 }
 
-TEST(Scheduler, ShowsTheBuiltInShaderMostOfTheTimeWhileALargeShowFails) {
+TEST(Scheduler, BacksOffWhileEveryShaderOfALargePlaylistFails) {
   std::vector<std::string> files(200);
   for (std::size_t i = 0; i < files.size(); ++i) files[i] = std::to_string(i);
-  Simulation show(files);
-  show.isMachineFailing = [] { return true; };
-  show.run(1h);
-  EXPECT_LT(show.crashes, 25);
-  EXPECT_GE(std::ranges::count(show.history, "standby"), show.crashes - 1);
+  Simulation kiosk(files);
+  kiosk.isMachineFailing = [] { return true; };
+  kiosk.run(1h);
+  EXPECT_LT(kiosk.crashes, 25);
+  EXPECT_GE(std::ranges::count(kiosk.history, "standby"), kiosk.crashes - 1);
 }
 
 TEST(Scheduler, GoesOnWithinTenSecondsOfEachOfSeveralBadNeighbours) {
-  Simulation show({"crashes 1", "crashes 2", "crashes 3", "crashes 4", "crashes 5", "crashes 6", "good"});
+  Simulation kiosk({"crashes 1", "crashes 2", "crashes 3", "crashes 4", "crashes 5", "crashes 6", "good"});
   TimePoint lastShown;
-  while (show.showing != "good") {
-    show.tick(100ms);
-    if (!show.showing.empty()) lastShown = show.now;
-    ASSERT_LT(show.now - lastShown, 10s);
+  while (kiosk.showing != "good") {
+    kiosk.tick(100ms);
+    if (!kiosk.showing.empty()) lastShown = kiosk.now;
+    ASSERT_LT(kiosk.now - lastShown, 10s);
   }
-  EXPECT_EQ(show.crashes, 6);
+  EXPECT_EQ(kiosk.crashes, 6);
 }
 
-TEST(Scheduler, DoesNotLetATimerSwitchWearAwayAShowThatOutlastsTheDay) {
-  Simulation show({"a", "b", "c", "d", "e", "f"});
+TEST(Scheduler, QuarantinesNothingWhenATimerSwitchCutsThePowerDaily) {
+  Simulation kiosk({"a", "b", "c", "d", "e", "f"});
   for (int day = 0; day < 20; ++day) {
-    show.run(150s);
-    show.reboot();
-    ASSERT_THAT(show.quarantined(), ElementsAre());
+    kiosk.run(150s);
+    kiosk.reboot();
+    ASSERT_THAT(kiosk.quarantined(), ElementsAre());
   }
 }
 
 TEST(Scheduler, BlamesAUniformRatherThanItsShader) {
-  Simulation show({"a", "b"});
-  show.scheduler->keepUniform("b", "poison", {1});
-  show.run(10min);
-  EXPECT_EQ(show.crashes, 1);
-  show.playlist.entries[1].spec.uniforms["poison"] = {1};
-  show.playlist.entries.push_back({{"c"}});
-  show.scheduler->setPlaylist(show.playlist);
-  show.run(30min);
-  show.reboot();
-  show.scheduler->checkFiles();
-  EXPECT_THAT(show.quarantined(), ElementsAre("b"));
-  show.playlist.entries[1].spec.uniforms.clear();
-  show.scheduler->setPlaylist(show.playlist);
-  show.scheduler->checkFiles();
-  EXPECT_THAT(show.quarantined(), ElementsAre());
+  Simulation kiosk({"a", "b"});
+  kiosk.scheduler->keepUniform("b", "poison", {1});
+  kiosk.run(10min);
+  EXPECT_EQ(kiosk.crashes, 1);
+  kiosk.playlist.entries[1].spec.uniforms["poison"] = {1};
+  kiosk.playlist.entries.push_back({{"c"}});
+  kiosk.scheduler->setPlaylist(kiosk.playlist);
+  kiosk.run(30min);
+  kiosk.reboot();
+  kiosk.scheduler->checkFiles();
+  EXPECT_THAT(kiosk.quarantined(), ElementsAre("b"));
+  kiosk.playlist.entries[1].spec.uniforms.clear();
+  kiosk.scheduler->setPlaylist(kiosk.playlist);
+  kiosk.scheduler->checkFiles();
+  EXPECT_THAT(kiosk.quarantined(), ElementsAre());
 }
 
-TEST(Scheduler, SparesTheSuccessorOfAShaderThatDiesAsItLeaves) {
-  Simulation show({"dies as it leaves", "a", "b"});
-  show.run(1h);
-  EXPECT_GT(show.crashes, 3);
-  EXPECT_EQ(show.recordOf("a").faults + show.recordOf("b").faults, 0);
+TEST(Scheduler, DoesNotBlameTheSuccessorOfAShaderThatCrashesOnUnload) {
+  Simulation kiosk({"unload crashes", "a", "b"});
+  kiosk.run(1h);
+  EXPECT_GT(kiosk.crashes, 3);
+  EXPECT_EQ(kiosk.recordOf("a").faults + kiosk.recordOf("b").faults, 0);
 }
 
-TEST(Scheduler, UndoesWhatAVisitorHasPressed) {
-  Simulation show({"a", "b"});
-  show.scheduler->setMuted(true);
+TEST(Scheduler, LetsASuspectShareTheRendererOnlyWithTheBuiltInShader) {
+  Simulation kiosk({"a", "b", "c"});
+  while (!kiosk.scheduler->isLoading() || kiosk.showing != "a") kiosk.tick(1s);
+  kiosk.crash();
+  EXPECT_TRUE(kiosk.recordOf("a").isSuspect && kiosk.recordOf("b").isSuspect);
+  EXPECT_EQ(kiosk.recordOf("a").faults + kiosk.recordOf("b").faults, 0);
+  kiosk.run(5min);
+  EXPECT_THAT(kiosk.history, ElementsAre("a", "c", "standby", "a", "standby", "b", "c", "a"));
+}
+
+TEST(Scheduler, LetsAPauseOrMuteFromTheKeyboardExpire) {
+  Simulation kiosk({"a", "b"});
+  kiosk.scheduler->setMuted(true);
   for (const PlayerCommand command : {PlayerCommand::Pause, PlayerCommand::Mute})
-    show.scheduler->hear(report::Pressed{command});
-  show.run(4min);
-  EXPECT_THAT(show.history, ElementsAre("a"));
-  EXPECT_FALSE(show.scheduler->playback().isMuted);
-  show.run(150s);
-  EXPECT_THAT(show.history, ElementsAre("a", "b"));
-  EXPECT_TRUE(show.scheduler->playback().isMuted);
+    kiosk.scheduler->handle(report::KeyCommand{command});
+  kiosk.run(4min);
+  EXPECT_THAT(kiosk.history, ElementsAre("a"));
+  EXPECT_FALSE(kiosk.scheduler->playback().isMuted);
+  kiosk.run(150s);
+  EXPECT_THAT(kiosk.history, ElementsAre("a", "b"));
+  EXPECT_TRUE(kiosk.scheduler->playback().isMuted);
 }
 
 TEST(Scheduler, NoticesAFadeThatNeverEnds) {
-  Simulation show({"a"});
-  while (show.history.empty()) show.tick(1s);
-  EXPECT_FALSE(show.scheduler->isOutOfStep());
-  show.scheduler->advance(show.now + 1min, show.date);
-  EXPECT_TRUE(show.scheduler->isOutOfStep());
+  Simulation kiosk({"a"});
+  while (kiosk.history.empty()) kiosk.tick(1s);
+  EXPECT_FALSE(kiosk.scheduler->isFadeOverdue());
+  kiosk.scheduler->advance(kiosk.now + 1min, kiosk.date);
+  EXPECT_TRUE(kiosk.scheduler->isFadeOverdue());
 }
 
 TEST(Scheduler, KeepsHalfOfAProvenShowOnAFlakyMachine) {
-  Simulation show({"a", "b", "c", "d"});
-  show.run(5min);
+  Simulation kiosk({"a", "b", "c", "d"});
+  kiosk.run(5min);
   std::mt19937 random(8);
-  show.isMachineFailing = [&] { return random() % 12 == 0; };
-  show.run(48h, 5s);
-  EXPECT_LE(show.quarantined().size(), 2);
+  kiosk.isMachineFailing = [&] { return random() % 12 == 0; };
+  kiosk.run(48h, 5s);
+  EXPECT_LE(kiosk.quarantined().size(), 2);
 }
 
-TEST(Scheduler, SkipsAShaderThatDecaysAtOnceAndRestartsOneThatLasted) {
-  Simulation show({"a"});
-  show.run(30s);
-  show.scheduler->hear(report::BlankedByNan{});
-  show.run(5s);
-  show.scheduler->hear(report::BlankedByNan{});
-  show.run(5s);
-  EXPECT_THAT(show.history, ElementsAre("a", "a", "standby"));
+TEST(Scheduler, SkipsAShaderThatNanBlanksAtOnceAndRestartsOneThatLasted) {
+  Simulation kiosk({"a"});
+  kiosk.run(30s);
+  kiosk.scheduler->handle(report::BlankedByNan{});
+  kiosk.run(5s);
+  kiosk.scheduler->handle(report::BlankedByNan{});
+  kiosk.run(5s);
+  EXPECT_THAT(kiosk.history, ElementsAre("a", "a", "standby"));
 }
 
 TEST(NinetyDays, ALoneShaderNeverSeesTimeMoveInSteps) {
-  Simulation show({"a"});
+  Simulation kiosk({"a"});
   Duration longest{};
-  while (show.now < TimePoint(90 * 24h)) {
-    show.tick(1min);
-    longest = std::max(longest, show.now - show.begunAt);
+  while (kiosk.now < TimePoint(90 * 24h)) {
+    kiosk.tick(1min);
+    longest = std::max(longest, kiosk.now - kiosk.startedAt);
   }
   const auto iTime = static_cast<float>(toSeconds(longest));
   EXPECT_LT(std::nextafter(iTime, INFINITY) - iTime, 0.001);
-  EXPECT_NEAR(static_cast<double>(show.history.size()), 90 * 6, 10) << "and it is not restarted needlessly";
+  EXPECT_NEAR(static_cast<double>(kiosk.history.size()), 90 * 6, 10) << "and it is not restarted needlessly";
 }
 
-TEST(NinetyDays, AShowKeepsItsHoursThroughCrashesAndChangesOfTheClock) {
+TEST(NinetyDays, OpeningHoursHoldThroughCrashesAndClockChanges) {
   PlaylistSettings settings{.shuffles = true, .duration = 20min};
   settings.hours.spans = {*parseOpeningSpan("Tue-Sun 09:00-18:00")};
-  Simulation show({"a", "b", "c", "crashes", "broken", "three"}, settings);
+  Simulation kiosk({"a", "b", "c", "crashes", "broken", "three"}, settings);
   std::mt19937 random(8);
   int wrongTicks = 0;
   for (int minute = 0; minute < 90 * 24 * 60; ++minute) {
-    if (random() % 5000 == 0) show.date += std::chrono::hours(random() % 49) - 24h;
-    if (random() % 5000 == 0) show.crash();
-    show.tick(1min);
-    wrongTicks = show.showing.empty() == settings.hours.isOpenAt(show.date) ? wrongTicks + 1 : 0;
+    if (random() % 5000 == 0) kiosk.date += std::chrono::hours(random() % 49) - 24h;
+    if (random() % 5000 == 0) kiosk.crash();
+    kiosk.tick(1min);
+    wrongTicks = kiosk.showing.empty() == settings.hours.isOpenAt(kiosk.date) ? wrongTicks + 1 : 0;
     ASSERT_LE(wrongTicks, 5) << minute;
   }
-  EXPECT_THAT(show.quarantined(), ElementsAre("crashes"));
+  EXPECT_THAT(kiosk.quarantined(), ElementsAre("crashes"));
   const double fairShare = 90 * 6 / 7.0 * 9 * 3 / 6;
   for (const char* key : {"a", "b", "c", "three", "three#2", "three#3"})
-    EXPECT_NEAR(static_cast<double>(std::ranges::count(show.history, key)), fairShare, fairShare / 8) << key;
+    EXPECT_NEAR(static_cast<double>(std::ranges::count(kiosk.history, key)), fairShare, fairShare / 8) << key;
 }
 
 TEST(NinetyDays, TheClockStaysExactAndIgnoresSuspends) {

@@ -28,7 +28,7 @@ TEST(Request, TakesValuesInAnyUsualSpelling) {
   EXPECT_EQ(parseRequest({"pause"}, RemoteAccess::Owner).isOn, std::nullopt);
 }
 
-TEST(Request, IsRefusedIfMalformedOrOutOfReach) {
+TEST(Request, IsRefusedIfMalformedOrNotAllowed) {
   for (const Words& words : {Words{},
                              {""},
                              {"next", "2"},
@@ -81,7 +81,7 @@ TEST(StateFile, ReadsTheDocumentedFormat) {
   const std::string manual = readFile(test::projectFile("docs/reference/kiosk.md"));
   const std::size_t start = manual.find("{\n \"format\": 1");
   const State state = decodeState(manual.substr(start, manual.find("```", start) - start));
-  const ShaderRecord& record = state.memory.records.at("/home/gallery/kiosk/spin.glsl");
+  const ShaderRecord& record = state.history.records.at("/home/gallery/kiosk/spin.glsl");
   EXPECT_TRUE(record.isQuarantined);
   EXPECT_EQ(record.strikes, 3);
   EXPECT_EQ(decodeState(encodeState(state)), state);
@@ -95,13 +95,13 @@ TEST(StateFile, KeepsNamesThatAreNotUtf8) {
 TEST(StateFile, BoundsItsCounts) {
   const ShaderRecord record =
       decodeState(R"({"format": 1, "shaders": {"a": {"faults": 1e30, "strikes": -4, "count": -1e30}}})")
-          .memory.records.at("a");
+          .history.records.at("a");
   EXPECT_EQ(record.faults, 1'000'000);
   EXPECT_EQ(record.strikes, 0);
   EXPECT_EQ(record.count, 1U);
 }
 
-TEST(StateFile, PutsAsideWhatItCannotRead) {
+TEST(StateFile, RenamesAFileThatItCannotRead) {
   const test::TempFolder folder;
   const std::string whole = encodeState({{.records = {{"a", {.cost = 0.5}}}}});
   for (const std::string& text :
@@ -114,7 +114,7 @@ TEST(StateFile, PutsAsideWhatItCannotRead) {
     EXPECT_EQ(readFile(folder / "state.json.unread"), text);
     EXPECT_FALSE(std::filesystem::exists(part));
     file.save(decodeState(whole));
-    EXPECT_EQ(file.load().memory.records.at("a").cost, 0.5);
+    EXPECT_EQ(file.load().history.records.at("a").cost, 0.5);
   }
 }
 
