@@ -1,8 +1,8 @@
 #!/usr/bin/python3
-"""Runs a kiosk for a long time on corpus shaders, and says whether anything grew and how long the picture stood.
+"""Runs a kiosk for a long time on corpus shaders, and reports leaks and how long the screen stood still.
 
-For the first two thirds one renderer is left in peace, so that a leak would show. Then faults are injected.
-Exits with 1 if memory, descriptors or GL objects have grown, or the picture has stood still for over 10 s.
+For the first two thirds one renderer runs undisturbed, so that a leak would show. Then faults are injected.
+Exits with 1 if memory, descriptors or GL objects have grown, or the screen has stood still for over 10 s.
 """
 import itertools
 import os
@@ -11,6 +11,7 @@ import shutil
 import signal
 import statistics
 import struct
+import subprocess
 import sys
 import tempfile
 import threading
@@ -22,19 +23,19 @@ from pathlib import Path
 
 from harness.display import Screen, virtual_display
 from harness.kiosk import Kiosk, Status, running_kiosk
-from harness.project import argument_parser, corpus_files
+from harness.project import ROOT, argument_parser, corpus_files
 
 WIDTH, HEIGHT = 160, 90
-LONGEST_GAP = 10
+MAX_STILL_SECONDS = 10
 MEMORY_LIMIT_MIB = 600
 PLAYLIST = 'shuffle = true\nduration = 1.5\nfade = 0.4\nfps = 8\nwander = true\n[[play]]\nsource = "shaders"\n'
 
 BAD_SHADERS = {
     "hangs.glsl": "void mainImage(out vec4 o, vec2 p) { o = p.xyxy; for (int i = 0; i < 60000 * int(iDate.x > 2e3); i++) {"
                   + "o = sin(o.yzwx * 3.) + cos(o);" * 12 + "} }",
-    "swells.glsl": '#iChannel0 "file://huge.png"\nvoid mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, p); }',
+    "uses_memory.glsl": '#iChannel0 "file://huge.png"\nvoid mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, p); }',
     "broken.glsl": "void mainImage(out vec4 o, vec2 p) { o = nonsense; }",
-    "decays.glsl": '#iChannel0 "self"\nvoid mainImage(out vec4 o, vec2 p) {\n'
+    "spreads_nan.glsl": '#iChannel0 "self"\nvoid mainImage(out vec4 o, vec2 p) {\n'
                    "  o = texelFetch(iChannel0, ivec2(p), 0) + (iFrame == 2 ? uintBitsToFloat(0x7fc00000u) : .1); }",
 }
 
@@ -48,7 +49,7 @@ def huge_png(side: int = 12000) -> bytes:
 
 
 class GapMeter(threading.Thread):
-    """The longest time for which the screen has not changed."""
+    """Measures the longest time for which the screen has not changed."""
 
     def __init__(self, screen: Screen) -> None:
         super().__init__()
@@ -64,7 +65,7 @@ class GapMeter(threading.Thread):
 
 
 def footprint(kiosk: Kiosk, status: Status) -> dict[str, float]:
-    figures = {"GL objects": float(status["picture"]["glObjects"])}
+    figures = {"GL objects": float(struct.unpack("i", Path(os.environ["GL_OBJECT_COUNT_FILE"]).read_bytes())[0])}
     for name, pid in (("renderer", status["renderer"]["pid"]), ("supervisor", kiosk.pid)):
         figures[f"{name} MiB"] = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
         figures[f"{name} descriptors"] = len(os.listdir(f"/proc/{pid}/fd"))
@@ -78,10 +79,10 @@ def stays_flat(kiosk: Kiosk, until: float) -> bool:
     while time.monotonic() < until:
         time.sleep(0.2)
         now = kiosk.ask("status")
-        if now["shader"] and not now["fading"] and now["changes"] != status["changes"]:
+        if now["shader"] and not now["fading"] and not now["loading"] and now["changes"] != status["changes"]:
             status = now
             samples.append((status["shader"]["file"], footprint(kiosk, status)))
-    print(f"in peace: {status['changes']} changes among {status['count']} shaders, {status['faults']} faults")
+    print(f"undisturbed:  {status['changes']} changes among {status['count']} shaders, {status['faults']} faults")
     quarter, is_flat = len(samples) // 4, status["faults"] == 0
     for name in samples[0][1]:
         early, late = ({file: figures[name] for file, figures in part}
@@ -128,19 +129,22 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, virtual_display(WIDTH, HEIGHT) as screen:
         folder = Path(name)
         (folder / "shaders").mkdir()
-        # On llvmpipe a frame of Cube A can take seconds at any size, which would end the peace.
+        # On llvmpipe a frame of Cube A can take seconds at any size, which would count as a hang.
         sample = random.Random(1).sample(corpus_files(options.corpus), options.shaders)
         for file in set(sample) - set(corpus_files(options.corpus, "cubemap-pass")):
             shutil.copy(file, folder / "shaders")
         (folder / "shaders/huge.png").write_bytes(huge_png())
         (folder / "show.toml").write_text(PLAYLIST)
+        counter = folder / "count_gl_objects.so"
+        subprocess.run(["c++", "-std=c++20", "-shared", "-fPIC", "-o", counter, ROOT / "tools/verify/count_gl_objects.cpp"], check=True)
+        os.environ.update(LD_PRELOAD=str(counter), GL_OBJECT_COUNT_FILE=str(folder / "gl-objects"))
         with running_kiosk(options.program, folder, str(folder / "show.toml"), "--media", str(options.corpus / "media"),
                            "--memory-limit", str(MEMORY_LIMIT_MIB)) as kiosk:
             gaps, start = GapMeter(screen), time.monotonic()
             gaps.start()
             try:
                 is_flat = stays_flat(kiosk, start + 40 * options.minutes)
-                print(f"  the picture stood still for {gaps.longest:.1f} s at most", flush=True)
+                print(f"  the screen stood still for {gaps.longest:.1f} s at most", flush=True)
                 inject_faults(kiosk, folder, lambda status: status["changes"] >= options.changes
                               and time.monotonic() >= start + 60 * options.minutes)
             finally:
@@ -148,8 +152,8 @@ def main() -> None:
                 gaps.join()
                 if options.log:
                     shutil.copy(kiosk.state_folder / "log.txt", options.log)
-    print(f"  the picture stood still for {gaps.longest:.1f} s at most")
-    sys.exit(0 if is_flat and gaps.longest <= LONGEST_GAP else 1)
+    print(f"  the screen stood still for {gaps.longest:.1f} s at most")
+    sys.exit(0 if is_flat and gaps.longest <= MAX_STILL_SECONDS else 1)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "compat/os/child_process.h"
@@ -31,11 +32,15 @@ class KioskTest : public testing::Test {
     Words words = {"kiosk", source, "--backend", "fragment", "--fps", "20"};
     if (isSmall) words.insert(words.end(), {"--size", "200x100"});
     words.insert(words.end(), options.begin(), options.end());
+    // A busy test machine must not look like a hang.
+    for (const char* timeout : {"--hang-timeout", "--load-timeout"}) {
+      if (std::ranges::count(options, timeout) == 0) words.insert(words.end(), {timeout, "1h"});
+    }
     window_.reset();
     return window_.emplace(display, words, environment);
   }
 
-  /// On the folder, without fades or captions.
+  /// Plays the three shaders without fades or captions.
   PlayerWindow& startPlain(const Words& options = {}) {
     return start(writePlaylist("fade = 0\nduration = '1h'\n[[play]]\nsource = 'show'"), options);
   }
@@ -47,14 +52,14 @@ class KioskTest : public testing::Test {
 
   [[nodiscard]] Json status() const { return parseJson(remote({"status", "--json"}).out); }
 
-  /// Polls the status, in which `pointer` is such as "/shader/title".
-  testing::AssertionResult comesToHave(const std::string& pointer, const Json& value) const {
+  /// `pointer` is a JSON pointer, such as "/shader/title".
+  testing::AssertionResult statusEventuallyHas(const std::string& pointer, const Json& value) const {
     const auto has = [&] { return status().flatten().value(pointer, Json()) == value; };
     if (eventually(has)) return testing::AssertionSuccess();
     return testing::AssertionFailure() << status().dump(1) << window_->process().err();
   }
 
-  /// Waits until the next shader is prepared too, so that a fault has only one suspect.
+  /// Waits until the next shader is preloaded too, so that a fault has only one suspect.
   void signalRenderer(int signal) const {
     ASSERT_TRUE(eventually([&] {
       const Json now = status();
@@ -75,13 +80,19 @@ class KioskTest : public testing::Test {
 TEST_F(KioskTest, FadesWithoutABlackFrameOnCoreAndOnEsThroughEgl) {
   for (const std::string flavour : {"core", "es"}) {
     if (flavour == "es") environment.emplace_back("SDL_VIDEO_X11_FORCE_EGL=1");  // As on a bare console.
-    PlayerWindow& window = start(writePlaylist("fade = 1\n[[play]]\nsource = 'show'"), {"--gl", flavour});
-    ASSERT_TRUE(window.eventuallyShows(kRed));
-    remote({"next"});
+    PlayerWindow& window =
+        start(writePlaylist("fade = 1\nduration = 2\n[[play]]\nsource = 'show'"), {"--gl", flavour});
+    const auto brightness = [](Rgba color) { return color[0] + color[1] + color[2]; };
+    const auto centre = [&] { return pixelOf(window.picture(), 100, 50); };
+    ASSERT_TRUE(eventually([&] { return status()["changes"] >= 2; })) << "the fade from black is over";
+    // The shaders keep changing until one fade has been seen from its middle to its end.
+    bool hasSeenBlend = false;
     EXPECT_TRUE(eventually([&] {
-      const Rgba seen = pixelOf(window.picture(), 100, 50);
-      EXPECT_NEAR(seen[0] + seen[1], 255, 2);
-      return seen == kGreen;
+      const Rgba seen = centre();
+      EXPECT_NEAR(brightness(seen), 255, 2);
+      const bool isBlend = std::max({seen[0], seen[1], seen[2]}) < 250;
+      hasSeenBlend |= isBlend;
+      return hasSeenBlend && !isBlend;
     }));
   }
 }
@@ -105,25 +116,34 @@ TEST_F(KioskTest, FillsTheScreenAndCannotBeQuitByAccident) {
   for (const char* key : {"Escape", "ctrl+q", "alt+F4", "space", "Next", "alt+Return", "alt+Next"})
     window.type(key);
   EXPECT_TRUE(window.eventuallyShows(kGreen));
-  EXPECT_TRUE(comesToHave("/state", "playing"));
+  EXPECT_TRUE(statusEventuallyHas("/state", "playing"));
   EXPECT_EQ(window.size(), VirtualDisplay::kScreen);
   display.xdotool({"keydown", "ctrl+q"});
   EXPECT_EQ(window.process().wait().status, 0);
 }
 
-TEST_F(KioskTest, GoesOnAfterAKillAndAFreeze) {
-  PlayerWindow& window = startPlain({"--hang-timeout", "2"});
+TEST_F(KioskTest, GoesOnWithTheNextShaderAfterACrash) {
+  PlayerWindow& window = startPlain();
   ASSERT_TRUE(window.eventuallyShows(kRed));
   signalRenderer(SIGKILL);
-  EXPECT_TRUE(window.eventuallyPrints("1-red.glsl: the renderer was ended by signal 9"));
-  EXPECT_TRUE(comesToHave("/shader/number", 2));
+  EXPECT_TRUE(window.eventuallyPrints("1-red.glsl: The renderer was ended by signal 9"));
+  EXPECT_TRUE(statusEventuallyHas("/shader/number", 2));
   window.findAgain();
   EXPECT_TRUE(window.eventuallyShows(kGreen));
-  signalRenderer(SIGSTOP);
-  EXPECT_TRUE(window.eventuallyPrints("2-green.glsl: the renderer hung"));
-  EXPECT_TRUE(comesToHave("/shader/number", 3));
-  window.findAgain();
-  EXPECT_TRUE(window.eventuallyShows(kOpaqueBlue));
+}
+
+// A busy machine may cause further timeouts, so this does not depend on which shader plays.
+TEST_F(KioskTest, ReplacesARendererThatHangs) {
+  PlayerWindow& window = startPlain({"--hang-timeout", "1"});
+  Json frozen;
+  const auto isPlaying = [](const Json& now) { return now["state"] == "playing"; };
+  ASSERT_TRUE(eventually([&] { return isPlaying(frozen = status()); }));
+  kill(frozen["renderer"]["pid"], SIGSTOP);
+  EXPECT_TRUE(window.eventuallyPrints(".glsl: The renderer hung for 1 s."));
+  EXPECT_TRUE(eventually([&] {
+    const Json now = status();
+    return isPlaying(now) && now["renderer"]["pid"] != frozen["renderer"]["pid"];
+  }));
 }
 
 TEST_F(KioskTest, QuarantinesAcrossRestartsUntilTheFileChanges) {
@@ -134,25 +154,23 @@ TEST_F(KioskTest, QuarantinesAcrossRestartsUntilTheFileChanges) {
   writeFile(folder.write("state/mainimage/kiosk/state.json", ""),
             Json{{"format", 1}, {"shaders", {{culprit, {{"strikes", 2}}}}}}.dump());
   start(playlist);
-  ASSERT_TRUE(comesToHave("/shader/number", 2));
+  ASSERT_TRUE(statusEventuallyHas("/shader/number", 2));
   signalRenderer(SIGABRT);
-  EXPECT_TRUE(comesToHave("/leftOut/0/as", "quarantined"));
+  EXPECT_TRUE(statusEventuallyHas("/leftOut/0/as", "quarantined"));
 
   PlayerWindow& window = start(playlist);
   EXPECT_THAT(remote({"status"}).out,
-              HasSubstr("quarantined " + culprit + ": the renderer was ended by signal 6"));
+              HasSubstr("quarantined " + culprit + ": The renderer was ended by signal 6"));
   writeFile(culprit, plainShader(kOpaqueBlue));
   EXPECT_TRUE(window.eventuallyShows(kOpaqueBlue));
 }
 
-TEST_F(KioskTest, BlamesTheShaderWhoseLoadingHangs) {
+TEST_F(KioskTest, SkipsAFileThatCannotBeReadToItsEnd) {
   ASSERT_EQ(mkfifo((folder / "endless").c_str(), S_IRWXU), 0);
-  PlayerWindow& window =
-      start(writePlaylist(
-                "play = [{source = 'show/1-red.glsl'}, {source = 'endless'}, {source = 'show/3-blue.glsl'}]"),
-            {"--load-timeout", "2"});
-  EXPECT_TRUE(window.eventuallyPrints("skipping " + folder / "endless: loading took more than 2 s"));
-  EXPECT_TRUE(comesToHave("/shader/number", 3));
+  PlayerWindow& window = start(writePlaylist("play.source = 'endless'"), {"--load-timeout", "1"});
+  EXPECT_TRUE(window.eventuallyPrints("Skipping " + folder / "endless: Loading took more than 1 s."));
+  EXPECT_TRUE(statusEventuallyHas("/leftOut/0/as", "skipped"));
+  EXPECT_TRUE(statusEventuallyHas("/state", "standby"));
 }
 
 TEST_F(KioskTest, ReplacesARendererThatTakesTooMuchMemory) {
@@ -173,8 +191,8 @@ TEST_F(KioskTest, ReplacesARendererThatTakesTooMuchMemory) {
   folder.write("show/0-large.json",
                Json{{"ver", "0.1"}, {"info", {{"name", "Large"}}}, {"renderpass", passes}}.dump());
   EXPECT_TRUE(startPlain({"--memory-limit", std::to_string(usual + 50)})
-                  .eventuallyPrints("0-large.json: the renderer took more than"));
-  EXPECT_TRUE(comesToHave("/shader/number", 2));
+                  .eventuallyPrints("0-large.json: The renderer took more than"));
+  EXPECT_TRUE(statusEventuallyHas("/shader/number", 2));
 }
 
 TEST_F(KioskTest, SurvivesADamagedStateAndPlaylistEvenAcrossARestart) {
@@ -196,7 +214,7 @@ TEST_F(KioskTest, SurvivesADamagedStateAndPlaylistEvenAcrossARestart) {
 TEST_F(KioskTest, StandsByWithBothDamagedAtOnce) {
   folder.write("state/mainimage/kiosk/state.json", "");
   PlayerWindow& window = start(writePlaylist("[[play]"));
-  EXPECT_TRUE(comesToHave("/state", "standby"));
+  EXPECT_TRUE(statusEventuallyHas("/state", "standby"));
   writePlaylist("fade = 0\nplay.source = 'show'");
   EXPECT_TRUE(window.eventuallyShows(kRed));
 }
@@ -210,18 +228,18 @@ TEST_F(KioskTest, RunsWhereNothingCanBeWritten) {
 
 TEST_F(KioskTest, ShowsTheBuiltInShaderUntilSomethingCanBePlayed) {
   folder.write("other/broken.glsl", mainImageOf("o = nonsense;"));
-  folder.write("other/decays.json", feedbackShader("o += uintBitsToFloat(0x7fc00000u + uint(iFrame));"));
+  folder.write("other/nan.json", feedbackShader("o += uintBitsToFloat(0x7fc00000u + uint(iFrame));"));
   PlayerWindow& window = start(folder / "other", {"--fade", "0"});
-  EXPECT_TRUE(window.eventuallyPrints("decays into NaN"));
-  EXPECT_TRUE(comesToHave("/state", "standby"));
+  EXPECT_TRUE(window.eventuallyPrints("NaN has spread"));
+  EXPECT_TRUE(statusEventuallyHas("/state", "standby"));
   EXPECT_TRUE(eventually([&] { return pixelOf(window.picture(), 100, 50)[2] > 10; }));
   EXPECT_THAT(status()["leftOut"][0]["reason"].get<std::string>(), HasSubstr("nonsense"));
   folder.write("other/new/green.glsl", plainShader(kGreen));
   EXPECT_TRUE(window.eventuallyShows(kGreen, 190, 5));
 }
 
-TEST_F(KioskTest, DrawsNothingForAStillPictureOrOutsideItsHours) {
-  const auto drawsNothing = [&] {
+TEST_F(KioskTest, DrawsNothingForAStillImageOrOutsideOpeningHours) {
+  const auto drawsNoFrames = [&] {
     const Json before = status();
     Json after;
     EXPECT_TRUE(
@@ -230,17 +248,17 @@ TEST_F(KioskTest, DrawsNothingForAStillPictureOrOutsideItsHours) {
   };
   PlayerWindow& window = startPlain();
   ASSERT_TRUE(window.eventuallyShows(kRed));
-  EXPECT_TRUE(eventually(drawsNothing));
+  EXPECT_TRUE(eventually(drawsNoFrames));
   const int hour = static_cast<int>(shadertoyDate(localDateOf(std::chrono::system_clock::now()))[3] / 3600);
   writePlaylist(fmt::format("hours = '{0}:00-{0}:30'\n[[play]]\nsource = 'show'", (hour + 12) % 24));
   EXPECT_TRUE(window.eventuallyShows(kBlack));
-  EXPECT_TRUE(comesToHave("/state", "closed"));
-  EXPECT_TRUE(eventually(drawsNothing));
+  EXPECT_TRUE(statusEventuallyHas("/state", "closed"));
+  EXPECT_TRUE(eventually(drawsNoFrames));
   writePlaylist("[[play]]\nsource = 'show'");
   EXPECT_TRUE(window.eventuallyShows(kGreen));
 }
 
-TEST_F(KioskTest, TakesFromTheCommandLineOnlyWhatItSays) {
+TEST_F(KioskTest, OptionsOverrideThePlaylistOnlyWhenGiven) {
   folder.write("show/1-red.glsl", greenIf("iMouse.x > 0."));
   const std::string playlist = writePlaylist("wander = true\n[[play]]\nsource = 'show/1-red.glsl'");
   EXPECT_TRUE(start(playlist).eventuallyShows(kGreen));
@@ -253,7 +271,7 @@ TEST_F(KioskTest, TouchIsTheMouseAndHoldsTheShader) {
   ASSERT_TRUE(window.eventuallyShows(kRed));
   window.click(30, 20);
   EXPECT_TRUE(window.eventuallyShows(kGreen));
-  EXPECT_TRUE(comesToHave("/state", "held"));
+  EXPECT_TRUE(statusEventuallyHas("/state", "held"));
 }
 
 TEST_F(KioskTest, ObeysItsSocketAndOsc) {
