@@ -7,7 +7,7 @@
 namespace mainimage::kiosk {
 
 constexpr std::size_t kMaxPlaylistBytes = 1 << 20;
-constexpr std::size_t kMaxPlaylistItems = 100'000;  
+constexpr std::size_t kMaxPlaylistItems = 100'000;
 constexpr std::size_t kMaxRequestBytes = 16 << 10;
 constexpr std::size_t kMaxLogBytes = 1 << 20;  // For each of log.txt and log.old.txt.
 constexpr std::size_t kMaxReasonLength = 300;

@@ -16,8 +16,8 @@ namespace command {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preload, spec, cost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StartFade, isStandby, fadeSeconds, captionSeconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlaybackState, isOpen, isPaused, isMuted, wanders, frameRate, minScale)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SetUniform, requestId, name, value)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Screenshot, requestId, file)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SetUniform, name, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Screenshot, file)
 }  // namespace command
 
 namespace report {
@@ -29,7 +29,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ready, credit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LoadFailed, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fatal, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeyCommand, command)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, requestId, error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, error)
 }  // namespace report
 
 namespace {
@@ -77,11 +77,12 @@ std::optional<Message> takeMessage(std::string& received) {
 template std::optional<RendererCommand> takeMessage(std::string& received);
 template std::optional<Report> takeMessage(std::string& received);
 
-void sendMessage(int pipe, const Report& report) {
+void sendReport(const Report& report) {
   static std::mutex mutex;
   const std::string bytes = pack(report);
   const std::scoped_lock lock(mutex);
-  static_cast<void>(writeAll(pipe, std::as_bytes(std::span(bytes))));  // It fails only without a supervisor.
+  static_cast<void>(
+      writeAll(kReportPipe, std::as_bytes(std::span(bytes))));  // It fails only without a supervisor.
 }
 
 }  // namespace mainimage::kiosk

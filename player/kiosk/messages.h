@@ -7,7 +7,6 @@
 #include <string>
 #include <variant>
 #include <vector>
-#include <vector>
 
 #include "compat/model/uniforms.h"
 #include "player/session/commands.h"
@@ -62,15 +61,13 @@ struct PlaybackState {
   bool operator==(const PlaybackState&) const = default;
 };
 
-/// The renderer answers this and Screenshot with a Reply that has the same `requestId`.
+/// The renderer answers this and Screenshot with a Reply.
 struct SetUniform {
-  int requestId = 0;
   std::string name;
   UniformValue value;
 };
 
 struct Screenshot {
-  int requestId = 0;
   std::string file;
 };
 
@@ -128,7 +125,6 @@ struct KeyCommand {
 };
 
 struct Reply {
-  int requestId = 0;
   std::string error;  // Empty on success.
 };
 
@@ -151,6 +147,6 @@ template <typename Message>
 [[nodiscard]] std::optional<Message> takeMessage(std::string& received);
 
 /// Any thread of the renderer may call this.
-void sendMessage(int pipe, const Report& report);
+void sendReport(const Report& report);
 
 }  // namespace mainimage::kiosk

@@ -19,6 +19,8 @@ Runner definePort(CLI::App& command);
 Runner defineCompare(CLI::App& command);
 Runner defineKiosk(CLI::App& command);
 Runner defineRemote(CLI::App& command);
+/// Adds --name, which `kiosk` and `remote` share.
+void addKioskNameOption(CLI::App& command, std::string& name);
 Runner defineBench(CLI::App& command);
 
 }  // namespace mainimage

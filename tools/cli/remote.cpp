@@ -1,38 +1,38 @@
 #include <fmt/format.h>
 
 #include "compat/base/text.h"
-#include "player/kiosk/supervisor/supervisor.h"
+#include "player/kiosk/control/control_socket.h"
 #include "player/session/saving.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/options/kiosk_name.h"
 
 namespace mainimage {
 namespace {
 
-/// In lines that are safe to print.
+/// Returns lines that are safe to print on a terminal.
 std::string describeStatus(const Json& status) {
   std::string text;
   const auto add = [&](std::string_view label, const std::string& line) {
     text += fmt::format("{:<12}{}\n", label, printable(line));
   };
-  const auto whole = [](const Json& number) { return number.get<std::int64_t>(); };
+  const auto integer = [](const Json& number) { return number.get<std::int64_t>(); };
   add("state", status["state"].get<std::string>() + (status["muted"] == true ? ", muted" : ""));
-  add("source", fmt::format("{} ({} shaders)", status["source"].get<std::string>(), whole(status["count"])));
+  add("source",
+      fmt::format("{} ({} shaders)", status["source"].get<std::string>(), integer(status["count"])));
   if (const Json& shader = status["shader"]; !shader.is_null()) {
     const std::string author = shader["author"];
     add("shader",
-        fmt::format("{}: {}{}, for {} s", whole(shader["number"]), shader["title"].get<std::string>(),
-                    author.empty() ? "" : " by " + author, whole(shader["played"])));
+        fmt::format("{}: {}{}, for {} s", integer(shader["number"]), shader["title"].get<std::string>(),
+                    author.empty() ? "" : " by " + author, integer(shader["played"])));
     add("file", shader["file"]);
   }
-  if (const Json& picture = status["picture"]; !picture.is_null() && status["state"] != "closed") {
-    add("picture",
-        fmt::format("{}x{} (scale {:.2f}) at {:.0f} frames a second", whole(picture["width"]),
-                    whole(picture["height"]), picture["scale"].get<double>(), picture["fps"].get<double>()));
+  if (const Json& image = status["picture"]; !image.is_null() && status["state"] != "closed") {
+    add("image",
+        fmt::format("{}x{} (scale {:.2f}) at {:.0f} frames a second", integer(image["width"]),
+                    integer(image["height"]), image["scale"].get<double>(), image["fps"].get<double>()));
   }
-  const std::int64_t minutes = whole(status["uptime"]) / 60;
+  const std::int64_t minutes = integer(status["uptime"]) / 60;
   add("running", fmt::format("{} d {} h {} min; changes: {}, faults: {}", minutes / 1440, minutes / 60 % 24,
-                             minutes % 60, whole(status["changes"]), whole(status["faults"])));
+                             minutes % 60, integer(status["changes"]), integer(status["faults"])));
   add("log", status["log"]);
   for (const Json& problem : status["problems"]) add("problem", problem);
   for (const Json& shader : status["leftOut"])
@@ -42,7 +42,7 @@ std::string describeStatus(const Json& status) {
 }
 
 struct RemoteOptions {
-  std::string name = kiosk::kDefaultKioskName;
+  std::string name;
   std::string command;
   kiosk::Words arguments;
   bool printsJson = false;
@@ -54,7 +54,7 @@ int runRemote(const RemoteOptions& options) {
   const PlayerCommand command = kiosk::parseRequest(words, RemoteAccess::Owner).command;
   const bool isScreenshot = command == PlayerCommand::Screenshot;
   if (isScreenshot && words.size() == 1) words.push_back(freePath({}, options.name, ".png"));
-  // The kiosk has another working folder.
+  // The kiosk's working directory is not ours.
   if ((isScreenshot || command == PlayerCommand::Load) && words.size() > 1 && !words[1].empty())
     words[1] = std::filesystem::absolute(words[1]);
 
@@ -77,16 +77,16 @@ Runner defineRemote(CLI::App& command) {
   std::vector<std::string> words;
   std::string list = "Commands:\n";
   for (const CommandEntry& entry : allCommands()) {
-    const RemoteCommand& form = entry.remote;
-    if (form.reach == RemoteAccess::Nobody) continue;
-    words.emplace_back(form.word);
-    list += fmt::format("  {:<28}{}\n", words.back() + " " + form.arguments, form.meaning);
+    const RemoteCommand& remote = entry.remote;
+    if (remote.reach == RemoteAccess::Nobody) continue;
+    words.emplace_back(remote.word);
+    list += fmt::format("  {:<28}{}\n", words.back() + " " + remote.arguments, remote.meaning);
   }
-  command.add_option("COMMAND", options->command, "What to ask of the kiosk")
+  command.add_option("COMMAND", options->command, "One of the commands below")
       ->type_name("")
       ->check(CLI::IsMember(words))
       ->required();
-  command.add_option("ARGUMENT", options->arguments, "What COMMAND takes, as listed with it")->type_name("");
+  command.add_option("ARGUMENT", options->arguments, "The command's arguments")->type_name("");
   command.add_flag("--json", options->printsJson, "Print the kiosk's reply as one line of JSON");
   addKioskNameOption(command, options->name);
   command.footer(list +

@@ -45,22 +45,14 @@ void* wrapOne(void* real) {
 
 extern "C" void* SDL_GL_GetProcAddress(const char* name) {  // NOLINT(readability-identifier-naming)
   static const std::map<std::string, void* (*)(void*)> wrappers = {
-      {"glGenBuffers", wrapNames<__LINE__, 1>},
-      {"glGenFramebuffers", wrapNames<__LINE__, 1>},
-      {"glGenQueries", wrapNames<__LINE__, 1>},
-      {"glGenSamplers", wrapNames<__LINE__, 1>},
-      {"glGenTextures", wrapNames<__LINE__, 1>},
-      {"glGenVertexArrays", wrapNames<__LINE__, 1>},
-      {"glCreateProgram", wrapOne<__LINE__, 1>},
-      {"glCreateShader", wrapOne<__LINE__, 1>},
-      {"glDeleteBuffers", wrapNames<__LINE__, -1>},
-      {"glDeleteFramebuffers", wrapNames<__LINE__, -1>},
-      {"glDeleteQueries", wrapNames<__LINE__, -1>},
-      {"glDeleteSamplers", wrapNames<__LINE__, -1>},
-      {"glDeleteTextures", wrapNames<__LINE__, -1>},
-      {"glDeleteVertexArrays", wrapNames<__LINE__, -1>},
-      {"glDeleteProgram", wrapOne<__LINE__, -1>},
-      {"glDeleteShader", wrapOne<__LINE__, -1>}};
+      {"glGenBuffers", wrapNames<__LINE__, 1>},      {"glGenFramebuffers", wrapNames<__LINE__, 1>},
+      {"glGenQueries", wrapNames<__LINE__, 1>},      {"glGenSamplers", wrapNames<__LINE__, 1>},
+      {"glGenTextures", wrapNames<__LINE__, 1>},     {"glGenVertexArrays", wrapNames<__LINE__, 1>},
+      {"glCreateProgram", wrapOne<__LINE__, 1>},     {"glCreateShader", wrapOne<__LINE__, 1>},
+      {"glDeleteBuffers", wrapNames<__LINE__, -1>},  {"glDeleteFramebuffers", wrapNames<__LINE__, -1>},
+      {"glDeleteQueries", wrapNames<__LINE__, -1>},  {"glDeleteSamplers", wrapNames<__LINE__, -1>},
+      {"glDeleteTextures", wrapNames<__LINE__, -1>}, {"glDeleteVertexArrays", wrapNames<__LINE__, -1>},
+      {"glDeleteProgram", wrapOne<__LINE__, -1>},    {"glDeleteShader", wrapOne<__LINE__, -1>}};
   void* real = reinterpret_cast<void* (*)(const char*)>(dlsym(RTLD_NEXT, "SDL_GL_GetProcAddress"))(name);
   const auto wrapper = wrappers.find(name);
   return wrapper == wrappers.end() || real == nullptr ? real : wrapper->second(real);

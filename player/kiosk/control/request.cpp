@@ -40,8 +40,8 @@ const RemoteCommand& findCommand(const std::string& word, RemoteAccess sender, P
     if (word == entry.remote.word) return entry.remote;
     allowed.emplace_back(entry.remote.word);
   }
-  throw InputError("bad-command",
-                   fmt::format("Unknown command \"{}\". The commands are {}.", word, fmt::join(allowed, ", ")));
+  throw InputError("bad-command", fmt::format("Unknown command \"{}\". The commands are {}.", word,
+                                              fmt::join(allowed, ", ")));
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ Request parseRequest(const Words& words, RemoteAccess sender) {
   const std::string_view arguments = remote.arguments;
   if (words.size() > 1) request.text = words[1];
   bool isValid = words.size() == 1 ? arguments.empty() || arguments.starts_with('[')
-                                : words.size() == 2 && !arguments.empty();
+                                   : words.size() == 2 && !arguments.empty();
   if (request.command == PlayerCommand::Set) {
     const std::string all = fmt::format("{}", fmt::join(words.begin() + 1, words.end(), " "));
     const std::size_t end = std::min(all.find_first_of(" ="), all.size());

@@ -42,7 +42,9 @@ class PlaylistReader {
       // toml++ has undefined behaviour on some letters outside ASCII, such as é, so it gets to see none.
       root = toml::parse(escapeNonAscii(text_));
     } catch (const toml::parse_error& error) {
-      fail(error.source(), absl::StrReplaceAll(std::string(error.description()), {{"'%'", "a % or a character outside ASCII, such as a curly quote"}}));
+      fail(error.source(),
+           absl::StrReplaceAll(std::string(error.description()),
+                               {{"'%'", "a % or a character outside ASCII, such as a curly quote"}}));
     }
     if (const toml::node* format = root.get("format"); format && format->value<int>() != kPlaylistFormat)
       fail(format->source(), fmt::format("This version of mainimage reads only format {}.", kPlaylistFormat));
@@ -56,7 +58,8 @@ class PlaylistReader {
         readSetting(key.str(), node, playlist.settings);
       }
     }
-    if (playlist.entries.empty()) fail({}, "The playlist has no [[play]] entry, so there is nothing to show.");
+    if (playlist.entries.empty())
+      fail({}, "The playlist has no [[play]] entry, so there is nothing to show.");
     return playlist;
   }
 
@@ -214,7 +217,8 @@ class PlaylistReader {
 std::string escapeNonAscii(std::string_view text) {
   std::string escaped;
   for (const unsigned char byte : text)
-    escaped += byte == '%' || byte > '~' ? fmt::format("%{:02X}", byte) : std::string(1, static_cast<char>(byte));
+    escaped +=
+        byte == '%' || byte > '~' ? fmt::format("%{:02X}", byte) : std::string(1, static_cast<char>(byte));
   return escaped;
 }
 
@@ -251,7 +255,8 @@ std::string readPlaylistText(const fs::path& file) {
   if (error)
     throw InputError("unreadable", fmt::format("Cannot read {}: {}.", file.string(), error.message()));
   if (size > kMaxPlaylistBytes)
-    throw InputError("too-large", fmt::format("A playlist may have at most {} MiB.", kMaxPlaylistBytes >> 20));
+    throw InputError("too-large",
+                     fmt::format("A playlist may have at most {} MiB.", kMaxPlaylistBytes >> 20));
   return decodeText(readFile(file));
 }
 

@@ -68,7 +68,8 @@ bool PlaylistWatcher::refresh() {
     } else if (fs::exists(name, ignored)) {
       files = {name};
     }
-    if (files.empty()) problems.push_back({Severity::Warning, "no-shader", fmt::format("There is no shader at {}.", name)});
+    if (files.empty())
+      problems.push_back({Severity::Warning, "no-shader", fmt::format("There is no shader at {}.", name)});
     files.resize(std::min(files.size(), kMaxPlaylistItems - playlist.entries.size()));
     for (const fs::path& file : files) {
       entry.spec.file = file;
@@ -93,7 +94,8 @@ void PlaylistWatcher::readSource() {
   if (stamp == std::exchange(sourceStamp_, stamp) && sourceErrors_.empty()) return;
   sourceErrors_.clear();
   try {
-    if (stamp.empty()) throw InputError("unreadable", fmt::format("There is no file or folder {}.", source_.string()));
+    if (stamp.empty())
+      throw InputError("unreadable", fmt::format("There is no file or folder {}.", source_.string()));
     std::error_code ignored;
     if (fs::is_directory(source_, ignored)) lastGoodText_.clear();
     if (lastGoodText_.empty() && !isPlaylistFile(resolveLinks(source_))) {

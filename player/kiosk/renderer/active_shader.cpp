@@ -52,7 +52,7 @@ ActiveShader::ActiveShader(PreloadedShader preloaded, const RenderSettings& sett
                        preloaded.shader->plan.hasFeedback()),
       live_(std::move(preloaded.live)),
       session_(preloaded.shader, live_, scaledSize(screen_, scaleController_.scale()), 0,
-            std::move(preloaded.uniforms)) {}
+               std::move(preloaded.uniforms)) {}
 
 void ActiveShader::advance(const RenderSettings& settings, TimePoint now, double opacity) {
   const bool isPaused = settings.playback.isPaused;
@@ -80,14 +80,9 @@ void ActiveShader::resizeFor(Size screen) {
 }
 
 void ActiveShader::wander(bool wanders) {
-  isWandering_ = wanders;
-  const std::optional<Point> at = wanderingPointerAt(session_.playback().seconds());
-  const bool isDown = wanders && at;
-  if (isDown != std::exchange(isWanderingPointerDown_, isDown)) {
-    isDown ? session_.mouse().press(pixelAt(*at)) : session_.mouse().release();
-  } else if (isDown) {
-    session_.mouse().move(pixelAt(*at));
-  }
+  if (!std::exchange(isWandering_, wanders) && !wanders) return;
+  const std::optional<Point> at = wanders ? wanderingPointerAt(session_.playback().seconds()) : std::nullopt;
+  at ? session_.mouse().set(pixelAt(*at), true) : session_.mouse().release();
 }
 
 void ActiveShader::press(Point at) {
@@ -112,7 +107,8 @@ void ActiveShader::setUniform(const std::string& name, const UniformValue& value
 }
 
 Duration ActiveShader::timeout() const {
-  const std::optional<Duration> timeout = isWandering_ ? Duration() : std::optional<Duration>(session_.timeout());
+  const std::optional<Duration> timeout =
+      isWandering_ ? Duration() : std::optional<Duration>(session_.timeout());
   return timeout.value_or(Duration::max());
 }
 

@@ -71,7 +71,6 @@ class ActiveShader {
   NanDetector nanDetector_;
   const gl::Texture* image_ = nullptr;
   bool isWandering_ = false;
-  bool isWanderingPointerDown_ = false;
   bool isTouched_ = false;
 };
 

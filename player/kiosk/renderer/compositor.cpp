@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cfloat>
 
-#include "player/ui/gui.h"
-
 namespace mainimage::kiosk {
 namespace {
 
@@ -18,14 +16,12 @@ ImU32 greyOf(float level, double opacity) {
 }  // namespace
 
 Compositor::Compositor(const Window& window)
-    : window_(window),
-      canvas_(window.device()),
-      gui_(std::make_unique<Gui>(window, kCaptionLinesPerScreen)) {}
-
-Compositor::~Compositor() = default;
+    : window_(window), canvas_(window.device()), gui_(window, kCaptionLinesPerScreen) {}
 
 void Compositor::draw(const Layers& layers) {
-  const auto imageOf = [](const ActiveShader* shader) { return shader == nullptr ? nullptr : shader->image(); };
+  const auto imageOf = [](const ActiveShader* shader) {
+    return shader == nullptr ? nullptr : shader->image();
+  };
   const gl::Texture* above = imageOf(layers.above);
   const bool isBlending = above == nullptr || layers.aboveOpacity < 1;
   if (const gl::Texture* base = isBlending ? imageOf(layers.below) : above) {
@@ -35,15 +31,15 @@ void Compositor::draw(const Layers& layers) {
   }
   if (above == nullptr || (!isBlending && layers.captionOpacity <= 0)) return;
 
-  const std::string title = gui_->prepare(layers.above->credit().title, std::string::npos);
-  const std::string author = gui_->prepare(layers.above->credit().author, std::string::npos);
-  gui_->beginFrame();
+  const std::string title = gui_.prepare(layers.above->credit().title, std::string::npos);
+  const std::string author = gui_.prepare(layers.above->credit().author, std::string::npos);
+  gui_.beginFrame();
   if (isBlending) {
     ImGui::GetBackgroundDrawList()->AddImage(guiIdOf(*above), {0, 0}, ImGui::GetIO().DisplaySize, {0, 1},
                                              {1, 0}, greyOf(1, layers.aboveOpacity));
   }
   if (layers.captionOpacity > 0 && !title.empty()) drawCaption(title, author, layers.captionOpacity);
-  gui_->endFrame();
+  gui_.endFrame();
 }
 
 void Compositor::drawCaption(const std::string& title, const std::string& author, double opacity) {
@@ -54,7 +50,8 @@ void Compositor::drawCaption(const std::string& title, const std::string& author
   const float wrapWidth = std::max(screen.x - 2 * (line + padding.x), line);
   const ImVec2 titleSize = font.CalcTextSizeA(line, FLT_MAX, wrapWidth, title.c_str());
   const ImVec2 authorSize =
-      author.empty() ? ImVec2() : font.CalcTextSizeA(kAuthorFontScale * line, FLT_MAX, wrapWidth, author.c_str());
+      author.empty() ? ImVec2()
+                     : font.CalcTextSizeA(kAuthorFontScale * line, FLT_MAX, wrapWidth, author.c_str());
   const ImVec2 corner = {line + padding.x, screen.y - line - padding.y - titleSize.y - authorSize.y};
 
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
@@ -70,8 +67,7 @@ Image Compositor::capture() const {
   Image image{.size = window_.pixelSize()};
   image.texels.resize(image.size.area() * 4);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-  glReadPixels(0, 0, image.size.width, image.size.height, GL_RGBA, GL_UNSIGNED_BYTE,
-               image.texels.data());
+  glReadPixels(0, 0, image.size.width, image.size.height, GL_RGBA, GL_UNSIGNED_BYTE, image.texels.data());
   image.flipRows();
   return image;
 }

@@ -1,14 +1,9 @@
 #pragma once
 
-#include <memory>
-
 #include "player/devices/window.h"
 #include "player/kiosk/renderer/active_shader.h"
+#include "player/ui/gui.h"
 #include "runtime/media/image/image.h"
-
-namespace mainimage {
-class Gui;
-}
 
 namespace mainimage::kiosk {
 
@@ -23,7 +18,6 @@ class Compositor {
   };
 
   explicit Compositor(const Window& window);
-  ~Compositor();
 
   void draw(const Layers& layers);
   /// Reads the back buffer, top row first.
@@ -34,7 +28,7 @@ class Compositor {
 
   const Window& window_;
   gl::Canvas canvas_;
-  std::unique_ptr<Gui> gui_;
+  Gui gui_;
 };
 
 }  // namespace mainimage::kiosk

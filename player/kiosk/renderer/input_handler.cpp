@@ -35,7 +35,7 @@ void InputHandler::handleKey(const SDL_KeyboardEvent& event, ActiveShader* shade
   if (command == PlayerCommand::Quit) {
     quitHeldSince_ = now;
   } else if (command && entryOf(*command).remote.reach == RemoteAccess::Anyone) {
-    sendMessage(socket_, report::KeyCommand{*command});
+    sendReport(report::KeyCommand{*command});
   } else if (const std::optional<int> code = browserKeyCode(event.keysym); code && shader != nullptr) {
     shader->session().setKey(*code, isDown);
     if (shader->session().readsKeys()) reportTouch(now);
@@ -45,13 +45,13 @@ void InputHandler::handleKey(const SDL_KeyboardEvent& event, ActiveShader* shade
 void InputHandler::advance(TimePoint now) {
   if (!quitHeldSince_ || now - *quitHeldSince_ < kHoldToQuit) return;
   quitHeldSince_.reset();
-  sendMessage(socket_, report::KeyCommand{PlayerCommand::Quit});
+  sendReport(report::KeyCommand{PlayerCommand::Quit});
 }
 
 void InputHandler::reportTouch(TimePoint now) {
   if (lastTouch_ && now - *lastTouch_ < kTouchReportInterval) return;
   lastTouch_ = now;
-  sendMessage(socket_, report::Touched{});
+  sendReport(report::Touched{});
 }
 
 Point InputHandler::fractionOf(int x, int y) const {

@@ -13,8 +13,8 @@ namespace mainimage::kiosk {
 /// and no close button ends the kiosk: Ctrl+Q must be held down.
 class InputHandler {
  public:
-  InputHandler(const Window& window, int socket, bool allowsShortcuts)
-      : window_(window), socket_(socket), allowsShortcuts_(allowsShortcuts) {}
+  InputHandler(const Window& window, bool allowsShortcuts)
+      : window_(window), allowsShortcuts_(allowsShortcuts) {}
 
   /// `shader` may be null.
   void handle(const SDL_Event& event, ActiveShader* shader, TimePoint now);
@@ -26,7 +26,6 @@ class InputHandler {
   [[nodiscard]] Point fractionOf(int x, int y) const;
 
   const Window& window_;
-  int socket_;
   bool allowsShortcuts_;
   std::optional<TimePoint> lastTouch_;
   std::optional<TimePoint> quitHeldSince_;

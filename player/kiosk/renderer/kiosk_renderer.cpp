@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
+#include <thread>
 
+#include "compat/os/event_loop.h"
 #include "compat/os/files.h"
-#include "player/kiosk/renderer/command_queue.h"
 #include "player/kiosk/renderer/compositor.h"
 #include "player/kiosk/renderer/input_handler.h"
 #include "player/kiosk/renderer/placement.h"
@@ -46,11 +48,37 @@ ActiveShader* shaderIn(ShaderContext* context) {
   return context == nullptr ? nullptr : &*context->shader;
 }
 
+/// Collects the supervisor's commands on a thread of its own, and wakes SDL's event loop for them.
+class CommandQueue {
+ public:
+  /// Returns nothing once the supervisor has closed the pipe.
+  [[nodiscard]] std::optional<std::vector<RendererCommand>> take() {
+    const std::lock_guard lock(mutex_);
+    return isClosed_ ? std::nullopt : std::optional(std::exchange(commands_, {}));
+  }
+
+ private:
+  void collect() {
+    const std::lock_guard lock(mutex_);
+    while (auto command = takeMessage<RendererCommand>(pipe_.received))
+      commands_.push_back(std::move(*command));
+    isClosed_ = pipe_.hasEnded;
+    wakeEventLoop();
+  }
+
+  EventLoop loop_;
+  Stream pipe_{loop_, FileDescriptor(kCommandPipe)};
+  std::mutex mutex_;
+  std::vector<RendererCommand> commands_;
+  bool isClosed_ = false;
+  std::jthread thread_ = loop_.runOnThread([this] { collect(); });
+};
+
 class KioskRenderer {
  public:
-  KioskRenderer(const KioskRendererOptions& options, int socket)
+  explicit KioskRenderer(const KioskRendererOptions& options)
       : options_(options),
-        socket_(socket),
+
         window_(windowOptionsFor(options)),
         compositor_(window_),
         input_(window_, options.allowsShortcuts),
@@ -64,7 +92,7 @@ class KioskRenderer {
 
   void run() {
     const gl::Device& device = window_.device();
-    sendMessage(socket_, report::Started{device.isSoftware ? "" : device.identity, isOnBareConsole()});
+    sendReport(report::Started{device.isSoftware ? "" : device.identity, isOnBareConsole()});
     while (const std::optional<std::vector<RendererCommand>> commands = commands_.take()) {
       now_ = clock_.read();
       for (const RendererCommand& command : *commands)
@@ -102,7 +130,7 @@ class KioskRenderer {
   }
 
   void execute(const command::SetUniform& command) {
-    reply(command.requestId, [&] {
+    reply([&] {
       if (current_ == nullptr) throw InputError("dark", "No shader is showing.");
       current_->shader->setUniform(command.name, command.value);
     });
@@ -110,14 +138,14 @@ class KioskRenderer {
 
   void execute(const command::Screenshot& command) {
     compositor_.draw(layers());
-    reply(command.requestId, [&] { writeFile(command.file, encodePng(compositor_.capture())); });
+    reply([&] { writeFile(command.file, encodePng(compositor_.capture())); });
   }
 
-  void reply(int requestId, const std::function<void()>& action) const try {
+  static void reply(const std::function<void()>& action) try {
     action();
-    sendMessage(socket_, report::Reply{requestId});
+    sendReport(report::Reply{});
   } catch (const Error& error) {
-    sendMessage(socket_, report::Reply{requestId, error.diagnostics().front().message});
+    sendReport(report::Reply{error.diagnostics().front().message});
   }
 
   void unload(ShaderContext*& context) {
@@ -159,7 +187,7 @@ class KioskRenderer {
       isFading_ = false;
       unload(outgoing_);
       sendHeartbeat();
-      sendMessage(socket_, report::FadeFinished{});
+      sendReport(report::FadeFinished{});
     }
     preloader_.advance(settings_);
     checkContext(window_);
@@ -190,7 +218,8 @@ class KioskRenderer {
 
   void runPeriodicTasks() {
     const std::int64_t frames = heartbeat_.frames - std::exchange(framesAtLastHeartbeat_, heartbeat_.frames);
-    heartbeat_.frameRate = static_cast<double>(frames) / toSeconds(now_ - std::exchange(lastHeartbeat_, now_));
+    heartbeat_.frameRate =
+        static_cast<double>(frames) / toSeconds(now_ - std::exchange(lastHeartbeat_, now_));
     sendHeartbeat();
     if (current_ != nullptr) checkShader(*current_->shader);
     followDisplays();
@@ -204,7 +233,7 @@ class KioskRenderer {
       heartbeat_.width = shader->session().size().width;
       heartbeat_.height = shader->session().size().height;
     }
-    sendMessage(socket_, heartbeat_);
+    sendReport(heartbeat_);
   }
 
   void checkShader(ActiveShader& shader) {
@@ -218,7 +247,7 @@ class KioskRenderer {
     nextNanCheck_ = now_ + kNanCheckInterval;
     const ScopedMakeCurrent scope(window_, *current_);
     if (!current_->probe) current_->probe.emplace(window_.device());
-    if (shader.isBlankedByNan(*current_->probe)) sendMessage(socket_, report::BlankedByNan{});
+    if (shader.isBlankedByNan(*current_->probe)) sendReport(report::BlankedByNan{});
   }
 
   /// Moves the window when displays are plugged in, unplugged or resized.
@@ -264,7 +293,6 @@ class KioskRenderer {
   }
 
   const KioskRendererOptions& options_;
-  int socket_;
   VideoSubsystem video_{"show the kiosk on"};
   Window window_;
   std::optional<Placement> place_;
@@ -295,13 +323,13 @@ class KioskRenderer {
 
 }  // namespace
 
-void runKioskRenderer(const KioskRendererOptions& options, int socket) try {
+void runKioskRenderer(const KioskRendererOptions& options) try {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
   // It is never destroyed, as that could wait for a compiler or a lost GPU. The process ends next anyway.
-  (new KioskRenderer(options, socket))->run();
+  (new KioskRenderer(options))->run();
 } catch (const std::exception&) {
-  sendMessage(socket, report::Fatal{reasonOf(std::current_exception())});
+  sendReport(report::Fatal{reasonOf(std::current_exception())});
 }
 
 }  // namespace mainimage::kiosk

@@ -19,6 +19,6 @@ struct KioskRendererOptions {
 
 /// Opens the window and executes the supervisor's commands until the connection closes or an error is fatal.
 /// The renderer decides nothing and stores nothing, so it can be killed at any moment.
-void runKioskRenderer(const KioskRendererOptions& options, int socket);
+void runKioskRenderer(const KioskRendererOptions& options);
 
 }  // namespace mainimage::kiosk

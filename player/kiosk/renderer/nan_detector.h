@@ -8,8 +8,9 @@
 
 namespace mainimage::kiosk {
 
-/// Detects that NaN has blanked a feedback shader's image. Many healthy shaders keep NaN where it never shows,
-/// so it counts only if it is everywhere or spreading, and if the image is one flat colour in those places.
+/// Detects that NaN has blanked a feedback shader's image. Many healthy shaders keep NaN where it never
+/// shows, so it counts only if it is everywhere or spreading, and if the image is one flat colour in those
+/// places.
 class NanDetector {
  public:
   /// Samples a grid of points. `probe` must belong to the renderer's context.

@@ -34,7 +34,8 @@ double timeTestFrame(Renderer& renderer, std::int64_t frame, const UniformValues
 }
 
 [[noreturn]] void throwTooSlow() {
-  throw ShaderError("too-slow", "A frame would take over a second on this machine, even at the lowest scale.");
+  throw ShaderError("too-slow",
+                    "A frame would take over a second on this machine, even at the lowest scale.");
 }
 
 /// Cube A has the same size at any scale. If it is slow, timing it on the main thread would look like a hang.
@@ -65,8 +66,9 @@ UniformValues settableUniforms(const CompiledShader& shader, const ShaderSpec& s
 std::string reasonOf(const std::exception_ptr& failure) {
   const Diagnostic first = diagnosticsOf(failure).front();
   const Location& at = first.location;
-  return printable(at.line == 0 ? first.message : fmt::format("{} line {}: {}", at.file, at.line, first.message),
-                   kMaxReasonLength);
+  return printable(
+      at.line == 0 ? first.message : fmt::format("{} line {}: {}", at.file, at.line, first.message),
+      kMaxReasonLength);
 }
 
 void checkContext(const Window& window) {
@@ -77,10 +79,10 @@ void logWarning(const std::string& text) {
   std::fputs((printable(text) + "\n").c_str(), stderr);
 }
 
-Preloader::Preloader(Window& window, LoadingOptions options, int socket)
+Preloader::Preloader(Window& window, LoadingOptions options)
     : window_(window),
       options_(std::move(options)),
-      socket_(socket),
+
       first_{window.shareContext()},
       second_{window.shareContext()},
       standby_{window.shareContext()} {}
@@ -92,19 +94,20 @@ void Preloader::start(const command::Preload& command) {
     preloaded_ = {.live = options_.live, .cost = command.cost};
   }
   if (!spec_.audio.empty()) preloaded_.live.choices.audio = spec_.audio;
-  loader_.start(free_->gl, [this, command, overrides = preloaded_.live.choices] { return load(command, overrides); });
+  loader_.start(free_->gl,
+                [this, command, overrides = preloaded_.live.choices] { return load(command, overrides); });
 }
 
 LoadResult Preloader::load(const command::Preload& command, const LiveOverrides& overrides) const {
   const auto open = [&] {
     Collection collection = options_.open(command.spec.file);
-    sendMessage(socket_, report::ShaderCount{collection.entries.size()});
+    sendReport(report::ShaderCount{collection.entries.size()});
     return collection;
   };
-  const auto reportFiles = [this](const std::vector<std::filesystem::path>& files) {
+  const auto reportFiles = [](const std::vector<std::filesystem::path>& files) {
     report::FilesRead report{{files.begin(), files.end()}};
     report.files.resize(std::min(files.size(), kMaxWatchedFiles));
-    sendMessage(socket_, report);
+    sendReport(report);
   };
   LoadResult result = loadSelection({.open = open, .number = command.spec.number, .onImported = reportFiles},
                                     window_.device(), options_.compiling, overrides);
@@ -126,11 +129,11 @@ void Preloader::advance(const RenderSettings& settings) {
   const ScopedMakeCurrent scope(window_, *free_);
   try {
     result ? accept(*result, settings) : measure(settings);
-    if (!measurement_) sendMessage(socket_, report::Ready{preloaded_.credit});
+    if (!measurement_) sendReport(report::Ready{preloaded_.credit});
   } catch (const Error&) {
     measurement_.reset();
     checkContext(window_);  // After a GPU reset every shader would fail, through no fault of its own.
-    sendMessage(socket_, report::LoadFailed{reasonOf(std::current_exception())});
+    sendReport(report::LoadFailed{reasonOf(std::current_exception())});
   }
 }
 

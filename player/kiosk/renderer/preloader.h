@@ -29,7 +29,9 @@ struct ShaderContext {
 /// Makes a shader's context current on the main thread, and the window's again when it goes out of scope.
 class ScopedMakeCurrent {
  public:
-  ScopedMakeCurrent(const Window& window, const ShaderContext& context) : window_(window) { context.gl.enter(); }
+  ScopedMakeCurrent(const Window& window, const ShaderContext& context) : window_(window) {
+    context.gl.enter();
+  }
   ~ScopedMakeCurrent() { window_.enter(); }
   ScopedMakeCurrent(const ScopedMakeCurrent&) = delete;
   ScopedMakeCurrent& operator=(const ScopedMakeCurrent&) = delete;
@@ -42,7 +44,7 @@ class ScopedMakeCurrent {
 /// the current one. It reports its progress to the supervisor.
 class Preloader {
  public:
-  Preloader(Window& window, LoadingOptions options, int socket);
+  Preloader(Window& window, LoadingOptions options);
 
   /// The context that activate() returned before the last one must no longer hold a shader.
   void start(const command::Preload& command);
@@ -69,7 +71,6 @@ class Preloader {
 
   const Window& window_;
   LoadingOptions options_;
-  int socket_;
   ShaderContext first_, second_, standby_;
   ShaderContext* free_ = &first_;
   ShaderSpec spec_;

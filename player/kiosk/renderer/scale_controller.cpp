@@ -28,7 +28,8 @@ void CostEstimator::observe(double seconds) {
   samples_.push_back(seconds);
   if (samples_.size() < 3) return;
   const double fastest = std::ranges::min(std::exchange(samples_, {}));
-  // A frame has a fixed cost, such as a cubemap's, and a cost per pixel. The previous had a quarter of the pixels.
+  // A frame has a fixed cost, such as a cubemap's, and a cost per pixel. The previous had a quarter of the
+  // pixels.
   const double pixelSeconds = std::clamp((fastest - previousFastest_.value_or(0)) * 4 / 3, 0.0, fastest);
   const auto predict = [&](double scale) {
     return fastest + pixelSeconds * (scale * scale / (scale_ * scale_) - 1);

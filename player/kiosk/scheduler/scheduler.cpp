@@ -84,7 +84,7 @@ void Scheduler::on(const report::Started& started) {
 }
 
 void Scheduler::on(const report::Heartbeat& heartbeat) {
-  if (current_ && !fade_ && heartbeat.cost > 0) history_.setCost(current_->item.key, heartbeat.cost);
+  if (current_ && !isFading() && heartbeat.cost > 0) history_.setCost(current_->item.key, heartbeat.cost);
 }
 
 void Scheduler::on(const report::ShaderCount& report) {
@@ -112,7 +112,7 @@ void Scheduler::on(const report::LoadFailed& failed) {
 
 void Scheduler::on(report::BlankedByNan) {
   // During a fade, this is a late report about the previous shader.
-  if (!current_ || fade_ || std::exchange(current_->isBlankedByNan, true)) return;
+  if (!current_ || isFading() || std::exchange(current_->isBlankedByNan, true)) return;
   current_->isOver = true;
   const std::string reason = "NaN has spread through its buffers and blanked the image.";
   if (current_->played < kStableAfter) return skip(current_->item.key, reason);
@@ -138,7 +138,7 @@ void Scheduler::advance(TimePoint now, LocalDate date) {
   playback_.minScale = settings().minScale;
   if (hasRenderer_ && playback_ != std::exchange(sentPlayback_, playback_)) commands_.emplace_back(playback_);
   if (current_) advanceSlot(*current_, step);
-  if (hasRenderer_ && playback_.isOpen && !fade_) issueCommands();
+  if (hasRenderer_ && playback_.isOpen && !isFading()) issueCommands();
   history_.setActive(activeKeys());
 }
 
@@ -155,7 +155,7 @@ void Scheduler::advanceSlot(Slot& slot, Duration step) {
   if (!playback_.isPaused) slot.played += step;
   if (slot.played >= kStableAfter || slot.isFull) failuresInARow_ = 0;
   if (slot.played >= settings().restartAfter) slot.isOver = true;
-  if (slot.isFull || slot.played < durationOf(slot.item) || slot.isBlankedByNan || fade_) return;
+  if (slot.isFull || slot.played < durationOf(slot.item) || slot.isBlankedByNan || isFading()) return;
   slot.isFull = true;
   // After an edit that failed to load, the record is about the new code and the screen shows the old.
   if (history_.recordOf(slot.item.key).skips == 0 || mayPlay(slot.item))
@@ -170,7 +170,8 @@ void Scheduler::issueCommands() {
     if (!isWanted) upcoming_.reset();
   }
   if (wanted && !upcoming_) {
-    // A suspect shares the renderer only with the built-in shader, so that its next failure is clearly its own.
+    // A suspect shares the renderer only with the built-in shader, so that its next failure is clearly its
+    // own.
     const auto isSuspect = [&](const PlaylistItem& item) { return history_.recordOf(item.key).isSuspect; };
     if (!current_ || (!isSuspect(current_->item) && !isSuspect(wanted->item))) {
       preload(*wanted);
@@ -203,7 +204,8 @@ std::optional<PlayOrder::Cursor> Scheduler::chooseNext() {
 }
 
 bool Scheduler::isChangeDue() const {
-  return !current_ || requested_ || current_->isOver || (current_->isFull && !isHeld() && !playback_.isPaused);
+  return !current_ || requested_ || current_->isOver ||
+         (current_->isFull && !isHeld() && !playback_.isPaused);
 }
 
 void Scheduler::preload(const PlayOrder::Cursor& cursor) {
@@ -219,7 +221,8 @@ void Scheduler::preload(const PlayOrder::Cursor& cursor) {
 void Scheduler::startSlot(const PlayOrder::Cursor& cursor) {
   const bool isRestart = current_ && current_->item.id == cursor.item.id;
   const Duration maxFade = current_ || isOnStandby_ ? Duration::max() : kMaxQuickFade;
-  startFade(false, std::min(durationOf(cursor.item) / 2, maxFade), isRestart ? Duration() : settings().caption);
+  startFade(false, std::min(durationOf(cursor.item) / 2, maxFade),
+            isRestart ? Duration() : settings().caption);
   logLines_.push_back({Severity::Note, "showing", "Showing " + cursor.item.key});
   requested_.reset();
   playOrder_.moveTo(cursor);
@@ -231,8 +234,7 @@ void Scheduler::startSlot(const PlayOrder::Cursor& cursor) {
 void Scheduler::startFade(bool toStandby, Duration maxFade, Duration caption) {
   const Duration fade = std::min(settings().fade, maxFade);
   commands_.emplace_back(command::StartFade{toStandby, toSeconds(fade), toSeconds(caption)});
-  // The deadline is generous, because very slow frames slow the renderer's clock.
-  fade_ = {current_ ? current_->item.key : "", now_ + 5 * fade + 30s};
+  fadingFrom_ = current_ ? current_->item.key : "";
   isOnStandby_ = toStandby;
   current_.reset();
 }
@@ -287,7 +289,7 @@ void Scheduler::skip(const std::string& key, const std::string& reason) {
 
 void Scheduler::clearScreen() {
   current_.reset();
-  fade_.reset();
+  fadingFrom_.reset();
   isOnStandby_ = false;
   blackSince_ = now_;
 }
@@ -332,7 +334,7 @@ std::set<std::string> Scheduler::activeKeys() const {
   std::set<std::string> keys;
   if (current_) keys.insert(current_->item.key);
   if (isLoading()) keys.insert(upcoming_->cursor.item.key);
-  if (fade_ && !fade_->outgoingKey.empty()) keys.insert(fade_->outgoingKey);
+  if (fadingFrom_ && !fadingFrom_->empty()) keys.insert(*fadingFrom_);
   return keys;
 }
 

@@ -41,7 +41,8 @@ class Scheduler {
   void rewind();
   /// Takes a shader's number in the playlist or its file's name. Throws InputError.
   void goTo(const std::string& name);
-  /// These two last, whereas a pause or a mute from the keyboard expires, since a visitor may have pressed it.
+  /// These two last, whereas a pause or a mute from the keyboard expires, since a visitor may have pressed
+  /// it.
   void setPaused(bool isPaused) { playback_.isPaused = staysPaused_ = isPaused; }
   void setMuted(bool isMuted) { playback_.isMuted = staysMuted_ = isMuted; }
   /// Keeps a value for the shader's later slots. If the renderer then fails, the value gets the blame.
@@ -60,9 +61,7 @@ class Scheduler {
   [[nodiscard]] bool isOnStandby() const { return isOnStandby_; }
   [[nodiscard]] bool isLoading() const { return upcoming_ && !upcoming_->credit; }
   [[nodiscard]] Duration loadingTime() const { return isLoading() ? now_ - upcoming_->since : Duration(); }
-  [[nodiscard]] bool isFading() const { return fade_.has_value(); }
-  /// Returns whether a fade should have ended long ago, which means that a message was lost.
-  [[nodiscard]] bool isFadeOverdue() const { return fade_ && now_ > fade_->deadline; }
+  [[nodiscard]] bool isFading() const { return fadingFrom_.has_value(); }
   [[nodiscard]] bool isHeld() const { return now_ < heldUntil_; }
   [[nodiscard]] std::int64_t slotCount() const { return slotCount_; }
 
@@ -76,18 +75,13 @@ class Scheduler {
     std::optional<Credit> credit;  // Set once it is ready.
   };
 
-  struct Fade {
-    std::string outgoingKey;  // Empty in a fade from black or from the built-in shader.
-    TimePoint deadline;
-  };
-
   void on(const report::Started& started);
   void on(const report::Heartbeat& heartbeat);
   void on(const report::ShaderCount& report);
   void on(const report::FilesRead& report);
   void on(const report::Ready& ready);
   void on(const report::LoadFailed& failed);
-  void on(report::FadeFinished) { fade_.reset(); }
+  void on(report::FadeFinished) { fadingFrom_.reset(); }
   void on(report::BlankedByNan);
   void on(report::Touched) { heldUntil_ = now_ + settings().hold; }
   void on(report::KeyCommand key);
@@ -132,7 +126,7 @@ class Scheduler {
   std::optional<Slot> current_;
   std::optional<Upcoming> upcoming_;
   std::optional<PlayOrder::Cursor> requested_;  // By `next`, `previous`, `rewind` or `go`.
-  std::optional<Fade> fade_;
+  std::optional<std::string> fadingFrom_;  // The outgoing shader's key, or "" for black or the built-in one.
   std::int64_t slotCount_ = 0;
 
   std::vector<RendererCommand> commands_;

@@ -10,8 +10,6 @@
 #include "compat/os/system.h"
 #include "player/kiosk/limits.h"
 
-
-
 namespace mainimage::kiosk {
 namespace {
 
@@ -35,7 +33,8 @@ bool Log::shouldWrite(const Diagnostic& diagnostic, TimePoint now) {
   std::deque<Line>& recent = recentWarnings_[diagnostic.id];
   while (!recent.empty() && now - recent.front().at > kWarningWindow) recent.pop_front();
   std::string text = describe(diagnostic);
-  if (recent.size() >= kMaxWarningsPerWindow || std::ranges::count(recent, text, &Line::text) > 0) return false;
+  if (recent.size() >= kMaxWarningsPerWindow || std::ranges::count(recent, text, &Line::text) > 0)
+    return false;
   recent.push_back({now, std::move(text)});
   return true;
 }

@@ -17,7 +17,7 @@ class Log {
 
   /// Notes go only to the file. Repeated warnings are dropped, and so are floods of one kind.
   void write(const Diagnostic& diagnostic, TimePoint now);
-  
+
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
@@ -30,8 +30,7 @@ class Log {
   void append(const std::string& text) const;
 
   std::filesystem::path path_;
-  std::map<std::string, std::deque<Line>>
-      recentWarnings_;  // By diagnostic id.
+  std::map<std::string, std::deque<Line>> recentWarnings_;  // By diagnostic id.
 };
 
 }  // namespace mainimage::kiosk

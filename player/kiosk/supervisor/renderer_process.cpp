@@ -2,21 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
-#include "compat/base/text.h"
 #include "compat/os/system.h"
-#include "player/kiosk/limits.h"
 
 namespace mainimage::kiosk {
 namespace {
 
 constexpr std::chrono::milliseconds kExitTimeout(500);
-constexpr std::size_t kMaxUnsentBytes = 1 << 20;
+constexpr Duration kStartTimeout = std::chrono::seconds(30);
 
 }  // namespace
 
-RendererProcess::RendererProcess(EventLoop& loop) {
+RendererProcess::RendererProcess(EventLoop& loop, TimePoint now) : lastSignOfLife_(now) {
   std::vector<std::string> arguments = ownCommandLine();
   arguments.at(0) = kOwnProgram;
   arguments.insert(arguments.begin() + 2, fmt::format("{}={}", kRendererOption, ownProcessId()));
@@ -40,25 +36,31 @@ RendererProcess::~RendererProcess() {
   process_->waitFor(kExitTimeout);
 }
 
-bool RendererProcess::send(const RendererCommand& command) {
-  if (commands_->unsentBytes() > kMaxUnsentBytes) return false;
-  commands_->write(encodeMessage(command));
-  return true;
-}
-
-std::vector<std::string> RendererProcess::takeOutput() {
-  const std::string text = std::exchange(output_->received, {});
-  std::vector<std::string> lines;
-  for (const std::string_view line : splitLines(text)) {
-    if (!trim(line).empty()) lines.push_back(printable(trim(line), kMaxReasonLength));
+std::optional<Report> RendererProcess::receive(TimePoint now) {
+  std::optional<Report> report = takeMessage<Report>(reports_->received);
+  if (!report) return std::nullopt;
+  if (const auto* started = std::get_if<report::Started>(&*report)) {
+    started_ = *started;
+    lastSignOfLife_ = now;
+  } else if (const auto* heartbeat = std::get_if<report::Heartbeat>(&*report)) {
+    heartbeat_ = *heartbeat;
+    lastSignOfLife_ = now;
+  } else if (const auto* fatal = std::get_if<report::Fatal>(&*report)) {
+    fatalError_ = "The renderer stopped: " + fatal->reason;
   }
-  return lines;
+  return report;
 }
 
-std::optional<std::string> RendererProcess::ending() {
+std::optional<std::string> RendererProcess::failure(TimePoint now, Duration hangTimeout,
+                                                    std::size_t maxBytes) {
+  if (fatalError_) return fatalError_;
   // Only the end of its reports shows that all have been read. They end just before the process does.
-  const auto result = reports_->hasEnded ? process_->waitFor(kExitTimeout) : std::nullopt;
-  return result ? std::optional(result->errorText) : std::nullopt;
+  if (const auto result = reports_->hasEnded ? process_->waitFor(kExitTimeout) : std::nullopt)
+    return fmt::format("The renderer {}.", result->errorText);
+  if (const Duration timeout = started_ ? hangTimeout : kStartTimeout; now - lastSignOfLife_ > timeout)
+    return fmt::format("The renderer hung for {} s.", toSeconds(timeout));
+  if (process_->memoryBytes() <= maxBytes) return std::nullopt;
+  return fmt::format("The renderer took more than {} MiB of memory.", maxBytes >> 20);
 }
 
 }  // namespace mainimage::kiosk

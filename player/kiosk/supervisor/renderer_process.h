@@ -2,10 +2,11 @@
 
 #include <optional>
 #include <string>
-#include <vector>
+#include <utility>
 
 #include "compat/os/child_process.h"
 #include "compat/os/event_loop.h"
+#include "player/kiosk/clock.h"
 #include "player/kiosk/messages.h"
 
 namespace mainimage::kiosk {
@@ -18,26 +19,30 @@ constexpr const char* kRendererOption = "--renderer-of";
 class RendererProcess {
  public:
   /// Throws SystemError.
-  explicit RendererProcess(EventLoop& loop);
+  RendererProcess(EventLoop& loop, TimePoint now);
   ~RendererProcess();
 
-  /// Returns false if the renderer has left too many commands unread.
-  bool send(const RendererCommand& command);
-  [[nodiscard]] std::optional<Report> receive() { return takeMessage<Report>(reports_->received); }
-  /// Returns the lines that it, or a driver in it, has printed since the last call.
-  [[nodiscard]] std::vector<std::string> takeOutput();
-  /// Returns how it ended, such as "ended with status 1", or nothing while it runs.
-  [[nodiscard]] std::optional<std::string> ending();
+  void send(const RendererCommand& command) { commands_->write(encodeMessage(command)); }
+  [[nodiscard]] std::optional<Report> receive(TimePoint now);
+  /// Returns what it, or a driver in it, has printed since the last call.
+  [[nodiscard]] std::string takeOutput() { return std::exchange(output_->received, {}); }
+  /// Returns a sentence about how it has failed, or nothing while it is healthy. Receive all reports first.
+  [[nodiscard]] std::optional<std::string> failure(TimePoint now, Duration hangTimeout, std::size_t maxBytes);
 
-  [[nodiscard]] int id() const { return process_->id(); }
-  [[nodiscard]] std::size_t memoryBytes() const { return process_->memoryBytes(); }
-  void kill() { process_->kill(); }
+  /// Both are empty until that report has come.
+  [[nodiscard]] const std::optional<report::Started>& started() const { return started_; }
+  [[nodiscard]] const std::optional<report::Heartbeat>& heartbeat() const { return heartbeat_; }
+  [[nodiscard]] ChildProcess& process() { return *process_; }
 
  private:
   std::optional<ChildProcess> process_;
   std::optional<Stream> output_;
   std::optional<Stream> commands_;
   std::optional<Stream> reports_;
+  TimePoint lastSignOfLife_;
+  std::optional<report::Started> started_;
+  std::optional<report::Heartbeat> heartbeat_;
+  std::optional<std::string> fatalError_;
 };
 
 }  // namespace mainimage::kiosk

@@ -40,7 +40,8 @@ ShaderRecord decodeRecord(const Json& fields) {
     }
   });
   record.count = std::clamp<std::size_t>(record.count, 1, kMaxPlaylistItems);
-  for (const auto& [path, stamp] : fields.value("files", FileStamps())) record.files[unescapeNonAscii(path)] = stamp;
+  for (const auto& [path, stamp] : fields.value("files", FileStamps()))
+    record.files[unescapeNonAscii(path)] = stamp;
   return record;
 }
 
@@ -65,7 +66,8 @@ std::string encodeState(const State& state) {
 State decodeState(std::string_view text) try {
   const Json json = parseJson(text);
   if (json.at("format") != kStateFormat)
-    throw InputError("bad-state", fmt::format("This version of mainimage reads only format {}.", kStateFormat));
+    throw InputError("bad-state",
+                     fmt::format("This version of mainimage reads only format {}.", kStateFormat));
   State state{{.driver = json.value("driver", ""), .onTrial = json.value("onTrial", std::set<std::string>())},
               unescapeNonAscii(json.value("source", "")),
               json.value("playlist", "")};
@@ -87,8 +89,8 @@ State StateFile::load() {
   } catch (const InputError& error) {
     const fs::path aside = path_.string() + ".unread";
     fs::rename(path_, aside, ignored);
-    throw InputError("bad-state", fmt::format("The state file cannot be read, and was renamed to {}. {}", aside.string(),
-                                              error.diagnostics().front().message));
+    throw InputError("bad-state", fmt::format("The state file cannot be read, and was renamed to {}. {}",
+                                              aside.string(), error.diagnostics().front().message));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
@@ -15,73 +16,58 @@
 
 namespace mainimage::kiosk {
 
-constexpr const char* kDefaultKioskName = "kiosk";
-
 struct SupervisorOptions {
   std::filesystem::path source;
-  std::string name = kDefaultKioskName;                     // Of its socket and its state folder.
-  std::function<void(Playlist&)> amend = [](Playlist&) {};  // What the command line overrides.
-  std::string oscAddress;                                   // Empty for none.
+  std::string name;                                       // Names the socket and the state folder.
+  std::vector<std::function<void(Playlist&)>> overrides;  // From the command line.
+  std::string oscAddress;                                 // Empty to turn OSC off.
   Duration hangTimeout = std::chrono::seconds(5);
   Duration loadTimeout = std::chrono::minutes(1);
   std::size_t memoryLimitBytes = physicalMemoryBytes() / 2;
   bool isMuted = false;
 };
 
-/// The part of the kiosk that must never fail, and so has no GL and no threads. It connects a Director to
-/// the disk, the clock and the sockets, and replaces the renderer when that dies, hangs or swells.
+/// The process that must never fail, and so uses no GL and no threads. It connects the Scheduler to the disk,
+/// the clock and the sockets, and replaces a renderer that dies, hangs or takes too much memory.
 class Supervisor {
  public:
-  /// Throws InputError for a source that cannot be used, unless an earlier run may have used it or
-  /// systemd has started us: then nobody is there to read that, and the built-in shader is better than none.
+  /// Throws InputError for an unusable source, but only the first time and not under systemd. Otherwise
+  /// nobody is there to read the error, and the built-in shader is better than a dead screen.
   explicit Supervisor(SupervisorOptions options);
 
-  /// Returns when a signal or a command asks for the end.
+  /// Returns when a signal or a command ends the kiosk.
   void run();
 
  private:
-  struct Renderer {
-    Renderer(EventLoop& loop, TimePoint now) : process(loop), lastHeard(now) {}
-
-    RendererProcess process;
-    TimePoint lastHeard;
-    bool isUp = false;
-    bool isOnConsole = false;
-    std::string fatalError;
-    std::optional<report::Heartbeat> heartbeat;
-  };
-
-  struct Forwarded {
-    int clientRequestId = 0;
-    std::string key;
+  /// A request that has gone to the renderer.
+  struct PendingRequest {
+    int id = 0;
     Request request;
+    std::string shaderKey;  // Only for `set`.
   };
 
   [[nodiscard]] State loadState();
   void saveState();
 
-  void startRenderer();
-  void hearRenderer();
-  void watchRenderer();
-  void dropRenderer();
-  /// Without blame.
-  void renewRenderer(const std::string& why);
-  void sendCommands();
+  void receiveReports();
+  void checkRenderer();
+  void stopRenderer();
 
-  void lookAround();
-  void watchConnectors();
-  void applyPlaylist(bool isAnother);
+  void pollEnvironment();
+  void checkDisplays();
+  void applyPlaylist(bool restarts);
   void load(const std::string& source);
 
-  void serve(const Words& words, RemoteAccess sender, int requestId);
-  void perform(const Request& request, int requestId);
-  void forward(const Request& request, int requestId);
-  void answer(const report::Reply& answer);
-  [[nodiscard]] Json status() const;
+  /// An `id` of 0 stands for OSC or the keyboard, which get no reply.
+  void serve(const Words& words, int id);
+  void execute(const Request& request, int id);
+  void forward(const Request& request, int id);
+  void refuse(int id, const std::string& error);
+  [[nodiscard]] Json status();
 
-  /// An Error that `action` throws is logged, and shown in the status under `topic` until it passes.
+  /// Logs an Error that `action` throws, and keeps it in the status until an action of that `topic` succeeds.
   void attempt(const std::string& topic, const std::function<void()>& action);
-  void noteProblem(const std::string& topic, const std::string& message);
+  void setProblem(const std::string& topic, const std::string& message);
 
   SupervisorOptions options_;
   EventLoop loop_;
@@ -94,19 +80,18 @@ class Supervisor {
   State state_;
   PlaylistWatcher watcher_;
   Scheduler scheduler_;
-  std::optional<Renderer> renderer_;
+  std::optional<RendererProcess> renderer_;
 
   std::map<std::string, std::string> problems_;
-  std::map<int, Forwarded> forwarded_;  // By the renderer's ticket.
-  int lastForwarded_ = 0;
-  std::set<std::string> connectors_ = connectedDisplays();
-  std::set<std::string> steadyConnectors_ = connectors_;  // Those that the look before has seen too.
+  std::deque<PendingRequest> pending_;  // The renderer replies in order.
+  std::set<std::string> displays_ = connectedDisplays();
+  std::set<std::string> stableDisplays_ = displays_;  // Those that were seen in two polls in a row.
   TimePoint nextStart_;
-  TimePoint nextLook_;
+  TimePoint nextPoll_;
   TimePoint nextSave_;
-  TimePoint nextSignOfLife_;
+  TimePoint nextWatchdogPing_;
   int faults_ = 0;
-  bool isEnding_ = false;
+  bool isStopping_ = false;
 };
 
 }  // namespace mainimage::kiosk

@@ -328,7 +328,7 @@ TEST_F(KioskTest, WaitsForADisplayAndKeepsSystemdsWatchdogFed) {
     std::array<char, 64> bytes{};
     if (recv(manager.number(), bytes.data(), bytes.size() - 1, 0) > 0) heard += bytes.data();
     return heard.starts_with("READY=1WATCHDOG=1WATCHDOG=1") &&
-           kiosk.err().find("trying again") != std::string::npos;
+           kiosk.err().find("Trying again") != std::string::npos;
   })) << heard
       << kiosk.err();
   EXPECT_THAT(kiosk.err(), HasSubstr("no display"));

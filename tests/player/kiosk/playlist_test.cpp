@@ -65,8 +65,7 @@ TEST(Playlist, GivesSettingsAndEntries) {
 
 TEST(Playlist, NamesTheLineOfAMistake) {
   const std::string play = "\n[[play]]\nsource = 'a'\n";
-  EXPECT_THAT(errorOf("\nshufle = true" + play),
-              HasSubstr("line 2: Unknown setting \"shufle\""));
+  EXPECT_THAT(errorOf("\nshufle = true" + play), HasSubstr("line 2: Unknown setting \"shufle\""));
   EXPECT_THAT(errorOf(play + "fade = 1"), HasSubstr("line 4: Unknown key \"fade\""));
   EXPECT_THAT(errorOf("duration = 0" + play), HasSubstr("Expected a time"));
   EXPECT_THAT(errorOf("duration = nan" + play), HasSubstr("Expected a time"));

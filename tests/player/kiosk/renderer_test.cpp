@@ -19,7 +19,7 @@ constexpr kiosk::FrameBudget kThirtyFps = {1.0 / 30};
 
 /// Plays frames whose time at a scale is `secondsAt`, and counts the changes of scale.
 int simulate(ScaleController& controller, TimePoint& now, Duration span,
-           const std::function<double(double)>& secondsAt) {
+             const std::function<double(double)>& secondsAt) {
   int changes = 0;
   for (const TimePoint end = now + span; now < end;) {
     const double scale = controller.scale();
@@ -121,7 +121,7 @@ class ActiveShaderTest : public DrawingTest {
     return false;
   }
 
-  [[nodiscard]] Rgba color() { return pixelOf(pictureOf(shader_->show().renderer())); }
+  [[nodiscard]] Rgba color() { return pixelOf(pictureOf(shader_->session().renderer())); }
 
   kiosk::RenderSettings settings = {{64, 36}, {1000}};
 
@@ -183,7 +183,8 @@ TEST_P(ActiveShaderTest, TellsSpreadingNanFromHarmlessNan) {
 int countGlObjects() {
   int count = 0;
   for (GLuint name = 1; name < 10'000; ++name) {
-    for (const auto isAlive : {glIsBuffer, glIsFramebuffer, glIsProgram, glIsShader, glIsSampler, glIsTexture, glIsVertexArray})
+    for (const auto isAlive :
+         {glIsBuffer, glIsFramebuffer, glIsProgram, glIsShader, glIsSampler, glIsTexture, glIsVertexArray})
       count += isAlive(name);
   }
   return count;

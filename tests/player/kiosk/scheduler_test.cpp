@@ -78,7 +78,8 @@ class Simulation {
  private:
   void boot(ShaderHistory::Saved saved) {
     now = {};
-    scheduler.emplace(ShaderHistory(std::move(saved), [this](const std::string& file) { return stamps[file]; }), 1);
+    scheduler.emplace(
+        ShaderHistory(std::move(saved), [this](const std::string& file) { return stamps[file]; }), 1);
     scheduler->setPlaylist(playlist, true);
     forgetRenderer();
   }
@@ -335,14 +336,6 @@ TEST(Scheduler, LetsAPauseOrMuteFromTheKeyboardExpire) {
   kiosk.run(150s);
   EXPECT_THAT(kiosk.history, ElementsAre("a", "b"));
   EXPECT_TRUE(kiosk.scheduler->playback().isMuted);
-}
-
-TEST(Scheduler, NoticesAFadeThatNeverEnds) {
-  Simulation kiosk({"a"});
-  while (kiosk.history.empty()) kiosk.tick(1s);
-  EXPECT_FALSE(kiosk.scheduler->isFadeOverdue());
-  kiosk.scheduler->advance(kiosk.now + 1min, kiosk.date);
-  EXPECT_TRUE(kiosk.scheduler->isFadeOverdue());
 }
 
 TEST(Scheduler, KeepsHalfOfAProvenShowOnAFlakyMachine) {
