@@ -4,10 +4,9 @@
 #include <mutex>
 #include <shared_mutex>
 
-#include "runtime/api/failure.h"
 #include "runtime/api/host_input.h"
+#include "runtime/api/internal.h"
 #include "runtime/api/presenter.h"
-#include "runtime/api/source.h"
 #include "runtime/render/backend_choice.h"
 #include "runtime/render/renderer.h"
 #include "runtime/render/sound_pass.h"
@@ -15,25 +14,28 @@
 namespace mainimage {
 namespace {
 
-constexpr double kFarthestSeconds = 1e12;  // Keeps the numbers of samples and laps within their types.
+constexpr double kMaxSeconds = 1e12;  // This keeps sample indices and loop counts within their types.
 
-/// All contexts share one table of GL's functions, which each new effect fills again.
+/// All contexts share one table of GL function pointers, which each new effect fills again.
 std::shared_mutex& functionTableLock() {
   static std::shared_mutex lock;
   return lock;
 }
 
-gl::Device openHostDevice(GlLoader loader) {
-  if (loader.find == nullptr) throw InputError("no-loader", "the loader of GL's functions is null");
+gl::Device openHostDevice(GlLoader loader) try {
+  if (loader.find == nullptr)
+    throw InputError("no-loader", "The GL function loader is null. Pass one such as glfwGetProcAddress.");
   const std::unique_lock lock(functionTableLock());
   gl::Device device = gl::openDevice(loader.find);
   device.compilesInParallel = false;  // How many threads the driver uses is for the host to say.
   return device;
+} catch (...) {
+  rethrowAsFailure();
 }
 
-/// Runs `work` with the host's state put aside.
+/// Runs `work` with GL's default state, and then restores the host's.
 template <typename Work>
-auto withBorrowedContext(const gl::Device& device, Work work) try {
+auto withScopedGlState(const gl::Device& device, Work work) try {
   const std::shared_lock lock(functionTableLock());
   const ScopedGlState context(device);
   return work(context);
@@ -51,41 +53,44 @@ CompileOptions compileOptionsOf(const EffectOptions& options, const gl::Device& 
 
 }  // namespace
 
-/// What an effect holds. Making it, compiling and rendering need a borrowed context.
+/// An effect's state. Constructing it, compiling and rendering need a ScopedGlState.
 class Effect::Playing {
  public:
   Playing(const Source& source, const gl::Device& hostDevice, const EffectOptions& options)
       : device(hostDevice),
-        compiling(compileOptionsOf(options, device)),
+        compileOptions(compileOptionsOf(options, device)),
         shader(compile(source)),
         renderer(shader, {}),
-        presenter(device, compiling.cache) {}
+        presenter(device, compileOptions.cache) {}
 
   std::shared_ptr<const CompiledShader> compile(const Source& source) {
-    compiling.media = source.contents_->media;
-    return compileShader(device, source.contents_->shader, compiling);
+    compileOptions.media = source.contents_->media;
+    return compileShader(device, source.contents_->shader, compileOptions);
   }
 
   const gl::Texture& render(Size size, const Moment& moment) {
     if (size.width < 1 || size.height < 1)
-      throw InputError("bad-size", fmt::format("a picture cannot be {}x{}", size.width, size.height));
-    if (std::isnan(moment.seconds) || std::abs(moment.seconds) > kFarthestSeconds)
-      throw InputError("bad-time", fmt::format("the time cannot be {} seconds", moment.seconds));
+      throw InputError("bad-size", fmt::format("Cannot draw at {}x{}. Both sides must be positive.",
+                                               size.width, size.height));
+    if (std::isnan(moment.seconds) || std::abs(moment.seconds) > kMaxSeconds)
+      throw InputError(
+          "bad-time",
+          fmt::format("Cannot draw at {} seconds. The time must be from -1e12 to 1e12.", moment.seconds));
     if (size != renderer.size()) renderer.resize(size);
     for (int i = 0; i < kChannelCount; ++i) setExternalTexture(i, moment.channels[i]);
     renderer.draw(input.nextFrame(*shader, moment));
-    const gl::Texture& picture = renderer.image();
+    const gl::Texture& image = renderer.image();
     // The host may read it without a sampler, and GL's default filter asks for mipmaps.
-    picture.bind(0);
+    image.bind(0);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
       glTexParameteri(GL_TEXTURE_2D, axis, GL_CLAMP_TO_EDGE);
     gl::checkErrors("drawing");
-    return picture;
+    return image;
   }
 
   gl::Device device;
-  CompileOptions compiling;
+  CompileOptions compileOptions;
   std::shared_ptr<const CompiledShader> shader;
   Renderer renderer;
   Presenter presenter;
@@ -96,7 +101,7 @@ class Effect::Playing {
   void setExternalTexture(int index, const GlTexture& texture) {
     if (texture.id == 0) return renderer.setExternalTexture(index, nullptr);
     if (glIsTexture(texture.id) == GL_FALSE)
-      throw InputError("bad-texture", fmt::format("{} is no texture of this context", texture.id));
+      throw InputError("bad-texture", fmt::format("{} is not a texture of the current context.", texture.id));
     renderer.setExternalTexture(index,
                                 &lent_[index].emplace(texture.id, Size{texture.width, texture.height}));
   }
@@ -105,13 +110,8 @@ class Effect::Playing {
 };
 
 Effect::Effect(const Source& source, GlLoader loader, const EffectOptions& options) {
-  gl::Device device;
-  try {
-    device = openHostDevice(loader);
-  } catch (...) {
-    rethrowAsFailure();
-  }
-  playing_ = withBorrowedContext(
+  const gl::Device device = openHostDevice(loader);
+  playing_ = withScopedGlState(
       device, [&](const ScopedGlState&) { return std::make_unique<Playing>(source, device, options); });
 }
 
@@ -129,16 +129,16 @@ Effect& Effect::operator=(Effect&& other) noexcept {
 }
 
 void Effect::draw(const Moment& moment) {
-  withBorrowedContext(playing_->device, [&](const ScopedGlState& context) {
-    if (context.target().size.area() == 0) return;  // As while a window is minimised.
-    const gl::Texture& picture = playing_->render(context.target().size, moment);
-    playing_->presenter.present(playing_->renderer.canvas(), picture, context.target());
+  withScopedGlState(playing_->device, [&](const ScopedGlState& context) {
+    if (context.target().size.area() == 0) return;  // This happens while a window is minimised.
+    const gl::Texture& image = playing_->render(context.target().size, moment);
+    playing_->presenter.present(playing_->renderer.canvas(), image, context.target());
     gl::checkErrors("drawing");
   });
 }
 
 GlTexture Effect::render(int width, int height, const Moment& moment) {
-  return withBorrowedContext(playing_->device, [&](const ScopedGlState&) {
+  return withScopedGlState(playing_->device, [&](const ScopedGlState&) {
     return GlTexture{playing_->render({width, height}, moment).id(), width, height};
   });
 }
@@ -159,12 +159,12 @@ void Effect::setUniform(const std::string& name, const std::vector<double>& valu
 }
 
 void Effect::rewind() {
-  withBorrowedContext(playing_->device, [&](const ScopedGlState&) { playing_->renderer.rewind(); });
+  withScopedGlState(playing_->device, [&](const ScopedGlState&) { playing_->renderer.rewind(); });
   playing_->input.rewind();
 }
 
 void Effect::replace(const Source& source) {
-  withBorrowedContext(playing_->device, [&](const ScopedGlState&) {
+  withScopedGlState(playing_->device, [&](const ScopedGlState&) {
     playing_->shader = playing_->compile(source);
     playing_->sound.reset();
     playing_->input.closeFiles();
@@ -179,10 +179,10 @@ bool Effect::hasSound() const {
 void Effect::renderSound(std::int64_t first, float* levels, std::size_t frames) {
   std::vector<StereoSample> samples(frames);
   if (hasSound()) {
-    withBorrowedContext(playing_->device, [&](const ScopedGlState&) {
+    withScopedGlState(playing_->device, [&](const ScopedGlState&) {
       if (!playing_->sound) playing_->sound.emplace(playing_->shader);
       playing_->sound->render(first, samples, playing_->input.forSound());
-      gl::checkErrors("making sound");
+      gl::checkErrors("rendering sound");
     });
   }
   for (const StereoSample& sample : samples) {

@@ -39,15 +39,15 @@ void HostInput::rewind() {
   startDate_.reset();
   // Spectra are smoothed from frame to frame, so the last run would show in the next.
   analyser_ = {};
-  if (feed_) feed_->resetSmoothing();
+  if (media_) media_->resetSmoothing();
 }
 
 void HostInput::feedLiveChannels(const CompiledShader& shader, AudioView audio) {
-  if (!feed_) {
-    feed_.emplace(shader, [this](std::int64_t) { return last_.seconds; });
-    framesFed_ = 0;
+  if (!media_) {
+    media_.emplace(shader, [this](std::int64_t) { return last_.seconds; });
+    mediaFrame_ = 0;
   }
-  last_.live = feed_->inputsOf(framesFed_++);
+  last_.live = media_->inputsOf(mediaFrame_++);
   if (audio.levels == nullptr) return;
   analyser_.update(newestOf(audio));
   for (auto& [source, frame] : last_.live) {

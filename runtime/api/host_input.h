@@ -11,7 +11,7 @@ namespace mainimage {
 class HostInput {
  public:
   HostInput() = default;
-  HostInput(const HostInput&) = delete;  // The clock of `feed_` points to this object.
+  HostInput(const HostInput&) = delete;  // The clock of `media_` points to this object.
   HostInput& operator=(const HostInput&) = delete;
 
   /// Call this once a frame. It waits for the decoders of the shader's audio and video files.
@@ -20,7 +20,7 @@ class HostInput {
   [[nodiscard]] FrameInput forSound();
   void rewind();
   /// Call this when the shader has changed.
-  void closeFiles() { feed_.reset(); }
+  void closeFiles() { media_.reset(); }
 
   InteractiveInput events;
 
@@ -30,8 +30,8 @@ class HostInput {
   FrameInput last_;
   std::optional<LocalDate> startDate_;  // The first frame or sound after a rewind sets this.
   std::int64_t framesSinceRewind_ = 0;
-  std::optional<OfflineMedia> feed_;
-  std::int64_t framesFed_ = 0;
+  std::optional<OfflineMedia> media_;
+  std::int64_t mediaFrame_ = 0;
   Analyser analyser_;
 };
 

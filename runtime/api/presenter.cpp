@@ -5,16 +5,16 @@
 namespace mainimage {
 namespace {
 
-constexpr const char* kCopy = R"(uniform sampler2D mi_picture;
+constexpr const char* kCopy = R"(uniform sampler2D mi_image;
 uniform vec2 mi_corner;
 vec4 mi_shade(vec4 fragCoord) {
-  vec4 color = texelFetch(mi_picture, ivec2(fragCoord.xy - mi_corner), 0);
+  vec4 color = texelFetch(mi_image, ivec2(fragCoord.xy - mi_corner), 0);
   vec3 linear = mix(color.rgb / 12.92, pow((color.rgb + .055) / 1.055, vec3(2.4)), step(.04045, color.rgb));
   return MI_DECODES ? vec4(linear, color.a) : color;
 }
 )";
 
-/// Those of the bound framebuffer, up to the last that is in use. There is always a first.
+/// Returns the bound framebuffer's draw buffers, up to the last that is in use, and at least one.
 std::vector<GLenum> drawBuffers() {
   GLint count = 0;
   glGetIntegerv(GL_MAX_DRAW_BUFFERS, &count);
@@ -37,23 +37,23 @@ bool isSrgb(GLenum attachment) {
 
 }  // namespace
 
-void Presenter::present(gl::Canvas& canvas, const gl::Texture& picture, const HostTarget& target) {
+void Presenter::present(gl::Canvas& canvas, const gl::Texture& image, const HostTarget& target) {
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer);
   if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-    throw InputError("no-framebuffer", "the framebuffer that is bound for drawing is missing or incomplete");
+    throw InputError("no-framebuffer", "The bound draw framebuffer is missing or incomplete.");
   const std::vector<GLenum> buffers = drawBuffers();
-  // The picture is encoded already, and ES has no switch that keeps it from being encoded again.
+  // The image is sRGB already, and OpenGL ES cannot be kept from encoding it again.
   const bool decodes = device_.glsl.flavour == GlFlavour::Es && isSrgb(buffers[0]);
   GLint isMultisampled = 0;
   glGetIntegerv(GL_SAMPLE_BUFFERS, &isMultisampled);
-  // A blit is the quickest, but can do neither.
-  const gl::FullscreenProgram* program = decodes || isMultisampled != 0 ? &programThat(decodes) : nullptr;
+  // A blit is fastest, but it can neither decode sRGB nor write a multisampled buffer.
+  const gl::FullscreenProgram* program = decodes || isMultisampled != 0 ? &copyProgram(decodes) : nullptr;
 
   if (buffers.size() > 1) glDrawBuffers(1, buffers.data());
   if (program == nullptr) {
-    blit(picture, target);
+    blit(image, target);
   } else {
-    canvas.bind(0, picture);
+    canvas.bind(0, image);
     program->use();
     program->set("mi_corner", {1.0 * target.left, 1.0 * target.bottom});
     glViewport(target.left, target.bottom, target.size.width, target.size.height);
@@ -63,15 +63,15 @@ void Presenter::present(gl::Canvas& canvas, const gl::Texture& picture, const Ho
   if (buffers.size() > 1) glDrawBuffers(static_cast<GLsizei>(buffers.size()), buffers.data());
 }
 
-void Presenter::blit(const gl::Texture& picture, const HostTarget& target) const {
+void Presenter::blit(const gl::Texture& image, const HostTarget& target) const {
   const auto [width, height] = target.size;
   glBindFramebuffer(GL_READ_FRAMEBUFFER, reading_.id());
-  picture.attach(GL_READ_FRAMEBUFFER, 0);
+  image.attach(GL_READ_FRAMEBUFFER, 0);
   glBlitFramebuffer(0, 0, width, height, target.left, target.bottom, target.left + width,
                     target.bottom + height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
-const gl::FullscreenProgram& Presenter::programThat(bool decodes) {
+const gl::FullscreenProgram& Presenter::copyProgram(bool decodes) {
   if (!programs_.contains(decodes)) {
     const std::string body = fmt::format("#define MI_DECODES {}\n{}", decodes, kCopy);
     programs_.emplace(decodes, gl::buildInternalProgram(device_, cache_, body, {}));

@@ -7,23 +7,23 @@
 
 namespace mainimage {
 
-/// Copies a picture's bytes into the first draw buffer of the host's framebuffer.
+/// Copies an image, unchanged, into the first draw buffer of the host's framebuffer.
 /// It belongs to the context that made it.
 class Presenter {
  public:
   Presenter(gl::Device device, DiskCache cache) : device_(std::move(device)), cache_(std::move(cache)) {}
 
-  void present(gl::Canvas& canvas, const gl::Texture& picture, const HostTarget& target);
+  void present(gl::Canvas& canvas, const gl::Texture& image, const HostTarget& target);
 
  private:
-  void blit(const gl::Texture& picture, const HostTarget& target) const;
-  const gl::FullscreenProgram& programThat(bool decodes);
+  void blit(const gl::Texture& image, const HostTarget& target) const;
+  const gl::FullscreenProgram& copyProgram(bool decodes);
 
   gl::Device device_;
   DiskCache cache_;
   gl::Object<gl::Kind::Framebuffer> reading_;
   gl::Object<gl::Kind::VertexArray> noVertices_;
-  std::map<bool, gl::FullscreenProgram> programs_;  // By whether they decode sRGB.
+  std::map<bool, gl::FullscreenProgram> programs_;  // The key says whether the program decodes sRGB.
 };
 
 }  // namespace mainimage

@@ -12,7 +12,7 @@ namespace {
 constexpr int kNever = INT_MAX;
 constexpr int kMaxErrorFlags = 8;  // A context that is lost may report errors for ever.
 
-// These are of the compatibility profile, which our loader does not describe.
+// These belong to the compatibility profile, which our loader does not declare.
 constexpr GLenum kAlphaTest = 0x0BC0;
 constexpr GLenum kClampFragmentColor = 0x891B;
 constexpr GLenum kPolygonStipple = 0x0B42;
@@ -29,7 +29,7 @@ GLint stateOf(GLenum name, GLuint index) {
   return value;
 }
 
-void forgetErrors() {
+void clearErrors() {
   for (int i = 0; i < kMaxErrorFlags && glGetError() != GL_NO_ERROR; ++i) continue;
 }
 
@@ -38,19 +38,19 @@ void forgetErrors() {
 ScopedGlState::ScopedGlState(const gl::Device& device)
     : version_(device.glsl),
       isCore_(version_.flavour == GlFlavour::Core),
-      isCompatible_(isCore_ &&
-                    (stateOf(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0) {
-  forgetErrors();
+      isCompatibility_(isCore_ &&
+                       (stateOf(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0) {
+  clearErrors();
   pauseTransformFeedback();  // It resumes last, once its program is back.
-  borrowSwitches();
-  borrowDrawBuffers();
-  borrowViewports();
-  borrowRasterization();
-  borrowClamps();
-  borrowPixelTransfer();
-  borrowTextureUnits();
-  borrowImageUnit();
-  borrowBindings();
+  resetCapabilities();
+  resetDrawBuffers();
+  resetViewports();
+  resetRasterization();
+  resetClamps();
+  resetPixelTransfer();
+  saveTextureUnits();
+  saveImageUnit();
+  saveBindings();
 }
 
 ScopedGlState::~ScopedGlState() {
@@ -61,17 +61,17 @@ bool ScopedGlState::has(int coreVersion, int esVersion) const {
   return version_.version >= (isCore_ ? coreVersion : esVersion);
 }
 
-void ScopedGlState::borrowSwitch(GLenum feature) {
+void ScopedGlState::disableCapability(GLenum feature) {
   const bool isOn = glIsEnabled(feature) == GL_TRUE;
   if (isOn) glDisable(feature);
   restoreActions_.emplace_back([=] { (isOn ? glEnable : glDisable)(feature); });
 }
 
 template <typename Set>
-void ScopedGlState::borrowInteger(GLenum name, GLint ours, Set set) {
-  const GLint theirs = stateOf(name);
-  if (theirs != ours) set(ours);
-  restoreActions_.emplace_back([=] { set(theirs); });
+void ScopedGlState::overrideInteger(GLenum name, GLint ours, Set set) {
+  const GLint hostValue = stateOf(name);
+  if (hostValue != ours) set(ours);
+  restoreActions_.emplace_back([=] { set(hostValue); });
 }
 
 void ScopedGlState::pauseTransformFeedback() {
@@ -82,25 +82,25 @@ void ScopedGlState::pauseTransformFeedback() {
   restoreActions_.emplace_back([] { glResumeTransformFeedback(); });
 }
 
-void ScopedGlState::borrowSwitches() {
+void ScopedGlState::resetCapabilities() {
   for (const GLenum feature :
        {GL_CULL_FACE, GL_DEPTH_TEST, GL_DITHER, GL_POLYGON_OFFSET_FILL, GL_RASTERIZER_DISCARD,
         GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_STENCIL_TEST})
-    borrowSwitch(feature);
-  if (has(330, 310)) borrowSwitch(GL_SAMPLE_MASK);
-  if (has(400, 320)) borrowSwitch(GL_SAMPLE_SHADING);
+    disableCapability(feature);
+  if (has(330, 310)) disableCapability(GL_SAMPLE_MASK);
+  if (has(400, 320)) disableCapability(GL_SAMPLE_SHADING);
   if (!isCore_) return;
   for (const GLenum feature : {GL_COLOR_LOGIC_OP, GL_FRAMEBUFFER_SRGB, GL_POLYGON_SMOOTH,
                                GL_SAMPLE_ALPHA_TO_ONE, GL_TEXTURE_CUBE_MAP_SEAMLESS})
-    borrowSwitch(feature);
-  for (int i = stateOf(GL_MAX_CLIP_DISTANCES); i-- > 0;) borrowSwitch(GL_CLIP_DISTANCE0 + i);
-  if (!isCompatible_) return;
-  borrowSwitch(kAlphaTest);
-  borrowSwitch(kPolygonStipple);
+    disableCapability(feature);
+  for (int i = stateOf(GL_MAX_CLIP_DISTANCES); i-- > 0;) disableCapability(GL_CLIP_DISTANCE0 + i);
+  if (!isCompatibility_) return;
+  disableCapability(kAlphaTest);
+  disableCapability(kPolygonStipple);
 }
 
-// A call without an index sets the state of every draw buffer, so each has to be noted.
-void ScopedGlState::borrowDrawBuffers() {
+// A call without an index sets the state of every draw buffer, so all are saved.
+void ScopedGlState::resetDrawBuffers() {
   std::array<GLboolean, 4> mask{};
   if (has(330, 320)) {
     for (int i = stateOf(GL_MAX_DRAW_BUFFERS); i-- > 0;) {
@@ -114,19 +114,19 @@ void ScopedGlState::borrowDrawBuffers() {
   } else {
     glGetBooleanv(GL_COLOR_WRITEMASK, mask.data());
     restoreActions_.emplace_back([mask] { glColorMask(mask[0], mask[1], mask[2], mask[3]); });
-    borrowSwitch(GL_BLEND);
+    disableCapability(GL_BLEND);
   }
   glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
-// The same holds for viewports.
-void ScopedGlState::borrowViewports() {
+// glViewport sets every viewport, so all are saved.
+void ScopedGlState::resetViewports() {
   std::array<GLint, 4> box{};
   glGetIntegerv(GL_VIEWPORT, box.data());
   target_ = {static_cast<GLuint>(stateOf(GL_DRAW_FRAMEBUFFER_BINDING)), box[0], box[1], {box[2], box[3]}};
   if (!has(410, kNever)) {
     restoreActions_.emplace_back([box] { glViewport(box[0], box[1], box[2], box[3]); });
-    return borrowSwitch(GL_SCISSOR_TEST);
+    return disableCapability(GL_SCISSOR_TEST);
   }
   for (int i = stateOf(GL_MAX_VIEWPORTS); i-- > 0;) {
     std::array<GLfloat, 4> exactBox{};
@@ -139,14 +139,14 @@ void ScopedGlState::borrowViewports() {
   glDisable(GL_SCISSOR_TEST);
 }
 
-// Besides which pixels are drawn, these decide on gl_FrontFacing, gl_FragCoord.z and derivatives.
-void ScopedGlState::borrowRasterization() {
-  borrowInteger(GL_FRONT_FACE, GL_CCW, glFrontFace);
-  const auto borrowHint = [&](GLenum hint) {
-    borrowInteger(hint, GL_DONT_CARE, [hint](GLint mode) { glHint(hint, mode); });
+// This state also affects gl_FrontFacing, gl_FragCoord.z and derivatives.
+void ScopedGlState::resetRasterization() {
+  overrideInteger(GL_FRONT_FACE, GL_CCW, glFrontFace);
+  const auto resetHint = [&](GLenum hint) {
+    overrideInteger(hint, GL_DONT_CARE, [hint](GLint mode) { glHint(hint, mode); });
   };
-  borrowHint(GL_FRAGMENT_SHADER_DERIVATIVE_HINT);
-  if (!isCore_ || isCompatible_) borrowHint(GL_GENERATE_MIPMAP_HINT);
+  resetHint(GL_FRAGMENT_SHADER_DERIVATIVE_HINT);
+  if (!isCore_ || isCompatibility_) resetHint(GL_GENERATE_MIPMAP_HINT);
 
   const auto setDepths = [isCore = isCore_, hasSeveral = has(410, kNever)](GLfloat least, GLfloat most) {
     if (hasSeveral) return glDepthRangeIndexed(0, least, most);
@@ -161,7 +161,7 @@ void ScopedGlState::borrowRasterization() {
   std::array<GLint, 2> modes{};
   glGetIntegerv(GL_POLYGON_MODE, modes.data());
   glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-  restoreActions_.emplace_back([modes, hasTwoSides = isCompatible_] {
+  restoreActions_.emplace_back([modes, hasTwoSides = isCompatibility_] {
     glPolygonMode(GL_FRONT_AND_BACK, modes[0]);
     if (hasTwoSides) glPolygonMode(GL_BACK, modes[1]);
   });
@@ -172,41 +172,41 @@ void ScopedGlState::borrowRasterization() {
   glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
 }
 
-// Buffers and sound hold levels beyond 0 to 1.
-void ScopedGlState::borrowClamps() {
-  const auto borrowClamp = [&](GLenum name) {
-    borrowInteger(name, GL_FIXED_ONLY, [name](GLint mode) { glClampColor(name, mode); });
+// Buffers and the Sound pass hold values outside 0 to 1.
+void ScopedGlState::resetClamps() {
+  const auto resetClamp = [&](GLenum name) {
+    overrideInteger(name, GL_FIXED_ONLY, [name](GLint mode) { glClampColor(name, mode); });
   };
-  if (isCore_) borrowClamp(GL_CLAMP_READ_COLOR);
-  if (isCompatible_) borrowClamp(kClampFragmentColor);
+  if (isCore_) resetClamp(GL_CLAMP_READ_COLOR);
+  if (isCompatibility_) resetClamp(kClampFragmentColor);
 }
 
-void ScopedGlState::borrowPixelTransfer() {
-  const auto borrowStore = [&](GLenum name, GLint ours) {
-    borrowInteger(name, ours, [name](GLint value) { glPixelStorei(name, value); });
+void ScopedGlState::resetPixelTransfer() {
+  const auto resetStore = [&](GLenum name, GLint ours) {
+    overrideInteger(name, ours, [name](GLint value) { glPixelStorei(name, value); });
   };
-  for (const GLenum name : {GL_PACK_ALIGNMENT, GL_UNPACK_ALIGNMENT}) borrowStore(name, 4);
+  for (const GLenum name : {GL_PACK_ALIGNMENT, GL_UNPACK_ALIGNMENT}) resetStore(name, 4);
   for (const GLenum name :
        {GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS, GL_UNPACK_IMAGE_HEIGHT,
         GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS})
-    borrowStore(name, 0);
+    resetStore(name, 0);
   if (isCore_) {
-    borrowStore(GL_PACK_SWAP_BYTES, GL_FALSE);
-    borrowStore(GL_UNPACK_SWAP_BYTES, GL_FALSE);
+    resetStore(GL_PACK_SWAP_BYTES, GL_FALSE);
+    resetStore(GL_UNPACK_SWAP_BYTES, GL_FALSE);
   }
-  borrowInteger(GL_PIXEL_PACK_BUFFER_BINDING, 0, [](GLint id) { glBindBuffer(GL_PIXEL_PACK_BUFFER, id); });
-  borrowInteger(GL_PIXEL_UNPACK_BUFFER_BINDING, 0,
-                [](GLint id) { glBindBuffer(GL_PIXEL_UNPACK_BUFFER, id); });
+  overrideInteger(GL_PIXEL_PACK_BUFFER_BINDING, 0, [](GLint id) { glBindBuffer(GL_PIXEL_PACK_BUFFER, id); });
+  overrideInteger(GL_PIXEL_UNPACK_BUFFER_BINDING, 0,
+                  [](GLint id) { glBindBuffer(GL_PIXEL_UNPACK_BUFFER, id); });
 }
 
-void ScopedGlState::borrowTextureUnits() {
+void ScopedGlState::saveTextureUnits() {
   restoreActions_.emplace_back([unit = stateOf(GL_ACTIVE_TEXTURE)] { glActiveTexture(unit); });
-  for (int unit = kChannelCount; unit-- > 0;) {  // Ends on unit 0, where the runtime makes its textures.
+  for (int unit = kChannelCount; unit-- > 0;) {  // The runtime creates textures on unit 0, the last.
     glActiveTexture(GL_TEXTURE0 + unit);
     restoreActions_.emplace_back(
         [unit, flat = stateOf(GL_TEXTURE_BINDING_2D), volume = stateOf(GL_TEXTURE_BINDING_3D),
          cube = stateOf(GL_TEXTURE_BINDING_CUBE_MAP), sampler = stateOf(GL_SAMPLER_BINDING)] {
-          // The host may still have bound a picture of ours that has just been deleted.
+          // The host may have bound a texture of ours that has just been deleted.
           const auto ifAlive = [](GLuint id) { return id != 0 && glIsTexture(id) == GL_TRUE ? id : 0; };
           glActiveTexture(GL_TEXTURE0 + unit);
           glBindTexture(GL_TEXTURE_2D, ifAlive(flat));
@@ -217,7 +217,7 @@ void ScopedGlState::borrowTextureUnits() {
   }
 }
 
-void ScopedGlState::borrowImageUnit() {
+void ScopedGlState::saveImageUnit() {
   if (!version_.hasCompute) return;
   GLboolean isLayered = GL_FALSE;
   glGetBooleani_v(GL_IMAGE_BINDING_LAYERED, 0, &isLayered);
@@ -230,7 +230,7 @@ void ScopedGlState::borrowImageUnit() {
       });
 }
 
-void ScopedGlState::borrowBindings() {
+void ScopedGlState::saveBindings() {
   restoreActions_.emplace_back([drawing = target_.framebuffer, reading = stateOf(GL_READ_FRAMEBUFFER_BINDING),
                                 vertices = stateOf(GL_VERTEX_ARRAY_BINDING),
                                 program = stateOf(GL_CURRENT_PROGRAM)] {

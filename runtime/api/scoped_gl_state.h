@@ -8,7 +8,7 @@
 
 namespace mainimage {
 
-/// Where the host was drawing.
+/// The framebuffer and the viewport that the host had bound.
 struct HostTarget {
   GLuint framebuffer = 0;
   int left = 0;
@@ -16,8 +16,8 @@ struct HostTarget {
   Size size;
 };
 
-/// For its lifetime the current context has GL's default state, as far as the runtime depends on that.
-/// Then all that the runtime may have changed is as the host had it.
+/// While this lives, the current context has GL's default state, as far as the runtime depends on it. The
+/// destructor restores everything that the runtime may have changed.
 class ScopedGlState {
  public:
   explicit ScopedGlState(const gl::Device& device);
@@ -30,25 +30,25 @@ class ScopedGlState {
  private:
   [[nodiscard]] bool has(int coreVersion, int esVersion) const;
 
-  /// Each notes the host's value and sets `ours`.
-  void borrowSwitch(GLenum feature);
+  /// These save the host's value and set ours.
+  void disableCapability(GLenum feature);
   template <typename Set>
-  void borrowInteger(GLenum name, GLint ours, Set set);
+  void overrideInteger(GLenum name, GLint ours, Set set);
 
   void pauseTransformFeedback();
-  void borrowSwitches();
-  void borrowDrawBuffers();
-  void borrowViewports();
-  void borrowRasterization();
-  void borrowClamps();
-  void borrowPixelTransfer();
-  void borrowTextureUnits();
-  void borrowImageUnit();
-  void borrowBindings();
+  void resetCapabilities();
+  void resetDrawBuffers();
+  void resetViewports();
+  void resetRasterization();
+  void resetClamps();
+  void resetPixelTransfer();
+  void saveTextureUnits();
+  void saveImageUnit();
+  void saveBindings();
 
   GlslTarget version_;
   bool isCore_;
-  bool isCompatible_;  // The profile that has the features from before OpenGL 3.
+  bool isCompatibility_;  // The context has the compatibility profile.
   HostTarget target_;
   std::vector<std::function<void()>> restoreActions_;
 };

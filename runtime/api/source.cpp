@@ -1,8 +1,7 @@
-#include "runtime/api/source.h"
+#include "runtime/api/internal.h"
 
 #include "compat/formats/common/channels.h"
 #include "compat/open_source.h"
-#include "runtime/api/failure.h"
 
 namespace mainimage {
 namespace {
@@ -15,12 +14,52 @@ void bindChannel(Shader& shader, int index, const std::string& name) {
   if (name == "host") {
     imagePassOf(shader).channels.at(index) = {};
   } else if (!name.empty()) {
-    // The library opens no device, so a microphone hears only what the host hands it.
+    // The library opens no device, so a microphone channel gets only the audio of a Moment.
     bindChannelOption(shader, index, name == "audio" ? "mic" : name);
   }
 }
 
+Message::Level levelOf(Severity severity) {
+  if (severity == Severity::Note) return Message::Level::Note;
+  return severity == Severity::Warning ? Message::Level::Warning : Message::Level::Error;
+}
+
+[[noreturn]] void throwFailure(Failure::Cause cause, const Diagnostics& diagnostics) {
+  std::string summary;
+  for (const Diagnostic& diagnostic : diagnostics)
+    summary += (summary.empty() ? "" : "\n") + describe(diagnostic);
+  throw Failure(cause, summary, messagesOf(diagnostics));
+}
+
 }  // namespace
+
+Failure::Failure(Cause cause, const std::string& summary, std::vector<Message> messages)
+    : std::runtime_error(summary), cause_(cause), messages_(std::move(messages)) {}
+
+std::vector<Message> messagesOf(const Diagnostics& diagnostics) {
+  std::vector<Message> messages;
+  for (const Diagnostic& each : diagnostics) {
+    messages.push_back(
+        {levelOf(each.severity), each.id, each.message, each.pass, each.location.file, each.location.line});
+  }
+  return messages;
+}
+
+void rethrowAsFailure() {
+  try {
+    throw;
+  } catch (const ShaderError& error) {
+    throwFailure(Failure::Cause::Shader, error.diagnostics());
+  } catch (const InputError& error) {
+    throwFailure(Failure::Cause::Input, error.diagnostics());
+  } catch (const Error& error) {
+    throwFailure(Failure::Cause::System, error.diagnostics());
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    throwFailure(Failure::Cause::System, {{.id = "unexpected", .message = error.what()}});
+  }
+}
 
 Source::Contents::Contents(Shader imported, const LoadOptions& options)
     : shader(std::move(imported)), media(MediaLibrary::forUser(options.mediaFolders)) {

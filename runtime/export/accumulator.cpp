@@ -5,14 +5,14 @@ namespace {
 
 // Colours are weighted by alpha, so that what is invisible does not tint its neighbours. They are
 // averaged as stored, as the anti-aliasing loops in shaders mostly do.
-constexpr const char* kAddSample = R"(uniform sampler2D mi_picture, mi_sum;
+constexpr const char* kAddSample = R"(uniform sampler2D mi_image, mi_sum;
 uniform int mi_side;
 uniform bool mi_isFirst;
 vec4 mi_shade(vec4 fragCoord) {
   ivec2 pixel = ivec2(fragCoord.xy);
   vec4 sum = mi_isFirst ? vec4(0) : texelFetch(mi_sum, pixel, 0);
   for (int i = 0; i < mi_side * mi_side; ++i) {
-    vec4 color = texelFetch(mi_picture, pixel * mi_side + ivec2(i % mi_side, i / mi_side), 0);
+    vec4 color = texelFetch(mi_image, pixel * mi_side + ivec2(i % mi_side, i / mi_side), 0);
     sum += vec4(color.rgb * color.a, color.a);
   }
   return sum;
@@ -32,32 +32,32 @@ vec4 mi_shade(vec4 fragCoord) {
 Accumulator::Accumulator(Renderer& renderer, const Job& job, Stage stage, const DiskCache& cache)
     : renderer_(renderer),
       job_(job),
-      feed_(renderer.shader(), std::bind_front(&ScriptedInput::secondsAt, &job.input)) {
+      media_(renderer.shader(), std::bind_front(&ScriptedInput::secondsAt, &job.input)) {
   if (job.supersampling == 1 && job.blurSamples == 1) return;
   const gl::Device& device = renderer.shader().device;
+  const PixelFormat format = renderer.shader().targets[kImageTarget].format;
   const gl::TextureLayout sum = {job.size, PixelFormat::Rgba32F};
-  averaging_ = {
-      .add = gl::buildInternalProgram(device, cache, kAddSample, {stage, PixelFormat::Rgba32F}),
-      .finish = gl::buildInternalProgram(device, cache, kFinishAverage, {stage, PixelFormat::Rgba8}),
-      .sums = {gl::Texture(sum), gl::Texture(sum)},
-      .result = gl::Texture({job.size})};
+  averaging_ = {.add = gl::buildInternalProgram(device, cache, kAddSample, {stage, PixelFormat::Rgba32F}),
+                .finish = gl::buildInternalProgram(device, cache, kFinishAverage, {stage, format}),
+                .sums = {gl::Texture(sum), gl::Texture(sum)},
+                .result = gl::Texture({job.size, format})};
 }
 
 const gl::Texture& Accumulator::draw(std::int64_t frame) {
   const FrameInput input = begin(frame, Passes::All);
   renderer_.draw(input);
-  if (!averaging_) return picture();
+  if (!averaging_) return stretchedImage();
 
   gl::Canvas& canvas = renderer_.canvas();
   auto& [add, finish, sums, result] = *averaging_;
   for (int sample = 0; sample < job_.blurSamples; ++sample) {
-    // Feedback moves on once a frame, so blurring does not speed a simulation up.
+    // Feedback advances once a frame, so that blurring does not speed up a simulation.
     if (sample > 0) {
-      FrameInput moment = job_.drawnFrame(frame, sample).input;
-      moment.live = input.live;
-      renderer_.draw(moment, Passes::OnlyStateless);
+      FrameInput sampleInput = job_.drawnFrame(frame, sample).input;
+      sampleInput.live = input.live;
+      renderer_.draw(sampleInput, Passes::OnlyStateless);
     }
-    canvas.bind(0, picture());
+    canvas.bind(0, stretchedImage());
     canvas.bind(1, sums[0]);
     add.use();
     add.set("mi_sum", {1});
@@ -74,7 +74,7 @@ const gl::Texture& Accumulator::draw(std::int64_t frame) {
 }
 
 void Accumulator::skip(std::int64_t frame) {
-  // What shows through a discard may be from any moment of an earlier frame.
+  // What shows through a discard may come from any blur sample of an earlier frame.
   if (job_.blurSamples > 1 && renderer_.shader().plan.steps.back().discards) {
     draw(frame);
     return;
@@ -85,16 +85,15 @@ void Accumulator::skip(std::int64_t frame) {
 FrameInput Accumulator::begin(std::int64_t frame, Passes passes) {
   RecordedFrame drawn = job_.drawnFrame(frame);
   renderer_.prepareFor(drawn);
-  FrameInput input = std::move(drawn.input);
-  input.live = feed_.inputsOf(frame, passes == Passes::OnlyFeedback);
-  return input;
+  drawn.input.live = media_.inputsOf(frame, passes == Passes::OnlyFeedback);
+  return drawn.input;
 }
 
-const gl::Texture& Accumulator::picture() {
+const gl::Texture& Accumulator::stretchedImage() {
   const gl::Texture& image = renderer_.image();
   if (image.size() == job_.drawnSize()) return image;
   // The window was resized while the replay was being recorded.
-  if (!stretched_) stretched_.emplace(gl::TextureLayout{job_.drawnSize()});
+  if (!stretched_) stretched_.emplace(gl::TextureLayout{job_.drawnSize(), image.layout().format});
   const gl::Object<gl::Kind::Framebuffer> framebuffer;
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer.id());
   stretched_->attach(GL_DRAW_FRAMEBUFFER, 0);

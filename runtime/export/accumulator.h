@@ -9,13 +9,13 @@
 
 namespace mainimage {
 
-/// Draws the frames of a job, averaging over a pixel's area and the shutter's time where the job asks.
+/// Draws the frames of a job, and averages the samples of supersampling and motion blur.
 class Accumulator {
  public:
   /// The renderer must have the job's drawn size, and outlive this.
   Accumulator(Renderer& renderer, const Job& job, Stage stage, const DiskCache& cache);
 
-  /// Frames must come in order. Where the plan carries state, each from 0 must, through draw() or skip().
+  /// Frames must come in order. If the plan has feedback, each must pass through draw() or skip().
   const gl::Texture& draw(std::int64_t frame);
   void skip(std::int64_t frame);
 
@@ -27,14 +27,14 @@ class Accumulator {
     gl::Texture result;
   };
 
-  /// Readies the renderer for a frame, and gives that frame's input.
+  /// Prepares the renderer for a frame, and returns that frame's input.
   FrameInput begin(std::int64_t frame, Passes passes);
-  /// The renderer's picture at the job's drawn size.
-  const gl::Texture& picture();
+  /// Returns the renderer's image at the job's drawn size.
+  const gl::Texture& stretchedImage();
 
   Renderer& renderer_;
   const Job& job_;
-  OfflineMedia feed_;
+  OfflineMedia media_;
   std::optional<gl::Texture> stretched_;
   std::optional<Averaging> averaging_;
 };

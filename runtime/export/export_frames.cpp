@@ -13,27 +13,28 @@ namespace mainimage {
 namespace {
 
 constexpr std::size_t kMaxBytesInFlight = std::size_t{512} << 20;
-// Without a wait now and then, a long replay would run far ahead of the GPU and of Ctrl-C.
+// Without a wait now and then, skipped frames would pile up in the driver's queue.
 constexpr std::int64_t kSkipsBetweenWaits = 16;
 
 /// Carries frames from the GPU to the sink through a ring of buffers.
 class ReadbackRing {
  public:
-  ReadbackRing(const gl::Device& device, const FramePacker& packer, FrameSink& sink)
-      : device_(device), packer_(packer), sink_(sink) {
+  ReadbackRing(const gl::Device& device, const FramePacker& packer, FrameSink& sink, StopGate& gate)
+      : device_(device), packer_(packer), sink_(sink), gate_(gate) {
     const std::size_t writers = sink.needsOrder() ? 2 : std::max(std::thread::hardware_concurrency(), 1U);
     capacity_ = std::clamp<std::size_t>(kMaxBytesInFlight / packer.packedBytes(), 2, writers + 2);
   }
 
-  void send(gl::Canvas& canvas, const gl::Texture& picture, std::int64_t frame) {
+  void send(gl::Canvas& canvas, const gl::Texture& image, std::int64_t frame) {
     if (slots_.size() < capacity_) slots_.push_back({gl::Readback(device_, packer_.packedBytes())});
     Slot& slot = slots_[sent_++ % capacity_];
     if (slot.written.valid()) slot.written.get();
     slot.frame = frame;
-    slot.readback.start(canvas, packer_.pack(canvas, picture));
-    // Only now wait for the frame before, so that the GPU always has work.
+    slot.readback.start(canvas, packer_.pack(canvas, image));
+    // Waiting for the previous frame only now keeps the GPU busy.
     handOver();
     arriving_ = &slot;
+    if (slot.readback.isReady()) handOver();  // The next frame may never end.
   }
 
   void drain() {
@@ -59,8 +60,10 @@ class ReadbackRing {
   void handOver() {
     Slot* slot = std::exchange(arriving_, nullptr);
     if (slot == nullptr) return;
-    auto write = [this, bytes = slot->readback.wait(), frame = slot->frame, before = lastWritten_]() mutable {
-      // Letting go of it keeps the futures from forming an endless chain.
+    const std::uint8_t* bytes = slot->readback.wait();
+    auto write = [this, bytes, frame = slot->frame, before = lastWritten_, ticket = gate_.enter()]() mutable {
+      // The future keeps this closure alive, so it must let go of the ticket and of the previous future.
+      const std::shared_ptr<void> held = std::move(ticket);
       if (before.valid()) std::exchange(before, {}).get();
       sink_.write(packer_.frameIn(bytes, frame));
     };
@@ -71,6 +74,7 @@ class ReadbackRing {
   const gl::Device& device_;
   const FramePacker& packer_;
   FrameSink& sink_;
+  StopGate& gate_;
   std::size_t capacity_;
   std::size_t sent_ = 0;
   std::deque<Slot> slots_;
@@ -80,27 +84,40 @@ class ReadbackRing {
 
 }  // namespace
 
-bool exportFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,
-                  const Job& job, FrameRange range, FrameSink& sink, const ProgressCallback& watcher) {
+std::shared_ptr<void> StopGate::enter() {
+  const std::scoped_lock lock(mutex_);
+  if (!ticket_) throw Error("interrupted", "The export was stopped.");
+  return ticket_;
+}
+
+void StopGate::close(std::chrono::seconds timeout) {
+  std::unique_lock lock(mutex_);
+  ticket_.reset();
+  lock.unlock();
+  emptied_.get_future().wait_for(timeout);
+}
+
+void exportFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,
+                  const Job& job, FrameRange range, FrameSink& sink, StopGate& gate,
+                  const ProgressCallback& onProgress) {
   while (range.count() > 0 && !sink.wants(range.end - 1)) --range.end;
-  const std::int64_t first = shader->plan.hasFeedback() && range.count() > 0 ? 0 : range.first;
+  if (range.count() == 0) return;
+  const std::int64_t first = shader->plan.hasFeedback() ? 0 : range.first;
 
   Renderer renderer(shader, job.drawnSize());
   Accumulator accumulator(renderer, job, options.stage, options.cache);
   const FramePacker packer(shader->device, options.cache, options.stage, sink.layout(), job.size);
-  ReadbackRing ring(shader->device, packer, sink);
-  std::int64_t frame = first;
-  for (; frame < range.end && (!watcher || watcher(frame - first, range.end - first)); ++frame) {
+  ReadbackRing ring(shader->device, packer, sink, gate);
+  for (std::int64_t frame = first; frame < range.end; ++frame) {
+    if (const auto ticket = gate.enter(); onProgress) onProgress(frame - first, range.end - first);
     if (frame >= range.first && sink.wants(frame)) {
       ring.send(renderer.canvas(), accumulator.draw(frame), frame);
     } else if (shader->plan.hasFeedback()) {
       accumulator.skip(frame);
-      if (frame % kSkipsBetweenWaits == kSkipsBetweenWaits - 1) glFinish();
+      if (frame % kSkipsBetweenWaits == 0) glFinish();
     }
   }
   ring.drain();
-  sink.finish(frame == range.end);
-  return frame == range.end;
 }
 
 }  // namespace mainimage

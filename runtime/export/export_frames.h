@@ -1,20 +1,38 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
+#include <future>
+#include <memory>
+#include <mutex>
 
-#include "runtime/export/frame_sink.h"
-#include "runtime/export/job.h"
+#include "runtime/export/sinks.h"
 #include "runtime/render/compiled_shader.h"
 
 namespace mainimage {
 
-/// Told how many frames are behind us, and how many there are to go through. Returns whether to go on.
-using ProgressCallback = std::function<bool(std::int64_t done, std::int64_t total)>;
+/// Lets another thread take over an export's output, even while the drawing thread is stuck in the driver.
+class StopGate {
+ public:
+  /// Hold the result while using the output. Throws Error once the gate is closed.
+  [[nodiscard]] std::shared_ptr<void> enter();
+  /// Closes the gate, and waits until everyone has left or `timeout` has passed.
+  void close(std::chrono::seconds timeout);
 
-/// Draws `range` of the job into the sink, after replaying whatever earlier frames it depends on.
-/// Drawing, readback and the sink's work overlap, with a fixed number of frames in memory.
-/// `options` are those that the shader was compiled with. Returns false if the watcher stopped it.
-bool exportFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,
-                  const Job& job, FrameRange range, FrameSink& sink, const ProgressCallback& watcher = {});
+ private:
+  std::mutex mutex_;
+  std::promise<void> emptied_;
+  std::shared_ptr<void> ticket_{this, [this](void*) { emptied_.set_value(); }};
+};
+
+/// Takes the number of frames that are done, and the total, both including those that only feed back.
+using ProgressCallback = std::function<void(std::int64_t done, std::int64_t total)>;
+
+/// Draws `range` of the job into the sink, after any earlier frames that it depends on. Drawing, readback and
+/// encoding overlap, with a bounded number of frames in memory. The caller finishes the sink.
+/// `options` are those that the shader was compiled with.
+void exportFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,
+                  const Job& job, FrameRange range, FrameSink& sink, StopGate& gate,
+                  const ProgressCallback& onProgress = {});
 
 }  // namespace mainimage

@@ -1,5 +1,6 @@
 #include "runtime/export/frame_packer.h"
 
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,7 +8,7 @@ namespace mainimage {
 namespace {
 
 // BT.709 in limited range. With a step of 2, a linear look-up between four pixels averages them.
-constexpr const char* kPackPlane = R"(uniform sampler2D mi_picture;
+constexpr const char* kPackPlane = R"(uniform sampler2D mi_image;
 const vec3 kLuma = vec3(.2126, .7152, .0722);
 float Y(vec4 c) {{ return dot(c.rgb, kLuma * 219. / 255.) + 16. / 255.; }}
 float U(vec4 c) {{ return dot(c.rgb, (vec3(0, 0, 1) - kLuma) / (1. - kLuma.b) * 112. / 255.) + 128. / 255.; }}
@@ -16,8 +17,8 @@ float A(vec4 c) {{ return c.a; }}
 vec4 mi_shade(vec4 fragCoord) {{
   vec4 colors[{count}];
   for (int i = 0; i < {count}; ++i) {{
-    vec2 uv = (floor(fragCoord.xy) * vec2({count}, 1) + vec2(i, 0) + .5) * {step}. / vec2(textureSize(mi_picture, 0));
-    colors[i] = textureLod(mi_picture, vec2(uv.x, 1. - uv.y), 0.);
+    vec2 uv = (floor(fragCoord.xy) * vec2({count}, 1) + vec2(i, 0) + .5) * {step}. / vec2(textureSize(mi_image, 0));
+    colors[i] = textureLod(mi_image, vec2(uv.x, 1. - uv.y), 0.);
   }}
   return vec4({bytes});
 }}
@@ -37,28 +38,22 @@ std::string packingOf(std::string_view components, int step) {
 
 FramePacker::FramePacker(const gl::Device& device, const DiskCache& cache, Stage stage, FrameLayout layout,
                          Size size)
-    : size_(size) {
-  if (layout == FrameLayout::Rgba) return;
-  const auto addPlane = [&](std::string_view components, int step) {
+    : image_{size, layout.format} {
+  const std::vector<std::string> planes = absl::StrSplit(layout.planes, ' ', absl::SkipEmpty());
+  for (const std::string& components : planes) {
+    const int step = components == "Y" || components == "A" ? 1 : layout.chromaSubsampling;
     const int rowBytes = (size.width + step - 1) / step * static_cast<int>(components.size());
     planes_.push_back({rowBytes, step == 1 ? Filter::Nearest : Filter::Linear,
                        gl::buildInternalProgram(device, cache, packingOf(components, step), {stage}),
                        gl::Texture({.size = {(rowBytes + 3) / 4, (size.height + step - 1) / step}})});
-  };
-  addPlane("Y", 1);
-  if (layout == FrameLayout::Nv12) {
-    addPlane("UV", 2);
-  } else {
-    for (const char* chroma : {"U", "V"}) addPlane(chroma, layout == FrameLayout::Yuv444 ? 1 : 2);
   }
-  if (layout == FrameLayout::Yuva420) addPlane("A", 1);
 }
 
-std::vector<const gl::Texture*> FramePacker::pack(gl::Canvas& canvas, const gl::Texture& picture) const {
-  if (planes_.empty()) return {&picture};
+std::vector<const gl::Texture*> FramePacker::pack(gl::Canvas& canvas, const gl::Texture& image) const {
+  if (planes_.empty()) return {&image};
   std::vector<const gl::Texture*> textures;
   for (const Plane& plane : planes_) {
-    canvas.bind(0, picture, {plane.filter});
+    canvas.bind(0, image, {plane.filter});
     plane.program.use();
     canvas.paint(plane.program, plane.texture);
     textures.push_back(&plane.texture);
@@ -67,19 +62,20 @@ std::vector<const gl::Texture*> FramePacker::pack(gl::Canvas& canvas, const gl::
 }
 
 std::size_t FramePacker::packedBytes() const {
-  std::size_t texels = planes_.empty() ? size_.area() : 0;
-  for (const Plane& plane : planes_) texels += plane.texture.size().area();
-  return 4 * texels;
+  std::size_t bytes = planes_.empty() ? image_.readbackBytes() : 0;
+  for (const Plane& plane : planes_) bytes += plane.texture.layout().readbackBytes();
+  return bytes;
 }
 
 Frame FramePacker::frameIn(const std::uint8_t* bytes, std::int64_t number) const {
-  Frame frame = {number, size_};
-  const std::size_t rowBytes = std::size_t{4} * size_.width;
-  for (int y = size_.height - 1; planes_.empty() && y >= 0; --y)
-    frame.rows.emplace_back(bytes + y * rowBytes, rowBytes);
+  const auto strideOf = [](const gl::TextureLayout& layout) {
+    return layout.readbackBytes() / layout.size.height;
+  };
+  Frame frame = {number, image_.size};
+  for (int y = image_.size.height - 1; planes_.empty() && y >= 0; --y)
+    frame.rows.emplace_back(bytes + y * strideOf(image_), strideOf(image_));
   for (const Plane& plane : planes_) {
-    const Size texels = plane.texture.size();
-    for (int y = 0; y < texels.height; ++y, bytes += 4 * texels.width)
+    for (int y = 0; y < plane.texture.size().height; ++y, bytes += strideOf(plane.texture.layout()))
       frame.rows.emplace_back(bytes, plane.rowBytes);
   }
   return frame;

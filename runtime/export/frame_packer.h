@@ -2,21 +2,21 @@
 
 #include <vector>
 
-#include "runtime/export/frame_sink.h"
+#include "runtime/export/output_format.h"
 #include "runtime/gl/canvas.h"
 
 namespace mainimage {
 
-/// Turns a picture into a sink's layout on the GPU, so that the CPU only passes bytes on.
+/// Converts an image to a sink's layout on the GPU, so that the CPU only passes bytes on.
 class FramePacker {
  public:
   FramePacker(const gl::Device& device, const DiskCache& cache, Stage stage, FrameLayout layout, Size size);
 
-  /// The textures to read back, one after another.
-  std::vector<const gl::Texture*> pack(gl::Canvas& canvas, const gl::Texture& picture) const;
+  /// Returns the textures to read back, in order.
+  std::vector<const gl::Texture*> pack(gl::Canvas& canvas, const gl::Texture& image) const;
   [[nodiscard]] std::size_t packedBytes() const;
 
-  /// The frame within what was read back. Any thread may call this.
+  /// Returns a view of the frame in the bytes that were read back. Any thread may call this.
   [[nodiscard]] Frame frameIn(const std::uint8_t* bytes, std::int64_t number) const;
 
  private:
@@ -24,11 +24,11 @@ class FramePacker {
     int rowBytes;
     Filter filter;
     gl::FullscreenProgram program;
-    gl::Texture texture;  // From the top row, with four bytes to a texel.
+    gl::Texture texture;  // It starts at the top row, and packs four samples into a texel.
   };
 
-  Size size_;
-  std::vector<Plane> planes_;  // None for RGBA.
+  gl::TextureLayout image_;
+  std::vector<Plane> planes_;  // RGBA has no planes.
 };
 
 }  // namespace mainimage

@@ -1,13 +1,22 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
+#include <vector>
 
-#include "runtime/export/frame_sink.h"
 #include "runtime/media/image/image.h"
 
 namespace mainimage {
 
-/// These take RGBA frames. Any number of threads may call them at once.
+/// A view of a frame's pixels. See FrameLayout.
+struct Frame {
+  std::int64_t number = 0;
+  Size size;
+  std::vector<std::span<const std::uint8_t>> rows;  // These run from the top, one plane after another.
+};
+
+/// These take RGBA8 frames. Any number of threads may call them at once.
 [[nodiscard]] std::string encodePng(const Frame& frame, bool withAlpha);
 [[nodiscard]] std::string encodeJpeg(const Frame& frame, int quality);
 

@@ -2,30 +2,44 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 
 #include "compat/base/diagnostic.h"
 #include "compat/os/temporary_file.h"
-#include "runtime/export/frame_sink.h"
-#include "runtime/export/job.h"
-#include "runtime/export/output_name.h"
+#include "runtime/export/output_format.h"
 
 namespace mainimage {
 
+/// Receives the frames of an export. Failures are thrown as SystemError.
+class FrameSink {
+ public:
+  virtual ~FrameSink() = default;
+
+  [[nodiscard]] virtual FrameLayout layout() const { return {}; }
+  /// If this is false, write() is called for several frames at once.
+  [[nodiscard]] virtual bool needsOrder() const { return true; }
+  [[nodiscard]] virtual bool wants(std::int64_t /*frame*/) const { return true; }
+  /// This is never called on the thread that draws.
+  virtual void write(const Frame& /*frame*/) {}
+  /// Call this once, after the last write. `isComplete` is false after an interruption.
+  virtual void finish(bool /*isComplete*/) {}
+};
+
 struct SinkOptions {
   int jpegQuality = 92;
-  std::optional<int> crf;           // The encoder's constant quality; lower is better.
-  std::string preset = "veryfast";  // x264's.
-  bool skipsFinished = false;
-  std::shared_ptr<const ScratchFile> sound;  // For a video: all its sound, as Soundtrack writes it.
+  std::optional<int> crf;           // The video encoder's constant rate factor. Lower is better.
+  std::string preset = "veryfast";  // This is for x264.
+  bool resumes = false;
+  std::shared_ptr<const ScratchFile> sound;  // The whole soundtrack, as Soundtrack::render() returns it.
   std::function<void(const Diagnostic&)> report = [](const Diagnostic&) {};
 };
 
-/// Throws as openSink would for a file, and leaves nothing behind.
+/// Throws Error if the output does not suit the job or cannot be written. It leaves no file behind.
 void checkOutput(const OutputName& name, const Job& job, const SinkOptions& options);
 
-/// Opens the output, so that a bad one fails before anything is drawn.
+/// Opens an output that checkOutput() has accepted. The job must outlive the sink.
 [[nodiscard]] std::unique_ptr<FrameSink> openSink(const OutputName& name, const Job& job,
                                                   const SinkOptions& options);
+[[nodiscard]] std::unique_ptr<FrameSink> openVideoSink(const OutputName& name, const Job& job,
+                                                       const SinkOptions& options);
 
 }  // namespace mainimage

@@ -6,7 +6,7 @@
 namespace mainimage {
 namespace {
 
-// Enough for an export to have made all its buffers, which a short run would otherwise measure.
+// After these frames an export has allocated its buffers, which a short run would otherwise measure.
 constexpr std::int64_t kWarmUpFrames = 4;
 
 /// Notes when frames arrive, and drops them.
@@ -53,9 +53,9 @@ FrameTimes timeFrames(const std::shared_ptr<const CompiledShader>& shader, const
     return stopwatch.lap() / count;
   };
   warmUp();
-  times.frame = measure(glFlush);  // Or a driver may drop a frame that the next one covers.
+  times.frame = measure(glFlush);  // Without a flush, a driver may drop a frame that the next one covers.
 
-  std::vector<std::uint8_t> pixels(job.size.area() * 4);
+  std::vector<std::uint8_t> pixels(renderer.image().layout().readbackBytes());
   const auto readPlainly = [&] { renderer.canvas().readInto(renderer.image(), pixels.data()); };
   readPlainly();
   warmUp();
@@ -70,7 +70,8 @@ FrameTimes timeFrames(const std::shared_ptr<const CompiledShader>& shader, const
   measure([] {});
 
   TimingSink sink;
-  exportFrames(shader, options, job, all, sink);
+  StopGate gate;
+  exportFrames(shader, options, job, all, sink, gate);
   times.delivered = sink.total() / count;
   return times;
 }

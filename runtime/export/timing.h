@@ -11,7 +11,7 @@ namespace mainimage {
 
 class Stopwatch {
  public:
-  /// Milliseconds since the start or the last lap.
+  /// Returns the milliseconds since the start or the last lap.
   double lap() {
     const auto start = std::exchange(start_, std::chrono::steady_clock::now());
     return std::chrono::duration<double, std::milli>(start_ - start).count();
@@ -21,13 +21,13 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// In milliseconds. All but the first are means over the job's frames.
+/// Times in milliseconds. All but the first are means over the job's frames.
 struct FrameTimes {
   double firstFrame = 0;  // Many drivers finish compiling here.
   double frame = 0;
-  std::array<double, kTargetCount> passes{};  // By target. A skipped pass counts as 0.
-  double delivered = 0;                       // Drawn and brought to memory, as `render` does it.
-  double plainReadback = 0;                   // The same with a glReadPixels after each frame.
+  std::array<double, kTargetCount> passes{};  // These are indexed by target. A skipped pass counts as 0.
+  double delivered = 0;                       // This includes the readback, as `render` does it.
+  double plainReadback = 0;                   // This includes a glReadPixels after each frame instead.
 };
 
 [[nodiscard]] FrameTimes timeFrames(const std::shared_ptr<const CompiledShader>& shader,

@@ -1,54 +1,179 @@
-#include "runtime/export/video_sink.h"
-
+// Videos are encoded by an ffmpeg child process, since linking its libraries would slow every start.
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
-#include "runtime/export/ffmpeg_command.h"
+#include <algorithm>
+#include <cmath>
+#include <future>
+
+#include "compat/os/child_process.h"
+#include "compat/os/files.h"
+#include "runtime/export/sinks.h"
 #include "runtime/export/soundtrack.h"
 
 namespace mainimage {
+namespace {
 
-VideoSink::VideoSink(const OutputName& name, const Job& job, const SinkOptions& options)
-    : path_(name.pathOf()),
-      layout_(videoLayout(name.format(), job)),
-      report_(options.report),
-      sound_(options.sound),
-      framesPerSecond_(job.input.framesPerSecond),
-      file_(path_),
-      encoder_(ffmpegCommand(name.format(), job, options, file_.path()), ChildProcess::Pipe::ToItsInput) {
-  if (layout_ != FrameLayout::Yuv444) return;
-  report_({Severity::Note, "odd-size",
-           "H.264 can hold an odd size only with full-size colour (4:4:4), which phones and QuickTime do not "
-           "play"});
-}
+// Without -xerror, ffmpeg 5 exits with status 0 if the disk fills while it closes the file.
+constexpr const char* kFfmpeg = "ffmpeg -v error -xerror -nostdin -y";
+constexpr const char* kColorTags =
+    "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709 -chroma_sample_location "
+    "center";
 
-void VideoSink::write(const Frame& frame) {
-  if (writeAll(encoder_.pipe(), frame.rows) != 0) fail(encoder_.wait());
-  ++written_;
-}
-
-void VideoSink::finish(bool isComplete) {
-  if (written_ == 0) return;
-  // ffmpeg reads the sound in step with the pictures, so there is still time to cut it.
-  if (sound_ && !isComplete)
-    sound_->shorten(sampleAt(static_cast<double>(written_) / framesPerSecond_) * Soundtrack::kBytesPerSample);
-  if (const ChildProcess::Result ending = encoder_.wait(); !ending.succeeded) fail(ending);
-  if (isComplete) return file_.commit();
-
-  // A part must not take the place of an earlier whole.
-  std::filesystem::path kept = path_;
-  if (std::filesystem::is_regular_file(path_)) {
-    kept.replace_extension(".partial" + path_.extension().string());
-    std::filesystem::rename(file_.path(), kept);
-  } else {
-    file_.commit();
+class VideoSink : public FrameSink {
+ public:
+  VideoSink(const OutputName& name, const Job& job, SinkOptions options)
+      : path_(name.pathOf()), format_(name.format()), job_(job), options_(std::move(options)) {
+    // The first encoder nearly always works, so it starts while that is being checked.
+    start(format_.encoders.front());
+    if (format_.encoders.size() > 1)
+      probing_ = std::async(std::launch::async, [this] { return findEncoder(); });
+    if (!needsFullChroma()) return;
+    options_.report(
+        {Severity::Note, "odd-size",
+         "H.264 can hold an odd width or height only as 4:4:4, which phones and QuickTime do not play."});
   }
-  report_({Severity::Note, "interrupted",
-           fmt::format("{} holds the {} frames drawn so far", kept.string(), written_)});
-}
 
-void VideoSink::fail(const ChildProcess::Result& ending) const {
-  throw SystemError("encoder",
-                    fmt::format("ffmpeg could not write {}: {}", path_.string(), ending.errorText));
+  [[nodiscard]] FrameLayout layout() const override { return layout_; }
+
+  void write(const Frame& frame) override {
+    if (probing_.valid()) switchTo(probing_.get());
+    if (writeAll(ffmpeg_->pipe(), frame.rows) != 0) fail(ffmpeg_->wait());
+    ++written_;
+  }
+
+  void finish(bool isComplete) override {
+    std::unique_ptr<PendingFile> file = std::move(file_);
+    if (written_ == 0) return ffmpeg_.reset();
+    const bool trimsSound = options_.sound && !isComplete;
+    if (trimsSound) options_.sound->shorten(job_.sampleOf(written_) * Soundtrack::kBytesPerSample);
+    if (const ChildProcess::Result result = ffmpeg_->wait(); !result.succeeded) fail(result);
+    if (isComplete) return file->commit();
+    if (trimsSound) replaceSound(file);
+
+    // A partial video must not replace an earlier one, whether that is complete or not.
+    std::filesystem::path kept = path_;
+    for (int copy = 1; std::filesystem::is_regular_file(kept); ++copy) {
+      const std::string number = copy == 1 ? "" : fmt::format("-{}", copy);
+      (kept = path_).replace_extension(".partial" + number + path_.extension().string());
+    }
+    kept == path_ ? file->commit() : std::filesystem::rename(file->path(), kept);
+    options_.report(
+        {Severity::Note, "interrupted",
+         fmt::format("Interrupted. {} holds the {} frames drawn so far.", kept.string(), written_)});
+  }
+
+ private:
+  [[nodiscard]] bool needsFullChroma() const {
+    return format_.oddSizeLayout && layout_.chromaSubsampling != format_.layout.chromaSubsampling;
+  }
+
+  /// Splits `text` before it fills in the placeholders, so that a user's value always stays one argument.
+  [[nodiscard]] std::vector<std::string> argumentsOf(const std::string& text,
+                                                     const PendingFile* input = nullptr,
+                                                     const PendingFile* output = nullptr) const {
+    const int crf = options_.crf.value_or(format_.defaultCrf);
+    // This gives encoders without a constant rate factor about the same quality. Six steps of it halve the
+    // size.
+    const double bitsPerPixel = 0.25 * std::exp2((format_.defaultCrf - crf) / 6.0);
+    const double bitrate = bitsPerPixel * static_cast<double>(job_.size.area()) * job_.input.framesPerSecond;
+    const std::vector<std::pair<std::string, std::string>> values = {
+        {"{size}", fmt::format("{}x{}", job_.size.width, job_.size.height)},
+        {"{rate}", fmt::to_string(job_.input.framesPerSecond)},
+        {"{pixels}", layout_.ffmpegName},
+        {"{crf}", std::to_string(crf)},
+        {"{preset}", options_.preset},
+        {"{bitrate}", fmt::format("{:.0f}", std::clamp(bitrate, 1e6, 2e8))},
+        {"{sound}", options_.sound ? options_.sound->path() : ""},
+        {"{input}", input != nullptr ? input->path().string() : ""},
+        {"{output}", output != nullptr ? output->path().string() : ""}};
+    std::vector<std::string> arguments = absl::StrSplit(text, ' ', absl::SkipEmpty());
+    for (std::string& argument : arguments) absl::StrReplaceAll(values, &argument);
+    return arguments;
+  }
+
+  [[nodiscard]] std::string soundArguments() const {
+    if (!options_.sound) return "";
+    return fmt::format("-probesize 32 -f s16le -ar {} -ac 2 -i file:{{sound}} {}", kSampleRate,
+                       format_.audioArguments);
+  }
+
+  void start(const VideoEncoder& encoder) {
+    // Tagging the input too keeps ffmpeg 7 from converting it.
+    const char* tags = *layout_.planes != '\0' ? kColorTags : "";
+    const std::string command = fmt::format(
+        "{} -f rawvideo -pixel_format {{pixels}} -video_size {{size}} -framerate {{rate}} {} -i pipe:0 {} {} "
+        "-c:v {} {} {} file:{{output}}",
+        kFfmpeg, tags, soundArguments(), tags, encoder.name, encoder.arguments, format_.muxerArguments);
+    ffmpeg_.emplace(argumentsOf(command, nullptr, file_.get()), ChildProcess::Pipe::ToItsInput);
+  }
+
+  /// ffmpeg also lists encoders whose library is a stub or whose hardware is absent, so each has to encode a
+  /// frame.
+  [[nodiscard]] const VideoEncoder* findEncoder() const {
+    for (const VideoEncoder& encoder :
+         format_.encoders.first(needsFullChroma() ? 1 : format_.encoders.size())) {
+      // The first takes any size, and a wrong --preset must not rule it out.
+      const bool isFirst = &encoder == &format_.encoders.front();
+      const std::string command = fmt::format(
+          "{} -f lavfi -i color=size={}:rate={{rate}},format={{pixels}} -frames:v 1 -c:v {} {} -f null -",
+          kFfmpeg, isFirst ? "16x16" : "{size}", encoder.name, isFirst ? "" : encoder.arguments);
+      const auto result = ChildProcess(argumentsOf(command), {-1, -1, -1}).waitFor(std::chrono::seconds(30));
+      if (result && result->succeeded) return &encoder;
+    }
+    return nullptr;
+  }
+
+  /// If no encoder has worked, the first keeps running, so that its own message can be shown.
+  void switchTo(const VideoEncoder* encoder) {
+    lacksEncoder_ = encoder == nullptr;
+    if (lacksEncoder_ || encoder == &format_.encoders.front()) return;
+    start(*encoder);
+    options_.report({Severity::Note, "other-encoder",
+                     fmt::format("This ffmpeg has no {}. Encoding with {}.", format_.encoders.front().name,
+                                 encoder->name)});
+  }
+
+  /// ffmpeg 6 and later read the sound far ahead of the frames, so an interrupted video has too much of it.
+  void replaceSound(std::unique_ptr<PendingFile>& file) const {
+    if (file->path() == path_) return;  // A pipe or a device cannot be read back.
+    auto trimmed = std::make_unique<PendingFile>(path_);
+    const std::string command =
+        fmt::format("{} -i file:{{input}} {} -map 0:v -map 1:a -c:v copy {} file:{{output}}", kFfmpeg,
+                    soundArguments(), format_.muxerArguments);
+    if (ChildProcess(argumentsOf(command, file.get(), trimmed.get()), {-1, -1, -1}).wait().succeeded)
+      file.swap(trimmed);
+  }
+
+  [[noreturn]] void fail(const ChildProcess::Result& result) const {
+    const char* advice =
+        !lacksEncoder_ ? ""
+        : needsFullChroma()
+            ? "An odd size needs an ffmpeg with libx264. Choose an even size, or write a .webm file. "
+            : "No H.264 encoder of this ffmpeg works. Install an ffmpeg with libx264, or on Fedora the "
+              "package openh264. "
+              "A .webm file needs neither. ";
+    throw SystemError(
+        "encoder", fmt::format("{}ffmpeg could not write {}: {}", advice, path_.string(), result.errorText));
+  }
+
+  std::filesystem::path path_;
+  const OutputFormat& format_;
+  const Job& job_;
+  SinkOptions options_;
+  FrameLayout layout_ = format_.layoutFor(job_);
+  std::unique_ptr<PendingFile> file_ = std::make_unique<PendingFile>(path_);
+  std::optional<ChildProcess> ffmpeg_;
+  std::future<const VideoEncoder*> probing_;
+  bool lacksEncoder_ = false;
+  std::int64_t written_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameSink> openVideoSink(const OutputName& name, const Job& job, const SinkOptions& options) {
+  return std::make_unique<VideoSink>(name, job, options);
 }
 
 }  // namespace mainimage

@@ -5,7 +5,7 @@
 namespace mainimage::gl {
 namespace {
 
-GLint reductionOf(Filter filter, MixedFilter mixed) {
+GLint minFilterOf(Filter filter, MixedFilter mixed) {
   if (filter != Filter::Mipmap) return mixed.isMinNearest ? GL_NEAREST : GL_LINEAR;
   if (mixed.isMinNearest) return mixed.isMipNearest ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST_MIPMAP_LINEAR;
   return mixed.isMipNearest ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
@@ -15,7 +15,7 @@ void configure(GLuint object, const Sampler& sampler) {
   const bool isNearest = sampler.filter == Filter::Nearest;
   const MixedFilter mixed = sampler.mixed.value_or(MixedFilter{isNearest, isNearest});
   glSamplerParameteri(object, GL_TEXTURE_MAG_FILTER, mixed.isMagNearest ? GL_NEAREST : GL_LINEAR);
-  glSamplerParameteri(object, GL_TEXTURE_MIN_FILTER, reductionOf(sampler.filter, mixed));
+  glSamplerParameteri(object, GL_TEXTURE_MIN_FILTER, minFilterOf(sampler.filter, mixed));
   const GLint wrap = sampler.wrap == Wrap::Clamp    ? GL_CLAMP_TO_EDGE
                      : sampler.wrap == Wrap::Mirror ? GL_MIRRORED_REPEAT
                                                     : GL_REPEAT;
@@ -24,7 +24,7 @@ void configure(GLuint object, const Sampler& sampler) {
 }
 
 // An overlay or a host may have switched these on.
-void writePixelsAsTheyAre() {
+void disableFixedFunctionState() {
   for (const GLenum feature : {GL_BLEND, GL_CULL_FACE, GL_DITHER, GL_SCISSOR_TEST}) glDisable(feature);
 }
 
@@ -80,34 +80,37 @@ void Canvas::copy(const Texture& from, const Texture& to) const {
 void Canvas::present(const Texture& texture, Size size, GLuint framebuffer) const {
   readFrom(texture, 0);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-  writePixelsAsTheyAre();
+  disableFixedFunctionState();
   glBlitFramebuffer(0, 0, texture.size().width, texture.size().height, 0, 0, size.width, size.height,
                     GL_COLOR_BUFFER_BIT, size == texture.size() ? GL_NEAREST : GL_LINEAR);
 }
 
-void Canvas::readInto(const Texture& texture, void* destination, int face, int level) const {
-  const auto [width, height] = texture.layout().sizeOf(level);
-  readFrom(texture, face, level);
-  glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, destination);
+void Canvas::readInto(const Texture& texture, void* destination) const {
+  read(texture, texture.layout().transferType(), destination, 0, 0);
 }
 
 std::vector<std::uint8_t> Canvas::readBytes(const Texture& texture, int face, int level) const {
-  std::vector<std::uint8_t> bytes(texture.layout().sizeOf(level).area() * 4);
-  readInto(texture, bytes.data(), face, level);
+  std::vector<std::uint8_t> bytes(texture.layout().sizeOf(level).area() * kReadbackChannels);
+  read(texture, GL_UNSIGNED_BYTE, bytes.data(), face, level);
   return bytes;
 }
 
 std::vector<float> Canvas::readFloats(const Texture& texture, int face) const {
-  std::vector<float> values(texture.size().area() * 4);
-  readFrom(texture, face);
-  glReadPixels(0, 0, texture.size().width, texture.size().height, GL_RGBA, GL_FLOAT, values.data());
+  std::vector<float> values(texture.size().area() * kReadbackChannels);
+  read(texture, GL_FLOAT, values.data(), face, 0);
   return values;
+}
+
+void Canvas::read(const Texture& texture, GLenum type, void* destination, int face, int level) const {
+  const auto [width, height] = texture.layout().sizeOf(level);
+  readFrom(texture, face, level);
+  glReadPixels(0, 0, width, height, GL_RGBA, type, destination);
 }
 
 void Canvas::drawTo(const Texture& texture, int face) const {
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawing_.id());
   texture.attach(GL_DRAW_FRAMEBUFFER, face);
-  writePixelsAsTheyAre();
+  disableFixedFunctionState();
 }
 
 void Canvas::readFrom(const Texture& texture, int face, int level) const {

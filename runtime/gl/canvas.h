@@ -12,38 +12,39 @@
 
 namespace mainimage::gl {
 
-/// Draws into textures and reads them. It holds the objects that contexts cannot share, so it
-/// belongs to the context that made it. It leaves GL's bindings changed.
+/// Draws into textures and reads them back. It holds objects that contexts cannot share, so it belongs to the
+/// context that made it. Its calls change GL's bindings.
 class Canvas {
  public:
   explicit Canvas(const Device& device) : isEs_(device.glsl.flavour == GlFlavour::Es) {}
 
-  /// Makes `texture` what sampler `unit` reads.
+  /// Binds a texture and a sampler to a texture unit.
   void bind(int unit, const Texture& texture, Sampler sampler = {Filter::Nearest});
 
-  /// Runs the program, which must be in use, for every pixel of one face. With `corner`, it runs for
-  /// that much of the bottom left, which a compute shader rounds up to whole groups.
+  /// Runs the program, which must be in use, for every pixel of one face. With `corner`, it runs only for
+  /// that region at the bottom left, which a compute shader rounds up to whole work groups.
   void paint(const FullscreenProgram& program, const Texture& target, int face = 0,
              std::optional<Size> corner = {}) const;
 
-  /// Every face and mip level.
+  /// Clears every face and mip level.
   void clear(const Texture& texture, std::array<float, 4> color = {}) const;
 
-  /// Copies the bottom left corner that both have, unscaled.
+  /// Copies the bottom left region that both textures have, unscaled.
   void copy(const Texture& from, const Texture& to) const;
 
-  /// Stretches a texture over `size` pixels of a framebuffer of the host's; 0 is the window's.
+  /// Stretches a texture over `size` pixels of a framebuffer, by default that of the window.
   void present(const Texture& texture, Size size, GLuint framebuffer = 0) const;
 
-  /// Reads an 8-bit texture as RGBA, bottom row first, into memory or the bound pixel buffer.
-  void readInto(const Texture& texture, void* destination, int face = 0, int level = 0) const;
+  /// These read a texture as RGBA, bottom row first. readInto() writes TextureLayout::readbackBytes() to
+  /// memory or to the bound pixel buffer.
+  void readInto(const Texture& texture, void* destination) const;
   [[nodiscard]] std::vector<std::uint8_t> readBytes(const Texture& texture, int face = 0,
                                                     int level = 0) const;
-  /// The same for one face of a float texture.
   [[nodiscard]] std::vector<float> readFloats(const Texture& texture, int face = 0) const;
 
  private:
   void drawTo(const Texture& texture, int face) const;
+  void read(const Texture& texture, GLenum type, void* destination, int face, int level) const;
   void readFrom(const Texture& texture, int face, int level = 0) const;
 
   bool isEs_;

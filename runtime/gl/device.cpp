@@ -33,24 +33,27 @@ std::span<const ContextVersion> contextVersionsFor(ApiChoice choice) {
 
 void Device::checkFits(Size size, const std::string& what) const {
   if (std::max(size.width, size.height) <= maxTextureSize) return;
-  throw InputError("too-large", fmt::format("{} is {}x{}, and the limit here is {} a side", what, size.width,
-                                            size.height, maxTextureSize));
+  throw InputError("too-large",
+                   fmt::format("The size of {} is {}x{}, but this driver allows at most {} pixels a side.",
+                               what, size.width, size.height, maxTextureSize));
 }
 
 Device openDevice(GlProcLoader getProcAddress) {
   const auto getString = reinterpret_cast<PFNGLGETSTRINGPROC>(getProcAddress("glGetString"));
   const std::string versionText = textOf(getString, GL_VERSION);
+  if (versionText.empty()) throw SystemError("no-gl", "No OpenGL context is current on this thread.");
   const bool isEs = versionText.starts_with("OpenGL ES");
   const int loaded = isEs ? gladLoadGLES2(getProcAddress) : gladLoadGL(getProcAddress);
   const int version = 100 * GLAD_VERSION_MAJOR(loaded) + 10 * GLAD_VERSION_MINOR(loaded);
 
-  const bool isEnough = isEs ? version >= 300 && GLAD_GL_EXT_color_buffer_float != 0
-                             : version >= 420 || (version >= 330 && GLAD_GL_ARB_texture_storage != 0);
-  if (!isEnough) {
-    throw SystemError("no-gl",
-                      fmt::format("the driver has \"{}\"; needed is OpenGL 3.3 with ARB_texture_storage, or "
-                                  "OpenGL ES 3.0 with EXT_color_buffer_float",
-                                  versionText));
+  const bool isSupported = isEs ? version >= 300 && GLAD_GL_EXT_color_buffer_float != 0
+                                : version >= 420 || (version >= 330 && GLAD_GL_ARB_texture_storage != 0);
+  if (!isSupported) {
+    throw SystemError(
+        "no-gl",
+        fmt::format("The driver offers \"{}\", but mainimage needs OpenGL 3.3 with ARB_texture_storage, or "
+                    "OpenGL ES 3.0 with EXT_color_buffer_float.",
+                    versionText));
   }
   const std::string renderer = textOf(getString, GL_RENDERER);
   const bool hasCompute = version >= (isEs ? 310 : 430);
@@ -73,7 +76,7 @@ void checkErrors(const char* doing) {
   const std::string reason = error == GL_OUT_OF_MEMORY  ? "ran out of memory"
                              : error == GL_CONTEXT_LOST ? "was reset"
                                                         : fmt::format("reported error {:#06x}", error);
-  throw SystemError("gl-error", fmt::format("the graphics driver {} while {}", reason, doing));
+  throw SystemError("gl-error", fmt::format("The graphics driver {} while {}.", reason, doing));
 }
 
 }  // namespace mainimage::gl

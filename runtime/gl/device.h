@@ -17,13 +17,13 @@ struct ContextVersion {
   int minor;
 };
 
-/// The contexts to ask for, best first. NVIDIA's driver gives exactly the version that is asked for.
+/// Returns the versions to try, best first. NVIDIA's driver gives exactly the version that is asked for.
 [[nodiscard]] std::span<const ContextVersion> contextVersionsFor(ApiChoice choice);
 
-/// What a driver can do. A plain value: it holds for every context of that driver and flavour.
+/// The capabilities of a driver. They hold for every context of that driver and API.
 struct Device {
-  std::string renderer;  // Such as "llvmpipe (LLVM 15.0.6, 256 bits)".
-  std::string identity;  // Changes with the driver's version, so it keys what is cached.
+  std::string renderer;  // For example, "llvmpipe (LLVM 15.0.6, 256 bits)".
+  std::string identity;  // This includes the driver's version, so it serves as a cache key.
   GlslTarget glsl;
   int maxTextureSize = 0;
   bool filtersFloat32 = true;
@@ -32,7 +32,7 @@ struct Device {
   bool compilesInParallel = false;
   bool isSoftware = false;
 
-  /// Throws InputError, naming `what`, if the driver cannot hold a texture of that size.
+  /// Throws InputError if the driver cannot hold a texture of that size. The message calls it `what`.
   void checkFits(Size size, const std::string& what) const;
 };
 
@@ -43,7 +43,7 @@ using GlProcLoader = GlProc (*)(const char* name);
 /// below OpenGL 3.3 or OpenGL ES 3.0.
 [[nodiscard]] Device openDevice(GlProcLoader getProcAddress);
 
-/// Throws SystemError if GL has reported an error since the last call.
+/// Throws SystemError if GL has reported an error since the last call. `doing` is like "drawing".
 void checkErrors(const char* doing);
 
 }  // namespace mainimage::gl

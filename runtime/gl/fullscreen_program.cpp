@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include "compat/base/text.h"
 
 namespace mainimage::gl {
 namespace {
@@ -48,7 +49,7 @@ FullscreenProgram::FullscreenProgram(const Device& device, DiskCache cache, cons
     }
     glProgramParameteri(program_.id(), GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
   }
-  if (device.compilesInParallel) glMaxShaderCompilerThreadsKHR(UINT32_MAX);  // As many as it likes.
+  if (device.compilesInParallel) glMaxShaderCompilerThreadsKHR(UINT32_MAX);  // The driver chooses how many.
   attach(stage_ == Stage::Compute ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, source.text);
   if (!vertex.empty()) attach(GL_VERTEX_SHADER, vertex);
   glLinkProgram(program_.id());
@@ -56,13 +57,18 @@ FullscreenProgram::FullscreenProgram(const Device& device, DiskCache cache, cons
 
 std::vector<CompilerMessage> FullscreenProgram::finish() {
   if (!isLinked()) {
+    std::string log;
     for (const auto& shader : shaders_) {
-      GLint isCompiled = GL_FALSE;
+      GLint isCompiled = GL_TRUE;
       glGetShaderiv(shader.id(), GL_COMPILE_STATUS, &isCompiled);
-      if (isCompiled == GL_FALSE)
-        return readCompilerLog(logOf(shader.id(), glGetShaderiv, glGetShaderInfoLog), linesBeforeBody_);
+      if (isCompiled == GL_FALSE) log += logOf(shader.id(), glGetShaderiv, glGetShaderInfoLog);
     }
-    return readCompilerLog(logOf(program_.id(), glGetProgramiv, glGetProgramInfoLog), linesBeforeBody_);
+    if (trim(log).empty()) log = logOf(program_.id(), glGetProgramiv, glGetProgramInfoLog);
+    if (!trim(log).empty()) return readCompilerLog(log, linesBeforeBody_);
+    if (program_.id() == 0)
+      throw SystemError("no-gl", "Cannot compile, because no OpenGL context is current.");
+    checkErrors("compiling");
+    return {{0, "The graphics driver rejected this shader without giving a reason."}};
   }
   if (!cacheKey_.empty()) storeBinary();
   cacheKey_ = {};
@@ -118,7 +124,7 @@ FullscreenProgram buildInternalProgram(const Device& device, const DiskCache& ca
   FullscreenProgram program(device, cache, {.body = body}, options);
   const std::vector<CompilerMessage> errors = program.finish();
   if (!errors.empty())
-    throw SystemError("gl-error", "the graphics driver refuses a shader of ours: " + errors[0].text);
+    throw SystemError("gl-error", "The graphics driver rejected a built-in shader: " + errors[0].text);
   return program;
 }
 

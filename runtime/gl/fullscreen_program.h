@@ -12,19 +12,19 @@
 
 namespace mainimage::gl {
 
-/// A program that works out each pixel of a texture, as a fragment or as a compute shader.
+/// A program that computes every pixel of a texture, as a fragment shader or as a compute shader.
 class FullscreenProgram {
  public:
   /// Only starts the build, so that the driver may work on several at once. Call finish() next.
   FullscreenProgram(const Device& device, DiskCache cache, const TranslatedPass& pass,
                     const StageOptions& options);
 
-  /// Waits for the build. Returns the compiler's complaints; none means that the program can be used.
+  /// Waits for the build, and returns the errors. The program can be used if there are none.
   [[nodiscard]] std::vector<CompilerMessage> finish();
 
   void use() const { glUseProgram(program_.id()); }
 
-  /// Needs the program to be in use. Does nothing if the uniform is not active.
+  /// Sets a uniform, if it is active. The program must be in use.
   void set(std::string_view name, std::initializer_list<double> value) const;
 
   [[nodiscard]] const std::vector<ActiveUniform>& uniforms() const { return uniforms_; }
@@ -38,14 +38,14 @@ class FullscreenProgram {
 
   Stage stage_;
   DiskCache cache_;
-  std::string cacheKey_;  // Empty where there is no binary to store.
+  std::string cacheKey_;  // This is empty if there is no binary to store.
   int linesBeforeBody_ = 0;
   Object<Kind::Program> program_;
-  std::vector<Object<Kind::Shader>> shaders_;  // Only while building.
+  std::vector<Object<Kind::Shader>> shaders_;  // These are kept only until the build has finished.
   std::vector<ActiveUniform> uniforms_;
 };
 
-/// Builds GLSL of our own, which defines `vec4 mi_shade(vec4 fragCoord)`. Throws SystemError.
+/// Builds one of our own shaders. `body` defines `vec4 mi_shade(vec4 fragCoord)`. Throws SystemError.
 [[nodiscard]] FullscreenProgram buildInternalProgram(const Device& device, const DiskCache& cache,
                                                      const std::string& body, const StageOptions& options);
 

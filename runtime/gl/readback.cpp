@@ -13,7 +13,7 @@ Readback::Readback(const Device& device, std::size_t bytes) {
   allocate(GL_PIXEL_PACK_BUFFER, bytes, nullptr, kAccess | GL_CLIENT_STORAGE_BIT);
   mapped_ = static_cast<const std::uint8_t*>(glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytes, kAccess));
   glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-  checkErrors("making room for a frame");
+  checkErrors("allocating a readback buffer");
 }
 
 void Readback::start(const Canvas& canvas, std::span<const Texture* const> textures) {
@@ -22,7 +22,7 @@ void Readback::start(const Canvas& canvas, std::span<const Texture* const> textu
   auto address = mapped_ != nullptr ? 0 : reinterpret_cast<std::uintptr_t>(memory_.data());
   for (const Texture* texture : textures) {
     canvas.readInto(*texture, reinterpret_cast<void*>(address));
-    address += texture->size().area() * 4;
+    address += texture->layout().readbackBytes();
   }
   glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
   fence_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));

@@ -9,15 +9,17 @@
 
 namespace mainimage::gl {
 
-/// Brings one frame's 8-bit textures to memory. With several of these in turn, the GPU draws the
-/// next frame while the last is on its way and the one before is being encoded.
+/// Copies one frame's textures to memory asynchronously. With a ring of these, the GPU draws a frame while
+/// the previous one is copied and the one before that is encoded.
 class Readback {
  public:
   Readback(const Device& device, std::size_t bytes);
 
   void start(const Canvas& canvas, std::span<const Texture* const> textures);
 
-  /// RGBA, texture after texture, each from row 0. Any thread may read it until the next start().
+  [[nodiscard]] bool isReady() const { return glClientWaitSync(fence_.get(), 0, 0) != GL_TIMEOUT_EXPIRED; }
+  /// Returns the RGBA pixels of one texture after another, each from row 0. Any thread may read them until
+  /// the next start().
   [[nodiscard]] const std::uint8_t* wait();
 
  private:
@@ -28,7 +30,7 @@ class Readback {
   Object<Kind::Buffer> buffer_;
   const std::uint8_t* mapped_ = nullptr;
   std::unique_ptr<std::remove_pointer_t<GLsync>, DeleteFence> fence_;
-  std::vector<std::uint8_t> memory_;  // Where the driver cannot keep a buffer mapped.
+  std::vector<std::uint8_t> memory_;  // This is used if the driver cannot keep a buffer mapped.
 };
 
 }  // namespace mainimage::gl

@@ -4,7 +4,7 @@
 
 namespace mainimage {
 
-/// In pixels.
+/// A size in pixels.
 struct Size {
   int width = 1;
   int height = 1;

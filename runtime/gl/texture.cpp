@@ -20,9 +20,8 @@ GLenum internalFormatOf(PixelFormat format) {
 }  // namespace
 
 int TextureLayout::levelCount() const {
-  return hasMipmaps ? static_cast<int>(
-                          std::bit_width(static_cast<unsigned>(std::max({size.width, size.height, depth}))))
-                    : 1;
+  const unsigned longestSide = std::max({size.width, size.height, depth});
+  return hasMipmaps ? static_cast<int>(std::bit_width(longestSide)) : 1;
 }
 
 Size TextureLayout::sizeOf(int level) const {
@@ -38,13 +37,13 @@ Texture::Texture(const TextureLayout& layout) : layout_(layout) {
   } else {
     glTexStorage2D(target(), levels, internalFormatOf(layout.format), width, height);
   }
-  checkErrors("making a texture");
+  checkErrors("creating a texture");
 }
 
 void Texture::upload(const void* texels, int face, int level) const {
   const auto [width, height] = layout_.sizeOf(level);
   const GLenum channels = layout_.format == PixelFormat::R8 ? GL_RED : GL_RGBA;
-  const GLenum type = layout_.format <= PixelFormat::Rgba8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
+  const GLenum type = layout_.transferType();
   glBindTexture(target(), id());
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   if (layout_.type == SamplerType::Volume) {

@@ -7,25 +7,35 @@
 
 namespace mainimage::gl {
 
+/// Textures are read back as RGBA, since OpenGL ES guarantees nothing else.
+constexpr int kReadbackChannels = 4;
+
 struct TextureLayout {
   Size size;
   PixelFormat format = PixelFormat::Rgba8;
   SamplerType type = SamplerType::Flat;
-  int depth = 1;  // Of a volume.
+  int depth = 1;  // Only a volume has more than 1.
   bool hasMipmaps = false;
 
   bool operator==(const TextureLayout&) const = default;
   [[nodiscard]] int faceCount() const { return type == SamplerType::Cube ? 6 : 1; }
   [[nodiscard]] int levelCount() const;
   [[nodiscard]] Size sizeOf(int level) const;
+  /// Returns the type of a component in uploads and readbacks.
+  [[nodiscard]] GLenum transferType() const {
+    return format <= PixelFormat::Rgba8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
+  }
+  [[nodiscard]] std::size_t readbackBytes() const {
+    return size.area() * kReadbackChannels * (transferType() == GL_FLOAT ? sizeof(float) : 1);
+  }
 };
 
-/// Its contents are undefined at first. Row 0 is at v = 0.
+/// A texture's contents are undefined at first. Row 0 is at v = 0.
 class Texture {
  public:
   /// Throws SystemError if there is no memory for it.
   explicit Texture(const TextureLayout& layout);
-  /// Refers to a flat texture that someone else owns.
+  /// Refers to a 2D texture that someone else owns.
   Texture(GLuint borrowed, Size size) : layout_{size}, object_(0), borrowed_(borrowed) {}
 
   /// Fills one face with tightly packed bytes, or with floats for a float format.

@@ -19,20 +19,16 @@ std::vector<Number> convert(std::span<const double> value, std::size_t count, gl
 }  // namespace
 
 void upload(const ActiveUniform& uniform, std::span<const double> value) {
-  const auto floats = [&](int each) {
-    return convert<GLfloat>(value, each * uniform.count, glsl::BaseType::Float);
+  const auto vector = [&]<typename Number>(void (*set)(GLint, GLsizei, const Number*), int components) {
+    using enum glsl::BaseType;
+    const glsl::BaseType base = std::is_floating_point_v<Number> ? Float
+                                : std::is_signed_v<Number>       ? Int
+                                                                 : Uint;
+    set(uniform.location, uniform.count, convert<Number>(value, components * uniform.count, base).data());
   };
-  const auto vector = [&](auto set, int each) { set(uniform.location, uniform.count, floats(each).data()); };
-  const auto matrix = [&](auto set, int each) {
-    set(uniform.location, uniform.count, GL_FALSE, floats(each).data());
-  };
-  const auto ints = [&](auto set, int each) {
-    set(uniform.location, uniform.count,
-        convert<GLint>(value, each * uniform.count, glsl::BaseType::Int).data());
-  };
-  const auto uints = [&](auto set, int each) {
-    set(uniform.location, uniform.count,
-        convert<GLuint>(value, each * uniform.count, glsl::BaseType::Uint).data());
+  const auto matrix = [&](auto set, int components) {
+    set(uniform.location, uniform.count, GL_FALSE,
+        convert<GLfloat>(value, components * uniform.count, glsl::BaseType::Float).data());
   };
   switch (uniform.type) {
     case GL_FLOAT:
@@ -46,14 +42,14 @@ void upload(const ActiveUniform& uniform, std::span<const double> value) {
     case GL_INT:
     case GL_SAMPLER_2D:
     case GL_SAMPLER_3D:
-    case GL_SAMPLER_CUBE: return ints(glUniform1iv, 1);
-    case GL_INT_VEC2: return ints(glUniform2iv, 2);
-    case GL_INT_VEC3: return ints(glUniform3iv, 3);
-    case GL_INT_VEC4: return ints(glUniform4iv, 4);
-    case GL_UNSIGNED_INT: return uints(glUniform1uiv, 1);
-    case GL_UNSIGNED_INT_VEC2: return uints(glUniform2uiv, 2);
-    case GL_UNSIGNED_INT_VEC3: return uints(glUniform3uiv, 3);
-    case GL_UNSIGNED_INT_VEC4: return uints(glUniform4uiv, 4);
+    case GL_SAMPLER_CUBE: return vector(glUniform1iv, 1);
+    case GL_INT_VEC2: return vector(glUniform2iv, 2);
+    case GL_INT_VEC3: return vector(glUniform3iv, 3);
+    case GL_INT_VEC4: return vector(glUniform4iv, 4);
+    case GL_UNSIGNED_INT: return vector(glUniform1uiv, 1);
+    case GL_UNSIGNED_INT_VEC2: return vector(glUniform2uiv, 2);
+    case GL_UNSIGNED_INT_VEC3: return vector(glUniform3uiv, 3);
+    case GL_UNSIGNED_INT_VEC4: return vector(glUniform4uiv, 4);
     case GL_FLOAT_MAT2: return matrix(glUniformMatrix2fv, 4);
     case GL_FLOAT_MAT3: return matrix(glUniformMatrix3fv, 9);
     case GL_FLOAT_MAT4: return matrix(glUniformMatrix4fv, 16);

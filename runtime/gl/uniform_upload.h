@@ -7,12 +7,12 @@
 
 namespace mainimage::gl {
 
-/// A uniform that the driver has found a use for.
+/// A uniform that the linked program uses.
 struct ActiveUniform {
-  std::string name;  // As in the source, without "[0]".
+  std::string name;  // An array's name has no "[0]".
   GLint location = -1;
   GLenum type = 0;
-  int count = 1;  // An array's elements.
+  int count = 1;  // This is the number of elements of an array.
 };
 
 /// Sets a uniform of the program in use, converting to its type. Missing components are 0.

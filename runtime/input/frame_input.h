@@ -10,7 +10,7 @@
 
 namespace mainimage {
 
-/// All that a frame depends on besides the frames before it. The same inputs give the same pixels.
+/// Everything that a frame depends on besides earlier frames. The same inputs give the same pixels.
 struct FrameInput {
   std::int64_t frame = 0;
   double seconds = 0;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr const char* kVersionKey = "mainimage-recording";
 constexpr int kVersion = 1;
-constexpr double kLargestNumber = 1e12;  // Keeps dates and frame numbers within their types.
+constexpr double kMaxNumber = 1e12;  // This keeps dates and frame numbers within their types.
 // Each frame holds its own copy of the uniforms, so a short file could otherwise fill the memory.
 constexpr std::size_t kMaxUniformBytes = std::size_t{2} << 30;
 
@@ -45,7 +45,7 @@ Json fieldsOf(const RecordedFrame& frame) {
           {"uniforms", input.uniforms}};
 }
 
-double numberIn(const Json& value, double lowest = -kLargestNumber, double highest = kLargestNumber) {
+double numberIn(const Json& value, double lowest = -kMaxNumber, double highest = kMaxNumber) {
   const double number = value.get<double>();
   if (number < lowest || number > highest) throw std::out_of_range(fmt::format("{} is out of range", number));
   return number;
@@ -89,7 +89,7 @@ std::size_t bytesOf(const UniformValues& uniforms) {
 }
 
 [[noreturn]] void refuseRecording(const std::string& name, const std::string& reason) {
-  throw InputError("bad-recording", fmt::format("{} {}", name, reason));
+  throw InputError("bad-recording", fmt::format("The file {} {}.", name, reason));
 }
 
 void checkHeader(std::string_view line, const std::string& name) {
@@ -124,7 +124,7 @@ Recording parseRecording(std::string_view bytes, const std::string& name) {
   const std::string text = decodeText(bytes);
   const std::vector<std::string_view> lines = splitLines(trim(text));
   checkHeader(lines[0], name);
-  if (lines.size() == 1) refuseRecording(name, "holds no frame");
+  if (lines.size() == 1) refuseRecording(name, "holds no frames");
   if (lines.size() - 1 > kMaxRecordedFrames)
     refuseRecording(name, fmt::format("is over the limit of {} frames", kMaxRecordedFrames));
 
@@ -139,7 +139,7 @@ Recording parseRecording(std::string_view bytes, const std::string& name) {
       refuseRecording(name, fmt::format("is damaged or cut short at line {}", i + 1));
     }
     uniformBytes += bytesOf(frame.input.uniforms);
-    if (uniformBytes > kMaxUniformBytes) refuseRecording(name, "holds too many values of uniforms");
+    if (uniformBytes > kMaxUniformBytes) refuseRecording(name, "holds too many uniform values");
     recording.frames.push_back(frame);
   }
   return recording;

@@ -1,4 +1,4 @@
-// What a window fed a shader, frame by frame, for playing it again. docs/reference/recordings.md has the
+// A recording holds the player's input for each frame, for replaying it. docs/reference/recordings.md has the
 // format.
 #pragma once
 
@@ -13,7 +13,7 @@
 
 namespace mainimage {
 
-/// Over four hours at 60 frames a second.
+/// This is over four hours at 60 frames a second.
 constexpr std::size_t kMaxRecordedFrames = 1'000'000;
 
 struct RecordedFrame {
@@ -21,15 +21,15 @@ struct RecordedFrame {
   bool rewinds = false;  // The buffers are cleared first.
   FrameInput input;
 
-  /// The same moment in a picture that is so many times as wide and as high.
+  /// Returns this frame for an image that is `across` times as wide and `up` times as high.
   [[nodiscard]] RecordedFrame scaled(double across, double up) const;
 };
 
-/// At least one frame. The first is drawn by a new Renderer.
+/// A recording has at least one frame, and starts with empty buffers.
 struct Recording {
   std::vector<RecordedFrame> frames;
 
-  /// The whole number of frames a second at which they mostly came.
+  /// Returns the median frame rate, rounded.
   [[nodiscard]] double typicalFrameRate() const;
 };
 
@@ -37,10 +37,10 @@ struct Recording {
 [[nodiscard]] Recording parseRecording(std::string_view bytes, const std::string& name);
 [[nodiscard]] Recording readRecording(const std::filesystem::path& path);
 
-/// Turns frames into the text of a recording, piece by piece, so that it can be written as it is made.
+/// Encodes frames one by one, so that a recording can be written while it is made.
 class RecordingEncoder {
  public:
-  /// The text to append for the next frame.
+  /// Returns the text to append for the next frame.
   [[nodiscard]] std::string encode(const RecordedFrame& frame);
 
  private:

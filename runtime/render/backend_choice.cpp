@@ -1,21 +1,24 @@
 #include "runtime/render/backend_choice.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 
-#include "runtime/gl/canvas.h"
+#include "runtime/render/renderer.h"
 
 namespace mainimage {
 namespace {
 
 using Duration = std::chrono::duration<double>;
 
-// So wide a margin that noise cannot make the machines of one job choose differently.
-constexpr double kGainWorthTaking = 3;
-constexpr Duration kLongEnough = std::chrono::milliseconds(2);
-constexpr int kLargestProbe = 2048;
+// The margin is wide, so that noise cannot make the machines of one job choose differently.
+constexpr double kMinComputeSpeedup = 3;
+constexpr Duration kMinMeasuredTime = std::chrono::milliseconds(2);
+constexpr int kMaxBenchmarkSize = 2048;
 
-constexpr const char* kProbe = R"(vec4 mi_shade(vec4 fragCoord) {
+constexpr const char* kBenchmarkShader = R"(vec4 mi_shade(vec4 fragCoord) {
   vec3 p = fragCoord.xyz * .01;
   for (int i = 0; i < 64 + int(fragCoord.z); ++i) p = abs(p) / (dot(p, p) + .1) - .7;
   return vec4(p, 1);
@@ -38,14 +41,45 @@ Duration timeToPaint(const gl::Canvas& canvas, const gl::FullscreenProgram& prog
 bool isComputeFaster(const gl::Device& device) {
   const gl::Canvas canvas(device);
   const gl::FullscreenProgram fragment =
-      gl::buildInternalProgram(device, DiskCache(), kProbe, {Stage::Fragment});
+      gl::buildInternalProgram(device, DiskCache(), kBenchmarkShader, {Stage::Fragment});
   const gl::FullscreenProgram compute =
-      gl::buildInternalProgram(device, DiskCache(), kProbe, {Stage::Compute});
+      gl::buildInternalProgram(device, DiskCache(), kBenchmarkShader, {Stage::Compute});
   for (int side = 64;; side *= 2) {
     const Duration fragmentTime = timeToPaint(canvas, fragment, side);
-    if (fragmentTime < kLongEnough && side < kLargestProbe) continue;
-    return timeToPaint(canvas, compute, side) * kGainWorthTaking < fragmentTime;
+    if (fragmentTime < kMinMeasuredTime && side < kMaxBenchmarkSize) continue;
+    return timeToPaint(canvas, compute, side) * kMinComputeSpeedup < fragmentTime;
   }
+}
+
+constexpr Size kProbeSize = {320, 180};
+constexpr int kInvisibleLevels = 3;
+constexpr double kMaxDifferingFraction = 0.005;
+
+std::string probeCacheKey(const gl::Device& device, const Shader& shader, const CompileOptions& options) {
+  std::string key = fmt::format("probe {} {}", device.identity, options.keepAlpha);
+  for (const Pass& pass : shader.passes) {
+    key += nameOf(pass) +
+           stageSource(translate(shader, pass, options.cache), device.glsl, {Stage::Compute}).text;
+    for (const Channel& channel : pass.channels) {
+      key += fmt::format("{} {} {} {}\n", static_cast<int>(channel.kind), channel.buffer,
+                         static_cast<int>(channel.sampler.filter), channel.media.path);
+    }
+  }
+  return key;
+}
+
+bool drawSameFrames(Renderer& first, Renderer& second) {
+  FrameInput input;
+  for (const double seconds : {0.0, 0.6, 1.7, 3.1, 5.9, 11.3, 23.7, 47.1}) {
+    input.seconds = seconds;
+    const auto pixelsOf = [&](Renderer& renderer) {
+      renderer.draw(input);
+      return renderer.canvas().readBytes(renderer.image());
+    };
+    if (shareOfVisibleDifferences(pixelsOf(first), pixelsOf(second)) > kMaxDifferingFraction) return false;
+    ++input.frame;
+  }
+  return true;
 }
 
 }  // namespace
@@ -60,6 +94,35 @@ Stage chooseStage(Backend backend, const gl::Device& device, const DiskCache& ca
     cache.store(key, *winner);
   }
   return winner == "compute" ? Stage::Compute : Stage::Fragment;
+}
+
+bool computeMatchesFragment(const gl::Device& device, const Shader& shader, CompileOptions options) {
+  options.probesCompute = false;
+  const auto rendererFor = [&](Stage stage) {
+    options.stage = stage;
+    return Renderer(compileShader(device, shader, options), kProbeSize);
+  };
+  try {
+    const std::string key = probeCacheKey(device, shader, options);
+    if (const std::optional<std::string> answer = options.cache.find(key)) return answer == "same";
+    Renderer fragment = rendererFor(Stage::Fragment);
+    Renderer compute = rendererFor(Stage::Compute);
+    const bool isSame = drawSameFrames(fragment, compute);
+    options.cache.store(key, isSame ? "same" : "different");
+    return isSame;
+  } catch (const ShaderError&) {
+    return false;  // The caller compiles the shader too, and reports all its errors.
+  }
+}
+
+double shareOfVisibleDifferences(std::span<const std::uint8_t> a, std::span<const std::uint8_t> b) {
+  double different = 0;
+  for (std::size_t pixel = 0; pixel < a.size(); pixel += 4) {
+    bool isVisible = false;
+    for (std::size_t i = pixel; i < pixel + 4; ++i) isVisible |= std::abs(a[i] - b[i]) > kInvisibleLevels;
+    different += isVisible ? 1 : 0;
+  }
+  return 4 * different / static_cast<double>(a.size());
 }
 
 }  // namespace mainimage

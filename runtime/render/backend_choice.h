@@ -1,15 +1,26 @@
 #pragma once
 
-#include "compat/os/disk_cache.h"
-#include "runtime/gl/device.h"
+#include <span>
+
+#include "runtime/render/compiled_shader.h"
 
 namespace mainimage {
 
 enum class Backend { Auto, Fragment, Compute };
 
-/// The stage for CompileOptions. Auto times both on the current context, the first time that it
-/// meets a driver, and keeps the answer in `cache`. Data-centre GPUs run fragment shaders on a
-/// small part of the chip; elsewhere the two are close, and fragment shaders stay.
+/// Returns the stage for CompileOptions. Auto times both on the current context, once for each driver, and
+/// caches the answer. Compute wins on data-centre GPUs, which run fragment shaders on a small part of the
+/// chip.
 [[nodiscard]] Stage chooseStage(Backend backend, const gl::Device& device, const DiskCache& cache);
+
+/// Returns whether the compute back end draws the same image. A driver may round differently in the two
+/// stages, which changes the result of a chaotic hash, and nothing in the source tells when. So a few small
+/// frames are drawn both ways, once for each shader and driver.
+[[nodiscard]] bool computeMatchesFragment(const gl::Device& device, const Shader& shader,
+                                          CompileOptions options);
+
+/// Returns the fraction of the RGBA8 pixels that are more than 3 levels apart in some channel.
+[[nodiscard]] double shareOfVisibleDifferences(std::span<const std::uint8_t> a,
+                                               std::span<const std::uint8_t> b);
 
 }  // namespace mainimage

@@ -7,7 +7,7 @@
 #include "compat/formats/common/uniform_file.h"
 #include "compat/glsl/rewrite/names.h"
 #include "runtime/media/file_texture.h"
-#include "runtime/render/compute_probe.h"
+#include "runtime/render/backend_choice.h"
 
 namespace mainimage {
 namespace {
@@ -16,19 +16,19 @@ constexpr Size kCubeFaceSize = {1024, 1024};
 
 void chooseTargets(CompiledShader& compiled) {
   const TargetSet mipmapped = targetsReadWith(compiled.shader, Filter::Mipmap);
-  TargetSet halved =
+  TargetSet halfFloat =
       compiled.device.filtersFloat32 ? TargetSet() : targetsReadWith(compiled.shader, Filter::Linear);
   for (int buffer = 0; buffer < kBufferCount; ++buffer) {
-    compiled.targets[buffer] = {.format = halved[buffer] ? PixelFormat::Rgba16F : PixelFormat::Rgba32F,
+    compiled.targets[buffer] = {.format = halfFloat[buffer] ? PixelFormat::Rgba16F : PixelFormat::Rgba32F,
                                 .hasMipmaps = mipmapped[buffer]};
   }
   compiled.targets[kCubeTarget] = {kCubeFaceSize, PixelFormat::Rgba16F, SamplerType::Cube, 1,
                                    mipmapped[kCubeTarget]};
-  if (halved.reset(kCubeTarget).any()) {
+  if (halfFloat.reset(kCubeTarget).any()) {
     compiled.warnings.push_back(
         {Severity::Warning, "half-float-buffers",
-         "this driver cannot filter 32-bit floats, so buffers that are not read with the "
-         "nearest filter hold 16-bit ones, and the picture may differ from the site's"});
+         "This driver cannot filter 32-bit floats, so buffers that are read with a linear or mipmap filter "
+         "hold 16-bit floats. The image may differ from Shadertoy's."});
   }
 }
 
@@ -88,7 +88,7 @@ void bindUniforms(CompiledPass& pass, const UniformTable& table) {
   pass.use.discards = pass.translated.needs.discards;
   for (const gl::ActiveUniform& active : pass.program.uniforms()) {
     const std::string name = glsl::withSourceNames(active.name);
-    if (name == active.name) continue;  // One of ours.
+    if (name == active.name) continue;  // The author did not declare this one.
     const auto found = table.find(name);
     // As in WebGL, a sampler that nobody sets reads channel 0.
     const UniformBinding unset = {isSamplerType(active.type) ? UniformSemantic::ChannelSampler
@@ -99,12 +99,12 @@ void bindUniforms(CompiledPass& pass, const UniformTable& table) {
   }
 }
 
-bool hasUseFor(const CompiledPass& pass, int channel) {
-  constexpr std::array kFacts = {UniformSemantic::ChannelSize, UniformSemantic::AllChannelSizes,
-                                 UniformSemantic::ChannelLoaded, UniformSemantic::ChannelSeconds,
-                                 UniformSemantic::AllChannelSeconds};
+bool usesChannel(const CompiledPass& pass, int channel) {
+  constexpr std::array kChannelInfo = {UniformSemantic::ChannelSize, UniformSemantic::AllChannelSizes,
+                                       UniformSemantic::ChannelLoaded, UniformSemantic::ChannelSeconds,
+                                       UniformSemantic::AllChannelSeconds};
   return pass.use.sampledChannels[channel] ||
-         std::ranges::any_of(kFacts, [&](UniformSemantic fact) { return pass.uses(fact); });
+         std::ranges::any_of(kChannelInfo, [&](UniformSemantic semantic) { return pass.uses(semantic); });
 }
 
 void loadFiles(CompiledShader& compiled, const MediaLibrary& library, const DiskCache& cache) {
@@ -117,7 +117,7 @@ void loadFiles(CompiledShader& compiled, const MediaLibrary& library, const Disk
   for (std::size_t index = 0; index < compiled.passes.size(); ++index) {
     for (int i = 0; i < kChannelCount; ++i) {
       const Channel& channel = compiled.shader.passes[index].channels[i];
-      if (!isStaticMedia(channel.kind) || !hasUseFor(compiled.passes[index], i)) continue;
+      if (!isStaticMedia(channel.kind) || !usesChannel(compiled.passes[index], i)) continue;
       File& file = files[channel];
       if (file.users.empty()) {
         file.faces = std::async(std::launch::async, decodeChannel, std::cref(library),
@@ -156,12 +156,12 @@ bool CompiledShader::uses(ChannelKind kind) const {
   });
 }
 
-std::set<LiveSource> CompiledShader::liveSources(bool onlyForState) const {
+std::set<LiveSource> CompiledShader::liveSources(bool onlyForFeedback) const {
   std::set<LiveSource> sources;
   for (const Step& step : plan.steps) {
     for (int i = 0; i < kChannelCount; ++i) {
       const Channel& channel = shader.passes[step.pass].channels[i];
-      if (isLive(channel.kind) && hasUseFor(passes[step.pass], i) && (step.hasFeedback || !onlyForState))
+      if (isLive(channel.kind) && usesChannel(passes[step.pass], i) && (step.hasFeedback || !onlyForFeedback))
         sources.insert(sourceOf(channel));
     }
   }

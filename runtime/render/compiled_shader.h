@@ -17,22 +17,22 @@
 namespace mainimage {
 
 struct CompileOptions {
-  /// Compute applies to each pass that can give the same picture that way. See backend_choice.h.
+  /// Compute applies only to passes that can run that way. See backend_choice.h.
   Stage stage = Stage::Fragment;
   MediaLibrary media;
   DiskCache cache;
-  bool keepAlpha = false;         // The site's picture is always opaque.
-  bool keepUnreadPasses = false;  // For looking into buffers that the picture does not use.
-  bool keepFloatImage = false;    // For looking at the Image pass's values before they become bytes.
-  /// Falls back on fragment shaders if compute shaders draw another picture. See compute_probe.h.
+  bool keepAlpha = false;         // By default the image is opaque, as on Shadertoy.
+  bool keepUnreadPasses = false;  // This lets an inspector show buffers that nothing reads.
+  bool keepFloatImage = false;    // This keeps the Image pass's values unclamped.
+  /// If this is set, fragment shaders are used unless computeMatchesFragment().
   bool probesCompute = false;
-  /// Takes the place of `translate`, for experiments on a shader.
+  /// If set, this replaces translate(), to draw an instrumented or altered shader.
   std::function<TranslatedPass(const Shader&, const Pass&)> translator;
 };
 
 struct BoundUniform {
   gl::ActiveUniform active;
-  std::string name;  // The author's.
+  std::string name;  // This is the name in the author's code.
   UniformBinding binding;
 };
 
@@ -41,34 +41,34 @@ struct CompiledPass {
   gl::FullscreenProgram program;
   std::vector<BoundUniform> uniforms;
   PassUsage use;
-  /// For channels that show a still file that was found, if the pass has any use for it.
+  /// The textures of image and volume files. One is null if its file is missing or the pass does not use it.
   std::array<std::shared_ptr<const gl::Texture>, kChannelCount> files;
 
   [[nodiscard]] bool uses(UniformSemantic semantic) const;
 };
 
-/// A shader's programs and media on the GPU. It never changes, and holds only what contexts can
+/// A shader's programs and textures on the GPU. It is immutable and holds only objects that contexts can
 /// share, so one thread may compile it (ending with glFinish) for another to draw.
 struct CompiledShader {
   Shader shader;
   gl::Device device;
-  std::vector<CompiledPass> passes;  // One for each of shader.passes.
+  std::vector<CompiledPass> passes;  // These correspond to shader.passes.
   PassPlan plan;
   bool keepsAlpha = false;
   std::array<gl::TextureLayout, kTargetCount> targets;  // The renderer fills in the size, except Cube A's.
   Diagnostics warnings;  // A channel whose file is missing is unbound, with a warning here.
-  MediaLibrary media;    // Where its music and videos are to be looked for.
+  MediaLibrary media;    // Audio and video files are looked up here.
 
-  /// Whether a pass that runs reads a uniform of that meaning, or a channel of that kind.
+  /// These return whether a pass of the plan reads such a uniform, or samples such a channel.
   [[nodiscard]] bool uses(UniformSemantic semantic) const;
   [[nodiscard]] bool uses(ChannelKind kind) const;
 
-  /// The live sources that those passes can sample or ask about.
-  [[nodiscard]] std::set<LiveSource> liveSources(bool onlyForState = false) const;
-  /// Into `passes`.
+  /// Returns the live sources that the plan uses, or only those that its feedback passes use.
+  [[nodiscard]] std::set<LiveSource> liveSources(bool onlyForFeedback = false) const;
+  /// Returns an index into `passes`.
   [[nodiscard]] std::optional<std::size_t> soundPass() const;
 
-  /// Throws InputError if one of these is no uniform of the shader, or has the wrong number of components.
+  /// Throws InputError if a value is for an unknown uniform, or has the wrong number of components.
   void checkSettable(const UniformValues& values) const;
 };
 

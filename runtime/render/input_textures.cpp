@@ -20,21 +20,21 @@ TextureState InputTextures::keyboard(const KeyboardInput& keys) {
 }
 
 TextureState InputTextures::live(const LiveSource& source, const LiveFrame& frame, Sampler sampler) {
-  const bool turnsOver = !isAudio(source.kind) && !sampler.flip;
+  const bool isFlipped = !isAudio(source.kind) && !sampler.flip;
   const bool hasMipmaps = sampler.filter == Filter::Mipmap;
-  auto& [texture, uploaded, version] = live_[{source, turnsOver, hasMipmaps}];
+  auto& [texture, uploaded, version] = live_[{source, isFlipped, hasMipmaps}];
   if (uploaded != frame.image) {
-    const Image& picture = *frame.image;
-    const gl::TextureLayout layout = {.size = picture.size,
-                                      .format = picture.channels == 1 ? PixelFormat::R8 : PixelFormat::Rgba8,
+    const Image& image = *frame.image;
+    const gl::TextureLayout layout = {.size = image.size,
+                                      .format = image.channels == 1 ? PixelFormat::R8 : PixelFormat::Rgba8,
                                       .hasMipmaps = hasMipmaps};
     if (!texture || texture->layout() != layout) texture.emplace(layout);
-    if (turnsOver) {
-      Image turned = picture;
-      turned.flipRows();
-      texture->upload(turned.texels.data());
+    if (isFlipped) {
+      Image flipped = image;
+      flipped.flipRows();
+      texture->upload(flipped.texels.data());
     } else {
-      texture->upload(picture.texels.data());
+      texture->upload(image.texels.data());
     }
     texture->updateMipmaps();
     uploaded = frame.image;

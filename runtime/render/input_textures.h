@@ -10,22 +10,22 @@
 
 namespace mainimage {
 
-/// A texture as it is now. Equal versions of one channel mean equal contents.
+/// A texture with a version number. A channel's version changes whenever its contents do.
 struct TextureState {
   const gl::Texture* texture = nullptr;
   std::uint64_t version = 0;
 };
 
-/// The textures that are filled from a FrameInput, each made when it is first asked for.
+/// The textures that are filled from a FrameInput. Each is created when it is first needed.
 class InputTextures {
  public:
   TextureState keyboard(const KeyboardInput& keys);
 
-  /// Uploads only a picture that differs from the last. `sampler` decides on flipping and mipmaps.
+  /// Uploads the frame unless it is the same as the last. `sampler` decides on flipping and mipmaps.
   TextureState live(const LiveSource& source, const LiveFrame& frame, Sampler sampler);
   void forgetLive() { live_.clear(); }
 
-  /// One black texel, which is what WebGL reads from a channel without a texture.
+  /// Returns one black texel, which is what WebGL reads from a channel without a texture.
   TextureState unbound(SamplerType type);
 
  private:
@@ -35,7 +35,7 @@ class InputTextures {
     std::uint64_t version = 0;
   };
 
-  std::map<std::tuple<LiveSource, bool, bool>, Live> live_;  // By source, flipping and mipmaps.
+  std::map<std::tuple<LiveSource, bool, bool>, Live> live_;  // The flags are flipping and mipmaps.
   std::optional<gl::Texture> keyboard_;
   KeyboardInput uploadedKeys_;
   std::uint64_t keyboardVersion_ = 0;

@@ -54,18 +54,18 @@ PassPlan planPasses(const Shader& shader, std::span<const PassUsage> uses, bool 
   std::ranges::stable_sort(steps, {},
                            [](const Step& step) { return std::max(step.target, kBufferCount - 1); });
 
-  const TargetSet seen = withAllSources(TargetSet().set(kImageTarget), sources);
-  std::erase_if(steps, [&](const Step& step) { return !keepUnread && !seen[step.target]; });
+  const TargetSet needed = withAllSources(TargetSet().set(kImageTarget), sources);
+  std::erase_if(steps, [&](const Step& step) { return !keepUnread && !needed[step.target]; });
 
   TargetSet drawn;
-  TargetSet remembered;
+  TargetSet feedback;
   for (const Step& step : steps) {
-    remembered |= sources[step.target] & ~drawn;
-    if (step.discards) remembered.set(step.target);
+    feedback |= sources[step.target] & ~drawn;
+    if (step.discards) feedback.set(step.target);
     drawn.set(step.target);
   }
-  remembered = withAllSources(remembered, sources);
-  for (Step& step : steps) step.hasFeedback = remembered[step.target];
+  feedback = withAllSources(feedback, sources);
+  for (Step& step : steps) step.hasFeedback = feedback[step.target];
   return {steps};
 }
 

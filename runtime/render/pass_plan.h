@@ -1,4 +1,4 @@
-// Which passes run, in what order, and what each must keep. Made once for a shader; needs no GL.
+// The plan says which passes run, in what order, and which have feedback. Making it needs no GL.
 #pragma once
 
 #include <bitset>
@@ -10,30 +10,30 @@
 
 namespace mainimage {
 
-/// What passes draw into: Buffers A to D are 0 to 3.
+/// Render targets are numbered. Buffers A to D are 0 to 3.
 constexpr int kCubeTarget = kBufferCount;
 constexpr int kImageTarget = kBufferCount + 1;
 constexpr int kTargetCount = kBufferCount + 2;
 
 using TargetSet = std::bitset<kTargetCount>;
 
-/// Nothing for the Sound pass, and for a channel that shows no pass's result.
+/// These return nothing for the Sound pass, and for a channel that does not read a pass's output.
 [[nodiscard]] std::optional<int> targetOf(const Pass& pass);
 [[nodiscard]] std::optional<int> targetOf(const Channel& channel);
 
-/// What compiling has shown of a pass.
+/// What a pass turned out to do when it was compiled.
 struct PassUsage {
   std::bitset<kChannelCount> sampledChannels;
   bool discards = false;
 };
 
 struct Step {
-  std::size_t pass = 0;  // Into Shader::passes.
+  std::size_t pass = 0;  // This is an index into Shader::passes.
   int target = 0;
   bool discards = false;
-  /// Draws into a second texture, as it reads its own last frame or lets an older one show through.
+  /// The pass ping-pongs between two textures, because it reads its own last frame or discards.
   bool isDoubleBuffered = false;
-  /// Later frames depend on it, so it runs even for a frame that nobody will see.
+  /// Later frames depend on the pass, so it runs even for a frame that is not shown.
   bool hasFeedback = false;
 };
 
@@ -43,11 +43,11 @@ struct PassPlan {
   [[nodiscard]] bool hasFeedback() const;
 };
 
-/// `uses` has an entry for each pass. Passes that cannot reach the picture are left out, unless `keepUnread`.
+/// `uses` has an entry for each pass. Passes that cannot affect the image are left out, unless `keepUnread`.
 [[nodiscard]] PassPlan planPasses(const Shader& shader, std::span<const PassUsage> uses,
                                   bool keepUnread = false);
 
-/// The targets that some channel reads through that filter or a finer one.
+/// Returns the targets that some channel reads with at least that filter.
 [[nodiscard]] TargetSet targetsReadWith(const Shader& shader, Filter atLeast);
 
 }  // namespace mainimage

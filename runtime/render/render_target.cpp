@@ -2,14 +2,14 @@
 
 namespace mainimage {
 
-void RenderTarget::reshape(const gl::Canvas& canvas, const gl::TextureLayout& layout, Color blank) {
-  blank_ = blank;
+void RenderTarget::reshape(const gl::Canvas& canvas, const gl::TextureLayout& layout, Color clearColor) {
+  clearColor_ = clearColor;
   if (layout == layout_) return;
   layout_ = layout;
   ++version_;
   for (std::optional<gl::Texture>* texture : {&front_, &back_}) {
     if (const std::optional<gl::Texture> old = std::exchange(*texture, std::nullopt))
-      canvas.copy(*old, made(canvas, *texture));
+      canvas.copy(*old, ensureCreated(canvas, *texture));
   }
 }
 
@@ -20,21 +20,22 @@ void RenderTarget::clear() {
 }
 
 const gl::Texture& RenderTarget::front(const gl::Canvas& canvas) {
-  return made(canvas, front_);
+  return ensureCreated(canvas, front_);
 }
 
 const gl::Texture& RenderTarget::back(const gl::Canvas& canvas) {
-  return made(canvas, back_);
+  return ensureCreated(canvas, back_);
 }
 
-void RenderTarget::finishDrawing(bool alternated) {
-  if (alternated) std::swap(front_, back_);
+void RenderTarget::finishDrawing(bool swaps) {
+  if (swaps) std::swap(front_, back_);
   front_->updateMipmaps();
   ++version_;
 }
 
-const gl::Texture& RenderTarget::made(const gl::Canvas& canvas, std::optional<gl::Texture>& texture) const {
-  if (!texture) canvas.clear(texture.emplace(layout_), blank_);
+const gl::Texture& RenderTarget::ensureCreated(const gl::Canvas& canvas,
+                                               std::optional<gl::Texture>& texture) const {
+  if (!texture) canvas.clear(texture.emplace(layout_), clearColor_);
   return *texture;
 }
 

@@ -7,31 +7,31 @@
 
 namespace mainimage {
 
-/// What one pass draws into, from frame to frame. Textures are made, blank, only when first needed.
+/// The textures that one pass draws into. They are created and cleared when they are first needed.
 class RenderTarget {
  public:
   using Color = std::array<float, 4>;
 
-  /// Keeps what fits of the contents.
-  void reshape(const gl::Canvas& canvas, const gl::TextureLayout& layout, Color blank);
+  /// Keeps the part of the contents that fits.
+  void reshape(const gl::Canvas& canvas, const gl::TextureLayout& layout, Color clearColor);
   void clear();
 
-  /// The newest contents.
+  /// Returns the newest contents.
   const gl::Texture& front(const gl::Canvas& canvas);
-  /// The contents before those, for a pass that alternates; see Step.
+  /// Returns the second texture of a double-buffered pass; see Step.
   const gl::Texture& back(const gl::Canvas& canvas);
-  /// Call after drawing. With `alternated` the back becomes the front.
-  void finishDrawing(bool alternated);
+  /// Call this after drawing. With `swaps`, the back texture becomes the front.
+  void finishDrawing(bool swaps);
 
   [[nodiscard]] const gl::TextureLayout& layout() const { return layout_; }
-  /// Changes whenever the front may have.
+  /// The version changes whenever the front texture may have.
   [[nodiscard]] std::uint64_t version() const { return version_; }
 
  private:
-  const gl::Texture& made(const gl::Canvas& canvas, std::optional<gl::Texture>& texture) const;
+  const gl::Texture& ensureCreated(const gl::Canvas& canvas, std::optional<gl::Texture>& texture) const;
 
   gl::TextureLayout layout_;
-  Color blank_{};
+  Color clearColor_{};
   std::optional<gl::Texture> front_;
   std::optional<gl::Texture> back_;
   std::uint64_t version_ = 0;

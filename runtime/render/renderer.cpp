@@ -10,16 +10,16 @@ Renderer::Renderer(std::shared_ptr<const CompiledShader> shader, Size size)
 bool Renderer::draw(const FrameInput& input, Passes passes) {
   bool hasDrawn = false;
   for (const Step& step : shader_->plan.steps) {
-    // An Image pass that discards carries state, yet nothing can speed up by drawing it again.
-    const bool isFurtherMoment = passes == Passes::OnlyStateless && step.target == kImageTarget;
-    if (passes == Passes::All || isFurtherMoment || step.hasFeedback == (passes == Passes::OnlyFeedback))
+    // An Image pass that discards counts as feedback, but drawing it again advances no simulation.
+    const bool redrawsImage = passes == Passes::OnlyStateless && step.target == kImageTarget;
+    if (passes == Passes::All || redrawsImage || step.hasFeedback == (passes == Passes::OnlyFeedback))
       hasDrawn |= drawPass(step, input);
   }
   return hasDrawn;
 }
 
 void Renderer::resize(Size size) {
-  shader_->device.checkFits(size, "the picture");
+  shader_->device.checkFits(size, "the image");
   size_ = size;
   shapeTargets();
 }
@@ -53,14 +53,14 @@ void Renderer::shapeTargets() {
 bool Renderer::drawPass(const Step& step, const FrameInput& input, std::optional<Size> corner) {
   const Pass& pass = shader_->shader.passes[step.pass];
   const CompiledPass& compiled = shader_->passes[step.pass];
-  const PassInfo facts = infoOf(step, input);
+  const PassInfo info = infoOf(step, input);
 
   PassInputs inputs;
   for (const BoundUniform& uniform : compiled.uniforms) {
-    const auto chosen = input.uniforms.find(uniform.name);
-    const bool isChosen =
-        chosen != input.uniforms.end() && uniform.binding.semantic != UniformSemantic::ChannelSampler;
-    inputs.uniforms.push_back(isChosen ? chosen->second : valueOf(uniform.binding, input, facts));
+    const auto overriding = input.uniforms.find(uniform.name);
+    const bool isOverridden =
+        overriding != input.uniforms.end() && uniform.binding.semantic != UniformSemantic::ChannelSampler;
+    inputs.uniforms.push_back(isOverridden ? overriding->second : valueOf(uniform.binding, input, info));
   }
   std::array<const gl::Texture*, kChannelCount> textures{};
   for (int i = 0; i < kChannelCount; ++i) {
@@ -111,25 +111,25 @@ PassInfo Renderer::infoOf(const Step& step, const FrameInput& input) const {
   const auto sizeOf = [](const gl::TextureLayout& layout) {
     return std::array<double, 3>{1.0 * layout.size.width, 1.0 * layout.size.height, 1.0 * layout.depth};
   };
-  PassInfo facts{targets_[step.target].layout().size};
+  PassInfo info{targets_[step.target].layout().size};
   for (int i = 0; i < kChannelCount; ++i) {
     const Channel& channel = shader_->shader.passes[step.pass].channels[i];
     const auto& file = shader_->passes[step.pass].files[i];
-    // The site reports no size for a cubemap file, nor for the keyboard in the cubemap pass.
+    // Shadertoy reports no size for a cubemap file, nor for the keyboard in the cubemap pass.
     if (const std::optional<int> source = targetOf(channel)) {
-      facts.channels[i] = {.size = sizeOf(targets_[*source].layout()), .isLoaded = true};
+      info.channels[i] = {.size = sizeOf(targets_[*source].layout()), .isLoaded = true};
     } else if (channel.kind == ChannelKind::Keyboard && step.target != kCubeTarget) {
-      facts.channels[i] = {.size = {kKeyCount, 3, 1}, .isLoaded = true};
+      info.channels[i] = {.size = {kKeyCount, 3, 1}, .isLoaded = true};
     } else if (const LiveFrame* frame = findLive(input.live, channel)) {
-      facts.channels[i] = {sizeOf({frame->image->size}), frame->seconds, true};
+      info.channels[i] = {sizeOf({frame->image->size}), frame->seconds, true};
     } else if (channel.kind == ChannelKind::Unbound && externalTextures_[i].texture != nullptr) {
-      facts.channels[i] = {.size = sizeOf(externalTextures_[i].texture->layout()), .isLoaded = true};
+      info.channels[i] = {.size = sizeOf(externalTextures_[i].texture->layout()), .isLoaded = true};
     } else if (file) {
-      facts.channels[i].isLoaded = true;
-      if (channel.kind != ChannelKind::CubemapFile) facts.channels[i].size = sizeOf(file->layout());
+      info.channels[i].isLoaded = true;
+      if (channel.kind != ChannelKind::CubemapFile) info.channels[i].size = sizeOf(file->layout());
     }
   }
-  return facts;
+  return info;
 }
 
 }  // namespace mainimage

@@ -12,15 +12,15 @@
 
 namespace mainimage {
 
-/// Which passes a call of Renderer::draw runs.
+/// Selects the passes that Renderer::draw runs.
 enum class Passes {
   All,
-  OnlyFeedback,   // Those that later frames depend on: for a frame that nobody will see.
-  OnlyStateless,  // The others: for a further moment within one frame, as motion blur needs.
+  OnlyFeedback,   // These are enough for a frame that is not shown.
+  OnlyStateless,  // These draw the same frame again at another time, as motion blur does.
 };
 
-/// Plays a compiled shader, frame by frame, into a texture. It knows no clock and no window.
-/// It belongs to the context that is current when it is made, and to one thread.
+/// Draws a compiled shader into a texture, frame by frame. It knows no clock and no window. It belongs to the
+/// context that is current when it is made, and to one thread.
 class Renderer {
  public:
   /// Throws InputError if the driver cannot draw at that size.
@@ -29,38 +29,39 @@ class Renderer {
   /// A pass whose inputs have not changed is skipped. Returns whether any pass ran.
   bool draw(const FrameInput& input, Passes passes = Passes::All);
 
-  /// One step of the plan, for a caller that gives each its own input. With `corner`, only that much of the
-  /// bottom left is drawn.
+  /// Draws one step of the plan, for a caller that gives each its own input. With `corner`, only that region
+  /// at the bottom left is drawn.
   bool drawPass(const Step& step, const FrameInput& input, std::optional<Size> corner = {});
 
-  /// As on the site, buffers keep their bottom left corner, unscaled.
+  /// As on Shadertoy, buffers keep their bottom left corner, unscaled.
   void resize(Size size);
-  /// Clears the buffers. Time is the caller's.
+  /// Clears the buffers. Resetting the time is up to the caller.
   void rewind();
   /// Rewinds and resizes as was recorded. Call this before drawing the frame's input.
   void prepareFor(const RecordedFrame& frame);
-  /// Goes on with other code, keeping the buffers.
+  /// Switches to other code, and keeps the buffers.
   void replace(std::shared_ptr<const CompiledShader> shader);
-  /// Shows `texture` on the unbound channels of that index, with contents that count as new. Null ends that.
+  /// Binds `texture`, or nothing if it is null, to the unbound channels of that index. Its contents count as
+  /// changed.
   void setExternalTexture(int index, const gl::Texture* texture) {
     externalTextures_.at(index) = {texture, externalTextures_[index].version + 1};
   }
 
-  /// RGBA8, with the bottom row first. Valid until the next call that is not const.
+  /// Returns RGBA8, with the bottom row first. The texture is valid until the next call that is not const.
   [[nodiscard]] const gl::Texture& image() { return contentsOf(kImageTarget); }
   [[nodiscard]] const gl::Texture& contentsOf(int target) { return targets_.at(target).front(canvas_); }
-  /// What that pass reads from its channel `index`.
+  /// Returns what that pass reads from its channel `index`.
   TextureState textureOf(const Step& step, int index, const FrameInput& input);
 
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] const CompiledShader& shader() const { return *shader_; }
   [[nodiscard]] gl::Canvas& canvas() { return canvas_; }
 
-  /// `observer` is called after each pass has been handed to the driver, as for timing it.
+  /// `observer` is called after each pass has been submitted to the driver, for example to time it.
   void observePasses(std::function<void(const Step&)> observer) { observer_ = std::move(observer); }
 
  private:
-  /// All that a pass's result depends on.
+  /// Everything that a pass's result depends on.
   struct PassInputs {
     std::vector<UniformValue> uniforms;
     std::array<std::uint64_t, kChannelCount> versions{};

@@ -15,7 +15,7 @@ struct ChannelInfo {
   bool isLoaded = false;
 };
 
-/// What the uniforms of one pass take their values from.
+/// The values for a pass's uniforms that do not come from the FrameInput.
 struct PassInfo {
   Size size;
   std::array<ChannelInfo, kChannelCount> channels;

@@ -12,7 +12,7 @@
 #include "player/kiosk/control/osc.h"
 #include "player/kiosk/playlist/playlist.h"
 #include "player/kiosk/supervisor/state_file.h"
-#include "runtime/export/output_name.h"
+#include "runtime/export/output_format.h"
 #include "runtime/input/recording.h"
 #include "runtime/media/image/image.h"
 #include "tests/fuzz/harness.h"

@@ -28,16 +28,16 @@ const char* nameOf(Stage stage) {
 }
 
 Json timeShader(const std::function<Shader()>& load, const gl::Device& device,
-                const CompileOptions& compiling, const Job& job) {
+                const CompileOptions& compileOptions, const Job& job) {
   Stopwatch stopwatch;
   Shader shader = load();
   const double loading = stopwatch.lap();
-  const auto compiled = compileShader(device, std::move(shader), compiling);
+  const auto compiled = compileShader(device, std::move(shader), compileOptions);
   glFinish();
   Json result = {
       {"ok", true}, {"load_ms", loading}, {"compile_ms", stopwatch.lap()}, {"passes", Json::array()}};
 
-  const FrameTimes times = timeFrames(compiled, compiling, job);
+  const FrameTimes times = timeFrames(compiled, compileOptions, job);
   result.update({{"first_frame_ms", times.firstFrame},
                  {"frame_ms", times.frame},
                  {"delivered_ms", times.delivered},
@@ -72,8 +72,8 @@ std::string tableOf(const std::string& name, const Json& result) {
 int bench(const BenchOptions& options) {
   const gl::HeadlessContext context(options.driver.context);
   const gl::Device& device = context.device();
-  CompileOptions compiling = options.driver.compileOptions(device, options.loading.media());
-  if (options.isCold) compiling.cache = DiskCache();
+  CompileOptions compileOptions = options.driver.compileOptions(device, options.loading.media());
+  if (options.isCold) compileOptions.cache = DiskCache();
   const Size size = options.job.size;
   if (!options.asJson) {
     printResult(fmt::format("{}, {}x{}, means over {} frames\n", device.renderer, size.width, size.height,
@@ -84,7 +84,7 @@ int bench(const BenchOptions& options) {
   const auto benchOne = [&](const std::string& name, const std::function<Shader()>& load) {
     Json result;
     try {
-      result = timeShader(load, device, compiling, options.job);
+      result = timeShader(load, device, compileOptions, options.job);
     } catch (const Error& error) {
       worst = std::max(worst, statusOf(error));
       if (!options.asJson) return report(error.diagnostics(), name);
@@ -104,7 +104,7 @@ Runner defineBench(CLI::App& command) {
   const auto options = std::make_shared<BenchOptions>();
   command.add_option("SOURCE", options->sources, kSourceForms)->type_name("")->required();
   command.add_flag("--json", options->asJson, "Print one line of JSON for each shader");
-  addSizeOption(command, options->job.size, "The picture's size");
+  addSizeOption(command, options->job.size, "The image's size");
   command.add_option("--frames", options->job.frameCount, "Frames in each measurement")
       ->type_name("N")
       ->check(numberBetween(1, 1e5))

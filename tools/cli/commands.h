@@ -7,10 +7,10 @@
 
 namespace mainimage {
 
-/// Runs a command whose options have been parsed, and gives the exit status. It may throw Error.
+/// Runs a command whose options have been parsed, and returns the exit status. It may throw Error.
 using Runner = std::function<int()>;
 
-// Each declares its options on its own subcommand.
+// Each of these adds its options to its subcommand.
 Runner definePlay(CLI::App& command);
 Runner defineRender(CLI::App& command);
 Runner defineCheck(CLI::App& command);

@@ -19,14 +19,14 @@ struct Command {
 
 constexpr auto kCommands = std::to_array<Command>({
     {"play", "Play a shader in a window (the default command)", definePlay},
-    {"render", "Render a shader to pictures or a video, without a display", defineRender},
+    {"render", "Render a shader to images or a video, without a display", defineRender},
     {"check", "Load and compile shaders, and say what is wrong with them", defineCheck},
-    {"fetch", "Save a shader from the site's API, with its media", defineFetch},
+    {"fetch", "Save a shader from Shadertoy's API, with its media", defineFetch},
     {"port", "Port a shader to GLSL, a web page, p5.js or Unity, and check the result", definePort},
     {"compare", "Prove a port right, or say what is wrong with it", defineCompare},
-    {"kiosk", "Run an unattended show that recovers by itself", defineKiosk},
-    {"remote", "Ask a running kiosk what it does, or control it", defineRemote},
-    {"bench", "Time the loading, the compiling and each pass of shaders", defineBench},
+    {"kiosk", "Play shaders fullscreen and unattended, recovering from failures", defineKiosk},
+    {"remote", "Query or control a running kiosk", defineRemote},
+    {"bench", "Time how long shaders take to load, compile and draw", defineBench},
 });
 
 bool startsWithCommand(const std::vector<std::string>& words) {
@@ -37,7 +37,7 @@ bool startsWithCommand(const std::vector<std::string>& words) {
 }
 
 int runCommandLine(std::vector<std::string> words) {
-  CLI::App app("Plays and renders ShaderToy shaders as the site draws them.", "mainimage");
+  CLI::App app("Plays and renders ShaderToy shaders exactly as shadertoy.com draws them.", "mainimage");
   app.set_version_flag("--version", "mainimage " MAINIMAGE_VERSION);
   // CLI11 quotes arguments, and a file's name may hold anything.
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
@@ -58,7 +58,7 @@ int runCommandLine(std::vector<std::string> words) {
   }
 
   if (!startsWithCommand(words)) words.insert(words.begin(), "play");
-  std::ranges::reverse(words);  // As CLI11 wants them.
+  std::ranges::reverse(words);  // CLI11 takes the last argument first.
   try {
     app.parse(words);
   } catch (const CLI::ParseError& error) {
@@ -80,7 +80,7 @@ int main(int argc, char** argv) {
     report(error.diagnostics());
     return statusOf(error);
   } catch (const std::bad_alloc&) {
-    std::fputs("mainimage: error: out of memory\n", stderr);
+    std::fputs("mainimage: error: Out of memory.\n", stderr);
   } catch (const std::exception& error) {
     report(Diagnostic{.id = "unexpected", .message = error.what()});
   }

@@ -5,7 +5,7 @@
 
 #include "runtime/export/image_encoders.h"
 #include "runtime/export/job.h"
-#include "runtime/export/output_name.h"
+#include "runtime/export/output_format.h"
 #include "tests/support/drawing.h"
 #include "tools/cli/terminal/progress.h"
 
@@ -13,11 +13,11 @@ namespace mainimage::test {
 namespace {
 
 /// Bottom row first, as GL reads it.
-Frame frameOf(const Image& picture) {
-  Frame frame{.size = picture.size};
-  const std::size_t rowBytes = std::size_t{4} * picture.size.width;
-  for (int y = picture.size.height - 1; y >= 0; --y)
-    frame.rows.emplace_back(&picture.texels[y * rowBytes], rowBytes);
+Frame frameOf(const Image& image) {
+  Frame frame{.size = image.size};
+  const std::size_t rowBytes = std::size_t{4} * image.size.width;
+  for (int y = image.size.height - 1; y >= 0; --y)
+    frame.rows.emplace_back(&image.texels[y * rowBytes], rowBytes);
   return frame;
 }
 
@@ -25,26 +25,26 @@ TEST(PngEncoder, AnyPixelsComeBackExactly) {
   std::mt19937 random(6);
   for (int round = 0; round < 24; ++round) {
     const bool withAlpha = round % 2 == 0;
-    const unsigned longest = round < 4 ? 400 : 9;  // The large ones fill several batches and chunks.
-    Image picture{{static_cast<int>(longest - random() % 9), static_cast<int>(longest - random() % 9)}};
-    picture.texels.resize(picture.size.area() * 4);
-    for (std::size_t i = 0; i < picture.texels.size(); ++i)
-      picture.texels[i] = i % 4 == 3 && !withAlpha ? 255 : random() % (round % 3 == 0 ? 2 : 256);
-    Image decoded = decodeImage(encodePng(frameOf(picture), withAlpha), "png");
+    const unsigned maxSide = round < 4 ? 400 : 9;  // The large ones fill several batches and chunks.
+    Image image{{static_cast<int>(maxSide - random() % 9), static_cast<int>(maxSide - random() % 9)}};
+    image.texels.resize(image.size.area() * 4);
+    for (std::size_t i = 0; i < image.texels.size(); ++i)
+      image.texels[i] = i % 4 == 3 && !withAlpha ? 255 : random() % (round % 3 == 0 ? 2 : 256);
+    Image decoded = decodeImage(encodePng(frameOf(image), withAlpha), "png");
     decoded.flipRows();
-    ASSERT_TRUE(decoded.texels == picture.texels) << "round " << round;
+    ASSERT_TRUE(decoded.texels == image.texels) << "round " << round;
   }
 }
 
-TEST(JpegEncoder, KeepsThePictureUpright) {
-  Image picture{.size = {8, 16}, .texels = std::vector<std::uint8_t>(8 * 16 * 4)};
-  std::fill_n(picture.texels.begin(), 8 * 8 * 4, 200);
-  const Image decoded = decodeImage(encodeJpeg(frameOf(picture), 95), "jpeg");
+TEST(JpegEncoder, KeepsTheImageUpright) {
+  Image image{.size = {8, 16}, .texels = std::vector<std::uint8_t>(8 * 16 * 4)};
+  std::fill_n(image.texels.begin(), 8 * 8 * 4, 200);
+  const Image decoded = decodeImage(encodeJpeg(frameOf(image), 95), "jpeg");
   EXPECT_EQ(pixelOf(decoded, 0, 0), kBlack);
   EXPECT_EQ(pixelOf(decoded, 0, 15), (Rgba{200, 200, 200, 255}));
 }
 
-TEST(OutputName, OnlyANumberPatternInAPicturesOwnNameMakesASequence) {
+TEST(OutputName, OnlyANumberPatternInAnImagesOwnNameMakesASequence) {
   EXPECT_EQ(OutputName("a_%04d.PNG").pathOf(12), "a_0012.PNG");
   EXPECT_EQ(OutputName("%s%n{}%d.jpg").pathOf(12345), "%s%n{}12345.jpg");
   for (const char* plain : {"100%.png", "my%04d/a.png", "my%20dog.png", "a%d.mp4"})

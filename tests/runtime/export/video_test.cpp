@@ -55,6 +55,16 @@ class VideoExport : public testing::Test {
     });
   }
 
+  /// Puts an ffmpeg in front of the real one. It first runs `rules`, which are the patterns of a shell's
+  /// `case`.
+  [[nodiscard]] ProcessOptions withFfmpegThat(const std::string& rules) const {
+    const std::string script =
+        "#!/bin/bash\nPATH=${PATH#*:}\ncase $* in " + rules + " esac\nexec ffmpeg \"$@\"\n";
+    fs::permissions(wrappers.write("ffmpeg", script), fs::perms::owner_all);
+    return {.environment = {fmt::format("PATH={}:{}", wrappers.path().string(), environmentValue("PATH"))}};
+  }
+
+  TempFolder wrappers;
   TempFolder folder;
   // A red top, and a bottom whose grey counts the frames.
   const std::string shader = folder.write(
@@ -95,7 +105,7 @@ TEST_F(VideoExport, WebmKeepsAlpha) {
 }
 
 TEST_F(VideoExport, CtrlCLeavesAPlayableFileAndNeverReplacesAnEarlierOne) {
-  for (const char* result : {"a.mp4", "a.partial.mp4"}) {
+  for (const char* result : {"a.mp4", "a.partial.mp4", "a.partial-2.mp4"}) {
     const std::string earlier = fs::exists(folder / "a.mp4") ? readFile(folder / "a.mp4") : "";
     Process render(renderTo("a.mp4", {"--size", "32x32", "--frames", "100000000"}));
     ASSERT_TRUE(eventually([&] { return isWriting(); }));
@@ -108,6 +118,39 @@ TEST_F(VideoExport, CtrlCLeavesAPlayableFileAndNeverReplacesAnEarlierOne) {
       EXPECT_EQ(readFile(folder / "a.mp4"), earlier);
     }
   }
+}
+
+TEST_F(VideoExport, SoundEndsWithTheFramesAfterCtrlC) {
+  folder.write("a.glsl", mainImageOf("o = vec4(iTime);"));
+  ASSERT_EQ(run({"ffmpeg", "-f", "lavfi", "-i", "sine=d=1", wrappers / "tone.wav"}).status, 0);
+  // This ffmpeg has read all the sound before the first frame, as recent ones may have.
+  const ProcessOptions readsAhead = withFfmpegThat(R"(*pipe:0*) for word; do
+      [[ $word == file:/proc/* ]] && cp "${word#file:}" "$0.raw" && word=$0.raw; words+=("$word"); done
+      set -- "${words[@]}" ;;)");
+  Process render(renderTo("a.mp4", {"--size", "32x32", "--duration", "40", "--fps", "1000", "--audio",
+                                    wrappers / "tone.wav"}),
+                 readsAhead);
+  ASSERT_TRUE(eventually([&] { return isWriting(); }));
+  render.signal(SIGINT);
+  ASSERT_EQ(render.wait().status, 130);
+  const std::string durations = probe(folder / "a.mp4", "duration");
+  ASSERT_EQ(splitLines(durations).size(), 2U);
+  EXPECT_NEAR(std::stod(durations), std::stod(std::string(splitLines(durations)[1])), .03);
+}
+
+TEST_F(VideoExport, WithoutX264TheFirstEncoderThatWorksIsUsed) {
+  const std::string broken = "*libx264*|*libopenh264*) echo 'Unknown encoder' >&2; exit 1 ;;";
+  const Words command = renderTo("a.mp4", {"--size", "32x32", "--frames", "7"});
+  const ProcessResult without = run(command, withFfmpegThat(broken + " *h264_*) exit 1 ;;"));
+  EXPECT_EQ(without.status, 2);
+  EXPECT_THAT(without.err, testing::AllOf(HasSubstr("Install an ffmpeg with libx264"), HasSubstr(".webm")));
+  EXPECT_EQ(fileCount(), 1U);
+
+  const ProcessResult with =
+      run(command, withFfmpegThat(broken + R"( *h264_nvenc*) set -- "${@/h264_nvenc/mpeg4}" ;;)"));
+  EXPECT_EQ(with.status, 0);
+  EXPECT_THAT(with.err, HasSubstr("Encoding with h264_nvenc"));
+  EXPECT_EQ(probe(folder / "a.mp4", "nb_read_frames"), "7");
 }
 
 TEST_F(VideoExport, OneSignalEndsALongCompileAndLeavesNothingBehind) {
@@ -129,10 +172,26 @@ TEST_F(VideoExport, OneSignalEndsALongCompileAndLeavesNothingBehind) {
   EXPECT_EQ(fileCount(), 1U);
 }
 
+TEST_F(VideoExport, OneSignalEndsAnEndlessFrameAndKeepsTheEarlierOnes) {
+  // llvmpipe may cut loops short, so this takes minutes by doing much in each iteration of many pixels.
+  folder.write(
+      "a.glsl",
+      mainImageOf(
+          "o = p.xyxy; for (int i = 0; i < (iFrame < 3 ? 1 : 60000); ++i) o = sin(o * 1.1 + cos(o.yzwx));"));
+  for (const char* backend : {"fragment", "compute"}) {
+    const TempFolder frames;
+    Process render(mainimageWith({"render", shader, "-o", frames / "%d.png", "--backend", backend}));
+    ASSERT_TRUE(eventually([&] { return fs::exists(frames / "2.png"); })) << backend;
+    render.signal(SIGTERM);
+    EXPECT_EQ(render.wait().status, 128 + SIGTERM);
+    EXPECT_EQ(std::distance(fs::directory_iterator(frames.path()), {}), 3);
+  }
+}
+
 TEST_F(VideoExport, ADyingOrMissingEncoderIsNamedAndTheEarlierFileSurvives) {
   const TempFolder programs;
   const std::string output = folder.write("a.mp4", "earlier");
-  const auto complaint = [&] {
+  const auto errorText = [&] {
     const ProcessResult outcome =
         run(renderTo("a.mp4", {"--size", "320x320"}), {.environment = {"PATH=" + programs.path().string()}});
     EXPECT_EQ(outcome.status, 2);
@@ -140,10 +199,10 @@ TEST_F(VideoExport, ADyingOrMissingEncoderIsNamedAndTheEarlierFileSurvives) {
     EXPECT_EQ(fileCount(), 2U);
     return outcome.err;
   };
-  EXPECT_THAT(complaint(), HasSubstr("needs the program ffmpeg"));
+  EXPECT_THAT(errorText(), HasSubstr("needs the program ffmpeg"));
   fs::permissions(programs.write("ffmpeg", "#!/bin/sh\necho 'out of luck' >&2\nkill -9 $$\n"),
                   fs::perms::owner_all);
-  EXPECT_THAT(complaint(), HasSubstr("out of luck"));
+  EXPECT_THAT(errorText(), HasSubstr("out of luck"));
 }
 
 TEST_F(VideoExport, RunningOutOfRoomIsAnErrorAndTheEarlierFileSurvives) {

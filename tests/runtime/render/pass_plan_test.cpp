@@ -5,7 +5,6 @@
 #include <random>
 
 #include "runtime/render/backend_choice.h"
-#include "runtime/render/compute_probe.h"
 #include "tests/support/drawing.h"
 #include "tests/support/files.h"
 #include "tests/support/shaders.h"

@@ -1,4 +1,4 @@
-// The render command as a user meets it: pictures, raw frames, options and failures.
+// The render command as a user meets it: images, raw frames, options and failures.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -61,10 +61,9 @@ TEST_F(RenderCommand, OptionsReachTheUniforms) {
             kGreen);
 }
 
-TEST_F(RenderCommand, AChannelShowsThePictureUpright) {
-  const std::string picture = folder.write("in.png", pngOf({1, 2}, {kGreen, kRed}));
-  EXPECT_EQ(still(mainImageOf("o = texture(iChannel2, p / iResolution.xy);"), {"--channel2", picture}),
-            kGreen);
+TEST_F(RenderCommand, AChannelShowsTheImageUpright) {
+  const std::string image = folder.write("in.png", pngOf({1, 2}, {kGreen, kRed}));
+  EXPECT_EQ(still(mainImageOf("o = texture(iChannel2, p / iResolution.xy);"), {"--channel2", image}), kGreen);
 }
 
 TEST_F(RenderCommand, TheBaselineDriversAreEnough) {
@@ -93,7 +92,7 @@ TEST_F(RenderCommand, MotionBlurAveragesTimeAndLeavesFeedbackAtItsPace) {
             (Rgba{2, 110, 0, 255}));
 }
 
-TEST_F(RenderCommand, MotionBlurWorksAndShardsAlikeWhereThePictureDiscards) {
+TEST_F(RenderCommand, MotionBlurGivesTheSameShardsWhenTheImagePassDiscards) {
   const std::string code = mainImageOf("if (iFrame > 0) discard; o.r = iTime * 80. / 255.;");
   Words options = {"--motion-blur", "4", "--shutter", "1", "--fps", "1"};
   EXPECT_EQ(still(code, options)[0], 30);

@@ -24,7 +24,7 @@ _mainimage() {{
 complete -F _mainimage mainimage
 )";
 
-std::string bashOfferOf(const Value& value) {
+std::string bashCompleterOf(const Value& value) {
   switch (value.completion()) {
     case Completion::Words: return fmt::format("words='{}'", fmt::join(value.words, " "));
     case Completion::Folders: return "compopt -o dirnames";
@@ -39,12 +39,13 @@ std::string bashCaseOf(const CommandHelp& command, const std::string& pattern) {
   for (const Argument& option : command.options) {
     names.insert(names.end(), option.names.begin(), option.names.end());
     if (option.takesValue)
-      text += fmt::format("        {}) {} ;;\n", fmt::join(option.names, " | "), bashOfferOf(option.value));
+      text +=
+          fmt::format("        {}) {} ;;\n", fmt::join(option.names, " | "), bashCompleterOf(option.value));
   }
   return text +
          fmt::format("        *) if [[ $word == -* ]]; then words='{}'; else {}; fi ;;\n      esac ;;\n",
                      fmt::join(names, " "),
-                     bashOfferOf(command.operands.empty() ? Value() : command.operands[0].value));
+                     bashCompleterOf(command.operands.empty() ? Value() : command.operands[0].value));
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ std::string fishQuoted(const std::string& text) {
   return '\'' + withBackslashes(text, "\\'") + '\'';
 }
 
-std::string fishOfferOf(const Value& value) {
+std::string fishCompleterOf(const Value& value) {
   switch (value.completion()) {
     case Completion::Words: return fmt::format(" -f -a '{}'", fmt::join(value.words, " "));
     case Completion::Folders: return " -f -a '(__fish_complete_directories)'";
@@ -38,12 +38,12 @@ std::string fishCompletion(const Reference& reference) {
     lines += fmt::format("\ncomplete -c mainimage -n 'test (count (commandline -opc)) = 1' -a {} -d {}\n",
                          command.name, fishQuoted(command.summary));
     const std::string start = fmt::format("complete -c mainimage -n '__mainimage_runs {}'", command.name);
-    lines += start + fishOfferOf(command.operands.empty() ? Value() : command.operands[0].value) + '\n';
+    lines += start + fishCompleterOf(command.operands.empty() ? Value() : command.operands[0].value) + '\n';
     for (const Argument& option : command.options) {
       lines += start;
       for (const std::string& name : option.names)
         lines += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
-      if (option.takesValue) lines += " -r" + fishOfferOf(option.value);
+      if (option.takesValue) lines += " -r" + fishCompleterOf(option.value);
       lines += " -d " + fishQuoted(option.briefHelp()) + '\n';
     }
   }

@@ -9,13 +9,13 @@ namespace {
 
 constexpr const char* kClosingSections = R"(.SH EXIT STATUS
 0 for success; 1 if the shader's code is wrong or a port differs; 2 for wrong usage, unreadable input or a
-failure of the machine; 3 if a comparison is inconclusive.
+system failure; 3 if a comparison is inconclusive.
 .SH SEE ALSO
 The manual in \fIshare/doc/mainimage/docs\fR, where \fIcommand\-line.md\fR lists the files and the environment,
 and the shaders in \fIshare/mainimage/samples\fR, both under the prefix of the installation, such as \fI/usr\fR.
 )";
 
-/// One line, in which nothing is taken for a request or made into a typographic sign.
+/// Escapes one line, so that roff neither runs it as a request nor substitutes typographic characters.
 std::string roffOf(std::string_view text) {
   std::string roff = text.starts_with('.') ? "\\&" : "";
   for (const char character : text) {
@@ -65,7 +65,7 @@ std::string detailsOf(const CommandHelp& command) {
       roffLinesOf(command.summary + (command.summary.ends_with('.') ? "\n" : ".\n") + command.remarks);
   for (const auto* arguments : {&command.operands, &command.options}) {
     for (const Argument& argument : *arguments)
-      text += ".TP\n" + formOf(argument) + '\n' + roffLinesOf(argument.wholeHelp());
+      text += ".TP\n" + formOf(argument) + '\n' + roffLinesOf(argument.fullHelp());
   }
   text += ".PP\nExamples:\n.RS 2\n";
   for (const std::string& example : command.examples) text += roffLinesOf(example);

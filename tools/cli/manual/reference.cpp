@@ -23,10 +23,10 @@ std::string Value::label() const {
   return name.empty() ? fmt::to_string(fmt::join(words, "|")) : name;
 }
 
-std::string Argument::wholeHelp() const {
+std::string Argument::fullHelp() const {
   const std::string remark = isRequired && !names.empty() ? " (required)"
-                             : value.fallback.empty()     ? ""
-                                                          : " (default: " + value.fallback + ')';
+                             : value.defaultValue.empty() ? ""
+                                                          : " (default: " + value.defaultValue + ')';
   return briefHelp() + remark + help.substr(briefHelp().size());
 }
 

@@ -1,4 +1,4 @@
-// The command line as data, from which the man page and the shells' completions are written.
+// A description of the command line, from which the man page and the shell completions are generated.
 #pragma once
 
 #include <string>
@@ -6,31 +6,31 @@
 
 namespace mainimage::manual {
 
-/// What a shell can offer for a value.
+/// How a shell completes a value.
 enum class Completion { Nothing, Words, Folders, Paths };
 
 struct Value {
-  std::string name;  // Such as "FILE"; empty where `words` say it all.
+  std::string name;  // For example "FILE". It is empty if `words` lists all the values.
   std::vector<std::string> words;
-  std::string fallback;
+  std::string defaultValue;
 
   [[nodiscard]] Completion completion() const;
-  /// The name, or else the words with bars between them.
+  /// Returns the name, or else the words separated by bars.
   [[nodiscard]] std::string label() const;
 };
 
 /// An option, or an operand if it has no names.
 struct Argument {
-  std::vector<std::string> names;  // With their dashes.
+  std::vector<std::string> names;  // These include the dashes.
   bool takesValue = false;
   Value value;
   bool isRequired = false;
   bool repeats = false;
   std::string help;
 
-  /// The help, and the default or that it is required.
-  [[nodiscard]] std::string wholeHelp() const;
-  /// The help's first line.
+  /// Returns the help text, with the default or a remark that the option is required.
+  [[nodiscard]] std::string fullHelp() const;
+  /// Returns the help text's first line.
   [[nodiscard]] std::string briefHelp() const { return help.substr(0, help.find('\n')); }
 };
 
@@ -42,7 +42,7 @@ struct CommandHelp {
   std::string remarks;
   std::vector<std::string> examples;
 
-  /// Takes the remarks and the examples from the end of a --help.
+  /// Takes the remarks and the examples from the footer of --help.
   void readFooter(const std::string& footer);
 };
 
@@ -57,7 +57,7 @@ struct Reference {
 [[nodiscard]] std::string fishCompletion(const Reference& reference);
 [[nodiscard]] std::string zshCompletion(const Reference& reference);
 
-/// `text` with a backslash before each of `characters`.
+/// Returns `text` with a backslash before each of `characters`.
 [[nodiscard]] std::string withBackslashes(const std::string& text, std::string_view characters);
 
 }  // namespace mainimage::manual

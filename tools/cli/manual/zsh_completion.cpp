@@ -24,7 +24,7 @@ case $chosen in
 {}esac
 )";
 
-std::string zshOfferOf(const Value& value) {
+std::string zshCompleterOf(const Value& value) {
   const std::string message = ':' + withBackslashes(value.label(), "\\:") + ':';
   switch (value.completion()) {
     case Completion::Words: return message + fmt::format("({})", fmt::join(value.words, " "));
@@ -38,14 +38,14 @@ std::string zshCaseOf(const CommandHelp& command) {
   std::vector<std::string> specs;
   for (const Argument& option : command.options) {
     for (const std::string& name : option.names) {
-      const char* joint = option.takesValue && name.starts_with("--") ? "=" : "";
-      specs.push_back(singleQuoted(fmt::format("{}{}{}[{}]{}", option.repeats ? "*" : "", name, joint,
+      const char* separator = option.takesValue && name.starts_with("--") ? "=" : "";
+      specs.push_back(singleQuoted(fmt::format("{}{}{}[{}]{}", option.repeats ? "*" : "", name, separator,
                                                withBackslashes(option.briefHelp(), "\\[]:"),
-                                               option.takesValue ? zshOfferOf(option.value) : "")));
+                                               option.takesValue ? zshCompleterOf(option.value) : "")));
     }
   }
   for (const Argument& operand : command.operands)
-    specs.push_back(singleQuoted((operand.repeats ? "*" : "") + zshOfferOf(operand.value)));
+    specs.push_back(singleQuoted((operand.repeats ? "*" : "") + zshCompleterOf(operand.value)));
   return fmt::format("  {})\n    _arguments -S \\\n      {} ;;\n", command.name,
                      fmt::join(specs, " \\\n      "));
 }

@@ -4,23 +4,24 @@
 #include <optional>
 
 #include "runtime/export/job.h"
-#include "runtime/export/output_name.h"
+#include "runtime/export/output_format.h"
 
 namespace mainimage {
 
-/// --start, --date, --mouse and --set
-void addFrameInputOptions(CLI::App& command, Job& job, std::optional<LocalDate>& date, const char* usualDate);
+/// Adds --start, --date, --mouse and --set.
+void addFrameInputOptions(CLI::App& command, Job& job, std::optional<LocalDate>& date,
+                          const char* defaultDate);
 
 /// The options that say which frames to draw, and with what inputs.
 class JobOptions {
  public:
   void addTo(CLI::App& command);
 
-  /// Whether the output takes its length from a song, if there is one.
-  [[nodiscard]] bool leavesLengthOpen(const OutputName& output) const;
+  /// Returns whether --audio, if it is given, decides the length.
+  [[nodiscard]] bool takesLengthFromAudio(const OutputName& output) const;
 
-  /// Fills in what the user left open as suits the output and the song's samples. Throws InputError.
-  [[nodiscard]] Job jobFor(const OutputName& output, std::optional<std::int64_t> songLength = {}) const;
+  /// Fills in the defaults that depend on the output and on the audio's samples. Throws InputError.
+  [[nodiscard]] Job jobFor(const OutputName& output, std::optional<std::int64_t> audioLength = {}) const;
   [[nodiscard]] bool hasDate() const { return date_ || !replay_.empty(); }
 
  private:

@@ -11,9 +11,10 @@ constexpr const char* kLiveGroup = "Sound and video";
 
 void addLiveChoices(CLI::App& command, LiveOverrides& choices) {
   command
-      .add_option("--audio", choices.audio,
-                  "Music for every audio channel. In a window, mic or system listens to the microphone or to "
-                  "what the machine plays")
+      .add_option(
+          "--audio", choices.audio,
+          "An audio file for every audio channel. In a window, mic or system listens to the microphone or to "
+          "the system's output")
       ->type_name("FILE")
       ->group(kLiveGroup);
   command
@@ -35,7 +36,7 @@ void addLiveOptions(CLI::App& command, LiveOptions& options) {
       ->check(CLI::IsMember({"mic", "webcam"}))
       ->type_name("")
       ->group(kLiveGroup);
-  command.add_option("--volume", options.volume, "How loud to play (default: 1)")
+  command.add_option("--volume", options.volume, "The volume (default: 1)")
       ->type_name("0..1")
       ->check(numberBetween(0, 1))
       ->group(kLiveGroup);

@@ -6,10 +6,10 @@
 
 namespace mainimage {
 
-/// --audio and --webcam
+/// Adds --audio and --webcam.
 void addLiveChoices(CLI::App& command, LiveOverrides& choices);
 
-/// Those, with --allow, --volume and --mute, for a command that opens a window.
+/// Adds those and --allow, --volume and --mute, for a command that opens a window.
 void addLiveOptions(CLI::App& command, LiveOptions& options);
 
 }  // namespace mainimage

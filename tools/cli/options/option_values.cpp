@@ -15,7 +15,7 @@ std::vector<double> parseNumbers(const std::string& text, char separator, const 
   for (std::string part; std::getline(parts, part, separator);) {
     std::istringstream digits(part);
     if (!(digits >> numbers.emplace_back()) || !(digits >> std::ws).eof()) {
-      throw CLI::ValidationError(fmt::format("expected {}, not \"{}\"", form, printable(text)));
+      throw CLI::ValidationError(fmt::format("Expected {}, not \"{}\".", form, printable(text)));
     }
   }
   return numbers;
@@ -28,7 +28,7 @@ std::pair<int, int> parseCountPair(const std::string& text, char separator, int 
     return number >= 1 && number <= highest && number == std::floor(number);
   };
   if (numbers.size() != 2 || !isCount(numbers[0]) || !isCount(numbers[1]))
-    throw CLI::ValidationError("expected " + form);
+    throw CLI::ValidationError("Expected " + form + '.');
   return {static_cast<int>(numbers[0]), static_cast<int>(numbers[1])};
 }
 
@@ -53,7 +53,7 @@ void addSetOption(CLI::App& command, UniformValues& uniforms) {
   const auto read = [&uniforms](const std::vector<std::string>& settings) {
     for (const std::string& setting : settings) {
       const std::size_t equals = setting.find('=');
-      if (equals == std::string::npos) throw CLI::ValidationError("expected --set NAME=V[,V...]");
+      if (equals == std::string::npos) throw CLI::ValidationError("Expected --set NAME=V[,V...].");
       const std::string value = setting.substr(equals + 1);
       uniforms[setting.substr(0, equals)] = parseNumbers(value == "true"    ? "1"
                                                          : value == "false" ? "0"
@@ -70,7 +70,8 @@ CLI::Validator numberBetween(double lowest, double highest) {
   const std::string wanted = fmt::format("a number from {} to {}", lowest, highest);
   const auto check = [=](const std::string& text) {
     const std::vector<double> numbers = parseNumbers(text, ',', wanted);
-    return numbers.size() == 1 && numbers[0] >= lowest && numbers[0] <= highest ? "" : "expected " + wanted;
+    return numbers.size() == 1 && numbers[0] >= lowest && numbers[0] <= highest ? ""
+                                                                                : "Expected " + wanted + '.';
   };
   return {check, ""};
 }

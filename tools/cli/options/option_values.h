@@ -1,4 +1,4 @@
-// Options whose values have a syntax of their own. Each refuses a bad value while parsing.
+// Options whose values have a syntax of their own. A bad value is rejected while parsing.
 #pragma once
 
 #include <CLI/CLI.hpp>
@@ -12,27 +12,27 @@
 
 namespace mainimage {
 
-/// Finite numbers with `separator` between them. Throws CLI::ValidationError, which shows `form`.
+/// Parses finite numbers with `separator` between them. Throws CLI::ValidationError, which quotes `form`.
 [[nodiscard]] std::vector<double> parseNumbers(const std::string& text, char separator,
                                                const std::string& form);
 
-/// Two whole numbers from 1 to `highest`, with `separator` between them. It throws likewise.
+/// Parses two whole numbers from 1 to `highest` in the same way.
 [[nodiscard]] std::pair<int, int> parseCountPair(const std::string& text, char separator, int highest,
                                                  const std::string& form);
 
-/// --size WxH
+/// Adds --size WxH.
 CLI::Option* addSizeOption(CLI::App& command, Size& size, const std::string& help);
 
-/// --start SECONDS
+/// Adds --start SECONDS.
 void addStartOption(CLI::App& command, double& seconds);
 
-/// --set NAME=V[,V...], any number of times.
+/// Adds --set NAME=V[,V...], which may be repeated.
 void addSetOption(CLI::App& command, UniformValues& uniforms);
 
 /// Unlike CLI::Range, this also refuses NaN.
 [[nodiscard]] CLI::Validator numberBetween(double lowest, double highest);
 
-/// An option that takes one of the keys of `choices`.
+/// Adds an option that takes one of the keys of `choices`.
 template <typename Value>
 CLI::Option* addChoice(CLI::App& command, const std::string& name, Value& value,
                        const std::map<std::string, Value>& choices, const std::string& help) {

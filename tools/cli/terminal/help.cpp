@@ -12,10 +12,11 @@
 namespace mainimage {
 namespace {
 
-/// CLI11 gives a type as NAME, and adds the choices of IsMember as :{a,b}. A help may list them instead.
+/// CLI11 gives a type as NAME, and appends the choices of IsMember as :{a,b}. The help text may list them
+/// instead.
 manual::Value valueTakenBy(const CLI::Option& option) {
   static const Pattern choices(R"(\{(.*)\}$|^([a-z0-9-]+(?:\|[a-z0-9-]+)+)$)");
-  manual::Value value{.name = option.get_type_name(), .fallback = option.get_default_str()};
+  manual::Value value{.name = option.get_type_name(), .defaultValue = option.get_default_str()};
   if (const std::optional<Match> match = choices.find(value.name)) {
     const bool hasBars = (*match)[1].empty();
     value.words = CLI::detail::split(std::string((*match)[hasBars ? 2 : 1]), hasBars ? '|' : ',');
@@ -62,7 +63,7 @@ class HelpLayout : public CLI::Formatter {
 
   std::string make_option_desc(const CLI::Option* option) const override {
     static const Pattern line(R"((.{1,70})(?:$| ))");
-    const std::string help = argumentOf(*option).wholeHelp();
+    const std::string help = argumentOf(*option).fullHelp();
     std::vector<std::string_view> lines;
     for (const Match& match : line.findAll(help)) lines.push_back(match[1]);
     return fmt::to_string(fmt::join(lines, "\n"));

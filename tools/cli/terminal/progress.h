@@ -6,11 +6,11 @@
 
 namespace mainimage {
 
-/// "[#####---------------] 150/600 frames, 74.2 a second, 0:06 left"
+/// Returns a line like "[#####---------------] 150/600 frames, 74.2 a second, 0:06 left".
 [[nodiscard]] std::string progressLine(std::int64_t done, std::int64_t total, double elapsedSeconds);
 
-/// Shows that line on standard error once a job has proved long: redrawn in place on a terminal,
-/// and elsewhere only every so often, for a log.
+/// Shows that line on standard error, unless the job is quick. It is redrawn in place on a terminal, and
+/// printed every ten seconds into a log.
 class ProgressBar {
  public:
   ProgressBar();
@@ -19,7 +19,7 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
 
   void update(std::int64_t done, std::int64_t total);
-  /// Call before printing anything else.
+  /// Call this before printing anything else.
   void erase();
 
  private:

@@ -17,10 +17,10 @@ ExitStatus statusOf(const Error& error) {
 
 void printResult(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
-  // A reader such as head(1) has had enough, which is nothing to complain of.
+  // A reader such as head(1) has closed the pipe, which needs no message.
   if (errno == EPIPE) std::_Exit(kBrokenPipeStatus);
   throw SystemError("unwritable",
-                    "cannot write to standard output: " + std::generic_category().message(errno));
+                    "Cannot write to standard output: " + std::generic_category().message(errno) + '.');
 }
 
 void report(const Diagnostic& diagnostic, const std::string& source) {

@@ -1,4 +1,4 @@
-// What a command gives back: its result, its diagnostics and its exit status.
+// A command's output: its result, its diagnostics and its exit status.
 #pragma once
 
 #include <string>
@@ -12,8 +12,7 @@ enum ExitStatus : int { kSuccess = 0, kShaderFailed = 1, kBadInput = 2, kInconcl
 
 [[nodiscard]] ExitStatus statusOf(const Error& error);
 
-/// Writes to standard output at once. Throws SystemError if it cannot, but ends the program if the reader has
-/// gone.
+/// Writes to standard output and flushes it. Throws SystemError, or exits if the pipe has been closed.
 void printResult(std::string_view text);
 
 /// Prints on standard error, after `source` if there is one.

@@ -23,25 +23,25 @@
 namespace mainimage {
 inline namespace v1 {
 
-// What goes wrong.
+// Errors.
 
-/// An error, a warning or a note. What it quotes of a shader is untrusted text.
+/// An error, a warning or a note. It may quote a shader, whose text is untrusted.
 struct Message {
   enum class Level { Note, Warning, Error };
 
   Level level = Level::Error;
-  std::string id;    // Stable, for programs: "undeclared-name".
-  std::string text;  // For people.
-  std::string pass;  // Such as "Buffer A"; empty where no pass is to blame.
-  std::string file;  // A file's name, or a tab of the site's editor such as "Common".
-  int line = 0;      // The author's own, from 1; 0 where no line is to blame.
+  std::string id;    // A stable id for programs, such as "undeclared-name".
+  std::string text;  // The message for people.
+  std::string pass;  // For example "Buffer A", or empty if it concerns no pass.
+  std::string file;  // A file's name, or a tab of Shadertoy's editor such as "Common".
+  int line = 0;      // The line in the author's code, from 1, or 0 if it concerns no line.
 };
 
-/// What the library throws. what() gives the errors with their lines, and is safe to print on a terminal.
+/// The exception that the library throws. what() lists the errors, and is safe to print on a terminal.
 class MAINIMAGE_API Failure : public std::runtime_error {
  public:
   enum class Cause {
-    Shader,  // Its code is wrong.
+    Shader,  // The shader's code is wrong.
     Input,   // A file or an argument cannot be read or used.
     System,  // The driver is too old, is out of memory or was reset, or a program is missing.
   };
@@ -59,32 +59,32 @@ class MAINIMAGE_API Failure : public std::runtime_error {
 // Loading, which needs no GL.
 
 struct LoadOptions {
-  /// Which shader of a collection, from 1; 0 for the preferred one.
+  /// Selects a shader of a collection, from 1. With 0, the default one is used.
   std::size_t pick = 0;
-  /// As --dialect; empty to detect it.
+  /// Takes the same names as --dialect. If it is empty, the dialect is detected.
   std::string dialect;
-  /// What iChannel0 to iChannel3 of the Image pass read, where not empty: a file, "keyboard", "audio" for
-  /// Moment::audio, or "host" for Moment::channels.
+  /// Overrides iChannel0 to iChannel3 of the Image pass, unless empty. An entry is a file, "keyboard",
+  /// "audio" for Moment::audio, or "host" for Moment::channels.
   std::array<std::string, 4> channels;
-  /// Folders with the site's stock files. That of the mainimage program is searched after them.
+  /// Folders with Shadertoy's stock media. The mainimage program's own folder is searched after them.
   std::vector<std::filesystem::path> mediaFolders;
-  /// Generated pictures take the place of missing stock files. Otherwise those channels are black.
+  /// Generates textures in place of missing stock media. Otherwise those channels are black.
   bool usesStandIns = true;
 };
 
-/// A shader that has been read, in any form that the mainimage program takes.
-/// It never changes and is cheap to copy. Any number of threads may make and use them at once.
+/// A loaded shader, in any format that the mainimage program reads. It is immutable and cheap to copy. Any
+/// number of threads may load and use sources at once.
 class MAINIMAGE_API Source {
  public:
-  /// A file or a folder. Throws Failure.
+  /// Loads a file or a folder. Throws Failure.
   [[nodiscard]] static Source fromFile(const std::filesystem::path& path, const LoadOptions& options = {});
-  /// The contents of a file, or pasted text. It can include no file. Throws Failure.
+  /// Loads the contents of a file, or pasted text. It cannot include other files. Throws Failure.
   [[nodiscard]] static Source fromText(std::string_view bytes, const LoadOptions& options = {});
 
   /// Both are untrusted text, and may be empty.
   [[nodiscard]] const std::string& title() const;
   [[nodiscard]] const std::string& author() const;
-  /// Those that its code came from, for a host that reloads on a change.
+  /// Returns the files that the code came from, for a host that reloads on a change.
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const;
 
  private:
@@ -98,7 +98,7 @@ class MAINIMAGE_API Source {
 
 // Drawing.
 
-/// Finds GL's functions: glfwGetProcAddress, SDL_GL_GetProcAddress, eglGetProcAddress or the like.
+/// Looks up GL functions: glfwGetProcAddress, SDL_GL_GetProcAddress, eglGetProcAddress or the like.
 struct GlLoader {
   using Function = void (*)();
 
@@ -109,11 +109,11 @@ struct GlLoader {
 };
 
 struct EffectOptions {
-  /// Keeps the alpha that the shader writes. The site's picture is opaque.
+  /// Keeps the alpha that the shader writes. By default the image is opaque, as on Shadertoy.
   bool keepsAlpha = false;
-  /// Uses compute shaders where they prove much faster and draw the same, as on data-centre GPUs.
+  /// Uses compute shaders if they prove much faster and draw the same image, as on data-centre GPUs.
   bool mayUseCompute = false;
-  /// Where to keep compiled programs between runs. If it is empty, nothing is written.
+  /// The folder that caches compiled programs between runs. If it is empty, nothing is written.
   std::filesystem::path cacheFolder;
 };
 
@@ -124,25 +124,25 @@ struct GlTexture {
   int height = 0;
 };
 
-/// Sound at 44,100 Hz and from -1 to 1: `frames` pairs of a left and a right level, oldest first.
+/// Interleaved stereo audio at 44,100 Hz: `frames` pairs of samples from -1 to 1, oldest first.
 struct AudioView {
   const float* levels = nullptr;
   std::size_t frames = 0;
 };
 
-/// What one frame shows. The same moments and events give the same pixels.
+/// The input of one frame. The same moments and events give the same pixels.
 struct Moment {
   /// iTime, from -1e12 to 1e12.
   double seconds = 0;
   /// iFrame. By default it counts the frames since the start or a rewind.
   std::optional<std::int64_t> frame = {};
-  /// iTimeDelta. By default it is the step from the frame before.
+  /// iTimeDelta. By default it is the time since the previous frame.
   std::optional<double> delta = {};
   /// iDate, in the machine's time zone. By default it is now.
   std::optional<std::chrono::system_clock::time_point> date = {};
-  /// Textures of yours, for the channels that the shader leaves unbound. They are filtered linearly.
+  /// Your textures, for the channels that the shader leaves unbound. They are filtered linearly.
   std::array<GlTexture, 4> channels = {};
-  /// What has just been heard, for all audio channels. The newest 2,048 frames count.
+  /// The latest audio, for all audio channels. Only the newest 2,048 frames are used.
   AudioView audio = {};
 };
 
@@ -151,9 +151,8 @@ struct Moment {
 /// That context must be current whenever an effect is made, used or destroyed, and one thread at a time
 /// may use an effect. Effects in different contexts of one driver may run on different threads at once.
 ///
-/// No call depends on the context's state, and each leaves it as it was, even by an exception. But a call
-/// clears what glGetError had to report, and must not be made while a query or conditional rendering is
-/// active.
+/// No call depends on the context's state, and each restores it, even when it throws. But a call clears
+/// pending glGetError codes, and must not be made while a query or conditional rendering is active.
 class MAINIMAGE_API Effect {
  public:
   /// Compiles the shader and loads its media. Throws Failure.
@@ -167,21 +166,21 @@ class MAINIMAGE_API Effect {
   /// Throws Failure.
   void draw(const Moment& moment);
 
-  /// Draws a frame into an RGBA8 texture, for you to use as you like but not to change. The texture
-  /// lasts until the next frame or replace(). Throws Failure.
+  /// Draws a frame into an RGBA8 texture, which you may read but not modify. The texture is valid until the
+  /// next frame or replace(). Throws Failure.
   [[nodiscard]] GlTexture render(int width, int height, const Moment& moment);
 
-  /// In pixels from the picture's bottom left. Call it for each event, or once a frame.
+  /// The position is in pixels from the image's bottom left. Call this for each event, or once a frame.
   void setPointer(double x, double y, bool isDown);
-  /// Keys go by JavaScript's keyCode: 'A' is A, 32 is the space bar, and 37 to 40 are the arrows.
+  /// Keys are numbered by JavaScript's keyCode: 'A' is A, 32 is the space bar, and 37 to 40 are the arrows.
   void setKey(int keyCode, bool isDown);
-  /// Holds until it is set again. An array takes its elements in a row. Throws Failure unless the shader
-  /// has such a uniform.
+  /// Sets a uniform until it is set again. An array takes its elements one after another. Throws Failure if
+  /// the shader has no such uniform.
   void setUniform(const std::string& name, const std::vector<double>& value);
 
-  /// Clears the buffers and what has been heard, and counts frames from 0 again.
+  /// Clears the buffers and the audio history, and counts frames from 0 again.
   void rewind();
-  /// Goes on with other code, keeping the buffers. If it throws Failure, the old code stays.
+  /// Switches to other code, and keeps the buffers. If it throws Failure, the old code keeps playing.
   void replace(const Source& source);
 
   [[nodiscard]] bool hasSound() const;
@@ -190,7 +189,7 @@ class MAINIMAGE_API Effect {
   /// rewind. Throws Failure.
   void renderSound(std::int64_t first, float* levels, std::size_t frames);
 
-  /// The warnings and notes from loading and compiling, such as those about missing media.
+  /// Returns the warnings and notes from loading and compiling, such as those about missing media.
   [[nodiscard]] std::vector<Message> messages() const;
 
  private:

@@ -1,14 +1,17 @@
-// PNG with one filter and ISA-L's deflate, a few rows at a time so that they stay in the cache.
-// libpng and libspng can use only zlib, which is several times slower.
+// PNGs use one filter and ISA-L's deflate, a few rows at a time so that they stay in the CPU's cache. libpng
+// and libspng can use only zlib, which is several times slower.
+#include "runtime/export/image_encoders.h"
+
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
+#include <turbojpeg.h>
 
 #include <array>
 #include <cstring>
 #include <memory>
 #include <utility>
 
-#include "runtime/export/image_encoders.h"
+#include "compat/base/diagnostic.h"
 
 namespace mainimage {
 namespace {
@@ -29,7 +32,7 @@ void appendChunk(std::string& png, std::string_view type, std::string_view data)
       bigEndian(crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(&png[start]), png.size() - start));
 }
 
-/// Writes each byte less the one above it, and one spare byte beyond the row.
+/// Applies the Up filter to a row of RGBA8 pixels. It may write one byte beyond the row.
 template <std::size_t kChannels>
 void filterRow(const std::uint8_t* row, const std::uint8_t* above, int width, std::uint8_t* out) {
   using Pixel [[gnu::vector_size(4)]] = std::uint8_t;
@@ -107,6 +110,20 @@ std::string encodePng(const Image& image, bool withAlpha) {
   Frame frame{.size = image.size};
   for (int y = 0; y < image.size.height; ++y) frame.rows.push_back(rgba.subspan(y * rowBytes, rowBytes));
   return encodePng(frame, withAlpha);
+}
+
+std::string encodeJpeg(const Frame& frame, int quality) {
+  const std::unique_ptr<void, int (*)(tjhandle)> encoder(tjInitCompress(), tjDestroy);
+  unsigned char* bytes = nullptr;
+  unsigned long length = 0;
+  // RGBA frames lie in memory as GL read them, from the bottom up.
+  const int status =
+      tjCompress2(encoder.get(), frame.rows.back().data(), frame.size.width, 0, frame.size.height, TJPF_RGBX,
+                  &bytes, &length, TJSAMP_444, quality, TJFLAG_BOTTOMUP);
+  const std::unique_ptr<unsigned char, void (*)(unsigned char*)> owner(bytes, tjFree);
+  if (status != 0)
+    throw SystemError("encoder", std::string("Cannot encode a JPEG: ") + tjGetErrorStr2(encoder.get()));
+  return {bytes, bytes + length};
 }
 
 }  // namespace mainimage
