@@ -4,7 +4,7 @@
 
 #include "player/devices/capture.h"
 #include "runtime/media/audio/audio_file.h"
-#include "runtime/media/live_overrides.h"
+#include "runtime/media/live_input.h"
 #include "runtime/media/video/video_file.h"
 
 namespace mainimage {

@@ -9,7 +9,7 @@
 #include "player/devices/sound_buffer.h"
 #include "player/devices/speaker.h"
 #include "runtime/media/audio/analyser.h"
-#include "runtime/media/live_overrides.h"
+#include "runtime/media/live_input.h"
 
 namespace mainimage {
 

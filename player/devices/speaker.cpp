@@ -7,10 +7,6 @@ namespace {
 
 constexpr Uint16 kSamplesPerCallback = 1024;
 
-[[noreturn]] void failToOpenSpeaker() {
-  throw SystemError("no-audio-device", "There is no audio output device, so the shader plays without sound.");
-}
-
 void fillFromMixer(void* mixer, Uint8* bytes, int count) {
   static_cast<Mixer*>(mixer)->fill({reinterpret_cast<StereoSample*>(bytes), count / sizeof(StereoSample)},
                                    std::chrono::steady_clock::now());
@@ -18,12 +14,9 @@ void fillFromMixer(void* mixer, Uint8* bytes, int count) {
 
 }  // namespace
 
-Speaker::AudioSubsystem::AudioSubsystem() {
-  SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, "mainimage");
-  if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) failToOpenSpeaker();
-}
-
 Speaker::Speaker(Mixer& mixer) {
+  SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, "mainimage");
+  const bool hasAudio = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
   const SDL_AudioSpec wanted = {.freq = kSampleRate,
                                 .format = AUDIO_F32SYS,
                                 .channels = 2,
@@ -31,9 +24,19 @@ Speaker::Speaker(Mixer& mixer) {
                                 .callback = fillFromMixer,
                                 .userdata = &mixer};
   // ALSA floods the terminal with errors if it is asked to open a device when there is none.
-  if (SDL_GetNumAudioDevices(0) != 0) device_ = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
-  if (device_ == 0) failToOpenSpeaker();
+  if (hasAudio && SDL_GetNumAudioDevices(0) != 0)
+    device_ = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
+  if (device_ == 0) {
+    if (hasAudio) SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    throw SystemError("no-audio-device",
+                      "There is no audio output device, so the shader plays without sound.");
+  }
   SDL_PauseAudioDevice(device_, 0);
+}
+
+Speaker::~Speaker() {
+  SDL_CloseAudioDevice(device_);
+  SDL_QuitSubSystem(SDL_INIT_AUDIO);
 }
 
 }  // namespace mainimage

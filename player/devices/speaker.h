@@ -11,21 +11,13 @@ class Speaker {
  public:
   /// Throws SystemError if there is no device. The mixer must outlive this.
   explicit Speaker(Mixer& mixer);
-  ~Speaker() { SDL_CloseAudioDevice(device_); }
+  ~Speaker();
   Speaker(const Speaker&) = delete;
   Speaker& operator=(const Speaker&) = delete;
 
   [[nodiscard]] bool isLost() const { return SDL_GetAudioDeviceStatus(device_) == SDL_AUDIO_STOPPED; }
 
  private:
-  struct AudioSubsystem {
-    AudioSubsystem();
-    ~AudioSubsystem() { SDL_QuitSubSystem(SDL_INIT_AUDIO); }
-    AudioSubsystem(const AudioSubsystem&) = delete;
-    AudioSubsystem& operator=(const AudioSubsystem&) = delete;
-  };
-
-  AudioSubsystem subsystem_;
   SDL_AudioDeviceID device_ = 0;
 };
 

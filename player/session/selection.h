@@ -10,7 +10,7 @@
 
 #include "compat/formats/common/collection.h"
 #include "runtime/input/frame_input.h"
-#include "runtime/media/live_overrides.h"
+#include "runtime/media/live_input.h"
 #include "runtime/render/compiled_shader.h"
 
 namespace mainimage {

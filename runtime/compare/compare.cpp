@@ -1,19 +1,14 @@
 #include "runtime/compare/compare.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "runtime/compare/capture.h"
 #include "runtime/compare/diagnosis/diagnose.h"
-#include "runtime/compare/inconclusive.h"
 #include "runtime/compare/port_host.h"
 
 namespace mainimage::compare {
 namespace {
-
-template <typename Item>
-void append(std::vector<Item>& list, const std::vector<Item>& more) {
-  list.insert(list.end(), more.begin(), more.end());
-}
 
 Side compileInHost(const gl::Device& device, const Shader& shader, const Options& options,
                    const glsl::Guarantees& guarantees) {
@@ -50,7 +45,7 @@ void conclude(Comparison& comparison, const Scenario& scenario, const Observatio
 
   if (diagnosis.verdict == Verdict::Differs) {
     comparison.verdict = Verdict::Differs;
-    append(comparison.causes, diagnosis.causes);
+    std::ranges::copy(diagnosis.causes, std::back_inserter(comparison.causes));
   }
   const bool namesAlpha = std::ranges::count(comparison.causes, "alpha", &Cause::id) > 0;
   if (observed.hasWrongAlpha && !namesAlpha) {
@@ -70,7 +65,8 @@ void conclude(Comparison& comparison, const Scenario& scenario, const Observatio
       return;
     }
   }
-  if (diagnosis.verdict == Verdict::Inconclusive) append(comparison.causes, diagnosis.causes);
+  if (diagnosis.verdict == Verdict::Inconclusive)
+    std::ranges::copy(diagnosis.causes, std::back_inserter(comparison.causes));
   if (comparison.verdict == Verdict::Differs) return;
   if (diagnosis.verdict == Verdict::Match)
     comparison.causes = findInconclusiveCauses(scenario, observed, *original.compiled);

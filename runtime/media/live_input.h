@@ -3,6 +3,9 @@
 
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
+#include <string>
 
 #include "compat/media/media_library.h"
 #include "runtime/media/ffmpeg/ffmpeg_input.h"
@@ -13,7 +16,7 @@ namespace mainimage {
 /// What feeds a live channel. Channels with equal sources show the same content.
 struct LiveSource {
   ChannelKind kind = ChannelKind::Unbound;
-  /// For the microphone and the webcam, this holds the user's choice, if any. See live_overrides.h.
+  /// For the microphone and the webcam, this holds the user's choice, if any. See LiveOverrides.
   MediaName media;
 
   auto operator<=>(const LiveSource&) const = default;
@@ -33,5 +36,25 @@ using LiveInputs = std::map<LiveSource, LiveFrame>;
 /// Returns nothing if the source is not a file, or if the file is missing.
 [[nodiscard]] std::optional<FfmpegInput> findLiveFile(const MediaLibrary& library, const Shader& shader,
                                                       const LiveSource& source);
+
+/// A microphone channel with this media path records what the computer is playing.
+constexpr const char* kSystemAudio = "system";
+
+/// The user's choices for a shader's live channels. Naming a device, here or in any MediaName that is
+/// `chosenByUser`, also grants permission to open it.
+struct LiveOverrides {
+  std::string audio;   // This is a file, "mic" or "system", and feeds every audio channel.
+  std::string webcam;  // This is a file, or a device such as /dev/video2.
+
+  /// Call this before compiling. A shader without a channel of that kind gets the choice on its unbound
+  /// channels, unless it comes from Shadertoy, where they are black on purpose.
+  void applyTo(Shader& shader) const;
+
+  /// Returns `audio` if it names a file.
+  [[nodiscard]] std::optional<LiveSource> audioFile() const;
+
+  /// Returns the music that plays with the shader. As on Shadertoy, it plays even if no pass samples it.
+  [[nodiscard]] std::set<LiveSource> musicOf(const Shader& shader) const;
+};
 
 }  // namespace mainimage

@@ -11,7 +11,7 @@
 #include "compat/base/text.h"
 #include "compat/os/files.h"
 #include "player/kiosk/limits.h"
-#include "runtime/media/live_overrides.h"
+#include "runtime/media/live_input.h"
 
 // toml++'s assertions do not hold for every damaged file, and NDEBUG would turn them into assumptions.
 #define TOML_ASSERT(condition) static_cast<void>(0)

@@ -1,4 +1,4 @@
-#include "runtime/compare/experiment/agreement.h"
+#include "runtime/compare/experiment/scorer.h"
 
 #include <algorithm>
 #include <array>

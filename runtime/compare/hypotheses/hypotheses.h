@@ -36,10 +36,6 @@ using Hypotheses = std::vector<Hypothesis>;
 [[nodiscard]] Hypotheses missingValueHypotheses(const CompiledShader& port, const Shader& original,
                                                 const UniformValues& given);
 
-/// The uniforms that the port reads but nothing sets.
-using UnsetUniforms = std::vector<std::pair<DeclaredUniform, Location>>;
-[[nodiscard]] UnsetUniforms unsetUniformsOf(const CompiledShader& port, const UniformValues& given);
-
 /// Returns a mistake that gives `value` to every uniform with that semantic.
 [[nodiscard]] std::function<void(Mistakes&)> rebinding(const Shader& shader, UniformSemantic semantic,
                                                        const UniformValue& value);

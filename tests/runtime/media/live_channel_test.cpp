@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "runtime/media/audio/analyser.h"
-#include "runtime/media/live_overrides.h"
+#include "runtime/media/live_input.h"
 #include "tests/runtime/media/generated_media.h"
 #include "tests/support/drawing.h"
 

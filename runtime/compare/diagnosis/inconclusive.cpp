@@ -1,4 +1,4 @@
-#include "runtime/compare/inconclusive.h"
+#include "runtime/compare/diagnosis/diagnose.h"
 
 #include <fmt/format.h>
 

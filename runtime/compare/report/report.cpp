@@ -1,10 +1,15 @@
+#include "runtime/compare/report/report.h"
+
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "compat/base/text.h"
-#include "runtime/compare/report/report.h"
+#include "generated/report_page.h"
+#include "runtime/export/image_encoders.h"
 
 namespace mainimage::compare {
 namespace {
@@ -19,6 +24,12 @@ std::string describe(const Cause& cause) {
     text += fmt::format("    {} line {}: {}\n", printable(at.file), at.line,
                         printable(trim(at.text), kMaxQuotedLine));
   return text + fmt::format("    Fix: {}\n", printable(cause.fix, kMaxText));
+}
+
+std::string dataUrlOf(Image image) {
+  image.flipRows();
+  const std::string png = encodePng(image, true);
+  return "data:image/png;base64," + absl::Base64Escape(png);
 }
 
 }  // namespace
@@ -94,6 +105,24 @@ Json toJson(const Comparison& comparison) {
                               {"mean_error", error.meanLevels}});
   }
   return json;
+}
+
+std::string reportPage(const Comparison& comparison, const std::string& originalName,
+                       const std::string& portName) {
+  Json data = toJson(comparison);
+  data["names"] = {{"original", originalName}, {"port", portName}};
+  data["tolerance"] = comparison.toleratedLevels;
+  data["first"] = comparison.first ? describe(*comparison.first) : "";
+  data["shown"] = Json::array();
+  for (const ShownFrame& shown : comparison.shown)
+    data["shown"].push_back(
+        {{"frame", shown.frame}, {"original", dataUrlOf(shown.original)}, {"port", dataUrlOf(shown.port)}});
+
+  // Escaping '<' stops text from a shader from closing the script element that holds it.
+  const std::string escaped = absl::StrReplaceAll(toJsonLine(data), {{"<", "\\u003c"}});
+  constexpr std::string_view kPlaceholder = "\"the comparison\"";
+  std::string page = kReportPage;
+  return page.replace(page.find(kPlaceholder), kPlaceholder.size(), escaped);
 }
 
 }  // namespace mainimage::compare
