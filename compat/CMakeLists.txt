@@ -1,5 +1,7 @@
+mainimage_embed(formats/shadertoy/bookmarklet.html bookmarklet_page.h kBookmarkletPage)
 mainimage_embed(formats/shadertoy/bookmarklet.js bookmarklet_script.h kBookmarkletScript)
 mainimage_embed(formats/unity/Inputs.cs unity_script.h kUnityScript)
+mainimage_embed(formats/unity/Unlit.shader shaderlab_template.h kShaderLabTemplate)
 mainimage_embed(formats/web/date.js date_script.h kDateScript)
 mainimage_embed(formats/web/page.html page_template.h kPageTemplate)
 mainimage_embed(formats/web/page.js page_script.h kPageScript)

@@ -34,7 +34,7 @@ bool isShaderFile(const fs::path& path) try {
   return false;
 }
 
-/// The file to open for a folder that is one shader, whatever else it holds.
+/// Returns the file to open if the folder is a single shader.
 std::optional<fs::path> findSoleShaderIn(const fs::path& folder) {
   const std::optional<fs::path> file = manifest::findIn(folder);
   return file ? file : findSketchIn(folder);
@@ -77,9 +77,9 @@ Collection importBytes(std::string_view bytes, const Origin& origin) {
   if (isZip(bytes)) return readShadertoyZip(bytes, origin);
   std::string text = decodeText(bytes);
   const std::string_view content = trim(text);
-  if (content.empty()) throw InputError("empty", fmt::format("{} is empty", origin.name));
+  if (content.empty()) throw InputError("empty", fmt::format("{} is empty.", origin.name));
   if (content.find('\0') != std::string_view::npos) {
-    throw InputError("not-text", fmt::format("{} is not text, so it is no shader", origin.name));
+    throw InputError("not-text", fmt::format("{} is not text, so it cannot be a shader.", origin.name));
   }
   if (std::optional<Collection> document = openDocument(content, origin)) return std::move(*document);
   return importCode(std::move(text), origin);
@@ -102,7 +102,7 @@ std::vector<fs::path> listShaderFiles(const fs::path& folder) {
     }
   }
   if (files.empty())
-    throw InputError("empty", fmt::format("there is no shader in the folder {}", folder.string()));
+    throw InputError("empty", fmt::format("There is no shader in the folder {}.", folder.string()));
   std::sort(files.begin(), files.end());
   return withoutShaderParts(std::move(files));
 }

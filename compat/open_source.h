@@ -1,4 +1,4 @@
-// The way in: from a SOURCE of the command line, or from text, to shaders. Content decides the format.
+// Turns a SOURCE of the command line, or text, into shaders. The content decides the format.
 #pragma once
 
 #include <filesystem>
@@ -12,18 +12,18 @@
 namespace mainimage {
 
 struct ImportOptions {
-  ShadertoyDownloader downloader;  // Offline, unless the caller brings another.
-  std::string dialect;             // Empty to detect it.
+  ShadertoyDownloader downloader;  // The default one is offline.
+  std::string dialect;             // If it is empty, the dialect is detected.
 };
 
-/// `source` is a file, a folder, "-" for standard input, or else a shader's id or address. Throws Error.
+/// `source` is a file, a folder, "-" for standard input, or a shader's id or URL. Throws Error.
 [[nodiscard]] Collection openSource(const std::string& source, const ImportOptions& options = {});
 
-/// Text that someone pasted or piped, which messages call `name`: a shader, or its id or address.
+/// Reads pasted or piped text, which may be a shader, its id or its URL. Messages call it `name`.
 [[nodiscard]] Collection openText(std::string_view bytes, const std::string& name,
                                   const ImportOptions& options = {});
 
-/// Takes the bytes of a file. Throws InputError.
+/// Reads the contents of a file. Throws InputError.
 [[nodiscard]] Collection importBytes(std::string_view bytes, const Origin& origin);
 
 /// The files in and below `folder` that are named like shaders, sorted. Throws InputError if there are none.

@@ -35,6 +35,9 @@ class Pattern {
   [[nodiscard]] std::vector<Match> findAll(std::string_view text) const;
   [[nodiscard]] std::string replace(std::string_view text,
                                     const std::function<std::string(const Match&)>& replacement) const;
+  [[nodiscard]] std::string replace(std::string_view text, const char* replacement) const {
+    return replace(text, [=](const Match&) { return replacement; });
+  }
 
  private:
   [[nodiscard]] std::optional<Match> search(std::string_view text, std::size_t from, bool isAnchored) const;

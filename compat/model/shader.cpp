@@ -55,4 +55,12 @@ Location locateOffset(const Code& code, std::size_t offset) {
   return {};
 }
 
+Pass& imagePassOf(Shader& shader) {
+  return *std::ranges::find(shader.passes, PassKind::Image, &Pass::kind);
+}
+
+const Pass& imagePassOf(const Shader& shader) {
+  return *std::ranges::find(shader.passes, PassKind::Image, &Pass::kind);
+}
+
 }  // namespace mainimage

@@ -161,4 +161,8 @@ struct Shader {
 /// Returns the source line for an offset into textOf(code).
 [[nodiscard]] Location locateOffset(const Code& code, std::size_t offset);
 
+/// Every shader has an Image pass.
+[[nodiscard]] Pass& imagePassOf(Shader& shader);
+[[nodiscard]] const Pass& imagePassOf(const Shader& shader);
+
 }  // namespace mainimage

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "compat/base/text.h"
-#include "compat/formats/common/channels.h"
 #include "compat/glsl/find_hazards.h"
 #include "compat/glsl/reference_compiler.h"
 #include "runtime/render/pass_plan.h"

@@ -23,7 +23,7 @@ std::string volumeFileOf(const Image& volume) {
   return file.append(volume.texels.begin(), volume.texels.end());
 }
 
-/// Each channel's files get a folder of their own, so that equal names do not meet.
+/// Each channel's files get a folder of their own, so that equal names do not clash.
 void embedFaces(Shader& shader, Channel& channel, const std::string& name, std::vector<std::string> faces) {
   channel.media = {fmt::format("ported/{}/{}", shader.embedded.size(), name)};
   for (int face = 0; face < std::ssize(faces); ++face) {
@@ -32,30 +32,30 @@ void embedFaces(Shader& shader, Channel& channel, const std::string& name, std::
   }
 }
 
-/// PNGs of what the shader samples. Only a baked form takes in the channel's flip and its lack of colour.
-std::vector<std::string> reencoded(ImageEncoding form, const Shader& shader, const MediaLibrary& media,
+/// Converts the channel's images to PNG. Only the Baked encoding applies its flip and red-only setting.
+std::vector<std::string> reencoded(ImageEncoding encoding, const Shader& shader, const MediaLibrary& media,
                                    Channel& channel) {
   Channel decoded = channel;
-  const bool isBaked = form == ImageEncoding::Baked;
+  const bool isBaked = encoding == ImageEncoding::Baked;
   if (!isBaked) decoded.sampler.flip = decoded.redOnly = false;
-  const bool turnsOver = isBaked && channel.kind == ChannelKind::Texture;
+  const bool flips = isBaked && channel.kind == ChannelKind::Texture;
   std::vector<std::string> faces;
   for (Image& face : decodeChannel(media, shader, decoded)) {
-    if (turnsOver) face.flipRows();
+    if (flips) face.flipRows();
     faces.push_back(encodePng(face, true));
   }
   if (isBaked) {
-    channel.sampler.flip = turnsOver;
+    channel.sampler.flip = flips;
     channel.redOnly = false;
   }
   return faces;
 }
 
-bool isInForm(ImageEncoding form, ChannelKind kind, std::string_view bytes) {
+bool hasEncoding(ImageEncoding encoding, ChannelKind kind, std::string_view bytes) {
   if (kind != ChannelKind::Texture && kind != ChannelKind::CubemapFile) return true;
-  // A cubemap's PNG may state a gamma, which the site applies and other hosts do not.
+  // A cubemap's PNG may state a gamma, which Shadertoy applies and other hosts do not.
   const bool isPlainPng = bytes.starts_with("\x89PNG") && kind == ChannelKind::Texture;
-  return form == ImageEncoding::Common && (isPlainPng || bytes.starts_with("\xFF\xD8"));
+  return encoding == ImageEncoding::Common && (isPlainPng || bytes.starts_with("\xFF\xD8"));
 }
 
 }  // namespace
@@ -78,9 +78,9 @@ Shader withStandInFiles(Shader shader) {
   return shader;
 }
 
-Shader withImagesAs(ImageEncoding form, const Shader& shader, const MediaLibrary& media) {
+Shader withImagesAs(ImageEncoding encoding, const Shader& shader, const MediaLibrary& media) {
   Shader result = shader;
-  if (form == ImageEncoding::Any) return result;
+  if (encoding == ImageEncoding::Any) return result;
   for (Pass& pass : result.passes) {
     for (Channel& channel : pass.channels) {
       if (!needsFile(channel.kind)) continue;
@@ -90,10 +90,10 @@ Shader withImagesAs(ImageEncoding form, const Shader& shader, const MediaLibrary
       if (const StockAsset* stock = findStockByPath(channel.media.path))
         name = lowercase(std::string(stock->name)) + name.extension().string();
       std::vector<std::string> faces;
-      if (isInForm(form, channel.kind, files.front().bytes)) {
+      if (hasEncoding(encoding, channel.kind, files.front().bytes)) {
         for (MediaFile& file : files) faces.push_back(std::move(file.bytes));
       } else {
-        faces = reencoded(form, shader, media, channel);
+        faces = reencoded(encoding, shader, media, channel);
         name.replace_extension(".png");
       }
       embedFaces(result, channel, name, std::move(faces));
@@ -111,11 +111,10 @@ Diagnostics warnOfStockMedia(const Shader& shader, const MediaLibrary& media) {
     }
   }
   if (names.empty()) return {};
-  return {
-      {Severity::Warning, "stock-media",
-       fmt::format("the port holds the site's \"{}\", which comes with no licence; before you publish it, "
-                   "--stand-ins puts our own likenesses in place of the pictures",
-                   fmt::join(names, "\", \""))}};
+  return {{Severity::Warning, "stock-media",
+           fmt::format("The port contains Shadertoy's \"{}\", which comes with no licence. Before you "
+                       "publish it, use --stand-ins to replace stock images by generated ones.",
+                       fmt::join(names, "\", \""))}};
 }
 
 }  // namespace mainimage

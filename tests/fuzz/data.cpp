@@ -4,7 +4,7 @@
 
 #include "compat/base/json.h"
 #include "compat/base/text.h"
-#include "compat/formats/common/channels.h"
+#include "compat/formats/common/collection.h"
 #include "compat/formats/common/uniform_file.h"
 #include "compat/formats/folder/folder.h"
 #include "compat/formats/shadertoy/shader_id.h"
@@ -23,8 +23,10 @@ extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* bytes, std::size_t size, s
 namespace mainimage::fuzz {
 namespace {
 
-void readSiteFile(std::string_view input) {
-  const Shader shader = (isZip(input) ? readShadertoyZip : readShadertoyJson)(input, {"shader.json"}).pick();
+void readShadertoyFile(std::string_view input) {
+  const Origin origin{"shader.json"};
+  const Shader shader =
+      (isZip(input) ? readShadertoyZip(input, origin) : readShadertoyJson(input, origin)).pick();
   (void)MediaLibrary().withStandIns().listMissing(shader);
   attempt([&] { (void)writeShadertoyJson(shader, {}, {}); });
   (void)writeFolder(shader, {}, {});
@@ -93,7 +95,7 @@ std::string withValueReplaced(Json json, std::minstd_rand& random) {
 }  // namespace
 
 void feed(std::string_view input) {
-  for (const auto read : {readSiteFile, replay, readPictureTags, readPlaylist, readState, readRequests})
+  for (const auto read : {readShadertoyFile, replay, readPictureTags, readPlaylist, readState, readRequests})
     attempt([&] { read(input); });
   if (input.find("u_") != std::string_view::npos) attempt([&] { readUniformFile(input); });
   attempt([&] { (void)shaderIdIn(withoutQuery(input)); });

@@ -1,5 +1,5 @@
 // The preprocessor, the parser, constant folding and every rewrite; and the reader of compilers' logs.
-#include "compat/formats/common/channels.h"
+#include "compat/formats/common/collection.h"
 #include "compat/glsl/emit/compiler_log.h"
 #include "compat/glsl/emit/stage_source.h"
 #include "tests/fuzz/harness.h"

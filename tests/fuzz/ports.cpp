@@ -1,6 +1,6 @@
 // What reads a shader that translates: the licence reader, the search for unportable code, and the printer of
 // ports, whose result must load again.
-#include "compat/formats/common/channels.h"
+#include "compat/formats/common/collection.h"
 #include "compat/formats/formats.h"
 #include "compat/formats/manifest/manifest.h"
 #include "compat/glsl/find_hazards.h"

@@ -1,6 +1,6 @@
 #include "tests/support/drawing.h"
 
-#include "compat/formats/common/channels.h"
+#include "compat/formats/common/collection.h"
 #include "compat/os/files.h"
 #include "runtime/export/image_encoders.h"
 

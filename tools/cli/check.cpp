@@ -28,10 +28,8 @@ struct CheckOptions {
 struct CheckResult {
   ExitStatus status = kSuccess;
   std::string dialect;
-  std::optional<Licence> licence;  // Nothing if the shader could not be loaded.
+  std::optional<Licence> licence;  // It is empty if the shader could not be loaded.
   Diagnostics diagnostics;
-
-  void add(const Diagnostics& more) { diagnostics.insert(diagnostics.end(), more.begin(), more.end()); }
 };
 
 void printCheckResultAsJson(const CheckResult& result, const std::string& name) {
@@ -58,7 +56,7 @@ void printCheckResult(const CheckResult& result, const std::string& name) {
   printResult(fmt::format("{}: {}\n", printable(name), text));
 }
 
-/// Warns of the values that do not fit, which a kiosk leaves out.
+/// Sets a playlist's uniform values, and warns of those that do not fit, which the kiosk ignores.
 Diagnostics setUniforms(Shader& shader, const CompiledShader& compiled, const UniformValues& chosen) {
   Diagnostics warnings;
   for (const auto& [name, value] : chosen) {
@@ -78,7 +76,7 @@ class Checker {
       : options_(options),
         context_(options.driver.context),
         compiling_(options.driver.compileOptions(context_.device(), options.loading.media())) {
-    // A sweep over thousands of shaders would push out those that are played.
+    // Checking thousands of shaders would evict the ones that the user plays from the cache.
     compiling_.cache = DiskCache();
   }
 
@@ -93,13 +91,13 @@ class Checker {
   }
 
  private:
-  /// A line for the playlist itself, and then those of its shaders.
+  /// Prints a line for the playlist itself, and then one for each of its shaders.
   void checkPlaylist(const std::string& file) {
     const kiosk::PlaylistWatcher programme(file);
-    conclude({.status = programme.problems().empty() ? kSuccess : kBadInput,
-              .dialect = "playlist",
-              .diagnostics = programme.problems()},
-             file);
+    print({.status = programme.problems().empty() ? kSuccess : kBadInput,
+           .dialect = "playlist",
+           .diagnostics = programme.problems()},
+          file);
     for (const kiosk::PlaylistEntry& entry : programme.playlist().entries) {
       const kiosk::ShaderSpec& cue = entry.spec;
       if (!entry.isPicked) {
@@ -107,41 +105,43 @@ class Checker {
         continue;
       }
       const auto load = [&] { return options_.loading.open(cue.file).pick(cue.number); };
-      conclude(judge(load, cue.uniforms), fmt::format("{}#{}", cue.file, cue.number));
+      print(check(load, cue.uniforms), fmt::format("{}#{}", cue.file, cue.number));
     }
   }
 
   void checkShaders(const std::string& source, const UniformValues& chosen) {
     forEachShader({source}, options_.loading,
                   [&](const std::string& name, const std::function<Shader()>& load) {
-                    conclude(judge(load, chosen), name);
+                    print(check(load, chosen), name);
                   });
   }
 
-  [[nodiscard]] CheckResult judge(const std::function<Shader()>& load, const UniformValues& chosen) const {
+  [[nodiscard]] CheckResult check(const std::function<Shader()>& load, const UniformValues& chosen) const {
     CheckResult result;
     try {
       Shader shader = load();
       result.dialect = shader.dialect;
       result.licence = licenceOf(shader);
-      result.add(shader.notes);
+      append(result.diagnostics, shader.notes);
       const auto compiled = compileShader(context_.device(), shader, compiling_);
-      result.add(compiled->warnings);
+      append(result.diagnostics, compiled->warnings);
       for (std::size_t i = 0; i < compiled->passes.size(); ++i) {
-        result.add(findUnportableCode(shader, shader.passes[i], compiled->passes[i].translated));
-        result.add(listUnsetUniforms(shader, shader.passes[i], compiled->passes[i].translated, chosen));
+        append(result.diagnostics,
+               findUnportableCode(shader, shader.passes[i], compiled->passes[i].translated));
+        append(result.diagnostics,
+               listUnsetUniforms(shader, shader.passes[i], compiled->passes[i].translated, chosen));
       }
-      result.add(setUniforms(shader, *compiled, chosen));
+      append(result.diagnostics, setUniforms(shader, *compiled, chosen));
       if (options_.asksPortability)
-        result.add(inspectPortability(context_.device(), shader, compiling_, options_.size));
+        append(result.diagnostics, inspectPortability(context_.device(), shader, compiling_, options_.size));
     } catch (const Error& error) {
       result.status = statusOf(error);
-      result.add(error.diagnostics());
+      append(result.diagnostics, error.diagnostics());
     }
     return result;
   }
 
-  void conclude(const CheckResult& result, const std::string& name) {
+  void print(const CheckResult& result, const std::string& name) {
     worst_ = std::max(worst_, result.status);
     (options_.asJson ? printCheckResultAsJson : printCheckResult)(result, name);
   }
@@ -165,8 +165,8 @@ Runner defineCheck(CLI::App& command) {
   command.add_flag("--json", options->asJson, "Print one line of JSON for each shader");
   CLI::Option* portability = command.add_flag(
       "--portability", options->asksPortability,
-      "Also play it briefly: point at what works only in WebGL or on one GPU, and say why it is black");
-  addSizeOption(command, options->size, "The size that --portability plays at")->needs(portability);
+      "Also run it briefly, to find code that works only in WebGL or on one GPU, and why an image is black");
+  addSizeOption(command, options->size, "The image size for --portability")->needs(portability);
   options->loading.addTo(command);
   options->loading.downloader().goOffline();
   options->driver.addTo(command);

@@ -17,8 +17,8 @@ struct FetchOptions {
   ShadertoyDownloader downloader = ShadertoyDownloader::forUser();
 };
 
-/// Writes where the user said, or else to STEM.EXTENSION or the next free STEM-N.EXTENSION: a file of that
-/// name may have been edited, or be that of an id with other capitals. Returns the place, for a message.
+/// Writes to `output`, or else to STEM.EXTENSION or the next free STEM-N.EXTENSION. An existing file may have
+/// been edited, or belong to an id that differs only in case. Returns the path, for a message.
 std::string saveFetched(std::string output, const std::string& stem, const char* extension,
                         const std::string& bytes) {
   if (output == "-") {
@@ -44,8 +44,8 @@ int fetchShader(const FetchOptions& options) {
   const std::optional<std::string> id = shaderIdIn(options.source);
   if (!id) {
     throw InputError("no-shader-id",
-                     "fetch takes a shader's id, which has six letters and digits, or its address, such as "
-                     "https://www.shadertoy.com/view/XsXXDn");
+                     "Give a shader's id, which has six letters and digits, or its URL, such as "
+                     "https://www.shadertoy.com/view/XsXXDn.");
   }
   const std::string text = options.downloader.fetch(*id);
   Shader shader = readShadertoyJson(text, {*id}).pick();
@@ -61,15 +61,15 @@ int fetchShader(const FetchOptions& options) {
   const Diagnostics missing = library.listMissing(shader);
   if (missing.empty()) return kSuccess;
   report(missing);
-  throw InputError("incomplete", fmt::format("the shader in {} lacks the media named above", place));
+  throw InputError("incomplete", fmt::format("The shader in {} lacks the media named above.", place));
 }
 
 }  // namespace
 
 Runner defineFetch(CLI::App& command) {
   const auto options = std::make_shared<FetchOptions>();
-  auto* source = command.add_option("ID|URL", options->source, "A shader's id, or its address on the site")
-                     ->type_name("");
+  auto* source =
+      command.add_option("ID|URL", options->source, "A shader's id, or its URL on Shadertoy")->type_name("");
   command
       .add_option("-o,--output", options->output,
                   "The file to write, or - for standard output (default: ID.json)")

@@ -1,4 +1,4 @@
-#include "compat/formats/common/channels.h"
+#include "compat/formats/common/collection.h"
 #include "compat/formats/shadertoy/shader_id.h"
 #include "generated/default_sample.h"
 #include "player/devices/desktop.h"

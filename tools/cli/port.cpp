@@ -74,7 +74,7 @@ int runPort(const PortOptions& options) {
 Runner definePort(CLI::App& command) {
   const auto options = std::make_shared<PortOptions>();
   std::vector<std::string> names;
-  std::string summaries = "What to make";
+  std::string summaries = "The format to write";
   for (const Format* format : allFormats()) {
     if (format->writer.write != nullptr)
       summaries += fmt::format("\n  {}: {}", names.emplace_back(format->name), format->writer.summary);
@@ -90,9 +90,9 @@ Runner definePort(CLI::App& command) {
       ->required();
   addChoice(command, "--glsl-version", options->job.settings.glslVersion,
             {{"300es", GlslVersion::Es300}, {"330", GlslVersion::Core330}},
-            "For --to glsl; by default 300es, unless the code needs desktop GLSL");
+            "The version for --to glsl (default: 300es, unless the code needs desktop GLSL)");
   command.add_flag("--stand-ins", options->job.usesStandIns,
-                   "Put our own likenesses in place of the site's stock pictures, which have no licence");
+                   "Replace Shadertoy's stock images, which have no licence, by generated stand-ins");
   options->loading.addWithoutSoundTo(command, "Leave out the Sound pass");
   command.add_flag("--all", options->job.usesSubfolders,
                    "Port every shader of the source, each into a folder within DIR");

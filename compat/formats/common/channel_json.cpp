@@ -1,13 +1,13 @@
 #include "compat/formats/common/channel_json.h"
 
+#include <fmt/ranges.h>
 #include "compat/formats/common/channels.h"
-#include "compat/formats/common/json_fields.h"
 #include "compat/media/media_library.h"
 
 namespace mainimage::manifest {
 namespace {
 
-// Each in the order of its enumeration.
+// Each list is in the order of its enum.
 constexpr auto kKindWords =
     std::to_array<std::string_view>({"none", "texture", "cubemap", "volume", "pass", "pass", "keyboard",
                                      "music", "stream", "microphone", "video", "webcam"});
@@ -49,7 +49,7 @@ Channel channelFromJson(const Json& json, const std::string& where, const PassCh
   if (channel.kind == ChannelKind::Buffer) {
     const auto found = passes.find(fields.requiredText("pass"));
     if (found == passes.end())
-      fields.fail(fmt::format("there is no pass \"{}\" to read", fields.text("pass")));
+      fields.fail(fmt::format("There is no pass \"{}\" to read.", fields.text("pass")));
     channel = found->second;
   } else if (needsFile(channel.kind) || channel.kind == ChannelKind::MusicStream) {
     channel.media = {fields.requiredText("file")};
@@ -70,6 +70,32 @@ PassChannels shadertoyPassChannels() {
   for (int buffer = 0; buffer < kBufferCount; ++buffer)
     channels[nameOf(Pass{PassKind::Buffer, buffer})] = {ChannelKind::Buffer, buffer};
   return channels;
+}
+
+JsonFields::JsonFields(const Json& object, std::string where, std::initializer_list<std::string_view> known)
+    : object_(object), where_(std::move(where)) {
+  if (!object.is_object()) fail("This must be a JSON object.");
+  for (const auto& item : object.items()) {
+    if (std::ranges::count(known, item.key()) == 0)
+      fail(fmt::format("The key \"{}\" is unknown. The keys here are {}.", item.key(),
+                       fmt::join(known, ", ")));
+  }
+}
+
+void JsonFields::fail(const std::string& message) const {
+  throw InputError("bad-manifest", fmt::format("{}: {}", where_, message));
+}
+
+Json JsonFields::get(const char* key, const Json& absent) const {
+  Json value = object_.value(key, absent);
+  if (value.type() != absent.type()) fail(fmt::format("\"{}\" must be a JSON {}.", key, absent.type_name()));
+  return value;
+}
+
+std::string JsonFields::requiredText(const char* key) const {
+  std::string value = text(key);
+  if (value.empty()) fail(fmt::format("The key \"{}\" is missing.", key));
+  return value;
 }
 
 }  // namespace mainimage::manifest

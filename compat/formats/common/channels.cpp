@@ -10,21 +10,15 @@
 
 namespace mainimage {
 
-Shader importSnippet(std::string text, const Origin& origin) {
-  return {.info = {.title = origin.name},
-          .passes = {{.code = {{origin.name, std::move(text)}}}},
-          .folder = origin.folder};
-}
-
 std::optional<ChannelKind> channelKindOfExtension(const std::string& path) {
-  constexpr auto kEndings = std::to_array<std::pair<std::string_view, ChannelKind>>(
+  constexpr auto kExtensions = std::to_array<std::pair<std::string_view, ChannelKind>>(
       {{" .png .jpg .jpeg .gif .bmp .tga .webp ", ChannelKind::Texture},
        {" .mp3 .ogg .oga .wav .flac .m4a .aac .opus .aif .aiff .wma ", ChannelKind::Music},
        {" .mp4 .m4v .webm .ogv .mov .mkv .avi .mpg .mpeg .ts .wmv .flv ", ChannelKind::Video},
        {" .bin ", ChannelKind::Volume}});
-  const std::string ending = ' ' + lowercase(std::filesystem::path(path).extension().string()) + ' ';
-  for (const auto& [endings, kind] : kEndings) {
-    if (endings.find(ending) != std::string_view::npos) return kind;
+  const std::string extension = ' ' + lowercase(std::filesystem::path(path).extension().string()) + ' ';
+  for (const auto& [extensions, kind] : kExtensions) {
+    if (extensions.find(extension) != std::string_view::npos) return kind;
   }
   return std::nullopt;
 }
@@ -54,7 +48,7 @@ Channel channelFromOption(const std::string& name) {
                   kind == ChannelKind::Texture || kind == ChannelKind::Video},
       .redOnly = stock != nullptr && stock->channels == 1};
   if (!isFound(channel))
-    throw InputError("unreadable", fmt::format("there is no file {} to bind to a channel", name));
+    throw InputError("unreadable", fmt::format("There is no file {} to bind to a channel.", name));
   return channel;
 }
 
@@ -71,14 +65,6 @@ void bindChannelOption(Shader& shader, int index, const std::string& name) {
     channel = chosen;
     channel.sampler = sampler;
   }
-}
-
-Pass& imagePassOf(Shader& shader) {
-  return *std::ranges::find(shader.passes, PassKind::Image, &Pass::kind);
-}
-
-const Pass& imagePassOf(const Shader& shader) {
-  return *std::ranges::find(shader.passes, PassKind::Image, &Pass::kind);
 }
 
 Sampler usableSampler(const Channel& channel) {

@@ -12,24 +12,26 @@ namespace mainimage {
 
 /// Where a text came from.
 struct Origin {
-  std::string name;              // For messages: a file's name, or "stdin".
-  std::filesystem::path folder;  // Empty if it came from no file.
-  std::string dialect;           // The user's choice; empty to detect it.
+  std::string name;              // The file's name, or "stdin", for messages.
+  std::filesystem::path folder;  // It is empty if the text came from no file.
+  std::string dialect;           // The user's choice. If it is empty, the dialect is detected.
 };
 
-/// The shaders of one source, of which there is at least one. Each is made only when asked for, so
-/// a damaged one does not hide the others.
+/// The one or more shaders of a source. Each is loaded on demand, so a damaged one does not hide the others.
 struct Collection {
   std::vector<std::function<Shader()>> entries;
   std::size_t preferred = 0;
 
-  /// Shader `number`, counted from 1, or the preferred one. Throws InputError.
+  /// Loads shader `number`, counted from 1, or else the preferred one. Throws InputError.
   [[nodiscard]] Shader pick(std::optional<std::size_t> number = std::nullopt) const;
 
-  /// Applies `change` to every shader, as it is made.
+  /// Applies `change` to each shader when it is loaded.
   void onLoad(const std::function<void(Shader&)>& change);
 };
 
 [[nodiscard]] Collection collectionOf(Shader shader);
+
+/// Makes a shader whose only pass is this Shadertoy code.
+[[nodiscard]] Shader importSnippet(std::string text, const Origin& origin);
 
 }  // namespace mainimage

@@ -11,7 +11,7 @@
 namespace mainimage {
 namespace {
 
-std::string vertexInputFunctions(const ProgramSource& source, const HostConventions& rules) {
+std::string vertexInputFunctions(const ProgramSource& source, const HostConventions& conventions) {
   static const Pattern input(R"(\b(?:attribute|varying|in)\s+(?:\w+\s+)?vec[234]\s+(\w+)\s*;)");
   static const Pattern color("(?i)colou?r");
   static const Pattern normal("(?i)normal");
@@ -21,10 +21,10 @@ std::string vertexInputFunctions(const ProgramSource& source, const HostConventi
   for (const Match& match : input.findAll(code)) names.insert(match[1]);
   std::string feeders;
   for (const std::string_view name : names) {
-    if (countWord(rules.prelude, fmt::format("hostInput_{}", name)) > 0) continue;
+    if (countWord(conventions.prelude, fmt::format("hostInput_{}", name)) > 0) continue;
     feeders += vertexInputFunction(name, color.isIn(name)      ? "vec4(1)"
                                          : normal.isIn(name)   ? "vec4(0, 0, 1, 0)"
-                                         : position.isIn(name) ? std::string_view(rules.position)
+                                         : position.isIn(name) ? std::string_view(conventions.position)
                                                                : "vec4(uv, 0, 1)");
   }
   return feeders;
@@ -42,13 +42,13 @@ UniformBinding pointerUniform() {
   return bindingOf({Quantity::PointerX, Quantity::PointerY, Quantity::HasPointer});
 }
 
-Shader hostedShader(const ProgramSource& source, const Origin& origin, HostConventions rules) {
+Shader hostedShader(const ProgramSource& source, const Origin& origin, HostConventions conventions) {
   Pass pass{.code = source.fragment,
-            .host = Host{rules.prelude + vertexInputFunctions(source, rules), source.vertex}};
-  pass.channels.fill({.sampler = rules.imageSampler});
+            .host = Host{conventions.prelude + vertexInputFunctions(source, conventions), source.vertex}};
+  pass.channels.fill({.sampler = conventions.imageSampler});
   Shader shader{.info = {.title = origin.name}, .passes = {pass}, .folder = origin.folder};
-  rules.uniforms.merge(shader.uniforms);
-  shader.uniforms = std::move(rules.uniforms);
+  conventions.uniforms.merge(shader.uniforms);
+  shader.uniforms = std::move(conventions.uniforms);
   shader.uniforms.emplace(kPointerUniform, pointerUniform());
   return shader;
 }
@@ -68,7 +68,7 @@ void addFeedback(Shader& shader, const std::vector<std::string>& samplers, Filte
   Pass drawing = std::move(shader.passes.front());
   drawing.kind = PassKind::Buffer;
   drawing.host->isEightBit = true;
-  // The last channels, so that --channel0 stays free for a picture.
+  // Feedback takes the last channels, so that --channel0 stays free for an image.
   constexpr int kLast = kChannelCount - 1;
   shader.uniforms[samplers.front()] = {UniformSemantic::ChannelSampler, kLast};
   drawing.channels[kLast] = bufferChannel(0);
@@ -99,7 +99,7 @@ std::optional<int> claimChannel(Shader& shader, const std::string& name, std::op
   }
   shader.notes.push_back(
       {Severity::Warning, "too-many-textures",
-       fmt::format("there are only {} channels, so {} reads channel 0", kChannelCount, name)});
+       fmt::format("There are only {} channels, so {} reads channel 0.", kChannelCount, name)});
   shader.uniforms[name] = {UniformSemantic::ChannelSampler, 0};
   return std::nullopt;
 }

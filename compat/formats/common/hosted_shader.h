@@ -1,4 +1,4 @@
-// What the dialects that write a whole fragment shader have in common.
+// Shared by the dialects whose code is a whole fragment shader, with a main() of its own.
 #pragma once
 
 #include <span>
@@ -9,39 +9,40 @@
 
 namespace mainimage {
 
-/// The hover in pixels from the bottom left, and 1 once there is one. Ports use it, since the site has none.
+/// Ports need this uniform because Shadertoy has no hover. xy is the pointer in pixels from the bottom left,
+/// and z becomes 1 once the pointer has moved.
 constexpr const char* kPointerUniform = "iPointer";
 [[nodiscard]] UniformBinding pointerUniform();
 
 struct HostConventions {
-  UniformTable uniforms;  // Added to the site's, which any dialect may declare.
+  UniformTable uniforms;  // They are added to Shadertoy's, which any dialect may declare.
   std::string prelude;
   /// The vertex's position as a GLSL vec4, given `uv` from 0 to 1.
   std::string position = "vec4(2. * uv - 1., 0, 1)";
   Sampler imageSampler = {Filter::Linear, Wrap::Repeat, true};
 };
 
-/// One Image pass. Each attribute or varying gets the position, the normal, white or the uv, by its name.
-[[nodiscard]] Shader hostedShader(const ProgramSource& source, const Origin& origin, HostConventions rules);
+/// Makes one Image pass. An attribute or varying gets the position, the normal, white or the uv, by its name.
+[[nodiscard]] Shader hostedShader(const ProgramSource& source, const Origin& origin,
+                                  HostConventions conventions);
 
-/// A function for Host::prelude that feeds the input `name`.
+/// Returns a GLSL function for Host::prelude that gives the vertex input `name` its value.
 [[nodiscard]] std::string vertexInputFunction(std::string_view name, std::string_view expression);
 
-/// Moves the drawing into 8-bit buffers, one for each of the one or two `samplers`, which then read the
-/// outputs of the frame before.
+/// Makes the code draw into 8-bit buffers, so that the one or two `samplers` read its previous frame.
 void addFeedback(Shader& shader, const std::vector<std::string>& samplers, Filter filter);
 
-/// Gives the sampler `name` the channel `wanted` if that is free, or else the first that is. Nothing if none
-/// is.
+/// Gives the sampler `name` the channel `wanted` if that is free, or else the first free one, if there is
+/// any.
 std::optional<int> claimChannel(Shader& shader, const std::string& name, std::optional<int> wanted = {});
 
 /// Binds what the dialect's table leaves out: samplers, their sizes, transforms and initial values.
 void bindRemainingUniforms(Shader& shader, std::span<const DeclaredUniform> declared);
 
-/// The pointer from 0 to 1 with y up, which rests at `resting` until it first moves.
+/// Returns the pointer from 0 to 1 with y up. It is at `resting` until it first moves.
 [[nodiscard]] std::vector<Formula> normalizedPointer(double resting);
 
-/// The customary names for the size, the time, the frame and the pointer, with the pointer in pixels, y up.
+/// The usual names of the resolution, time, frame and mouse, such as u_time. The mouse is in pixels, y up.
 [[nodiscard]] UniformTable conventionalUniforms();
 
 }  // namespace mainimage

@@ -22,11 +22,11 @@ void appendNumbers(UniformValue& numbers, const Json& value, const std::string& 
   } else if (value.is_number() || value.is_boolean()) {
     numbers.push_back(value.is_number() ? value.get<double>() : value.get<bool>() ? 1 : 0);
   } else {
-    refuseUniforms(fmt::format("the value of uniform {} must be a number or a list of numbers", name));
+    refuseUniforms(fmt::format("The value of uniform {} must be a number or a list of numbers.", name));
   }
 }
 
-/// Nothing if the code has an error, which compiling will report.
+/// Returns nothing if the code has an error, which compiling will report.
 std::optional<std::vector<DeclaredUniform>> declaredUniformsOf(const Shader& shader) {
   std::vector<DeclaredUniform> declared;
   try {
@@ -40,11 +40,11 @@ std::optional<std::vector<DeclaredUniform>> declaredUniformsOf(const Shader& sha
   return declared;
 }
 
-/// Reads the plain forms too: an object of values, or a list of frames.
+/// Expands the short forms of the file: an object of values, or a list of frames.
 Json inFullForm(Json json) {
   if (json.is_array()) return {{"frames", std::move(json)}};
   if (!json.is_object())
-    refuseUniforms("a file of uniforms holds an object, or a list with one for each frame");
+    refuseUniforms("A uniform file must hold an object, or a list with one object for each frame.");
   const auto isObject = [](const Json& value) { return value.is_object(); };
   const bool hasFrames =
       json.contains("frames") && json["frames"].is_array() && std::ranges::all_of(json["frames"], isObject);
@@ -52,11 +52,11 @@ Json inFullForm(Json json) {
   for (const auto& [key, value] : json.items()) {
     const bool fits = (key == "frames" && hasFrames) || (key == "uniforms" && value.is_object()) ||
                       (key == "loop" && value.is_boolean()) || key == "version";
-    if (!fits) refuseUniforms(fmt::format("\"{}\" does not belong at the top of a file of uniforms", key));
+    if (!fits) refuseUniforms(fmt::format("\"{}\" does not belong at the top level of a uniform file.", key));
   }
   if (json.value("version", Json(kUniformFileVersion)) != kUniformFileVersion)
     refuseUniforms(
-        fmt::format("this release reads only version {} of the file of uniforms", kUniformFileVersion));
+        fmt::format("This release reads only version {} of the uniform file.", kUniformFileVersion));
   return json;
 }
 
@@ -68,12 +68,12 @@ void checkSettable(const UniformTable& table, std::span<const DeclaredUniform> d
   const std::string whole = name.substr(0, name.find_first_of(".["));
   const auto uniform = std::ranges::find(declared, whole, &DeclaredUniform::name);
   if (uniform == declared.end()) {
-    if (!table.contains(name)) refuseUniforms(fmt::format("the shader has no uniform \"{}\" to set", name));
+    if (!table.contains(name)) refuseUniforms(fmt::format("The shader has no uniform \"{}\" to set.", name));
     return;
   }
   const bool isPartOfArray = uniform->type.ends_with(']') && std::ssize(value) < uniform->components;
   if (whole != name || isPartOfArray || std::ssize(value) == uniform->components) return;
-  refuseUniforms(fmt::format("uniform {} {} takes {} numbers, not {}", uniform->type, name,
+  refuseUniforms(fmt::format("Uniform {} {} takes {} numbers, not {}.", uniform->type, name,
                              uniform->components, value.size()));
 }
 
@@ -82,7 +82,7 @@ void applyUniformFile(Shader& shader, std::string_view json) {
   const auto declared = declaredUniformsOf(shader);
   std::map<std::string, UniformTrack> tracks;
   const auto read = [&](const Json& values, std::size_t frame) {
-    if (!values.is_object()) refuseUniforms(fmt::format("frame {} must be an object of uniforms", frame));
+    if (!values.is_object()) refuseUniforms(fmt::format("Frame {} must be an object of uniforms.", frame));
     for (const auto& [name, value] : values.items()) {
       UniformValue numbers;
       appendNumbers(numbers, value, name);
@@ -97,7 +97,7 @@ void applyUniformFile(Shader& shader, std::string_view json) {
   for (auto& [name, track] : tracks) {
     UniformBinding& binding = shader.uniforms[name];
     if (binding.semantic == UniformSemantic::ChannelSampler)
-      refuseUniforms(fmt::format("{} is a sampler", name));
+      refuseUniforms(fmt::format("{} is a sampler, so it takes no numbers.", name));
     binding = {.hint = binding.hint};
     if (track.changes.rbegin()->first == 0) {
       binding.constant = track.changes[0];
@@ -130,14 +130,14 @@ Diagnostics listUnsetUniforms(const Shader& shader, const Pass& pass, const Tran
         bound != shader.uniforms.end() && bound->second.semantic == UniformSemantic::ChannelSampler &&
         pass.channels[bound->second.channel].kind == ChannelKind::Unbound) {
       notes.push_back({Severity::Note, "unset-uniform",
-                       fmt::format("sampler {} has no picture; --channel{} gives it one", uniform.name,
+                       fmt::format("Sampler {} has no texture. Bind one with --channel{}.", uniform.name,
                                    bound->second.channel),
                        nameOf(pass), locate(shader, pass, uniform.place)});
     }
     if (!isUnset(shader, uniform, chosen)) continue;
     notes.push_back(
         {Severity::Note, "unset-uniform",
-         fmt::format("nothing sets uniform {} {}, so it is 0; --set or --uniforms gives it a value",
+         fmt::format("Nothing sets uniform {} {}, so it is 0. Give it a value with --set or --uniforms.",
                      uniform.type, uniform.name),
          nameOf(pass), locate(shader, pass, uniform.place)});
   }

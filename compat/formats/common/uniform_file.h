@@ -15,11 +15,10 @@ void checkSettable(const UniformTable& table, std::span<const DeclaredUniform> d
 /// Puts the values of a JSON text into the shader's table. Throws InputError.
 void applyUniformFile(Shader& shader, std::string_view json);
 
-/// Whether the code reads that uniform, which is no sampler, and neither the table nor `chosen` gives it a
-/// value.
+/// Whether the code reads a uniform, other than a sampler, that neither the shader nor `chosen` sets.
 [[nodiscard]] bool isUnset(const Shader& shader, const DeclaredUniform& uniform, const UniformValues& chosen);
 
-/// A note for each uniform that a pass uses and that neither the table nor `chosen` gives a value.
+/// Returns a note for each uniform that the pass reads and that neither the shader nor `chosen` sets.
 [[nodiscard]] Diagnostics listUnsetUniforms(const Shader& shader, const Pass& pass,
                                             const TranslatedPass& translated,
                                             const UniformValues& chosen = {});

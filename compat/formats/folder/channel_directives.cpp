@@ -69,10 +69,10 @@ std::size_t takeChoice(Directive& directive, const std::array<Keyword<Value>, kC
     if (choice.word == word) return words.size();
     words.push_back(choice.word);
   }
-  directive.fail(fmt::format("\"{}\" is none of \"{}\"", word, fmt::join(words, "\", \"")));
+  directive.fail(fmt::format("\"{}\" is not one of \"{}\".", word, fmt::join(words, "\", \"")));
 }
 
-/// The extension goes by a file's ending, and takes any that it does not know for code.
+/// The VS Code extension decides by the file's extension, and treats an unknown one as code.
 ChannelKind kindOfFile(const std::string& path) {
   return channelKindOfExtension(path).value_or(Buffer);
 }
@@ -93,7 +93,7 @@ void setFilters(Sampler& sampler, MinFilter reduced, bool isMagNearest) {
 
 void ChannelRequest::read(Directive& directive) {
   if (!directive.take("::")) {
-    source = directive.takeString("what the channel shows");
+    source = directive.takeString("the channel's source");
     origin = directive;
   } else if (directive.take("MinFilter")) {
     minFilter = takeChoice(directive, kMinFilters);
@@ -108,7 +108,7 @@ void ChannelRequest::read(Directive& directive) {
   } else if (directive.take("RedOnly")) {
     redOnly = kSwitches[takeChoice(directive, kSwitches)].value;
   } else {
-    directive.fail("the settings of a channel are MinFilter, MagFilter, WrapMode, Type, VFlip and RedOnly");
+    directive.fail("The settings of a channel are MinFilter, MagFilter, WrapMode, Type, VFlip and RedOnly.");
   }
   directive.expectEnd();
 }
@@ -121,9 +121,9 @@ Channel ChannelRequest::channel() const {
     result.buffer = *buffer;
   } else {
     result.kind = type.value_or(kindOfFile(source));
-    // To the extension "Texture2D" only means that it is no cubemap.
+    // In VS Code, "Texture2D" means only that the channel is not a cubemap.
     if (result.kind == Texture && !origin->isNote()) result.kind = kindOfFile(source);
-    if (result.kind == Buffer && source.empty()) origin->fail("the channel names no file");
+    if (result.kind == Buffer && source.empty()) origin->fail("The channel names no file.");
     result.media.path = source;
   }
   result.redOnly = result.kind == Texture && redOnly.value_or(isStockInRed(source));
@@ -145,7 +145,7 @@ std::string directivesFor(int index, const Channel& channel, const std::string& 
                              : channel.kind == MusicStream ? channel.media.path
                              : channel.kind == Buffer ? std::string(wordFor(kBufferNames, channel.buffer))
                                                       : std::string(wordFor(kNamedSources, channel.kind));
-  // A directive that the extension cannot follow would stop it, so those become notes.
+  // A directive that VS Code cannot follow would stop the shader there, so it is written as a note.
   const ChannelKind seenAs = kindOfFile(file);
   const bool isKnown = !file.empty() && seenAs != Volume && seenAs != Video &&
                        seenAs == (channel.kind == CubemapFile ? Texture : channel.kind);

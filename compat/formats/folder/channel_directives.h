@@ -1,4 +1,4 @@
-// #iChannel0 "file://stone.png" and #iChannel0::WrapMode "Clamp", in both directions.
+// Reads and writes channel directives, such as #iChannel0 "file://stone.png" and #iKeyboard.
 #pragma once
 
 #include <array>
@@ -6,22 +6,24 @@
 #include <string>
 #include <string_view>
 
+#include <vector>
 #include "compat/formats/folder/directives.h"
+#include "compat/model/shader.h"
 
 namespace mainimage::folder {
 
 constexpr std::string_view kFileScheme = "file://";
 
-/// What stands for "{}" in the names of a cubemap's faces, +X to -Z. The first set that exists counts.
+/// The words that replace "{}" in the names of a cubemap's faces, +X to -Z. The first complete set is used.
 constexpr std::array<std::array<std::string_view, 6>, 4> kFaceNames = {
     {{"e", "w", "u", "d", "n", "s"},
      {"east", "west", "up", "down", "north", "south"},
      {"px", "nx", "py", "ny", "pz", "nz"},
      {"posx", "negx", "posy", "negy", "posz", "negz"}}};
 
-/// All that the directives of one pass say of one channel.
+/// The settings that the directives of one pass give one channel.
 struct ChannelRequest {
-  std::optional<Directive> origin;  // The one that gave the source.
+  std::optional<Directive> origin;  // The directive that named the source.
   std::string source;
   std::optional<ChannelKind> type;
   std::optional<bool> isMagNearest;
@@ -30,14 +32,28 @@ struct ChannelRequest {
   std::optional<bool> flip;
   std::optional<bool> redOnly;
 
-  /// Takes a directive whose name is that of this channel.
+  /// Applies a directive for this channel.
   void read(Directive& directive);
 
-  /// The channel, with the source as its media's path. A file of code is a Buffer with that path.
+  /// The source becomes the media path. A file of code gives a Buffer channel with that path.
   [[nodiscard]] Channel channel() const;
 };
 
-/// The lines that bind channel `index`. `file` is where its media or its pass lies, "self", or empty.
+/// Returns the lines that bind channel `index`. `file` is the path of its media or pass, "self", or empty.
 [[nodiscard]] std::string directivesFor(int index, const Channel& channel, const std::string& file);
+
+/// A name that the VS Code extension provides, and the line of GLSL that defines it.
+struct Definition {
+  std::string name;
+  std::string line;
+};
+
+/// Defines what #iKeyboard provides: iKeyboard, the Key_ constants, isKeyDown, isKeyPressed and isKeyToggled.
+[[nodiscard]] std::vector<Definition> keyboardDefinitions(int channel);
+
+/// Shadertoy's keyboard texture has no row for releases, so this pass remembers the previous frame's keys.
+[[nodiscard]] Pass keyReleasePass(int buffer);
+/// Defines isKeyReleased, which reads that pass on `channel`.
+[[nodiscard]] Definition keyReleaseDefinition(int channel);
 
 }  // namespace mainimage::folder

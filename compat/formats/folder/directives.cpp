@@ -32,7 +32,7 @@ bool isDirective(const Directive& candidate) {
          std::ranges::count(kDirectiveNames, candidate.name()) > 0;
 }
 
-/// Any line that starts with "#" or with the prefix of a note.
+/// Returns any line that starts with "#" or with the prefix of a note.
 std::optional<Directive> candidateIn(std::string_view line, const std::string& file, int number) {
   const std::string_view content = trim(line);
   const bool isNote = content.starts_with(kNotePrefix);
@@ -51,7 +51,7 @@ Directive::Directive(Location location, std::string_view words, bool isNote)
 std::optional<int> Directive::channel() const {
   if (!name_.starts_with("iChannel")) return std::nullopt;
   if (name_.size() != 9 || name_.back() < '0' || name_.back() > '9')
-    fail("the channels are iChannel0 to iChannel9");
+    fail("The channels are iChannel0 to iChannel9.");
   return name_.back() - '0';
 }
 
@@ -79,11 +79,11 @@ std::string Directive::takeString(std::string_view what) {
   const std::string_view text = rest();
   std::size_t end = 1;
   while (end < text.size() && text[end] != text.front()) end += text[end] == '\\' ? 2 : 1;
-  if (end >= text.size()) fail("the closing quote is missing");
+  if (end >= text.size()) fail("The closing quote is missing.");
   advance(end + 1);
   if (!isNote_) return std::string(text.substr(1, end - 1));
   const Json value = Json::parse(text.substr(0, end + 1), nullptr, false);
-  if (!value.is_string()) fail("the text of a note must be written as a string of JSON");
+  if (!value.is_string()) fail("The text of a note must be a JSON string.");
   return value.get<std::string>();
 }
 
@@ -111,7 +111,8 @@ void Directive::expectEnd() {
 }
 
 void Directive::checkCount(int count) const {
-  if (count > kMaxDirectives) fail(fmt::format("a pass may have {} directives", kMaxDirectives), "too-large");
+  if (count > kMaxDirectives)
+    fail(fmt::format("A pass may have at most {} directives.", kMaxDirectives), "too-large");
 }
 
 void Directive::fail(const std::string& message, const char* id) const {
@@ -134,8 +135,8 @@ void Directive::advance(std::size_t count) {
 }
 
 void Directive::failExpecting(std::string_view what) const {
-  if (rest().empty()) fail(fmt::format("{} is missing at the end of the line", what));
-  fail(fmt::format("expected {}, and found '{}'", what, printable(rest(), 20)));
+  if (rest().empty()) fail(fmt::format("Expected {}, but the line ends.", what));
+  fail(fmt::format("Expected {}, but found '{}'.", what, printable(rest(), 20)));
 }
 
 std::vector<Part> splitAtDirectives(std::string_view text, const std::string& file) {

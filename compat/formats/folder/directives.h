@@ -1,5 +1,5 @@
-// The lines of a file that are not GLSL: the directives of VS Code's Shader Toy extension, and our own
-// notes, which are comments to everyone else.
+// The lines of a file that are not GLSL: the directives of VS Code's Shader Toy extension, and "notes", which
+// are our own directives written as comments. docs/reference/folder-format.md lists them and their limits.
 #pragma once
 
 #include <optional>
@@ -18,13 +18,13 @@ constexpr int kMaxDirectives = 10000;  // In one file, and in one pass with all 
 constexpr int kMaxIncludes = 1000;     // In one pass, counting each time that a file is included.
 constexpr int kMaxIncludeDepth = 32;
 
-/// Reads one directive or note from left to right. Whatever is amiss throws InputError with its line.
+/// Parses one directive or note from left to right. An error throws InputError with its line.
 class Directive {
  public:
   /// `words` is what follows the "#" or the prefix of a note.
   Directive(Location location, std::string_view words, bool isNote);
 
-  /// "include", "iChannel0", "title".
+  /// For example "include", "iChannel0" or "title".
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool isNote() const { return isNote_; }
   [[nodiscard]] const Location& location() const { return location_; }
@@ -36,13 +36,13 @@ class Directive {
   void expect(std::string_view spelling);
   [[nodiscard]] bool isAtString() const;
   [[nodiscard]] bool isAtWord() const;
-  /// `what` describes it for the message: "a file's name".
+  /// `what` describes the expected value in an error message, as in "a file name".
   std::string takeString(std::string_view what);
   std::string takeWord(std::string_view what);
   double takeNumber();
   void expectEnd();
 
-  /// Fails if this, as directive number `count`, is past the limit.
+  /// Fails if `count`, the number of this directive, is over the limit.
   void checkCount(int count) const;
   [[noreturn]] void fail(const std::string& message, const char* id = "bad-directive") const;
   [[nodiscard]] Diagnostic warning(const char* id, const std::string& message) const;
@@ -63,14 +63,14 @@ class Directive {
 
 using Part = std::variant<CodePiece, Directive>;
 
-/// A file as its directives and the code between them. The code has no line of a directive, nor one
-/// blank line after it, so that __LINE__ counts as it did before the shader was unpacked.
+/// Splits a file into directives and the code between them. The code leaves out each directive's line and one
+/// blank line after it, so that __LINE__ counts as it did on Shadertoy.
 [[nodiscard]] std::vector<Part> splitAtDirectives(std::string_view text, const std::string& file);
 
 /// Whether splitAtDirectives would find any.
 [[nodiscard]] bool hasDirectives(std::string_view text);
 
-/// `text` in quotes, as Directive::takeString reads it.
+/// Quotes `text` so that Directive::takeString reads it back.
 [[nodiscard]] std::string inQuotes(const std::string& text);
 
 }  // namespace mainimage::folder

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::string_view kWildcard = "{}";
 
-/// The name of the first face as the site would have it: sky.png for sky_{}.png.
+/// Names the first face as Shadertoy would: sky_{}.png becomes sky.png.
 std::string nameWithoutWildcard(std::string pattern) {
   const std::size_t at = pattern.find("_{}.");
   return at == std::string::npos ? faceFile(pattern, "cube") : pattern.erase(at, 3);
@@ -54,13 +54,13 @@ std::string FolderFiles::resolve(const Directive& directive, std::string path) c
     if (!confinedPath(folder_, candidate)) continue;
     std::string name =
         (folder_ / candidate).lexically_normal().lexically_relative(folder_.lexically_normal());
-    if (!confinedPath(folder_, name)) continue;  // Past a link, ".." is not what it seems.
+    if (!confinedPath(folder_, name)) continue;  // After a symbolic link, ".." may lead elsewhere.
     if (exists(name)) return name;
     if (!likeliest) likeliest = name;
   }
   if (likeliest) return *likeliest;
   directive.fail(
-      fmt::format("{} lies outside the shader's folder, and a shader may read only what is inside it", path),
+      fmt::format("{} is outside the shader's folder. A shader may read only the files inside it.", path),
       "outside-folder");
 }
 
@@ -73,17 +73,19 @@ bool FolderFiles::exists(const std::string& name) const {
 const std::vector<Part>& FolderFiles::partsOf(const std::string& name, const Directive& directive) {
   if (const auto known = parts_.find(name); known != parts_.end()) return known->second;
   if (folder_.empty()) {
-    directive.fail(fmt::format("cannot read {}: this code came from no file, so it has no folder", name),
-                   "missing-file");
+    directive.fail(
+        fmt::format("Cannot read {}, because this code came from no file and so has no folder.", name),
+        "missing-file");
   }
   if (!exists(name)) {
     read_.push_back(folder_ / name);
-    directive.fail(fmt::format("there is no file {}", name), "missing-file");
+    directive.fail(fmt::format("There is no file {}.", name), "missing-file");
   }
   const std::string text = decodeText(bytesOf(name));
   if (text.find('\0') != std::string::npos)
-    directive.fail(fmt::format("{} is not text, nor named like a picture, a song or a film", name),
-                   "not-text");
+    directive.fail(
+        fmt::format("{} is not text, and its extension is not that of an image, audio or video.", name),
+        "not-text");
   return parts_[name] = splitAtDirectives(text, name);
 }
 
@@ -107,15 +109,16 @@ void findMedia(Channel& channel, const Directive& cause, FolderFiles& files, Sha
     if (const StockAsset* stock = findStockByPath(path)) {
       path = shadertoyPathOf(*stock);
     } else {
-      shader.notes.push_back(cause.warning(
-          "not-downloaded", "a shader cannot download from hosts of its choice; put the file beside it"));
+      shader.notes.push_back(cause.warning("not-downloaded",
+                                           "A shader may not download from other hosts. Save the file beside "
+                                           "the shader, and name it with file://."));
     }
   } else if (path.find(kWildcard) == std::string::npos) {
     path = files.resolve(cause, path);
   } else if (channel.kind == ChannelKind::CubemapFile) {
     embedFaces(channel, cause, files, shader);
   } else {
-    cause.fail(R"(a name with "{}" stands for six faces, so the channel needs ::Type "CubeMap")");
+    cause.fail(R"(A name with "{}" stands for six faces, so the channel needs ::Type "CubeMap".)");
   }
 }
 

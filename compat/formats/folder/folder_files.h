@@ -11,24 +11,24 @@
 
 namespace mainimage::folder {
 
-/// The files of one shader. Each goes by its path from the shader's folder, and none lies outside it.
+/// Reads the files of one shader, by their paths from the shader's folder. None may lie outside it.
 class FolderFiles {
  public:
-  /// `text` is that of the file that `origin` names.
+  /// `text` is the content of the file that `origin` names.
   FolderFiles(std::string_view text, const Origin& origin);
 
-  /// The name of what `directive` calls `path`, which is tried beside the directive's own file and then
-  /// from the shader's folder. The file may not exist. Throws InputError if the path leads out.
+  /// Resolves `path` from the directive's own file, or else from the shader's folder. The file need not
+  /// exist. Throws InputError if the path leaves the folder.
   [[nodiscard]] std::string resolve(const Directive& directive, std::string path) const;
   [[nodiscard]] bool exists(const std::string& name) const;
 
-  /// Throws InputError, at the line of `directive`, if the file is missing or is no text.
+  /// Throws InputError, at the line of `directive`, if the file is missing or is not text.
   const std::vector<Part>& partsOf(const std::string& name, const Directive& directive);
   [[nodiscard]] const std::vector<Part>& partsOfImage() const { return parts_.at(image_); }
   std::string bytesOf(const std::string& name);
 
   [[nodiscard]] const std::string& image() const { return image_; }
-  /// All that were read or looked for in vain, but for that of the Image pass.
+  /// Every file that was read or looked for, except that of the Image pass.
   [[nodiscard]] const std::vector<std::filesystem::path>& read() const { return read_; }
 
  private:
@@ -38,10 +38,10 @@ class FolderFiles {
   std::vector<std::filesystem::path> read_;
 };
 
-/// Whether a channel's source is a URL other than a file's.
+/// Whether a channel's source is an http or https URL.
 [[nodiscard]] bool isUrl(const std::string& source);
 
-/// `pattern` with its "{}" replaced, if it has one.
+/// Replaces the "{}" in `pattern`, if there is one.
 [[nodiscard]] std::string faceFile(std::string pattern, std::string_view face);
 
 /// Turns the source that `cause` gave a channel into a name that MediaLibrary finds. The faces of a

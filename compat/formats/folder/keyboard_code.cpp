@@ -1,19 +1,20 @@
-#include "compat/formats/folder/keyboard_code.h"
+#include "compat/formats/folder/channel_directives.h"
 
 #include <fmt/format.h>
 
+#include <absl/strings/str_split.h>
 #include <array>
 
 namespace mainimage::folder {
 namespace {
 
-/// Keys whose codes follow each other.
+/// Keys with consecutive codes.
 struct KeyRun {
   int firstCode;
   std::string_view names;
 };
 
-// The spellings are the extension's, "CloseBraket" too.
+// The names are spelt as in the VS Code extension, including "CloseBraket".
 constexpr auto kKeyRuns = std::to_array<KeyRun>({
     {8, "Backspace Tab"},
     {13, "Enter"},
@@ -45,9 +46,8 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
 std::vector<Definition> keyboardDefinitions(int channel) {
   std::vector<Definition> definitions = {{"iKeyboard", fmt::format("#define iKeyboard iChannel{}", channel)}};
   for (auto [code, names] : kKeyRuns) {
-    for (std::size_t start = 0, end = 0; end != std::string_view::npos; start = end + 1) {
-      end = names.find(' ', start);
-      const std::string name = fmt::format("Key_{}", names.substr(start, end - start));
+    for (const auto key : absl::StrSplit(std::string(names), ' ')) {
+      const std::string name = "Key_" + std::string(key);
       definitions.push_back({name, fmt::format("const int {} = {};", name, code++)});
     }
   }

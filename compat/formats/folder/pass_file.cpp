@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <array>
 #include "compat/base/limits.h"
 #include "compat/base/text.h"
 #include "compat/formats/folder/directives.h"
@@ -51,13 +52,15 @@ class PassFileReader {
     } else if (name == "iUniform") {
       pass.uniforms.emplace_back(readUniform(directive), directive);
     } else if (name == "iVertex") {
-      directive.fail("a pass cannot have a vertex shader of its own", "unsupported-directive");
+      directive.fail("#iVertex is not supported: a pass cannot have a vertex shader of its own.",
+                     "unsupported-directive");
     } else {
       directive.expectEnd();
       if (name == "iKeyboard") pass.keyboard = directive;
       if (name == "iFirstPersonControls") {
-        pass.warnings.push_back(directive.warning("unsupported-directive",
-                                                  "there are no flying controls: iViewMatrix stands still"));
+        pass.warnings.push_back(
+            directive.warning("unsupported-directive",
+                              "#iFirstPersonControls is not supported, so iViewMatrix never changes."));
       }
     }
   }
@@ -68,7 +71,7 @@ class PassFileReader {
   }
 
   void include(Directive& directive) {
-    const std::string name = files_.resolve(directive, directive.takeString("a file's name"));
+    const std::string name = files_.resolve(directive, directive.takeString("a file name"));
     directive.expectEnd();
     if (directive.isConditional && !files_.exists(name)) {
       // Only the preprocessor knows whether this line counts.
@@ -77,10 +80,10 @@ class PassFileReader {
       return;
     }
     if (name == directive.location().file || std::ranges::count(including_, name) > 0)
-      directive.fail(fmt::format("{} ends up including itself", name), "include-cycle");
+      directive.fail(fmt::format("{} ends up including itself.", name), "include-cycle");
     if (++includes_ > kMaxIncludes || std::ssize(including_) >= kMaxIncludeDepth) {
       directive.fail(
-          fmt::format("a pass may include {} files, nested {} deep", kMaxIncludes, kMaxIncludeDepth),
+          fmt::format("A pass may include at most {} files, nested {} deep.", kMaxIncludes, kMaxIncludeDepth),
           "too-large");
     }
     const bool isCommon = includes_ == 1 && lowercase(std::filesystem::path(name).stem()) == "common" &&
@@ -91,7 +94,7 @@ class PassFileReader {
     including_.pop_back();
     if (isCommon) pass.commonEnd = pass.code.size();
     if (bytes_ > limits::kMaxCodeBytes)
-      directive.fail(fmt::format("the code is over the limit of {} MiB", limits::kMaxCodeBytes >> 20),
+      directive.fail(fmt::format("The code is over the limit of {} MiB.", limits::kMaxCodeBytes >> 20),
                      "too-large");
   }
 
@@ -101,6 +104,30 @@ class PassFileReader {
   int includes_ = 0;
   std::size_t bytes_ = 0;
 };
+
+struct TextNote {
+  std::string_view name;
+  std::string ShaderInfo::*field;
+};
+
+constexpr auto kTextNotes = std::to_array<TextNote>({{"title", &ShaderInfo::title},
+                                                     {"author", &ShaderInfo::author},
+                                                     {"id", &ShaderInfo::id},
+                                                     {"description", &ShaderInfo::description}});
+
+constexpr const char* kLicenceNote = "As the code says, or else Shadertoy's default, CC BY-NC-SA 3.0";
+
+ListedPass readListedPass(Directive& note, const std::vector<ListedPass>& earlier) {
+  const std::string name = note.takeString("the name of a pass");
+  if (std::ranges::any_of(earlier, [&](const ListedPass& listed) { return nameOf(listed.pass) == name; }))
+    note.fail(fmt::format("{} is listed twice.", name));
+  std::vector<Pass> passes = {{.kind = PassKind::Cubemap}, {.kind = PassKind::Sound}};
+  for (int buffer = 0; buffer < kBufferCount; ++buffer) passes.push_back({PassKind::Buffer, buffer});
+  for (const Pass& pass : passes) {
+    if (nameOf(pass) == name) return {pass, note.takeString("the file of the pass"), note};
+  }
+  note.fail(R"(The passes that can be listed are "Buffer A" to "Buffer D", "Cube A" and "Sound".)");
+}
 
 }  // namespace
 
@@ -113,6 +140,56 @@ PassFile readPassFile(const std::vector<Part>& parts, FolderFiles& files) {
 bool mentions(const Code& code, std::string_view text) {
   return std::ranges::any_of(
       code, [&](const CodePiece& piece) { return piece.text.find(text) != std::string::npos; });
+}
+
+Notes readNotes(std::vector<Directive> notes, ShaderInfo& info, Diagnostics& warnings) {
+  Notes result;
+  for (Directive& note : notes) {
+    const std::string& name = note.name();
+    if (const auto* text = std::ranges::find(kTextNotes, name, &TextNote::name); text != kTextNotes.end()) {
+      info.*text->field = note.takeString("text");
+    } else if (name == "tags") {
+      while (note.isAtString()) info.tags.push_back(note.takeString("a tag"));
+    } else if (name == "pass") {
+      result.passes.push_back(readListedPass(note, result.passes));
+    } else if (name == "format") {
+      if (note.takeNumber() != kFormatVersion)
+        note.fail("This folder has a later format. Update mainimage to read it.", "unknown-format");
+      result.hasFormat = true;
+    } else {
+      if (name != "licence" && name != "verbatim")
+        warnings.push_back(note.warning("unknown-note", fmt::format("The note \"{}\" is unknown.", name)));
+      continue;
+    }
+    note.expectEnd();
+  }
+  return result;
+}
+
+std::string notesFor(const Shader& shader) {
+  std::string text;
+  const auto add = [&](std::string_view name, const std::string& value) {
+    text += fmt::format("{}{} {}\n", kNotePrefix, name, value);
+  };
+  add("format", std::to_string(kFormatVersion));
+  for (const TextNote& note : kTextNotes) {
+    const std::string& value = shader.info.*note.field;
+    if (!value.empty() || note.name == "title") add(note.name, inQuotes(value));
+  }
+  std::string tags;
+  for (const std::string& tag : shader.info.tags) tags += (tags.empty() ? "" : " ") + inQuotes(tag);
+  if (!tags.empty()) add("tags", tags);
+  if (!shader.info.id.empty()) add("licence", inQuotes(kLicenceNote));
+  for (const Pass& pass : shader.passes) {
+    if (pass.kind != PassKind::Image) add("pass", inQuotes(nameOf(pass)) + ' ' + inQuotes(fileNameOf(pass)));
+  }
+  return text;
+}
+
+std::string fileNameOf(const Pass& pass) {
+  std::string name = lowercase(nameOf(pass));
+  std::ranges::replace(name, ' ', '-');
+  return name + ".glsl";
 }
 
 }  // namespace mainimage::folder

@@ -8,9 +8,8 @@
 #include <utility>
 
 #include "compat/base/text.h"
+#include "compat/formats/folder/channel_directives.h"
 #include "compat/formats/folder/folder_files.h"
-#include "compat/formats/folder/keyboard_code.h"
-#include "compat/formats/folder/notes.h"
 #include "compat/formats/folder/pass_file.h"
 
 namespace mainimage {
@@ -21,11 +20,11 @@ constexpr const char* kShowBuffer =
     "void mainImage(out vec4 fragColor, in vec2 fragCoord) {\n"
     "    fragColor = texelFetch(iChannel0, ivec2(fragCoord), 0);\n}\n";
 
-/// A pass whose code does not yet have its preamble, and still has its Common.
+/// A pass that still lacks its preamble, and still contains Common.
 struct PendingPass {
   Pass pass;
   PassFile file;
-  Code preamble;  // What the extension puts before the code.
+  Code preamble;  // The definitions that VS Code's extension puts before the code.
   std::vector<std::string> preambleNames;
 
   void provide(const Definition& definition, const Location& cause) {
@@ -38,13 +37,13 @@ struct PendingPass {
     return {file.code.begin() + file.commonStart, file.code.begin() + file.commonEnd};
   }
 
-  /// One that nothing is bound to and that the code does not read.
+  /// Returns a channel that is neither bound nor mentioned in the code.
   [[nodiscard]] int spareChannel(const Directive& cause) const {
     for (int i = kChannelCount - 1; i >= 0; --i) {
       if (pass.channels[i].kind == ChannelKind::Unbound && !mentions(file.code, fmt::format("iChannel{}", i)))
         return i;
     }
-    cause.fail(fmt::format("a pass has {} channels, and none is left for this", kChannelCount),
+    cause.fail(fmt::format("A pass has only {} channels, and none is left for this.", kChannelCount),
                "too-many-channels");
   }
 };
@@ -58,7 +57,7 @@ class ShaderReader {
     try {
       readPasses();
     } catch (const InputError& error) {
-      // Not thrown on, so that a player still learns which files to watch for the repair.
+      // The error is stored, so that the player still learns which files to watch for the fix.
       shader_.faults = error.diagnostics();
       shader_.passes = {Pass{}};
     }
@@ -72,11 +71,11 @@ class ShaderReader {
     notes_ = readNotes(image.file.notes, shader_.info, shader_.notes);
     readListedPasses();
     complete(image, files_.image());
-    if (const auto fedBack = buffers_.find(files_.image()); fedBack != buffers_.end()) {
-      // The picture has no memory on the site. So a buffer draws it, and the Image pass shows that.
+    if (const auto feedback = buffers_.find(files_.image()); feedback != buffers_.end()) {
+      // Shadertoy's Image pass cannot read its previous frame. So a buffer runs the code, and Image shows it.
       image.pass.kind = PassKind::Buffer;
-      image.pass.buffer = fedBack->second;
-      shader_.passes.push_back(showing(image.pass));
+      image.pass.buffer = feedback->second;
+      shader_.passes.push_back(passThatShows(image.pass));
     }
     pendingPasses_.push_back(std::move(image));
     assemble();
@@ -88,7 +87,7 @@ class ShaderReader {
       const std::string& name = names.emplace_back(files_.resolve(listed.note, listed.path));
       if (listed.pass.kind != PassKind::Buffer) continue;
       if (name == files_.image() || !buffers_.emplace(name, listed.pass.buffer).second)
-        listed.note.fail(fmt::format("{} is another pass already", name));
+        listed.note.fail(fmt::format("{} is already another pass.", name));
       takenLetters_.set(listed.pass.buffer);
     }
     for (std::size_t i = 0; i < names.size(); ++i)
@@ -98,12 +97,12 @@ class ShaderReader {
   void addPass(const Pass& pass, const std::string& name, const Directive& cause) {
     PendingPass pending{pass, readPassFile(files_.partsOf(name, cause), files_)};
     complete(pending, name);
-    pendingPasses_.push_back(std::move(pending));  // After the buffers that it reads, as in the extension.
+    pendingPasses_.push_back(std::move(pending));  // It runs after the buffers that it reads, as in VS Code.
   }
 
   void complete(PendingPass& pending, const std::string& name) {
-    shader_.notes.insert(shader_.notes.end(), pending.file.warnings.begin(), pending.file.warnings.end());
-    // In the order of their lines, which decides the order of the buffers.
+    append(shader_.notes, pending.file.warnings);
+    // Channels are read in the order of their lines, which decides the order of the buffers.
     std::multimap<int, int> numbers;
     for (const auto& [number, request] : pending.file.channels) {
       if (request.origin) numbers.emplace(request.origin->location().line, number);
@@ -131,7 +130,7 @@ class ShaderReader {
     }
     if (pending.file.keyboard && !hasKeyboardChannel) provideKeyboard(pending, *pending.file.keyboard);
     for (const auto& [uniform, cause] : pending.file.uniforms) declare(pending, uniform, cause);
-    // Code that came from the site may use these names for its own ends.
+    // Code that came from Shadertoy may use these names for other things.
     if (notes_.hasFormat) return;
     for (const Definition& definition :
          {Definition{"SHADER_TOY", "#define SHADER_TOY"},
@@ -148,7 +147,7 @@ class ShaderReader {
       findMedia(channel, cause, files_, shader_);
     } else if (const std::string path = std::exchange(channel.media.path, ""); !path.empty()) {
       if (isUrl(path))
-        cause.fail("the code of a pass must be a file in the shader's folder", "outside-folder");
+        cause.fail("The code of a pass must be a file in the shader's folder.", "outside-folder");
       channel.buffer = bufferOf(path == "self" ? reader : files_.resolve(cause, path), cause);
     } else {
       takenLetters_.set(channel.buffer);
@@ -169,7 +168,7 @@ class ShaderReader {
       takenLetters_.set(buffer);
       return buffer;
     }
-    cause.fail(fmt::format("a shader has {} buffers, and none is left for this", kBufferCount),
+    cause.fail(fmt::format("A shader has only {} buffers, and none is left for this.", kBufferCount),
                "too-many-buffers");
   }
 
@@ -188,18 +187,19 @@ class ShaderReader {
   void declare(PendingPass& pending, const CustomUniform& uniform, const Directive& cause) {
     const auto [known, isNew] = uniforms_.try_emplace(uniform.name, uniform.directive(), cause.location());
     if (const auto& [directive, place] = known->second; directive != uniform.directive()) {
-      cause.fail(fmt::format("the uniform {} is declared differently in {} line {}", uniform.name, place.file,
-                             place.line));
+      cause.fail(fmt::format("The uniform {} is declared differently in {}, line {}.", uniform.name,
+                             place.file, place.line));
     }
     if (isNew && !shader_.uniforms.emplace(uniform.name, uniform.binding).second)
-      cause.fail(fmt::format("{} is one of the site's own uniforms", uniform.name));
+      cause.fail(
+          fmt::format("{} is one of Shadertoy's built-in uniforms. Choose another name.", uniform.name));
     if (std::ranges::count(pending.preambleNames, uniform.name) > 0) return;
     pending.preamble.push_back({cause.location().file, uniform.declaration(), cause.location().line});
     pending.preambleNames.push_back(uniform.name);
   }
 
-  [[nodiscard]] Pass showing(const Pass& buffer) const {
-    // The site gives all readers of a buffer one wrap mode, so keep to that of the buffer itself.
+  [[nodiscard]] Pass passThatShows(const Pass& buffer) const {
+    // Shadertoy gives all readers of a buffer one wrap mode, so this uses the buffer's own.
     Channel shown{.kind = ChannelKind::Buffer, .buffer = buffer.buffer};
     for (const Channel& channel : buffer.channels) {
       if (channel.kind == shown.kind && channel.buffer == shown.buffer)
@@ -208,7 +208,7 @@ class ShaderReader {
     return {.code = {{files_.image(), kShowBuffer}}, .channels = {shown}};
   }
 
-  /// Common comes first in every pass, ours too, so it must need nothing from before it.
+  /// Common precedes the code of every pass, so it must be the same in all and need nothing from a preamble.
   [[nodiscard]] bool hasSharedCommon() const {
     const Code first = pendingPasses_.front().common();
     return shader_.passes.empty() && std::ranges::all_of(pendingPasses_, [&](const PendingPass& pending) {
@@ -238,10 +238,10 @@ class ShaderReader {
   Shader shader_;
   Notes notes_;
   std::vector<PendingPass> pendingPasses_;
-  std::map<std::string, int> buffers_;  // By the name of the file.
+  std::map<std::string, int> buffers_;  // The key is the name of the buffer's file.
   std::bitset<kBufferCount> takenLetters_;
   std::optional<Pass> releases_;
-  std::map<std::string, std::pair<std::string, Location>> uniforms_;  // Each one's first directive.
+  std::map<std::string, std::pair<std::string, Location>> uniforms_;  // The first directive of each.
 };
 
 }  // namespace
@@ -249,7 +249,7 @@ class ShaderReader {
 
 bool usesFolderConvention(std::string_view text) {
   if (text.starts_with(folder::kNotePrefix)) return true;
-  // Unity has an #include of its own, and a page only quotes code.
+  // Unity's #include is not ours, and a web page or Markdown only quotes code.
   const auto isForeign = [](std::string_view line) {
     constexpr auto kStarts = std::to_array<std::string_view>(
         {"CGPROGRAM", "HLSLPROGRAM", "```", "<!", "<html", "<script", "<pre"});

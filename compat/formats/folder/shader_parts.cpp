@@ -6,7 +6,7 @@
 
 #include "compat/base/text.h"
 #include "compat/formats/folder/channel_directives.h"
-#include "compat/formats/folder/notes.h"
+#include "compat/formats/folder/pass_file.h"
 #include "compat/os/files.h"
 
 namespace mainimage {
@@ -19,7 +19,7 @@ struct Links {
   bool ownsFolder = false;
 };
 
-/// The last string of a directive that names a file; empty for any other.
+/// Returns the file that a directive names, or an empty string.
 std::string pathNamedBy(Directive directive) {
   std::string path;
   try {

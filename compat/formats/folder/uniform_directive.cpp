@@ -32,10 +32,10 @@ const UniformType& takeType(Directive& directive) {
   for (const UniformType& type : kUniformTypes) {
     if (directive.take(type.word)) return type;
   }
-  directive.fail("expected one of the types float, int, vec2 to vec4, ivec2 to ivec4 and color3");
+  directive.fail("Expected one of the types float, int, vec2 to vec4, ivec2 to ivec4 and color3.");
 }
 
-/// A number, or a constructor of such values. A single number stands for every component.
+/// Reads a number or a constructor. A single number stands for every component.
 UniformValue takeValue(Directive& directive, const UniformType& type, std::size_t depth = 0) {
   UniformValue value;
   if (directive.isAtWord() && depth < 4) {
@@ -53,12 +53,12 @@ UniformValue takeValue(Directive& directive, const UniformType& type, std::size_
   if (depth > 0) return value;
   if (value.size() == 1) value = UniformValue(type.components, value[0]);
   if (value.size() != type.components)
-    directive.fail(fmt::format("{} takes {} numbers, and not {}", type.word, type.components, value.size()));
+    directive.fail(fmt::format("{} takes {} numbers, not {}.", type.word, type.components, value.size()));
   const auto isWhole = [](double number) {
     return number == std::trunc(number) && std::abs(number) <= std::numeric_limits<int>::max();
   };
   if (type.isInteger() && !std::ranges::all_of(value, isWhole))
-    directive.fail(fmt::format("{} takes whole numbers of 32 bits", type.word));
+    directive.fail(fmt::format("{} takes 32-bit integers.", type.word));
   return value;
 }
 
@@ -107,13 +107,13 @@ CustomUniform readUniform(Directive& directive) {
     hint.lowest = std::ranges::min(lowest);
     hint.highest = std::ranges::max(takeValue(directive, type));
     directive.expect("}");
-    if (hint.lowest > hint.highest) directive.fail("a range starts with its lower end");
+    if (hint.lowest > hint.highest) directive.fail("A range must start with its lower end.");
     if (value.empty()) value = lowest;
   }
   hint.step = directive.take("step") ? takeValue(directive, type).front() : type.isInteger() ? 1 : 0;
   directive.expectEnd();
   if (value.empty())
-    directive.fail("the uniform needs a value, as in '= 1.0', or a range, as in 'in { 0, 1 }'");
+    directive.fail("The uniform needs a value, as in '= 1.0', or a range, as in 'in { 0, 1 }'.");
   return uniform;
 }
 

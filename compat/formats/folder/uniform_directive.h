@@ -1,4 +1,4 @@
-// #iUniform float speed = 1.0 in { 0.0, 5.0 } step 0.1
+// Reads and writes directives such as: #iUniform float speed = 1.0 in { 0.0, 5.0 } step 0.1
 #pragma once
 
 #include <optional>
@@ -8,23 +8,23 @@
 
 namespace mainimage::folder {
 
-/// A uniform with a value of its own, which the user may adjust.
+/// A uniform that the author declares with a default value, and that the user may adjust.
 struct CustomUniform {
-  std::string type;  // GLSL's.
+  std::string type;  // A GLSL type.
   std::string name;
   UniformBinding binding;
 
-  /// "uniform float speed;"
+  /// For example "uniform float speed;".
   [[nodiscard]] std::string declaration() const;
-  /// "vec2(1.0, 0.5)"
+  /// For example "vec2(1.0, 0.5)".
   [[nodiscard]] std::string value() const;
-  /// The line that readUniform takes.
+  /// The line that readUniform() reads.
   [[nodiscard]] std::string directive() const;
 };
 
 [[nodiscard]] CustomUniform readUniform(Directive& directive);
 
-/// The uniform, if `piece` is the declaration of one and nothing else.
+/// Returns the uniform if `piece` holds its declaration and nothing else.
 [[nodiscard]] std::optional<CustomUniform> customUniformIn(const CodePiece& piece, const UniformTable& table);
 
 }  // namespace mainimage::folder

@@ -7,7 +7,6 @@
 #include "compat/base/text.h"
 #include "compat/formats/folder/channel_directives.h"
 #include "compat/formats/folder/folder_files.h"
-#include "compat/formats/folder/notes.h"
 #include "compat/formats/folder/pass_file.h"
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/port/shadertoy_code.h"
@@ -18,7 +17,7 @@ namespace {
 
 constexpr const char* kCommonFile = "common.glsl";
 
-/// `code` after `header`, such that reading the file gives back exactly that code.
+/// Returns `header` and `code` as a file from which the reader gets exactly that code back.
 std::string fileOf(std::string header, const Code& code, const UniformTable& uniforms) {
   Code rest;
   for (const CodePiece& piece : code) {
@@ -49,7 +48,7 @@ std::string addMedia(const Shader& shader, const Channel& channel, PortFiles& fi
   return pattern;
 }
 
-/// Empty for a buffer that no pass writes.
+/// Returns an empty string for a buffer that no pass writes.
 std::string fileOfBuffer(const Shader& shader, int buffer) {
   const auto writer = std::ranges::find_if(shader.passes, [&](const Pass& pass) {
     return pass.kind == PassKind::Buffer && pass.buffer == buffer;
@@ -67,7 +66,7 @@ std::string headerOf(const Shader& shader, const Pass& pass, PortFiles& files) {
     if (file == folder::fileNameOf(pass)) file = "self";
     header += folder::directivesFor(i, channel, file);
   }
-  // Without this the extension finds only the most common way of writing mainImage.
+  // Without this, VS Code recognises only the most common way of writing mainImage.
   if (folder::mentions(pass.code, "mainImage") || folder::mentions(shader.common, "mainImage"))
     header += "#StrictCompatibility\n";
   if (!shader.common.empty()) header += fmt::format("#include \"{}\"\n", kCommonFile);
@@ -76,11 +75,11 @@ std::string headerOf(const Shader& shader, const Pass& pass, PortFiles& files) {
 
 }  // namespace
 
-Port writeFolder(const Shader& original, const MediaLibrary& media, const PortSettings& /*choices*/) {
+Port writeFolder(const Shader& original, const MediaLibrary& media, const PortSettings& /*settings*/) {
   const Shader shader = porting::asShadertoyShader(original, porting::Destination::Shadertoy);
   const Shader portable = withMediaInside(shader, media);
   Port port{.entry = folder::fileNameOf({}), .notes = media.listMissing(shader)};
-  std::ranges::copy(shader.notes, std::back_inserter(port.notes));
+  append(port.notes, shader.notes);
   for (const Pass& pass : portable.passes) {
     const std::string header = headerOf(portable, pass, port.files);
     port.files[folder::fileNameOf(pass)] = fileOf(header, pass.code, shader.uniforms);

@@ -1,4 +1,4 @@
-// A fragment shader with a main(), under the conventions of The Book of Shaders, glslCanvas and glslViewer.
+// Plain GLSL, with the conventions of The Book of Shaders, glslCanvas and glslViewer.
 #include <fmt/format.h>
 
 #include "compat/base/code_text.h"
@@ -11,7 +11,7 @@
 namespace mainimage {
 namespace {
 
-// The commonest functions of desktop GLSL that ES 3.00 lacks.
+// These are the most used functions of desktop GLSL that ES 3.00 lacks.
 constexpr const char* kDesktopFunctions = R"(
 #define fma(a, b, c) ((a) * (b) + (c))
 #define dFdxFine dFdx
@@ -22,7 +22,7 @@ constexpr const char* kDesktopFunctions = R"(
 #define fwidthCoarse fwidth
 )";
 
-/// glslCanvas loads the picture that a comment after the sampler names.
+/// glslCanvas loads the image that a comment after the sampler names.
 void bindImagesInComments(Shader& shader, const std::string& text) {
   static const Pattern named(
       R"(\s*uniform\s+sampler2D\s+(\w*?([0-3])?)\s*;[ \t]*//[ \t]*(\S+\.(?i:png|jpe?g|bmp|tga|gif))\s*$)");
@@ -39,7 +39,7 @@ void bindImagesInComments(Shader& shader, const std::string& text) {
   }
 }
 
-/// The same code draws each buffer, with a macro that says which: u_buffer0 where BUFFER_0 is defined.
+/// The same code draws every buffer: it draws u_buffer0 when BUFFER_0 is defined, and so on.
 void addBufferPasses(Shader& shader, const std::string& code) {
   std::vector<std::string> macros;
   for (const auto& [sampler, macro] :
@@ -78,8 +78,8 @@ Guess detectGlsl(const Clues& clues) {
   return clues.hasMain ? Guess{Guess::Fallback, "it has a main() of its own"} : Guess();
 }
 
-Port writeGlsl(const Shader& shader, const MediaLibrary& media, const PortSettings& choices) {
-  porting::ManifestPort ported = porting::makeManifestPort(shader, media, choices.glslVersion);
+Port writeGlsl(const Shader& shader, const MediaLibrary& media, const PortSettings& settings) {
+  porting::ManifestPort ported = porting::makeManifestPort(shader, media, settings.glslVersion);
   Port port{std::move(ported.media), manifest::kFileName, media.listMissing(shader)};
   for (porting::PortedPass& pass : ported.passes) port.files[pass.file] = std::move(pass.text);
   port.files[port.entry] = porting::textOfManifest(ported.manifest);

@@ -8,7 +8,6 @@
 #include "compat/base/text.h"
 #include "compat/formats/common/channel_json.h"
 #include "compat/formats/common/hosted_shader.h"
-#include "compat/formats/common/json_fields.h"
 #include "compat/formats/sketch/sketch.h"
 #include "compat/media/media_library.h"
 #include "compat/os/files.h"
@@ -20,7 +19,7 @@ namespace {
 
 constexpr std::size_t kMaxManifestBytes = 1 << 20;
 constexpr auto kPassWords =
-    std::to_array<std::string_view>({"image", "buffer", "cubemap", "sound"});  // As PassKind.
+    std::to_array<std::string_view>({"image", "buffer", "cubemap", "sound"});  // In the order of PassKind.
 constexpr auto kFormatWords = std::to_array<std::string_view>({"rgba32f", "rgba8"});
 
 class ManifestReader {
@@ -41,7 +40,7 @@ class ManifestReader {
     shader_.passes.clear();
     shader_.uniforms["iFace"] = {UniformSemantic::CubeFace};
     if (passes_.empty() || passes_.size() > limits::kMaxPasses)
-      top_.fail(fmt::format("\"passes\" must list from 1 to {} passes", limits::kMaxPasses));
+      top_.fail(fmt::format("\"passes\" must list from 1 to {} passes.", limits::kMaxPasses));
     for (std::size_t index = 0; index < passes_.size(); ++index) readPass(index);
     checkOrder();
     nameTargets();
@@ -49,7 +48,7 @@ class ManifestReader {
     if (top_.has("sketch")) bindSketchUniforms(shader_, p5::readSketch(read_(top_.text("sketch"))));
     const Json uniforms = top_.get("uniforms", Json::object());
     for (const auto& [name, value] : uniforms.items()) shader_.uniforms[name] = bindingFor(name, value);
-    bindTheRest();
+    bindUnlistedUniforms();
     return std::move(shader_);
   }
 
@@ -66,10 +65,10 @@ class ManifestReader {
     ProgramSource source{.fragment = codeOf(fields.requiredText("file"))};
     if (fields.has("vertex")) source.vertex = codeOf(fields.text("vertex"));
     Pass& pass = shader_.passes.emplace_back(hostedShader(source, origin_, {}).passes.front());
-    const bool isLastPicture =
+    const bool isLastVisual =
         std::all_of(passes_.begin() + static_cast<int>(index) + 1, passes_.end(),
                     [](const Json& later) { return later.contains("type") && later["type"] == "sound"; });
-    pass.kind = static_cast<PassKind>(fields.choice("type", kPassWords, isLastPicture ? 0 : 1));
+    pass.kind = static_cast<PassKind>(fields.choice("type", kPassWords, isLastVisual ? 0 : 1));
     pass.host->isEightBit = fields.choice("format", kFormatWords, 0) == 1;
     pass.channels = {};
   }
@@ -81,11 +80,12 @@ class ManifestReader {
     }
     if (!Pattern(R"(\Ab{0,4}c?i\z)").isIn(letters) || shader_.passes.size() > letters.size() + 1)
       top_.fail(
-          "the passes must be up to four buffers, at most one cubemap, then the image; one more may be "
-          "sound");
+          "The passes must be up to four buffers, at most one cubemap, and then the image. One more may be "
+          "sound.");
   }
 
-  /// A buffer that is named as on the site keeps its letter, and the others take the free ones in turn.
+  /// A buffer named "Buffer A" to "Buffer D" keeps that letter, and the others take the free letters in
+  /// order.
   void nameTargets() {
     std::set<std::string> names;
     std::bitset<kBufferCount> isTaken;
@@ -93,15 +93,15 @@ class ManifestReader {
     for (std::size_t index = 0; index < passes_.size(); ++index) {
       const std::string name = fieldsOf(index).text("name");
       if (!name.empty() && !names.insert(name).second)
-        fieldsOf(index).fail("an earlier pass has the same name");
+        fieldsOf(index).fail("An earlier pass has the same name.");
       Pass& pass = shader_.passes[index];
       if (pass.kind == PassKind::Cubemap) targets_[name] = {ChannelKind::CubeBuffer};
       if (pass.kind != PassKind::Buffer) continue;
-      const auto site = targets_.find(name);
-      if (site == targets_.end() || site->second.kind != ChannelKind::Buffer) {
+      const auto builtIn = targets_.find(name);
+      if (builtIn == targets_.end() || builtIn->second.kind != ChannelKind::Buffer) {
         unlettered.push_back(index);
       } else {
-        isTaken.set(pass.buffer = site->second.buffer);
+        isTaken.set(pass.buffer = builtIn->second.buffer);
       }
     }
     int buffer = 0;
@@ -120,8 +120,7 @@ class ManifestReader {
     }
   }
 
-  /// A sampler's name means one channel in all passes, so it takes the first that is free in all that have
-  /// it.
+  /// A sampler has the same channel in every pass, so it takes one that is free in all passes that use it.
   int channelFor(const std::string& sampler) {
     const auto boundChannel = [&](const std::string& name) {
       const auto found = shader_.uniforms.find(name);
@@ -139,7 +138,7 @@ class ManifestReader {
       }
     }
     if (isTaken.all())
-      top_.fail(fmt::format("there are only {} channels, and none is left for {}", kChannelCount, sampler));
+      top_.fail(fmt::format("There are only {} channels, and none is left for {}.", kChannelCount, sampler));
     int channel = 0;
     while (isTaken[channel]) ++channel;
     shader_.uniforms[sampler] = {UniformSemantic::ChannelSampler, channel};
@@ -151,21 +150,22 @@ class ManifestReader {
     if (std::all_of(list.begin(), list.end(), [](const Json& each) { return each.is_number(); }))
       return {.constant = list.get<UniformValue>()};
     if (!value.is_string())
-      top_.fail(fmt::format("the uniform {} must be a number, a list of numbers or a string", name));
+      top_.fail(fmt::format("The uniform {} must be a number, a list of numbers or a string.", name));
     const std::string text = value;
     if (text == kPointerUniform) return pointerUniform();
-    if (const auto site = site_.find(text); site != site_.end()) return site->second;
+    if (const auto builtIn = shadertoyUniforms_.find(text); builtIn != shadertoyUniforms_.end())
+      return builtIn->second;
     std::vector<Formula> numbers =
         p5::readSketch("draw = () => setUniform('u', " + text + "\n)").uniforms["u"].numbers;
     if (numbers.empty()) {
       top_.fail(fmt::format(
-          "\"{}\", the value of {}, is neither a uniform of ShaderToy nor a formula that can be worked out",
+          "\"{}\", the value of {}, is neither a Shadertoy uniform nor a formula that can be evaluated.",
           text, name));
     }
     return bindingOf(std::move(numbers));
   }
 
-  void bindTheRest() {
+  void bindUnlistedUniforms() {
     for (const Pass& pass : shader_.passes) {
       try {
         std::vector<DeclaredUniform> declared = translate(shader_, pass).uniforms;
@@ -181,14 +181,14 @@ class ManifestReader {
   const CodeReader& read_;
   JsonFields top_;
   Json passes_;
-  UniformTable site_ = shadertoyUniforms();
+  UniformTable shadertoyUniforms_ = shadertoyUniforms();
   PassChannels targets_ = shadertoyPassChannels();
   Shader shader_;
 };
 
 /// Whether the text is JSON that calls itself a manifest. It may still be damaged.
 bool isManifest(std::string_view text) {
-  // Looking for the word first spares other JSON the making of a pattern.
+  // The plain search comes first, so that other JSON never needs the patterns compiled.
   if (text.size() > kMaxManifestBytes || text.find(kFormat) == std::string_view::npos) return false;
   static const Pattern format(fmt::format(R"("format"\s*:\s*"{}")", kFormat));
   static const Pattern start(R"(\A(\s|//.*)*\{)");
@@ -202,7 +202,7 @@ std::optional<Collection> openManifest(std::string_view json, const Origin& orig
     const std::optional<fs::path> file = confinedPath(origin.folder, name);
     if (std::error_code ignored; !file || !fs::is_regular_file(*file, ignored))
       throw InputError("missing-file",
-                       fmt::format("there is no file {} within the folder of {}", name, origin.name));
+                       fmt::format("There is no file {} in the folder of {}.", name, origin.name));
     return decodeText(readFile(files.emplace_back(*file)));
   });
   shader.files = std::move(files);
@@ -228,7 +228,7 @@ Shader read(std::string_view json, const Origin& origin, const CodeReader& readC
   const Json parsed = parseJson(json);
   if (parsed.is_object() && parsed.value("version", Json()) != kVersion) {
     throw InputError("unknown-format",
-                     fmt::format("{} needs \"version\": {}; a later version needs a newer mainimage",
+                     fmt::format("{} needs \"version\": {}. For a later version, update mainimage.",
                                  origin.name, kVersion));
   }
   return ManifestReader(parsed, origin, readCode).read();

@@ -1,5 +1,4 @@
-// Whole fragment shaders, one for each pass, and a JSON file that wires them. docs/guides/porting.md has the
-// format.
+// A fragment shader for each pass, and a JSON file that connects them. See docs/reference/manifest.md.
 #pragma once
 
 #include <filesystem>
@@ -17,19 +16,19 @@ constexpr const char* kFileName = "manifest.json";
 constexpr const char* kFormat = "mainimage-passes";
 constexpr int kVersion = 1;
 
-/// A pass's "type".
+/// Returns the "type" of a pass in the manifest.
 [[nodiscard]] std::string_view wordFor(PassKind kind);
 
-/// The text of a file that a manifest names. Throws InputError.
+/// Returns the text of a file that a manifest names. Throws InputError.
 using CodeReader = std::function<std::string(const std::string& name)>;
 
 /// Throws InputError, which names the faulty key.
 [[nodiscard]] Shader read(std::string_view json, const Origin& origin, const CodeReader& readCode);
 
-/// The manifest of the folder, if it has one.
+/// Returns the folder's manifest, if it has one.
 [[nodiscard]] std::optional<std::filesystem::path> findIn(const std::filesystem::path& folder);
 
-/// The manifest beside `file`, if the file is that of its last pass or belongs to its sketch.
+/// Returns the manifest beside `file`, if the file is its Image pass or belongs to its sketch.
 [[nodiscard]] std::optional<std::filesystem::path> findOwnerOf(const std::filesystem::path& file);
 
 }  // namespace mainimage::manifest

@@ -7,11 +7,10 @@
 
 #include "compat/formats/common/channel_json.h"
 #include "compat/formats/common/hosted_shader.h"
-#include "compat/formats/folder/notes.h"
+#include "compat/formats/folder/pass_file.h"
 #include "compat/formats/manifest/manifest.h"
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/port/shadertoy_code.h"
-#include "compat/formats/port/uniform_code.h"
 #include "compat/os/temporary_file.h"
 
 namespace mainimage::porting {
@@ -26,7 +25,7 @@ OrderedJson entryOf(const Pass& pass, const std::string& file) {
   OrderedJson entry = {{"name", nameOf(pass)}, {"type", manifest::wordFor(pass.kind)}, {"file", file}};
   for (int i = 0; i < kChannelCount; ++i) {
     const ChannelKind kind = pass.channels[i].kind;
-    // The site binds only still pictures in a sound pass.
+    // Shadertoy binds only textures in a Sound pass.
     if (kind != ChannelKind::Unbound && (pass.kind != PassKind::Sound || kind == ChannelKind::Texture))
       entry["channels"][fmt::format("iChannel{}", i)] = manifest::channelToJson(pass.channels[i]);
   }
@@ -55,14 +54,15 @@ std::string indented(const OrderedJson& json, const std::string& indent) {
 ManifestPort makeManifestPort(const Shader& shader, const MediaLibrary& media,
                               std::optional<GlslVersion> version) {
   ManifestPort ported{creditOf(shader)};
-  const Shader site = withMediaBeside(asShadertoyShader(shader, Destination::OwnHost), media, ported.media);
+  const Shader converted =
+      withMediaBeside(asShadertoyShader(shader, Destination::OwnHost), media, ported.media);
   OrderedJson entries;
   for (const PassKind kind : kRunningOrder) {
-    for (const Pass& pass : site.passes) {
+    for (const Pass& pass : converted.passes) {
       if (pass.kind != kind) continue;
       const std::string heading = ported.credit.comment() +
                                   commentLine(fmt::format("The {} pass, ported by mainimage.", nameOf(pass)));
-      PlainPass plain = plainPassOf(site, pass, heading, {version});
+      PlainPass plain = plainPassOf(converted, pass, heading, {version});
       const std::string file = fs::path(folder::fileNameOf(pass)).replace_extension(".frag");
       ported.passes.push_back({nameOf(pass), kind, file, std::move(plain.text)});
       for (const PlainUniform& uniform : plain.uniforms) ported.uniforms.emplace(uniform.name, uniform);
@@ -73,10 +73,10 @@ ManifestPort makeManifestPort(const Shader& shader, const MediaLibrary& media,
   OrderedJson& json = ported.manifest = {
       {"format", manifest::kFormat}, {"version", manifest::kVersion}, {"title", ported.credit.title}};
   if (!ported.credit.author.empty()) json["author"] = ported.credit.author;
-  if (!ported.credit.address.empty()) json["id"] = shader.info.id;
+  if (!ported.credit.url.empty()) json["id"] = shader.info.id;
   json["licence"] = ported.credit.licence;
   for (const auto& [name, uniform] : ported.uniforms) {
-    const std::string source = sourceOf(uniform);
+    const std::string source = shadertoySourceOf(uniform);
     if (source != name)
       json["uniforms"][name] = source.empty() ? OrderedJson(uniform.binding.constant) : OrderedJson(source);
   }
@@ -88,10 +88,10 @@ std::string textOfManifest(const OrderedJson& manifest) {
   return indented(manifest, "") + '\n';
 }
 
-std::string sourceOf(const PlainUniform& uniform) {
+std::string shadertoySourceOf(const PlainUniform& uniform) {
   if (uniform.binding.semantic == UniformSemantic::Constant) return "";
-  const std::string site = shadertoyNameOf(uniform.binding);
-  return site.empty() ? uniform.name : site;
+  const std::string name = shadertoyNameOf(uniform.binding);
+  return name.empty() ? uniform.name : name;
 }
 
 Shader withMediaBeside(const Shader& shader, const MediaLibrary& media, PortFiles& files) {

@@ -1,13 +1,12 @@
-// What the GLSL targets share: a whole fragment shader for each pass, the media, and a manifest of the
-// wiring.
+// Shared by the ports to GLSL hosts: a fragment shader for each pass, the media, and a manifest.
 #pragma once
 
 #include <map>
 #include <string>
 
 #include "compat/base/json.h"
-#include "compat/formats/port/credit.h"
 #include "compat/formats/port/plain_pass.h"
+#include "compat/formats/port/port_helpers.h"
 
 namespace mainimage::porting {
 
@@ -27,17 +26,17 @@ struct ManifestPort {
   bool hasChannels = false;
 };
 
-/// A file that `media` cannot find is named, and left out. Throws Error.
+/// A file that `media` cannot find is named in the manifest, but not copied. Throws Error.
 [[nodiscard]] ManifestPort makeManifestPort(const Shader& shader, const MediaLibrary& media,
                                             std::optional<GlslVersion> version);
 
-/// Indented, with a line for each channel and each uniform.
+/// Prints the manifest with one line for each channel and each uniform.
 [[nodiscard]] std::string textOfManifest(const nlohmann::ordered_json& manifest);
 
-/// The name of the uniform of ShaderToy, or kPointerUniform, that this one is fed as; empty for a constant.
-[[nodiscard]] std::string sourceOf(const PlainUniform& uniform);
+/// Returns the Shadertoy uniform, or kPointerUniform, that feeds this one. It is empty for a constant.
+[[nodiscard]] std::string shadertoySourceOf(const PlainUniform& uniform);
 
-/// The shader with each channel's path as media/NAME. The files that can be found are added to `files`.
+/// Changes each channel's path to media/NAME, and adds the files that can be found to `files`.
 [[nodiscard]] Shader withMediaBeside(const Shader& shader, const MediaLibrary& media, PortFiles& files);
 
 }  // namespace mainimage::porting

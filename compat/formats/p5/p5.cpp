@@ -1,4 +1,4 @@
-// A p5.js shader, drawn as p5.js 1.11 would with pixelDensity(1) on a canvas of the picture's size.
+// A p5.js shader, drawn as p5.js 1.11 would with pixelDensity(1) on a canvas of the image's size.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,17 +14,18 @@ namespace {
 
 using Formulas = std::vector<Formula>;
 
-// Of the default camera, which sees from a tenth of that to ten times it.
+// The distance of p5.js's default camera. Its near plane is at a tenth of that, and its far plane at ten
+// times.
 constexpr double kEyeDistance = 800;
 
-/// A flat shape: its corners for uv (0,0), (1,0), (0,1) and (1,1), and the model matrix's part in x and y.
+/// A flat shape: its corners for uv (0,0), (1,0), (0,1) and (1,1), and its model transform in x and y.
 struct Geometry {
   Formulas corners = {0, 0, 1, 0, 0, 1, 1, 1};
   Formulas shift = {Formula(Quantity::Width) / -2, Formula(Quantity::Height) / -2};
   Formulas scale = {Quantity::Width, Quantity::Height};
 };
 
-/// Lengths that a sketch fixes for its canvas grow with the picture. Even ones are widths.
+/// Scales constant lengths from the sketch's fixed canvas to the image. `lengths` alternates x and y.
 Formulas fitted(Formulas lengths, const p5::Sketch& sketch) {
   for (std::size_t i = 0; i < lengths.size() && sketch.canvas; ++i) {
     if (lengths[i].constant())
@@ -82,27 +83,28 @@ Shader readP5(const ProgramSource& source, const Origin& origin) {
   const p5::Sketch sketch = p5::readSketch(
       source.sketch, hasOwnFile ? std::filesystem::path(source.fragment.back().file).filename() : "");
   const std::string code = withoutComments(textOf(source.fragment));
-  HostConventions rules{
+  HostConventions conventions{
       .uniforms = uniformsOfRenderer(geometryOf(sketch, withoutComments(textOf(source.vertex)))),
       .prelude = "uniform vec2 p5_corners[4];\n",
       .position =
           "vec4(mix(mix(p5_corners[0], p5_corners[1], uv.x), mix(p5_corners[2], p5_corners[3], "
           "uv.x), uv.y), 0, 1)",
       .imageSampler = {Filter::Linear, Wrap::Clamp, false}};
-  if (sketch.uniforms.empty()) rules.uniforms.merge(conventionalUniforms());
+  if (sketch.uniforms.empty()) conventions.uniforms.merge(conventionalUniforms());
   if (source.vertex.empty() &&
       (sketch.isFilter || countWord(code, "canvasSize") + countWord(code, "texelSize") > 0)) {
-    rules.prelude += vertexInputFunction("vTexCoord", "vec4(uv.x, 1. - uv.y, 0, 1)");
-    rules.uniforms["canvasSize"] = {UniformSemantic::Resolution};
-    rules.uniforms["texelSize"] = bindingOf({1 / Formula(Quantity::Width), 1 / Formula(Quantity::Height)});
+    conventions.prelude += vertexInputFunction("vTexCoord", "vec4(uv.x, 1. - uv.y, 0, 1)");
+    conventions.uniforms["canvasSize"] = {UniformSemantic::Resolution};
+    conventions.uniforms["texelSize"] =
+        bindingOf({1 / Formula(Quantity::Width), 1 / Formula(Quantity::Height)});
   }
-  Shader shader = hostedShader(source, origin, std::move(rules));
+  Shader shader = hostedShader(source, origin, std::move(conventions));
   bindSketchUniforms(shader, sketch);
   if (const std::string& shape = sketch.shape.name;
       !shape.empty() && shape != "rect" && shape != "plane" && shape != "quad") {
     shader.notes.push_back(
         {Severity::Warning, "flat-quad",
-         fmt::format("the sketch draws {}(), but here the shader fills a flat quad", shape)});
+         fmt::format("The sketch draws {}(), but here the shader fills a flat quad.", shape)});
   }
   return shader;
 }

@@ -45,7 +45,7 @@ function preload() {
 
 function setup() {
   createCanvas(windowWidth, windowHeight, WEBGL);
-  pixelDensity(1); // So that a pixel of the shader is one of width and height.
+  pixelDensity(1);  // The shader's pixels then match width and height.
   noStroke();
   background(0);
 {{setup}}}
@@ -63,7 +63,7 @@ function useShader(program) {
 {{functions}})";
 
 constexpr const char* kSketchMouseState = R"(
-// ShaderToy's iMouse, with y up: the last drag, then the press. z turns negative on release, and w after a frame.
+// Shadertoy's iMouse, with y up: the last drag, then the press. z turns negative on release, and w after a frame.
 const mouse = [0, 0, 0, 0];
 )";
 
@@ -83,7 +83,8 @@ function mouseReleased() {
 }
 )";
 
-constexpr const char* kSketchPointer = R"(// The hover with y up, and 1 once there is one.
+constexpr const char* kSketchPointer =
+    R"(// Returns the pointer with y up. The third number becomes 1 once the pointer has moved.
 function pointerNow() {
   const isKnown = mouseX != 0 || mouseY != 0 ? 1 : 0;
   return [mouseX, isKnown * (height - mouseY), isKnown];
@@ -91,7 +92,7 @@ function pointerNow() {
 )";
 
 constexpr const char* kManifestLoader = R"(
-// For preload(): the manifest, with what its channels show.
+// Call this in preload(). It loads the manifest and the media of its channels.
 p5.prototype.loadManifest = function (path) {
   const manifest = {};
   const read = async (file) => {
@@ -132,16 +133,16 @@ std::string withOneVoidMain(const std::string& text) {
                        [&](const Match& match) { return match.start == last ? "void main" : "void  main"; });
 }
 
-/// "Buffer A" is in bufferAShader.
+/// "Buffer A" becomes bufferAShader.
 std::string sketchVariableOf(const porting::PortedPass& pass) {
   std::string name = lowercase(pass.name.substr(0, 1)) + pass.name.substr(1) + "Shader";
   std::erase(name, ' ');
   return name;
 }
 
-/// What the sketch gives setUniform; empty for what only passes.js can set.
+/// Returns the JavaScript to pass to setUniform, or an empty string if only passes.js can set the uniform.
 std::string sketchValueOf(const porting::PlainUniform& uniform) {
-  const std::string source = sourceOf(uniform);
+  const std::string source = shadertoySourceOf(uniform);
   const auto* known = std::ranges::find(kSketchValues, source, &SketchValue::source);
   if (known != kSketchValues.end()) return std::string(known->script);
   const glsl::Type& type = uniform.type;
@@ -187,7 +188,7 @@ std::string sketchOf(const porting::ManifestPort& ported, const std::string& uni
 
 }  // namespace
 
-Port writeP5(const Shader& shader, const MediaLibrary& media, const PortSettings& /*choices*/) {
+Port writeP5(const Shader& shader, const MediaLibrary& media, const PortSettings& /*settings*/) {
   porting::ManifestPort ported = makeBrowserPort(shader, media);
   bool usesManifest = ported.hasChannels || ported.passes.size() > 1;
   std::string uniforms;

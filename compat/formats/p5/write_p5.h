@@ -4,8 +4,8 @@
 
 namespace mainimage {
 
-/// A sketch folder. Where there are channels or several passes, it has a manifest and a script that wires
-/// them.
-[[nodiscard]] Port writeP5(const Shader& shader, const MediaLibrary& media, const PortSettings& choices = {});
+/// Writes a sketch folder. With channels or several passes, it also has a manifest and passes.js.
+[[nodiscard]] Port writeP5(const Shader& shader, const MediaLibrary& media,
+                           const PortSettings& settings = {});
 
 }  // namespace mainimage

@@ -5,20 +5,20 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/formats/port/port_helpers.h"
-#include "compat/formats/port/relax_constants.h"
-#include "compat/formats/port/shade_code.h"
+#include "compat/formats/port/shadertoy_code.h"
 #include "compat/formats/port/spirv.h"
 #include "compat/formats/port/stage_text.h"
-#include "compat/formats/port/uniform_code.h"
 #include "compat/glsl/analysis/ranges.h"
 #include "compat/glsl/analysis/uninitialized.h"
 #include "compat/glsl/emit/entry_point.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/emit/translate.h"
+#include "compat/glsl/parse/builtins.h"
 #include "compat/glsl/rewrite/rewrites.h"
 
 namespace mainimage::porting {
@@ -28,19 +28,19 @@ constexpr const char* kCubeUniforms =
     "uniform int iFace;  // 0 to 5 for +X, -X, +Y, -Y, +Z, -Z, each of 1024 by 1024 pixels\n"
     "uniform vec3 iRayOrigin;  // 0\n";
 
-/// What is sure to do without WebGL's help, and so stays as the author wrote it.
-struct SparedParts {
+/// The parts that provably need none of WebGL's guarantees, and so stay as the author wrote them.
+struct SafeParts {
   glsl::SkipMask variables;
   glsl::SkipMask functions;
   glsl::SkipMask indices;
 };
 
-SparedParts findSpared(const glsl::Program& program, int entry) {
-  SparedParts spared{glsl::SkipMask(program.variables.size(), true),
-                     glsl::SkipMask(program.functions.size(), true)};
+SafeParts findSafeParts(const glsl::Program& program, int entry) {
+  SafeParts safe{glsl::SkipMask(program.variables.size(), true),
+                 glsl::SkipMask(program.functions.size(), true)};
   const glsl::UninitializedUses unwritten = findUninitializedUses(program, entry, glsl::Strictness::Sound);
-  for (const int function : unwritten.missingReturns) spared.functions[function] = false;
-  // By spelling, so that a macro's definition can take the edit for all its uses.
+  for (const int function : unwritten.missingReturns) safe.functions[function] = false;
+  // Deciding by position in the text lets a macro's definition take one edit for all its uses.
   const auto spellingOf = [&](const glsl::Variable& variable) {
     return program.tokens[variable.declarator.last].offset;
   };
@@ -49,7 +49,7 @@ SparedParts findSpared(const glsl::Program& program, int entry) {
     spellings.insert(spellingOf(program.variables[read.variable]));
   for (std::size_t index = 0; index < program.variables.size(); ++index) {
     const glsl::Variable& variable = program.variables[index];
-    spared.variables[index] = !variable.isFromPrelude && !spellings.contains(spellingOf(variable));
+    safe.variables[index] = !variable.isFromPrelude && !spellings.contains(spellingOf(variable));
   }
 
   const glsl::Ranges ranges(program);
@@ -58,10 +58,52 @@ SparedParts findSpared(const glsl::Program& program, int entry) {
       spellings.insert(program.tokens[expression.keyToken].offset);
   }
   for (const glsl::Expression& expression : program.expressions) {
-    spared.indices.push_back(expression.kind == glsl::ExpressionKind::Index &&
-                             !spellings.contains(program.tokens[expression.keyToken].offset));
+    safe.indices.push_back(expression.kind == glsl::ExpressionKind::Index &&
+                           !spellings.contains(program.tokens[expression.keyToken].offset));
   }
-  return spared;
+  return safe;
+}
+
+/// const mat2 m = inverse(n);   ->   mat2 m = inverse(n);
+///
+/// GLSL allows that constant, but glslang cannot fold it and rejects it. Everything that depends on such a
+/// value is marked in `program` as not constant, so that later rewrites treat it that way.
+void relaxConstants(glsl::Program& program, glsl::Edits& edits) {
+  static const Pattern isUnfolded(
+      R"(\A(transpose|inverse|determinant|matrixCompMult|a?(sin|cos|tan)h|\w+BitsTo\w+|(un)?pack\w+)\z)");
+  std::vector<int> keywords;  // The positions of the `const` tokens.
+  for (int at = 0; at < std::ssize(program.tokens); ++at) {
+    if (program.tokens[at].is("const")) keywords.push_back(at);
+  }
+  const auto keywordOf = [&](const glsl::Variable& variable) {
+    return *std::prev(std::ranges::lower_bound(keywords, variable.declarator.first));
+  };
+  std::set<int> dropped;
+  const auto isNoLongerConstant = [&](const glsl::Expression& expression) {
+    if (expression.kind == glsl::ExpressionKind::Length) return false;
+    if (expression.kind == glsl::ExpressionKind::Variable) {
+      // Its initializer was visited earlier, so a chain of constants needs only one round.
+      const glsl::Variable& variable = program.variables[expression.symbol];
+      return !variable.isConst ||
+             (variable.initializer != glsl::kNone && !program.expressions[variable.initializer].isConstant);
+    }
+    return (expression.builtin != nullptr && isUnfolded.isIn(expression.builtin->name)) ||
+           std::ranges::any_of(expression.operands,
+                               [&](int each) { return !program.expressions[each].isConstant; });
+  };
+  // The variables of one declaration share its `const`, so dropping it can affect ones already visited.
+  for (std::size_t count = 1; std::exchange(count, dropped.size()) != dropped.size();) {
+    for (glsl::Expression& expression : program.expressions)
+      expression.isConstant = expression.isConstant && !isNoLongerConstant(expression);
+    for (const glsl::Variable& variable : program.variables) {
+      if (variable.isConst && variable.initializer != glsl::kNone &&
+          !program.expressions[variable.initializer].isConstant)
+        dropped.insert(keywordOf(variable));
+    }
+    for (glsl::Variable& variable : program.variables)
+      variable.isConst = variable.isConst && !dropped.contains(keywordOf(variable));
+  }
+  for (const int keyword : dropped) edits.erase({keyword, keyword});
 }
 
 glsl::PreprocessorOptions macrosOf(GlslVersion version) {
@@ -94,7 +136,7 @@ class PlainWriter {
     declareUniforms();
   }
 
-  /// Nothing if the macros cannot have that fate.
+  /// Returns nothing if the code does not survive that handling of macros.
   [[nodiscard]] std::optional<std::string> write(const std::string& heading, GlslVersion version,
                                                  MacroHandling macros) const {
     static const Pattern continuation(R"(\\\n)");
@@ -112,8 +154,7 @@ class PlainWriter {
     }
     code += fmt::format("\n{}\n{}", paragraphOf(firstOfPass, pieces->end()), footer_);
     const bool isEs = version == GlslVersion::Es300;
-    if (!isEs)
-      code = continuation.replace(code, [](const Match&) { return ""; });  // They came with GLSL 4.20.
+    if (!isEs) code = continuation.replace(code, "");  // Desktop GLSL has them only from 4.20.
     return fmt::format("#version {}\n{}\n{}{}", isEs ? "300 es" : "330 core", heading,
                        languageLines(version, code), code);
   }
@@ -128,24 +169,24 @@ class PlainWriter {
     const bool asserts = std::ranges::any_of(parsed_.program.tokens, [](const glsl::Token& token) {
       return token.place.piece > 0 && token.is("st_assert");
     });
-    return asserts ? text : assertion.replace(text, [](const Match&) { return ""; });
+    return asserts ? text : assertion.replace(text, "");
   }
 
-  /// Returns the functions to call first.
+  /// Returns the initializer functions that main() must call first.
   std::vector<std::string> rewrite(const PlainOptions& options) {
     glsl::Program& program = parsed_.program;
     glsl::Edits& edits = text_.edits();
-    SparedParts spared = findSpared(program, parsed_.entry);
-    if (options.zeroesAll) spared.variables = spared.functions = {};
+    SafeParts safe = findSafeParts(program, parsed_.entry);
+    if (options.zeroesAll) safe.variables = safe.functions = {};
     relaxConstants(program, edits);
     dropUncalledPrototypes(program, edits);
     updateLegacySyntax(program, edits);
-    zeroVariables(program, edits, glsl::InitialValue::Zero, spared.variables);
-    addMissingReturns(program, edits, glsl::InitialValue::Zero, spared.functions);
-    clampIndices(program, edits, spared.indices);
+    zeroVariables(program, edits, glsl::InitialValue::Zero, safe.variables);
+    addMissingReturns(program, edits, glsl::InitialValue::Zero, safe.functions);
+    clampIndices(program, edits, safe.indices);
     foldUndefinedConstants(program, edits);
     std::vector<std::string> initializers =
-        zeroLongArrays(program, edits, glsl::InitialValue::Zero, spared.variables);
+        zeroLongArrays(program, edits, glsl::InitialValue::Zero, safe.variables);
     std::ranges::move(deferGlobalInitializers(program, edits), std::back_inserter(initializers));
     if (options.lastRewrite) options.lastRewrite(program, edits);
     return initializers;
@@ -163,7 +204,7 @@ class PlainWriter {
     return undefinitions(text_.macros(), main) + main;
   }
 
-  /// The site's uniforms get a line each, in place of the prelude's.
+  /// Declares each Shadertoy uniform that is used on a commented line of its own, in place of the prelude's.
   void declareUniforms() {
     const glsl::Program& program = parsed_.program;
     for (int index = 0; index < std::ssize(program.variables); ++index) {
@@ -202,7 +243,7 @@ class PlainWriter {
   [[nodiscard]] std::string commentOn(const std::string& name) const {
     if (name == "iSampleOffset")
       return "The first sample of this block of 512 by 512; left and right go to x and y";
-    if (name == "iTimeOffset") return "That sample's time";
+    if (name == "iTimeOffset") return "The time of that sample";
     const auto found = shader_.uniforms.find(name);
     if (found == shader_.uniforms.end()) return "0";
     const UniformBinding& binding = found->second;
@@ -226,7 +267,7 @@ class PlainWriter {
 
 PlainPass plainPassOf(const Shader& shader, const Pass& pass, const std::string& heading,
                       const PlainOptions& options) {
-  (void)translate(shader, pass);  // For its errors, which name the author's lines.
+  (void)translate(shader, pass);  // This throws any errors with the author's line numbers.
   const PlainWriter writer(shader, pass, options);
   std::optional<Diagnostic> firstError;
   for (const GlslVersion version : {GlslVersion::Es300, GlslVersion::Core330}) {
@@ -239,7 +280,7 @@ PlainPass plainPassOf(const Shader& shader, const Pass& pass, const std::string&
       if (!firstError) firstError = error;
     }
   }
-  if (!firstError) refuse(pass, "its text cannot be rewritten");
+  if (!firstError) refuse(pass, "Its text cannot be rewritten.");
   firstError->pass = nameOf(pass);
   throw ShaderError({*firstError});
 }

@@ -1,4 +1,4 @@
-// A pass of ShaderToy code as a whole fragment shader that leans on none of WebGL's guarantees.
+// Turns a pass of Shadertoy code into a whole fragment shader that relies on none of WebGL's guarantees.
 #pragma once
 
 #include <functional>
@@ -12,24 +12,24 @@
 namespace mainimage::porting {
 
 struct PlainUniform {
-  std::string name;  // As in the port.
+  std::string name;  // The name in the port.
   glsl::Type type;
   UniformBinding binding;
 };
 
 struct PlainPass {
   std::string text;
-  std::vector<PlainUniform> uniforms;  // Those that a host must set once a pass, samplers too.
+  std::vector<PlainUniform> uniforms;  // The host must set these for the pass. They include samplers.
 };
 
 struct PlainOptions {
-  /// Without one it is ES 3.00, unless the code needs desktop GLSL's conversions.
+  /// If it is empty, the version is ES 3.00, unless the code needs desktop GLSL's implicit conversions.
   std::optional<GlslVersion> version = GlslVersion::Es300;
-  bool zeroesAll = false;  // Also what is sure to be written first.
+  bool zeroesAll = false;  // Even variables that are always written first get an initializer.
   std::function<void(const glsl::Program&, glsl::Edits&)> lastRewrite;
 };
 
-/// `heading` is a comment for the top. Throws ShaderError, also if glslang does not take the result.
+/// `heading` is a comment for the top of the file. Throws ShaderError, also if glslang rejects the result.
 [[nodiscard]] PlainPass plainPassOf(const Shader& shader, const Pass& pass, const std::string& heading,
                                     const PlainOptions& options);
 

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include <absl/strings/str_join.h>
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/formats/common/channel_json.h"
 #include "compat/media/stock_media.h"
+#include "compat/model/licence.h"
 #include "compat/os/temporary_file.h"
 
 namespace mainimage {
@@ -16,14 +18,14 @@ namespace {
 
 constexpr std::size_t kMaxFileNameLength = 100;
 
-/// Gives out names for media, which differ also where a file system ignores case.
+/// Assigns file names to media. They are unique even where a file system ignores case.
 class MediaNames {
  public:
-  /// `wish`, or a variant of it if one of its faces is another file's name. A missing file has no faces.
-  fs::path claim(const fs::path& wish, const std::vector<MediaFile>& faces) {
-    fs::path name = wish;
+  /// Returns `preferred`, or a numbered variant if another file has that name. A missing file has no faces.
+  fs::path claim(const fs::path& preferred, const std::vector<MediaFile>& faces) {
+    fs::path name = preferred;
     for (int number = 2; !isFree(name, faces); ++number)
-      name = fmt::format("{}-{}{}", wish.stem().string(), number, wish.extension().string());
+      name = fmt::format("{}-{}{}", preferred.stem().string(), number, preferred.extension().string());
     for (int face = 0; face < std::ssize(faces); ++face) bytes_[keyOf(name, face)] = faces[face].bytes;
     bytes_.try_emplace(keyOf(name, 0));
     return name;
@@ -46,16 +48,9 @@ class MediaNames {
 }  // namespace
 
 std::string safeFileName(std::string_view text, std::string_view ifEmpty) {
-  std::string name;
-  for (const char c : text) {
-    const bool isPlain =
-        (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-    if (isPlain || (c == '.' && !name.empty())) {
-      name += c;
-    } else if (!name.empty() && name.back() != '-') {
-      name += '-';
-    }
-  }
+  static const Pattern unsafe(R"([^\w.]+)");
+  std::string name = unsafe.replace(decodeText(text), "-");
+  name.erase(0, name.find_first_not_of(".-"));
   name.erase(name.find_last_not_of(".-") + 1);
   if (name.size() > kMaxFileNameLength) name.erase(kMaxFileNameLength / 2, name.size() - kMaxFileNameLength);
   return name.empty() ? std::string(ifEmpty) : name;
@@ -76,9 +71,9 @@ Shader withMediaInside(const Shader& shader, const MediaLibrary& media) {
       std::vector<MediaFile> faces = media.read(shader, channel);
       const fs::path old = channel.media.path;
       const StockAsset* stock = findStockByPath(old);
-      const std::string wish =
+      const std::string preferred =
           safeFileName(old.stem().string(), "file") + '.' + safeFileName(old.extension().string(), "dat");
-      const fs::path name = names.claim(stock == nullptr ? wish : stock->file, faces);
+      const fs::path name = names.claim(stock == nullptr ? preferred : stock->file, faces);
       channel.media = {stock != nullptr && name == stock->file ? shadertoyPathOf(*stock)
                                                                : "media/" + name.string()};
       for (int face = 0; face < std::ssize(faces); ++face) {
@@ -91,9 +86,7 @@ Shader withMediaInside(const Shader& shader, const MediaLibrary& media) {
 }
 
 std::string joinedText(const Code& code) {
-  std::string text;
-  for (const CodePiece& piece : code) text += (&piece == code.data() ? "" : "\n") + piece.text;
-  return text;
+  return absl::StrJoin(code, "\n", [](std::string* text, const CodePiece& piece) { *text += piece.text; });
 }
 
 std::string describeChannel(const Channel& channel) {
@@ -105,23 +98,45 @@ std::string describeChannel(const Channel& channel) {
                      channel.sampler.flip ? ", bottom row first" : "", channel.redOnly ? ", red only" : "");
 }
 
-std::string fillTemplate(std::string_view form, const TemplateValues& fillings) {
-  static const Pattern gap(R"(\{\{(\w+)\}\})");
-  return gap.replace(form, [&](const Match& match) {
-    const auto filling = fillings.find(match[1]);
-    return filling == fillings.end() ? "" : filling->second;
+std::string fillTemplate(std::string_view text, const TemplateValues& values) {
+  static const Pattern placeholder(R"(\{\{(\w+)\}\})");
+  return placeholder.replace(text, [&](const Match& match) {
+    const auto value = values.find(match[1]);
+    return value == values.end() ? "" : value->second;
   });
 }
 
 void refuse(const Pass& pass, const std::string& reason) {
   throw InputError(
-      {{.id = "cannot-port", .message = "this cannot be ported: " + reason, .pass = nameOf(pass)}});
+      {{.id = "cannot-port", .message = "This shader cannot be ported. " + reason, .pass = nameOf(pass)}});
 }
 
 void requireFormula(const Pass& pass, const std::string& name, const UniformBinding& binding) {
   if (binding.semantic == UniformSemantic::PerFrame)
-    refuse(pass, fmt::format("the uniform {} has a list of values, one for each frame; give it a single one",
-                             name));
+    refuse(pass, fmt::format("The uniform {} has a value for each frame. Give it a single value.", name));
+}
+
+std::string Credit::comment() const {
+  std::string lines = commentLine(fmt::format("\"{}\"{}{}", title, author.empty() ? "" : " by ", author));
+  if (!url.empty()) lines += commentLine(url);
+  return lines + commentLine("Licence: " + licence);
+}
+
+Credit creditOf(const Shader& shader) {
+  constexpr std::size_t kMaxCreditLength = 200;
+  static const Pattern shaderId(R"(\A[0-9A-Za-z]{6}\z)");
+  const ShaderInfo& info = shader.info;
+  return {printable(info.title.empty() ? "Untitled" : info.title, kMaxCreditLength),
+          printable(info.author, kMaxCreditLength),
+          shaderId.isIn(info.id) ? "https://www.shadertoy.com/view/" + info.id : "",
+          describe(licenceOf(shader))};
+}
+
+std::string commentLine(std::string_view text) {
+  // JavaScript and C# have extra line breaks, and a final backslash would continue the comment.
+  static const Pattern unsafe(R"([\x{85}\x{2028}\x{2029}]|[\\\s]+\z)");
+  const std::string line = unsafe.replace(printable(text), "");
+  return line.empty() ? "//\n" : "// " + line + '\n';
 }
 
 }  // namespace mainimage

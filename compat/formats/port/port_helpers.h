@@ -1,4 +1,4 @@
-// What the targets share.
+// Helpers that the writers of all formats share.
 #pragma once
 
 #include <map>
@@ -6,34 +6,51 @@
 #include <string_view>
 
 #include "compat/media/media_library.h"
+#include "compat/model/shader.h"
 
 namespace mainimage {
 
-/// Untrusted text as the name of a file that is not hidden, on any system.
+/// Turns untrusted text into a file name that is valid on any system, and not hidden.
 [[nodiscard]] std::string safeFileName(std::string_view text, std::string_view ifEmpty);
 
-/// The shader's id, or else its title, as the name of a file.
+/// Returns the shader's id, or else its title, as a file name.
 [[nodiscard]] std::string fileStemOf(const Shader& shader);
 
-/// The shader with every file that `media` finds embedded, and no tie to a folder. Each channel's path then
-/// is the site's for a stock file, and else media/NAME, where NAME is safe and stands for one file only.
+/// Embeds every file that `media` finds, so that the shader needs no folder. A stock file gets Shadertoy's
+/// path, and any other gets media/NAME, where NAME is safe and unique.
 [[nodiscard]] Shader withMediaInside(const Shader& shader, const MediaLibrary& media);
 
-/// The pieces as one text, in which __LINE__ counts as it did.
+/// Joins the pieces so that __LINE__ counts as before.
 [[nodiscard]] std::string joinedText(const Code& code);
 
-/// For people: "Buffer A: linear, clamp".
+/// Describes a channel for a comment, as in "Buffer A: linear, clamp".
 [[nodiscard]] std::string describeChannel(const Channel& channel);
 
 using TemplateValues = std::map<std::string, std::string, std::less<>>;
 
-/// `form` with each {{name}} replaced, by nothing if it has no filling. Fillings are not searched in turn.
-[[nodiscard]] std::string fillTemplate(std::string_view form, const TemplateValues& fillings);
+/// Replaces each {{name}} by its value, or by nothing if it has none. The values are not searched again.
+[[nodiscard]] std::string fillTemplate(std::string_view text, const TemplateValues& values);
 
 /// Throws InputError for a part of the shader that a target cannot express.
 [[noreturn]] void refuse(const Pass& pass, const std::string& reason);
 
-/// Refuses a uniform that has a list of values, one for each frame.
+/// Refuses a uniform that has a value for each frame.
 void requireFormula(const Pass& pass, const std::string& name, const UniformBinding& binding);
+
+/// The attribution of a port. Each text is one line without control characters, but otherwise untrusted.
+struct Credit {
+  std::string title;
+  std::string author;
+  std::string url;  // The shader's page on Shadertoy, if it has one. It needs no escaping.
+  std::string licence;
+
+  /// Returns "//" comments, which suit GLSL, HLSL, JavaScript and C#.
+  [[nodiscard]] std::string comment() const;
+};
+
+[[nodiscard]] Credit creditOf(const Shader& shader);
+
+/// Makes a "//" comment of untrusted text, which cannot escape from it.
+[[nodiscard]] std::string commentLine(std::string_view text);
 
 }  // namespace mainimage

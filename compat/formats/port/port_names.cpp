@@ -12,7 +12,7 @@ namespace {
 using glsl::kNone;
 using glsl::Role;
 
-/// In any version of GLSL, so that the port can move on to a later one.
+/// Checks every version of GLSL, so that the user can move the port to a later one.
 bool isReserved(const std::string& name) {
   static const Pattern reserved(
       R"(\A(attribute|varying|buffer|shared|coherent|volatile|restrict|readonly|writeonly|atomic_uint|layout|)"
@@ -47,7 +47,7 @@ PortNames::PortNames(const glsl::Program& program, const NameSet& taken, NameSet
     if (isReserved(name) || (isInGlobalScope && (taken.contains(name) || isBuiltInFunction(name))))
       rename(role, name);
   };
-  NameSet needed = {"clamp"};  // By the edits, wherever they stand.
+  NameSet needed = {"clamp"};  // The rewrites use these names in any scope.
   for (const glsl::Struct& structure : program.structs) {
     check(Role::Struct, structure.name, true);
     needed.insert(structure.name);
@@ -63,8 +63,8 @@ PortNames::PortNames(const glsl::Program& program, const NameSet& taken, NameSet
   renameWhatIsDeclaredTwice();
 }
 
-void PortNames::renameLike(const glsl::Variable& variable, const std::string& wish) {
-  set(variable, claim(wish));
+void PortNames::renameLike(const glsl::Variable& variable, const std::string& preferred) {
+  set(variable, claim(preferred));
 }
 
 void PortNames::set(const glsl::Variable& variable, const std::string& name) {
@@ -106,15 +106,15 @@ void PortNames::rename(Role role, const std::string& name) {
   static const Pattern reservedStart(R"(\A(_?webgl|GL|gl)_)");
   const std::string key = mangledName(role, name);
   if (renamed_.contains(key)) return;
-  const std::string wish = (reservedStart.isIn(name) ? "own_" : "") + name + suffix_;
-  renamed_[key] = claim(underscores.replace(wish, [](const Match&) { return "_"; }));
+  const std::string preferred = (reservedStart.isIn(name) ? "own_" : "") + name + suffix_;
+  renamed_[key] = claim(underscores.replace(preferred, "_"));
 }
 
-std::string PortNames::claim(const std::string& wish) {
-  return *words_.insert(uniqueName(wish, words_)).first;
+std::string PortNames::claim(const std::string& preferred) {
+  return *words_.insert(uniqueName(preferred, words_)).first;
 }
 
-/// As an old shader's variable `texture` does, once texture2D has that name.
+/// For example, a variable named `texture` hides the function once texture2D is renamed to that.
 void PortNames::renameWhatHidesCalls() {
   std::map<std::string_view, std::set<int>> calls;
   for (const glsl::Expression& call : program_.expressions) {
@@ -160,9 +160,9 @@ void PortNames::renameWhatIsDeclaredTwice() {
   }
 }
 
-std::string uniqueName(std::string wish, const NameSet& names) {
-  while (names.contains(wish)) wish += wish.ends_with('_') ? '2' : '_';
-  return wish;
+std::string uniqueName(std::string preferred, const NameSet& names) {
+  while (names.contains(preferred)) preferred += preferred.ends_with('_') ? '2' : '_';
+  return preferred;
 }
 
 bool isGlobal(const glsl::Variable& variable) {

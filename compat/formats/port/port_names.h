@@ -1,4 +1,4 @@
-// The translator gives every name a prefix. A port keeps the author's, but for those that would clash.
+// The translator gives every name a prefix. A port keeps the author's names, except those that would clash.
 #pragma once
 
 #include <map>
@@ -14,27 +14,26 @@ using NameSet = std::set<std::string, std::less<>>;
 
 class PortNames {
  public:
-  /// No global of `program` may keep a name in `taken`. A new name ends in `suffix`, and is not among
-  /// `words`.
+  /// Renames the globals of `program` that are in `taken`. A new name ends in `suffix` and is not in `words`.
   PortNames(const glsl::Program& program, const NameSet& taken, NameSet words, std::string suffix);
 
-  /// Gives the variable a name that is like `wish`, and that nothing else has.
-  void renameLike(const glsl::Variable& variable, const std::string& wish);
-  /// Overrides the name that was found.
+  /// Gives the variable an unused name that is like `preferred`.
+  void renameLike(const glsl::Variable& variable, const std::string& preferred);
+  /// Gives the variable exactly this name.
   void set(const glsl::Variable& variable, const std::string& name);
 
   [[nodiscard]] std::string of(const glsl::Variable& variable) const;
   [[nodiscard]] std::string of(const glsl::Function& function) const;
-  /// Text with the translator's prefixes, as it is in the port.
+  /// Replaces the translator's prefixed names in `text` by the port's.
   [[nodiscard]] std::string in(std::string_view text) const;
 
-  /// Those of the global variables, the functions and the structs, as they are in the port.
+  /// Returns the port's names of the global variables, functions and structs.
   [[nodiscard]] NameSet globals() const;
 
  private:
   [[nodiscard]] std::string ofDriverName(std::string_view name) const;
   void rename(glsl::Role role, const std::string& name);
-  [[nodiscard]] std::string claim(const std::string& wish);
+  [[nodiscard]] std::string claim(const std::string& preferred);
   void renameWhatHidesCalls();
   void renameWhatIsDeclaredTwice();
 
@@ -44,8 +43,8 @@ class PortNames {
   std::map<std::string, std::string, std::less<>> renamed_;  // By mangledName.
 };
 
-/// `wish`, or a variant of it that is not among `names`.
-[[nodiscard]] std::string uniqueName(std::string wish, const NameSet& names);
+/// Returns `preferred`, or a variant of it that is not in `names`.
+[[nodiscard]] std::string uniqueName(std::string preferred, const NameSet& names);
 
 [[nodiscard]] bool isGlobal(const glsl::Variable& variable);
 

@@ -23,10 +23,10 @@ bool isAmong(char c, std::string_view set) {
 
 /// Adds `more`, after a space if two tokens would otherwise become one.
 void appendApart(std::string& text, std::string_view more) {
-  const auto isWordy = [](char c) { return isWordCharacter(c); };
+  const auto isWord = [](char c) { return isWordCharacter(c); };
   const auto isOperator = [](char c) { return isAmong(c, "+-*/%<>=!&|^"); };
   if (!text.empty() && !more.empty() &&
-      ((isWordy(text.back()) && isWordy(more.front())) ||
+      ((isWord(text.back()) && isWord(more.front())) ||
        (isOperator(text.back()) && isOperator(more.front()))))
     text += ' ';
   text += more;
@@ -91,7 +91,7 @@ std::vector<std::string> Reprinter::print(MacroHandling macros) const {
     bool expands = macros == MacroHandling::Removed;
     for (std::size_t i = 0; i < edits.size() && !expands; ++i) {
       const int offset = step.made[i].offset;
-      expands = offset == glsl::kNoOffset;  // As from __LINE__, which will count differently.
+      expands = offset == glsl::kNoOffset;  // The token may come from __LINE__, which will change.
       if (expands || isUntouched(step.made[i], edits[i])) continue;
       expands = macros == MacroHandling::Expanded || !agreed.at(offset);
       inPlace[offset] = joined(edits[i]);
@@ -129,7 +129,8 @@ bool Reprinter::readsBack(std::span<const std::string> pieces,
   }
 }
 
-/// For each spelling, the edit that all tokens made from it have; nothing where they differ.
+/// Maps each position in the text to the edit that all tokens made from it share, or to nothing if they
+/// differ.
 std::map<int, std::optional<TokenEdit>> Reprinter::agreedEdits() const {
   std::map<int, std::optional<TokenEdit>> agreed;
   auto edit = edits_.begin();
@@ -175,7 +176,7 @@ void Reprinter::eraseUnread(Changes& changes) const {
   }
 }
 
-/// What is erased takes the blanks after it along, and its line if nothing else is on that.
+/// An erased token takes the blanks after it along, and its whole line if nothing else is on it.
 std::string Reprinter::applied(const Changes& changes, std::size_t start, std::size_t end) const {
   const std::string_view piece = std::string_view(text_).substr(0, end);
   std::string text;

@@ -15,11 +15,11 @@
 
 namespace mainimage::porting {
 
-/// What becomes of macros whose tokens are edited, from the most readable to the surest.
+/// How to print macros whose tokens are edited, from the most readable way to the most reliable.
 enum class MacroHandling {
-  Edited,    // In the definition or the argument, where all uses want the same; else as the next.
-  Expanded,  // Each use that has an edit is written out.
-  Removed    // Every use is written out. Directives, and the code that they switch off, go.
+  Edited,    // Edit the definition or argument if all uses agree, and otherwise expand.
+  Expanded,  // Expand each use that has an edit.
+  Removed    // Expand every use, and remove all directives and inactive code.
 };
 
 inline constexpr std::array kMacroHandlings = {MacroHandling::Edited, MacroHandling::Expanded,
@@ -30,7 +30,7 @@ class Reprinter {
   /// `edits` has one entry for each token that the steps of `trace` make. Both must outlive this.
   Reprinter(const glsl::PreprocessorTrace& trace, std::span<const glsl::TokenEdit> edits);
 
-  /// The edited pieces. A macro may capture an edit, so ask readsBack() before relying on them.
+  /// Returns the edited pieces. A macro may capture an edit, so check them with readsBack().
   [[nodiscard]] std::vector<std::string> print(MacroHandling macros) const;
 
   /// Whether preprocessing `pieces` gives exactly the edited tokens.
@@ -38,7 +38,7 @@ class Reprinter {
                                const glsl::PreprocessorOptions& options) const;
 
  private:
-  using Changes = std::map<int, std::string>;  // By the offset of the token that each replaces.
+  using Changes = std::map<int, std::string>;  // The key is the offset of the token to replace.
 
   [[nodiscard]] std::map<int, std::optional<glsl::TokenEdit>> agreedEdits() const;
   [[nodiscard]] std::string laidOut(int offset, const glsl::TokenEdit& edit) const;
@@ -46,7 +46,7 @@ class Reprinter {
   [[nodiscard]] std::string applied(const Changes& changes, std::size_t start, std::size_t end) const;
 
   std::string text_;               // The pieces, as glsl::Token::offset counts them.
-  std::vector<std::size_t> ends_;  // Of each piece.
+  std::vector<std::size_t> ends_;  // The offset at which each piece ends.
   const glsl::PreprocessorTrace& trace_;
   std::span<const glsl::TokenEdit> edits_;
 };

@@ -8,9 +8,7 @@
 #include "compat/base/code_text.h"
 #include "compat/formats/common/hosted_shader.h"
 #include "compat/formats/port/port_helpers.h"
-#include "compat/formats/port/shade_code.h"
 #include "compat/formats/port/stage_text.h"
-#include "compat/formats/port/uniform_code.h"
 #include "compat/glsl/emit/entry_point.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/emit/translate.h"
@@ -50,7 +48,7 @@ class PassConverter {
           rewrite(vertexText.emplace(*vertex, namesUsedBy(shade(), StageKind::Vertex), taken, "_vertex"),
                   *vertex, true);
       text =
-          fmt::format("// The vertex shader, which mainImage() runs at the corners of the picture.\n{}{}\n{}",
+          fmt::format("// The vertex shader, which mainImage() runs at the corners of the image.\n{}{}\n{}",
                       vertexCode, undefinitions(vertexText->macros(), text), text);
       macros.merge(vertexText->macros());
       globals.merge(vertexText->names().globals());
@@ -81,7 +79,7 @@ class PassConverter {
       return prelude + (prelude.empty() ? "" : "\n") +
              asParagraph(fmt::to_string(fmt::join(pieces->begin() + 1, pieces->end(), "\n")));
     }
-    refuse(pass_, "its text cannot be rewritten");
+    refuse(pass_, "Its text cannot be rewritten.");
   }
 
   /// The uniforms of one declaration stay uniforms, or all become variables that mainImage() sets.
@@ -128,7 +126,7 @@ class PassConverter {
     if (type.base == glsl::BaseType::Struct) {
       const auto member = shader_.uniforms.lower_bound(path + '[');
       if (type.isArray() && member != shader_.uniforms.end() && member->first.starts_with(path + '['))
-        refuse(pass_, fmt::format("the uniform {} is an array of structs", path));
+        refuse(pass_, fmt::format("The uniform {} is an array of structs.", path));
       if (type.isArray()) return;
       for (const glsl::Field& field : program.structs[type.structure].fields)
         assign(program, field.type, name + '.' + field.name, path + '.' + field.name);
@@ -154,31 +152,32 @@ class PassConverter {
 
 Shader asShadertoyShader(const Shader& shader, Destination destination) {
   if (!shader.faults.empty()) throw ShaderError(shader.faults);
-  Shader site = shader;
-  site.notes.clear();
+  Shader converted = shader;
+  converted.notes.clear();
   if (std::ranges::none_of(shader.passes, [](const Pass& pass) { return pass.host.has_value(); }))
-    return site;
-  site.dialect = Shader().dialect;
-  site.traits = {};
-  site.common.clear();
-  site.uniforms = shadertoyUniforms();
-  if (destination == Destination::OwnHost) site.uniforms[kPointerUniform] = pointerUniform();
+    return converted;
+  converted.dialect = Shader().dialect;
+  converted.traits = {};
+  converted.common.clear();
+  converted.uniforms = shadertoyUniforms();
+  if (destination == Destination::OwnHost) converted.uniforms[kPointerUniform] = pointerUniform();
   bool readsPointer = false;
-  for (Pass& pass : site.passes) {
-    (void)translate(shader, pass);  // For its errors, which name the author's lines.
+  for (Pass& pass : converted.passes) {
+    (void)translate(shader, pass);  // This throws any errors with the author's line numbers.
     if (pass.kind == PassKind::Cubemap || pass.kind == PassKind::Sound)
-      refuse(pass, "it is a whole fragment shader, and only buffers and the image can be ported from those");
-    PassConverter converter(shader, pass, destination, site.uniforms);
+      refuse(pass, "Of passes that have their own main(), only buffers and the image can be ported.");
+    PassConverter converter(shader, pass, destination, converted.uniforms);
     std::string text = converter.convert();
     readsPointer |= converter.readsPointer();
     pass.code = {{nameOf(pass), std::move(text)}};
     pass.host.reset();
   }
   if (readsPointer && destination == Destination::Shadertoy) {
-    site.notes.push_back({Severity::Warning, "no-hover",
-                          "ShaderToy has no hover, so the pointer now moves only while a button is held"});
+    converted.notes.push_back(
+        {Severity::Warning, "no-hover",
+         "Shadertoy has no hover, so the pointer now moves only while a button is held."});
   }
-  return site;
+  return converted;
 }
 
 }  // namespace mainimage::porting

@@ -20,7 +20,7 @@ std::optional<Diagnostic> parseFragment(glslang::TShader& shader, const std::str
   if (shader.parse(GetDefaultResources(), 300, false, rules)) return std::nullopt;
   const CompilerMessage first = readCompilerLog(shader.getInfoLog(), 0).front();
   return Diagnostic{.id = "compile",
-                    .message = "the port would not compile: " + std::string(trim(first.text)),
+                    .message = "The port would not compile: " + std::string(trim(first.text)),
                     .location = locate({"the port", fragment}, first.bodyLine)};
 }
 

@@ -1,4 +1,4 @@
-// glslang, on the whole fragment shaders that ports write.
+// Runs glslang on the fragment shaders that ports write.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,10 @@
 
 namespace mainimage::porting {
 
-/// What glslangValidator would say first of the text, under its own #version.
+/// Returns the first error that glslangValidator would report, if there is one.
 [[nodiscard]] std::optional<Diagnostic> firstErrorIn(const std::string& fragment);
 
-/// For OpenGL, with names and unoptimised. Throws ShaderError.
+/// Compiles to unoptimised SPIR-V for OpenGL, with names. Throws ShaderError.
 [[nodiscard]] std::vector<std::uint32_t> spirvOfFragment(const std::string& fragment);
 
 }  // namespace mainimage::porting

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <stdexcept>
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
@@ -97,9 +98,9 @@ NameSet StageText::findNeeded(const NameSet& alsoNeeded, NameSet taken) {
     const glsl::Variable& variable = program_.variables[index];
     if (!variable.isFromPrelude || !isGlobal(variable)) continue;
     const bool isSwitchedOff = mentions(variable.name) && !own.contains(variable.name);
-    const bool isWorkedOut =
+    const bool isComputed =
         variable.initializer != glsl::kNone && !program_.expressions[variable.initializer].isConstant;
-    if (isSwitchedOff || isWorkedOut || alsoNeeded.contains(variable.name)) isNeeded_[index] = true;
+    if (isSwitchedOff || isComputed || alsoNeeded.contains(variable.name)) isNeeded_[index] = true;
     if (isNeeded_[index]) taken.insert(variable.name);
     isUndeclared_[index] = !isNeeded_[index];
   }
@@ -122,7 +123,7 @@ std::optional<std::vector<std::string>> StageText::print(MacroHandling macros, c
   const std::vector<glsl::TokenEdit> edits = tracedEdits();
   const Reprinter reprinter(parsed_.trace, edits);
   std::vector<std::string> pieces = reprinter.print(macros);
-  for (std::string& piece : pieces) piece = heading.replace(piece, [](const Match&) { return ""; });
+  for (std::string& piece : pieces) piece = heading.replace(piece, "");
   pieces.front().insert(0, definitions);
   return reprinter.readsBack(pieces, options) ? std::optional(pieces) : std::nullopt;
 }
@@ -143,15 +144,15 @@ std::vector<bool> StageText::erasedTokens() const {
         erase(variable.declarator.first - (hasKept ? 1 : 0), last + (hasKept ? 0 : 1));
       hasKept |= !isUndeclared_[index];
     }
-    const bool goes = global.function == glsl::kNone ? !global.variables.empty() && !hasKept
-                                                     : !neededFunctions_.contains(global.function);
-    if (goes) erase(global.tokens.first, global.tokens.last);
+    const bool isRemoved = global.function == glsl::kNone ? !global.variables.empty() && !hasKept
+                                                          : !neededFunctions_.contains(global.function);
+    if (isRemoved) erase(global.tokens.first, global.tokens.last);
   }
   return isErased;
 }
 
-/// The program's tokens are those of the trace, but that a whole shader's may have lost words such as
-/// layout(...), and gained a `uniform` for each member of a block.
+/// The program's tokens match those of the trace, except that a whole fragment shader may have lost tokens
+/// such as layout(...), and gained a `uniform` for each member of a block.
 std::vector<glsl::TokenEdit> StageText::tracedEdits() const {
   constexpr std::size_t kMaxDroppedTokens = 64;
   std::vector<int> offsets;
@@ -167,13 +168,13 @@ std::vector<glsl::TokenEdit> StageText::tracedEdits() const {
     if (!isErased[index]) edit = edits_.at(index);
     for (std::string* part : {&edit.before, &edit.text, &edit.after}) *part = names_.in(*part);
     const auto ahead = std::span(offsets).subspan(next, std::min(kMaxDroppedTokens, offsets.size() - next));
-    const auto twin = std::ranges::find(ahead, program_.tokens[index].offset);
-    if (twin == ahead.end()) {
+    const auto same = std::ranges::find(ahead, program_.tokens[index].offset);
+    if (same == ahead.end()) {
       gained += fmt::format("{} {} {} ", edit.before, edit.text, edit.after);
       continue;
     }
     edit.before.insert(0, std::exchange(gained, ""));
-    next += twin - ahead.begin();
+    next += same - ahead.begin();
     traced[next++] = std::move(edit);
   }
   return traced;
@@ -197,6 +198,36 @@ std::string asParagraph(std::string_view text) {
   for (const std::string_view line : splitLines(text.substr(start, first + content.size() - start)))
     paragraph.append(line).push_back('\n');
   return paragraph;
+}
+
+NameSet namesUsedBy(std::string_view shade, StageKind stage) {
+  const Pattern prefixed(stage == StageKind::Vertex ? R"(\b_[GVF](\w+))" : R"(\b_[gvf](\w+))");
+  NameSet names;
+  for (const Match& match : prefixed.findAll(shade)) names.emplace(match[1]);
+  return names;
+}
+
+ShadeCode shadeCodeOf(std::string_view shade, const PortNames& fragment, const PortNames* vertex) {
+  // The first statement fills gl_FragCoord, which a port gets from its driver.
+  static const Pattern parts(
+      R"((?s)\A(.*)vec4 mi_shade\(vec4 fragCoord\) \{\n[^\n]*\n(.*)  return color;\n\}\n\z)");
+  static const Pattern word(R"((\.?)\b([A-Za-z_]\w*)|^  +)");
+  const std::optional<Match> match = parts.find(shade);
+  if (!match) throw std::logic_error("mi_shade() has changed its form");
+
+  NameSet globals = fragment.globals();
+  if (vertex != nullptr) globals.merge(vertex->globals());
+  const auto renamed = [&](const Match& each) -> std::string {
+    const std::string name(each[2]);
+    if (name.empty()) return std::string(2 * each[0].size(), ' ');  // Authors mostly indent by four.
+    if (!each[1].empty()) return std::string(each[0]);
+    if (name == "fragCoord") return "gl_FragCoord";
+    if (!name.starts_with('_')) return uniqueName(name, globals);
+    const std::string prefix = lowercase(name.substr(0, 2));
+    return name.starts_with(prefix) ? fragment.in(name) : vertex->in(prefix + name.substr(2));
+  };
+  return {word.replace((*match)[1], renamed), word.replace((*match)[2], renamed),
+          uniqueName("color", globals)};
 }
 
 }  // namespace mainimage::porting

@@ -1,10 +1,11 @@
-// One shader stage on its way from the author's text to a port's: parsed, edited, renamed and printed again.
+// Parses, edits, renames and prints one shader stage, keeping the author's text wherever possible.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include "compat/formats/port/port_names.h"
 #include "compat/formats/port/reprint.h"
 #include "compat/glsl/emit/parse_pass.h"
@@ -20,7 +21,7 @@ struct Global {
 
 class StageText {
  public:
-  /// Of the prelude, only that stays which the author's code needs or `alsoNeeded` names. `parsed` must
+  /// Keeps only the parts of the prelude that the author's code needs or `alsoNeeded` names. `parsed` must
   /// have its trace, and outlive this. For `taken` and `suffix`, see PortNames.
   StageText(const ParsedStage& parsed, const NameSet& alsoNeeded, NameSet taken,
             const std::string& suffix = "_");
@@ -32,16 +33,16 @@ class StageText {
 
   /// Whether the variable is used, or is named in code that a condition switches off.
   [[nodiscard]] bool isNeeded(int variable) const { return isNeeded_[variable]; }
-  /// Whether the word stands in the author's code, switched on or not.
+  /// Whether the word occurs in the author's code, active or not.
   [[nodiscard]] bool mentions(std::string_view word) const { return words_.contains(word); }
-  /// All that any #define names.
+  /// Returns the name of every #define.
   [[nodiscard]] NameSet macros() const;
 
   /// Takes the variable's declaration out of the text.
   void undeclare(int variable) { isUndeclared_[variable] = true; }
 
-  /// The pieces after the edits, without #version and #extension, as a preprocessor with `options` is sure to
-  /// read them after `definitions`. Nothing if it would not, with that fate for macros.
+  /// Returns the edited pieces without #version and #extension. Returns nothing unless preprocessing them
+  /// with `options`, after `definitions`, gives exactly the intended tokens.
   [[nodiscard]] std::optional<std::vector<std::string>> print(MacroHandling macros,
                                                               const std::string& definitions,
                                                               const glsl::PreprocessorOptions& options) const;
@@ -62,10 +63,24 @@ class StageText {
   PortNames names_;
 };
 
-/// "#undef" for each of `macros` that would capture a word of `code`.
+/// Returns an #undef for each of `macros` that would capture a word of `code`.
 [[nodiscard]] std::string undefinitions(const NameSet& macros, std::string_view code);
 
-/// `text` without the blank lines around it, ending in a line break and with none but LF; or else empty.
+/// Removes the blank lines around `text`, and ends each of its lines with LF.
 [[nodiscard]] std::string asParagraph(std::string_view text);
+
+struct ShadeCode {
+  std::string helpers;     // The code that must precede the function.
+  std::string statements;  // They leave the result in `color`.
+  std::string color;
+};
+
+/// Returns the names that `shade` takes from a stage, without their prefixes.
+[[nodiscard]] NameSet namesUsedBy(std::string_view shade, StageKind stage = StageKind::Fragment);
+
+/// Turns the translator's mi_shade(), which calls the author's entry point, into the body of a port's
+/// function.
+[[nodiscard]] ShadeCode shadeCodeOf(std::string_view shade, const PortNames& fragment,
+                                    const PortNames* vertex = nullptr);
 
 }  // namespace mainimage::porting

@@ -1,4 +1,4 @@
-#include "compat/formats/port/uniform_code.h"
+#include "compat/formats/port/shadertoy_code.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -30,7 +30,7 @@ constexpr auto kShadertoyUniforms = std::to_array<ShadertoyUniform>({
     {UniformSemantic::Seconds, "iTime", kFloatType, "Seconds since the start"},
     {UniformSemantic::SecondsSinceLastFrame, "iTimeDelta", kFloatType, "Seconds since the last frame"},
     {UniformSemantic::Frame, "iFrame", {BaseType::Int}, "The frame's number, from 0"},
-    {UniformSemantic::FrameRate, "iFrameRate", kFloatType, "Frames in a second"},
+    {UniformSemantic::FrameRate, "iFrameRate", kFloatType, "Frames per second"},
     {UniformSemantic::ShadertoyMouse,
      "iMouse",
      {BaseType::Float, 4},
@@ -46,7 +46,7 @@ constexpr auto kShadertoyUniforms = std::to_array<ShadertoyUniform>({
     {UniformSemantic::AllChannelSeconds,
      "iChannelTime",
      {BaseType::Float, 1, 1, glsl::kNone, kChannelCount},
-     "Seconds into each song or film"},
+     "Playback position of each audio or video channel, in seconds"},
 });
 
 const ShadertoyUniform* findShadertoyUniform(UniformSemantic semantic) {
@@ -82,8 +82,8 @@ void appendComponents(Spellings& components, const std::string& name, const glsl
 Spellings componentsOf(const UniformBinding& binding, BaseType base, bool hasHover) {
   const auto spelled = [&](Quantity quantity) { return spellQuantity(quantity, hasHover); };
   Spellings components;
-  if (const ShadertoyUniform* site = findShadertoyUniform(binding.semantic))
-    appendComponents(components, std::string(site->name), site->type);
+  if (const ShadertoyUniform* builtIn = findShadertoyUniform(binding.semantic))
+    appendComponents(components, std::string(builtIn->name), builtIn->type);
   if (binding.semantic == UniformSemantic::ChannelSize)
     appendComponents(components, fmt::format("iChannelResolution[{}]", binding.channel),
                      {BaseType::Float, 3});
@@ -100,8 +100,8 @@ Spellings componentsOf(const UniformBinding& binding, BaseType base, bool hasHov
 
 std::string shadertoyNameOf(const UniformBinding& binding) {
   if (binding.semantic == UniformSemantic::ChannelSampler) return fmt::format("iChannel{}", binding.channel);
-  const ShadertoyUniform* site = findShadertoyUniform(binding.semantic);
-  return site == nullptr ? "" : std::string(site->name);
+  const ShadertoyUniform* builtIn = findShadertoyUniform(binding.semantic);
+  return builtIn == nullptr ? "" : std::string(builtIn->name);
 }
 
 std::string shadertoyNameOf(const glsl::Variable& variable, const UniformTable& table) {
@@ -109,8 +109,8 @@ std::string shadertoyNameOf(const glsl::Variable& variable, const UniformTable& 
       variable.type.base >= BaseType::Sampler2D && variable.type.base <= BaseType::SamplerCube;
   const auto binding = table.find(variable.name);
   if (binding == table.end()) return isSampler ? "iChannel0" : "";
-  const ShadertoyUniform* site = findShadertoyUniform(binding->second.semantic);
-  const bool isSame = site != nullptr && site->name == variable.name && site->type == variable.type;
+  const ShadertoyUniform* builtIn = findShadertoyUniform(binding->second.semantic);
+  const bool isSame = builtIn != nullptr && builtIn->name == variable.name && builtIn->type == variable.type;
   return isSampler || isSame ? shadertoyNameOf(binding->second) : "";
 }
 
@@ -130,8 +130,8 @@ std::string valueInGlsl(const UniformBinding& binding, const glsl::Type& type, b
 }
 
 std::string_view explainUniform(std::string_view name) {
-  const auto* site = std::ranges::find(kShadertoyUniforms, name, &ShadertoyUniform::name);
-  return site == kShadertoyUniforms.end() ? "" : site->explanation;
+  const auto* builtIn = std::ranges::find(kShadertoyUniforms, name, &ShadertoyUniform::name);
+  return builtIn == kShadertoyUniforms.end() ? "" : builtIn->explanation;
 }
 
 }  // namespace mainimage::porting

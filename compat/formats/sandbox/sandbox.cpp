@@ -16,7 +16,7 @@ Shader readSandbox(const ProgramSource& source, const Origin& origin) {
        .prelude = vertexInputFunction("surfacePosition",
                                       "vec4((uv - .5) * vec2(iResolution.x / iResolution.y, 1), 0, 1)")});
 
-  // The last frame lies on texture unit 0, so a sampler of any name reads it, and authors rely on that.
+  // The previous frame is on texture unit 0, so a sampler of any name reads it. Authors rely on that.
   static const Pattern sampler(R"(\buniform\s+(?:\w+\s+)?sampler2D\s+(\w+))");
   const std::string code = withoutComments(textOf(source.fragment));
   std::string first;

@@ -16,8 +16,8 @@ using namespace std::chrono_literals;
 using Failure = HttpResponse::Failure;
 
 constexpr const char* kUseBookmarklet =
-    "open the shader in your browser and save it with the bookmarklet (`mainimage fetch --bookmarklet` "
-    "makes it), then play that file";
+    "open the shader in your browser, save it with the bookmarklet (`mainimage fetch --bookmarklet` makes "
+    "it), and play that file.";
 
 bool isWebPage(std::string_view body) {
   return trim(body.substr(0, 1024)).starts_with('<');
@@ -35,35 +35,35 @@ bool isWorthRetrying(const HttpResponse& answer) {
   return (answer.status == 429 || answer.status >= 500) && !isChallenge(answer);
 }
 
-// A kept file is used for ever, so an error page or half a picture must not become one.
-bool looksWhole(std::string_view path, std::string_view bytes) {
+// A stored file is never downloaded again, so an error page or a truncated image must not be stored.
+bool looksComplete(std::string_view path, std::string_view bytes) {
   if (bytes.starts_with("\x89PNG")) return bytes.rfind("IEND") != std::string_view::npos;
   if (bytes.starts_with("\xFF\xD8")) return bytes.rfind("\xFF\xD9") != std::string_view::npos;
   if (path.ends_with(".png") || path.ends_with(".jpg")) return false;
   return !bytes.empty() && !isWebPage(bytes) && !bytes.starts_with('{');
 }
 
-void checkTransfer(const HttpResponse& answer, const std::string& base, std::size_t mostBytes) {
+void checkTransfer(const HttpResponse& answer, const std::string& base, std::size_t maxBytes) {
   switch (answer.failure) {
     case Failure::None: return;
-    case Failure::Cancelled: throw InputError("cancelled", "the download was cancelled");
+    case Failure::Cancelled: throw InputError("cancelled", "The download was cancelled.");
     case Failure::TooLarge:
       throw InputError("bad-download",
-                       fmt::format("the site's answer is over the limit of {} MiB", mostBytes >> 20));
+                       fmt::format("Shadertoy's response is over the limit of {} MiB.", maxBytes >> 20));
     default:
       throw InputError("no-network",
-                       fmt::format("cannot {} {} ({}); check the network connection and any proxy, and try "
-                                   "again. What was fetched before plays with --offline",
+                       fmt::format("Cannot {} {} ({}). Check the network connection and any proxy, and try "
+                                   "again. Shaders that were fetched before play with --offline.",
                                    answer.failure == Failure::CutShort ? "finish a download from" : "reach",
                                    base, answer.reason));
   }
 }
 
-void checkWelcome(const HttpResponse& answer) {
+void checkRefusal(const HttpResponse& answer) {
   if (isChallenge(answer)) {
     throw InputError("site-challenge",
-                     fmt::format("the site answered with a browser challenge, as it has done to programs "
-                                 "since October 2025, and mainimage does not get around that; {}",
+                     fmt::format("Shadertoy answered with a browser challenge, which it has sent to programs "
+                                 "since October 2025, and mainimage does not bypass it. Instead, {}",
                                  kUseBookmarklet));
   }
   if (!isWorthRetrying(answer)) return;
@@ -72,7 +72,7 @@ void checkWelcome(const HttpResponse& answer) {
   const char* state = answer.status == 429 ? "limits the rate of requests, and a key allows 1500 a month"
                                            : "is out of service";
   throw InputError("site-busy",
-                   fmt::format("the site {} (HTTP {}); try again {}", state, answer.status, when));
+                   fmt::format("Shadertoy {} (HTTP {}). Try again {}.", state, answer.status, when));
 }
 
 Json jsonOrNull(const std::string& text) {
@@ -85,40 +85,39 @@ Json jsonOrNull(const std::string& text) {
 
 }  // namespace
 
-ShadertoyClient::ShadertoyClient(ApiSettings access, const std::stop_token& stop)
-    : access_(std::move(access)), stop_(stop), http_(access_.stallTimeout, stop) {}
+ShadertoyClient::ShadertoyClient(ApiSettings settings, const std::stop_token& stop)
+    : settings_(std::move(settings)), stop_(stop), http_(settings_.stallTimeout, stop) {}
 
 std::string ShadertoyClient::shader(const std::string& id) {
-  if (access_.key.empty()) {
-    throw InputError("no-key",
-                     fmt::format("downloading the shader {} needs a key to the site's API: get one at "
-                                 "https://www.shadertoy.com/myapps and put it in SHADERTOY_API_KEY. "
-                                 "Without a key, {}",
-                                 id, kUseBookmarklet));
+  if (settings_.key.empty()) {
+    throw InputError(
+        "no-key",
+        fmt::format("Downloading the shader {} needs a key for Shadertoy's API. Get one at "
+                    "https://www.shadertoy.com/myapps and put it in SHADERTOY_API_KEY. Without a key, {}",
+                    id, kUseBookmarklet));
   }
   const HttpResponse answer =
-      ask(fmt::format("/api/v1/shaders/{}?key={}", percentEncoded(id), percentEncoded(access_.key)),
-          limits::kAnswerBytes);
+      request(fmt::format("/api/v1/shaders/{}?key={}", percentEncoded(id), percentEncoded(settings_.key)),
+              limits::kAnswerBytes);
   const Json json = jsonOrNull(answer.body);
   if (answer.status == 200 && json.contains("Shader")) return toJsonLine({{"Shader", json["Shader"]}});
 
-  // The status of the API's errors is not documented, so their words count first.
+  // The HTTP status of the API's errors is not documented, so their text decides first.
   const std::string error = json.contains("Error") && json["Error"].is_string() ? json["Error"] : "";
   const auto says = [&](const char* words) { return lowercase(error).find(words) != std::string::npos; };
   if (says("invalid key") || (error.empty() && answer.status == 401)) {
     throw InputError("bad-key",
-                     "the site calls the key in SHADERTOY_API_KEY invalid; compare it with the one at "
-                     "https://www.shadertoy.com/myapps");
+                     "Shadertoy says that the key in SHADERTOY_API_KEY is invalid. Compare it with the one "
+                     "at https://www.shadertoy.com/myapps.");
   }
   if (says("not found") || (error.empty() && answer.status == 404)) {
-    throw InputError(
-        "not-in-api",
-        fmt::format("the shader {} was not found: the API serves only those published as \"Public "
-                    "+ API\", and ids are case-sensitive. If the id is right, {}",
-                    id, kUseBookmarklet));
+    throw InputError("not-in-api",
+                     fmt::format("The shader {} was not found. The API serves only shaders published as "
+                                 "\"Public + API\", and ids are case-sensitive. If the id is right, {}",
+                                 id, kUseBookmarklet));
   }
   throw InputError("bad-answer",
-                   fmt::format("the site answered with {} and no shader (HTTP {}); try again later, or {}",
+                   fmt::format("Shadertoy answered with {} and no shader (HTTP {}). Try again later, or {}",
                                !error.empty()           ? '"' + quote(error) + '"'
                                : isWebPage(answer.body) ? "a web page"
                                                         : "something unknown",
@@ -126,37 +125,37 @@ std::string ShadertoyClient::shader(const std::string& id) {
 }
 
 std::string ShadertoyClient::media(const std::string& path) {
-  HttpResponse answer = ask(path, limits::kDownloadBytes);
+  HttpResponse answer = request(path, limits::kDownloadBytes);
   if (answer.status != 200)
-    throw InputError("bad-download", fmt::format("the site answered with HTTP {}", answer.status));
-  if (!looksWhole(path, answer.body))
-    throw InputError("bad-download", "the site's answer is not a whole file of that kind");
+    throw InputError("bad-download", fmt::format("Shadertoy answered with HTTP {}.", answer.status));
+  if (!looksComplete(path, answer.body))
+    throw InputError("bad-download", "Shadertoy's response is not a complete file of that kind.");
   return std::move(answer.body);
 }
 
-HttpResponse ShadertoyClient::ask(const std::string& path, std::size_t mostBytes) {
-  std::string address = access_.base + path;
+HttpResponse ShadertoyClient::request(const std::string& path, std::size_t maxBytes) {
+  std::string url = settings_.base + path;
   for (int redirects = 0; redirects <= limits::kMaxRedirects; ++redirects) {
-    HttpResponse answer = getWithRetries(address, mostBytes);
-    checkTransfer(answer, access_.base, mostBytes);
-    checkWelcome(answer);
+    HttpResponse answer = getWithRetries(url, maxBytes);
+    checkTransfer(answer, settings_.base, maxBytes);
+    checkRefusal(answer);
     if (answer.redirect.empty()) return answer;
-    address = answer.redirect;
-    if (!address.starts_with(access_.base + '/')) {
+    url = answer.redirect;
+    if (!url.starts_with(settings_.base + '/')) {
       throw InputError(
           "bad-download",
-          fmt::format("the site redirects to {}, and downloads go only to {}; {}",
-                      quote(address.substr(0, address.find('?'))), access_.base, kUseBookmarklet));
+          fmt::format("Shadertoy redirects to {}, but mainimage downloads only from {}. Instead, {}",
+                      quote(url.substr(0, url.find('?'))), settings_.base, kUseBookmarklet));
     }
   }
-  throw InputError("bad-download", fmt::format("the site redirects more than {} times; try again later",
+  throw InputError("bad-download", fmt::format("Shadertoy redirects more than {} times. Try again later.",
                                                limits::kMaxRedirects));
 }
 
-HttpResponse ShadertoyClient::getWithRetries(const std::string& address, std::size_t mostBytes) {
+HttpResponse ShadertoyClient::getWithRetries(const std::string& url, std::size_t maxBytes) {
   for (int attempt = 1;; ++attempt) {
     if (stop_.stop_requested()) return {.failure = Failure::Cancelled};
-    HttpResponse answer = http_.get(address, mostBytes);
+    HttpResponse answer = http_.get(url, maxBytes);
     if (attempt == limits::kMaxAttempts || !isWorthRetrying(answer) || answer.retryAfter > limits::kRetryWait)
       return answer;
     const auto pause = std::max<std::chrono::milliseconds>(std::max(answer.retryAfter, 0s), 250ms * attempt);
@@ -167,7 +166,7 @@ HttpResponse ShadertoyClient::getWithRetries(const std::string& address, std::si
 }
 
 std::string ShadertoyClient::quote(std::string text) const {
-  for (const std::string& secret : {access_.key, percentEncoded(access_.key)}) {
+  for (const std::string& secret : {settings_.key, percentEncoded(settings_.key)}) {
     for (std::size_t at = 0; !secret.empty() && (at = text.find(secret, at)) != std::string::npos;
          at += secret.size())
       text.replace(at, secret.size(), secret.size(), '*');

@@ -10,32 +10,32 @@
 namespace mainimage {
 
 struct ApiSettings {
-  std::string base = "https://www.shadertoy.com";  // Without a final slash.
+  std::string base = "https://www.shadertoy.com";  // It has no final slash.
   std::string key;
   std::chrono::seconds stallTimeout = limits::kStallTimeout;
 };
 
-/// Asks the site, and no other host, for shaders and media. Every failure is an Error that says what to do
-/// next and does not hold the key.
+/// Requests shaders and media from Shadertoy, and from no other host. Every failure is an Error that says
+/// what to do next, and never contains the API key.
 class ShadertoyClient {
  public:
-  ShadertoyClient(ApiSettings access, const std::stop_token& stop);
+  ShadertoyClient(ApiSettings settings, const std::stop_token& stop);
 
-  /// The JSON of a shader, as {"Shader": ...}.
+  /// Returns a shader's JSON, as {"Shader": ...}.
   [[nodiscard]] std::string shader(const std::string& id);
 
-  /// The bytes at a path such as /media/a/x.png, if they look like a whole file of that kind.
-  /// The error's id is "bad-download" where only this one file is at fault.
+  /// Returns the file at a path such as /media/a/x.png. The error's id is "bad-download" if the problem
+  /// concerns only this file.
   [[nodiscard]] std::string media(const std::string& path);
 
  private:
-  /// The site's final word, after redirects and retries.
-  [[nodiscard]] HttpResponse ask(const std::string& path, std::size_t mostBytes);
-  [[nodiscard]] HttpResponse getWithRetries(const std::string& address, std::size_t mostBytes);
-  /// Text from the server, fit for a message.
+  /// Returns the final response, after redirects and retries.
+  [[nodiscard]] HttpResponse request(const std::string& path, std::size_t maxBytes);
+  [[nodiscard]] HttpResponse getWithRetries(const std::string& url, std::size_t maxBytes);
+  /// Makes text from the server safe to show in a message.
   [[nodiscard]] std::string quote(std::string text) const;
 
-  ApiSettings access_;
+  ApiSettings settings_;
   std::stop_token stop_;
   HttpClient http_;
 };

@@ -1,8 +1,8 @@
-// Saves the shader of the open ShaderToy page as one JSON file, with the media that it uses inside.
-// It reads the page's own shader object, asks only the page's own site for files, and sends nothing.
+// Saves the shader of the open Shadertoy page as one JSON file, with the media that it uses inside.
+// It reads the page's own shader object, requests files only from the page's own origin, and sends nothing.
 (async () => {
   if (typeof gShaderToy === "undefined" || typeof gShaderToy?.Save !== "function") {
-    alert("mainimage: there is no shader here. Open a shader's page on shadertoy.com and let it load.");
+    alert("mainimage: There is no shader here. Open a shader's page on shadertoy.com and let it load.");
     return;
   }
 
@@ -17,7 +17,7 @@
 
   /** @param {string} path @returns {Promise<string>} */
   const base64Of = async (path) => {
-    // This mode also refuses a redirect to another site.
+    // This mode also refuses a redirect to another origin.
     const answer = await fetch(path, { mode: "same-origin", signal: AbortSignal.timeout(300000) });
     const blob = await answer.blob();
     if (!answer.ok || blob.size === 0 || blob.type.startsWith("text/html")) throw new Error(path);
@@ -33,7 +33,7 @@
     const media = {};
     const missing = [];
     const embed = async (path) => {
-      // The site's other addresses answer with the user's own data, which must not end up in the file.
+      // Shadertoy's other URLs answer with the user's own data, which must not end up in the file.
       const isMedia = /^\/(media|presets)\//.test(new URL(path, location.href).pathname);
       if (!isMedia) throw new Error(path);
       media[path] = await base64Of(path);
@@ -46,8 +46,8 @@
     link.href = URL.createObjectURL(new Blob([JSON.stringify(shader)], { type: "application/json" }));
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60000);
-    if (missing.length > 0) alert(`mainimage: the shader was saved without\n${missing.join("\n")}`);
+    if (missing.length > 0) alert(`mainimage: The shader was saved without these files:\n${missing.join("\n")}`);
   } catch (error) {
-    alert(`mainimage: cannot save this shader (${error}). The site may have changed.`);
+    alert(`mainimage: Cannot save this shader (${error}). Shadertoy may have changed.`);
   }
 })();

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cctype>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <set>
 
+#include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/formats/shadertoy/shadertoy.h"
 #include "compat/media/stock_media.h"
@@ -19,21 +19,16 @@ namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
-/// Where the site has a channel's file; empty if it is not the site's. A shader chooses no more of the
-/// address than one plain name, which allows for stock files that are newer than our list.
+/// Returns the path of a channel's file on Shadertoy, or an empty string if it is not a stock file. A shader
+/// can choose only a plain file name, which allows for stock files that are newer than our list.
 std::string downloadPathOf(const Channel& channel) {
   if (!needsFile(channel.kind) || channel.media.chosenByUser) return "";
   if (const StockAsset* stock = findStockByPath(channel.media.path))
     return stock->kind == ChannelKind::CubemapFile || channel.kind != ChannelKind::CubemapFile
                ? shadertoyPathOf(*stock)
                : "";
-  const std::string name = fs::path(channel.media.path).filename().string();
-  const auto isPlain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
-  };
-  const bool isStockPath = channel.media.path == "/media/a/" + name && std::ranges::all_of(name, isPlain) &&
-                           fs::path(name).has_extension() && !name.starts_with('.');
-  return isStockPath ? channel.media.path : "";
+  static const Pattern stockPath(R"(/media/a/[\w-][\w.-]*\.[\w-]*\z)");
+  return stockPath.matchAt(channel.media.path) ? channel.media.path : "";
 }
 
 std::string setting(const char* name) {
@@ -46,8 +41,8 @@ class ShadertoyDownloader::Shared {
  public:
   std::stop_source stop;
 
-  /// Throws again what the download of `path`, or the whole site, failed with a short while ago.
-  void recallFailure(const std::string& path) {
+  /// Throws if the download of `path`, or the connection to Shadertoy, failed a short while ago.
+  void rethrowRecentFailure(const std::string& path) {
     const std::scoped_lock lock(mutex_);
     for (const std::string& key : {path, std::string()}) {
       const auto found = failures_.find(key);
@@ -56,7 +51,7 @@ class ShadertoyDownloader::Shared {
     }
   }
 
-  void noteFailure(const std::string& path, const Error& error) {
+  void recordFailure(const std::string& path, const Error& error) {
     const std::scoped_lock lock(mutex_);
     const bool isOfOneFile = error.diagnostics().front().id == "bad-download";
     failures_[isOfOneFile ? path : ""] = {error.diagnostics(), Clock::now() + std::chrono::minutes(10)};
@@ -77,14 +72,14 @@ ShadertoyDownloader::ShadertoyDownloader() : ShadertoyDownloader({}, {}) {
   goOffline();
 }
 
-ShadertoyDownloader::ShadertoyDownloader(ApiSettings access, fs::path folder)
-    : access_(std::move(access)), folder_(std::move(folder)), shared_(std::make_shared<Shared>()) {}
+ShadertoyDownloader::ShadertoyDownloader(ApiSettings settings, fs::path folder)
+    : settings_(std::move(settings)), folder_(std::move(folder)), shared_(std::make_shared<Shared>()) {}
 
 ShadertoyDownloader ShadertoyDownloader::forUser() {
-  ApiSettings access{.key = setting("SHADERTOY_API_KEY")};
+  ApiSettings settings{.key = setting("SHADERTOY_API_KEY")};
   if (const std::string base = setting("MAINIMAGE_SITE"); !base.empty())
-    access.base = base.substr(0, base.find_last_not_of('/') + 1);
-  ShadertoyDownloader downloader(access, dataFolder());
+    settings.base = base.substr(0, base.find_last_not_of('/') + 1);
+  ShadertoyDownloader downloader(settings, dataFolder());
   if (const std::string offline = setting("MAINIMAGE_OFFLINE"); !offline.empty() && offline != "0")
     downloader.goOffline();
   return downloader;
@@ -93,9 +88,9 @@ ShadertoyDownloader ShadertoyDownloader::forUser() {
 Collection ShadertoyDownloader::open(const std::string& id) const {
   if (!folder_.empty()) {
     try {
-      return readShadertoyJson(readFile(keptShader(id)), {id});
+      return readShadertoyJson(readFile(storedShaderPath(id)), {id});
     } catch (const InputError&) {
-      // It is not kept, or the copy is damaged.
+      // The shader is not stored, or the copy is damaged.
     }
   }
   return readShadertoyJson(fetch(id), {id});
@@ -104,17 +99,17 @@ Collection ShadertoyDownloader::open(const std::string& id) const {
 std::string ShadertoyDownloader::fetch(const std::string& id) const {
   if (isOffline_) {
     std::error_code ignored;
-    if (!folder_.empty() && fs::exists(keptShader(id), ignored)) return readFile(keptShader(id));
-    throw InputError("offline",
-                     fmt::format("{0} is neither a file nor the id of a shader fetched before, and "
-                                 "this run is offline (--offline, MAINIMAGE_OFFLINE or `check`); "
-                                 "`mainimage fetch {0}` downloads it",
-                                 id));
+    if (!folder_.empty() && fs::exists(storedShaderPath(id), ignored)) return readFile(storedShaderPath(id));
+    throw InputError(
+        "offline",
+        fmt::format("{0} is neither a file nor the id of a shader fetched before, and this run is offline "
+                    "(--offline, MAINIMAGE_OFFLINE or `check`). Download it with `mainimage fetch {0}`.",
+                    id));
   }
-  std::string json = ShadertoyClient(access_, shared_->stop.get_token()).shader(id);
-  // Only a shader that loads may replace the kept one. One that cannot be kept still plays.
+  std::string json = ShadertoyClient(settings_, shared_->stop.get_token()).shader(id);
+  // Only a shader that loads may replace the stored one. It still plays if it cannot be stored.
   std::ignore = readShadertoyJson(json, {id}).pick();
-  std::ignore = keep(keptShader(id), json);
+  std::ignore = store(storedShaderPath(id), json);
   return json;
 }
 
@@ -122,17 +117,17 @@ void ShadertoyDownloader::fetchMedia(Shader& shader, const MediaLibrary& library
   if (isOffline_) return;
   std::optional<ShadertoyClient> client;
   const auto download = [&](const std::string& path) {
-    shared_->recallFailure(path);
+    shared_->rethrowRecentFailure(path);
     try {
-      if (!client) client.emplace(access_, shared_->stop.get_token());
+      if (!client) client.emplace(settings_, shared_->stop.get_token());
       return client->media(path);
     } catch (const Error& error) {
-      shared_->noteFailure(path, error);
+      shared_->recordFailure(path, error);
       throw;
     }
   };
 
-  std::set<std::string> told;
+  std::set<std::string> reported;
   for (const Pass& pass : shader.passes) {
     for (const Channel& channel : pass.channels) {
       const std::string path = downloadPathOf(channel);
@@ -141,15 +136,15 @@ void ShadertoyDownloader::fetchMedia(Shader& shader, const MediaLibrary& library
         for (int face = 0; face < fileCountOf(channel.kind); ++face) {
           const fs::path facePath = cubemapFace(path, face);
           std::string bytes = download(facePath.string());
-          if (keep(folder_ / "media" / facePath.filename(), bytes)) continue;
+          if (store(folder_ / "media" / facePath.filename(), bytes)) continue;
           shader.embedded[cubemapFace(channel.media.path, face).string()] =
               std::make_shared<const EmbeddedFile>(std::move(bytes));
         }
       } catch (const Error& error) {
         const Diagnostic& cause = error.diagnostics().front();
-        if (!told.insert(cause.id == "bad-download" ? path : cause.id).second) continue;
+        if (!reported.insert(cause.id == "bad-download" ? path : cause.id).second) continue;
         shader.notes.push_back({Severity::Warning, cause.id,
-                                fmt::format("cannot download {}: {}", describeMedia(path), cause.message),
+                                fmt::format("Cannot download {}. {}", describeMedia(path), cause.message),
                                 nameOf(pass)});
       }
     }
@@ -160,14 +155,14 @@ void ShadertoyDownloader::cancel() const {
   shared_->stop.request_stop();
 }
 
-// "XsXGRn" is kept as XsXGRn-101110.json: the digits mark the capitals, for file systems that do not.
-fs::path ShadertoyDownloader::keptShader(const std::string& id) const {
+// "XsXGRn" is stored as XsXGRn-101110.json. The digits mark the capitals, for file systems that ignore case.
+fs::path ShadertoyDownloader::storedShaderPath(const std::string& id) const {
   std::string capitals;
   for (const unsigned char c : id) capitals += std::isupper(c) != 0 ? '1' : '0';
   return folder_ / "shaders" / fs::path(fmt::format("{}-{}.json", id, capitals)).filename();
 }
 
-bool ShadertoyDownloader::keep(const fs::path& file, std::string_view bytes) const {
+bool ShadertoyDownloader::store(const fs::path& file, std::string_view bytes) const {
   if (folder_.empty()) return false;
   try {
     fs::create_directories(file.parent_path());

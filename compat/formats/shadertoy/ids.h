@@ -1,4 +1,4 @@
-// The fixed ids and the words of the site's JSON.
+// The fixed ids and type names in Shadertoy's JSON.
 #pragma once
 
 #include <array>
@@ -9,8 +9,8 @@
 namespace mainimage {
 
 struct ShadertoyId {
-  std::string_view number;  // In the API's files.
-  std::string_view id;      // In the site's exports.
+  std::string_view number;  // The API uses this form.
+  std::string_view id;      // Exports from the website use this form.
 
   [[nodiscard]] constexpr bool matches(std::string_view text) const { return text == number || text == id; }
 };
@@ -34,5 +34,7 @@ constexpr auto kInputTypes = std::to_array<InputType>({{"texture", ChannelKind::
                                                        {"mic", ChannelKind::Microphone},
                                                        {"video", ChannelKind::Video},
                                                        {"webcam", ChannelKind::Webcam}});
+
+constexpr int kEmbeddingVersion = 1;  // Of the "mainimage" member, which holds embedded media.
 
 }  // namespace mainimage

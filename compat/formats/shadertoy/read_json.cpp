@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <memory>
 
+#include <absl/strings/escaping.h>
 #include <span>
 #include "compat/base/json.h"
 #include "compat/base/limits.h"
 #include "compat/formats/common/channels.h"
 #include "compat/formats/shadertoy/ids.h"
 #include "compat/media/stock_media.h"
+#include "compat/os/temporary_file.h"
 
 namespace mainimage {
 namespace {
@@ -36,7 +38,7 @@ void applySamplerRules(Pass& pass, const BufferWraps& wraps) {
   throw InputError("bad-shader-json", message);
 }
 
-/// The first of `keys` that `object` has; null if it has none or is no object.
+/// Returns the value of the first of `keys` that `object` has, or else null.
 const Json& member(const Json& object, std::initializer_list<const char*> keys) {
   static const Json none;
   for (const char* key : keys) {
@@ -59,12 +61,12 @@ int bufferWithId(const std::string& id, const char* user) {
   const auto* found =
       std::ranges::find_if(kBufferIds, [&](const ShadertoyId& known) { return known.matches(id); });
   if (found == kBufferIds.end())
-    refuse(fmt::format("{} has the id \"{}\", which is not that of Buffer A to D", user, id));
+    refuse(fmt::format("{} has the id \"{}\", which does not belong to Buffer A to D.", user, id));
   return static_cast<int>(found - kBufferIds.begin());
 }
 
 Sampler readSampler(const Json& sampler, ChannelKind kind) {
-  // Files from before samplers could be chosen get what the site did then.
+  // Old files have no samplers, and get the ones that Shadertoy used at the time.
   if (!sampler.is_object()) {
     if (kind == ChannelKind::Texture || kind == ChannelKind::Volume) return {Filter::Mipmap, Wrap::Repeat};
     return {Filter::Linear, Wrap::Clamp, kind == ChannelKind::Video || kind == ChannelKind::Webcam};
@@ -81,7 +83,7 @@ void readMedia(Channel& channel, const std::string& path, const std::string& id)
   const StockAsset* byId = findStockById(id);
   const StockAsset* byPath = findStockByPath(path);
   channel.media.path = path.empty() && byId != nullptr ? shadertoyPathOf(*byId) : path;
-  // The site goes by the id, but the oldest files numbered their textures differently.
+  // Shadertoy goes by the id, but the oldest files numbered their textures differently.
   const StockAsset* stock = byId == nullptr || path.starts_with("/presets/") ? byPath : byId;
   channel.redOnly = channel.kind == ChannelKind::Texture && stock != nullptr && stock->channels == 1;
 }
@@ -90,11 +92,11 @@ Channel readChannel(const Json& input) {
   const std::string word = textAt(input, {"ctype", "type"});
   const std::string id = textAt(input, {"id"});
   const auto* type = std::ranges::find(kInputTypes, word, &InputType::word);
-  if (type == kInputTypes.end()) refuse(fmt::format("an input has the unknown type \"{}\"", word));
+  if (type == kInputTypes.end()) refuse(fmt::format("An input has the unknown type \"{}\".", word));
 
   Channel channel{.kind = type->kind, .sampler = readSampler(member(input, {"sampler"}), type->kind)};
   if (channel.kind == ChannelKind::Buffer) {
-    channel.buffer = bufferWithId(id, "a buffer input");
+    channel.buffer = bufferWithId(id, "A buffer input");
   } else if (channel.kind == ChannelKind::CubemapFile && kCubeBufferId.matches(id)) {
     channel.kind = ChannelKind::CubeBuffer;
   } else if (channel.kind != ChannelKind::Keyboard && channel.kind != ChannelKind::Microphone &&
@@ -104,8 +106,7 @@ Channel readChannel(const Json& input) {
   return channel;
 }
 
-/// A browser takes a NUL in a comment, but any program that reads a port's text as a C string would stop
-/// there.
+/// A browser accepts a NUL in a comment, but a program that reads a port as a C string would stop there.
 std::string codeOf(const Json& pass) {
   std::string code = textAt(pass, {"code"});
   std::ranges::replace(code, '\0', ' ');
@@ -118,17 +119,18 @@ Pass readPass(const Json& json, const std::string& type, BufferWraps& wraps) {
     const Json& outputs = member(json, {"outputs"});
     pass.kind = PassKind::Buffer;
     pass.buffer =
-        bufferWithId(outputs.empty() ? "" : textAt(outputs.front(), {"id"}), "the output of a buffer pass");
+        bufferWithId(outputs.empty() ? "" : textAt(outputs.front(), {"id"}), "The output of a buffer pass");
   } else if (type == "cubemap" || type == "sound") {
     pass.kind = type == "sound" ? PassKind::Sound : PassKind::Cubemap;
   } else if (type != "image") {
-    refuse(fmt::format("a pass has the unknown type \"{}\"", type));
+    refuse(fmt::format("A pass has the unknown type \"{}\".", type));
   }
   pass.code = {{nameOf(pass), codeOf(json)}};
   for (const Json& input : member(json, {"inputs"})) {
     const std::string number = textAt(input, {"channel"});
     if (number.size() != 1 || number[0] < '0' || number[0] >= '0' + kChannelCount) {
-      refuse(fmt::format("an input of {} has the channel \"{}\", and not 0 to 3", nameOf(pass), number));
+      refuse(fmt::format("An input of {} has the channel \"{}\". The channels are 0 to 3.", nameOf(pass),
+                         number));
     }
     const Channel& channel = pass.channels[number[0] - '0'] = readChannel(input);
     if (channel.kind == ChannelKind::Buffer) wraps[channel.buffer] = channel.sampler.wrap;
@@ -143,13 +145,38 @@ ShaderInfo readInfo(const Json& info) {
   return result;
 }
 
+EmbeddedMedia readEmbeddedMedia(const Json& json) {
+  const auto ours = json.find("mainimage");
+  if (ours == json.end()) return {};
+  const bool isKnown = ours->contains("version") && ours->at("version") == kEmbeddingVersion &&
+                       ours->contains("media") && ours->at("media").is_object();
+  if (!isKnown) {
+    throw InputError(
+        "bad-shader-json",
+        fmt::format(
+            "The embedded media does not have the layout of version {}. A newer mainimage may read it.",
+            kEmbeddingVersion));
+  }
+  EmbeddedMedia media;
+  for (const auto& [path, text] : ours->at("media").items()) {
+    std::string bytes;
+    if (!text.is_string() || !absl::Base64Unescape(text.get_ref<const std::string&>(), &bytes) ||
+        bytes.empty()) {
+      throw InputError("bad-media", fmt::format("The embedded copy of {} is damaged: it is not Base64.",
+                                                describeMedia(path)));
+    }
+    media[path] = std::make_shared<const EmbeddedFile>(std::move(bytes));
+  }
+  return media;
+}
+
 Shader readShader(const Json& json, const Origin& origin) {
   const Json& passes = member(json, {"renderpass"});
-  if (!passes.is_array()) refuse("this JSON is no ShaderToy shader: it has no \"renderpass\" list");
+  if (!passes.is_array()) refuse("This JSON is not a Shadertoy shader: it has no \"renderpass\" list.");
   if (passes.size() > limits::kMaxPasses)
-    refuse(fmt::format("a shader may have at most {} passes", limits::kMaxPasses));
+    refuse(fmt::format("A shader may have at most {} passes.", limits::kMaxPasses));
   if (const std::string version = textAt(json, {"ver"}); !version.empty() && version != "0.1") {
-    refuse(fmt::format("the shader is of version \"{}\", and only 0.1 is known", version));
+    refuse(fmt::format("The shader has version \"{}\", and only 0.1 is known.", version));
   }
 
   Shader shader{.info = readInfo(member(json, {"info"})), .folder = origin.folder};
@@ -158,17 +185,17 @@ Shader readShader(const Json& json, const Origin& origin) {
     return std::ranges::any_of(shader.passes, [&](const Pass& pass) { return nameOf(pass) == name; });
   };
   for (const Json& entry : passes) {
-    if (!member(entry, {"code"}).is_string()) refuse("a pass has no \"code\" text");
+    if (!member(entry, {"code"}).is_string()) refuse("A pass has no \"code\" text.");
     const std::string type = textAt(entry, {"type"});
     if (type == "common") {
       shader.common.push_back({"Common", codeOf(entry)});
       continue;
     }
     Pass pass = readPass(entry, type.empty() && passes.size() == 1 ? "image" : type, wraps);
-    if (has(nameOf(pass))) refuse(fmt::format("the shader has two passes for {}", nameOf(pass)));
+    if (has(nameOf(pass))) refuse(fmt::format("The shader has two passes for {}.", nameOf(pass)));
     shader.passes.push_back(std::move(pass));
   }
-  if (!has("Image")) refuse("the shader has no Image pass");
+  if (!has("Image")) refuse("The shader has no Image pass.");
   for (Pass& pass : shader.passes) applySamplerRules(pass, wraps);
   shader.embedded = readEmbeddedMedia(json);
   return shader;
@@ -195,12 +222,12 @@ Collection readShadertoyJson(std::string_view text, const Origin& origin, std::s
   const auto root = std::make_shared<const Json>(parseJson(text, valueCount));
   if (const std::string error = textAt(*root, {"Error"}); !error.empty()) {
     throw InputError("api-error",
-                     fmt::format("this is not a shader but an error from the site's API: \"{}\"", error));
+                     fmt::format("This is not a shader but an error from Shadertoy's API: \"{}\".", error));
   }
   std::vector<const Json*> shaders;
   findShaders(*root, shaders);
   if (std::ranges::none_of(shaders, [](const Json* json) { return json->contains("renderpass"); })) {
-    refuse("this JSON holds no ShaderToy shader: there is no \"renderpass\" list in it");
+    refuse("This JSON holds no Shadertoy shader: it has no \"renderpass\" list.");
   }
   const auto shared = std::make_shared<const Origin>(origin);  // There may be millions of entries.
   Collection collection;

@@ -17,7 +17,7 @@ namespace mainimage {
 namespace {
 
 [[noreturn]] void refuseZip(const Origin& origin, const std::string& reason) {
-  throw InputError("bad-zip", fmt::format("the zip {} {}", origin.name, reason));
+  throw InputError("bad-zip", fmt::format("The zip {} {}.", origin.name, reason));
 }
 
 std::unique_ptr<void, int (*)(unzFile)> openZip(std::string_view bytes) {
@@ -35,7 +35,7 @@ bool isNamedLikeJson(const std::filesystem::path& name) {
   return lowercase(name.extension().string()) == ".json" && !name.filename().string().starts_with('.');
 }
 
-/// The JSON files, all together within the limit of one file.
+/// Unpacks the JSON files, which together may be no larger than the limit for one file.
 std::vector<std::string> unpackJsonFiles(std::string_view bytes, const Origin& origin) {
   const auto zip = openZip(bytes);
   const auto require = [&](bool holds) {
@@ -54,7 +54,7 @@ std::vector<std::string> unpackJsonFiles(std::string_view bytes, const Origin& o
     if (++count > limits::kZipEntries)
       refuseZip(origin, fmt::format("holds more than the limit of {} files", limits::kZipEntries));
     if (!isNamedLikeJson(name.data())) continue;
-    if ((info.flag & 1) != 0) refuseZip(origin, "needs a password; unpack it first");
+    if ((info.flag & 1) != 0) refuseZip(origin, "needs a password. Unpack it first");
     if (info.uncompressed_size > room)
       refuseZip(origin, fmt::format("unpacks to more than the limit of {} MiB", limits::kMaxFileBytes >> 20));
     room -= info.uncompressed_size;
@@ -75,20 +75,20 @@ bool isZip(std::string_view bytes) {
 
 Collection readShadertoyZip(std::string_view bytes, const Origin& origin) {
   const std::vector<std::string> files = unpackJsonFiles(bytes, origin);
-  if (files.empty()) refuseZip(origin, "holds no .json file; if it holds a shader's code, unpack it first");
+  if (files.empty()) refuseZip(origin, "holds no .json file. If it holds a shader's code, unpack it first");
   Collection all;
-  std::optional<std::size_t> firstWhole;
+  std::optional<std::size_t> firstValid;
   std::size_t valueCount = 0;
   for (const std::string& file : files) {
     try {
       Collection some = readShadertoyJson(decodeText(file), origin, valueCount);
-      firstWhole = firstWhole.value_or(all.entries.size());
+      firstValid = firstValid.value_or(all.entries.size());
       std::ranges::move(some.entries, std::back_inserter(all.entries));
     } catch (const InputError& error) {
       all.entries.emplace_back([error]() -> Shader { throw InputError(error); });
     }
   }
-  all.preferred = firstWhole.value_or(0);
+  all.preferred = firstValid.value_or(0);
   return all;
 }
 

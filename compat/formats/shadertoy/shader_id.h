@@ -6,11 +6,11 @@
 
 namespace mainimage {
 
-/// The id that `text` is, or that is in the site's address that `text` is. Nothing if it is neither an id nor
-/// an address. Throws InputError for an address of anything else, since only the site is ever asked.
+/// Returns the id if `text` is a shader's id or its URL on Shadertoy, and nothing if it is no id and no URL.
+/// Throws InputError for any other URL.
 [[nodiscard]] std::optional<std::string> shaderIdIn(std::string_view text);
 
-/// A SOURCE as it may be printed: an address loses its query, which may hold the API's key.
+/// Makes a SOURCE safe to print. A URL loses its query, which may hold the API key.
 [[nodiscard]] std::string withoutQuery(std::string_view source);
 
 }  // namespace mainimage

@@ -4,7 +4,11 @@
 
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
+#include "compat/formats/port/port_helpers.h"
 #include "compat/glsl/emit/parse_pass.h"
+#include "compat/os/http.h"
+#include "generated/bookmarklet_page.h"
+#include "generated/bookmarklet_script.h"
 
 namespace mainimage {
 namespace {
@@ -49,5 +53,9 @@ extern const Format kShadertoyFormat = {
     .detect = detectShadertoy,
     .read = readShadertoyCode,
     .writer = {writeShadertoyJson, "One JSON file, as Shadertoy exports it"}};
+
+std::string bookmarkletPage() {
+  return fillTemplate(kBookmarkletPage, {{"script", percentEncoded(kBookmarkletScript)}});
+}
 
 }  // namespace mainimage

@@ -19,10 +19,8 @@ namespace mainimage {
 [[nodiscard]] Port writeShadertoyJson(const Shader& original, const MediaLibrary& media,
                                       const PortSettings& settings = {});
 
-/// Media is embedded beside "renderpass", as "mainimage": {"version": 1, "media": {PATH: BASE64}}.
-/// `json` is the object that holds both. Throws InputError.
-[[nodiscard]] EmbeddedMedia readEmbeddedMedia(const Json& json);
-/// Embeds every file of the shader that `library` finds, under the path that its channel uses.
+/// Adds "mainimage": {"version": 1, "media": {PATH: BASE64}} beside "renderpass" in `json`, with every file
+/// of the shader that `library` finds.
 void embedMedia(Json& json, const Shader& shader, const MediaLibrary& library);
 
 [[nodiscard]] bool isZip(std::string_view bytes);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include <absl/strings/escaping.h>
 #include "compat/base/json.h"
 #include "compat/formats/folder/uniform_directive.h"
 #include "compat/formats/port/port_helpers.h"
@@ -14,7 +15,7 @@
 namespace mainimage {
 namespace {
 
-/// What the site's editor shows for an input that is no file.
+/// The icon that Shadertoy's editor shows for an input that is not a file.
 struct InputIcon {
   ChannelKind kind;
   std::string_view id;
@@ -27,7 +28,8 @@ constexpr auto kInputIcons =
                               {ChannelKind::Microphone, "XdXGRr", "/presets/mic.png"},
                               {ChannelKind::Webcam, "4sf3zn", "/presets/webcam.png"}});
 
-/// The site tells a one-channel texture by its id alone, so a file that differs borrows one.
+/// Shadertoy recognises a one-channel texture by its id alone, so another file may borrow a stock texture's
+/// id.
 std::string_view mediaIdOf(const Channel& channel) {
   const StockAsset* own = findStockByPath(channel.media.path);
   const auto fits = [&](const StockAsset& asset) {
@@ -66,9 +68,9 @@ Json inputOf(const Channel& channel, int index) {
   return input;
 }
 
-/// The site leaves an author's uniforms at 0, so each becomes a variable. A constant would be folded, and
-/// WebGL folds some functions to other values than it computes.
-Json tabOf(const std::string& name, const char* type, Code code, const UniformTable& uniforms) {
+/// Shadertoy leaves custom uniforms at 0, so each becomes a variable. A constant would be folded, and WebGL
+/// folds some functions to other values than it computes at run time.
+Json renderPassJson(const std::string& name, const char* type, Code code, const UniformTable& uniforms) {
   for (CodePiece& piece : code) {
     if (const std::optional<folder::CustomUniform> uniform = folder::customUniformIn(piece, uniforms))
       piece.text = fmt::format("{} {} = {};", uniform->type, uniform->name, uniform->value());
@@ -94,14 +96,15 @@ Json shadertoyJsonOf(const Shader& shader) {
   Json tabs = Json::array();
   for (const Pass& pass : shader.passes) {
     const auto [type, output] = typeAndOutputOf(pass);
-    Json& tab = tabs.emplace_back(tabOf(nameOf(pass), type, pass.code, shader.uniforms));
+    Json& tab = tabs.emplace_back(renderPassJson(nameOf(pass), type, pass.code, shader.uniforms));
     tab["outputs"].push_back({{"id", output}, {"channel", 0}});
     for (int i = 0; i < kChannelCount; ++i) {
       if (pass.channels[i].kind != ChannelKind::Unbound)
         tab["inputs"].push_back(inputOf(pass.channels[i], i));
     }
   }
-  if (!shader.common.empty()) tabs.push_back(tabOf("Common", "common", shader.common, shader.uniforms));
+  if (!shader.common.empty())
+    tabs.push_back(renderPassJson("Common", "common", shader.common, shader.uniforms));
   const ShaderInfo& info = shader.info;
   return {{"ver", "0.1"},
           {"info",
@@ -113,25 +116,24 @@ Json shadertoyJsonOf(const Shader& shader) {
           {"renderpass", tabs}};
 }
 
-/// The site's rules for samplers are the importer's, so read the JSON back to see what they change.
+/// The reader applies Shadertoy's sampler rules, so reading the JSON back shows what they change.
 Diagnostics changedSamplers(const Shader& shader, const std::string& json) {
   const Shader readBack = readShadertoyJson(json, {}).pick();
   Diagnostics warnings;
   for (std::size_t pass = 0; pass < shader.passes.size(); ++pass) {
     for (int i = 0; i < kChannelCount; ++i) {
       if (shader.passes[pass].channels[i].sampler == readBack.passes[pass].channels[i].sampler) continue;
-      warnings.push_back(
-          {Severity::Warning, "sampler-changed",
-           fmt::format("iChannel{} will be sampled differently: the site has no Mirror, no mixed "
-                       "filters, and one wrap mode for all readers of a buffer",
-                       i),
-           nameOf(shader.passes[pass])});
+      warnings.push_back({Severity::Warning, "sampler-changed",
+                          fmt::format("iChannel{} will be sampled differently. Shadertoy has no Mirror, no "
+                                      "mixed filters, and one wrap mode for all readers of a buffer.",
+                                      i),
+                          nameOf(shader.passes[pass])});
     }
   }
   return warnings;
 }
 
-/// The site has its stock files, so only the shader's own can be missing there.
+/// Shadertoy has its stock files, so only the shader's own media can be missing there.
 Diagnostics missingOwnMedia(Shader shader) {
   for (Pass& pass : shader.passes) {
     for (Channel& channel : pass.channels) {
@@ -148,16 +150,30 @@ std::string dumped(const Json& json) {
 }  // namespace
 
 Port writeShadertoyJson(const Shader& original, const MediaLibrary& /*media*/,
-                        const PortSettings& /*choices*/) {
+                        const PortSettings& /*settings*/) {
   const Shader shader = porting::asShadertoyShader(original, porting::Destination::Shadertoy);
   const Shader portable = withMediaInside(shader, MediaLibrary());
   Json json = shadertoyJsonOf(portable);
   Port port{.entry = fileStemOf(shader) + ".json", .notes = changedSamplers(portable, dumped(json))};
-  std::ranges::copy(missingOwnMedia(shader), std::back_inserter(port.notes));
-  std::ranges::copy(shader.notes, std::back_inserter(port.notes));
+  append(port.notes, missingOwnMedia(shader));
+  append(port.notes, shader.notes);
   embedMedia(json, portable, MediaLibrary());
   port.files[port.entry] = dumped(json);
   return port;
+}
+
+void embedMedia(Json& json, const Shader& shader, const MediaLibrary& library) {
+  Json media = Json::object();
+  for (const Pass& pass : shader.passes) {
+    for (const Channel& channel : pass.channels) {
+      if (!needsFile(channel.kind)) continue;
+      int face = 0;
+      for (const MediaFile& file : library.read(shader, channel))
+        media[cubemapFace(channel.media.path, face++).string()] = absl::Base64Escape(file.bytes);
+    }
+  }
+  json.erase("mainimage");
+  if (!media.empty()) json["mainimage"] = {{"version", kEmbeddingVersion}, {"media", std::move(media)}};
 }
 
 }  // namespace mainimage

@@ -1,4 +1,4 @@
-#include "compat/formats/sketch/arithmetic.h"
+#include "compat/formats/sketch/interpreter.h"
 
 #include <algorithm>
 #include <cmath>
@@ -110,24 +110,24 @@ std::optional<Formula> builtInNumber(std::string_view name, bool isDrawing) {
   using Numbers = std::map<std::string_view, Formula>;
   static const Formula mouseY =
       choose(Quantity::HasPointer, Formula(Quantity::Height) - Quantity::PointerY, 0);
-  static const Numbers lasting = {{"PI", kPi},
-                                  {"TWO_PI", 2 * kPi},
-                                  {"TAU", 2 * kPi},
-                                  {"HALF_PI", kPi / 2},
-                                  {"QUARTER_PI", kPi / 4},
-                                  {"true", 1},
-                                  {"false", 0},
-                                  {"pixelDensity", 1},
-                                  {"displayDensity", 1},
-                                  {"devicePixelRatio", 1},
-                                  {"width", Quantity::Width},
-                                  {"windowWidth", Quantity::Width},
-                                  {"innerWidth", Quantity::Width},
-                                  {"displayWidth", Quantity::Width},
-                                  {"height", Quantity::Height},
-                                  {"windowHeight", Quantity::Height},
-                                  {"innerHeight", Quantity::Height},
-                                  {"displayHeight", Quantity::Height}};
+  static const Numbers constants = {{"PI", kPi},
+                                    {"TWO_PI", 2 * kPi},
+                                    {"TAU", 2 * kPi},
+                                    {"HALF_PI", kPi / 2},
+                                    {"QUARTER_PI", kPi / 4},
+                                    {"true", 1},
+                                    {"false", 0},
+                                    {"pixelDensity", 1},
+                                    {"displayDensity", 1},
+                                    {"devicePixelRatio", 1},
+                                    {"width", Quantity::Width},
+                                    {"windowWidth", Quantity::Width},
+                                    {"innerWidth", Quantity::Width},
+                                    {"displayWidth", Quantity::Width},
+                                    {"height", Quantity::Height},
+                                    {"windowHeight", Quantity::Height},
+                                    {"innerHeight", Quantity::Height},
+                                    {"displayHeight", Quantity::Height}};
   static const Numbers changing = {{"frameCount", Formula(Quantity::Frame) + 1},
                                    {"millis", Formula(Quantity::Seconds) * 1000},
                                    {"deltaTime", Formula(Quantity::SecondsSinceLastFrame) * 1000},
@@ -136,7 +136,7 @@ std::optional<Formula> builtInNumber(std::string_view name, bool isDrawing) {
                                    {"mouseY", mouseY},
                                    {"winMouseY", mouseY},
                                    {"mouseIsPressed", Quantity::IsPressed}};
-  if (const auto found = lasting.find(name); found != lasting.end()) return found->second;
+  if (const auto found = constants.find(name); found != constants.end()) return found->second;
   if (const auto found = changing.find(name); found != changing.end()) return isDrawing ? found->second : 0;
   return std::nullopt;
 }

@@ -3,14 +3,12 @@
 #include <span>
 #include <utility>
 
-#include "compat/formats/sketch/arithmetic.h"
-
 namespace mainimage::p5 {
 namespace {
 
 constexpr std::size_t kMaxSteps = 1'000'000;
-constexpr std::size_t kCostliestFormula = 3000;
-constexpr int kDeepestWalk = 400;
+constexpr std::size_t kMaxFormulaCost = 3000;
+constexpr int kMaxDepth = 400;
 
 Value operated(const std::string& operation, const Value& a, const Value& b) {
   return {a.number && b.number ? calculate(operation, std::array{*a.number, *b.number}) : std::nullopt};
@@ -35,7 +33,7 @@ Value* elementOf(Object& list, const Value& index) {
              : nullptr;
 }
 
-/// What an amount adds in each frame and in each second, if it is a constant or a multiple of deltaTime.
+/// Returns the gain per frame and per second, if `amount` is a constant or is linear in deltaTime.
 std::optional<std::array<double, 2>> ratesOf(const Formula& amount) {
   constexpr auto kDelta = static_cast<std::size_t>(Quantity::SecondsSinceLastFrame);
   for (std::size_t index = 0; index < kQuantityCount; ++index) {
@@ -69,19 +67,19 @@ void Interpreter::run(const Node& script) {
     call(globals.variables["setup"], {});
     startDrawing();
     call(globals.variables["draw"], {});
-  } catch (const Exhausted&) {
+  } catch (const StepLimitReached&) {
     // The uniforms that were not reached stay unset.
   }
 }
 
 void Interpreter::spend(std::size_t steps) {
   steps_ += steps;
-  if (steps_ > kMaxSteps || depth_ > kDeepestWalk) throw Exhausted();
+  if (steps_ > kMaxSteps || depth_ > kMaxDepth) throw StepLimitReached();
 }
 
 void Interpreter::startDrawing() {
   isDrawing_ = true;
-  lastingObjects_ = objects_.size();
+  persistentObjects_ = objects_.size();
   for (Object& object : objects_) object.isOpaque |= carried_.objects.contains(object.id);
   for (Scope& scope : scopes_) {
     scope.outlivesFrame = true;
@@ -113,31 +111,31 @@ Value Interpreter::newObject(Object object) {
 Interpreter::Flow Interpreter::execute(const Node& node, Scope& scope) {
   spend(1);
   switch (node.kind) {
-    case Syntax::Declare: scope.variables[node.text] = evaluate(node.children[0], scope); return Flow::Onward;
-    case Syntax::Block: return executeSeries(node, newScope(&scope));
-    case Syntax::Series: return executeSeries(node, scope);
+    case Syntax::Declare: scope.variables[node.text] = evaluate(node.children[0], scope); return Flow::Normal;
+    case Syntax::Block: return executeSequence(node, newScope(&scope));
+    case Syntax::Sequence: return executeSequence(node, scope);
     case Syntax::For: return executeFor(node, newScope(&scope));
     case Syntax::ForOf: return executeForOf(node, newScope(&scope));
     case Syntax::If: {
       const std::optional<Formula> condition = truthOf(evaluate(node.children[0], scope));
       const Flow flow = executeUnder(condition, node.children[1], scope);
-      return flow == Flow::Onward ? executeUnder(negated(condition), node.children[2], scope) : flow;
+      return flow == Flow::Normal ? executeUnder(negated(condition), node.children[2], scope) : flow;
     }
     case Syntax::Return: returned_ = evaluate(node.children[0], scope); return Flow::Return;
     case Syntax::Break: return Flow::Break;
     case Syntax::Continue: return Flow::Continue;
-    default: evaluate(node, scope); return Flow::Onward;
+    default: evaluate(node, scope); return Flow::Normal;
   }
 }
 
-Interpreter::Flow Interpreter::executeSeries(const Node& node, Scope& scope) {
+Interpreter::Flow Interpreter::executeSequence(const Node& node, Scope& scope) {
   for (const Node& statement : node.children) {  // A function may be called above its definition.
     if (statement.kind == Syntax::Declare && statement.children[0].kind == Syntax::Function)
       execute(statement, scope);
   }
-  Flow flow = Flow::Onward;
+  Flow flow = Flow::Normal;
   ++depth_;
-  for (std::size_t i = 0; i < node.children.size() && flow == Flow::Onward; ++i)
+  for (std::size_t i = 0; i < node.children.size() && flow == Flow::Normal; ++i)
     flow = execute(node.children[i], scope);
   --depth_;
   return flow;
@@ -145,13 +143,13 @@ Interpreter::Flow Interpreter::executeSeries(const Node& node, Scope& scope) {
 
 Interpreter::Flow Interpreter::executeFor(const Node& node, Scope& scope) {
   for (execute(node.children[0], scope);; execute(node.children[2], scope)) {
-    const std::optional<double> goesOn = constantOf(evaluate(node.children[1], scope));
-    if (!goesOn) {
+    const std::optional<double> continues = constantOf(evaluate(node.children[1], scope));
+    if (!continues) {
       executeUnder(std::nullopt, node.children[2], scope);
       return executeUnder(std::nullopt, node.children[3], scope);
     }
-    const Flow flow = *goesOn == 0 ? Flow::Break : execute(node.children[3], scope);
-    if (flow == Flow::Break || flow == Flow::Return) return flow == Flow::Break ? Flow::Onward : flow;
+    const Flow flow = *continues == 0 ? Flow::Break : execute(node.children[3], scope);
+    if (flow == Flow::Break || flow == Flow::Return) return flow == Flow::Break ? Flow::Normal : flow;
   }
 }
 
@@ -163,9 +161,9 @@ Interpreter::Flow Interpreter::executeForOf(const Node& node, Scope& scope) {
   for (const Value& element : Values(list->elements)) {
     scope.variables[node.text] = element;
     const Flow flow = execute(node.children[1], scope);
-    if (flow == Flow::Break || flow == Flow::Return) return flow == Flow::Break ? Flow::Onward : flow;
+    if (flow == Flow::Break || flow == Flow::Return) return flow == Flow::Break ? Flow::Normal : flow;
   }
-  return Flow::Onward;
+  return Flow::Normal;
 }
 
 Interpreter::Flow Interpreter::executeUnder(const std::optional<Formula>& condition, const Node& node,
@@ -177,7 +175,7 @@ Value Interpreter::evaluateUnder(const std::optional<Formula>& condition, const 
   Value value;
   runUnder(condition, [&] {
     value = evaluate(node, scope);
-    return Flow::Onward;
+    return Flow::Normal;
   });
   return value;
 }
@@ -185,15 +183,15 @@ Value Interpreter::evaluateUnder(const std::optional<Formula>& condition, const 
 Interpreter::Flow Interpreter::runUnder(const std::optional<Formula>& condition,
                                         const std::function<Flow()>& run) {
   ++depth_;
-  Flow flow = Flow::Onward;
+  Flow flow = Flow::Normal;
   if (condition && condition->constant()) {
     if (condition->constant() != 0.0) flow = run();
   } else {
     const std::optional<Formula> outer = guard_;
-    const bool isKnown = outer && condition && outer->cost() < kCostliestFormula;
+    const bool isKnown = outer && condition && outer->cost() < kMaxFormulaCost;
     guard_ = isKnown ? std::optional(choose(*outer, *condition, 0)) : std::nullopt;
     // After a jump that may or may not be taken, the rest of the function may or may not run.
-    const bool jumps = run() != Flow::Onward || (isKnown && !guard_);
+    const bool jumps = run() != Flow::Normal || (isKnown && !guard_);
     guard_ = jumps ? std::nullopt : outer;
   }
   --depth_;
@@ -205,7 +203,7 @@ Value Interpreter::evaluate(const Node& node, Scope& scope) {
   spend(1);
   Value value = compute(node, scope);
   --depth_;
-  return value.number && value.number->cost() > kCostliestFormula ? Value() : value;
+  return value.number && value.number->cost() > kMaxFormulaCost ? Value() : value;
 }
 
 Value Interpreter::compute(const Node& node, Scope& scope) {
@@ -245,10 +243,10 @@ Value Interpreter::computeBinary(const Node& node, Scope& scope) {
   const Value left = evaluate(node.children[0], scope);
   if (node.text != "&&" && node.text != "||")
     return operated(node.text, left, evaluate(node.children[1], scope));
-  const std::optional<Formula> goesOn = node.text == "&&" ? truthOf(left) : negated(truthOf(left));
-  if (const std::optional<double> settled = constantOf({goesOn}))
+  const std::optional<Formula> continues = node.text == "&&" ? truthOf(left) : negated(truthOf(left));
+  if (const std::optional<double> settled = constantOf({continues}))
     return *settled != 0 ? evaluate(node.children[1], scope) : left;
-  return operated(node.text, left, evaluateUnder(goesOn, node.children[1], scope));
+  return operated(node.text, left, evaluateUnder(continues, node.children[1], scope));
 }
 
 Value Interpreter::computeTernary(const Node& node, Scope& scope) {
@@ -283,7 +281,7 @@ Value Interpreter::lookUp(const std::string& name, Scope& scope) {
 }
 
 Value Interpreter::memberOf(const Value& owner, const Node& node) {
-  // Math.PI, window.innerWidth, p.width of a sketch in instance mode, and the size of a canvas.
+  // This covers Math.PI, window.innerWidth, p.width in instance mode, and the size of a canvas.
   if (owner.object == nullptr) return {builtInNumber(node.text, isDrawing_)};
   if (owner.object->isOpaque) return {};
   if (owner.object->isList && node.text == "length")
@@ -306,7 +304,7 @@ Value Interpreter::assign(const Node& node, Scope& scope) {
   }
   if (place == nullptr) return {};
   *place = merged(*place, node.text == "=" ? operand : operated(node.text.substr(0, 1), *place, operand));
-  if (place->number && place->number->cost() > kCostliestFormula) *place = {};
+  if (place->number && place->number->cost() > kMaxFormulaCost) *place = {};
   return *place;
 }
 
@@ -339,7 +337,7 @@ void Interpreter::noteCarried(const std::string& name, const std::string& operat
 }
 
 bool Interpreter::mayChange(Object& object) {
-  if (object.id < lastingObjects_) carried_.objects.insert(object.id);
+  if (object.id < persistentObjects_) carried_.objects.insert(object.id);
   return !object.isOpaque;
 }
 

@@ -1,19 +1,24 @@
-// The state of one walk through a sketch. interpreter.cpp has the language, and library.cpp has p5.js.
+// Evaluates a sketch symbolically. interpreter.cpp has the statements and expressions, arithmetic.cpp the
+// operators and constants, and p5_functions.cpp the rest of p5.js.
 #pragma once
 
 #include <deque>
 #include <functional>
 #include <set>
 
+#include <optional>
+#include <span>
+#include <string_view>
 #include "compat/formats/sketch/parse_script.h"
 #include "compat/formats/sketch/sketch.h"
+#include "compat/model/formula.h"
 
 namespace mainimage::p5 {
 
 struct Object;
 struct Scope;
 
-/// Unknown if no member is set.
+/// A JavaScript value. It is unknown if no member is set.
 struct Value {
   std::optional<Formula> number;
   const std::string* text = nullptr;
@@ -31,7 +36,7 @@ struct Object {
   bool isList = false;
   bool isOpaque = false;  // Its contents are unknown.
   std::optional<int> image;
-  std::string fragmentFile;  // Of a loaded shader.
+  std::string fragmentFile;  // It is set for the result of loadShader().
 };
 
 struct Scope {
@@ -40,9 +45,10 @@ struct Scope {
   bool outlivesFrame = false;
 };
 
-/// What draw() leaves for the next frame. Counters have a formula; all else that it changes is unknown.
+/// The state that draw() leaves for the next frame. Counters get a formula, and anything else becomes
+/// unknown.
 struct CarriedState {
-  std::map<std::string, std::array<double, 2>> counters;  // What each gains in a frame, and in a second.
+  std::map<std::string, std::array<double, 2>> counters;  // The gain per frame and per second.
   std::set<std::string> variables;
   std::set<std::size_t> objects;
 
@@ -54,16 +60,16 @@ class Interpreter {
   Interpreter(CarriedState carried, std::string fragmentFile)
       : carried_(std::move(carried)), fragmentFile_(std::move(fragmentFile)) {}
 
-  /// Goes through the script, preload(), setup() and one draw().
+  /// Evaluates the script, preload(), setup() and one draw().
   void run(const Node& script);
 
   [[nodiscard]] const Sketch& sketch() const { return sketch_; }
-  /// What run() found to be carried, with what it was told.
+  /// The state given to the constructor, and the state that run() found.
   [[nodiscard]] const CarriedState& carried() const { return carried_; }
 
  private:
-  enum class Flow { Onward, Break, Continue, Return };
-  struct Exhausted {};
+  enum class Flow { Normal, Break, Continue, Return };
+  struct StepLimitReached {};
 
   // interpreter.cpp
   void spend(std::size_t steps);
@@ -71,7 +77,7 @@ class Interpreter {
   Scope& newScope(Scope* parent);
   Value newObject(Object object);
   Flow execute(const Node& node, Scope& scope);
-  Flow executeSeries(const Node& node, Scope& scope);
+  Flow executeSequence(const Node& node, Scope& scope);
   Flow executeFor(const Node& node, Scope& scope);
   Flow executeForOf(const Node& node, Scope& scope);
   Flow executeUnder(const std::optional<Formula>& condition, const Node& node, Scope& scope);
@@ -104,8 +110,8 @@ class Interpreter {
   Sketch sketch_;
   std::deque<Scope> scopes_;
   std::deque<Object> objects_;
-  std::size_t lastingObjects_ = 0;
-  std::optional<Formula> guard_ = 1;  // Under which the present statement runs; nothing if that is unknown.
+  std::size_t persistentObjects_ = 0;
+  std::optional<Formula> guard_ = 1;  // The condition under which the current statement runs, if it is known.
   Value returned_;
   std::size_t steps_ = 0;
   int depth_ = 0;
@@ -115,7 +121,15 @@ class Interpreter {
   bool rectsAreCentred_ = false;
 };
 
-/// The numbers of all `values`; nothing if one has none.
+/// Returns nothing unless all `values` are numbers.
 [[nodiscard]] std::optional<std::vector<Formula>> numbersOf(const Values& values);
+
+/// Applies a binary operator or a function. Returns nothing for an unknown name or a wrong number of
+/// arguments.
+[[nodiscard]] std::optional<Formula> calculate(std::string_view name, std::span<const Formula> arguments,
+                                               bool anglesAreDegrees = false);
+
+/// Returns PI, width, frameCount, mouseX and the like. Before the first draw(), the time is 0.
+[[nodiscard]] std::optional<Formula> builtInNumber(std::string_view name, bool isDrawing);
 
 }  // namespace mainimage::p5

@@ -1,14 +1,13 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "compat/formats/sketch/arithmetic.h"
 #include "compat/formats/sketch/interpreter.h"
 #include "compat/model/shader.h"
 
 namespace mainimage::p5 {
 namespace {
 
-constexpr int kDeepestList = 8;
+constexpr int kMaxListDepth = 8;
 constexpr auto kShapes =
     std::to_array<std::string_view>({"rect", "square", "plane", "quad", "box", "sphere", "torus", "cylinder",
                                      "cone", "ellipsoid", "ellipse", "circle", "triangle", "model"});
@@ -31,7 +30,7 @@ Value Interpreter::callByName(const Node& node, Scope& scope) {
     return {};
   }
   if (owner.object != nullptr) return callListMethod(callee.text, *owner.object, arguments);
-  if (function.number) return function;  // millis() and pixelDensity().
+  if (function.number) return function;  // For example millis() or pixelDensity().
   if (const auto numbers = numbersOf(arguments)) {
     const bool isOfMath = isMethod && callee.children[0].text == "Math";
     if (const auto result = calculate(callee.text, *numbers, anglesAreDegrees_ && !isOfMath)) return {result};
@@ -126,7 +125,7 @@ bool Interpreter::flatten(const Value& value, std::vector<Formula>& numbers, int
   spend(1 + (value.number ? value.number->cost() / 4 : 0));  // This also bounds the work of each frame.
   if (value.number) numbers.push_back(*value.number);
   if (value.object == nullptr) return value.number.has_value();
-  if (!value.object->isList || value.object->isOpaque || depth > kDeepestList) return false;
+  if (!value.object->isList || value.object->isOpaque || depth > kMaxListDepth) return false;
   return std::ranges::all_of(value.object->elements,
                              [&](const Value& element) { return flatten(element, numbers, depth + 1); });
 }

@@ -10,15 +10,15 @@
 namespace mainimage::p5 {
 namespace {
 
-constexpr int kDeepestScript = 200;
+constexpr int kMaxNesting = 200;
 
-struct Word {
+struct ScriptToken {
   std::string_view text;  // Empty at the end.
   bool startsLine = false;
 };
 
-std::vector<Word> wordsOfScript(std::string_view script) {
-  std::vector<Word> words;
+std::vector<ScriptToken> tokensOfScript(std::string_view script) {
+  std::vector<ScriptToken> words;
   CodeLexer lexer(script, Language::JavaScript);
   bool startsLine = false;
   for (Lexeme lexeme = lexer.next(); lexeme.kind != TokenKind::End; lexeme = lexer.next()) {
@@ -66,10 +66,10 @@ Node textNode(std::string_view quoted) {
 
 class ScriptParser {
  public:
-  explicit ScriptParser(std::string_view script) : words_(wordsOfScript(script)) {}
+  explicit ScriptParser(std::string_view script) : tokens_(tokensOfScript(script)) {}
 
   Node parse() {
-    Node script{Syntax::Series};
+    Node script{Syntax::Sequence};
     while (!peek().empty()) script.children.push_back(statement());
     return script;
   }
@@ -78,11 +78,11 @@ class ScriptParser {
   struct Unreadable {};
 
   [[nodiscard]] std::string_view peek(std::size_t ahead = 0) const {
-    return words_[std::min(at_ + ahead, words_.size() - 1)].text;
+    return tokens_[std::min(at_ + ahead, tokens_.size() - 1)].text;
   }
   std::string_view take() {
     if (peek().empty()) throw Unreadable();
-    return words_[at_++].text;
+    return tokens_[at_++].text;
   }
   bool accept(std::string_view word) { return peek() == word && !take().empty(); }
   void expect(std::string_view word) {
@@ -92,9 +92,9 @@ class ScriptParser {
     if (!isName(peek())) throw Unreadable();
     return take();
   }
-  /// Each operator of a chain counts too, since the tree is as deep. A statement starts the count again.
-  void deepen() {
-    if (++depth_ > kDeepestScript) throw Unreadable();
+  /// Each operator of a chain counts too, since it deepens the tree. A statement restarts the count.
+  void checkNesting() {
+    if (++depth_ > kMaxNesting) throw Unreadable();
   }
 
   Node statement() {
@@ -102,7 +102,7 @@ class ScriptParser {
     const int depth = depth_;
     Node node;
     try {
-      deepen();
+      checkNesting();
       node = readStatement();
     } catch (const Unreadable&) {
       node = skipStatement(std::exchange(at_, start));
@@ -111,19 +111,20 @@ class ScriptParser {
     return node;
   }
 
-  /// Goes at least as far as the failed reading did, or a long statement would be read again from each line.
+  /// Skips at least as far as the failed parse went, or a long statement would be parsed again from each
+  /// line.
   Node skipStatement(std::size_t failedAt) {
-    Node unknowns{Syntax::Series};
+    Node unknowns{Syntax::Sequence};
     const std::size_t start = at_;
     int depth = 0;
     const auto mayEnd = [&] { return at_ > start && at_ + 1 >= failedAt && depth <= 0; };
     while (!peek().empty()) {
-      if (mayEnd() && (words_[at_].startsLine || peek() == "}")) break;
+      if (mayEnd() && (tokens_[at_].startsLine || peek() == "}")) break;
       const std::string_view word = take();
       depth += word == "(" || word == "[" || word == "{"   ? 1
                : word == ")" || word == "]" || word == "}" ? -1
                                                            : 0;
-      const bool isOwn = depth <= 0 || words_[start].text != "class";
+      const bool isOwn = depth <= 0 || tokens_[start].text != "class";
       if (isName(word) && isOwn && (isAssigning(peek()) || peek() == "++" || peek() == "--"))
         unknowns.children.push_back(nodeOf(Syntax::Assign, "=", nodeOf(Syntax::Name, word), Node()));
       if (word == "setUniform" && isQuoted(peek(1))) {
@@ -144,13 +145,13 @@ class ScriptParser {
       return nodeOf(Syntax::Declare, declared, function());
     }
     if (accept("if")) {
-      Node node = nodeOf(Syntax::If, "", bracketed());
+      Node node = nodeOf(Syntax::If, "", parenthesized());
       node.children.push_back(statement());
       node.children.push_back(accept("else") ? statement() : Node());
       return node;
     }
     if (accept("while")) {
-      Node condition = bracketed();
+      Node condition = parenthesized();
       return nodeOf(Syntax::For, "", Node(), std::move(condition), Node(), statement());
     }
     if (accept("for")) return loop();
@@ -164,12 +165,12 @@ class ScriptParser {
   }
 
   [[nodiscard]] bool atStatementEnd() const {
-    return peek() == ";" || peek() == "}" || words_[at_].startsLine;
+    return peek() == ";" || peek() == "}" || tokens_[at_].startsLine;
   }
 
   Node simpleStatement() {
     const bool declares = accept("let") || accept("const") || accept("var");
-    Node series{Syntax::Series};
+    Node series{Syntax::Sequence};
     do {
       const std::string_view declared = declares ? name() : "";
       series.children.push_back(
@@ -207,14 +208,14 @@ class ScriptParser {
     return node;
   }
 
-  Node bracketed() {
+  Node parenthesized() {
     expect("(");
     Node node = expression();
     expect(")");
     return node;
   }
 
-  /// From the parameters on, of a function or an arrow.
+  /// Parses a function or an arrow function, starting at its parameters.
   Node function() {
     Node node{Syntax::Function};
     if (accept("(")) {
@@ -236,7 +237,7 @@ class ScriptParser {
 
   Node expression() {
     const int depth = depth_;
-    deepen();
+    checkNesting();
     accept("async");
     Node node = atArrow() ? function() : binary(1);
     if (accept("?")) {
@@ -261,21 +262,21 @@ class ScriptParser {
     return nodeOf(Syntax::Assign, operation, std::move(target), std::move(value));
   }
 
-  static Node stepOf(std::string_view operation, Node target) {
+  static Node prefixIncrement(std::string_view operation, Node target) {
     return assignment(operation == "++" ? "+=" : "-=", std::move(target),
                       {.kind = Syntax::Number, .number = 1});
   }
 
   /// x++ gives the old value, so it becomes (x += 1) - 1.
-  static Node lateStepOf(std::string_view operation, Node target) {
-    return nodeOf(Syntax::Binary, operation == "++" ? "-" : "+", stepOf(operation, std::move(target)),
-                  Node{.kind = Syntax::Number, .number = 1});
+  static Node postfixIncrement(std::string_view operation, Node target) {
+    return nodeOf(Syntax::Binary, operation == "++" ? "-" : "+",
+                  prefixIncrement(operation, std::move(target)), Node{.kind = Syntax::Number, .number = 1});
   }
 
   Node binary(int lowest) {
     Node left = unary();
     for (int power = 0; (power = bindingPowerOf(peek())) >= lowest;) {
-      deepen();
+      checkNesting();
       const std::string_view operation = take();
       left =
           nodeOf(Syntax::Binary, operation, std::move(left), binary(operation == "**" ? power : power + 1));
@@ -288,14 +289,14 @@ class ScriptParser {
     if (word != "-" && word != "+" && word != "!" && word != "++" && word != "--" && word != "..." &&
         word != "new" && word != "await")
       return postfix(primary());
-    deepen();
+    checkNesting();
     take();
-    if (word == "++" || word == "--") return stepOf(word, unary());
+    if (word == "++" || word == "--") return prefixIncrement(word, unary());
     return isName(word) ? unary() : nodeOf(word == "..." ? Syntax::Spread : Syntax::Unary, word, unary());
   }
 
   Node postfix(Node node) {
-    for (;; deepen()) {
+    for (;; checkNesting()) {
       if (accept(".")) {
         node = nodeOf(Syntax::Member, name(), std::move(node));
       } else if (accept("(")) {
@@ -304,8 +305,8 @@ class ScriptParser {
         node = nodeOf(Syntax::Index, "", std::move(node), expression());
         expect("]");
       } else {
-        const bool steps = (peek() == "++" || peek() == "--") && !words_[at_].startsLine;
-        return steps ? lateStepOf(take(), std::move(node)) : std::move(node);
+        const bool steps = (peek() == "++" || peek() == "--") && !tokens_[at_].startsLine;
+        return steps ? postfixIncrement(take(), std::move(node)) : std::move(node);
       }
     }
   }
@@ -319,7 +320,7 @@ class ScriptParser {
   }
 
   Node primary() {
-    if (peek() == "(") return bracketed();
+    if (peek() == "(") return parenthesized();
     if (accept("[")) return listUpTo("]", {Syntax::List});
     if (accept("function")) {
       if (isName(peek())) take();
@@ -345,7 +346,7 @@ class ScriptParser {
     return node;
   }
 
-  std::vector<Word> words_;
+  std::vector<ScriptToken> tokens_;
   std::size_t at_ = 0;
   int depth_ = 0;
 };

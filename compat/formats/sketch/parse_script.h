@@ -1,4 +1,4 @@
-// As much of JavaScript as sketches use to work out their uniforms.
+// Parses as much of JavaScript as sketches use to compute their uniforms.
 #pragma once
 
 #include <string>
@@ -13,7 +13,7 @@ enum class Syntax {
   Text,
   Name,
   List,      // Its elements.
-  Record,    // Declares, one for each field.
+  Record,    // A Declare for each field.
   Spread,    // The list.
   Function,  // The parameters, then the body.
   Member,    // The owner; `text` is the member's name.
@@ -21,14 +21,14 @@ enum class Syntax {
   Call,      // The callee, then the arguments. `new` is read as a call.
   Unary,     // `text` is the operator here and in the next two.
   Binary,
-  Assign,   // ++x is read as x += 1.
-  Ternary,  // The condition and both values.
-  Declare,  // The value; `text` is the name.
-  Block,    // Statements in a scope of their own.
-  Series,   // Statements without one.
-  If,       // The condition and both branches.
-  For,      // The start, the condition, the step and the body.
-  ForOf,    // The list and the body; `text` is the name.
+  Assign,    // ++x is read as x += 1.
+  Ternary,   // The condition and both values.
+  Declare,   // The value; `text` is the name.
+  Block,     // Statements in a scope of their own.
+  Sequence,  // Statements without a scope of their own.
+  If,        // The condition and both branches.
+  For,       // The start, the condition, the step and the body.
+  ForOf,     // The list and the body; `text` is the name.
   Return,
   Break,
   Continue
@@ -41,8 +41,8 @@ struct Node {
   double number = 0;
 };
 
-/// A Series. It never fails: a statement that it cannot read only makes what that assigns, declares or
-/// passes to setUniform unknown.
+/// Returns a Sequence, and never fails. A statement that cannot be parsed only makes the values unknown that
+/// it assigns, declares or passes to setUniform.
 [[nodiscard]] Node parseScript(std::string_view script);
 
 }  // namespace mainimage::p5

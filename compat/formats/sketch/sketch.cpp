@@ -10,12 +10,13 @@ Sketch readSketch(std::string_view script, const std::string& fragmentFile) {
   constexpr std::size_t kScriptBytes = std::size_t{1} << 20;
   constexpr int kMaxEvaluations = 6;
   const Node tree = parseScript(script.substr(0, kScriptBytes));
-  // A variable that turns out to change may open branches that change others, so walk until nothing is new.
+  // A variable that changes between frames may open branches that change others, so repeat until nothing is
+  // new.
   CarriedState carried;
-  for (int walk = 1;; ++walk) {
+  for (int round = 1;; ++round) {
     Interpreter interpreter(carried, fragmentFile);
     interpreter.run(tree);
-    if (interpreter.carried() == carried || walk == kMaxEvaluations) return interpreter.sketch();
+    if (interpreter.carried() == carried || round == kMaxEvaluations) return interpreter.sketch();
     carried = interpreter.carried();
   }
 }
@@ -26,7 +27,7 @@ void bindSketchUniforms(Shader& shader, const Sketch& sketch) {
     channel.kind = ChannelKind::Texture;
     channel.media = {sketch.images[index]};
   }
-  const UniformTable customary = conventionalUniforms();
+  const UniformTable conventional = conventionalUniforms();
   for (const auto& [name, value] : sketch.uniforms) {
     const std::vector<Formula>& numbers = value.numbers;
     if (value.image) {
@@ -37,11 +38,12 @@ void bindSketchUniforms(Shader& shader, const Sketch& sketch) {
                                 numbers[1].constant() == (*sketch.canvas)[1];
       shader.uniforms[name] = isCanvasSize ? UniformBinding{UniformSemantic::Resolution} : bindingOf(numbers);
     } else {
-      if (const auto usual = customary.find(name); usual != customary.end()) shader.uniforms.insert(*usual);
+      if (const auto usual = conventional.find(name); usual != conventional.end())
+        shader.uniforms.insert(*usual);
       shader.notes.push_back(
           {Severity::Note, "sketch-uniform",
-           fmt::format("the value that the sketch gives {} cannot be worked out{}", name,
-                       shader.uniforms.contains(name) ? ", so it has its customary one" : "")});
+           fmt::format("The value that the sketch gives {} cannot be evaluated{}.", name,
+                       shader.uniforms.contains(name) ? ", so it gets the usual value for that name" : "")});
     }
   }
 }

@@ -1,4 +1,4 @@
-// What a p5.js sketch gives its shader. The sketch is never run: it is worked through once with formulas in
+// Finds what a p5.js sketch gives its shader. The sketch is never run. It is evaluated once with formulas in
 // place of the size, the time and the mouse, so any frame can be drawn without those before it.
 #pragma once
 
@@ -11,24 +11,24 @@
 
 namespace mainimage::p5 {
 
-/// The value of a setUniform call. With neither member, it could not be worked out.
+/// The value of a setUniform call. If both members are empty, it could not be evaluated.
 struct SketchUniform {
   std::vector<Formula> numbers;
-  std::optional<int> image;  // Into Sketch::images.
+  std::optional<int> image;  // An index into Sketch::images.
 };
 
 /// The first shape that is drawn with the shader.
 struct Shape {
   std::string name;  // "rect", "plane", "quad", "sphere" and so on; empty if none was found.
-  /// Empty if they could not be worked out. A rect's are as in rectMode(CORNER).
+  /// It is empty if they could not be evaluated. A rect's are as in rectMode(CORNER).
   std::vector<Formula> arguments;
 };
 
 struct Sketch {
   std::map<std::string, SketchUniform> uniforms;
-  std::vector<std::string> images;  // The paths of those that are loaded.
+  std::vector<std::string> images;  // The paths given to loadImage().
   Shape shape;
-  std::optional<std::array<double, 2>> canvas;  // Its size, where that is fixed.
+  std::optional<std::array<double, 2>> canvas;  // The canvas size, if it is constant.
   bool isFilter = false;                        // The shader comes from createFilterShader.
 };
 

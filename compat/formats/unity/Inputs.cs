@@ -1,4 +1,4 @@
-{{credit}}// Gives the shader what Unity does not. Add it to the object whose material has the shader.
+{{credit}}// Sets the shader's inputs that Unity does not provide. Add it to the object whose material has the shader.
 // The mouse is right where that object fills the screen. It needs the Input Manager.
 using System;
 using UnityEngine;
@@ -60,15 +60,15 @@ public class {{class}} : MonoBehaviour
         Cubemap cubemap = null;
         for (int face = 0; face < 6; face++)
         {
-            Texture2D picture = LoadTexture(files[face], false);
-            int side = picture.width;
+            Texture2D image = LoadTexture(files[face], false);
+            int side = image.width;
             if (face == 0)
             {
                 cubemap = new Cubemap(side, UnityEngine.Experimental.Rendering.GraphicsFormat.R8G8B8A8_UNorm,
                     hasMipmaps ? UnityEngine.Experimental.Rendering.TextureCreationFlags.MipChain : 0);
             }
             // A texture's rows run upwards, and a face's downwards.
-            Color[] upwards = picture.GetPixels(), downwards = new Color[upwards.Length];
+            Color[] upwards = image.GetPixels(), downwards = new Color[upwards.Length];
             for (int row = 0; row < side; row++) Array.Copy(upwards, row * side, downwards, (side - 1 - row) * side, side);
             cubemap.SetPixels(downwards, (CubemapFace)face);
         }
@@ -76,7 +76,7 @@ public class {{class}} : MonoBehaviour
         return cubemap;
     }
 
-    // ShaderToy's format: a header of 20 bytes, then one or four bytes a texel.
+    // Shadertoy's volume format has a header of 20 bytes, then one or four bytes a texel.
     static Texture3D LoadVolume(string file, bool hasMipmaps)
     {
         byte[] bytes = Read(file);
@@ -115,7 +115,7 @@ public class {{class}} : MonoBehaviour
         keyboard.Apply();
     }
 
-    // Shaders count keys as JavaScript does.
+    // Shaders use JavaScript's key codes.
     static KeyCode KeyOf(int code)
     {
         if (code >= 'A' && code <= 'Z') return KeyCode.A + (code - 'A');

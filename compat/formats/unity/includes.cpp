@@ -40,12 +40,11 @@ class IncludeResolver {
 
  private:
   void include(const std::string& name, const fs::path& from, const Location& location) {
-    if (const std::optional<std::string_view> standIn = builtinInclude(name)) {
-      if (standIns_.insert(*standIn).second) code.push_back({"", std::string(*standIn)});
+    if (const std::optional<std::string_view> builtin = builtinInclude(name)) {
+      if (builtins_.insert(*builtin).second) code.push_back({"", std::string(*builtin)});
       return;
     }
-    // A path from the project's root, as "Assets/Shaders/Noise.cginc", is also tried from each later folder
-    // on.
+    // "Assets/Shaders/Noise.cginc" is also tried as "Shaders/Noise.cginc" and as "Noise.cginc".
     for (std::string rest = name; files_.size() < kMaxIncludes; rest.erase(0, rest.find('/') + 1)) {
       const fs::path relative = (rest == name ? from / rest : fs::path(rest)).lexically_normal();
       const std::optional<fs::path> file = confinedPath(folder_, relative);
@@ -56,16 +55,16 @@ class IncludeResolver {
       }
       if (!name.starts_with("Assets/") || rest.find('/') == std::string::npos) break;
     }
-    throw ShaderError({{.id = "include",
-                        .message = fmt::format(
-                            "cannot find {} within the shader's folder, or it is past the limit of {} files",
-                            name, kMaxIncludes),
-                        .location = location}});
+    throw ShaderError(
+        {{.id = "include",
+          .message = fmt::format("Cannot find {} in the shader's folder, or there are more than {} includes.",
+                                 name, kMaxIncludes),
+          .location = location}});
   }
 
   const fs::path& folder_;
   std::vector<fs::path>& files_;
-  std::set<std::string_view> standIns_;
+  std::set<std::string_view> builtins_;
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace mainimage::unity {
 namespace {
 
 constexpr std::size_t kNotFound = std::string_view::npos;
-constexpr std::size_t kMaxBlocks = 256;  // Finding the line of each reads the whole text.
+constexpr std::size_t kMaxBlocks = 256;  // Finding a block's line number reads the whole text.
 
 UniformValue numbersIn(std::string_view text) {
   static const Pattern number(R"(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)");
@@ -38,7 +38,7 @@ std::vector<Property> readProperties(std::string_view text) {
   return properties;
 }
 
-/// The keywords that a new material has switched on, as #define lines.
+/// Returns a #define for each shader keyword that a new material has switched on.
 std::string defaultKeywords(std::string_view settings, std::string_view program) {
   static const Pattern drawer(
       R"re(\[\s*(Toggle|KeywordEnum)\s*(?:\(([^()]*)\))?\s*\]\s*(?:\[[^\]]*\]\s*)*(\w+)[^=\n]*=\s*(\d))re");
@@ -66,9 +66,10 @@ std::string defaultKeywords(std::string_view settings, std::string_view program)
   return defines;
 }
 
-class LabReader {
+class ShaderLabReader {
  public:
-  explicit LabReader(const Code& code) : code_(code), text_(textOf(code)), bare_(withoutComments(text_)) {}
+  explicit ShaderLabReader(const Code& code)
+      : code_(code), text_(textOf(code)), bare_(withoutComments(text_)) {}
 
   ShaderLab read() {
     static const Pattern name(R"re(\bShader\s*"([^"\n]*)")re");
@@ -81,14 +82,15 @@ class LabReader {
       const std::string closer = fmt::format("END{}", (*block)[1]);
       const std::size_t end = bare_.find(closer, block->end);
       if (end == kNotFound)
-        fail("syntax", fmt::format("this {} has no {}", (*block)[0], closer), block->start);
+        fail("syntax", fmt::format("This {} has no {}.", (*block)[0], closer), block->start);
       const std::string_view settings = std::string_view(bare_).substr(from, block->start - from);
       if (lab_.properties.empty()) lab_.properties = readProperties(settings);
       from = end;
       if (passStart_ != kNotFound && countWord(settings, "SubShader") > 0) break;
       if ((*block)[2] == "INCLUDE") {
         if (lab_.program.size() >= kMaxBlocks)
-          fail("too-large", fmt::format("a pass may be made of {} blocks", kMaxBlocks), block->start);
+          fail("too-large", fmt::format("A pass may be made of at most {} blocks.", kMaxBlocks),
+               block->start);
         lab_.program.insert(lab_.program.end() - (passStart_ == kNotFound ? 0 : 1), pieceOf(block->end, end));
       } else if (auxiliary.isIn(settings)) {
         continue;
@@ -100,7 +102,7 @@ class LabReader {
       }
     }
     if (passStart_ == kNotFound)
-      fail("no-entry-point", "there is no CGPROGRAM or HLSLPROGRAM that draws colour", 0);
+      fail("no-entry-point", "There is no CGPROGRAM or HLSLPROGRAM that draws colour.", 0);
     readPassSettings();
     return lab_;
   }
@@ -129,15 +131,15 @@ class LabReader {
       const bool isSurface = match[1] == "surface";
       throw ShaderError(
           {{.id = isSurface ? "unity-surface" : "unity-stage",
-            .message = isSurface ? "this is a surface shader, which needs Unity's lighting and a scene; "
-                                   "only unlit vertex and fragment passes can be played"
-                                 : "geometry and tessellation shaders cannot be played on a flat quad",
+            .message = isSurface ? "This is a surface shader, which needs Unity's lighting and a scene. Only "
+                                   "unlit vertex and fragment passes can be played."
+                                 : "Geometry and tessellation shaders cannot be played on a flat quad.",
             .location = locateOffset(lab_.program, match.start)}});
     }
     lab_.program.insert(lab_.program.begin(),
                         {"", defaultKeywords(std::string_view(bare_).substr(0, passStart_), program)});
     if (lab_.vertexFunction.empty() || lab_.fragmentFunction.empty())
-      fail("no-entry-point", "this pass needs a #pragma vertex and a #pragma fragment", passStart_);
+      fail("no-entry-point", "This pass needs a #pragma vertex and a #pragma fragment.", passStart_);
   }
 
   const Code& code_;
@@ -150,7 +152,7 @@ class LabReader {
 }  // namespace
 
 ShaderLab readShaderLab(const Code& code) {
-  return LabReader(code).read();
+  return ShaderLabReader(code).read();
 }
 
 bool holdsUnityProgram(std::string_view code) {

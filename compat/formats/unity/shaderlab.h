@@ -9,12 +9,12 @@ namespace mainimage::unity {
 
 struct Property {
   std::string name;
-  UniformBinding binding;  // The default and the range of a number, a vector or a colour.
+  UniformBinding binding;  // The default value and the range of a number, vector or colour.
   bool isTexture = false;
-  std::string texture;  // Its default: "white", "bump" and so on.
+  std::string texture;  // The default texture: "white", "bump" and so on.
 };
 
-/// What we use of a ShaderLab file: the first unlit pass of its first SubShader.
+/// The part of a ShaderLab file that is played: the first unlit pass of its first SubShader.
 struct ShaderLab {
   std::string name;
   std::vector<Property> properties;
@@ -25,7 +25,7 @@ struct ShaderLab {
   int otherPasses = 0;
 };
 
-/// Throws ShaderError, as for a surface shader.
+/// Throws ShaderError, for example for a surface shader.
 [[nodiscard]] ShaderLab readShaderLab(const Code& code);
 
 /// Whether the code, which has no comments, contains a CGPROGRAM or an HLSLPROGRAM.

@@ -1,4 +1,4 @@
-// An unlit ShaderLab pass on Unity's quad, which fills the picture.
+// Reads an unlit ShaderLab pass, and draws it on a quad that fills the image.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -50,13 +50,13 @@ void refuseLighting(const Code& program) {
   if (!use) return;
   throw ShaderError(
       {{.id = "unity-lit",
-        .message = fmt::format("this is a lit shader: {} needs Unity's lights and a scene, and only "
-                               "unlit passes can be played",
-                               (*use)[1]),
+        .message = fmt::format(
+            "This is a lit shader: {} needs Unity's lights and a scene. Only unlit passes can be played.",
+            (*use)[1]),
         .location = locateOffset(program, use->start)}});
 }
 
-/// A picture of 4 by 4 equal pixels, as Unity's default textures are, in the TGA format.
+/// Returns one of Unity's default textures, which have 4 by 4 equal pixels, as a TGA file.
 std::string plainTexture(const std::string& name) {
   constexpr int kSide = 4;
   const std::string_view pixel = name == "white"   ? std::string_view("\xFF\xFF\xFF\xFF")
@@ -90,7 +90,7 @@ void bindTexture(Shader& shader, const std::string& name, const std::string& pla
   shader.uniforms[name + "_TexelSize"] = bindingOf({1 / width, 1 / height, width, height});
 }
 
-/// ShaderLab names no files, so a port says in comments what its textures are.
+/// ShaderLab names no files, so a port describes its textures in comments.
 void bindNotedChannels(Shader& shader, std::vector<unity::Property>& properties, const std::string& text) {
   static const Pattern note(R"(^[ \t]*// @mainimage (iChannel([0-3])) (\{.*\}))");
   for (const Match& match : note.findAll(text)) {
@@ -117,7 +117,7 @@ void bindProperties(Shader& shader, std::vector<unity::Property> properties, con
   }
 }
 
-/// "Blend SrcAlpha ..." over a black background.
+/// Applies "Blend SrcAlpha ..." over a black background.
 std::string withBlending(const std::string& fragment) {
   static const Pattern target(R"(\bout [\w ]*vec4 (\w+);)");
   const std::optional<Match> color = target.find(fragment);
@@ -126,8 +126,7 @@ std::string withBlending(const std::string& fragment) {
          fmt::format("{0}.rgb = clamp({0}.rgb, 0., 1.) * clamp({0}.a, 0., 1.);\n}}\n", (*color)[1]);
 }
 
-Shader importLab(const ProgramSource& source, const Origin& origin,
-                 std::vector<std::filesystem::path>& files) {
+Shader readLab(const ProgramSource& source, const Origin& origin, std::vector<std::filesystem::path>& files) {
   const unity::ShaderLab lab = unity::readShaderLab(source.fragment);
   const Code program = unity::resolveIncludes(lab.program, origin.folder, files);
   refuseLighting(program);
@@ -149,7 +148,7 @@ Shader importLab(const ProgramSource& source, const Origin& origin,
   bindProperties(shader, lab.properties, textOf(source.fragment), vertex + fragment);
   if (lab.otherPasses > 0) {
     shader.notes.push_back({Severity::Warning, "unity-passes",
-                            fmt::format("only the first of {} passes is played", lab.otherPasses + 1)});
+                            fmt::format("Only the first of {} passes is played.", lab.otherPasses + 1)});
   }
   return shader;
 }
@@ -158,7 +157,7 @@ Shader readUnity(const ProgramSource& source, const Origin& origin) {
   std::vector<std::filesystem::path> files;
   Shader shader;
   try {
-    shader = importLab(source, origin, files);
+    shader = readLab(source, origin, files);
   } catch (const ShaderError& error) {
     shader = hostedShader(source, origin, {});
     shader.faults = error.diagnostics();

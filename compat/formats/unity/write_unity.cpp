@@ -14,63 +14,12 @@
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/port/shadertoy_code.h"
 #include "compat/formats/unity/glsl_to_hlsl.h"
+#include "generated/shaderlab_template.h"
 #include "generated/unity_script.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
-
-constexpr const char* kShaderLabTemplate =
-    R"({{credit}}// Ported by mainimage, through glslang and SPIRV-Cross.{{remarks}}
-Shader "Unlit/{{name}}"
-{
-    Properties
-    {
-{{properties}}    }
-    SubShader
-    {
-        Tags { "RenderType" = "Opaque" }
-        Pass
-        {
-            CGPROGRAM
-            #pragma vertex vert
-            #pragma fragment frag
-            #pragma target {{target}}
-            #include "UnityCG.cginc"
-
-{{code}}
-            struct v2f
-            {
-                float4 position : SV_POSITION;
-                float2 uv : TEXCOORD0;
-            };
-
-            v2f vert(appdata_img corner)
-            {
-                v2f result;
-                result.position = UnityObjectToClipPos(corner.vertex);
-                result.uv = corner.texcoord;
-                return result;
-            }
-
-            // The picture has the screen's size, and is spread over the mesh's uv.
-            float4 frag(v2f v2f_in) : SV_Target
-            {
-{{inputs}}                fragPosition = float4(v2f_in.uv * _ScreenParams.xy, 0.5, 1.0);
-                // Where the mesh fills the screen, take out the rounding of uv: noise would show it.
-                float2 v2f_centre = floor(fragPosition.xy) + 0.5;
-                if (all(abs(fragPosition.xy - v2f_centre) < 0.004)) fragPosition.xy = v2f_centre;
-                frag_main();
-                #ifndef UNITY_COLORSPACE_GAMMA
-                {{output}}.rgb = GammaToLinearSpace(saturate({{output}}.rgb));
-                #endif
-                return {{output}};
-            }
-            ENDCG
-        }
-    }
-}
-)";
 
 constexpr const char* kUpwardDerivative =
     "static float upwards;  // Direct3D's y runs down the screen.\n#define ddyUp(x) (ddy(x) * upwards)\n\n";
@@ -78,13 +27,14 @@ constexpr const char* kUpwardDerivative =
 void requireOneUnlitPass(const Shader& shader) {
   for (const Pass& pass : shader.passes) {
     if (pass.kind == PassKind::Sound)
-      refuse(pass, "a material makes no sound; --without-sound leaves the pass out");
+      refuse(pass, "A Unity material makes no sound. Leave the pass out with --without-sound.");
     if (pass.kind != PassKind::Image)
-      refuse(pass, "an unlit shader has one pass, and no buffers; the targets glsl, webgl and p5 have them");
+      refuse(pass,
+             "An unlit Unity shader has one pass and no buffers. The targets glsl, webgl and p5 have them.");
   }
 }
 
-/// The comments above the code, which is where authors state their terms. No others survive SPIR-V.
+/// Returns the comments above the code, where authors state their licence. No other comments survive SPIR-V.
 std::string leadingComments(const Shader& shader) {
   static const Pattern markup(R"(\A\s*(//+|/\*+)? ?|\*+/\s*\z)");
   std::string lines;
@@ -94,8 +44,7 @@ std::string leadingComments(const Shader& shader) {
         trim(std::string_view(text).substr(0, withoutComments(text).find_first_not_of(" \t\r\n")));
     if (head.empty()) continue;
     lines += "//\n";
-    for (const std::string_view line : splitLines(head))
-      lines += porting::commentLine(markup.replace(line, [](const Match&) { return ""; }));
+    for (const std::string_view line : splitLines(head)) lines += commentLine(markup.replace(line, ""));
   }
   return lines.empty() ? "" : lines + "//\n";
 }
@@ -103,7 +52,7 @@ std::string leadingComments(const Shader& shader) {
 /// Unity may look for its keywords even in comments and strings, and we look for our notes there.
 std::string withoutLabKeywords(std::string_view text) {
   static const Pattern keyword(R"((?i)\b(END(CG|HLSL|GLSL)|(CG|HLSL|GLSL)(PROGRAM|INCLUDE))\b|@mainimage)");
-  return keyword.replace(text, [](const Match&) { return "..."; });
+  return keyword.replace(text, "...");
 }
 
 std::string indentedForLab(std::string_view code) {
@@ -113,16 +62,16 @@ std::string indentedForLab(std::string_view code) {
   return text;
 }
 
-/// Unity knows a resource without its ending, so what is no picture gets a folder: a.bin must not meet a.png.
+/// Unity loads a resource without its extension, so a.bin goes into a folder to keep it apart from a.png.
 std::string resourceNameOf(const fs::path& file) {
   const std::string stem = file.stem().string();
   return file.extension() == ".png" ? stem : file.extension().string().substr(1) + '/' + stem;
 }
 
-class LabWriter {
+class ShaderLabWriter {
  public:
-  LabWriter(const Shader& original, const MediaLibrary& media)
-      : credit_(porting::creditOf(original)),
+  ShaderLabWriter(const Shader& original, const MediaLibrary& media)
+      : credit_(creditOf(original)),
         stem_(fileStemOf(original)),
         shader_(porting::withMediaBeside(asShadertoyShader(original, porting::Destination::OwnHost), media,
                                          media_)),
@@ -139,7 +88,7 @@ class LabWriter {
       lab_["inputs"] += "                upwards = ddy(v2f_in.uv.y) < 0.0 ? -1.0 : 1.0;\n";
     }
     if (!scripted_.empty()) addScript();
-    lab_["name"] = plain.replace(withoutLabKeywords(credit_.title), [](const Match&) { return "_"; });
+    lab_["name"] = plain.replace(withoutLabKeywords(credit_.title), "_");
     lab_["target"] =
         countWord(hlsl_.text, "f16tof32") + countWord(hlsl_.text, "f32tof16") > 0 ? "4.5" : "3.5";
     lab_["code"] = indentedForLab(hlsl_.text);
@@ -156,18 +105,18 @@ class LabWriter {
     const std::string whole = name.substr(0, name.find('.'));
     if (countWord(hlsl_.text, whole) == 0) return;
     if (whole != name)
-      refuse(pass_, fmt::format("the uniform {} is a struct, which a material cannot set", whole));
+      refuse(pass_, fmt::format("The uniform {} is a struct, which a material cannot set.", whole));
     switch (uniform.binding.semantic) {
-      case UniformSemantic::Resolution: return workOut(name, "float3(_ScreenParams.xy, 1.0)");
-      case UniformSemantic::Seconds: return workOut(name, "_Time.y");
-      case UniformSemantic::SecondsSinceLastFrame: return workOut(name, "unity_DeltaTime.x");
-      case UniformSemantic::AllChannelSeconds: return;  // No channel here plays.
+      case UniformSemantic::Resolution: return computeInFrag(name, "float3(_ScreenParams.xy, 1.0)");
+      case UniformSemantic::Seconds: return computeInFrag(name, "_Time.y");
+      case UniformSemantic::SecondsSinceLastFrame: return computeInFrag(name, "unity_DeltaTime.x");
+      case UniformSemantic::AllChannelSeconds: return;  // This port has no audio or video channels.
       case UniformSemantic::Constant: return addProperty(name, uniform);
       default: break;
     }
-    if (sourceOf(uniform) != name)
-      refuse(pass_,
-             fmt::format("the uniform {} is another name for {}; use that one", name, sourceOf(uniform)));
+    if (shadertoySourceOf(uniform) != name)
+      refuse(pass_, fmt::format("The uniform {} is another name for {}. Use that one.", name,
+                                shadertoySourceOf(uniform)));
     scripted_.push_back(name);
     for (int i = 0; i < kChannelCount; ++i) {
       const bool isSized = uniform.binding.semantic == UniformSemantic::AllChannelSizes &&
@@ -177,7 +126,7 @@ class LabWriter {
   }
 
   /// Turns the uniform into a variable, which frag() sets.
-  void workOut(const std::string& name, const char* value) {
+  void computeInFrag(const std::string& name, const char* value) {
     hlsl_.text =
         Pattern(fmt::format(R"(^uniform( \w+ {};))", name)).replace(hlsl_.text, [](const Match& match) {
           return fmt::format("static{}", match[1]);
@@ -191,10 +140,12 @@ class LabWriter {
     const bool isVector = uniform.type.isVector();
     if (!isVector && !uniform.type.isScalar()) {
       if (std::ranges::count(value, 0.0) == std::ssize(value)) return;
-      refuse(pass_, fmt::format("the uniform {} is a matrix or an array, which cannot be a property", name));
+      refuse(
+          pass_,
+          fmt::format("The uniform {} is a matrix or an array, which cannot be a material property.", name));
     }
     value.resize(isVector ? 4 : 1);
-    // Not Color, which Unity would convert in a linear project.
+    // A Color property is avoided, because Unity would convert it in a linear project.
     const std::string type = isVector ? "Vector"
                              : hint.lowest != hint.highest
                                  ? fmt::format("Range({}, {})", hint.lowest, hint.highest)
@@ -208,7 +159,7 @@ class LabWriter {
     Channel channel = pass_.channels[index];
     const Sampler& sampler = channel.sampler;
     if (sampler.mixed)
-      refuse(pass_, fmt::format("iChannel{} mixes filters, and a texture in Unity has one", index));
+      refuse(pass_, fmt::format("iChannel{} mixes filters, but a texture in Unity has only one.", index));
     const std::string loading = loadingOf(channel, index);
     if (needsFile(channel.kind)) channel.media = {resourceOf(channel.media.path)};
     constexpr std::array kDimensions = {"2D", "Cube", "3D"};
@@ -231,13 +182,12 @@ class LabWriter {
     const bool isTexture = channel.kind == ChannelKind::Texture;
     const bool isCubemap = channel.kind == ChannelKind::CubemapFile;
     if (!isTexture && !isCubemap && channel.kind != ChannelKind::Volume) {
-      refuse(pass_,
-             fmt::format(
-                 "iChannel{} has the type {}, and the script feeds only pictures, volumes and the keyboard",
-                 index, manifest::channelToJson(channel).value("type", "")));
+      refuse(pass_, fmt::format("iChannel{} has the type {}, but the script provides only textures, "
+                                "cubemaps, volumes and the keyboard.",
+                                index, manifest::channelToJson(channel).value("type", "")));
     }
     if (channel.redOnly || ((isTexture || isCubemap) && channel.sampler.flip != isTexture))
-      throw std::logic_error("the pictures are not in PictureForm::Baked");
+      throw std::logic_error("The images are not in ImageEncoding::Baked.");
     std::vector<std::string> names;
     for (int face = 0; face < fileCountOf(channel.kind); ++face) {
       const fs::path file = cubemapFace(channel.media.path, face);
@@ -253,24 +203,24 @@ class LabWriter {
                        files, channel.sampler.filter == Filter::Mipmap);
   }
 
-  /// Unity hands over a file of that ending as it is, without compressing or converting it.
+  /// Unity loads a .bytes file as it is, without compressing or converting it.
   [[nodiscard]] fs::path resourceOf(const fs::path& file) const {
     return fs::path("Resources") / stem_ / (resourceNameOf(file) + ".bytes");
   }
 
   void addScript() {
     static const Pattern other(R"(\W)");
-    const std::string name = "InputsOf_" + other.replace(stem_, [](const Match&) { return "_"; });
+    const std::string name = "InputsOf_" + other.replace(stem_, "_");
     port_.files[name + ".cs"] = fillTemplate(
         kUnityScript,
         {{"credit", credit_.comment()}, {"class", name}, {"folder", stem_}, {"bindings", bindings_}});
     const std::string need =
         fmt::format("{}.cs to the object, which feeds {}", name, fmt::join(scripted_, ", "));
     lab_["remarks"] = fmt::format("\n// Add {}.", need);
-    port_.notes.push_back({Severity::Note, "unity-script", "in Unity, add " + need});
+    port_.notes.push_back({Severity::Note, "unity-script", "In Unity, add " + need + '.'});
   }
 
-  porting::Credit credit_;
+  Credit credit_;
   std::string stem_;
   PortFiles media_;
   Shader shader_;
@@ -285,10 +235,10 @@ class LabWriter {
 
 }  // namespace
 
-Port writeUnity(const Shader& shader, const MediaLibrary& media, const PortSettings& /*choices*/) {
+Port writeUnity(const Shader& shader, const MediaLibrary& media, const PortSettings& /*settings*/) {
   requireOneUnlitPass(shader);
   media.requireAll(shader);
-  return LabWriter(shader, media).write();
+  return ShaderLabWriter(shader, media).write();
 }
 
 }  // namespace mainimage

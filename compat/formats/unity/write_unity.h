@@ -4,8 +4,8 @@
 
 namespace mainimage {
 
-/// An unlit ShaderLab file, and a script for the inputs that Unity does not give a shader by itself.
+/// Writes an unlit ShaderLab file, and a C# script for the inputs that Unity does not provide by itself.
 [[nodiscard]] Port writeUnity(const Shader& shader, const MediaLibrary& media,
-                              const PortSettings& choices = {});
+                              const PortSettings& settings = {});
 
 }  // namespace mainimage

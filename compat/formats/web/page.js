@@ -1,4 +1,4 @@
-// Compiles the page's shaders and plays them, with ShaderToy's clock and mouse. "#t=12" starts at that second.
+// Compiles the page's shaders and plays them, with Shadertoy's clock and mouse. "#t=12" starts at that second.
 
 const VERTEX_SHADER = `#version 300 es
 in vec2 aPosition;
@@ -55,7 +55,7 @@ async function play() {
   // A pixel that a shader discards keeps its colour.
   const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false, preserveDrawingBuffer: true });
   if (!gl) throw new Error("This page needs WebGL 2.");
-  canvas.addEventListener("webglcontextlost", () => showError("The graphics driver gave up. Reload the page."));
+  canvas.addEventListener("webglcontextlost", () => showError("The graphics context was lost. Reload the page."));
   const manifest = JSON.parse(textOf("manifest.json"));
   const programs = manifest.passes.map((pass) => compile(gl, pass.file));
   await loadMedia(manifest, blobOf);

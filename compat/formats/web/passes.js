@@ -1,24 +1,24 @@
-// Wires fragment shaders as a manifest says, by ShaderToy's rules: buffers, textures, keyboard, video and sound.
+// Runs the passes of a manifest by Shadertoy's rules, with buffers, textures, keyboard, video and audio.
 // The caller compiles the programs and keeps the clock. This script is part of mainimage, under the MIT licence.
 
 const CUBE_SIDE = 1024;
 const SAMPLE_RATE = 44100;
-const SOUND_SIDE = 512; // A block of sound has this many rows of as many samples.
+const SOUND_SIDE = 512; // A block of sound is a square of samples with this side.
 
 /**
- * Decodes what the channels show, and leaves it in their `media`.
+ * Loads each channel's file into its `media` property.
  * @param {any} manifest
  * @param {(file: string) => Promise<Blob>} read
  */
 async function loadMedia(manifest, read) {
-  const picture = async (file, flip) => createImageBitmap(await read(file), {
+  const decodeImage = async (file, flip) => createImageBitmap(await read(file), {
     imageOrientation: flip ? "flipY" : "from-image", premultiplyAlpha: "none", colorSpaceConversion: "none" });
   const player = async (tag, file) => Object.assign(document.createElement(tag), {
     src: URL.createObjectURL(await read(file)), loop: true, playsInline: true, muted: tag === "video" });
   const loaders = {
-    texture: ({ file, flip }) => picture(file, flip),
+    texture: ({ file, flip }) => decodeImage(file, flip),
     cubemap: ({ file, flip }) => Promise.all([0, 1, flip ? 3 : 2, flip ? 2 : 3, 4, 5].map((face) =>
-      picture(face ? file.replace(/(_0)?(\.\w+)$/, `_${face}$2`) : file, flip))),
+      decodeImage(face ? file.replace(/(_0)?(\.\w+)$/, `_${face}$2`) : file, flip))),
     volume: async ({ file }) => (await read(file)).arrayBuffer(),
     music: ({ file }) => player("audio", file),
     video: ({ file }) => player("video", file),
@@ -42,7 +42,7 @@ class Passes {
     }
     const isFiltered = channels.some(({ pass, filter }) => pass && filter !== "nearest");
     this.bufferFormat = gl.getExtension("OES_texture_float_linear") || !isFiltered ? gl.RGBA32F : gl.RGBA16F;
-    if (this.bufferFormat !== gl.RGBA32F) console.warn("Buffers hold 16-bit floats here, so the picture may differ.");
+    if (this.bufferFormat !== gl.RGBA32F) console.warn("Buffers hold 16-bit floats here, so the image may differ.");
     this.framebuffer = gl.createFramebuffer();
     this.triangle = gl.createVertexArray();
     this.corners = gl.createBuffer();
@@ -99,7 +99,7 @@ class Passes {
     });
   }
 
-  /** Clears the buffers, and starts songs and films again. */
+  /** Clears the buffers, and restarts audio and video. */
   rewind() {
     for (const source of this.sources.values()) source.size = source.fit ? [0, 0, 1] : source.size;
     for (const player of this.players) player.currentTime = 0;
@@ -151,7 +151,7 @@ class Passes {
     return sampler;
   }
 
-  /** A texture, in `front`, with its `size`. One that changes has an `update`, and a buffer has a `fit`. */
+  /** Makes a texture (`front`) with its `size`. A changing input also has update(), and a buffer has fit(). */
   makeSource(channel, hasMipmaps) {
     const { gl } = this;
     const { media } = channel;
@@ -159,8 +159,8 @@ class Passes {
     const type = isCube ? gl.TEXTURE_CUBE_MAP : channel.type === "volume" ? gl.TEXTURE_3D : gl.TEXTURE_2D;
     const source = { type, hasMipmaps, front: gl.createTexture(), size: [0, 0, 0] };
     const formats = (isRed) => (isRed ? [gl.R8, gl.RED] : [gl.RGBA8, gl.RGBA]);
-    const show = (picture, part = type) => gl.texImage2D(part, 0, ...formats(channel.redOnly), gl.UNSIGNED_BYTE, picture);
-    const showRows = (bytes, width) => {
+    const upload = (image, part = type) => gl.texImage2D(part, 0, ...formats(channel.redOnly), gl.UNSIGNED_BYTE, image);
+    const uploadRows = (bytes, width) => {
       source.size = [width, bytes.length / width, 1];
       gl.texImage2D(type, 0, gl.R8, width, source.size[1], 0, gl.RED, gl.UNSIGNED_BYTE, bytes);
     };
@@ -169,22 +169,22 @@ class Passes {
       source.fit = () => this.fitTarget(source);
     } else if (channel.type === "texture") {
       source.size = [media.width, media.height, 1];
-      show(media);
+      upload(media);
     } else if (channel.type === "cubemap") {
-      media.forEach((face, i) => show(face, gl.TEXTURE_CUBE_MAP_POSITIVE_X + i));
+      media.forEach((face, i) => upload(face, gl.TEXTURE_CUBE_MAP_POSITIVE_X + i));
     } else if (channel.type === "volume") {
       const [internal, external] = formats(new Uint8Array(media)[16] === 1);
       source.size = [...new Uint32Array(media, 4, 3)];
       gl.texImage3D(type, 0, internal, ...source.size, 0, external, gl.UNSIGNED_BYTE, new Uint8Array(media, 20));
     } else if (channel.type === "keyboard") {
-      source.update = () => showRows(this.keys, 256);
+      source.update = () => uploadRows(this.keys, 256);
     } else if (channel.type === "music" || channel.type === "microphone") {
       const analyser = this.listenTo(media);
       const rows = new Uint8Array(512 * 2);
       source.update = () => {
         analyser.getByteFrequencyData(rows.subarray(0, 512));
         analyser.getByteTimeDomainData(rows.subarray(512));
-        showRows(rows, 512);
+        uploadRows(rows, 512);
       };
     } else {
       if (channel.type === "webcam") this.askFor({ video: { width: 1280, height: 720 } }, (stream) => {
@@ -195,7 +195,7 @@ class Passes {
         if (media.readyState < media.HAVE_CURRENT_DATA) return;
         source.size = [media.videoWidth, media.videoHeight, 1];
         gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, channel.flip ?? false);
-        show(media);
+        upload(media);
         gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false);
         if (hasMipmaps) gl.generateMipmap(type);
       };
@@ -226,7 +226,7 @@ class Passes {
     target.size = [...size, 1];
   }
 
-  /** @returns {Record<string, number[]>} what the uniforms say of the channels */
+  /** @returns {Record<string, number[]>} the values of the channels' uniforms */
   bindChannels(pass) {
     const { gl } = this;
     const values = { iChannelResolution: [], iChannelTime: [] };
@@ -283,20 +283,20 @@ class Passes {
     navigator.mediaDevices?.getUserMedia(device).then(use, console.warn);
   }
 
-  /** An analyser of a song, or else of the microphone. */
-  listenTo(song) {
+  /** Makes an analyser for an audio element, or without one for the microphone. */
+  listenTo(element) {
     const audio = (this.audio ??= new AudioContext());
     const analyser = audio.createAnalyser();
-    if (song) audio.createMediaElementSource(song).connect(analyser).connect(audio.destination);
+    if (element) audio.createMediaElementSource(element).connect(analyser).connect(audio.destination);
     else this.askFor({ audio: true }, (stream) => audio.createMediaStreamSource(stream).connect(analyser));
     return analyser;
   }
 
-  /** Keeps the sound a second ahead of the picture. */
+  /** Keeps the sound a second ahead of the image. */
   playSound(program, seconds) {
     const audio = (this.audio ??= new AudioContext());
     if (audio.state !== "running" || !this.isPlaying) return;
-    // The picture's clock stands still in a hidden tab.
+    // The animation's clock stops in a hidden tab.
     if (Math.abs(audio.currentTime - seconds - this.soundStart) > 1) this.stopSound();
     if (this.blocks.size === 0) this.soundStart = audio.currentTime - seconds;
     const length = SOUND_SIDE ** 2 / SAMPLE_RATE;

@@ -39,10 +39,9 @@ std::string fileElements(const porting::ManifestPort& ported) {
 
 Port writeWebPage(const Shader& shader, const MediaLibrary& media, const PortSettings& /*settings*/) {
   const porting::ManifestPort ported = makeBrowserPort(shader, media);
-  const porting::Credit& credit = ported.credit;
+  const Credit& credit = ported.credit;
   const std::string title = escapedForHtml(credit.title);
-  std::string byline =
-      credit.address.empty() ? title : fmt::format(R"(<a href="{}">{}</a>)", credit.address, title);
+  std::string byline = credit.url.empty() ? title : fmt::format(R"(<a href="{}">{}</a>)", credit.url, title);
   if (!credit.author.empty()) byline += " by " + escapedForHtml(credit.author);
   Port port{.entry = "index.html"};
   port.files[port.entry] = fillTemplate(
@@ -64,7 +63,8 @@ std::optional<Collection> openWebPage(std::string_view text, const Origin& origi
     const std::string name((*element)[2]);
     end = text.find("</script", element->end);
     if (end == std::string_view::npos)
-      throw InputError("bad-manifest", fmt::format("{} is cut short within {}", origin.name, name));
+      throw InputError("bad-manifest",
+                       fmt::format("{} is truncated in the middle of {}.", origin.name, name));
     const std::string content(text.substr(element->end, end - element->end));
     if ((*element)[1] == kBytesType) {
       std::string bytes;
@@ -79,7 +79,7 @@ std::optional<Collection> openWebPage(std::string_view text, const Origin& origi
   }
   Shader shader = manifest::read(code[manifest::kFileName], origin, [&](const std::string& name) {
     if (code.contains(name)) return code[name];
-    throw InputError("missing-file", fmt::format("{} holds no {}", origin.name, name));
+    throw InputError("missing-file", fmt::format("{} does not contain {}.", origin.name, name));
   });
   shader.dialect = "webgl";
   shader.embedded = std::move(media);
@@ -100,10 +100,11 @@ porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& 
       const Channel& channel = pass.channels[i];
       if (channel.kind == ChannelKind::MusicStream ||
           (channel.kind == ChannelKind::Microphone && channel.media.path == "system")) {
-        refuse(pass,
-               fmt::format(
-                   "iChannel{0} is {1}, which a page cannot reach; --channel{0} binds a song instead", i,
-                   channel.kind == ChannelKind::MusicStream ? "a SoundCloud stream" : "the system's sound"));
+        refuse(pass, fmt::format("iChannel{0} is {1}, which a page cannot reach. Bind an audio file with "
+                                 "--channel{0} instead.",
+                                 i,
+                                 channel.kind == ChannelKind::MusicStream ? "a SoundCloud stream"
+                                                                          : "the system's audio"));
       }
     }
   }
@@ -111,7 +112,7 @@ porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& 
   porting::ManifestPort ported = porting::makeManifestPort(shader, media, GlslVersion::Es300);
   for (const auto& [name, uniform] : ported.uniforms) {
     if (uniform.type.columns > 1 && uniform.type.columns != uniform.type.rows)
-      refuse({}, fmt::format("the uniform {} is a matrix that is not square", name));
+      refuse({}, fmt::format("The uniform {} is a matrix that is not square.", name));
   }
   return ported;
 }

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "compat/base/text.h"
-#include "compat/formats/common/channels.h"
+#include "compat/formats/common/collection.h"
 #include "compat/os/system.h"
 #include "generated/standby_shader.h"
 #include "player/kiosk/limits.h"

@@ -16,7 +16,7 @@ namespace mainimage {
 
 void SourceOptions::addTo(CLI::App& command) {
   const char* group = "Source";
-  command.add_option("--pick", pick_, "Which shader to take of a source that has several, from 1")
+  command.add_option("--pick", pick_, "Which shader to take from a source that has several, counted from 1")
       ->type_name("N")
       ->check(numberBetween(1, 1e9))
       ->group(group);
@@ -29,7 +29,7 @@ void SourceOptions::addTo(CLI::App& command) {
       ->group(group);
   command
       .add_option("--media", mediaFolders_,
-                  "A folder with the site's stock textures and music; may be repeated")
+                  "A folder with Shadertoy's stock textures and music; may be repeated")
       ->type_name("DIR")
       ->check(CLI::ExistingDirectory.description(""))
       ->allow_extra_args(false)
@@ -41,8 +41,8 @@ void SourceOptions::addTo(CLI::App& command) {
   for (int i = 0; i < kChannelCount; ++i) {
     command
         .add_option(fmt::format("--channel{}", i), channels_[i],
-                    i == 0 ? "Bind iChannel0 to a picture, cubemap, volume, song or film, or to keyboard, "
-                             "mic, system or webcam"
+                    i == 0 ? "Bind iChannel0 to an image, cubemap, volume, audio or video file, or to "
+                             "keyboard, mic, system or webcam"
                            : fmt::format("Bind iChannel{}, as --channel0 does", i))
         ->type_name("FILE")
         ->group(group);
@@ -54,14 +54,15 @@ void SourceOptions::addWithoutSoundTo(CLI::App& command, const std::string& help
 }
 
 Collection SourceOptions::open(const std::string& source) const {
-  return source == kClipboardSource ? openPasted(readClipboard()) : completed(openSource(source, importing_));
+  return source == kClipboardSource ? openPasted(readClipboard())
+                                    : withOptionsApplied(openSource(source, importing_));
 }
 
 Collection SourceOptions::openPasted(const std::string& text) const {
-  return completed(openText(text, "clipboard", importing_));
+  return withOptionsApplied(openText(text, "clipboard", importing_));
 }
 
-Collection SourceOptions::completed(Collection collection) const {
+Collection SourceOptions::withOptionsApplied(Collection collection) const {
   collection.onLoad([channels = channels_, uniformFile = uniformFile_, downloader = importing_.downloader,
                      library = media(), dropsSound = dropsSound_](Shader& shader) {
     if (dropsSound)

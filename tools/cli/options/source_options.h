@@ -11,22 +11,22 @@
 
 namespace mainimage {
 
-/// For the help of a SOURCE.
+/// The help text of a SOURCE argument.
 constexpr const char* kSourceForms =
     "A file, a folder, a shader's id or URL, clipboard:, or - for standard input";
 
-/// How a SOURCE becomes a shader: the options that every command shares.
+/// The options that say how a SOURCE is loaded, which all commands share.
 class SourceOptions {
  public:
   void addTo(CLI::App& command);
-  /// --without-sound, which drops the Sound pass of every shader.
+  /// Adds --without-sound, which drops the Sound pass of every shader.
   void addWithoutSoundTo(CLI::App& command, const std::string& help);
 
-  /// Every shader of `source`, with the channels that the user has bound.
+  /// Opens every shader of `source`, with the channels that the user has bound.
   [[nodiscard]] Collection open(const std::string& source) const;
   /// The same for pasted text, which is never taken for a path.
   [[nodiscard]] Collection openPasted(const std::string& text) const;
-  /// The one that --pick chooses.
+  /// Loads the shader that --pick chooses.
   [[nodiscard]] Shader load(const std::string& source) const { return open(source).pick(pick_); }
 
   [[nodiscard]] std::optional<std::size_t> pick() const { return pick_; }
@@ -34,15 +34,16 @@ class SourceOptions {
 
   [[nodiscard]] ShadertoyDownloader& downloader() { return importing_.downloader; }
 
-  /// A copy without the options that speak of one SOURCE, for what is pasted or dropped later.
+  /// Returns a copy without the options that concern one SOURCE, for shaders that are pasted or dropped
+  /// later.
   [[nodiscard]] SourceOptions forOtherSources() const;
 
-  /// For a comparison: --pick speaks of the original, and --dialect and --uniforms of the port.
+  /// In a comparison, --pick applies to the original, and --dialect and --uniforms to the port.
   [[nodiscard]] SourceOptions forOriginal() const;
   [[nodiscard]] SourceOptions forPort() const;
 
  private:
-  [[nodiscard]] Collection completed(Collection collection) const;
+  [[nodiscard]] Collection withOptionsApplied(Collection collection) const;
 
   ImportOptions importing_{ShadertoyDownloader::forUser()};
   std::optional<std::size_t> pick_;

@@ -1,4 +1,3 @@
-#include "compat/formats/common/channels.h"
 
 #include <gmock/gmock.h>
 
