@@ -52,7 +52,7 @@ Diagnostic faultOf(const Shader& shader) {
 
 class Dialects : public DrawingTest {
  protected:
-  /// On a picture of 4 by 4.
+  /// On an image of 4 by 4.
   FrameInput input{.frame = 9, .seconds = 2, .mouse = {.hover = {1, 3}}};
 };
 FOR_EVERY_DRIVER(Dialects);
@@ -130,20 +130,20 @@ TEST_P(Dialects, BackbuffersHoldTheLastFrameInEightBits) {
       (Rgba{153, 0, 0, 255}));
 }
 
-TEST_P(Dialects, PicturesLieAsEachHostHasThem) {
+TEST_P(Dialects, ImagesAreOrientedAsInEachHost) {
   const TempFolder folder;
-  const std::string picture = folder.write("a.png", pngOf({1, 2}, {kRed, kBlue}));
+  const std::string image = folder.write("a.png", pngOf({1, 2}, {kRed, kBlue}));
   const std::string show =
       "void main() { gl_FragColor = texture2D(u_tex0, vec2(.5, .25)) * u_tex0Resolution.x; }";
   const std::string head = "uniform vec2 u_tex0Resolution;\nuniform sampler2D u_tex0;";
   for (const char* comment : {" // a.png\n", " // a.png\r"})
     EXPECT_EQ(colorOf(importCode((head + comment).append(show), {"a.frag", folder.path()}).pick()), kBlue);
   Shader p5 = imported(head + show, "p5");
-  bindChannelOption(p5, 0, picture);
+  bindChannelOption(p5, 0, image);
   EXPECT_EQ(colorOf(p5), kRed);
 }
 
-TEST_P(Dialects, SketchFolderRunsItsVertexShaderAndLoadsItsPicture) {
+TEST_P(Dialects, SketchFolderRunsItsVertexShaderAndLoadsItsImage) {
   const TempFolder folder;
   folder.write("assets/a.png", pngOf({1, 2}, {kRed, kBlue}));
   folder.write("s.vert",
@@ -161,10 +161,10 @@ TEST_P(Dialects, SketchFolderRunsItsVertexShaderAndLoadsItsPicture) {
   for (const std::string& source : {folder.path().string(), folder / "sketch.js", folder / "s.frag"}) {
     Renderer renderer = rendererOf(openSource(source).pick());
     renderer.draw({});
-    const Image picture = pictureOf(renderer);
-    EXPECT_EQ(pixelOf(picture, 0, 0), kBlue) << source;
-    EXPECT_EQ(pixelOf(picture, 1, 3), kRed) << source;
-    EXPECT_EQ(pixelOf(picture, 2, 0), kBlack) << "the quad covers only the left half";
+    const Image image = pictureOf(renderer);
+    EXPECT_EQ(pixelOf(image, 0, 0), kBlue) << source;
+    EXPECT_EQ(pixelOf(image, 1, 3), kRed) << source;
+    EXPECT_EQ(pixelOf(image, 2, 0), kBlack) << "the quad covers only the left half";
   }
 }
 
@@ -249,12 +249,12 @@ TEST_P(Dialects, SamplesPlayInTheirDialects) {
         << name;
     Renderer renderer = rendererOf(shader, {16, 16});
     renderer.draw(input);
-    const Image picture = pictureOf(renderer);
-    EXPECT_NE(pixelOf(picture, 3, 5), pixelOf(picture, 8, 8)) << name;
+    const Image image = pictureOf(renderer);
+    EXPECT_NE(pixelOf(image, 3, 5), pixelOf(image, 8, 8)) << name;
   }
 }
 
-TEST(DialectChoice, TheSitesCodeStaysTheSites) {
+TEST(DialectChoice, ShadertoyCodeStaysShadertoy) {
   for (const std::string& code :
        {mainImageOf("o = vec4(1);"),
         mainImageOf("o = vec4(1);") + "\n#ifndef HW_PERFORMANCE\nvoid main() {}\n#endif",

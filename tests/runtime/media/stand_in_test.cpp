@@ -25,7 +25,7 @@ Image standInNamed(const std::string& name) {
 
 std::vector<Image> realFacesOf(const StockAsset& asset) {
   // A texture in the shader leaves a cubemap's levels as they are stored.
-  return decodeChannel(MediaLibrary({sharedFile("corpus/media")}), shaderOfJson(siteShaderShowing("a.png")),
+  return decodeChannel(MediaLibrary({sharedFile("corpus/media")}), shaderOfJson(shaderJsonShowing("a.png")),
                        {.kind = asset.kind, .media = {shadertoyPathOf(asset)}});
 }
 

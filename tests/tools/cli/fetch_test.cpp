@@ -1,4 +1,4 @@
-// The program against a loopback imitation of the site.
+// The program against a loopback imitation of Shadertoy.
 #include <gmock/gmock.h>
 
 #include "compat/os/files.h"
@@ -38,7 +38,7 @@ class FetchTest : public testing::Test {
   }
 
   const std::string wood = stockPath("Wood");
-  Json shader = siteShaderShowing(wood);
+  Json shader = shaderJsonShowing(wood);
   FakeShadertoy server;
   TempFolder data;
   TempFolder work;
@@ -76,7 +76,7 @@ TEST_F(FetchTest, AnEditedFileIsOverwrittenOnlyWhenNamed) {
   EXPECT_EQ(readFile(work / "Ab1Cd2.json"), readFile(work / "Ab1Cd2-2.json"));
 }
 
-TEST_F(FetchTest, MediaThatCannotBeHadMakesTheFetchIncomplete) {
+TEST_F(FetchTest, MediaThatCannotBeDownloadedMakesTheFetchIncomplete) {
   server.answer(wood, {challengeReply()});
   const ProcessResult outcome = runOnline({"fetch", "Ab1Cd2"});
   EXPECT_EQ(outcome.status, 2);
@@ -126,7 +126,7 @@ TEST_F(FetchTest, OfflineRunsAndCheckDownloadNothing) {
   EXPECT_THAT(server.requests(), IsEmpty());
 }
 
-TEST_F(FetchTest, AStandInNeedsAskingForAndIsNeverKept) {
+TEST_F(FetchTest, AStandInNeedsAskingForAndIsNeverStored) {
   work.write("a.json", shader.dump());
   EXPECT_THAT(runOnline({"render", "a.json", "-o", "out.png", "--offline"}).err, HasSubstr("--stand-ins"));
   EXPECT_FALSE(std::filesystem::exists(work / "out.png"));

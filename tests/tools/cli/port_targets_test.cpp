@@ -30,7 +30,7 @@ class PortTargets : public testing::Test {
         << source << " to " << target;
   }
 
-  /// A shader of the site, with these inputs as JSON.
+  /// A Shadertoy shader, with these inputs as JSON.
   [[nodiscard]] std::string shaderJson(const std::string& code, const std::string& inputs = "[]",
                                        const std::string& text = "Plain") const {
     const Json pass = {{"type", "image"}, {"code", code}, {"inputs", Json::parse(inputs)}};
@@ -75,7 +75,7 @@ TEST_F(PortTargets, OtherDialectsPortToo) {
   EXPECT_THAT(port(sample("moire.wgld.frag"), "folder", {"--no-check"}).err, HasSubstr("no hover"));
 }
 
-TEST_F(PortTargets, StockPicturesNeedAFileOrAStandIn) {
+TEST_F(PortTargets, StockImagesNeedAFileOrAStandIn) {
   const std::string source =
       shaderJson(mainImageOf("o = texture(iChannel2, p / 37.) + .3 * texture(iChannel1, p.xyy / 50.);"),
                  R"([{"channel": 2, "type": "texture", "id": "4sf3Rn", "filepath": "/presets/tex10.png",
@@ -89,7 +89,7 @@ TEST_F(PortTargets, StockPicturesNeedAFileOrAStandIn) {
               HasSubstr(R"(LoadTexture("stand-in-gray-noise-small", false), FilterMode.Point)"));
 }
 
-TEST_F(PortTargets, UnityKeepsItsHandsOffTheAuthorsNames) {
+TEST_F(PortTargets, UnityRenamesNamesThatHlslReserves) {
   expectMatch(shaderJson("// Terms: MIT.\nfloat lerp(float a) { return -a; } struct v2f { float point; };\n" +
                          mainImageOf("v2f frac = v2f(mod(lerp(p.x), 9.)); o.xy = frac.point * p * mat2(1, 2, "
                                      "0, 1) / 999. + dFdy(p.y) / 4.;")),
@@ -103,12 +103,12 @@ TEST_F(PortTargets, UnityFoldsConstantsFromFloats) {
   EXPECT_THAT(written("Ab1Cd2.shader"), HasSubstr("0.12884454f")) << "the double 1.7 gives 0.1288445f";
 }
 
-TEST_F(PortTargets, UnityKeepsAPictureAndAVolumeOfOneNameApart) {
-  const std::string picture = folder.write("a.png", pngOf({2, 1}, {kRed, kGreen}));
+TEST_F(PortTargets, UnityKeepsAnImageAndAVolumeOfOneNameApart) {
+  const std::string imageFile = folder.write("a.png", pngOf({2, 1}, {kRed, kGreen}));
   const std::string volume = folder.write("a.bin", {"BIN\0\1\0\0\0\1\0\0\0\1\0\0\0\4\0\0\0\0\0\xFF\xFF", 24});
   const std::string source =
       folder.write("two.glsl", mainImageOf("o = texture(iChannel0, p / 40.) + texture(iChannel1, p.xyy);"));
-  expectMatch(source, "unity", {"--channel0", picture, "--channel1", volume});
+  expectMatch(source, "unity", {"--channel0", imageFile, "--channel1", volume});
   EXPECT_THAT(written("InputsOf_two.cs"),
               AllOf(HasSubstr("LoadTexture(\"a\""), HasSubstr("LoadVolume(\"bin/a\"")));
 }
@@ -149,7 +149,7 @@ TEST_F(PortTargets, UntrustedTextStaysText) {
 }
 
 TEST_F(PortTargets, SaysWhenThePortDiffers) {
-  // The site has no mirrored repeat.
+  // Shadertoy has no mirrored repeat.
   folder.write("m/a.png", pngOf({2, 1}, {kRed, kGreen}));
   folder.write("m/image.glsl", "#iChannel0 \"file://a.png\"\n#iChannel0::WrapMode \"Mirror\"\n" +
                                    mainImageOf("o = texture(iChannel0, p / 40.);"));
@@ -159,7 +159,7 @@ TEST_F(PortTargets, SaysWhenThePortDiffers) {
   EXPECT_EQ(port(folder / "m", "shadertoy", {"--no-check"}).status, 0);
 }
 
-TEST_F(PortTargets, ThePageHasTheSitesMouseAndKeyboard) {
+TEST_F(PortTargets, ThePageHasShadertoysMouseAndKeyboard) {
   SKIP_WITHOUT_CHROMIUM();
   const ProcessResult outcome = run({"/usr/bin/python3", "-B", projectFile("tools/verify/match_ports.py"),
                                      "webgl", "--inputs", "--program", mainimageWith({}).front()});

@@ -77,13 +77,13 @@ TEST_P(FolderDrawing, ListedBuffersRunInTheListedOrder) {
   EXPECT_EQ(colorAfter(shader, 3), kGreen);
 }
 
-TEST_P(FolderDrawing, ThePictureCanReadItself) {
+TEST_P(FolderDrawing, TheImagePassCanReadItself) {
   const Shader shader =
       folder.read("#iChannel0 \"self\"\nvoid main() { gl_FragColor = texture2D(iChannel0, vec2(0)) + .2; }");
   EXPECT_EQ(colorAfter(shader, 3), (Rgba{153, 153, 153, 255}));
 }
 
-TEST_P(FolderDrawing, PicturesAreFlippedAndRepeatUnlessToldOtherwise) {
+TEST_P(FolderDrawing, ImagesAreFlippedAndRepeatUnlessToldOtherwise) {
   folder.add("a.png", pngOf({1, 2}, {kRed, kGreen}));
   const auto colorAt = [&](const std::string& settings, double v) {
     return colorOf(folder.read("#iChannel0 \"file://a.png\"\n" + settings + '\n' +
@@ -109,7 +109,7 @@ TEST_P(FolderDrawing, AWildcardNamesSixFaces) {
   EXPECT_EQ(shader.files.size(), 7U);
 }
 
-TEST_P(FolderDrawing, ChannelsPastTheSitesTakeSpareOnes) {
+TEST_P(FolderDrawing, ChannelsPastTheFourthTakeSpareOnes) {
   folder.add("a.png", pngOf({1, 1}, {kGreen}));
   EXPECT_EQ(colorOf(folder.read("#iChannel7 \"a.png\"\n" +
                                 mainImageOf("o = texture(iChannel7, p) + texture(iChannel3, p).r;"))),

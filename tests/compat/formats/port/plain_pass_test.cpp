@@ -17,7 +17,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-/// glslang has taken whatever this returns.
+/// glslang has accepted the text that this returns.
 std::string plainTextOf(const std::string& code, GlslVersion version = GlslVersion::Es300) {
   const Shader shader = snippetOf(code);
   return porting::plainPassOf(shader, shader.passes.front(), "", {version}).text;
@@ -62,7 +62,7 @@ TEST(PlainPass, RemovesMacrosThatWouldCaptureAnEditAndKeepsComments) {
                           HasSubstr("p[clamp(iFrame, 0, 1)]); // Too.")));
 }
 
-TEST(PlainPass, KeepsLineNumbersAndTheSitesMacros) {
+TEST(PlainPass, KeepsLineNumbersAndShadertoysMacros) {
   const std::string text = plainTextOf("#if HW_PERFORMANCE\n#define color 1\n#endif\n" +
                                        mainImageOf("o = vec4(color, __LINE__, 0, 0);"));
   EXPECT_THAT(text, AllOf(HasSubstr("#define HW_PERFORMANCE 1"), HasSubstr("vec4(color, 57,"),
@@ -83,7 +83,7 @@ TEST(PlainPass, RenamesOnlyWhatWouldClash) {
   }
 }
 
-TEST(PlainPass, MovesWhatGlslangTakesForNoConstant) {
+TEST(PlainPass, DropsConstWhereGlslangCannotFold) {
   const std::string text = plainTextOf(
       "const mat2 m = inverse(mat2(2));\nconst float a = 1., b = m[0].x + a;\nconst int n = 2;\n" +
       mainImageOf("float v[n]; v[0] = b; o = vec4(v[0]);"));

@@ -61,9 +61,9 @@ struct RoundTrip {
   explicit RoundTrip(const Shader& shader, const MediaLibrary& media = {}) {
     savePort(writeFolder(shader, media).files, folder.path(), false);
     unpacked = openSource(folder.path()).pick();
-    const Port site = writeShadertoyJson(unpacked, {});
-    packed = importBytes(site.files.at(site.entry), {}).pick();
-    notes = site.notes;
+    const Port json = writeShadertoyJson(unpacked, {});
+    packed = importBytes(json.files.at(json.entry), {}).pick();
+    notes = json.notes;
   }
 
   TempFolder folder;
@@ -80,7 +80,7 @@ void expectUnchanged(const Shader& shader) {
   EXPECT_TRUE(translationsOf(trip.unpacked) == translationsOf(shader));
 }
 
-// MAINIMAGE_CORPUS names another folder of the site's JSON, such as the unpacked bulk.tar.xz.
+// MAINIMAGE_CORPUS names another folder of Shadertoy's JSON, such as the unpacked bulk.tar.xz.
 TEST(PortRoundTrip, ChangesNothingInTheCorpus) {
   SKIP_WITHOUT_SHARED();
   const std::string chosen = environmentValue("MAINIMAGE_CORPUS");
@@ -179,13 +179,13 @@ TEST(PortRoundTrip, MediaTravelsUnderSafeAndDistinctNames) {
   }
 }
 
-TEST(PortRoundTrip, AFileIsNamedWithoutTheEndingOfItsSource) {
+TEST(PortRoundTrip, AFileIsNamedWithoutTheExtensionOfItsSource) {
   for (const char* title : {"Waves.frag", "waves.js", "waves.HTML", "waves.shader"})
     EXPECT_EQ(fileStemOf({.info = {.title = title}}), "waves") << title;
   EXPECT_EQ(fileStemOf({.info = {.title = "Waves 2.0"}}), "waves-2.0");
 }
 
-TEST(PortRoundTrip, UniformsStaySlidersInAFolderAndBecomeVariablesOnTheSite) {
+TEST(PortRoundTrip, UniformsStaySlidersInAFolderAndBecomeVariablesOnShadertoy) {
   const std::string directives =
       "#iUniform color3 tint = color3(1.0, 0.5, 0.0)\n#iUniform int count = 2 in { 1, 5 } step 1\n";
   const RoundTrip trip(importBytes(directives + mainImageOf(""), {"a.glsl"}).pick());
@@ -194,7 +194,7 @@ TEST(PortRoundTrip, UniformsStaySlidersInAFolderAndBecomeVariablesOnTheSite) {
               HasSubstr("vec3 tint = vec3(1.0, 0.5, 0.0);\nint count = 2;"));
 }
 
-TEST(PortRoundTrip, WarnsOfSamplersThatTheSiteLacks) {
+TEST(PortRoundTrip, WarnsOfSamplersThatShadertoyLacks) {
   const std::string directives =
       "#iChannel0::MinFilter \"NearestMipMapNearest\"\n#iChannel0::WrapMode \"Mirror\"\n";
   const RoundTrip trip(importBytes("#iChannel0 \"a.png\"\n" + directives, {"a.glsl"}).pick());

@@ -87,7 +87,7 @@ TEST_F(ShadertoyClientTest, AChallengeIsNotTriedAgain) {
 TEST_F(ShadertoyClientTest, OtherAnswersAreRefused) {
   server.answer(path,
                 {{"<html>Sign in to this network</html>"}, {""}, {"[1]"}, {R"({"Error":7})"}, {"{\"Sha"}});
-  for (int i = 0; i < 5; ++i) expectFailure("bad-answer", "try again later");
+  for (int i = 0; i < 5; ++i) expectFailure("bad-answer", "Try again later");
 }
 
 TEST_F(ShadertoyClientTest, AnEchoOfTheKeyIsHidden) {
@@ -115,7 +115,7 @@ TEST_F(ShadertoyClientTest, ALongRetryAfterIsPassedOn) {
 
 TEST_F(ShadertoyClientTest, RetriesAreBounded) {
   server.answer(path, {{"", 500}});
-  expectFailure("site-busy", "try again later");
+  expectFailure("site-busy", "Try again later");
   EXPECT_THAT(server.requests(), SizeIs(limits::kMaxAttempts));
 }
 
@@ -124,7 +124,7 @@ TEST_F(ShadertoyClientTest, ABrokenTransferIsRepeated) {
   EXPECT_EQ(download(), good.body);
 }
 
-TEST_F(ShadertoyClientTest, SilenceTimesOut) {
+TEST_F(ShadertoyClientTest, AStalledTransferTimesOut) {
   server.answer(path, {{.body = "{", .fault = Reply::Fault::Stalls}});
   access.stallTimeout = 1s;
   expectFailure("no-network", "Timeout");
@@ -146,7 +146,7 @@ TEST_F(ShadertoyClientTest, SizeIsLimitedWhetherAnnouncedOrNot) {
   expectFailure("bad-download", "16 MiB");
 }
 
-TEST_F(ShadertoyClientTest, RedirectsWithinTheSiteAreFollowed) {
+TEST_F(ShadertoyClientTest, RedirectsWithinShadertoyAreFollowed) {
   server.answer(path, {redirectTo("/moved")});
   server.answer("/moved", {good});
   EXPECT_EQ(download(), good.body);

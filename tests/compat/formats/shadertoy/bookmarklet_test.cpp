@@ -1,4 +1,4 @@
-// Runs the bookmarklet in Chromium, on a loopback page that imitates the site's.
+// Runs the bookmarklet in Chromium, on a loopback page that imitates Shadertoy's.
 #include "compat/formats/shadertoy/shadertoy.h"
 
 #include <fmt/format.h>
@@ -47,11 +47,11 @@ class BookmarkletTest : public testing::Test {
 
 TEST_F(BookmarkletTest, SavesOneFileThatPlaysWithoutANetwork) {
   FakeShadertoy other;
-  const std::string song = std::string("ID3\0\xFF\xFE", 6);
+  const std::string audio = std::string("ID3\0\xFF\xFE", 6);
   server.serve(stockPath("Wood"), plainPng({255, 0, 0, 255}));
   for (int face = 0; face < 6; ++face)
     server.serve(cubemapFace(stockPath("Forest"), face), plainPng({0, 40 * face, 0, 255}));
-  server.serve(stockPath("Experiment"), song);
+  server.serve(stockPath("Experiment"), audio);
   server.serve("/profile", "private");
   server.answer("/media/a/moved.png", {redirectTo(other.address() + "/moved.png")});
   const Json cubeA = inputJson("cubemap", "/media/a//media/previz/cubemap00.png", 2, "4dX3Rr");
@@ -79,7 +79,7 @@ TEST_F(BookmarkletTest, SavesOneFileThatPlaysWithoutANetwork) {
   const Shader shader = shaderOfJson(saved);
   EXPECT_EQ(shader.info.title, "海 100% \"wet\"");
   EXPECT_EQ(shader.embedded.size(), 8);
-  EXPECT_EQ(MediaLibrary().read(shader, shader.passes[1].channels[0]).at(0).bytes, song);
+  EXPECT_EQ(MediaLibrary().read(shader, shader.passes[1].channels[0]).at(0).bytes, audio);
 
   saved["renderpass"].erase(1);
   const ProcessResult outcome =

@@ -60,13 +60,13 @@ TEST_F(DownloaderTest, AShaderIsDownloadedOnceAndThenPlaysOffline) {
   EXPECT_THAT(server.requests(), SizeIs(1));
 }
 
-TEST_F(DownloaderTest, AShaderKeptByTheFirstReleaseOpens) {
+TEST_F(DownloaderTest, AShaderStoredByTheFirstReleaseOpens) {
   data.write("shaders/Ab1Cd2-100100.json", Json({{"Shader", shaderJson({passJson("image")}, "Old")}}).dump());
   downloader.goOffline();
   EXPECT_EQ(titleOf("Ab1Cd2"), "Old");
 }
 
-TEST_F(DownloaderTest, IdsThatDifferInCaseAreKeptUnderNamesThatDifferWithoutIt) {
+TEST_F(DownloaderTest, IdsThatDifferInCaseAreStoredUnderNamesThatDifferWithoutIt) {
   const std::vector<std::string> ids = {"abcdef", "Abcdef", "abcdeF", "ABCDEF"};
   for (const std::string& id : ids) publish(id, id);
   for (const std::string& id : ids) EXPECT_EQ(titleOf(id), id);
@@ -75,7 +75,7 @@ TEST_F(DownloaderTest, IdsThatDifferInCaseAreKeptUnderNamesThatDifferWithoutIt) 
   EXPECT_THAT(folded, SizeIs(ids.size()));
 }
 
-TEST_F(DownloaderTest, FetchingReplacesTheKeptShaderOnlyByOneThatLoads) {
+TEST_F(DownloaderTest, FetchingReplacesTheStoredShaderOnlyByOneThatLoads) {
   publish("Ab1Cd2", "First");
   std::ignore = downloader.fetch("Ab1Cd2");
   publish("Ab1Cd2", "Second");
@@ -92,7 +92,7 @@ TEST_F(DownloaderTest, ADamagedCopyIsDownloadedAgain) {
   EXPECT_EQ(titleOf("Ab1Cd2"), "First");
 }
 
-TEST_F(DownloaderTest, MediaIsDownloadedOnceAndKeptUnderTodaysName) {
+TEST_F(DownloaderTest, MediaIsDownloadedOnceAndStoredUnderItsCurrentName) {
   server.serve(wood, png);
   const Shader shader =
       withMedia({inputJson("texture", "/presets/tex05.jpg"), inputJson("texture", wood, 1)});
@@ -136,7 +136,7 @@ TEST_F(DownloaderTest, OneMissingFileDoesNotHoldUpTheOthers) {
   EXPECT_THAT(keptFiles(), SizeIs(1));
 }
 
-TEST_F(DownloaderTest, AClosedSiteIsAskedOnceAndLeavesNothingBehind) {
+TEST_F(DownloaderTest, AServerThatRefusesIsAskedOnceAndLeavesNothingBehind) {
   server.answer(wood, {challengeReply()});
   for (int reload = 0; reload < 2; ++reload) {
     const Shader shader =
@@ -147,15 +147,15 @@ TEST_F(DownloaderTest, AClosedSiteIsAskedOnceAndLeavesNothingBehind) {
   EXPECT_THAT(keptFiles(), IsEmpty());
 }
 
-TEST_F(DownloaderTest, EmbeddedMediaIsNeitherDownloadedNorKept) {
-  Shader shader = shaderOfJson(siteShaderShowing(wood));
+TEST_F(DownloaderTest, EmbeddedMediaIsNeitherDownloadedNorStored) {
+  Shader shader = shaderOfJson(shaderJsonShowing(wood));
   shader.embedded[wood] = std::make_shared<const EmbeddedFile>(png);
   downloader.fetchMedia(shader, library);
   EXPECT_THAT(server.requests(), IsEmpty());
   EXPECT_THAT(keptFiles(), IsEmpty());
 }
 
-TEST_F(DownloaderTest, WhatCannotBeKeptStillPlays) {
+TEST_F(DownloaderTest, WhatCannotBeStoredStillPlays) {
   downloader = ShadertoyDownloader(server.access(), data.write("a file", ""));
   publish("Ab1Cd2", "First");
   server.serve(wood, png);

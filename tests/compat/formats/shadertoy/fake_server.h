@@ -20,7 +20,7 @@ struct Reply {
   Fault fault = Fault::None;
 };
 
-/// A server on the loopback interface that answers as the site and its API are known to.
+/// A server on the loopback interface that answers as Shadertoy and its API are known to.
 class FakeShadertoy {
  public:
   static constexpr const char* kKey = "Secret7Key";
@@ -39,7 +39,7 @@ class FakeShadertoy {
 
   [[nodiscard]] std::string address() const;
   [[nodiscard]] ApiSettings access() const { return {address(), kKey}; }
-  /// What points a program at this site, and keeps its files in `data`.
+  /// What points a program at this server, and keeps its files in `data`.
   [[nodiscard]] Words environment(const TempFolder& data) const;
   /// The path and query of every request so far.
   [[nodiscard]] std::vector<std::string> requests() const;

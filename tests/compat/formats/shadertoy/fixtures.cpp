@@ -30,7 +30,7 @@ Json shaderJson(const std::vector<Json>& passes, const std::string& title) {
           {"renderpass", passes}};
 }
 
-Json siteShaderShowing(const std::string& path) {
+Json shaderJsonShowing(const std::string& path) {
   return shaderJson({passJson("image", {inputJson("texture", path)})});
 }
 

@@ -1,4 +1,4 @@
-// Shaders in the layout of the site's exports, and pictures for them.
+// Shaders in the layout of Shadertoy's exports, and images for them.
 #pragma once
 
 #include <functional>
@@ -15,7 +15,7 @@ namespace mainimage::test {
 constexpr const char* kShowsChannel =
     "void mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, vec2(.5)); }";
 
-/// The site's path of the stock file with that name, such as "Wood".
+/// Shadertoy's path of the stock file with that name, such as "Wood".
 [[nodiscard]] std::string stockPath(const std::string& name);
 
 [[nodiscard]] Json inputJson(const std::string& type, const std::string& path, int channel = 0,
@@ -24,7 +24,7 @@ constexpr const char* kShowsChannel =
                             const std::string& code = kShowsChannel);
 [[nodiscard]] Json shaderJson(const std::vector<Json>& passes, const std::string& title = "Untitled");
 /// Has only an Image pass, which shows one texture.
-[[nodiscard]] Json siteShaderShowing(const std::string& path);
+[[nodiscard]] Json shaderJsonShowing(const std::string& path);
 
 [[nodiscard]] Shader shaderOfJson(const Json& json, const std::filesystem::path& folder = {});
 

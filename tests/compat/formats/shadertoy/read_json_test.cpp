@@ -137,7 +137,7 @@ TEST(ShadertoyJson, RefusalsNameTheirCause) {
 }
 
 TEST(ShadertoyJson, MediaEmbeddedByTheFirstReleaseIsRead) {
-  Json json = siteShaderShowing("a.png");
+  Json json = shaderJsonShowing("a.png");
   json["mainimage"] = Json::parse(R"({"version": 1, "media": {"a.png": "AP8K+w=="}})");
   const Shader shader = shaderOfJson(json);
   EXPECT_EQ(MediaLibrary().read(shader, shader.passes[0].channels[0]).at(0).bytes,

@@ -17,7 +17,7 @@ Sampler samplerOfInput(const Json& input) {
   return shaderOfJson(shaderJson({passJson("image", {input})})).passes[0].channels[0].sampler;
 }
 
-TEST(ShadertoySamplers, EachKindHonoursWhatTheSiteHonours) {
+TEST(ShadertoySamplers, EachKindHonoursWhatShadertoyHonours) {
   using enum Filter;
   using enum Wrap;
   const std::vector<std::tuple<std::string, int, Sampler>> cases = {

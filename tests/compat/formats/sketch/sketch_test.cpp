@@ -26,7 +26,7 @@ std::vector<double> uniformDrawn(const std::string& value, const std::string& be
   return uniformOf(globals + "\nfunction draw() {\n" + before + "\ns.setUniform('u', " + value + ")\n}");
 }
 
-TEST(Sketch, WorksOutArithmetic) {
+TEST(Sketch, EvaluatesArithmetic) {
   EXPECT_THAT(uniformDrawn("[width, height, frameCount, millis() / 1000.0, mouseX, mouseY]"),
               ElementsAre(200, 100, 10, 2, 50, 25));
   EXPECT_THAT(
@@ -65,7 +65,7 @@ TEST(Sketch, RunsOnlyTheBranchThatIsTaken) {
   EXPECT_THAT(uniformOf("s = createShader(v, f); s && s.setUniform('u', 7)"), ElementsAre(7));
 }
 
-TEST(Sketch, AStepAfterANameGivesTheOldValue) {
+TEST(Sketch, APostfixIncrementGivesTheOldValue) {
   EXPECT_THAT(uniformDrawn("t++", "", "let t = 0"), ElementsAre(9));
   EXPECT_THAT(uniformDrawn("a", "let a = [], i = 0; a[i++] = 5; a[i++] = 6"), ElementsAre(5, 6));
 }
@@ -87,7 +87,7 @@ TEST(Sketch, DoesNotGuessWhatItCannotKnow) {
   EXPECT_THAT(uniformDrawn("a", "let a = 1\na = 2  3"), IsEmpty());
 }
 
-TEST(Sketch, ReadsInstanceModeAndSkipsWhatIsNotItsBusiness) {
+TEST(Sketch, ReadsInstanceModeAndSkipsUnrelatedCode) {
   EXPECT_THAT(uniformOf("class A { b() { c = /x/ } }\nnew p5(p => { p.draw = function() { "
                         "s.setUniform(\"u\", [p.width, p.millis()]); }; });"),
               ElementsAre(200, 2000));

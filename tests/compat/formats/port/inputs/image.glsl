@@ -1,5 +1,5 @@
 // Green after six frames of the input that tools/verify/match_ports.py acts out, if the mouse and the
-// keyboard then behaved as on the site. The picture is 256 by 144.
+// keyboard then behaved as on Shadertoy. The image is 256 by 144.
 #iChannel0 "file://log.glsl"
 
 const vec4 kMouse[6] = vec4[](vec4(0), vec4(40, 114, 40, 114), vec4(60, 94, 40, -114),
