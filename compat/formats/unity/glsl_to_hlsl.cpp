@@ -1,4 +1,4 @@
-#include "compat/formats/unity/glsl_to_hlsl.h"
+#include "compat/formats/unity/hlsl.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@
 #include "compat/glsl/parse/literal.h"
 #include "compat/os/isolation.h"
 
-namespace mainimage::porting {
+namespace mainimage::unity {
 namespace {
 
 // glslang's time grows with the square of the number of constants.
@@ -31,7 +31,7 @@ constexpr const char* kInverseHyperbolics = R"(
   T mi_atanh(T x) { return .5 * log((1. + x) / (1. - x)); }
 MI_HYPERBOLICS(float) MI_HYPERBOLICS(vec2) MI_HYPERBOLICS(vec3) MI_HYPERBOLICS(vec4))";
 
-/// By HLSL, by Unity's includes, or by the code around the shader's own.
+/// Whether HLSL, Unity's includes or Unlit.shader already uses the name.
 bool isTakenInUnity(const std::string& name) {
   static const Pattern taken(
       R"(\A(abort|abs|a?(cos|sin|tan)h?|atan2|all|any|as(double|float|u?int)|ceil|clamp|clip|countbits|cross|)"
@@ -72,7 +72,7 @@ std::string forUnity(const std::string& hlsl) {
   static const Pattern unwanted(
       R"((?s:^struct SPIRV_Cross_\w+\n.*?^\};\n\n|^SPIRV_Cross_Output main\(.*)| : register\(\w+\))");
   static const Pattern word(R"(\b_(\w+)_sampler\b|\bgl_FragCoord\b|\bddy\(|^static bool gl_FrontFacing;)");
-  return word.replace(unwanted.replace(hlsl, [](const Match&) { return ""; }), [](const Match& match) {
+  return word.replace(unwanted.replace(hlsl, ""), [](const Match& match) {
     if (!match[1].empty()) return fmt::format("sampler{}", match[1]);
     return std::string(match[0] == "gl_FragCoord" ? "fragPosition"
                        : match[0] == "ddy("       ? "ddyUp("
@@ -113,13 +113,13 @@ void branchInLoopSteps(const glsl::Program& program, glsl::Edits& edits) {
   }
 }
 
-/// The fields of an HlslCode, or else a "failure".
+/// Returns the fields of an HlslCode, or else a "failure".
 Json crossCompiled(const std::string& plain) try {
   static const Pattern hyperbolic(R"(\ba(sin|cos|tan)h\b)");
   const std::string body = hyperbolic.replace(
       plain.substr(plain.find('\n')), [](const Match& match) { return fmt::format("mi_{}", match[0]); });
   spirv_cross::CompilerHLSL compiler(
-      spirvOfFragment(fmt::format("{}{}{}", kSpirvVersion, kInverseHyperbolics, body)));
+      porting::spirvOfFragment(fmt::format("{}{}{}", kSpirvVersion, kInverseHyperbolics, body)));
   spirv_cross::CompilerHLSL::Options options;
   options.shader_model = 50;
   compiler.set_hlsl_options(options);
@@ -148,11 +148,12 @@ HlslCode hlslOfPass(const Shader& shader, const Pass& pass) {
       if (branchesSteps) branchInLoopSteps(program, edits);
     };
     // Direct3D's compiler refuses a variable that it cannot prove to be set.
-    const PlainOptions options{.version = GlslVersion::Core330, .zeroesAll = true, .lastRewrite = rewrite};
-    const PlainPass plain = plainPassOf(shader, pass, "", options);
+    const porting::PlainOptions options{
+        .version = GlslVersion::Core330, .zeroesAll = true, .lastRewrite = rewrite};
+    const porting::PlainPass plain = porting::plainPassOf(shader, pass, "", options);
     const std::optional<Json> answer = runIsolated("glsl-to-hlsl", plain.text, kAllowance);
     if (!answer) {
-      refuse(pass, fmt::format("the writer of HLSL crashed on this code, or needed over {} seconds or {} MiB",
+      refuse(pass, fmt::format("The HLSL writer crashed on this code, or needed over {} seconds or {} MiB.",
                                kAllowance.cpuTime.count(), kAllowance.bytes >> 20));
     }
     const Json& code = *answer;
@@ -161,4 +162,4 @@ HlslCode hlslOfPass(const Shader& shader, const Pass& pass) {
   }
 }
 
-}  // namespace mainimage::porting
+}  // namespace mainimage::unity

@@ -1,4 +1,4 @@
-#include "compat/formats/unity/hlsl_to_glsl.h"
+#include "compat/formats/unity/hlsl.h"
 
 #define ENABLE_HLSL  // glslang's header hides its HLSL options without this.
 
@@ -26,7 +26,7 @@ using Spirv = std::vector<unsigned>;
 constexpr std::size_t kMaxHlslTokens = 500'000;
 constexpr ResourceLimits kCompilerAllowance = {std::chrono::seconds(4), std::size_t{1} << 30};
 constexpr auto kRules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgReadHlsl | EShMsgHlslDX9Compatible);
-constexpr char kRefusal = '!';  // Starts a compiler's log, where GLSL starts with "#version".
+constexpr char kErrorMark = '!';  // An error log starts with this, and GLSL with "#version".
 
 struct Preprocessed {
   std::string text;
@@ -40,7 +40,7 @@ struct Preprocessed {
                       .location = isAuthors ? locate(program[place.piece], place.line) : Location()}});
 }
 
-/// By our own preprocessor, which bounds expansion.
+/// Uses our own preprocessor, because it limits macro expansion.
 Preprocessed preprocessHlsl(const Code& program) {
   std::vector<std::string_view> pieces(program.size());
   std::ranges::transform(program, pieces.begin(), &CodePiece::text);
@@ -48,11 +48,12 @@ Preprocessed preprocessHlsl(const Code& program) {
   try {
     const glsl::Tokens tokens = glsl::preprocess(pieces, {.allowsRedefinition = true});
     if (tokens.size() > kMaxHlslTokens)
-      throw glsl::CodeError("too-large", fmt::format("the HLSL has over {} tokens", kMaxHlslTokens), {});
+      throw glsl::CodeError("too-large", fmt::format("The HLSL has more than {} tokens.", kMaxHlslTokens),
+                            {});
     for (const glsl::Token& token : tokens) {
       if (token.kind == glsl::TokenKind::Invalid)
-        throw glsl::CodeError("stray-character", fmt::format("'{}' may stand only in a comment", token.text),
-                              token.place);
+        throw glsl::CodeError("stray-character",
+                              fmt::format("'{}' is allowed only in a comment.", token.text), token.place);
       if (result.lines.empty() || result.lines.back() != token.place) {
         result.text += result.lines.empty() ? "" : "\n";
         result.lines.push_back(token.place);
@@ -126,14 +127,14 @@ std::string glslOf(Spirv spirv, StageKind stage) {
   });
 }
 
-/// GLSL, or kRefusal and a log.
+/// Returns GLSL, or else kErrorMark and an error log.
 std::string compileHlsl(const std::string& source, const std::string& function, StageKind stage) {
   const char* text = source.c_str();
   glslang::TShader shader(stage == StageKind::Vertex ? EShLangVertex : EShLangFragment);
-  if (!parseHlsl(shader, &text, function)) return kRefusal + std::string(shader.getInfoLog());
+  if (!parseHlsl(shader, &text, function)) return kErrorMark + std::string(shader.getInfoLog());
   glslang::TProgram linked;
   linked.addShader(&shader);
-  if (!linked.link(kRules) || !linked.mapIO()) return kRefusal + std::string(linked.getInfoLog());
+  if (!linked.link(kRules) || !linked.mapIO()) return kErrorMark + std::string(linked.getInfoLog());
   // A texture that is passed to a function is legal SPIR-V only once the optimiser has inlined the call.
   static const Pattern passesTexture(
       R"(\b(Texture(2D|3D|Cube)|SamplerState)( < \w+ >)? \w+ (\)|, (\w+ )+\w+ ))");
@@ -145,7 +146,7 @@ std::string compileHlsl(const std::string& source, const std::string& function, 
   try {
     return glslOf(std::move(spirv), stage);
   } catch (const spirv_cross::CompilerError& error) {
-    return fmt::format("{}this HLSL has no equal in GLSL ES 3.00: {}", kRefusal, error.what());
+    return fmt::format("{}This HLSL has no equivalent in GLSL ES 3.00: {}", kErrorMark, error.what());
   }
 }
 
@@ -160,17 +161,17 @@ std::string glslOfHlsl(const Code& program, const std::string& function, StageKi
   const Preprocessed source = preprocessHlsl(program);
   if (countWord(source.text, function) == 0)
     failAt(program, {}, "no-entry-point",
-           fmt::format("there is no function '{}', which a #pragma names", function));
-  // These libraries bound neither their recursion nor their work.
+           fmt::format("There is no function '{}', although a #pragma names it.", function));
+  // These libraries limit neither their recursion nor their work, so they run in a worker process.
   const std::optional<Json> reply =
       runIsolated("hlsl-to-glsl", {source.text, function, stage}, kCompilerAllowance);
   if (!reply) {
     failAt(program, {}, "too-large",
-           fmt::format("the compiler of HLSL crashed on this code, or needed over {} seconds or {} MiB",
+           fmt::format("The HLSL compiler crashed on this code, or needed over {} seconds or {} MiB.",
                        kCompilerAllowance.cpuTime.count(), kCompilerAllowance.bytes >> 20));
   }
   std::string glsl = *reply;
-  if (!glsl.starts_with(kRefusal)) return glsl;
+  if (!glsl.starts_with(kErrorMark)) return glsl;
   const CompilerMessage first = readCompilerLog(std::string_view(glsl).substr(1), 0).front();
   const bool hasLine = first.bodyLine >= 1 && first.bodyLine <= std::ssize(source.lines);
   failAt(program, hasLine ? source.lines[first.bodyLine - 1] : glsl::SourceLine(), "compile",

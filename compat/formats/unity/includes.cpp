@@ -1,4 +1,4 @@
-#include "compat/formats/unity/includes.h"
+#include "compat/formats/unity/hlsl.h"
 
 #include <fmt/format.h>
 

@@ -13,7 +13,7 @@
 #include "compat/formats/manifest/write_manifest.h"
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/port/shadertoy_code.h"
-#include "compat/formats/unity/glsl_to_hlsl.h"
+#include "compat/formats/unity/hlsl.h"
 #include "generated/shaderlab_template.h"
 #include "generated/unity_script.h"
 
@@ -81,7 +81,7 @@ class ShaderLabWriter {
 
   Port write() && {
     static const Pattern plain(R"([^\w .,()-])");
-    hlsl_ = porting::hlslOfPass(shader_, pass_);
+    hlsl_ = unity::hlslOfPass(shader_, pass_);
     for (const porting::PlainUniform& uniform : hlsl_.uniforms) feed(uniform);
     if (countWord(hlsl_.text, "ddyUp") > 0) {
       hlsl_.text.insert(0, kUpwardDerivative);
@@ -225,7 +225,7 @@ class ShaderLabWriter {
   PortFiles media_;
   Shader shader_;
   const Pass& pass_;
-  porting::HlslCode hlsl_;
+  unity::HlslCode hlsl_;
   TemplateValues lab_;
   std::vector<std::string> scripted_;  // The uniforms that the script sets.
   std::array<bool, kChannelCount> isBound_{};
