@@ -98,7 +98,7 @@ std::string ShadertoyClient::shader(const std::string& id) {
   }
   const HttpResponse answer =
       request(fmt::format("/api/v1/shaders/{}?key={}", percentEncoded(id), percentEncoded(settings_.key)),
-              limits::kAnswerBytes);
+              kMaxShaderResponseBytes);
   const Json json = jsonOrNull(answer.body);
   if (answer.status == 200 && json.contains("Shader")) return toJsonLine({{"Shader", json["Shader"]}});
 
@@ -125,7 +125,7 @@ std::string ShadertoyClient::shader(const std::string& id) {
 }
 
 std::string ShadertoyClient::media(const std::string& path) {
-  HttpResponse answer = request(path, limits::kDownloadBytes);
+  HttpResponse answer = request(path, kMaxDownloadBytes);
   if (answer.status != 200)
     throw InputError("bad-download", fmt::format("Shadertoy answered with HTTP {}.", answer.status));
   if (!looksComplete(path, answer.body))
@@ -135,7 +135,7 @@ std::string ShadertoyClient::media(const std::string& path) {
 
 HttpResponse ShadertoyClient::request(const std::string& path, std::size_t maxBytes) {
   std::string url = settings_.base + path;
-  for (int redirects = 0; redirects <= limits::kMaxRedirects; ++redirects) {
+  for (int redirects = 0; redirects <= kMaxRedirects; ++redirects) {
     HttpResponse answer = getWithRetries(url, maxBytes);
     checkTransfer(answer, settings_.base, maxBytes);
     checkRefusal(answer);
@@ -148,15 +148,15 @@ HttpResponse ShadertoyClient::request(const std::string& path, std::size_t maxBy
                       quote(url.substr(0, url.find('?'))), settings_.base, kUseBookmarklet));
     }
   }
-  throw InputError("bad-download", fmt::format("Shadertoy redirects more than {} times. Try again later.",
-                                               limits::kMaxRedirects));
+  throw InputError("bad-download",
+                   fmt::format("Shadertoy redirects more than {} times. Try again later.", kMaxRedirects));
 }
 
 HttpResponse ShadertoyClient::getWithRetries(const std::string& url, std::size_t maxBytes) {
   for (int attempt = 1;; ++attempt) {
     if (stop_.stop_requested()) return {.failure = Failure::Cancelled};
     HttpResponse answer = http_.get(url, maxBytes);
-    if (attempt == limits::kMaxAttempts || !isWorthRetrying(answer) || answer.retryAfter > limits::kRetryWait)
+    if (attempt == kMaxAttempts || !isWorthRetrying(answer) || answer.retryAfter > kMaxRetryWait)
       return answer;
     const auto pause = std::max<std::chrono::milliseconds>(std::max(answer.retryAfter, 0s), 250ms * attempt);
     std::mutex unshared;

@@ -4,15 +4,21 @@
 #include <stop_token>
 #include <string>
 
-#include "compat/formats/shadertoy/limits.h"
 #include "compat/os/http.h"
 
 namespace mainimage {
 
+// docs/reference/shadertoy.md lists these limits for users.
+constexpr std::size_t kMaxShaderResponseBytes = std::size_t{16} << 20;
+constexpr std::size_t kMaxDownloadBytes = std::size_t{64} << 20;
+constexpr std::chrono::seconds kMaxRetryWait{20};  // A longer Retry-After ends the download.
+constexpr int kMaxAttempts = 3;
+constexpr int kMaxRedirects = 5;
+
 struct ApiSettings {
   std::string base = "https://www.shadertoy.com";  // It has no final slash.
   std::string key;
-  std::chrono::seconds stallTimeout = limits::kStallTimeout;
+  std::chrono::seconds stallTimeout{10};  // It applies to connecting, and to a transfer below 1 kB/s.
 };
 
 /// Requests shaders and media from Shadertoy, and from no other host. Every failure is an Error that says

@@ -10,7 +10,6 @@
 
 #include "compat/base/limits.h"
 #include "compat/base/text.h"
-#include "compat/formats/shadertoy/limits.h"
 #include "compat/formats/shadertoy/shadertoy.h"
 
 namespace mainimage {
@@ -51,8 +50,8 @@ std::vector<std::string> unpackJsonFiles(std::string_view bytes, const Origin& o
     std::array<char, 4096> name{};
     require(status == UNZ_OK && unzGetCurrentFileInfo64(zip.get(), &info, name.data(), name.size() - 1,
                                                         nullptr, 0, nullptr, 0) == UNZ_OK);
-    if (++count > limits::kZipEntries)
-      refuseZip(origin, fmt::format("holds more than the limit of {} files", limits::kZipEntries));
+    if (++count > kMaxZipEntries)
+      refuseZip(origin, fmt::format("holds more than the limit of {} files", kMaxZipEntries));
     if (!isNamedLikeJson(name.data())) continue;
     if ((info.flag & 1) != 0) refuseZip(origin, "needs a password. Unpack it first");
     if (info.uncompressed_size > room)

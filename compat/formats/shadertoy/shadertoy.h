@@ -23,6 +23,7 @@ namespace mainimage {
 /// of the shader that `library` finds.
 void embedMedia(Json& json, const Shader& shader, const MediaLibrary& library);
 
+constexpr std::size_t kMaxZipEntries = 10'000;
 [[nodiscard]] bool isZip(std::string_view bytes);
 /// Reads the JSON files in a zip, as the Shadertoy browser plugin exports it, in memory. Throws InputError.
 [[nodiscard]] Collection readShadertoyZip(std::string_view bytes, const Origin& origin);

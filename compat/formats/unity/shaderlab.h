@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "compat/model/shader.h"
+#include "compat/formats/common/format.h"
 
 namespace mainimage::unity {
 
@@ -30,5 +30,9 @@ struct ShaderLab {
 
 /// Whether the code, which has no comments, contains a CGPROGRAM or an HLSLPROGRAM.
 [[nodiscard]] bool holdsUnityProgram(std::string_view code);
+
+/// Writes an unlit ShaderLab file, and a C# script for the inputs that Unity does not provide by itself.
+[[nodiscard]] Port writeShaderLab(const Shader& shader, const MediaLibrary& media,
+                                  const PortSettings& settings);
 
 }  // namespace mainimage::unity

@@ -11,7 +11,6 @@
 #include "compat/formats/common/hosted_shader.h"
 #include "compat/formats/unity/hlsl.h"
 #include "compat/formats/unity/shaderlab.h"
-#include "compat/formats/unity/write_unity.h"
 #include "compat/os/temporary_file.h"
 
 namespace mainimage {
@@ -179,6 +178,7 @@ extern const Format kUnityFormat = {
     .read = readUnity,
     .implicitCode =
         [] { return std::string(unity::implicitHlsl()).append(*unity::builtinInclude("UnityCG.cginc")); },
-    .writer = {writeUnity, "An unlit ShaderLab file, for a shader with one pass", ImageEncoding::Baked}};
+    .writer = {unity::writeShaderLab, "An unlit ShaderLab file, for a shader with one pass",
+               ImageEncoding::Baked}};
 
 }  // namespace mainimage

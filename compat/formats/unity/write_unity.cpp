@@ -1,4 +1,4 @@
-#include "compat/formats/unity/write_unity.h"
+#include "compat/formats/unity/shaderlab.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -17,7 +17,7 @@
 #include "generated/shaderlab_template.h"
 #include "generated/unity_script.h"
 
-namespace mainimage {
+namespace mainimage::unity {
 namespace fs = std::filesystem;
 namespace {
 
@@ -81,7 +81,7 @@ class ShaderLabWriter {
 
   Port write() && {
     static const Pattern plain(R"([^\w .,()-])");
-    hlsl_ = unity::hlslOfPass(shader_, pass_);
+    hlsl_ = hlslOfPass(shader_, pass_);
     for (const porting::PlainUniform& uniform : hlsl_.uniforms) feed(uniform);
     if (countWord(hlsl_.text, "ddyUp") > 0) {
       hlsl_.text.insert(0, kUpwardDerivative);
@@ -225,7 +225,7 @@ class ShaderLabWriter {
   PortFiles media_;
   Shader shader_;
   const Pass& pass_;
-  unity::HlslCode hlsl_;
+  HlslCode hlsl_;
   TemplateValues lab_;
   std::vector<std::string> scripted_;  // The uniforms that the script sets.
   std::array<bool, kChannelCount> isBound_{};
@@ -235,10 +235,10 @@ class ShaderLabWriter {
 
 }  // namespace
 
-Port writeUnity(const Shader& shader, const MediaLibrary& media, const PortSettings& /*settings*/) {
+Port writeShaderLab(const Shader& shader, const MediaLibrary& media, const PortSettings& /*settings*/) {
   requireOneUnlitPass(shader);
   media.requireAll(shader);
   return ShaderLabWriter(shader, media).write();
 }
 
-}  // namespace mainimage
+}  // namespace mainimage::unity

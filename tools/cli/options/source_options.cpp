@@ -7,7 +7,6 @@
 #include "compat/formats/common/uniform_file.h"
 #include "compat/formats/formats.h"
 #include "compat/formats/shadertoy/shader_id.h"
-#include "compat/open_source.h"
 #include "compat/os/files.h"
 #include "player/devices/desktop.h"
 #include "tools/cli/options/option_values.h"

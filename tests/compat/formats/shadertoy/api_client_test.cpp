@@ -116,7 +116,7 @@ TEST_F(ShadertoyClientTest, ALongRetryAfterIsPassedOn) {
 TEST_F(ShadertoyClientTest, RetriesAreBounded) {
   server.answer(path, {{"", 500}});
   expectFailure("site-busy", "Try again later");
-  EXPECT_THAT(server.requests(), SizeIs(limits::kMaxAttempts));
+  EXPECT_THAT(server.requests(), SizeIs(kMaxAttempts));
 }
 
 TEST_F(ShadertoyClientTest, ABrokenTransferIsRepeated) {
@@ -140,7 +140,7 @@ TEST_F(ShadertoyClientTest, AnotherThreadCanCancel) {
 }
 
 TEST_F(ShadertoyClientTest, SizeIsLimitedWhetherAnnouncedOrNot) {
-  server.answer(path, {{std::string(limits::kAnswerBytes + 1, ' ')},
+  server.answer(path, {{std::string(kMaxShaderResponseBytes + 1, ' ')},
                        {.body = std::string(1 << 20, ' '), .fault = Reply::Fault::NeverEnds}});
   expectFailure("bad-download", "16 MiB");
   expectFailure("bad-download", "16 MiB");

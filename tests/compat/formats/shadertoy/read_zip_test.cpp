@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 #include <minizip/zip.h>
 
-#include "compat/formats/shadertoy/limits.h"
 #include "compat/open_source.h"
 #include "compat/os/files.h"
 #include "tests/compat/formats/shadertoy/fixtures.h"
@@ -60,7 +59,7 @@ TEST(ShadertoyZip, AFolderPackedAgainIsACollection) {
 TEST(ShadertoyZip, RefusalsNameTheirCause) {
   EXPECT_THAT(refusalOfZip(zipOf({{"image.glsl", "x"}})), HasSubstr("no .json file"));
   EXPECT_THAT(refusalOfZip(zipOf({})), HasSubstr("empty"));
-  EXPECT_THAT(refusalOfZip(zipOf(ZipEntries(limits::kZipEntries + 1, {"a", ""}), Z_NO_COMPRESSION)),
+  EXPECT_THAT(refusalOfZip(zipOf(ZipEntries(kMaxZipEntries + 1, {"a", ""}), Z_NO_COMPRESSION)),
               HasSubstr("10000 files"));
 
   const std::string zip = zipOf({{"a.json", exportTitled("Title")}}, Z_NO_COMPRESSION);
