@@ -51,7 +51,7 @@ void Presenter::present(gl::Canvas& canvas, const gl::Texture& image, const Host
 
   if (buffers.size() > 1) glDrawBuffers(1, buffers.data());
   if (program == nullptr) {
-    blit(image, target);
+    canvas.present(image, target.size, target.framebuffer, target.left, target.bottom);
   } else {
     canvas.bind(0, image);
     program->use();
@@ -61,14 +61,6 @@ void Presenter::present(gl::Canvas& canvas, const gl::Texture& image, const Host
     glDrawArrays(GL_TRIANGLES, 0, 3);
   }
   if (buffers.size() > 1) glDrawBuffers(static_cast<GLsizei>(buffers.size()), buffers.data());
-}
-
-void Presenter::blit(const gl::Texture& image, const HostTarget& target) const {
-  const auto [width, height] = target.size;
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, reading_.id());
-  image.attach(GL_READ_FRAMEBUFFER, 0);
-  glBlitFramebuffer(0, 0, width, height, target.left, target.bottom, target.left + width,
-                    target.bottom + height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 const gl::FullscreenProgram& Presenter::copyProgram(bool decodes) {

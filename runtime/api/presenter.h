@@ -16,12 +16,10 @@ class Presenter {
   void present(gl::Canvas& canvas, const gl::Texture& image, const HostTarget& target);
 
  private:
-  void blit(const gl::Texture& image, const HostTarget& target) const;
   const gl::FullscreenProgram& copyProgram(bool decodes);
 
   gl::Device device_;
   DiskCache cache_;
-  gl::Object<gl::Kind::Framebuffer> reading_;
   gl::Object<gl::Kind::VertexArray> noVertices_;
   std::map<bool, gl::FullscreenProgram> programs_;  // The key says whether the program decodes sRGB.
 };

@@ -29,7 +29,7 @@ struct SinkOptions {
   std::optional<int> crf;           // The video encoder's constant rate factor. Lower is better.
   std::string preset = "veryfast";  // This is for x264.
   bool resumes = false;
-  std::shared_ptr<const ScratchFile> sound;  // The whole soundtrack, as Soundtrack::render() returns it.
+  std::shared_ptr<const ScratchFile> sound;  // See Soundtrack.
   std::function<void(const Diagnostic&)> report = [](const Diagnostic&) {};
 };
 

@@ -77,12 +77,13 @@ void Canvas::copy(const Texture& from, const Texture& to) const {
   to.updateMipmaps();
 }
 
-void Canvas::present(const Texture& texture, Size size, GLuint framebuffer) const {
+void Canvas::present(const Texture& texture, Size size, GLuint framebuffer, int left, int bottom) const {
   readFrom(texture, 0);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
   disableFixedFunctionState();
-  glBlitFramebuffer(0, 0, texture.size().width, texture.size().height, 0, 0, size.width, size.height,
-                    GL_COLOR_BUFFER_BIT, size == texture.size() ? GL_NEAREST : GL_LINEAR);
+  glBlitFramebuffer(0, 0, texture.size().width, texture.size().height, left, bottom, left + size.width,
+                    bottom + size.height, GL_COLOR_BUFFER_BIT,
+                    size == texture.size() ? GL_NEAREST : GL_LINEAR);
 }
 
 void Canvas::readInto(const Texture& texture, void* destination) const {

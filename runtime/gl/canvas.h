@@ -33,7 +33,7 @@ class Canvas {
   void copy(const Texture& from, const Texture& to) const;
 
   /// Stretches a texture over `size` pixels of a framebuffer, by default that of the window.
-  void present(const Texture& texture, Size size, GLuint framebuffer = 0) const;
+  void present(const Texture& texture, Size size, GLuint framebuffer = 0, int left = 0, int bottom = 0) const;
 
   /// These read a texture as RGBA, bottom row first. readInto() writes TextureLayout::readbackBytes() to
   /// memory or to the bound pixel buffer.

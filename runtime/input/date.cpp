@@ -21,11 +21,11 @@ std::optional<LocalDate> fromFields(const std::tm& fields) {
 }  // namespace
 
 std::array<double, 4> shadertoyDate(LocalDate date) {
-  const auto moment = chrono::round<chrono::milliseconds>(date);
-  const auto midnight = chrono::floor<chrono::days>(moment);
+  const auto time = chrono::round<chrono::milliseconds>(date);
+  const auto midnight = chrono::floor<chrono::days>(time);
   const chrono::year_month_day day(midnight);
   return {1.0 * static_cast<int>(day.year()), static_cast<unsigned>(day.month()) - 1.0,
-          1.0 * static_cast<unsigned>(day.day()), chrono::duration<double>(moment - midnight).count()};
+          1.0 * static_cast<unsigned>(day.day()), chrono::duration<double>(time - midnight).count()};
 }
 
 std::optional<LocalDate> parseDate(const std::string& text) {
@@ -35,10 +35,10 @@ std::optional<LocalDate> parseDate(const std::string& text) {
   return stream && stream.peek() == EOF ? fromFields(fields) : std::nullopt;
 }
 
-LocalDate localDateOf(chrono::system_clock::time_point moment) {
-  const auto second = chrono::floor<chrono::seconds>(moment);
+LocalDate localDateOf(chrono::system_clock::time_point time) {
+  const auto second = chrono::floor<chrono::seconds>(time);
   return fromFields(localTimeOf(chrono::system_clock::to_time_t(second))).value_or(LocalDate()) +
-         (moment - second);
+         (time - second);
 }
 
 }  // namespace mainimage

@@ -22,6 +22,6 @@ constexpr LocalDate kFixedDate =
 [[nodiscard]] std::optional<LocalDate> parseDate(const std::string& text);
 
 /// Converts to the machine's time zone.
-[[nodiscard]] LocalDate localDateOf(std::chrono::system_clock::time_point moment);
+[[nodiscard]] LocalDate localDateOf(std::chrono::system_clock::time_point time);
 
 }  // namespace mainimage

@@ -18,10 +18,9 @@ Shader snippetOf(const std::string& code) {
   return importSnippet(code, {"test.glsl"});
 }
 
-Rgba pixelOf(const Image& picture, int x, int y) {
-  const std::size_t at = 4 * (static_cast<std::size_t>(y) * picture.size.width + x);
-  return {picture.texels.at(at), picture.texels.at(at + 1), picture.texels.at(at + 2),
-          picture.texels.at(at + 3)};
+Rgba pixelOf(const Image& image, int x, int y) {
+  const std::size_t at = 4 * (static_cast<std::size_t>(y) * image.size.width + x);
+  return {image.texels.at(at), image.texels.at(at + 1), image.texels.at(at + 2), image.texels.at(at + 3)};
 }
 
 Image pictureOf(Renderer& renderer) {

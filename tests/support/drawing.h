@@ -27,7 +27,7 @@ constexpr Rgba kRed = {255, 0, 0, 255};
 [[nodiscard]] Shader snippetOf(const std::string& code);
 
 /// x and y count from the start of the texels: the top left of a file, the bottom left of a texture.
-[[nodiscard]] Rgba pixelOf(const Image& picture, int x = 0, int y = 0);
+[[nodiscard]] Rgba pixelOf(const Image& image, int x = 0, int y = 0);
 [[nodiscard]] Image pictureOf(Renderer& renderer);
 [[nodiscard]] Image readPicture(const std::string& path);
 

@@ -17,7 +17,8 @@ using Channels = std::array<Channel, kChannelCount>;
 [[nodiscard]] Pass imagePass(const std::string& body, const Channels& channels = {});
 [[nodiscard]] Pass bufferPass(char letter, const std::string& body, const Channels& channels = {});
 
-/// The site's JSON for a Buffer A that feeds on itself through iChannel0, and an Image that reads it there.
+/// Returns Shadertoy JSON for a Buffer A that reads itself through iChannel0, and an Image that reads it
+/// there.
 [[nodiscard]] std::string feedbackJson(const std::string& bufferBody, const std::string& imageBody);
 
 }  // namespace mainimage::test

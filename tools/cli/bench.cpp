@@ -105,9 +105,7 @@ Runner defineBench(CLI::App& command) {
   command.add_option("SOURCE", options->sources, kSourceForms)->type_name("")->required();
   command.add_flag("--json", options->asJson, "Print one line of JSON for each shader");
   addSizeOption(command, options->job.size, "The image's size");
-  command.add_option("--frames", options->job.frameCount, "Frames in each measurement")
-      ->type_name("N")
-      ->check(numberBetween(1, 1e5))
+  addNumber(command, "--frames", "N", options->job.frameCount, 1, 1e5, "Frames in each measurement")
       ->capture_default_str();
   addStartOption(command, options->job.input.startSeconds);
   command.add_flag("--cold", options->isCold,

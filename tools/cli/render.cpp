@@ -72,7 +72,7 @@ void refuseDevices(const CompiledShader& shader, bool usesStandIns) {
     const char* advice = isAudio(source.kind) ? "a file with --audio FILE" : "a video with --webcam FILE";
     const std::string message =
         fmt::format("This shader reads {}, which is not available when rendering. Give it {}", what, advice);
-    if (!usesStandIns) throw InputError("needs-file", message + ", or go without with --stand-ins.");
+    if (!usesStandIns) throw InputError("needs-file", message + ", or pass --stand-ins to go without.");
     report(Diagnostic{Severity::Warning, "stand-in", message + '.'});
   }
 }
@@ -172,9 +172,9 @@ int render(RenderOptions options) {
 
   const FrameRange frames = job.framesOf(options.shard);
   if (inputs.hasSound) {
-    Soundtrack soundtrack(compiled, inputs.audioFiles, job);
-    options.sink.sound = soundtrack.render(frames);
-    report(soundtrack.warnings());
+    const Soundtrack soundtrack = renderSoundtrack(compiled, inputs.audioFiles, job, frames);
+    options.sink.sound = soundtrack.file;
+    report(soundtrack.warnings);
     const auto opening = gate.enter();
     sink = openSink(output, job, options.sink);
   }
@@ -199,15 +199,11 @@ Runner defineRender(CLI::App& command) {
       ->required();
   options->job.addTo(command);
   SinkOptions& sink = options->sink;
-  command.add_option("--jpeg-quality", sink.jpegQuality, "A JPEG's quality, from 1 to 100")
-      ->type_name("N")
-      ->check(numberBetween(1, 100))
+  addNumber(command, "--jpeg-quality", "N", sink.jpegQuality, 1, 100, "A JPEG's quality, from 1 to 100")
       ->capture_default_str()
       ->group("Quality");
-  command
-      .add_option("--crf", sink.crf, "A video's quality; lower is better (default: 18 for MP4, 28 for WebM)")
-      ->type_name("N")
-      ->check(numberBetween(0, 63))
+  addNumber(command, "--crf", "N", sink.crf, 0, 63,
+            "A video's quality; lower is better (default: 18 for MP4, 28 for WebM)")
       ->group("Quality");
   command.add_option("--preset", sink.preset, "x264's trade of speed for size, from ultrafast to veryslow")
       ->type_name("NAME")
@@ -231,7 +227,7 @@ Runner defineRender(CLI::App& command) {
   command.footer(
       "Examples:\n  mainimage render ocean.json -o ocean.png --start 12 --size 3840x2160\n"
       "  mainimage render ocean.json -o ocean.mp4 --duration 30 --supersample 2\n"
-      "  mainimage render viz.json -o clip.mp4 --audio audio.flac\n"
+      "  mainimage render viz.json -o clip.mp4 --audio song.flac\n"
       "  mainimage render ocean.json -o frames/%05d.png --frames 6000 --shard 3/8 --resume");
   return [options] { return render(*options); };
 }

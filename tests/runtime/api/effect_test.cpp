@@ -52,7 +52,7 @@ class EffectTest : public testing::TestWithParam<gl::ApiChoice> {
  protected:
   Rgba drawn(Effect& effect, const Moment& moment = {}) const {
     effect.draw(moment);
-    return pixelOf(target.picture());
+    return pixelOf(target.image());
   }
 
   gl::HeadlessContext context{GetParam()};
@@ -69,12 +69,12 @@ TEST_P(EffectTest, FillsTheViewportOfTheFirstDrawBufferAndNothingElse) {
     const HostFramebuffer host(kHostSize, GL_RGBA8, samples);
     glViewport(4, 2, 8, 6);
     effect.draw({100});
-    const Image picture = host.picture();
-    EXPECT_EQ(pixelOf(picture, 4, 2), (Rgba{0, 0, 108, 255}));
-    EXPECT_EQ(pixelOf(picture, 11, 7), (Rgba{7, 5, 108, 255}));
-    EXPECT_EQ(pixelOf(picture, 3, 2), kRed);
-    EXPECT_EQ(pixelOf(picture, 11, 8), kRed);
-    EXPECT_EQ(pixelOf(host.picture(1), 4, 2), kRed);
+    const Image pixels = host.image();
+    EXPECT_EQ(pixelOf(pixels, 4, 2), (Rgba{0, 0, 108, 255}));
+    EXPECT_EQ(pixelOf(pixels, 11, 7), (Rgba{7, 5, 108, 255}));
+    EXPECT_EQ(pixelOf(pixels, 3, 2), kRed);
+    EXPECT_EQ(pixelOf(pixels, 11, 8), kRed);
+    EXPECT_EQ(pixelOf(host.image(1), 4, 2), kRed);
   }
 }
 
@@ -104,7 +104,7 @@ TEST_P(EffectTest, NeitherDependsOnTheHostsStateNorChangesIt) {
     return levels;
   };
   const std::vector<float> calmLevels = play();
-  const Image calm = target.picture();
+  const Image reference = target.image();
   EXPECT_EQ(calmLevels.back(), -1199.F / 2048);
 
   for (const int samples : {4, 0}) {
@@ -116,7 +116,7 @@ TEST_P(EffectTest, NeitherDependsOnTheHostsStateNorChangesIt) {
     EXPECT_EQ(play(), calmLevels);
     EXPECT_EQ(glGetError(), GL_NO_ERROR);
     EXPECT_THAT(changesSince(before), IsEmpty());
-    EXPECT_EQ(hostile.picture().texels, calm.texels);
+    EXPECT_EQ(hostile.image().texels, reference.texels);
   }
 }
 
@@ -129,8 +129,8 @@ TEST_P(EffectTest, LeavesTheDefaultStateAlone) {
 TEST_P(EffectTest, IsNotEncodedAgainByAnSrgbFramebuffer) {
   const HostFramebuffer srgb({256, 1}, GL_SRGB8_ALPHA8);
   Effect(sourceWithBody("o = vec4(floor(p.x) / 255.);"), hostLoader()).draw({});
-  const Image picture = srgb.picture();
-  for (int x = 0; x < 256; ++x) EXPECT_NEAR(pixelOf(picture, x)[1], x, 1);
+  const Image pixels = srgb.image();
+  for (int x = 0; x < 256; ++x) EXPECT_NEAR(pixelOf(pixels, x)[1], x, 1);
 }
 
 TEST_P(EffectTest, SurvivesAProgramThatTheHostHasDeletedWhileInUse) {
@@ -138,7 +138,7 @@ TEST_P(EffectTest, SurvivesAProgramThatTheHostHasDeletedWhileInUse) {
   gl::buildInternalProgram(context.device(), {}, "vec4 mi_shade(vec4 p) { return p; }\n", {}).use();
   effect.draw({});
   EXPECT_EQ(glGetError(), GL_NO_ERROR);
-  EXPECT_EQ(pixelOf(target.picture()), kGreen);
+  EXPECT_EQ(pixelOf(target.image()), kGreen);
 }
 
 TEST_P(EffectTest, KeepsItsBuffersUntilRewound) {
@@ -196,7 +196,7 @@ TEST_P(EffectTest, ReadsTheHostsTextureAsItIsOnEachFrame) {
             "bad-texture");
 }
 
-TEST_P(EffectTest, HearsTheHostsAudio) {
+TEST_P(EffectTest, ReadsTheHostsAudio) {
   Effect effect(sourceWithBody("o = texelFetch(iChannel0, ivec2(100, 1), 0);", {.channels = {"audio"}}),
                 hostLoader());
   EXPECT_EQ(drawn(effect)[0], 128);
@@ -204,7 +204,7 @@ TEST_P(EffectTest, HearsTheHostsAudio) {
   EXPECT_EQ(drawn(effect, {.audio = {levels.data(), 3000}})[0], 192);
 }
 
-TEST_P(EffectTest, ForgetsWhatItHasHeardWhenRewound) {
+TEST_P(EffectTest, RewindingResetsTheSpectrum) {
   const std::string song = generate(folder / "song.wav", soundOf("0.01", 1));
   const std::vector<float> levels(2 * 2048, .01F);
   for (const std::string& channel : {std::string("audio"), song}) {
@@ -235,11 +235,11 @@ TEST_P(EffectTest, GivesTheSoundPassTheDateOfTheStart) {
 
 TEST_P(EffectTest, ShowsTheVideoFrameOfAnyMoment) {
   const HostFramebuffer wide({96, 16});
-  const std::string film = generate(folder / "film.mp4", numberedFrames(1));
-  Effect effect(Source::fromText(kShowChannel, {.channels = {film}}), hostLoader());
+  const std::string video = generate(folder / "video.mp4", numberedFrames(1));
+  Effect effect(Source::fromText(kShowChannel, {.channels = {video}}), hostLoader());
   for (const int frame : {20, 21, 3}) {
     effect.draw({(frame + .5) / 30});
-    EXPECT_EQ(numberOf(wide.picture()), frame);
+    EXPECT_EQ(numberOf(wide.image()), frame);
   }
 }
 
@@ -293,7 +293,7 @@ TEST(Library, PlaysOneSourceOnSeveralThreads) {
     Effect effect(source, hostLoader());
     for (int i = 0; i < frames; ++i) effect.draw({});
     together.arrive_and_wait();
-    return pixelOf(target.picture())[0];
+    return pixelOf(target.image())[0];
   };
   std::future<int> other = std::async(std::launch::async, countTo, 31);
   EXPECT_EQ(countTo(30), 30);

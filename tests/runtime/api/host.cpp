@@ -78,7 +78,7 @@ HostFramebuffer::~HostFramebuffer() {
   glDeleteRenderbuffers(3, renderbuffers_.data());
 }
 
-Image HostFramebuffer::picture(int drawBuffer) const {
+Image HostFramebuffer::image(int drawBuffer) const {
   for (const GLenum feature : {GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD}) glDisable(feature);
   for (const GLenum name : {GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS})
     glPixelStorei(name, 0);
@@ -90,11 +90,11 @@ Image HostFramebuffer::picture(int drawBuffer) const {
   glReadBuffer(GL_COLOR_ATTACHMENT0 + drawBuffer);
   glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 
-  Image picture{.size = size_, .texels = std::vector<std::uint8_t>(size_.area() * 4)};
+  Image image{.size = size_, .texels = std::vector<std::uint8_t>(size_.area() * 4)};
   glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved.framebuffer_.id());
-  glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, picture.texels.data());
+  glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.texels.data());
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.id());
-  return picture;
+  return image;
 }
 
 HostileState::HostileState(const gl::Device& device)

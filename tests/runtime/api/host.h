@@ -20,7 +20,7 @@ class HostFramebuffer {
   HostFramebuffer& operator=(const HostFramebuffer&) = delete;
 
   /// Bottom row first. It changes the state that reading needs.
-  [[nodiscard]] Image picture(int drawBuffer = 0) const;
+  [[nodiscard]] Image image(int drawBuffer = 0) const;
 
  private:
   Size size_;

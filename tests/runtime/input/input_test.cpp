@@ -10,7 +10,7 @@ namespace {
 
 using testing::ElementsAre;
 
-TEST(Mouse, GoesThroughTheSitesStates) {
+TEST(Mouse, GoesThroughShadertoysStates) {
   Mouse mouse;
   EXPECT_FALSE(mouse.nextFrame().hasHovered);
   mouse.move({5, 6});
@@ -52,7 +52,7 @@ TEST(Mouse, EveryPressGetsOneFrameInItsOrder) {
   EXPECT_EQ(seen, pressed);
 }
 
-TEST(Keyboard, HasTheSitesThreeRows) {
+TEST(Keyboard, HasShadertoysThreeRows) {
   Keyboard keyboard;
   const auto nextRows = [&] {
     const KeyboardInput input = keyboard.nextFrame();
@@ -76,18 +76,18 @@ TEST(Date, CountsMonthsFromZeroAndRollsOver) {
   EXPECT_THAT(shadertoyDate(*parseDate("2024-02-29")), ElementsAre(2024, 1, 29, 0));
 }
 
-TEST(Date, RefusesWhatIsNoDate) {
+TEST(Date, RefusesInvalidDates) {
   for (const char* text :
        {"", "2023-02-29", "2020-13-01", "2020-01-01T25:00:00", "2020-01-01 12:00", "today"})
     EXPECT_EQ(parseDate(text), std::nullopt) << text;
 }
 
 TEST(Date, IsLocal) {
-  const std::time_t moment = 1'600'000'000;
+  const std::time_t time = 1'600'000'000;
   std::tm fields{};
-  localtime_r(&moment, &fields);
+  localtime_r(&time, &fields);
   const auto date = shadertoyDate(
-      localDateOf(std::chrono::system_clock::from_time_t(moment) + std::chrono::milliseconds(500)));
+      localDateOf(std::chrono::system_clock::from_time_t(time) + std::chrono::milliseconds(500)));
   EXPECT_THAT(date, ElementsAre(2020, 8, fields.tm_mday, fields.tm_hour * 3600 + fields.tm_min * 60 + 40.5));
 }
 

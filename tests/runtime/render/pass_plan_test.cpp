@@ -46,7 +46,7 @@ std::vector<SumPass> randomPasses(std::mt19937& random) {
   return passes;
 }
 
-TEST(PassPlan, SkippingNeverChangesAPictureOfRandomPasses) {
+TEST(PassPlan, SkippingNeverChangesTheImageOfRandomPasses) {
   const gl::HeadlessContext context;
   std::mt19937 random(5);
   for (int round = 0; round < 25; ++round) {
@@ -55,7 +55,7 @@ TEST(PassPlan, SkippingNeverChangesAPictureOfRandomPasses) {
     for (const SumPass& pass : passes) shader.passes.push_back(pass.toPass());
     Renderer renderer(compileShader(context.device(), shader), {1, 1});
 
-    // The site's way: every pass on every frame, and two textures for each buffer.
+    // Shadertoy runs every pass in every frame, with two textures for each buffer.
     std::array<int, kTargetCount> front{};
     std::array<int, kTargetCount> back{};
     for (int frame = 0; frame < 14; ++frame) {
@@ -86,7 +86,7 @@ TEST(BackendChoice, AutoRemembersItsAnswer) {
   EXPECT_EQ(chooseStage(Backend::Fragment, context.device(), cache), Stage::Fragment);
 }
 
-TEST(BackendChoice, TheProbeKeepsComputeOnlyForThePictureOfFragments) {
+TEST(BackendChoice, TheProbeKeepsComputeOnlyIfItMatchesFragment) {
   const gl::HeadlessContext context;
   const TempFolder folder;
   const CompileOptions options = {

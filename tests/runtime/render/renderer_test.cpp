@@ -75,10 +75,10 @@ TEST_P(Rendering, ResizingKeepsTheBottomLeftAndZeroesTheRest) {
   drawFrames(renderer, 0, 3);
   renderer.resize({11, 5});
   drawFrames(renderer, 3, 4);
-  const Image picture = pictureOf(renderer);
-  EXPECT_EQ(pixelOf(picture, 2, 4)[0], 4);
-  EXPECT_EQ(pixelOf(picture, 3, 0)[0], 1);
-  EXPECT_EQ(pixelOf(picture, 10, 4)[0], 1);
+  const Image image = pictureOf(renderer);
+  EXPECT_EQ(pixelOf(image, 2, 4)[0], 4);
+  EXPECT_EQ(pixelOf(image, 3, 0)[0], 1);
+  EXPECT_EQ(pixelOf(image, 10, 4)[0], 1);
 }
 
 TEST_P(Rendering, ReplacingTheCodeKeepsTheBuffers) {
@@ -91,7 +91,7 @@ TEST_P(Rendering, ReplacingTheCodeKeepsTheBuffers) {
   EXPECT_EQ(drawFrames(renderer, 3, 4)[0], 40);
 }
 
-TEST_P(Rendering, DiscardKeepsTheLastPictureAndABuffersLastButOne) {
+TEST_P(Rendering, DiscardKeepsTheLastImageAndABuffersLastButOne) {
   Renderer image = rendererOf({.passes = {imagePass("if (iFrame != 1) discard; o.g = 1.;")}});
   EXPECT_EQ(drawFrames(image, 0, 1), kBlack);
   EXPECT_EQ(drawFrames(image, 1, 4), kGreen);
@@ -120,7 +120,7 @@ TEST_P(Rendering, CubeAHasTheStandardFacesAndBuffersSeeItAFrameLate) {
   EXPECT_EQ(drawFrames(renderer, 1, 2), (Rgba{0, 255, 255, 255}));
 }
 
-TEST_P(Rendering, UnboundAndUnwrittenChannelsReadAsOnTheSite) {
+TEST_P(Rendering, UnboundAndUnwrittenChannelsReadAsOnShadertoy) {
   Shader shader = snippetOf(
       greenIf("texture(iChannel0, p) == vec4(0, 0, 0, 1) && textureSize(iChannel0, 0) == ivec2(1)"
               " && iChannelResolution[0] == vec3(0) && texture(iChannel1, p) == vec4(0)"
@@ -204,7 +204,7 @@ TEST_P(Rendering, UsesTheStageThatWasAskedFor) {
   for (const CompiledPass& pass : compiled->passes) EXPECT_EQ(pass.program.stage(), GetParam().stage);
 }
 
-TEST_P(Rendering, OnlyPassesThatCanChangeThePictureRun) {
+TEST_P(Rendering, OnlyPassesThatCanChangeTheImageRun) {
   Renderer renderer =
       rendererOf({.passes = {imagePass("o = texture(iChannel0, p) + texture(iChannel1, p);",
                                        {bufferChannel('A'), bufferChannel('B'), bufferChannel('C')}),
@@ -230,10 +230,10 @@ TEST_P(Rendering, AnUnseenFrameRunsOnlyWhatLaterOnesNeed) {
 TEST_P(Rendering, APassCanBeDrawnInACornerAlone) {
   Renderer renderer = rendererOf({.passes = {imagePass("o.rg = floor(p) / 255.; o.b = 1.;")}}, {32, 32});
   renderer.drawPass(renderer.shader().plan.steps.back(), {}, Size{16, 8});
-  const Image picture = pictureOf(renderer);
-  EXPECT_EQ(pixelOf(picture, 15, 7), (Rgba{15, 7, 255, 255}));
-  EXPECT_EQ(pixelOf(picture, 16, 7), kBlack);
-  EXPECT_EQ(pixelOf(picture, 15, 8), kBlack);
+  const Image image = pictureOf(renderer);
+  EXPECT_EQ(pixelOf(image, 15, 7), (Rgba{15, 7, 255, 255}));
+  EXPECT_EQ(pixelOf(image, 16, 7), kBlack);
+  EXPECT_EQ(pixelOf(image, 15, 8), kBlack);
   renderer.draw({});
   EXPECT_EQ(pixelOf(pictureOf(renderer), 31, 31), (Rgba{31, 31, 255, 255}));
 }

@@ -11,7 +11,7 @@ namespace {
 class WebGlBehaviour : public DrawingTest {};
 FOR_EVERY_DRIVER(WebGlBehaviour);
 
-TEST_P(WebGlBehaviour, LocalsStartAtZeroOnEveryTurn) {
+TEST_P(WebGlBehaviour, LocalsStartAtZeroInEveryIteration) {
   EXPECT_EQ(colorOf(greenIf("sum == 6.",
                             "float sum; for (int i; i < 3 + iFrame; i++) { vec2 v; v += 2.; sum += v.y; }")),
             kGreen);

@@ -33,10 +33,10 @@ TEST(PrintingCommands, SayNothingToAReaderThatHasGone) {
 
 TEST(CompareCommand, WithoutSoundLeavesOutThatOfThePortToo) {
   const TempFolder folder;
-  const std::string picture = mainImageOf("o = vec4(p / iResolution.xy, fract(iTime), 1);");
+  const std::string image = mainImageOf("o = vec4(p / iResolution.xy, fract(iTime), 1);");
   folder.write("port/sound.glsl", "vec2 mainSound(int samp, float time) { return nope; }");
-  folder.write("port/image.glsl", "// @mainimage pass \"Sound\" \"sound.glsl\"\n" + picture);
-  Words command = {"compare", folder.write("a.glsl", picture), folder / "port"};
+  folder.write("port/image.glsl", "// @mainimage pass \"Sound\" \"sound.glsl\"\n" + image);
+  Words command = {"compare", folder.write("a.glsl", image), folder / "port"};
   EXPECT_EQ(runMainimage(command).status, 1);
   command.emplace_back("--without-sound");
   EXPECT_EQ(runMainimage(command).status, 0);

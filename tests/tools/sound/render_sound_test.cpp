@@ -105,19 +105,19 @@ TEST_F(RenderLive, MakesAMusicVideoAsLongAsItsSong) {
   const Words job = {shader, "--size", "16x16", "-o", folder / "a.mp4"};
   EXPECT_THAT(refusalOf(job), testing::AllOf(HasSubstr("SoundCloud"), HasSubstr("--audio FILE")));
 
-  const Words withSong =
+  const Words withAudio =
       joined(job, {"--audio", generate(folder / "song.flac", soundOf("0.5*sin(2*PI*441*t)", 1.51))});
-  rendered(withSong);
+  rendered(withAudio);
   EXPECT_THAT(streamsOf(folder / "a.mp4", "codec_name,nb_frames"), testing::StartsWith("h264,91\naac,"));
   EXPECT_NEAR(soundIn(folder / "a.mp4").at(60025).left, 0.5, 0.02);
-  rendered(joined(withSong, {"--mute", "--start", "1"}));
+  rendered(joined(withAudio, {"--mute", "--start", "1"}));
   EXPECT_EQ(streamsOf(folder / "a.mp4", "codec_name,nb_frames"), "h264,31\n");
 }
 
 TEST_F(RenderLive, ShowsEachFrameTheVideoOfItsOwnTime) {
   const std::string clip = generate(folder / "clip.mp4", numberedFrames(1, "25"));
   for (const Words& source :
-       {Words{folder.write("film.json", shaderJson(kShowChannel, "video", "clip.mp4"))},
+       {Words{folder.write("video.json", shaderJson(kShowChannel, "video", "clip.mp4"))},
         Words{folder.write("cam.json", shaderJson(kShowChannel, "webcam")), "--webcam", clip}}) {
     const std::string frames =
         rendered(joined(source, {"-o", "-", "--size", "96x16", "--start", "0.6", "--frames", "60"}));
@@ -183,18 +183,18 @@ TEST_F(RenderLive, CutsTheSoundOfAnInterruptedVideoToItsPictures) {
 TEST_F(RenderLive, RefusesWhatItCannotHaveAndKeepsAnOlderFile) {
   const std::string output = folder.write("a.mp4", "older");
   const std::string mic = folder.write("mic.json", shaderJson(kShowChannel, "mic"));
-  const std::string film = folder.write("film.json", shaderJson(kShowChannel, "video", "clip.mp4"));
+  const std::string video = folder.write("video.json", shaderJson(kShowChannel, "video", "clip.mp4"));
   EXPECT_THAT(refusalOf({mic, "-o", output}), HasSubstr("microphone"));
   EXPECT_THAT(refusalOf({mic, "-o", output, "--audio", "system"}), HasSubstr("must name a file"));
   EXPECT_THAT(refusalOf({mic, "-o", output, "--audio", folder / "no.mp3"}), HasSubstr("cannot find"));
   EXPECT_THAT(refusalOf({mic, "-o", output, "--frames", "1", "--audio", folder.write("bad.mp3", "text")}),
               HasSubstr("bad.mp3"));
   EXPECT_THAT(refusalOf({mic, "-o", folder / "a.wav"}), HasSubstr("no Sound pass"));
-  EXPECT_THAT(refusalOf({film, "-o", output}), HasSubstr("Cannot find"));
+  EXPECT_THAT(refusalOf({video, "-o", output}), HasSubstr("Cannot find"));
   const std::string webcam = folder.write("cam.json", shaderJson(kShowChannel, "webcam"));
   EXPECT_THAT(refusalOf({webcam, "-o", output, "--webcam", folder / "no.mp4"}), HasSubstr("cannot find"));
   folder.write("clip.mp4", "text");
-  EXPECT_THAT(refusalOf({film, "-o", output}), HasSubstr("Cannot play clip.mp4"));
+  EXPECT_THAT(refusalOf({video, "-o", output}), HasSubstr("Cannot play clip.mp4"));
   EXPECT_EQ(readFile(output), "older");
   EXPECT_EQ(rendered({mic, "-o", "-", "--size", "1x2", "--stand-ins"}),
             std::string("\x80\0\0\xff\0\0\0\xff", 8));

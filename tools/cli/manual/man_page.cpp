@@ -1,3 +1,4 @@
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -17,17 +18,9 @@ and the shaders in \fIshare/mainimage/samples\fR, both under the prefix of the i
 
 /// Escapes one line, so that roff neither runs it as a request nor substitutes typographic characters.
 std::string roffOf(std::string_view text) {
-  std::string roff = text.starts_with('.') ? "\\&" : "";
-  for (const char character : text) {
-    switch (character) {
-      case '\\': roff += "\\e"; break;
-      case '-': roff += "\\-"; break;
-      case '\'': roff += "\\(aq"; break;
-      case '~': roff += "\\(ti"; break;
-      default: roff += character;
-    }
-  }
-  return roff;
+  return (text.starts_with('.') ? "\\&" : "") +
+         absl::StrReplaceAll(std::string(text),
+                             {{"\\", "\\e"}, {"-", "\\-"}, {"'", "\\(aq"}, {"~", "\\(ti"}});
 }
 
 std::string roffLinesOf(const std::string& text) {

@@ -39,13 +39,4 @@ void CommandHelp::readFooter(const std::string& footer) {
     examples.emplace_back(trim(line));
 }
 
-std::string withBackslashes(const std::string& text, std::string_view characters) {
-  std::string escaped;
-  for (const char character : text) {
-    if (characters.find(character) != std::string_view::npos) escaped += '\\';
-    escaped += character;
-  }
-  return escaped;
-}
-
 }  // namespace mainimage::manual

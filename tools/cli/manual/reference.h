@@ -57,7 +57,4 @@ struct Reference {
 [[nodiscard]] std::string fishCompletion(const Reference& reference);
 [[nodiscard]] std::string zshCompletion(const Reference& reference);
 
-/// Returns `text` with a backslash before each of `characters`.
-[[nodiscard]] std::string withBackslashes(const std::string& text, std::string_view characters);
-
 }  // namespace mainimage::manual

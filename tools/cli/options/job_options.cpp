@@ -49,19 +49,14 @@ void addFrameInputOptions(CLI::App& command, Job& job, std::optional<LocalDate>&
 void JobOptions::addTo(CLI::App& command) {
   sizeOption_ = addSizeOption(command, job_.size, "The image's size");
   CLI::Option* frames =
-      command
-          .add_option("--frames", frames_,
-                      "How many frames; a still shows the last. By default a still and raw output have 1, "
-                      "and others last as long as --audio, or else 10 seconds (WAV: 60)")
-          ->type_name("N")
-          ->check(numberBetween(1, 1e9));
-  command.add_option("--duration", duration_, "The length in seconds, in place of --frames")
-      ->type_name("SECONDS")
-      ->check(numberBetween(1e-6, 1e6))
+      addNumber(command, "--frames", "N", frames_, 1, 1e9,
+                "How many frames; a still shows the last. By default a still and raw output have 1, "
+                "and others last as long as --audio, or else 10 seconds (WAV: 60)");
+  addNumber(command, "--duration", "SECONDS", duration_, 1e-6, 1e6,
+            "The length in seconds, in place of --frames")
       ->excludes(frames);
-  command.add_option("--fps", framesPerSecond_, "Frames a second (default: 60, and 50 for GIF)")
-      ->type_name("N")
-      ->check(numberBetween(1e-3, 1e3));
+  addNumber(command, "--fps", "N", framesPerSecond_, 1e-3, 1e3,
+            "Frames a second (default: 60, and 50 for GIF)");
   addFrameInputOptions(command, job_, date_, "now");
   command
       .add_option("--replay", replay_, "Replay the mouse, keys, times and uniforms that the player recorded")
@@ -69,18 +64,14 @@ void JobOptions::addTo(CLI::App& command) {
       ->excludes("--start", "--date", "--mouse", "--duration");
 
   const char* group = "Quality";
-  command.add_option("--supersample", job_.supersampling, "Draw N times as wide and high, and average")
-      ->type_name("N")
-      ->check(numberBetween(1, 16))
+  addNumber(command, "--supersample", "N", job_.supersampling, 1, 16,
+            "Draw N times as wide and high, and average")
       ->group(group);
-  command.add_option("--motion-blur", job_.blurSamples, "Average N points in time into each frame")
-      ->type_name("N")
-      ->check(numberBetween(1, 1024))
+  addNumber(command, "--motion-blur", "N", job_.blurSamples, 1, 1024,
+            "Average N points in time into each frame")
       ->group(group);
-  command
-      .add_option("--shutter", job_.shutter, "The fraction of a frame's duration that --motion-blur covers")
-      ->type_name("0..1")
-      ->check(numberBetween(0, 1))
+  addNumber(command, "--shutter", "0..1", job_.shutter, 0, 1,
+            "The fraction of a frame's duration that --motion-blur covers")
       ->capture_default_str()
       ->group(group);
   command.add_flag("--alpha", job_.keepsAlpha, "Keep the shader's alpha, which Shadertoy ignores")

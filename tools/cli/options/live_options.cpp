@@ -36,10 +36,7 @@ void addLiveOptions(CLI::App& command, LiveOptions& options) {
       ->check(CLI::IsMember({"mic", "webcam"}))
       ->type_name("")
       ->group(kLiveGroup);
-  command.add_option("--volume", options.volume, "The volume (default: 1)")
-      ->type_name("0..1")
-      ->check(numberBetween(0, 1))
-      ->group(kLiveGroup);
+  addNumber(command, "--volume", "0..1", options.volume, 0, 1, "The volume (default: 1)")->group(kLiveGroup);
   command.add_flag("--mute", options.isMuted, "Start without sound")->group(kLiveGroup);
 }
 

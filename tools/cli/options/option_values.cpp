@@ -44,9 +44,7 @@ CLI::Option* addSizeOption(CLI::App& command, Size& size, const std::string& hel
 }
 
 void addStartOption(CLI::App& command, double& seconds) {
-  command.add_option("--start", seconds, "iTime at the first frame (default: 0)")
-      ->type_name("SECONDS")
-      ->check(numberBetween(-1e9, 1e9));
+  addNumber(command, "--start", "SECONDS", seconds, -1e9, 1e9, "iTime at the first frame (default: 0)");
 }
 
 void addSetOption(CLI::App& command, UniformValues& uniforms) {

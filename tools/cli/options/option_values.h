@@ -32,6 +32,13 @@ void addSetOption(CLI::App& command, UniformValues& uniforms);
 /// Unlike CLI::Range, this also refuses NaN.
 [[nodiscard]] CLI::Validator numberBetween(double lowest, double highest);
 
+/// Adds an option that takes a number from `lowest` to `highest`.
+template <typename Number>
+CLI::Option* addNumber(CLI::App& command, const char* name, const char* unit, Number& value, double lowest,
+                       double highest, const std::string& help) {
+  return command.add_option(name, value, help)->type_name(unit)->check(numberBetween(lowest, highest));
+}
+
 /// Adds an option that takes one of the keys of `choices`.
 template <typename Value>
 CLI::Option* addChoice(CLI::App& command, const std::string& name, Value& value,
