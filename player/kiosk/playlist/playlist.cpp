@@ -42,9 +42,10 @@ class PlaylistReader {
       // toml++ has undefined behaviour on some letters outside ASCII, such as é, so it gets to see none.
       root = toml::parse(escapeNonAscii(text_));
     } catch (const toml::parse_error& error) {
+      static const Pattern curlyQuote(R"(=[\s\[]*(?:“|”|„|‘))");
       fail(error.source(),
-           absl::StrReplaceAll(std::string(error.description()),
-                               {{"'%'", "a % or a character outside ASCII, such as a curly quote"}}));
+           absl::StrReplaceAll(std::string(error.description()), {{"'%'", "a special character"}}) +
+               (curlyQuote.isIn(text_) ? ". Text needs straight quotes, not curly quotes." : "."));
     }
     if (const toml::node* format = root.get("format"); format && format->value<int>() != kPlaylistFormat)
       fail(format->source(), fmt::format("This version of mainimage reads only format {}.", kPlaylistFormat));
