@@ -18,8 +18,8 @@ std::string nameOfLine(const Location& location, const Location& seenFrom) {
   return fmt::format("{}line {}", location.file == seenFrom.file ? "" : location.file + " ", location.line);
 }
 
-glsl::Hazard suspectRead(const Shader& shader, const Pass& pass, const ParsedStage& stage,
-                         const glsl::UninitializedRead& read) {
+glsl::Hazard hazardOfRead(const Shader& shader, const Pass& pass, const ParsedStage& stage,
+                          const glsl::UninitializedRead& read) {
   const glsl::Program& program = stage.program;
   const glsl::Variable& variable = program.variables[read.variable];
   int token = read.expression == kNone ? variable.declarator.first
@@ -34,32 +34,32 @@ glsl::Hazard suspectRead(const Shader& shader, const Pass& pass, const ParsedSta
   const bool isElsewhere = declared.line != 0 && (declared.line != used.line || declared.file != used.file);
   return {.id = "uninitialised-variable",
           .message = fmt::format(
-              "{}'{}'{} {} {}. WebGL starts it at 0, and other drivers with anything: {}",
-              variable.direction == glsl::Direction::Out ? "the out parameter " : "", variable.name,
+              "The {} '{}'{} {} {}. WebGL initializes it to 0, but other drivers do not. {}",
+              variable.direction == glsl::Direction::Out ? "out parameter" : "variable", variable.name,
               isElsewhere ? fmt::format(" of {}", nameOfLine(declared, used)) : "",
               read.isCertain ? "is" : "may be",
               read.expression == kNone ? "left unwritten, wholly or in part" : "read before it is written",
-              isOutput ? "set it at the start of the function" : "give it a value where it is declared"),
+              isOutput ? "Set it at the start of the function." : "Give it a value where it is declared."),
           .token = token,
           .policy = read.isCertain ? glsl::ReportPolicy::Warning : glsl::ReportPolicy::NoteUnlessShown,
           .variable = read.variable};
 }
 
-glsl::Hazards suspectZeros(const Shader& shader, const Pass& pass, const ParsedStage& stage) {
+glsl::Hazards findZeroHazards(const Shader& shader, const Pass& pass, const ParsedStage& stage) {
   const glsl::Program& program = stage.program;
-  glsl::UninitializedUses unwritten =
+  glsl::UninitializedUses uses =
       findUninitializedUses(program, stage.entry, glsl::Strictness::Likely, pass.kind == PassKind::Image);
-  unwritten.reads.resize(std::min(unwritten.reads.size(), kMaxFindings));
-  unwritten.missingReturns.resize(std::min(unwritten.missingReturns.size(), kMaxFindings));
+  uses.reads.resize(std::min(uses.reads.size(), kMaxFindings));
+  uses.missingReturns.resize(std::min(uses.missingReturns.size(), kMaxFindings));
   glsl::Hazards hazards;
-  for (const glsl::UninitializedRead& read : unwritten.reads)
-    hazards.push_back(suspectRead(shader, pass, stage, read));
-  for (const int index : unwritten.missingReturns) {
+  for (const glsl::UninitializedRead& read : uses.reads)
+    hazards.push_back(hazardOfRead(shader, pass, stage, read));
+  for (const int index : uses.missingReturns) {
     const glsl::Function& function = program.functions[index];
     hazards.push_back(
         {"missing-return",
-         fmt::format("'{}' can reach its end without a return. WebGL then returns 0, other drivers "
-                     "anything, and HLSL refuses it: end it with a return",
+         fmt::format("The function '{}' can reach its end without a return. WebGL then returns 0, other "
+                     "drivers return anything, and HLSL refuses it. End it with a return.",
                      function.name),
          nameTokenOf(program, function)});
   }
@@ -69,12 +69,12 @@ glsl::Hazards suspectZeros(const Shader& shader, const Pass& pass, const ParsedS
 }  // namespace
 
 glsl::Hazards findHazards(const Shader& shader, const Pass& pass, const ParsedStage& stage) {
-  glsl::Hazards hazards = suspectZeros(shader, pass, stage);
+  glsl::Hazards hazards = findZeroHazards(shader, pass, stage);
   // The names and precisions of GLSL that was made from HLSL are not the author's.
   if (!shader.traits.isCrossCompiled)
     std::ranges::move(findDeclarationHazards(stage.program), std::back_inserter(hazards));
   std::ranges::move(findOperationHazards(stage.program, stage.entry), std::back_inserter(hazards));
-  // The prelude and the footer are ours.
+  // The user did not write the prelude or the footer.
   const auto pieceCount = std::ssize(piecesOf(shader, pass));
   std::erase_if(hazards, [&](const glsl::Hazard& hazard) {
     const int piece = stage.program.tokens[hazard.token].place.piece;
@@ -87,7 +87,7 @@ glsl::Hazards findHazards(const Shader& shader, const Pass& pass, const ParsedSt
 Diagnostics findRelianceOnZeros(const Shader& shader, const Pass& pass) {
   Diagnostics diagnostics;
   for (const ParsedStage& stage : parseStages(shader, pass)) {
-    for (const glsl::Hazard& hazard : suspectZeros(shader, pass, stage))
+    for (const glsl::Hazard& hazard : findZeroHazards(shader, pass, stage))
       diagnostics.push_back(diagnosticOf(hazard, shader, pass, stage.program.tokens[hazard.token].place));
   }
   return diagnostics;

@@ -17,12 +17,12 @@
 namespace mainimage {
 namespace {
 
-// WebGL 1 lets a global start from a uniform, for the sake of old pages.
+// For the sake of old pages, WebGL 1 allows a global to be initialized from a uniform.
 constexpr const char* kWebGl1Leniency =
     "#extension GL_EXT_shader_non_constant_global_initializers : enable\n";
 
-/// None if glslang accepts the source.
-std::vector<CompilerMessage> askGlslang(const StageSource& source, EShLanguage stage,
+/// Returns no messages if glslang accepts the source.
+std::vector<CompilerMessage> runGlslang(const StageSource& source, EShLanguage stage,
                                         bool limitsLoops = false) {
   [[maybe_unused]] static const bool isInitialized = glslang::InitializeProcess();
   TBuiltInResource resources = *GetDefaultResources();
@@ -35,13 +35,13 @@ std::vector<CompilerMessage> askGlslang(const StageSource& source, EShLanguage s
   return readCompilerLog(compiler.getInfoLog(), source.linesBeforeBody);
 }
 
-/// glslang cannot fold some built-ins, such as transpose, and then wrongly takes a constant for none.
-bool doubtsAConstant(const std::vector<CompilerMessage>& messages) {
-  static const Pattern doubt("const initializers must be constant|non-constant (global )?initializer");
-  return !messages.empty() && doubt.isIn(messages.front().text);
+/// glslang cannot fold some built-ins, such as transpose, and then wrongly rejects a constant initializer.
+bool rejectsInitializer(const std::vector<CompilerMessage>& messages) {
+  static const Pattern rejection("const initializers must be constant|non-constant (global )?initializer");
+  return !messages.empty() && rejection.isIn(messages.front().text);
 }
 
-bool startsOnlyFromConstants(const glsl::Program& program) {
+bool hasOnlyConstantInitializers(const glsl::Program& program) {
   return std::ranges::all_of(program.variables, [&](const glsl::Variable& variable) {
     return variable.isFromPrelude || variable.initializer == glsl::kNone ||
            (!variable.isConst && variable.storage != glsl::Storage::Global) ||
@@ -50,15 +50,16 @@ bool startsOnlyFromConstants(const glsl::Program& program) {
 }
 
 /// One stage of a hosted pass, with the origin of each line.
-struct WrittenStage {
+struct OriginalStage {
   TranslatedPass text;
-  std::string version;  // "300 es"; empty if the code states none.
+  std::string version;  // It is "300 es", for example, or empty if the code states none.
 };
 
-WrittenStage gatherStage(const std::vector<const CodePiece*>& pieces, std::size_t first, std::size_t end) {
-  // The head states the version, so a blank line above it, as in a script's string, does no harm.
+OriginalStage gatherStage(const std::vector<const CodePiece*>& pieces, std::size_t first, std::size_t end) {
+  // Our header states the version, so a blank line above the directive, as in a script's string, does no
+  // harm.
   static const Pattern directive(R"(\s*#\s*(?:version\s+(\d+(?:[ \t]+\w+)?)|line\b))");
-  WrittenStage stage;
+  OriginalStage stage;
   for (std::size_t piece = first; piece < end; ++piece) {
     const std::string code = withoutComments(pieces[piece]->text);
     const std::vector<std::string_view> codeLines = splitLines(code);
@@ -73,7 +74,7 @@ WrittenStage gatherStage(const std::vector<const CodePiece*>& pieces, std::size_
   return stage;
 }
 
-/// Declares what the code takes from the prelude, which twigl's shorter modes put before it.
+/// Declares the names that the code uses from the prelude, as twigl's shorter modes do.
 std::string declareProvidedNames(const glsl::Program& program) {
   std::set<std::string> declarations;
   for (const glsl::Expression& use : program.expressions) {
@@ -98,8 +99,8 @@ std::string declareProvidedNames(const glsl::Program& program) {
   return fmt::format("{}", fmt::join(declarations, ""));
 }
 
-/// Renames what glslang reserves in that version although a browser does not.
-std::string freeNames(const glsl::Program& program, const std::string& version) {
+/// Writes macros that rename the words which glslang reserves in that version but browsers do not.
+std::string renameReservedWords(const glsl::Program& program, const std::string& version) {
   static const Pattern in100("(?:active|case|common|filter|partition)$");
   static const Pattern in300("(?:shared|dmat[234])$");
   std::set<std::string> macros;
@@ -111,49 +112,50 @@ std::string freeNames(const glsl::Program& program, const std::string& version) 
   return fmt::format("{}", fmt::join(macros, ""));
 }
 
-/// What the host puts before the code.
-std::string headOf(const Shader& shader, const Pass& pass, const glsl::Program& program,
-                   const std::string& version) {
+/// Writes the header that the host puts before the code.
+std::string headerOf(const Shader& shader, const Pass& pass, const glsl::Program& program,
+                     const std::string& version) {
   static const Pattern macro(R"(^#define .*\n)");
   const bool declaresUniforms = shader.traits.declaresUniforms;
   std::string head = fmt::format("#version {}\n", version);
   if (version == "100") head += kWebGl1Leniency;
   if (version == "100" && declaresUniforms) head += "#extension GL_OES_standard_derivatives : enable\n";
-  head += freeNames(program, version);
+  head += renameReservedWords(program, version);
   for (const Match& match : macro.findAll(pass.host->prelude)) head += match[0];
   return declaresUniforms ? head + "precision highp float;\n" + declareProvidedNames(program) : head;
 }
 
-/// The likeliest first.
+/// Returns the most likely version first.
 std::vector<std::string> versionsAssumedBy(HostTraits::Glsl host, const std::string& code) {
-  static const Pattern linksAsIn300(R"(^\s*(?:layout\s*\(.*\)\s*)?(?:flat\s+)?(?:in|out)\s[^(),;]*;)");
-  const bool isRecent = linksAsIn300.isIn(withoutComments(code));
-  if (host == HostTraits::Glsl::WebGl1Or2) return {isRecent ? "300 es" : "100", isRecent ? "100" : "300 es"};
+  static const Pattern usesInOut(R"(^\s*(?:layout\s*\(.*\)\s*)?(?:flat\s+)?(?:in|out)\s[^(),;]*;)");
+  const bool isModern = usesInOut.isIn(withoutComments(code));
+  if (host == HostTraits::Glsl::WebGl1Or2) return {isModern ? "300 es" : "100", isModern ? "100" : "300 es"};
   if (host != HostTraits::Glsl::EsOrDesktop) return {"100"};
   // Engines write the version line themselves, and glslViewer leaves it to a desktop driver.
-  return {isRecent ? "300 es" : "100", isRecent ? "330" : "120"};
+  return {isModern ? "300 es" : "100", isModern ? "330" : "120"};
 }
 
 Diagnostics compileStage(const Shader& shader, const Pass& pass, const glsl::Program& program,
-                         const WrittenStage& stage, EShLanguage kind) {
+                         const OriginalStage& stage, EShLanguage kind) {
   // Browsers join continued lines in every version, and let a loop step with ++i as well as i++.
-  static const Pattern pedantry("^'line continuation'|inductive-loop termination|compilation terminated");
+  static const Pattern tooStrict("^'line continuation'|inductive-loop termination|compilation terminated");
   const std::vector<std::string> versions = stage.version.empty()
                                                 ? versionsAssumedBy(shader.traits.glsl, stage.text.body)
                                                 : std::vector{stage.version};
   Diagnostics errors;
   for (const std::string& version : versions) {
-    const std::string head = headOf(shader, pass, program, version);
+    const std::string head = headerOf(shader, pass, program, version);
     const bool isWebGl1 = version == "100" && shader.traits.glsl != HostTraits::Glsl::EsOrDesktop;
-    std::vector<CompilerMessage> messages = askGlslang(
+    std::vector<CompilerMessage> messages = runGlslang(
         {head + stage.text.body, static_cast<int>(std::ranges::count(head, '\n'))}, kind, isWebGl1);
-    std::erase_if(messages, [](const CompilerMessage& message) { return pedantry.isIn(message.text); });
-    if (messages.empty() || (doubtsAConstant(messages) && startsOnlyFromConstants(program))) return {};
+    std::erase_if(messages, [](const CompilerMessage& message) { return tooStrict.isIn(message.text); });
+    if (messages.empty() || (rejectsInitializer(messages) && hasOnlyConstantInitializers(program))) return {};
     if (errors.empty()) errors = toSourceErrors(messages, shader, pass, stage.text);
   }
   for (Diagnostic& error : errors) {
     error.id = "host-refuses";
-    error.message = fmt::format("as GLSL {}, its own host refuses this: {}", versions.front(), error.message);
+    error.message =
+        fmt::format("The shader's own host refuses this as GLSL {}: {}", versions.front(), error.message);
   }
   return errors;
 }
@@ -162,22 +164,23 @@ Diagnostics compileStage(const Shader& shader, const Pass& pass, const glsl::Pro
 
 Diagnostics findUnportableCode(const Shader& shader, const Pass& pass, const TranslatedPass& translated) {
   const std::vector<CompilerMessage> messages =
-      askGlslang(stageSource(translated, {GlFlavour::Es, 300}, {}), EShLangFragment);
-  if (doubtsAConstant(messages)) return {};
+      runGlslang(stageSource(translated, {GlFlavour::Es, 300}, {}), EShLangFragment);
+  if (rejectsInitializer(messages)) return {};
   Diagnostics warnings = toSourceErrors(messages, shader, pass, translated);
   for (Diagnostic& warning : warnings) {
     warning.severity = Severity::Warning;
     warning.id = "not-glsl-es";
-    warning.message = "this driver accepts what the site and OpenGL ES may refuse: " + warning.message;
+    warning.message =
+        "This driver accepts this line, but Shadertoy and OpenGL ES may refuse it: " + warning.message;
   }
   return warnings;
 }
 
 Diagnostics compileAsWritten(const Shader& shader, const Pass& pass) {
-  // Unity's HLSL has been through glslang already. Code from no file is an importer's own.
-  const bool isAuthors =
+  // Unity's HLSL has been through glslang already, and code without a file was generated by an importer.
+  const bool isUserCode =
       std::ranges::any_of(pass.code, [](const CodePiece& piece) { return !piece.file.empty(); });
-  if (!pass.host || shader.traits.isCrossCompiled || !isAuthors) return {};
+  if (!pass.host || shader.traits.isCrossCompiled || !isUserCode) return {};
   // This also refuses macros that expand without bound, which glslang would not.
   const std::vector<ParsedStage> stages = parseStages(shader, pass);
   const std::vector<const CodePiece*> pieces = piecesOf(shader, pass);

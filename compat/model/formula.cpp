@@ -44,7 +44,7 @@ std::string Formula::toGlsl(const std::function<std::string(Quantity)>& ofQuanti
   const auto operand = [&](int i) { return step_->operands[i].toGlsl(ofQuantity, ofConstant); };
   std::string text = fmt::format(fmt::runtime(step_->operation.glsl), operand(0), operand(1), operand(2));
   if (text.size() <= kMaxGlslLength) return text;
-  throw InputError("too-large", "the formula of a uniform is too long to be written as GLSL");
+  throw InputError("too-large", "The formula of a uniform is too long to be written as GLSL.");
 }
 
 Formula operator+(const Formula& a, const Formula& b) {

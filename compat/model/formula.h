@@ -1,5 +1,5 @@
-// Arithmetic on what changes from frame to frame. It is how a dialect says "the pointer over the
-// size, with y down" or "frameCount / 60" without the runtime knowing any dialect.
+// Arithmetic on values that change from frame to frame. With it a dialect can define a uniform as "the mouse
+// divided by the size, with y down" or "frameCount / 60", while the runtime knows no dialect.
 #pragma once
 
 #include <array>
@@ -16,23 +16,23 @@ enum class Quantity {
   Height,
   Seconds,
   SecondsSinceLastFrame,
-  Frame,     // From 0.
-  PointerX,  // The hover, in pixels from the bottom left.
+  Frame,     // It counts from 0.
+  PointerX,  // The mouse position, pressed or not, in pixels from the bottom left.
   PointerY,
-  HasPointer,  // 0 until the pointer has been over the picture, then 1.
+  HasPointer,  // It is 0 until the mouse has been over the image, and then 1.
   IsPressed,
-  Channel0Width,  // Then its height, and likewise for the other three.
+  Channel0Width,  // Its height follows, and then the sizes of the other three channels.
 };
 
 constexpr std::size_t kQuantityCount = static_cast<std::size_t>(Quantity::Channel0Width) + 8;
 using Quantities = std::array<double, kQuantityCount>;
 
-/// Immutable, and cheap to copy. Parts that depend on no quantity are worked out at once.
+/// A formula is immutable and cheap to copy. Its constant parts are folded when it is built.
 class Formula {
  public:
   struct Operation {
     double (*apply)(double, double, double);
-    const char* glsl;  // The same on floats, with {0}, {1} and {2} for the operands.
+    const char* glsl;  // The same operation in GLSL, with {0}, {1} and {2} for the operands.
   };
 
   Formula(double constant = 0) : constant_(constant) {}
@@ -42,7 +42,7 @@ class Formula {
   [[nodiscard]] double evaluate(const Quantities& quantities) const;
   [[nodiscard]] std::optional<double> constant() const;
   [[nodiscard]] bool reads(Quantity quantity) const { return reads_[static_cast<std::size_t>(quantity)]; }
-  /// The steps that one evaluation takes, which also bounds how deep it recurses.
+  /// The number of steps in one evaluation, which also bounds the depth of recursion.
   [[nodiscard]] std::size_t cost() const { return cost_; }
 
   /// Writes the formula as a GLSL float expression. Throws InputError if that would be very long.
@@ -63,7 +63,7 @@ class Formula {
 [[nodiscard]] Formula operator-(const Formula& a, const Formula& b);
 [[nodiscard]] Formula operator*(const Formula& a, const Formula& b);
 [[nodiscard]] Formula operator/(const Formula& a, const Formula& b);
-/// `condition != 0 ? a : b`.
+/// Returns `condition != 0 ? a : b`.
 [[nodiscard]] Formula choose(const Formula& condition, const Formula& a, const Formula& b);
 
 [[nodiscard]] Quantity channelWidth(int channel);

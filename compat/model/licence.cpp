@@ -17,7 +17,7 @@ constexpr const char* kRightsReserved = "All rights reserved";
 constexpr const char* kNonCommercial = "Non-commercial";
 constexpr const char* kPublicDomain = "Public domain";
 
-// Bounds on the work for a text that is made of nothing but licences.
+// These bound the work for a text that consists of nothing but licences.
 constexpr std::size_t kMaxMentionsOfAWording = 256;
 constexpr std::size_t kMaxContextLength = 400;
 
@@ -26,7 +26,7 @@ struct Mention {
   std::size_t offset = 0;
 };
 
-bool forbidsCommerce(const std::string& name) {
+bool isNonCommercialName(const std::string& name) {
   static const Pattern nonCommercial(R"((?i)-NC\b|non-?commercial|prosperity)");
   return name == kRightsReserved || nonCommercial.isIn(name);
 }
@@ -41,8 +41,8 @@ std::string creativeCommonsName(const Match& match) {
   std::string name;
   for (const auto& [suffix, term] : terms) name += term.isIn(match[0]) ? suffix : "";
   const std::optional<Match> number = version.find(match[0]);
-  const bool namesTheMaker = std::tolower(match[0].front()) == 'c';
-  if (name.empty() && !(attribution.isIn(match[0]) && (namesTheMaker || number))) return "";
+  const bool namesCreativeCommons = std::tolower(match[0].front()) == 'c';
+  if (name.empty() && !(attribution.isIn(match[0]) && (namesCreativeCommons || number))) return "";
   return "CC-BY" + name + (number ? fmt::format("-{}", (*number)[0]) : "");
 }
 
@@ -55,10 +55,10 @@ std::string gnuName(const Match& match) {
 
 struct Wording {
   Pattern pattern;
-  std::function<std::string(const Match&)> name;  // Empty where the match is no licence after all.
+  std::function<std::string(const Match&)> name;  // It returns "" if the match is not a licence after all.
 };
 
-/// The more exact come first. A space in a pattern stands for any run of spaces, marks and line ends.
+/// The more specific wordings come first. A space in a pattern matches any run of non-word characters.
 std::vector<Wording> listWordings() {
   std::vector<Wording> wordings;
   const auto addNamed = [&](std::string_view words, std::function<std::string(const Match&)> name) {
@@ -102,8 +102,8 @@ std::vector<Wording> listWordings() {
   return wordings;
 }
 
-/// The comments, with `_` for all code, so that offsets stay and no wording runs on across code.
-std::string proseOf(const std::string& text, const std::string& code) {
+/// Keeps the comments and replaces all code by `_`, so that offsets stay and no wording matches across code.
+std::string commentsOf(const std::string& text, const std::string& code) {
   std::string prose = text;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (std::isspace(static_cast<unsigned char>(code[at])) == 0) prose[at] = '_';
@@ -120,7 +120,8 @@ std::string_view lineAround(std::string_view text, std::size_t offset) {
 
 std::vector<Mention> findMentions(std::string_view prose) {
   static const Pattern tag(R"(SPDX-License-Identifier:[ \t]*([A-Za-z0-9(][A-Za-z0-9.+() -]{0,100}))");
-  static const Pattern eitherWay(R"((?i)commercial\W+(?:or|and)\W+non|non\W*commercial\W+(?:or|and)\W+comm)");
+  static const Pattern allowsBoth(
+      R"((?i)commercial\W+(?:or|and)\W+non|non\W*commercial\W+(?:or|and)\W+comm)");
   static const std::vector<Wording> wordings = listWordings();
   std::vector<Mention> mentions;
   const auto collect = [&](const Wording& wording, bool isTag) {
@@ -128,8 +129,8 @@ std::vector<Mention> findMentions(std::string_view prose) {
     for (std::size_t count = 0; match && count < kMaxMentionsOfAWording; ++count) {
       const std::string_view line = lineAround(prose, match->end - 1);
       std::string name = wording.name(*match);
-      const bool isVoid = name.empty() || (name == kNonCommercial && eitherWay.isIn(line));
-      if (!isVoid && (isTag || !tag.isIn(line))) mentions.push_back({std::move(name), match->start});
+      const bool isIgnored = name.empty() || (name == kNonCommercial && allowsBoth.isIn(line));
+      if (!isIgnored && (isTag || !tag.isIn(line))) mentions.push_back({std::move(name), match->start});
       match = wording.pattern.find(prose, match->end);
     }
   };
@@ -138,32 +139,33 @@ std::vector<Mention> findMentions(std::string_view prose) {
   return mentions;
 }
 
-/// Drops what a grant nearby overrides: "All rights reserved" above a BSD text, or the stricter of a choice.
+/// Drops restrictions that a nearby licence overrides: "All rights reserved" above a BSD text, or the
+/// stricter half of a dual licence.
 void dropOverridden(std::vector<Mention>& mentions, std::string_view prose) {
   static const Pattern choice(R"(\bOR\b|(?i:take your pick|\bdual\W*licen[cs]|at your (?:choice|option)))");
   const std::vector<Mention> all = mentions;
   std::erase_if(mentions, [&](const Mention& mention) {
-    if (!forbidsCommerce(mention.name)) return false;
+    if (!isNonCommercialName(mention.name)) return false;
     const std::string_view line = lineAround(prose, mention.offset);
     return std::ranges::any_of(all, [&](const Mention& grant) {
       const auto [first, last] = std::minmax(grant.offset, mention.offset);
       if (last - first > kMaxContextLength || grant.name == kRightsReserved) return false;
       if (mention.name == kRightsReserved) return prose.substr(first, last - first).find("__") == line.npos;
-      return !forbidsCommerce(grant.name) && lineAround(prose, grant.offset).data() == line.data() &&
+      return !isNonCommercialName(grant.name) && lineAround(prose, grant.offset).data() == line.data() &&
              choice.isIn(line);
     });
   });
 }
 
-/// An SPDX expression forbids commerce only if each of its choices does.
-bool grantsNoCommerce(const std::string& name) {
+/// An SPDX expression forbids commercial use only if each of its alternatives does.
+bool isNonCommercialExpression(const std::string& name) {
   static const Pattern choice(R"((.+?)(?: OR |$))");
-  if (name.find(" AND ") != std::string::npos) return forbidsCommerce(name);
+  if (name.find(" AND ") != std::string::npos) return isNonCommercialName(name);
   return std::ranges::all_of(choice.findAll(name),
-                             [](const Match& match) { return forbidsCommerce(std::string(match[1])); });
+                             [](const Match& match) { return isNonCommercialName(std::string(match[1])); });
 }
 
-/// Sorts the licences that texts name into the shader's own and those of borrowed parts.
+/// Sorts the licences that are mentioned into the shader's own and those of borrowed parts.
 class LicenceReader {
  public:
   explicit LicenceReader(const ShaderInfo& info) : author_(lowercase(info.author)) {
@@ -175,15 +177,15 @@ class LicenceReader {
     const std::string text = textOf(pieces);
     const std::string code = withoutComments(text);
     const std::optional<Match> statement = firstStatement.find(code);
-    read(proseOf(text, code), statement ? statement->end : code.size(), code.find_last_not_of(" \t\r\n") + 1,
-         isImage);
+    read(commentsOf(text, code), statement ? statement->end : code.size(),
+         code.find_last_not_of(" \t\r\n") + 1, isImage);
   }
 
   std::vector<std::string> own;
   std::vector<std::string> borrowed;
 
  private:
-  void read(std::string_view prose, std::size_t endOfHead, std::size_t startOfFoot, bool speaksForAll) {
+  void read(std::string_view prose, std::size_t headerEnd, std::size_t footerStart, bool appliesToAll) {
     static const Pattern credit(R"((?i)\b(?:found:|based (?:up)?on|taken|borrowed|stolen|footage|music|)"
                                 R"(from\W+(?:@|https?:|www)|(?:noise|hash|functions?) (?:by|from)\b))");
     static const Pattern aboutTheWhole(R"((?i)\bthis (?:shader|work|file) is\b)");
@@ -191,10 +193,10 @@ class LicenceReader {
     dropOverridden(mentions, prose);
     for (Mention& mention : mentions) {
       const std::string_view line = lineAround(prose, mention.offset);
-      const bool isInHead = mention.offset < endOfHead;
-      const bool isInFoot = mention.offset >= startOfFoot;
-      const bool isOwn = ((isInHead || isInFoot) && (speaksForAll || aboutTheWhole.isIn(line))) ||
-                         namesTheAuthor(isInHead ? prose.substr(0, endOfHead) : line);
+      const bool isInHeader = mention.offset < headerEnd;
+      const bool isInFooter = mention.offset >= footerStart;
+      const bool isOwn = ((isInHeader || isInFooter) && (appliesToAll || aboutTheWhole.isIn(line))) ||
+                         namesTheAuthor(isInHeader ? prose.substr(0, headerEnd) : line);
       (isOwn && !credit.isIn(line) ? own : borrowed).push_back(std::move(mention.name));
     }
   }
@@ -207,19 +209,19 @@ class LicenceReader {
   std::string author_;
 };
 
-/// Whether `name` says nothing that `other` does not: "GPL" beside "GPL-3.0".
+/// Whether `other` is the same as `name` or more specific, as "GPL-3.0" is for "GPL".
 bool isImpliedBy(const std::string& name, const std::string& other) {
   static const Pattern version(R"(-\d)");
   if (name == kPublicDomain && (other == "CC0-1.0" || other == "Unlicense")) return true;
-  if (name == kNonCommercial && grantsNoCommerce(other)) return true;
+  if (name == kNonCommercial && isNonCommercialExpression(other)) return true;
   return name == other || (other.starts_with(name) && version.matchAt(other, name.size()));
 }
 
 void addOnce(std::vector<std::string>& names, const std::string& name) {
   if (std::ranges::any_of(names, [&](const std::string& known) { return isImpliedBy(name, known); })) return;
-  const auto vaguer =
+  const auto lessSpecific =
       std::ranges::find_if(names, [&](const auto& known) { return isImpliedBy(known, name); });
-  (vaguer == names.end() ? names.emplace_back() : *vaguer) = name;
+  (lessSpecific == names.end() ? names.emplace_back() : *lessSpecific) = name;
 }
 
 }  // namespace
@@ -233,7 +235,7 @@ Licence licenceOf(const Shader& shader) {
 
   Licence licence;
   std::vector<std::string> names;
-  std::stable_partition(reader.own.begin(), reader.own.end(), grantsNoCommerce);
+  std::stable_partition(reader.own.begin(), reader.own.end(), isNonCommercialExpression);
   if (!reader.own.empty()) {
     licence.basis = Licence::Basis::Stated;
   } else if (!shader.info.id.empty()) {
@@ -243,7 +245,7 @@ Licence licenceOf(const Shader& shader) {
   for (const std::string& name : reader.own) addOnce(names, name);
   for (const std::string& name : reader.borrowed) addOnce(names, name);
 
-  licence.isNonCommercial = std::ranges::any_of(names, grantsNoCommerce);
+  licence.isNonCommercial = std::ranges::any_of(names, isNonCommercialExpression);
   const bool hasName = licence.basis != Licence::Basis::None;
   if (hasName) licence.name = names.front();
   licence.borrowed.assign(names.begin() + (hasName ? 1 : 0), names.end());
@@ -252,7 +254,7 @@ Licence licenceOf(const Shader& shader) {
 
 std::string describe(const Licence& licence) {
   std::string text = licence.basis == Licence::Basis::None ? "no licence stated" : licence.name;
-  if (licence.basis == Licence::Basis::ShadertoyDefault) text += " (the site's default)";
+  if (licence.basis == Licence::Basis::ShadertoyDefault) text += " (Shadertoy's default)";
   if (!licence.borrowed.empty())
     text += fmt::format(", with parts under {}", fmt::join(licence.borrowed, ", "));
   return text;

@@ -1,4 +1,4 @@
-// The one model. Every importer makes a Shader, and everything else takes one.
+// The model of a shader. Every format is read into a Shader, and all other code works on that.
 #pragma once
 
 #include <array>
@@ -15,25 +15,25 @@
 
 namespace mainimage {
 
-/// Names a picture, volume, song or film. MediaLibrary finds the file.
+/// Names an image, volume, audio or video file. MediaLibrary finds the file.
 struct MediaName {
   std::string path;
-  bool chosenByUser = false;  // Only the user may name any file; a shader's own paths are confined.
+  bool chosenByUser = false;  // The user may name any file, but a shader only those in its own folder.
 
   auto operator<=>(const MediaName&) const = default;
 };
 
 class EmbeddedFile;
 
-/// The files that came inside a shader's own file, by the path that its channels use.
+/// The media that is embedded in a shader's file, by the path that its channels use.
 using EmbeddedMedia = std::map<std::string, std::shared_ptr<const EmbeddedFile>>;
 
 constexpr int kChannelCount = 4;
 constexpr int kBufferCount = 4;
 
-/// A stretch of the author's text, which remembers where it came from.
+/// A span of source text, with the file and line that it came from.
 struct CodePiece {
-  std::string file;  // As Location::file.
+  std::string file;  // It has the same meaning as Location::file.
   std::string text;
   int firstLine = 1;
 };
@@ -41,13 +41,13 @@ struct CodePiece {
 using Code = std::vector<CodePiece>;
 
 enum class Filter { Nearest, Linear, Mipmap };
-enum class Wrap { Clamp, Repeat, Mirror };  // The site has no Mirror.
+enum class Wrap { Clamp, Repeat, Mirror };  // Shadertoy has no Mirror.
 
-/// A mixture of GL's filters that the site does not offer.
+/// A combination of GL's filters that Shadertoy does not offer.
 struct MixedFilter {
   bool isMagNearest = false;
   bool isMinNearest = false;
-  bool isMipNearest = false;  // Of mipmaps.
+  bool isMipNearest = false;
 
   auto operator<=>(const MixedFilter&) const = default;
 };
@@ -55,7 +55,7 @@ struct MixedFilter {
 struct Sampler {
   Filter filter = Filter::Linear;
   Wrap wrap = Wrap::Clamp;
-  bool flip = false;                 // Puts a picture's bottom row at v = 0.
+  bool flip = false;                 // Puts the image's bottom row at v = 0.
   std::optional<MixedFilter> mixed;  // Refines `filter`, which is then Linear or Mipmap.
 
   auto operator<=>(const Sampler&) const = default;
@@ -78,10 +78,10 @@ enum class ChannelKind {
 
 struct Channel {
   ChannelKind kind = ChannelKind::Unbound;
-  int buffer = 0;  // For Buffer: 0 is A.
+  int buffer = 0;  // It is used only by the kind Buffer, and 0 is Buffer A.
   MediaName media;
   Sampler sampler;
-  bool redOnly = false;  // A texture that samples as (r, 0, 0, 1).
+  bool redOnly = false;  // The texture samples as (r, 0, 0, 1).
 
   auto operator<=>(const Channel&) const = default;
 };
@@ -92,25 +92,25 @@ enum class SamplerType { Flat, Cube, Volume };
 
 enum class PassKind { Image, Buffer, Cubemap, Sound };
 
-/// What surrounds code that was written as a whole fragment shader, with a main() of its own.
+/// The environment of a complete fragment shader, which has its own main() and was written for another host.
 struct Host {
   /// GLSL that both stages may use without declaring it. A function `vec4 hostInput_NAME(vec2 uv)` in it
   /// feeds the attribute NAME at the quad's corners, or a varying NAME that no vertex shader writes.
   std::string prelude;
-  Code vertex;              // Empty where the quad simply fills the picture.
+  Code vertex;              // It is empty if the quad simply fills the image.
   int output = 0;           // The location of the output to keep.
   bool isEightBit = false;  // The colour is rounded as an RGBA8 target would.
 };
 
 struct Pass {
   PassKind kind = PassKind::Image;
-  int buffer = 0;  // For Buffer: 0 is A.
+  int buffer = 0;  // It is used only by the kind Buffer, and 0 is Buffer A.
   Code code;
   std::array<Channel, kChannelCount> channels;
-  std::optional<Host> host;  // Nothing for the site's passes.
+  std::optional<Host> host;  // Shadertoy's passes have none.
 };
 
-/// "Image", "Buffer A", "Cube A" or "Sound".
+/// Returns "Image", "Buffer A", "Cube A" or "Sound".
 [[nodiscard]] std::string nameOf(const Pass& pass);
 
 /// All of it is untrusted text.
@@ -122,7 +122,8 @@ struct ShaderInfo {
   std::vector<std::string> tags;
 };
 
-/// In lower case. A shader without a title has its file's name for one, so this drops such an ending.
+/// Returns the title in lower case. An untitled shader uses its file name as the title, so this drops the
+/// extension.
 [[nodiscard]] std::string titleForFileNames(std::string_view title);
 
 /// How a format's own host, such as a website or an engine, runs a shader. The defaults are Shadertoy's.
@@ -142,17 +143,17 @@ struct Shader {
   ShaderInfo info;
   std::string dialect = "shadertoy";  // The name of its format, for display. Code looks at `traits`.
   HostTraits traits;
-  Code common;               // Goes before the code of every pass.
+  Code common;               // It is put before the code of every pass.
   std::vector<Pass> passes;  // Buffers run in this order, then Cube A, then Image.
   UniformTable uniforms = shadertoyUniforms();
-  std::filesystem::path folder;              // Where its own media may lie; empty if it came from no file.
-  Diagnostics notes;                         // What the importer has to say.
-  std::vector<std::filesystem::path> files;  // Those that its code was read from.
+  std::filesystem::path folder;  // Its media is looked up here. It is empty if the shader came from no file.
+  Diagnostics notes;             // These are the importer's notes and warnings.
+  std::vector<std::filesystem::path> files;  // The code was read from these files.
   EmbeddedMedia embedded;
   Diagnostics faults;  // Errors that the importer found in the code. Translating throws them.
 };
 
-/// The author's line `line` (from 1) of a piece.
+/// Returns the location and text of a line of the piece, counting from 1.
 [[nodiscard]] Location locate(const CodePiece& piece, int line);
 
 /// Joins the pieces, with a line break after each.

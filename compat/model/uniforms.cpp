@@ -10,7 +10,7 @@ namespace mainimage {
 
 namespace {
 
-UniformSemantic meaningBehind(Quantity quantity) {
+UniformSemantic semanticOf(Quantity quantity) {
   switch (quantity) {
     case Quantity::Width:
     case Quantity::Height: return UniformSemantic::Resolution;
@@ -44,7 +44,7 @@ bool dependsOn(const UniformBinding& binding, UniformSemantic semantic) {
   for (std::size_t index = 0; index < kQuantityCount; ++index) {
     const auto quantity = static_cast<Quantity>(index);
     const auto readsIt = [&](const Formula& formula) { return formula.reads(quantity); };
-    if (meaningBehind(quantity) == semantic && std::ranges::any_of(binding.formulas, readsIt)) return true;
+    if (semanticOf(quantity) == semantic && std::ranges::any_of(binding.formulas, readsIt)) return true;
   }
   return false;
 }
@@ -67,7 +67,7 @@ UniformTable shadertoyUniforms() {
   };
   for (int channel = 0; channel < kChannelCount; ++channel) {
     table[fmt::format("iChannel{}", channel)] = {UniformSemantic::ChannelSampler, channel};
-    // The site never assigns iChN.sampler, so all four read channel 0.
+    // Shadertoy never assigns iChN.sampler, so all four read channel 0.
     table[fmt::format("iCh{}.sampler", channel)] = {UniformSemantic::ChannelSampler, 0};
     table[fmt::format("iCh{}.size", channel)] = {UniformSemantic::ChannelSize, channel};
     table[fmt::format("iCh{}.time", channel)] = {UniformSemantic::ChannelSeconds, channel};

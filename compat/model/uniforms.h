@@ -1,4 +1,5 @@
-// What uniforms mean. A dialect is an importer and one of these tables; the runtime knows only meanings.
+// What uniforms mean. Each dialect maps its uniform names to semantics, and the runtime knows only the
+// semantics.
 #pragma once
 
 #include <map>
@@ -12,29 +13,29 @@ namespace mainimage {
 
 enum class UniformSemantic {
   Constant,
-  Resolution,  // (width, height, 1) of the pass's target.
+  Resolution,  // It is (width, height, 1) of the pass's target.
   Seconds,
   SecondsSinceLastFrame,
   Frame,
   FrameRate,
-  ShadertoyMouse,  // iMouse.
-  Date,            // iDate.
+  ShadertoyMouse,  // It behaves like iMouse.
+  Date,            // It behaves like iDate.
   ChannelSampler,
   ChannelSize,
   ChannelSeconds,
   ChannelLoaded,
   AllChannelSizes,
   AllChannelSeconds,
-  Pointer,   // The hover, in pixels from the bottom left.
-  CubeFace,  // From 0 to 5, in a Cubemap pass.
+  Pointer,   // The mouse position, pressed or not, in pixels from the bottom left.
+  CubeFace,  // It runs from 0 to 5 in a Cubemap pass.
   Formula,
   PerFrame,
 };
 
-/// A uniform's components, those of array elements one after another. Missing ones are 0.
+/// A uniform's components, with array elements one after another. Missing components are 0.
 using UniformValue = std::vector<double>;
 
-/// How the author wants a uniform to be adjusted by hand.
+/// Describes the slider or colour picker for a uniform.
 struct UniformHint {
   double lowest = 0;  // Equal ends mean that no range was given.
   double highest = 0;
@@ -45,31 +46,33 @@ struct UniformHint {
 /// A value for each frame, from frame 0.
 struct UniformTrack {
   std::map<std::size_t, UniformValue> changes;  // A value holds until the next.
-  std::size_t period = 0;                       // After so many frames it starts again; 0 for never.
+  std::size_t period = 0;  // The track repeats after this many frames, or never if it is 0.
 };
 
+/// `channel` belongs to the Channel... semantics, `constant` to Constant, `formulas` (one for each component)
+/// to Formula, and `track` to PerFrame.
 struct UniformBinding {
   UniformSemantic semantic = UniformSemantic::Constant;
-  int channel = 0;        // For the meanings of one channel.
-  UniformValue constant;  // For Constant.
+  int channel = 0;
+  UniformValue constant;
   UniformHint hint;
-  std::vector<Formula> formulas;              // For Formula: one for each component.
-  std::shared_ptr<const UniformTrack> track;  // For PerFrame.
+  std::vector<Formula> formulas;
+  std::shared_ptr<const UniformTrack> track;
 };
 
-/// A Formula binding, or a Constant one if no component ever changes.
+/// Makes a Formula binding, or a Constant one if no component ever changes.
 [[nodiscard]] UniformBinding bindingOf(std::vector<Formula> components);
 
-/// Whether the binding has that meaning, or is worked out from it.
+/// Whether the binding has that semantic, or is computed from it.
 [[nodiscard]] bool dependsOn(const UniformBinding& binding, UniformSemantic semantic);
 
-/// By the name that the author wrote. A uniform that is not here reads 0.
+/// The key is the name in the source. A uniform that is not in the table reads 0.
 using UniformTable = std::map<std::string, UniformBinding, std::less<>>;
 using UniformValues = std::map<std::string, UniformValue, std::less<>>;
 
 constexpr int kSampleRate = 44100;
 
-/// The site's uniforms, under their present and former names.
+/// Shadertoy's uniforms, under their current and former names.
 [[nodiscard]] UniformTable shadertoyUniforms();
 
 }  // namespace mainimage

@@ -1,4 +1,4 @@
-// The way in for any text that is not the site's JSON. docs/guides/pasting.md tells users what it does.
+// Imports any text other than Shadertoy's JSON. docs/guides/pasting.md describes this for users.
 #pragma once
 
 #include <string>
@@ -7,9 +7,9 @@
 
 namespace mainimage {
 
-/// Code in any dialect, clean or damaged, alone or within a page of text, Markdown, HTML or JavaScript.
-/// Code that translates as it stands is left as it is. Errors in the code wait for whoever compiles it;
-/// only a dialect that there is not throws InputError.
+/// Imports code in any dialect, clean or damaged, alone or inside a page of text, Markdown, HTML or
+/// JavaScript. Code that translates is never changed. Errors in the code are reported when it is compiled;
+/// only an unknown dialect throws InputError.
 [[nodiscard]] Collection importCode(std::string text, const Origin& origin);
 
 }  // namespace mainimage

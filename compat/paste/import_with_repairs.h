@@ -5,12 +5,12 @@
 
 namespace mainimage {
 
-/// Whether the attempt ran into a limit. No repair helps then, and each would take as long again.
-[[nodiscard]] bool isPastLimit(const ImportResult& attempt);
+/// Whether the import exceeded a size limit. No repair helps then, and each would take as long again.
+[[nodiscard]] bool exceededLimit(const ImportResult& result);
 
-/// Imports a draft, and if it fails tries the repairs that need the whole program, or says what is lost.
-/// The notes list those repairs and the `earlier` ones that lie in the draft.
-[[nodiscard]] ImportResult importWithRepairs(ProgramSource draft, const Origin& origin,
+/// Imports a program. If that fails, it tries the repairs that need the whole program, or reports what text
+/// is lost. The notes list those repairs, and the `earlier` ones that are inside the program.
+[[nodiscard]] ImportResult importWithRepairs(ProgramSource source, const Origin& origin,
                                              std::vector<Repair> earlier);
 
 }  // namespace mainimage

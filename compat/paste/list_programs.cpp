@@ -15,33 +15,33 @@ namespace {
 
 using page::Page;
 
-// How much is compiled to choose the default and to tell excerpts from programs, from the page's end.
+// This much code, counted from the page's end, is compiled to choose the default and to recognise excerpts.
 constexpr std::size_t kMaxExaminedBytes = 256 << 10;
 constexpr std::size_t kMinProgramBytes = 4 << 10;
 
-/// Our translator checks no types, so glslang has the last word on WebGL's versions of GLSL.
+/// Our translator does not check types, so glslang decides for WebGL's versions of GLSL.
 bool passesReferenceCompiler(const Shader& shader) {
   const Pass& pass = shader.passes.front();
   return isDesktopGlsl(textOf(pass.code)) ||
          findUnportableCode(shader, pass, translate(shader, pass)).empty();
 }
 
-ImportResult attemptProgram(const Page& page, std::size_t program, const Origin& origin) {
-  ProgramSource draft = page.draftOf(program);
-  if (page.programCount() == 1 || origin.name.ends_with(".js")) addCompanions(draft, origin);
-  ImportResult attempt = importWithRepairs(std::move(draft), origin, page.text().repairs());
+ImportResult importPageProgram(const Page& page, std::size_t program, const Origin& origin) {
+  ProgramSource source = page.sourceOf(program);
+  if (page.programCount() == 1 || origin.name.ends_with(".js")) addCompanions(source, origin);
+  ImportResult result = importWithRepairs(std::move(source), origin, page.text().repairs());
   const auto [first, last] = page.linesOf(program);
-  attempt.shader.notes.insert(
-      attempt.shader.notes.begin(),
+  result.shader.notes.insert(
+      result.shader.notes.begin(),
       {Severity::Note,
        "page",
-       fmt::format("this is the program on lines {} to {}, without the text around it", first, last),
+       fmt::format("This is the program on lines {} to {}, without the text around it.", first, last),
        "",
        {origin.name, first}});
-  return attempt;
+  return result;
 }
 
-/// Lists a page's programs. Excerpts are left out and the default is chosen, as far as the budget reaches.
+/// Lists a page's programs. It leaves out excerpts and chooses the default, within kMaxExaminedBytes.
 class ProgramLister {
  public:
   ProgramLister(std::shared_ptr<const Page> page, const Origin& origin)
@@ -49,23 +49,22 @@ class ProgramLister {
 
   Collection list() {
     for (std::size_t program = page_->programCount(); program-- > 0;) examine(program);
-    // Where all are excerpts, their errors are all there is to say.
+    // If there are only excerpts, they are listed so that the user sees their errors.
     if (candidates_.empty()) candidates_ = std::move(excerpts_);
     std::ranges::reverse(candidates_);
-    std::ranges::reverse(remarks_);
+    std::ranges::reverse(notes_);
     Collection collection{.preferred = candidates_.size() - 1};
     Rank best = Rank::Fails;
     for (std::size_t index = 0; index < candidates_.size(); ++index) {
-      Candidate& candidate = candidates_[index];
-      if (candidate.rank >= best) collection.preferred = index;
-      best = std::max(best, candidate.rank);
+      if (candidates_[index].rank >= best) collection.preferred = index;
+      best = std::max(best, candidates_[index].rank);
     }
-    for (std::size_t index = 0; index < candidates_.size(); ++index) {
-      Candidate& candidate = candidates_[index];
-      if (index == collection.preferred && candidate.shader && best != Rank::Fails)
-        candidate.shader->notes.insert(candidate.shader->notes.end(), remarks_.begin(), remarks_.end());
+    if (auto& shader = candidates_[collection.preferred].shader; shader && best != Rank::Fails)
+      append(shader->notes, notes_);
+    for (Candidate& candidate : candidates_) {
       collection.entries.emplace_back([page = page_, origin = origin_, candidate = std::move(candidate)] {
-        return candidate.shader ? *candidate.shader : attemptProgram(*page, candidate.program, origin).shader;
+        return candidate.shader ? *candidate.shader
+                                : importPageProgram(*page, candidate.program, origin).shader;
       });
     }
     return collection;
@@ -82,41 +81,41 @@ class ProgramLister {
 
   void examine(std::size_t program) {
     if (page_->isOutline(program))
-      return leaveOut({program, Rank::Fails}, "it writes no colour, or leaves code out");
+      return leaveOut({program, Rank::Fails}, "It writes no colour, or leaves code out.");
     if (examinedBytes_ > kMaxExaminedBytes) return candidates_.push_back({program});
-    ImportResult attempt = attemptProgram(*page_, program, origin_);
-    const bool isCrossCompiled =
-        attempt.shader.traits.isCrossCompiled;  // Slow to compile, and never an excerpt.
-    examinedBytes_ += std::max(textOf(attempt.shader.passes.front().code).size(),
+    ImportResult result = importPageProgram(*page_, program, origin_);
+    // A cross-compiled program is slow to compile, and is never an excerpt.
+    const bool isCrossCompiled = result.shader.traits.isCrossCompiled;
+    examinedBytes_ += std::max(textOf(result.shader.passes.front().code).size(),
                                kMinProgramBytes * (isCrossCompiled ? 16 : 1));
-    if (isPastLimit(attempt)) examinedBytes_ += kMaxExaminedBytes;
-    Candidate candidate{program, attempt.errors.empty() ? Rank::Translates : Rank::Fails,
-                        std::move(attempt.shader)};
-    if (attempt.errors.empty()) {
+    if (exceededLimit(result)) examinedBytes_ += kMaxExaminedBytes;
+    Candidate candidate{program, result.errors.empty() ? Rank::Translates : Rank::Fails,
+                        std::move(result.shader)};
+    if (result.errors.empty()) {
       const bool isAlone = page_->programCount() == 1;
       if (!hasCompiled_ && (isAlone || isCrossCompiled || passesReferenceCompiler(*candidate.shader))) {
         candidate.rank = Rank::Compiles;
         hasCompiled_ = true;
         if (isCrossCompiled) examinedBytes_ += kMaxExaminedBytes;
       }
-    } else if (const Diagnostic& error = attempt.errors.front(); error.id == "undeclared-name") {
-      return leaveOut(std::move(candidate), error.message + " anywhere above");
+    } else if (const Diagnostic& error = result.errors.front(); error.id == "undeclared-name") {
+      return leaveOut(std::move(candidate), error.message);
     } else if (!hasCompiled_) {
-      remarks_.push_back({Severity::Warning, "later-program",
-                          "a later program cannot be played: " + error.message, "", error.location});
+      notes_.push_back({Severity::Warning, "later-program",
+                        "A later program cannot be played. " + error.message, "", error.location});
     }
     candidates_.push_back(std::move(candidate));
   }
 
   void leaveOut(Candidate candidate, const std::string& reason) {
-    constexpr std::size_t kMaxRemarks = 20;
+    constexpr std::size_t kMaxNotes = 20;
     const auto [first, last] = page_->linesOf(candidate.program);
-    if (remarks_.size() < kMaxRemarks) {
-      remarks_.push_back({Severity::Note,
-                          "excerpt",
-                          fmt::format("lines {} to {} are not a complete program: {}", first, last, reason),
-                          "",
-                          {origin_.name, first}});
+    if (notes_.size() < kMaxNotes) {
+      notes_.push_back({Severity::Note,
+                        "excerpt",
+                        fmt::format("Lines {} to {} are not a complete program. {}", first, last, reason),
+                        "",
+                        {origin_.name, first}});
     }
     excerpts_.push_back(std::move(candidate));
   }
@@ -125,7 +124,7 @@ class ProgramLister {
   const Origin& origin_;
   std::vector<Candidate> candidates_;
   std::vector<Candidate> excerpts_;
-  Diagnostics remarks_;
+  Diagnostics notes_;
   std::size_t examinedBytes_ = 0;
   bool hasCompiled_ = false;
 };

@@ -7,7 +7,7 @@
 
 namespace mainimage {
 
-/// The programs of a page that has some, without its excerpts. The last that compiles is preferred.
+/// Lists the complete programs of a page, leaving out excerpts. The last one that compiles is preferred.
 [[nodiscard]] Collection listPrograms(std::shared_ptr<const page::Page> page, const Origin& origin);
 
 }  // namespace mainimage

@@ -16,7 +16,7 @@ constexpr std::uintmax_t kMaxCompanionBytes = 512 << 10;  // p5.js itself is lar
 constexpr std::size_t kMaxLoadedShaders = 64;
 constexpr auto kSketchNames = std::to_array({"sketch.js", "mySketch.js"});
 
-/// Adds the file to `files` if it is there.
+/// Reads the file if it exists, and adds its path to `files`.
 std::optional<CodePiece> readWithin(const fs::path& folder, const std::string& name,
                                     std::vector<fs::path>& files) {
   const std::optional<fs::path> file = folder.empty() ? std::nullopt : confinedPath(folder, name);
@@ -66,24 +66,24 @@ std::optional<fs::path> findSketchIn(const fs::path& folder) {
   return std::nullopt;
 }
 
-std::vector<ProgramSource> draftsLoadedBy(const std::string& script, const fs::path& folder) {
-  std::vector<ProgramSource> drafts;
-  const std::string bare = withoutComments(script);
-  for (const Match& load : shaderLoadsIn(bare)) {
-    ProgramSource draft{.sketch = script};
-    const std::optional<CodePiece> fragment = readWithin(folder, std::string(load[2]), draft.files);
+std::vector<ProgramSource> sourcesLoadedBy(const std::string& script, const fs::path& folder) {
+  std::vector<ProgramSource> sources;
+  const std::string uncommented = withoutComments(script);
+  for (const Match& load : shaderLoadsIn(uncommented)) {
+    ProgramSource source{.sketch = script};
+    const std::optional<CodePiece> fragment = readWithin(folder, std::string(load[2]), source.files);
     if (!fragment) continue;
-    draft.fragment = {*fragment};
-    if (const auto vertex = readWithin(folder, std::string(load[1]), draft.files)) draft.vertex = {*vertex};
-    drafts.push_back(std::move(draft));
+    source.fragment = {*fragment};
+    if (const auto vertex = readWithin(folder, std::string(load[1]), source.files)) source.vertex = {*vertex};
+    sources.push_back(std::move(source));
   }
-  return drafts;
+  return sources;
 }
 
-void addCompanions(ProgramSource& draft, const Origin& origin) {
-  if (!draft.sketch.empty()) return;
+void addCompanions(ProgramSource& source, const Origin& origin) {
+  if (!source.sketch.empty()) return;
   for (const char* name : kSketchNames) {
-    std::vector<fs::path> files = draft.files;
+    std::vector<fs::path> files = source.files;
     const std::optional<CodePiece> sketch =
         name == origin.name ? std::nullopt : readWithin(origin.folder, name, files);
     if (!sketch) continue;
@@ -92,19 +92,21 @@ void addCompanions(ProgramSource& draft, const Origin& origin) {
     const auto load = std::ranges::find(
         loads, fs::path(origin.name), [](const Match& each) { return fs::path(each[2]).lexically_normal(); });
     if (load == loads.end() && !origin.name.ends_with(".js")) continue;
-    draft.sketch = sketch->text;  // Only its own lexer can tell a comment from a URL in a string.
-    draft.files = files;
+    // It keeps its comments, since only a JavaScript lexer can tell one from a URL in a string.
+    source.sketch = sketch->text;
+    source.files = files;
     const auto vertex =
-        load == loads.end() ? std::nullopt : readWithin(origin.folder, std::string((*load)[1]), draft.files);
-    if (vertex) draft.vertex = {*vertex};
+        load == loads.end() ? std::nullopt : readWithin(origin.folder, std::string((*load)[1]), source.files);
+    if (vertex) source.vertex = {*vertex};
     return;
   }
   static const Pattern varying(R"(\b(varying|in)\s[^;(){}]*;)");
-  if (!draft.vertex.empty() || !varying.isIn(withoutComments(textOf(draft.fragment)))) return;
+  if (!source.vertex.empty() || !varying.isIn(withoutComments(textOf(source.fragment)))) return;
   for (const char* extension : {".vert", ".vs"}) {
     const std::string name = fs::path(origin.name).replace_extension(extension);
-    if (const auto vertex = name == origin.name ? std::nullopt : readWithin(origin.folder, name, draft.files))
-      draft.vertex = {*vertex};
+    if (const auto vertex =
+            name == origin.name ? std::nullopt : readWithin(origin.folder, name, source.files))
+      source.vertex = {*vertex};
   }
 }
 

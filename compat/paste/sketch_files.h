@@ -1,5 +1,5 @@
-// The files of a p5.js sketch, and the vertex shader that lies beside a fragment shader. None is read from
-// outside the source's folder.
+// Finds the files of a p5.js sketch, and the vertex shader beside a fragment shader. It never reads outside
+// the source's folder.
 #pragma once
 
 #include <filesystem>
@@ -12,14 +12,14 @@
 
 namespace mainimage {
 
-/// The file to open for a folder that is one sketch: the script that loads or holds its shaders.
+/// If the folder is one sketch, returns the script that loads or contains its shaders.
 [[nodiscard]] std::optional<std::filesystem::path> findSketchIn(const std::filesystem::path& folder);
 
-/// A draft for each loadShader() of the script whose files are there.
-[[nodiscard]] std::vector<ProgramSource> draftsLoadedBy(const std::string& script,
-                                                        const std::filesystem::path& folder);
+/// Returns a program for each loadShader() call of the script whose files exist.
+[[nodiscard]] std::vector<ProgramSource> sourcesLoadedBy(const std::string& script,
+                                                         const std::filesystem::path& folder);
 
-/// Gives a draft that has neither the sketch beside it that runs it, or else the vertex shader of its name.
-void addCompanions(ProgramSource& draft, const Origin& origin);
+/// Adds the sketch beside the source that loads it, or else the vertex shader of the same name.
+void addCompanions(ProgramSource& source, const Origin& origin);
 
 }  // namespace mainimage

@@ -22,7 +22,7 @@ struct Reliance {
 };
 
 std::vector<Reliance> reliances() {
-  return {{{.unset = glsl::InitialValue::Garbage},
+  return {{{.initial = glsl::InitialValue::Garbage},
            {"uninitialised-variable",
             "The port reads an uninitialised variable, or a function ends without a return. WebGL gives 0 "
             "there, but other hosts give an arbitrary value.",
@@ -111,7 +111,7 @@ std::vector<Cause> findWebglReliance(const Scenario& scenario, const Side& ungua
     if (!observed.first) continue;
     causes.push_back(reliance.cause);
     causes.back().pass = observed.first->pass;
-    if (reliance.without.unset == glsl::InitialValue::Garbage)
+    if (reliance.without.initial == glsl::InitialValue::Garbage)
       locateUninitializedRead(causes.back(), port.shader);
   }
   return causes;

@@ -16,7 +16,7 @@ namespace {
 
 using glsl::kNone;
 
-/// The last line that writes the pass's colour, or else that of its entry point.
+/// Finds the last line that writes the pass's colour, or else the line of its entry point.
 Location locateColor(const Shader& shader, const Pass& pass) {
   const ParsedStage stage = std::move(parseStages(shader, pass).front());
   const glsl::Program& program = stage.program;
@@ -72,15 +72,15 @@ std::string placeOf(const Diagnostic& diagnostic) {
   return location.line == 0 ? diagnostic.pass : fmt::format("{} line {}", location.file, location.line);
 }
 
-std::vector<std::string> causesOfBlack(const CompiledShader& compiled, const PixelStats& survey,
+std::vector<std::string> causesOfBlack(const CompiledShader& compiled, const PixelStats& stats,
                                        Diagnostics findings) {
-  static const std::map<std::string_view, const char*> culprits = {
-      {"nan-in-buffer", "a buffer holds NaN"},
-      {"nan-in-picture", "the colour is NaN"},
-      {"unbound-channel", "a channel is empty"},
-      {"unset-uniform", "a uniform is never set"},
-      {"loop-limit", "a loop is cut short"}};
-  if (survey.isNeverDrawn) return {"every pixel is discarded"};
+  static const std::map<std::string_view, const char*> causeById = {
+      {"nan-in-buffer", "A buffer holds NaN"},
+      {"nan-in-picture", "The colour is NaN"},
+      {"unbound-channel", "A channel is empty"},
+      {"unset-uniform", "A uniform is never set"},
+      {"loop-limit", "A loop is cut short"}};
+  if (stats.isNeverDrawn) return {"Every pixel is discarded"};
   for (const Step& step : compiled.plan.steps) {
     std::ranges::move(listUnsetUniforms(compiled.shader, compiled.shader.passes[step.pass],
                                         compiled.passes[step.pass].translated),
@@ -89,17 +89,17 @@ std::vector<std::string> causesOfBlack(const CompiledShader& compiled, const Pix
   std::vector<std::string> causes;
   std::set<std::string_view> named;
   for (const Diagnostic& finding : findings) {
-    const auto culprit = culprits.find(finding.id);
-    if (culprit != culprits.end() && named.insert(culprit->first).second)
-      causes.push_back(fmt::format("{} ({})", culprit->second, placeOf(finding)));
+    const auto cause = causeById.find(finding.id);
+    if (cause != causeById.end() && named.insert(cause->first).second)
+      causes.push_back(fmt::format("{} ({})", cause->second, placeOf(finding)));
   }
-  if (survey.highest > 0) {
-    causes.push_back(fmt::format("the brightest value is {:.2g}, where white is 1", survey.highest));
-  } else if (survey.lowest < 0) {
-    causes.push_back(fmt::format("no value is above 0, and the lowest is {:.2g}", survey.lowest));
+  if (stats.highest > 0) {
+    causes.push_back(fmt::format("The brightest value is {:.2g}, where white is 1", stats.highest));
+  } else if (stats.lowest < 0) {
+    causes.push_back(fmt::format("No value is above 0, and the lowest is {:.2g}", stats.lowest));
   }
-  if (compiled.uses(ChannelKind::Keyboard)) causes.emplace_back("no key was pressed");
-  if (causes.empty()) causes.emplace_back("the code gives exactly 0 for every pixel");
+  if (compiled.uses(ChannelKind::Keyboard)) causes.emplace_back("No key was pressed");
+  if (causes.empty()) causes.emplace_back("The code gives exactly 0 for every pixel");
   return causes;
 }
 
@@ -130,38 +130,40 @@ Diagnostics findEmptyChannels(const CompiledShader& compiled, const FrameInput& 
 
 Diagnostics explainNan(const CompiledShader& compiled, const NanOccurrence& nan,
                        const std::optional<Diagnostic>& source) {
-  const bool isPicture = nan.step.target == kImageTarget;
-  if (!isPicture && !source && packsBits(compiled)) return {};
+  const bool isImage = nan.step.target == kImageTarget;
+  if (!isImage && !source && packsBits(compiled)) return {};
   const Pass& pass = compiled.shader.passes[nan.step.pass];
-  return {{isPicture && nan.share < kMinVisibleShare ? Severity::Note : Severity::Warning,
-           isPicture ? "nan-in-picture" : "nan-in-buffer",
+  return {{isImage && nan.share < kMinVisibleShare ? Severity::Note : Severity::Warning,
+           isImage ? "nan-in-picture" : "nan-in-buffer",
            fmt::format("{} is NaN in {:.3g}% of its pixels, first at ({}, {}) in frame {}. {}. {}",
-                       isPicture ? "the picture" : nameOf(pass), 100 * nan.share, nan.x, nan.y, nan.frame,
-                       isPicture ? "Most GPUs show that as black" : "Whatever reads them becomes NaN too",
-                       source ? "It starts here: " + source->message
-                              : "Look for 0. / 0., the root or power of a negative number, and an infinity "
-                                "times 0 or minus another"),
+                       isImage ? "The image" : nameOf(pass), 100 * nan.share, nan.x, nan.y, nan.frame,
+                       isImage ? "Most GPUs show that as black" : "Whatever reads them becomes NaN too",
+                       source ? "It starts at this line: " + source->message
+                              : "Look for 0. / 0., the root or power of a negative number, infinity times 0, "
+                                "or infinity minus infinity."),
            source ? source->pass : nameOf(pass),
            source ? source->location : locateColor(compiled.shader, pass)}};
 }
 
-Diagnostics explainBlackImage(const CompiledShader& compiled, const PixelStats& survey,
+Diagnostics explainBlackImage(const CompiledShader& compiled, const PixelStats& stats,
                               const Diagnostics& findings) {
   const Shader& shader = compiled.shader;
   const Pass& image = shader.passes[compiled.plan.steps.back().pass];
   Diagnostic diagnostic{Severity::Note, "black-picture", "", nameOf(image)};
-  if (survey.isBlack()) {
+  if (stats.isBlack()) {
     diagnostic.severity = Severity::Warning;
-    diagnostic.message = fmt::format("the picture is black at every time that was tried: {}",
-                                     fmt::join(causesOfBlack(compiled, survey, findings), "; "));
-  } else if (survey.isBlackUntouched &&
+    diagnostic.message = fmt::format("The image is black at every time that was tried. {}.",
+                                     fmt::join(causesOfBlack(compiled, stats, findings), ". "));
+  } else if (stats.isBlackWithoutMouse &&
              (compiled.uses(UniformSemantic::ShadertoyMouse) || compiled.uses(UniformSemantic::Pointer))) {
     diagnostic.message =
-        "the picture is black until the mouse is used, whose position starts at 0: drag it, or give --mouse";
-  } else if (survey.isTranslucent) {
+        "The image is black until the mouse is used, because the mouse position starts at 0. Drag the mouse, "
+        "or pass --mouse.";
+  } else if (stats.isTranslucent) {
     diagnostic.id = "alpha-below-one";
     diagnostic.message =
-        "alpha is below 1. The site ignores that, but a host that blends shows what lies behind: set it to 1";
+        "Alpha is below 1. Shadertoy ignores alpha, but a host that blends shows the background through it. "
+        "Set alpha to 1.";
   } else {
     return {};
   }

@@ -1,4 +1,4 @@
-// Answers "why is it black?" in words.
+// Explains why an image is black, from what the shader's passes hold while it plays.
 #pragma once
 
 #include <optional>
@@ -9,41 +9,41 @@
 
 namespace mainimage {
 
-/// NaN in a buffer or in the picture that is there at some moment of the tour.
+/// NaN that a buffer or the image holds in at least one of the sample frames.
 struct NanOccurrence {
   Step step;
-  std::size_t frame = 0;  // Since when it has been there.
-  int x = 0;              // Its first pixel then, from the bottom left.
+  std::size_t frame = 0;  // It first appeared in this frame.
+  int x = 0;              // This is the first such pixel in that frame, from the bottom left.
   int y = 0;
-  double share = 0;  // Of the pixels, at its worst.
+  double share = 0;  // It is the largest share of the pixels in any frame.
 };
 
 struct PixelStats {
-  std::vector<NanOccurrence> nans;  // In the order in which they came.
-  bool isBlackUntouched = true;     // At every moment but the one with the mouse.
+  std::vector<NanOccurrence> nans;  // They are in order of appearance.
+  bool isBlackWithoutMouse = true;  // It covers every sample frame except the one with the mouse.
   bool isBlackWithMouse = true;
-  float lowest = 0;  // Of the picture's red, green and blue, where they are numbers.
+  float lowest = 0;  // These bound the image's red, green and blue, ignoring NaN.
   float highest = 0;
   bool isTranslucent = false;
   bool isNeverDrawn = true;  // Every pixel discards.
 
-  [[nodiscard]] bool isBlack() const { return isBlackUntouched && isBlackWithMouse; }
+  [[nodiscard]] bool isBlack() const { return isBlackWithoutMouse && isBlackWithMouse; }
 };
 
-/// `frames` is a tour. The shader must be compiled with keepAlpha and keepFloatImage.
+/// `frames` come from testFrames(). The shader must be compiled with keepAlpha and keepFloatImage.
 [[nodiscard]] PixelStats measurePixels(const std::shared_ptr<const CompiledShader>& compiled, Size size,
                                        std::span<const FrameInput> frames);
 
-/// An "unbound-channel" for each channel that a pass samples and that holds nothing with that input.
+/// Reports "unbound-channel" for each channel that a pass samples and that is empty with that input.
 [[nodiscard]] Diagnostics findEmptyChannels(const CompiledShader& compiled, const FrameInput& input);
 
-/// A "nan-in-buffer" or a "nan-in-picture", at the line of `source` if that is known. None where the code
-/// packs bits into floats, which often spell NaN.
+/// Reports "nan-in-buffer" or "nan-in-picture", at the line of `source` if that is known. It reports nothing
+/// for code that packs bits into floats, since those are often NaN.
 [[nodiscard]] Diagnostics explainNan(const CompiledShader& compiled, const NanOccurrence& nan,
                                      const std::optional<Diagnostic>& source);
 
-/// A "black-picture" that names its likely causes among `findings`, or an "alpha-below-one"; or none.
-[[nodiscard]] Diagnostics explainBlackImage(const CompiledShader& compiled, const PixelStats& survey,
+/// Reports "black-picture" with its likely causes among `findings`, or "alpha-below-one", or nothing.
+[[nodiscard]] Diagnostics explainBlackImage(const CompiledShader& compiled, const PixelStats& stats,
                                             const Diagnostics& findings);
 
 }  // namespace mainimage

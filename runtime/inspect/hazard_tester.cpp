@@ -13,26 +13,26 @@ namespace {
 
 using glsl::ReportPolicy;
 
-constexpr std::size_t kMaxCases = 1000;  // Of one search; more would slow the compiler too much.
+constexpr std::size_t kMaxCases = 1000;  // More cases in one program would slow the compiler too much.
 constexpr int kMaxPlays = 64;
-constexpr int kTolerance = 3;  // Of 255.
+constexpr int kTolerance = 3;  // It is in levels out of 255.
 
-using Pictures = std::vector<std::vector<std::uint8_t>>;
+using Images = std::vector<std::vector<std::uint8_t>>;
 
-/// Of the moment that differs most.
-double shareOfChangedPixels(const Pictures& first, const Pictures& second) {
-  double most = 0;
-  for (std::size_t moment = 0; moment < first.size(); ++moment) {
-    const std::vector<std::uint8_t>& a = first[moment];
-    const std::vector<std::uint8_t>& b = second[moment];
+/// Returns the share for the frame that differs most.
+double shareOfChangedPixels(const Images& first, const Images& second) {
+  double largest = 0;
+  for (std::size_t frame = 0; frame < first.size(); ++frame) {
+    const std::vector<std::uint8_t>& a = first[frame];
+    const std::vector<std::uint8_t>& b = second[frame];
     double changed = 0;
     for (std::size_t at = 0; at < a.size(); at += 4) {
       const auto differs = [&](std::size_t i) { return std::abs(a[at + i] - b[at + i]) > kTolerance; };
       changed += differs(0) || differs(1) || differs(2) ? 1 : 0;
     }
-    most = std::max(most, 4 * changed / static_cast<double>(a.size()));
+    largest = std::max(largest, 4 * changed / static_cast<double>(a.size()));
   }
-  return most;
+  return largest;
 }
 
 }  // namespace
@@ -58,13 +58,13 @@ HazardTester::HazardTester(const CompiledShader& compiled, CompileOptions option
   }
 }
 
-Diagnostics HazardTester::judge(std::span<const FrameInput> frames) const {
-  const std::vector<int> open = listCases([&](const glsl::Hazard& hazard) {
+Diagnostics HazardTester::report(std::span<const FrameInput> frames) const {
+  const std::vector<int> candidates = listCases([&](const glsl::Hazard& hazard) {
     return !frames.empty() && (hazard.policy == ReportPolicy::NoteUnlessShown ||
                                hazard.policy == ReportPolicy::NothingUnlessShown);
   });
-  bool isComplete = open.size() < kMaxCases;
-  const std::map<int, double> shares = tryCases(open, frames, isComplete);
+  bool isComplete = candidates.size() < kMaxCases;
+  const std::map<int, double> shares = testCases(candidates, frames, isComplete);
 
   Diagnostics diagnostics;
   for (int i = 0; i < std::ssize(cases_) && diagnostics.size() < kMaxFindings; ++i) {
@@ -72,39 +72,39 @@ Diagnostics HazardTester::judge(std::span<const FrameInput> frames) const {
     if (shown == shares.end() && cases_[i].hazard.policy > ReportPolicy::NoteUnlessShown) continue;
     Diagnostic& diagnostic = diagnostics.emplace_back(diagnosticOfCase(i));
     if (shown == shares.end()) continue;
-    const bool isSeen = shown->second >= kMinVisibleShare;
-    diagnostic.severity = isSeen ? Severity::Warning : Severity::Note;
-    diagnostic.message += isSeen ? fmt::format(". It decides {:.1f}% of the pixels", 100 * shown->second)
-                                 : ". It decides a few pixels";
+    const bool isVisible = shown->second >= kMinVisibleShare;
+    diagnostic.severity = isVisible ? Severity::Warning : Severity::Note;
+    diagnostic.message += isVisible ? fmt::format(" It affects {:.1f}% of the pixels.", 100 * shown->second)
+                                    : " It affects a few pixels.";
   }
   if (!isComplete || diagnostics.size() == kMaxFindings) {
     diagnostics.push_back(
         {Severity::Note, "too-many-suspects",
-         "there are too many suspect lines to try and list them all: mend these, and check again"});
+         "There are too many suspect lines to test and list them all. Fix these, and check again."});
   }
   return diagnostics;
 }
 
-std::map<int, double> HazardTester::tryCases(const std::vector<int>& cases,
-                                             std::span<const FrameInput> frames, bool& isComplete) const {
+std::map<int, double> HazardTester::testCases(const std::vector<int>& cases,
+                                              std::span<const FrameInput> frames, bool& isComplete) const {
   if (cases.empty()) return {};
   Renderer renderer = prepare(cases, false);
-  const auto picturesWith = [&](Group tried) {
-    Pictures pictures;
-    play(renderer, tried, frames, [&](std::size_t frame) {
+  const auto imagesWith = [&](Group tested) {
+    Images images;
+    play(renderer, tested, frames, [&](std::size_t frame) {
       if (frame + kSampleFrameCount >= frames.size())
-        pictures.push_back(renderer.canvas().readBytes(renderer.image()));
+        images.push_back(renderer.canvas().readBytes(renderer.image()));
     });
-    return pictures;
+    return images;
   };
-  // Most suspects are harmless, so a group is halved only if it changes the picture.
-  const Pictures usual = picturesWith({});
+  // Most hazards are harmless, so a group is bisected only if it changes the image.
+  const Images baseline = imagesWith({});
   std::map<int, double> shares;
   std::vector<Group> pending = {{0, static_cast<int>(cases.size())}};
   for (int plays = 0; !pending.empty() && plays < kMaxPlays; ++plays) {
     const auto [first, end] = pending.back();
     pending.pop_back();
-    const double share = shareOfChangedPixels(usual, picturesWith({first, end}));
+    const double share = shareOfChangedPixels(baseline, imagesWith({first, end}));
     if (share == 0) continue;
     if (end - first == 1) {
       shares[cases[first]] = share;
@@ -117,23 +117,23 @@ std::map<int, double> HazardTester::tryCases(const std::vector<int>& cases,
 }
 
 std::optional<Diagnostic> HazardTester::traceNan(int target, std::span<const FrameInput> frames) const {
-  const std::vector<int> open = listCases(&glsl::Hazard::canMakeNan);
-  if (open.empty()) return std::nullopt;
-  Renderer renderer = prepare(open, true);
-  const auto countNans = [&](Group tried) {
-    play(renderer, tried, frames, [](std::size_t) {});
+  const std::vector<int> candidates = listCases(&glsl::Hazard::canMakeNan);
+  if (candidates.empty()) return std::nullopt;
+  Renderer renderer = prepare(candidates, true);
+  const auto countNans = [&](Group tested) {
+    play(renderer, tested, frames, [](std::size_t) {});
     return std::ranges::count_if(renderer.canvas().readFloats(renderer.contentsOf(target)),
                                  [](float value) { return std::isnan(value); });
   };
-  // The first case that, with all those before it, makes a NaN.
-  const auto usual = countNans({});
-  Group range = {0, static_cast<int>(open.size())};
-  if (countNans(range) <= usual) return std::nullopt;
+  // Bisect for the first case that makes a NaN together with all those before it.
+  const auto baseline = countNans({});
+  Group range = {0, static_cast<int>(candidates.size())};
+  if (countNans(range) <= baseline) return std::nullopt;
   while (range.end - range.first > 1) {
     const int middle = (range.first + range.end) / 2;
-    (countNans({0, middle}) > usual ? range.end : range.first) = middle;
+    (countNans({0, middle}) > baseline ? range.end : range.first) = middle;
   }
-  return diagnosticOfCase(open[range.first]);
+  return diagnosticOfCase(candidates[range.first]);
 }
 
 std::vector<int> HazardTester::listCases(const std::function<bool(const glsl::Hazard&)>& isWanted) const {
@@ -153,37 +153,37 @@ Renderer HazardTester::prepare(const std::vector<int>& cases, bool tracesNan) co
   CompileOptions options = options_;
   options.keepFloatImage = tracesNan;
   options.translator = [&](const Shader& shader, const Pass& pass) {
-    std::vector<glsl::NumberedHazard> tried;
+    std::vector<glsl::NumberedHazard> tested;
     if (const auto hazards = hazards_.find(nameOf(pass)); hazards != hazards_.end()) {
       for (const auto& [hazard, number] : hazards->second) {
         const auto found = std::ranges::lower_bound(cases, number);
         if (found == cases.end() || *found != number) continue;
-        tried.push_back({hazard, static_cast<int>(found - cases.begin())});
-        if (tracesNan) tried.back().hazard.guard.whenTested = "x";
+        tested.push_back({hazard, static_cast<int>(found - cases.begin())});
+        if (tracesNan) tested.back().hazard.wrapper.whenTested = "x";
       }
     }
-    if (tried.empty()) return translate(shader, pass);
+    if (tested.empty()) return translate(shader, pass);
     const int entry = parseStages(shader, pass).front().entry;
     return translate(shader, pass, {.lastRewrite = [&](const glsl::Program& program, glsl::Edits& edits) {
-                       instrumentHazards(program, entry, tried, edits);
+                       instrumentHazards(program, entry, tested, edits);
                      }});
   };
   return {compileShader(compiled_.device, compiled_.shader, options), size_};
 }
 
-void HazardTester::play(Renderer& renderer, Group tried, std::span<const FrameInput> frames,
-                        const std::function<void(std::size_t)>& look) {
+void HazardTester::play(Renderer& renderer, Group tested, std::span<const FrameInput> frames,
+                        const std::function<void(std::size_t)>& afterFrame) {
   for (const CompiledPass& pass : renderer.shader().passes) {
     pass.program.use();
-    pass.program.set(glsl::kTestedHazardsUniform, {1.0 * tried.first, 1.0 * tried.end});
+    pass.program.set(glsl::kTestedHazardsUniform, {1.0 * tested.first, 1.0 * tested.end});
     pass.program.set(glsl::kNanUniform, {std::nan("")});
   }
   renderer.rewind();
-  renderer.canvas().clear(renderer.image());  // A pass that discards would show the last play.
+  renderer.canvas().clear(renderer.image());  // A pass that discards would otherwise show the previous run.
   for (std::size_t frame = 0; frame < frames.size(); ++frame) {
     renderer.draw(frames[frame],
                   frame + kSampleFrameCount >= frames.size() ? Passes::All : Passes::OnlyFeedback);
-    look(frame);
+    afterFrame(frame);
   }
 }
 

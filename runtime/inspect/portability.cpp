@@ -11,18 +11,18 @@
 namespace mainimage {
 namespace {
 
-// Frames for feedback to settle in. The short one is played many times over.
-constexpr int kLongLeadIn = 60;
-constexpr int kShortLeadIn = 4;
+// These frames let feedback settle. The short warm-up is played many times over.
+constexpr int kLongWarmUp = 60;
+constexpr int kShortWarmUp = 4;
 
-// Stars and thin lines can slip between the pixels of a small picture.
-constexpr Size kSecondLook = {640, 360};
+// Stars and thin lines can fall between the pixels of a small image.
+constexpr Size kLargerSize = {640, 360};
 
-Diagnostics findHostRefusals(const Shader& shader) {
-  Diagnostics refusals;
-  for (const Pass& pass : shader.passes) appendUnreported(refusals, compileAsWritten(shader, pass));
-  for (Diagnostic& refusal : refusals) refusal.severity = Severity::Warning;
-  return refusals;
+Diagnostics findHostErrors(const Shader& shader) {
+  Diagnostics errors;
+  for (const Pass& pass : shader.passes) appendUnreported(errors, compileAsWritten(shader, pass));
+  for (Diagnostic& error : errors) error.severity = Severity::Warning;
+  return errors;
 }
 
 }  // namespace
@@ -35,33 +35,33 @@ Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, C
   const auto compiled = compileShader(device, shader, asFloats);
   // Cube A has six million pixels, whatever the size.
   const bool isCostly = std::ranges::count(compiled->plan.steps, kCubeTarget, &Step::target) > 0;
-  const bool settles = compiled->plan.hasFeedback() && !isCostly;
-  const std::vector<FrameInput> shortTour = testFrames(*compiled, size, settles ? kShortLeadIn : 1);
-  const std::vector<FrameInput> longTour = testFrames(*compiled, size, settles ? kLongLeadIn : 1);
+  const bool needsWarmUp = compiled->plan.hasFeedback() && !isCostly;
+  const std::vector<FrameInput> shortRun = testFrames(*compiled, size, needsWarmUp ? kShortWarmUp : 1);
+  const std::vector<FrameInput> longRun = testFrames(*compiled, size, needsWarmUp ? kLongWarmUp : 1);
 
-  HazardTester trials(*compiled, options, size);
-  Diagnostics findings = trials.judge(isCostly ? std::span<const FrameInput>() : shortTour);
-  append(findings, findHostRefusals(shader));
-  if (const auto cut = findLoopCut(device, shader, options, size, shortTour))
+  HazardTester tester(*compiled, options, size);
+  Diagnostics findings = tester.report(isCostly ? std::span<const FrameInput>() : shortRun);
+  append(findings, findHostErrors(shader));
+  if (const auto cut = findLoopCut(device, shader, options, size, shortRun))
     findings.push_back(cut->diagnostic);
-  append(findings, findEmptyChannels(*compiled, longTour.front()));
+  append(findings, findEmptyChannels(*compiled, longRun.front()));
 
-  PixelStats survey = measurePixels(compiled, size, longTour);
-  if (!survey.nans.empty()) {
-    // NaN spreads, so the first tells all.
-    const NanOccurrence& nan = survey.nans.front();
+  PixelStats stats = measurePixels(compiled, size, longRun);
+  if (!stats.nans.empty()) {
+    // NaN spreads, so only its first occurrence matters.
+    const NanOccurrence& nan = stats.nans.front();
     const auto source =
-        isCostly ? std::nullopt : trials.traceNan(nan.step.target, std::span(longTour).first(nan.frame + 1));
-    const bool isToldAlready =
-        source && nan.step.target == kImageTarget && !survey.isBlack() && isReported(findings, *source);
-    if (!isToldAlready) append(findings, explainNan(*compiled, nan, source));
+        isCostly ? std::nullopt : tester.traceNan(nan.step.target, std::span(longRun).first(nan.frame + 1));
+    const bool isAlreadyReported =
+        source && nan.step.target == kImageTarget && !stats.isBlack() && isReported(findings, *source);
+    if (!isAlreadyReported) append(findings, explainNan(*compiled, nan, source));
   }
-  if (survey.isBlackUntouched && survey.nans.empty() && size.area() < kSecondLook.area()) {
-    const PixelStats larger =
-        measurePixels(compiled, kSecondLook, testFrames(*compiled, kSecondLook, settles ? kShortLeadIn : 1));
-    survey.isBlackUntouched = larger.isBlackUntouched;
+  if (stats.isBlackWithoutMouse && stats.nans.empty() && size.area() < kLargerSize.area()) {
+    const PixelStats larger = measurePixels(
+        compiled, kLargerSize, testFrames(*compiled, kLargerSize, needsWarmUp ? kShortWarmUp : 1));
+    stats.isBlackWithoutMouse = larger.isBlackWithoutMouse;
   }
-  append(findings, explainBlackImage(*compiled, survey, findings));
+  append(findings, explainBlackImage(*compiled, stats, findings));
   return findings;
 }
 

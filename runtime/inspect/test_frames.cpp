@@ -13,16 +13,16 @@ constexpr std::array<int, kSampleFrameCount> kSampleFrames = {102, 258, 774};
 }  // namespace
 
 LiveFrame testPattern(ChannelKind kind, double seconds) {
-  Image picture = isAudio(kind) ? Image{.size = {512, 2}, .channels = 1} : Image{.size = {64, 36}};
-  for (int y = 0; y < picture.size.height; ++y) {
-    for (int x = 0; x < picture.size.width; ++x) {
-      for (int channel = 0; channel < picture.channels; ++channel) {
+  Image image = isAudio(kind) ? Image{.size = {512, 2}, .channels = 1} : Image{.size = {64, 36}};
+  for (int y = 0; y < image.size.height; ++y) {
+    for (int x = 0; x < image.size.width; ++x) {
+      for (int channel = 0; channel < image.channels; ++channel) {
         const double phase = .11 * x * (1 + channel) + .007 * y * y + .13 * y + channel + 2 * seconds;
-        picture.texels.push_back(channel == 3 ? 255 : static_cast<std::uint8_t>(140 + 100 * std::sin(phase)));
+        image.texels.push_back(channel == 3 ? 255 : static_cast<std::uint8_t>(140 + 100 * std::sin(phase)));
       }
     }
   }
-  return {std::make_shared<const Image>(std::move(picture)), seconds};
+  return {std::make_shared<const Image>(std::move(image)), seconds};
 }
 
 LiveInputs testPatterns(const CompiledShader& compiled, double seconds) {
@@ -35,11 +35,11 @@ LiveInputs testPatterns(const CompiledShader& compiled, double seconds) {
   return inputs;
 }
 
-std::vector<FrameInput> testFrames(const CompiledShader& compiled, Size size, int leadIn) {
+std::vector<FrameInput> testFrames(const CompiledShader& compiled, Size size, int warmUpFrames) {
   std::vector<FrameInput> frames;
-  for (int i = 0; i < leadIn + static_cast<int>(kSampleFrameCount); ++i) {
+  for (int i = 0; i < warmUpFrames + static_cast<int>(kSampleFrameCount); ++i) {
     FrameInput& frame =
-        frames.emplace_back(ScriptedInput().at(i < leadIn ? i : kSampleFrames.at(i - leadIn)));
+        frames.emplace_back(ScriptedInput().at(i < warmUpFrames ? i : kSampleFrames.at(i - warmUpFrames)));
     frame.frame = i;
     frame.live = testPatterns(compiled, frame.seconds);
   }

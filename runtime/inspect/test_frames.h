@@ -1,4 +1,4 @@
-// The frames at which a shader is looked at when nobody says which.
+// The default inputs for inspecting a shader.
 #pragma once
 
 #include <vector>
@@ -8,19 +8,19 @@
 
 namespace mainimage {
 
-/// A tour ends with so many moments, seconds apart. The mouse is dragged in the last.
+/// The test frames end with this many sample frames, seconds apart. The mouse is dragged in the last one.
 constexpr std::size_t kSampleFrameCount = 3;
 
-/// What shows in a smaller share of the pixels makes only a note.
+/// A finding that affects a smaller share of the pixels is only a note.
 constexpr double kMinVisibleShare = .001;
 
-/// Something for a live channel to show. It has no symmetry, and moves with the time.
+/// Generates content for a live channel. It has no symmetry, and changes over time.
 [[nodiscard]] LiveFrame testPattern(ChannelKind kind, double seconds);
 
-/// One for each live source of the shader, but for those whose file is missing.
+/// Generates a pattern for each live source of the shader, except those whose file is missing.
 [[nodiscard]] LiveInputs testPatterns(const CompiledShader& compiled, double seconds);
 
-/// `leadIn` frames from the start, for feedback to settle, and then the moments; all with test patterns.
-[[nodiscard]] std::vector<FrameInput> testFrames(const CompiledShader& compiled, Size size, int leadIn);
+/// Returns `warmUpFrames` consecutive frames, in which feedback can settle, followed by the sample frames.
+[[nodiscard]] std::vector<FrameInput> testFrames(const CompiledShader& compiled, Size size, int warmUpFrames);
 
 }  // namespace mainimage

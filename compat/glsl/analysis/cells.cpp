@@ -9,7 +9,7 @@ constexpr int kMaxTrackedArrayLength = 64;
 constexpr int kMaxTrackedStructCells = 1024;
 
 Cell mergeCell(Cell a, Cell b) {
-  // A cell holds one origin, so it keeps the one that is known to be unwritten.
+  // A cell has only one origin, so it keeps the one that is known to be uninitialized.
   if (a.isWritten() || (a.isFromCaller && !b.isWritten() && !b.isFromCaller)) std::swap(a, b);
   a.isCertain = a.isCertain && b.isCertain && a.origin == b.origin;
   return a;

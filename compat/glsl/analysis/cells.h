@@ -1,5 +1,5 @@
-// What the search for unwritten values knows at one point of a function: a cell for each component of each
-// variable.
+// The state of the search for uninitialized values at one point in a function. It has one cell for each
+// component of each variable.
 #pragma once
 
 #include <map>
@@ -11,31 +11,31 @@
 namespace mainimage::glsl {
 
 struct Cell {
-  int origin = kNone;     // The variable whose starting value this may still hold; kNone once it is written.
-  int component = 0;      // Into the origin's cells.
-  int firstRead = kNone;  // The expression that first took it from there.
+  int origin = kNone;  // The variable whose initial value this may still hold, or kNone once it is written.
+  int component = 0;   // An index into the origin's cells.
+  int firstRead = kNone;      // The expression that first read that value.
   bool isFromCaller = false;  // The origin is a parameter or a global, so only the caller knows more.
-  bool isCertain = true;      // On every path.
+  bool isCertain = true;      // The cell is uninitialized on every path.
 
   [[nodiscard]] bool isWritten() const { return origin == kNone; }
 };
 
-/// Empty for a value that is wholly written.
+/// A value that is fully written has no cells.
 using Cells = std::vector<Cell>;
 
-/// One element stands for all those of a long array.
+/// The number of elements that are tracked. In a long array, one element represents them all.
 [[nodiscard]] int trackedLength(const Type& type);
 
-/// 0 for a type that is too large to be tracked.
+/// Returns 0 for a type that is too large to track.
 [[nodiscard]] int cellCount(const Program& program, const Type& type);
 
-/// What either of two paths may have left.
+/// Combines the cells of two paths that join.
 [[nodiscard]] Cells mergeCells(const Cells& a, const Cells& b);
 
-/// Cheap to copy, as paths fork.
+/// The cells of all variables. It is cheap to copy, because every branch copies it.
 class CellState {
  public:
-  /// The state of code that no path leads to.
+  /// The state of unreachable code.
   [[nodiscard]] static CellState unreached();
 
   [[nodiscard]] bool isReached() const { return isReached_; }
@@ -51,7 +51,7 @@ class CellState {
   void merge(const CellState& other);
 
  private:
-  std::map<int, std::shared_ptr<const Cells>> variables_;  // Without those that are wholly written.
+  std::map<int, std::shared_ptr<const Cells>> variables_;  // Fully written variables are left out.
   bool isReached_ = true;
 };
 

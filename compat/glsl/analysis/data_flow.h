@@ -1,5 +1,6 @@
-// The workings of unwritten.h. Each function is walked once, callees first, and leaves a summary in terms
-// of what its caller passes. One walk of a loop is enough, since a turn can only write more.
+// The analysis behind uninitialized.h. It walks each function once, callees first, and records a summary in
+// terms of what the caller passes. One walk of a loop is enough, since further iterations can only write
+// more.
 #pragma once
 
 #include <map>
@@ -14,9 +15,9 @@ namespace mainimage::glsl {
 
 class DataFlow {
  public:
-  DataFlow(const Program& program, Strictness rigour);
+  DataFlow(const Program& program, Strictness strictness);
 
-  [[nodiscard]] UninitializedUses run(int entry, bool isPicture) &&;
+  [[nodiscard]] UninitializedUses run(int entry, bool isImagePass) &&;
 
  private:
   /// The states after a condition.
@@ -26,15 +27,15 @@ class DataFlow {
   };
 
   struct Summary {
-    std::map<std::pair<int, int>, Cell> uses;  // Of the caller's values, by origin and component.
+    std::map<std::pair<int, int>, Cell> uses;  // The uses of the caller's values, by origin and component.
     Fork exits;                                // Only a function that returns a bool fills `ifFalse`.
     std::optional<Cells> result;
   };
 
-  /// The part of a variable, or of a passing value, that an expression such as `a.b[i].x` picks.
+  /// The part of a variable or a temporary that an expression such as `a.b[i].x` selects.
   struct Access {
     int variable = kNone;
-    Cells passing;
+    Cells temporary;
     std::vector<std::vector<int>> choices;  // The offsets of its cells, for each value of its indices.
     bool isExact = true;
   };
@@ -48,7 +49,7 @@ class DataFlow {
 
   // flow_statements.cpp
   void summarize(int function);
-  void runEntry(int entry, bool isPicture);
+  void runEntry(int entry, bool isImagePass);
   void walk(int statement);
   void walkIf(const Statement& statement);
   void walkLoop(int statement);
@@ -62,7 +63,7 @@ class DataFlow {
   Cells evaluate(int expression);
   Fork test(int expression);
   Cells construct(const Expression& constructor);
-  Cells choose(const Expression& choice);
+  Cells evaluateTernary(const Expression& choice);
   Fork call(const Expression& call, Cells& result);
   Fork apply(int function, const std::vector<Cells>& arguments, const std::vector<Access>& targets,
              Cells& result);
@@ -76,18 +77,18 @@ class DataFlow {
   const Program& program_;
   bool isSound_;
   Ranges ranges_;
-  std::vector<int> globals_;  // Those without an initial value.
+  std::vector<int> globals_;  // These are the globals without an initializer.
   CellState globalsOnEntry_;
   std::vector<std::optional<Summary>> summaries_;
   std::map<int, UninitializedRead> reads_;
   std::vector<int> missingReturns_;
   std::size_t work_ = 0;
 
-  // Of the function that is being walked.
+  // These describe the function that is being walked.
   Summary summary_;
   CellState state_;
   std::vector<Jumps> jumps_;
-  int guards_ = 0;  // The conditions around the code at hand.
+  int conditionDepth_ = 0;  // The number of conditions around the current code.
 };
 
 }  // namespace mainimage::glsl

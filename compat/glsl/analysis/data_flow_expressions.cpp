@@ -31,7 +31,7 @@ Cells DataFlow::evaluate(int expression) {
     case ExpressionKind::Member:
     case ExpressionKind::Swizzle: return read(access(expression), expression);
     case ExpressionKind::Constructor: return construct(node);
-    case ExpressionKind::Ternary: return choose(node);
+    case ExpressionKind::Ternary: return evaluateTernary(node);
     case ExpressionKind::Call: {
       Cells result;
       join(call(node, result));
@@ -75,13 +75,13 @@ DataFlow::Fork DataFlow::test(int expression) {
     fork = test(node.operands[0]);
     std::swap(fork.ifTrue, fork.ifFalse);
   } else if (op == "&&" || op == "||") {
-    const auto [goesOn, decides] =
+    const auto [continues, decides] =
         op == "&&" ? std::pair(&Fork::ifTrue, &Fork::ifFalse) : std::pair(&Fork::ifFalse, &Fork::ifTrue);
     const Fork first = test(node.operands[0]);
-    state_ = first.*goesOn;
-    ++guards_;
+    state_ = first.*continues;
+    ++conditionDepth_;
     fork = test(node.operands[1]);
-    --guards_;
+    --conditionDepth_;
     (fork.*decides).merge(first.*decides);
   } else if (node.kind == ExpressionKind::Call && node.type == Type{BaseType::Bool}) {
     Cells result;
@@ -106,18 +106,18 @@ Cells DataFlow::construct(const Expression& constructor) {
   return cells;
 }
 
-Cells DataFlow::choose(const Expression& choice) {
-  Fork fork = test(choice.operands[0]);
-  const auto along = [&](CellState& branch, int operand) {
+Cells DataFlow::evaluateTernary(const Expression& ternary) {
+  Fork fork = test(ternary.operands[0]);
+  const auto evaluateBranch = [&](CellState& branch, int operand) {
     state_ = std::move(branch);
     Cells value = evaluate(operand);
     branch = std::move(state_);
     return value;
   };
-  ++guards_;
-  const Cells first = along(fork.ifTrue, choice.operands[1]);
-  const Cells second = along(fork.ifFalse, choice.operands[2]);
-  --guards_;
+  ++conditionDepth_;
+  const Cells first = evaluateBranch(fork.ifTrue, ternary.operands[1]);
+  const Cells second = evaluateBranch(fork.ifFalse, ternary.operands[2]);
+  --conditionDepth_;
   join(std::move(fork));
   return mergeCells(first, second);
 }
@@ -140,31 +140,31 @@ DataFlow::Fork DataFlow::apply(int function, const std::vector<Cells>& arguments
   if (!summary || !state_.isReached()) return {state_, state_};
   const std::vector<int>& parameters = program_.functions[function].parameters;
   const CellState before = state_;
-  const auto inOurTerms = [&](Cells cells) {
+  const auto inCallerTerms = [&](Cells cells) {
     work_ += cells.size();
     for (Cell& cell : cells) {
       if (cell.isWritten() || !cell.isFromCaller) continue;
       const std::size_t position = std::ranges::find(parameters, cell.origin) - parameters.begin();
-      Cell ours =
+      Cell resolved =
           cellAt(position < parameters.size() ? arguments[position] : before.of(cell.origin), cell.component);
-      ours.isCertain &= cell.isCertain;
-      if (ours.firstRead == kNone) ours.firstRead = cell.firstRead;
-      cell = ours;
+      resolved.isCertain &= cell.isCertain;
+      if (resolved.firstRead == kNone) resolved.firstRead = cell.firstRead;
+      cell = resolved;
     }
     return cells;
   };
-  for (const auto& entry : summary->uses) use(inOurTerms({entry.second}));
-  result = inOurTerms(summary->result.value_or(Cells()));
+  for (const auto& entry : summary->uses) use(inCallerTerms({entry.second}));
+  result = inCallerTerms(summary->result.value_or(Cells()));
 
   const auto leave = [&](const CellState& exit) {
     if (!exit.isReached()) return exit;
     state_ = before;
     work_ += globals_.size();
     for (const int global : globals_) {
-      if (!exit.shares(globalsOnEntry_, global)) state_.set(global, inOurTerms(exit.of(global)));
+      if (!exit.shares(globalsOnEntry_, global)) state_.set(global, inCallerTerms(exit.of(global)));
     }
     for (std::size_t i = 0; i < targets.size(); ++i)
-      write(targets[i], isSound_ ? Cells() : inOurTerms(exit.of(parameters[i])));
+      write(targets[i], isSound_ ? Cells() : inCallerTerms(exit.of(parameters[i])));
     return state_;
   };
   return {leave(summary->exits.ifTrue), leave(summary->exits.ifFalse)};
@@ -183,7 +183,7 @@ DataFlow::Access DataFlow::access(int expression) {
   if (node.kind == ExpressionKind::Variable) {
     whole.variable = node.symbol;
   } else {
-    whole.passing = evaluate(expression);
+    whole.temporary = evaluate(expression);
   }
   return whole;
 }
@@ -219,7 +219,7 @@ void DataFlow::narrow(Access& access, const Expression& part) {
 }
 
 Cells DataFlow::read(const Access& access, int expression) {
-  const Cells& source = access.variable == kNone ? access.passing : state_.of(access.variable);
+  const Cells& source = access.variable == kNone ? access.temporary : state_.of(access.variable);
   if (source.empty()) return {};
   Cells value;
   for (const std::vector<int>& offsets : access.choices) {
@@ -232,7 +232,7 @@ Cells DataFlow::read(const Access& access, int expression) {
       use(choice);
       continue;
     }
-    // A changing index most likely picks an element that is written, if there is one.
+    // A dynamic index most likely selects an element that is written, if there is one.
     if (value.empty()) value = choice;
     for (std::size_t i = 0; i < choice.size(); ++i) {
       if (choice[i].isWritten()) value[i] = {};
@@ -259,7 +259,7 @@ void DataFlow::use(const Cells& cells) {
   if (!state_.isReached()) return;
   for (Cell cell : cells) {
     if (cell.isWritten()) continue;
-    cell.isCertain &= guards_ == 0;
+    cell.isCertain &= conditionDepth_ == 0;
     if (cell.isFromCaller) {
       Cell& known = summary_.uses.try_emplace({cell.origin, cell.component}, cell).first->second;
       if (cell.isCertain && !known.isCertain) known = cell;

@@ -7,14 +7,14 @@
 namespace mainimage::glsl {
 namespace {
 
-// In cells and variables visited. It is far more than real shaders need.
+// This bounds the number of cells and variables visited. It is far more than real shaders need.
 constexpr std::size_t kMaxWork = 4'000'000;
 
 bool isShaderOutput(const Variable& variable) {
   return variable.storage == Storage::Output || (variable.isFromPrelude && variable.name == "gl_FragColor");
 }
 
-bool startsUnwritten(const Variable& variable) {
+bool startsUninitialized(const Variable& variable) {
   if (variable.storage == Storage::Parameter) return variable.direction == Direction::Out;
   if (variable.initializer != kNone || variable.storage == Storage::Uniform ||
       variable.storage == Storage::Input)
@@ -24,44 +24,45 @@ bool startsUnwritten(const Variable& variable) {
 
 }  // namespace
 
-UninitializedUses findUninitializedUses(const Program& program, int entry, Strictness rigour,
-                                        bool isPicture) {
-  return DataFlow(program, rigour).run(entry, isPicture);
+UninitializedUses findUninitializedUses(const Program& program, int entry, Strictness strictness,
+                                        bool isImagePass) {
+  return DataFlow(program, strictness).run(entry, isImagePass);
 }
 
-DataFlow::DataFlow(const Program& program, Strictness rigour)
+DataFlow::DataFlow(const Program& program, Strictness strictness)
     : program_(program),
-      isSound_(rigour == Strictness::Sound),
+      isSound_(strictness == Strictness::Sound),
       ranges_(program),
       summaries_(program.functions.size()) {
   const std::vector<bool> isUsed = program.findUsedVariables();
   for (int index = 0; index < std::ssize(program.variables); ++index) {
     const Variable& variable = program.variables[index];
     const bool isGlobal = variable.storage == Storage::Global || variable.storage == Storage::Output;
-    if (!isGlobal || !isUsed[index] || !startsUnwritten(variable)) continue;
+    if (!isGlobal || !isUsed[index] || !startsUninitialized(variable)) continue;
     globals_.push_back(index);
     start(index, true);
   }
   globalsOnEntry_ = state_;
 }
 
-UninitializedUses DataFlow::run(int entry, bool isPicture) && {
-  const std::vector<bool> runs = program_.findReachableFunctions(entry);
+UninitializedUses DataFlow::run(int entry, bool isImagePass) && {
+  const std::vector<bool> isReachable = program_.findReachableFunctions(entry);
   for (const int function : calleesFirst(program_)) {
-    if (program_.functions[function].body != kNone && (isSound_ || runs[function])) summarize(function);
+    if (program_.functions[function].body != kNone && (isSound_ || isReachable[function]))
+      summarize(function);
   }
-  runEntry(entry, isPicture);
+  runEntry(entry, isImagePass);
 
-  // What was too large to follow counts as read.
+  // A variable that was too large to track counts as read.
   for (int index = 0; isSound_ && index < std::ssize(program_.variables); ++index) {
     const Variable& variable = program_.variables[index];
-    if (startsUnwritten(variable) && (work_ > kMaxWork || cellCount(program_, variable.type) == 0))
+    if (startsUninitialized(variable) && (work_ > kMaxWork || cellCount(program_, variable.type) == 0))
       reads_.try_emplace(index, UninitializedRead{index});
   }
-  UninitializedUses unwritten{.missingReturns = std::move(missingReturns_)};
-  std::ranges::sort(unwritten.missingReturns);
-  for (const auto& entryOfVariable : reads_) unwritten.reads.push_back(entryOfVariable.second);
-  return unwritten;
+  UninitializedUses uses{.missingReturns = std::move(missingReturns_)};
+  std::ranges::sort(uses.missingReturns);
+  for (const auto& entryOfVariable : reads_) uses.reads.push_back(entryOfVariable.second);
+  return uses;
 }
 
 void DataFlow::summarize(int function) {
@@ -72,8 +73,8 @@ void DataFlow::summarize(int function) {
     start(parameter, program_.variables[parameter].direction != Direction::Out);
   walk(definition.body);
 
-  const bool mayRunOff = work_ > kMaxWork ? isSound_ : state_.isReached();
-  if (mayRunOff && definition.returnType.base != BaseType::Void) missingReturns_.push_back(function);
+  const bool mayReachEnd = work_ > kMaxWork ? isSound_ : state_.isReached();
+  if (mayReachEnd && definition.returnType.base != BaseType::Void) missingReturns_.push_back(function);
   if (work_ > kMaxWork) return;
   summary_.exits.ifTrue.merge(state_);
   if (definition.returnType == Type{BaseType::Bool}) summary_.exits.ifFalse.merge(state_);
@@ -84,7 +85,7 @@ void DataFlow::summarize(int function) {
   summaries_[function] = std::move(summary_);
 }
 
-void DataFlow::runEntry(int entry, bool isPicture) {
+void DataFlow::runEntry(int entry, bool isImagePass) {
   state_ = {};
   for (const int global : globals_) start(global, false);
   for (const Variable& variable : program_.variables) {
@@ -105,8 +106,9 @@ void DataFlow::runEntry(int entry, bool isPicture) {
   use(result);
   for (const int output : outputs) {
     Cells color = state_.of(output);
-    if (isPicture && color.size() == 4) color.pop_back();
-    for (Cell& cell : color) cell.isCertain &= isPicture;  // A buffer's readers may not take every component.
+    if (isImagePass && color.size() == 4) color.pop_back();
+    // A buffer's readers may not use every component.
+    for (Cell& cell : color) cell.isCertain &= isImagePass;
     use(color);
   }
 }
@@ -134,14 +136,14 @@ void DataFlow::walk(int statement) {
 
 void DataFlow::walkIf(const Statement& statement) {
   Fork fork = test(statement.expressions[0]);
-  ++guards_;
+  ++conditionDepth_;
   for (std::size_t i = 0; i < statement.children.size(); ++i) {
     CellState& branch = i == 0 ? fork.ifTrue : fork.ifFalse;
     state_ = std::move(branch);
     walk(statement.children[i]);
     branch = std::move(state_);
   }
-  --guards_;
+  --conditionDepth_;
   join(std::move(fork));
 }
 
@@ -171,7 +173,7 @@ void DataFlow::walkSwitch(const Statement& statement) {
   const CellState before = std::exchange(state_, CellState::unreached());
   bool hasDefault = false;
   jumps_.push_back({.isSwitch = true});
-  ++guards_;
+  ++conditionDepth_;
   for (const int child : program_.statements[statement.children[0]].children) {
     const Statement& part = program_.statements[child];
     if (part.kind == StatementKind::Label) {
@@ -180,7 +182,7 @@ void DataFlow::walkSwitch(const Statement& statement) {
     }
     walk(child);
   }
-  --guards_;
+  --conditionDepth_;
   state_.merge(jumps_.back().broken);
   jumps_.pop_back();
   if (!hasDefault) state_.merge(before);

@@ -21,7 +21,7 @@ bool isReservedWord(const std::string& name) {
   return reserved.matchAt(name).has_value();
 }
 
-/// Functions that GLSL 4 or ES 3.1 adds. ES forbids a shader to overload a built-in.
+/// Whether GLSL 4 or ES 3.1 adds this function. ES forbids a shader to overload a built-in.
 bool isLaterBuiltin(const std::string& name) {
   static const Pattern later(
       "(?:fma|frexp|ldexp|bitCount|findLSB|findMSB|bitfield(?:Extract|Insert|Reverse)|uaddCarry|usubBorrow|"
@@ -29,7 +29,7 @@ bool isLaterBuiltin(const std::string& name) {
   return later.matchAt(name).has_value();
 }
 
-void suspectNames(const Program& program, Hazards& hazards) {
+void addReservedNames(const Program& program, Hazards& hazards) {
   std::set<std::string_view> seen;
   for (int token = 0; token < std::ssize(program.tokens); ++token) {
     const std::string& name = program.tokens[token].text;
@@ -39,18 +39,18 @@ void suspectNames(const Program& program, Hazards& hazards) {
     if (isReservedWord(name)) {
       hazards.push_back(
           {"reserved-name",
-           fmt::format("'{}' is a reserved word in desktop GLSL, where this does not compile: rename it",
+           fmt::format("'{}' is a reserved word in desktop GLSL, where this does not compile. Rename it.",
                        name),
            token});
     } else if (name.find("__") != std::string::npos) {
       hazards.push_back(
           {"reserved-name",
-           fmt::format("'{}' holds two underscores in a row, which GLSL reserves: rename it", name), token});
+           fmt::format("'{}' has two underscores in a row, which GLSL reserves. Rename it.", name), token});
     }
   }
 }
 
-void suspectFunctions(const Program& program, Hazards& hazards) {
+void addRedefinedBuiltins(const Program& program, Hazards& hazards) {
   for (const Function& function : program.functions) {
     if (function.body == kNone) continue;
     const Builtin* builtin = findBuiltin(function.name);
@@ -58,7 +58,7 @@ void suspectFunctions(const Program& program, Hazards& hazards) {
     if (builtin == nullptr && !isLaterBuiltin(function.name)) continue;
     hazards.push_back(
         {"redefined-built-in",
-         fmt::format("'{}' is a built-in function {}, which may refuse a second one: rename it",
+         fmt::format("'{}' is a built-in function {}, which may refuse another definition. Rename it.",
                      function.name, isOfEs300 ? "of WebGL 2 and OpenGL ES" : "of other versions of GLSL"),
          nameTokenOf(program, function)});
   }
@@ -68,16 +68,16 @@ void suspectFunctions(const Program& program, Hazards& hazards) {
 
 Hazards findDeclarationHazards(const Program& program) {
   Hazards hazards;
-  suspectNames(program, hazards);
-  suspectFunctions(program, hazards);
+  addReservedNames(program, hazards);
+  addRedefinedBuiltins(program, hazards);
   for (const Variable& variable : program.variables) {
     if (variable.storage != Storage::Global || variable.initializer == kNone ||
         program.expressions[variable.initializer].isConstant)
       continue;
     hazards.push_back(
         {"global-initialiser",
-         fmt::format("the global '{}' starts from a value that is not constant, which WebGL 2 and OpenGL "
-                     "ES refuse: assign it in a function, or make const what it is built from",
+         fmt::format("The global '{}' has an initializer that is not constant, which WebGL 2 and OpenGL ES "
+                     "refuse. Assign it in a function, or make the values that it uses const.",
                      variable.name),
          variable.declarator.first});
   }
@@ -86,8 +86,9 @@ Hazards findDeclarationHazards(const Program& program) {
     if (!isLow || program.tokens[token + 1].text.starts_with("sampler")) continue;
     hazards.push_back(
         {"low-precision",
-         fmt::format("{} has 32 bits here, and 16 on phones and some OpenGL ES drivers: use highp",
-                     program.tokens[token].text),
+         fmt::format(
+             "The precision {} has 32 bits here, but 16 on phones and some OpenGL ES drivers. Use highp.",
+             program.tokens[token].text),
          token, ReportPolicy::Note});
     break;
   }

@@ -1,5 +1,6 @@
-// A place in the code that another driver may run differently. Reading the code settles some. For the
-// others, a trial lets that one place behave the other way, and looks whether the picture changes.
+// A hazard is a place in the code that another driver may run differently. Some are certain from the code
+// alone. The others are tested: that one place is made to behave the other way, to see whether the image
+// changes.
 #pragma once
 
 #include <string>
@@ -10,23 +11,23 @@
 
 namespace mainimage::glsl {
 
-/// What is said of a suspect if no trial shows it in the picture.
+/// How a hazard is reported. A test that changes the image turns the ...UnlessShown ones into warnings.
 enum class ReportPolicy {
-  Warning,  // These two need no trial.
+  Warning,  // Warnings and notes need no test.
   Note,
   NoteUnlessShown,
   NothingUnlessShown,
-  SourceOfNan,  // Drivers agree on it, so it is tried only to trace a NaN.
+  SourceOfNan,  // Drivers agree on it, so it is tested only to trace a NaN.
 };
 
-/// GLSL that stands between an operation and its operand `x`. It sees one component at a time, unless
-/// `isWhole`.
+/// GLSL expressions of `x` that are wrapped around an operand. `x` is one component at a time, or the whole
+/// operand with `isWhole`.
 struct OperandWrapper {
   std::string isUndefined;
-  std::string usual = "x";  // What goes on in its place, outside a trial and in one.
+  std::string usual = "x";  // These replace an undefined operand, normally and during its test.
   std::string whenTested;
   bool isWhole = false;
-  int sampler = kNone;  // A variable that it sees as `s`.
+  int sampler = kNone;  // The expressions can read this variable as `s`.
 };
 
 struct Hazard {
@@ -34,18 +35,18 @@ struct Hazard {
   std::string message;
   int token = kNone;
   ReportPolicy policy = ReportPolicy::Warning;
-  int variable = kNone;  // A trial starts it from other values than 0.
-  int operand = kNone;   // A trial puts `guard` around this expression.
-  OperandWrapper guard;
+  int variable = kNone;  // The test gives this variable a non-zero initial value.
+  int operand = kNone;   // The test puts `wrapper` around this expression.
+  OperandWrapper wrapper;
   bool canMakeNan = false;
 };
 
 using Hazards = std::vector<Hazard>;
 
-/// Names that other compilers have taken, globals that start from no constant, and low precisions.
+/// Finds names that other compilers reserve, globals with non-constant initializers, and low precisions.
 [[nodiscard]] Hazards findDeclarationHazards(const Program& program);
 
-/// Operations whose result GLSL may leave undefined, in the code that `entry` can lead to.
+/// Finds operations whose result GLSL may leave undefined, in the code that `entry` can reach.
 [[nodiscard]] Hazards findOperationHazards(const Program& program, int entry);
 
 }  // namespace mainimage::glsl

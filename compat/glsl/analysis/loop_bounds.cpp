@@ -7,9 +7,9 @@
 namespace mainimage::glsl {
 namespace {
 
-class TurnCounter {
+class IterationCounter {
  public:
-  TurnCounter(const Program& program, const Ranges& ranges)
+  IterationCounter(const Program& program, const Ranges& ranges)
       : program_(program), ranges_(ranges), functions_(program.functions.size()) {
     for (const int function : calleesFirst(program)) {
       if (const int body = program.functions[function].body; body != kNone)
@@ -28,19 +28,20 @@ class TurnCounter {
  private:
   [[nodiscard]] double inExpression(int index) const {
     const Expression& expression = program_.expressions[index];
-    double turns = expression.kind == ExpressionKind::Call ? functions_[expression.symbol] : 0;
-    for (const int operand : expression.operands) turns += inExpression(operand);
-    return turns;
+    double iterations = expression.kind == ExpressionKind::Call ? functions_[expression.symbol] : 0;
+    for (const int operand : expression.operands) iterations += inExpression(operand);
+    return iterations;
   }
 
   [[nodiscard]] double inStatement(int index) const {
     const Statement& statement = program_.statements[index];
-    double turns = statement.kind == StatementKind::Switch ? 1 : 0;  // Mesa makes a loop of it.
-    for (const int variable : statement.variables) turns += inVariable(program_.variables[variable]);
-    for (const int expression : statement.expressions) turns += inExpression(expression);
-    for (const int child : statement.children) turns += inStatement(child);
-    // The turn whose test fails still goes through the body, with every pixel masked.
-    return statement.kind == StatementKind::Loop ? (ranges_.maxIterations(index) + 1) * (turns + 1) : turns;
+    double iterations = statement.kind == StatementKind::Switch ? 1 : 0;  // Mesa compiles it as a loop.
+    for (const int variable : statement.variables) iterations += inVariable(program_.variables[variable]);
+    for (const int expression : statement.expressions) iterations += inExpression(expression);
+    for (const int child : statement.children) iterations += inStatement(child);
+    // The iteration whose test fails still runs the body, with every pixel masked.
+    return statement.kind == StatementKind::Loop ? (ranges_.maxIterations(index) + 1) * (iterations + 1)
+                                                 : iterations;
   }
 
   const Program& program_;
@@ -51,12 +52,12 @@ class TurnCounter {
 }  // namespace
 
 double maxTotalIterations(const Program& program, const Ranges& ranges, int entry) {
-  const TurnCounter counter(program, ranges);
-  double turns = counter.inFunction(entry);
+  const IterationCounter counter(program, ranges);
+  double iterations = counter.inFunction(entry);
   for (const Variable& variable : program.variables) {
-    if (variable.storage == Storage::Global) turns += counter.inVariable(variable);
+    if (variable.storage == Storage::Global) iterations += counter.inVariable(variable);
   }
-  return turns;
+  return iterations;
 }
 
 }  // namespace mainimage::glsl

@@ -48,21 +48,21 @@ Range combined(const std::string& op, Range a, Range b) {
   return {};
 }
 
-/// What is left of `range` in a value of that type: whole numbers are cut towards 0, and wrap around.
+/// Converts a range to that type. Integers are truncated towards 0, and wrap around.
 Range fittedTo(BaseType base, Range range) {
   if (!(range.lowest <= range.highest)) range = {};
   if (base == BaseType::Float) return range;
   if (base == BaseType::Bool) return {0, 1};
   if (base != BaseType::Int && base != BaseType::Uint) return {};
   const Range all = base == BaseType::Int ? Range{INT32_MIN, INT32_MAX} : Range{0, UINT32_MAX};
-  // A float on the way here may have been rounded to the next whole number.
+  // An intermediate float may have been rounded to the next integer.
   constexpr double kSlack = 1e-4;
   if (!range.isWithin(all.lowest, all.highest)) return all;
   return {std::trunc(range.lowest - (range.lowest == std::trunc(range.lowest) ? 0 : kSlack)),
           std::trunc(range.highest + (range.highest == std::trunc(range.highest) ? 0 : kSlack))};
 }
 
-/// The terms of `a op b op c`.
+/// Returns the terms of `a op b op c`.
 std::vector<int> termsOf(const Program& program, int expression, std::string_view op) {
   std::vector<int> terms;
   for (;; expression = program.expressions[expression].operands[0]) {
@@ -79,14 +79,15 @@ int plainVariable(const Program& program, int expression) {
   return name.kind == ExpressionKind::Variable && name.type.isScalar() ? name.symbol : kNone;
 }
 
-/// The expression that the start of a `for` gives to `variable`, or kNone.
+/// Returns the expression that the first clause of a `for` assigns to `variable`, or kNone.
 int firstValueOf(const Program& program, const Statement& start, int variable) {
   if (std::ranges::count(start.variables, variable) > 0) return program.variables[variable].initializer;
   if (start.expressions.empty() || program.variables[variable].storage != Storage::Local) return kNone;
-  const Expression& setting = program.expressions[start.expressions.front()];
-  const bool setsIt = setting.kind == ExpressionKind::Assignment && program.keyText(setting) == "=" &&
-                      plainVariable(program, setting.operands[0]) == variable;
-  return setsIt ? setting.operands[1] : kNone;
+  const Expression& assignment = program.expressions[start.expressions.front()];
+  const bool assignsVariable = assignment.kind == ExpressionKind::Assignment &&
+                               program.keyText(assignment) == "=" &&
+                               plainVariable(program, assignment.operands[0]) == variable;
+  return assignsVariable ? assignment.operands[1] : kNone;
 }
 
 }  // namespace
@@ -104,7 +105,7 @@ Ranges::Ranges(const Program& program)
     if (round > 0) gatherArguments();
     for (std::size_t index = 0; index < expressions_.size(); ++index) {
       const Expression& expression = program.expressions[index];
-      expressions_[index] = fittedTo(expression.type.base, workOut(expression));
+      expressions_[index] = fittedTo(expression.type.base, compute(expression));
     }
   }
 }
@@ -117,11 +118,11 @@ bool Ranges::isEntered(int loop) const {
   const LoopParts parts = partsOf(program_, program_.statements[loop]);
   if (!parts.testsFirst || parts.condition == kNone) return true;
   const auto found = counters_.find(loop);
-  if (found == counters_.end() || !found->second.decidesAlone) return false;
+  if (found == counters_.end() || !found->second.isOnlyCondition) return false;
   const Counter& counter = found->second;
-  const Range room = combined("-", of(counter.bound), of(counter.first));
-  const double least = counter.rises ? room.lowest : -room.highest;
-  return least > 0 || (least == 0 && counter.reachesBound);
+  const Range distance = combined("-", of(counter.bound), of(counter.first));
+  const double least = counter.countsUp ? distance.lowest : -distance.highest;
+  return least > 0 || (least == 0 && counter.isInclusive);
 }
 
 double Ranges::maxIterations(int loop) const {
@@ -130,7 +131,7 @@ double Ranges::maxIterations(int loop) const {
   const Counter& counter = found->second;
   const Range values = rangeOfCounter(counter);
   const double stride = counter.stride == kNone ? 1 : of(counter.stride).lowest;
-  // Further out, a float may no longer feel the stride.
+  // Beyond this, adding the stride may no longer change a float.
   if (stride <= 0 || !values.isWithin(-stride * 0x1p20, stride * 0x1p20)) return kUnbounded;
   return std::floor((values.highest - values.lowest) / stride) + 1;
 }
@@ -148,9 +149,9 @@ std::optional<Ranges::Counter> Ranges::findCounter(const Statement& loop) const 
     Counter counter{.variable = variable,
                     .first = firstValueOf(program_, program_.statements[parts.start], variable),
                     .bound = test.operands[1],
-                    .rises = op.front() == '<',
-                    .reachesBound = op.size() == 2,
-                    .decidesAlone = terms.size() == 1,
+                    .countsUp = op.front() == '<',
+                    .isInclusive = op.size() == 2,
+                    .isOnlyCondition = terms.size() == 1,
                     .body = program_.statements[parts.body].tokens};
     if (counter.first != kNone && readStep(counter, loop)) return counter;
   }
@@ -170,8 +171,8 @@ bool Ranges::readStep(Counter& counter, const Statement& loop) const {
   if (std::ranges::count(termsOf(program_, partsOf(program_, loop).step, ","), *first) == 0) return false;
   const Expression& step = program_.expressions[*first];
   const std::string& op = program_.keyText(step);
-  if (op == (counter.rises ? "+=" : "-=")) counter.stride = step.operands[1];
-  return counter.stride != kNone || op == (counter.rises ? "++" : "--");
+  if (op == (counter.countsUp ? "+=" : "-=")) counter.stride = step.operands[1];
+  return counter.stride != kNone || op == (counter.countsUp ? "++" : "--");
 }
 
 Range Ranges::rangeOfCounter(const Counter& counter) const {
@@ -179,13 +180,13 @@ Range Ranges::rangeOfCounter(const Counter& counter) const {
   const Range stride = counter.stride == kNone ? Range{1, 1} : of(counter.stride);
   const Range first = of(counter.first);
   const Range bound = of(counter.bound);
-  const bool isWhole =
+  const bool isInteger =
       base != BaseType::Float && program_.expressions[counter.bound].type.base != BaseType::Float;
-  const double shortfall = isWhole && !counter.reachesBound ? 1 : 0;
-  const Range values = counter.rises
+  const double shortfall = isInteger && !counter.isInclusive ? 1 : 0;
+  const Range values = counter.countsUp
                            ? Range{first.lowest, std::max(first.lowest, bound.highest - shortfall)}
                            : Range{std::min(first.highest, bound.lowest + shortfall), first.highest};
-  const Range stepped = combined(counter.rises ? "+" : "-", values, stride);
+  const Range stepped = combined(counter.countsUp ? "+" : "-", values, stride);
   const Range all = fittedTo(base, {});
   return stride.lowest >= 0 && stepped.isWithin(all.lowest, all.highest) ? values : Range();
 }
@@ -197,7 +198,7 @@ Range Ranges::rangeOfVariable(const Expression& use) const {
     if (contains(counter.body, use.keyToken)) return rangeOfCounter(counter);
   }
   if (variable.storage == Storage::Uniform) {
-    // Authors write min(iFrame, 0) for a zero that no compiler can unroll.
+    // Shaders use min(iFrame, 0) as a zero that stops the compiler from unrolling a loop.
     return variable.name == "iFrame" || variable.name == "iResolution" ? Range{0, INT32_MAX} : Range();
   }
   if (!writes_[use.symbol].empty()) return {};
@@ -205,7 +206,7 @@ Range Ranges::rangeOfVariable(const Expression& use) const {
   return variable.initializer == kNone ? Range() : of(variable.initializer);
 }
 
-Range Ranges::workOut(const Expression& expression) const {
+Range Ranges::compute(const Expression& expression) const {
   if (expression.value) {
     const auto [lowest, highest] = std::ranges::minmax(*expression.value);
     return {lowest, highest};
@@ -213,7 +214,7 @@ Range Ranges::workOut(const Expression& expression) const {
   const std::vector<int>& operands = expression.operands;
   switch (expression.kind) {
     case ExpressionKind::Variable: return rangeOfVariable(expression);
-    case ExpressionKind::BuiltinCall: return workOutBuiltin(expression);
+    case ExpressionKind::BuiltinCall: return computeBuiltin(expression);
     case ExpressionKind::Parenthesized:
     case ExpressionKind::Index:
     case ExpressionKind::Swizzle: return of(operands[0]);
@@ -234,7 +235,7 @@ Range Ranges::workOut(const Expression& expression) const {
   }
 }
 
-Range Ranges::workOutBuiltin(const Expression& call) const {
+Range Ranges::computeBuiltin(const Expression& call) const {
   const std::string_view name = call.builtin->name;
   const auto argument = [&](std::size_t i) {
     return i < call.operands.size() ? of(call.operands[i]) : Range();

@@ -1,5 +1,5 @@
-// Bounds on the values of expressions and on the turns of loops. They are never too narrow, but know
-// nothing of a variable that changes, unless it counts the turns of a plain `for` loop.
+// Interval analysis: bounds on the values of expressions and on the iterations of loops. The bounds are never
+// too narrow. A variable that changes is unbounded, unless it is the counter of a plain `for` loop.
 #pragma once
 
 #include <limits>
@@ -13,7 +13,7 @@ namespace mainimage::glsl {
 
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
-/// Holds every component that is not NaN.
+/// Contains every component that is not NaN.
 struct Range {
   double lowest = -kUnbounded;
   double highest = kUnbounded;
@@ -28,23 +28,23 @@ class Ranges {
 
   [[nodiscard]] Range of(int expression) const { return expressions_[expression]; }
 
-  /// For an Index expression: whether its index can never leave the array, the vector or the matrix.
+  /// Whether the index of an Index expression is always within the array, vector or matrix.
   [[nodiscard]] bool staysInBounds(const Expression& indexing) const;
 
-  /// For a Loop statement: whether its body runs at least once, and how often at most.
+  /// These tell whether a loop's body runs at least once, and how often it runs at most.
   [[nodiscard]] bool isEntered(int loop) const;
   [[nodiscard]] double maxIterations(int loop) const;
 
  private:
-  /// for (int i = first; i < bound; i += stride), or the same downwards.
+  /// Describes `for (int i = first; i < bound; i += stride)`, or the same counting down.
   struct Counter {
     int variable = kNone;
     int first = kNone;  // These three are expressions.
     int bound = kNone;
-    int stride = kNone;  // kNone for ++ and --.
-    bool rises = true;
-    bool reachesBound = false;
-    bool decidesAlone = true;  // The condition has no further terms.
+    int stride = kNone;  // It is kNone for ++ and --.
+    bool countsUp = true;
+    bool isInclusive = false;
+    bool isOnlyCondition = true;  // The condition has no further terms.
     Span body;
   };
 
@@ -52,20 +52,20 @@ class Ranges {
   [[nodiscard]] bool readStep(Counter& counter, const Statement& loop) const;
   [[nodiscard]] Range rangeOfCounter(const Counter& counter) const;
   [[nodiscard]] Range rangeOfVariable(const Expression& use) const;
-  [[nodiscard]] Range workOut(const Expression& expression) const;
-  [[nodiscard]] Range workOutBuiltin(const Expression& call) const;
+  [[nodiscard]] Range compute(const Expression& expression) const;
+  [[nodiscard]] Range computeBuiltin(const Expression& call) const;
   void gatherArguments();
 
   const Program& program_;
   std::vector<std::vector<int>> writes_;
-  std::map<int, Counter> counters_;  // By loop.
-  std::map<int, int> countedLoops_;  // By variable.
-  std::map<int, Range> parameters_;  // By variable: all that calls pass.
+  std::map<int, Counter> counters_;  // The key is the loop.
+  std::map<int, int> countedLoops_;  // Maps a counter variable to its loop.
+  std::map<int, Range> parameters_;  // Maps a parameter to the range of all its arguments.
   std::vector<Range> expressions_;
 };
 
-/// A bound on the turns that all loops together take in one call of `entry`; it may be kUnbounded. It
-/// counts both sides of each branch, as neighbouring pixels that run in step go through both.
+/// An upper bound, possibly kUnbounded, on the iterations of all loops together in one call of `entry`. It
+/// counts both sides of each branch, since neighbouring pixels run in lockstep and go through both.
 [[nodiscard]] double maxTotalIterations(const Program& program, const Ranges& ranges, int entry);
 
 }  // namespace mainimage::glsl

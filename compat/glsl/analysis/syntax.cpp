@@ -38,8 +38,8 @@ int variableBehind(const Program& program, int expression) {
 Direction directionOf(const Program& program, const Expression& call, std::size_t argument) {
   if (call.kind == ExpressionKind::Call)
     return program.variables[program.functions[call.symbol].parameters[argument]].direction;
-  const bool isWholePart = call.builtin != nullptr && call.builtin->name == "modf" && argument == 1;
-  return isWholePart ? Direction::Out : Direction::In;
+  const bool isIntegerPart = call.builtin != nullptr && call.builtin->name == "modf" && argument == 1;
+  return isIntegerPart ? Direction::Out : Direction::In;
 }
 
 bool isIncrement(const Program& program, const Expression& expression) {
@@ -65,7 +65,7 @@ std::vector<std::vector<int>> findWrites(const Program& program) {
 std::vector<int> calleesFirst(const Program& program) {
   std::vector<int> order;
   std::vector<bool> isSeen(program.functions.size());
-  std::vector<std::pair<int, bool>> pending;  // With whether its callees are done.
+  std::vector<std::pair<int, bool>> pending;  // The flag says that the function's callees are done.
   for (int function = std::ssize(program.functions) - 1; function >= 0; --function)
     pending.emplace_back(function, false);
   while (!pending.empty()) {

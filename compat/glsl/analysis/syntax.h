@@ -1,4 +1,4 @@
-// Questions about the shape of a parsed program, which several analyses ask.
+// Queries on a parsed program that several analyses share.
 #pragma once
 
 #include <vector>
@@ -7,12 +7,13 @@
 
 namespace mainimage::glsl {
 
-/// A `for`, `while` or `do` statement taken apart. What it lacks is kNone.
+/// The parts of a `for`, `while` or `do` statement. Missing parts are kNone. `start` and `body` are
+/// statements, and the others are expressions.
 struct LoopParts {
-  int start = kNone;      // A statement.
-  int condition = kNone;  // An expression.
-  int step = kNone;       // An expression.
-  int body = kNone;       // A statement.
+  int start = kNone;
+  int condition = kNone;
+  int step = kNone;
+  int body = kNone;
   bool testsFirst = true;
 };
 
@@ -20,10 +21,10 @@ struct LoopParts {
 
 [[nodiscard]] int withoutParentheses(const Program& program, int expression);
 
-/// The variable of `a`, `a.b[i].xy` and the like; else kNone.
+/// Returns the variable `a` in `a`, `a.b[i].xy` and the like, or else kNone.
 [[nodiscard]] int variableBehind(const Program& program, int expression);
 
-/// How a call, of the author's function or of a built-in, passes that argument.
+/// Whether an argument of a user or built-in function is `in`, `out` or `inout`.
 [[nodiscard]] Direction directionOf(const Program& program, const Expression& call, std::size_t argument);
 
 /// Whether it is `++` or `--`, before or after its operand.
@@ -32,7 +33,7 @@ struct LoopParts {
 /// For each variable, the expressions that change it: assignments, increments and calls.
 [[nodiscard]] std::vector<std::vector<int>> findWrites(const Program& program);
 
-/// Every function, after those that it calls.
+/// Returns all functions, each after those that it calls.
 [[nodiscard]] std::vector<int> calleesFirst(const Program& program);
 
 /// The token of a defined function's name.

@@ -1,5 +1,5 @@
-// Finds what leans on WebGL's zeros: values that are read before they are written, and paths without a
-// return. It follows each component through branches, loops and calls.
+// Finds code that relies on WebGL's zero initialization: values that are read before they are written, and
+// paths without a return. It follows each component through branches, loops and calls.
 #pragma once
 
 #include <vector>
@@ -10,26 +10,26 @@ namespace mainimage::glsl {
 
 struct UninitializedRead {
   int variable = kNone;    // A local, a global, an `out` parameter or a shader's output.
-  int expression = kNone;  // Where it is read; kNone if only the host reads it, as the pixel's colour.
+  int expression = kNone;  // Where it is read, or kNone if it is only read as the pixel's colour.
   bool isCertain = false;  // No path writes it first, and no condition guards the read.
 };
 
 struct UninitializedUses {
-  std::vector<UninitializedRead> reads;  // One for each such variable, in the order of their declarations.
-  std::vector<int> missingReturns;       // Functions with a result that can reach their closing brace.
+  std::vector<UninitializedRead> reads;  // There is one for each variable, in declaration order.
+  std::vector<int> missingReturns;       // The non-void functions that can reach their closing brace.
 };
 
 enum class Strictness {
-  /// For people. A value counts once it is computed with, not when it is only copied; a write through a
-  /// changing index fills all that the index can reach; functions that never run are left out.
+  /// Gives few false alarms, for messages. Computing with a value counts as a read, but copying it does not.
+  /// A write through a dynamic index fills all that the index can reach. Unreachable functions are ignored.
   Likely,
-  /// For rewrites: it never misses. Any read counts, and so does an `out` parameter that a path leaves
+  /// Misses nothing, for rewrites. Any read counts, and so does an `out` parameter that some path leaves
   /// partly unwritten.
   Sound,
 };
 
-/// `isPicture` says that the colour which `entry` gives is shown, without its alpha, rather than kept.
-[[nodiscard]] UninitializedUses findUninitializedUses(const Program& program, int entry, Strictness rigour,
-                                                      bool isPicture = false);
+/// With `isImagePass`, the colour that `entry` returns is displayed, so its alpha is not read.
+[[nodiscard]] UninitializedUses findUninitializedUses(const Program& program, int entry,
+                                                      Strictness strictness, bool isImagePass = false);
 
 }  // namespace mainimage::glsl

@@ -22,8 +22,8 @@ TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache
     key += fmt::format("host {} {} {}\n", pass.host->output, pass.host->isEightBit, pass.code.size());
   for (const CodePiece* piece : piecesOf(shader, pass))
     key += fmt::format("{}:{}", piece->text.size(), piece->text);
-  if (const std::optional<std::string> kept = cache.find(key))
-    return Json::from_cbor(*kept).get<TranslatedPass>();
+  if (const std::optional<std::string> cached = cache.find(key))
+    return Json::from_cbor(*cached).get<TranslatedPass>();
 
   TranslatedPass translated = translate(shader, pass);
   std::string bytes;

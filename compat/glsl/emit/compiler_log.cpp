@@ -15,7 +15,7 @@ constexpr std::size_t kMaxLogLineLength = 400;
 }  // namespace
 
 std::vector<CompilerMessage> readCompilerLog(std::string_view log, int linesBeforeBody) {
-  // "0:12(5): error: ", "0(12) : error C1008: " and "ERROR: 0:12: ".
+  // This matches "0:12(5): error: ", "0(12) : error C1008: " and "ERROR: 0:12: ".
   static const Pattern start(R"(^(?:ERROR: \d+:(\d{1,9}):|\d+[:(](\d{1,9})[()\d]* ?: error(?: C\d+)?:) *)");
   std::vector<CompilerMessage> messages;
   for (const std::string_view whole : splitLines(log)) {
@@ -26,23 +26,27 @@ std::vector<CompilerMessage> readCompilerLog(std::string_view log, int linesBefo
     messages.push_back({std::stoi(number) - linesBeforeBody, line.substr(match->end)});
   }
   if (messages.empty()) messages.push_back({0, std::string(log)});
+  for (CompilerMessage& message : messages) {
+    if (trim(message.text).empty())
+      message.text = "The graphics driver rejected the shader without giving a reason.";
+  }
   return messages;
 }
 
 Diagnostics toSourceErrors(const std::vector<CompilerMessage>& messages, const Shader& shader,
                            const Pass& pass, const TranslatedPass& translated) {
   Diagnostics diagnostics;
-  std::vector<int> blamed;
+  std::vector<int> reportedLines;
   for (const auto& [line, text] : messages) {
     // Further errors on a line mostly follow from the first.
-    if (diagnostics.size() == kMaxErrors || std::ranges::count(blamed, line) > 0) continue;
-    blamed.push_back(line);
-    const bool isAuthors = line >= 1 && line <= std::ssize(translated.lines);
+    if (diagnostics.size() == kMaxErrors || std::ranges::count(reportedLines, line) > 0) continue;
+    reportedLines.push_back(line);
+    const bool isInSource = line >= 1 && line <= std::ssize(translated.lines);
     diagnostics.push_back(
         {.id = "compile",
          .message = glsl::withSourceNames(trim(text)),
          .pass = nameOf(pass),
-         .location = isAuthors ? locate(shader, pass, translated.lines[line - 1]) : Location()});
+         .location = isInSource ? locate(shader, pass, translated.lines[line - 1]) : Location()});
   }
   return diagnostics;
 }

@@ -8,14 +8,14 @@
 namespace mainimage {
 
 struct CompilerMessage {
-  int bodyLine = 0;  // From 1; 0 where the compiler named none.
+  int bodyLine = 0;  // Counts from 1, and is 0 if the compiler named no line.
   std::string text;
 };
 
-/// The errors in a log of Mesa, NVIDIA, AMD, Apple or glslang. If none can be made out, the whole log.
+/// Extracts the errors from a log of Mesa, NVIDIA, AMD, Apple or glslang, or else returns the whole log.
 [[nodiscard]] std::vector<CompilerMessage> readCompilerLog(std::string_view log, int linesBeforeBody);
 
-/// One error for each of the first few lines that have any, in the author's terms.
+/// Maps messages back to source lines and names. It keeps one error for each of the first few lines.
 [[nodiscard]] Diagnostics toSourceErrors(const std::vector<CompilerMessage>& messages, const Shader& shader,
                                          const Pass& pass, const TranslatedPass& translated);
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "compat/glsl/rewrite/names.h"
 
 namespace mainimage {
@@ -24,34 +22,20 @@ constexpr const char* kCallMainSound = R"(
   float seconds = {1} + float(index) / {2};
   color.xy = {0}({3}seconds);)";
 
-std::string provided(const char* name) {
-  return glsl::mangledName(glsl::Role::Provided, name);
-}
-
-/// By its types too, since a driver would blame a wrong signature on a line that is not the author's.
-int findMainImage(const glsl::Program& program) {
-  const auto isMainImage = [&](const glsl::Function& function) {
-    const auto takes = [&](int place, const char* type) {
-      return program.variables[function.parameters[place]].type == glsl::builtinType(type);
-    };
-    return function.name == "mainImage" && function.body != glsl::kNone && function.parameters.size() == 2 &&
-           takes(0, "vec4") && takes(1, "vec2");
-  };
-  const auto found = std::ranges::find_if(program.functions, isMainImage);
-  return found == program.functions.end() ? glsl::kNone : static_cast<int>(found - program.functions.begin());
-}
-
 std::string callOf(const glsl::Function& entry, PassKind kind) {
   const std::string name = glsl::mangledName(entry);
   if (kind == PassKind::Cubemap) return fmt::format(kCallMainCubemap, name);
   if (kind == PassKind::Sound) {
-    const std::string index = entry.parameters.size() == 2 ? provided("iSampleOffset") + " + index, " : "";
-    return fmt::format(kCallMainSound, name, provided("iTimeOffset"), provided("iSampleRate"), index);
+    const std::string index =
+        entry.parameters.size() == 2 ? glsl::preludeName("iSampleOffset") + " + index, " : "";
+    return fmt::format(kCallMainSound, name, glsl::preludeName("iTimeOffset"),
+                       glsl::preludeName("iSampleRate"), index);
   }
-  const std::string call = entry.parameters.empty()
-                               ? fmt::format("\n  {}();\n  color = {};", name, provided("gl_FragColor"))
-                               : fmt::format("\n  {}(color, fragCoord.xy);", name);
-  return kind == PassKind::Image ? call + fmt::format(kShowFailedAssertion, provided("st_failed")) : call;
+  const std::string call = entry.parameters.empty() ? fmt::format("\n  {}();\n  color = {};", name,
+                                                                  glsl::preludeName("gl_FragColor"))
+                                                    : fmt::format("\n  {}(color, fragCoord.xy);", name);
+  return kind == PassKind::Image ? call + fmt::format(kShowFailedAssertion, glsl::preludeName("st_failed"))
+                                 : call;
 }
 
 }  // namespace
@@ -66,18 +50,21 @@ const char* entrySignature(PassKind kind) {
 }
 
 int findEntryPoint(const glsl::Program& program, PassKind kind) {
-  if (kind == PassKind::Cubemap) return program.findDefinition("mainCubemap", 4);
+  if (kind == PassKind::Cubemap) return program.findDefinition("mainCubemap", {"", "", "", ""});
   const bool isSound = kind == PassKind::Sound;
-  const int entry = isSound ? program.findDefinition("mainSound", 2) : findMainImage(program);
+  // The types of mainImage are checked here, since the driver would report them at a line that we generated.
+  const int entry = isSound ? program.findDefinition("mainSound", {"", ""})
+                            : program.findDefinition("mainImage", {"vec4", "vec2"});
   if (entry != glsl::kNone) return entry;
-  return isSound ? program.findDefinition("mainSound", 1) : program.findDefinition("main", 0);
+  return isSound ? program.findDefinition("mainSound", {""}) : program.findDefinition("main");
 }
 
 std::string shadeFunction(const glsl::Function& entry, PassKind kind,
                           const std::vector<std::string>& initializers) {
-  // The origin is a uniform, as on the site, so that the driver folds no more than it does there.
+  // The origin is a uniform, as on Shadertoy, so that the driver folds the same constants.
   std::string text = kind == PassKind::Cubemap ? "uniform int mi_face;\nuniform vec3 mi_origin;\n" : "";
-  text += fmt::format("vec4 mi_shade(vec4 fragCoord) {{\n  {} = fragCoord;\n", provided("gl_FragCoord"));
+  text +=
+      fmt::format("vec4 mi_shade(vec4 fragCoord) {{\n  {} = fragCoord;\n", glsl::preludeName("gl_FragCoord"));
   for (const std::string& initializer : initializers) text += fmt::format("  {}();\n", initializer);
   return text + fmt::format("  vec4 color = vec4(0, 0, 0, 1);{}\n  return color;\n}}\n", callOf(entry, kind));
 }

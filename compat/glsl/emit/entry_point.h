@@ -10,26 +10,27 @@
 
 namespace mainimage {
 
-/// The site once called mainImage after the author's code, so a macro of that name could stand in for
-/// the function. This goes after code that has no entry point.
+/// Shadertoy once called mainImage after the user's code, so a macro of that name could replace the function.
+/// This is appended to code that has no entry point.
 constexpr std::string_view kOldFooter = R"(
 #ifdef mainImage
 void main() { vec4 color = vec4(0, 0, 0, 1); mainImage(color, gl_FragCoord.xy); gl_FragColor = color; }
 #endif
 )";
 
-/// How today's entry point of such a pass is declared.
+/// The signature that the entry point of such a pass should have.
 [[nodiscard]] const char* entrySignature(PassKind kind);
 
-/// The author's function that draws a pass, in today's form or an older one; or glsl::kNone.
+/// Finds the function that draws a pass, in its current form or an older one. Returns glsl::kNone if there is
+/// none.
 [[nodiscard]] int findEntryPoint(const glsl::Program& program, PassKind kind);
 
-/// The function `vec4 mi_shade(vec4 fragCoord)`, which calls `initializers` and then the entry point.
+/// Writes `vec4 mi_shade(vec4 fragCoord)`, which calls `initializers` and then the entry point.
 [[nodiscard]] std::string shadeFunction(const glsl::Function& entry, PassKind kind,
                                         const std::vector<std::string>& initializers);
 
-/// The function `vec4 mi_shade(vec4 fragCoord)` for a whole fragment shader. It runs the vertex shader
-/// at the quad's four corners and interpolates as a rasteriser would, so a compute shader can do it too.
+/// Writes mi_shade for a complete fragment shader. It runs the vertex shader at the quad's four corners and
+/// interpolates as a rasteriser would, so that it also works in a compute shader.
 [[nodiscard]] std::string hostedShadeFunction(const Host& host, const ParsedStage& fragment,
                                               const std::optional<ParsedStage>& vertex);
 

@@ -26,18 +26,14 @@ vec4 mi_weights(vec3 corners[4], vec3 p) {
 }
 )";
 
-// Written with differences, so that a value that all corners share arrives exactly.
+// It uses differences, so that a value that all corners share is reproduced exactly.
 constexpr const char* kInterpolate =
     "  {0}{2} = {1}[1] + weights.x * ({1}[0] - {1}[1]) + weights.z * ({1}[2] - {1}[1])"
     " + weights.w * ({1}[3] - {1}[1]);\n";
 
 constexpr int kMaxVaryingArrayLength = 64;
 
-std::string hostName(const char* name) {
-  return mangledName(glsl::Role::Provided, name);
-}
-
-/// Feeds the inputs that the host has a function for.
+/// Writes code that sets each input for which the prelude has a hostInput_NAME function.
 std::string feedInputs(const ParsedStage& stage) {
   std::map<std::string_view, const glsl::Function*> feeders;
   for (const glsl::Function& function : stage.program.functions) {
@@ -61,7 +57,7 @@ std::string callMain(const ParsedStage& stage) {
   return text + fmt::format("  {}();\n", mangledName(stage.program.functions[stage.entry]));
 }
 
-/// Each input of the fragment shader that the vertex shader writes, with the output that feeds it.
+/// Pairs each input of the fragment shader with the output of the vertex shader that feeds it.
 std::vector<std::pair<const Variable*, const Variable*>> linkVaryings(const ParsedStage& vertex,
                                                                       const ParsedStage& fragment) {
   std::map<std::string_view, const Variable*> outputs;
@@ -80,32 +76,32 @@ std::vector<std::pair<const Variable*, const Variable*>> linkVaryings(const Pars
 
 std::string runVertexShader(const ParsedStage& vertex, const ParsedStage& fragment) {
   std::string declarations = "  vec3 corners[4];\n";
-  std::string keeping = fmt::format("    corners[i] = {}.xyw;\n", hostName("gl_Position"));
+  std::string stores = fmt::format("    corners[i] = {}.xyw;\n", glsl::preludeName("gl_Position"));
   std::string interpolation;
   int count = 0;
   for (const auto& [input, output] : linkVaryings(vertex, fragment)) {
     for (int element = 0; element < std::clamp(input->type.arraySize, 1, kMaxVaryingArrayLength); ++element) {
       const std::string index = input->type.isArray() ? fmt::format("[{}]", element) : "";
-      const std::string kept = fmt::format("varying{}", count++);
-      declarations += fmt::format("  {} {}[4];\n", glsl::keywordOf(input->type), kept);
-      keeping += fmt::format("    {}[i] = {}{};\n", kept, mangledName(*output), index);
+      const std::string stored = fmt::format("varying{}", count++);
+      declarations += fmt::format("  {} {}[4];\n", glsl::keywordOf(input->type), stored);
+      stores += fmt::format("    {}[i] = {}{};\n", stored, mangledName(*output), index);
       interpolation += input->type.base == glsl::BaseType::Float
-                           ? fmt::format(kInterpolate, mangledName(*input), kept, index)
-                           : fmt::format("  {}{} = {}[2];\n", mangledName(*input), index, kept);
+                           ? fmt::format(kInterpolate, mangledName(*input), stored, index)
+                           : fmt::format("  {}{} = {}[2];\n", mangledName(*input), index, stored);
     }
   }
   const std::string eachCorner = glsl::withVertexNames(fmt::format(
-      "    {} = i;\n{}{}{}", hostName("gl_VertexID"), feedInputs(vertex), callMain(vertex), keeping));
+      "    {} = i;\n{}{}{}", glsl::preludeName("gl_VertexID"), feedInputs(vertex), callMain(vertex), stores));
   return fmt::format(
       "{}  for (int i = 0; i < 4; i++) {{\n    vec2 uv = vec2(i % 2, i / 2);\n{}  }}\n"
       "  vec4 weights = mi_weights(corners, vec3(2. * uv - 1., 1));\n{}",
       declarations, eachCorner, interpolation);
 }
 
-/// The colour that the shader writes to that location.
+/// Returns an expression for the colour that the shader writes to that location.
 std::string outputAt(const ParsedStage& stage, int location) {
   const std::vector<bool> isUsed = stage.program.findUsedVariables();
-  std::string builtIn = hostName("gl_FragColor");
+  std::string builtIn = glsl::preludeName("gl_FragColor");
   int nextLocation = 0;
   for (std::size_t index = 0; index < isUsed.size(); ++index) {
     const Variable& output = stage.program.variables[index];
@@ -114,8 +110,8 @@ std::string outputAt(const ParsedStage& stage, int location) {
     if (output.storage != Storage::Output || output.type.columns > 1 ||
         output.type.base == glsl::BaseType::Struct)
       continue;
-    const auto stated = stage.locations.find(output.name);
-    const int first = stated == stage.locations.end() ? nextLocation : stated->second;
+    const auto explicitLocation = stage.locations.find(output.name);
+    const int first = explicitLocation == stage.locations.end() ? nextLocation : explicitLocation->second;
     nextLocation = first + 1;
     if (first != location) continue;
     constexpr auto kMissing = std::to_array({", 0, 0, 1", ", 0, 1", ", 1", ""});
@@ -132,7 +128,7 @@ std::string hostedShadeFunction(const Host& host, const ParsedStage& fragment,
   std::string text = vertex ? kWeights : "";
   text +=
       fmt::format("vec4 mi_shade(vec4 fragCoord) {{\n  {} = fragCoord;\n  vec2 uv = fragCoord.xy / {}.xy;\n",
-                  hostName("gl_FragCoord"), hostName("iResolution"));
+                  glsl::preludeName("gl_FragCoord"), glsl::preludeName("iResolution"));
   text += feedInputs(fragment);
   if (vertex) text += runVertexShader(*vertex, fragment);
   text += callMain(fragment) + fmt::format("  vec4 color = {};\n", outputAt(fragment, host.output));

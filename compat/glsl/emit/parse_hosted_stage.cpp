@@ -22,7 +22,7 @@ glsl::PreprocessorOptions optionsForVersion(std::span<const std::string_view> pi
     try {
       if (lexer.next().is("#") && lexer.next().is("version")) version = lexer.next().text;
     } catch (const glsl::CodeError&) {
-      break;  // The preprocessor reports it, with its place.
+      break;  // The preprocessor reports it, with its line.
     }
   }
   glsl::PreprocessorOptions options{
@@ -34,7 +34,7 @@ glsl::PreprocessorOptions optionsForVersion(std::span<const std::string_view> pi
   return options;
 }
 
-/// Drops and respells what only says how a global is linked: layout(...), varying, flat, a block's braces.
+/// Removes or replaces the syntax that only describes linkage: layout(...), varying, flat and uniform blocks.
 class InterfaceReader {
  public:
   InterfaceReader(Tokens tokens, StageKind kind, ParsedStage& stage)
@@ -83,7 +83,7 @@ class InterfaceReader {
     std::size_t close = 3;
     while (!peek(close).is("}") && !peek(close).is("{") && peek(close).kind != glsl::TokenKind::End) ++close;
     if (!peek(close).is("}") || !peek(close + 1).is(";")) {
-      from_[at_ + 1].text = "struct";  // A block with a name of its own is used just like one.
+      from_[at_ + 1].text = "struct";  // A block with an instance name is used just like a struct.
       return false;
     }
     const Token uniform = peek();
@@ -114,11 +114,11 @@ ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind
   Tokens tokens = glsl::preprocess(pieces, optionsForVersion(pieces), isTraced ? &stage.trace : nullptr);
   tokens = InterfaceReader(std::move(tokens), kind, stage).read();
   stage.program = glsl::parse(std::move(tokens), 1);
-  stage.entry = stage.program.findDefinition("main", 0);
+  stage.entry = stage.program.findDefinition("main");
   if (stage.entry != glsl::kNone) return stage;
   throw glsl::CodeError("no-entry-point",
-                        kind == StageKind::Vertex ? "the vertex shader does not define void main()"
-                                                  : "the code does not define void main()",
+                        kind == StageKind::Vertex ? "The vertex shader does not define void main()."
+                                                  : "The code does not define void main().",
                         {});
 }
 

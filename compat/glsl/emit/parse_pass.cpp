@@ -11,22 +11,19 @@
 namespace mainimage {
 namespace {
 
-/// The prelude, and the pieces from `first` up to `end`. Earlier ones are empty, so that all keep their
-/// numbers.
+/// Returns the prelude and the pieces from `first` up to `end`. Earlier pieces are left empty, so that all
+/// keep their indices.
 std::vector<std::string_view> textsOf(const std::string& prelude, const std::vector<const CodePiece*>& pieces,
                                       std::size_t first, std::size_t end) {
   std::vector<std::string_view> texts(first + 1);
   texts.front() = prelude;
   std::size_t bytes = 0;
   for (std::size_t i = first; i < end; ++i) bytes += texts.emplace_back(pieces[i]->text).size();
-  if (bytes > limits::kMaxCodeBytes) {
-    throw glsl::CodeError(
-        "too-large", fmt::format("the code is over the limit of {} MiB", limits::kMaxCodeBytes >> 20), {});
-  }
+  glsl::checkLimit(bytes, limits::kMaxCodeBytes, "bytes in one pass");
   return texts;
 }
 
-ParsedStage parseSitePass(std::vector<std::string_view> texts, PassKind kind, bool isTraced) {
+ParsedStage parseShadertoyPass(std::vector<std::string_view> texts, PassKind kind, bool isTraced) {
   const auto parse = [&] {
     ParsedStage stage;
     stage.program = glsl::parse(
@@ -37,7 +34,7 @@ ParsedStage parseSitePass(std::vector<std::string_view> texts, PassKind kind, bo
   if (ParsedStage stage = parse(); stage.entry != glsl::kNone) return stage;
   texts.emplace_back(kOldFooter);
   if (ParsedStage stage = parse(); stage.entry != glsl::kNone) return stage;
-  throw glsl::CodeError("no-entry-point", fmt::format("the code does not define {}", entrySignature(kind)),
+  throw glsl::CodeError("no-entry-point", fmt::format("The code does not define {}.", entrySignature(kind)),
                         {});
 }
 
@@ -52,7 +49,7 @@ std::vector<ParsedStage> parseStages(const Shader& shader, const Pass& pass, boo
   try {
     const std::vector<std::string_view> fragment = textsOf(prelude, pieces, 0, firstOfVertex);
     stages.push_back(pass.host ? parseHostedStage(fragment, StageKind::Fragment, isTraced)
-                               : parseSitePass(fragment, pass.kind, isTraced));
+                               : parseShadertoyPass(fragment, pass.kind, isTraced));
     if (firstOfVertex < pieces.size())
       stages.push_back(parseHostedStage(textsOf(prelude, pieces, firstOfVertex, pieces.size()),
                                         StageKind::Vertex, isTraced));

@@ -15,28 +15,28 @@ enum class StageKind { Vertex, Fragment };
 
 struct ParsedStage {
   glsl::Program program;
-  int entry = glsl::kNone;                // main().
-  std::map<std::string, int> locations;   // Of the variables that state one.
-  std::vector<std::string> initializers;  // Once it is rewritten: the functions to call before main().
-  glsl::PreprocessorTrace trace;          // Empty unless it was asked for.
+  int entry = glsl::kNone;                // The index of the entry point.
+  std::map<std::string, int> locations;   // These come from layout(location = N).
+  std::vector<std::string> initializers;  // The rewrites add the functions to call before the entry point.
+  glsl::PreprocessorTrace trace;          // It is empty unless the parse was traced.
 };
 
-/// The first of `pieces` is the prelude. Throws glsl::CodeError.
+/// Parses a complete fragment or vertex shader in any version of GLSL, as if it were GLSL ES 3.00. The first
+/// of `pieces` is the prelude. Throws glsl::CodeError.
 [[nodiscard]] ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind,
                                            bool isTraced = false);
 
-/// A pass's code before any rewrite: its fragment shader, then its vertex shader if it has one. For one of
-/// the site's passes, `entry` is mainImage or its kin. Throws ShaderError.
+/// Parses the fragment shader of a pass, followed by its vertex shader if it has one. Throws ShaderError.
 [[nodiscard]] std::vector<ParsedStage> parseStages(const Shader& shader, const Pass& pass,
                                                    bool isTraced = false);
 
 [[nodiscard]] ShaderError toSourceErrors(const glsl::CodeError& error, const Shader& shader,
                                          const Pass& pass);
 
-/// What a pass may use without declaring it, as GLSL that goes through the translator like the rest.
+/// Returns the GLSL that declares what a pass may use without declaring it. It is translated with the pass.
 [[nodiscard]] std::string preludeOf(const Pass& pass);
 
-/// The macros and the line numbering that the pass would meet on the site.
+/// The predefined macros and the line numbering that the pass has on Shadertoy.
 [[nodiscard]] glsl::PreprocessorOptions shadertoyPreprocessorOptions(PassKind kind);
 
 }  // namespace mainimage

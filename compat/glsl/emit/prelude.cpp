@@ -36,7 +36,7 @@ void st_assert(bool holds, int color) { if (!holds) st_failed = max(st_failed, c
 void st_assert(bool holds) { st_assert(holds, 0); }
 )";
 
-// ShadertoyVR's files ask for these with "#pragma vr". Without a headset, look along -z.
+// ShadertoyVR files request these with "#pragma vr". Without a headset, the camera looks along -z.
 constexpr const char* kHeadset = R"(
 uniform vec3 iPos;
 vec3 iDir = vec3((2. * gl_FragCoord.xy - iResolution.xy) / iResolution.y, -1);
@@ -61,7 +61,7 @@ bool mentions(const Pass& pass, std::string_view text) {
       pass.code, [&](const CodePiece& piece) { return piece.text.find(text) != std::string::npos; });
 }
 
-int linesOfSiteHeader(PassKind kind) {
+int shadertoyHeaderLines(PassKind kind) {
   switch (kind) {
     case PassKind::Buffer: return 27;
     case PassKind::Cubemap: return 30;
@@ -95,7 +95,7 @@ glsl::PreprocessorOptions shadertoyPreprocessorOptions(PassKind kind) {
                          {"HW_PERFORMANCE", "1"},
                          {"__FILE__", "0"},
                          {"__VERSION__", "300"}},
-          .firstLineNumber = linesOfSiteHeader(kind) + 1,
+          .firstLineNumber = shadertoyHeaderLines(kind) + 1,
           .firstCountedPiece = 1};
 }
 

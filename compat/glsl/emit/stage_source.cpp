@@ -25,8 +25,8 @@ constexpr const char* kFragmentMain = R"(void main() {{
 }}
 )";
 
-// Without the extension a pass that needs derivatives is never a compute shader, so those in
-// functions that nothing calls only have to compile.
+// Without the extension, a pass that needs derivatives never runs as a compute shader. These macros only have
+// to make unreachable functions compile.
 constexpr const char* kNoDerivatives = "#define MI_DERIVATIVE(function) abs\n#define MI_BIAS(bias)\n";
 constexpr const char* kQuadDerivatives = R"(#define MI_DERIVATIVE(function) function
 #define MI_BIAS(bias) , bias
@@ -41,8 +41,8 @@ uniform uint mi_zero;
 bool mi_discarded = false;
 )";
 
-// The zero hides the half pixel from the compiler, which would otherwise merge it into the author's
-// arithmetic and round differently. Pixels past the edge run too, as partners for derivatives.
+// mi_zero hides the half-pixel offset from the compiler, which would otherwise merge it into the shader's
+// arithmetic and round differently. Pixels past the edge run too, because derivatives need them.
 constexpr const char* kComputeMain = R"(void main() {{
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   vec4 color = mi_shade(uintBitsToFloat(floatBitsToUint(vec4(vec2(pixel) + .5, .5, 1)) ^ mi_zero));
@@ -50,7 +50,8 @@ constexpr const char* kComputeMain = R"(void main() {{
 }}
 )";
 
-// A framebuffer stores NaN as 0, and llvmpipe's images store it as 255. isnan() may be optimised away.
+// A framebuffer stores NaN as 0, but llvmpipe's images store it as 255. The bits are tested because isnan()
+// may be optimised away.
 constexpr const char* kZeroForNan =
     "mix({0}, vec4(0), greaterThan(floatBitsToUint({0}) << 1, uvec4(0xFF000000u)))";
 
@@ -74,7 +75,7 @@ const char* imageFormatOf(PixelFormat format) {
 
 bool canRunAsCompute(const StageNeeds& needs, bool readsMipmaps, const GlslTarget& target) {
   const bool needsQuads = needs.derivatives || (needs.implicitMipLevel && readsMipmaps);
-  // A compute shader can only return from a discard, and its caller might then loop for ever.
+  // A compute shader can only emulate discard with return, and the caller might then loop forever.
   if (!target.hasCompute || needs.discardsBelowEntry) return false;
   return !needsQuads || (target.hasComputeDerivatives && !needs.discards);
 }

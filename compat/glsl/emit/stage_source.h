@@ -10,13 +10,13 @@ enum class GlFlavour { Core, Es };
 enum class Stage { Fragment, Compute };
 enum class PixelFormat { R8, Rgba8, Rgba16F, Rgba32F };
 
-/// A compute shader's group is this many pixels wide and high.
+/// A compute shader's work group is this many pixels wide and high.
 constexpr int kWorkGroupSide = 8;
 
-/// The GLSL of one driver.
+/// The GLSL that one driver supports.
 struct GlslTarget {
   GlFlavour flavour = GlFlavour::Es;
-  int version = 300;  // The highest that it has.
+  int version = 300;  // This is the highest supported version.
   bool hasCompute = false;
   bool hasComputeDerivatives = false;
 };
@@ -35,11 +35,11 @@ struct StageSource {
 /// Whether a compute shader draws what a fragment shader would.
 [[nodiscard]] bool canRunAsCompute(const StageNeeds& needs, bool readsMipmaps, const GlslTarget& target);
 
-/// A whole shader. A compute shader writes to the image on unit 0.
+/// Builds the source of a complete shader. A compute shader writes to the image on unit 0.
 [[nodiscard]] StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target,
                                       const StageOptions& options);
 
-/// Makes one triangle that covers the target from three vertices without attributes.
+/// This vertex shader covers the target with one triangle, and needs no attributes.
 [[nodiscard]] std::string vertexSource(const GlslTarget& target);
 
 }  // namespace mainimage

@@ -17,18 +17,19 @@ namespace {
 using glsl::kNone;
 
 void addNeeds(StageNeeds& needs, const glsl::Program& program, int entry) {
-  const std::vector<bool> runs = program.findReachableFunctions(entry);
+  const std::vector<bool> isReachable = program.findReachableFunctions(entry);
   for (const glsl::Statement& statement : program.statements) {
-    if (statement.kind != glsl::StatementKind::Discard || !runs[statement.function]) continue;
+    if (statement.kind != glsl::StatementKind::Discard || !isReachable[statement.function]) continue;
     needs.discards = true;
     needs.discardsBelowEntry |= statement.function != entry;
   }
   for (const glsl::Expression& call : program.expressions) {
-    if (call.function != kNone && !runs[call.function]) continue;
+    if (call.function != kNone && !isReachable[call.function]) continue;
     if (call.kind == glsl::ExpressionKind::Call && program.functions[call.symbol].body == kNone) {
-      throw glsl::CodeError("undefined-function",
-                            fmt::format("function '{}' has no body", program.keyText(call)),
-                            program.tokens[call.keyToken].place);
+      throw glsl::CodeError(
+          "undefined-function",
+          fmt::format("The function '{}' is declared, but has no body.", program.keyText(call)),
+          program.tokens[call.keyToken].place);
     }
     if (call.builtin == nullptr) continue;
     const int beforeBias = call.builtin->argumentsBeforeBias;
@@ -40,14 +41,15 @@ void addNeeds(StageNeeds& needs, const glsl::Program& program, int entry) {
 
 void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& program) {
   const std::vector<bool> isUsed = program.findUsedVariables();
-  std::map<std::string, std::size_t> ofEarlierStage;
+  std::map<std::string, std::size_t> earlierStageUniforms;
   for (std::size_t index = 0; index < uniforms.size(); ++index)
-    ofEarlierStage.emplace(uniforms[index].name, index);
+    earlierStageUniforms.emplace(uniforms[index].name, index);
   for (std::size_t index = 0; index < program.variables.size(); ++index) {
     const glsl::Variable& variable = program.variables[index];
     if (variable.storage != glsl::Storage::Uniform || variable.isFromPrelude) continue;
-    if (const auto twin = ofEarlierStage.find(variable.name); twin != ofEarlierStage.end()) {
-      uniforms[twin->second].isUsed |= isUsed[index];
+    if (const auto earlier = earlierStageUniforms.find(variable.name);
+        earlier != earlierStageUniforms.end()) {
+      uniforms[earlier->second].isUsed |= isUsed[index];
       continue;
     }
     const auto initial =
@@ -62,14 +64,14 @@ void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& pr
 /// Appends the rewritten program to `translated`. Returns the functions to call before its entry point.
 std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Program& program, int entry,
                                      bool isHosted, const TranslateOptions& options) {
-  const glsl::InitialValue unset = options.guarantees.unset;
+  const glsl::InitialValue initial = options.guarantees.initial;
   glsl::Edits edits(program);
   if (options.firstRewrite) options.firstRewrite(program, edits);
   dropUncalledPrototypes(program, edits);
   nameParameters(program, edits);
   updateLegacySyntax(program, edits);
-  zeroVariables(program, edits, unset);
-  addMissingReturns(program, edits, unset);
+  zeroVariables(program, edits, initial);
+  addMissingReturns(program, edits, initial);
   if (options.guarantees.clampsIndices) {
     clampIndices(program, edits);
   } else {
@@ -77,8 +79,8 @@ std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Pro
   }
   if (options.guarantees.foldsUndefinedConstants) foldUndefinedConstants(program, edits);
   wrapFragmentOnlyCode(program, edits);
-  if (isHosted) privatizeInterface(program, edits, unset);
-  std::vector<std::string> initializers = zeroLongArrays(program, edits, unset);
+  if (isHosted) privatizeInterface(program, edits, initial);
+  std::vector<std::string> initializers = zeroLongArrays(program, edits, initial);
   std::ranges::move(deferGlobalInitializers(program, edits), std::back_inserter(initializers));
 
   if (options.lastRewrite) options.lastRewrite(program, edits);
@@ -138,7 +140,7 @@ std::vector<const CodePiece*> piecesOf(const Shader& shader, const Pass& pass) {
 
 Location locate(const Shader& shader, const Pass& pass, glsl::SourceLine place) {
   const std::vector<const CodePiece*> pieces = piecesOf(shader, pass);
-  if (place.piece == 0 || place.piece > std::ssize(pieces)) return {};  // The prelude or the footer.
+  if (place.piece == 0 || place.piece > std::ssize(pieces)) return {};  // It is in the prelude or the footer.
   return locate(*pieces[place.piece - 1], place.line);
 }
 

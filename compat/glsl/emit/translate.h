@@ -19,31 +19,31 @@ class Edits;
 /// A uniform that the author declared.
 struct DeclaredUniform {
   std::string name;
-  std::string type;    // As written: "vec3", "float[8]".
-  int components = 0;  // 0 for a sampler.
+  std::string type;    // It is spelled as in the source: "vec3", "float[8]".
+  int components = 0;  // It is 0 for a sampler.
   bool isUsed = false;
-  UniformValue initial;  // What desktop GLSL's `uniform float a = 1.;` gives it.
+  UniformValue initial;  // Desktop GLSL allows an initializer, as in `uniform float a = 1.;`.
   glsl::SourceLine place;
 };
 
-/// What the code that can run asks of a shader stage.
+/// The features of a shader stage that the reachable code uses.
 struct StageNeeds {
   bool discards = false;
-  bool discardsBelowEntry = false;  // In a function that the entry point calls.
-  bool derivatives = false;         // dFdx and its kin, or a look-up with a bias.
+  bool discardsBelowEntry = false;  // A function other than the entry point discards.
+  bool derivatives = false;         // It calls dFdx, dFdy or fwidth, or samples with a bias.
   bool implicitMipLevel = false;
 };
 
-/// One pass as GLSL that behaves as it would in WebGL. It is the same for every driver and stage:
-/// stage_source.h puts the head and the main() around it.
+/// One pass as GLSL that behaves as it would in WebGL. It is the same for every driver and stage;
+/// stage_source.h adds the header and main().
 struct TranslatedPass {
   std::string body;                     // Defines `vec4 mi_shade(vec4 fragCoord)`.
-  std::vector<glsl::SourceLine> lines;  // The origin of each line of the body that has one.
+  std::vector<glsl::SourceLine> lines;  // The source line of each line of the body, up to mi_shade.
   StageNeeds needs;
   std::vector<DeclaredUniform> uniforms;
 };
 
-/// For experiments on a shader. The defaults give the site's picture.
+/// Options for experiments on a shader. The defaults give Shadertoy's image.
 struct TranslateOptions {
   glsl::Guarantees guarantees;
   /// Further rewrites of the fragment stage, to run before and after the usual ones.
@@ -55,16 +55,17 @@ struct TranslateOptions {
 [[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass,
                                        const TranslateOptions& options = {});
 
-/// The same, remembered by content and by the version of the translator.
+/// The same, cached by the code and the version of the translator.
 [[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache);
 
 /// Renames `mi_shade` to `inner` and appends `code`, which defines a new mi_shade that calls it.
 void wrapShade(TranslatedPass& translated, std::string_view inner, std::string_view code);
 
-/// Common, the pass's code and its vertex shader. A glsl::Place counts these from 1, after the prelude.
+/// Returns Common, the pass's code and its vertex shader. SourceLine::piece counts these from 1, after the
+/// prelude.
 [[nodiscard]] std::vector<const CodePiece*> piecesOf(const Shader& shader, const Pass& pass);
 
-/// The author's line for a place in a translated pass.
+/// Converts a line of a translated pass to the file, line and text that the user sees.
 [[nodiscard]] Location locate(const Shader& shader, const Pass& pass, glsl::SourceLine place);
 
 }  // namespace mainimage

@@ -38,7 +38,7 @@ void addFoldable(BuiltinsByName& table) {
   MAINIMAGE_FOLD(tan, std::tan(x));
   MAINIMAGE_FOLD(asin, definedIf(std::abs(x) <= 1, std::asin(x)));
   MAINIMAGE_FOLD(acos, definedIf(std::abs(x) <= 1, std::acos(x)));
-  MAINIMAGE_FOLD(atan, definedIf(x != 0 || y != 0, std::atan2(x, y)));  // An absent y is 1.
+  MAINIMAGE_FOLD(atan, definedIf(x != 0 || y != 0, std::atan2(x, y)));  // A missing y is passed as 1.
   MAINIMAGE_FOLD(sinh, std::sinh(x));
   MAINIMAGE_FOLD(cosh, std::cosh(x));
   MAINIMAGE_FOLD(tanh, std::tanh(x));
@@ -97,16 +97,16 @@ BuiltinsByName listBuiltins() {
       {"textureLod", "textureLodOffset", "textureProjLod", "textureProjLodOffset", "textureGrad",
        "textureGradOffset", "textureProjGrad", "textureProjGradOffset", "texelFetch", "texelFetchOffset"});
 
-  const auto formerly = [&](std::string_view name, std::initializer_list<std::string_view> formerNames) {
+  const auto addAliases = [&](std::string_view name, std::initializer_list<std::string_view> aliases) {
     const Builtin builtin = table.at(name);
-    for (const std::string_view former : formerNames) table[former] = builtin;
+    for (const std::string_view alias : aliases) table[alias] = builtin;
   };
-  formerly("texture", {"texture2D", "textureCube"});
-  formerly("textureProj", {"texture2DProj"});
-  formerly("textureLod", {"texture2DLod", "texture2DLodEXT", "textureCubeLod", "textureCubeLodEXT"});
-  formerly("textureProjLod", {"texture2DProjLod", "texture2DProjLodEXT"});
-  formerly("textureGrad", {"texture2DGradEXT", "textureCubeGradEXT"});
-  formerly("textureProjGrad", {"texture2DProjGradEXT"});
+  addAliases("texture", {"texture2D", "textureCube"});
+  addAliases("textureProj", {"texture2DProj"});
+  addAliases("textureLod", {"texture2DLod", "texture2DLodEXT", "textureCubeLod", "textureCubeLodEXT"});
+  addAliases("textureProjLod", {"texture2DProjLod", "texture2DProjLodEXT"});
+  addAliases("textureGrad", {"texture2DGradEXT", "textureCubeGradEXT"});
+  addAliases("textureProjGrad", {"texture2DProjGradEXT"});
   return table;
 }
 

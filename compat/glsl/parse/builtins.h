@@ -11,13 +11,13 @@ namespace mainimage::glsl {
 /// A built-in function.
 struct Builtin {
   enum class Result {
-    Widest,  // The type of the argument with the most components.
+    Widest,  // The result has the type of the argument with the most components.
     Float,
     Bool,
     Uint,
     Vec2,
     Vec4,
-    Bools,  // As many components as the first argument.
+    Bools,  // These four have as many components as the first argument.
     Ints,
     Uints,
     Floats,
@@ -26,19 +26,19 @@ struct Builtin {
     TextureSize
   };
 
-  /// One component of a constant call; nothing where GLSL leaves the result undefined.
+  /// Computes one component of a constant call. Returns nullopt where GLSL leaves the result undefined.
   using Fold = std::optional<float> (*)(float, float, float);
 
   std::string_view name;
   Result result = Result::Widest;
   Fold fold = nullptr;
   bool isDerivative = false;
-  int argumentsBeforeBias = 0;  // Of a look-up that picks its own mip level; else 0.
+  int argumentsBeforeBias = 0;  // It is 0 unless this is a texture lookup with an implicit mip level.
 
   [[nodiscard]] Type resultType(std::span<const Type> arguments) const;
 };
 
-/// Knows the names of GLSL ES 3.00. Those of WebGL 1, such as texture2D, give their successors.
+/// Finds a function of GLSL ES 3.00. A WebGL 1 name such as texture2D gives its modern equivalent.
 [[nodiscard]] const Builtin* findBuiltin(std::string_view name);
 
 }  // namespace mainimage::glsl

@@ -11,7 +11,7 @@
 namespace mainimage::glsl {
 namespace {
 
-// Larger constants are tables of data. Copying those at each use would cost more than it could find.
+// Larger constants are data tables, which are too costly to copy at each use.
 constexpr std::int64_t kMaxFoldedComponents = 256;
 
 bool isConstantExpression(const Program& program, const Expression& expression) {
@@ -29,7 +29,7 @@ bool isConstantExpression(const Program& program, const Expression& expression) 
                              [&](int operand) { return program.expressions[operand].isConstant; });
 }
 
-std::optional<bool> test(const std::string& op, double a, double b) {
+std::optional<bool> foldPredicate(const std::string& op, double a, double b) {
   if (op == "<") return a < b;
   if (op == ">") return a > b;
   if (op == "<=") return a <= b;
@@ -40,10 +40,11 @@ std::optional<bool> test(const std::string& op, double a, double b) {
   return std::nullopt;
 }
 
-/// Works out one expression whose operands all have values. An empty result means "not known".
-class Folder {
+/// Folds one expression whose operands all have values. An empty result means that the value is unknown.
+class ConstantFolder {
  public:
-  Folder(const Program& program, Expression& expression) : program_(program), expression_(expression) {}
+  ConstantFolder(const Program& program, Expression& expression)
+      : program_(program), expression_(expression) {}
 
   Components fold() {
     switch (expression_.kind) {
@@ -71,7 +72,7 @@ class Folder {
     return *program_.operand(expression_, operand).value;
   }
 
-  /// A scalar stands for every component. An absent operand is 1.
+  /// A scalar is broadcast to every component, and a missing operand reads as 1.
   [[nodiscard]] double at(std::size_t operand, std::size_t component) const {
     if (operand >= expression_.operands.size()) return 1;
     return valueOf(operand)[std::min(component, valueOf(operand).size() - 1)];
@@ -84,7 +85,7 @@ class Folder {
     return result;
   }
 
-  double unlikeDrivers(double value) {
+  double undefinedFold(double value) {
     expression_.isUndefinedFold = true;
     return value;
   }
@@ -115,7 +116,7 @@ class Folder {
       const double value = given[std::min(i, given.size() - 1)];
       const bool isNegativeToUint =
           type.base == BaseType::Uint && typeOf(0).base == BaseType::Float && value < 0;
-      return isNegativeToUint ? unlikeDrivers(value) : value;
+      return isNegativeToUint ? undefinedFold(value) : value;
     });
   }
 
@@ -128,7 +129,7 @@ class Folder {
   Components binary() {
     const std::string& op = key();
     if (op == "==" || op == "!=") return {(valueOf(0) == valueOf(1)) == (op == "==") ? 1.0 : 0.0};
-    if (const std::optional<bool> truth = test(op, at(0, 0), at(1, 0))) return {*truth ? 1.0 : 0.0};
+    if (const std::optional<bool> truth = foldPredicate(op, at(0, 0), at(1, 0))) return {*truth ? 1.0 : 0.0};
     if (typeOf(0).isMatrix() || typeOf(1).isMatrix()) return {};
     return eachComponent([&](std::size_t i) {
       const double a = at(0, i);
@@ -144,12 +145,12 @@ class Folder {
     const std::string& op = key();
     if (op == "/" || op == "%") {
       const bool isUnsigned = expression_.type.base == BaseType::Uint;
-      if (b == 0) return unlikeDrivers(isUnsigned ? UINT32_MAX : INT32_MAX);
-      if (op == "%" && (a < 0 || b < 0)) return unlikeDrivers(0);
+      if (b == 0) return undefinedFold(isUnsigned ? UINT32_MAX : INT32_MAX);
+      if (op == "%" && (a < 0 || b < 0)) return undefinedFold(0);
       const std::int64_t result = op == "/" ? a / b : a % b;
       return static_cast<double>(result);
     }
-    if ((op == "<<" || op == ">>") && (b < 0 || b > 31)) return unlikeDrivers(0);
+    if ((op == "<<" || op == ">>") && (b < 0 || b > 31)) return undefinedFold(0);
     if (op == ">>") return static_cast<double>(a >> b);
     const auto x = static_cast<std::uint32_t>(a);
     const auto y = static_cast<std::uint32_t>(b);
@@ -169,16 +170,16 @@ class Folder {
     if (builtin.name == "length") return {std::sqrt(dot(0, 0))};
     if (builtin.name == "normalize") {
       const float length = std::sqrt(dot(0, 0));
-      return eachComponent([&](std::size_t i) { return length == 0 ? unlikeDrivers(0) : at(0, i) / length; });
+      return eachComponent([&](std::size_t i) { return length == 0 ? undefinedFold(0) : at(0, i) / length; });
     }
     if (builtin.fold == nullptr || !fitsFloats()) return {};
     return eachComponent([&](std::size_t i) -> double {
       const auto x = static_cast<float>(at(0, i));
       const std::optional<float> result =
           builtin.fold(x, static_cast<float>(at(1, i)), static_cast<float>(at(2, i)));
-      if (!result) return unlikeDrivers(0);
+      if (!result) return undefinedFold(0);
       // WebGL rounds a constant half away from zero, and drivers round it to even.
-      return builtin.name == "round" && *result != std::nearbyint(x) ? unlikeDrivers(*result) : *result;
+      return builtin.name == "round" && *result != std::nearbyint(x) ? undefinedFold(*result) : *result;
     });
   }
 
@@ -197,7 +198,7 @@ class Folder {
 
 }  // namespace
 
-void evaluate(const Program& program, Expression& expression) {
+void foldConstant(const Program& program, Expression& expression) {
   expression.isConstant = isConstantExpression(program, expression);
   if (!expression.isConstant || expression.kind == ExpressionKind::Literal) return;
   if (expression.kind == ExpressionKind::Variable) {
@@ -212,7 +213,7 @@ void evaluate(const Program& program, Expression& expression) {
       value = {1.0 * length};
   } else if (count > 0 && count <= kMaxFoldedComponents &&
              std::ranges::all_of(expression.operands, hasValue)) {
-    value = Folder(program, expression).fold();
+    value = ConstantFolder(program, expression).fold();
   }
   if (count > 0 && std::ssize(value) == count)
     expression.value = std::make_shared<const Components>(std::move(value));

@@ -48,7 +48,7 @@ std::string spellLiteral(Literal literal) {
 }
 
 double convertTo(BaseType base, double value) {
-  static_assert(std::numeric_limits<float>::is_iec559, "what is too large for a float must become infinite");
+  static_assert(std::numeric_limits<float>::is_iec559, "Values too large for a float must become infinite.");
   if (base == BaseType::Float) return static_cast<float>(value);
   if (base == BaseType::Bool) return value != 0 ? 1 : 0;
   const auto bits =

@@ -13,13 +13,13 @@ struct Literal {
   double value = 0;
 };
 
-/// Nothing if `text` is no number, "true" or "false".
+/// Returns nullopt unless `text` is a number, "true" or "false".
 [[nodiscard]] std::optional<Literal> readLiteral(std::string_view text);
 
-/// GLSL for exactly this value, infinities and NaN included.
+/// Writes GLSL for exactly this value, including infinities and NaN.
 [[nodiscard]] std::string spellLiteral(Literal literal);
 
-/// `value` as a variable of that type would hold it: rounded, truncated or wrapped.
+/// Rounds, truncates or wraps `value` as a variable of that type would.
 [[nodiscard]] double convertTo(BaseType base, double value);
 
 }  // namespace mainimage::glsl

@@ -29,11 +29,9 @@ void pasteOnto(Tokens& result, std::span<const Token> right) {
 
 }  // namespace
 
-void MacroTable::spend(std::size_t count, SourceLine place) {
-  tokensMade += count;
-  if (tokensMade <= limits::kMaxTokens) return;
-  throw CodeError("too-large", fmt::format("with its macros the code has over {} tokens", limits::kMaxTokens),
-                  place);
+void MacroTable::countTokens(std::size_t count, SourceLine place) {
+  tokenCount += count;
+  checkLimit(tokenCount, limits::kMaxTokens, "tokens after macro expansion", place);
 }
 
 Token MacroExpander::next() {
@@ -50,7 +48,7 @@ Token MacroExpander::next() {
 
     const auto arguments = macro->takesArguments ? readArguments(*macro, token) : std::vector<Tokens>();
     Tokens replacement = substitute(*macro, arguments, token.place);
-    for (Token& made : replacement) made.place = token.place;
+    for (Token& result : replacement) result.place = token.place;
     std::ranges::reverse(replacement);
     macro->isExpanding = true;
     expansions_.push_back({macro, std::move(replacement)});
@@ -58,7 +56,7 @@ Token MacroExpander::next() {
 }
 
 bool MacroExpander::isIdle() const {
-  // From the innermost, since the spent ones there are soon dropped, and those further out are not.
+  // The search starts at the innermost expansion, because finished ones pile up only further out.
   return std::all_of(expansions_.rbegin(), expansions_.rend(),
                      [](const Expansion& each) { return each.reversed.empty(); });
 }
@@ -90,7 +88,7 @@ std::vector<Tokens> MacroExpander::readArguments(const Macro& macro, const Token
   for (int depth = 0;;) {
     Token token = nextUnexpanded();
     if (token.kind == TokenKind::End) {
-      throw CodeError("macro", fmt::format("the call of macro '{}' has no closing ')'", name.text),
+      throw CodeError("macro", fmt::format("The call of macro '{}' has no closing ')'.", name.text),
                       name.place);
     }
     depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
@@ -98,15 +96,15 @@ std::vector<Tokens> MacroExpander::readArguments(const Macro& macro, const Token
     if (depth == 0 && token.is(",")) {
       arguments.emplace_back();
     } else {
-      table_.spend(weightOf({&token, 1}), name.place);
+      table_.countTokens(weightOf({&token, 1}), name.place);
       arguments.back().push_back(std::move(token));
     }
   }
   if (macro.parameters.empty() && arguments.size() == 1 && arguments[0].empty()) arguments.clear();
   if (arguments.size() != macro.parameters.size()) {
     throw CodeError("macro",
-                    fmt::format("macro '{}' takes {} arguments, not {}", name.text, macro.parameters.size(),
-                                arguments.size()),
+                    fmt::format("The macro '{}' takes {} arguments, not {}.", name.text,
+                                macro.parameters.size(), arguments.size()),
                     name.place);
   }
   return arguments;
@@ -119,7 +117,7 @@ Tokens MacroExpander::substitute(const Macro& macro, const std::vector<Tokens>& 
   Tokens result;
   bool hasLeftSide = false;
   for (std::size_t i = 0; i < body.size(); ++i) {
-    table_.spend(1, place);
+    table_.countTokens(1, place);
     if (body[i].is("##")) continue;
     const bool pastesLeft = i > 0 && body[i - 1].is("##");
     const bool pastesRight = i + 1 < body.size() && body[i + 1].is("##");
@@ -134,9 +132,9 @@ Tokens MacroExpander::substitute(const Macro& macro, const std::vector<Tokens>& 
       if (!expanded[parameter]) expanded[parameter] = expandMacros(table_, arguments[parameter]);
       part = *expanded[parameter];
     }
-    table_.spend(weightOf(part), place);
+    table_.countTokens(weightOf(part), place);
     if (pastesLeft && hasLeftSide && !result.empty()) {
-      table_.spend(result.back().text.size(), place);  // Every paste of a chain reads it anew.
+      table_.countTokens(result.back().text.size(), place);  // Each ## of a chain lexes the result again.
       pasteOnto(result, part);
     } else {
       hasLeftSide = !part.empty();

@@ -14,21 +14,22 @@ struct Macro {
   bool takesArguments = false;
   std::vector<std::string> parameters;
   Tokens body;
-  std::vector<int> parameterAt;  // If it takes arguments: for each token of the body, its parameter or kNone.
+  // For each token of the body, the index of the parameter that it names, or kNone.
+  std::vector<int> parameterAt;
   bool isPredefined = false;
   bool isExpanding = false;
 };
 
-/// What all expansions of one pass share.
+/// The state that all macro expansions of one pass share.
 struct MacroTable {
-  // Shared, since a directive among a macro's arguments may undefine it.
+  // The pointers are shared because a directive among a macro's arguments may undefine that macro.
   std::unordered_map<std::string, std::shared_ptr<Macro>> macros;
-  int lineOffset = 0;  // Added to a token's line to give __LINE__.
+  int lineOffset = 0;  // A token's line plus this gives __LINE__.
   int depth = 0;
-  std::size_t tokensMade = 0;
+  std::size_t tokenCount = 0;
 
-  /// Throws CodeError once `count` more tokens pass limits::kMaxTokens.
-  void spend(std::size_t count, SourceLine place);
+  /// Counts more tokens, and throws CodeError once the total exceeds limits::kMaxTokens.
+  void countTokens(std::size_t count, SourceLine place);
 };
 
 /// Expands macros in a stream of tokens, as a C preprocessor does.
@@ -38,12 +39,12 @@ class MacroExpander {
       : table_(table), source_(std::move(source)) {}
 
   Token next();
-  /// Whether all that was read from the source has been handed on.
+  /// Whether every token that was read from the source has been returned.
   [[nodiscard]] bool isIdle() const;
 
  private:
   struct Expansion {
-    std::shared_ptr<Macro> macro;  // Null for a token that was put back.
+    std::shared_ptr<Macro> macro;  // It is null for a token that was put back.
     Tokens reversed;
   };
 
@@ -57,7 +58,7 @@ class MacroExpander {
   std::vector<Expansion> expansions_;
 };
 
-/// `tokens` with every macro expanded.
+/// Returns `tokens` with every macro expanded.
 [[nodiscard]] Tokens expandMacros(MacroTable& table, const Tokens& tokens);
 
 }  // namespace mainimage::glsl

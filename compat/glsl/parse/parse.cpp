@@ -12,7 +12,7 @@
 namespace mainimage::glsl {
 namespace {
 
-// Only the keywords of WebGL 1, since old shaders use the later ones as names.
+// These are only the keywords of WebGL 1, since old shaders use the later ones as names.
 bool isKeyword(std::string_view word) {
   constexpr auto kKeywords = std::to_array<std::string_view>(
       {"attribute", "bool", "break", "const",   "continue", "discard", "do",        "else",   "false",
@@ -22,9 +22,9 @@ bool isKeyword(std::string_view word) {
   return std::ranges::find(kKeywords, word) != kKeywords.end();
 }
 
-std::string describeStray(const std::string& character) {
-  if (!utf8::is_valid(character)) return "a byte that is not text";
-  return fmt::format("the character '{}' (U+{:04X})", character,
+std::string describeInvalid(const std::string& character) {
+  if (!utf8::is_valid(character)) return "A byte that is not text";
+  return fmt::format("The character '{}' (U+{:04X})", character,
                      std::uint32_t{utf8::peek_next(character.begin(), character.end())});
 }
 
@@ -47,7 +47,7 @@ int Parser::parseLoneInteger() {
   const Expression& expression = program_.expressions[parseExpression()];
   if (peek().kind != TokenKind::End) failExpecting("the end of the line");
   if (!expression.value || !expression.type.isScalar() || expression.type.base == BaseType::Float) {
-    fail("directive", "a whole number is needed here", 0);
+    fail("directive", "An integer is needed here.", 0);
   }
   return static_cast<int>(static_cast<std::int64_t>(expression.value->front()));
 }
@@ -69,21 +69,20 @@ int Parser::expect(std::string_view spelling) {
 
 int Parser::expectName() {
   if (peek().kind != TokenKind::Name || isKeyword(peek().text)) failExpecting("a name");
-  if (peek().text.size() > limits::kMaxNameLength)
-    fail("too-large", fmt::format("a name may have at most {} characters", limits::kMaxNameLength), at_);
-  return at_++;
+  checkLimit(std::ssize(textOf(at_++)), limits::kMaxNameLength, "characters in a name");
+  return at_ - 1;
 }
 
 void Parser::failExpecting(std::string_view wanted) const {
   const Token& found = peek();
   if (found.kind == TokenKind::Invalid) {
-    fail("stray-character", describeStray(found.text) + " may stand only in a comment", at_);
+    fail("stray-character", describeInvalid(found.text) + " is allowed only in comments.", at_);
   }
   const int previous = std::max(at_ - 1, 0);
   if (found.kind == TokenKind::End)
-    fail("syntax", fmt::format("expected {}, but the code ends", wanted), previous);
-  // A semicolon is missing where the last token stands, not on the next line of code.
-  fail("syntax", fmt::format("expected {} before '{}'", wanted, found.text),
+    fail("syntax", fmt::format("Expected {}, but the code ends.", wanted), previous);
+  // A missing semicolon is reported at the previous token, not on the next line of code.
+  fail("syntax", fmt::format("Expected {} before '{}'.", wanted, found.text),
        wanted == "';'" ? previous : at_);
 }
 
@@ -91,14 +90,13 @@ void Parser::fail(const char* id, const std::string& message, int token) const {
   throw CodeError(id, message, program_.tokens[token].place);
 }
 
-void Parser::checkListLength(std::size_t length, const char* what) const {
-  glsl::checkListLength(length, what, program_.tokens[at_ - 1].place);
+void Parser::checkLimit(std::int64_t count, std::size_t limit, const char* what) const {
+  glsl::checkLimit(count, limit, what, program_.tokens[at_ - 1].place);
 }
 
 void Parser::checkNodeCount() const {
-  if (program_.expressions.size() + program_.statements.size() < limits::kMaxNodes) return;
-  fail("too-large", fmt::format("the code has over {} expressions and statements", limits::kMaxNodes),
-       at_ - 1);
+  checkLimit(std::ssize(program_.expressions) + std::ssize(program_.statements) + 1, limits::kMaxNodes,
+             "expressions and statements");
 }
 
 Program parse(Tokens tokens, int preludePieces) {

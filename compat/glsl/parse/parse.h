@@ -8,10 +8,10 @@ namespace mainimage::glsl {
 /// syntax errors and unknown names, by throwing CodeError, and leaves the other rules to the driver.
 ///
 /// The first `preludePieces` pieces form a scope around the author's globals, so an old shader may
-/// declare a name that the site took only later.
+/// declare a name that Shadertoy added later.
 [[nodiscard]] Program parse(Tokens tokens, int preludePieces = 0);
 
-/// The value of a constant expression, such as follows #if. `tokens` has no End.
+/// Evaluates a constant expression, such as the one after #if. `tokens` has no End token.
 [[nodiscard]] int evaluateInteger(Tokens tokens, SourceLine place);
 
 }  // namespace mainimage::glsl

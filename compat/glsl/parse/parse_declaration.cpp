@@ -29,7 +29,7 @@ bool Parser::acceptPrecisionStatement() {
 std::vector<int> Parser::parseDeclarators(const Qualifiers& qualifiers, const Type& type, Storage storage) {
   std::vector<int> variables;
   if (peek().is(";")) return variables;
-  // "float, x;" is legal, and a character shorter in some macros.
+  // "float, x;" is legal, and golfed macros use it.
   if (peek().is(",")) ++at_;
   do {
     const int name = expectName();
@@ -56,17 +56,13 @@ int Parser::declare(Variable variable) {
   const int index = static_cast<int>(program_.variables.size());
   if (const int name = variable.declarator.first; name != kNone) {
     if (!scopes_.declare(variable.name, {.index = index})) {
-      fail("redefinition", fmt::format("'{}' is already defined", variable.name), name);
+      fail("redefinition", fmt::format("'{}' is already defined.", variable.name), name);
     }
     variable.isFromPrelude = isInPrelude(name);
     program_.roles[name] = roleOf(variable);
   }
-  roomOfVariables_ += roomFor(variable.type);
-  if (roomOfVariables_ > limits::kMaxDeclaredComponents) {
-    fail("too-large",
-         fmt::format("the variables together may hold at most {} numbers", limits::kMaxDeclaredComponents),
-         at_ - 1);
-  }
+  declaredSize_ += sizeOf(variable.type);
+  checkLimit(declaredSize_, limits::kMaxDeclaredComponents, "numbers in all variables together");
   program_.variables.push_back(std::move(variable));
   return index;
 }
@@ -82,7 +78,7 @@ void Parser::parseFunction(int firstToken, const Type& returnType) {
   } else {
     if (!peek().is("{")) failExpecting("'{'");
     if (program_.functions[index].body != kNone) {
-      fail("redefinition", fmt::format("function '{}' is already defined", textOf(name)), name);
+      fail("redefinition", fmt::format("The function '{}' is already defined.", textOf(name)), name);
     }
     function_ = index;
     const int body = parseStatement();
@@ -112,7 +108,7 @@ std::vector<int> Parser::parseParameters() {
       parameter.declarator = {name, at_ - 1};
     }
     parameters.push_back(declare(std::move(parameter)));
-    checkListLength(parameters.size(), "parameters");
+    checkLimit(std::ssize(parameters), limits::kMaxListLength, "parameters");
   } while (accept(","));
   expect(")");
   return parameters;
@@ -127,7 +123,7 @@ int Parser::declareFunction(int nameToken, const Type& returnType, const std::ve
 
   std::vector<int>& overloads = overloads_[name];
   overloads.push_back(static_cast<int>(program_.functions.size()));
-  checkListLength(overloads.size(), "overloads of a function");
+  checkLimit(std::ssize(overloads), limits::kMaxListLength, "overloads of a function");
   program_.functions.push_back({.name = name, .returnType = returnType, .parameters = parameters});
   return overloads.back();
 }

@@ -5,6 +5,7 @@
 
 #include "compat/base/limits.h"
 #include "compat/glsl/parse/builtins.h"
+#include "compat/glsl/parse/lexer.h"
 #include "compat/glsl/parse/literal.h"
 #include "compat/glsl/parse/parser.h"
 
@@ -13,43 +14,24 @@ namespace {
 
 constexpr int kAssignment = -1;
 
-/// How tightly an operator between two operands binds; 0 for any other token.
+/// Returns how tightly a binary operator binds, from 1; kAssignment for an assignment; otherwise 0.
 int precedenceOf(const Token& token) {
-  static const std::unordered_map<std::string_view, int> precedences = {{"||", 1},
-                                                                        {"^^", 2},
-                                                                        {"&&", 3},
-                                                                        {"|", 4},
-                                                                        {"^", 5},
-                                                                        {"&", 6},
-                                                                        {"==", 7},
-                                                                        {"!=", 7},
-                                                                        {"<", 8},
-                                                                        {">", 8},
-                                                                        {"<=", 8},
-                                                                        {">=", 8},
-                                                                        {"<<", 9},
-                                                                        {">>", 9},
-                                                                        {"+", 10},
-                                                                        {"-", 10},
-                                                                        {"*", 11},
-                                                                        {"/", 11},
-                                                                        {"%", 11},
-                                                                        {"=", kAssignment},
-                                                                        {"+=", kAssignment},
-                                                                        {"-=", kAssignment},
-                                                                        {"*=", kAssignment},
-                                                                        {"/=", kAssignment},
-                                                                        {"%=", kAssignment},
-                                                                        {"<<=", kAssignment},
-                                                                        {">>=", kAssignment},
-                                                                        {"&=", kAssignment},
-                                                                        {"^=", kAssignment},
-                                                                        {"|=", kAssignment}};
+  static const auto precedences = [] {
+    std::unordered_map<std::string, int> table;
+    int precedence = 0;
+    for (const char* level :
+         {"||", "^^", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"}) {
+      ++precedence;
+      for (const Token& op : lex(level)) table[op.text] = precedence;
+    }
+    for (const Token& op : lex("= += -= *= /= %= <<= >>= &= ^= |=")) table[op.text] = kAssignment;
+    return table;
+  }();
   const auto found = precedences.find(token.text);
   return found == precedences.end() ? 0 : found->second;
 }
 
-bool isStep(const Token& token) {
+bool isIncrementOperator(const Token& token) {
   return token.is("++") || token.is("--");
 }
 
@@ -89,7 +71,7 @@ int Parser::parseBinary(int lowestPrecedence) {
 
 int Parser::parsePrefix() {
   const Token& token = peek();
-  if (!isStep(token) && !token.is("-") && !token.is("+") && !token.is("!") && !token.is("~")) {
+  if (!isIncrementOperator(token) && !token.is("-") && !token.is("+") && !token.is("!") && !token.is("~")) {
     return parsePostfix(parsePrimary());
   }
   const NestingGuard guard(depth_, token.place);
@@ -106,7 +88,7 @@ int Parser::parsePostfix(int operand) {
       operand = add({.kind = ExpressionKind::Index, .keyToken = key, .operands = {operand, index}});
     } else if (accept(".")) {
       operand = parseMember(operand);
-    } else if (isStep(peek())) {
+    } else if (isIncrementOperator(peek())) {
       operand = add({.kind = ExpressionKind::Postfix, .keyToken = at_++, .operands = {operand}});
     } else {
       return operand;
@@ -132,7 +114,7 @@ int Parser::parseMember(int operand) {
   } else if (owner.base == BaseType::Unknown || looksLikeSwizzle(name)) {
     return add({.kind = ExpressionKind::Swizzle, .keyToken = key, .operands = {operand}});
   }
-  fail("unknown-member", fmt::format("{} has no member '{}'", program_.describe(owner), name), key);
+  fail("unknown-member", fmt::format("The type {} has no member '{}'.", program_.describe(owner), name), key);
 }
 
 int Parser::parsePrimary() {
@@ -145,7 +127,7 @@ int Parser::parsePrimary() {
   }
   if (token.kind == TokenKind::Number || token.is("true") || token.is("false")) {
     const std::optional<Literal> literal = readLiteral(token.text);
-    if (!literal) fail("bad-number", fmt::format("'{}' is not a number", token.text), first);
+    if (!literal) fail("bad-number", fmt::format("'{}' is not a number.", token.text), first);
     return add({.tokens = {first},
                 .keyToken = at_++,
                 .type = {literal->base},
@@ -157,7 +139,7 @@ int Parser::parsePrimary() {
   Type type = parseType();
   const std::vector<int> arguments = parseArguments(type.isArray());
   if (type.arraySize == kNone) type.arraySize = static_cast<int>(arguments.size());
-  checkSize(type, first);
+  checkSize(type);
   return add({.kind = ExpressionKind::Constructor,
               .tokens = {first},
               .keyToken = first,
@@ -168,7 +150,7 @@ int Parser::parsePrimary() {
 int Parser::parseVariable() {
   const int name = expectName();
   const Scopes::Symbol* symbol = scopes_.find(textOf(name));
-  if (symbol == nullptr) fail("undeclared-name", fmt::format("'{}' is not declared", textOf(name)), name);
+  if (symbol == nullptr) fail("undeclared-name", fmt::format("'{}' is not declared.", textOf(name)), name);
   program_.roles[name] = roleOf(program_.variables[symbol->index]);
   return add({.kind = ExpressionKind::Variable, .tokens = {name}, .keyToken = name, .symbol = symbol->index});
 }
@@ -181,7 +163,7 @@ int Parser::parseCall() {
   std::vector<Type> types;
   for (const int argument : call.operands) types.push_back(program_.expressions[argument].type);
 
-  // WebGL 1 let a shader overload a built-in, so the author's function wins only where it fits.
+  // WebGL 1 allowed overloading a built-in, so the shader's function wins only if the types match.
   call.symbol = findOverload(name, types);
   if (call.symbol == kNone) call.builtin = findBuiltin(name);
   if (call.builtin != nullptr) {
@@ -190,13 +172,13 @@ int Parser::parseCall() {
     return add(std::move(call));
   }
   if (!overloads_.contains(name))
-    fail("undeclared-name", fmt::format("there is no function '{}'", name), key);
+    fail("undeclared-name", fmt::format("There is no function '{}'.", name), key);
   if (call.symbol == kNone) call.symbol = findNearestOverload(name, types);
   if (call.symbol == kNone) {
     std::vector<std::string> names(types.size());
     std::ranges::transform(types, names.begin(), [&](const Type& type) { return program_.describe(type); });
-    fail("wrong-arguments", fmt::format("function '{}' does not take ({})", name, fmt::join(names, ", ")),
-         key);
+    fail("wrong-arguments",
+         fmt::format("The function '{}' does not take ({}).", name, fmt::join(names, ", ")), key);
   }
   program_.roles[key] = Role::Function;
   if (function_ != kNone) program_.functions[function_].callees.insert(call.symbol);
@@ -210,11 +192,8 @@ std::vector<int> Parser::parseArguments(bool areElementsOfArray) {
   if (accept(")")) return arguments;
   do {
     arguments.push_back(parseAssignment());
-    if (areElementsOfArray) {
-      checkSize({.base = BaseType::Float, .arraySize = static_cast<int>(arguments.size())}, at_ - 1);
-    } else {
-      checkListLength(arguments.size(), "arguments");
-    }
+    checkLimit(std::ssize(arguments),
+               areElementsOfArray ? limits::kMaxVariableComponents : limits::kMaxListLength, "arguments");
   } while (accept(","));
   expect(")");
   return arguments;
@@ -230,9 +209,9 @@ int Parser::findOverload(const std::string& name, const std::vector<Type>& types
   return kNone;
 }
 
-// For arguments that need a conversion, which desktop drivers allow, or that are wrong in themselves.
+// This handles arguments that need an implicit conversion, which desktop drivers allow, or that are invalid.
 int Parser::findNearestOverload(const std::string& name, const std::vector<Type>& types) const {
-  const auto mayFit = [&](int parameter, Type argument) {
+  const auto mayConvert = [&](int parameter, Type argument) {
     const Type& wanted = program_.variables[parameter].type;
     if (argument.base == BaseType::Unknown || argument.arraySize == kNone || wanted.arraySize == kNone)
       return true;
@@ -241,7 +220,7 @@ int Parser::findNearestOverload(const std::string& name, const std::vector<Type>
     return argument == wanted;
   };
   for (const int function : overloads_.at(name)) {
-    if (std::ranges::equal(program_.functions[function].parameters, types, mayFit)) return function;
+    if (std::ranges::equal(program_.functions[function].parameters, types, mayConvert)) return function;
   }
   return kNone;
 }
@@ -258,21 +237,14 @@ int Parser::add(Expression expression) {
   checkNesting(expression.depth, program_.tokens[expression.tokens.last].place);
   checkNodeCount();
   expression.type = inferType(program_, expression);
-  evaluate(program_, expression);
-  takeRoomForValue(expression);
+  foldConstant(program_, expression);
+  // Parentheses around a constant array copy all of it, so the number of expressions does not bound the
+  // memory.
+  if (expression.value && !expression.type.isNumeric() && expression.kind != ExpressionKind::Variable)
+    foldedSize_ += std::ssize(*expression.value);
+  checkLimit(foldedSize_, limits::kMaxDeclaredComponents, "numbers in constant arrays and structs");
   program_.expressions.push_back(std::move(expression));
   return static_cast<int>(program_.expressions.size()) - 1;
-}
-
-// Two brackets around a constant array copy all of it, so the count of expressions does not bound the memory.
-void Parser::takeRoomForValue(const Expression& expression) {
-  if (!expression.value || expression.type.isNumeric() || expression.kind == ExpressionKind::Variable) return;
-  roomOfValues_ += std::ssize(*expression.value);
-  if (roomOfValues_ <= limits::kMaxDeclaredComponents) return;
-  fail("too-large",
-       fmt::format("the constant expressions of arrays and structs together may hold at most {} numbers",
-                   limits::kMaxDeclaredComponents),
-       at_ - 1);
 }
 
 }  // namespace mainimage::glsl

@@ -43,7 +43,7 @@ void Parser::parseBlock(Statement& statement) {
   const int opening = expect("{");
   scopes_.open();
   while (!accept("}")) {
-    if (peek().kind == TokenKind::End) fail("syntax", "this '{' has no closing '}'", opening);
+    if (peek().kind == TokenKind::End) fail("syntax", "This '{' has no closing '}'.", opening);
     statement.children.push_back(parseStatement());
   }
   scopes_.close();
@@ -90,7 +90,7 @@ void Parser::parseLoopCondition(Statement& statement) {
 }
 
 bool Parser::acceptJumpOrLabel(Statement& statement) {
-  // In WebGL 1, "case" was free as a name.
+  // WebGL 1 allowed "case" as a name.
   if ((peek().is("case") && scopes_.find("case") == nullptr) || peek().is("default")) {
     statement.kind = StatementKind::Label;
     if (textOf(at_++) == "case") statement.expressions = {parseExpression()};

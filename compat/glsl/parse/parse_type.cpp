@@ -34,7 +34,7 @@ bool Parser::atQualifier() const {
 bool Parser::atDeclaration() const {
   if (atQualifier() || peek().is("struct")) return true;
   if (peek().kind != TokenKind::Name) return false;
-  // Two names in a row can be nothing else, and a misspelt type gets the better message that way.
+  // Two names in a row can only be a declaration, and this gives a better message for a misspelt type.
   if (!typeNamed(peek())) return peek(1).kind == TokenKind::Name && scopes_.find(peek().text) == nullptr;
   int ahead = 1;
   for (int depth = 0; (depth > 0 || peek(ahead).is("[")) && peek(ahead).kind != TokenKind::End; ++ahead) {
@@ -65,7 +65,7 @@ Type Parser::parseType() {
   const std::optional<Type> type = typeNamed(peek());
   if (!type) {
     if (peek().kind != TokenKind::Name) failExpecting("a type");
-    fail("unknown-type", fmt::format("'{}' is not a type", peek().text), at_);
+    fail("unknown-type", fmt::format("'{}' is not a type.", peek().text), at_);
   }
   if (type->base == BaseType::Struct) program_.roles[at_] = Role::Struct;
   ++at_;
@@ -76,10 +76,10 @@ Type Parser::parseStruct() {
   const NestingGuard guard(depth_, peek().place);
   Struct structure{.keyword = expect("struct"), .isAnonymous = peek().is("{")};
   if (!structure.isAnonymous) program_.roles[expectName()] = Role::Struct;
-  // A leading digit keeps the made-up name apart from the author's, once both have their prefix.
+  // The generated name starts with a digit, so it cannot clash with a name in the shader.
   structure.name = structure.isAnonymous ? std::to_string(structure.keyword) : textOf(at_ - 1);
   expect("{");
-  int room = 0;
+  int size = 0;
   while (!accept("}")) {
     parseQualifiers();
     const Type listType = parseType();
@@ -87,12 +87,12 @@ Type Parser::parseStruct() {
       const int name = expectName();
       program_.roles[name] = Role::Member;
       structure.fields.push_back({textOf(name), parseArraySize(listType)});
-      checkListLength(structure.fields.size(), "members of a struct");
+      checkLimit(std::ssize(structure.fields), limits::kMaxListLength, "members of a struct");
       const Type& type = structure.fields.back().type;
       structure.componentCount += static_cast<int>(program_.componentCount(type));
       structure.holdsOnlyNumbers &= program_.holdsOnlyNumbers(type);
-      room += static_cast<int>(roomFor(type));
-      checkSize({.base = BaseType::Float, .arraySize = room}, name);
+      size += static_cast<int>(sizeOf(type));
+      checkSize({.base = BaseType::Float, .arraySize = size});
       if (const int inner = listType.structure; inner != kNone) {
         structure.depth = std::max(structure.depth, program_.structs[inner].depth + 1);
       }
@@ -100,20 +100,20 @@ Type Parser::parseStruct() {
     expect(";");
   }
   checkNesting(structure.depth, peek().place);
-  if (structure.fields.empty()) fail("syntax", "a struct needs at least one member", at_ - 1);
+  if (structure.fields.empty()) fail("syntax", "A struct needs at least one member.", at_ - 1);
 
   const int index = static_cast<int>(program_.structs.size());
   if (!scopes_.declare(structure.name, {.isStruct = true, .index = index})) {
-    fail("redefinition", fmt::format("'{}' is already defined", structure.name), structure.keyword);
+    fail("redefinition", fmt::format("'{}' is already defined.", structure.name), structure.keyword);
   }
-  roomOfStructs_.push_back(room);
+  structSizes_.push_back(size);
   program_.structs.push_back(std::move(structure));
   return {.base = BaseType::Struct, .structure = index};
 }
 
 Type Parser::parseArraySize(Type type) {
   if (!accept("[")) return type;
-  if (type.isArray()) fail("syntax", "GLSL ES 3.00 has no arrays of arrays", at_ - 1);
+  if (type.isArray()) fail("syntax", "GLSL ES 3.00 has no arrays of arrays.", at_ - 1);
   type.arraySize = kNone;
   if (!peek().is("]")) {
     const Expression& size = program_.expressions[parseAssignment()];
@@ -122,20 +122,19 @@ Type Parser::parseArraySize(Type type) {
           static_cast<int>(std::min<double>(size.value->front(), limits::kMaxVariableComponents + 1));
     }
   }
-  checkSize(type, expect("]"));
+  expect("]");
+  checkSize(type);
   return type;
 }
 
-std::int64_t Parser::roomFor(const Type& type) const {
+std::int64_t Parser::sizeOf(const Type& type) const {
   const std::int64_t element =
-      type.base == BaseType::Struct ? roomOfStructs_[type.structure] : std::int64_t{type.rows} * type.columns;
+      type.base == BaseType::Struct ? structSizes_[type.structure] : std::int64_t{type.rows} * type.columns;
   return element * std::max(type.arraySize, 1);
 }
 
-void Parser::checkSize(const Type& type, int token) const {
-  if (roomFor(type) <= limits::kMaxVariableComponents) return;
-  fail("too-large", fmt::format("a variable may hold at most {} numbers", limits::kMaxVariableComponents),
-       token);
+void Parser::checkSize(const Type& type) const {
+  checkLimit(sizeOf(type), limits::kMaxVariableComponents, "numbers in one variable");
 }
 
 }  // namespace mainimage::glsl

@@ -1,4 +1,4 @@
-// The parser's own state. Its methods lie in one file for each level of the grammar.
+// The parser's internals. Its methods are split into one file for each level of the grammar.
 #pragma once
 
 #include <optional>
@@ -25,7 +25,7 @@ class Scopes {
     names_.pop_back();
   }
 
-  /// False if the innermost scope has that name already.
+  /// Returns false if the innermost scope already has that name.
   bool declare(const std::string& name, Symbol symbol) {
     std::vector<Entry>& entries = symbols_[name];
     if (!entries.empty() && entries.back().depth == names_.size()) return false;
@@ -45,8 +45,8 @@ class Scopes {
     std::size_t depth;
   };
 
-  std::unordered_map<std::string, std::vector<Entry>> symbols_;  // Innermost last.
-  std::vector<std::vector<std::string>> names_;                  // Of each open scope.
+  std::unordered_map<std::string, std::vector<Entry>> symbols_;  // The innermost comes last.
+  std::vector<std::vector<std::string>> names_;                  // Each open scope has one list.
 };
 
 class Parser {
@@ -71,7 +71,7 @@ class Parser {
   int expectName();
   [[noreturn]] void failExpecting(std::string_view wanted) const;
   [[noreturn]] void fail(const char* id, const std::string& message, int token) const;
-  void checkListLength(std::size_t length, const char* what) const;
+  void checkLimit(std::int64_t count, std::size_t limit, const char* what) const;
   void checkNodeCount() const;
   [[nodiscard]] bool isInPrelude(int token) const {
     return program_.tokens[token].place.piece < preludePieces_;
@@ -85,9 +85,9 @@ class Parser {
   Type parseType();
   Type parseStruct();
   Type parseArraySize(Type type);
-  /// As Program::componentCount, but what holds no numbers, such as a sampler, takes room too.
-  [[nodiscard]] std::int64_t roomFor(const Type& type) const;
-  void checkSize(const Type& type, int token) const;
+  /// Like Program::componentCount, but samplers and arrays of unknown size count too.
+  [[nodiscard]] std::int64_t sizeOf(const Type& type) const;
+  void checkSize(const Type& type) const;
 
   // parse_declaration.cpp
   void parseGlobal();
@@ -122,26 +122,25 @@ class Parser {
   [[nodiscard]] int findOverload(const std::string& name, const std::vector<Type>& types) const;
   [[nodiscard]] int findNearestOverload(const std::string& name, const std::vector<Type>& types) const;
   int add(Expression expression);
-  void takeRoomForValue(const Expression& expression);
 
   Program program_;
   int preludePieces_;
   int at_ = 0;
   int depth_ = 0;
   int function_ = kNone;
-  std::vector<std::int64_t> roomOfStructs_;
-  std::int64_t roomOfVariables_ = 0;
-  std::int64_t roomOfValues_ = 0;
+  std::vector<std::int64_t> structSizes_;
+  std::int64_t declaredSize_ = 0;
+  std::int64_t foldedSize_ = 0;
   Scopes scopes_;
   std::unordered_map<std::string, std::vector<int>> overloads_;
 };
 
-/// The type of an expression whose operands have theirs. It assumes valid code and judges none.
+/// Infers the type of an expression from those of its operands. It assumes valid code, and reports no errors.
 [[nodiscard]] Type inferType(const Program& program, const Expression& expression);
 
-/// Sets isConstant, value and isUndefinedFold from the operands', folding as WebGL does.
-/// Array sizes need the values, and so does finding the constants that GLSL leaves undefined.
-/// Matrix arithmetic and a few built-ins stay constants without a value.
-void evaluate(const Program& program, Expression& expression);
+/// Sets isConstant, value and isUndefinedFold from the operands, folding as WebGL does. The values are needed
+/// for array sizes, and to find constants that GLSL leaves undefined. Matrix arithmetic and a few built-ins
+/// stay constants without a value.
+void foldConstant(const Program& program, Expression& expression);
 
 }  // namespace mainimage::glsl

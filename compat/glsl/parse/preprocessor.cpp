@@ -20,7 +20,7 @@ namespace {
 /// `line` holds a directive's name and all that follows it.
 const Token& macroNameIn(const Tokens& line) {
   if (line.size() > 1 && line[1].kind == TokenKind::Name) return line[1];
-  failDirective(line[0], fmt::format("#{} needs a macro's name", line[0].text));
+  failDirective(line[0], fmt::format("#{} needs a macro name.", line[0].text));
 }
 
 std::vector<int> findParameters(const Macro& macro) {
@@ -43,10 +43,10 @@ Macro readMacro(const Tokens& line) {
     do {
       if (++at == line.end() || at->kind != TokenKind::Name) break;
       macro.parameters.push_back(at->text);
-      checkListLength(macro.parameters.size(), "parameters", at->place);
+      checkLimit(macro.parameters.size(), limits::kMaxListLength, "parameters", at->place);
     } while (++at != line.end() && at->is(","));
     if (at == line.end() || !at++->is(")")) {
-      failDirective(line[0], fmt::format("the parameters of macro '{}' need a closing ')'", line[1].text));
+      failDirective(line[0], fmt::format("The parameters of macro '{}' need a closing ')'.", line[1].text));
     }
   }
   macro.body.assign(at, line.end());
@@ -59,7 +59,7 @@ bool haveSameDefinition(const Macro& a, const Macro& b) {
          std::ranges::equal(a.body, b.body, {}, &Token::text, &Token::text);
 }
 
-/// Reads the pieces in turn, carries out directives, and yields the tokens that are switched on.
+/// Reads the pieces in order, executes directives, and returns the tokens that no condition disables.
 class DirectiveReader {
  public:
   DirectiveReader(std::span<const std::string_view> pieces, const PreprocessorOptions& options,
@@ -74,8 +74,8 @@ class DirectiveReader {
         if (ahead_.place.piece + 1 >= std::ssize(pieces_)) return finish();
         open(ahead_.place.piece + 1, table_.lineOffset + ahead_.place.line);
       } else if (ahead_.startsLine && ahead_.is("#")) {
-        carryOut(restOfLine());
-      } else if (Token token = take(); isOn()) {
+        execute(restOfLine());
+      } else if (Token token = take(); isActive()) {
         return token;
       }
     }
@@ -84,8 +84,8 @@ class DirectiveReader {
  private:
   struct Condition {
     Token directive;
-    bool isOn = false;
-    bool isSettled = false;  // No later branch can be taken.
+    bool isActive = false;
+    bool isDecided = false;  // No later branch can be taken.
     bool hasElse = false;
   };
 
@@ -98,11 +98,11 @@ class DirectiveReader {
 
   [[nodiscard]] Token finish() const {
     if (conditions_.empty()) return ahead_;
-    failDirective(conditions_.back().directive, "this condition has no #endif");
+    failDirective(conditions_.back().directive, "This condition has no #endif.");
   }
 
   Token take() {
-    table_.spend(1, ahead_.place);
+    table_.countTokens(1, ahead_.place);
     return std::exchange(ahead_, lexer_.next());
   }
 
@@ -113,33 +113,33 @@ class DirectiveReader {
     return line;
   }
 
-  [[nodiscard]] bool isOn() const { return conditions_.empty() || conditions_.back().isOn; }
+  [[nodiscard]] bool isActive() const { return conditions_.empty() || conditions_.back().isActive; }
 
-  void carryOut(const Tokens& line) {
+  void execute(const Tokens& line) {
     if (line.empty()) return;
     const Token& name = line[0];
     if (name.is("if") || name.is("ifdef") || name.is("ifndef")) {
-      const bool isTaken = isOn() && holds(line);
-      conditions_.push_back({name, isTaken, isTaken || !isOn()});
+      const bool isTaken = isActive() && evaluateCondition(line);
+      conditions_.push_back({name, isTaken, isTaken || !isActive()});
     } else if (name.is("elif") || name.is("else") || name.is("endif")) {
       branch(line);
-    } else if (isOn()) {
-      command(line);
+    } else if (isActive()) {
+      executeActive(line);
     }
   }
 
   void branch(const Tokens& line) {
     const Token& name = line[0];
-    if (conditions_.empty()) failDirective(name, fmt::format("#{} without #if", name.text));
+    if (conditions_.empty()) failDirective(name, fmt::format("This #{} has no matching #if.", name.text));
     if (name.is("endif")) return conditions_.pop_back();
     Condition& condition = conditions_.back();
-    if (condition.hasElse) failDirective(name, fmt::format("#{} after #else", name.text));
+    if (condition.hasElse) failDirective(name, fmt::format("This #{} comes after #else.", name.text));
     condition.hasElse = name.is("else");
-    condition.isOn = !condition.isSettled && (condition.hasElse || holds(line));
-    condition.isSettled |= condition.isOn;
+    condition.isActive = !condition.isDecided && (condition.hasElse || evaluateCondition(line));
+    condition.isDecided |= condition.isActive;
   }
 
-  void command(const Tokens& line) {
+  void executeActive(const Tokens& line) {
     const Token& name = line[0];
     if (name.is("define")) {
       define(line);
@@ -147,7 +147,7 @@ class DirectiveReader {
       table_.macros.erase(macroNameIn(line).text);
     } else if (name.is("line")) {
       const Tokens numbers = expandMacros(table_, {line.begin() + 1, line.end()});
-      if (numbers.empty()) failDirective(name, "#line needs a number");
+      if (numbers.empty()) failDirective(name, "#line needs a number.");
       table_.lineOffset =
           std::clamp(evaluateInteger({numbers[0]}, name.place), 0, 1 << 30) - name.place.line - 1;
     } else if (name.is("error")) {
@@ -155,7 +155,7 @@ class DirectiveReader {
       for (const Token& word : line) message += (word.followsSpace ? " " : "") + word.text;
       failDirective(name, message);
     } else if (!name.is("version") && !name.is("extension") && !name.is("pragma")) {
-      failDirective(name, fmt::format("#{} is not a directive of GLSL", name.text));
+      failDirective(name, fmt::format("#{} is not a GLSL directive.", name.text));
     }
   }
 
@@ -164,7 +164,7 @@ class DirectiveReader {
     Macro macro = readMacro(line);
     std::shared_ptr<Macro>& slot = table_.macros[name.text];
     if (slot && !options_.allowsRedefinition && !slot->isPredefined && !haveSameDefinition(*slot, macro)) {
-      failDirective(name, fmt::format("macro '{}' is already defined differently", name.text));
+      failDirective(name, fmt::format("The macro '{}' is already defined differently.", name.text));
     }
     slot = std::make_shared<Macro>(std::move(macro));
   }
@@ -173,17 +173,17 @@ class DirectiveReader {
     return name.is("__LINE__") || table_.macros.contains(name.text);
   }
 
-  bool holds(const Tokens& line) {
+  bool evaluateCondition(const Tokens& line) {
     if (line[0].is("ifdef") || line[0].is("ifndef"))
       return isDefined(macroNameIn(line)) == line[0].is("ifdef");
     Tokens condition;
     for (std::size_t i = 1; i < line.size(); ++i) {
       condition.push_back(line[i]);
       if (!line[i].is("defined")) continue;
-      const std::size_t brackets = i + 1 < line.size() && line[i + 1].is("(") ? 1 : 0;
-      if (i + 1 + 2 * brackets >= line.size()) failDirective(line[0], "'defined' needs a macro's name");
-      condition.back() = {isDefined(line[i + 1 + brackets]) ? "1" : "0", line[i].place, TokenKind::Number};
-      i += 1 + 2 * brackets;
+      const std::size_t parentheses = i + 1 < line.size() && line[i + 1].is("(") ? 1 : 0;
+      if (i + 1 + 2 * parentheses >= line.size()) failDirective(line[0], "'defined' needs a macro name.");
+      condition.back() = {isDefined(line[i + 1 + parentheses]) ? "1" : "0", line[i].place, TokenKind::Number};
+      i += 1 + 2 * parentheses;
     }
     condition = expandMacros(table_, condition);
     for (Token& token : condition) {
@@ -196,7 +196,7 @@ class DirectiveReader {
   const PreprocessorOptions& options_;
   MacroTable& table_;
   Lexer lexer_{"", 0};
-  int offset_ = 0;  // Of the open piece.
+  int offset_ = 0;  // The current piece starts at this offset.
   Token ahead_;
   std::vector<Condition> conditions_;
 };
@@ -217,7 +217,7 @@ Tokens preprocess(std::span<const std::string_view> pieces, const PreprocessorOp
     if (trace != nullptr && token.kind != TokenKind::End) step.read.push_back(token.offset);
     return token;
   });
-  // Room that is never written costs no memory, whereas a list that grows is held twice while it moves.
+  // Reserved memory is free until it is written, whereas a growing vector is held twice while it moves.
   std::size_t characters = 0;
   for (const std::string_view piece : pieces) characters += piece.size();
   Tokens tokens;

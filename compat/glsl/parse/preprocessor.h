@@ -1,5 +1,5 @@
-// Our own preprocessor rather than glslang's, which builds its tables of built-ins first (tens of
-// milliseconds a process), bounds no expansion, and cannot number __LINE__ as the site does.
+// We do not use glslang's preprocessor. It first builds its tables of built-ins, which takes tens of
+// milliseconds, sets no limit on macro expansion, and cannot number __LINE__ as Shadertoy does.
 #pragma once
 
 #include <map>
@@ -12,28 +12,28 @@
 namespace mainimage::glsl {
 
 struct PreprocessorOptions {
-  /// Names and bodies. The code may define these again.
+  /// Macro bodies by name. The code may redefine these.
   std::map<std::string, std::string> predefined;
-  /// What __LINE__ gives on the first line of `firstCountedPiece`. The count runs on through later pieces.
+  /// The value of __LINE__ on the first line of `firstCountedPiece`. Later pieces continue the count.
   int firstLineNumber = 1;
   int firstCountedPiece = 0;
-  bool allowsRedefinition = false;  // Of any macro, as in HLSL.
+  bool allowsRedefinition = false;  // Any macro may be redefined, as in HLSL.
 };
 
-/// How the text led to the tokens, for whoever edits the text.
+/// Records which source tokens gave which output tokens, so that ports can edit the source text.
 struct PreprocessorTrace {
-  /// One token that was passed on, or one outermost use of a macro.
+  /// One token that was copied unchanged, or one outermost macro call.
   struct Step {
     std::vector<int> read;  // The offsets of the tokens as written.
     Tokens made;
   };
 
   std::vector<std::string> pieces;
-  std::vector<Step> steps;  // They leave out directives, and what those switch off.
+  std::vector<Step> steps;  // Directives, and the code that they disable, have no steps.
 };
 
-/// The pieces as one program with directives carried out and macros expanded, ending in an End token.
-/// #version, #extension and #pragma are dropped. Throws CodeError.
+/// Preprocesses the pieces as one program, whose last token is End. It drops #version, #extension and
+/// #pragma. Throws CodeError.
 [[nodiscard]] Tokens preprocess(std::span<const std::string_view> pieces,
                                 const PreprocessorOptions& options = {}, PreprocessorTrace* trace = nullptr);
 

@@ -22,9 +22,13 @@ std::string Program::describe(const Type& type) const {
   return type.isArray() ? fmt::format("{}[{}]", element, type.arraySize) : element;
 }
 
-int Program::findDefinition(std::string_view name, std::size_t parameterCount) const {
+int Program::findDefinition(std::string_view name, const std::vector<std::string_view>& types) const {
+  const auto hasType = [&](int parameter, std::string_view type) {
+    return type.empty() || variables[parameter].type == builtinType(type);
+  };
   const auto found = std::ranges::find_if(functions, [&](const Function& function) {
-    return function.name == name && function.parameters.size() == parameterCount && function.body != kNone;
+    return function.name == name && function.body != kNone &&
+           std::ranges::equal(function.parameters, types, hasType);
   });
   return found == functions.end() ? kNone : static_cast<int>(found - functions.begin());
 }
@@ -43,9 +47,9 @@ std::vector<bool> Program::findReachableFunctions(int entry) const {
     if (expression.kind == ExpressionKind::Call && expression.function == kNone)
       roots.push_back(expression.symbol);
   }
-  std::vector<bool> runs(functions.size());
-  for (const int function : reachableFrom(roots)) runs[function] = true;
-  return runs;
+  std::vector<bool> isReachable(functions.size());
+  for (const int function : reachableFrom(roots)) isReachable[function] = true;
+  return isReachable;
 }
 
 std::set<int> Program::reachableFrom(std::vector<int> roots) const {

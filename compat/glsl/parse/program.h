@@ -1,5 +1,5 @@
-// A parsed shader. Its nodes lie in flat lists and name each other by index, so a rewrite is a loop
-// over one list. Each node knows its tokens: rewrites edit those, and leave the rest as written.
+// A parsed shader. Its nodes are stored in flat lists and refer to each other by index, so a rewrite is a
+// loop over one list. Each node knows its tokens; rewrites edit those and leave the rest as written.
 #pragma once
 
 #include <memory>
@@ -36,7 +36,7 @@ enum class ExpressionKind : std::uint8_t {
   Length,
   Prefix,
   Postfix,
-  Binary,  // The comma too.
+  Binary,  // This includes the comma operator.
   Assignment,
   Ternary
 };
@@ -47,12 +47,12 @@ struct Expression {
   int keyToken = kNone;  // The operator, the called name, the member's name or the '['.
   std::vector<int> operands;
   Type type;
-  int symbol = kNone;  // The variable, the function or the struct's field.
+  int symbol = kNone;  // The index of the variable, the function or the struct's field.
   const Builtin* builtin = nullptr;
-  int function = kNone;  // The one that it stands in.
+  int function = kNone;  // The function that contains the expression.
   int depth = 1;
   bool isConstant = false;
-  std::shared_ptr<const Components> value;  // Of a constant, where we can work it out.
+  std::shared_ptr<const Components> value;  // It is null unless this is a constant that we can fold.
   bool isUndefinedFold = false;             // WebGL gives `value` here, and a driver may not.
 };
 
@@ -63,12 +63,12 @@ struct Variable {
   std::string name;
   Type type;
   Storage storage = Storage::Global;
-  Direction direction = Direction::In;  // Of a parameter.
+  Direction direction = Direction::In;  // Only parameters have one.
   bool isConst = false;
   bool isFromPrelude = false;
-  Span declarator;  // The name and any array size. Without a name, `last` ends the type.
+  Span declarator;  // The name and any array size. For an unnamed parameter, `last` is the type's last token.
   int initializer = kNone;
-  Type listType;  // What a further name in the same declaration would get.
+  Type listType;  // The type that a further name in the same declaration would get.
   std::shared_ptr<const Components> value;
 };
 
@@ -78,12 +78,12 @@ struct Field {
 };
 
 struct Struct {
-  std::string name;  // Made up, for one that has none.
+  std::string name;  // An anonymous struct gets a generated name.
   int keyword = kNone;
   bool isAnonymous = false;
   std::vector<Field> fields;
   int componentCount = 0;
-  int depth = 1;  // Of structs within it.
+  int depth = 1;  // How deeply structs are nested in it.
   bool holdsOnlyNumbers = true;
 };
 
@@ -104,21 +104,21 @@ struct Statement {
   StatementKind kind = StatementKind::Simple;
   Span tokens;
   int function = kNone;
-  std::vector<int> children;     // In the order written.
-  std::vector<int> expressions;  // Likewise.
-  std::vector<int> variables;    // Those that it declares.
+  std::vector<int> children;  // Children and expressions are in source order.
+  std::vector<int> expressions;
+  std::vector<int> variables;  // The variables that it declares.
 };
 
 struct Function {
   std::string name;
   Type returnType;
-  std::vector<int> parameters;  // Variables: those of the definition, once there is one.
-  int body = kNone;             // A statement.
+  std::vector<int> parameters;  // These variables are those of the definition, once there is one.
+  int body = kNone;             // The index of a statement.
   std::vector<Span> prototypes;
   std::set<int> callees;
 };
 
-/// What a name stands for where it is written.
+/// What an identifier refers to. Provided means that the prelude declares it.
 enum class Role : std::uint8_t {
   None,
   Provided,
@@ -132,8 +132,8 @@ enum class Role : std::uint8_t {
 
 struct Program {
   Tokens tokens;
-  std::vector<Role> roles;              // One for each token.
-  std::vector<Expression> expressions;  // Operands come before their users.
+  std::vector<Role> roles;              // There is one for each token.
+  std::vector<Expression> expressions;  // Operands come before the expressions that use them.
   std::vector<Statement> statements;
   std::vector<Variable> variables;
   std::vector<Function> functions;
@@ -148,19 +148,21 @@ struct Program {
     return expressions[expression.operands[index]];
   }
 
-  /// How many numbers a value of this type holds; 0 for samplers and whatever is not known.
+  /// The number of scalars in a value of this type. It is 0 for samplers and unknown types.
   [[nodiscard]] std::int64_t componentCount(const Type& type) const;
-  /// False if it is or holds a sampler, or an array whose size is not known.
+  /// Returns false if the type is or contains a sampler or an array of unknown size.
   [[nodiscard]] bool holdsOnlyNumbers(const Type& type) const;
   /// The type as the author would write it.
   [[nodiscard]] std::string describe(const Type& type) const;
-  /// The defined function of that name with that many parameters, or kNone.
-  [[nodiscard]] int findDefinition(std::string_view name, std::size_t parameterCount) const;
+  /// Finds the defined function with that name and exactly those parameters, or returns kNone. An empty type
+  /// name matches any type.
+  [[nodiscard]] int findDefinition(std::string_view name,
+                                   const std::vector<std::string_view>& types = {}) const;
   /// For each variable, whether any expression names it.
   [[nodiscard]] std::vector<bool> findUsedVariables() const;
-  /// For each function, whether `entry` or a global's initial value can lead to it.
+  /// For each function, whether `entry` or a global's initializer can call it, directly or not.
   [[nodiscard]] std::vector<bool> findReachableFunctions(int entry) const;
-  /// `roots` and every function that they call, however indirectly.
+  /// Returns `roots` and every function that they call, directly or not.
   [[nodiscard]] std::set<int> reachableFrom(std::vector<int> roots) const;
 };
 

@@ -13,14 +13,12 @@ NestingGuard::NestingGuard(int& depth, SourceLine place) : depth_(depth) {
 
 void checkNesting(int depth, SourceLine place) {
   if (depth <= limits::kMaxNesting) return;
-  throw CodeError("too-deep", fmt::format("the code is nested deeper than {} levels", limits::kMaxNesting),
+  throw CodeError("too-deep", fmt::format("The code is nested deeper than {} levels.", limits::kMaxNesting),
                   place);
 }
 
-void checkListLength(std::size_t length, const char* what, SourceLine place) {
-  if (length <= limits::kMaxListLength) return;
-  throw CodeError("too-large", fmt::format("these are over the limit of {} {}", limits::kMaxListLength, what),
-                  place);
+void failLimit(std::size_t limit, const char* what, SourceLine place) {
+  throw CodeError("too-large", fmt::format("The code exceeds the limit of {} {}.", limit, what), place);
 }
 
 }  // namespace mainimage::glsl

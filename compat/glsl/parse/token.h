@@ -9,10 +9,10 @@
 
 namespace mainimage::glsl {
 
-/// A line of one of the pieces that were lexed.
+/// A line in one of the pieces of text that were lexed.
 struct SourceLine {
   int piece = 0;
-  int line = 0;  // From 1; 0 for nowhere.
+  int line = 0;  // Counts from 1, and is 0 if there is no such line.
 
   bool operator==(const SourceLine&) const = default;
 };
@@ -23,13 +23,13 @@ constexpr int kNoOffset = -1;
 
 struct Token {
   std::string text;
-  SourceLine place;  // For a token out of a macro, where the macro was used.
+  SourceLine place;  // A token that comes from a macro has the line where the macro was used.
   TokenKind kind = TokenKind::End;
   bool startsLine = false;
   bool followsSpace = false;
-  bool staysUnexpanded = false;  // It named a macro inside that macro's own expansion.
-  /// Where it is spelled, counting through all pieces with one character between them. For a token out of a
-  /// macro, that is in the definition or in an argument. Nowhere, for one that the preprocessor made up.
+  bool staysUnexpanded = false;  // It names a macro inside that macro's own expansion.
+  /// The offset into all pieces, joined by one character each. A token from a macro points into the macro's
+  /// definition or argument, and one that the preprocessor generated has kNoOffset.
   int offset = kNoOffset;
 
   [[nodiscard]] bool is(std::string_view spelling) const { return text == spelling; }
@@ -37,7 +37,7 @@ struct Token {
 
 using Tokens = std::vector<Token>;
 
-/// A fault in the code. Whoever knows the pieces turns it into a Diagnostic.
+/// An error in the GLSL code. The caller, which knows the pieces, turns it into a Diagnostic.
 class CodeError : public std::runtime_error {
  public:
   CodeError(std::string errorId, const std::string& message, SourceLine errorPlace)
@@ -59,10 +59,15 @@ class NestingGuard {
   int& depth_;
 };
 
-/// Throws past limits::kMaxNesting.
+/// Throws CodeError if `depth` exceeds limits::kMaxNesting.
 void checkNesting(int depth, SourceLine place);
 
-/// Throws past limits::kMaxListLength. `what` names the list's items.
-void checkListLength(std::size_t length, const char* what, SourceLine place);
+[[noreturn]] void failLimit(std::size_t limit, const char* what, SourceLine place);
+
+/// Throws a "too-large" CodeError if `count` exceeds `limit`. `what` is the plural of the thing counted.
+template <typename Count>
+void checkLimit(Count count, std::size_t limit, const char* what, SourceLine place = {}) {
+  if (count > static_cast<Count>(limit)) failLimit(limit, what, place);
+}
 
 }  // namespace mainimage::glsl

@@ -9,7 +9,7 @@ namespace mainimage::glsl {
 
 constexpr int kNone = -1;
 
-/// Unknown is the type of an expression that is wrong; the driver will say why.
+/// An invalid expression has the type Unknown, and the driver reports the error.
 enum class BaseType : std::uint8_t {
   Unknown,
   Void,
@@ -25,10 +25,10 @@ enum class BaseType : std::uint8_t {
 
 struct Type {
   BaseType base = BaseType::Unknown;
-  int rows = 1;  // A vector's components, or those of a matrix's column.
+  int rows = 1;  // The number of components in a vector, or in one column of a matrix.
   int columns = 1;
-  int structure = kNone;  // Into Program::structs.
-  int arraySize = 0;      // 0 for no array; kNone while the size is not known.
+  int structure = kNone;  // An index into Program::structs.
+  int arraySize = 0;      // It is 0 for a type that is not an array, and kNone while the size is unknown.
 
   bool operator==(const Type&) const = default;
 
@@ -40,19 +40,19 @@ struct Type {
   [[nodiscard]] bool isVector() const { return isNumeric() && columns == 1 && rows > 1; }
   [[nodiscard]] bool isScalar() const { return isNumeric() && rows == 1; }
 
-  /// What an index gives: an array's element, a matrix's column or a vector's component.
+  /// The type that indexing gives: an array's element, a matrix's column or a vector's component.
   [[nodiscard]] Type element() const;
-  /// How many of those there are; kNone if that is not known.
+  /// The number of such elements, or kNone if it is unknown.
   [[nodiscard]] int length() const;
 };
 
 /// The type that a keyword such as "vec3" names.
 [[nodiscard]] std::optional<Type> builtinType(std::string_view keyword);
 
-/// The keyword for a type that is no struct, leaving out any array size.
+/// The keyword for a type that is not a struct, without any array size.
 [[nodiscard]] std::string keywordOf(const Type& type);
 
-/// The component that a letter of a swizzle picks, or kNone.
+/// The component that a swizzle letter selects, or kNone.
 [[nodiscard]] int swizzleIndex(char letter);
 [[nodiscard]] bool looksLikeSwizzle(std::string_view name);
 

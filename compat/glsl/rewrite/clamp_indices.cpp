@@ -5,8 +5,8 @@
 namespace mainimage::glsl {
 namespace {
 
-/// The length of what `expression` indexes, if its index could be out of range; or kNone.
-int lengthToKeepWithin(const Program& program, const Expression& expression) {
+/// Returns the length of what `expression` indexes, or kNone if the index cannot be out of range.
+int indexedLength(const Program& program, const Expression& expression) {
   if (expression.kind != ExpressionKind::Index) return kNone;
   const Expression& index = program.operand(expression, 1);
   const bool isInteger = index.type == Type{BaseType::Int} || index.type == Type{BaseType::Uint};
@@ -17,20 +17,20 @@ int lengthToKeepWithin(const Program& program, const Expression& expression) {
 
 void clampIndices(const Program& program, Edits& edits, const SkipMask& expressions) {
   for (const Expression& expression : program.expressions) {
-    const int length = lengthToKeepWithin(program, expression);
+    const int length = indexedLength(program, expression);
     if (length == kNone || isSkipped(expressions, &expression - program.expressions.data())) continue;
     const Expression& index = program.operand(expression, 1);
     const bool isUnsigned = index.type == Type{BaseType::Uint};
-    const bool isList = index.kind == ExpressionKind::Binary && program.keyText(index) == ",";
-    edits.insertAfter(expression.keyToken, isList ? "clamp((" : "clamp(");
+    const bool isComma = index.kind == ExpressionKind::Binary && program.keyText(index) == ",";
+    edits.insertAfter(expression.keyToken, isComma ? "clamp((" : "clamp(");
     edits.insertBefore(expression.tokens.last, fmt::format("{2}, 0{1}, {0}{1})", length - 1,
-                                                           isUnsigned ? "u" : "", isList ? ")" : ""));
+                                                           isUnsigned ? "u" : "", isComma ? ")" : ""));
   }
 }
 
 void wrapIndices(const Program& program, Edits& edits) {
   for (const Expression& expression : program.expressions) {
-    const int length = lengthToKeepWithin(program, expression);
+    const int length = indexedLength(program, expression);
     if (length == kNone) continue;
     // Adding the length first takes -1 to the last element.
     edits.insertAfter(expression.keyToken, "(uint((");

@@ -6,31 +6,30 @@
 namespace mainimage::glsl {
 
 void Edits::insertBefore(int token, const std::string& text) {
-  spend(text, token);
+  countBytes(text, token);
   before_[token] += text + ' ';
 }
 
 void Edits::insertAfter(int token, const std::string& text) {
-  spend(text, token);
+  countBytes(text, token);
   after_[token] += ' ' + text;
 }
 
 void Edits::replace(Span span, const std::string& text) {
-  spend(text, span.first);
+  countBytes(text, span.first);
   for (int token = span.first; token <= span.last; ++token)
     replacements_[token] = token == span.first ? text : "";
 }
 
 void Edits::interruptDeclaration(const Variable& variable, int separator, const std::string& text) {
-  const bool listGoesOn = program_.tokens[separator].is(",");
+  const bool hasMore = program_.tokens[separator].is(",");
   replace({separator, separator},
-          "; " + text + ' ' + (listGoesOn ? spellType(program_, variable.listType) : ""));
+          "; " + text + ' ' + (hasMore ? spellType(program_, variable.listType) : ""));
 }
 
-void Edits::spend(const std::string& text, int token) {
+void Edits::countBytes(const std::string& text, int token) {
   addedBytes_ += text.size();
-  if (addedBytes_ <= limits::kMaxCodeBytes) return;
-  throw CodeError("too-large", "the variables are too large to be set to zero", program_.tokens[token].place);
+  checkLimit(addedBytes_, limits::kMaxCodeBytes, "bytes of zero initializers", program_.tokens[token].place);
 }
 
 TokenEdit Edits::at(int token) const {

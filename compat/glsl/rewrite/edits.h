@@ -14,7 +14,7 @@ struct PrintedCode {
   std::vector<SourceLine> lines;
 };
 
-/// What becomes of one token.
+/// The text that is printed for one token.
 struct TokenEdit {
   std::string before;
   std::string text;
@@ -23,7 +23,7 @@ struct TokenEdit {
   bool operator==(const TokenEdit&) const = default;
 };
 
-/// Changes to a program's tokens. Rewrites only add to these, so none sees another's work.
+/// Changes to a program's tokens. Rewrites only add changes, so no rewrite sees the work of another.
 class Edits {
  public:
   explicit Edits(const Program& program) : program_(program) {}
@@ -32,21 +32,21 @@ class Edits {
   void insertAfter(int token, const std::string& text);
   /// Overrides earlier replacements within `span`. Insertions stay.
   void replace(Span span, const std::string& text);
-  /// Ends a declaration at the ',' or ';' after `variable`, puts `text` there, and takes the list up again.
+  /// Ends a declaration at the ',' or ';' after `variable`, inserts `text`, and resumes the declaration.
   void interruptDeclaration(const Variable& variable, int separator, const std::string& text);
   void erase(Span span) { replace(span, ""); }
 
-  /// With the names that print() gives.
+  /// Returns the edit of one token, with its name mangled as in print().
   [[nodiscard]] TokenEdit at(int token) const;
 
-  /// The edited program, with a line for each line of the original that still has tokens.
-  /// Every name of the program gets the prefix of its role; see names.h.
+  /// Prints the edited program, with one line for each source line that still has tokens. Every name gets the
+  /// prefix of its role; see names.h.
   [[nodiscard]] PrintedCode print() const;
 
  private:
   using TextByToken = std::unordered_map<int, std::string>;
 
-  void spend(const std::string& text, int token);
+  void countBytes(const std::string& text, int token);
 
   const Program& program_;
   TextByToken before_;

@@ -5,9 +5,9 @@ namespace mainimage::glsl {
 /// What a variable holds before it is written. Garbage is a fixed value, unlike a driver's.
 enum class InitialValue { Zero, Garbage };
 
-/// What WebGL promises and a native driver does not. Taking one away shows the code that relies on it.
+/// What WebGL guarantees and a native driver does not. Turning one off reveals the code that relies on it.
 struct Guarantees {
-  InitialValue unset = InitialValue::Zero;
+  InitialValue initial = InitialValue::Zero;
   bool clampsIndices = true;  // If not, an index wraps around.
   bool foldsUndefinedConstants = true;
 

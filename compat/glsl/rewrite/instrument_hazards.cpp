@@ -11,23 +11,23 @@
 namespace mainimage::glsl {
 namespace {
 
-/// The functions of one guard, on one line, so that the author's lines keep their numbers.
-std::string defineGuard(const std::string& name, const Type& type, const NumberedHazard& numbered) {
-  const OperandWrapper& guard = numbered.hazard.guard;
+/// Writes the functions of one wrapper on one line, so that line numbers do not change.
+std::string defineWrapper(const std::string& name, const Type& type, const NumberedHazard& numbered) {
+  const OperandWrapper& wrapper = numbered.hazard.wrapper;
   const std::string whole = keywordOf(type);
-  const std::string seen = guard.isWhole ? whole : keywordOf({type.base});
-  std::string text = fmt::format("{0} {1}({2}{0} x) {{ return !({3}) ? x : mi_tries({4}) ? {5} : {6}; }} ",
-                                 seen, name, guard.sampler == kNone ? "" : "sampler2D s, ", guard.isUndefined,
-                                 numbered.number, guard.whenTested, guard.usual);
-  if (seen == whole) return text;
+  const std::string operandType = wrapper.isWhole ? whole : keywordOf({type.base});
+  std::string text = fmt::format("{0} {1}({2}{0} x) {{ return !({3}) ? x : mi_tests({4}) ? {5} : {6}; }} ",
+                                 operandType, name, wrapper.sampler == kNone ? "" : "sampler2D s, ",
+                                 wrapper.isUndefined, numbered.number, wrapper.whenTested, wrapper.usual);
+  if (operandType == whole) return text;
   std::vector<std::string> components(type.rows);
   for (int i = 0; i < type.rows; ++i) components[i] = fmt::format("{}(x[{}])", name, i);
   return text +
          fmt::format("{0} {1}({0} x) {{ return {0}({2}); }} ", whole, name, fmt::join(components, ", "));
 }
 
-/// The token before which a statement can give the variable its start; kNone if there is no such place.
-int startOf(const Program& program, int entry, int variable) {
+/// Returns the token before which a statement can initialize the variable, or kNone.
+int findInitializationPoint(const Program& program, int entry, int variable) {
   const auto bodyOf = [&](const Function& function) {
     return program.statements[function.body].tokens.first + 1;
   };
@@ -52,16 +52,16 @@ int startOf(const Program& program, int entry, int variable) {
   return kNone;
 }
 
-void spoilVariable(const Program& program, int entry, const NumberedHazard& numbered, Edits& edits) {
+void addGarbageValue(const Program& program, int entry, const NumberedHazard& numbered, Edits& edits) {
   const Variable& variable = program.variables[numbered.hazard.variable];
   const bool isLocal = variable.storage == Storage::Local || variable.storage == Storage::LoopVariable;
   if (isLocal && variable.type.isNumeric() && variable.type.base != BaseType::Bool) {
     // The rest of its own declaration may read it.
     edits.insertBefore(variable.declarator.last + 1,
-                       fmt::format("+ {}(mi_tries({}))", keywordOf({variable.type.base}), numbered.number));
-  } else if (const int start = startOf(program, entry, numbered.hazard.variable);
+                       fmt::format("+ {}(mi_tests({}))", keywordOf({variable.type.base}), numbered.number));
+  } else if (const int start = findInitializationPoint(program, entry, numbered.hazard.variable);
              start != kNone && !variable.name.empty()) {
-    edits.insertBefore(start, fmt::format("if (mi_tries({})) {{ {} }}", numbered.number,
+    edits.insertBefore(start, fmt::format("if (mi_tests({})) {{ {} }}", numbered.number,
                                           zeroingStatement(program, variable, InitialValue::Garbage)));
   }
 }
@@ -72,21 +72,21 @@ void instrumentHazards(const Program& program, int entry, std::span<const Number
                        Edits& edits) {
   edits.insertBefore(0,
                      fmt::format("uniform ivec2 {0}; uniform float {1}; "
-                                 "bool mi_tries(int number) {{ return number >= {0}.x && number < {0}.y; }}",
+                                 "bool mi_tests(int number) {{ return number >= {0}.x && number < {0}.y; }}",
                                  kTestedHazardsUniform, kNanUniform));
-  std::vector<const NumberedHazard*> guarded;
+  std::vector<const NumberedHazard*> wrapped;
   for (const NumberedHazard& numbered : hazards) {
-    if (numbered.hazard.variable != kNone) spoilVariable(program, entry, numbered, edits);
-    if (numbered.hazard.operand != kNone) guarded.push_back(&numbered);
+    if (numbered.hazard.variable != kNone) addGarbageValue(program, entry, numbered, edits);
+    if (numbered.hazard.operand != kNone) wrapped.push_back(&numbered);
   }
-  // Where two begin at one token, the outer must come first.
-  std::ranges::sort(guarded, std::greater(),
+  // Where two operands begin at the same token, the outer one must come first.
+  std::ranges::sort(wrapped, std::greater(),
                     [](const NumberedHazard* numbered) { return numbered->hazard.operand; });
-  for (std::size_t i = 0; i < guarded.size(); ++i) {
-    const Expression& operand = program.expressions[guarded[i]->hazard.operand];
-    const int sampler = guarded[i]->hazard.guard.sampler;
-    const std::string name = fmt::format("mi_guard{}", i);
-    edits.insertBefore(0, defineGuard(name, operand.type, *guarded[i]));
+  for (std::size_t i = 0; i < wrapped.size(); ++i) {
+    const Expression& operand = program.expressions[wrapped[i]->hazard.operand];
+    const int sampler = wrapped[i]->hazard.wrapper.sampler;
+    const std::string name = fmt::format("mi_wrap{}", i);
+    edits.insertBefore(0, defineWrapper(name, operand.type, *wrapped[i]));
     edits.insertBefore(
         operand.tokens.first,
         fmt::format("{}({}(", name, sampler == kNone ? "" : mangledName(program.variables[sampler]) + ", "));

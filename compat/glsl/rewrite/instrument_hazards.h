@@ -1,7 +1,7 @@
-// pow(x, 2.)   ->   pow(mi_guard0((x)), 2.)
-// float d;     ->   float d = 0.0 + float(mi_tries(7));
+// pow(x, 2.)   ->   pow(mi_wrap0((x)), 2.)
+// float d;     ->   float d = 0.0 + float(mi_tests(7));
 //
-// One program then serves for every trial, and a uniform chooses among them.
+// One program then serves for every test, and a uniform selects the hazards under test.
 #pragma once
 
 #include <span>
@@ -11,9 +11,9 @@
 
 namespace mainimage::glsl {
 
-/// An ivec2: the suspects whose numbers are from x up to y, but not y, are on trial.
-constexpr const char* kTestedHazardsUniform = "mi_tried";
-/// A float that must be set to NaN. A constant one could be optimised away.
+/// This ivec2 selects the hazards with numbers from x up to, but not including, y.
+constexpr const char* kTestedHazardsUniform = "mi_tested";
+/// This float must be set to NaN, because a constant NaN could be optimised away.
 constexpr const char* kNanUniform = "mi_nan";
 
 struct NumberedHazard {
@@ -21,7 +21,7 @@ struct NumberedHazard {
   int number = 0;
 };
 
-/// Must come after the rewrites that give variables their zeros.
+/// Must run after the rewrites that zero variables.
 void instrumentHazards(const Program& program, int entry, std::span<const NumberedHazard> hazards,
                        Edits& edits);
 

@@ -7,7 +7,7 @@
 namespace mainimage::glsl {
 namespace {
 
-constexpr std::string_view kRoleLetters = " gvpiftm";  // In the order of Role.
+constexpr std::string_view kRoleLetters = " gvpiftm";  // These are in the order of Role.
 
 }  // namespace
 

@@ -1,8 +1,8 @@
 // float buffer; vec2 fma(vec2 p)   ->   float _vbuffer; vec2 _ffma(vec2 _pp)
 //
-// With a prefix on every name, no keyword, built-in or macro of any driver can clash with one, and
-// nothing that we add can be hidden by one. Each role has its own, so that a type stays usable
-// where a variable has its name.
+// Name mangling. With a prefix on every name, none can clash with a driver's keywords, built-ins or macros,
+// or hide code that we add. Each role has its own prefix, so a type stays usable where a variable has the
+// same name.
 #pragma once
 
 #include <string>
@@ -16,13 +16,18 @@ namespace mainimage::glsl {
 [[nodiscard]] std::string mangledName(const Variable& variable);
 [[nodiscard]] std::string mangledName(const Function& function);
 
-/// A driver's message, or its name for a uniform, with the names as the author wrote them.
+/// The mangled name of a variable that the prelude declares.
+[[nodiscard]] inline std::string preludeName(std::string_view name) {
+  return mangledName(Role::Provided, name);
+}
+
+/// Removes the prefixes from a driver's message or uniform name.
 [[nodiscard]] std::string withSourceNames(std::string_view text);
 
 /// _fmain(_vuv)   ->   _Fmain(_Vuv), so that a translated vertex shader can stand beside a fragment shader.
 [[nodiscard]] std::string withVertexNames(std::string text);
 
-/// The type as the driver knows it: "_tRay[3]".
+/// Spells a type with its mangled name, as in "_tRay[3]".
 [[nodiscard]] std::string spellType(const Program& program, const Type& type);
 
 }  // namespace mainimage::glsl

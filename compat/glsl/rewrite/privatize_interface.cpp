@@ -2,8 +2,8 @@
 
 namespace mainimage::glsl {
 
-void privatizeInterface(const Program& program, Edits& edits, InitialValue unset) {
-  int depth = 0;  // Within brackets, these words qualify parameters.
+void privatizeInterface(const Program& program, Edits& edits, InitialValue initial) {
+  int depth = 0;  // Inside parentheses, these words qualify parameters.
   for (int index = 0; index < std::ssize(program.tokens); ++index) {
     const Token& token = program.tokens[index];
     depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
@@ -14,7 +14,7 @@ void privatizeInterface(const Program& program, Edits& edits, InitialValue unset
       edits.erase({variable.declarator.last + 1, program.expressions[variable.initializer].tokens.last});
     if (variable.storage != Storage::Input && variable.storage != Storage::Output) continue;
     const std::string zero =
-        zeroValue(program, variable.type, variable.storage == Storage::Output ? unset : InitialValue::Zero);
+        zeroValue(program, variable.type, variable.storage == Storage::Output ? initial : InitialValue::Zero);
     if (!zero.empty() && variable.initializer == kNone)
       edits.insertAfter(variable.declarator.last, "= " + zero);
   }

@@ -1,4 +1,4 @@
-// The rewrites that give a native driver WebGL's behaviour. Each has a file of its name.
+// The rewrites that make a native driver behave like WebGL. Each is in the file of its name.
 #pragma once
 
 #include <string>
@@ -10,27 +10,27 @@
 
 namespace mainimage::glsl {
 
-/// For each entry of one of the program's lists, whether a rewrite may pass it over. Empty spares none.
+/// Marks the variables, functions or expressions that a rewrite may skip. An empty mask skips none.
 using SkipMask = std::vector<bool>;
 
-[[nodiscard]] inline bool isSkipped(const SkipMask& spared, std::size_t index) {
-  return index < spared.size() && spared[index];
+[[nodiscard]] inline bool isSkipped(const SkipMask& mask, std::size_t index) {
+  return index < mask.size() && mask[index];
 }
 
 /// float a, b[2];   ->   float a = 0.0, b[2] = float[2](0.0, 0.0);
 /// void f(out vec2 p) { ... }   ->   void f(out vec2 p) { p = vec2(0); ... }
-void zeroVariables(const Program& program, Edits& edits, InitialValue unset = InitialValue::Zero,
+void zeroVariables(const Program& program, Edits& edits, InitialValue initial = InitialValue::Zero,
                    const SkipMask& variables = {});
 
 /// float a[999];   ->   float a[999]; for (int i = 0; i < 999; ++i) a[i] = 0.0;
 ///
-/// NVIDIA refuses a long list of zeros. For globals, returns the functions to call first.
+/// NVIDIA refuses a long list of zeros. Returns the functions that clear globals, to be called first.
 [[nodiscard]] std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits,
-                                                      InitialValue unset = InitialValue::Zero,
+                                                      InitialValue initial = InitialValue::Zero,
                                                       const SkipMask& variables = {});
 
 /// float f() { if (c) return 1.; }   ->   float f() { if (c) return 1.; return 0.0; }
-void addMissingReturns(const Program& program, Edits& edits, InitialValue unset = InitialValue::Zero,
+void addMissingReturns(const Program& program, Edits& edits, InitialValue initial = InitialValue::Zero,
                        const SkipMask& functions = {});
 
 /// a[i]   ->   a[clamp(i, 0, 2)]
@@ -38,7 +38,7 @@ void clampIndices(const Program& program, Edits& edits, const SkipMask& expressi
 
 /// a[i]   ->   a[uint(i) % 3u]
 ///
-/// In place of clampIndices, to make an index that is out of range show without harming a driver.
+/// This replaces clampIndices to make an out-of-range index visible without crashing the driver.
 void wrapIndices(const Program& program, Edits& edits);
 
 /// smoothstep(1., 0., .25)   ->   float(0.0)
@@ -46,7 +46,7 @@ void foldUndefinedConstants(const Program& program, Edits& edits);
 
 /// void mainImage(out vec4 c, vec2 p); void mainImage(inout vec4 c, vec2 p) {}   ->   the definition alone
 ///
-/// The site had no prototype at first, so old shaders may differ from it in their qualifiers.
+/// Shadertoy added its prototype later, so the qualifiers in old shaders may not match it.
 void dropUncalledPrototypes(const Program& program, Edits& edits);
 
 /// void f(vec2) {}   ->   void f(vec2 mi_unused7) {}
@@ -55,7 +55,7 @@ void nameParameters(const Program& program, Edits& edits);
 /// discard; dFdx(p); texture(t, p, b)   ->   MI_DISCARD(return); MI_DERIVATIVE(dFdx)(p); texture(t, p
 /// MI_BIAS(b))
 ///
-/// Each stage defines these macros its own way, so one translation serves both.
+/// The fragment and compute stages define these macros differently, so one translation serves both.
 void wrapFragmentOnlyCode(const Program& program, Edits& edits);
 
 /// precision mediump float; lowp vec4 c = texture2D(t, uv);   ->   vec4 c = texture(t, uv);
@@ -63,25 +63,25 @@ void updateLegacySyntax(const Program& program, Edits& edits);
 
 /// in vec2 uv; uniform float a = 1.;   ->   vec2 uv = vec2(0); uniform float a;
 ///
-/// For a whole fragment or vertex shader, whose inputs and outputs we then fill and read ourselves.
-void privatizeInterface(const Program& program, Edits& edits, InitialValue unset = InitialValue::Zero);
+/// This is for a complete fragment or vertex shader, whose inputs and outputs our own main() then handles.
+void privatizeInterface(const Program& program, Edits& edits, InitialValue initial = InitialValue::Zero);
 
 /// float a = iTime, b;   ->   float a = 0.0; void mi_init0() { a = iTime; } float b;
 ///
-/// GLSL ES wants constants there, but the site once did not. Returns the functions to call first.
+/// GLSL ES requires constant initializers, but Shadertoy once did not. Returns the functions to call first.
 [[nodiscard]] std::vector<std::string> deferGlobalInitializers(const Program& program, Edits& edits,
                                                                const char* prefix = "mi_init");
 
-/// A constant of that type with every component 0: "_tHit(0.0, vec2[2](vec2(0), vec2(0)))".
-/// Empty for a type that has none: void, a sampler, an array of unknown size.
+/// Writes a constant with every component 0, such as "_tHit(0.0, vec2[2](vec2(0), vec2(0)))". Returns "" for
+/// void, a sampler or an array of unknown size.
 [[nodiscard]] std::string zeroValue(const Program& program, const Type& type,
-                                    InitialValue unset = InitialValue::Zero);
+                                    InitialValue initial = InitialValue::Zero);
 
-/// Whether the variable is an array too long to be given a zeroValue, in a place that allows a loop.
+/// Whether the variable is an array too long for zeroValue, declared where a loop can clear it.
 [[nodiscard]] bool isZeroedByLoop(const Variable& variable);
 
-/// Sets the variable to zero. Empty if its type has none.
+/// Writes a statement that sets the variable to zero, or "" if its type has no zero.
 [[nodiscard]] std::string zeroingStatement(const Program& program, const Variable& variable,
-                                           InitialValue unset);
+                                           InitialValue initial);
 
 }  // namespace mainimage::glsl

@@ -8,24 +8,23 @@
 
 namespace mainimage::glsl {
 
-std::string zeroValue(const Program& program, const Type& type, InitialValue unset) {
+std::string zeroValue(const Program& program, const Type& type, InitialValue initial) {
   if (!program.holdsOnlyNumbers(type)) return "";
-  if (type.isNumeric() && unset == InitialValue::Garbage) return keywordOf(type) + "(13.37)";
+  if (type.isNumeric() && initial == InitialValue::Garbage) return keywordOf(type) + "(13.37)";
   if (type.isScalar()) return spellLiteral({type.base, 0});
   if (type.isNumeric()) return keywordOf(type) + "(0)";
 
   std::string parts;
   const auto append = [&](const std::string& part) {
-    if (parts.size() > limits::kMaxCodeBytes)
-      throw CodeError("too-large", "a variable is too large to be set to zero", {});
+    checkLimit(parts.size(), limits::kMaxCodeBytes, "bytes of zero initializers");
     parts.append(parts.empty() ? "" : ", ").append(part);
   };
   if (type.isArray()) {
-    const std::string element = zeroValue(program, type.element(), unset);
+    const std::string element = zeroValue(program, type.element(), initial);
     for (int i = 0; i < type.arraySize; ++i) append(element);
   } else {
     for (const Field& field : program.structs[type.structure].fields)
-      append(zeroValue(program, field.type, unset));
+      append(zeroValue(program, field.type, initial));
   }
   return fmt::format("{}({})", spellType(program, type), parts);
 }
@@ -37,9 +36,9 @@ bool isZeroedByLoop(const Variable& variable) {
          (storage == Storage::Global || storage == Storage::Local || storage == Storage::Parameter);
 }
 
-std::string zeroingStatement(const Program& program, const Variable& variable, InitialValue unset) {
+std::string zeroingStatement(const Program& program, const Variable& variable, InitialValue initial) {
   const bool loops = isZeroedByLoop(variable);
-  const std::string zero = zeroValue(program, loops ? variable.type.element() : variable.type, unset);
+  const std::string zero = zeroValue(program, loops ? variable.type.element() : variable.type, initial);
   if (zero.empty()) return "";
   if (!loops) return fmt::format("{} = {};", mangledName(variable), zero);
   return fmt::format("for (int mi_i = 0; mi_i < {}; ++mi_i) {}[mi_i] = {};", variable.type.arraySize,

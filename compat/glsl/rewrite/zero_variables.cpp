@@ -5,16 +5,16 @@
 
 namespace mainimage::glsl {
 
-void zeroVariables(const Program& program, Edits& edits, InitialValue unset, const SkipMask& variables) {
+void zeroVariables(const Program& program, Edits& edits, InitialValue initial, const SkipMask& variables) {
   for (const Variable& variable : program.variables) {
     if (isSkipped(variables, &variable - program.variables.data())) continue;
     const bool isPrivate = variable.storage == Storage::Global || variable.storage == Storage::Local ||
                            variable.storage == Storage::LoopVariable;
     if (!isPrivate || variable.isConst || variable.initializer != kNone || isZeroedByLoop(variable)) continue;
-    const std::string zero = zeroValue(program, variable.type, unset);
+    const std::string zero = zeroValue(program, variable.type, initial);
     if (!zero.empty()) edits.insertAfter(variable.declarator.last, "= " + zero);
   }
-  // A zero needs its struct's name.
+  // An anonymous struct needs a name for the constructor of its zero value.
   for (const Struct& structure : program.structs) {
     if (structure.isAnonymous)
       edits.insertAfter(structure.keyword, mangledName(Role::Struct, structure.name));
@@ -27,19 +27,19 @@ void zeroVariables(const Program& program, Edits& edits, InitialValue unset, con
       if (parameter.direction != Direction::Out || parameter.name.empty() || isSkipped(variables, index))
         continue;
       edits.insertAfter(program.statements[function.body].tokens.first,
-                        zeroingStatement(program, parameter, unset));
+                        zeroingStatement(program, parameter, initial));
     }
   }
 }
 
-std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits, InitialValue unset,
+std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits, InitialValue initial,
                                         const SkipMask& variables) {
   std::vector<std::string> functions;
   for (const Variable& variable : program.variables) {
     if (isSkipped(variables, &variable - program.variables.data())) continue;
     if (!isZeroedByLoop(variable) || variable.storage == Storage::Parameter || variable.initializer != kNone)
       continue;
-    std::string clearing = zeroingStatement(program, variable, unset);
+    std::string clearing = zeroingStatement(program, variable, initial);
     if (variable.storage == Storage::Global) {
       functions.push_back(fmt::format("mi_clear{}", variable.declarator.first));
       clearing = fmt::format("void {}() {{ {} }}", functions.back(), clearing);

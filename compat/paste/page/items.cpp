@@ -94,25 +94,25 @@ class ItemFinder {
     return true;
   }
 
-  /// Where ShaderLab may end. Many starts may share one answer, so it is kept.
-  std::optional<Match> landmarkFrom(std::size_t at) {
-    static const Pattern landmark(R"re(\bEND(?:CG|HLSL)\b|^\s*Shader\s*"|^```)re");
-    if (at < landmarkFrom_ || (landmark_ && at > landmark_->start))
-      landmark_ = landmark.find(text_, landmarkFrom_ = at);
-    return landmark_;
+  /// Finds the next place where ShaderLab may end. The result is cached, since many starts may share it.
+  std::optional<Match> findBoundary(std::size_t at) {
+    static const Pattern boundary(R"re(\bEND(?:CG|HLSL)\b|^\s*Shader\s*"|^```)re");
+    if (at < boundaryFrom_ || (boundary_ && at > boundary_->start))
+      boundary_ = boundary.find(text_, boundaryFrom_ = at);
+    return boundary_;
   }
 
   bool acceptShaderLab() {
     static const Pattern start(R"re(Shader\s*"[^"\n]*"\s*\{|(CG|HLSL)PROGRAM[ \t]*$)re");
     const std::optional<Match> match = start.matchAt(headAt(at_));
     if (!match) return false;
-    // Damage may have taken braces, so the end of the program counts for more than they do.
-    const std::optional<Match> next = landmarkFrom(at_ + match->end);
+    // Braces may have been lost, so the END keyword is trusted more than they are.
+    const std::optional<Match> next = findBoundary(at_ + match->end);
     const bool isClosed = next && (*next)[0].starts_with("END");
     std::size_t end = isClosed ? next->end : at_ + match->end;
     if (isClosed && (*match)[1].empty()) {
       std::optional<Match> limit = next;
-      for (; limit && (*limit)[0].starts_with("END"); limit = landmarkFrom(limit->end)) end = limit->end;
+      for (; limit && (*limit)[0].starts_with("END"); limit = findBoundary(limit->end)) end = limit->end;
       const std::size_t close =
           closingBracket(text_.substr(0, limit ? limit->start : text_.size()), at_ + match->end - 1);
       if (close != std::string::npos && close > next->end) end = close + 1;
@@ -176,8 +176,8 @@ class ItemFinder {
     }
   }
 
-  /// Past the first `last` outside braces; or short of where prose or another function shows that it was cut
-  /// off.
+  /// Returns the offset past the first `last` outside braces. If prose or another function comes first, the
+  /// code was cut off, and ends before that.
   std::size_t endOfCode(std::size_t from, char last) {
     int depth = 0;
     std::size_t reached = from + 1;
@@ -196,14 +196,14 @@ class ItemFinder {
     return reached;
   }
 
-  /// Up to where code starts within the line, if it does.
+  /// Consumes the line, or the part of it before code starts.
   void takeLine() {
     static const Pattern script(
         R"((?:export\s+)?(?:(?:async\s+)?function\b|(?:let|var|class)\s+[\w$]+\s*(?:[=;,{]|extends|$)|const\s+[\w$]+\s*=|new\s+p5\b))");
-    static const Pattern resumption(
+    static const Pattern codeStart(
         R"re([=(,:]\s*(?:/\*\w+\*/\s*|glsl)?()`|()(?:void\s+main(?:Image)?\s*\([^()]*\)\s*(?:\{|$)|precision\s+\w+p\s+float\s*;|#version\s+\d|#ifdef\s+GL_ES|\bShader\s*"[^"]*"\s*(?:\{|$)))re");
     std::size_t end = lineEnd(at_);
-    if (const auto code = resumption.find(text_.substr(at_, end - at_), 1))
+    if (const auto code = codeStart.find(text_.substr(at_, end - at_), 1))
       end = ((*code)[1].data() != nullptr ? (*code)[1] : (*code)[2]).data() - text_.data();
     const std::string_view line = trim(text_.substr(at_, end - at_));
     const bool isScript = script.matchAt(line).has_value();
@@ -223,21 +223,22 @@ class ItemFinder {
 
   std::string_view text_;
   std::size_t at_ = 0;
-  std::size_t lineEndFrom_ = 1;  // The last answer of lineEnd(), since one line may hold many items.
+  // The last result of lineEnd() is cached, since one line may hold many items.
+  std::size_t lineEndFrom_ = 1;
   std::size_t lineEnd_ = 0;
-  std::size_t landmarkFrom_ = std::string_view::npos;
-  std::optional<Match> landmark_;
+  std::size_t boundaryFrom_ = std::string_view::npos;
+  std::optional<Match> boundary_;
   Items items_;
   int region_ = 0;
   int block_ = 0;
   int scriptDepth_ = 0;
-  std::set<std::string_view> typeLikeNames_;  // Structs and macros.
+  std::set<std::string_view> typeLikeNames_;  // These are the structs and macros.
 };
 
 }  // namespace
 
-Items findItems(std::string_view bare) {
-  return ItemFinder(bare).find();
+Items findItems(std::string_view uncommented) {
+  return ItemFinder(uncommented).find();
 }
 
 }  // namespace mainimage::page

@@ -8,7 +8,8 @@
 namespace mainimage::page {
 namespace {
 
-constexpr std::ptrdiff_t kNearestCandidates = 8;  // On either side, of sketches and of vertex shaders.
+// This many sketches and vertex shaders are considered on either side of a program.
+constexpr std::ptrdiff_t kNearestCandidates = 8;
 
 std::set<std::string_view> capturesOf(const Pattern& pattern, std::string_view text) {
   std::set<std::string_view> names;
@@ -21,7 +22,8 @@ int countAmong(const std::set<std::string_view>& names, std::string_view text) {
       std::ranges::count_if(names, [&](std::string_view name) { return countWord(text, name) > 0; }));
 }
 
-/// The index of the best of the ranges near `own`, the nearest among equals; nothing if all score below 0.
+/// Returns the index of the best-scoring range near `own`, preferring the nearest, or nullopt if all score
+/// below 0.
 template <typename Range>
 std::optional<std::size_t> bestNear(const std::vector<Range>& ranges, const Range& own, const auto& score) {
   const std::ptrdiff_t middle =
@@ -40,9 +42,9 @@ std::optional<std::size_t> bestNear(const std::vector<Range>& ranges, const Rang
   return best;
 }
 
-/// Functions may follow a program's entry point, up to the end of its block. If a statement, a second entry
-/// point or a new version of something comes instead, none of them belongs to it.
-std::size_t lastOfTail(const std::vector<Item>& items, std::size_t first, std::size_t entry) {
+/// Returns the last item of a program. Functions may follow the entry point, up to the end of its block. If a
+/// statement, a second entry point or a redefinition follows, the program ends at its entry point.
+std::size_t findProgramEnd(const std::vector<Item>& items, std::size_t first, std::size_t entry) {
   std::set<std::pair<std::string_view, std::string_view>> defined;
   std::size_t index = first;
   for (; index < items.size() && items[index].block == items[entry].block; ++index) {
@@ -58,9 +60,9 @@ std::size_t lastOfTail(const std::vector<Item>& items, std::size_t first, std::s
 Page::Page(PastedText text, std::string file)
     : text_(std::move(text)),
       file_(std::move(file)),
-      bare_(withoutComments(text_.text())),
+      uncommented_(withoutComments(text_.text())),
       hostNamed_(hostNamedIn(text_.text())),
-      items_(findItems(bare_)) {
+      items_(findItems(uncommented_)) {
   findPrograms();
   findSketches();
 }
@@ -77,23 +79,24 @@ void Page::findPrograms() {
   for (std::size_t index = 0; index < items.size(); ++index) {
     const Item& item = items[index];
     range.last = index;
-    if (const auto match = condition.matchAt(bare_, item.start)) conditions += (*match)[1].empty() ? -1 : 1;
+    if (const auto match = condition.matchAt(uncommented_, item.start))
+      conditions += (*match)[1].empty() ? -1 : 1;
     hasEntry |= item.kind == ItemKind::Entry;
     const bool endsBlock = index + 1 == items.size() || items[index + 1].block != item.block;
-    // Code that keeps its mainImage for the site goes on to a main() for another host.
+    // Code that was ported from Shadertoy often has a main() right after its mainImage.
     const bool isWrapped = !endsBlock && hasEntry &&
                            item.names == std::vector<std::string_view>{"mainImage"} &&
                            items[index + 1].kind == ItemKind::Entry && items[index + 1].names[0] == "main";
     if (item.kind == ItemKind::ShaderLab) {
       programs_.push_back({index, index});
     } else if (hasEntry && ((conditions <= 0 && !isWrapped) || endsBlock)) {
-      const bool isVertex = countWord(bareOf(range), "gl_Position") > 0;
-      range.last = lastOfTail(items, range.first, index);
+      const bool isVertex = countWord(uncommentedOf(range), "gl_Position") > 0;
+      range.last = findProgramEnd(items, range.first, index);
       (isVertex ? vertexShaders_ : programs_).push_back(range);
       std::fill_n(isOfVertexShader.begin() + range.first, index + 1 - range.first, isVertex);
     } else if (!endsBlock) {
       continue;
-    } else if (geekest.isIn(bareOf(range))) {
+    } else if (geekest.isIn(uncommentedOf(range))) {
       programs_.push_back({range.first, range.last, true});
     }
     range = {index + 1};
@@ -102,7 +105,7 @@ void Page::findPrograms() {
   }
   for (std::size_t index = 0; index < items.size(); ++index) {
     if (items[index].kind == ItemKind::Entry && items[index].names[0] == "main") continue;
-    if (isOfVertexShader[index] && vertexOnly.isIn(bareOf({index, index}))) continue;
+    if (isOfVertexShader[index] && vertexOnly.isIn(uncommentedOf({index, index}))) continue;
     for (const std::string_view name : items[index].names) definitions_[name].push_back(index);
   }
 }
@@ -112,30 +115,30 @@ void Page::findSketches() {
       R"(\b(setUniform|loadShader|createFilterShader|p5\.Shader|createCanvas)\s*\()");
   // Other libraries have a setUniform too.
   static const Pattern isOfP5(R"(\b(createCanvas|loadShader|frameCount|millis|function\s+draw|p5)\b)");
-  if (!isOfP5.isIn(bare_)) return;
+  if (!isOfP5.isIn(uncommented_)) return;
   const std::vector<Item>& items = items_.all;
   for (std::size_t first = 0, last = 0; first < items.size(); first = ++last) {
     if (items[first].kind != ItemKind::Script) continue;
     while (last + 1 < items.size() && items[last + 1].region == items[first].region) ++last;
-    if (usesShader.isIn(bareOf({first, last}))) sketches_.push_back({first, last});
+    if (usesShader.isIn(uncommentedOf({first, last}))) sketches_.push_back({first, last});
   }
 }
 
-std::string_view Page::bareOf(const Range& range) const {
+std::string_view Page::uncommentedOf(const Range& range) const {
   const std::size_t start = items_.all[range.first].start;
-  return std::string_view(bare_).substr(start, items_.all[range.last].end - start);
+  return std::string_view(uncommented_).substr(start, items_.all[range.last].end - start);
 }
 
 /// A page may give a sketch a function at a time. Later definitions then replace earlier ones, as in
 /// JavaScript.
 std::string Page::scriptOf(std::size_t sketch) const {
-  // With its comments, since only JavaScript's lexer can tell one from a URL in a string.
-  const auto writtenOf = [&](const Range& range) {
-    return text_.text().substr(items_.all[range.first].start, bareOf(range).size());
+  // Comments stay, since only a JavaScript lexer can tell one from a URL in a string.
+  const auto originalOf = [&](const Range& range) {
+    return text_.text().substr(items_.all[range.first].start, uncommentedOf(range).size());
   };
-  std::string script = writtenOf(sketches_[sketch]);
+  std::string script = originalOf(sketches_[sketch]);
   for (int back = 0; back < kNearestCandidates && sketch > 0 && countWord(script, "setup") == 0; ++back)
-    script.insert(0, writtenOf(sketches_[--sketch]) + '\n');
+    script.insert(0, originalOf(sketches_[--sketch]) + '\n');
   return script;
 }
 
@@ -153,37 +156,38 @@ bool Page::isOutline(std::size_t program) const {
   static const Pattern writes(R"(=|\)\s*;|#\s*define\s+mainImage)");
   static const Pattern output(
       R"(\bgl_Frag(Color|Data)\b|\bout\s|\bo[01]?\b|(?i:frag_?color|out_?color)|mainImage|PROGRAM\b)");
-  const std::string_view code = bareOf(programs_[program]);
+  const std::string_view code = uncommentedOf(programs_[program]);
   return code.find("...") != std::string::npos || !writes.isIn(code) || !output.isIn(code);
 }
 
-ProgramSource Page::draftOf(std::size_t program) const {
+ProgramSource Page::sourceOf(std::size_t program) const {
   static const Pattern varying(R"(\b(?:varying|in)\s+(?:\w+\s+)?\w+\s+(\w+)\s*;)");
   static const Pattern uniformSet(R"(setUniform\s*\(\s*["'`](\w+))");
   const Range& own = programs_[program];
-  ProgramSource draft{.hostNamed = hostNamed_};
+  ProgramSource source{.hostNamed = hostNamed_};
   if (own.isBody || items_.all[own.first].kind == ItemKind::ShaderLab) {
-    draft.fragment = {text_.piece(file_, items_.all[own.first].start, items_.all[own.last].end)};
-    return draft;
+    source.fragment = {text_.piece(file_, items_.all[own.first].start, items_.all[own.last].end)};
+    return source;
   }
-  draft.fragment = Assembler(*this, own).assemble();
-  const std::string code = withoutComments(textOf(draft.fragment));
-  if (!definesMain(code)) return draft;
+  source.fragment = assemble(own);
+  const std::string code = withoutComments(textOf(source.fragment));
+  if (!definesMain(code)) return source;
 
   const auto sketch = bestNear(sketches_, own, [&](const Range& range) {
-    const std::set<std::string_view> names = capturesOf(uniformSet, bareOf(range));
+    const std::set<std::string_view> names = capturesOf(uniformSet, uncommentedOf(range));
     constexpr int kBase = 1000;
     const int known = countAmong(names, code);
-    return kBase + 4 * known - (static_cast<int>(names.size()) - known) + countWord(bareOf(range), "draw");
+    return kBase + 4 * known - (static_cast<int>(names.size()) - known) +
+           countWord(uncommentedOf(range), "draw");
   });
-  if (sketch) draft.sketch = scriptOf(*sketch);
+  if (sketch) source.sketch = scriptOf(*sketch);
   const std::set<std::string_view> varyings = capturesOf(varying, code);
-  if ((varyings.empty() && !sketch) || varyings.contains("surfacePosition")) return draft;
+  if ((varyings.empty() && !sketch) || varyings.contains("surfacePosition")) return source;
   const auto vertex = bestNear(vertexShaders_, own, [&](const Range& range) {
-    return countAmong(varyings, bareOf(range)) - static_cast<int>(varyings.size());
+    return countAmong(varyings, uncommentedOf(range)) - static_cast<int>(varyings.size());
   });
-  if (vertex) draft.vertex = Assembler(*this, vertexShaders_[*vertex]).assemble();
-  return draft;
+  if (vertex) source.vertex = assemble(vertexShaders_[*vertex]);
+  return source;
 }
 
 }  // namespace mainimage::page

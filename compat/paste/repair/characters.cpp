@@ -19,7 +19,7 @@ std::string plainPunctuation(const Match& character) {
 
 }  // namespace
 
-void replaceOddCharacters(PastedText& text) {
+void replaceNonAscii(PastedText& text) {
   static const Pattern space(R"([\xA0\x{2000}-\x{200A}\x{202F}\x{205F}\x{3000}])");
   static const Pattern lineSeparator(R"([\x85\x{2028}\x{2029}])");
   static const Pattern invisible(R"([\p{Cf}\x{FE0F}])");
@@ -28,15 +28,15 @@ void replaceOddCharacters(PastedText& text) {
   static const Pattern matrixSize(R"(\b((?:mat|float|half|fixed)\d)×)");
   static const Pattern ligature("[ﬀﬁﬂ]");
   static const Pattern punctuation(R"([×÷\x{37E}\x{2018}-\x{2265}])");
-  static const Pattern hashtag(R"([ \t]*#つぶやき\S*)");  // twigl's own, which ends its tweets.
-  constexpr const char* kTypeset = "replaced typeset characters";
-  text.replace(space, "replaced odd spaces", [](const Match&) { return " "; });
-  text.replace(lineSeparator, "replaced odd line breaks", [](const Match&) { return "\n"; });
-  text.replace(invisible, "removed invisible characters", [](const Match&) { return ""; });
-  // Blogs set "i--" with one dash, which no minus can be where nothing follows.
-  text.replace(dash, "replaced dashes by minus signs",
+  static const Pattern hashtag(R"([ \t]*#つぶやき\S*)");  // twigl ends its tweets with this tag.
+  constexpr const char* kTypeset = "Replaced typeset characters.";
+  text.replace(space, "Replaced Unicode spaces.", " ");
+  text.replace(lineSeparator, "Replaced Unicode line breaks.", "\n");
+  text.replace(invisible, "Removed invisible characters.", "");
+  // Blogs typeset "i--" with one dash. A dash with no operand after it cannot be a minus.
+  text.replace(dash, "Replaced dashes by minus signs.",
                [](const Match& match) { return (match[1].empty() ? "-" : "--") + std::string(match[1]); });
-  text.replace(fullWidth, "replaced full-width characters", [](const Match& match) {
+  text.replace(fullWidth, "Replaced full-width characters.", [](const Match& match) {
     return std::string(
         1, static_cast<char>(utf8::peek_next(match[0].begin(), match[0].end()) - kFullWidthShift));
   });
@@ -45,7 +45,7 @@ void replaceOddCharacters(PastedText& text) {
     return std::string{'f', "fil"[match[0].back() & 3]};
   });
   text.replace(punctuation, kTypeset, plainPunctuation);
-  text.replace(hashtag, "removed a hashtag", [](const Match&) { return ""; });
+  text.replace(hashtag, "Removed a hashtag.", "");
 }
 
 }  // namespace mainimage

@@ -10,10 +10,10 @@
 namespace mainimage {
 namespace {
 
-constexpr std::size_t kNotesOfOneKind = 8;
+constexpr std::size_t kMaxNotesPerKind = 8;
 
-/// "3, 5-9".
-std::string spellRanges(std::span<const int> lines) {
+/// Formats lines as "3, 5-9".
+std::string formatRanges(std::span<const int> lines) {
   std::string text;
   for (std::size_t first = 0, last = 0; first < lines.size(); first = ++last) {
     while (last + 1 < lines.size() && lines[last + 1] == lines[last] + 1) ++last;
@@ -39,13 +39,14 @@ Diagnostics describeRepairs(const std::vector<Repair>& repairs, const Code& code
   Diagnostics notes;
   for (const auto& [what, set] : linesOfKind) {
     const std::vector<int> lines(set.begin(), set.end());
-    for (std::size_t i = 0; i < std::min(lines.size(), kNotesOfOneKind); ++i) {
+    for (std::size_t i = 0; i < std::min(lines.size(), kMaxNotesPerKind); ++i) {
       const CodePiece& piece = *pieceOfLine[lines[i]];
       notes.push_back(
           {Severity::Note, "repair", std::string(what), "", locate(piece, lines[i] - piece.firstLine + 1)});
     }
-    if (lines.size() > kNotesOfOneKind)
-      notes.back().message += ", here and on lines " + spellRanges(std::span(lines).subspan(kNotesOfOneKind));
+    if (lines.size() > kMaxNotesPerKind)
+      notes.back().message +=
+          " The same was done on lines " + formatRanges(std::span(lines).subspan(kMaxNotesPerKind)) + ".";
   }
   std::ranges::stable_sort(notes, {}, [](const Diagnostic& note) { return note.location.line; });
   return notes;

@@ -12,16 +12,16 @@ constexpr std::size_t kMaxLosses = 10;
 constexpr std::size_t kMaxHeaderLength = 300;
 
 constexpr const char* kLostBound =
-    "this loop has lost its bound: the page took everything from a '<' to the next '>' for an HTML tag and "
-    "dropped it. The text is lost, so copy the code from its source";
+    "This loop has lost its bound. The web page took everything from a '<' to the next '>' for an HTML tag, "
+    "and dropped it. Copy the code from its original source.";
 constexpr const char* kLostComparison =
-    "this condition has lost its comparison: the page took everything from a '<' to the next '>' for an HTML "
-    "tag and dropped it. The text is lost, so copy the code from its source";
+    "This condition has lost its comparison. The web page took everything from a '<' to the next '>' for an "
+    "HTML tag, and dropped it. Copy the code from its original source.";
 constexpr const char* kLostBreaks =
-    "the line breaks (newlines) are lost, so a // comment or a #define swallows the code after it, and where "
-    "it ended cannot be known. Copy the code again with its lines";
+    "The line breaks (newlines) are lost, so a // comment or a #define runs on into the code after it. Copy "
+    "the code again with its line breaks.";
 
-/// Two values side by side, where nothing compares.
+/// Whether two values stand side by side, with no comparison.
 bool lacksComparison(std::string_view condition) {
   static const Pattern gap(R"([\w.)\]] +[\w.])");
   return condition.find_first_of("<>=!") == std::string::npos && gap.isIn(condition);
@@ -41,24 +41,25 @@ const char* lossIn(std::string_view keyword, std::string_view header) {
 
 Diagnostics findLostText(const Code& code) {
   static const Pattern opening(R"(\b(for|if|while)\s*\()");
-  static const Pattern swallowing(R"((?://|#\s*define\b).*;.*;.*\}[ \t`]*$)");
+  static const Pattern runOnLine(R"((?://|#\s*define\b).*;.*;.*\}[ \t`]*$)");
   const std::string text = textOf(code);
-  const std::string bare = withoutComments(text);
+  const std::string uncommented = withoutComments(text);
   Diagnostics losses;
   const auto add = [&](const char* message, std::size_t offset) {
     if (message != nullptr && losses.size() < kMaxLosses)
       losses.push_back({.id = "lost-text", .message = message, .location = locateOffset(code, offset)});
   };
-  for (const Match& match : opening.findAll(bare)) {
-    const std::string_view rest = std::string_view(bare).substr(match.end - 1, kMaxHeaderLength);
+  for (const Match& match : opening.findAll(uncommented)) {
+    const std::string_view rest = std::string_view(uncommented).substr(match.end - 1, kMaxHeaderLength);
     const std::size_t end = std::min(closingBracket(rest, 0), rest.find('{'));
     if (end != std::string::npos) add(lossIn(match[1], rest.substr(1, end - 1)), match.start);
   }
   // Code that is only commented out leaves an entry point, with its braces closed.
   static const Pattern entry(R"(^[^#\n]*\bvoid\s+main)");
-  const bool isWhole = entry.isIn(bare) && std::ranges::count(bare, '{') == std::ranges::count(bare, '}');
+  const bool isWhole =
+      entry.isIn(uncommented) && std::ranges::count(uncommented, '{') == std::ranges::count(uncommented, '}');
   const bool isRunTogether = std::ranges::count(text, ';') > 2 * std::ranges::count(text, '\n') - 2;
-  if (const auto match = isWhole || !isRunTogether ? std::nullopt : swallowing.find(text))
+  if (const auto match = isWhole || !isRunTogether ? std::nullopt : runOnLine.find(text))
     add(kLostBreaks, match->start);
   return losses;
 }

@@ -37,17 +37,18 @@ void removeQuoteMarks(Lines& lines) {
   });
 }
 
-/// Numbers that count up at the starts of lines, or on lines of their own between those of the code.
+/// Removes consecutive numbers at the starts of lines, or on lines of their own between the lines of code.
 void removeLineNumbers(Lines& lines) {
   static const Pattern numbered(R"(([ \t]*(\d{1,6}))(?:([ \t]*[:|]|[.)](?:[ \t]|$))|[ \t]|$|[A-Za-z_#{}/]))");
-  constexpr std::size_t kShortestRun = 3;
+  constexpr std::size_t kMinRunLength = 3;
   constexpr int kMaxLinesBetween = 1;
   std::vector<std::pair<std::string*, Match>> run;
   const auto finishRun = [&] {
     // A ':' or a '|' after only some of the numbers belongs to the code.
-    const bool hasRule = std::ranges::none_of(run, [](const auto& each) { return each.second[3].empty(); });
-    if (run.size() >= kShortestRun || (run.size() == 2 && run.front().second[2] == "1")) {
-      for (const auto& [line, match] : run) line->erase(0, hasRule ? match.end : match[1].size());
+    const bool hasSeparator =
+        std::ranges::none_of(run, [](const auto& each) { return each.second[3].empty(); });
+    if (run.size() >= kMinRunLength || (run.size() == 2 && run.front().second[2] == "1")) {
+      for (const auto& [line, match] : run) line->erase(0, hasSeparator ? match.end : match[1].size());
     }
     run.clear();
   };
@@ -72,8 +73,8 @@ void removeLineNumbers(Lines& lines) {
 }  // namespace
 
 void removeMargins(PastedText& text) {
-  text.editLines("removed the marks of a quotation", removeQuoteMarks);
-  text.editLines("removed a line number", removeLineNumbers);
+  text.editLines("Removed quotation markers.", removeQuoteMarks);
+  text.editLines("Removed a line number.", removeLineNumbers);
 }
 
 void joinQuotedLines(PastedText& text) {
@@ -82,7 +83,7 @@ void joinQuotedLines(PastedText& text) {
   static const Pattern continued(R"(\\n\\$)");
   static const Pattern trailingBreak(R"((\\r)?\\n\z)");
   static const Pattern tab(R"(\\t)");
-  text.editLines("removed the quotes of a string", [](Lines& lines) {
+  text.editLines("Removed the quotes of a string.", [](Lines& lines) {
     forEachRun(lines, quoted, [](std::span<std::string> run) {
       const auto contentOf = [](const Match& match) { return match[match[2].empty() ? 3 : 2]; };
       const auto isCode = [&](const std::string& line) {
@@ -102,7 +103,7 @@ void joinQuotedLines(PastedText& text) {
       }
     });
   });
-  text.replace(continued, "decoded the escapes of a string", [](const Match&) { return ""; });
+  text.replace(continued, "Decoded the escapes of a string.", "");
 }
 
 }  // namespace mainimage

@@ -66,7 +66,7 @@ int PastedText::originalLineAt(std::size_t offset) const {
 
 void PastedText::setText(std::string text) {
   text_ = std::move(text);
-  std::ranges::replace(text_, '\r', ' ');  // From an entity. It would count as a line elsewhere.
+  std::ranges::replace(text_, '\r', ' ');  // An entity can give a CR, which other code would count as a line.
   lineStarts_ = {0};
   for (std::size_t at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at + 1))
     lineStarts_.push_back(at + 1);

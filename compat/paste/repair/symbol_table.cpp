@@ -41,8 +41,8 @@ std::vector<Chunk> chunksOf(std::string_view code) {
         .start = lexeme.offset,
         .isRun = lexeme.kind == TokenKind::Name || lexeme.kind == TokenKind::Number || lexeme.text == ".",
         .startsLine = std::exchange(startsLine, false)};
-    chunk.isHead = chunk.startsLine && lexeme.text[0] == '#';
-    if (chunk.isHead) lexer.seek(head.matchAt(code, chunk.start)->end);
+    chunk.isDirective = chunk.startsLine && lexeme.text[0] == '#';
+    if (chunk.isDirective) lexer.seek(head.matchAt(code, chunk.start)->end);
     if (!chunk.isRun || chunks.empty() || !chunks.back().isRun || chunks.back().end() != chunk.start)
       chunks.push_back(chunk);
     chunks.back().text = code.substr(chunks.back().start, lexer.position() - chunks.back().start);
@@ -50,12 +50,12 @@ std::vector<Chunk> chunksOf(std::string_view code) {
   return chunks;
 }
 
-void SymbolTable::learn(std::string_view code) {
-  learnMacros(code);
+void SymbolTable::addDeclarations(std::string_view code) {
+  addMacros(code);
   const std::vector<Chunk> chunks = chunksOf(code);
   int depth = 0;
   constexpr int kNoList = std::numeric_limits<int>::min();
-  int listDepth = kNoList;  // Of the declaration whose names are being listed.
+  int listDepth = kNoList;  // It is the depth of the declaration that is being read.
   for (std::size_t i = 1; i + 1 < chunks.size(); ++i) {
     const std::string_view text = chunks[i].text;
     const std::string_view before = chunks[i - 1].text;
@@ -71,7 +71,7 @@ void SymbolTable::learn(std::string_view code) {
   }
 }
 
-void SymbolTable::learnMacros(std::string_view code) {
+void SymbolTable::addMacros(std::string_view code) {
   static const Pattern macro(R"(^[ \t]*#[ \t]*define[ \t]+(\w+)(\([^)\n]*\))?[ \t]*(.*?)[ \t]*$)");
   static const Pattern statement(R"([;{}]|\b(for|if|while|return|else|const)\b|\A\z)");
   for (const Match& match : macro.findAll(code)) {

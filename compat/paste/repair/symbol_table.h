@@ -1,4 +1,4 @@
-// What the words of a damaged program stand for, found without parsing it.
+// Finds out what the names in a damaged program are, without parsing it.
 #pragma once
 
 #include <map>
@@ -14,32 +14,32 @@ struct Chunk {
   std::size_t start = 0;
   bool isRun = false;
   bool startsLine = false;
-  bool isHead = false;  // Part of a directive, other than the body of a #define.
+  bool isDirective = false;  // The chunk is a directive, without the body of a #define.
 
   [[nodiscard]] std::size_t end() const { return start + text.size(); }
 };
 
-/// `code` has no comments.
+/// `code` must have no comments.
 [[nodiscard]] std::vector<Chunk> chunksOf(std::string_view code);
 
 enum class WordKind { Unknown, Value, Function, Type, Keyword };
 
 class SymbolTable {
  public:
-  /// Takes in what `code` declares, whatever the scope.
-  void learn(std::string_view code);
+  /// Adds the names that `code` declares, ignoring scopes.
+  void addDeclarations(std::string_view code);
 
   [[nodiscard]] WordKind kindOf(std::string_view word) const;
-  /// The known name that is `word` once its underscores are gone; else empty.
+  /// Returns the known name that equals `word` once its underscores are removed, or else "".
   [[nodiscard]] std::string withUnderscores(std::string_view word) const;
 
-  /// The readings of a run as a product with the fewest factors: "x10.0" gives {"x", "10.0"}. A sound run
-  /// gives itself. At most two are returned. `isCalled` says that a '(' follows.
+  /// Returns up to two ways to read a run as a product with the fewest factors: "x10.0" gives {"x", "10.0"}.
+  /// A valid run gives itself. `isCalled` says that a '(' follows.
   [[nodiscard]] std::vector<std::vector<std::string_view>> factorsOf(std::string_view run,
                                                                      bool isCalled) const;
 
  private:
-  void learnMacros(std::string_view code);
+  void addMacros(std::string_view code);
   void add(std::string_view word, WordKind kind);
   [[nodiscard]] bool isFactor(std::string_view text, bool isFirst, bool isCalled) const;
 

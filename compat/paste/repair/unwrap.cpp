@@ -5,24 +5,25 @@
 namespace mainimage {
 namespace {
 
-/// The list that the site shows above its editor is not GLSL: it ends with "samplerXX iChannel0..3".
-void removeSiteInputs(PastedText& text) {
+/// The "Shader Inputs" list above Shadertoy's editor is not GLSL, since it ends with "samplerXX
+/// iChannel0..3".
+void removeShadertoyInputs(PastedText& text) {
   static const Pattern notGlsl(R"(samplerXX|iChannel0\.\.3)");
   static const Pattern input(
       R"(\buniform\s+\w+\s+i(Resolution|(Global)?Time|TimeDelta|Frame|FrameRate|ChannelTime|)"
       R"(ChannelResolution|Mouse|Date|SampleRate|Channel(\d|0\.\.3|i))(\[4\])?[ \t]*;)");
   if (notGlsl.isIn(text.text()))
-    text.replace(input, "removed a declaration of the site's own input", [](const Match&) { return ""; });
+    text.replace(input, "Removed a declaration copied from Shadertoy's list of inputs.", "");
 }
 
 /// Where the line breaks are gone, most directives still show where they end.
 void breakAroundDirectives(PastedText& text) {
-  static const Pattern crowded(R"(^.*#.*\bvoid\s+main.*$)");
+  static const Pattern joinedLine(R"(^.*#.*\bvoid\s+main.*$)");
   static const Pattern directive(
       R"(#\s*(?:version\s+\d+(?:\s+(?:es|core))?|ifn?def\s+\w+|else|endif|extension\s+\w+\s*:\s*\w+)\b|)"
       R"((#\s*define\s+\w+\s+-?[\d.]+)(\s+(?:uniform|varying|precision|const|void|float|int|vec\d|mat\d|out|in)\b|\s*$))");
   static const Pattern hash(R"(\s#)");
-  text.replace(crowded, "put line breaks back around directives", [](const Match& line) {
+  text.replace(joinedLine, "Restored line breaks around directives.", [](const Match& line) {
     if (line[0].find("//") != std::string::npos || line[0].find("\\n") != std::string::npos)
       return std::string(line[0]);
     return directive.replace(hash.replace(line[0], [](const Match&) { return "\n#"; }),
@@ -40,7 +41,7 @@ void fillTemplateConstants(PastedText& text) {
   if (!placeholder.isIn(text.text())) return;
   std::map<std::string, std::string, std::less<>> values;
   for (const Match& match : constant.findAll(text.text())) values.emplace(match[1], match[2]);
-  text.replace(placeholder, "filled in a constant of the script", [&](const Match& match) {
+  text.replace(placeholder, "Filled in a constant from the script.", [&](const Match& match) {
     const auto found = values.find(match[1]);
     return found == values.end() ? std::string(match[0]) : found->second;
   });
@@ -52,12 +53,12 @@ PastedText unwrap(std::string_view text) {
   PastedText pasted(text);
   removeTags(pasted);
   decodeEntities(pasted);
-  replaceOddCharacters(pasted);
+  replaceNonAscii(pasted);
   removeMargins(pasted);
   joinQuotedLines(pasted);
   undoEscapes(pasted);
   breakAroundDirectives(pasted);
-  removeSiteInputs(pasted);
+  removeShadertoyInputs(pasted);
   fillTemplateConstants(pasted);
   return pasted;
 }

@@ -1,4 +1,4 @@
-// Repairs that need no knowledge of the program, since what they remove is never GLSL or HLSL.
+// Repairs that need no knowledge of the program, since what they remove is never valid GLSL or HLSL.
 #pragma once
 
 #include <functional>
@@ -16,9 +16,12 @@ class PastedText {
  public:
   explicit PastedText(std::string_view original);
 
-  /// `what` is logged wherever the replacement differs, outside comments.
+  /// Replaces each match, and logs `what` wherever that changes text outside comments.
   void replace(const Pattern& pattern, std::string_view what,
                const std::function<std::string(const Match&)>& replacement);
+  void replace(const Pattern& pattern, std::string_view what, const char* replacement) {
+    replace(pattern, what, [&](const Match&) { return replacement; });
+  }
   /// `edit` may change lines, but not their count.
   void editLines(std::string_view what, const std::function<void(std::vector<std::string>&)>& edit);
 
@@ -36,7 +39,7 @@ class PastedText {
   std::vector<Repair> repairs_;
 };
 
-/// All of the following, in the order in which damage is peeled off.
+/// Applies all the repairs below, outermost damage first.
 [[nodiscard]] PastedText unwrap(std::string_view text);
 
 // markup.cpp
@@ -50,8 +53,8 @@ void decodeEntities(PastedText& text);
 
 // characters.cpp
 
-/// Odd spaces, dashes, curly quotes and full-width forms   ->   ASCII
-void replaceOddCharacters(PastedText& text);
+/// Unicode spaces, dashes, curly quotes and full-width forms   ->   ASCII
+void replaceNonAscii(PastedText& text);
 
 // margins.cpp
 

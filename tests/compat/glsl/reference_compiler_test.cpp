@@ -17,7 +17,7 @@ Diagnostics refusalsOf(const Shader& shader) {
   return refusals;
 }
 
-/// 0 if the host accepts the code.
+/// Returns 0 if the host accepts the code.
 int refusedLine(const std::string& dialect, const std::string& code) {
   const Diagnostics refusals =
       refusalsOf(importBytes(code, {.name = "port.frag", .dialect = dialect}).pick());

@@ -47,22 +47,22 @@ TEST(Licence, ReadsTheUsualWordings) {
   }
 }
 
-TEST(Licence, TheSitesDefaultHoldsOnlyForShadersFromTheSite) {
+TEST(Licence, ShadertoysDefaultAppliesOnlyToShadersFromShadertoy) {
   Shader shader = siteShaderOf("// As taught at MIT. Attribution is welcome.\nint gpl, cc0, unlicense;");
-  EXPECT_EQ(describe(licenceOf(shader)), "CC-BY-NC-SA-3.0 (the site's default)");
+  EXPECT_EQ(describe(licenceOf(shader)), "CC-BY-NC-SA-3.0 (Shadertoy's default)");
   EXPECT_TRUE(licenceOf(shader).isNonCommercial);
   shader.info.id.clear();
   EXPECT_EQ(describe(licenceOf(shader)), "no licence stated");
   EXPECT_FALSE(licenceOf(shader).isNonCommercial);
 }
 
-TEST(Licence, TheDescriptionOrTheFootMayStateIt) {
+TEST(Licence, TheDescriptionOrTheFooterMayStateIt) {
   EXPECT_EQ(describe(licenceOf(siteShaderOf(kLicensedBody + std::string("// Unlicense")))), "Unlicense");
   EXPECT_EQ(describe(licenceOf(siteShaderOf(kLicensedBody, "Waves. CC0, so help yourself."))), "CC0-1.0");
 }
 
 TEST(Licence, ABorrowedFunctionDoesNotFreeTheWhole) {
-  const char* expected = "CC-BY-NC-SA-3.0 (the site's default), with parts under MIT";
+  const char* expected = "CC-BY-NC-SA-3.0 (Shadertoy's default), with parts under MIT";
   EXPECT_EQ(describe(licenceOf(siteShaderOf("float a;\n// MIT License\nfloat hash();"))), expected);
   EXPECT_EQ(describe(licenceOf(siteShaderOf("// Noise by Bo, MIT License\nfloat hash();"))), expected);
   Shader shader = siteShaderOf(kLicensedBody);

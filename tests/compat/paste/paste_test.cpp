@@ -21,7 +21,7 @@ float ring(vec2 p, float size) {
   return exp(-8. * abs(length(p) - size) * size);
 }
 void mainImage(out vec4 color, in vec2 pixel) {
-  // Rings within rings.
+  // The loops are nested.
   vec2 uv = pixel / iResolution.xy - .5;
   float sum = 0.;
   for (int i = TURNS; i > 0; i--) if (i < 3 && sum >= -1.) sum += ring(uv*2.5, float(i)*.2);
@@ -125,7 +125,7 @@ TEST(Repairs, DamagesMayCombine) {
   }
 }
 
-TEST(Repairs, AreListedByLineAndLeaveSoundCodeAlone) {
+TEST(Repairs, AreListedByLineAndLeaveValidCodeAlone) {
   EXPECT_THAT(linesNoted(pasted(changed(kClean, "<|--", "&lt;")).pick(), "repair"), ElementsAre(10));
   EXPECT_THAT(linesNoted(pasted(changed(kClean, R"( \* )", "  ")).pick(), "repair"), ElementsAre(4));
   const std::string sound = changed(kClean, "A soft band", "&lt; – <em>");
@@ -141,13 +141,13 @@ TEST(Repairs, DoNotGuess) {
             "ambiguous-asterisks at 3");
   EXPECT_EQ(meaningOf("void mainImage(out vec4 o, vec2 p) {\no = vec4(1);\no = p.x  .5;\n}"),
             "ambiguous-asterisks at 3");
-  // Slips of the author are errors, not damage.
+  // Typos are errors, not damage.
   EXPECT_EQ(meaningOf(changed(kClean, "uv, sum", "uv sum")), "syntax at 11");
   EXPECT_EQ(meaningOf(changed(kClean, "uv, sum", "uvsum")), "undeclared-name at 11");
   EXPECT_EQ(meaningOf(changed(kClean, "^float ring", "flaot ring")), "unknown-type at 2");
 }
 
-TEST(Repairs, DoubtEveryAsteriskThatMayHaveLeftNoTrace) {
+TEST(Repairs, ReportEveryAsteriskThatMayHaveLeftNoTrace) {
   const auto imageWith = [](const std::string& lines) {
     return "void mainImage(out vec4 o, vec2 p) {\nfloat f = p.x;\n" + lines + "\no = vec4(f);\n}";
   };
@@ -256,7 +256,7 @@ TEST(Pages, HoldShadersInScriptsAndTweets) {
   EXPECT_EQ(meaningOf("attribute vec3 p; void main() { gl_Position = vec4(p, 1); }"), "no-entry-point at 0");
 }
 
-TEST(Pages, SurviveAnyCut) {
+TEST(Pages, SurviveAnyTruncation) {
   const std::string text = std::string(kLesson) + "<p>const a = `" + kClean +
                            "`; function draw() { s.setUniform('a', 1) }\nShader \"x\" {";
   std::mt19937 random(6);

@@ -28,7 +28,7 @@ TEST_F(LoopLimit, IsFoundExactlyWhereTheLoopIsCut) {
   EXPECT_TRUE(cutOf(counting(65'540)));
 }
 
-TEST_F(LoopLimit, CountsNestedLoopsTogetherAndBlamesTheHungriest) {
+TEST_F(LoopLimit, CountsNestedLoopsTogetherAndNamesTheBusiest) {
   const std::optional<LoopCut> cut = cutOf(snippetOf(mainImageOf(R"(
       for (int i = 0; i < 100; i++) o = sin(o + p.x);
       for (int i = 0; i < 300; i++)

@@ -38,7 +38,7 @@ class Portability : public testing::Test {
   gl::HeadlessContext context{gl::ApiChoice::Auto};
 };
 
-TEST_F(Portability, WarnsOfEachOperationThatDecidesPixelsAtItsLine) {
+TEST_F(Portability, WarnsAtTheLineOfEachOperationThatAffectsPixels) {
   EXPECT_EQ(findingsIn(R"(float a[3] = float[](0., .1, 1.); int i = int(p.x);
       if (p.y < 1.) v = pow(vec2(x, 1), vec2(2)).x;
       else if (p.y < 2.) v = sqrt(x);
@@ -60,7 +60,7 @@ TEST_F(Portability, IsSilentWhereTheUndefinedNeverHappensOrNeverShows) {
             "");
 }
 
-TEST_F(Portability, AVariableThatMayBeUnwrittenIsAWarningOnlyIfThePictureShowsIt) {
+TEST_F(Portability, AVariableThatMayBeUninitializedIsAWarningOnlyIfTheImageShowsIt) {
   EXPECT_EQ(findingsIn("float d; if (x > 0.) d = .2;\nv = d;"), "uninitialised-variable:3");
   EXPECT_EQ(findingsIn("float d; if (x > -2.) d = .2;\nv = d;"), "uninitialised-variable:3?");
   EXPECT_EQ(findingsIn(
@@ -70,7 +70,7 @@ TEST_F(Portability, AVariableThatMayBeUnwrittenIsAWarningOnlyIfThePictureShowsIt
             "uninitialised-variable:1 uninitialised-variable:3 uninitialised-variable:4");
 }
 
-TEST_F(Portability, ReadsWhatNeedsNoTrial) {
+TEST_F(Portability, ReportsCertainHazardsWithoutTesting) {
   EXPECT_EQ(
       findingsIn(
           R"(float buffer = f(x) + fma(x) + t;
@@ -108,10 +108,10 @@ TEST_F(Portability, TracesANanInABufferToItsLineAndNamesItAsTheCauseOfBlack) {
             std::tuple("nan-in-buffer", "Buffer A", 3));
   EXPECT_THAT(found[0].message, HasSubstr("frame 30"));
   EXPECT_EQ(found.back().id, "black-picture");
-  EXPECT_THAT(found.back().message, HasSubstr("a buffer holds NaN"));
+  EXPECT_THAT(found.back().message, HasSubstr("A buffer holds NaN"));
 }
 
-TEST_F(Portability, TracesANanInThePictureAndTellsOfItOnce) {
+TEST_F(Portability, TracesANanInTheImageAndReportsItOnce) {
   const auto shown = [&](const std::string& value) {
     return findingsOf(snippetOf(
         mainImageOf("float x = floor(p.x) - 8.;\nfloat v = " + value + ";\no = vec4(v, 1, 1, 1);")));
@@ -134,9 +134,9 @@ TEST_F(Portability, SaysWhyItIsBlack) {
               HasSubstr("it shows Buffer B, and there is no such pass"));
   EXPECT_THAT(causeOf(sampling, {.kind = ChannelKind::Texture, .media = {"gone.png"}}),
               HasSubstr("file is missing"));
-  EXPECT_THAT(causeOf("o = vec4(-p.xxx, 1);"), HasSubstr("no value is above 0"));
-  EXPECT_THAT(causeOf("o = vec4(.001, 0, 0, 1);"), HasSubstr("the brightest value is 0.001"));
-  EXPECT_THAT(causeOf("o = vec4(1); if (p.x > 0.) discard;"), HasSubstr("every pixel is discarded"));
+  EXPECT_THAT(causeOf("o = vec4(-p.xxx, 1);"), HasSubstr("No value is above 0"));
+  EXPECT_THAT(causeOf("o = vec4(.001, 0, 0, 1);"), HasSubstr("The brightest value is 0.001"));
+  EXPECT_THAT(causeOf("o = vec4(1); if (p.x > 0.) discard;"), HasSubstr("Every pixel is discarded"));
   EXPECT_THAT(causeOf("o = vec4(iMouse.xyx, 1);"), HasSubstr("until the mouse"));
 }
 
@@ -166,7 +166,7 @@ TEST_F(Portability, ChecksEveryPassAsItsHostWouldRunIt) {
   EXPECT_EQ(findingsOf(openSource(manifest).pick()), "host-refuses:2");
 }
 
-TEST_F(Portability, AHashOfThePreludeDoesNotHideTheAuthors) {
+TEST_F(Portability, AHashInThePreludeDoesNotHideOneInTheShader) {
   const std::string code = "o = vec4(fsnoise(FC.xy));\no.x = fract(sin(FC.x) * 4e4); o.a = 1.;";
   EXPECT_EQ(findingsOf(importBytes(code, {.name = "hash.glsl"}).pick()), "sin-hash:2?");
 }

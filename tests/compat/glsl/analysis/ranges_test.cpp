@@ -40,7 +40,7 @@ TEST(Ranges, ProveAnIndexInBoundsOnlyWhereItIs) {
   EXPECT_FALSE(lastIndexStaysInBounds("f(0); f(4);", "void f(int i) { a[i]; }"));
 }
 
-TEST(Ranges, BoundTheTurnsOfAllLoopsTogether) {
+TEST(Ranges, BoundTheIterationsOfAllLoopsTogether) {
   EXPECT_EQ(turnsOf("o = vec4(0);"), 0);
   EXPECT_EQ(turnsOf("for (int i = 0; i < 9; i++) f(9);", "void f(int n) { for (int i = 0; i < n; i++); }"),
             110);

@@ -91,7 +91,7 @@ TEST(UninitializedUses, FindsPathsWithoutAReturn) {
   EXPECT_EQ(unwrittenIn("o = vec4(0);", "float f(bool c) { if (c) return 1.; }", Strictness::Sound), "f()");
 }
 
-TEST(UninitializedUses, TheSoundRigourTakesNothingOnTrust) {
+TEST(UninitializedUses, SoundModeAssumesNothing) {
   EXPECT_EQ(unwrittenIn("float a, b = a; o = vec4(0);", "", Strictness::Sound), "a");
   EXPECT_EQ(unwrittenIn("float a[4]; a[iFrame] = 1.; o = vec4(a[0]);", "", Strictness::Sound), "a");
   EXPECT_EQ(unwrittenIn("float a[99]; a[1] = 1.; o = vec4(a[0]);", "", Strictness::Sound), "a");

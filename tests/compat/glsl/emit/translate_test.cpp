@@ -144,5 +144,10 @@ TEST(CompilerLog, KnowsEachVendorsForm) {
   EXPECT_EQ(readCompilerLog("out of registers", 5).at(0).text, "out of registers");
 }
 
+TEST(CompilerLog, NeverGivesAnEmptyMessage) {
+  for (const char* log : {"", " \n", "0:15(7): error: \n"})
+    EXPECT_NE(readCompilerLog(log, 5).at(0).text.find("without giving a reason"), std::string::npos) << log;
+}
+
 }  // namespace
 }  // namespace mainimage::test

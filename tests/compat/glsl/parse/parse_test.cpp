@@ -54,7 +54,7 @@ TEST(Parser, TypesEveryKindOfExpression) {
   for (const auto& [expression, type] : expected) EXPECT_EQ(typeOf(expression), type) << expression;
 }
 
-TEST(Parser, WorksOutConstants) {
+TEST(Parser, FoldsConstants) {
   EXPECT_THAT(valueOf("int", "A[1] * A.length() - (7 >> 1) + 010 + 0x10"), ElementsAre(36));
   EXPECT_THAT(valueOf("int", "int(ceil(log2(100.))) + max(2, 3)"), ElementsAre(10));
   EXPECT_THAT(valueOf("vec3", "vec4(vec2(1, 2), 3, 4).wzx * 2."), ElementsAre(8, 6, 2));
@@ -69,7 +69,7 @@ struct Sum {
   int precedence;
 };
 
-/// Has only the brackets that precedence needs.
+/// The text has only the parentheses that precedence needs.
 Sum randomSum(std::mt19937& random, int depth) {
   if (depth == 0) {
     const auto value = static_cast<std::int32_t>(random() % 100);

@@ -73,12 +73,12 @@ TEST(Preprocessor, NeverExpandsAMacroWithinItself) {
             "( t * 3. ) a ( t * 3. )");
 }
 
-TEST(Preprocessor, AMacroWithParametersNeedsItsBracket) {
+TEST(Preprocessor, AMacroWithParametersNeedsParentheses) {
   EXPECT_EQ(expanded("#define f(x) [x]\n#define g (x)\n#define n() 7\nf + f (1) f() g n()"),
             "f + [ 1 ] [ ] ( x ) 7");
 }
 
-TEST(Preprocessor, AMacroMayLeaveABracketOpen) {
+TEST(Preprocessor, AMacroMayLeaveAParenthesisOpen) {
   EXPECT_EQ(expanded("#define f(x) <x>\n#define open f(1 +\nopen 2)"), "< 1 + 2 >");
 }
 
@@ -104,7 +104,7 @@ TEST(Preprocessor, LineNumbersRunOnThroughThePieces) {
   EXPECT_EQ(joined(preprocess(pieces, {.firstLineNumber = 54, .firstCountedPiece = 1})), "54 56 7");
 }
 
-TEST(Preprocessor, NamesTheLineOfAFault) {
+TEST(Preprocessor, NamesTheLineOfAnError) {
   EXPECT_EQ(refusalOf("\n#if 1\nx"), "directive at 2");
   EXPECT_EQ(refusalOf("#endif"), "directive at 1");
   EXPECT_EQ(refusalOf("#define A 1\n#define A 1\n#define A 2"), "directive at 3");
@@ -114,7 +114,7 @@ TEST(Preprocessor, NamesTheLineOfAFault) {
   EXPECT_EQ(refusalOf("x\n/* y"), "syntax at 2");
 }
 
-TEST(Preprocessor, RefusesMacrosThatRunAway) {
+TEST(Preprocessor, RefusesRunawayMacros) {
   std::string doubling = "#define M0\n";
   for (int i = 1; i <= 40; ++i) doubling += fmt::format("#define M{0} M{1} M{1}\n", i, i - 1);
   EXPECT_EQ(refusalOf(doubling + "M40"), "too-large at 42");
@@ -133,7 +133,7 @@ TEST(Preprocessor, CountsLongArgumentsAndPastesThatGiveNoTokens) {
   table.macros["drop"] = std::make_shared<Macro>(Macro{.takesArguments = true, .parameters = {"x"}});
   table.macros["joints"] = std::make_shared<Macro>(Macro{.body = lex("## ## ##")});
   EXPECT_EQ(joined(expandMacros(table, lex("drop(" + std::string(3200, 'a') + ") joints"))), "");
-  EXPECT_EQ(table.tokensMade, 101U + 3U);
+  EXPECT_EQ(table.tokenCount, 101U + 3U);
 }
 
 }  // namespace
