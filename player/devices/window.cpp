@@ -1,7 +1,7 @@
 #include "player/devices/window.h"
 
 #include <fmt/format.h>
-#include <glad/gl.h>
+
 
 #include <algorithm>
 #include <cmath>
@@ -24,12 +24,12 @@ gl::GlProc getProcAddress(const char* name) {
 }  // namespace
 
 void SharedContext::enter() const {
-  const std::lock_guard lock(*switching_);
+  const std::lock_guard lock(*makeCurrentMutex_);
   SDL_GL_MakeCurrent(window_.get(), context_.get());
 }
 
 void SharedContext::leave() const {
-  const std::lock_guard lock(*switching_);
+  const std::lock_guard lock(*makeCurrentMutex_);
   SDL_GL_MakeCurrent(window_.get(), nullptr);
 }
 
@@ -45,6 +45,11 @@ Window::Window(const WindowOptions& options)
   }
   device_ = gl::openDevice(getProcAddress);
   hasVsync_ = SDL_GL_SetSwapInterval(waitsForVsync_ ? 1 : 0) == 0 && SDL_GL_GetSwapInterval() != 0;
+  if (SDL_GL_ExtensionSupported("GL_KHR_robustness") == SDL_TRUE) {
+    const bool isEs = device_.glsl.flavour == GlFlavour::Es;
+    getResetStatus_ = reinterpret_cast<PFNGLGETGRAPHICSRESETSTATUSPROC>(
+        getProcAddress(isEs ? "glGetGraphicsResetStatusKHR" : "glGetGraphicsResetStatus"));
+  }
   SDL_EventState(SDL_DROPTEXT, SDL_ENABLE);
   SDL_StopTextInput();  // An input method would swallow keys.
 }
@@ -65,7 +70,7 @@ bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version)
   window_.reset(
       SDL_CreateWindow("mainimage", centre, centre, options.size.width, options.size.height, flags));
   const auto makeContext = [&](bool reportsResets) {
-    reportsResets_ = reportsResets;
+    
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, reportsResets
                                                                ? SDL_GL_CONTEXT_RESET_LOSE_CONTEXT
                                                                : SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
@@ -73,8 +78,7 @@ bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version)
     return context_ != nullptr;
   };
   if (!window_ || !((options.reportsResets && makeContext(true)) || makeContext(false))) return false;
-  if (SDL_GLContext context =
-          reportsResets_ ? createEglContextThatReportsResets(version, nullptr) : nullptr) {
+  if (SDL_GLContext context = options.reportsResets ? createEglContextThatReportsResets(version, nullptr) : nullptr) {
     eglVersion_ = version;
     context_.reset(context);
     enter();
@@ -97,7 +101,7 @@ Size Window::logicalSize() const {
 double Window::displayScale() const {
   if (displayScale_) return *displayScale_;
   if (pixelSize() != logicalSize()) return 1.0 * pixelSize().height / logicalSize().height;
-  // X11 counts in pixels whatever their size.
+  // X11 has no logical units, so the scale follows from the display's density.
   float dotsPerInch = 0;
   SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window_.get()), nullptr, nullptr, &dotsPerInch);
   return std::clamp(std::floor(2 * dotsPerInch / kStandardDpi) / 2, 1.0, 3.0);
@@ -111,9 +115,9 @@ void Window::clear() {
 
 void Window::swap() {
   SDL_GL_SwapWindow(window_.get());
-  // Drivers do not wait for a window that cannot be seen, and some never do.
-  const bool isUnseen = (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) != 0;
-  if (!waitsForVsync_ || (hasVsync_ && !isUnseen)) return;
+  // Drivers skip vsync for a window that cannot be seen, and some never support it.
+  const bool isHidden = (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) != 0;
+  if (!waitsForVsync_ || (hasVsync_ && !isHidden)) return;
   const auto period = std::chrono::nanoseconds(std::chrono::seconds(1)) / refreshRate();
   lastSwap_ = std::max(lastSwap_ + period, std::chrono::steady_clock::now());
   std::this_thread::sleep_until(lastSwap_);
@@ -125,13 +129,9 @@ int Window::refreshRate() const {
   return mode.refresh_rate > 0 ? mode.refresh_rate : kDefaultRefreshRate;
 }
 
-bool Window::hasLostContext() const {
-  return reportsResets_ && glGetGraphicsResetStatus != nullptr && glGetGraphicsResetStatus() != GL_NO_ERROR;
-}
-
 SharedContext Window::shareContext() {
   SharedContext shared;
-  shared.switching_ = &switching_;
+  shared.makeCurrentMutex_ = &makeCurrentMutex_;
   SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 1);
   // Contexts that share objects must have the same reset strategy.
   shared.context_.reset(eglVersion_ ? createEglContextThatReportsResets(*eglVersion_, context_.get())
@@ -154,7 +154,7 @@ SharedContext Window::shareContext() {
 }
 
 void Window::enter() const {
-  const std::lock_guard lock(switching_);
+  const std::lock_guard lock(makeCurrentMutex_);
   SDL_GL_MakeCurrent(window_.get(), context_.get());
 }
 
@@ -175,7 +175,7 @@ void Window::cover(const SDL_Rect& bounds, bool isFullscreen) {
   SDL_SetWindowBordered(window_.get(), SDL_FALSE);
   SDL_SetWindowSize(window_.get(), bounds.w, bounds.h);
   SDL_SetWindowPosition(window_.get(), bounds.x, bounds.y);
-  SDL_SetWindowAlwaysOnTop(window_.get(), isFullscreen ? SDL_FALSE : SDL_TRUE);  // Over the desktop's panels.
+  SDL_SetWindowAlwaysOnTop(window_.get(), isFullscreen ? SDL_FALSE : SDL_TRUE);  // To cover desktop panels.
   setFullscreen(isFullscreen);
 }
 

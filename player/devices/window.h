@@ -1,6 +1,7 @@
 #pragma once
 
 #include <SDL.h>
+#include <glad/gl.h>
 
 #include <chrono>
 #include <memory>
@@ -15,19 +16,19 @@
 namespace mainimage {
 
 struct WindowOptions {
-  Size size = {960, 540};  // In the desktop's units, which on a HiDPI display are larger than pixels.
+  Size size = {960, 540};  // In logical units, which on a HiDPI display are larger than pixels.
   bool isFullscreen = false;
-  int display = 0;  // SDL's number for it.
+  int display = 0;  // SDL's display index.
   bool waitsForVsync = true;
-  bool reportsResets = false;          // Asks for a context that hasLostContext() can speak for.
+  bool reportsResets = false;          // Makes hasLostContext() work.
   std::optional<double> displayScale;  // For displays that misreport their size.
   gl::ApiChoice flavour = gl::ApiChoice::Auto;
 };
 
 using SdlContext = std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)>;
 
-/// A context that shares its programs and textures with the window's. The main thread makes and destroys it,
-/// and one thread at a time may be in it, from enter() until leave() or until it enters another.
+/// A GL context that shares programs and textures with the window's. The main thread creates and destroys it.
+/// It is current on one thread at a time, from enter() until leave() or until that thread enters another.
 class SharedContext {
  public:
   void enter() const;
@@ -36,8 +37,8 @@ class SharedContext {
  private:
   friend class Window;
 
-  std::mutex* switching_ = nullptr;
-  SdlWindow window_{nullptr, SDL_DestroyWindow};  // Null where a context needs none.
+  std::mutex* makeCurrentMutex_ = nullptr;
+  SdlWindow window_{nullptr, SDL_DestroyWindow};  // Null where a context can be current without a window.
   SdlContext context_{nullptr, SDL_GL_DeleteContext};
 };
 
@@ -49,44 +50,44 @@ class Window {
 
   [[nodiscard]] const gl::Device& device() const { return device_; }
   [[nodiscard]] Size pixelSize() const;
-  /// In the units of SDL's mouse positions.
+  /// The size in the units of SDL's mouse positions.
   [[nodiscard]] Size logicalSize() const;
-  /// How many pixels stand for one of an ordinary display.
+  /// The HiDPI scale factor, which is 1 on an ordinary display.
   [[nodiscard]] double displayScale() const;
 
-  /// Takes untrusted text.
+  /// The title may be untrusted text.
   void setTitle(const std::string& title);
   [[nodiscard]] bool isFullscreen() const;
   void setFullscreen(bool isFullscreen);
-  /// Takes exactly that part of the desktop, without a frame. As `isFullscreen`, it must be one display.
+  /// Covers exactly `bounds`, without a border. If `isFullscreen`, the bounds must be those of one display.
   void cover(const SDL_Rect& bounds, bool isFullscreen);
-  /// Frames a second, of the display that it is on.
+  /// The refresh rate of the window's display, in Hz.
   [[nodiscard]] int refreshRate() const;
   /// Whether the GPU has been reset, after which nothing can be drawn any more.
-  [[nodiscard]] bool hasLostContext() const;
+  [[nodiscard]] bool hasLostContext() const { return getResetStatus_ != nullptr && getResetStatus_() != GL_NO_ERROR; }
   void hide() { SDL_HideWindow(window_.get()); }
-  /// Paints it black.
+  /// Clears the window to black.
   static void clear();
   /// Shows what was drawn. With vsync, it keeps to the display's rate even where the driver does not.
   void swap();
 
   /// Throws SystemError.
   [[nodiscard]] SharedContext shareContext();
-  /// Makes its own context current again.
+  /// Makes the window's own context current again.
   void enter() const;
 
  private:
   bool tryToOpen(const WindowOptions& options, gl::ContextVersion version);
 
   VideoSubsystem video_;
-  mutable std::mutex switching_;  // SDL swaps Xlib's global error handler while it switches contexts.
+  mutable std::mutex makeCurrentMutex_;  // SDL replaces Xlib's global error handler while it switches contexts.
   SdlWindow window_{nullptr, SDL_DestroyWindow};
   SdlContext context_{nullptr, SDL_GL_DeleteContext};
   gl::Device device_;
   std::optional<double> displayScale_;
   bool waitsForVsync_;
   bool hasVsync_ = false;
-  bool reportsResets_ = false;
+  PFNGLGETGRAPHICSRESETSTATUSPROC getResetStatus_ = nullptr;
   std::optional<gl::ContextVersion> eglVersion_;  // Set if our contexts come from EGL and not from SDL.
   std::chrono::steady_clock::time_point lastSwap_;
 };
@@ -97,7 +98,7 @@ class Window {
 [[nodiscard]] SDL_GLContext createEglContextThatReportsResets(gl::ContextVersion version,
                                                               SDL_GLContext shareWith);
 
-/// The site's rule for a position `at`, from the top left of a window that is `units` large and has `pixels`.
+/// Converts a position in a window of `units`, from its top left, to iMouse's pixels as Shadertoy does.
 [[nodiscard]] Point toPixel(Point at, Size units, Size pixels);
 
 }  // namespace mainimage

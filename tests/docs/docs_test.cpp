@@ -81,7 +81,7 @@ class DocsTest : public testing::Test {
     environment.insert(environment.end(),
                        {"HOME=" + workFolder.path().string(), "XDG_RUNTIME_DIR=" + workFolder / ".run",
                         "XDG_STATE_HOME=" + workFolder / ".state"});
-    return display_.surroundings(environment);
+    return display_.processOptions(environment);
   }
 
   void openWindow(const ShownCommand& command, const TempFolder& workFolder) {

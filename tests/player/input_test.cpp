@@ -96,7 +96,7 @@ TEST_P(WindowInput, PausesStepsAndRewinds) {
   EXPECT_TRUE(window.eventuallyShows({5, 4, 2, 255}));
 
   window.type("space");
-  EXPECT_TRUE(eventually([&] { return pixelOf(window.picture())[1] > 10; }));
+  EXPECT_TRUE(eventually([&] { return pixelOf(window.screenshot())[1] > 10; }));
   window.type("space");
   window.type("BackSpace");
   EXPECT_TRUE(window.eventuallyShows({1, 0, 0, 255}));

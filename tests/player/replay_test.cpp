@@ -49,7 +49,7 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
     window.moveTo(300, 28);  // The slider, which may take a frame to appear.
     display.xdotool(
         {"mousedown", "1", "sleep", "0.1", "mousemove_relative", "30", "0", "sleep", "0.1", "mouseup", "1"});
-    return pixelOf(window.picture(), 0, 150)[0] == 255;
+    return pixelOf(window.screenshot(), 0, 150)[0] == 255;
   }));
   display.xdotool({"keyup", "a"});
   for (const Size size : {Size{120, 90}, Size{160, 100}}) {
@@ -67,7 +67,7 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
     if (outcome.status != 0) throw std::runtime_error(outcome.err);
     replayed = readPicture(folder / "replayed.png");
     // The word "Recording" covers the top.
-    const Image shown = window.picture();
+    const Image shown = window.screenshot();
     const auto half = std::ssize(shown.texels) / 2;
     return shown.size == replayed.size &&
            std::equal(shown.texels.begin() + half, shown.texels.end(), replayed.texels.begin() + half);

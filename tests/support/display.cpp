@@ -20,7 +20,7 @@ auto owned(Reply* reply) {
 }
 
 void await(const std::function<bool()>& holds, const std::string& what) {
-  if (!eventually(holds)) throw std::runtime_error("waited in vain for " + what);
+  if (!eventually(holds)) throw std::runtime_error("Timed out waiting for " + what);
 }
 
 xcb_atom_t atomOf(xcb_connection_t* connection, std::string_view name) {
@@ -55,39 +55,67 @@ VirtualDisplay::VirtualDisplay()
       connection_(nullptr, xcb_disconnect) {
   await([&] { return server_.out().ends_with('\n'); }, "Xvfb");
   name_ = ":" + std::string(trim(server_.out()));
+  clientEnvironment_ = {"DISPLAY=" + name_};
   connection_.reset(xcb_connect(name_.c_str(), nullptr));
-  if (xcb_connection_has_error(connection()) != 0) throw std::runtime_error("cannot connect to Xvfb");
-  xdotool({"mousemove", "0", "0"});  // Away from where windows open.
+  if (xcb_connection_has_error(connection()) != 0) throw std::runtime_error("Cannot connect to Xvfb.");
+  xdotool({"mousemove", "0", "0"});  // Keep the pointer away from where windows open.
 }
 
-ProcessOptions VirtualDisplay::surroundings(Words environment) const {
-  environment.push_back("DISPLAY=" + name_);
+ProcessOptions VirtualDisplay::processOptions(Words environment) const {
+  environment.insert(environment.begin(), clientEnvironment_.begin(), clientEnvironment_.end());
   return {.environment = std::move(environment)};
 }
 
 std::string VirtualDisplay::xdotool(Words arguments) const {
   arguments.insert(arguments.begin(), "xdotool");
-  return std::string(trim(run(arguments, surroundings()).out));
+  return std::string(trim(run(arguments, {.environment = {"DISPLAY=" + name_}}).out));
 }
 
 void VirtualDisplay::setClipboard(const std::string& text) {
-  clipboardOwner_.emplace(Words{"xclip", "-selection", "clipboard", "-quiet"},
-                          ProcessOptions{text, surroundings().environment});
-  await(
-      [&] {
-        return run({"xclip", "-selection", "clipboard", "-out"}, surroundings()).out == text;
-      },
-      "xclip");
+  const bool isX11 = westonWindow_.empty();
+  const Words copy = isX11 ? Words{"xclip", "-selection", "clipboard", "-quiet"} : Words{"wl-copy", "--foreground"};
+  const Words paste = isX11 ? Words{"xclip", "-selection", "clipboard", "-out"} : Words{"wl-paste", "--no-newline"};
+  clipboardOwner_.emplace(copy, ProcessOptions{text, clientEnvironment_});
+  await([&] { return run(paste, processOptions()).out == text; }, "the clipboard");
+}
+
+void VirtualDisplay::startWeston(const WestonOptions& options) {
+  const std::string config = westonFolder_.write(
+      "weston.ini",
+      "[shell]\npanel-position=none\nbackground-color=0xff202020\nstartup-animation=none\nclose-animation=none\n"
+      "[input-method]\npath=\n");
+  const std::string socket = westonFolder_.path().filename();
+  Words command = {"weston", "--backend=x11-backend.so", "--use-pixman", "--config=" + config, "--socket=" + socket,
+                   fmt::format("--width={}", kScreen.width / options.scale),
+                   fmt::format("--height={}", kScreen.height / options.scale), fmt::format("--scale={}", options.scale)};
+  if (options.hasXwayland) command.emplace_back("--xwayland");
+  windowManager_.emplace(command, ProcessOptions{.environment = {"DISPLAY=" + name_}});
+  // Returns the rest of the line of Weston's log.
+  const auto awaitLog = [&](const std::string& start) {
+    std::string log;
+    const auto isLogged = [&] {
+      log = windowManager_->err();
+      return log.find('\n', log.find(start)) != std::string::npos;
+    };
+    if (!eventually(isLogged)) throw std::runtime_error("Weston has not started: " + log);
+    log.erase(0, log.find(start) + start.size());
+    return log.substr(0, log.find('\n'));
+  };
+  westonWindow_ = awaitLog("window id ");
+  awaitLog("launching");  // The socket is ready before Weston launches its desktop shell.
+  clientEnvironment_ = {"WAYLAND_DISPLAY=" + socket};
+  if (options.hasXwayland) clientEnvironment_.push_back("DISPLAY=" + awaitLog("listening on display "));
+  xdotool({"windowfocus", "--sync", westonWindow_});
 }
 
 void VirtualDisplay::startWindowManager() {
-  windowManager_.emplace(Words{"openbox", "--sm-disable", "--startup", "echo ready"}, surroundings());
+  windowManager_.emplace(Words{"openbox", "--sm-disable", "--startup", "echo ready"}, processOptions());
   await([&] { return windowManager_->out().find("ready") != std::string::npos; }, "openbox");
 }
 
 PlayerWindow::PlayerWindow(const VirtualDisplay& display, const Words& arguments, const Words& environment)
-    : display_(display), process_(mainimageWith(arguments), display.surroundings(environment)) {
-  // A kiosk's window belongs to a child.
+    : display_(display), process_(mainimageWith(arguments), display.processOptions(environment)) {
+  // A kiosk's window belongs to a child process.
   search_ = !arguments.empty() && arguments.front() == "kiosk"
                 ? Words{"search", "--onlyvisible", "--name", "^kiosk - mainimage$"}
                 : Words{"search", "--onlyvisible", "--all", "--pid", std::to_string(process_.id()),
@@ -97,10 +125,10 @@ PlayerWindow::PlayerWindow(const VirtualDisplay& display, const Words& arguments
 
 void PlayerWindow::findAgain() {
   const auto hasAppeared = [&] {
-    id_ = display_.xdotool(search_);
+    id_ = display_.westonWindow().empty() ? display_.xdotool(search_) : display_.westonWindow();
     return !id_.empty();
   };
-  if (!eventually(hasAppeared)) throw std::runtime_error("no window has appeared: " + process_.err());
+  if (!eventually(hasAppeared)) throw std::runtime_error("No window has appeared: " + process_.err());
   display_.xdotool({"windowfocus", "--sync", id_});
 }
 
@@ -112,43 +140,43 @@ Size PlayerWindow::size() const {
   xcb_connection_t* connection = display_.connection();
   const auto reply =
       owned(xcb_get_geometry_reply(connection, xcb_get_geometry(connection, std::stoul(id_)), nullptr));
-  if (!reply) throw std::runtime_error("the window has gone: " + process_.err());
+  if (!reply) throw std::runtime_error("The window has closed: " + process_.err());
   return {reply->width, reply->height};
 }
 
-Image PlayerWindow::picture() const {
-  Image picture{.size = size()};
-  picture.texels.resize(picture.size.area() * 4);
+Image PlayerWindow::screenshot() const {
+  Image image{.size = size()};
+  image.texels.resize(image.size.area() * 4);
   xcb_connection_t* connection = display_.connection();
   const auto request = xcb_get_image(connection, XCB_IMAGE_FORMAT_Z_PIXMAP, std::stoul(id_), 0, 0,
-                                     picture.size.width, picture.size.height, ~0U);
+                                     image.size.width, image.size.height, ~0U);
   const auto reply = owned(xcb_get_image_reply(connection, request, nullptr));
-  if (!reply) return picture;  // It has just shrunk.
+  if (!reply) return image;  // The window has just shrunk.
   const std::uint8_t* bgrx = xcb_get_image_data(reply.get());
-  for (std::size_t i = 0; i < picture.texels.size(); i += 4)
+  for (std::size_t i = 0; i < image.texels.size(); i += 4)
     std::ranges::copy(std::array<std::uint8_t, 4>{bgrx[i + 2], bgrx[i + 1], bgrx[i], 255},
-                      &picture.texels[i]);
-  return picture;
+                      &image.texels[i]);
+  return image;
 }
 
 testing::AssertionResult PlayerWindow::eventuallyShows(Rgba color, std::optional<int> x,
                                                        std::optional<int> y) const {
   Rgba seen{};
   const auto shows = [&] {
-    const Image now = picture();
+    const Image now = screenshot();
     if (x >= now.size.width || y >= now.size.height) return false;
     seen = pixelOf(now, x.value_or(now.size.width / 2), y.value_or(now.size.height / 2));
     return seen == color;
   };
   if (eventually(shows)) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << fmt::format("the window shows ({})\n{}", fmt::join(seen, ", "),
+  return testing::AssertionFailure() << fmt::format("The window shows ({})\n{}", fmt::join(seen, ", "),
                                                     process_.err());
 }
 
 testing::AssertionResult PlayerWindow::eventuallyPrints(const std::string& text) const {
   if (eventually([&] { return process_.err().find(text) != std::string::npos; }))
     return testing::AssertionSuccess();
-  return testing::AssertionFailure() << "the player has said: " << process_.err();
+  return testing::AssertionFailure() << "The player has printed: " << process_.err();
 }
 
 void PlayerWindow::moveTo(int x, int y) const {
@@ -168,7 +196,7 @@ void PlayerWindow::resize(Size size) const {
   display_.xdotool({"windowsize", id_, std::to_string(size.width), std::to_string(size.height)});
 }
 
-// The source's side of the XDND protocol.
+// This plays the drag source of the XDND protocol.
 void PlayerWindow::drop(const std::string& path) const {
   xcb_connection_t* connection = display_.connection();
   const xcb_window_t target = std::stoul(id_);

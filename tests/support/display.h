@@ -11,20 +11,31 @@ struct xcb_connection_t;
 
 namespace mainimage::test {
 
-/// An X server of the test's own, with real input events and a clipboard.
+struct WestonOptions {
+  int scale = 1;
+  bool hasXwayland = false;
+};
+
+/// A private X server, with real input events and a clipboard.
 class VirtualDisplay {
  public:
   static constexpr Size kScreen = {800, 600};
 
   VirtualDisplay();
 
-  /// For programs that are to appear on it.
-  [[nodiscard]] ProcessOptions surroundings(Words environment = {}) const;
+  /// Makes a program appear on this display.
+  [[nodiscard]] ProcessOptions processOptions(Words environment = {}) const;
   /// Runs xdotool, whose commands can be chained, and gives its output.
   std::string xdotool(Words arguments) const;
   void setClipboard(const std::string& text);
   /// Only a window manager can make a window fill the screen.
   void startWindowManager();
+  /// Covers the screen with a Wayland compositor, which programs and the clipboard use from then on.
+  /// SDL 2.26 crashes under Weston's headless back end, and this way xdotool still sends the events.
+  void startWeston(const WestonOptions& options = {});
+
+  /// Empty unless Weston runs.
+  [[nodiscard]] const std::string& westonWindow() const { return westonWindow_; }
 
   [[nodiscard]] xcb_connection_t* connection() const { return connection_.get(); }
 
@@ -32,26 +43,30 @@ class VirtualDisplay {
   Process server_;
   std::string name_;
   std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> connection_;
-  std::optional<Process> clipboardOwner_;
+  TempFolder westonFolder_;
+  Words clientEnvironment_;
+  std::string westonWindow_;
   std::optional<Process> windowManager_;
+  std::optional<Process> clipboardOwner_;
 };
 
-/// mainimage playing on such a display. Positions count from the window's top left, as X's do.
+/// Runs mainimage on a VirtualDisplay. Positions count from the window's top left, as in X11.
+/// Under Weston, which tells nobody where a window is, they count from the screen's.
 class PlayerWindow {
  public:
   /// Returns once the window has appeared and has the keyboard.
   PlayerWindow(const VirtualDisplay& display, const Words& arguments, const Words& environment = {});
 
-  /// For a kiosk whose renderer has been replaced.
+  /// Finds the new window of a kiosk whose renderer has been restarted.
   void findAgain();
 
   [[nodiscard]] Process& process() { return process_; }
   [[nodiscard]] std::string title() const;
   [[nodiscard]] Size size() const;
-  /// Top row first.
-  [[nodiscard]] Image picture() const;
+  /// The top row comes first.
+  [[nodiscard]] Image screenshot() const;
 
-  /// Both poll; `x` and `y` default to the centre.
+  /// These two poll until a timeout. `x` and `y` default to the centre.
   [[nodiscard]] testing::AssertionResult eventuallyShows(Rgba color, std::optional<int> x = {},
                                                          std::optional<int> y = {}) const;
   [[nodiscard]] testing::AssertionResult eventuallyPrints(const std::string& text) const;

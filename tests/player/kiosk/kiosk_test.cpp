@@ -83,7 +83,7 @@ TEST_F(KioskTest, FadesWithoutABlackFrameOnCoreAndOnEsThroughEgl) {
     PlayerWindow& window =
         start(writePlaylist("fade = 1\nduration = 2\n[[play]]\nsource = 'show'"), {"--gl", flavour});
     const auto brightness = [](Rgba color) { return color[0] + color[1] + color[2]; };
-    const auto centre = [&] { return pixelOf(window.picture(), 100, 50); };
+    const auto centre = [&] { return pixelOf(window.screenshot(), 100, 50); };
     ASSERT_TRUE(eventually([&] { return status()["changes"] >= 2; })) << "the fade from black is over";
     // The shaders keep changing until one fade has been seen from its middle to its end.
     bool hasSeenBlend = false;
@@ -103,7 +103,7 @@ TEST_F(KioskTest, BlendsBothShadersAndShowsTheCredit) {
   EXPECT_TRUE(window.eventuallyShows({102, 0, 0, 255}, 18, 72)) << "the caption's shade";
   writePlaylist("fade = 20\nduration = 600\n[[play]]\nsource = 'show/2-green.glsl'");
   EXPECT_TRUE(eventually([&] {
-    const Rgba seen = pixelOf(window.picture(), 100, 10);
+    const Rgba seen = pixelOf(window.screenshot(), 100, 10);
     return seen[0] > 0 && seen[1] > 0;
   }));
 }
@@ -232,7 +232,7 @@ TEST_F(KioskTest, ShowsTheBuiltInShaderUntilSomethingCanBePlayed) {
   PlayerWindow& window = start(folder / "other", {"--fade", "0"});
   EXPECT_TRUE(window.eventuallyPrints("NaN has spread"));
   EXPECT_TRUE(statusEventuallyHas("/state", "standby"));
-  EXPECT_TRUE(eventually([&] { return pixelOf(window.picture(), 100, 50)[2] > 10; }));
+  EXPECT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 100, 50)[2] > 10; }));
   EXPECT_THAT(status()["leftOut"][0]["reason"].get<std::string>(), HasSubstr("nonsense"));
   folder.write("other/new/green.glsl", plainShader(kGreen));
   EXPECT_TRUE(window.eventuallyShows(kGreen, 190, 5));

@@ -13,7 +13,7 @@ constexpr Size kRoomy = {480, 300};
 
 /// Whether a panel darkens the top left of a picture that is otherwise `color`.
 bool showsMessage(const PlayerWindow& window, Rgba color) {
-  return pixelOf(window.picture(), 20, 12) != color;
+  return pixelOf(window.screenshot(), 20, 12) != color;
 }
 
 TEST_F(WindowSources, PastesSavesAndThenFollowsTheFile) {
@@ -67,7 +67,7 @@ TEST_F(WindowSources, APastedAddressPlaysTheKeptShaderAndSavesThat) {
 TEST_F(WindowSources, TheClipboardIsASourceForEveryCommand) {
   display.setClipboard(plainShader(kGreen));
   ASSERT_EQ(
-      runMainimage({"render", "clipboard:", "-o", folder / "x.png", "--size", "2x2"}, display.surroundings())
+      runMainimage({"render", "clipboard:", "-o", folder / "x.png", "--size", "2x2"}, display.processOptions())
           .status,
       0);
   EXPECT_EQ(pixelOf(readPicture(folder / "x.png")), kGreen);
@@ -113,7 +113,7 @@ TEST_F(WindowSources, AFileThatStartsBrokenPlaysOnceItIsMended) {
 
 TEST_F(WindowSources, WhatCannotBeMendedEndsWithItsStatus) {
   const auto statusOf = [&](const Words& arguments, const std::string& input = "") {
-    return runMainimage(arguments, {input, display.surroundings().environment}).status;
+    return runMainimage(arguments, {input, display.processOptions().environment}).status;
   };
   EXPECT_EQ(statusOf({"-"}, mainImageOf("o = nonsense;")), 1);
   EXPECT_EQ(statusOf({folder / "absent.glsl"}), 2);

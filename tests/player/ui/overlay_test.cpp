@@ -10,7 +10,7 @@ class WindowOverlay : public WindowTest {
  protected:
   /// Polls until the controls are there, or are not, over a picture that is `color`.
   static bool comesToShowControls(const PlayerWindow& window, Rgba color, bool areShown = true) {
-    return eventually([&] { return (pixelOf(window.picture(), 12, kTransportRow) != color) == areShown; });
+    return eventually([&] { return (pixelOf(window.screenshot(), 12, kTransportRow) != color) == areShown; });
   }
 
   /// The pointer stays on them, so they cannot go before the next click.
@@ -18,7 +18,7 @@ class WindowOverlay : public WindowTest {
     int nudge = 0;
     return eventually([&] {
       window.moveTo(14, kTransportRow + nudge++ % 2);
-      return pixelOf(window.picture(), 12, kTransportRow) != color;
+      return pixelOf(window.screenshot(), 12, kTransportRow) != color;
     });
   }
 };
@@ -48,7 +48,7 @@ TEST_F(WindowOverlay, GrowsWithTheDisplaysScale) {
                                   {"--paused", "--controls", "--ui-scale", "2"}, {800, 600});
   ASSERT_TRUE(window.eventuallyShows(kOpaqueBlue));
   window.moveTo(2 * 97, 600 - 2 * 27);
-  ASSERT_TRUE(eventually([&] { return pixelOf(window.picture(), 2 * 97, 600 - 2 * 27) != kOpaqueBlue; }));
+  ASSERT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 2 * 97, 600 - 2 * 27) != kOpaqueBlue; }));
   window.click(2 * 97, 600 - 2 * 27);
   EXPECT_TRUE(window.eventuallyShows({0, 1, 255, 255})) << "the step button";
 }
@@ -79,7 +79,7 @@ TEST_F(WindowOverlay, DrawsChineseAndJapaneseWithTheSystemsFonts) {
   PlayerWindow& window = playText(shaders.dump(), {"--controls"}, kOverlaySize);
   ASSERT_TRUE(comesToRestOnControls(window, kGreen));
   const auto inkOfTitle = [&] {
-    const Image picture = window.picture();
+    const Image picture = window.screenshot();
     int ink = 0;
     for (int i = 0; i < 24 * 20; ++i) ink += pixelOf(picture, 18 + i % 24, 294 + i / 24)[0] > 100 ? 1 : 0;
     return ink;
@@ -101,7 +101,7 @@ TEST_F(WindowOverlay, TheMicrophoneWaitsForTheUser) {
   PlayerWindow& window =
       playText(Json{{"ver", "0.1"}, {"renderpass", Json::array({pass})}}.dump(), {}, kOverlaySize);
   ASSERT_TRUE(window.eventuallyPrints("asks for the microphone"));
-  EXPECT_TRUE(eventually([&] { return pixelOf(window.picture(), 20, 12) != kGreen; })) << "the question";
+  EXPECT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 20, 12) != kGreen; })) << "the question";
   const std::string before = window.process().err();
   window.type("alt+a");
   EXPECT_TRUE(eventually([&] {

@@ -1,0 +1,162 @@
+#include "tests/player/window_test.h"
+
+namespace mainimage::test {
+namespace {
+
+/// Under Weston the tests see the whole screen, where the compositor places a window wherever it likes.
+class WaylandTest : public WindowTestOnEveryFlavour {
+ protected:
+  struct Area {
+    int x = 0;
+    int y = 0;
+    int pixelCount = 0;
+  };
+
+  /// Waits until `pixelCount` pixels have that colour, and returns where the first one is.
+  static Area waitForArea(PlayerWindow& window, Rgba color, int pixelCount = kSmall.width * kSmall.height) {
+    Area area;
+    const auto isThere = [&] {
+      const Image screen = window.screenshot();
+      area = {};
+      for (std::size_t i = 0; i < screen.texels.size(); i += 4) {
+        const std::uint8_t* texel = &screen.texels[i];
+        if (texel[0] != color[0] || texel[1] != color[1] || texel[2] != color[2] || area.pixelCount++ > 0) continue;
+        area.x = static_cast<int>(i / 4) % screen.size.width;
+        area.y = static_cast<int>(i / 4) / screen.size.width;
+      }
+      return area.pixelCount == pixelCount;
+    };
+    if (eventually(isThere)) return area;
+    throw std::runtime_error(fmt::format("{} pixels are ({}), and not {}.\n{}", area.pixelCount,
+                                         fmt::join(color, ", "), pixelCount, window.process().err()));
+  }
+
+  static constexpr int kScreenPixels = VirtualDisplay::kScreen.width * VirtualDisplay::kScreen.height;
+};
+
+using WaylandPlayer = WaylandTest;
+
+TEST_P(WaylandPlayer, DrawsReloadsPastesAndQuits) {
+  display.startWeston();
+  PlayerWindow& window = playText(feedbackShader("o = vec4(255, 0, 0, 0);"));
+  waitForArea(window, kRed);
+  folder.write("source/shader.glsl", plainShader(kGreen));
+  waitForArea(window, kGreen);
+
+  // This is more than a pipe holds, so it arrives in pieces.
+  display.setClipboard("//" + std::string(200'000, '-') + "\n" + plainShader(kOpaqueBlue));
+  const Area area = waitForArea(window, kGreen);
+  window.click(area.x + 50, area.y + 50);  // wl-copy has taken the keyboard focus for a moment.
+  window.type("ctrl+v");
+  waitForArea(window, kOpaqueBlue);
+
+  display.setClipboard(mainImageOf("o = nonsense;"));
+  window.click(area.x + 50, area.y + 50);
+  window.type("ctrl+v");
+  EXPECT_TRUE(window.eventuallyPrints("'nonsense'"));
+  window.type("ctrl+q");
+  EXPECT_EQ(window.process().wait().status, 0);
+}
+
+TEST_P(WaylandPlayer, TheClipboardIsASourceWithAndWithoutAWindow) {
+  display.startWeston();
+  display.setClipboard(plainShader(kGreen));
+  const ProcessResult rendered = runMainimage(
+      {"render", "clipboard:", "-o", folder / "x.png", "--size", "2x2", "--gl", flavour()}, display.processOptions());
+  ASSERT_EQ(rendered.status, 0) << rendered.err;
+  EXPECT_EQ(pixelOf(readPicture(folder / "x.png")), kGreen);
+  waitForArea(play("clipboard:"), kGreen);
+}
+
+// Red and green are iMouse.xy, and blue is iResolution.y while the key A is not held.
+constexpr const char* kInputMeter =
+    "o = vec4(iMouse.xy, iResolution.y / 4. * (1. - texelFetch(iChannel1, ivec2(65, 0), 0).r), 0);";
+
+TEST_P(WaylandPlayer, GetsTheMouseAndKeysAndTogglesFullscreenAtEveryScale) {
+  for (const int scale : {1, 2}) {
+    SCOPED_TRACE(scale);
+    display.startWeston({.scale = scale});
+    PlayerWindow& window = playText(feedbackShader(kInputMeter));
+    const int pixelCount = kSmall.width * kSmall.height * scale * scale;
+    const Area area = waitForArea(window, {0, 0, 25 * scale, 255}, pixelCount);
+    window.click(area.x + 30 * scale, area.y + 20 * scale);
+    waitForArea(window, {30 * scale, 80 * scale, 25 * scale, 255}, pixelCount);
+    display.xdotool({"keydown", "a"});
+    waitForArea(window, {30 * scale, 80 * scale, 0, 255}, pixelCount);
+    display.xdotool({"keyup", "a"});
+
+    window.type("alt+Return");
+    waitForArea(window, {30 * scale, 80 * scale, 150, 255}, kScreenPixels);
+    window.type("alt+Return");
+    waitForArea(window, {30 * scale, 80 * scale, 25 * scale, 255}, pixelCount);
+    window.type("ctrl+q");
+    EXPECT_EQ(window.process().wait().status, 0);
+  }
+}
+
+TEST_P(WaylandPlayer, TheOverlayGrowsOnAHiDpiDisplayAndTakesClicks) {
+  display.startWeston({.scale = 2});
+  PlayerWindow& window = playText(mainImageOf("o = vec4(0, iTime * 60., 255, 0) / 255.;"),
+                                  {"--paused", "--controls", "--fullscreen"});
+  ASSERT_TRUE(window.eventuallyShows(kOpaqueBlue, 799, 599));
+  constexpr int kStepButtonX = 2 * 97;
+  constexpr int kStepButtonY = 600 - 2 * 27;
+  window.moveTo(kStepButtonX, kStepButtonY);
+  ASSERT_TRUE(eventually([&] { return pixelOf(window.screenshot(), kStepButtonX, kStepButtonY) != kOpaqueBlue; }));
+  window.click(kStepButtonX, kStepButtonY);
+  EXPECT_TRUE(window.eventuallyShows({0, 1, 255, 255}));
+}
+
+TEST_P(WaylandPlayer, PlaysWhereThereIsXwaylandToo) {
+  display.startWeston({.hasXwayland = true});
+  PlayerWindow& window = playText(plainShader(kRed), {"--fullscreen"});
+  waitForArea(window, kRed, kScreenPixels);
+  window.type("ctrl+q");
+  EXPECT_EQ(window.process().wait().status, 0);
+}
+
+FOR_CORE_AND_ES(WaylandPlayer);
+
+class WaylandKiosk : public WaylandTest {
+ protected:
+  WaylandKiosk() {
+    folder.write("shaders/1.glsl", plainShader(kRed));
+    folder.write("shaders/2.json", feedbackShader("o = vec4(0, 255, iMouse.z > 0. ? iResolution.y / 4. : 0., 0);"));
+    environment = {"XDG_STATE_HOME=" + folder / "state"};
+  }
+
+  [[nodiscard]] Words kioskArguments() {
+    const std::string playlist = "fade = 0.2\ncaption = 0\nduration = '1h'\n[[play]]\nsource = 'shaders'";
+    return {"kiosk", folder.write("playlist.toml", playlist), "--backend", "fragment", "--gl", flavour(), "--fps", "5"};
+  }
+};
+
+TEST_P(WaylandKiosk, FillsAHiDpiScreenSwitchesShadersAndGetsInput) {
+  display.startWeston({.scale = 2});
+  PlayerWindow window(display, kioskArguments(), environment);
+  waitForArea(window, kRed, kScreenPixels);
+  window.type("alt+Next");
+  ASSERT_TRUE(window.eventuallyShows(kGreen, 799, 599));
+  window.moveTo(100, 100);
+  display.xdotool({"mousedown", "1"});
+  EXPECT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 400, 300)[2] > 0; }));
+  display.xdotool({"mouseup", "1"});
+}
+
+TEST_P(WaylandKiosk, RecoversFromAGpuReset) {
+  display.startWeston();
+  environment.insert(environment.end(), {"LD_PRELOAD=" MAINIMAGE_FAKE_GPU_RESET, "FAKE_GPU_RESET_FILE=" + folder / "reset",
+                                         "ASAN_OPTIONS=verify_asan_link_order=0"});
+  PlayerWindow window(display, kioskArguments(), environment);
+  ASSERT_TRUE(window.eventuallyShows(kRed));
+  folder.write("reset", "");
+  window.type("alt+Down");  // A still shader draws no frames by itself.
+  EXPECT_TRUE(window.eventuallyPrints("GPU was reset"));
+  folder.write("shaders/1.glsl", plainShader(kGreen));  // Now the screen turns green whichever shader comes next.
+  EXPECT_TRUE(window.eventuallyShows(kGreen));
+}
+
+FOR_CORE_AND_ES(WaylandKiosk);
+
+}  // namespace
+}  // namespace mainimage::test
