@@ -8,15 +8,15 @@
 #include "compat/base/text.h"
 #include "compat/os/files.h"
 #include "player/devices/desktop.h"
-#include "player/devices/key_codes.h"
-#include "player/session/dropped_file.h"
+
+
 #include "runtime/export/image_encoders.h"
 
 namespace mainimage {
 namespace {
 
 constexpr double kSkipSeconds = 5;
-constexpr std::chrono::milliseconds kLoadingIndicatorDelay(300);  // A load that is quicker is not mentioned.
+constexpr std::chrono::milliseconds kLoadingIndicatorDelay(300);  
 constexpr std::chrono::milliseconds kRecordingPeriod(16);
 
 std::string titleOf(const ShaderInfo& info) {
@@ -24,7 +24,7 @@ std::string titleOf(const ShaderInfo& info) {
   return credit.empty() ? "mainimage" : credit + " - mainimage";
 }
 
-/// The terminal has had them in full, and the picture should stay in sight.
+/// Shortens the warnings for the overlay, where they hide the image. The terminal gets them in full.
 Diagnostics abridged(Diagnostics warnings) {
   const std::size_t standIns =
       std::erase_if(warnings, [](const Diagnostic& each) { return each.id == "stand-in"; });
@@ -33,14 +33,14 @@ Diagnostics abridged(Diagnostics warnings) {
   });
   if (standIns == 0) return warnings;
   const std::string what =
-      standIns == 1 ? "a stand-in replaces one" : fmt::format("stand-ins replace {}", standIns);
+      standIns == 1 ? "A stand-in replaces one" : fmt::format("Stand-ins replace {}", standIns);
   warnings.insert(warnings.begin(), {Severity::Warning, "stand-in",
-                                     what + " of the site's textures, so the picture differs; see --media"});
+                                     what + " of Shadertoy's textures, so the image differs. Use --media to supply the originals."});
   return warnings;
 }
 
-/// Whether the user could get past this failure in the window, by editing a file or stepping on.
-bool canBeGotPast(const LoadResult& load) {
+/// Returns whether the user can recover from this failure by editing a file or moving to another shader.
+bool isRecoverable(const LoadResult& load) {
   const Selection& selection = load.selection;
   if (selection.count() > 1) return selection.number <= selection.count();
   try {
@@ -73,15 +73,14 @@ bool Player::run() {
     waitForEvents();
   }
   stopRecording();
-  window_.hide();  // A compiler cannot be interrupted, and the deck will wait for it.
+  window_.hide();  // The loader's destructor may still have to wait for the compiler.
   return session_.has_value();
 }
 
 void Player::waitForEvents() {
-  constexpr std::chrono::milliseconds kForever = std::chrono::hours(1);
-  std::chrono::milliseconds timeout = overlay_.timeout().value_or(kForever);
-  if (session_) timeout = std::min(timeout, session_->timeout().value_or(kForever));
-  // Frames come steadily even while the picture is still, so that a video of them keeps the pace.
+  std::chrono::milliseconds timeout = overlay_.timeout();
+ if (session_) timeout = std::min(timeout, session_->timeout().value_or(timeout));
+  // A recording gets frames even while the image is still, so that its video has the right length.
   if (recorder_ && !session_->playback().isPaused()) timeout = std::min(timeout, kRecordingPeriod);
   if (loader_.isBusy() && !showsLoading_) timeout = std::min(timeout, kLoadingIndicatorDelay);
   SDL_Event event;
@@ -119,7 +118,7 @@ void Player::handleMouse(const SDL_Event& event) {
 
 void Player::handleKey(const SDL_KeyboardEvent& event) {
   const bool isDown = event.type == SDL_KEYDOWN;
-  // The shader sees every key, also those of a shortcut.
+  // The shader sees every key, including those of a shortcut.
   if (const std::optional<int> code = browserKeyCode(event.keysym); code && session_ && event.repeat == 0)
     session_->setKey(*code, isDown);
   if (!isDown) return;
@@ -129,20 +128,20 @@ void Player::handleKey(const SDL_KeyboardEvent& event) {
 }
 
 void Player::handleDrop(const SDL_DropEvent& event) {
-  const std::unique_ptr<char, decltype(&SDL_free)> text(event.file, SDL_free);
-  if (event.type == SDL_DROPFILE) attempt([&] { drop(text.get()); });
-  if (event.type == SDL_DROPTEXT) droppedText_ += text.get() + std::string("\n");  // It comes line by line.
+  const SdlString text(event.file, SDL_free);
+  if (event.type == SDL_DROPFILE) showErrorsOf([&] { drop(text.get()); });
+  if (event.type == SDL_DROPTEXT) droppedText_ += text.get() + std::string("\n");  // SDL sends single lines.
   if (event.type == SDL_DROPCOMPLETE && !droppedText_.empty()) paste(std::exchange(droppedText_, {}));
 }
 
 void Player::perform(PlayerCommand command) {
   overlay_.invalidate();
-  if (command == PlayerCommand::Dismiss && !question().empty()) {
+  if (command == PlayerCommand::Dismiss && !permissionPrompt().empty()) {
     hasDeclinedDevices_ = true;
     return;
   }
   if (overlay_.perform(command)) return;
-  attempt([&] {
+  showErrorsOf([&] {
     switch (command) {
       case PlayerCommand::Previous: return loader_.stepBy(-1);
       case PlayerCommand::Next: return loader_.stepBy(1);
@@ -172,15 +171,19 @@ void Player::performOnSession(PlayerCommand command, PlaybackSession& session) {
     case PlayerCommand::Faster: session.setSpeed(playback.speed() * 2); break;
     case PlayerCommand::Mute: live_.setVolume(live_.volume(), !live_.isMuted()); break;
     case PlayerCommand::AllowDevices:
-      // After a refusal the key only asks again.
+      // After the user has declined, the key only brings the prompt back.
       if (std::exchange(hasDeclinedDevices_, false)) return;
       for (const ChannelKind device : live_.pendingPermissions()) live_.allow(device);
       return;
-    case PlayerCommand::Screenshot: return saveScreenshot();
+    case PlayerCommand::Screenshot: {
+ const std::filesystem::path path = freePathFor(".png");
+ writeFile(path, encodePng(screenshotOf(session.renderer())));
+ return announceSaved("Saved " + path.string());
+ }
     case PlayerCommand::Record:
       if (recorder_) return stopRecording();
       recorder_.emplace(freePathFor(".jsonl"));
-      session.startAfresh();
+      session.restart();
       break;
     default: return;
   }
@@ -191,13 +194,13 @@ void Player::receive(const ShaderLoader::Result& result) {
   const LoadResult& load = result.load;
   const bool isFirst = !std::exchange(hasLoadedBefore_, true);
   if (!load.shader) {
-    if (isFirst && !canBeGotPast(load)) std::rethrow_exception(load.failure);
+    if (isFirst && !isRecoverable(load)) std::rethrow_exception(load.failure);
     return showErrors(diagnosticsOf(load.failure));
   }
   overlay_.invalidate();
   if (result.change == ShaderLoader::Change::Rebuilt) return session_->rebuild(load.shader);
 
-  stopRecording();  // It could not be replayed across a change of code.
+  stopRecording();  // A recording cannot be replayed across a change of code.
   if (result.change == ShaderLoader::Change::Edited) {
     session_->replace(load.shader);
   } else {
@@ -216,22 +219,22 @@ void Player::receive(const ShaderLoader::Result& result) {
   if (!loader_.isWatching()) {
     warnings.push_back(
         {Severity::Warning, "not-watching",
-         fmt::format("the system refuses to watch more files (see fs.inotify in sysctl), so reload with {}",
+         fmt::format("The system cannot watch any more files, so edits are not noticed. Reload with {}, or raise the fs.inotify limits with sysctl.",
                      keysOf(PlayerCommand::Reload, true))});
   }
-  if (!haveSameMessages(warnings, std::exchange(warnings_, warnings)))
+  if (warnings != std::exchange(warnings_, warnings))
     std::ranges::for_each(warnings, host_.report);
-  overlay_.messages().setErrors({});
+  overlay_.setErrors({});
 }
 
 void Player::showWarnings() {
   std::ranges::for_each(live_.takeNewProblems(), host_.report);
   Diagnostics shown = warnings_;
   shown.insert(shown.end(), live_.problems().begin(), live_.problems().end());
-  if (overlay_.messages().setWarnings(abridged(shown))) overlay_.invalidate();
+  overlay_.setWarnings(abridged(shown));
 }
 
-std::string Player::question() const {
+std::string Player::permissionPrompt() const {
   const std::set<ChannelKind> devices = live_.pendingPermissions();
   if (devices.empty() || hasDeclinedDevices_) return "";
   return fmt::format("This shader wants to use your {}.", devices.size() > 1 ? "microphone and camera"
@@ -261,7 +264,7 @@ void Player::advance() {
 void Player::present() {
   const bool hasChanged = session_ && session_->takeChange();
   const bool showsClock = session_ && overlay_.showsControls() && !session_->playback().isPaused();
-  if (!hasChanged && !showsClock && !overlay_.isStale()) return;
+  if (!hasChanged && !showsClock && overlay_.timeout().count() > 0) return;
   if (session_) {
     session_->renderer().canvas().present(session_->renderer().image(), window_.pixelSize());
   } else {
@@ -282,14 +285,14 @@ PlayerStatus Player::status() {
                       .isLoading = showsLoading_,
                       .renderScale = options_.renderScale,
                       .volume = live_.volume(),
-                      .question = question()};
+                      .permissionPrompt = permissionPrompt()};
   if (!live_.hasSound()) status.unavailable.insert(Mute);
-  if (live_.isMuted()) status.switchedOn.insert(Mute);
+  if (live_.isMuted()) status.active.insert(Mute);
   if (status.count < 2) status.unavailable.insert({Previous, Next});
   if (pasted_.empty()) status.unavailable.insert(Save);
   if (!session_) status.unavailable.insert({Inspect, Screenshot, Record});
-  if (recorder_) status.switchedOn.insert(Record);
-  if (window_.isFullscreen()) status.switchedOn.insert(Fullscreen);
+  if (recorder_) status.active.insert(Record);
+  if (window_.isFullscreen()) status.active.insert(Fullscreen);
   return status;
 }
 
@@ -313,12 +316,12 @@ void Player::drop(const std::filesystem::path& path) {
                            : session_ ? slotForDrop(session_->shader(), loader_.selection().dropped)
                                       : ChannelSlot();
   loader_.bind(slot, path);
-  overlay_.announce(fmt::format("{} goes to iChannel{} of {}", path.filename().string(), slot.channel,
+  overlay_.announce(fmt::format("Bound {} to iChannel{} of {}.", path.filename().string(), slot.channel,
                                 nameOfTarget(slot.target)));
 }
 
 void Player::savePasted() {
-  if (pasted_.empty()) return overlay_.announce("Nothing has been pasted that is not saved");
+  if (pasted_.empty()) return overlay_.announce("There is no pasted shader to save.");
   const std::string contents = host_.contentsOfPasted(pasted_);
   const bool isJson = trim(contents).starts_with('{') || trim(contents).starts_with('[');
   const bool isShowing = loader_.selection().pasted == pasted_;
@@ -327,20 +330,14 @@ void Player::savePasted() {
       isJson ? ".json" : ".glsl");
   writeFile(path, contents);
   pasted_.clear();
-  announce(fmt::format("Saved {}; edit it, and the picture follows", path.string()));
+  announceSaved(fmt::format("Saved {}. It reloads whenever you edit it.", path.string()));
   Selection saved{.open = std::bind_front(host_.openDropped, path.string()), .path = path};
   isShowing ? loader_.reselect(std::move(saved)) : loader_.select(std::move(saved));
 }
 
-void Player::saveScreenshot() {
-  const std::filesystem::path path = freePathFor(".png");
-  writeFile(path, encodePng(screenshotOf(session_->renderer())));
-  announce("Saved " + path.string());
-}
-
 void Player::stopRecording() {
   if (!recorder_) return;
-  announce(fmt::format("Recorded {} frames; render them with --replay {}", recorder_->frameCount(),
+  announceSaved(fmt::format("Recorded {} frames. Render them with --replay {}", recorder_->frameCount(),
                        shellQuoted(recorder_->path().string())));
   recorder_.reset();
 }
@@ -349,7 +346,7 @@ std::filesystem::path Player::freePathFor(const std::string& extension) const {
   return freePath(options_.saveFolder, session_->shader().shader.info.title, extension);
 }
 
-void Player::attempt(const std::function<void()>& action) {
+void Player::showErrorsOf(const std::function<void()>& action) {
   try {
     action();
   } catch (const Error& error) {
@@ -358,11 +355,10 @@ void Player::attempt(const std::function<void()>& action) {
 }
 
 void Player::showErrors(const Diagnostics& errors) {
-  overlay_.invalidate();
-  if (overlay_.messages().setErrors(errors)) std::ranges::for_each(errors, host_.report);
+  if (overlay_.setErrors(errors)) std::ranges::for_each(errors, host_.report);
 }
 
-void Player::announce(const std::string& text) {
+void Player::announceSaved(const std::string& text) {
   host_.report({Severity::Note, "saved", text});
   overlay_.announce(text);
 }

@@ -11,11 +11,11 @@
 
 namespace mainimage {
 
-/// What the player leaves to the program around it. The first two are called on another thread.
+/// Callbacks into the command line, which has the import options. The first two run on the loader's thread.
 struct PlayerHost {
   std::function<Collection(const std::string& path)> openDropped;
   std::function<Collection(const std::string& text)> openPasted;
-  /// What to save for pasted text: that text, or the shader that it names.
+  /// Returns what Ctrl+S saves: the pasted text itself, or the shader whose id or URL it is.
   std::function<std::string(const std::string& text)> contentsOfPasted;
   std::function<void(const Diagnostic& diagnostic)> report;
 };
@@ -25,20 +25,20 @@ struct PlayerOptions {
   LiveOptions live;
   Selection first;
   double startSeconds = 0;
-  UniformValues uniforms;  // For the first shader.
+  UniformValues uniforms;  // These apply to the first shader only.
   double renderScale = 1;
   bool startsPaused = false;
   bool showsControls = true;
   std::filesystem::path saveFolder;
 };
 
-/// The window's event loop: it feeds a Show, and does what the keys and the overlay ask for.
+/// The window's event loop: it drives a PlaybackSession and carries out the user's commands.
 class Player {
  public:
   Player(Window& window, PlayerOptions options, PlayerHost host);
 
-  /// Returns when the user closes the window, saying whether any shader has played.
-  /// Throws Error if the first one fails and neither editing a file nor stepping on could help.
+  /// Runs until the user closes the window, and returns whether any shader has played.
+  /// Throws Error if the first shader fails, unless the user can edit it or move on to another.
   bool run();
 
  private:
@@ -53,7 +53,7 @@ class Player {
   void receive(const ShaderLoader::Result& result);
   void advance();
   void showWarnings();
-  [[nodiscard]] std::string question() const;
+  [[nodiscard]] std::string permissionPrompt() const;
   void present();
   [[nodiscard]] PlayerStatus status();
   [[nodiscard]] Size renderSize() const;
@@ -61,14 +61,14 @@ class Player {
   void paste(std::string text);
   void drop(const std::filesystem::path& path);
   void savePasted();
-  void saveScreenshot();
+  
   void stopRecording();
   [[nodiscard]] std::filesystem::path freePathFor(const std::string& extension) const;
 
-  /// An Error that `action` throws is shown, and the player goes on.
-  void attempt(const std::function<void()>& action);
+  /// Runs `action`, and shows an Error that it throws without ending the player.
+  void showErrorsOf(const std::function<void()>& action);
   void showErrors(const Diagnostics& errors);
-  void announce(const std::string& text);
+  void announceSaved(const std::string& text);
 
   Window& window_;
   PlayerOptions options_;
@@ -77,7 +77,7 @@ class Player {
   LiveMedia live_;
   std::optional<PlaybackSession> session_;
   std::optional<Recorder> recorder_;
-  std::string pasted_;  // Until it is saved, even if it does not play.
+  std::string pasted_;  // Pasted text is kept until it is saved, even if it does not compile.
   std::string droppedText_;
   Diagnostics warnings_;
   std::optional<PlaybackClock::TimePoint> loadingSince_;

@@ -14,6 +14,8 @@ struct Location {
   std::string file;  // A file name, or a tab of Shadertoy's editor such as "Common".
   int line = 0;      // This counts from 1, and is 0 if no line is at fault.
   std::string text;  // The text of that line.
+
+  bool operator==(const Location&) const = default;
 };
 
 struct Diagnostic {
@@ -22,6 +24,8 @@ struct Diagnostic {
   std::string message;
   std::string pass;  // This is empty if no pass is at fault.
   Location location;
+
+  bool operator==(const Diagnostic&) const = default;
 };
 
 using Diagnostics = std::vector<Diagnostic>;

@@ -1,9 +1,10 @@
-// What SDL offers without a window: the connection to the display, the event queue and the clipboard.
+// What SDL offers without a window: the connection to the display, events, key codes and the clipboard.
 #pragma once
 
 #include <SDL.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace mainimage {
@@ -23,6 +24,9 @@ class VideoSubsystem {
 
 /// Ends the main thread's wait for events. Any thread may call it.
 void wakeEventLoop();
+
+/// Returns the keyCode that a browser would report, which indexes Shadertoy's keyboard texture.
+[[nodiscard]] std::optional<int> browserKeyCode(const SDL_Keysym& key);
 
 /// The SOURCE argument that means the clipboard.
 constexpr const char* kClipboardSource = "clipboard:";

@@ -1,6 +1,8 @@
-#include "player/devices/key_codes.h"
+
 
 #include <map>
+
+#include "player/devices/desktop.h"
 
 namespace mainimage {
 namespace {

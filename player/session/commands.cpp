@@ -10,48 +10,50 @@ namespace {
 
 namespace table {
 
-using enum Modifier;
+
 using enum PlayerCommand;
 using enum RemoteAccess;
 
-// Alt+Up, Alt+Down and Alt+R are the site's own. Commands without keys come last.
+
+
+// Alt+Up, Alt+Down and Alt+R are Shadertoy's shortcuts. Commands without keys come last.
 // clang-format off
 constexpr auto kEntries = std::to_array<CommandEntry>({
-    {Pause,        "Pause",      "Pause or go on",                       SDLK_SPACE,        Alt,     SDLK_UP, false,
-                   {Anyone, "pause", "[on|off]", "Stop the picture and the playlist, or go on"}},
-    {Step,         "Step",       "Step one frame",                       SDLK_PERIOD,       Alt,     SDLK_PERIOD, true},
-    {Rewind,       "Rewind",     "Rewind, and clear the buffers",        SDLK_BACKSPACE,    Alt,     SDLK_DOWN, false,
-                   {Anyone, "rewind", "", "Start this shader afresh"}},
-    {SkipBack,     "Back",       "Five seconds back",                    SDLK_LEFT,         Alt,     SDLK_LEFT, true},
-    {SkipAhead,    "Ahead",      "Five seconds ahead",                   SDLK_RIGHT,        Alt,     SDLK_RIGHT, true},
-    {Slower,       "Slower",     "Halve the speed",                      SDLK_LEFTBRACKET,  Alt,     SDLK_LEFTBRACKET},
-    {Faster,       "Faster",     "Double the speed",                     SDLK_RIGHTBRACKET, Alt,     SDLK_RIGHTBRACKET},
-    {Previous,     "Previous",   "The previous shader of the source",    SDLK_PAGEUP,       Alt,     SDLK_PAGEUP, true,
-                   {Anyone, "previous", "", "Fade to the shader before this one"}},
-    {Next,         "Next",       "The next shader of the source",        SDLK_PAGEDOWN,     Alt,     SDLK_PAGEDOWN, true,
+    {Pause,        "Pause",      "Play / pause",                         SDLK_SPACE,        KMOD_ALT,  SDLK_UP, false,
+                   {Anyone, "pause", "[on|off]", "Pause or resume the shader and the playlist"}},
+    {Step,         "Step",       "Step one frame",                       SDLK_PERIOD,       KMOD_ALT,  SDLK_PERIOD, true},
+    {Rewind,       "Rewind",     "Rewind and clear the buffers",         SDLK_BACKSPACE,    KMOD_ALT,  SDLK_DOWN, false,
+                   {Anyone, "rewind", "", "Restart the current shader"}},
+    {SkipBack,     "Back",       "Skip back 5 seconds",                  SDLK_LEFT,         KMOD_ALT,  SDLK_LEFT, true},
+    {SkipAhead,    "Ahead",      "Skip ahead 5 seconds",                 SDLK_RIGHT,        KMOD_ALT,  SDLK_RIGHT, true},
+    {Slower,       "Slower",     "Halve the speed",                      SDLK_LEFTBRACKET,  KMOD_ALT,  SDLK_LEFTBRACKET},
+    {Faster,       "Faster",     "Double the speed",                     SDLK_RIGHTBRACKET, KMOD_ALT,  SDLK_RIGHTBRACKET},
+    {Previous,     "Previous",   "Previous shader",                      SDLK_PAGEUP,       KMOD_ALT,  SDLK_PAGEUP, true,
+                   {Anyone, "previous", "", "Fade to the previous shader"}},
+    {Next,         "Next",       "Next shader",                          SDLK_PAGEDOWN,     KMOD_ALT,  SDLK_PAGEDOWN, true,
                    {Anyone, "next", "", "Fade to the next shader"}},
-    {Paste,        "Paste",      "Play the clipboard",                   0,                 Control, SDLK_v},
-    {Save,         "Save",       "Save what was pasted",                 0,                 Control, SDLK_s},
-    {Reload,       "Reload",     "Load the shader again",                SDLK_F5,           Control, SDLK_r},
-    {Screenshot,   "Screenshot", "Save the picture as a PNG",            SDLK_s,            Alt,     SDLK_s, false,
-                   {Owner, "screenshot", "[FILE]", "Save what the screen shows as a PNG"}},
-    {Record,       "Record",     "Record the input, or stop",            SDLK_r,            Alt,     SDLK_r},
-    {Mute,         "Mute",       "Sound off or on",                      SDLK_m,            Alt,     SDLK_m, false,
-                   {Anyone, "mute", "[on|off]", "Sound off or on"}},
-    {AllowDevices, "Allow",      "Allow the microphone or camera",       0,                 Alt,     SDLK_a},
-    {Uniforms,     "Uniforms",   "Sliders for the shader's uniforms",    SDLK_u,            Alt,     SDLK_u},
-    {Inspect,      "Inspect",    "Inspect buffers and channels",         SDLK_i,            Alt,     SDLK_i},
-    {Controls,     "Controls",   "Keep the controls hidden, or not",     SDLK_o,            Alt,     SDLK_o},
-    {Fullscreen,   "Fullscreen", "Fill the screen, or not",              SDLK_f,            Alt,     SDLK_RETURN},
-    {Help,         "Help",       "This list",                            SDLK_h,            Alt,     SDLK_h},
-    {Dismiss,      "Close",      "Close a panel or leave fullscreen",    SDLK_ESCAPE,       Alt,     SDLK_x},
-    {Quit,         "Quit",       "Quit",                                 0,                 Control, SDLK_q, false,
-                   {Owner, "quit", "", "End the show"}},
-    {.command = Go,      .remote = {Anyone, "go", "NAME|NUMBER", "Fade to that shader of the show"}},
-    {.command = Set,     .remote = {Anyone, "set", "NAME VALUE...", "Set a uniform of this shader"}},
-    {.command = Status,  .remote = {Owner, "status", "", "Say what plays, how fast, and what is left out"}},
-    {.command = Load,    .remote = {Owner, "load", "[SOURCE]", "Play another source, or the first again"}},
-    {.command = Release, .remote = {Owner, "release", "", "Give every failed shader another chance"}},
+    {Paste,        "Paste",      "Paste a shader and play it",           0,                 KMOD_CTRL, SDLK_v},
+    {Save,         "Save",       "Save the pasted shader",               0,                 KMOD_CTRL, SDLK_s},
+    {Reload,       "Reload",     "Reload the shader",                    SDLK_F5,           KMOD_CTRL, SDLK_r},
+    {Screenshot,   "Screenshot", "Save a screenshot as a PNG",           SDLK_s,            KMOD_ALT,  SDLK_s, false,
+                   {Owner, "screenshot", "[FILE]", "Save a screenshot as a PNG"}},
+    {Record,       "Record",     "Start / stop recording the input",     SDLK_r,            KMOD_ALT,  SDLK_r},
+    {Mute,         "Mute",       "Mute / unmute",                        SDLK_m,            KMOD_ALT,  SDLK_m, false,
+                   {Anyone, "mute", "[on|off]", "Mute or unmute"}},
+    {AllowDevices, "Allow",      "Allow the microphone or camera",       0,                 KMOD_ALT,  SDLK_a},
+    {Uniforms,     "Uniforms",   "Show / hide the uniform sliders",      SDLK_u,            KMOD_ALT,  SDLK_u},
+    {Inspect,      "Inspect",    "Inspect buffers and channels",         SDLK_i,            KMOD_ALT,  SDLK_i},
+    {Controls,     "Controls",   "Show / hide the controls",             SDLK_o,            KMOD_ALT,  SDLK_o},
+    {Fullscreen,   "Fullscreen", "Toggle fullscreen",                    SDLK_f,            KMOD_ALT,  SDLK_RETURN},
+    {Help,         "Help",       "Show / hide this help",                SDLK_h,            KMOD_ALT,  SDLK_h},
+    {Dismiss,      "Close",      "Close a panel or leave fullscreen",    SDLK_ESCAPE,       KMOD_ALT,  SDLK_x},
+    {Quit,         "Quit",       "Quit",                                 0,                 KMOD_CTRL, SDLK_q, false,
+                   {Owner, "quit", "", "Stop the kiosk"}},
+    {.command = Go,      .remote = {Anyone, "go", "NAME|NUMBER", "Fade to that shader of the playlist"}},
+    {.command = Set,     .remote = {Anyone, "set", "NAME VALUE...", "Set a uniform of the current shader"}},
+    {.command = Status,  .remote = {Owner, "status", "", "Show the current shader, its frame rate and the skipped shaders"}},
+    {.command = Load,    .remote = {Owner, "load", "[SOURCE]", "Play another source, or the original one again"}},
+    {.command = Release, .remote = {Owner, "release", "", "Retry every shader that has failed"}},
 });
 // clang-format on
 
@@ -61,7 +63,7 @@ constexpr auto kEntries = std::to_array<CommandEntry>({
 SDL_Keycode latinKeyOf(const SDL_Keysym& key) {
   const bool isLetterKey = key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z;
   if (isLetterKey && key.sym > SDLK_DELETE) return 'a' + key.scancode - SDL_SCANCODE_A;
-  // What desktops have taught.
+  // F1 and F11 do what they do in other programs.
   return key.sym == SDLK_F1 ? SDLK_h : key.sym == SDLK_F11 ? SDLK_f : key.sym;
 }
 
@@ -87,7 +89,7 @@ std::optional<PlayerCommand> commandFor(const SDL_Keysym& key, bool isRepeat, bo
   for (const CommandEntry& entry : keyedCommands()) {
     const bool isBare = !withControl && !withAlt && !shaderReadsKeys && pressed == entry.bareKey;
     const bool isChord =
-        (entry.modifier == Modifier::Control ? withControl : withAlt) && pressed == entry.chordKey;
+        (key.mod & entry.modifier) != 0 && pressed == entry.chordKey;
     if ((isBare || isChord) && (entry.repeats || !isRepeat)) return entry.command;
   }
   return std::nullopt;
@@ -95,7 +97,7 @@ std::optional<PlayerCommand> commandFor(const SDL_Keysym& key, bool isRepeat, bo
 
 std::string keysOf(PlayerCommand command, bool shaderReadsKeys) {
   const CommandEntry& entry = entryOf(command);
-  std::string chord = fmt::format("{}+{}", entry.modifier == Modifier::Control ? "Ctrl" : "Alt",
+  std::string chord = fmt::format("{}+{}", entry.modifier == KMOD_CTRL ? "Ctrl" : "Alt",
                                   SDL_GetKeyName(entry.chordKey));
   if (entry.bareKey == 0 || shaderReadsKeys) return chord;
   return fmt::format("{}  or  {}", SDL_GetKeyName(entry.bareKey), chord);

@@ -41,44 +41,44 @@ enum class PlayerCommand {
   Release
 };
 
-enum class Modifier { Control, Alt };
+
 
 /// Who may give a command to a kiosk.
 enum class RemoteAccess {
   Nobody,
-  Owner,   // Through the socket.
-  Anyone,  // Also through its chord, and through OSC.
+  Owner,   // The command is accepted through the control socket.
+  Anyone,  // It is also accepted from the keyboard and through OSC.
 };
 
-/// A command as the kiosk knows it.
+/// How a command is spelled and described in `mainimage remote`.
 struct RemoteCommand {
   RemoteAccess reach = RemoteAccess::Nobody;
   const char* word = "";
   const char* arguments = "";  // As the help shows them: "NAME VALUE...", "[FILE]".
-  const char* meaning = "";
+  const char* description = "";
 };
 
 struct CommandEntry {
   PlayerCommand command;
   const char* name;
-  const char* meaning;
-  SDL_Keycode bareKey;  // Only while the shader does not read the keyboard; 0 for none.
-  Modifier modifier;
-  SDL_Keycode chordKey;  // With the modifier, always; 0 for none.
+  const char* description;
+  SDL_Keycode bareKey;  // Works unless the shader reads the keyboard. 0 for none.
+  SDL_Keymod modifier;
+  SDL_Keycode chordKey;  // Always works together with the modifier. 0 for none.
   bool repeats = false;
   RemoteCommand remote;
 };
 
 [[nodiscard]] std::span<const CommandEntry> allCommands();
-/// Those that have keys, which are all that the player knows.
+/// Returns the commands that have keys. The others are only for the kiosk.
 [[nodiscard]] std::span<const CommandEntry> keyedCommands();
 [[nodiscard]] const CommandEntry& entryOf(PlayerCommand command);
 
-/// What a key press asks for.
+/// Returns the command that a key press stands for, if any.
 [[nodiscard]] std::optional<PlayerCommand> commandFor(const SDL_Keysym& key, bool isRepeat,
                                                       bool shaderReadsKeys);
 
-/// The keys that work now, such as "Space  or  Alt+Up".
+/// Describes the keys that work now, such as "Space  or  Alt+Up".
 [[nodiscard]] std::string keysOf(PlayerCommand command, bool shaderReadsKeys = false);
 
 }  // namespace mainimage

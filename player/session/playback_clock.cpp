@@ -3,7 +3,7 @@
 namespace mainimage {
 namespace {
 
-constexpr double kSecondsPerRate = 0.5;
+constexpr double kFrameRateIntervalSeconds = 0.5;
 
 double secondsBetween(PlaybackClock::TimePoint from, PlaybackClock::TimePoint to) {
   return std::chrono::duration<double>(to - from).count();
@@ -18,9 +18,9 @@ FrameInput PlaybackClock::nextFrame(TimePoint now) {
     seconds_ += input.secondsSinceLastFrame;
     ++framesForRate_;
   }
-  const double counted = secondsBetween(rateSince_, now);
-  if (!lastFrame_ || counted > kSecondsPerRate) {
-    if (lastFrame_) frameRate_ = framesForRate_ / counted;
+  const double interval = secondsBetween(rateSince_, now);
+  if (!lastFrame_ || interval > kFrameRateIntervalSeconds) {
+    if (lastFrame_) frameRate_ = framesForRate_ / interval;
     rateSince_ = now;
     framesForRate_ = 0;
   }

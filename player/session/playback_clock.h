@@ -7,8 +7,8 @@
 
 namespace mainimage {
 
-/// The site's clock: iTime, iTimeDelta, iFrame and iFrameRate, through pauses and rewinds.
-/// It is told the time, so that tests can be its clock.
+/// Computes iTime, iTimeDelta, iFrame and iFrameRate as Shadertoy does, through pauses and rewinds.
+/// The caller passes the time in, so that tests can control it.
 class PlaybackClock {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
@@ -21,14 +21,14 @@ class PlaybackClock {
   [[nodiscard]] bool isPaused() const { return isPaused_; }
   void setPaused(bool isPaused);
   void rewind();
-  /// Moves iTime alone: iFrame and the buffers go on.
+  /// Changes iTime but not iFrame.
   void seek(double seconds);
-  /// Pauses, a sixtieth of a second later.
+  /// Advances by a sixtieth of a second and pauses.
   void step();
 
   [[nodiscard]] double speed() const { return speed_; }
   void setSpeed(double speed) { speed_ = std::clamp(speed, 1.0 / 64, 64.0); }
-  /// iTime of the last frame, or where a jump has led.
+  /// Returns iTime of the last frame, or the target of a seek since then.
   [[nodiscard]] double seconds() const { return seconds_; }
 
  private:
@@ -36,7 +36,7 @@ class PlaybackClock {
   std::int64_t frame_ = 0;
   bool isPaused_ = false;
   double speed_ = 1;
-  std::optional<TimePoint> lastFrame_;  // Nothing after a start, a jump or a pause.
+  std::optional<TimePoint> lastFrame_;  // Empty at the start, and after a seek or a pause.
   double frameRate_ = 60;
   TimePoint rateSince_;
   int framesForRate_ = 0;

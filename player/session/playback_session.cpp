@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A picture that has stopped changing is looked at again this often, to keep the clock going.
+// An image that has stopped changing is checked again this often, to keep the clock running.
 constexpr auto kStillPollInterval = 500ms;
 constexpr auto kLivePollInterval = 4ms;
 // Each step gets a frame of its own, but a held key must not run far ahead of a slow shader.
@@ -27,15 +27,15 @@ PlaybackSession::PlaybackSession(std::shared_ptr<const CompiledShader> shader, L
 }
 
 bool PlaybackSession::advance(PlaybackClock::TimePoint now) {
-  if (clock_.isPaused() && !isAskedForFrame()) {
+  if (clock_.isPaused() && !isFrameRequested()) {
     if (!live_.needsFrames()) return false;
-    // A video is still on its way to where the user has jumped.
+    // A video is still seeking, so its new frame must be shown when it arrives.
     live_.update(lastFrame_.input, 0);
-    redrawPicture();
+    redrawImage();
     return false;
   }
-  if (stepsWaiting_ > 0) {
-    --stepsWaiting_;
+  if (pendingSteps_ > 0) {
+    --pendingSteps_;
     clock_.step();
   }
   lastFrame_ = {size_, std::exchange(rewinds_, false), input_.nextFrame(clock_.nextFrame(now))};
@@ -49,27 +49,27 @@ bool PlaybackSession::advance(PlaybackClock::TimePoint now) {
 }
 
 std::optional<std::chrono::milliseconds> PlaybackSession::timeout() const {
-  if (isAskedForFrame()) return 0ms;
+  if (isFrameRequested()) return 0ms;
   if (!clock_.isPaused() && !isStill_) return 0ms;
   if (live_.needsFrames()) return kLivePollInterval;
   if (clock_.isPaused()) return std::nullopt;
-  // Two frames can see the same clock by chance, as floats are coarse.
+  // Two frames can get the same time by chance, because floats are coarse.
   const bool readsClock = shader_->uses(UniformSemantic::Seconds) || shader_->uses(UniformSemantic::Date) ||
                           shader_->uses(UniformSemantic::SecondsSinceLastFrame);
   if (readsClock) return 1ms;
-  // A track of values may hold one for some frames, and those must still pass at a display's pace.
+  // A uniform that is animated by frame may hold its value for a while. Those frames still pass at 60 Hz.
   return shader_->uses(UniformSemantic::Frame) ? 16ms : kStillPollInterval;
 }
 
 void PlaybackSession::setPaused(bool isPaused) {
   clock_.setPaused(isPaused);
   if (isPaused) live_.pause();
-  if (!isPaused) stepsWaiting_ = 0;
+  if (!isPaused) pendingSteps_ = 0;
 }
 
 void PlaybackSession::step() {
   setPaused(true);
-  stepsWaiting_ = std::min(stepsWaiting_ + 1, kMaxPendingSteps);
+  pendingSteps_ = std::min(pendingSteps_ + 1, kMaxPendingSteps);
 }
 
 void PlaybackSession::seek(double seconds) {
@@ -79,11 +79,11 @@ void PlaybackSession::seek(double seconds) {
 
 void PlaybackSession::rewind() {
   clock_.rewind();
-  stepsWaiting_ = 0;
+  pendingSteps_ = 0;
   rewinds_ = wantsFrame_ = true;
 }
 
-void PlaybackSession::startAfresh() {
+void PlaybackSession::restart() {
   renderer_.emplace(shader_, size_);
   rewind();
 }
@@ -105,10 +105,10 @@ void PlaybackSession::rebuild(std::shared_ptr<const CompiledShader> shader) {
   shader_ = std::move(shader);
   renderer_->replace(shader_);
   live_.play(shader_, true);
-  redrawPicture();
+  redrawImage();
 }
 
-void PlaybackSession::redrawPicture() {
+void PlaybackSession::redrawImage() {
   hasChanged_ |= renderer_->draw(lastFrame_.input, Passes::OnlyStateless);
 }
 

@@ -12,7 +12,7 @@
 
 namespace mainimage {
 
-/// One shader as it plays: its buffers, clock, mouse, keys and uniforms. It knows no window.
+/// The state of one shader while it plays: its buffers, clock, mouse, keys and uniforms. It needs no window.
 class PlaybackSession {
  public:
   /// `live` plays its sound and feeds its live channels, and must outlive it.
@@ -21,9 +21,9 @@ class PlaybackSession {
 
   /// Draws a frame, unless paused with nothing new. Returns whether it did; lastFrame() describes it.
   bool advance(PlaybackClock::TimePoint now);
-  /// Whether the picture has changed since the last call.
+  /// Returns whether the image has changed since the last call.
   bool takeChange() { return std::exchange(hasChanged_, false); }
-  /// How long the caller may sleep if no event comes; nothing means for ever.
+  /// Returns how long the caller may sleep if no event comes. Empty means indefinitely.
   [[nodiscard]] std::optional<std::chrono::milliseconds> timeout() const;
 
   void setPaused(bool isPaused);
@@ -31,13 +31,13 @@ class PlaybackSession {
   void step();
   void seek(double seconds);
   void rewind();
-  /// Rewinds, and forgets even the pixels that a discard would let through.
-  void startAfresh();
+  /// Rewinds, and also clears the old pixels that an Image pass with `discard` would let through.
+  void restart();
   void resize(Size size);
 
-  /// Goes on with edited code, keeping the time, the buffers and the uniforms that still fit.
+  /// Continues with edited code, keeping the time, the buffers and the uniforms that still fit.
   void replace(std::shared_ptr<const CompiledShader> shader);
-  /// Goes on with another build of the same code, which takes no frame.
+  /// Continues with another build of the same code, without advancing a frame.
   void rebuild(std::shared_ptr<const CompiledShader> shader);
 
   [[nodiscard]] Mouse& mouse() { return input_.mouse; }
@@ -54,9 +54,9 @@ class PlaybackSession {
   [[nodiscard]] Renderer& renderer() { return *renderer_; }
 
  private:
-  void redrawPicture();
-  [[nodiscard]] bool isAskedForFrame() const {
-    return wantsFrame_ || stepsWaiting_ > 0 || input_.mouse.hasPendingChange();
+  void redrawImage();
+  [[nodiscard]] bool isFrameRequested() const {
+    return wantsFrame_ || pendingSteps_ > 0 || input_.mouse.hasPendingChange();
   }
 
   std::shared_ptr<const CompiledShader> shader_;
@@ -64,12 +64,12 @@ class PlaybackSession {
   std::optional<Renderer> renderer_;
   PlaybackClock clock_;
   InteractiveInput input_;
-  // The renderer hears of sizes and rewinds only with a frame, so that a recording holds all that it saw.
+  // Resizes and rewinds reach the renderer only as part of a frame, so that a recording contains them all.
   Size size_;
   bool rewinds_ = false;
   RecordedFrame lastFrame_;
-  bool wantsFrame_ = true;  // Even if paused.
-  int stepsWaiting_ = 0;
+  bool wantsFrame_ = true;  // A frame is due even while paused.
+  int pendingSteps_ = 0;
   bool isStill_ = false;
   bool hasChanged_ = false;
 };

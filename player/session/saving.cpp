@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+
 #include <system_error>
 
 #include "compat/base/limits.h"
 #include "compat/base/text.h"
+#include "compat/base/pattern.h"
 #include "compat/model/shader.h"
 #include "compat/os/files.h"
 
@@ -15,19 +16,12 @@ namespace {
 
 constexpr std::size_t kMaxStemLength = 48;
 
-bool isLowerLetterOrDigit(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
-}
-
-/// Letters and digits, with single dashes between words: safe in a shell and on any file system.
+/// Keeps only letters and digits, with dashes between words, which is safe in a shell and on any file system.
 std::string stemFor(std::string_view title) {
-  const std::string name = titleForFileNames(title);
+  static const Pattern word("[a-z0-9]+");
+  const std::string name = titleForFileNames(title).substr(0, kMaxStemLength);
   std::string stem;
-  for (const char c : name.substr(0, kMaxStemLength)) {
-    const bool isKept = isLowerLetterOrDigit(c);
-    if (isKept || (!stem.empty() && stem.back() != '-')) stem += isKept ? c : '-';
-  }
-  if (stem.ends_with('-')) stem.pop_back();
+  for (const Match& match : word.findAll(name)) stem.append(stem.empty() ? "" : "-").append(match[0]);
   return stem.empty() ? "shader" : stem;
 }
 
@@ -44,18 +38,15 @@ std::filesystem::path freePath(const std::filesystem::path& folder, std::string_
 }
 
 std::string shellQuoted(const std::string& text) {
-  const auto isPlain = [](char c) {
-    return isLowerLetterOrDigit(c) || std::string_view("/._-").find(c) != std::string_view::npos;
-  };
-  return std::ranges::all_of(lowercase(text), isPlain) ? text : singleQuoted(text);
+  return Pattern(R"(\A[\w/.-]*\z)").isIn(text) ? text : singleQuoted(text);
 }
 
 Image screenshotOf(Renderer& renderer) {
-  const gl::Texture bytes({renderer.size()});  // The picture holds floats while it is being inspected.
+  const gl::Texture bytes({renderer.size()});  // The image holds floats while the inspector is open.
   renderer.canvas().copy(renderer.image(), bytes);
-  Image picture{.size = renderer.size(), .texels = renderer.canvas().readBytes(bytes)};
-  picture.flipRows();
-  return picture;
+  Image image{.size = renderer.size(), .texels = renderer.canvas().readBytes(bytes)};
+  image.flipRows();
+  return image;
 }
 
 Recorder::Recorder(std::filesystem::path path) : path_(std::move(path)) {
@@ -69,7 +60,7 @@ void Recorder::add(const RecordedFrame& frame) {
     // Half a frame at the end would make all the others unreadable.
     std::error_code ignored;
     resize_file(path_, byteCount_, ignored);
-    throw SystemError("unwritable", fmt::format("cannot write {}: {}", path_.string(),
+    throw SystemError("unwritable", fmt::format("Cannot write {}: {}. The recording has stopped.", path_.string(),
                                                 std::generic_category().message(error)));
   }
   ++frameCount_;

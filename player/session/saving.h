@@ -11,23 +11,23 @@
 
 namespace mainimage {
 
-/// A path in `folder` that is not taken, named after the untrusted `title`: "dunes.png", then "dunes-2.png".
+/// Returns an unused path in `folder`, named after the untrusted `title`: "dunes.png", then "dunes-2.png".
 [[nodiscard]] std::filesystem::path freePath(const std::filesystem::path& folder, std::string_view title,
                                              const std::string& extension);
 
-/// For a message that the user may copy into a command.
+/// Quotes `text` if it needs that, for a message that the user may copy into a shell.
 [[nodiscard]] std::string shellQuoted(const std::string& text);
 
-/// The renderer's picture, with the top row first.
+/// Returns the renderer's image with the top row first.
 [[nodiscard]] Image screenshotOf(Renderer& renderer);
 
-/// Writes a recording as it is made. A failure is thrown as SystemError, and spares the earlier frames.
+/// Writes a recording frame by frame. A failure throws SystemError and keeps the earlier frames.
 class Recorder {
  public:
   explicit Recorder(std::filesystem::path path);
 
   void add(const RecordedFrame& frame);
-  /// Whether more frames might make a file that cannot be read.
+  /// Returns whether more frames could make the file too large to be read back.
   [[nodiscard]] bool isFull() const;
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::size_t frameCount() const { return frameCount_; }

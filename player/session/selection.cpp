@@ -1,5 +1,9 @@
 #include "player/session/selection.h"
 
+#include <algorithm>
+#include <fstream>
+#include <tuple>
+
 #include "compat/formats/common/channels.h"
 #include "runtime/media/audio/analyser.h"
 #include "runtime/render/renderer.h"
@@ -29,7 +33,7 @@ std::vector<std::filesystem::path> filesOf(const Shader& shader, const MediaLibr
       const std::vector<std::filesystem::path> found = library.find(shader, channel);
       files.insert(files.end(), found.begin(), found.end());
       if (!found.empty()) continue;
-      // The user may be about to put it there.
+      // The missing file is watched too, because the user may be about to put it there.
       const std::filesystem::path name = channel.media.path;
       if (auto place = confinedPath(shader.folder, name.is_relative() ? name : name.filename()))
         files.push_back(*place);
@@ -40,8 +44,8 @@ std::vector<std::filesystem::path> filesOf(const Shader& shader, const MediaLibr
   return files;
 }
 
-/// Many drivers do the slow half of compiling when a program first draws. llvmpipe does it again for each
-/// kind of texture, and sides that are powers of two are a kind.
+/// Many drivers do the slow half of compiling when a program first draws. llvmpipe compiles a separate
+/// variant for textures whose sides are powers of two, so the size here is odd, like that of most windows.
 void warmUp(const std::shared_ptr<const CompiledShader>& shader) {
   Renderer(shader, kWarmUpSize).draw(warmUpInputOf(*shader));
   glFinish();
@@ -54,6 +58,41 @@ std::string nameOfTarget(int target) {
                         : target == kCubeTarget ? PassKind::Cubemap
                                                 : PassKind::Buffer;
   return nameOf(Pass{kind, target});
+}
+
+bool isMediaFile(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  std::string start(4096, ' ');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  // Media files contain zero bytes. Of shader sources, only zip files and UTF-16 text do.
+  const bool isSource =
+      start.starts_with("PK") || start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
+  return !isSource && start.find('\0') != std::string::npos;
+}
+
+ChannelSlot slotForDrop(const CompiledShader& shader, const std::map<ChannelSlot, std::string>& dropped) {
+  enum Priority { Missing, HasFile, AlreadyDropped };
+  std::vector<std::tuple<Priority, bool, ChannelSlot>> candidates;
+  for (const Step& step : shader.plan.steps) {
+    const CompiledPass& pass = shader.passes[step.pass];
+    for (int i = 0; i < kChannelCount; ++i) {
+      const Channel& channel = shader.shader.passes[step.pass].channels[i];
+      const bool isBufferOrKeyboard = targetOf(channel) || channel.kind == ChannelKind::Keyboard;
+      if (!pass.use.sampledChannels[i] || isBufferOrKeyboard || samplerTypeOf(channel.kind) != SamplerType::Flat)
+        continue;
+      const ChannelSlot slot{step.target, i};
+      const bool isMissing =
+          channel.kind == ChannelKind::Unbound || (channel.kind == ChannelKind::Texture && !pass.files[i]);
+      candidates.emplace_back(dropped.contains(slot) ? AlreadyDropped
+                              : isMissing                ? Missing
+                                                     : HasFile,
+                              step.target != kImageTarget, slot);
+    }
+  }
+  if (!candidates.empty()) return std::get<ChannelSlot>(std::ranges::min(candidates));
+  throw InputError("no-channel",
+                   "This shader reads no channel that a file could feed. To replace another kind of input, choose its channel in the inspector and drop the file again.");
 }
 
 FrameInput warmUpInputOf(const CompiledShader& shader) {
@@ -93,7 +132,7 @@ Diagnostics diagnosticsOf(const std::exception_ptr& failure) {
   } catch (const Error& error) {
     return error.diagnostics();
   } catch (const std::exception& error) {
-    return {{.id = "unexpected", .message = error.what()}};
+    return {{.id = "unexpected", .message = std::string("Unexpected error: ") + error.what()}};
   }
 }
 

@@ -23,40 +23,47 @@ struct ChannelSlot {
   auto operator<=>(const ChannelSlot&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
-/// "Image", "Buffer A" or "Cube A".
+/// Returns a name such as "Image", "Buffer A" or "Cube A".
 [[nodiscard]] std::string nameOfTarget(int target);
 
-/// Which shader the user wants to see, and how to get it again.
+/// Tells an image, a video or an audio file from a source of shaders, by its contents.
+[[nodiscard]] bool isMediaFile(const std::filesystem::path& path);
+
+/// Chooses the channel for a dropped media file: the first that the code reads and that has no input, or else
+/// one that shows a file. Channels in `dropped` come last. Throws InputError if there is none.
+[[nodiscard]] ChannelSlot slotForDrop(const CompiledShader& shader, const std::map<ChannelSlot, std::string>& dropped);
+
+/// The shader that the user wants to see, and how to load it again.
 struct Selection {
   std::function<Collection()> open;
   std::shared_ptr<const Collection> collection;  // Null until opened.
-  std::optional<std::size_t> number;             // From 1; nothing for the source's own choice.
+  std::optional<std::size_t> number;             // Counts from 1. If empty, the source chooses.
   std::filesystem::path path;                    // Empty unless the source is a file or a folder.
   std::string pasted;                            // Empty unless the source is the clipboard.
-  std::map<ChannelSlot, std::string> dropped;    // Files that the user has bound.
-  /// Hears of the shader's files before the driver, which may not survive it, has seen the code.
+  std::map<ChannelSlot, std::string> dropped;    // Media files that the user has dropped.
+  /// Is called with the shader's files before compiling starts, because the driver may crash on the code.
   std::function<void(const std::vector<std::filesystem::path>&)> onImported;
 
   [[nodiscard]] std::size_t count() const { return collection ? collection->entries.size() : 0; }
 };
 
-/// What came of loading a selection.
+
 struct LoadResult {
-  Selection selection;                           // With the collection and the number filled in.
+  Selection selection;                           // Its collection and number are filled in.
   std::shared_ptr<const CompiledShader> shader;  // Null after a failure.
   std::exception_ptr failure;
-  std::vector<std::filesystem::path> files;  // Of the code and the media; empty if it could not be imported.
+  std::vector<std::filesystem::path> files;  // Code and media. Empty if the import failed.
   std::filesystem::file_time_type readAt;
 };
 
-/// For a frame that nobody sees: silence and black on the live channels.
+/// Returns the input for a warm-up frame, with silence and black on the live channels.
 [[nodiscard]] FrameInput warmUpInputOf(const CompiledShader& shader);
 
-/// Opens, imports and compiles in the current context, leaving the result ready for another. Never throws.
+/// Opens, imports and compiles in the current context. A shared context can use the result. Never throws.
 [[nodiscard]] LoadResult loadSelection(Selection selection, const gl::Device& device,
                                        const CompileOptions& options, const LiveOverrides& live);
 
-/// What an exception has to tell the user.
+/// Converts any exception into messages for the user.
 [[nodiscard]] Diagnostics diagnosticsOf(const std::exception_ptr& failure);
 
 }  // namespace mainimage

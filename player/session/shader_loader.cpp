@@ -10,8 +10,8 @@ ShaderLoader::ShaderLoader(Window& window, CompileOptions options, LiveOverrides
       context_(window.shareContext()) {}
 
 void ShaderLoader::select(Selection selection) {
-  const bool canBeMended = !selection.path.empty();
-  request({std::move(selection), ++lastSerial_}, canBeMended);
+  const bool isEditable = !selection.path.empty();
+  request({std::move(selection), ++lastSerial_}, isEditable);
 }
 
 void ShaderLoader::reselect(Selection selection) {
@@ -30,17 +30,17 @@ void ShaderLoader::stepBy(int shaders) {
 }
 
 void ShaderLoader::reload() {
-  Choice again = wanted_;
-  // The entries of a folder read their files anew, and listing it again could shift their numbers.
+  Request again = wanted_;
+  // A folder is not listed again, which could shift its shaders' numbers. Each entry rereads its own file.
   std::error_code ignored;
-  const bool isListing = is_directory(again.selection.path, ignored) && again.selection.count() > 1;
-  if (!again.selection.path.empty() && !isListing) again.selection.collection.reset();
+  const bool isFolderOfShaders = is_directory(again.selection.path, ignored) && again.selection.count() > 1;
+  if (!again.selection.path.empty() && !isFolderOfShaders) again.selection.collection.reset();
   if (again.selection.collection || again.selection.open)
-    request(std::move(again), !isBusy() || staysIfBroken_);
+    request(std::move(again), !isBusy() || keepOnFailure_);
 }
 
 void ShaderLoader::bind(ChannelSlot slot, const std::string& file) {
-  Choice bound = wanted_;
+  Request bound = wanted_;
   bound.selection.dropped[slot] = file;
   request(std::move(bound), false);
 }
@@ -56,9 +56,9 @@ std::optional<ShaderLoader::Result> ShaderLoader::poll() {
   return result;
 }
 
-void ShaderLoader::request(Choice choice, bool staysIfBroken) {
-  wanted_ = std::move(choice);
-  staysIfBroken_ = staysIfBroken;
+void ShaderLoader::request(Request wanted, bool keepOnFailure) {
+  wanted_ = std::move(wanted);
+  keepOnFailure_ = keepOnFailure;
   isRebuilding_ = false;
   start(wanted_.selection, live_);
 }
@@ -77,9 +77,9 @@ ShaderLoader::Result ShaderLoader::receive(LoadResult load) {
   const Change change = wanted_.serial == deliveredSerial_ ? Change::Edited : Change::Switched;
   if (load.shader) deliveredSerial_ = wanted_.serial;
   const bool isNew = wanted_.serial != current_.serial;
-  const bool isNoSource = isNew && !load.selection.collection;
+  const bool failedToOpen = isNew && !load.selection.collection;
   // The first shader of a pasted collection must not block the way to the others.
-  if (load.shader || (staysIfBroken_ && !isNoSource) || (isNew && load.selection.count() > 1)) {
+  if (load.shader || (keepOnFailure_ && !failedToOpen) || (isNew && load.selection.count() > 1)) {
     if (isNew) files_.clear();
     current_ = {load.selection, wanted_.serial};
     watchFilesOf(load);
@@ -93,7 +93,7 @@ void ShaderLoader::watchFilesOf(const LoadResult& load) {
   if (wasImported) files_ = load.files;
   std::vector<std::filesystem::path> paths = files_;
   if (const std::filesystem::path& source = load.selection.path; !wasImported && !source.empty()) {
-    // Nobody knows which file is wrong or missing.
+    // It is unknown which file is wrong or missing, so the whole folder is watched.
     std::error_code ignored;
     paths.push_back(is_directory(source, ignored) ? source : absolute(source, ignored).parent_path());
   }

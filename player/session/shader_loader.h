@@ -6,14 +6,14 @@
 
 namespace mainimage {
 
-/// Keeps a compiled shader in step with what the user has chosen and with its files. The work is done on
-/// another thread, which wakes the event loop when there is news.
+/// Loads the shader that the user selects, and reloads it when one of its files changes. The work is done in
+/// the background, and the event loop is woken when there is a result.
 class ShaderLoader {
  public:
   enum class Change {
-    Switched,  // Another shader than the last that was delivered.
+    Switched,  // This is a different shader from the last result's.
     Edited,
-    Rebuilt,  // The same code, for the inspector.
+    Rebuilt,  // The same code was compiled again for the inspector.
   };
 
   struct Result {
@@ -23,32 +23,32 @@ class ShaderLoader {
 
   ShaderLoader(Window& window, CompileOptions options, LiveOverrides live);
 
-  /// If it fails, and no edit of a file could mend it, the selection before it stays.
+  /// If loading fails and the user cannot fix that by editing a file, the previous selection stays.
   void select(Selection selection);
-  /// The same shader from another source, such as the file that it was saved to.
+  /// Switches to another source of the same shader, such as the file that it was saved to.
   void reselect(Selection selection);
-  /// Moves through the collection, going round at the ends.
+  /// Moves through the collection, wrapping around at the ends.
   void stepBy(int shaders);
   void reload();
   void bind(ChannelSlot slot, const std::string& file);
-  /// The inspector needs the passes that nothing reads, and a picture of floats.
+  /// The inspector needs the passes that nothing reads, and a floating-point image.
   void setInspecting(bool isInspecting) { isInspecting_ = isInspecting; }
 
-  /// Call after every event. It starts what is due, and gives the result of the latest request once.
+  /// Call this after every event. It starts any reload that is due, and returns the latest result once.
   [[nodiscard]] std::optional<Result> poll();
 
   [[nodiscard]] const Selection& selection() const { return wanted_.selection; }
   [[nodiscard]] bool isBusy() const { return background_.isBusy(); }
-  /// False if the system has refused to watch a file.
+  /// Returns false if the system has refused to watch a file.
   [[nodiscard]] bool isWatching() const { return isWatching_; }
 
  private:
-  struct Choice {
+  struct Request {
     Selection selection;
-    int serial = 0;  // Stays the same through edits.
+    int serial = 0;  // Identifies the shader. An edit keeps it.
   };
 
-  void request(Choice choice, bool staysIfBroken);
+  void request(Request wanted, bool keepOnFailure);
   void start(Selection selection, const LiveOverrides& live);
   Result receive(LoadResult load);
   void watchFilesOf(const LoadResult& load);
@@ -56,9 +56,9 @@ class ShaderLoader {
   gl::Device device_;
   CompileOptions options_;
   LiveOverrides live_;
-  Choice current_;
-  Choice wanted_;
-  bool staysIfBroken_ = false;
+  Request current_;
+  Request wanted_;
+  bool keepOnFailure_ = false;
   bool isRebuilding_ = false;
   bool isInspecting_ = false;
   int lastSerial_ = 0;

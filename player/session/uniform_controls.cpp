@@ -4,66 +4,53 @@
 #include <array>
 #include <optional>
 
-#include "compat/base/text.h"
+#include "compat/base/pattern.h"
 
 namespace mainimage {
 namespace {
 
 constexpr int kMaxAdjustableArrayLength = 16;
 
-struct TypeFamily {
-  UniformControl::Kind kind;
-  std::array<GLenum, 4> types;
-};
-
-constexpr auto kFamilies = std::to_array<TypeFamily>({
-    {UniformControl::Kind::Float, {GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4}},
-    {UniformControl::Kind::Integer, {GL_INT, GL_INT_VEC2, GL_INT_VEC3, GL_INT_VEC4}},
-    {UniformControl::Kind::Integer,
-     {GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4}},
-    {UniformControl::Kind::Boolean, {GL_BOOL, GL_BOOL_VEC2, GL_BOOL_VEC3, GL_BOOL_VEC4}},
+// Each row has one to four components.
+constexpr auto kAdjustableTypes = std::to_array<GLenum>({
+    GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4,                              //
+    GL_BOOL, GL_BOOL_VEC2, GL_BOOL_VEC3, GL_BOOL_VEC4,                                  //
+    GL_INT, GL_INT_VEC2, GL_INT_VEC3, GL_INT_VEC4,                                      //
+    GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4,  //
 });
 
-bool isNamedLikeColor(const std::string& name) {
-  const std::string lowered = lowercase(name);
-  return std::ranges::any_of(std::array{"col", "tint", "rgb"},
-                             [&](const char* word) { return lowered.find(word) != std::string::npos; });
-}
-
-std::optional<UniformControl> knobOf(const BoundUniform& uniform) {
-  if (uniform.binding.semantic != UniformSemantic::Constant ||
+std::optional<UniformControl> controlFor(const BoundUniform& uniform) {
+  using enum UniformControl::Kind;
+  static const Pattern colorName("(?i)col|tint|rgb");
+  const auto type = std::ranges::find(kAdjustableTypes, uniform.active.type);
+  if (type == kAdjustableTypes.end() || uniform.binding.semantic != UniformSemantic::Constant ||
       uniform.active.count > kMaxAdjustableArrayLength)
     return std::nullopt;
-  for (const TypeFamily& family : kFamilies) {
-    const auto type = std::ranges::find(family.types, uniform.active.type);
-    if (type == family.types.end()) continue;
-    const int components = static_cast<int>(type - family.types.begin()) + 1;
-    UniformControl control{uniform.name, family.kind, components, uniform.binding.constant,
-                           uniform.binding.hint};
-    control.initial.resize(components * uniform.active.count);
-    control.hint.isColor = control.kind == UniformControl::Kind::Float && components >= 3 &&
-                           (control.hint.isColor || isNamedLikeColor(control.name));
-    return control;
-  }
-  return std::nullopt;
+  const auto index = static_cast<int>(type - kAdjustableTypes.begin());
+  UniformControl control{uniform.name, std::array{Float, Boolean, Integer, Integer}.at(index / 4), index % 4 + 1,
+                         uniform.binding.constant, uniform.binding.hint};
+  control.initial.resize(control.components * uniform.active.count);
+  control.hint.isColor =
+      control.kind == Float && control.components >= 3 && (control.hint.isColor || colorName.isIn(control.name));
+  return control;
 }
 
 }  // namespace
 
 std::vector<UniformControl> uniformControlsOf(const CompiledShader& shader) {
-  const UniformTable sites = shadertoyUniforms();
+  const UniformTable builtIn = shadertoyUniforms();
   std::vector<UniformControl> controls;
   for (const CompiledPass& pass : shader.passes) {
     std::vector<BoundUniform> uniforms = pass.uniforms;
     std::ranges::stable_sort(uniforms, {}, [&](const BoundUniform& uniform) {
-      const std::string whole = uniform.name.substr(0, uniform.name.find_first_of(".["));
-      return std::ranges::find(pass.translated.uniforms, whole, &DeclaredUniform::name);
+      const std::string declaredName = uniform.name.substr(0, uniform.name.find_first_of(".["));
+      return std::ranges::find(pass.translated.uniforms, declaredName, &DeclaredUniform::name);
     });
     for (const BoundUniform& uniform : uniforms) {
-      if (sites.contains(uniform.name) ||
+      if (builtIn.contains(uniform.name) ||
           std::ranges::count(controls, uniform.name, &UniformControl::name) > 0)
         continue;
-      if (std::optional<UniformControl> control = knobOf(uniform)) controls.push_back(std::move(*control));
+      if (std::optional<UniformControl> control = controlFor(uniform)) controls.push_back(std::move(*control));
     }
   }
   return controls;

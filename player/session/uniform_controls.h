@@ -7,21 +7,21 @@
 
 namespace mainimage {
 
-/// A uniform of the shader's own that a person can adjust: a scalar, a vector, or a short array of them.
+/// A custom uniform that the user can adjust: a scalar, a vector, or a short array of either.
 struct UniformControl {
   enum class Kind { Float, Integer, Boolean };
 
   std::string name;
   Kind kind = Kind::Float;
-  int components = 1;    // Of one element.
-  UniformValue initial;  // Of all elements.
+  int components = 1;    // This counts the components of one array element.
+  UniformValue initial;  // This holds the components of all elements.
   UniformHint hint;
 };
 
-/// Those that the code makes use of, in the order of their declarations.
+/// Returns the custom uniforms that the code uses, in the order of their declarations.
 [[nodiscard]] std::vector<UniformControl> uniformControlsOf(const CompiledShader& shader);
 
-/// After an edit: all of `values` but those whose uniform has another type or another initial value now.
+/// Returns `values` without those whose uniform got another type or initial value in an edit.
 [[nodiscard]] UniformValues valuesKeptAfterEdit(UniformValues values,
                                                 const std::vector<UniformControl>& before,
                                                 const std::vector<UniformControl>& after);

@@ -1,10 +1,12 @@
-#include "player/ui/control_bar.h"
+
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+
+#include "player/ui/panels.h"
 
 namespace mainimage {
 namespace {
@@ -14,20 +16,20 @@ constexpr std::size_t kMaxDescriptionLength = 600;
 constexpr std::array kSpeeds = {0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0};
 constexpr std::array kRenderScales = {0.25, 0.5, 0.75, 1.0, 2.0};
 
-/// Symbols are made of bars and of triangles, laid on the last item. Offsets are from its centre.
-class Symbol {
+/// Draws an icon of bars and triangles on the last ImGui item. Offsets count from the item's centre.
+class Icon {
  public:
-  Symbol()
+  Icon()
       : centre_((ImGui::GetItemRectMin().x + ImGui::GetItemRectMax().x) / 2,
                 (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2) {}
 
-  Symbol& bar(float x) {
+  Icon& bar(float x) {
     ImGui::GetWindowDrawList()->AddRectFilled(at(x - 1.5F, -1), at(x + 1.5F, 1), IM_COL32_WHITE);
     return *this;
   }
-  Symbol& triangle(float base, float tip) {
-    const float side = tip > base ? 1 : -1;  // Edges are smoothed only if the corners go clockwise.
-    ImGui::GetWindowDrawList()->AddTriangleFilled(at(base, -side), at(tip, 0), at(base, side),
+  Icon& triangle(float base, float tooltip) {
+    const float side = tooltip > base ? 1 : -1;  // Edges are smoothed only if the corners go clockwise.
+    ImGui::GetWindowDrawList()->AddTriangleFilled(at(base, -side), at(tooltip, 0), at(base, side),
                                                   IM_COL32_WHITE);
     return *this;
   }
@@ -38,7 +40,7 @@ class Symbol {
   ImVec2 centre_;
 };
 
-std::optional<double> chooseFactor(const char* id, const std::string& label, const char* tip,
+std::optional<double> chooseFactor(const char* id, const std::string& label, const char* tooltip,
                                    std::span<const double> factors, double current) {
   std::optional<double> chosen;
   ImGui::SetNextItemWidth(ImGui::CalcTextSize(label.c_str()).x + 2 * ImGui::GetStyle().FramePadding.x);
@@ -48,7 +50,7 @@ std::optional<double> chooseFactor(const char* id, const std::string& label, con
     }
     ImGui::EndCombo();
   } else if (ImGui::IsItemHovered()) {
-    ImGui::SetTooltip("%s", tip);
+    ImGui::SetTooltip("%s", tooltip);
   }
   return chosen;
 }
@@ -70,7 +72,7 @@ void drawCredit(GuiFrame& frame, const ShaderInfo& info) {
 
 void drawVolume(GuiFrame& frame) {
   auto percent = static_cast<int>(std::lround(100 * frame.status.volume));
-  const char* label = frame.status.switchedOn.contains(PlayerCommand::Mute) ? "muted" : "volume %d";
+  const char* label = frame.status.active.contains(PlayerCommand::Mute) ? "muted" : "volume %d";
   ImGui::SetNextItemWidth(6 * ImGui::GetFontSize());
   if (ImGui::SliderInt("##volume", &percent, 0, 100, label, ImGuiSliderFlags_NoInput))
     frame.actions.volume = percent / 100.0;
@@ -96,28 +98,16 @@ void drawButtons(GuiFrame& frame) {
   for (const PlayerCommand command : commands) commandButton(frame, command, command != commands.front());
 }
 
-}  // namespace
-
-void ControlBar::draw(GuiFrame& frame) {
-  const Panel panel(frame, "controls", {0.5F, 1}, FLT_MAX, ImGuiWindowFlags_NoScrollbar);
-  PlaybackSession* session = frame.status.session;
-  drawCredit(frame, session != nullptr ? session->shader().shader.info
-                                       : ShaderInfo{.title = "No shader is playing"});
-  drawButtons(frame);
-  if (session != nullptr) drawTransport(frame, *session);
-  frame.freeTo.y -= ImGui::GetWindowHeight() + kPanelMargin;
-}
-
-void ControlBar::drawTransport(GuiFrame& frame, PlaybackSession& session) {
+void drawPlaybackControls(GuiFrame& frame, PlaybackSession& session) {
   const PlaybackClock& playback = session.playback();
-  symbolButton(frame, PlayerCommand::Rewind);
-  Symbol().bar(-4).triangle(5, -3);
+  iconButton(frame, PlayerCommand::Rewind);
+  Icon().bar(-4).triangle(5, -3);
   ImGui::SameLine();
-  symbolButton(frame, PlayerCommand::Pause);
-  playback.isPaused() ? Symbol().triangle(-4, 6) : Symbol().bar(-3).bar(3);
+  iconButton(frame, PlayerCommand::Pause);
+  playback.isPaused() ? Icon().triangle(-4, 6) : Icon().bar(-3).bar(3);
   ImGui::SameLine();
-  symbolButton(frame, PlayerCommand::Step);
-  Symbol().triangle(-5, 3).bar(4);
+  iconButton(frame, PlayerCommand::Step);
+  Icon().triangle(-5, 3).bar(4);
   ImGui::SameLine();
 
   if (!frame.status.unavailable.contains(PlayerCommand::Mute)) drawVolume(frame);
@@ -129,13 +119,14 @@ void ControlBar::drawTransport(GuiFrame& frame, PlaybackSession& session) {
   const float othersWidth = ImGui::CalcTextSize((speed + size).c_str()).x + rateWidth +
                             4 * ImGui::GetStyle().FramePadding.x + 3 * ImGui::GetStyle().ItemSpacing.x;
   ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x - othersWidth, 60.F));
-  auto seconds = static_cast<float>(playback.seconds());
+  float& endSeconds = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("##time range"), 60);
+ auto seconds = static_cast<float>(playback.seconds());
   const std::string label = fmt::format("{:.2f} s    frame {}", playback.seconds(), input.frame);
-  if (ImGui::SliderFloat("##time", &seconds, 0, scrubEnd_, label.c_str(),
+  if (ImGui::SliderFloat("##time", &seconds, 0, endSeconds, label.c_str(),
                          ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat))
     session.seek(seconds);
-  // The scale grows a minute at a time, and never under the user's hand.
-  if (!ImGui::IsItemActive()) scrubEnd_ = 60 * std::max(std::ceil(seconds / 60), 1.F);
+  // The slider's range grows a minute at a time, but never while it is being dragged.
+  if (!ImGui::IsItemActive()) endSeconds = 60 * std::max(std::ceil(seconds / 60), 1.F);
 
   ImGui::SameLine();
   if (const auto chosen = chooseFactor("##speed", speed, "Speed", kSpeeds, playback.speed()))
@@ -147,6 +138,18 @@ void ControlBar::drawTransport(GuiFrame& frame, PlaybackSession& session) {
   showDimText(playback.isPaused() ? "paused"
               : session.isStill() ? "still"
                                   : fmt::format("{:.1f} fps", input.frameRate));
+}
+
+}  // namespace
+
+void drawControlBar(GuiFrame& frame) {
+  const Panel panel(frame, "controls", {0.5F, 1}, FLT_MAX, ImGuiWindowFlags_NoScrollbar);
+  PlaybackSession* session = frame.status.session;
+  drawCredit(frame, session != nullptr ? session->shader().shader.info
+                                       : ShaderInfo{.title = "No shader is playing"});
+  drawButtons(frame);
+  if (session != nullptr) drawPlaybackControls(frame, *session);
+  frame.freeTo.y -= ImGui::GetWindowHeight() + kPanelMargin;
 }
 
 }  // namespace mainimage

@@ -14,7 +14,7 @@
 namespace mainimage {
 namespace {
 
-/// Linking fontconfig would slow the start of every command, so its program is asked.
+/// Linking fontconfig would slow the start of every command, so its fc-match program is run instead.
 std::string matchFont(char32_t character) {
   const std::string pattern =
       fmt::format("sans-serif:charset={:x}:outline=true:color=false", static_cast<unsigned>(character));
@@ -33,7 +33,7 @@ bool Fonts::Face::has(char32_t character) const {
          stbtt_FindGlyphIndex(&font, static_cast<int>(character)) != 0;
 }
 
-bool Fonts::cover(std::string_view text) {
+bool Fonts::addCharacters(std::string_view text) {
   bool hasGrown = false;
   for (const char32_t character : utf8::utf8to32(printable(text))) {
     if (character > IM_UNICODE_CODEPOINT_MAX || !seen_.insert(character).second) continue;
@@ -53,7 +53,7 @@ Fonts::Face* Fonts::faceFor(char32_t character) {
   try {
     const std::string name = matchFont(character);
     if (name.empty() || std::ranges::count(faces_, name, &Face::name) > 0) return nullptr;
-    constexpr int kFaceBits = 0xFFFF;  // The rest chooses a variation.
+    constexpr int kFaceBits = 0xFFFF;  // The upper bits select a variable font's instance.
     Face& face = faces_.emplace_back(
         Face{name, readFile(name.substr(name.find(' ') + 1)), std::stoi(name) & kFaceBits, {0}});
     return face.has(character) ? &face : nullptr;

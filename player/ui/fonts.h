@@ -10,12 +10,12 @@
 
 namespace mainimage {
 
-/// The system's fonts for the characters that the overlay has had to show. Only those are drawn into the
+/// Finds system fonts for the characters that the overlay shows. Only those characters are drawn into the
 /// atlas, so a title in Chinese costs a few glyphs and not twenty thousand.
 class Fonts {
  public:
-  /// Returns whether `text` has brought new characters, for which the atlas must be filled again.
-  bool cover(std::string_view text);
+  /// Returns whether `text` has new characters, in which case the atlas must be filled again.
+  bool addCharacters(std::string_view text);
 
   /// The atlas refers to this object's memory afterwards.
   void fill(ImFontAtlas& atlas, float pixelHeight);
@@ -25,7 +25,7 @@ class Fonts {
     std::string name;  // "INDEX PATH"
     std::string bytes;
     int index = 0;
-    std::vector<ImWchar> ranges;  // As the atlas wants them: first, last, and so on.
+    std::vector<ImWchar> ranges;  // Pairs of first and last character, ending with 0.
 
     [[nodiscard]] bool has(char32_t character) const;
   };

@@ -28,8 +28,8 @@ void applyStyle(ImGuiStyle& style) {
   set({ImGuiCol_ButtonHovered, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered, ImGuiCol_Header},
       {1, 1, 1, 0.2F});
   set({ImGuiCol_ButtonActive, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive}, {1, 1, 1, 0.3F});
-  set({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive},
-      {0.75F, 0.36F, 0.08F, 1});  // White digits pass over it.
+  // The grab is dark enough for white digits on top of it.
+  set({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}, {0.75F, 0.36F, 0.08F, 1});
   set({ImGuiCol_CheckMark}, kAccentColor);
   set({ImGuiCol_TextDisabled}, {0.66F, 0.66F, 0.7F, 1});
 }
@@ -50,11 +50,11 @@ Gui::Gui(const Window& window, std::optional<float> linesPerWindow)
   applyStyle(ImGui::GetStyle());
   std::string ascii = "a";  // The first character chooses the main font.
   for (char c = ' '; c <= '~'; ++c) ascii += c;
-  fonts_.cover(ascii);
+  fonts_.addCharacters(ascii);
 }
 
 bool Gui::covers(Point at) const {
-  if (context_->OpenPopupStack.Size > 0) return true;  // The click closes it.
+  if (context_->OpenPopupStack.Size > 0) return true;  // A click anywhere closes a popup.
   return std::ranges::any_of(context_->Windows, [&](const ImGuiWindow* window) {
     const bool isSolid =
         window->Active && !window->Hidden && (window->Flags & ImGuiWindowFlags_NoMouseInputs) == 0;
@@ -66,9 +66,9 @@ bool Gui::isInUse() const {
   return ImGui::IsAnyItemActive() || (pointer_ && covers(*pointer_));
 }
 
-std::string Gui::prepare(std::string_view text, std::size_t longest) {
-  std::string shown = printable(text, longest);
-  areFontsStale_ |= fonts_.cover(shown);
+std::string Gui::prepare(std::string_view text, std::size_t maxLength) {
+  std::string shown = printable(text, maxLength);
+  areFontsStale_ |= fonts_.addCharacters(shown);
   return shown;
 }
 
@@ -97,7 +97,7 @@ void Gui::beginFrame() {
 
 void Gui::endFrame() {
   ImGui::Render();
-  renderer_.paint(*ImGui::GetDrawData(), pixels_);
+  renderer_.draw(*ImGui::GetDrawData(), pixels_);
 }
 
 void Gui::fillAtlas() {

@@ -11,28 +11,28 @@
 
 namespace mainimage {
 
-/// Dear ImGui in our window. It is given only the mouse events that are meant for it, and never a key.
+/// Runs Dear ImGui in a Window. It gets only the mouse events that are meant for it, and no keys.
 /// Positions are fractions of the window, from its top left.
 class Gui {
  public:
   /// With `linesPerWindow`, text grows with the window rather than with the display's density.
   explicit Gui(const Window& window, std::optional<float> linesPerWindow = {});
 
-  void point(std::optional<Point> at) { pointer_ = at; }
+  void setPointer(std::optional<Point> at) { pointer_ = at; }
   void setButton(Point at, bool isDown) { clicks_.push_back({at, isDown}); }
   void scroll(float lines) { scrolled_ += lines; }
-  /// Buttons wait in line, one a frame, so that a quick click is not lost on a slow shader.
+  /// Button events are queued and handled one per frame, so that a quick click is never lost.
   [[nodiscard]] bool hasClicksWaiting() const { return !clicks_.empty(); }
 
-  /// Whether a click there would have hit something in the last frame.
+  /// Returns whether a click there would have hit a panel in the last frame.
   [[nodiscard]] bool covers(Point at) const;
   [[nodiscard]] bool isInUse() const;
 
   void beginFrame();
   void endFrame();
 
-  /// Untrusted text, made ready to show. Characters that are new appear in the next frame.
-  [[nodiscard]] std::string prepare(std::string_view text, std::size_t longest);
+  /// Makes untrusted text safe to show, and loads its glyphs. New glyphs appear in the next frame.
+  [[nodiscard]] std::string prepare(std::string_view text, std::size_t maxLength);
   [[nodiscard]] bool needsAnotherFrame() const { return areFontsStale_; }
 
  private:

@@ -1,13 +1,14 @@
 #include "player/ui/gui_renderer.h"
 
 #include <array>
-#include <bit>
+
 #include <cstddef>
+#include <cstdint>
 
 namespace mainimage {
 namespace {
 
-constexpr const char* kGuiVertices = R"(layout(location = 0) in vec2 position;
+constexpr const char* kGuiVertexShader = R"(layout(location = 0) in vec2 position;
 layout(location = 1) in vec2 texel;
 layout(location = 2) in vec4 color;
 uniform vec2 size;
@@ -20,12 +21,12 @@ void main() {
 }
 )";
 
-constexpr const char* kGuiFragments = R"(precision highp float;
-uniform sampler2D picture;
+constexpr const char* kGuiFragmentShader = R"(precision highp float;
+uniform sampler2D image;
 in vec2 at;
 in vec4 tint;
 out vec4 result;
-void main() { result = tint * texture(picture, at); }
+void main() { result = tint * texture(image, at); }
 )";
 
 void attachSource(GLuint program, GLenum type, const char* version, const char* body) {
@@ -45,16 +46,17 @@ void describeAttribute(GLuint location, GLint count, GLenum type, std::size_t of
 }  // namespace
 
 ImTextureID guiIdOf(const gl::Texture& texture) {
-  return std::bit_cast<ImTextureID>(&texture);
+  // The id is a pointer up to Dear ImGui 1.91.3 and an integer after that, and this cast suits both.
+ return ImTextureID(reinterpret_cast<std::uintptr_t>(&texture));
 }
 
 GuiRenderer::GuiRenderer(const gl::Device& device) : canvas_(device) {
   const char* version = device.glsl.flavour == GlFlavour::Es ? "#version 300 es\n" : "#version 330 core\n";
-  attachSource(program_.id(), GL_VERTEX_SHADER, version, kGuiVertices);
-  attachSource(program_.id(), GL_FRAGMENT_SHADER, version, kGuiFragments);
+  attachSource(program_.id(), GL_VERTEX_SHADER, version, kGuiVertexShader);
+  attachSource(program_.id(), GL_FRAGMENT_SHADER, version, kGuiFragmentShader);
   glLinkProgram(program_.id());
   glUseProgram(program_.id());
-  glBindVertexArray(layout_.id());
+  glBindVertexArray(vertexArray_.id());
   glBindBuffer(GL_ARRAY_BUFFER, vertices_.id());
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.id());
   describeAttribute(0, 2, GL_FLOAT, offsetof(ImDrawVert, pos));
@@ -63,7 +65,7 @@ GuiRenderer::GuiRenderer(const gl::Device& device) : canvas_(device) {
   gl::checkErrors("preparing the overlay");
 }
 
-void GuiRenderer::paint(const ImDrawData& data, Size pixels) {
+void GuiRenderer::draw(const ImDrawData& data, Size pixels) {
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
   glViewport(0, 0, pixels.width, pixels.height);
   glEnable(GL_SCISSOR_TEST);
@@ -71,7 +73,7 @@ void GuiRenderer::paint(const ImDrawData& data, Size pixels) {
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
   glUseProgram(program_.id());
   glUniform2f(glGetUniformLocation(program_.id(), "size"), data.DisplaySize.x, data.DisplaySize.y);
-  glBindVertexArray(layout_.id());
+  glBindVertexArray(vertexArray_.id());
   glBindBuffer(GL_ARRAY_BUFFER, vertices_.id());
   const auto toPixels = [scale = data.FramebufferScale.x](float units) {
     return static_cast<GLint>(units * scale);
@@ -86,8 +88,8 @@ void GuiRenderer::paint(const ImDrawData& data, Size pixels) {
       if (command.ElemCount == 0 || clip.z <= clip.x || clip.w <= clip.y) continue;
       glScissor(toPixels(clip.x), pixels.height - toPixels(clip.w), toPixels(clip.z - clip.x),
                 toPixels(clip.w - clip.y));
-      canvas_.bind(0, *std::bit_cast<const gl::Texture*>(command.GetTexID()), {Filter::Linear});
-      glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount), GL_UNSIGNED_SHORT,
+      canvas_.bind(0, *reinterpret_cast<const gl::Texture*>(command.GetTexID()), {Filter::Linear});
+      glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount), sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
                      reinterpret_cast<void*>(command.IdxOffset * sizeof(ImDrawIdx)));
     }
   }

@@ -6,7 +6,7 @@
 
 namespace mainimage {
 
-/// How Dear ImGui refers to a texture, which must live until the frame is painted.
+/// Returns Dear ImGui's id for a texture, which must live until the frame has been drawn.
 [[nodiscard]] ImTextureID guiIdOf(const gl::Texture& texture);
 
 /// Draws Dear ImGui's triangles into the window. Its stock back end is built for either core or ES,
@@ -15,12 +15,12 @@ class GuiRenderer {
  public:
   explicit GuiRenderer(const gl::Device& device);
 
-  void paint(const ImDrawData& data, Size pixels);
+  void draw(const ImDrawData& data, Size pixels);
 
  private:
   gl::Canvas canvas_;
   gl::Object<gl::Kind::Program> program_;
-  gl::Object<gl::Kind::VertexArray> layout_;
+  gl::Object<gl::Kind::VertexArray> vertexArray_;
   gl::Object<gl::Kind::Buffer> vertices_;
   gl::Object<gl::Kind::Buffer> indices_;
 };

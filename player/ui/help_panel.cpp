@@ -1,4 +1,4 @@
-#include "player/ui/help_panel.h"
+#include "player/ui/panels.h"
 
 namespace mainimage {
 
@@ -14,14 +14,14 @@ void drawHelpPanel(GuiFrame& frame) {
         ImGui::TableNextColumn();
         showText(keysOf(entries[i].command, readsKeys), kAccentColor);
         ImGui::TableNextColumn();
-        showText(entries[i].meaning);
+        showText(entries[i].description);
       }
     }
     ImGui::EndTable();
   }
   ImGui::Separator();
-  showDimText("Drop a shader to play it, or a picture to bind it. Saving a file reloads it.");
-  if (readsKeys) showDimText("This shader reads the keyboard, so single keys are its own.");
+  showDimText("Drop a shader to play it, or an image to bind it to a channel. Saving a file reloads it.");
+  if (readsKeys) showDimText("This shader reads the keyboard, so shortcuts need Alt or Ctrl.");
 }
 
 }  // namespace mainimage

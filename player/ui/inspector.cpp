@@ -17,7 +17,7 @@ const ImVec4 kNanColor = {1, 0.4F, 1, 1};
 
 std::string describeChannel(const Channel& channel) {
   switch (channel.kind) {
-    case ChannelKind::Unbound: return "nothing";
+    case ChannelKind::Unbound: return "no input";
     case ChannelKind::Buffer:
     case ChannelKind::CubeBuffer: return nameOfTarget(*targetOf(channel));
     case ChannelKind::Keyboard: return "keyboard";
@@ -84,8 +84,8 @@ void Inspector::drawViewControls() {
   viewOptions_.component = index - 1;
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-1);
-  const float pace = std::max(viewOptions_.highest - viewOptions_.lowest, 0.1F) / 100;
-  ImGui::DragFloatRange2("##range", &viewOptions_.lowest, &viewOptions_.highest, pace, 0, 0, "from %.2f",
+  const float dragSpeed = std::max(viewOptions_.highest - viewOptions_.lowest, 0.1F) / 100;
+  ImGui::DragFloatRange2("##range", &viewOptions_.lowest, &viewOptions_.highest, dragSpeed, 0, 0, "from %.2f",
                          "to %.2f", ImGuiSliderFlags_NoInput);
 }
 
@@ -98,10 +98,10 @@ void Inspector::drawItem(GuiFrame& frame, const Item& item) {
   if (!ImGui::IsItemVisible()) return;
 
   if (!thumbnails_.contains(item.texture)) {
-    const TextureProbe::Summary summarize = probe_.summarize(*item.texture, kThumbnailSize);
+    const TextureProbe::Summary summary = probe_.summarize(*item.texture, kThumbnailSize);
     gl::Texture texture({kThumbnailSize});
-    texture.upload(summarize.thumbnail.texels.data());
-    thumbnails_.emplace(item.texture, Thumbnail{std::move(texture), summarize.nanCount});
+    texture.upload(summary.thumbnail.texels.data());
+    thumbnails_.emplace(item.texture, Thumbnail{std::move(texture), summary.nanCount});
   }
   const Thumbnail& thumbnail = thumbnails_.at(item.texture);
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -125,9 +125,9 @@ void Inspector::showInWindow(PlaybackSession& session, const gl::Texture& textur
 
 void Inspector::showValue(const gl::Texture& texture, Point pointer) {
   const gl::TextureLayout& layout = texture.layout();
-  const Size sheet = TextureProbe::atlasSizeOf(layout);
-  const int x = std::clamp(static_cast<int>(pointer.x * sheet.width), 0, sheet.width - 1);
-  const int y = std::clamp(static_cast<int>((1 - pointer.y) * sheet.height), 0, sheet.height - 1);
+  const Size atlas = TextureProbe::atlasSizeOf(layout);
+  const int x = std::clamp(static_cast<int>(pointer.x * atlas.width), 0, atlas.width - 1);
+  const int y = std::clamp(static_cast<int>((1 - pointer.y) * atlas.height), 0, atlas.height - 1);
   const std::array<float, 4> value = probe_.valueAt(texture, x, y);
 
   const int column = x / layout.size.width;
@@ -135,7 +135,7 @@ void Inspector::showValue(const gl::Texture& texture, Point pointer) {
   std::string place = fmt::format("{}, {}", x % layout.size.width, y % layout.size.height);
   if (layout.type == SamplerType::Cube) place += fmt::format(" of {}{}", "+-"[row], "XYZ"[column]);
   if (layout.type == SamplerType::Volume)
-    place += fmt::format(", {}", row * sheet.width / layout.size.width + column);
+    place += fmt::format(", {}", row * atlas.width / layout.size.width + column);
   ImGui::BeginTooltip();
   showDimText(place);
   for (int i = 0; i < 4; ++i) {

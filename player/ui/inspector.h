@@ -9,20 +9,19 @@
 
 namespace mainimage {
 
-/// Lists every pass and channel, shows the chosen one in place of the picture, and reads it under the
-/// pointer.
+/// Lists every pass and channel, shows the chosen one in the whole window, and reads the texel at the pointer.
 class Inspector {
  public:
   explicit Inspector(const Window& window) : window_(window), probe_(window.device()) {}
 
-  /// `pointer` is a fraction of the window from its top left, or nothing if it is not over the picture.
+  /// `pointer` is a fraction of the window from its top left, or empty if it is not over the image.
   void draw(GuiFrame& frame, PlaybackSession& session, std::optional<Point> pointer);
 
-  /// Nothing while a pass is chosen.
+  /// Returns nothing if a pass's output is chosen and not a channel.
   [[nodiscard]] std::optional<ChannelSlot> chosenChannel() const;
 
  private:
-  static constexpr int kOutput = -1;  // In place of a channel: what the pass has drawn.
+  static constexpr int kOutput = -1;  // As a channel index, this means the pass's own output.
 
   struct Thumbnail {
     gl::Texture texture;
@@ -46,7 +45,7 @@ class Inspector {
   TextureProbe probe_;
   TextureProbe::ViewOptions viewOptions_;
   ChannelSlot chosen_ = {kImageTarget, kOutput};
-  std::map<const gl::Texture*, Thumbnail> thumbnails_;  // Of this frame.
+  std::map<const gl::Texture*, Thumbnail> thumbnails_;  // These are made anew in each frame.
   std::optional<gl::Texture> view_;
 };
 

@@ -1,16 +1,17 @@
 #include "player/ui/overlay.h"
 
-#include "player/ui/control_bar.h"
-#include "player/ui/help_panel.h"
+
+
 #include "player/ui/inspector.h"
-#include "player/ui/uniform_panel.h"
+#include "player/ui/panels.h"
 
 namespace mainimage {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+
 
 constexpr auto kControlsTime = std::chrono::milliseconds(2500);
+constexpr auto kAnnouncementTime = std::chrono::seconds(4);
 // Dear ImGui measures a panel in one frame and places it in the next, and panels make room for each other.
 constexpr int kSettlingFrames = 4;
 
@@ -20,7 +21,7 @@ struct Overlay::Panels {
   explicit Panels(const Window& window) : gui(window), inspector(window) {}
 
   Gui gui;
-  ControlBar controls;
+  
   Inspector inspector;
 };
 
@@ -33,9 +34,9 @@ bool Overlay::handle(const SDL_Event& event) {
   switch (event.type) {
     case SDL_MOUSEMOTION:
       pointer_ = fractionOf(event.motion.x, event.motion.y);
-      if (drag_ != Drag::Shaders) reveal();
+      if (drag_ != DragOwner::Shader) reveal();
       if (showedAnything_) invalidate();
-      return drag_ == Drag::Ours;
+      return drag_ == DragOwner::Overlay;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP: return handleButton(event.button);
     case SDL_MOUSEWHEEL:
@@ -44,7 +45,7 @@ bool Overlay::handle(const SDL_Event& event) {
       invalidate();
       return true;
     case SDL_WINDOWEVENT:
-      if (event.window.event == SDL_WINDOWEVENT_LEAVE && drag_ == Drag::None) pointer_.reset();
+      if (event.window.event == SDL_WINDOWEVENT_LEAVE && drag_ == DragOwner::None) pointer_.reset();
       invalidate();
       return false;
     default: return false;
@@ -54,15 +55,15 @@ bool Overlay::handle(const SDL_Event& event) {
 bool Overlay::handleButton(const SDL_MouseButtonEvent& event) {
   const Point at = fractionOf(event.x, event.y);
   const bool isDown = event.state == SDL_PRESSED;
-  if (isDown && drag_ == Drag::None) drag_ = covers(at) ? Drag::Ours : Drag::Shaders;
-  const bool isOurs = drag_ == Drag::Ours;
-  if (isOurs) {
+  if (isDown && drag_ == DragOwner::None) drag_ = showedAnything_ && panels_->gui.covers(at) ? DragOwner::Overlay : DragOwner::Shader;
+  const bool isOnOverlay = drag_ == DragOwner::Overlay;
+  if (isOnOverlay) {
     panels_->gui.setButton(at, isDown);
     reveal();
     invalidate();
   }
-  if (!isDown) drag_ = Drag::None;
-  return isOurs;
+  if (!isDown) drag_ = DragOwner::None;
+  return isOnOverlay;
 }
 
 bool Overlay::perform(PlayerCommand command) {
@@ -79,7 +80,8 @@ bool Overlay::perform(PlayerCommand command) {
       reveal();
       return true;
     case PlayerCommand::Dismiss:
-      return std::exchange(showsHelp_, false) || messages_.dismiss() || std::exchange(isInspecting_, false);
+      if (std::exchange(showsHelp_, false)) return true;
+ return std::exchange(messages_, {}).hasDiagnostics() || std::exchange(isInspecting_, false);
     default: return false;
   }
 }
@@ -91,8 +93,20 @@ void Overlay::reveal() {
 }
 
 void Overlay::announce(std::string text) {
-  messages_.announce(std::move(text));
-  invalidate();
+  messages_.announcement = std::move(text);
+ announcementUntil_ = Clock::now() + kAnnouncementTime;
+ invalidate();
+}
+
+bool Overlay::setErrors(const Diagnostics& errors) {
+ invalidate();
+ return errors != std::exchange(messages_.errors, errors);
+}
+
+void Overlay::setWarnings(const Diagnostics& warnings) {
+ if (warnings == lastWarnings_) return;
+ messages_.warnings = lastWarnings_ = warnings;
+ invalidate();
 }
 
 std::optional<ChannelSlot> Overlay::inspectedChannel() const {
@@ -103,27 +117,25 @@ void Overlay::invalidate() {
   framesToSettle_ = kSettlingFrames;
 }
 
-bool Overlay::isStale() const {
-  return framesToSettle_ > 0 || (nextChange_ && Clock::now() >= *nextChange_);
-}
-
-std::optional<std::chrono::milliseconds> Overlay::timeout() const {
-  if (isStale()) return std::chrono::milliseconds(0);
-  if (!nextChange_) return std::nullopt;
-  return std::chrono::ceil<std::chrono::milliseconds>(*nextChange_ - Clock::now());
+std::chrono::milliseconds Overlay::timeout() const {
+  const Clock::time_point now = Clock::now();
+  Clock::time_point until = framesToSettle_ > 0 ? now : now + std::chrono::hours(1);
+  if (showedControls_) until = std::min(until, controlsUntil_);
+  if (!messages_.announcement.empty()) until = std::min(until, announcementUntil_);
+  return std::chrono::ceil<std::chrono::milliseconds>(std::max(until, now) - now);
 }
 
 UiActions Overlay::draw(PlayerStatus status) {
-  const TimePoint now = Clock::now();
-  if (nextChange_ && now >= *nextChange_) invalidate();
+  if (framesToSettle_ == 0 && timeout().count() == 0) invalidate();
+ const Clock::time_point now = Clock::now();
   framesToSettle_ = std::max(framesToSettle_ - 1, 0);
   if (showedControls_ && now >= controlsUntil_ && panels_->gui.isInUse())
     controlsUntil_ = now + kControlsTime;
   showedControls_ = allowsControls_ && now < controlsUntil_;
-  planNextChange(now);
-  showedAnything_ = showedControls_ || showsHelp_ || isInspecting_ || !messages_.isEmpty(now) ||
-                    status.isLoading || !status.question.empty() ||
-                    status.switchedOn.contains(PlayerCommand::Record) ||
+  if (now >= announcementUntil_) messages_.announcement.clear();
+  showedAnything_ = showedControls_ || showsHelp_ || isInspecting_ || messages_.hasDiagnostics() || !messages_.announcement.empty() ||
+                    status.isLoading || !status.permissionPrompt.empty() ||
+                    status.active.contains(PlayerCommand::Record) ||
                     (panels_ && panels_->gui.hasClicksWaiting());
   if (!showedAnything_) {
     framesToSettle_ = 0;
@@ -134,43 +146,34 @@ UiActions Overlay::draw(PlayerStatus status) {
                                                    ? uniformControlsOf(status.session->shader())
                                                    : std::vector<UniformControl>();
   if (controls.empty()) status.unavailable.insert(PlayerCommand::Uniforms);
-  if (showsUniforms_) status.switchedOn.insert(PlayerCommand::Uniforms);
-  if (showsHelp_) status.switchedOn.insert(PlayerCommand::Help);
-  if (isInspecting_) status.switchedOn.insert(PlayerCommand::Inspect);
+  if (showsUniforms_) status.active.insert(PlayerCommand::Uniforms);
+  if (showsHelp_) status.active.insert(PlayerCommand::Help);
+  if (isInspecting_) status.active.insert(PlayerCommand::Inspect);
 
   if (!panels_) panels_ = std::make_unique<Panels>(window_);
   Gui& gui = panels_->gui;
-  const bool isPointingAtPicture = pointer_ && drag_ != Drag::Ours && !gui.covers(*pointer_);
-  gui.point(drag_ == Drag::Shaders && !isPointingAtPicture ? std::nullopt : pointer_);
+  const bool isPointingAtImage = pointer_ && drag_ != DragOwner::Overlay && !gui.covers(*pointer_);
+  gui.setPointer(drag_ == DragOwner::Shader && !isPointingAtImage ? std::nullopt : pointer_);
   gui.beginFrame();
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   GuiFrame frame{.gui = gui, .status = status, .freeTo = {size.x - kPanelMargin, size.y - kPanelMargin}};
-  if (showedControls_) panels_->controls.draw(frame);
+  if (showedControls_) drawControlBar(frame);
   if (showsHelp_) {
     drawHelpPanel(frame);
   } else {
     if (isInspecting_ && status.session != nullptr)
-      panels_->inspector.draw(frame, *status.session, isPointingAtPicture ? pointer_ : std::nullopt);
+      panels_->inspector.draw(frame, *status.session, isPointingAtImage ? pointer_ : std::nullopt);
     if (showsUniforms_ && !controls.empty()) drawUniformPanel(frame, *status.session, controls);
-    messages_.draw(frame, now);
+    drawMessagePanels(frame, messages_);
   }
   gui.endFrame();
   if (gui.hasClicksWaiting() || gui.needsAnotherFrame()) invalidate();
   return frame.actions;
 }
 
-void Overlay::planNextChange(TimePoint now) {
-  nextChange_ = messages_.nextChange(now);
-  if (showedControls_) nextChange_ = std::min(nextChange_.value_or(controlsUntil_), controlsUntil_);
-}
-
 Point Overlay::fractionOf(int x, int y) const {
   const Size units = window_.logicalSize();
   return {(x + 0.5) / units.width, (y + 0.5) / units.height};
-}
-
-bool Overlay::covers(Point at) const {
-  return showedAnything_ && panels_->gui.covers(at);
 }
 
 }  // namespace mainimage

@@ -3,66 +3,99 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <set>
+#include <string>
+#include <vector>
 
 #include "player/devices/window.h"
+#include "player/session/commands.h"
+#include "player/session/playback_session.h"
 #include "player/session/selection.h"
-#include "player/ui/message_panel.h"
-#include "player/ui/player_status.h"
 
 namespace mainimage {
 
-/// All that is drawn over the picture. The controls come when the pointer moves and go when it rests.
-/// While nothing shows, it takes no click and no time.
+/// The state of the player that the overlay shows.
+struct PlayerStatus {
+  PlaybackSession* session = nullptr;  // Null until a shader has compiled. The controls change it directly.
+  std::size_t number = 1;
+  std::size_t count = 1;
+  bool isLoading = false;
+  double renderScale = 1;
+  double volume = 1;
+  std::set<PlayerCommand> unavailable;
+  std::set<PlayerCommand> active;
+  std::string permissionPrompt;  // Empty if there is none. PlayerCommand::AllowDevices accepts it.
+};
+
+/// What the user has asked for in one frame of the overlay.
+struct UiActions {
+  std::vector<PlayerCommand> commands;
+  std::optional<double> renderScale;
+  std::optional<double> volume;
+};
+
+/// The messages that are on the screen.
+struct OverlayMessages {
+  Diagnostics errors;
+  Diagnostics warnings;
+  std::string announcement;
+
+  [[nodiscard]] bool hasDiagnostics() const { return !errors.empty() || !warnings.empty(); }
+};
+
+/// Everything that is drawn over the shader. The controls appear when the pointer moves and hide when it
+/// rests. While nothing is visible, the overlay takes no clicks and costs no time.
 class Overlay {
  public:
   Overlay(const Window& window, bool showsControls);
   ~Overlay();
 
-  /// Returns whether the overlay has taken a mouse event, which the shader must then not see.
+  /// Returns whether the overlay has consumed a mouse event, which the shader must then not see.
   bool handle(const SDL_Event& event);
   /// Returns false for a command that is not the overlay's, or if there is nothing to dismiss.
   bool perform(PlayerCommand command);
   /// Shows the controls for a moment, unless the user keeps them hidden.
   void reveal();
 
+  /// Shows `text` for a few seconds.
   void announce(std::string text);
-  [[nodiscard]] MessagePanel& messages() { return messages_; }
+  /// Errors and warnings stay until they are replaced or the user closes them. Returns whether these are new.
+  bool setErrors(const Diagnostics& errors);
+  void setWarnings(const Diagnostics& warnings);
+
   [[nodiscard]] bool isInspecting() const { return isInspecting_; }
   [[nodiscard]] std::optional<ChannelSlot> inspectedChannel() const;
-
-  /// Call when the status or the messages have changed.
-  void invalidate();
-  /// Whether it would now look different, and how long the caller may sleep before asking again.
-  [[nodiscard]] bool isStale() const;
-  [[nodiscard]] std::optional<std::chrono::milliseconds> timeout() const;
   [[nodiscard]] bool showsControls() const { return showedControls_; }
 
+  /// Call this when the player's status has changed.
+  void invalidate();
+  /// Returns how long the caller may sleep before the overlay needs drawing again. Zero means now.
+  [[nodiscard]] std::chrono::milliseconds timeout() const;
   /// Draws over what is in the window.
   [[nodiscard]] UiActions draw(PlayerStatus status);
 
  private:
-  using TimePoint = std::chrono::steady_clock::time_point;
-  enum class Drag { None, Shaders, Ours };
+  using Clock = std::chrono::steady_clock;
+  enum class DragOwner { None, Shader, Overlay };
   struct Panels;
 
   [[nodiscard]] Point fractionOf(int x, int y) const;
-  [[nodiscard]] bool covers(Point at) const;
   bool handleButton(const SDL_MouseButtonEvent& event);
-  void planNextChange(TimePoint now);
 
   const Window& window_;
-  std::unique_ptr<Panels> panels_;  // Made when something first shows.
-  MessagePanel messages_;
+  std::unique_ptr<Panels> panels_;  // Created when something is first shown.
+  OverlayMessages messages_;
+  Diagnostics lastWarnings_;  // Remembered so that warnings which the user has closed stay closed.
   std::optional<Point> pointer_;
-  Drag drag_ = Drag::None;
+  DragOwner drag_ = DragOwner::None;
   bool allowsControls_;
   bool showsUniforms_ = true;
   bool showsHelp_ = false;
   bool isInspecting_ = false;
   bool showedAnything_ = false;
   bool showedControls_ = false;
-  TimePoint controlsUntil_;
-  std::optional<TimePoint> nextChange_;
+  Clock::time_point controlsUntil_;
+  Clock::time_point announcementUntil_;
   int framesToSettle_ = 0;
 };
 

@@ -6,8 +6,8 @@
 namespace mainimage {
 namespace {
 
-// By SamplerType.
-constexpr std::array kSheetReaders = {
+// These are indexed by SamplerType.
+constexpr std::array kAtlasReaders = {
     R"(uniform sampler2D mi_source;
 vec4 texelAt(ivec2 at) { return texelFetch(mi_source, at, 0); }
 )",
@@ -23,13 +23,13 @@ vec4 texelAt(ivec2 at) {
     R"(uniform sampler3D mi_source;
 vec4 texelAt(ivec2 at) {
   ivec3 size = textureSize(mi_source, 0);
-  int slice = at.y / size.y * (mi_sheet.x / size.x) + at.x / size.x;
+  int slice = at.y / size.y * (mi_atlas.x / size.x) + at.x / size.x;
   return slice < size.z ? texelFetch(mi_source, ivec3(at % size.xy, slice), 0) : vec4(0);
 }
 )"};
 
 // Compilers may assume that isnan() is false, so these look at the bits.
-constexpr const char* kProbeHead = R"(uniform ivec2 mi_sheet, mi_target;
+constexpr const char* kProbeHead = R"(uniform ivec2 mi_atlas, mi_target;
 const uvec4 kInfinity = uvec4(0x7F800000u);
 uvec4 magnitudeBits(vec4 value) { return floatBitsToUint(value) & 0x7FFFFFFFu; }
 bool hasNan(vec4 value) { return any(greaterThan(magnitudeBits(value), kInfinity)); }
@@ -39,14 +39,14 @@ vec3 marked(vec3 color, bool isNan, bool isInfinite) {
 }
 )";
 
-// By Task.
+// These are indexed by Task.
 constexpr std::array kProbeTasks = {
     R"(uniform ivec2 mi_at;
 vec4 mi_shade(vec4 fragCoord) { return texelAt(mi_at); }
 )",
     // Alpha counts the NaNs. Where the thumbnail is the larger, only one of a texel's cells counts it.
     R"(vec4 mi_shade(vec4 fragCoord) {
-  ivec2 from = ivec2(fragCoord.xy) * mi_sheet / mi_target, to = (ivec2(fragCoord.xy) + 1) * mi_sheet / mi_target;
+  ivec2 from = ivec2(fragCoord.xy) * mi_atlas / mi_target, to = (ivec2(fragCoord.xy) + 1) * mi_atlas / mi_target;
   ivec2 span = max(to - from, 1);
   vec3 sum = vec3(0);
   float nans = 0.;
@@ -62,7 +62,7 @@ vec4 mi_shade(vec4 fragCoord) { return texelAt(mi_at); }
     R"(uniform int mi_component;
 uniform vec2 mi_range;
 vec4 mi_shade(vec4 fragCoord) {
-  vec4 value = texelAt(ivec2(fragCoord.xy * vec2(mi_sheet) / vec2(mi_target)));
+  vec4 value = texelAt(ivec2(fragCoord.xy * vec2(mi_atlas) / vec2(mi_target)));
   if (mi_component >= 0) value = vec4(value[mi_component]);
   return vec4(marked((value.rgb - mi_range.x) / (mi_range.y - mi_range.x), hasNan(value), hasInfinity(value)), 1);
 }
@@ -87,16 +87,16 @@ std::array<float, 4> TextureProbe::valueAt(const gl::Texture& texture, int x, in
 
 TextureProbe::Summary TextureProbe::summarize(const gl::Texture& texture, Size thumbnail) {
   const gl::Texture cells({thumbnail, PixelFormat::Rgba32F});
-  canvas_.paint(prepare(Task::Summary, texture, thumbnail), cells);
+  canvas_.paint(prepare(Task::Summarize, texture, thumbnail), cells);
   const std::vector<float> values = canvas_.readFloats(cells);
-  Summary summarize{{.size = thumbnail}};
+  Summary summary{{.size = thumbnail}};
   for (std::size_t i = 0; i < values.size(); ++i) {
     const bool isCount = i % 4 == 3;
-    if (isCount) summarize.nanCount += static_cast<std::size_t>(values[i]);
-    summarize.thumbnail.texels.push_back(isCount ? 255
+    if (isCount) summary.nanCount += static_cast<std::size_t>(values[i]);
+    summary.thumbnail.texels.push_back(isCount ? 255
                                                  : static_cast<std::uint8_t>(std::lround(values[i] * 255)));
   }
-  return summarize;
+  return summary;
 }
 
 void TextureProbe::draw(const gl::Texture& texture, ViewOptions view, const gl::Texture& target) {
@@ -110,15 +110,15 @@ const gl::FullscreenProgram& TextureProbe::prepare(Task task, const gl::Texture&
   const SamplerType type = texture.layout().type;
   auto found = programs_.find({task, type});
   if (found == programs_.end()) {
-    const std::string body = std::string(kProbeHead) + kSheetReaders.at(static_cast<int>(type)) +
+    const std::string body = std::string(kProbeHead) + kAtlasReaders.at(static_cast<int>(type)) +
                              kProbeTasks.at(static_cast<int>(task));
     found = programs_.emplace(std::pair(task, type), gl::buildInternalProgram(device_, {}, body, {})).first;
   }
   const gl::FullscreenProgram& program = found->second;
-  const Size sheet = atlasSizeOf(texture.layout());
+  const Size atlas = atlasSizeOf(texture.layout());
   canvas_.bind(0, texture);
   program.use();
-  program.set("mi_sheet", {1.0 * sheet.width, 1.0 * sheet.height});
+  program.set("mi_atlas", {1.0 * atlas.width, 1.0 * atlas.height});
   program.set("mi_target", {1.0 * target.width, 1.0 * target.height});
   return program;
 }

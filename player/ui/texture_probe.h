@@ -8,17 +8,17 @@
 
 namespace mainimage {
 
-/// Looks into textures of any kind. A cubemap's faces and a volume's slices are laid side by side on a sheet.
+/// Reads and visualizes any texture. A cubemap's faces and a volume's slices lie side by side in an atlas.
 /// NaN is drawn in magenta and infinity in cyan.
 class TextureProbe {
  public:
   struct Summary {
-    Image thumbnail;  // Bottom row first. A single NaN shows in it, however large the texture.
+    Image thumbnail;  // The bottom row is first. Even a single NaN of a large texture shows in it.
     std::size_t nanCount = 0;
   };
 
   struct ViewOptions {
-    int component = -1;  // One of them in grey, or -1 for red, green and blue.
+    int component = -1;  // The component to show in grey, or -1 for RGB.
     float lowest = 0;    // The values that are drawn as black and as white.
     float highest = 1;
   };
@@ -27,14 +27,14 @@ class TextureProbe {
 
   [[nodiscard]] static Size atlasSizeOf(const gl::TextureLayout& layout);
 
-  /// From the sheet's bottom left.
+  /// `x` and `y` count from the atlas's bottom left.
   [[nodiscard]] std::array<float, 4> valueAt(const gl::Texture& texture, int x, int y);
   [[nodiscard]] Summary summarize(const gl::Texture& texture, Size thumbnail);
-  /// Stretches the sheet over `target`.
+  /// Stretches the atlas over `target`.
   void draw(const gl::Texture& texture, ViewOptions view, const gl::Texture& target);
 
  private:
-  enum class Task { Read, Summary, Draw };
+  enum class Task { Read, Summarize, Draw };
 
   const gl::FullscreenProgram& prepare(Task task, const gl::Texture& texture, Size target);
 

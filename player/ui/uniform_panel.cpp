@@ -1,10 +1,12 @@
-#include "player/ui/uniform_panel.h"
+
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+
+#include "player/ui/panels.h"
 
 namespace mainimage {
 namespace {
@@ -37,17 +39,17 @@ bool adjustNumber(const UniformControl& control, double initial, double& value) 
     return true;
   }
   const UniformHint& hint = control.hint;
-  const bool isWhole = control.kind == UniformControl::Kind::Integer;
-  const char* format = isWhole ? "%.0f" : "%.3f";
+  const bool isInteger = control.kind == UniformControl::Kind::Integer;
+  const char* format = isInteger ? "%.0f" : "%.3f";
   // Dear ImGui asserts on ranges near the limits of the type.
   const bool hasRange =
       hint.lowest != hint.highest && std::abs(hint.lowest) + std::abs(hint.highest) < FLT_MAX;
-  const auto pace = static_cast<float>(isWhole ? 0.1 : std::max(std::abs(initial), 1.0) / 200);
+  const auto dragSpeed = static_cast<float>(isInteger ? 0.1 : std::max(std::abs(initial), 1.0) / 200);
   const bool hasChanged =
       hasRange
           ? ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &hint.lowest, &hint.highest, format,
-                                ImGuiSliderFlags_NoInput | (isWhole ? 0 : ImGuiSliderFlags_NoRoundToFormat))
-          : ImGui::DragScalar("##value", ImGuiDataType_Double, &value, pace, nullptr, nullptr, format,
+                                ImGuiSliderFlags_NoInput | (isInteger ? 0 : ImGuiSliderFlags_NoRoundToFormat))
+          : ImGui::DragScalar("##value", ImGuiDataType_Double, &value, dragSpeed, nullptr, nullptr, format,
                               ImGuiSliderFlags_NoInput);
   if (hasChanged && hasRange && hint.step > 0) {
     const double stepped = hint.lowest + std::round((value - hint.lowest) / hint.step) * hint.step;
@@ -56,7 +58,7 @@ bool adjustNumber(const UniformControl& control, double initial, double& value) 
   return hasChanged;
 }
 
-/// One row: the element of `value` that starts at `first`.
+/// Draws the row for the array element of `value` that starts at component `first`.
 bool adjustElement(const UniformControl& control, UniformValue& value, int first) {
   const bool isArray = std::ssize(value) > control.components;
   ImGui::AlignTextToFramePadding();
@@ -81,7 +83,7 @@ bool adjustElement(const UniformControl& control, UniformValue& value, int first
 std::string asOptions(const UniformValues& values) {
   std::string options;
   for (const auto& [name, value] : values) {
-    const std::vector<float> rounded(value.begin(), value.end());  // As the driver gets them.
+    const std::vector<float> rounded(value.begin(), value.end());  // The driver gets floats too.
     options += fmt::format("{}--set {}={}", options.empty() ? "" : " ", name, fmt::join(rounded, ","));
   }
   return options;

@@ -9,7 +9,7 @@ void finishButton(GuiFrame& frame, PlayerCommand command, bool isPressed) {
   if (isPressed) frame.actions.commands.push_back(command);
   if (!ImGui::IsItemHovered()) return;
   ImGui::BeginTooltip();
-  showText(entryOf(command).meaning);
+  showText(entryOf(command).description);
   showDimText(keysOf(command, frame.status.session != nullptr && frame.status.session->readsKeys()));
   ImGui::EndTooltip();
 }
@@ -17,9 +17,9 @@ void finishButton(GuiFrame& frame, PlayerCommand command, bool isPressed) {
 }  // namespace
 
 Panel::Panel(const GuiFrame& frame, const char* id, ImVec2 anchor, float width, ImGuiWindowFlags flags) {
-  constexpr float kLeastRoom = 32;
-  const ImVec2 room = {std::max(frame.freeTo.x - frame.freeFrom.x, kLeastRoom),
-                       std::max(frame.freeTo.y - frame.freeFrom.y, kLeastRoom)};
+  constexpr float kMinRoom = 32;
+  const ImVec2 room = {std::max(frame.freeTo.x - frame.freeFrom.x, kMinRoom),
+                       std::max(frame.freeTo.y - frame.freeFrom.y, kMinRoom)};
   ImGui::SetNextWindowPos({frame.freeFrom.x + anchor.x * room.x, frame.freeFrom.y + anchor.y * room.y},
                           ImGuiCond_Always, anchor);
   width = std::min(width, room.x);
@@ -47,14 +47,14 @@ void commandButton(GuiFrame& frame, PlayerCommand command, bool continuesRow) {
   if (frame.status.unavailable.contains(command)) return;
   const char* name = entryOf(command).name;
   if (continuesRow) continueRow(ImGui::CalcTextSize(name).x + 2 * ImGui::GetStyle().FramePadding.x);
-  const bool isOn = frame.status.switchedOn.contains(command);
-  ImGui::PushStyleColor(ImGuiCol_Text, isOn ? kAccentColor : ImGui::GetStyleColorVec4(ImGuiCol_Text));
+  const bool isActive = frame.status.active.contains(command);
+  ImGui::PushStyleColor(ImGuiCol_Text, isActive ? kAccentColor : ImGui::GetStyleColorVec4(ImGuiCol_Text));
   const bool isPressed = ImGui::Button(name);
   ImGui::PopStyleColor();
   finishButton(frame, command, isPressed);
 }
 
-void symbolButton(GuiFrame& frame, PlayerCommand command) {
+void iconButton(GuiFrame& frame, PlayerCommand command) {
   ImGui::PushID(entryOf(command).name);
   const bool isPressed = ImGui::Button("", {ImGui::GetFrameHeight() + 4, ImGui::GetFrameHeight()});
   ImGui::PopID();

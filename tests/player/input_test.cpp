@@ -12,7 +12,7 @@ constexpr const char* kMouseMeter = R"(
   float presses = o.b + float(iMouse.w > 0.);
   o = p.x < 10. ? vec4(iMouse.xy + 100., iMouse.z > 0., 0) : vec4(abs(iMouse.zw), presses, 0);)";
 
-TEST_P(WindowInput, MouseIsTheSites) {
+TEST_P(WindowInput, MouseFollowsShadertoy) {
   PlayerWindow& window = playText(feedbackShader(kMouseMeter));
   ASSERT_TRUE(window.eventuallyShows({100, 100, 0, 255}, 0));
   window.moveTo(90, 90);
@@ -69,7 +69,7 @@ TEST_P(WindowInput, ResizingKeepsTheCornerOfBuffers) {
   EXPECT_TRUE(window.eventuallyShows({150, 80, 0, 255}, 199, 59));
 }
 
-TEST_P(WindowInput, FillsTheScreenAndComesBack) {
+TEST_P(WindowInput, TogglesFullscreen) {
   display.startWindowManager();
   PlayerWindow& window = playText(mainImageOf("o = vec4(iResolution.xy / 4., 0, 0) / 255.;"));
   ASSERT_TRUE(window.eventuallyShows({50, 25, 0, 255}));

@@ -8,8 +8,8 @@ namespace {
 
 using WindowReplay = WindowTestOnEveryFlavour;
 
-// Every input of every frame is stirred into the buffer, so one wrong bit changes every pixel.
-constexpr const char* kStirring = R"(
+// Every input of every frame is hashed into the buffer, so one wrong bit changes every pixel.
+constexpr const char* kHashOfAllInputs = R"(
   uint h = uint(o.r) + uint(p.x) * 7u + uint(p.y) * 131u;
   float values[14] = float[](iTime, iTimeDelta, iFrameRate, float(iFrame), iDate.w, iMouse.x, iMouse.y, iMouse.z,
       iMouse.w, iResolution.x, gain, texelFetch(iChannel1, ivec2(65, 0), 0).r, texelFetch(iChannel1, ivec2(65, 1), 0).r,
@@ -19,10 +19,10 @@ constexpr const char* kStirring = R"(
 
 TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
   const std::string shader = folder.write(
-      "stir.json", feedbackShader(kStirring, "o = p.x < 9. ? vec4(o.a != 0., 1, 0, 1) : o.gbgb / 255.;",
+      "stir.json", feedbackShader(kHashOfAllInputs, "o = p.x < 9. ? vec4(o.a != 0., 1, 0, 1) : o.gbgb / 255.;",
                                   "uniform float gain;"));
   const std::string recording = folder / "feedback.jsonl";
-  const auto comesToHold = [&](const std::function<bool(const RecordedFrame&)>& fits) {
+  const auto eventuallyRecords = [&](const std::function<bool(const RecordedFrame&)>& fits) {
     return eventually([&] {
       try {
         const std::vector<RecordedFrame> frames = readRecording(recording).frames;
@@ -37,9 +37,9 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
   window.type("alt+r");
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(recording); }));
   window.click(40, 120);
-  ASSERT_TRUE(comesToHold([](const RecordedFrame& frame) { return frame.input.mouse.iMouse[0] == 40; }));
+  ASSERT_TRUE(eventuallyRecords([](const RecordedFrame& frame) { return frame.input.mouse.iMouse[0] == 40; }));
   window.type("alt+Down");
-  ASSERT_TRUE(comesToHold([](const RecordedFrame& frame) { return frame.rewinds; }));
+  ASSERT_TRUE(eventuallyRecords([](const RecordedFrame& frame) { return frame.rewinds; }));
 
   window.click(60, 130);
   display.xdotool({"keydown", "a"});
@@ -54,7 +54,7 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
   display.xdotool({"keyup", "a"});
   for (const Size size : {Size{120, 90}, Size{160, 100}}) {
     window.resize(size);
-    ASSERT_TRUE(comesToHold([&](const RecordedFrame& frame) { return frame.size == size; }));
+    ASSERT_TRUE(eventuallyRecords([&](const RecordedFrame& frame) { return frame.size == size; }));
   }
   window.type("alt+Up");
   window.type("alt+period");
@@ -62,9 +62,9 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
 
   Image replayed;
   EXPECT_TRUE(eventually([&] {
-    const ProcessResult outcome = runMainimage(
+    const ProcessResult result = runMainimage(
         {"render", shader, "--replay", recording, "-o", folder / "replayed.png", "--gl", GetParam()});
-    if (outcome.status != 0) throw std::runtime_error(outcome.err);
+    if (result.status != 0) throw std::runtime_error(result.err);
     replayed = readPicture(folder / "replayed.png");
     // The word "Recording" covers the top.
     const Image shown = window.screenshot();
@@ -84,10 +84,10 @@ TEST(Replay, ScalesToAnotherSizeAndKeepsOneSizeForAllFrames) {
   const std::string recording = folder.write(
       "r.jsonl",
       "{\"mainimage-recording\":1}\n{\"size\":[4,2],\"mouse\":[3,1,0,0]}\n{\"size\":[8,2],\"frame\":1}\n");
-  const ProcessResult outcome =
+  const ProcessResult result =
       runMainimage({"render", "-", "--replay", recording, "--size", "8x4", "-o", folder / "%d.png"},
                    {mainImageOf("o = vec4(iResolution.x, iMouse.xy, 0) / 255.;")});
-  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  ASSERT_EQ(result.status, 0) << result.err;
   EXPECT_EQ(pixelOf(readPicture(folder / "0.png")), (Rgba{8, 6, 2, 255}));
   EXPECT_EQ(pixelOf(readPicture(folder / "1.png"), 7, 3), (Rgba{16, 6, 2, 255}));
   EXPECT_EQ(readPicture(folder / "1.png").size, (Size{8, 4}));

@@ -16,7 +16,7 @@ inline std::string plainShader(Rgba color) {
   return mainImageOf(fmt::format("o = vec4({}) / 255.;", fmt::join(color, ", ")));
 }
 
-/// The site's JSON for a Buffer A that runs `update` on its last value `o`, with the keyboard on iChannel1 if
+/// Shadertoy JSON for a Buffer A that runs `update` on its last value `o`, with the keyboard on iChannel1 if
 /// it reads that, and an Image that runs `display` on the buffer's value `o`.
 inline std::string feedbackShader(const std::string& update, const std::string& display = "o /= 255.;",
                                   const std::string& common = "") {

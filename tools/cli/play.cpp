@@ -20,7 +20,7 @@ struct PlayOptions {
   PlayerOptions player;
 };
 
-/// It is opened at once, so that a source that cannot be read gets its message and no window.
+/// Opens the source at once, so that an unreadable one gives its error before a window appears.
 Selection firstSelection(const std::string& source, const SourceOptions& loading) {
   Selection first{.open = [=] { return loading.open(source); }, .number = loading.pick()};
   std::error_code ignored;
@@ -39,14 +39,14 @@ Selection firstSelection(const std::string& source, const SourceOptions& loading
 
 PlayerHost hostFor(SourceOptions loading) {
   const SourceOptions others = loading.forOtherSources();
-  ShadertoyDownloader kept = loading.downloader();
-  kept.goOffline();
+  ShadertoyDownloader offline = loading.downloader();
+  offline.goOffline();
   return {.openDropped = [others](const std::string& path) { return others.open(path); },
           .openPasted = [others](const std::string& text) { return others.openPasted(text); },
           .contentsOfPasted =
-              [kept](const std::string& text) {
+              [offline](const std::string& text) {
                 const std::optional<std::string> id = shaderIdIn(text);
-                return id ? kept.fetch(*id) : text;
+                return id ? offline.fetch(*id) : text;
               },
           .report = [](const Diagnostic& diagnostic) { report(diagnostic); }};
 }
@@ -58,7 +58,7 @@ int play(PlayOptions options) {
   options.player.compiling =
       options.driver.compileOptions(window.device(), options.loading.media().withStandIns());
   Player player(window, std::move(options.player), hostFor(options.loading));
-  // However the player ends, it waits for its loader, which must not wait for a download.
+  // The player's destructor waits for its loader, so any download is cancelled first, even after an exception.
   const std::unique_ptr<const ShadertoyDownloader, void (*)(const ShadertoyDownloader*)> downloads(
       &options.loading.downloader(), [](const ShadertoyDownloader* downloader) { downloader->cancel(); });
   return player.run() ? kSuccess : kShaderFailed;
@@ -72,7 +72,7 @@ Runner definePlay(CLI::App& command) {
   command.add_option("SOURCE", options->source, std::string(kSourceForms) + " (default: a sample)")
       ->type_name("");
   addSizeOption(command, options->window.size, "The window's size");
-  command.add_flag("-f,--fullscreen", options->window.isFullscreen, "Fill the screen");
+  command.add_flag("-f,--fullscreen", options->window.isFullscreen, "Start in fullscreen");
   command.add_flag("--vsync,!--no-vsync", options->window.waitsForVsync,
                    "Wait for the display between frames (the default)");
   command.add_option("--scale", player.renderScale, "Draw at this multiple of the window's size")
@@ -83,7 +83,7 @@ Runner definePlay(CLI::App& command) {
       ->type_name("FACTOR")
       ->check(numberBetween(0.5, 4));
   addStartOption(command, player.startSeconds);
-  command.add_flag("--paused", player.startsPaused, "Stop at the first frame");
+  command.add_flag("--paused", player.startsPaused, "Start paused");
   command.add_flag("--controls,!--no-controls", player.showsControls,
                    "Show the controls when the pointer moves (the default)");
   command

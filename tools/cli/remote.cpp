@@ -80,7 +80,7 @@ Runner defineRemote(CLI::App& command) {
     const RemoteCommand& remote = entry.remote;
     if (remote.reach == RemoteAccess::Nobody) continue;
     words.emplace_back(remote.word);
-    list += fmt::format("  {:<28}{}\n", words.back() + " " + remote.arguments, remote.meaning);
+    list += fmt::format("  {:<28}{}\n", words.back() + " " + remote.arguments, remote.description);
   }
   command.add_option("COMMAND", options->command, "One of the commands below")
       ->type_name("")

@@ -1,6 +1,6 @@
 #include "player/kiosk/renderer/input_handler.h"
 
-#include "player/devices/key_codes.h"
+#include "player/devices/desktop.h"
 
 namespace mainimage::kiosk {
 namespace {

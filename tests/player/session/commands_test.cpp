@@ -3,16 +3,16 @@
 #include <gmock/gmock.h>
 
 #include "compat/os/files.h"
-#include "player/devices/key_codes.h"
+#include "player/devices/desktop.h"
 #include "player/devices/window.h"
 #include "tests/support/files.h"
 
 namespace mainimage::test {
 namespace {
 
-TEST(Commands, EachHasKeysOfItsOwnAndTheBareOnesYieldToShaders) {
+TEST(Commands, EachHasUniqueKeysAndSingleKeysYieldToShaders) {
   for (const CommandEntry& entry : keyedCommands()) {
-    const Uint16 modifier = entry.modifier == Modifier::Control ? KMOD_RCTRL : KMOD_LALT;
+    const Uint16 modifier = entry.modifier == KMOD_CTRL ? KMOD_RCTRL : KMOD_LALT;
     EXPECT_EQ(commandFor({.sym = entry.chordKey, .mod = modifier}, false, true), entry.command) << entry.name;
     if (entry.bareKey == 0) continue;
     EXPECT_EQ(commandFor({.sym = entry.bareKey, .mod = KMOD_NUM}, false, false), entry.command) << entry.name;

@@ -8,24 +8,24 @@
 namespace mainimage::test {
 namespace {
 
-class Showing : public DrawingTest {
+class PlaybackSessionTest : public DrawingTest {
  protected:
   LiveMedia live{{}};
 };
 
-TEST_P(Showing, SleepsOnlyWhileNothingCanChange) {
-  const auto patienceWith = [&](const std::string& body) {
+TEST_P(PlaybackSessionTest, SleepsOnlyWhileNothingCanChange) {
+  const auto timeoutWith = [&](const std::string& body) {
     PlaybackSession session(compile(snippetOf(mainImageOf(body))), live, {2, 2});
     session.advance({});
     session.advance({});
     return session.timeout()->count();
   };
-  EXPECT_GT(patienceWith("o = iMouse;"), 100);
-  EXPECT_LT(patienceWith("o = vec4(iTime);"), 2);
-  EXPECT_EQ(patienceWith("o = vec4(iFrame);"), 0);
+  EXPECT_GT(timeoutWith("o = iMouse;"), 100);
+  EXPECT_LT(timeoutWith("o = vec4(iTime);"), 2);
+  EXPECT_EQ(timeoutWith("o = vec4(iFrame);"), 0);
 }
 
-TEST_P(Showing, OffersTheShadersOwnUniformsAndKeepsThemThroughEdits) {
+TEST_P(PlaybackSessionTest, OffersCustomUniformsAndKeepsTheirValuesThroughEdits) {
   const auto version = [&](const std::string& gainType, double initialSize) {
     Shader shader = snippetOf(
         "uniform " + gainType +
@@ -35,12 +35,12 @@ TEST_P(Showing, OffersTheShadersOwnUniformsAndKeepsThemThroughEdits) {
     return compile(shader);
   };
   const auto first = version("float", 1);
-  const std::vector<UniformControl> knobs = uniformControlsOf(*first);
-  ASSERT_EQ(knobs.size(), 4);
-  EXPECT_EQ(knobs[1].initial, UniformValue{1});
-  EXPECT_TRUE(knobs[2].hint.isColor);
-  EXPECT_EQ(knobs[3].kind, UniformControl::Kind::Boolean);
-  EXPECT_EQ(knobs[3].initial.size(), 2);
+  const std::vector<UniformControl> controls = uniformControlsOf(*first);
+  ASSERT_EQ(controls.size(), 4);
+  EXPECT_EQ(controls[1].initial, UniformValue{1});
+  EXPECT_TRUE(controls[2].hint.isColor);
+  EXPECT_EQ(controls[3].kind, UniformControl::Kind::Boolean);
+  EXPECT_EQ(controls[3].initial.size(), 2);
 
   const UniformValues values = {{"gain", {0.5}}, {"size", {3}}, {"skyColor", {1, 0, 0}}};
   PlaybackSession session(first, live, {2, 2}, 0, values);
@@ -50,7 +50,7 @@ TEST_P(Showing, OffersTheShadersOwnUniformsAndKeepsThemThroughEdits) {
   EXPECT_EQ(session.uniforms(), (UniformValues{{"skyColor", {1, 0, 0}}}));
 }
 
-FOR_EVERY_DRIVER(Showing);
+FOR_EVERY_DRIVER(PlaybackSessionTest);
 
 }  // namespace
 }  // namespace mainimage::test

@@ -38,7 +38,7 @@ TEST(FreePath, KeepsAHostileTitleInsideTheFolder) {
   EXPECT_EQ(freePath(folder.path(), "dunes.glsl", ".png"), folder / "dunes-2.png");
 }
 
-TEST(FreePath, NeverTakesAFilesEndingForItsName) {
+TEST(FreePath, DropsTheExtensionOfAFileName) {
   const TempFolder folder;
   EXPECT_EQ(freePath(folder.path(), "海.glsl", ".png"), folder / "shader.png");
   EXPECT_EQ(freePath(folder.path(), "Waves.FRAG", ".png"), folder / "waves.png");

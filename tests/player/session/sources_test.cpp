@@ -9,15 +9,15 @@ namespace {
 using testing::HasSubstr;
 using WindowSources = WindowTest;
 
-constexpr Size kRoomy = {480, 300};
+constexpr Size kLargeWindow = {480, 300};
 
-/// Whether a panel darkens the top left of a picture that is otherwise `color`.
+/// Whether a panel darkens the top left of an image that is otherwise `color`.
 bool showsMessage(const PlayerWindow& window, Rgba color) {
   return pixelOf(window.screenshot(), 20, 12) != color;
 }
 
 TEST_F(WindowSources, PastesSavesAndThenFollowsTheFile) {
-  PlayerWindow& window = playText(plainShader(kRed), {}, kRoomy);
+  PlayerWindow& window = playText(plainShader(kRed), {}, kLargeWindow);
   ASSERT_TRUE(window.eventuallyShows(kRed));
   display.setClipboard(feedbackShader("o = vec4(0, 0, 255, 0);"));
   window.type("ctrl+v");
@@ -39,7 +39,7 @@ TEST_F(WindowSources, PastesSavesAndThenFollowsTheFile) {
 }
 
 TEST_F(WindowSources, ABadPasteLeavesTheShaderAndItsFileInPlace) {
-  PlayerWindow& window = playText(plainShader(kRed), {}, kRoomy);
+  PlayerWindow& window = playText(plainShader(kRed), {}, kLargeWindow);
   ASSERT_TRUE(window.eventuallyShows(kRed));
   window.type("ctrl+v");
   EXPECT_TRUE(window.eventuallyPrints("The clipboard holds no text"));
@@ -51,11 +51,11 @@ TEST_F(WindowSources, ABadPasteLeavesTheShaderAndItsFileInPlace) {
   EXPECT_TRUE(window.eventuallyShows(kGreen));
 }
 
-TEST_F(WindowSources, APastedAddressPlaysTheKeptShaderAndSavesThat) {
+TEST_F(WindowSources, APastedUrlPlaysAndSavesTheCachedShader) {
   const std::string json = "{\"Shader\":" + feedbackShader("o = vec4(0, 255, 0, 0);") + "}";
   folder.write("data/mainimage/shaders/abc123-000000.json", json);
   environment = {"XDG_DATA_HOME=" + folder / "data"};
-  PlayerWindow& window = playText(plainShader(kRed), {}, kRoomy);
+  PlayerWindow& window = playText(plainShader(kRed), {}, kLargeWindow);
   display.setClipboard("https://www.shadertoy.com/view/abc123\n");
   window.type("ctrl+v");
   ASSERT_TRUE(window.eventuallyShows(kGreen));
@@ -82,7 +82,7 @@ TEST_P(WindowReload, KeepsTimeAndBuffersThroughEditsGoodAndBroken) {
     return feedbackShader("if (iFrame == 0) o.r = RED;", "o = vec4(o.r, GREEN, iTime > 99., 1);", green);
   };
   const std::string path = folder.write("source/shader.json", version("#define RED 1.\n#define GREEN 0"));
-  PlayerWindow& window = play(path, {"--start", "100"}, kRoomy);
+  PlayerWindow& window = play(path, {"--start", "100"}, kLargeWindow);
   ASSERT_TRUE(window.eventuallyShows({255, 0, 255, 255}));
 
   constexpr Rgba kWhite = {255, 255, 255, 255};
@@ -104,14 +104,14 @@ TEST_P(WindowReload, KeepsTimeAndBuffersThroughEditsGoodAndBroken) {
 
 FOR_CORE_AND_ES(WindowReload);
 
-TEST_F(WindowSources, AFileThatStartsBrokenPlaysOnceItIsMended) {
-  PlayerWindow& window = playText(mainImageOf("o = nonsense;"), {}, kRoomy);
+TEST_F(WindowSources, AFileThatStartsBrokenPlaysOnceItIsFixed) {
+  PlayerWindow& window = playText(mainImageOf("o = nonsense;"), {}, kLargeWindow);
   ASSERT_TRUE(window.eventuallyPrints("nonsense"));
   folder.write("source/shader.glsl", plainShader(kGreen));
   EXPECT_TRUE(window.eventuallyShows(kGreen));
 }
 
-TEST_F(WindowSources, WhatCannotBeMendedEndsWithItsStatus) {
+TEST_F(WindowSources, AnErrorThatNoEditCanFixSetsTheExitStatus) {
   const auto statusOf = [&](const Words& arguments, const std::string& input = "") {
     return runMainimage(arguments, {input, display.processOptions().environment}).status;
   };
@@ -126,7 +126,7 @@ TEST_F(WindowSources, StepsThroughAFolderAndPastWhatIsBroken) {
   folder.write("many/a.glsl", plainShader(kRed));
   folder.write("many/b.json", "{");
   folder.write("many/c.glsl", plainShader(kGreen));
-  PlayerWindow& window = play(folder / "many", {}, kRoomy);
+  PlayerWindow& window = play(folder / "many", {}, kLargeWindow);
   ASSERT_TRUE(window.eventuallyShows(kRed));
   window.type("Next");
   EXPECT_TRUE(window.eventuallyPrints("cut short"));
@@ -140,8 +140,8 @@ TEST_F(WindowSources, StepsThroughAFolderAndPastWhatIsBroken) {
   EXPECT_TRUE(window.eventuallyShows(kOpaqueBlue));
 }
 
-TEST_F(WindowSources, PlaysADroppedShaderAndBindsDroppedPictures) {
-  PlayerWindow& window = playText(plainShader(kRed), {}, kRoomy);
+TEST_F(WindowSources, PlaysADroppedShaderAndBindsDroppedImages) {
+  PlayerWindow& window = playText(plainShader(kRed), {}, kLargeWindow);
   ASSERT_TRUE(window.eventuallyShows(kRed));
   window.drop(folder.write("two.glsl", mainImageOf("o = texture(iChannel1, p) + texture(iChannel3, p);")));
   EXPECT_TRUE(window.eventuallyShows(kBlack));
@@ -203,7 +203,7 @@ TEST_F(WindowSources, StandInsComeWithANotice) {
                      {"inputs", Json::array({noise})},
                      {"code", greenIf("textureSize(iChannel0, 0).x == 256")}};
   PlayerWindow& window =
-      playText(Json{{"ver", "0.1"}, {"renderpass", Json::array({pass})}}.dump(), {}, kRoomy);
+      playText(Json{{"ver", "0.1"}, {"renderpass", Json::array({pass})}}.dump(), {}, kLargeWindow);
   ASSERT_TRUE(window.eventuallyShows(kGreen, 470, 290));
   EXPECT_TRUE(eventually([&] { return showsMessage(window, kGreen); }));
   window.type("Escape");

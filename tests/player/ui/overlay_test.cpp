@@ -8,13 +8,13 @@ constexpr int kTransportRow = 333;
 
 class WindowOverlay : public WindowTest {
  protected:
-  /// Polls until the controls are there, or are not, over a picture that is `color`.
-  static bool comesToShowControls(const PlayerWindow& window, Rgba color, bool areShown = true) {
+  /// Polls until the controls are there, or are not, over an image that is `color`.
+  static bool eventuallyShowsControls(const PlayerWindow& window, Rgba color, bool areShown = true) {
     return eventually([&] { return (pixelOf(window.screenshot(), 12, kTransportRow) != color) == areShown; });
   }
 
   /// The pointer stays on them, so they cannot go before the next click.
-  static bool comesToRestOnControls(const PlayerWindow& window, Rgba color) {
+  static bool hoverOverControls(const PlayerWindow& window, Rgba color) {
     int nudge = 0;
     return eventually([&] {
       window.moveTo(14, kTransportRow + nudge++ % 2);
@@ -27,7 +27,7 @@ TEST_F(WindowOverlay, TakesClicksOnlyWhileItShows) {
   PlayerWindow& window = playText(mainImageOf("o = vec4(iMouse.x, iTime * 60., 255, 0) / 255.;"),
                                   {"--paused", "--controls"}, kOverlaySize);
   ASSERT_TRUE(window.eventuallyShows(kOpaqueBlue));
-  ASSERT_TRUE(comesToRestOnControls(window, kOpaqueBlue));
+  ASSERT_TRUE(hoverOverControls(window, kOpaqueBlue));
   window.click(97, kTransportRow);
   EXPECT_TRUE(window.eventuallyShows({0, 1, 255, 255})) << "the step button, and no click for the shader";
   window.click(300, kTransportRow);
@@ -37,7 +37,7 @@ TEST_F(WindowOverlay, TakesClicksOnlyWhileItShows) {
 
   window.click(200, 100);
   EXPECT_TRUE(window.eventuallyShows({200, 0, 255, 255})) << "beside the controls";
-  EXPECT_TRUE(comesToShowControls(window, {200, 0, 255, 255}, false)) << "they go by themselves";
+  EXPECT_TRUE(eventuallyShowsControls(window, {200, 0, 255, 255}, false)) << "they go by themselves";
   window.type("o");
   window.click(97, kTransportRow);
   EXPECT_TRUE(window.eventuallyShows({97, 0, 255, 255}));
@@ -58,7 +58,7 @@ TEST_F(WindowOverlay, ASliderHasItsRangeAndAScreenshotLeavesItOut) {
       playText("#iUniform float level = 0.2 in { 0.2, 0.6 }\n" + mainImageOf("o = vec4(level, 1, 0, 1);"),
                {"--controls"}, kOverlaySize);
   ASSERT_TRUE(window.eventuallyShows({51, 255, 0, 255}));
-  ASSERT_TRUE(comesToRestOnControls(window, {51, 255, 0, 255}));
+  ASSERT_TRUE(hoverOverControls(window, {51, 255, 0, 255}));
   window.click(620, 27);
   EXPECT_TRUE(window.eventuallyShows({153, 255, 0, 255}));
   window.type("s");
@@ -77,11 +77,11 @@ TEST_F(WindowOverlay, DrawsChineseAndJapaneseWithTheSystemsFonts) {
     shaders.push_back(shader);
   }
   PlayerWindow& window = playText(shaders.dump(), {"--controls"}, kOverlaySize);
-  ASSERT_TRUE(comesToRestOnControls(window, kGreen));
+  ASSERT_TRUE(hoverOverControls(window, kGreen));
   const auto inkOfTitle = [&] {
-    const Image picture = window.screenshot();
+    const Image image = window.screenshot();
     int ink = 0;
-    for (int i = 0; i < 24 * 20; ++i) ink += pixelOf(picture, 18 + i % 24, 294 + i / 24)[0] > 100 ? 1 : 0;
+    for (int i = 0; i < 24 * 20; ++i) ink += pixelOf(image, 18 + i % 24, 294 + i / 24)[0] > 100 ? 1 : 0;
     return ink;
   };
   EXPECT_TRUE(eventually([&] { return inkOfTitle() > 70; })) << inkOfTitle();
@@ -112,7 +112,7 @@ TEST_F(WindowOverlay, TheMicrophoneWaitsForTheUser) {
 
 using WindowInspector = WindowTestOnEveryFlavour;
 
-TEST_P(WindowInspector, ShowsNansOfThePictureAndBuffersThatNothingReads) {
+TEST_P(WindowInspector, ShowsNansOfTheImageAndBuffersThatNothingReads) {
   PlayerWindow& window = playText(
       feedbackShader("o = vec4(0, 0, 1, 1);",
                      "o = vec4(0, 1, p.x > 600. ? uintBitsToFloat(0x7FC00000u + uint(p.x)) : 0., 1);"),

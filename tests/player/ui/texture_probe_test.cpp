@@ -23,11 +23,11 @@ TEST_P(Probing, FindsOneNanInALargeTextureAndCountsItOnceInASmallOne) {
     const gl::Texture texture({size, PixelFormat::Rgba32F});
     texture.upload(texels.data());
 
-    const TextureProbe::Summary summarize = probe.summarize(texture, {16, 9});
-    EXPECT_EQ(summarize.nanCount, 1);
-    EXPECT_EQ(pixelOf(summarize.thumbnail, 15, 8), kNanMark);
-    EXPECT_EQ(pixelOf(summarize.thumbnail, 0, 0), (Rgba{0, 255, 255, 255}));
-    EXPECT_EQ(pixelOf(summarize.thumbnail, 8, 0), kBlack);
+    const TextureProbe::Summary summary = probe.summarize(texture, {16, 9});
+    EXPECT_EQ(summary.nanCount, 1);
+    EXPECT_EQ(pixelOf(summary.thumbnail, 15, 8), kNanMark);
+    EXPECT_EQ(pixelOf(summary.thumbnail, 0, 0), (Rgba{0, 255, 255, 255}));
+    EXPECT_EQ(pixelOf(summary.thumbnail, 8, 0), kBlack);
     EXPECT_THAT(probe.valueAt(texture, 0, 0), testing::ElementsAre(-2.5F, -INFINITY, -2.5F, -2.5F));
   }
 }
