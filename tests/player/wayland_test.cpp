@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "tests/player/window_test.h"
 
 namespace mainimage::test {
@@ -6,32 +8,31 @@ namespace {
 /// Under Weston the tests see the whole screen, where the compositor places a window wherever it likes.
 class WaylandTest : public WindowTestOnEveryFlavour {
  protected:
-  struct Area {
-    int x = 0;
-    int y = 0;
-    int pixelCount = 0;
-  };
+  static constexpr int kScreenPixels = VirtualDisplay::kScreen.width * VirtualDisplay::kScreen.height;
 
-  /// Waits until `pixelCount` pixels have that colour, and returns where the first one is.
-  static Area waitForArea(PlayerWindow& window, Rgba color, int pixelCount = kSmall.width * kSmall.height) {
-    Area area;
-    const auto isThere = [&] {
-      const Image screen = window.screenshot();
-      area = {};
-      for (std::size_t i = 0; i < screen.texels.size(); i += 4) {
-        const std::uint8_t* texel = &screen.texels[i];
-        if (texel[0] != color[0] || texel[1] != color[1] || texel[2] != color[2] || area.pixelCount++ > 0) continue;
-        area.x = static_cast<int>(i / 4) % screen.size.width;
-        area.y = static_cast<int>(i / 4) / screen.size.width;
+  /// Waits until `expected` pixels have that colour, less those under the pointer, and notes the first one.
+  testing::AssertionResult eventuallyCovers(PlayerWindow& window, Rgba color, int expected = kSmall.width * kSmall.height) {
+    constexpr int kPointerPixels = 2000;
+    Image screen;
+    int count = 0;
+    const auto covers = [&] {
+      screen = window.screenshot();
+      count = 0;
+      for (int i = 0; i < kScreenPixels; ++i) {
+        const std::uint8_t* texel = &screen.texels[4 * i];
+        if (texel[0] != color[0] || texel[1] != color[1] || texel[2] != color[2] || count++ > 0) continue;
+        left = i % screen.size.width;
+        top = i / screen.size.width;
       }
-      return area.pixelCount == pixelCount;
+      return count <= expected && count > expected - kPointerPixels;
     };
-    if (eventually(isThere)) return area;
-    throw std::runtime_error(fmt::format("{} pixels are ({}), and not {}.\n{}", area.pixelCount,
-                                         fmt::join(color, ", "), pixelCount, window.process().err()));
+    if (eventually(covers)) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << fmt::format("{} pixels match. The window's corner was last at {}, {} and is ({}).\n{}", count, left, top,
+                                                      fmt::join(pixelOf(screen, left, top), ", "), window.process().err());
   }
 
-  static constexpr int kScreenPixels = VirtualDisplay::kScreen.width * VirtualDisplay::kScreen.height;
+  int left = 0;
+  int top = 0;
 };
 
 using WaylandPlayer = WaylandTest;
@@ -39,19 +40,19 @@ using WaylandPlayer = WaylandTest;
 TEST_P(WaylandPlayer, DrawsReloadsPastesAndQuits) {
   display.startWeston();
   PlayerWindow& window = playText(feedbackShader("o = vec4(255, 0, 0, 0);"));
-  waitForArea(window, kRed);
+  ASSERT_TRUE(eventuallyCovers(window, kRed));
   folder.write("source/shader.glsl", plainShader(kGreen));
-  waitForArea(window, kGreen);
+  ASSERT_TRUE(eventuallyCovers(window, kGreen));
 
   // This is more than a pipe holds, so it arrives in pieces.
   display.setClipboard("//" + std::string(200'000, '-') + "\n" + plainShader(kOpaqueBlue));
-  const Area area = waitForArea(window, kGreen);
-  window.click(area.x + 50, area.y + 50);  // wl-copy has taken the keyboard focus for a moment.
+  ASSERT_TRUE(eventuallyCovers(window, kGreen));
+  window.click(left + 50, top + 50);  // wl-copy has taken the keyboard focus for a moment.
   window.type("ctrl+v");
-  waitForArea(window, kOpaqueBlue);
+  ASSERT_TRUE(eventuallyCovers(window, kOpaqueBlue));
 
   display.setClipboard(mainImageOf("o = nonsense;"));
-  window.click(area.x + 50, area.y + 50);
+  window.click(left + 50, top + 50);
   window.type("ctrl+v");
   EXPECT_TRUE(window.eventuallyPrints("'nonsense'"));
   window.type("ctrl+q");
@@ -65,7 +66,7 @@ TEST_P(WaylandPlayer, TheClipboardIsASourceWithAndWithoutAWindow) {
       {"render", "clipboard:", "-o", folder / "x.png", "--size", "2x2", "--gl", flavour()}, display.processOptions());
   ASSERT_EQ(rendered.status, 0) << rendered.err;
   EXPECT_EQ(pixelOf(readPicture(folder / "x.png")), kGreen);
-  waitForArea(play("clipboard:"), kGreen);
+  ASSERT_TRUE(eventuallyCovers(play("clipboard:"), kGreen));
 }
 
 // Red and green are iMouse.xy, and blue is iResolution.y while the key A is not held.
@@ -78,17 +79,17 @@ TEST_P(WaylandPlayer, GetsTheMouseAndKeysAndTogglesFullscreenAtEveryScale) {
     display.startWeston({.scale = scale});
     PlayerWindow& window = playText(feedbackShader(kInputMeter));
     const int pixelCount = kSmall.width * kSmall.height * scale * scale;
-    const Area area = waitForArea(window, {0, 0, 25 * scale, 255}, pixelCount);
-    window.click(area.x + 30 * scale, area.y + 20 * scale);
-    waitForArea(window, {30 * scale, 80 * scale, 25 * scale, 255}, pixelCount);
+    ASSERT_TRUE(eventuallyCovers(window, {0, 0, 25 * scale, 255}, pixelCount));
+    window.click(left + 30 * scale, top + 20 * scale);
+    ASSERT_TRUE(eventuallyCovers(window, {30 * scale, 80 * scale, 25 * scale, 255}, pixelCount));
     display.xdotool({"keydown", "a"});
-    waitForArea(window, {30 * scale, 80 * scale, 0, 255}, pixelCount);
+    ASSERT_TRUE(eventuallyCovers(window, {30 * scale, 80 * scale, 0, 255}, pixelCount));
     display.xdotool({"keyup", "a"});
 
     window.type("alt+Return");
-    waitForArea(window, {30 * scale, 80 * scale, 150, 255}, kScreenPixels);
+    ASSERT_TRUE(eventuallyCovers(window, {30 * scale, 80 * scale, 150, 255}, kScreenPixels));
     window.type("alt+Return");
-    waitForArea(window, {30 * scale, 80 * scale, 25 * scale, 255}, pixelCount);
+    ASSERT_TRUE(eventuallyCovers(window, {30 * scale, 80 * scale, 25 * scale, 255}, pixelCount));
     window.type("ctrl+q");
     EXPECT_EQ(window.process().wait().status, 0);
   }
@@ -110,7 +111,7 @@ TEST_P(WaylandPlayer, TheOverlayGrowsOnAHiDpiDisplayAndTakesClicks) {
 TEST_P(WaylandPlayer, PlaysWhereThereIsXwaylandToo) {
   display.startWeston({.hasXwayland = true});
   PlayerWindow& window = playText(plainShader(kRed), {"--fullscreen"});
-  waitForArea(window, kRed, kScreenPixels);
+  ASSERT_TRUE(eventuallyCovers(window, kRed, kScreenPixels));
   window.type("ctrl+q");
   EXPECT_EQ(window.process().wait().status, 0);
 }
@@ -134,7 +135,7 @@ class WaylandKiosk : public WaylandTest {
 TEST_P(WaylandKiosk, FillsAHiDpiScreenSwitchesShadersAndGetsInput) {
   display.startWeston({.scale = 2});
   PlayerWindow window(display, kioskArguments(), environment);
-  waitForArea(window, kRed, kScreenPixels);
+  ASSERT_TRUE(eventuallyCovers(window, kRed, kScreenPixels));
   window.type("alt+Next");
   ASSERT_TRUE(window.eventuallyShows(kGreen, 799, 599));
   window.moveTo(100, 100);

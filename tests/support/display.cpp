@@ -105,7 +105,7 @@ void VirtualDisplay::startWeston(const WestonOptions& options) {
   awaitLog("launching");  // The socket is ready before Weston launches its desktop shell.
   clientEnvironment_ = {"WAYLAND_DISPLAY=" + socket};
   if (options.hasXwayland) clientEnvironment_.push_back("DISPLAY=" + awaitLog("listening on display "));
-  xdotool({"windowfocus", "--sync", westonWindow_});
+  xdotool({"windowfocus", "--sync", westonWindow_, "mousemove", std::to_string(kScreen.width - 1), std::to_string(kScreen.height - 1)});
 }
 
 void VirtualDisplay::startWindowManager() {
