@@ -9,14 +9,13 @@
 #include "compat/os/files.h"
 #include "player/devices/desktop.h"
 
-
 #include "runtime/export/image_encoders.h"
 
 namespace mainimage {
 namespace {
 
 constexpr double kSkipSeconds = 5;
-constexpr std::chrono::milliseconds kLoadingIndicatorDelay(300);  
+constexpr std::chrono::milliseconds kLoadingIndicatorDelay(300);
 constexpr std::chrono::milliseconds kRecordingPeriod(16);
 
 std::string titleOf(const ShaderInfo& info) {
@@ -34,8 +33,10 @@ Diagnostics abridged(Diagnostics warnings) {
   if (standIns == 0) return warnings;
   const std::string what =
       standIns == 1 ? "A stand-in replaces one" : fmt::format("Stand-ins replace {}", standIns);
-  warnings.insert(warnings.begin(), {Severity::Warning, "stand-in",
-                                     what + " of Shadertoy's textures, so the image differs. Use --media to supply the originals."});
+  warnings.insert(
+      warnings.begin(),
+      {Severity::Warning, "stand-in",
+       what + " of Shadertoy's textures, so the image differs. Use --media to supply the originals."});
   return warnings;
 }
 
@@ -79,9 +80,9 @@ bool Player::run() {
 
 void Player::waitForEvents() {
   std::chrono::milliseconds timeout = overlay_.timeout();
- if (session_) timeout = std::min(timeout, session_->timeout().value_or(timeout));
+  if (session_) timeout = std::min(timeout, session_->timeout().value_or(timeout));
   // A recording gets frames even while the image is still, so that its video has the right length.
-  if (recorder_ && !session_->playback().isPaused()) timeout = std::min(timeout, kRecordingPeriod);
+  if (recorder_ && !session_->clock().isPaused()) timeout = std::min(timeout, kRecordingPeriod);
   if (loader_.isBusy() && !showsLoading_) timeout = std::min(timeout, kLoadingIndicatorDelay);
   SDL_Event event;
   if (timeout.count() > 0 && SDL_WaitEventTimeout(&event, static_cast<int>(timeout.count())) != 0)
@@ -158,17 +159,17 @@ void Player::perform(PlayerCommand command) {
 }
 
 void Player::performOnSession(PlayerCommand command, PlaybackSession& session) {
-  const PlaybackClock& playback = session.playback();
+  const PlaybackClock& clock = session.clock();
   switch (command) {
-    case PlayerCommand::Pause: session.setPaused(!playback.isPaused()); break;
+    case PlayerCommand::Pause: session.setPaused(!clock.isPaused()); break;
     case PlayerCommand::Step: session.step(); break;
     case PlayerCommand::Rewind: session.rewind(); break;
     case PlayerCommand::SkipBack:
-      session.seek(std::max(playback.seconds() - kSkipSeconds, std::min(playback.seconds(), 0.0)));
+      session.seek(std::max(clock.seconds() - kSkipSeconds, std::min(clock.seconds(), 0.0)));
       break;
-    case PlayerCommand::SkipAhead: session.seek(playback.seconds() + kSkipSeconds); break;
-    case PlayerCommand::Slower: session.setSpeed(playback.speed() / 2); break;
-    case PlayerCommand::Faster: session.setSpeed(playback.speed() * 2); break;
+    case PlayerCommand::SkipAhead: session.seek(clock.seconds() + kSkipSeconds); break;
+    case PlayerCommand::Slower: session.setSpeed(clock.speed() / 2); break;
+    case PlayerCommand::Faster: session.setSpeed(clock.speed() * 2); break;
     case PlayerCommand::Mute: live_.setVolume(live_.volume(), !live_.isMuted()); break;
     case PlayerCommand::AllowDevices:
       // After the user has declined, the key only brings the prompt back.
@@ -176,10 +177,10 @@ void Player::performOnSession(PlayerCommand command, PlaybackSession& session) {
       for (const ChannelKind device : live_.pendingPermissions()) live_.allow(device);
       return;
     case PlayerCommand::Screenshot: {
- const std::filesystem::path path = freePathFor(".png");
- writeFile(path, encodePng(screenshotOf(session.renderer())));
- return announceSaved("Saved " + path.string());
- }
+      const std::filesystem::path path = freePathFor(".png");
+      writeFile(path, encodePng(screenshotOf(session.renderer())));
+      return announceSaved("Saved " + path.string());
+    }
     case PlayerCommand::Record:
       if (recorder_) return stopRecording();
       recorder_.emplace(freePathFor(".jsonl"));
@@ -217,13 +218,12 @@ void Player::receive(const ShaderLoader::Result& result) {
   Diagnostics warnings = load.shader->shader.notes;
   warnings.insert(warnings.end(), load.shader->warnings.begin(), load.shader->warnings.end());
   if (!loader_.isWatching()) {
-    warnings.push_back(
-        {Severity::Warning, "not-watching",
-         fmt::format("The system cannot watch any more files, so edits are not noticed. Reload with {}, or raise the fs.inotify limits with sysctl.",
-                     keysOf(PlayerCommand::Reload, true))});
+    warnings.push_back({Severity::Warning, "not-watching",
+                        fmt::format("The system cannot watch any more files, so edits are not noticed. "
+                                    "Reload with {}, or raise the fs.inotify limits with sysctl.",
+                                    keysOf(PlayerCommand::Reload, true))});
   }
-  if (warnings != std::exchange(warnings_, warnings))
-    std::ranges::for_each(warnings, host_.report);
+  if (warnings != std::exchange(warnings_, warnings)) std::ranges::for_each(warnings, host_.report);
   overlay_.setErrors({});
 }
 
@@ -263,7 +263,7 @@ void Player::advance() {
 
 void Player::present() {
   const bool hasChanged = session_ && session_->takeChange();
-  const bool showsClock = session_ && overlay_.showsControls() && !session_->playback().isPaused();
+  const bool showsClock = session_ && overlay_.showsControls() && !session_->clock().isPaused();
   if (!hasChanged && !showsClock && overlay_.timeout().count() > 0) return;
   if (session_) {
     session_->renderer().canvas().present(session_->renderer().image(), window_.pixelSize());
@@ -338,7 +338,7 @@ void Player::savePasted() {
 void Player::stopRecording() {
   if (!recorder_) return;
   announceSaved(fmt::format("Recorded {} frames. Render them with --replay {}", recorder_->frameCount(),
-                       shellQuoted(recorder_->path().string())));
+                            shellQuoted(recorder_->path().string())));
   recorder_.reset();
 }
 

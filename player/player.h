@@ -61,7 +61,7 @@ class Player {
   void paste(std::string text);
   void drop(const std::filesystem::path& path);
   void savePasted();
-  
+
   void stopRecording();
   [[nodiscard]] std::filesystem::path freePathFor(const std::string& extension) const;
 

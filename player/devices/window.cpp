@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-
 #include <algorithm>
 #include <cmath>
 #include <thread>
@@ -70,7 +69,6 @@ bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version)
   window_.reset(
       SDL_CreateWindow("mainimage", centre, centre, options.size.width, options.size.height, flags));
   const auto makeContext = [&](bool reportsResets) {
-    
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, reportsResets
                                                                ? SDL_GL_CONTEXT_RESET_LOSE_CONTEXT
                                                                : SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
@@ -78,7 +76,8 @@ bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version)
     return context_ != nullptr;
   };
   if (!window_ || !((options.reportsResets && makeContext(true)) || makeContext(false))) return false;
-  if (SDL_GLContext context = options.reportsResets ? createEglContextThatReportsResets(version, nullptr) : nullptr) {
+  if (SDL_GLContext context =
+          options.reportsResets ? createEglContextThatReportsResets(version, nullptr) : nullptr) {
     eglVersion_ = version;
     context_.reset(context);
     enter();

@@ -64,7 +64,9 @@ class Window {
   /// The refresh rate of the window's display, in Hz.
   [[nodiscard]] int refreshRate() const;
   /// Whether the GPU has been reset, after which nothing can be drawn any more.
-  [[nodiscard]] bool hasLostContext() const { return getResetStatus_ != nullptr && getResetStatus_() != GL_NO_ERROR; }
+  [[nodiscard]] bool hasLostContext() const {
+    return getResetStatus_ != nullptr && getResetStatus_() != GL_NO_ERROR;
+  }
   void hide() { SDL_HideWindow(window_.get()); }
   /// Clears the window to black.
   static void clear();
@@ -80,7 +82,8 @@ class Window {
   bool tryToOpen(const WindowOptions& options, gl::ContextVersion version);
 
   VideoSubsystem video_;
-  mutable std::mutex makeCurrentMutex_;  // SDL replaces Xlib's global error handler while it switches contexts.
+  mutable std::mutex
+      makeCurrentMutex_;  // SDL replaces Xlib's global error handler while it switches contexts.
   SdlWindow window_{nullptr, SDL_DestroyWindow};
   SdlContext context_{nullptr, SDL_GL_DeleteContext};
   gl::Device device_;

@@ -10,11 +10,8 @@ namespace {
 
 namespace table {
 
-
 using enum PlayerCommand;
 using enum RemoteAccess;
-
-
 
 // Alt+Up, Alt+Down and Alt+R are Shadertoy's shortcuts. Commands without keys come last.
 // clang-format off
@@ -88,8 +85,7 @@ std::optional<PlayerCommand> commandFor(const SDL_Keysym& key, bool isRepeat, bo
   if (pressed == 0 || (withControl && withAlt) || (key.mod & KMOD_GUI) != 0) return std::nullopt;
   for (const CommandEntry& entry : keyedCommands()) {
     const bool isBare = !withControl && !withAlt && !shaderReadsKeys && pressed == entry.bareKey;
-    const bool isChord =
-        (key.mod & entry.modifier) != 0 && pressed == entry.chordKey;
+    const bool isChord = (key.mod & entry.modifier) != 0 && pressed == entry.chordKey;
     if ((isBare || isChord) && (entry.repeats || !isRepeat)) return entry.command;
   }
   return std::nullopt;
@@ -97,8 +93,8 @@ std::optional<PlayerCommand> commandFor(const SDL_Keysym& key, bool isRepeat, bo
 
 std::string keysOf(PlayerCommand command, bool shaderReadsKeys) {
   const CommandEntry& entry = entryOf(command);
-  std::string chord = fmt::format("{}+{}", entry.modifier == KMOD_CTRL ? "Ctrl" : "Alt",
-                                  SDL_GetKeyName(entry.chordKey));
+  std::string chord =
+      fmt::format("{}+{}", entry.modifier == KMOD_CTRL ? "Ctrl" : "Alt", SDL_GetKeyName(entry.chordKey));
   if (entry.bareKey == 0 || shaderReadsKeys) return chord;
   return fmt::format("{}  or  {}", SDL_GetKeyName(entry.bareKey), chord);
 }

@@ -41,8 +41,6 @@ enum class PlayerCommand {
   Release
 };
 
-
-
 /// Who may give a command to a kiosk.
 enum class RemoteAccess {
   Nobody,
@@ -52,7 +50,7 @@ enum class RemoteAccess {
 
 /// How a command is spelled and described in `mainimage remote`.
 struct RemoteCommand {
-  RemoteAccess reach = RemoteAccess::Nobody;
+  RemoteAccess access = RemoteAccess::Nobody;
   const char* word = "";
   const char* arguments = "";  // As the help shows them: "NAME VALUE...", "[FILE]".
   const char* description = "";

@@ -46,7 +46,7 @@ class PlaybackSession {
   void setUniforms(UniformValues uniforms);
 
   [[nodiscard]] const CompiledShader& shader() const { return *shader_; }
-  [[nodiscard]] const PlaybackClock& playback() const { return clock_; }
+  [[nodiscard]] const PlaybackClock& clock() const { return clock_; }
   [[nodiscard]] const RecordedFrame& lastFrame() const { return lastFrame_; }
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] bool isStill() const { return isStill_; }

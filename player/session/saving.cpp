@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-
 #include <system_error>
 
 #include "compat/base/limits.h"
-#include "compat/base/text.h"
 #include "compat/base/pattern.h"
+#include "compat/base/text.h"
 #include "compat/model/shader.h"
 #include "compat/os/files.h"
 
@@ -60,8 +59,8 @@ void Recorder::add(const RecordedFrame& frame) {
     // Half a frame at the end would make all the others unreadable.
     std::error_code ignored;
     resize_file(path_, byteCount_, ignored);
-    throw SystemError("unwritable", fmt::format("Cannot write {}: {}. The recording has stopped.", path_.string(),
-                                                std::generic_category().message(error)));
+    throw SystemError("unwritable", fmt::format("Cannot write {}: {}. The recording has stopped.",
+                                                path_.string(), std::generic_category().message(error)));
   }
   ++frameCount_;
   byteCount_ += text.size();

@@ -79,20 +79,22 @@ ChannelSlot slotForDrop(const CompiledShader& shader, const std::map<ChannelSlot
     for (int i = 0; i < kChannelCount; ++i) {
       const Channel& channel = shader.shader.passes[step.pass].channels[i];
       const bool isBufferOrKeyboard = targetOf(channel) || channel.kind == ChannelKind::Keyboard;
-      if (!pass.use.sampledChannels[i] || isBufferOrKeyboard || samplerTypeOf(channel.kind) != SamplerType::Flat)
+      if (!pass.use.sampledChannels[i] || isBufferOrKeyboard ||
+          samplerTypeOf(channel.kind) != SamplerType::Flat)
         continue;
       const ChannelSlot slot{step.target, i};
       const bool isMissing =
           channel.kind == ChannelKind::Unbound || (channel.kind == ChannelKind::Texture && !pass.files[i]);
       candidates.emplace_back(dropped.contains(slot) ? AlreadyDropped
-                              : isMissing                ? Missing
+                              : isMissing            ? Missing
                                                      : HasFile,
                               step.target != kImageTarget, slot);
     }
   }
   if (!candidates.empty()) return std::get<ChannelSlot>(std::ranges::min(candidates));
   throw InputError("no-channel",
-                   "This shader reads no channel that a file could feed. To replace another kind of input, choose its channel in the inspector and drop the file again.");
+                   "This shader reads no channel that a file could feed. To replace another kind of input, "
+                   "choose its channel in the inspector and drop the file again.");
 }
 
 FrameInput warmUpInputOf(const CompiledShader& shader) {

@@ -31,7 +31,8 @@ struct ChannelSlot {
 
 /// Chooses the channel for a dropped media file: the first that the code reads and that has no input, or else
 /// one that shows a file. Channels in `dropped` come last. Throws InputError if there is none.
-[[nodiscard]] ChannelSlot slotForDrop(const CompiledShader& shader, const std::map<ChannelSlot, std::string>& dropped);
+[[nodiscard]] ChannelSlot slotForDrop(const CompiledShader& shader,
+                                      const std::map<ChannelSlot, std::string>& dropped);
 
 /// The shader that the user wants to see, and how to load it again.
 struct Selection {
@@ -46,7 +47,6 @@ struct Selection {
 
   [[nodiscard]] std::size_t count() const { return collection ? collection->entries.size() : 0; }
 };
-
 
 struct LoadResult {
   Selection selection;                           // Its collection and number are filled in.

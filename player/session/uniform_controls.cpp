@@ -27,11 +27,11 @@ std::optional<UniformControl> controlFor(const BoundUniform& uniform) {
       uniform.active.count > kMaxAdjustableArrayLength)
     return std::nullopt;
   const auto index = static_cast<int>(type - kAdjustableTypes.begin());
-  UniformControl control{uniform.name, std::array{Float, Boolean, Integer, Integer}.at(index / 4), index % 4 + 1,
-                         uniform.binding.constant, uniform.binding.hint};
+  UniformControl control{uniform.name, std::array{Float, Boolean, Integer, Integer}.at(index / 4),
+                         index % 4 + 1, uniform.binding.constant, uniform.binding.hint};
   control.initial.resize(control.components * uniform.active.count);
-  control.hint.isColor =
-      control.kind == Float && control.components >= 3 && (control.hint.isColor || colorName.isIn(control.name));
+  control.hint.isColor = control.kind == Float && control.components >= 3 &&
+                         (control.hint.isColor || colorName.isIn(control.name));
   return control;
 }
 
@@ -50,7 +50,8 @@ std::vector<UniformControl> uniformControlsOf(const CompiledShader& shader) {
       if (builtIn.contains(uniform.name) ||
           std::ranges::count(controls, uniform.name, &UniformControl::name) > 0)
         continue;
-      if (std::optional<UniformControl> control = controlFor(uniform)) controls.push_back(std::move(*control));
+      if (std::optional<UniformControl> control = controlFor(uniform))
+        controls.push_back(std::move(*control));
     }
   }
   return controls;

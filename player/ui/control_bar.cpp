@@ -99,12 +99,12 @@ void drawButtons(GuiFrame& frame) {
 }
 
 void drawPlaybackControls(GuiFrame& frame, PlaybackSession& session) {
-  const PlaybackClock& playback = session.playback();
+  const PlaybackClock& clock = session.clock();
   iconButton(frame, PlayerCommand::Rewind);
   Icon().bar(-4).triangle(5, -3);
   ImGui::SameLine();
   iconButton(frame, PlayerCommand::Pause);
-  playback.isPaused() ? Icon().triangle(-4, 6) : Icon().bar(-3).bar(3);
+  clock.isPaused() ? Icon().triangle(-4, 6) : Icon().bar(-3).bar(3);
   ImGui::SameLine();
   iconButton(frame, PlayerCommand::Step);
   Icon().triangle(-5, 3).bar(4);
@@ -113,15 +113,15 @@ void drawPlaybackControls(GuiFrame& frame, PlaybackSession& session) {
   if (!frame.status.unavailable.contains(PlayerCommand::Mute)) drawVolume(frame);
 
   const FrameInput& input = session.lastFrame().input;
-  const std::string speed = fmt::format("{}x", playback.speed());
+  const std::string speed = fmt::format("{}x", clock.speed());
   const std::string size = fmt::format("{} x {}", session.size().width, session.size().height);
   const float rateWidth = ImGui::CalcTextSize("000.0 fps").x;
   const float othersWidth = ImGui::CalcTextSize((speed + size).c_str()).x + rateWidth +
                             4 * ImGui::GetStyle().FramePadding.x + 3 * ImGui::GetStyle().ItemSpacing.x;
   ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x - othersWidth, 60.F));
   float& endSeconds = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("##time range"), 60);
- auto seconds = static_cast<float>(playback.seconds());
-  const std::string label = fmt::format("{:.2f} s    frame {}", playback.seconds(), input.frame);
+  auto seconds = static_cast<float>(clock.seconds());
+  const std::string label = fmt::format("{:.2f} s    frame {}", clock.seconds(), input.frame);
   if (ImGui::SliderFloat("##time", &seconds, 0, endSeconds, label.c_str(),
                          ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat))
     session.seek(seconds);
@@ -129,13 +129,13 @@ void drawPlaybackControls(GuiFrame& frame, PlaybackSession& session) {
   if (!ImGui::IsItemActive()) endSeconds = 60 * std::max(std::ceil(seconds / 60), 1.F);
 
   ImGui::SameLine();
-  if (const auto chosen = chooseFactor("##speed", speed, "Speed", kSpeeds, playback.speed()))
+  if (const auto chosen = chooseFactor("##speed", speed, "Speed", kSpeeds, clock.speed()))
     session.setSpeed(*chosen);
   ImGui::SameLine();
   frame.actions.renderScale =
       chooseFactor("##scale", size, "Render scale", kRenderScales, frame.status.renderScale);
   ImGui::SameLine();
-  showDimText(playback.isPaused() ? "paused"
+  showDimText(clock.isPaused()    ? "paused"
               : session.isStill() ? "still"
                                   : fmt::format("{:.1f} fps", input.frameRate));
 }

@@ -47,7 +47,7 @@ void describeAttribute(GLuint location, GLint count, GLenum type, std::size_t of
 
 ImTextureID guiIdOf(const gl::Texture& texture) {
   // The id is a pointer up to Dear ImGui 1.91.3 and an integer after that, and this cast suits both.
- return ImTextureID(reinterpret_cast<std::uintptr_t>(&texture));
+  return ImTextureID(reinterpret_cast<std::uintptr_t>(&texture));
 }
 
 GuiRenderer::GuiRenderer(const gl::Device& device) : canvas_(device) {
@@ -89,7 +89,8 @@ void GuiRenderer::draw(const ImDrawData& data, Size pixels) {
       glScissor(toPixels(clip.x), pixels.height - toPixels(clip.w), toPixels(clip.z - clip.x),
                 toPixels(clip.w - clip.y));
       canvas_.bind(0, *reinterpret_cast<const gl::Texture*>(command.GetTexID()), {Filter::Linear});
-      glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount), sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+      glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount),
+                     sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
                      reinterpret_cast<void*>(command.IdxOffset * sizeof(ImDrawIdx)));
     }
   }

@@ -9,7 +9,8 @@
 
 namespace mainimage {
 
-/// Lists every pass and channel, shows the chosen one in the whole window, and reads the texel at the pointer.
+/// Lists every pass and channel, shows the chosen one in the whole window, and reads the texel at the
+/// pointer.
 class Inspector {
  public:
   explicit Inspector(const Window& window) : window_(window), probe_(window.device()) {}

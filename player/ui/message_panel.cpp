@@ -10,12 +10,11 @@
 namespace mainimage {
 namespace {
 
-
 constexpr std::size_t kMaxDiagnosticsShown = 5;
 constexpr std::size_t kMaxMessageLength = 500;
 
 void showWrapped(GuiFrame& frame, std::string_view text, ImVec4 color = kTextColor) {
- const float room = frame.freeTo.x - frame.freeFrom.x - 4 * kPanelMargin;
+  const float room = frame.freeTo.x - frame.freeFrom.x - 4 * kPanelMargin;
   ImGui::PushTextWrapPos(std::clamp(room, 4 * ImGui::GetFontSize(), 50 * ImGui::GetFontSize()));
   showText(frame.gui.prepare(text, kMaxMessageLength), color);
   ImGui::PopTextWrapPos();
@@ -30,8 +29,7 @@ void showDiagnostics(GuiFrame& frame, const Diagnostics& diagnostics, ImVec4 col
     if (lines.size() > 1) showWrapped(frame, lines[1]);
   }
   if (diagnostics.size() > kMaxDiagnosticsShown)
-    showDimText(
-        fmt::format("The terminal lists {} more.", diagnostics.size() - kMaxDiagnosticsShown));
+    showDimText(fmt::format("The terminal lists {} more.", diagnostics.size() - kMaxDiagnosticsShown));
 }
 
 void leaveRoomBelow(GuiFrame& frame) {

@@ -1,14 +1,10 @@
 #include "player/ui/overlay.h"
 
-
-
 #include "player/ui/inspector.h"
 #include "player/ui/panels.h"
 
 namespace mainimage {
 namespace {
-
-
 
 constexpr auto kControlsTime = std::chrono::milliseconds(2500);
 constexpr auto kAnnouncementTime = std::chrono::seconds(4);
@@ -21,7 +17,7 @@ struct Overlay::Panels {
   explicit Panels(const Window& window) : gui(window), inspector(window) {}
 
   Gui gui;
-  
+
   Inspector inspector;
 };
 
@@ -55,7 +51,8 @@ bool Overlay::handle(const SDL_Event& event) {
 bool Overlay::handleButton(const SDL_MouseButtonEvent& event) {
   const Point at = fractionOf(event.x, event.y);
   const bool isDown = event.state == SDL_PRESSED;
-  if (isDown && drag_ == DragOwner::None) drag_ = showedAnything_ && panels_->gui.covers(at) ? DragOwner::Overlay : DragOwner::Shader;
+  if (isDown && drag_ == DragOwner::None)
+    drag_ = showedAnything_ && panels_->gui.covers(at) ? DragOwner::Overlay : DragOwner::Shader;
   const bool isOnOverlay = drag_ == DragOwner::Overlay;
   if (isOnOverlay) {
     panels_->gui.setButton(at, isDown);
@@ -81,7 +78,7 @@ bool Overlay::perform(PlayerCommand command) {
       return true;
     case PlayerCommand::Dismiss:
       if (std::exchange(showsHelp_, false)) return true;
- return std::exchange(messages_, {}).hasDiagnostics() || std::exchange(isInspecting_, false);
+      return std::exchange(messages_, {}).hasDiagnostics() || std::exchange(isInspecting_, false);
     default: return false;
   }
 }
@@ -94,19 +91,19 @@ void Overlay::reveal() {
 
 void Overlay::announce(std::string text) {
   messages_.announcement = std::move(text);
- announcementUntil_ = Clock::now() + kAnnouncementTime;
- invalidate();
+  announcementUntil_ = Clock::now() + kAnnouncementTime;
+  invalidate();
 }
 
 bool Overlay::setErrors(const Diagnostics& errors) {
- invalidate();
- return errors != std::exchange(messages_.errors, errors);
+  invalidate();
+  return errors != std::exchange(messages_.errors, errors);
 }
 
 void Overlay::setWarnings(const Diagnostics& warnings) {
- if (warnings == lastWarnings_) return;
- messages_.warnings = lastWarnings_ = warnings;
- invalidate();
+  if (warnings == lastWarnings_) return;
+  messages_.warnings = lastWarnings_ = warnings;
+  invalidate();
 }
 
 std::optional<ChannelSlot> Overlay::inspectedChannel() const {
@@ -127,14 +124,14 @@ std::chrono::milliseconds Overlay::timeout() const {
 
 UiActions Overlay::draw(PlayerStatus status) {
   if (framesToSettle_ == 0 && timeout().count() == 0) invalidate();
- const Clock::time_point now = Clock::now();
+  const Clock::time_point now = Clock::now();
   framesToSettle_ = std::max(framesToSettle_ - 1, 0);
   if (showedControls_ && now >= controlsUntil_ && panels_->gui.isInUse())
     controlsUntil_ = now + kControlsTime;
   showedControls_ = allowsControls_ && now < controlsUntil_;
   if (now >= announcementUntil_) messages_.announcement.clear();
-  showedAnything_ = showedControls_ || showsHelp_ || isInspecting_ || messages_.hasDiagnostics() || !messages_.announcement.empty() ||
-                    status.isLoading || !status.permissionPrompt.empty() ||
+  showedAnything_ = showedControls_ || showsHelp_ || isInspecting_ || messages_.hasDiagnostics() ||
+                    !messages_.announcement.empty() || status.isLoading || !status.permissionPrompt.empty() ||
                     status.active.contains(PlayerCommand::Record) ||
                     (panels_ && panels_->gui.hasClicksWaiting());
   if (!showedAnything_) {

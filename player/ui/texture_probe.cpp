@@ -94,7 +94,7 @@ TextureProbe::Summary TextureProbe::summarize(const gl::Texture& texture, Size t
     const bool isCount = i % 4 == 3;
     if (isCount) summary.nanCount += static_cast<std::size_t>(values[i]);
     summary.thumbnail.texels.push_back(isCount ? 255
-                                                 : static_cast<std::uint8_t>(std::lround(values[i] * 255)));
+                                               : static_cast<std::uint8_t>(std::lround(values[i] * 255)));
   }
   return summary;
 }

@@ -18,9 +18,10 @@ constexpr const char* kHashOfAllInputs = R"(
   o = vec4(h >> 8, h & 255u, (h >> 8) & 255u, gain);)";
 
 TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
-  const std::string shader = folder.write(
-      "stir.json", feedbackShader(kHashOfAllInputs, "o = p.x < 9. ? vec4(o.a != 0., 1, 0, 1) : o.gbgb / 255.;",
-                                  "uniform float gain;"));
+  const std::string shader =
+      folder.write("stir.json", feedbackShader(kHashOfAllInputs,
+                                               "o = p.x < 9. ? vec4(o.a != 0., 1, 0, 1) : o.gbgb / 255.;",
+                                               "uniform float gain;"));
   const std::string recording = folder / "feedback.jsonl";
   const auto eventuallyRecords = [&](const std::function<bool(const RecordedFrame&)>& fits) {
     return eventually([&] {
@@ -37,7 +38,8 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
   window.type("alt+r");
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(recording); }));
   window.click(40, 120);
-  ASSERT_TRUE(eventuallyRecords([](const RecordedFrame& frame) { return frame.input.mouse.iMouse[0] == 40; }));
+  ASSERT_TRUE(
+      eventuallyRecords([](const RecordedFrame& frame) { return frame.input.mouse.iMouse[0] == 40; }));
   window.type("alt+Down");
   ASSERT_TRUE(eventuallyRecords([](const RecordedFrame& frame) { return frame.rewinds; }));
 

@@ -11,7 +11,8 @@ class WaylandTest : public WindowTestOnEveryFlavour {
   static constexpr int kScreenPixels = VirtualDisplay::kScreen.width * VirtualDisplay::kScreen.height;
 
   /// Waits until `expected` pixels have that colour, less those under the pointer, and notes the first one.
-  testing::AssertionResult eventuallyCovers(PlayerWindow& window, Rgba color, int expected = kSmall.width * kSmall.height) {
+  testing::AssertionResult eventuallyCovers(PlayerWindow& window, Rgba color,
+                                            int expected = kSmall.width * kSmall.height) {
     constexpr int kPointerPixels = 2000;
     Image screen;
     int count = 0;
@@ -27,8 +28,9 @@ class WaylandTest : public WindowTestOnEveryFlavour {
       return count <= expected && count > expected - kPointerPixels;
     };
     if (eventually(covers)) return testing::AssertionSuccess();
-    return testing::AssertionFailure() << fmt::format("{} pixels match. The window's corner was last at {}, {} and is ({}).\n{}", count, left, top,
-                                                      fmt::join(pixelOf(screen, left, top), ", "), window.process().err());
+    return testing::AssertionFailure()
+           << fmt::format("{} pixels match. The window's corner was last at {}, {} and is ({}).\n{}", count,
+                          left, top, fmt::join(pixelOf(screen, left, top), ", "), window.process().err());
   }
 
   int left = 0;
@@ -62,8 +64,9 @@ TEST_P(WaylandPlayer, DrawsReloadsPastesAndQuits) {
 TEST_P(WaylandPlayer, TheClipboardIsASourceWithAndWithoutAWindow) {
   display.startWeston();
   display.setClipboard(plainShader(kGreen));
-  const ProcessResult rendered = runMainimage(
-      {"render", "clipboard:", "-o", folder / "x.png", "--size", "2x2", "--gl", flavour()}, display.processOptions());
+  const ProcessResult rendered =
+      runMainimage({"render", "clipboard:", "-o", folder / "x.png", "--size", "2x2", "--gl", flavour()},
+                   display.processOptions());
   ASSERT_EQ(rendered.status, 0) << rendered.err;
   EXPECT_EQ(pixelOf(readPicture(folder / "x.png")), kGreen);
   ASSERT_TRUE(eventuallyCovers(play("clipboard:"), kGreen));
@@ -103,7 +106,8 @@ TEST_P(WaylandPlayer, TheOverlayGrowsOnAHiDpiDisplayAndTakesClicks) {
   constexpr int kStepButtonX = 2 * 97;
   constexpr int kStepButtonY = 600 - 2 * 27;
   window.moveTo(kStepButtonX, kStepButtonY);
-  ASSERT_TRUE(eventually([&] { return pixelOf(window.screenshot(), kStepButtonX, kStepButtonY) != kOpaqueBlue; }));
+  ASSERT_TRUE(
+      eventually([&] { return pixelOf(window.screenshot(), kStepButtonX, kStepButtonY) != kOpaqueBlue; }));
   window.click(kStepButtonX, kStepButtonY);
   EXPECT_TRUE(window.eventuallyShows({0, 1, 255, 255}));
 }
@@ -122,13 +126,16 @@ class WaylandKiosk : public WaylandTest {
  protected:
   WaylandKiosk() {
     folder.write("shaders/1.glsl", plainShader(kRed));
-    folder.write("shaders/2.json", feedbackShader("o = vec4(0, 255, iMouse.z > 0. ? iResolution.y / 4. : 0., 0);"));
+    folder.write("shaders/2.json",
+                 feedbackShader("o = vec4(0, 255, iMouse.z > 0. ? iResolution.y / 4. : 0., 0);"));
     environment = {"XDG_STATE_HOME=" + folder / "state"};
   }
 
   [[nodiscard]] Words kioskArguments() {
     const std::string playlist = "fade = 0.2\ncaption = 0\nduration = '1h'\n[[play]]\nsource = 'shaders'";
-    return {"kiosk", folder.write("playlist.toml", playlist), "--backend", "fragment", "--gl", flavour(), "--fps", "5"};
+    return {
+        "kiosk", folder.write("playlist.toml", playlist), "--backend", "fragment", "--gl", flavour(), "--fps",
+        "5"};
   }
 };
 
@@ -146,14 +153,16 @@ TEST_P(WaylandKiosk, FillsAHiDpiScreenSwitchesShadersAndGetsInput) {
 
 TEST_P(WaylandKiosk, RecoversFromAGpuReset) {
   display.startWeston();
-  environment.insert(environment.end(), {"LD_PRELOAD=" MAINIMAGE_FAKE_GPU_RESET, "FAKE_GPU_RESET_FILE=" + folder / "reset",
-                                         "ASAN_OPTIONS=verify_asan_link_order=0"});
+  environment.insert(environment.end(),
+                     {"LD_PRELOAD=" MAINIMAGE_FAKE_GPU_RESET, "FAKE_GPU_RESET_FILE=" + folder / "reset",
+                      "ASAN_OPTIONS=verify_asan_link_order=0"});
   PlayerWindow window(display, kioskArguments(), environment);
   ASSERT_TRUE(window.eventuallyShows(kRed));
   folder.write("reset", "");
   window.type("alt+Down");  // A still shader draws no frames by itself.
   EXPECT_TRUE(window.eventuallyPrints("GPU was reset"));
-  folder.write("shaders/1.glsl", plainShader(kGreen));  // Now the screen turns green whichever shader comes next.
+  folder.write("shaders/1.glsl",
+               plainShader(kGreen));  // Now the screen turns green whichever shader comes next.
   EXPECT_TRUE(window.eventuallyShows(kGreen));
 }
 

@@ -73,21 +73,28 @@ std::string VirtualDisplay::xdotool(Words arguments) const {
 
 void VirtualDisplay::setClipboard(const std::string& text) {
   const bool isX11 = westonWindow_.empty();
-  const Words copy = isX11 ? Words{"xclip", "-selection", "clipboard", "-quiet"} : Words{"wl-copy", "--foreground"};
-  const Words paste = isX11 ? Words{"xclip", "-selection", "clipboard", "-out"} : Words{"wl-paste", "--no-newline"};
+  const Words copy =
+      isX11 ? Words{"xclip", "-selection", "clipboard", "-quiet"} : Words{"wl-copy", "--foreground"};
+  const Words paste =
+      isX11 ? Words{"xclip", "-selection", "clipboard", "-out"} : Words{"wl-paste", "--no-newline"};
   clipboardOwner_.emplace(copy, ProcessOptions{text, clientEnvironment_});
   await([&] { return run(paste, processOptions()).out == text; }, "the clipboard");
 }
 
 void VirtualDisplay::startWeston(const WestonOptions& options) {
-  const std::string config = westonFolder_.write(
-      "weston.ini",
-      "[shell]\npanel-position=none\nbackground-color=0xff202020\nstartup-animation=none\nclose-animation=none\n"
-      "[input-method]\npath=\n");
+  const std::string config = westonFolder_.write("weston.ini",
+                                                 "[shell]\npanel-position=none\nbackground-color="
+                                                 "0xff202020\nstartup-animation=none\nclose-animation=none\n"
+                                                 "[input-method]\npath=\n");
   const std::string socket = westonFolder_.path().filename();
-  Words command = {"weston", "--backend=x11-backend.so", "--use-pixman", "--config=" + config, "--socket=" + socket,
+  Words command = {"weston",
+                   "--backend=x11-backend.so",
+                   "--use-pixman",
+                   "--config=" + config,
+                   "--socket=" + socket,
                    fmt::format("--width={}", kScreen.width / options.scale),
-                   fmt::format("--height={}", kScreen.height / options.scale), fmt::format("--scale={}", options.scale)};
+                   fmt::format("--height={}", kScreen.height / options.scale),
+                   fmt::format("--scale={}", options.scale)};
   if (options.hasXwayland) command.emplace_back("--xwayland");
   windowManager_.emplace(command, ProcessOptions{.environment = {"DISPLAY=" + name_}});
   // Returns the rest of the line of Weston's log.
@@ -105,7 +112,8 @@ void VirtualDisplay::startWeston(const WestonOptions& options) {
   awaitLog("launching");  // The socket is ready before Weston launches its desktop shell.
   clientEnvironment_ = {"WAYLAND_DISPLAY=" + socket};
   if (options.hasXwayland) clientEnvironment_.push_back("DISPLAY=" + awaitLog("listening on display "));
-  xdotool({"windowfocus", "--sync", westonWindow_, "mousemove", std::to_string(kScreen.width - 1), std::to_string(kScreen.height - 1)});
+  xdotool({"windowfocus", "--sync", westonWindow_, "mousemove", std::to_string(kScreen.width - 1),
+           std::to_string(kScreen.height - 1)});
 }
 
 void VirtualDisplay::startWindowManager() {
@@ -154,8 +162,7 @@ Image PlayerWindow::screenshot() const {
   if (!reply) return image;  // The window has just shrunk.
   const std::uint8_t* bgrx = xcb_get_image_data(reply.get());
   for (std::size_t i = 0; i < image.texels.size(); i += 4)
-    std::ranges::copy(std::array<std::uint8_t, 4>{bgrx[i + 2], bgrx[i + 1], bgrx[i], 255},
-                      &image.texels[i]);
+    std::ranges::copy(std::array<std::uint8_t, 4>{bgrx[i + 2], bgrx[i + 1], bgrx[i], 255}, &image.texels[i]);
   return image;
 }
 

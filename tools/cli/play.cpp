@@ -58,7 +58,8 @@ int play(PlayOptions options) {
   options.player.compiling =
       options.driver.compileOptions(window.device(), options.loading.media().withStandIns());
   Player player(window, std::move(options.player), hostFor(options.loading));
-  // The player's destructor waits for its loader, so any download is cancelled first, even after an exception.
+  // The player's destructor waits for its loader, so any download is cancelled first, even after an
+  // exception.
   const std::unique_ptr<const ShadertoyDownloader, void (*)(const ShadertoyDownloader*)> downloads(
       &options.loading.downloader(), [](const ShadertoyDownloader* downloader) { downloader->cancel(); });
   return player.run() ? kSuccess : kShaderFailed;

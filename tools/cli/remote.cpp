@@ -78,7 +78,7 @@ Runner defineRemote(CLI::App& command) {
   std::string list = "Commands:\n";
   for (const CommandEntry& entry : allCommands()) {
     const RemoteCommand& remote = entry.remote;
-    if (remote.reach == RemoteAccess::Nobody) continue;
+    if (remote.access == RemoteAccess::Nobody) continue;
     words.emplace_back(remote.word);
     list += fmt::format("  {:<28}{}\n", words.back() + " " + remote.arguments, remote.description);
   }

@@ -35,7 +35,7 @@ UniformValue parseValue(std::string text) {
 const RemoteCommand& findCommand(const std::string& word, RemoteAccess sender, PlayerCommand& command) {
   Words allowed;
   for (const CommandEntry& entry : allCommands()) {
-    if (entry.remote.reach < sender) continue;
+    if (entry.remote.access < sender) continue;
     command = entry.command;
     if (word == entry.remote.word) return entry.remote;
     allowed.emplace_back(entry.remote.word);

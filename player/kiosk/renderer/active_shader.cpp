@@ -56,7 +56,7 @@ ActiveShader::ActiveShader(PreloadedShader preloaded, const RenderSettings& sett
 
 void ActiveShader::advance(const RenderSettings& settings, TimePoint now, double opacity) {
   const bool isPaused = settings.playback.isPaused;
-  if (isPaused != session_.playback().isPaused()) session_.setPaused(isPaused);
+  if (isPaused != session_.clock().isPaused()) session_.setPaused(isPaused);
   live_.setVolume(volume_ * std::sqrt(opacity), settings.playback.isMuted);
   if (!session_.shader().plan.hasFeedback()) resizeFor(settings.screen);
   wander(settings.playback.wanders && !isPaused && !isTouched_ && readsPointer(session_.shader()));
@@ -81,7 +81,7 @@ void ActiveShader::resizeFor(Size screen) {
 
 void ActiveShader::wander(bool wanders) {
   if (!std::exchange(isWandering_, wanders) && !wanders) return;
-  const std::optional<Point> at = wanders ? wanderingPointerAt(session_.playback().seconds()) : std::nullopt;
+  const std::optional<Point> at = wanders ? wanderingPointerAt(session_.clock().seconds()) : std::nullopt;
   at ? session_.mouse().set(pixelAt(*at), true) : session_.mouse().release();
 }
 

@@ -34,7 +34,7 @@ void InputHandler::handleKey(const SDL_KeyboardEvent& event, ActiveShader* shade
       isDown && allowsShortcuts_ ? commandFor(event.keysym, false, true) : std::nullopt;
   if (command == PlayerCommand::Quit) {
     quitHeldSince_ = now;
-  } else if (command && entryOf(*command).remote.reach == RemoteAccess::Anyone) {
+  } else if (command && entryOf(*command).remote.access == RemoteAccess::Anyone) {
     sendReport(report::KeyCommand{*command});
   } else if (const std::optional<int> code = browserKeyCode(event.keysym); code && shader != nullptr) {
     shader->session().setKey(*code, isDown);

@@ -229,7 +229,7 @@ class KioskRenderer {
     if (ActiveShader* shader = shaderIn(current_)) {
       heartbeat_.scale = shader->scale();
       heartbeat_.cost = shader->cost();
-      heartbeat_.seconds = shader->session().playback().seconds();
+      heartbeat_.seconds = shader->session().clock().seconds();
       heartbeat_.width = shader->session().size().width;
       heartbeat_.height = shader->session().size().height;
     }

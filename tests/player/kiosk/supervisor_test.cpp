@@ -47,7 +47,7 @@ TEST(Request, IsRefusedIfMalformedOrNotAllowed) {
 TEST(Request, TheManualListsThemAll) {
   const std::string manual = readFile(test::projectFile("docs/reference/kiosk.md"));
   for (const CommandEntry& entry : allCommands()) {
-    if (entry.remote.reach == RemoteAccess::Nobody) continue;
+    if (entry.remote.access == RemoteAccess::Nobody) continue;
     EXPECT_THAT(manual, testing::HasSubstr("| `"s + entry.remote.word));
   }
 }

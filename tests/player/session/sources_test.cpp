@@ -66,10 +66,10 @@ TEST_F(WindowSources, APastedUrlPlaysAndSavesTheCachedShader) {
 
 TEST_F(WindowSources, TheClipboardIsASourceForEveryCommand) {
   display.setClipboard(plainShader(kGreen));
-  ASSERT_EQ(
-      runMainimage({"render", "clipboard:", "-o", folder / "x.png", "--size", "2x2"}, display.processOptions())
-          .status,
-      0);
+  ASSERT_EQ(runMainimage({"render", "clipboard:", "-o", folder / "x.png", "--size", "2x2"},
+                         display.processOptions())
+                .status,
+            0);
   EXPECT_EQ(pixelOf(readPicture(folder / "x.png")), kGreen);
   EXPECT_TRUE(play("clipboard:").eventuallyShows(kGreen));
   EXPECT_THAT(runMainimage({"check", "clipboard:"}).err, HasSubstr("no display"));
