@@ -7,7 +7,6 @@
 #include "compat/model/shader.h"
 
 namespace mainimage {
-
 namespace {
 
 UniformSemantic semanticOf(Quantity quantity) {

@@ -7,9 +7,8 @@
 #include "compat/formats/formats.h"
 #include "compat/formats/unity/shaderlab.h"
 #include "compat/glsl/emit/translate.h"
-#include "compat/paste/import_with_repairs.h"
-#include "compat/paste/list_programs.h"
 #include "compat/paste/page/page.h"
+#include "compat/paste/programs.h"
 #include "compat/paste/repair/unwrap.h"
 #include "compat/paste/sketch_files.h"
 

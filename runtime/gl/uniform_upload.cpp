@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "compat/glsl/parse/literal.h"
+#include "compat/glsl/parse/type.h"
 
 namespace mainimage::gl {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "compat/glsl/rewrite/instrument_hazards.h"
+#include "compat/glsl/rewrite/rewrites.h"
 #include "runtime/render/renderer.h"
 
 namespace mainimage {

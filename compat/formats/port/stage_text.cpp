@@ -81,13 +81,9 @@ NameSet StageText::findNeeded(const NameSet& alsoNeeded, NameSet taken) {
     if (isAuthors(global.tokens.last) || alsoNeeded.contains(program_.functions[global.function].name))
       roots.push_back(global.function);
   }
-  for (const glsl::Expression& call : program_.expressions) {
-    if (call.kind == glsl::ExpressionKind::Call && call.function == glsl::kNone) roots.push_back(call.symbol);
-  }
   neededFunctions_ = program_.reachableFrom(roots);
   for (const glsl::Expression& use : program_.expressions) {
-    if (use.kind == glsl::ExpressionKind::Variable &&
-        (use.function == glsl::kNone || neededFunctions_.contains(use.function)))
+    if (use.kind == glsl::ExpressionKind::Variable && neededFunctions_.contains(use.function))
       isNeeded_[use.symbol] = true;
   }
   NameSet own;

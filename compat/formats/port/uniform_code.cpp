@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <span>
 
-#include "compat/glsl/parse/literal.h"
+#include "compat/glsl/parse/type.h"
 
 namespace mainimage::porting {
 namespace {

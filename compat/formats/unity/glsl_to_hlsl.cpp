@@ -11,7 +11,7 @@
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/port/spirv.h"
 #include "compat/glsl/analysis/syntax.h"
-#include "compat/glsl/parse/literal.h"
+#include "compat/glsl/parse/type.h"
 #include "compat/os/isolation.h"
 
 namespace mainimage::unity {

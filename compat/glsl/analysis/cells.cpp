@@ -1,6 +1,6 @@
-#include "compat/glsl/analysis/cells.h"
-
 #include <algorithm>
+
+#include "compat/glsl/analysis/data_flow.h"
 
 namespace mainimage::glsl {
 namespace {
@@ -36,12 +36,6 @@ Cells mergeCells(const Cells& a, const Cells& b) {
   for (std::size_t i = 0; i < merged.size(); ++i)
     merged[i] = mergeCell(i < a.size() ? a[i] : Cell(), i < b.size() ? b[i] : Cell());
   return merged;
-}
-
-CellState CellState::unreached() {
-  CellState state;
-  state.isReached_ = false;
-  return state;
 }
 
 const Cells& CellState::of(int variable) const {

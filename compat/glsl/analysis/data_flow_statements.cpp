@@ -46,9 +46,9 @@ DataFlow::DataFlow(const Program& program, Strictness strictness)
 }
 
 UninitializedUses DataFlow::run(int entry, bool isImagePass) && {
-  const std::vector<bool> isReachable = program_.findReachableFunctions(entry);
+  const std::set<int> reachable = program_.reachableFrom({entry});
   for (const int function : calleesFirst(program_)) {
-    if (program_.functions[function].body != kNone && (isSound_ || isReachable[function]))
+    if (program_.functions[function].body != kNone && (isSound_ || reachable.contains(function)))
       summarize(function);
   }
   runEntry(entry, isImagePass);
@@ -86,7 +86,7 @@ void DataFlow::summarize(int function) {
 }
 
 void DataFlow::runEntry(int entry, bool isImagePass) {
-  state_ = {};
+  state_ = CellState();
   for (const int global : globals_) start(global, false);
   for (const Variable& variable : program_.variables) {
     if (variable.storage == Storage::Global && variable.initializer != kNone)

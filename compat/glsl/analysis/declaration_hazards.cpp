@@ -1,8 +1,7 @@
-#include "compat/glsl/analysis/hazard.h"
-
 #include <fmt/format.h>
 
 #include "compat/base/pattern.h"
+#include "compat/glsl/analysis/hazard.h"
 #include "compat/glsl/analysis/syntax.h"
 #include "compat/glsl/parse/builtins.h"
 

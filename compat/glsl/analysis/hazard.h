@@ -21,12 +21,12 @@ enum class ReportPolicy {
 };
 
 /// GLSL expressions of `x` that are wrapped around an operand. `x` is one component at a time, or the whole
-/// operand with `isWhole`.
+/// operand with `takesWholeVector`.
 struct OperandWrapper {
   std::string isUndefined;
   std::string usual = "x";  // These replace an undefined operand, normally and during its test.
   std::string whenTested;
-  bool isWhole = false;
+  bool takesWholeVector = false;
   int sampler = kNone;  // The expressions can read this variable as `s`.
 };
 
@@ -42,6 +42,11 @@ struct Hazard {
 };
 
 using Hazards = std::vector<Hazard>;
+
+struct NumberedHazard {
+  Hazard hazard;
+  int number = 0;
+};
 
 /// Finds names that other compilers reserve, globals with non-constant initializers, and low precisions.
 [[nodiscard]] Hazards findDeclarationHazards(const Program& program);

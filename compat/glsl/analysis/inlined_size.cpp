@@ -1,5 +1,3 @@
-#include "compat/glsl/analysis/inlined_size.h"
-
 #include "compat/base/limits.h"
 #include "compat/glsl/analysis/syntax.h"
 
@@ -63,9 +61,9 @@ void checkInlinedSize(const Program& program, int entry) {
     size.calls.clear();
     operations += size.operations;
   };
-  const std::vector<bool> isReachable = program.findReachableFunctions(entry);
+  const std::set<int> reachable = program.reachableFrom({entry});
   for (const int function : calleesFirst(program)) {
-    if (isReachable[function]) inlineCalls(sizes[function]);
+    if (reachable.contains(function)) inlineCalls(sizes[function]);
   }
   inlineCalls(global);
   checkLimit(operations, limits::kMaxInlinedOperations, "operations once its calls are inlined");

@@ -1,11 +1,10 @@
-#include "compat/glsl/analysis/hazard.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "compat/glsl/analysis/hazard.h"
 #include "compat/glsl/analysis/ranges.h"
 #include "compat/glsl/analysis/syntax.h"
 #include "compat/glsl/parse/builtins.h"
@@ -114,9 +113,10 @@ class OperationChecker {
           "tanh of a large number is NaN on drivers that compute it from exp. Pass clamp(x, -20., 20.).",
           {fmt::format("abs(x) > {:.1f}", kMaxTanhArgument), "x", "mi_nan"});
     } else if (name == "normalize") {
-      addTested(0, "nan", "normalize gets a vector of length 0. Test for that.",
-                {.isUndefined = "dot(x, x) == 0.", .usual = "x + 1.", .whenTested = "x", .isWhole = true},
-                ReportPolicy::SourceOfNan);
+      addTested(
+          0, "nan", "normalize gets a vector of length 0. Test for that.",
+          {.isUndefined = "dot(x, x) == 0.", .usual = "x + 1.", .whenTested = "x", .takesWholeVector = true},
+          ReportPolicy::SourceOfNan);
     } else if (name == "mod" && count == 2) {
       readDivisor();
     } else if (name == "fract" && !hasHash_ && isInUserCode() && magnifiesSine(node_->operands[0])) {
@@ -234,10 +234,10 @@ class OperationChecker {
 }  // namespace
 
 Hazards findOperationHazards(const Program& program, int entry) {
-  const std::vector<bool> isReachable = program.findReachableFunctions(entry);
+  const std::set<int> reachable = program.reachableFrom({entry});
   OperationChecker checker(program);
   for (const Expression& expression : program.expressions) {
-    if (expression.function == kNone || isReachable[expression.function]) checker.read(expression);
+    if (reachable.contains(expression.function)) checker.read(expression);
   }
   return std::move(checker.hazards);
 }

@@ -43,4 +43,8 @@ struct LoopParts {
   return token >= span.first && token <= span.last;
 }
 
+/// Drivers inline every call and allocate every variable, so a few lines can make them ask for terabytes.
+/// This throws CodeError if the function `entry` exceeds our limits once all its calls are inlined.
+void checkInlinedSize(const Program& program, int entry);
+
 }  // namespace mainimage::glsl

@@ -1,10 +1,9 @@
-#include "compat/glsl/emit/entry_point.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
+#include "compat/glsl/emit/entry_point.h"
 #include "compat/glsl/rewrite/names.h"
 
 namespace mainimage {

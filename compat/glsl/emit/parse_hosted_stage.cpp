@@ -1,12 +1,11 @@
-#include "compat/glsl/emit/parse_pass.h"
-
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
 
+#include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/parse/lexer.h"
-#include "compat/glsl/parse/parse.h"
 #include "compat/glsl/parse/preprocessor.h"
+#include "compat/glsl/parse/program.h"
 
 namespace mainimage {
 namespace {

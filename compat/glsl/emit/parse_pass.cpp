@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "compat/base/limits.h"
-#include "compat/glsl/analysis/inlined_size.h"
+#include "compat/glsl/analysis/syntax.h"
 #include "compat/glsl/emit/entry_point.h"
 #include "compat/glsl/emit/translate.h"
-#include "compat/glsl/parse/parse.h"
+#include "compat/glsl/parse/program.h"
 
 namespace mainimage {
 namespace {

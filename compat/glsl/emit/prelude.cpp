@@ -1,10 +1,8 @@
-#include "compat/glsl/emit/parse_pass.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "compat/glsl/parse/type.h"
+#include "compat/glsl/emit/parse_pass.h"
 
 namespace mainimage {
 namespace {
@@ -48,12 +46,9 @@ float gl_PointSize;
 int gl_VertexID, gl_InstanceID;
 )";
 
-std::string samplerKeyword(const Channel& channel) {
-  switch (samplerTypeOf(channel.kind)) {
-    case SamplerType::Cube: return glsl::keywordOf({glsl::BaseType::SamplerCube});
-    case SamplerType::Volume: return glsl::keywordOf({glsl::BaseType::Sampler3D});
-    default: return glsl::keywordOf({glsl::BaseType::Sampler2D});
-  }
+const char* samplerKeyword(const Channel& channel) {
+  const SamplerType type = samplerTypeOf(channel.kind);
+  return type == SamplerType::Cube ? "samplerCube" : type == SamplerType::Volume ? "sampler3D" : "sampler2D";
 }
 
 bool mentions(const Pass& pass, std::string_view text) {

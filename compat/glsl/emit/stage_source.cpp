@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace mainimage {
 namespace {
@@ -62,14 +63,8 @@ std::string versionLine(const GlslTarget& target, Stage stage) {
   return target.version >= 420 ? line : line + "#extension GL_ARB_shading_language_packing : enable\n";
 }
 
-const char* imageFormatOf(PixelFormat format) {
-  switch (format) {
-    case PixelFormat::R8: return "r8";
-    case PixelFormat::Rgba8: return "rgba8";
-    case PixelFormat::Rgba16F: return "rgba16f";
-    default: return "rgba32f";
-  }
-}
+constexpr std::array kImageFormats = {"r8", "rgba8", "rgba16f",
+                                      "rgba32f"};  // These are in the order of PixelFormat.
 
 }  // namespace
 
@@ -88,7 +83,7 @@ StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target, co
   if (hasQuads) head += "#extension GL_NV_compute_shader_derivatives : require\n";
   if (target.flavour == GlFlavour::Es) head += kHighPrecision;
   if (isCompute) {
-    head += fmt::format(kComputeHead, kWorkGroupSide, imageFormatOf(options.format));
+    head += fmt::format(kComputeHead, kWorkGroupSide, kImageFormats.at(static_cast<int>(options.format)));
     head += hasQuads ? kQuadDerivatives : kNoDerivatives;
   } else {
     head += kFragmentHead;

@@ -17,14 +17,14 @@ namespace {
 using glsl::kNone;
 
 void addNeeds(StageNeeds& needs, const glsl::Program& program, int entry) {
-  const std::vector<bool> isReachable = program.findReachableFunctions(entry);
+  const std::set<int> reachable = program.reachableFrom({entry});
   for (const glsl::Statement& statement : program.statements) {
-    if (statement.kind != glsl::StatementKind::Discard || !isReachable[statement.function]) continue;
+    if (statement.kind != glsl::StatementKind::Discard || !reachable.contains(statement.function)) continue;
     needs.discards = true;
     needs.discardsBelowEntry |= statement.function != entry;
   }
   for (const glsl::Expression& call : program.expressions) {
-    if (call.function != kNone && !isReachable[call.function]) continue;
+    if (!reachable.contains(call.function)) continue;
     if (call.kind == glsl::ExpressionKind::Call && program.functions[call.symbol].body == kNone) {
       throw glsl::CodeError(
           "undefined-function",

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compat/glsl/parse/token.h"
+#include "compat/glsl/parse/lexer.h"
 #include "compat/glsl/rewrite/guarantees.h"
 #include "compat/model/shader.h"
 #include "compat/os/disk_cache.h"

@@ -1,12 +1,11 @@
-#include "compat/glsl/parse/parser.h"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
 
 #include "compat/glsl/parse/builtins.h"
-#include "compat/glsl/parse/literal.h"
+#include "compat/glsl/parse/parser.h"
+#include "compat/glsl/parse/type.h"
 
 namespace mainimage::glsl {
 namespace {

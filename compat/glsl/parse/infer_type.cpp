@@ -1,7 +1,7 @@
-#include "compat/glsl/parse/parser.h"
-
 #include <algorithm>
 #include <array>
+
+#include "compat/glsl/parse/parser.h"
 
 namespace mainimage::glsl {
 namespace {

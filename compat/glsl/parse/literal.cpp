@@ -1,11 +1,11 @@
-#include "compat/glsl/parse/literal.h"
-
 #include <fmt/format.h>
 
 #include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
+
+#include "compat/glsl/parse/type.h"
 
 namespace mainimage::glsl {
 namespace {

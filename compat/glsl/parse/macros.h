@@ -5,7 +5,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "compat/glsl/parse/token.h"
+#include "compat/glsl/parse/lexer.h"
 #include "compat/glsl/parse/type.h"
 
 namespace mainimage::glsl {

@@ -1,5 +1,3 @@
-#include "compat/glsl/parse/parse.h"
-
 #include <fmt/format.h>
 #include <utf8.h>
 
@@ -8,6 +6,7 @@
 
 #include "compat/base/limits.h"
 #include "compat/glsl/parse/parser.h"
+#include "compat/glsl/parse/program.h"
 
 namespace mainimage::glsl {
 namespace {

@@ -6,8 +6,8 @@
 #include "compat/base/limits.h"
 #include "compat/glsl/parse/builtins.h"
 #include "compat/glsl/parse/lexer.h"
-#include "compat/glsl/parse/literal.h"
 #include "compat/glsl/parse/parser.h"
+#include "compat/glsl/parse/type.h"
 
 namespace mainimage::glsl {
 namespace {

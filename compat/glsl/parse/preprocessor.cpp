@@ -8,7 +8,7 @@
 #include "compat/base/limits.h"
 #include "compat/glsl/parse/lexer.h"
 #include "compat/glsl/parse/macros.h"
-#include "compat/glsl/parse/parse.h"
+#include "compat/glsl/parse/program.h"
 
 namespace mainimage::glsl {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "compat/glsl/parse/token.h"
+#include "compat/glsl/parse/lexer.h"
 
 namespace mainimage::glsl {
 

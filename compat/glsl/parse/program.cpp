@@ -19,6 +19,7 @@ bool Program::holdsOnlyNumbers(const Type& type) const {
 
 std::string Program::describe(const Type& type) const {
   const std::string element = type.base == BaseType::Struct ? structs[type.structure].name : keywordOf(type);
+  if (type.arraySize == kNone) return element + "[]";
   return type.isArray() ? fmt::format("{}[{}]", element, type.arraySize) : element;
 }
 
@@ -41,19 +42,12 @@ std::vector<bool> Program::findUsedVariables() const {
   return isUsed;
 }
 
-std::vector<bool> Program::findReachableFunctions(int entry) const {
-  std::vector<int> roots = {entry};
+std::set<int> Program::reachableFrom(std::vector<int> roots) const {
   for (const Expression& expression : expressions) {
     if (expression.kind == ExpressionKind::Call && expression.function == kNone)
       roots.push_back(expression.symbol);
   }
-  std::vector<bool> isReachable(functions.size());
-  for (const int function : reachableFrom(roots)) isReachable[function] = true;
-  return isReachable;
-}
-
-std::set<int> Program::reachableFrom(std::vector<int> roots) const {
-  std::set<int> reached;
+  std::set<int> reached = {kNone};
   while (!roots.empty()) {
     const int function = roots.back();
     roots.pop_back();

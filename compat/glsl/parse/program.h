@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compat/glsl/parse/token.h"
+#include "compat/glsl/parse/lexer.h"
 #include "compat/glsl/parse/type.h"
 
 namespace mainimage::glsl {
@@ -160,12 +160,21 @@ struct Program {
                                    const std::vector<std::string_view>& types = {}) const;
   /// For each variable, whether any expression names it.
   [[nodiscard]] std::vector<bool> findUsedVariables() const;
-  /// For each function, whether `entry` or a global's initializer can call it, directly or not.
-  [[nodiscard]] std::vector<bool> findReachableFunctions(int entry) const;
-  /// Returns `roots` and every function that they call, directly or not.
+  /// Returns the functions that can run, given the entry points and the globals' initializers. The set also
+  /// has kNone, which is the `function` of code outside any function.
   [[nodiscard]] std::set<int> reachableFrom(std::vector<int> roots) const;
 };
 
 [[nodiscard]] Role roleOf(const Variable& variable);
+
+/// Parses preprocessed GLSL ES 3.00, resolving every name and typing every expression. It reports
+/// syntax errors and unknown names, by throwing CodeError, and leaves the other rules to the driver.
+///
+/// The first `preludePieces` pieces form a scope around the author's globals, so an old shader may
+/// declare a name that Shadertoy added later.
+[[nodiscard]] Program parse(Tokens tokens, int preludePieces = 0);
+
+/// Evaluates a constant expression, such as the one after #if. `tokens` has no End token.
+[[nodiscard]] int evaluateInteger(Tokens tokens, SourceLine place);
 
 }  // namespace mainimage::glsl

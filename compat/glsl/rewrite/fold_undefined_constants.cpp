@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "compat/glsl/parse/literal.h"
+#include "compat/glsl/parse/type.h"
 #include "compat/glsl/rewrite/rewrites.h"
 
 namespace mainimage::glsl {

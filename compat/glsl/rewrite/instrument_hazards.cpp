@@ -1,5 +1,3 @@
-#include "compat/glsl/rewrite/instrument_hazards.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -15,7 +13,7 @@ namespace {
 std::string defineWrapper(const std::string& name, const Type& type, const NumberedHazard& numbered) {
   const OperandWrapper& wrapper = numbered.hazard.wrapper;
   const std::string whole = keywordOf(type);
-  const std::string operandType = wrapper.isWhole ? whole : keywordOf({type.base});
+  const std::string operandType = wrapper.takesWholeVector ? whole : keywordOf({type.base});
   std::string text = fmt::format("{0} {1}({2}{0} x) {{ return !({3}) ? x : mi_tests({4}) ? {5} : {6}; }} ",
                                  operandType, name, wrapper.sampler == kNone ? "" : "sampler2D s, ",
                                  wrapper.isUndefined, numbered.number, wrapper.whenTested, wrapper.usual);

@@ -4,6 +4,8 @@
 
 #include <cctype>
 
+#include "compat/base/pattern.h"
+
 namespace mainimage::glsl {
 namespace {
 
@@ -25,16 +27,8 @@ std::string mangledName(const Function& function) {
 }
 
 std::string withSourceNames(std::string_view text) {
-  const auto isInName = [&](std::size_t at) { return at < text.size() && isWordCharacter(text[at]); };
-  std::string result;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool startsName =
-        text[at] == '_' && (at == 0 || !isInName(at - 1)) && isInName(at + 1) && isInName(at + 2);
-    if (startsName && kRoleLetters.find(static_cast<char>(text[at + 1] | 0x20)) != std::string_view::npos)
-      at += 2;
-    result += text[at];
-  }
-  return result;
+  static const Pattern prefix(fmt::format(R"(\b_(?i:[{}])(\w+))", kRoleLetters.substr(1)));
+  return prefix.replace(text, [](const Match& match) { return std::string(match[1]); });
 }
 
 std::string withVertexNames(std::string text) {
@@ -47,11 +41,8 @@ std::string withVertexNames(std::string text) {
 }
 
 std::string spellType(const Program& program, const Type& type) {
-  const std::string element = type.base == BaseType::Struct
-                                  ? mangledName(Role::Struct, program.structs[type.structure].name)
-                                  : keywordOf(type);
-  if (type.arraySize == kNone) return element + "[]";
-  return type.isArray() ? fmt::format("{}[{}]", element, type.arraySize) : element;
+  const std::string name = program.describe(type);
+  return type.base == BaseType::Struct ? mangledName(Role::Struct, name) : name;
 }
 
 }  // namespace mainimage::glsl

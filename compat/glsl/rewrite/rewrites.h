@@ -1,9 +1,11 @@
 // The rewrites that make a native driver behave like WebGL. Each is in the file of its name.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
+#include "compat/glsl/analysis/hazard.h"
 #include "compat/glsl/parse/program.h"
 #include "compat/glsl/rewrite/edits.h"
 #include "compat/glsl/rewrite/guarantees.h"
@@ -83,5 +85,16 @@ void privatizeInterface(const Program& program, Edits& edits, InitialValue initi
 /// Writes a statement that sets the variable to zero, or "" if its type has no zero.
 [[nodiscard]] std::string zeroingStatement(const Program& program, const Variable& variable,
                                            InitialValue initial);
+
+/// This ivec2 selects the hazards with numbers from x up to, but not including, y.
+constexpr const char* kTestedHazardsUniform = "mi_tested";
+/// This float must be set to NaN, because a constant NaN could be optimised away.
+constexpr const char* kNanUniform = "mi_nan";
+
+/// pow(x, 2.); float d;   ->   pow(mi_wrap0((x)), 2.); float d = 0.0 + float(mi_tests(7));
+///
+/// One program then serves for every test of a hazard. This must run after the rewrites that zero variables.
+void instrumentHazards(const Program& program, int entry, std::span<const NumberedHazard> hazards,
+                       Edits& edits);
 
 }  // namespace mainimage::glsl

@@ -1,9 +1,8 @@
-#include "compat/paste/page/page.h"
-
 #include <algorithm>
 
 #include "compat/base/code_text.h"
 #include "compat/glsl/parse/builtins.h"
+#include "compat/paste/page/page.h"
 
 namespace mainimage::page {
 namespace {

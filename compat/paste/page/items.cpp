@@ -1,5 +1,3 @@
-#include "compat/paste/page/items.h"
-
 #include <algorithm>
 #include <set>
 
@@ -7,6 +5,7 @@
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/glsl/parse/type.h"
+#include "compat/paste/page/page.h"
 
 namespace mainimage::page {
 namespace {

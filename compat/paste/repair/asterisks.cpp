@@ -1,5 +1,3 @@
-#include "compat/paste/repair/repairs.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -9,6 +7,7 @@
 
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
+#include "compat/paste/repair/repairs.h"
 #include "compat/paste/repair/symbol_table.h"
 
 namespace mainimage {

@@ -1,11 +1,11 @@
-#include "compat/paste/repair/repairs.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 #include <span>
+
+#include "compat/paste/repair/repairs.h"
 
 namespace mainimage {
 namespace {

@@ -1,9 +1,8 @@
-#include "compat/paste/repair/repairs.h"
-
 #include <algorithm>
 
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
+#include "compat/paste/repair/repairs.h"
 
 namespace mainimage {
 namespace {

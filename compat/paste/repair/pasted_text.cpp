@@ -1,5 +1,3 @@
-#include "compat/paste/repair/unwrap.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,6 +6,7 @@
 
 #include "compat/base/code_text.h"
 #include "compat/base/text.h"
+#include "compat/paste/repair/unwrap.h"
 
 namespace mainimage {
 

@@ -1,4 +1,4 @@
-#include "compat/glsl/parse/parse.h"
+#include "compat/glsl/parse/program.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

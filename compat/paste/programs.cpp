@@ -1,4 +1,4 @@
-#include "compat/paste/list_programs.h"
+#include "compat/paste/programs.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include "compat/base/code_text.h"
 #include "compat/formats/formats.h"
 #include "compat/glsl/reference_compiler.h"
-#include "compat/paste/import_with_repairs.h"
+#include "compat/paste/repair/repairs.h"
 #include "compat/paste/sketch_files.h"
 
 namespace mainimage {
@@ -133,6 +133,39 @@ class ProgramLister {
 
 Collection listPrograms(std::shared_ptr<const page::Page> page, const Origin& origin) {
   return ProgramLister(std::move(page), origin).list();
+}
+
+bool exceededLimit(const ImportResult& result) {
+  return !result.errors.empty() && (result.errors[0].id == "too-large" || result.errors[0].id == "too-deep");
+}
+
+ImportResult importWithRepairs(ProgramSource source, const Origin& origin, std::vector<Repair> earlier) {
+  ImportResult result = importProgram(source, origin);
+  const std::string provided = implicitCodeOf(result.shader);
+  for (Code* code : {&source.fragment, &source.vertex}) {
+    if (result.errors.empty() || exceededLimit(result) || code->empty()) break;
+    if (const Diagnostics losses = findLostText(*code); !losses.empty()) {
+      result.errors = result.shader.faults = losses;
+      break;
+    }
+    Restoration restoration = restoreAsterisks(*code, provided);
+    if (restoration.repairs.empty()) continue;
+    std::swap(*code, restoration.code);
+    ImportResult restored = importProgram(source, origin);
+    const bool lostAsterisks = restoration.isCertain || restored.errors.empty();
+    if (lostAsterisks && restoration.ambiguities.empty()) {
+      result = std::move(restored);
+      earlier.insert(earlier.end(), restoration.repairs.begin(), restoration.repairs.end());
+      continue;
+    }
+    std::swap(*code, restoration.code);
+    if (!lostAsterisks) continue;
+    result.errors = result.shader.faults = restoration.ambiguities;
+    break;
+  }
+  source.fragment.insert(source.fragment.begin(), source.vertex.begin(), source.vertex.end());
+  append(result.shader.notes, describeRepairs(earlier, source.fragment));
+  return result;
 }
 
 }  // namespace mainimage

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <memory>
+
+#include "compat/formats/common/collection.h"
 #include "compat/formats/formats.h"
+#include "compat/paste/page/page.h"
 #include "compat/paste/repair/repairs.h"
 
 namespace mainimage {
@@ -12,5 +16,8 @@ namespace mainimage {
 /// is lost. The notes list those repairs, and the `earlier` ones that are inside the program.
 [[nodiscard]] ImportResult importWithRepairs(ProgramSource source, const Origin& origin,
                                              std::vector<Repair> earlier);
+
+/// Lists the complete programs of a page, leaving out excerpts. The last one that compiles is preferred.
+[[nodiscard]] Collection listPrograms(std::shared_ptr<const page::Page> page, const Origin& origin);
 
 }  // namespace mainimage
