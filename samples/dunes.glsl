@@ -35,7 +35,7 @@ vec3 sky(vec3 ray) {
     return color + vec3(1., .42, .1) * (.5 * pow(toSun, 10.) + pow(toSun, 160.));
 }
 
-// Walks towards the sun. The closer the sand comes to that line, the deeper the shade.
+// Marches towards the sun. The closer the sand comes to that ray, the deeper the soft shadow.
 float sunlight(vec3 p) {
     float light = 1., t = .1;
     for (int i = 0; i < 40 && t < 20. && light > 0.; i++) {
@@ -85,6 +85,6 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec3 color = t < FAR ? sand(eye, ray, t)
                          : sky(ray) + vec3(6., 4., 2.) * smoothstep(.9994, .9997, dot(ray, SUN));
     if (closest < 1.) color = mix(sand(eye, ray, crest), color, closest);
-    // A trace of noise hides the steps of 8 bits in the sky.
+    // Dithering hides 8-bit banding in the sky.
     fragColor = vec4(pow(1. - exp(-1.5 * color), vec3(.6)) + (hash(fragCoord) - .5) / 255., 1.);
 }

@@ -14,7 +14,7 @@ float gyroid(vec3 p) {
     return dot(sin(p), cos(p.yzx)) / 10.;
 }
 
-// How far p is from the sculpture, at least: a sheet around that surface, cut to a ball with round edges.
+// A lower bound on the distance to the sculpture: a sheet around that surface, cut to a ball with round edges.
 float sculpture(vec3 p) {
     float ball = length(p) - 1.;
     if (ball > .3) return ball;
@@ -28,7 +28,7 @@ vec3 normalAt(vec3 p) {
                      e.yyx * sculpture(p + e.yyx) + e.xxx * sculpture(p + e.xxx));
 }
 
-// A ray to the lamp that passes close by the sculpture sees only a part of the lamp.
+// Soft shadows: a ray to the lamp that passes close by the sculpture sees only a part of the lamp.
 float lamplight(vec3 p) {
     float light = 1., t = .02;
     for (int i = 0; i < 64 && t < 4. && light > 0.; i++) {
@@ -39,7 +39,7 @@ float lamplight(vec3 p) {
     return smoothstep(0., 1., light);
 }
 
-// Less light reaches a point if there is something within a few steps of it.
+// Ambient occlusion: less light reaches a point if there is something within a few steps of it.
 float openness(vec3 p, vec3 normal) {
     float open = 0.;
     for (float t = .04; t < .2; t += .05) open += .25 * clamp(sculpture(p + t * normal) / t, 0., 1.);
@@ -53,7 +53,7 @@ vec3 room(vec3 ray) {
 
 vec3 glaze(vec3 p, vec3 ray) {
     vec3 normal = normalAt(p), mirrored = reflect(ray, normal);
-    p -= sculpture(p) * normal;  // Where exactly the marching stopped would show as rings.
+    p -= sculpture(p) * normal;  // Refine the hit, since the point where marching stopped would show as rings.
     float open = openness(p, normal), lit = lamplight(p + .01 * normal);
     vec3 paint = gyroid(p) > 0. ? vec3(.75, .075, .015) : vec3(.005, .2, .27);
     paint = mix(paint, vec3(.85, .8, .7), smoothstep(.982, .987, length(p)));

@@ -6,12 +6,12 @@
 // @mainimage iChannel0::MinFilter "LinearMipMapLinear"
 // @mainimage iChannel0::WrapMode "Clamp"
 
-const float ROWS = 72.; // Of dots, from the bottom to the top.
+const float ROWS = 72.; // The number of rows of dots.
 
 // The video fills the window. Its mipmaps average it over `blur` pixels.
 vec3 scene(vec2 pixel, float blur) {
     vec2 size = iChannelResolution[0].xy, centred = pixel - .5 * iResolution.xy;
-    // Until there is a picture, print a test card.
+    // Until the video has a frame, print a test pattern.
     if (size.x == 0.) return .6 + .4 * cos(5. * length(centred) / iResolution.y - iTime + vec3(0, 2, 4));
     float scale = min(size.x / iResolution.x, size.y / iResolution.y);
     return textureLod(iChannel0, .5 + centred * scale / size, log2(blur * scale)).rgb;
@@ -24,7 +24,7 @@ vec4 inksOf(vec3 color) {
     return vec4(clamp(1. - color / max(1. - black, .001), 0., 1.), black);
 }
 
-// Each ink has its own screen of dots, turned so that the screens do not beat against each other.
+// Each ink has its own screen of dots, rotated so that the screens make no moire.
 float cover(vec2 pixel, int ink, float degrees) {
     float angle = radians(degrees), cell = iResolution.y / ROWS;
     mat2 turn = mat2(cos(angle), sin(angle), -sin(angle), cos(angle));

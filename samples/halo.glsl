@@ -1,5 +1,5 @@
 // Halo: an audio visualiser. The rays are the spectrum, from the bass at the bottom to the treble at
-// the top, and the ring is the wave. Give it --audio song.flac, --audio system or --audio mic.
+// the top, and the ring is the waveform. Give it --audio song.flac, --audio system or --audio mic.
 // @mainimage format 1
 // @mainimage title "Halo"
 // @mainimage iChannel0 "Microphone"
@@ -12,7 +12,7 @@ float loudness(float x) {
     return pow(level, 3.5 - 2. * x);
 }
 
-// Row 1, from -1 to 1.
+// Row 1 is the waveform, returned here from -1 to 1.
 float wave(float x) {
     return 2. * textureLod(iChannel0, vec2(mix(.002, .998, x), .75), 0.).r - 1.;
 }
@@ -36,7 +36,7 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     float along = clamp(q.y, 0., reach), edge = length(q - vec2(0, along)) - .0065;
     color += hue(ray) * (.35 + 4. * along) * (1. - smoothstep(-pixel, pixel, edge));
 
-    // The wave is faded at its two ends, so that the ring closes.
+    // The waveform is faded at its two ends, so that the ring closes.
     float turn = atan(p.x, p.y) / (2. * PI) + .5;
     float ring = radius - .8 * rim - .13 * wave(turn) * sqrt(abs(sin(PI * turn)));
     color += (hue(around) + .4) * .00004 / (ring * ring + .00002);

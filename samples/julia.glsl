@@ -1,17 +1,17 @@
-// Julia: the points that stay near while z becomes z * z + c again and again. Drag to choose c.
+// Julia: the points that stay bounded while z becomes z * z + c again and again. Drag to choose c.
 
 vec2 times(vec2 a, vec2 b) {
     return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
 
-// The finest sets lie just outside the heart of the Mandelbrot set, whose edge is w / 2 - w * w / 4.
+// The finest sets lie just outside the Mandelbrot set's main cardioid, whose edge is w / 2 - w * w / 4.
 vec2 nearTheEdge(float angle, float radius) {
     vec2 w = radius * vec2(cos(angle), sin(angle));
     return .5 * w - .25 * times(w, w);
 }
 
 vec3 julia(vec2 z, vec2 c, float pixel) {
-    vec2 slope = vec2(1, 0);  // How fast z changes with the point that it started from.
+    vec2 slope = vec2(1, 0);  // The derivative of z with respect to the starting point.
     float steps = 0., stripes = 0., lastStripe = 0., nearest = 9.;
     for (; steps < 200. && dot(z, z) < 1e4; steps++) {
         slope = 2. * times(z, slope);
@@ -21,12 +21,12 @@ vec3 julia(vec2 z, vec2 c, float pixel) {
         nearest = min(nearest, length(z - vec2(.08, .2)));
     }
     vec3 gold = vec3(1., .62, .2);
-    // A point of the set glows if its path came close to one chosen spot.
+    // An orbit trap: a point of the set glows if its orbit came close to one chosen spot.
     if (dot(z, z) < 1e4) {
         return vec3(.02, .001, .015) + vec3(1.5, .04, .15) * exp(-20. * nearest) + 2. * gold * exp(-35. * nearest);
     }
 
-    // How far the last step overshot turns the whole count into a smooth one.
+    // The overshoot of the last iteration gives a smooth iteration count.
     float overshoot = log2(log(dot(z, z)) / log(1e4));
     float depth = log2(max(steps - overshoot, 1.));
     stripes = mix(stripes, (stripes - .12 * lastStripe) / .88, overshoot);
@@ -45,7 +45,7 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
 
     float pixel = 1.95 / iResolution.y;
     vec3 color = vec3(0);
-    for (int i = 0; i < 2; i++) {  // Two points within the pixel.
+    for (int i = 0; i < 2; i++) {  // Two samples a pixel smooth the edges.
         vec2 z = pixel * (fragCoord + .5 * float(i) - .25 - .5 * iResolution.xy);
         color += .5 * (1. - exp(-1.4 * julia(times(z, vec2(.995, -.1)), c, pixel)));
     }

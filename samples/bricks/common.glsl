@@ -2,7 +2,7 @@
 const vec2 COURT = vec2(1.5, .9), PADDLE = vec2(.19, .018);
 const float PADDLE_Y = -.78, BALL = .022;
 
-// The game's memory is a few pixels of a buffer. Each brick has one, too, above these.
+// The game's state is a few pixels of a buffer. Each brick has one, too, above these.
 const ivec2 BALL_PIXEL = ivec2(0, 0);    // Position and direction.
 const ivec2 PLAYER_PIXEL = ivec2(1, 0);  // The paddle's x, the score, and seconds until it plays by itself.
 const int TRAIL = 14;                    // The ball's last positions follow in the same row.

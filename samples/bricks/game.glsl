@@ -1,4 +1,4 @@
-// The rules. Every pixel of the memory plays the same step, and then keeps its own part of the result.
+// The rules. Every pixel of the state computes the same step, and then keeps its own part of the result.
 
 #iChannel0 "self"
 #iKeyboard

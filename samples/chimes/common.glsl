@@ -1,8 +1,8 @@
-// The score, which both the sound and the picture read. It is a function of the beat, so it never ends.
+// The score, which both the Sound and the Image pass read. It is a function of the beat, so it never ends.
 
 const float BEAT = .2;  // In seconds.
 const int BARS = 15;    // Three octaves of five notes.
-const int RINGING = 14; // So many beats after a strike, its bar has died away.
+const int RINGING = 14; // A struck bar has died away after this many beats.
 
 uint scramble(uint n) {
     n = (n ^ n >> 16) * 2246822519u;

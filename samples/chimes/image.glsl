@@ -1,11 +1,11 @@
-// Chimes: a Sound pass plays an endless tune, and the picture shows the same score falling onto its bars.
+// Chimes: a Sound pass plays an endless tune, and the image shows the same notes falling onto its bars.
 // @mainimage format 1
 // @mainimage title "Chimes"
 // @mainimage pass "Sound" "sound.glsl"
 
 #include "common.glsl"
 
-const float TOP = -.02; // Of the bars.
+const float TOP = -.02; // The top edge of the bars.
 
 vec3 colorOf(int bar) {
     return pow(.55 + .45 * cos(3.6 + 1.9 * placeOf(bar) + vec3(0, 1.9, 3.6)), vec3(2));

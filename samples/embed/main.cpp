@@ -1,13 +1,13 @@
-// Plays the shader that is named on the command line, in a window of this program's own.
+// Plays the shader that is named on the command line, in a GLFW window.
 #include <GLFW/glfw3.h>
 #include <mainimage/mainimage.h>
 
 #include <iostream>
 
 int main(int argc, char** argv) try {
-  if (argc != 2) throw std::runtime_error("usage: embed SHADER");
+  if (argc != 2) throw std::runtime_error("Usage: embed SHADER");
   GLFWwindow* window = glfwInit() ? glfwCreateWindow(960, 540, "embed", nullptr, nullptr) : nullptr;
-  if (window == nullptr) throw std::runtime_error("cannot open a window");
+  if (window == nullptr) throw std::runtime_error("Cannot open a window.");
   glfwMakeContextCurrent(window);
 
   mainimage::Effect effect(mainimage::Source::fromFile(argv[1]), glfwGetProcAddress);

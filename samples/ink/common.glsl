@@ -5,7 +5,7 @@ vec2 gridOf(vec3 resolution) {
     return floor(resolution.xy * min(1., 180. / resolution.y));
 }
 
-// Reads between the cells, and never past the grid.
+// Interpolates between cells, clamped to the grid.
 vec4 cellAt(sampler2D field, vec2 p, vec3 resolution) {
     return textureLod(field, clamp(p, vec2(.5), gridOf(resolution) - .5) / resolution.xy, 0.);
 }
@@ -25,7 +25,7 @@ float noise(vec2 p) {
                mix(hash(cell + vec2(0, 1)), hash(cell + 1.), f.x), f.y);
 }
 
-// The contour lines of this are the eddies that drive the fluid.
+// A stream function, whose contour lines are the eddies that drive the fluid.
 float eddies(vec2 p) {
     return noise(3.1 * p + 7.) + .35 * noise(mat2(5.6, 4.2, -4.2, 5.6) * p);
 }

@@ -12,7 +12,7 @@ vec3 inkOf(float hue) {
     return mix(INKS[int(at) % 4], INKS[int(at + 1.) % 4], smoothstep(.2, .8, fract(at)));
 }
 
-// Reading between pixels blurs a little, frame after frame. Taking away some of a wider blur undoes that.
+// Bilinear filtering blurs a little in every frame. An unsharp mask undoes that.
 vec3 inkAt(vec2 uv) {
     vec2 e = 1. / iResolution.xy, between = fract(uv * iResolution.xy - .5), blur = .45 * between * (1. - between);
     vec3 here = texture(iChannel1, uv).rgb;

@@ -15,7 +15,7 @@ float outflow(vec2 p) {
     return .5 * (velocity(p + X).x - velocity(p - X).x + velocity(p + Y).y - velocity(p - Y).y);
 }
 
-// One step of Jacobi's method...
+// One Jacobi iteration...
 float once(vec2 p) {
     return .25 * (pressure(p + X) + pressure(p - X) + pressure(p + Y) + pressure(p - Y) - outflow(p));
 }

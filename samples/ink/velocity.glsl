@@ -1,4 +1,4 @@
-// Moves the fluid: takes out what the pressure pushes back, carries the velocity along, and stirs.
+// Moves the fluid: subtracts the pressure gradient, advects the velocity, and stirs.
 // xy is the velocity. The cell in the corner also remembers the mouse, in zw.
 
 #iChannel0 "self"
@@ -16,7 +16,7 @@ float spin(vec2 p) {
     return velocity(p + X).y - velocity(p - X).y - velocity(p + Y).x + velocity(p - Y).x;
 }
 
-// Three spoons stir by themselves. This is where one is, in heights of the picture from its centre.
+// Three spoons stir by themselves. This is where one is, in image heights from its centre.
 vec2 spoon(float index, int frame) {
     float t = float(frame) / 60.;
     return vec2(.68, .34) * sin(vec2(.53 + .11 * index, .87 - .13 * index) * t + vec2(2.1, 2.9) * index);
@@ -35,7 +35,7 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec2 uphill = .5 * vec2(pressure(from + X) - pressure(from - X), pressure(from + Y) - pressure(from - Y));
     vec2 v = velocity(from) - uphill;
 
-    // A coarse grid smears small whirls away, so feed those that are there.
+    // Vorticity confinement: a coarse grid smears small vortices away, so strengthen those that are there.
     vec2 toWhirl = vec2(abs(spin(from + X)) - abs(spin(from - X)), abs(spin(from + Y)) - abs(spin(from - Y)));
     v += .014 * spin(from) * vec2(toWhirl.y, -toWhirl.x) / (length(toWhirl) + 1e-3);
 

@@ -13,7 +13,7 @@ vec3 sky(vec3 ray, float blur) {
     return textureLod(iChannel0, ray, blur).rgb;
 }
 
-// What the ray meets first, and how far away.
+// Finds the nearest hit and its distance.
 int trace(vec3 from, vec3 ray, out float t) {
     int thing = ray.y < 0. ? GROUND : SKY;
     t = ray.y < 0. ? -from.y / ray.y : 1e9;
@@ -53,7 +53,7 @@ vec3 colorOf(vec3 from, vec3 ray) {
         }
         vec3 normal = normalize(from - BALLS[thing].xyz);
         float edge = fresnel(ray, normal);
-        if (thing == GLASS) {  // Bend on the way in, cross the ball, and bend on the way out.
+        if (thing == GLASS) {  // Refract on the way in, cross the ball, and refract on the way out.
             color += tint * (.05 + .95 * edge) * sky(reflect(ray, normal), 1.);
             tint *= .95 * (1. - edge) * vec3(.82, .97, .98);
             ray = refract(ray, normal, 1. / 1.5);

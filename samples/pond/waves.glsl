@@ -1,5 +1,5 @@
 // The wave equation: water that lies below its neighbours is pulled up, and overshoots.
-// x is the height and y its speed. zw is the slope, for the picture.
+// x is the height and y its speed. zw is the slope, for the Image pass.
 
 #iChannel0 "self"
 #iChannel0::WrapMode "Clamp"
@@ -21,7 +21,7 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     if (fragCoord.x > grid.x || fragCoord.y > grid.y) return;
 
     vec2 water = cellAt(iChannel0, fragCoord, iResolution).xy, around = vec2(0), slope = vec2(0);
-    for (int i = 0; i < 4; i++) {  // Each look-up between the cells takes in four of them.
+    for (int i = 0; i < 4; i++) {  // Each bilinear lookup averages four cells.
         vec2 corner = vec2(i % 2, i / 2) - .5, neighbour = cellAt(iChannel0, fragCoord + corner, iResolution).xy;
         around += .25 * neighbour;
         slope += neighbour.x * corner;

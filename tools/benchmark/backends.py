@@ -1,7 +1,7 @@
 #!/usr/bin/python3
-"""Compares the compute and the fragment back end on this machine's GPU: speed and pictures.
+"""Compares the compute and the fragment back end on this machine's GPU: speed and images.
 
-Pictures agree when at most 1% of their pixels are off by more than 3 of 255 in a channel.
+Images agree when at most 1% of their pixels are off by more than 3 of 255 in a channel.
 """
 import json
 import os
@@ -28,8 +28,8 @@ def main() -> None:
     parser.add_argument("--group", default="popular", help="empty for the whole corpus")
     parser.add_argument("--size", default="1920x1080")
     parser.add_argument("--frames", default="8")
-    parser.add_argument("--only", choices=["pictures", "speed"])
-    parser.add_argument("--keep", type=Path, help="a folder for each run's figures, and the pictures that differ")
+    parser.add_argument("--only", choices=["images", "speed"])
+    parser.add_argument("--keep", type=Path, help="a folder for each run's figures, and the images that differ")
     args = parser.parse_args()
     files = corpus_files(args.corpus, args.group)
     shared = ["--size", args.size, "--start", "3", "--media", str(args.corpus / "media")]
@@ -37,15 +37,15 @@ def main() -> None:
     def difference(file: Path) -> tuple[float, bool]:
         """The share of pixels past the tolerance, and whether all bytes are equal."""
         with tempfile.TemporaryDirectory() as scratch:
-            pictures = []
+            images = []
             for backend in ("fragment", "auto"):
                 subprocess.run([args.program, "render", str(file), "-o", f"{scratch}/x.png", "--frames", "4", *shared,
                                 "--date", "2020-01-01T12:00:00", "--backend", backend], check=True)
-                pictures.append(np.asarray(Image.open(f"{scratch}/x.png")).astype(np.int16))
-        off = np.abs(pictures[0] - pictures[1]).max(axis=2)
+                images.append(np.asarray(Image.open(f"{scratch}/x.png")).astype(np.int16))
+        off = np.abs(images[0] - images[1]).max(axis=2)
         share = float((off > 3).mean())
         if share > 0.01 and args.keep:
-            sheet = np.hstack([*pictures, np.clip(8 * np.abs(pictures[0] - pictures[1]), 0, 255)])
+            sheet = np.hstack([*images, np.clip(8 * np.abs(images[0] - images[1]), 0, 255)])
             Image.fromarray(sheet.astype(np.uint8)).save(args.keep / f"{file.stem}.png")
         return share, not off.any()
 
@@ -64,9 +64,9 @@ def main() -> None:
         for file, (share, _) in zip(files, differences):
             if share > 0.01:
                 print(f"{file.stem}: {share:.1%} off")
-        print(f"pictures: {sum(share <= 0.01 for share, _ in differences)} of {len(files)} agree, "
+        print(f"images: {sum(share <= 0.01 for share, _ in differences)} of {len(files)} agree, "
               f"{sum(same for _, same in differences)} to the bit", flush=True)
-    if args.only != "pictures":
+    if args.only != "images":
         runs = list(zip(bench("fragment"), bench("auto")))
         # A still shader is drawn once, so its later frames take no time on either back end.
         moving = [(fragment, auto) for fragment, auto in runs if any(step["gpu_ms"] for step in fragment["passes"])]

@@ -2,7 +2,7 @@
 """Times every command on a small and a large shader, in milliseconds.
 
 Each cell has the first run, with mainimage's cache empty, and the best of the later ones. The driver's own
-cache stays as it is. A window counts until it shows a picture.
+cache stays as it is. A command that opens a window is timed until its first frame shows.
 """
 import json
 import os
@@ -31,7 +31,7 @@ COMMANDS = [
 
 
 @contextmanager
-def site_with(shader: Path) -> Iterator[None]:
+def fake_shadertoy_with(shader: Path) -> Iterator[None]:
     """Points the program at a loopback server that has this shader under every id."""
     body = json.dumps({"Shader": read_shader(shader)}).encode()
     with serving(lambda _: body) as address:
@@ -49,7 +49,7 @@ def seconds_until_lit(screen: Screen, is_lit: bool) -> float:
     start = time.perf_counter()
     while any(any(screen.pixel(x, HEIGHT // 3)) for x in range(10, WIDTH, 30)) != is_lit:
         if time.perf_counter() > start + 60:
-            raise TimeoutError("the screen does not change")
+            raise TimeoutError("The screen did not change within a minute.")
         time.sleep(0.001)
     return time.perf_counter() - start
 
@@ -68,17 +68,17 @@ def column_of(program: str, shader: Path, screen: Screen, runs: int) -> dict[str
     def command_of(line: str) -> list[str]:
         return [program, *(word.format(shader) for word in line.split())]
 
-    def first_picture(line: str, then: str = "") -> float:
+    def first_frame(line: str, then: str = "") -> float:
         seconds_until_lit(screen, False)
         with running(command_of(line), quiet=True):
             seconds = seconds_until_lit(screen, True)
             return seconds_to_end(command_of(then)) if then else seconds
 
-    with site_with(shader):
+    with fake_shadertoy_with(shader):
         column = {line: cell_of(lambda: seconds_to_end(command_of(line)), runs) for line in COMMANDS}
         for line in (f"play {{}} {SIZE} --no-controls", "kiosk {}"):
-            column[line] = cell_of(lambda: first_picture(line), runs)
-        column["remote status"] = cell_of(lambda: first_picture("kiosk {}", then="remote status"), runs)
+            column[line] = cell_of(lambda: first_frame(line), runs)
+        column["remote status"] = cell_of(lambda: first_frame("kiosk {}", then="remote status"), runs)
     return column
 
 
@@ -90,7 +90,7 @@ def largest_without_media(corpus: Path) -> Path:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("shaders", nargs="*", type=Path,
-                        help="the site's JSON, without media (default: a sample, and the largest of the corpus)")
+                        help="Shadertoy JSON files without media (default: a sample, and the largest of the corpus)")
     parser.add_argument("--runs", type=int, default=2, help="for each cell, at least 2")
     options = parser.parse_args()
     program = str(Path(options.program).resolve())

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times export and start-up against other ways to the same files, each as a ratio in one run."""
+"""Times export and start-up against other ways of making the same files, each as a ratio in one run."""
 import os
 import random
 import statistics
@@ -29,15 +29,15 @@ def write_light_shader(name: str, scratch: Path) -> str:
     return str(scratch / f"{name}.glsl")
 
 
-def best_in_turns(rounds: int, *runs: Callable[[], Cost]) -> list[Cost]:
-    turns = [[run() for run in runs] for _ in range(rounds)]
-    return [min(costs) for costs in zip(*turns)]
+def best_of_interleaved(rounds: int, *runs: Callable[[], Cost]) -> list[Cost]:
+    results = [[run() for run in runs] for _ in range(rounds)]
+    return [min(costs) for costs in zip(*results)]
 
 
 def against_pipe(program: str, scratch: Path, name: str, output: str, encoding: list[str]) -> None:
     render = [program, "render", write_light_shader(name, scratch), "--frames", "300", "-o"]
     ours, piped = (Path(tempfile.mkdtemp(dir=scratch)) for _ in range(2))
-    our_cost, piped_cost = best_in_turns(2, lambda: cost_of([*render, str(ours / output)]),
+    our_cost, piped_cost = best_of_interleaved(2, lambda: cost_of([*render, str(ours / output)]),
                                          lambda: cost_of([*render, "-"], [*RAW_INPUT, *encoding, str(piped / output)]))
     our_bytes, piped_bytes = (sum(file.stat().st_size for file in folder.iterdir()) for folder in (ours, piped))
     print(f"{output} of {name}: {our_cost.seconds:.2f} s against {piped_cost.seconds:.2f} s piped, "
@@ -51,7 +51,7 @@ def start_up(program: str, scratch: Path, corpus: Path, count: int) -> None:
                 "--media", str(corpus / "media")]
 
     def first_png(shader: Path) -> Cost:
-        """Until the picture arrives, as for Chromium, which is not waited for either."""
+        """Times until the PNG arrives and not until the program exits, as is done for Chromium."""
         launch = time.perf_counter()
         with subprocess.Popen(render(str(shader), "pipe.png")):
             assert (scratch / "pipe.png").read_bytes()
@@ -60,17 +60,17 @@ def start_up(program: str, scratch: Path, corpus: Path, count: int) -> None:
     os.mkfifo(scratch / "pipe.png")
     subprocess.run(["cc", "-O2", "-o", scratch / "bare", ROOT / "tools/benchmark/bare_context.c", "-lEGL"], check=True)
     gradient = write_light_shader("gradient", scratch)
-    ours, bare = best_in_turns(20, lambda: cost_of(render(gradient, "x.png")), lambda: cost_of([str(scratch / "bare")]))
+    ours, bare = best_of_interleaved(20, lambda: cost_of(render(gradient, "x.png")), lambda: cost_of([str(scratch / "bare")]))
     print(f"first PNG of the gradient: {ours.seconds * 1e3:.1f} ms, {ours.seconds / bare.seconds:.2f}x the "
           f"{bare.seconds * 1e3:.1f} ms of a bare context", flush=True)
 
     def in_chromium(shader: Path) -> Cost:
         drawing = draw_in_chromium([shader], corpus / "media", {"size": [256, 144], "start": 0, "frames": 1})[0]
-        assert drawing.png, drawing.refusal
+        assert drawing.png, drawing.error
         return Cost(drawing.seconds_since_launch, 0)
 
-    with virtual_display():  # The first turn warms every cache.
-        pairs = [best_in_turns(2, lambda: first_png(shader), lambda: in_chromium(shader))
+    with virtual_display():  # The first round warms every cache.
+        pairs = [best_of_interleaved(2, lambda: first_png(shader), lambda: in_chromium(shader))
                  for shader in random.Random(1).sample(corpus_files(corpus), count)]
     print(f"first PNG, median of {count} corpus shaders: {statistics.median(a.seconds for a, _ in pairs) * 1e3:.0f} ms "
           f"against {statistics.median(b.seconds for _, b in pairs) * 1e3:.0f} ms in Chromium; median ratio "
@@ -90,7 +90,7 @@ def main() -> None:
     cases = ["png", "h264", "start", "memory"]
     parser = argument_parser(__doc__)
     parser.add_argument("--only", nargs="+", choices=cases, default=cases)
-    parser.add_argument("--count", type=int, default=31, help="how many shaders of the corpus start up")
+    parser.add_argument("--count", type=int, default=31, help="the number of corpus shaders to time the start-up of")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)

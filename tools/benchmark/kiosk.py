@@ -1,6 +1,6 @@
 #!/usr/bin/python3
-"""How soon the kiosk holds 30 frames a second with a shader that manages 15, what a still picture costs, and how
-long recovery takes. It needs a quiet machine.
+"""Measures how soon the kiosk holds 30 frames a second with a shader that manages 15, what a still image
+costs, and how long recovery takes. It needs a quiet machine.
 """
 import math
 import os
@@ -33,13 +33,13 @@ def write_playlist(folder: Path, settings: str, steps: int) -> str:
 
 
 def rates(kiosk: Kiosk, seconds: float) -> list[tuple[float, float, float]]:
-    """The time since the call, the frame rate and the scale, at each of the renderer's heartbeats."""
+    """Returns the time since the call, the frame rate and the scale, at each of the renderer's heartbeats."""
     start, frames, seen = time.monotonic(), kiosk.ask("status")["picture"], []
     while (now := time.monotonic() - start) < seconds:
-        picture = kiosk.ask("status")["picture"]
-        if picture != frames:
-            frames = picture
-            seen.append((now, picture["fps"], picture["scale"]))
+        image = kiosk.ask("status")["picture"]
+        if image != frames:
+            frames = image
+            seen.append((now, image["fps"], image["scale"]))
         time.sleep(0.05)
     return seen
 
@@ -68,9 +68,9 @@ def report_settling(label: str, kiosk: Kiosk) -> None:
 
 def report_recovery(kiosk: Kiosk, number: signal.Signals) -> None:
     time.sleep(1)
-    start, victim = time.monotonic(), kiosk.ask("status")["renderer"]["pid"]
-    os.kill(victim, number)
-    kiosk.wait_until(lambda status: status["shader"] and status["renderer"]["pid"] != victim)
+    start, old_pid = time.monotonic(), kiosk.ask("status")["renderer"]["pid"]
+    os.kill(old_pid, number)
+    kiosk.wait_until(lambda status: status["shader"] and status["renderer"]["pid"] != old_pid)
     print(f"{number.name} to the next shader: {time.monotonic() - start:.2f} s")
 
 
@@ -79,24 +79,24 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, virtual_display(1280, 720):
         folder = Path(name)
         steps = steps_for_15(program, folder)
-        # Writing the shader anew makes the kiosk forget what it costs.
+        # Rewriting the shader's file makes the kiosk forget what it costs.
         with running_kiosk(program, folder, write_playlist(folder, "fps = 30", steps)) as kiosk:
             report_settling("a new shader", kiosk)
         with running_kiosk(program, folder, write_playlist(folder, "fps = 30\ncaption = 0", 1)) as kiosk:
             time.sleep(2)
             kiosk.ask("set", "steps", str(steps))
-            report_settling("one that turns heavy while it plays", kiosk)
+            report_settling("one that becomes heavy while it plays", kiosk)
 
         (folder / "still").mkdir()
-        for grey in range(3):
-            (folder / f"still/{grey}.glsl").write_text(f"void mainImage(out vec4 o, vec2 p) {{ o = vec4(.{grey}5); }}")
+        for gray in range(3):
+            (folder / f"still/{gray}.glsl").write_text(f"void mainImage(out vec4 o, vec2 p) {{ o = vec4(.{gray}5); }}")
         (folder / "show.toml").write_text('caption = 0\n[[play]]\nsource = "still"\n')
         with running_kiosk(program, folder, str(folder / "show.toml")) as kiosk:
             time.sleep(2)
             pids = (kiosk.pid, kiosk.ask("status")["renderer"]["pid"])
             before = sum(map(cpu_seconds, pids))
             time.sleep(8)
-            print(f"a still picture: {100 * (sum(map(cpu_seconds, pids)) - before) / 8:.2f}% of a core, for both processes")
+            print(f"a still image: {100 * (sum(map(cpu_seconds, pids)) - before) / 8:.2f}% of a core, for both processes")
             report_recovery(kiosk, signal.SIGKILL)
             report_recovery(kiosk, signal.SIGSTOP)
 

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Times the library's calls in milliseconds, from a host that links the shared library.
 
-"state" is what a call spends on putting the host's GL state aside and back. "program" is `mainimage bench`
+"state" is what a call spends on saving and restoring the host's GL state. "program" is `mainimage bench`
 for the same frame, which "render" should equal; "draw" adds the copy into the host's framebuffer.
 """
 import json
@@ -16,12 +16,12 @@ GRADIENT = "void mainImage(out vec4 o, vec2 p) { o = .5 + .5 * cos(iTime + p.xyx
 
 def main() -> None:
     program = Path(argument_parser(__doc__).parse_args().program).resolve()
-    library = program.parent / "library"
+    library = program.parent / "runtime/api"
     with tempfile.TemporaryDirectory() as scratch:
         host, gradient = Path(scratch, "host"), Path(scratch, "gradient.glsl")
         gradient.write_text(GRADIENT)
         subprocess.run(["c++", "-std=c++17", "-O2", "-o", host, ROOT / "tools/benchmark/library_host.cpp",
-                        f"-I{ROOT}/library/include", f"-L{library}", f"-Wl,-rpath,{library}",
+                        f"-I{ROOT}/runtime/api/include", f"-L{library}", f"-Wl,-rpath,{library}",
                         "-lmainimage", "-lEGL", "-lGLESv2"], check=True)
         for shader, width, height, frames in ((gradient, 16, 16, 1000), (gradient, 1920, 1080, 30),
                                               (ROOT / "samples/ink", 640, 360, 10)):

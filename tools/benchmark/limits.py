@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Shows that hostile input is refused quickly within 4 GB, and that below the limits cost grows in step with input.
 
-Growth is that of our own code: each text ends in an error that only the last step of translating finds, so no
+The growth that is measured is our own code's: each text ends in an error that only the last step of translating finds, so no
 driver compiles it. Needs GNU time.
 """
 import json
@@ -25,7 +25,7 @@ USUAL_BYTES = 100_000  # Few shaders are longer.
 
 
 def numbered(count: int, form: str) -> str:
-    """`form` so many times. In it @ counts from 1, and $ from 0."""
+    """Repeats `form`, in which @ counts from 1 and $ from 0."""
     return "".join(form.replace("@", str(i + 1)).replace("$", str(i)) for i in range(count))
 
 
@@ -39,7 +39,7 @@ def unity(body: str, before: str = "") -> str:
             "return x; }\nENDCG\n} } }")
 
 
-def site(code: str) -> str:
+def shadertoy_json(code: str) -> str:
     return json.dumps({"renderpass": [{"type": "image", "code": code}]})
 
 
@@ -70,14 +70,14 @@ HOSTILE: dict[str, Callable[[], str | bytes]] = {
     "structs that double 40 times": lambda: image("S40 s", STRUCTS),
     "an array of 2 billion": lambda: image("float a[2000000000]"),
     "11 million tokens": lambda: image("vec2(" + "1," * 5_500_000 + "1)"),
-    "40 MB of code": lambda: site(image(" " * 40_000_000)),
+    "40 MB of code": lambda: shadertoy_json(image(" " * 40_000_000)),
     "a file that includes itself": lambda: image("", '#include "input"\n'),
     "HLSL: 100,000 brackets": lambda: unity(BRACKETS),
     "HLSL: structs that double 40 times": lambda: unity("S40 s = (S40)0", STRUCTS),
     "JSON: 100,000 brackets": lambda: "[" * 100_000,
     "JSON: 30 million objects": lambda: "[" + "{}," * 30_000_000,
     "a zip that unpacks to 300 MiB": zip_bomb,
-    "a picture of 30,000 a side": lambda: image("x = texture(iChannel0, p).x", '#iChannel0 "file://huge.png"\n'),
+    "an image of 30,000 a side": lambda: image("x = texture(iChannel0, p).x", '#iChannel0 "file://huge.png"\n'),
 }
 
 UNDEFINED = "float undefined();\n"
@@ -93,7 +93,7 @@ GROWING: dict[str, Callable[[int], str]] = {
     "unclosed layouts": lambda n: numbered(n, "uniform B { layout( }; ") + "void main() {}",
     "a damaged paste": lambda n: image(numbered(n, "<b>x</b> = x  2. &#43; 2.5x;\u00a0\n") + LAST, UNDEFINED),
     "a page": lambda n: numbered(n, "The next step is step @.\n```\nfloat f@() { return 1.; }\n```\n") + image(LAST, UNDEFINED),
-    "a collection in JSON": lambda n: "[" + ",".join([site(image(LAST, UNDEFINED))] * n) + "]",
+    "a collection in JSON": lambda n: "[" + ",".join([shadertoy_json(image(LAST, UNDEFINED))] * n) + "]",
 }
 
 
@@ -107,7 +107,7 @@ class Run:
 
 def run(program: str, folder: Path, content: str | bytes) -> Run:
     (folder / "input").write_bytes(content.encode() if isinstance(content, str) else content)
-    # Through time(1), since a child of this large process would start with its peak of memory.
+    # This goes through time(1), since a child of this large process would inherit its peak memory.
     command = ["/usr/bin/time", "-o", str(folder / "cost"), "-qf", "%U %S %M", program, "render", str(folder / "input"),
                "--size", "8x8", "-o", "-"]
     ended = subprocess.run(command, capture_output=True, check=False, env={**os.environ, "LP_NUM_THREADS": "1"},

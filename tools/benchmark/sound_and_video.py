@@ -1,7 +1,7 @@
 #!/usr/bin/python3
-"""Times sound and video inputs, in a window on an X server and a PulseAudio server of its own.
+"""Times audio and video inputs, in a window on an X server and a PulseAudio server of its own.
 
-The window is watched from outside, by grabbing its pixels, and the sound by recording the null sink.
+The window is watched from outside, by grabbing its pixels, and the audio by recording the null sink.
 """
 import contextlib
 import os
@@ -25,7 +25,7 @@ SHOW_VIDEO = "void mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, p / iR
 
 @contextlib.contextmanager
 def watching(command: list[str], size: int) -> Iterator[list[tuple[float, bytes]]]:
-    """Gives a growing list of the command's output, in pieces of that size with the time each came."""
+    """Yields a growing list of the command's output, in pieces of `size` bytes with their arrival times."""
     pieces: list[tuple[float, bytes]] = []
     with running(command, quiet=True) as child:
         def collect() -> None:
@@ -51,14 +51,14 @@ def wait_for(holds: Callable[[], bool]) -> None:
 
 
 def watching_window() -> contextlib.AbstractContextManager[list[tuple[float, bytes]]]:
-    """One row of pixels, a third of the way down, 120 times a second."""
+    """Watches one row of pixels, a third of the way down, 120 times a second."""
     return watching([*FFMPEG, "-probesize", "32", "-f", "x11grab", "-draw_mouse", "0", "-framerate", "120",
                      "-video_size", f"{WIDTH}x1", "-i", f"{os.environ['DISPLAY']}+0,{HEIGHT // 3}", "-fps_mode",
                      "passthrough", "-pix_fmt", "gray", "-f", "rawvideo", "-flush_packets", "1", "-"], WIDTH)
 
 
 def megabytes(process: int) -> float:
-    """The resident memory of a process and its children."""
+    """Returns the resident memory of a process and its children."""
     with contextlib.suppress(OSError):
         pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
         children = subprocess.run(["pgrep", "-P", str(process)], stdout=subprocess.PIPE, check=False).stdout.split()
@@ -67,7 +67,7 @@ def megabytes(process: int) -> float:
 
 
 def make_video(path: Path, rate: int, seconds: int) -> None:
-    """A moving test card, with each frame's number as bars across it."""
+    """Writes a moving test pattern, with each frame's number as bars across it."""
     bars = (f"color=s={BITS}x1:r={rate},format=gray,geq='255*mod(floor(N/pow(2,X)),2)':interpolation=nearest,"
             "scale=1920:200:flags=neighbor")
     subprocess.run([*FFMPEG, "-filter_complex", f"testsrc2=s=1920x1080:r={rate}[card];{bars}[bars];"
@@ -90,7 +90,7 @@ def time_video(program: str, folder: Path, rate: int, seconds: int) -> None:
     numbers = [[row[(2 * bit + 1) * WIDTH // (2 * BITS)] > 127 for bit in range(BITS)] for _, row in seen]
     shown = sum(before != after for before, after in zip(numbers, numbers[1:]))
     print(f"1080p at {rate} a second, in the window: {shown / (seen[-1][0] - seen[0][0]):.1f} frames a second shown")
-    print(f"  memory with ffmpeg, in MB: {statistics.median(memory[:5]):.0f} in the first lap, "
+    print(f"  memory with ffmpeg, in MB: {statistics.median(memory[:5]):.0f} in the first loop, "
           f"{statistics.median(memory[-5:]):.0f} in the last, {max(memory):.0f} at most")
     cost = cost_of([program, "render", str(shader), "-o", "-", *size, "--fps", str(rate), "--duration", "5"])
     print(f"  in render: {5 * rate / cost.seconds:.0f} frames a second")
@@ -106,8 +106,8 @@ def time_first_sound(program: str, folder: Path) -> None:
               watching(["parec", "--device=out.monitor", "--latency-msec=10"], 512) as sound,
               running([program, "play", str(folder / "image.glsl"), "--size", f"{WIDTH}x{HEIGHT}", "--no-controls"])):
             def firsts() -> list[float]:
-                return ([moment for moment, row in rows if row[WIDTH // 2] > 200][:1] +
-                        [moment for moment, levels in sound if any(levels)][:1])
+                return ([arrival for arrival, row in rows if row[WIDTH // 2] > 200][:1] +
+                        [arrival for arrival, levels in sound if any(levels)][:1])
 
             wait_for(lambda: len(firsts()) == 2)
             delays.append(1000 * (firsts()[1] - firsts()[0]))

@@ -1,4 +1,4 @@
-"""Pages in a fresh headless Chromium that can reach no other machine, and shaders drawn there in WebGL2."""
+"""Opens pages, and draws shaders in WebGL2, in a fresh headless Chromium that can reach no other machine."""
 import json
 import os
 import queue
@@ -31,7 +31,7 @@ for (let index = 0; index < %d; index++) {
 @dataclass
 class Drawing:
     png: bytes
-    refusal: str
+    error: str
     seconds_since_launch: float
 
 
@@ -52,17 +52,17 @@ def collect_posts(routes: Routes, count: int, gl: Sequence[str]) -> list[tuple[b
         launch = time.perf_counter()
         with running(command, quiet=True):
             arrivals = [posts.get(timeout=600) for _ in range(count)]
-    return [(body, moment - launch) for body, moment in arrivals]
+    return [(body, arrival - launch) for body, arrival in arrivals]
 
 
 def collect_drawings(routes: Routes, count: int, gl: Sequence[str] = SYSTEM_GL) -> list[Drawing]:
-    """For a page that posts PNGs, or the reason why there is none."""
+    """Collects the results of a page that posts a PNG or an error message for each shader."""
     return [Drawing(body, "", seconds) if body.startswith(b"\x89PNG")
             else Drawing(b"", body.decode(errors="replace"), seconds) for body, seconds in collect_posts(routes, count, gl)]
 
 
 def draw_in_chromium(shaders: list[Path], media: Path, job: dict[str, object]) -> list[Drawing]:
-    """Draws the site's JSON on the same driver that mainimage uses."""
+    """Draws Shadertoy JSON files on the same driver that mainimage uses."""
     routes: Routes = {"/": (PAGE % (len(shaders), json.dumps(job))).encode(),
                       "/player.js": Path(__file__).with_name("webgl_player.js")}
     routes.update({f"/shader/{index}": shader for index, shader in enumerate(shaders)})
@@ -71,7 +71,7 @@ def draw_in_chromium(shaders: list[Path], media: Path, job: dict[str, object]) -
 
 
 def fetch_p5(package: str) -> bytes:
-    """p5.min.js from npm, for a package such as p5@1.11.13."""
+    """Returns p5.min.js from npm, for a package such as p5@1.11.13."""
     with tempfile.TemporaryDirectory() as folder:
         name = subprocess.check_output(["npm", "pack", "--silent", package], cwd=folder, text=True).strip()
         with tarfile.open(Path(folder, name)) as archive:

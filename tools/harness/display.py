@@ -18,7 +18,7 @@ class Screen:
         self.width, self.height = header[4], header[5]
 
     def pixel(self, x: int, y: int) -> bytes:
-        """Red, green and blue, counted from the top left."""
+        """Returns red, green and blue. The position counts from the top left."""
         return os.pread(self._file, 3, self._start + y * self._row_bytes + 4 * x)[::-1]
 
     def middle(self) -> bytes:
@@ -27,7 +27,7 @@ class Screen:
 
 @contextmanager
 def virtual_display(width: int = 1280, height: int = 720) -> Iterator[Screen]:
-    """An X server of our own, on which every program that is started within the block appears."""
+    """Starts an X server, which every program that is started within the block will use."""
     with (tempfile.TemporaryDirectory() as folder,
           running(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-fbdir", folder,
                    "-screen", "0", f"{width}x{height}x24"]) as server):

@@ -1,4 +1,4 @@
-"""A kiosk of a script's own, and the client's side of its socket."""
+"""Starts a kiosk for a script, and controls it through its socket."""
 import json
 import os
 import socket
@@ -25,18 +25,18 @@ class Kiosk:
             reply: Status = json.load(connection.makefile())
             return reply
 
-    def wait_until(self, holds: Callable[[Status], object], patience: float = 120) -> Status:
-        deadline = time.monotonic() + patience
+    def wait_until(self, holds: Callable[[Status], object], timeout: float = 120) -> Status:
+        deadline = time.monotonic() + timeout
         while time.monotonic() < deadline:
             if self._socket.exists() and holds(status := self.ask("status")):
                 return status
             time.sleep(0.05)
-        raise TimeoutError("the kiosk has not got there")
+        raise TimeoutError(f"The kiosk did not reach the expected status within {timeout} s.")
 
 
 @contextmanager
 def running_kiosk(program: str, folder: Path, *arguments: str) -> Iterator[Kiosk]:
-    """Its socket and its state lie in `folder`. It is showing a shader when the block begins."""
+    """Starts a kiosk with its socket and state in `folder`, and waits until it shows a shader."""
     os.environ.update(XDG_RUNTIME_DIR=str(folder), XDG_STATE_HOME=str(folder / "state"))
     with running([program, "kiosk", "--mute", *arguments], quiet=True) as process:
         kiosk = Kiosk(process.pid, folder)

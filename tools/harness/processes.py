@@ -1,4 +1,4 @@
-"""Running programs, and what they cost."""
+"""Runs programs and measures their time."""
 import resource
 import subprocess
 import time
@@ -31,13 +31,13 @@ def cost_of(*pipeline: list[str]) -> Cost:
 
 
 def cpu_seconds(pid: int) -> float:
-    """Of all its threads, from the clock that clock_getcpuclockid() would name."""
+    """Returns the CPU time of all the process's threads, from the clock that clock_getcpuclockid() would name."""
     return time.clock_gettime((~pid << 3) | 2)
 
 
 @contextmanager
 def running(command: list[str], quiet: bool = False) -> Iterator["subprocess.Popen[bytes]"]:
-    """A program that is ended with the block, and whose output is a pipe."""
+    """Starts a program with its output piped, and ends it when the block ends."""
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                           stderr=subprocess.DEVNULL if quiet else None) as process:
         try:

@@ -25,13 +25,13 @@ def corpus_rows(corpus: Path) -> list[dict[str, str]]:
 
 
 def corpus_files(corpus: Path, group: str | None = None) -> list[Path]:
-    """The shaders of one group, or all that have a picture as their reference."""
+    """Returns the shaders of one group, or all those that have a reference image."""
     return [corpus / "json" / f"{row['id']}.json" for row in corpus_rows(corpus)
             if (row["group"] == group if group else row["group"] != "audio")]
 
 
 def read_shader(file: Path) -> dict[str, Any]:
-    """The site's JSON for one shader, without what the API or an export wraps it in."""
+    """Returns the Shadertoy JSON of one shader, without the wrapper of the API or of an export."""
     loaded = json.loads(file.read_bytes())
     shader: dict[str, Any] = loaded[0] if isinstance(loaded, list) else loaded.get("Shader", loaded)
     return shader

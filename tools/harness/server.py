@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def serving(get: Callable[[str], bytes], post: Callable[[bytes], None] = lambda _: None) -> Iterator[str]:
-    """Gives its address. `get` has the body for each path, and `post` is given each body that is sent."""
+    """Yields the server's URL. `get` returns the body for a path, and `post` receives each posted body."""
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self) -> None:
             self.answer(get(urllib.parse.unquote(self.path)))

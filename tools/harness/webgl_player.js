@@ -1,5 +1,5 @@
-// Draws a shader in WebGL2 by the site's rules, as the peer of the start-up benchmark and as a second
-// opinion on our translation. It knows no live inputs, mouse or keys.
+// Draws a shader in WebGL2 by Shadertoy's rules, as the baseline of the start-up benchmark and as an
+// independent check of our translation. It supports no live inputs, mouse or keys.
 
 /** @typedef {{size: [number, number], start: number, frames: number}} Job */
 

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
-"""Draws site JSON files with mainimage and with Chromium's WebGL2, and lists where the two disagree.
+"""Draws Shadertoy JSON files with mainimage and with Chromium's WebGL2, and lists where the two disagree.
 
-It needs no reference pictures, so it works on any shader without live inputs.
+It needs no reference images, so it works on any shader without live inputs.
 """
 import collections
 import io
@@ -20,9 +20,9 @@ WIDTH, HEIGHT, START, FRAMES = 128, 72, 3, 2
 
 def verdict(ours: "subprocess.CompletedProcess[bytes]", theirs: Drawing) -> tuple[str, str]:
     if ours.returncode:
-        return "both refuse" if theirs.refusal else "only mainimage refuses", ours.stderr.decode()
-    if theirs.refusal:
-        return "only Chromium refuses", theirs.refusal
+        return "both refuse" if theirs.error else "only mainimage refuses", ours.stderr.decode()
+    if theirs.error:
+        return "only Chromium refuses", theirs.error
     got = np.frombuffer(ours.stdout, np.uint8).reshape(-1, HEIGHT, WIDTH, 4)[-1, :, :, :3].astype(int)
     off = np.abs(got - np.asarray(Image.open(io.BytesIO(theirs.png)).convert("RGB"))).max(axis=2)
     share = (off > 3).mean()

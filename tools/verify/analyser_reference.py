@@ -1,8 +1,8 @@
 #!/usr/bin/python3
-"""Records what a real AnalyserNode in Chromium makes of two test sounds, for the analyser's tests.
+"""Records what a real AnalyserNode in Chromium makes of two test signals, for the analyser's tests.
 
-Writes NAME.flac and NAME.bytes into tests/runtime/media/chromium/. The bytes are the site's audio
-texture, 512 of spectrum and 512 of wave, read every 768 samples from sample 0 on.
+Writes NAME.flac and NAME.bytes into tests/runtime/media/chromium/. The bytes are Shadertoy's audio
+texture, 512 of spectrum and 512 of waveform, read every 768 samples from sample 0 on.
 """
 import argparse
 import subprocess
@@ -41,8 +41,8 @@ await fetch("result", {method: "POST", body: new Uint8Array(bytes)});
 </script>"""
 
 
-def sounds() -> dict[str, NDArray[np.float64]]:
-    """Between them: loud and faint, tones, a sweep, noise, an offset, full scale and sudden silence."""
+def signals() -> dict[str, NDArray[np.float64]]:
+    """Together these cover loud and faint tones, a sweep, noise, an offset, full scale and sudden silence."""
     time = np.arange(READS * HOP) / RATE
     noise = np.random.default_rng(5).uniform(-1, 1, time.size)
     left = 0.4 * np.sin(2 * np.pi * (100 + 12000 * time) * time) + 0.02 * noise * (time > 0.25)
@@ -59,7 +59,7 @@ def analyse(flac: bytes) -> bytes:
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    for name, levels in sounds().items():
+    for name, levels in signals().items():
         flac = FOLDER / f"{name}.flac"
         subprocess.run(["ffmpeg", "-v", "error", "-y", "-f", "s16le", "-ar", str(RATE), "-ac", str(levels.shape[1]),
                         "-i", "-", "-bitexact", str(flac)],

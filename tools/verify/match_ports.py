@@ -3,10 +3,10 @@
 
 glsl   every shader; compare must say "match", and glslangValidator must take every file
 unity  the shaders of one pass; the same comparison, with the ShaderLab file loaded back
-webgl  a few shaders of each group, drawn in Chromium and compared with the site's pictures
+webgl  a few shaders of each group, drawn in Chromium and compared with Shadertoy's images
 p5     likewise, with p5.js from npm unless --p5 names a copy
 
-The last two also act out a drag and some keys. With --inputs they do only that, and need no corpus.
+The last two also simulate a drag and some keys. With --inputs they do only that, and need no corpus.
 """
 import argparse
 import io
@@ -28,8 +28,8 @@ from harness.display import virtual_display
 from harness.project import ROOT, argument_parser, corpus_rows, read_shader
 
 BROWSER_COUNTS = {"webgl": 36, "p5": 12}
-INPUT_PROBE = ROOT / "tests/compat/port/inputs"
-ACTS = [[["move", 5, 5]], [["down", 40, 30], ["keydown", 65]], [["move", 60, 50]], [["up", 60, 50], ["keyup", 65]],
+INPUT_PROBE = ROOT / "tests/compat/formats/port/inputs"
+INPUT_EVENTS = [[["move", 5, 5]], [["down", 40, 30], ["keydown", 65]], [["move", 60, 50]], [["up", 60, 50], ["keyup", 65]],
         [["move", 10, 20]], [["down", 10, 20], ["up", 10, 20], ["keydown", 65], ["keyup", 65]]]
 DRIVER = """<body><script type="module">
 for (const [index, job] of %s.entries()) {
@@ -44,7 +44,7 @@ for (const [index, job] of %s.entries()) {
 </script>"""
 
 
-def answer_to(options: argparse.Namespace, *arguments: str | Path) -> dict[str, Any]:
+def run_for_json(options: argparse.Namespace, *arguments: str | Path) -> dict[str, Any]:
     media = [] if options.inputs else ["--media", str(options.corpus / "media")]
     run = subprocess.run([options.program, *arguments, "--json", *media], capture_output=True, check=False)
     result: dict[str, Any] = json.loads(run.stdout) if run.stdout else {"verdict": "crashed", "diagnostics": []}
@@ -52,21 +52,21 @@ def answer_to(options: argparse.Namespace, *arguments: str | Path) -> dict[str, 
 
 
 def port(options: argparse.Namespace, source: Path, folder: Path) -> dict[str, Any]:
-    return answer_to(options, "port", source, "--to", options.target, "-o", folder, "--no-check")
+    return run_for_json(options, "port", source, "--to", options.target, "-o", folder, "--no-check")
 
 
 def is_single_pass(shader: Path) -> bool:
     return len([tab for tab in read_shader(shader)["renderpass"] if tab["type"] != "common"]) == 1
 
 
-def judge_natively(options: argparse.Namespace, scratch: Path) -> Counter[str]:
+def check_natively(options: argparse.Namespace, scratch: Path) -> Counter[str]:
     shaders = [file for file in sorted((options.corpus / "json").glob("*.json"))
                if options.target == "glsl" or is_single_pass(file)]
     tally: Counter[str] = Counter()
     for shader in shaders[options.first::options.every]:
         result = port(options, shader, scratch / shader.stem)
         if result.get("entry"):
-            result = answer_to(options, "compare", shader, result["entry"], "--patience", "0", *shlex.split(options.extra))
+            result = run_for_json(options, "compare", shader, result["entry"], "--patience", "0", *shlex.split(options.extra))
         verdict = result["verdict"] or "refused"
         if any(subprocess.run(["glslangValidator", file], stdout=subprocess.DEVNULL, check=False).returncode
                for file in (scratch / shader.stem).glob("*.frag")):
@@ -75,13 +75,13 @@ def judge_natively(options: argparse.Namespace, scratch: Path) -> Counter[str]:
         if verdict == "match":
             print(f"{shader.stem}: match", flush=True)
         else:
-            said = [each["message"] for each in result["diagnostics"] if each["id"] != "stock-media"]
-            print(f"{shader.stem}: {verdict}: {result.get('causes')} {result.get('summary') or said[-1:]}", flush=True)
+            messages = [each["message"] for each in result["diagnostics"] if each["id"] != "stock-media"]
+            print(f"{shader.stem}: {verdict}: {result.get('causes')} {result.get('summary') or messages[-1:]}", flush=True)
     return tally
 
 
 def varied_shaders(corpus: Path, count: int, first: int) -> list[str]:
-    """The first of each group, then the second of each, and so on."""
+    """Returns the first shader of each group, then the second of each, and so on."""
     groups: dict[str, list[str]] = {}
     for entry in corpus_rows(corpus):
         if entry["reference"].endswith(".png"):
@@ -89,19 +89,19 @@ def varied_shaders(corpus: Path, count: int, first: int) -> list[str]:
     return [name for row in itertools.zip_longest(*groups.values()) for name in row if name][first:first + count]
 
 
-def share_off(png: bytes, wanted: Image.Image) -> float:
-    """Of the pixels, by more than 3 of 255 in a channel."""
+def share_of_wrong_pixels(png: bytes, wanted: Image.Image) -> float:
+    """Returns the share of the pixels that are off by more than 3 of 255 in a channel."""
     red, green, blue = ImageChops.difference(Image.open(io.BytesIO(png)).convert("RGB"), wanted.convert("RGB")).split()
     counts: list[int] = ImageChops.lighter(ImageChops.lighter(red, green), blue).histogram()
     return sum(counts[4:]) / sum(counts)
 
 
-def judge_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str]:
-    probe = {"target": options.target, "width": 256, "height": 144, "start": 0, "frames": len(ACTS), "acts": ACTS}
+def check_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str]:
+    probe = {"target": options.target, "width": 256, "height": 144, "start": 0, "frames": len(INPUT_EVENTS), "events": INPUT_EVENTS}
     cases: list[tuple[Path, dict[str, object], Image.Image]] = [(INPUT_PROBE, probe, Image.new("RGB", (256, 144), "lime"))]
     if not options.inputs:
         settings = json.loads((options.corpus / "set.json").read_text())
-        job = {**probe, "start": settings["start"], "frames": settings["frames"], "acts": []}
+        job = {**probe, "start": settings["start"], "frames": settings["frames"], "events": []}
         cases += [(options.corpus / f"json/{name}.json", job, Image.open(options.corpus / f"reference/{name}.png"))
                   for name in varied_shaders(options.corpus, options.count or BROWSER_COUNTS[options.target], options.first)]
 
@@ -123,8 +123,8 @@ def judge_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str
 
     tally: Counter[str] = Counter()
     for (source, _, wanted), drawing in zip(cases, drawings):
-        off = share_off(drawing.png, wanted) if drawing.png else 1
-        print(f"{source.stem}: {drawing.refusal or f'{off:.2%} off'}")
+        off = share_of_wrong_pixels(drawing.png, wanted) if drawing.png else 1
+        print(f"{source.stem}: {drawing.error or f'{off:.2%} off'}")
         tally["match" if off <= 0.01 else "differs"] += 1
     return tally
 
@@ -132,15 +132,15 @@ def judge_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str
 def main() -> int:
     parser = argument_parser(__doc__)
     parser.add_argument("target", choices=["glsl", "unity", "webgl", "p5"])
-    parser.add_argument("--first", type=int, default=0, help="skip so many shaders")
+    parser.add_argument("--first", type=int, default=0, help="skip this many shaders")
     parser.add_argument("--every", type=int, default=1, help="for glsl and unity: take only every Nth")
     parser.add_argument("--extra", default="", help="more options for compare, as in --extra='--size 64x40'")
     parser.add_argument("--count", type=int, help="for webgl and p5: how many shaders")
-    parser.add_argument("--inputs", action="store_true", help="for webgl and p5: only act out the drag and the keys")
+    parser.add_argument("--inputs", action="store_true", help="for webgl and p5: only simulate the drag and the keys")
     parser.add_argument("--p5", type=Path, help="a copy of p5.min.js")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        tally = (judge_in_chromium if options.target in BROWSER_COUNTS else judge_natively)(options, Path(scratch))
+        tally = (check_in_chromium if options.target in BROWSER_COUNTS else check_natively)(options, Path(scratch))
     share = tally["match"] / tally.total()
     print(f"{options.target}: {tally['match']} of {tally.total()} match ({share:.1%}); {dict(tally)}")
     return int(share < {"glsl": 0.98, "unity": 0.9}.get(options.target, 1))

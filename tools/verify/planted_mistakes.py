@@ -44,8 +44,8 @@ def passes(shader: Shader, *kinds: str) -> list[Shader]:
 
 
 def replacing(pattern: str, text: Callable[[random.Random], str], head: str = "") -> Plant:
-    def plant(shader: Shader, chance: random.Random) -> None:
-        replacement = text(chance)
+    def plant(shader: Shader, rng: random.Random) -> None:
+        replacement = text(rng)
         code = passes(shader, "common", "buffer", "image")
         if not any(re.search(pattern, each["code"]) for each in code):
             return
@@ -57,10 +57,10 @@ def replacing(pattern: str, text: Callable[[random.Random], str], head: str = ""
 
 
 def wrapping(*forms: tuple[str, str]) -> Plant:
-    """A new mainImage calls the old one at a form's first part, and gives its second."""
-    def plant(shader: Shader, chance: random.Random) -> None:
+    """Wraps mainImage. A form is the coordinate to pass in and the colour to return, in terms of P, C and R."""
+    def plant(shader: Shader, rng: random.Random) -> None:
         place, color = (part.replace("P", "plantedAt").replace("C", "plantedOut").replace("R", "iResolution.xy")
-                        for part in chance.choice(forms))
+                        for part in rng.choice(forms))
         image = passes(shader, "image")[0]
         inner = f"planted{len(image['code'])}"
         image["code"] = re.sub(r"\bmainImage\b", inner, image["code"]) + (
@@ -70,37 +70,37 @@ def wrapping(*forms: tuple[str, str]) -> Plant:
 
 
 def sampling(key: str, choices: dict[str, str]) -> Plant:
-    def plant(shader: Shader, chance: random.Random) -> None:
+    def plant(shader: Shader, rng: random.Random) -> None:
         samplers = [channel["sampler"] for each in passes(shader, "buffer", "image") for channel in each["inputs"]
                     if channel.get("type", channel.get("ctype")) == "texture"]
         if samplers:
-            sampler = chance.choice(samplers)
+            sampler = rng.choice(samplers)
             sampler[key] = choices[sampler[key]]
     return plant
 
 
 def transposing(shader: Shader, _: random.Random) -> None:
-    """What keeping the numbers of a constructor does in HLSL."""
+    """Transposes matrix constructors, as copying their arguments to HLSL does."""
     for each in passes(shader, "common", "buffer", "image"):
         each["code"] = re.sub(r"\bmat[234]\s*(\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\))",
                               r"transpose(\g<0>)", each["code"])
 
 
 def native(edit: Callable[[str, random.Random], tuple[str, str]], color: str = "vec4(plantedRgba.rgb, 1)") -> Plant:
-    """Makes plain GLSL. `edit` gives the port's code, and code that draws what a native host might of it."""
-    def plant(shader: Shader, chance: random.Random) -> None:
+    """Makes plain GLSL. `edit` returns the port's code, and code that shows how a native host might draw it."""
+    def plant(shader: Shader, rng: random.Random) -> None:
         code = shader["renderpass"][0]["code"]
         if len(shader["renderpass"]) == 1 and "iChannel" not in code:
             shader["port"], shader["as_drawn"] = (NATIVE_HEAD + each + NATIVE_MAIN.format(color)
-                                                  for each in edit(code, chance))
+                                                  for each in edit(code, rng))
     return plant
 
 
-def unzeroed(code: str, chance: random.Random) -> tuple[str, str]:
+def unzeroed(code: str, rng: random.Random) -> tuple[str, str]:
     matches = list(ZEROED.finditer(code))
     if not matches:
         return code, code
-    match = chance.choice(matches)
+    match = rng.choice(matches)
     before, after = code[:match.start()] + match[1], ";" + code[match.end():]
     return before + after, f"{before} = {match[1].split()[0]}(3.3){after}"
 
@@ -113,8 +113,8 @@ PLANTS: dict[str, Plant] = {
     "gamma": wrapping(("P", "pow(C, vec4(.4545))"), ("P", "pow(C, vec4(2.2))")),
     "alpha": native(lambda code, _: (code, code), "vec4(plantedRgba.rgb, .5)"),
     "mouse-y": replacing(r"\biMouse\b", lambda _: "vec4(iMouse.x, iResolution.y - iMouse.y, iMouse.zw)"),
-    "time-scale": replacing(r"\biTime\b", lambda chance: f"(iTime * {chance.choice((.05, .25, .7, 1.5, 4.))})"),
-    "time-offset": replacing(r"\biTime\b", lambda chance: f"(iTime + {chance.choice((.5, 2.5, 7., 10.))})"),
+    "time-scale": replacing(r"\biTime\b", lambda rng: f"(iTime * {rng.choice((.05, .25, .7, 1.5, 4.))})"),
+    "time-offset": replacing(r"\biTime\b", lambda rng: f"(iTime + {rng.choice((.5, 2.5, 7., 10.))})"),
     "fmod": replacing(r"\bmod\s*\(", lambda _: "plantedMod(", FMOD),
     "matrix-order": transposing,
     "atan-swapped": replacing(r"\batan\s*\(", lambda _: "plantedAtan(", ATAN),
@@ -147,25 +147,25 @@ class Bench:
         path.write_text(shader.get(key) or json.dumps(shader), encoding="utf-8")
         return path
 
-    def picture(self, shader: Shader) -> Any:
-        """A frame at a time, a size and a mouse that `compare` does not use; None if it cannot be drawn."""
+    def last_frame(self, shader: Shader) -> Any:
+        """Renders at a time, a size and a mouse that `compare` does not use. Returns None if that fails."""
         path = self.save(shader, "seen", "as_drawn")
         run = subprocess.run([self.program, "render", str(path), "-o", "-", "--size=160x90", "--start=4.2", "--frames=3",
                               "--mouse=50,70,50,70", "--date=2020-01-01T12:00:00", "--stand-ins", *self.media,
                               *["--alpha"] * (path.suffix == ".frag")], capture_output=True, check=False)
         return None if run.returncode else np.frombuffer(run.stdout, np.uint8).reshape(3, -1, 4)[-1].astype(int)
 
-    def planted(self, shader: Shader, names: list[str], chance: random.Random) -> Shader | None:
-        """The shader with those mistakes, if each of them changes over 0.1% of the pixels by over 8 levels."""
+    def planted(self, shader: Shader, names: list[str], rng: random.Random) -> Shader | None:
+        """Returns the shader with those mistakes, if each changes over 0.1% of the pixels by over 8 levels."""
         stages = [shader]
         for name in names:
             stages.append(copy.deepcopy(stages[-1]))
-            PLANTS[name](stages[-1], chance)
+            PLANTS[name](stages[-1], rng)
             if stages[-1] == stages[-2]:
                 return None
-        pictures = [self.picture(stage) for stage in stages]
+        images = [self.last_frame(stage) for stage in stages]
         is_visible = all(a is not None and b is not None and (abs(a - b).max(axis=1) > 8).mean() > 0.001
-                         for a, b in zip(pictures, pictures[1:]))
+                         for a, b in zip(images, images[1:]))
         return stages[-1] if is_visible else None
 
     def compare(self, original: Path, port: Shader, names: list[str]) -> Result:
@@ -187,11 +187,11 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, help="a folder to leave the ports in")
     parser.add_argument("--time", action="store_true", help="only single-pass shaders, each with empty caches")
     arguments = parser.parse_args()
-    chance = random.Random(arguments.seed)
+    rng = random.Random(arguments.seed)
     files = corpus_files(arguments.corpus)
-    chance.shuffle(files)
+    rng.shuffle(files)
     wanted = [[list(PLANTS)[i % len(PLANTS)]] for i in range(arguments.count)]
-    wanted += [chance.sample(PAIRED, 2) for _ in range(arguments.pairs)]
+    wanted += [rng.sample(PAIRED, 2) for _ in range(arguments.pairs)]
     shaders = {file: read_shader(file) for file in files}
     # Cube A takes minutes a frame for some of them.
     shaders = {file: shader for file, shader in shaders.items()
@@ -202,13 +202,13 @@ def main() -> int:
         bench = Bench(arguments.program, arguments.corpus / "media", arguments.keep or Path(scratch), arguments.time)
         for names in wanted:
             for file, shader in list(shaders.items()):
-                if port := bench.planted(shader, names, chance):
+                if port := bench.planted(shader, names, rng):
                     del shaders[file]
                     results.append(result := bench.compare(file, port, names))
                     print(f"{'ok  ' if result.is_named() else 'MISS'} {file.stem} {'+'.join(names)}: {result.verdict} "
                           f"{result.causes} {result.seconds:.1f} s", flush=True)
                     break
-                shaders[file] = shaders.pop(file)  # To the back, so that one stubborn shader is not tried first again.
+                shaders[file] = shaders.pop(file)  # An unsuitable shader moves to the back of the queue.
 
     for label, size in (("one mistake", 1), ("two mistakes", 2)):
         group = [result for result in results if len(result.planted) == size]

@@ -1,7 +1,7 @@
 // Goes at the top of a ported page, and plays it as `mainimage render` would: with a fixed clock and date, and
-// with the input of `parent.job.acts`. It gives `parent.finish` the last frame as a PNG, or an error.
+// with the input of `parent.job.events`. It gives `parent.finish` the last frame as a PNG, or an error.
 
-const { start, frames, acts } = parent.job;
+const { start, frames, events } = parent.job;
 let frameNow = 0;
 
 addEventListener("error", (event) => parent.finish(event.message));
@@ -15,7 +15,7 @@ window.Date = class extends RealDate {
 /** Sends the events that come before this frame. A pointer's place counts from the top left. */
 function act() {
   const canvas = document.querySelector("canvas");
-  for (const [type, x, y] of acts[frameNow] ?? []) {
+  for (const [type, x, y] of events[frameNow] ?? []) {
     const send = (kind, name) => canvas.dispatchEvent(new kind(name, { clientX: x, clientY: y, keyCode: x, bubbles: true }));
     if (type.startsWith("key")) {
       send(KeyboardEvent, type);
