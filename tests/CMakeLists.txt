@@ -7,7 +7,7 @@ add_library(fake_gpu_reset MODULE preload/fake_gpu_reset.c)
 target_link_libraries(fake_gpu_reset PRIVATE ${CMAKE_DL_LIBS})
 
 add_executable(mainimage_tests)
-mainimage_sources(mainimage_tests support compat runtime player tools docs golden)
+mainimage_sources(mainimage_tests support compat runtime player tools docs golden stored)
 target_sources(mainimage_tests PRIVATE ../tools/cli/terminal/progress.cpp)
 target_link_libraries(mainimage_tests PRIVATE
   mainimage_interface mainimage_player GTest::gmock PkgConfig::EGL PkgConfig::HTTPLIB PkgConfig::XCB)

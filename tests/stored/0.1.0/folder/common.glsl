@@ -1,0 +1,1 @@
+const float STEP = .25;
