@@ -131,7 +131,7 @@ TEST(Limits, ALongListOfObjectsIsReadAsTheLibraryWould) {
 
 TEST(Limits, TheCompilerOfHlslCannotTakeUsDownWithIt) {
   EXPECT_THAT(verdictOn(unityShaderOf("", "x = (" + numbered(100'000, "x,") + "x);")),
-              HasSubstr("too-large: the compiler"));
+              HasSubstr("too-large: The HLSL compiler"));
   EXPECT_EQ(verdictOn(unityShaderOf("", "x = (x, x);")), "accepted");
 }
 

@@ -66,23 +66,23 @@ TEST_P(Manifest, NamesWhatIsWrong) {
         fmt::format(R"("passes": [{{"file": "copy.frag", "channels": {{"source": {}}}}}])", channel));
   };
   EXPECT_THAT(channelFault(R"({"pass": "blur"})"),
-              HasSubstr("pass 1, sampler source: there is no pass \"blur\""));
-  EXPECT_THAT(channelFault(R"({"file": "a.png", "warp": "clamp"})"), HasSubstr("\"warp\" means nothing"));
+              HasSubstr("pass 1, sampler source: There is no pass \"blur\""));
+  EXPECT_THAT(channelFault(R"({"file": "a.png", "warp": "clamp"})"), HasSubstr("\"warp\" is unknown"));
   EXPECT_THAT(channelFault(R"({"file": "a.png", "wrap": "tile"})"), HasSubstr("clamp, repeat, mirror"));
   EXPECT_THAT(channelFault(R"({"file": "a.png", "flip": 1})"), HasSubstr("boolean"));
   EXPECT_THAT(faultOf(R"("passes": [])"), HasSubstr("from 1 to 8"));
-  EXPECT_THAT(faultOf(R"("passes": [7, {"file": "copy.frag"}])"), HasSubstr("must be an object"));
+  EXPECT_THAT(faultOf(R"("passes": [7, {"file": "copy.frag"}])"), HasSubstr("must be a JSON object"));
   EXPECT_THAT(faultOf(R"("passes": [{"file": "copy.frag", "type": "buffer"}])"), HasSubstr("then the image"));
   EXPECT_THAT(faultOf(R"("uniforms": {"t": "now"}, "passes": [{"file": "copy.frag"}])"),
               HasSubstr("\"now\""));
-  EXPECT_THAT(faultOf(R"("version": 2)"), HasSubstr("newer mainimage"));
+  EXPECT_THAT(faultOf(R"("version": 2)"), HasSubstr("update mainimage"));
 }
 
 TEST_P(Manifest, ReadsNothingOutsideItsFolder) {
   const std::string outside = folder.write("outside.frag", "void main() {}");
   for (const std::string& name : {std::string("../outside.frag"), outside})
     EXPECT_THAT(faultOf(fmt::format(R"("passes": [{{"file": "{}"}}])", name)),
-                HasSubstr("within the folder"));
+                HasSubstr("in the folder of"));
 }
 
 }  // namespace

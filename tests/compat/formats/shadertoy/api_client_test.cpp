@@ -163,7 +163,7 @@ TEST_F(ShadertoyClientTest, RedirectsElsewhereAreNot) {
         "//" + otherHost + "/x", server.address() + '@' + otherHost + "/x",
         "file://" + folder.write("shader.json", good.body)}) {
     server.answer(path, {redirectTo(target)});
-    expectFailure("bad-download", "downloads go only to");
+    expectFailure("bad-download", "downloads only from");
   }
   EXPECT_THAT(other.requests(), IsEmpty());
 }

@@ -122,8 +122,8 @@ TEST(ShadertoyJson, RefusalsNameTheirCause) {
   newer["ver"] = "0.2";
   const std::vector<std::pair<Json, std::string>> cases = {
       {{{"Error", "Invalid key"}}, "Invalid key"},
-      {{{"Shaders", 1}, {"Results", {"Ab1Cd2"}}}, "no ShaderToy shader"},
-      {Json::array(), "no ShaderToy shader"},
+      {{{"Shaders", 1}, {"Results", {"Ab1Cd2"}}}, "no Shadertoy shader"},
+      {Json::array(), "no Shadertoy shader"},
       {newer, "0.2"},
       {shaderJson({passJson("sound")}), "no Image pass"},
       {shaderJson({passJson("image"), passJson("image")}), "two passes for Image"},
@@ -143,12 +143,12 @@ TEST(ShadertoyJson, MediaEmbeddedByTheFirstReleaseIsRead) {
   EXPECT_EQ(MediaLibrary().read(shader, shader.passes[0].channels[0]).at(0).bytes,
             std::string("\0\xFF\n\xFB", 4));
 
-  for (const Json& text : std::vector<Json>{"AP8", "!!!!", "", 7}) {
+  for (const Json& text : std::vector<Json>{"A", "!!!!", "", 7}) {
     json["mainimage"]["media"]["a.png"] = text;
     EXPECT_EQ(failureOf([&] { std::ignore = shaderOfJson(json); }).id, "bad-media") << text;
   }
   json["mainimage"]["version"] = 2;
-  EXPECT_THAT(failureOf([&] { std::ignore = shaderOfJson(json); }).message, HasSubstr("a newer mainimage"));
+  EXPECT_THAT(failureOf([&] { std::ignore = shaderOfJson(json); }).message, HasSubstr("A newer mainimage"));
 }
 
 /// Whether the text loads. If so it must make a sound model, and if not it may throw only InputError.
