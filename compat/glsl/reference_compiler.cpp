@@ -192,4 +192,8 @@ Diagnostics compileAsWritten(const Shader& shader, const Pass& pass) {
                       EShLangVertex);
 }
 
+std::vector<CompilerMessage> checkFragmentShader(const std::string& text) {
+  return runGlslang({text}, EShLangFragment);
+}
+
 }  // namespace mainimage

@@ -17,14 +17,6 @@ struct Keyword {
   Value value;
 };
 
-struct MinFilter {
-  bool isMipmapped;
-  bool isNearest;
-  bool isMipNearest;
-
-  bool operator==(const MinFilter&) const = default;
-};
-
 using enum ChannelKind;
 
 constexpr auto kMinFilters =
@@ -62,11 +54,11 @@ std::string_view wordFor(const std::array<Keyword<Value>, kCount>& choices, Valu
 }
 
 template <typename Value, std::size_t kCount>
-std::size_t takeChoice(Directive& directive, const std::array<Keyword<Value>, kCount>& choices) {
+Value takeChoice(Directive& directive, const std::array<Keyword<Value>, kCount>& choices) {
   const std::string word = directive.takeString("a value");
   std::vector<std::string_view> words;
   for (const Keyword<Value>& choice : choices) {
-    if (choice.word == word) return words.size();
+    if (choice.word == word) return choice.value;
     words.push_back(choice.word);
   }
   directive.fail(fmt::format("\"{}\" is not one of \"{}\".", word, fmt::join(words, "\", \"")));
@@ -98,15 +90,15 @@ void ChannelRequest::read(Directive& directive) {
   } else if (directive.take("MinFilter")) {
     minFilter = takeChoice(directive, kMinFilters);
   } else if (directive.take("MagFilter")) {
-    isMagNearest = kMagFilters[takeChoice(directive, kMagFilters)].value;
+    isMagNearest = takeChoice(directive, kMagFilters);
   } else if (directive.take("WrapMode")) {
-    wrap = kWrapModes[takeChoice(directive, kWrapModes)].value;
+    wrap = takeChoice(directive, kWrapModes);
   } else if (directive.take("Type")) {
-    type = kTypes[takeChoice(directive, kTypes)].value;
+    type = takeChoice(directive, kTypes);
   } else if (directive.take("VFlip")) {
-    flip = kSwitches[takeChoice(directive, kSwitches)].value;
+    flip = takeChoice(directive, kSwitches);
   } else if (directive.take("RedOnly")) {
-    redOnly = kSwitches[takeChoice(directive, kSwitches)].value;
+    redOnly = takeChoice(directive, kSwitches);
   } else {
     directive.fail("The settings of a channel are MinFilter, MagFilter, WrapMode, Type, VFlip and RedOnly.");
   }
@@ -128,7 +120,7 @@ Channel ChannelRequest::channel() const {
   }
   result.redOnly = result.kind == Texture && redOnly.value_or(isStockInRed(source));
   result.sampler = {.wrap = wrap.value_or(Wrap::Repeat), .flip = flip.value_or(result.kind != CubemapFile)};
-  setFilters(result.sampler, kMinFilters[minFilter.value_or(0)].value, isMagNearest.value_or(false));
+  setFilters(result.sampler, minFilter.value_or(MinFilter()), isMagNearest.value_or(false));
   const std::optional<MixedFilter> mixed = result.sampler.mixed;
   const Filter asked = result.sampler.filter;
   result.sampler = usableSampler(result);
@@ -163,7 +155,7 @@ std::string directivesFor(int index, const Channel& channel, const std::string& 
   const bool isNearest = sampler.filter == Filter::Nearest;
   const MixedFilter mixed = sampler.mixed.value_or(MixedFilter{isNearest, isNearest});
   const MinFilter reduced{sampler.filter == Filter::Mipmap, mixed.isMinNearest, mixed.isMipNearest};
-  if (reduced != kMinFilters[0].value) set(mark, "MinFilter", wordFor(kMinFilters, reduced));
+  if (reduced != MinFilter()) set(mark, "MinFilter", wordFor(kMinFilters, reduced));
   if (mixed.isMagNearest) set(mark, "MagFilter", wordFor(kMagFilters, true));
   if (sampler.wrap != usual.wrap) set(mark, "WrapMode", wordFor(kWrapModes, sampler.wrap));
   if (sampler.flip != usual.flip) set(kNotePrefix, "VFlip", wordFor(kSwitches, sampler.flip));

@@ -21,13 +21,21 @@ constexpr std::array<std::array<std::string_view, 6>, 4> kFaceNames = {
      {"px", "nx", "py", "ny", "pz", "nz"},
      {"posx", "negx", "posy", "negy", "posz", "negz"}}};
 
+struct MinFilter {
+  bool isMipmapped = false;
+  bool isNearest = false;
+  bool isMipNearest = false;
+
+  bool operator==(const MinFilter&) const = default;
+};
+
 /// The settings that the directives of one pass give one channel.
 struct ChannelRequest {
   std::optional<Directive> origin;  // The directive that named the source.
   std::string source;
   std::optional<ChannelKind> type;
   std::optional<bool> isMagNearest;
-  std::optional<std::size_t> minFilter;
+  std::optional<MinFilter> minFilter;
   std::optional<Wrap> wrap;
   std::optional<bool> flip;
   std::optional<bool> redOnly;

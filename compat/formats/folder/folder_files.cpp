@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <absl/strings/str_replace.h>
 #include "compat/base/text.h"
 #include "compat/formats/folder/channel_directives.h"
 #include "compat/media/media_library.h"
@@ -14,8 +15,6 @@
 namespace mainimage::folder {
 namespace fs = std::filesystem;
 namespace {
-
-constexpr std::string_view kWildcard = "{}";
 
 /// Names the first face as Shadertoy would: sky_{}.png becomes sky.png.
 std::string nameWithoutWildcard(std::string pattern) {
@@ -97,9 +96,8 @@ bool isUrl(const std::string& source) {
   return source.starts_with("https://") || source.starts_with("http://");
 }
 
-std::string faceFile(std::string pattern, std::string_view face) {
-  const std::size_t at = pattern.find(kWildcard);
-  return at == std::string::npos ? pattern : pattern.replace(at, kWildcard.size(), face);
+std::string faceFile(const std::string& pattern, std::string_view face) {
+  return absl::StrReplaceAll(pattern, {{"{}", std::string(face)}});
 }
 
 void findMedia(Channel& channel, const Directive& cause, FolderFiles& files, Shader& shader) {
@@ -113,7 +111,7 @@ void findMedia(Channel& channel, const Directive& cause, FolderFiles& files, Sha
                                            "A shader may not download from other hosts. Save the file beside "
                                            "the shader, and name it with file://."));
     }
-  } else if (path.find(kWildcard) == std::string::npos) {
+  } else if (path.find("{}") == std::string::npos) {
     path = files.resolve(cause, path);
   } else if (channel.kind == ChannelKind::CubemapFile) {
     embedFaces(channel, cause, files, shader);

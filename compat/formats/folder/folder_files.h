@@ -42,7 +42,7 @@ class FolderFiles {
 [[nodiscard]] bool isUrl(const std::string& source);
 
 /// Replaces the "{}" in `pattern`, if there is one.
-[[nodiscard]] std::string faceFile(std::string pattern, std::string_view face);
+[[nodiscard]] std::string faceFile(const std::string& pattern, std::string_view face);
 
 /// Turns the source that `cause` gave a channel into a name that MediaLibrary finds. The faces of a
 /// cubemap with "{}" in its name go into Shader::embedded. Throws InputError.

@@ -55,7 +55,7 @@ ManifestPort makeManifestPort(const Shader& shader, const MediaLibrary& media,
                               std::optional<GlslVersion> version) {
   ManifestPort ported{creditOf(shader)};
   const Shader converted =
-      withMediaBeside(asShadertoyShader(shader, Destination::OwnHost), media, ported.media);
+      withMediaBeside(asShadertoyShader(shader, Destination::CustomHost), media, ported.media);
   OrderedJson entries;
   for (const PassKind kind : kRunningOrder) {
     for (const Pass& pass : converted.passes) {

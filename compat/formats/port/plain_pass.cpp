@@ -11,7 +11,6 @@
 #include "compat/base/text.h"
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/port/shadertoy_code.h"
-#include "compat/formats/port/spirv.h"
 #include "compat/formats/port/stage_text.h"
 #include "compat/glsl/analysis/ranges.h"
 #include "compat/glsl/analysis/uninitialized.h"
@@ -19,6 +18,7 @@
 #include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/emit/translate.h"
 #include "compat/glsl/parse/builtins.h"
+#include "compat/glsl/reference_compiler.h"
 #include "compat/glsl/rewrite/rewrites.h"
 
 namespace mainimage::porting {
@@ -275,13 +275,16 @@ PlainPass plainPassOf(const Shader& shader, const Pass& pass, const std::string&
     for (const MacroHandling macros : kMacroHandlings) {
       const std::optional<std::string> text = writer.write(heading, version, macros);
       if (!text) continue;
-      const std::optional<Diagnostic> error = firstErrorIn(*text);
-      if (!error) return {*text, writer.uniforms()};
-      if (!firstError) firstError = error;
+      const std::vector<CompilerMessage> errors = checkFragmentShader(*text);
+      if (errors.empty()) return {*text, writer.uniforms()};
+      if (firstError) continue;
+      firstError = {.id = "compile",
+                    .message = fmt::format("The port would not compile: {}", trim(errors[0].text)),
+                    .pass = nameOf(pass),
+                    .location = locate({"the port", *text}, errors[0].bodyLine)};
     }
   }
-  if (!firstError) refuse(pass, "Its text cannot be rewritten.");
-  firstError->pass = nameOf(pass);
+  if (!firstError) failPort(pass, kCannotRewrite);
   throw ShaderError({*firstError});
 }
 

@@ -18,32 +18,25 @@ namespace {
 
 constexpr std::size_t kMaxFileNameLength = 100;
 
-/// Assigns file names to media. They are unique even where a file system ignores case.
-class MediaNames {
- public:
-  /// Returns `preferred`, or a numbered variant if another file has that name. A missing file has no faces.
-  fs::path claim(const fs::path& preferred, const std::vector<MediaFile>& faces) {
-    fs::path name = preferred;
-    for (int number = 2; !isFree(name, faces); ++number)
-      name = fmt::format("{}-{}{}", preferred.stem().string(), number, preferred.extension().string());
-    for (int face = 0; face < std::ssize(faces); ++face) bytes_[keyOf(name, face)] = faces[face].bytes;
-    bytes_.try_emplace(keyOf(name, 0));
+/// Returns `preferred`, or a numbered variant if `taken` has other bytes under the name of one of its faces,
+/// and adds the faces to `taken`. Case is ignored, as by some file systems. A missing file has no faces.
+fs::path claimMediaName(const fs::path& preferred, const std::vector<MediaFile>& faces,
+                        std::map<std::string, std::string>& taken) {
+  for (int number = 1;; ++number) {
+    fs::path name = number == 1 ? preferred.string()
+                                : fmt::format("{}-{}{}", preferred.stem().string(), number,
+                                              preferred.extension().string());
+    std::map<std::string, std::string> own = {{lowercase(name), ""}};
+    for (int face = 0; face < std::ssize(faces); ++face)
+      own[lowercase(cubemapFace(name, face))] = faces[face].bytes;
+    const auto clashes = [&](const auto& file) {
+      return taken.contains(file.first) && taken[file.first] != file.second;
+    };
+    if (std::ranges::any_of(own, clashes)) continue;
+    taken.merge(own);
     return name;
   }
-
- private:
-  static std::string keyOf(const fs::path& name, int face) { return lowercase(cubemapFace(name, face)); }
-
-  [[nodiscard]] bool isFree(const fs::path& name, const std::vector<MediaFile>& faces) const {
-    for (int face = 0; face == 0 || face < std::ssize(faces); ++face) {
-      const auto taken = bytes_.find(keyOf(name, face));
-      if (taken != bytes_.end() && taken->second != (faces.empty() ? "" : faces[face].bytes)) return false;
-    }
-    return true;
-  }
-
-  std::map<std::string, std::string> bytes_;
-};
+}
 
 }  // namespace
 
@@ -64,7 +57,7 @@ Shader withMediaInside(const Shader& shader, const MediaLibrary& media) {
   Shader result = shader;
   result.folder.clear();
   result.embedded.clear();
-  MediaNames names;
+  std::map<std::string, std::string> taken;
   for (Pass& pass : result.passes) {
     for (Channel& channel : pass.channels) {
       if (!needsFile(channel.kind)) continue;
@@ -73,7 +66,7 @@ Shader withMediaInside(const Shader& shader, const MediaLibrary& media) {
       const StockAsset* stock = findStockByPath(old);
       const std::string preferred =
           safeFileName(old.stem().string(), "file") + '.' + safeFileName(old.extension().string(), "dat");
-      const fs::path name = names.claim(stock == nullptr ? preferred : stock->file, faces);
+      const fs::path name = claimMediaName(stock == nullptr ? preferred : stock->file, faces, taken);
       channel.media = {stock != nullptr && name == stock->file ? shadertoyPathOf(*stock)
                                                                : "media/" + name.string()};
       for (int face = 0; face < std::ssize(faces); ++face) {
@@ -106,14 +99,9 @@ std::string fillTemplate(std::string_view text, const TemplateValues& values) {
   });
 }
 
-void refuse(const Pass& pass, const std::string& reason) {
-  throw InputError(
-      {{.id = "cannot-port", .message = "This shader cannot be ported. " + reason, .pass = nameOf(pass)}});
-}
-
 void requireFormula(const Pass& pass, const std::string& name, const UniformBinding& binding) {
   if (binding.semantic == UniformSemantic::PerFrame)
-    refuse(pass, fmt::format("The uniform {} has a value for each frame. Give it a single value.", name));
+    failPort(pass, "The uniform {} has a value for each frame. Give it a single value.", name);
 }
 
 std::string Credit::comment() const {

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <fmt/format.h>
+#include <utility>
 #include "compat/media/media_library.h"
 #include "compat/model/shader.h"
 
@@ -32,7 +34,13 @@ using TemplateValues = std::map<std::string, std::string, std::less<>>;
 [[nodiscard]] std::string fillTemplate(std::string_view text, const TemplateValues& values);
 
 /// Throws InputError for a part of the shader that a target cannot express.
-[[noreturn]] void refuse(const Pass& pass, const std::string& reason);
+template <typename... Arguments>
+[[noreturn]] void failPort(const Pass& pass, fmt::format_string<Arguments...> reason,
+                           Arguments&&... arguments) {
+  const std::string text = fmt::format(reason, std::forward<Arguments>(arguments)...);
+  throw InputError(
+      {{.id = "cannot-port", .message = "This shader cannot be ported. " + text, .pass = nameOf(pass)}});
+}
 
 /// Refuses a uniform that has a value for each frame.
 void requireFormula(const Pass& pass, const std::string& name, const UniformBinding& binding);

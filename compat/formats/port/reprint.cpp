@@ -115,8 +115,8 @@ std::vector<std::string> Reprinter::print(MacroHandling macros) const {
   return pieces;
 }
 
-bool Reprinter::readsBack(std::span<const std::string> pieces,
-                          const glsl::PreprocessorOptions& options) const {
+bool Reprinter::roundTrips(std::span<const std::string> pieces,
+                           const glsl::PreprocessorOptions& options) const {
   std::string wanted;
   for (const TokenEdit& edit : edits_) wanted += joined(edit) + ' ';
   try {

@@ -30,12 +30,12 @@ class Reprinter {
   /// `edits` has one entry for each token that the steps of `trace` make. Both must outlive this.
   Reprinter(const glsl::PreprocessorTrace& trace, std::span<const glsl::TokenEdit> edits);
 
-  /// Returns the edited pieces. A macro may capture an edit, so check them with readsBack().
+  /// Returns the edited pieces. A macro may capture an edit, so check them with roundTrips().
   [[nodiscard]] std::vector<std::string> print(MacroHandling macros) const;
 
   /// Whether preprocessing `pieces` gives exactly the edited tokens.
-  [[nodiscard]] bool readsBack(std::span<const std::string> pieces,
-                               const glsl::PreprocessorOptions& options) const;
+  [[nodiscard]] bool roundTrips(std::span<const std::string> pieces,
+                                const glsl::PreprocessorOptions& options) const;
 
  private:
   using Changes = std::map<int, std::string>;  // The key is the offset of the token to replace.

@@ -79,7 +79,7 @@ class PassConverter {
       return prelude + (prelude.empty() ? "" : "\n") +
              asParagraph(fmt::to_string(fmt::join(pieces->begin() + 1, pieces->end(), "\n")));
     }
-    refuse(pass_, "Its text cannot be rewritten.");
+    failPort(pass_, kCannotRewrite);
   }
 
   /// The uniforms of one declaration stay uniforms, or all become variables that mainImage() sets.
@@ -117,7 +117,7 @@ class PassConverter {
     const auto binding = shader_.uniforms.find(variable.name);
     if (!variable.type.isScalar() && !variable.type.isVector()) return false;
     return binding == shader_.uniforms.end() ||
-           (destination_ == Destination::OwnHost && binding->second.semantic == UniformSemantic::Constant);
+           (destination_ == Destination::CustomHost && binding->second.semantic == UniformSemantic::Constant);
   }
 
   /// `path` is the uniform's name in the table, where a struct's members have entries of their own.
@@ -126,7 +126,7 @@ class PassConverter {
     if (type.base == glsl::BaseType::Struct) {
       const auto member = shader_.uniforms.lower_bound(path + '[');
       if (type.isArray() && member != shader_.uniforms.end() && member->first.starts_with(path + '['))
-        refuse(pass_, fmt::format("The uniform {} is an array of structs.", path));
+        failPort(pass_, "The uniform {} is an array of structs.", path);
       if (type.isArray()) return;
       for (const glsl::Field& field : program.structs[type.structure].fields)
         assign(program, field.type, name + '.' + field.name, path + '.' + field.name);
@@ -137,7 +137,7 @@ class PassConverter {
     requireFormula(pass_, path, binding->second);
     readsPointer_ |= dependsOn(binding->second, UniformSemantic::Pointer);
     assignments_ += fmt::format("    {} = {};\n", name,
-                                valueInGlsl(binding->second, type, destination_ == Destination::OwnHost));
+                                valueInGlsl(binding->second, type, destination_ == Destination::CustomHost));
   }
 
   const Shader& shader_;
@@ -160,12 +160,12 @@ Shader asShadertoyShader(const Shader& shader, Destination destination) {
   converted.traits = {};
   converted.common.clear();
   converted.uniforms = shadertoyUniforms();
-  if (destination == Destination::OwnHost) converted.uniforms[kPointerUniform] = pointerUniform();
+  if (destination == Destination::CustomHost) converted.uniforms[kPointerUniform] = pointerUniform();
   bool readsPointer = false;
   for (Pass& pass : converted.passes) {
     (void)translate(shader, pass);  // This throws any errors with the author's line numbers.
     if (pass.kind == PassKind::Cubemap || pass.kind == PassKind::Sound)
-      refuse(pass, "Of passes that have their own main(), only buffers and the image can be ported.");
+      failPort(pass, "It is a Cubemap or Sound pass with a main() of its own.");
     PassConverter converter(shader, pass, destination, converted.uniforms);
     std::string text = converter.convert();
     readsPointer |= converter.readsPointer();

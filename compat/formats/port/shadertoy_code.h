@@ -9,7 +9,7 @@ namespace mainimage::porting {
 
 enum class Destination {
   Shadertoy,  // It sets only its built-in uniforms, and has no hover.
-  OwnHost     // It also sets constant uniforms, and kPointerUniform.
+  CustomHost  // It also sets constant uniforms, and kPointerUniform.
 };
 
 /// Gives each pass that is a whole fragment shader a mainImage(), which computes the dialect's uniforms from

@@ -121,7 +121,7 @@ std::optional<std::vector<std::string>> StageText::print(MacroHandling macros, c
   std::vector<std::string> pieces = reprinter.print(macros);
   for (std::string& piece : pieces) piece = heading.replace(piece, "");
   pieces.front().insert(0, definitions);
-  return reprinter.readsBack(pieces, options) ? std::optional(pieces) : std::nullopt;
+  return reprinter.roundTrips(pieces, options) ? std::optional(pieces) : std::nullopt;
 }
 
 std::vector<bool> StageText::erasedTokens() const {

@@ -19,6 +19,9 @@ struct Global {
   int function = glsl::kNone;
 };
 
+constexpr const char* kCannotRewrite =
+    "Its macros defeat the rewriting. Expand the most complex ones by hand.";
+
 class StageText {
  public:
   /// Keeps only the parts of the prelude that the author's code needs or `alsoNeeded` names. `parsed` must

@@ -37,35 +37,26 @@ std::string setting(const char* name) {
 
 }  // namespace
 
-class ShadertoyDownloader::Shared {
- public:
-  std::stop_source stop;
+struct ShadertoyDownloader::Shared {
+  using Clock = std::chrono::steady_clock;
 
-  /// Throws if the download of `path`, or the connection to Shadertoy, failed a short while ago.
+  std::stop_source stop;
+  std::mutex mutex;
+  /// Recent errors and their times, by path. The empty path stands for an error that concerns every download.
+  std::map<std::string, std::pair<Diagnostics, Clock::time_point>> failures;
+
   void rethrowRecentFailure(const std::string& path) {
-    const std::scoped_lock lock(mutex_);
-    for (const std::string& key : {path, std::string()}) {
-      const auto found = failures_.find(key);
-      if (found != failures_.end() && Clock::now() < found->second.until)
-        throw InputError(found->second.diagnostics);
+    const std::scoped_lock lock(mutex);
+    for (const auto& [key, failure] : failures) {
+      const bool isRecent = Clock::now() - failure.second < std::chrono::minutes(10);
+      if (isRecent && (key.empty() || key == path)) throw InputError(failure.first);
     }
   }
 
-  void recordFailure(const std::string& path, const Error& error) {
-    const std::scoped_lock lock(mutex_);
-    const bool isOfOneFile = error.diagnostics().front().id == "bad-download";
-    failures_[isOfOneFile ? path : ""] = {error.diagnostics(), Clock::now() + std::chrono::minutes(10)};
+  void recordFailure(const std::string& path, const Diagnostics& errors) {
+    const std::scoped_lock lock(mutex);
+    failures[errors.front().id == "bad-download" ? path : ""] = {errors, Clock::now()};
   }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  struct Failure {
-    Diagnostics diagnostics;
-    Clock::time_point until;
-  };
-
-  std::mutex mutex_;
-  std::map<std::string, Failure> failures_;
 };
 
 ShadertoyDownloader::ShadertoyDownloader() : ShadertoyDownloader({}, {}) {
@@ -122,7 +113,7 @@ void ShadertoyDownloader::fetchMedia(Shader& shader, const MediaLibrary& library
       if (!client) client.emplace(settings_, shared_->stop.get_token());
       return client->media(path);
     } catch (const Error& error) {
-      shared_->recordFailure(path, error);
+      shared_->recordFailure(path, error.diagnostics());
       throw;
     }
   };

@@ -39,7 +39,7 @@ class ShadertoyDownloader {
   void cancel() const;
 
  private:
-  class Shared;
+  struct Shared;
 
   [[nodiscard]] std::filesystem::path storedShaderPath(const std::string& id) const;
   /// Returns false if the file could not be stored.

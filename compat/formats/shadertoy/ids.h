@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include <utility>
 #include "compat/model/shader.h"
 
 namespace mainimage {
@@ -19,10 +20,7 @@ constexpr std::array<ShadertoyId, kBufferCount> kBufferIds = {
     {{"257", "4dXGR8"}, {"258", "XsXGR8"}, {"259", "4sXGR8"}, {"260", "XdfGR8"}}};
 constexpr ShadertoyId kCubeBufferId = {"41", "4dX3Rr"};
 
-struct InputType {
-  std::string_view word;
-  ChannelKind kind;
-};
+using InputType = std::pair<std::string_view, ChannelKind>;
 
 constexpr auto kInputTypes = std::to_array<InputType>({{"texture", ChannelKind::Texture},
                                                        {"cubemap", ChannelKind::CubemapFile},
@@ -35,6 +33,6 @@ constexpr auto kInputTypes = std::to_array<InputType>({{"texture", ChannelKind::
                                                        {"video", ChannelKind::Video},
                                                        {"webcam", ChannelKind::Webcam}});
 
-constexpr int kEmbeddingVersion = 1;  // Of the "mainimage" member, which holds embedded media.
+constexpr int kEmbeddingVersion = 1;  // The version of the JSON that embedMedia() writes.
 
 }  // namespace mainimage

@@ -34,8 +34,9 @@ void applySamplerRules(Pass& pass, const BufferWraps& wraps) {
   }
 }
 
-[[noreturn]] void refuse(const std::string& message) {
-  throw InputError("bad-shader-json", message);
+template <typename... Arguments>
+[[noreturn]] void failJson(fmt::format_string<Arguments...> message, Arguments&&... arguments) {
+  throw InputError("bad-shader-json", fmt::format(message, std::forward<Arguments>(arguments)...));
 }
 
 /// Returns the value of the first of `keys` that `object` has, or else null.
@@ -61,7 +62,7 @@ int bufferWithId(const std::string& id, const char* user) {
   const auto* found =
       std::ranges::find_if(kBufferIds, [&](const ShadertoyId& known) { return known.matches(id); });
   if (found == kBufferIds.end())
-    refuse(fmt::format("{} has the id \"{}\", which does not belong to Buffer A to D.", user, id));
+    failJson("{} has the id \"{}\", which does not belong to Buffer A to D.", user, id);
   return static_cast<int>(found - kBufferIds.begin());
 }
 
@@ -91,10 +92,10 @@ void readMedia(Channel& channel, const std::string& path, const std::string& id)
 Channel readChannel(const Json& input) {
   const std::string word = textAt(input, {"ctype", "type"});
   const std::string id = textAt(input, {"id"});
-  const auto* type = std::ranges::find(kInputTypes, word, &InputType::word);
-  if (type == kInputTypes.end()) refuse(fmt::format("An input has the unknown type \"{}\".", word));
+  const auto* type = std::ranges::find(kInputTypes, word, &InputType::first);
+  if (type == kInputTypes.end()) failJson("An input has the unknown type \"{}\".", word);
 
-  Channel channel{.kind = type->kind, .sampler = readSampler(member(input, {"sampler"}), type->kind)};
+  Channel channel{.kind = type->second, .sampler = readSampler(member(input, {"sampler"}), type->second)};
   if (channel.kind == ChannelKind::Buffer) {
     channel.buffer = bufferWithId(id, "A buffer input");
   } else if (channel.kind == ChannelKind::CubemapFile && kCubeBufferId.matches(id)) {
@@ -123,14 +124,13 @@ Pass readPass(const Json& json, const std::string& type, BufferWraps& wraps) {
   } else if (type == "cubemap" || type == "sound") {
     pass.kind = type == "sound" ? PassKind::Sound : PassKind::Cubemap;
   } else if (type != "image") {
-    refuse(fmt::format("A pass has the unknown type \"{}\".", type));
+    failJson("A pass has the unknown type \"{}\".", type);
   }
   pass.code = {{nameOf(pass), codeOf(json)}};
   for (const Json& input : member(json, {"inputs"})) {
     const std::string number = textAt(input, {"channel"});
     if (number.size() != 1 || number[0] < '0' || number[0] >= '0' + kChannelCount) {
-      refuse(fmt::format("An input of {} has the channel \"{}\". The channels are 0 to 3.", nameOf(pass),
-                         number));
+      failJson("An input of {} has the channel \"{}\". The channels are 0 to 3.", nameOf(pass), number);
     }
     const Channel& channel = pass.channels[number[0] - '0'] = readChannel(input);
     if (channel.kind == ChannelKind::Buffer) wraps[channel.buffer] = channel.sampler.wrap;
@@ -172,12 +172,11 @@ EmbeddedMedia readEmbeddedMedia(const Json& json) {
 
 Shader readShader(const Json& json, const Origin& origin) {
   const Json& passes = member(json, {"renderpass"});
-  if (!passes.is_array()) refuse("This JSON is not a Shadertoy shader: it has no \"renderpass\" list.");
+  if (!passes.is_array()) failJson("This JSON is not a Shadertoy shader: it has no \"renderpass\" list.");
   if (passes.size() > limits::kMaxPasses)
-    refuse(fmt::format("A shader may have at most {} passes.", limits::kMaxPasses));
-  if (const std::string version = textAt(json, {"ver"}); !version.empty() && version != "0.1") {
-    refuse(fmt::format("The shader has version \"{}\", and only 0.1 is known.", version));
-  }
+    failJson("A shader may have at most {} passes.", limits::kMaxPasses);
+  if (const std::string version = textAt(json, {"ver"}); !version.empty() && version != "0.1")
+    failJson("The shader has version \"{}\", and only 0.1 is known.", version);
 
   Shader shader{.info = readInfo(member(json, {"info"})), .folder = origin.folder};
   BufferWraps wraps{};
@@ -185,17 +184,17 @@ Shader readShader(const Json& json, const Origin& origin) {
     return std::ranges::any_of(shader.passes, [&](const Pass& pass) { return nameOf(pass) == name; });
   };
   for (const Json& entry : passes) {
-    if (!member(entry, {"code"}).is_string()) refuse("A pass has no \"code\" text.");
+    if (!member(entry, {"code"}).is_string()) failJson("A pass has no \"code\" text.");
     const std::string type = textAt(entry, {"type"});
     if (type == "common") {
       shader.common.push_back({"Common", codeOf(entry)});
       continue;
     }
     Pass pass = readPass(entry, type.empty() && passes.size() == 1 ? "image" : type, wraps);
-    if (has(nameOf(pass))) refuse(fmt::format("The shader has two passes for {}.", nameOf(pass)));
+    if (has(nameOf(pass))) failJson("The shader has two passes for {}.", nameOf(pass));
     shader.passes.push_back(std::move(pass));
   }
-  if (!has("Image")) refuse("The shader has no Image pass.");
+  if (!has("Image")) failJson("The shader has no Image pass.");
   for (Pass& pass : shader.passes) applySamplerRules(pass, wraps);
   shader.embedded = readEmbeddedMedia(json);
   return shader;
@@ -226,9 +225,8 @@ Collection readShadertoyJson(std::string_view text, const Origin& origin, std::s
   }
   std::vector<const Json*> shaders;
   findShaders(*root, shaders);
-  if (std::ranges::none_of(shaders, [](const Json* json) { return json->contains("renderpass"); })) {
-    refuse("This JSON holds no Shadertoy shader: it has no \"renderpass\" list.");
-  }
+  if (std::ranges::none_of(shaders, [](const Json* json) { return json->contains("renderpass"); }))
+    failJson("This JSON holds no Shadertoy shader: it has no \"renderpass\" list.");
   const auto shared = std::make_shared<const Origin>(origin);  // There may be millions of entries.
   Collection collection;
   for (const Json* json : shaders) {

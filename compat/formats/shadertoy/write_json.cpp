@@ -45,7 +45,7 @@ Json inputOf(const Channel& channel, int index) {
   const ChannelKind kind = channel.kind == ChannelKind::CubeBuffer ? ChannelKind::CubemapFile : channel.kind;
   const Sampler& sampler = channel.sampler;
   Json input = {{"channel", index},
-                {"type", std::ranges::find(kInputTypes, kind, &InputType::kind)->word},
+                {"type", std::ranges::find(kInputTypes, kind, &InputType::second)->first},
                 {"id", mediaIdOf(channel)},
                 {"filepath", channel.media.path},
                 {"published", 1},

@@ -1,6 +1,9 @@
 #include "compat/formats/unity/hlsl.h"
 
 #include <fmt/format.h>
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <cmath>
 #include <spirv_hlsl.hpp>
@@ -9,7 +12,6 @@
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/formats/port/port_helpers.h"
-#include "compat/formats/port/spirv.h"
 #include "compat/glsl/analysis/syntax.h"
 #include "compat/glsl/parse/type.h"
 #include "compat/os/isolation.h"
@@ -30,6 +32,28 @@ constexpr const char* kInverseHyperbolics = R"(
   T mi_acosh(T x) { return log(x + sqrt(x * x - 1.)); } \
   T mi_atanh(T x) { return .5 * log((1. + x) / (1. - x)); }
 MI_HYPERBOLICS(float) MI_HYPERBOLICS(vec2) MI_HYPERBOLICS(vec3) MI_HYPERBOLICS(vec4))";
+
+/// Compiles to unoptimised SPIR-V for OpenGL, with names. Throws ShaderError.
+std::vector<std::uint32_t> spirvOfFragment(const std::string& fragment) {
+  [[maybe_unused]] static const bool isInitialized = glslang::InitializeProcess();
+  glslang::TShader shader(EShLangFragment);
+  shader.setEnvInput(glslang::EShSourceGlsl, EShLangFragment, glslang::EShClientOpenGL, 100);
+  shader.setEnvClient(glslang::EShClientOpenGL, glslang::EShTargetOpenGL_450);
+  shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+  shader.setAutoMapLocations(true);
+  shader.setAutoMapBindings(true);
+  const char* text = fragment.c_str();
+  shader.setStrings(&text, 1);
+  glslang::TProgram program;
+  program.addShader(&shader);
+  if (!shader.parse(GetDefaultResources(), 300, false, EShMsgSpvRules) || !program.link(EShMsgSpvRules) ||
+      !program.mapIO())
+    throw ShaderError("compile",
+                      fmt::format("glslang rejects it: {}{}", shader.getInfoLog(), program.getInfoLog()));
+  std::vector<std::uint32_t> spirv;
+  glslang::GlslangToSpv(*program.getIntermediate(EShLangFragment), spirv);
+  return spirv;
+}
 
 /// Whether HLSL, Unity's includes or Unlit.shader already uses the name.
 bool isTakenInUnity(const std::string& name) {
@@ -119,7 +143,7 @@ Json crossCompiled(const std::string& plain) try {
   const std::string body = hyperbolic.replace(
       plain.substr(plain.find('\n')), [](const Match& match) { return fmt::format("mi_{}", match[0]); });
   spirv_cross::CompilerHLSL compiler(
-      porting::spirvOfFragment(fmt::format("{}{}{}", kSpirvVersion, kInverseHyperbolics, body)));
+      spirvOfFragment(fmt::format("{}{}{}", kSpirvVersion, kInverseHyperbolics, body)));
   spirv_cross::CompilerHLSL::Options options;
   options.shader_model = 50;
   compiler.set_hlsl_options(options);
@@ -153,12 +177,12 @@ HlslCode hlslOfPass(const Shader& shader, const Pass& pass) {
     const porting::PlainPass plain = porting::plainPassOf(shader, pass, "", options);
     const std::optional<Json> answer = runIsolated("glsl-to-hlsl", plain.text, kAllowance);
     if (!answer) {
-      refuse(pass, fmt::format("The HLSL writer crashed on this code, or needed over {} seconds or {} MiB.",
-                               kAllowance.cpuTime.count(), kAllowance.bytes >> 20));
+      failPort(pass, "The HLSL writer crashed on this code, or needed over {} seconds or {} MiB.",
+               kAllowance.cpuTime.count(), kAllowance.bytes >> 20);
     }
     const Json& code = *answer;
     if (!code.contains("failure")) return {code["text"], code["output"], code["renamed"], plain.uniforms};
-    if (branchesSteps || code.contains("isFinal")) refuse(pass, code["failure"]);
+    if (branchesSteps || code.contains("isFinal")) failPort(pass, "{}", code["failure"].get<std::string>());
   }
 }
 

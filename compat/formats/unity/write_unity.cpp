@@ -27,10 +27,11 @@ constexpr const char* kUpwardDerivative =
 void requireOneUnlitPass(const Shader& shader) {
   for (const Pass& pass : shader.passes) {
     if (pass.kind == PassKind::Sound)
-      refuse(pass, "A Unity material makes no sound. Leave the pass out with --without-sound.");
+      failPort(pass, "A Unity material makes no sound. Leave the pass out with --without-sound.");
     if (pass.kind != PassKind::Image)
-      refuse(pass,
-             "An unlit Unity shader has one pass and no buffers. The targets glsl, webgl and p5 have them.");
+      failPort(
+          pass,
+          "An unlit Unity shader has one pass and no buffers. The targets glsl, webgl and p5 have them.");
   }
 }
 
@@ -73,7 +74,7 @@ class ShaderLabWriter {
   ShaderLabWriter(const Shader& original, const MediaLibrary& media)
       : credit_(creditOf(original)),
         stem_(fileStemOf(original)),
-        shader_(porting::withMediaBeside(asShadertoyShader(original, porting::Destination::OwnHost), media,
+        shader_(porting::withMediaBeside(asShadertoyShader(original, porting::Destination::CustomHost), media,
                                          media_)),
         pass_(shader_.passes.front()) {
     lab_["credit"] = withoutLabKeywords(credit_.comment() + leadingComments(original));
@@ -104,8 +105,7 @@ class ShaderLabWriter {
     const std::string name = renamed == hlsl_.renamed.end() ? uniform.name : renamed->second;
     const std::string whole = name.substr(0, name.find('.'));
     if (countWord(hlsl_.text, whole) == 0) return;
-    if (whole != name)
-      refuse(pass_, fmt::format("The uniform {} is a struct, which a material cannot set.", whole));
+    if (whole != name) failPort(pass_, "The uniform {} is a struct, which a material cannot set.", whole);
     switch (uniform.binding.semantic) {
       case UniformSemantic::Resolution: return computeInFrag(name, "float3(_ScreenParams.xy, 1.0)");
       case UniformSemantic::Seconds: return computeInFrag(name, "_Time.y");
@@ -115,8 +115,8 @@ class ShaderLabWriter {
       default: break;
     }
     if (shadertoySourceOf(uniform) != name)
-      refuse(pass_, fmt::format("The uniform {} is another name for {}. Use that one.", name,
-                                shadertoySourceOf(uniform)));
+      failPort(pass_, "The uniform {} is another name for {}. Use that one.", name,
+               shadertoySourceOf(uniform));
     scripted_.push_back(name);
     for (int i = 0; i < kChannelCount; ++i) {
       const bool isSized = uniform.binding.semantic == UniformSemantic::AllChannelSizes &&
@@ -140,9 +140,7 @@ class ShaderLabWriter {
     const bool isVector = uniform.type.isVector();
     if (!isVector && !uniform.type.isScalar()) {
       if (std::ranges::count(value, 0.0) == std::ssize(value)) return;
-      refuse(
-          pass_,
-          fmt::format("The uniform {} is a matrix or an array, which cannot be a material property.", name));
+      failPort(pass_, "The uniform {} is a matrix or an array, which cannot be a material property.", name);
     }
     value.resize(isVector ? 4 : 1);
     // A Color property is avoided, because Unity would convert it in a linear project.
@@ -159,7 +157,7 @@ class ShaderLabWriter {
     Channel channel = pass_.channels[index];
     const Sampler& sampler = channel.sampler;
     if (sampler.mixed)
-      refuse(pass_, fmt::format("iChannel{} mixes filters, but a texture in Unity has only one.", index));
+      failPort(pass_, "iChannel{} mixes filters, but a texture in Unity has only one.", index);
     const std::string loading = loadingOf(channel, index);
     if (needsFile(channel.kind)) channel.media = {resourceOf(channel.media.path)};
     constexpr std::array kDimensions = {"2D", "Cube", "3D"};
@@ -182,9 +180,10 @@ class ShaderLabWriter {
     const bool isTexture = channel.kind == ChannelKind::Texture;
     const bool isCubemap = channel.kind == ChannelKind::CubemapFile;
     if (!isTexture && !isCubemap && channel.kind != ChannelKind::Volume) {
-      refuse(pass_, fmt::format("iChannel{} has the type {}, but the script provides only textures, "
-                                "cubemaps, volumes and the keyboard.",
-                                index, manifest::channelToJson(channel).value("type", "")));
+      failPort(pass_,
+               "iChannel{} has the type {}, but the script provides only textures, "
+               "cubemaps, volumes and the keyboard.",
+               index, manifest::channelToJson(channel).value("type", ""));
     }
     if (channel.redOnly || ((isTexture || isCubemap) && channel.sampler.flip != isTexture))
       throw std::logic_error("The images are not in ImageEncoding::Baked.");

@@ -100,11 +100,10 @@ porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& 
       const Channel& channel = pass.channels[i];
       if (channel.kind == ChannelKind::MusicStream ||
           (channel.kind == ChannelKind::Microphone && channel.media.path == "system")) {
-        refuse(pass, fmt::format("iChannel{0} is {1}, which a page cannot reach. Bind an audio file with "
-                                 "--channel{0} instead.",
-                                 i,
-                                 channel.kind == ChannelKind::MusicStream ? "a SoundCloud stream"
-                                                                          : "the system's audio"));
+        failPort(pass,
+                 "iChannel{0} is {1}, which a page cannot reach. Bind an audio file with "
+                 "--channel{0} instead.",
+                 i, channel.kind == ChannelKind::MusicStream ? "a SoundCloud stream" : "the system's audio");
       }
     }
   }
@@ -112,7 +111,7 @@ porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& 
   porting::ManifestPort ported = porting::makeManifestPort(shader, media, GlslVersion::Es300);
   for (const auto& [name, uniform] : ported.uniforms) {
     if (uniform.type.columns > 1 && uniform.type.columns != uniform.type.rows)
-      refuse({}, fmt::format("The uniform {} is a matrix that is not square.", name));
+      failPort({}, "The uniform {} is a matrix that is not square.", name);
   }
   return ported;
 }

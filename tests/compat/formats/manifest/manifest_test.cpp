@@ -81,8 +81,7 @@ TEST_P(Manifest, NamesWhatIsWrong) {
 TEST_P(Manifest, ReadsNothingOutsideItsFolder) {
   const std::string outside = folder.write("outside.frag", "void main() {}");
   for (const std::string& name : {std::string("../outside.frag"), outside})
-    EXPECT_THAT(faultOf(fmt::format(R"("passes": [{{"file": "{}"}}])", name)),
-                HasSubstr("in the folder of"));
+    EXPECT_THAT(faultOf(fmt::format(R"("passes": [{{"file": "{}"}}])", name)), HasSubstr("in the folder of"));
 }
 
 }  // namespace

@@ -149,9 +149,9 @@ TEST(Reprinter, AnyEditOfAnyTextReadsBackOnceMacrosAreRemoved) {
     }
     const porting::Reprinter reprinter(trace, edits);
     const std::vector<std::string> sure = reprinter.print(porting::MacroHandling::Removed);
-    ASSERT_TRUE(reprinter.readsBack(sure, {})) << code << "\n-----\n" << sure.front();
+    ASSERT_TRUE(reprinter.roundTrips(sure, {})) << code << "\n-----\n" << sure.front();
     EXPECT_EQ(sure.front().find("/* c") == std::string::npos, code.find("/* c") == std::string::npos);
-    keptMacros += reprinter.readsBack(reprinter.print(porting::MacroHandling::Edited), {}) ? 1 : 0;
+    keptMacros += reprinter.roundTrips(reprinter.print(porting::MacroHandling::Edited), {}) ? 1 : 0;
   }
   EXPECT_GT(keptMacros, 30);
 }
