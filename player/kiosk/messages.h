@@ -103,9 +103,7 @@ struct FilesRead {
   std::vector<std::string> files;
 };
 
-struct Ready {
-  Credit credit;
-};
+using Ready = Credit;  // The shader can be shown.
 
 struct LoadFailed {
   std::string reason;

@@ -79,18 +79,10 @@ std::vector<ControlSocket::Call> ControlSocket::receive(TimePoint now) {
 }
 
 void ControlSocket::reply(int requestId, Json result) {
-  result["ok"] = true;
-  finish(requestId, result);
-}
-
-void ControlSocket::refuse(int requestId, const std::string& error) {
-  finish(requestId, {{"ok", false}, {"error", error}});
-}
-
-void ControlSocket::finish(int requestId, const Json& reply) {
+  result["ok"] = !result.contains("error");
   const auto entry = clients_.find(requestId);
   if (entry == clients_.end() || std::exchange(entry->second.isAnswered, true)) return;
-  entry->second.stream->write(toJsonLine(reply) + "\n");
+  entry->second.stream->write(toJsonLine(result) + "\n");
   if (entry->second.stream->unsentBytes() == 0) clients_.erase(entry);
 }
 

@@ -35,7 +35,7 @@ class ControlSocket {
 
   /// Both end the call. They ignore an unknown id, which 0 always is.
   void reply(int requestId, Json result = Json::object());
-  void refuse(int requestId, const std::string& error);
+  void refuse(int requestId, const std::string& error) { reply(requestId, {{"error", error}}); }
 
  private:
   struct Client {
@@ -44,8 +44,6 @@ class ControlSocket {
     bool hasAsked = false;
     bool isAnswered = false;
   };
-
-  void finish(int requestId, const Json& reply);
 
   EventLoop& loop_;
   std::string kioskName_;

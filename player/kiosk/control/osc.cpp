@@ -1,11 +1,11 @@
 #include "player/kiosk/control/osc.h"
 
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 #include <lo/lo.h>
 
 #include <algorithm>
 #include <memory>
-#include <sstream>
 #include <type_traits>
 #include <utility>
 
@@ -34,9 +34,7 @@ void addOscMessage(std::string packet, std::vector<Words>& requests) {
   const std::unique_ptr<std::remove_pointer_t<lo_message>, decltype(&lo_message_free)> message(
       lo_message_deserialise(packet.data(), packet.size(), nullptr), lo_message_free);
   if (!message) return;
-  Words words;
-  std::istringstream path(packet.c_str() + kOscPrefix.size());
-  for (std::string part; std::getline(path, part, '/');) words.push_back(part);
+  Words words = absl::StrSplit(packet.c_str() + kOscPrefix.size(), '/', absl::SkipEmpty());
   for (int i = 0; i < lo_message_get_argc(message.get()); ++i) {
     words.push_back(wordOf(static_cast<lo_type>(lo_message_get_types(message.get())[i]),
                            lo_message_get_argv(message.get())[i]));

@@ -1,10 +1,12 @@
 #include "player/kiosk/control/request.h"
 
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <sstream>
+#include <cmath>
 
 #include "compat/base/diagnostic.h"
 
@@ -17,27 +19,21 @@ std::optional<bool> parseSwitch(const std::string& word) {
 }
 
 /// Reads numbers and booleans, separated by spaces or commas. Returns an empty value for anything else.
-UniformValue parseValue(std::string text) {
-  std::ranges::replace(text, ',', ' ');
-  std::istringstream words(text);
+UniformValue parseValue(const std::string& text) {
   UniformValue value;
-  for (std::string word; words >> word;) {
-    std::istringstream digits(word);
-    if (const std::optional<bool> isOn = parseSwitch(word)) {
-      value.push_back(*isOn ? 1 : 0);
-    } else if (!(digits >> value.emplace_back()) || !digits.eof()) {
-      return {};
-    }
+  for (const std::string& word : Words(absl::StrSplit(text, absl::ByAnyChar(", \t"), absl::SkipEmpty()))) {
+    double number = parseSwitch(word) == true ? 1 : 0;
+    if (!parseSwitch(word) && !(absl::SimpleAtod(word, &number) && std::isfinite(number))) return {};
+    value.push_back(number);
   }
   return value;
 }
 
-const RemoteCommand& findCommand(const std::string& word, RemoteAccess sender, PlayerCommand& command) {
+CommandEntry findCommand(const std::string& word, RemoteAccess sender) {
   Words allowed;
   for (const CommandEntry& entry : allCommands()) {
     if (entry.remote.access < sender) continue;
-    command = entry.command;
-    if (word == entry.remote.word) return entry.remote;
+    if (word == entry.remote.word) return entry;
     allowed.emplace_back(entry.remote.word);
   }
   throw InputError("bad-command", fmt::format("Unknown command \"{}\". The commands are {}.", word,
@@ -47,10 +43,9 @@ const RemoteCommand& findCommand(const std::string& word, RemoteAccess sender, P
 }  // namespace
 
 Request parseRequest(const Words& words, RemoteAccess sender) {
-  Request request;
-  const RemoteCommand& remote = findCommand(words.empty() ? "" : words.front(), sender, request.command);
-  const std::string_view arguments = remote.arguments;
-  if (words.size() > 1) request.text = words[1];
+  const CommandEntry entry = findCommand(words.empty() ? "" : words.front(), sender);
+  Request request{entry.command, words.size() > 1 ? words[1] : ""};
+  const std::string_view arguments = entry.remote.arguments;
   bool isValid = words.size() == 1 ? arguments.empty() || arguments.starts_with('[')
                                    : words.size() == 2 && !arguments.empty();
   if (request.command == PlayerCommand::Set) {
@@ -64,7 +59,7 @@ Request parseRequest(const Words& words, RemoteAccess sender) {
     isValid = request.isOn.has_value();
   }
   if (isValid) return request;
-  throw InputError("bad-command", fmt::format("Usage: {} {}", remote.word,
+  throw InputError("bad-command", fmt::format("Usage: {} {}", entry.remote.word,
                                               arguments.empty() ? "(without arguments)" : arguments));
 }
 

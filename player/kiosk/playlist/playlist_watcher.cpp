@@ -33,6 +33,12 @@ FileStamps stampsBelow(const fs::path& folder) {
   return stamps;
 }
 
+std::vector<fs::path> shadersIn(const fs::path& folder) try {
+  return listShaderFiles(folder);
+} catch (const std::exception&) {
+  return {};  // The caller reports a folder without shaders.
+}
+
 }  // namespace
 
 std::string fileStamp(const std::string& file) {
@@ -57,14 +63,16 @@ bool PlaylistWatcher::refresh() {
   readSource();
   Playlist playlist{unexpanded_.settings};
   Diagnostics problems = sourceErrors_;
-  std::map<std::string, Listing> listings;
   for (PlaylistEntry entry : unexpanded_.entries) {
     const std::string name = entry.spec.file;
     std::error_code ignored;
     std::vector<fs::path> files;
     if (fs::is_directory(name, ignored)) {
-      if (!listings.contains(name)) listings[name] = list(name);
-      files = listings[name].shaders;
+      Listing& listing = listings_[name];
+      // Listing reads the files to tell shaders from their includes, so it is repeated only after a change.
+      if (FileStamps stamps = stampsBelow(name); stamps != listing.stamps)
+        listing = {std::move(stamps), shadersIn(name)};
+      files = listing.shaders;
     } else if (fs::exists(name, ignored)) {
       files = {name};
     }
@@ -76,7 +84,6 @@ bool PlaylistWatcher::refresh() {
       playlist.entries.push_back(entry);
     }
   }
-  listings_ = std::move(listings);
   const bool isSame =
       playlist == playlist_ && std::ranges::equal(problems, problems_, {}, describe, describe);
   playlist_ = std::move(playlist);
@@ -104,22 +111,11 @@ void PlaylistWatcher::readSource() {
     }
     std::string text = readPlaylistText(source_);
     unexpanded_ = parsePlaylist(text, resolveLinks(source_));
+    listings_.clear();
     lastGoodText_ = std::move(text);
   } catch (const InputError& error) {
     sourceErrors_ = error.diagnostics();
   }
-}
-
-PlaylistWatcher::Listing PlaylistWatcher::list(const std::string& folder) const {
-  Listing listing{stampsBelow(folder)};
-  // Listing reads the files to tell shaders from their includes, so it is repeated only after a change.
-  const auto known = listings_.find(folder);
-  if (known != listings_.end() && known->second.stamps == listing.stamps) return known->second;
-  try {
-    listing.shaders = listShaderFiles(folder);
-  } catch (const std::exception&) {  // The caller reports a folder without shaders.
-  }
-  return listing;
 }
 
 }  // namespace mainimage::kiosk

@@ -40,7 +40,6 @@ class PlaylistWatcher {
   };
 
   void readSource();
-  [[nodiscard]] Listing list(const std::string& folder) const;
 
   std::filesystem::path source_;
   std::string lastGoodText_;

@@ -129,7 +129,7 @@ void Preloader::advance(const RenderSettings& settings) {
   const ScopedMakeCurrent scope(window_, *free_);
   try {
     result ? accept(*result, settings) : measure(settings);
-    if (!measurement_) sendReport(report::Ready{preloaded_.credit});
+    if (!measurement_) sendReport(report::Ready(preloaded_.credit));
   } catch (const Error&) {
     measurement_.reset();
     checkContext(window_);  // After a GPU reset every shader would fail, through no fault of its own.

@@ -71,20 +71,16 @@ void ScaleController::adjust(double seconds, FrameBudget budget, TimePoint now) 
   const double fitting = scaleFor(fullSeconds, budget);
   if (fitting < scale_ && seconds > kMaxLoad * budget.seconds) {
     if (std::exchange(wasRaised_, false)) raiseDelay_ = std::min(4 * raiseDelay_, kMaxRaiseDelay);
-    return setScale(fitting);
+    scale_ = fitting;
+  } else {
+    if (fitting <= scale_) return headroomSince_.reset();
+    headroomScale_ = headroomSince_ ? std::min(headroomScale_, fitting) : fitting;
+    headroomSince_ = headroomSince_.value_or(now);
+    if (now - *headroomSince_ < raiseDelay_) return;
+    wasRaised_ = true;
+    scale_ = headroomScale_;
   }
-  if (fitting <= scale_) return headroomSince_.reset();
-  headroomScale_ = headroomSince_ ? std::min(headroomScale_, fitting) : fitting;
-  headroomSince_ = headroomSince_.value_or(now);
-  if (now - *headroomSince_ < raiseDelay_) return;
-  wasRaised_ = true;
-  setScale(headroomScale_);
-}
-
-void ScaleController::setScale(double scale) {
-  scale_ = scale;
-  samplingSince_.reset();
-  headroomSince_.reset();
+  samplingSince_ = headroomSince_ = std::nullopt;
 }
 
 }  // namespace mainimage::kiosk

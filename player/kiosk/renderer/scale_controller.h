@@ -54,7 +54,6 @@ class ScaleController {
 
  private:
   void adjust(double seconds, FrameBudget budget, TimePoint now);
-  void setScale(double scale);
 
   double scale_;
   double fullSeconds_;

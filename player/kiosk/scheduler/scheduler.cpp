@@ -102,7 +102,7 @@ void Scheduler::on(const report::FilesRead& report) {
 }
 
 void Scheduler::on(const report::Ready& ready) {
-  if (upcoming_) upcoming_->credit = ready.credit;
+  if (upcoming_) upcoming_->credit = ready;
 }
 
 void Scheduler::on(const report::LoadFailed& failed) {

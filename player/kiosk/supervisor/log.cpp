@@ -2,7 +2,6 @@
 
 #include <fmt/chrono.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <ctime>
 #include <fstream>
@@ -19,24 +18,16 @@ constexpr std::size_t kMaxWarningsPerWindow = 200;
 }  // namespace
 
 void Log::write(const Diagnostic& diagnostic, TimePoint now) {
-  if (!shouldWrite(diagnostic, now)) return;
   const std::string text = describe(diagnostic);
+  if (diagnostic.severity == Severity::Warning) {  // Only these can flood the log, such as a driver's.
+    std::map<std::string, TimePoint>& recent = recentWarnings_[diagnostic.id];
+    std::erase_if(recent, [&](const auto& warning) { return now - warning.second > kWarningWindow; });
+    if (recent.size() >= kMaxWarningsPerWindow || !recent.emplace(text, now).second) return;
+  }
   append(fmt::format("{:%F %T} {}\n", localTimeOf(std::time(nullptr)), text));
   // A pipe that nobody reads must not block the kiosk.
   if (diagnostic.severity != Severity::Note && canPrint())
     std::fputs(fmt::format("mainimage: {}\n", text).c_str(), stderr);
-}
-
-bool Log::shouldWrite(const Diagnostic& diagnostic, TimePoint now) {
-  // Only warnings can flood the log, for example those of a driver.
-  if (diagnostic.severity != Severity::Warning) return true;
-  std::deque<Line>& recent = recentWarnings_[diagnostic.id];
-  while (!recent.empty() && now - recent.front().at > kWarningWindow) recent.pop_front();
-  std::string text = describe(diagnostic);
-  if (recent.size() >= kMaxWarningsPerWindow || std::ranges::count(recent, text, &Line::text) > 0)
-    return false;
-  recent.push_back({now, std::move(text)});
-  return true;
 }
 
 void Log::append(const std::string& text) const {

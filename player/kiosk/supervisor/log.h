@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -21,16 +20,10 @@ class Log {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
-  struct Line {
-    TimePoint at;
-    std::string text;
-  };
-
-  [[nodiscard]] bool shouldWrite(const Diagnostic& diagnostic, TimePoint now);
   void append(const std::string& text) const;
 
   std::filesystem::path path_;
-  std::map<std::string, std::deque<Line>> recentWarnings_;  // By diagnostic id.
+  std::map<std::string, std::map<std::string, TimePoint>> recentWarnings_;  // By id, then by text.
 };
 
 }  // namespace mainimage::kiosk
