@@ -6,7 +6,7 @@
 
 #include "player/devices/live_media.h"
 #include "player/session/playback_clock.h"
-#include "runtime/input/interactive_input.h"
+#include "runtime/input/frame_input.h"
 #include "runtime/input/recording.h"
 #include "runtime/render/renderer.h"
 

@@ -4,10 +4,11 @@
 #include <mutex>
 #include <shared_mutex>
 
-#include "runtime/api/host_input.h"
 #include "runtime/api/internal.h"
 #include "runtime/api/presenter.h"
+#include "runtime/input/frame_input.h"
 #include "runtime/render/backend_choice.h"
+#include "runtime/render/offline_media.h"
 #include "runtime/render/renderer.h"
 #include "runtime/render/sound_pass.h"
 
@@ -37,8 +38,8 @@ gl::Device openHostDevice(GlLoader loader) try {
 template <typename Work>
 auto withScopedGlState(const gl::Device& device, Work work) try {
   const std::shared_lock lock(functionTableLock());
-  const ScopedGlState context(device);
-  return work(context);
+  const ScopedGlState scope(device);
+  return work(scope);
 } catch (...) {
   rethrowAsFailure();
 }
@@ -51,12 +52,22 @@ CompileOptions compileOptionsOf(const EffectOptions& options, const gl::Device& 
           .probesCompute = true};
 }
 
+/// Returns the newest samples, preceded by silence if there are too few.
+AudioWindow newestOf(AudioView audio) {
+  AudioWindow window{};
+  for (std::size_t age = 1; age <= std::min(audio.frames, window.size()); ++age) {
+    const float* pair = audio.levels + 2 * (audio.frames - age);
+    window[window.size() - age] = clipped(StereoSample{pair[0], pair[1]});
+  }
+  return window;
+}
+
 }  // namespace
 
 /// An effect's state. Constructing it, compiling and rendering need a ScopedGlState.
-class Effect::Playing {
+class Effect::State {
  public:
-  Playing(const Source& source, const gl::Device& hostDevice, const EffectOptions& options)
+  State(const Source& source, const gl::Device& hostDevice, const EffectOptions& options)
       : device(hostDevice),
         compileOptions(compileOptionsOf(options, device)),
         shader(compile(source)),
@@ -78,7 +89,7 @@ class Effect::Playing {
           fmt::format("Cannot draw at {} seconds. The time must be from -1e12 to 1e12.", moment.seconds));
     if (size != renderer.size()) renderer.resize(size);
     for (int i = 0; i < kChannelCount; ++i) setExternalTexture(i, moment.channels[i]);
-    renderer.draw(input.nextFrame(*shader, moment));
+    renderer.draw(nextInput(moment));
     const gl::Texture& image = renderer.image();
     // The host may read it without a sampler, and GL's default filter asks for mipmaps.
     image.bind(0);
@@ -94,94 +105,128 @@ class Effect::Playing {
   std::shared_ptr<const CompiledShader> shader;
   Renderer renderer;
   Presenter presenter;
-  HostInput input;
   std::optional<SoundPass> sound;
+  InteractiveInput input;
+  std::optional<OfflineMedia> media;
+  Analyser analyser;
+  std::optional<LocalDate> startDate;  // The first frame or sound after a rewind sets this.
+  std::int64_t framesSinceRewind = 0;
 
  private:
+  /// Waits for the decoders of the shader's audio and video files.
+  const FrameInput& nextInput(const Moment& moment) {
+    const bool isContinuous = framesSinceRewind > 0 && moment.seconds >= last_.seconds;
+    const double delta = moment.delta.value_or(isContinuous ? moment.seconds - last_.seconds : 1.0 / 60);
+    last_ = input.nextFrame({moment.frame.value_or(framesSinceRewind), moment.seconds, delta,
+                             delta > 0 ? 1 / delta : last_.frameRate},
+                            moment.date.value_or(std::chrono::system_clock::now()));
+    if (!startDate) startDate = last_.date;
+    ++framesSinceRewind;
+    if (!media) {
+      media.emplace(*shader, [this](std::int64_t) { return last_.seconds; });
+      mediaFrame_ = 0;
+    }
+    last_.live = media->inputsOf(mediaFrame_++);
+    if (moment.audio.levels == nullptr) return last_;
+    analyser.update(newestOf(moment.audio));
+    for (auto& [source, frame] : last_.live) {
+      if (isAudio(source.kind)) frame = {analyser.texture(), last_.seconds};
+    }
+    return last_;
+  }
+
   void setExternalTexture(int index, const GlTexture& texture) {
     if (texture.id == 0) return renderer.setExternalTexture(index, nullptr);
     if (glIsTexture(texture.id) == GL_FALSE)
       throw InputError("bad-texture", fmt::format("{} is not a texture of the current context.", texture.id));
-    renderer.setExternalTexture(index,
-                                &lent_[index].emplace(texture.id, Size{texture.width, texture.height}));
+    renderer.setExternalTexture(
+        index, &externalTextures_[index].emplace(texture.id, Size{texture.width, texture.height}));
   }
 
-  std::array<std::optional<gl::Texture>, kChannelCount> lent_;
+  std::array<std::optional<gl::Texture>, kChannelCount> externalTextures_;
+  FrameInput last_;
+  std::int64_t mediaFrame_ = 0;
 };
 
 Effect::Effect(const Source& source, GlLoader loader, const EffectOptions& options) {
   const gl::Device device = openHostDevice(loader);
-  playing_ = withScopedGlState(
-      device, [&](const ScopedGlState&) { return std::make_unique<Playing>(source, device, options); });
+  state_ = withScopedGlState(
+      device, [&](const ScopedGlState&) { return std::make_unique<State>(source, device, options); });
 }
 
 Effect::~Effect() {
   const std::shared_lock lock(functionTableLock());
-  playing_.reset();
+  state_.reset();
 }
 
 Effect::Effect(Effect&& other) noexcept = default;
 
 Effect& Effect::operator=(Effect&& other) noexcept {
   Effect taken(std::move(other));
-  playing_.swap(taken.playing_);
+  state_.swap(taken.state_);
   return *this;
 }
 
 void Effect::draw(const Moment& moment) {
-  withScopedGlState(playing_->device, [&](const ScopedGlState& context) {
-    if (context.target().size.area() == 0) return;  // This happens while a window is minimised.
-    const gl::Texture& image = playing_->render(context.target().size, moment);
-    playing_->presenter.present(playing_->renderer.canvas(), image, context.target());
+  withScopedGlState(state_->device, [&](const ScopedGlState& scope) {
+    if (scope.target().size.area() == 0) return;  // This happens while a window is minimised.
+    const gl::Texture& image = state_->render(scope.target().size, moment);
+    state_->presenter.present(state_->renderer.canvas(), image, scope.target());
     gl::checkErrors("drawing");
   });
 }
 
 GlTexture Effect::render(int width, int height, const Moment& moment) {
-  return withScopedGlState(playing_->device, [&](const ScopedGlState&) {
-    return GlTexture{playing_->render({width, height}, moment).id(), width, height};
+  return withScopedGlState(state_->device, [&](const ScopedGlState&) {
+    return GlTexture{state_->render({width, height}, moment).id(), width, height};
   });
 }
 
 void Effect::setPointer(double x, double y, bool isDown) {
-  playing_->input.events.mouse.set({x, y}, isDown);
+  state_->input.mouse.set({x, y}, isDown);
 }
 
 void Effect::setKey(int keyCode, bool isDown) {
-  playing_->input.events.keyboard.set(keyCode, isDown);
+  state_->input.keyboard.set(keyCode, isDown);
 }
 
 void Effect::setUniform(const std::string& name, const std::vector<double>& value) try {
-  playing_->shader->checkSettable({{name, value}});
-  playing_->input.events.uniforms[name] = value;
+  state_->shader->checkSettable({{name, value}});
+  state_->input.uniforms[name] = value;
 } catch (...) {
   rethrowAsFailure();
 }
 
 void Effect::rewind() {
-  withScopedGlState(playing_->device, [&](const ScopedGlState&) { playing_->renderer.rewind(); });
-  playing_->input.rewind();
+  withScopedGlState(state_->device, [&](const ScopedGlState&) { state_->renderer.rewind(); });
+  state_->framesSinceRewind = 0;
+  state_->startDate.reset();
+  // Spectra are smoothed from frame to frame, so the last run would show in the next.
+  state_->analyser = {};
+  if (state_->media) state_->media->resetSmoothing();
 }
 
 void Effect::replace(const Source& source) {
-  withScopedGlState(playing_->device, [&](const ScopedGlState&) {
-    playing_->shader = playing_->compile(source);
-    playing_->sound.reset();
-    playing_->input.closeFiles();
-    playing_->renderer.replace(playing_->shader);
+  withScopedGlState(state_->device, [&](const ScopedGlState&) {
+    state_->shader = state_->compile(source);
+    state_->sound.reset();
+    state_->media.reset();
+    state_->renderer.replace(state_->shader);
   });
 }
 
 bool Effect::hasSound() const {
-  return playing_->shader->soundPass().has_value();
+  return state_->shader->soundPass().has_value();
 }
 
 void Effect::renderSound(std::int64_t first, float* levels, std::size_t frames) {
   std::vector<StereoSample> samples(frames);
   if (hasSound()) {
-    withScopedGlState(playing_->device, [&](const ScopedGlState&) {
-      if (!playing_->sound) playing_->sound.emplace(playing_->shader);
-      playing_->sound->render(first, samples, playing_->input.forSound());
+    withScopedGlState(state_->device, [&](const ScopedGlState&) {
+      if (!state_->sound) state_->sound.emplace(state_->shader);
+      // As on Shadertoy, the Sound pass's date does not advance.
+      if (!state_->startDate) state_->startDate = localDateOf(std::chrono::system_clock::now());
+      state_->sound->render(first, samples, {.date = *state_->startDate, .uniforms = state_->input.uniforms});
       gl::checkErrors("rendering sound");
     });
   }
@@ -192,8 +237,8 @@ void Effect::renderSound(std::int64_t first, float* levels, std::size_t frames) 
 }
 
 std::vector<Message> Effect::messages() const {
-  Diagnostics all = playing_->shader->shader.notes;
-  all.insert(all.end(), playing_->shader->warnings.begin(), playing_->shader->warnings.end());
+  Diagnostics all = state_->shader->shader.notes;
+  all.insert(all.end(), state_->shader->warnings.begin(), state_->shader->warnings.end());
   return messagesOf(all);
 }
 

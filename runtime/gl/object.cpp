@@ -8,7 +8,6 @@ GLuint create(Kind kind) {
     case Kind::Buffer: glGenBuffers(1, &id); break;
     case Kind::Framebuffer: glGenFramebuffers(1, &id); break;
     case Kind::Program: id = glCreateProgram(); break;
-    case Kind::Query: glGenQueries(1, &id); break;
     case Kind::Sampler: glGenSamplers(1, &id); break;
     case Kind::Shader: break;
     case Kind::Texture: glGenTextures(1, &id); break;
@@ -22,7 +21,6 @@ void destroy(Kind kind, GLuint id) {
     case Kind::Buffer: return glDeleteBuffers(1, &id);
     case Kind::Framebuffer: return glDeleteFramebuffers(1, &id);
     case Kind::Program: return glDeleteProgram(id);
-    case Kind::Query: return glDeleteQueries(1, &id);
     case Kind::Sampler: return glDeleteSamplers(1, &id);
     case Kind::Shader: return glDeleteShader(id);
     case Kind::Texture: return glDeleteTextures(1, &id);

@@ -6,14 +6,14 @@
 
 namespace mainimage::gl {
 
-enum class Kind { Buffer, Framebuffer, Program, Query, Sampler, Shader, Texture, VertexArray };
+enum class Kind { Buffer, Framebuffer, Program, Sampler, Shader, Texture, VertexArray };
 
 /// Creates an object. Shaders need their type, so they come from glCreateShader instead.
 [[nodiscard]] GLuint create(Kind kind);
 void destroy(Kind kind, GLuint id);
 
 /// Owns one GL object; id 0 is the empty state. Its context must be current when it is destroyed. For all but
-/// framebuffers, vertex arrays and queries, a context that shares with it will do.
+/// framebuffers and vertex arrays, a context that shares with it will do.
 template <Kind kKind>
 class Object {
  public:

@@ -25,7 +25,7 @@ void Readback::start(const Canvas& canvas, std::span<const Texture* const> textu
     address += texture->layout().readbackBytes();
   }
   glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-  fence_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+  fence_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), glDeleteSync);
   glFlush();
 }
 

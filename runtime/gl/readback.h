@@ -23,13 +23,9 @@ class Readback {
   [[nodiscard]] const std::uint8_t* wait();
 
  private:
-  struct DeleteFence {
-    void operator()(GLsync fence) const { glDeleteSync(fence); }
-  };
-
   Object<Kind::Buffer> buffer_;
   const std::uint8_t* mapped_ = nullptr;
-  std::unique_ptr<std::remove_pointer_t<GLsync>, DeleteFence> fence_;
+  std::shared_ptr<std::remove_pointer_t<GLsync>> fence_;
   std::vector<std::uint8_t> memory_;  // This is used if the driver cannot keep a buffer mapped.
 };
 

@@ -12,7 +12,7 @@ MouseInput MouseInput::scaled(double across, double up) const {
 
 void Mouse::press(Point at) {
   hover_ = at;
-  waiting_.push_back({at, at, true});
+  queued_.push_back({at, at, true});
 }
 
 void Mouse::move(Point to) {
@@ -38,22 +38,22 @@ void Mouse::scale(double across, double up) {
     scalePoint(drag.start);
     scalePoint(drag.position);
   };
-  scaleDrag(shown_);
-  std::ranges::for_each(waiting_, scaleDrag);
+  scaleDrag(current_);
+  std::ranges::for_each(queued_, scaleDrag);
   if (hover_) scalePoint(*hover_);
 }
 
 MouseInput Mouse::nextFrame() {
-  const bool isFresh = !waiting_.empty();
+  const bool isFresh = !queued_.empty();
   if (isFresh) {
-    shown_ = waiting_.front();
-    waiting_.pop_front();
+    current_ = queued_.front();
+    queued_.pop_front();
   }
   isDragNew_ = false;
   // Subtracting from 0 never gives -0, whose sign a shader could see.
-  const double z = shown_.isHeld ? shown_.start.x : 0 - shown_.start.x;
-  const double w = isFresh ? shown_.start.y : 0 - shown_.start.y;
-  return {{shown_.position.x, shown_.position.y, z, w}, hover_.value_or(Point()), hover_.has_value()};
+  const double z = current_.isHeld ? current_.start.x : 0 - current_.start.x;
+  const double w = isFresh ? current_.start.y : 0 - current_.start.y;
+  return {{current_.position.x, current_.position.y, z, w}, hover_.value_or(Point()), hover_.has_value()};
 }
 
 }  // namespace mainimage

@@ -38,7 +38,7 @@ class Mouse {
   /// Call this once a frame. Presses are queued, so that each gets a frame in which iMouse.w is positive.
   MouseInput nextFrame();
   /// Returns whether iMouse will change in the next frame.
-  [[nodiscard]] bool hasPendingChange() const { return !waiting_.empty() || isDragNew_; }
+  [[nodiscard]] bool hasPendingChange() const { return !queued_.empty() || isDragNew_; }
 
  private:
   struct Drag {
@@ -47,10 +47,10 @@ class Mouse {
     bool isHeld = false;
   };
 
-  Drag& newest() { return waiting_.empty() ? shown_ : waiting_.back(); }
+  Drag& newest() { return queued_.empty() ? current_ : queued_.back(); }
 
-  Drag shown_;
-  std::deque<Drag> waiting_;
+  Drag current_;
+  std::deque<Drag> queued_;
   std::optional<Point> hover_;
   bool isDragNew_ = false;
 };

@@ -94,7 +94,7 @@ std::string zshEscaped(const std::string& text) {
 }
 
 std::string zshCompleterOf(const Value& value) {
-  const std::string message = ':' + zshEscaped(value.label()) + ':';
+  const std::string message = ':' + absl::StrReplaceAll(value.label(), {{":", "\\:"}}) + ':';
   switch (value.completion()) {
     case Completion::Words: return message + fmt::format("({})", fmt::join(value.words, " "));
     case Completion::Folders: return message + "_files -/";

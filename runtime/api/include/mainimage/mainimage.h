@@ -193,9 +193,9 @@ class MAINIMAGE_API Effect {
   [[nodiscard]] std::vector<Message> messages() const;
 
  private:
-  class Playing;
+  class State;
 
-  std::unique_ptr<Playing> playing_;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace v1
