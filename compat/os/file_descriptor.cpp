@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <system_error>
+#include <cstdlib>
 #include <vector>
 
 #include "compat/base/diagnostic.h"
@@ -31,7 +31,7 @@ int writeAll(int descriptor, std::span<const std::span<const std::uint8_t>> piec
   // libuv reports an error only if nothing was written, so a short write is continued to learn its cause.
   for (auto next = left.begin(); next != left.end();) {
     const int count = fileCall(uv_fs_write, descriptor, &*next, left.end() - next, -1);
-    if (count < 0) return -count;
+    if (count < 0) return count;
     std::size_t written = count;
     for (; next != left.end() && written >= next->len; ++next) written -= next->len;
     if (written > 0) *next = uv_buf_init(next->base + written, next->len - written);
@@ -44,16 +44,24 @@ int writeAll(int descriptor, std::span<const std::byte> bytes) {
   return writeAll(descriptor, std::span(&piece, 1));
 }
 
+void checkWritten(int result, const std::string& name) {
+  if (result < 0)
+    throw SystemError("unwritable", fmt::format("Cannot write {}: {}.", name, errorText(result)));
+}
+
+void printResult(std::string_view text) {
+  const int result = writeAll(kStandardOutput, std::as_bytes(std::span(text)));
+  if (result == UV_EPIPE) std::_Exit(141);  // A reader such as head(1) expects the status of SIGPIPE.
+  checkWritten(result, "to standard output");
+}
+
 std::string readAll(int descriptor, const std::string& name) {
   std::string bytes;
   std::array<char, 1 << 16> block;
   // A failed open leaves its error code in place of the descriptor.
   while (const int count =
              descriptor < 0 ? descriptor : readSome(descriptor, std::as_writable_bytes(std::span(block)))) {
-    if (count < 0) {
-      throw InputError("unreadable",
-                       fmt::format("Cannot read {}: {}.", name, std::generic_category().message(-count)));
-    }
+    if (count < 0) throw InputError("unreadable", fmt::format("Cannot read {}: {}.", name, errorText(count)));
     if (bytes.size() + count > limits::kMaxFileBytes) {
       throw InputError("too-large",
                        fmt::format("{} is over the limit of {} MiB.", name, limits::kMaxFileBytes >> 20));

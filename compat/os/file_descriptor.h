@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace mainimage {
@@ -36,9 +37,15 @@ class FileDescriptor {
 /// Opens a file that exists. If that fails, so does every write to the descriptor.
 [[nodiscard]] FileDescriptor openForWriting(const std::filesystem::path& path);
 
-/// Writes the pieces one after another. Returns 0, or the errno value of the failure.
+/// Writes the pieces one after another. Returns 0, or an error code for checkWritten().
 [[nodiscard]] int writeAll(int descriptor, std::span<const std::span<const std::uint8_t>> pieces);
 [[nodiscard]] int writeAll(int descriptor, std::span<const std::byte> bytes);
+
+/// Throws SystemError, which mentions `name`, if `result` is an error code.
+void checkWritten(int result, const std::string& name);
+
+/// Writes a command's result to standard output. Throws SystemError, or exits if the reader has gone.
+void printResult(std::string_view text);
 
 /// Reads to the end. Throws InputError, which mentions `name`, on failure or past limits::kMaxFileBytes.
 [[nodiscard]] std::string readAll(int descriptor, const std::string& name);

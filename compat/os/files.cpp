@@ -51,7 +51,7 @@ PendingFile::~PendingFile() {
 void PendingFile::write(std::string_view bytes) const {
   FileDescriptor file = openFile(path_, UV_FS_O_WRONLY | UV_FS_O_TRUNC);
   check(file.number());
-  check(-writeAll(file.number(), std::as_bytes(std::span(bytes))));
+  check(writeAll(file.number(), std::as_bytes(std::span(bytes))));
   check(fileCall(uv_fs_close, file.release()));  // A network disk may report only now that it is full.
 }
 
@@ -64,12 +64,6 @@ void PendingFile::commit(Flush flush) {
   check(fileCall(uv_fs_rename, path_.string().c_str(), target_.string().c_str()));
   path_ = target_;
   if (flush == Flush::ToDisk) fileCall(uv_fs_fsync, openFile(target_.parent_path(), UV_FS_O_RDONLY).number());
-}
-
-void PendingFile::check(int result) const {
-  if (result >= 0) return;
-  throw SystemError("unwritable", fmt::format("Cannot write {}: {}.", target_.string(),
-                                              std::generic_category().message(-result)));
 }
 
 void writeFile(const fs::path& path, std::string_view bytes, PendingFile::Flush flush) {

@@ -31,7 +31,7 @@ class PendingFile {
   void commit(Flush flush = Flush::No);
 
  private:
-  void check(int result) const;
+  void check(int result) const { checkWritten(result, target_.string()); }
 
   std::filesystem::path target_;
   std::filesystem::path path_;

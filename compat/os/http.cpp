@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <functional>
 
 #include "compat/base/diagnostic.h"
 #include "compat/os/files.h"
@@ -21,6 +22,15 @@ Function* curlFunction(const char* name) {
   if (function == nullptr)
     throw SystemError("no-libcurl", "Downloads need libcurl 7.84 or later. Install it.");
   return reinterpret_cast<Function*>(function);
+}
+
+#define CURL_FUNCTION(name) curlFunction<decltype(name)>(#name)
+
+template <typename Value>
+Value curlInfo(CURL* curl, CURLINFO what) {
+  Value value{};
+  CURL_FUNCTION(curl_easy_getinfo)(curl, what, &value);
+  return value;
 }
 
 struct Receiver {
@@ -57,33 +67,6 @@ HttpResponse::Failure failureOf(CURLcode code) {
 
 }  // namespace
 
-#define CURL_FUNCTION(name) curlFunction<decltype(name)>(#name)
-
-struct HttpClient::Curl {
-  decltype(&curl_easy_init) init = CURL_FUNCTION(curl_easy_init);
-  decltype(&curl_easy_cleanup) cleanup = CURL_FUNCTION(curl_easy_cleanup);
-  decltype(&curl_easy_setopt) setopt = CURL_FUNCTION(curl_easy_setopt);
-  decltype(&curl_easy_perform) perform = CURL_FUNCTION(curl_easy_perform);
-  decltype(&curl_easy_getinfo) getinfo = CURL_FUNCTION(curl_easy_getinfo);
-  decltype(&curl_easy_header) header = CURL_FUNCTION(curl_easy_header);
-  decltype(&curl_easy_strerror) strerror = CURL_FUNCTION(curl_easy_strerror);
-  std::unique_ptr<CURL, decltype(cleanup)> handle{init(), cleanup};
-
-  template <typename Value>
-  void set(CURLoption option, Value value) const {
-    setopt(handle.get(), option, value);
-  }
-
-  template <typename Value>
-  [[nodiscard]] Value info(CURLINFO what) const {
-    Value value{};
-    getinfo(handle.get(), what, &value);
-    return value;
-  }
-};
-
-#undef CURL_FUNCTION
-
 std::string percentEncoded(std::string_view text) {
   std::string encoded;
   for (const unsigned char c : text) {
@@ -94,40 +77,40 @@ std::string percentEncoded(std::string_view text) {
 }
 
 HttpClient::HttpClient(std::chrono::seconds stallTimeout, std::stop_token stop)
-    : curl_(std::make_unique<Curl>()), stop_(std::move(stop)) {
-  curl_->set(CURLOPT_USERAGENT, "mainimage");
-  curl_->set(CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_->set(CURLOPT_ACCEPT_ENCODING, "");
-  curl_->set(CURLOPT_NOSIGNAL, 1L);
-  curl_->set<long>(CURLOPT_CONNECTTIMEOUT, stallTimeout.count());
-  curl_->set<long>(CURLOPT_LOW_SPEED_TIME, stallTimeout.count());
-  curl_->set(CURLOPT_LOW_SPEED_LIMIT, 1000L);
-  curl_->set<long>(CURLOPT_TIMEOUT, kTransferTimeout.count());
-  curl_->set(CURLOPT_WRITEFUNCTION, receive);
-  curl_->set(CURLOPT_XFERINFOFUNCTION, isStopped);
-  curl_->set(CURLOPT_XFERINFODATA, &stop_);
-  curl_->set(CURLOPT_NOPROGRESS, 0L);
+    : curl_(CURL_FUNCTION(curl_easy_init)(), CURL_FUNCTION(curl_easy_cleanup)), stop_(std::move(stop)) {
+  const auto set = std::bind_front(CURL_FUNCTION(curl_easy_setopt), curl_.get());
+  set(CURLOPT_USERAGENT, "mainimage");
+  set(CURLOPT_PROTOCOLS_STR, "http,https");
+  set(CURLOPT_ACCEPT_ENCODING, "");
+  set(CURLOPT_NOSIGNAL, 1L);
+  set(CURLOPT_CONNECTTIMEOUT, static_cast<long>(stallTimeout.count()));
+  set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(stallTimeout.count()));
+  set(CURLOPT_LOW_SPEED_LIMIT, 1000L);
+  set(CURLOPT_TIMEOUT, static_cast<long>(kTransferTimeout.count()));
+  set(CURLOPT_WRITEFUNCTION, receive);
+  set(CURLOPT_XFERINFOFUNCTION, isStopped);
+  set(CURLOPT_XFERINFODATA, &stop_);
+  set(CURLOPT_NOPROGRESS, 0L);
 }
-
-HttpClient::~HttpClient() = default;
 
 HttpResponse HttpClient::get(const std::string& url, std::size_t maxBytes) {
   Receiver receiver{.maxBytes = maxBytes};
-  curl_->set(CURLOPT_URL, url.c_str());
-  curl_->set(CURLOPT_WRITEDATA, &receiver);
-  curl_->set<curl_off_t>(CURLOPT_MAXFILESIZE_LARGE, maxBytes);
-  const CURLcode code = curl_->perform(curl_->handle.get());
+  const auto set = std::bind_front(CURL_FUNCTION(curl_easy_setopt), curl_.get());
+  set(CURLOPT_URL, url.c_str());
+  set(CURLOPT_WRITEDATA, &receiver);
+  set(CURLOPT_MAXFILESIZE_LARGE, static_cast<curl_off_t>(maxBytes));
+  const CURLcode code = CURL_FUNCTION(curl_easy_perform)(curl_.get());
 
-  const char* redirect = curl_->info<const char*>(CURLINFO_REDIRECT_URL);
+  const char* redirect = curlInfo<const char*>(curl_.get(), CURLINFO_REDIRECT_URL);
   curl_header* header = nullptr;
   return {.failure = failureOf(code),
-          .reason = curl_->strerror(code),
-          .status = curl_->info<long>(CURLINFO_RESPONSE_CODE),
+          .reason = CURL_FUNCTION(curl_easy_strerror)(code),
+          .status = curlInfo<long>(curl_.get(), CURLINFO_RESPONSE_CODE),
           .body = std::move(receiver.body),
           .redirect = redirect == nullptr ? "" : redirect,
-          .retryAfter = std::chrono::seconds(curl_->info<curl_off_t>(CURLINFO_RETRY_AFTER)),
-          .isChallenge =
-              curl_->header(curl_->handle.get(), "cf-mitigated", 0, CURLH_HEADER, -1, &header) == CURLHE_OK};
+          .retryAfter = std::chrono::seconds(curlInfo<curl_off_t>(curl_.get(), CURLINFO_RETRY_AFTER)),
+          .isChallenge = CURL_FUNCTION(curl_easy_header)(curl_.get(), "cf-mitigated", 0, CURLH_HEADER, -1,
+                                                         &header) == CURLHE_OK};
 }
 
 }  // namespace mainimage

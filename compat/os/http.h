@@ -28,16 +28,12 @@ class HttpClient {
  public:
   /// Gives up after `stallTimeout` without progress. Throws SystemError if libcurl is not installed.
   HttpClient(std::chrono::seconds stallTimeout, std::stop_token stop);
-  ~HttpClient();
-  HttpClient(const HttpClient&) = delete;
-  HttpClient& operator=(const HttpClient&) = delete;
+  HttpClient(HttpClient&&) = delete;
 
   [[nodiscard]] HttpResponse get(const std::string& url, std::size_t maxBytes);
 
  private:
-  struct Curl;
-
-  std::unique_ptr<Curl> curl_;
+  std::unique_ptr<void, void (*)(void*)> curl_;
   std::stop_token stop_;
 };
 

@@ -11,15 +11,13 @@ Interruption::Interruption(std::function<void(int)> onStop) {
   static constexpr std::chrono::milliseconds kSameRequest(200);
   using Clock = std::chrono::steady_clock;
   loop_.onStopSignal([this, onStop = std::move(onStop), firstAt = Clock::time_point()](int signal) mutable {
-    if (signal_ != 0) {
-      // A closing terminal may send SIGHUP again at any time.
-      if (signal != SIGHUP && Clock::now() - firstAt > kSameRequest) std::_Exit(128 + signal);
-      return;
+    if (firstAt == Clock::time_point()) {
+      firstAt = Clock::now();
+      const std::scoped_lock lock(mutex_);
+      handler_ = std::jthread(onStop, signal);
     }
-    signal_ = signal;
-    firstAt = Clock::now();
-    const std::scoped_lock lock(mutex_);
-    handler_ = std::jthread(onStop, signal);
+    // A closing terminal may send SIGHUP again at any time.
+    if (signal != SIGHUP && Clock::now() - firstAt > kSameRequest) std::_Exit(128 + signal);
   });
   watcher_ = loop_.runOnThread([] {});
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <mutex>
 #include <thread>
@@ -14,14 +13,10 @@ namespace mainimage {
 class Interruption {
  public:
   /// `onStop` runs on a thread of its own at the first signal. The destructor waits for it to return.
-  explicit Interruption(std::function<void(int signal)> onStop = [](int) {});
+  explicit Interruption(std::function<void(int signal)> onStop);
   ~Interruption();
 
-  /// Returns the signal that asked for a stop, or 0.
-  [[nodiscard]] int signal() const { return signal_; }
-
  private:
-  std::atomic<int> signal_ = 0;
   std::mutex mutex_;
   std::jthread handler_;
   EventLoop loop_;

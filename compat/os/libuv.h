@@ -5,6 +5,8 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
+#include <system_error>
 
 namespace mainimage {
 
@@ -21,6 +23,10 @@ int fileCall(Function function, Arguments... arguments) {
 inline uv_stat_t fileStatus(int descriptor) {
   uv_fs_t request;
   return uv_fs_fstat(nullptr, &request, descriptor, nullptr) == 0 ? request.statbuf : uv_stat_t();
+}
+
+inline std::string errorText(int code) {
+  return std::generic_category().message(-code);  // These are the words that other programs print.
 }
 
 template <typename Byte>

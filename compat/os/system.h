@@ -10,8 +10,6 @@
 
 namespace mainimage {
 
-constexpr int kBrokenPipeStatus = 141;  // A shell reports this for a program that SIGPIPE ended.
-
 /// Makes a closed pipe or a full quota an error to report, not a fatal signal. main() calls this first.
 void setUpProgram();
 

@@ -29,7 +29,7 @@ ScratchFile::ScratchFile() {
 }
 
 void ScratchFile::append(std::span<const std::byte> bytes) const {
-  checkScratch(-writeAll(file_.number(), bytes));
+  checkScratch(writeAll(file_.number(), bytes));
 }
 
 void ScratchFile::read(std::int64_t offset, std::span<std::byte> bytes) const {

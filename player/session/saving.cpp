@@ -59,8 +59,7 @@ void Recorder::add(const RecordedFrame& frame) {
     // Half a frame at the end would make all the others unreadable.
     std::error_code ignored;
     resize_file(path_, byteCount_, ignored);
-    throw SystemError("unwritable", fmt::format("Cannot write {}: {}. The recording has stopped.",
-                                                path_.string(), std::generic_category().message(error)));
+    checkWritten(error, "more of the recording " + path_.string());
   }
   ++frameCount_;
   byteCount_ += text.size();

@@ -13,12 +13,6 @@ namespace {
 
 constexpr std::int64_t kWavHeaderBytes = 44;
 
-void checkWritten(int error, const std::string& name) {
-  if (error == 0) return;
-  throw SystemError("unwritable",
-                    fmt::format("Cannot write {}: {}.", name, std::generic_category().message(error)));
-}
-
 class RawSink : public FrameSink {
  public:
   void write(const Frame& frame) override {

@@ -5,15 +5,13 @@
 #include <string_view>
 
 #include "compat/base/diagnostic.h"
+#include "compat/os/file_descriptor.h"
 
 namespace mainimage {
 
 enum ExitStatus : int { kSuccess = 0, kShaderFailed = 1, kBadInput = 2, kInconclusive = 3 };
 
 [[nodiscard]] ExitStatus statusOf(const Error& error);
-
-/// Writes to standard output and flushes it. Throws SystemError, or exits if the pipe has been closed.
-void printResult(std::string_view text);
 
 /// Prints on standard error, after `source` if there is one.
 void report(const Diagnostic& diagnostic, const std::string& source = "");
