@@ -92,29 +92,25 @@ void Player::waitForEvents() {
 
 void Player::handle(const SDL_Event& event) {
   if (overlay_.handle(event)) return;
+  const auto pixelAt = [&](const auto& mouse) {
+    return toPixel({1.0 * mouse.x, 1.0 * mouse.y}, window_.logicalSize(), renderSize());
+  };
+  if (session_ && event.type == SDL_MOUSEMOTION) session_->mouse().move(pixelAt(event.motion));
+  if (session_ && event.type == SDL_MOUSEBUTTONDOWN) session_->mouse().press(pixelAt(event.button));
+  if (session_ && event.type == SDL_MOUSEBUTTONUP) session_->mouse().release();
   switch (event.type) {
     case SDL_QUIT: isClosing_ = true; break;
     case SDL_WINDOWEVENT: isClosing_ |= event.window.event == SDL_WINDOWEVENT_CLOSE; break;
-    case SDL_MOUSEBUTTONDOWN:
-    case SDL_MOUSEMOTION:
-    case SDL_MOUSEBUTTONUP: handleMouse(event); break;
     case SDL_KEYDOWN:
     case SDL_KEYUP: handleKey(event.key); break;
-    case SDL_DROPFILE:
-    case SDL_DROPTEXT:
-    case SDL_DROPCOMPLETE: handleDrop(event.drop); break;
+    case SDL_DROPFILE: showErrorsOf([&] { drop(SdlString(event.drop.file, SDL_free).get()); }); break;
+    // SDL sends dropped text line by line.
+    case SDL_DROPTEXT: droppedText_.append(SdlString(event.drop.file, SDL_free).get()).append("\n"); break;
+    case SDL_DROPCOMPLETE:
+      if (!droppedText_.empty()) paste(std::exchange(droppedText_, {}));
+      break;
     default: break;
   }
-}
-
-void Player::handleMouse(const SDL_Event& event) {
-  if (!session_) return;
-  const auto pixelAt = [&](int x, int y) {
-    return toPixel({1.0 * x, 1.0 * y}, window_.logicalSize(), renderSize());
-  };
-  if (event.type == SDL_MOUSEMOTION) return session_->mouse().move(pixelAt(event.motion.x, event.motion.y));
-  event.type == SDL_MOUSEBUTTONDOWN ? session_->mouse().press(pixelAt(event.button.x, event.button.y))
-                                    : session_->mouse().release();
 }
 
 void Player::handleKey(const SDL_KeyboardEvent& event) {
@@ -126,13 +122,6 @@ void Player::handleKey(const SDL_KeyboardEvent& event) {
   if (const std::optional<PlayerCommand> command =
           commandFor(event.keysym, event.repeat != 0, session_ && session_->readsKeys()))
     perform(*command);
-}
-
-void Player::handleDrop(const SDL_DropEvent& event) {
-  const SdlString text(event.file, SDL_free);
-  if (event.type == SDL_DROPFILE) showErrorsOf([&] { drop(text.get()); });
-  if (event.type == SDL_DROPTEXT) droppedText_ += text.get() + std::string("\n");  // SDL sends single lines.
-  if (event.type == SDL_DROPCOMPLETE && !droppedText_.empty()) paste(std::exchange(droppedText_, {}));
 }
 
 void Player::perform(PlayerCommand command) {

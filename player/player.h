@@ -44,9 +44,7 @@ class Player {
  private:
   void waitForEvents();
   void handle(const SDL_Event& event);
-  void handleMouse(const SDL_Event& event);
   void handleKey(const SDL_KeyboardEvent& event);
-  void handleDrop(const SDL_DropEvent& event);
   void perform(PlayerCommand command);
   void performOnSession(PlayerCommand command, PlaybackSession& session);
 
@@ -61,7 +59,6 @@ class Player {
   void paste(std::string text);
   void drop(const std::filesystem::path& path);
   void savePasted();
-
   void stopRecording();
   [[nodiscard]] std::filesystem::path freePathFor(const std::string& extension) const;
 

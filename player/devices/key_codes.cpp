@@ -1,13 +1,15 @@
-
-
 #include <map>
 
 #include "player/devices/desktop.h"
 
 namespace mainimage {
-namespace {
 
-std::optional<int> keyCodeOf(SDL_Keycode key) {
+std::optional<int> browserKeyCode(const SDL_Keysym& keysym) {
+  // Browsers go by position for the digits, and for the letters of layouts that are not Latin.
+  const SDL_Scancode position = keysym.scancode;
+  const SDL_Keycode key = keysym.sym;
+  if (position >= SDL_SCANCODE_1 && position <= SDL_SCANCODE_0)
+    return '0' + (position - SDL_SCANCODE_1 + 1) % 10;
   if (key >= SDLK_a && key <= SDLK_z) return 'A' + key - SDLK_a;
   if (key >= SDLK_0 && key <= SDLK_9) return key;
   if (key >= SDLK_F1 && key <= SDLK_F12) return 112 + key - SDLK_F1;
@@ -25,19 +27,8 @@ std::optional<int> keyCodeOf(SDL_Keycode key) {
       {SDLK_BACKQUOTE, 192}, {SDLK_LEFTBRACKET, 219}, {SDLK_BACKSLASH, 220}, {SDLK_RIGHTBRACKET, 221},
       {SDLK_QUOTE, 222}};
   // clang-format on
-  const auto found = others.find(key);
-  return found == others.end() ? std::nullopt : std::optional(found->second);
-}
-
-}  // namespace
-
-std::optional<int> browserKeyCode(const SDL_Keysym& key) {
-  // Browsers go by position for the digits, and for the letters of layouts that are not Latin.
-  if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0)
-    return '0' + (key.scancode - SDL_SCANCODE_1 + 1) % 10;
-  if (const std::optional<int> code = keyCodeOf(key.sym)) return code;
-  if (key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z)
-    return 'A' + key.scancode - SDL_SCANCODE_A;
+  if (others.contains(key)) return others.at(key);
+  if (position >= SDL_SCANCODE_A && position <= SDL_SCANCODE_Z) return 'A' + position - SDL_SCANCODE_A;
   return std::nullopt;
 }
 

@@ -22,20 +22,16 @@ gl::GlProc getProcAddress(const char* name) {
 
 }  // namespace
 
-void SharedContext::enter() const {
+void SharedContext::makeCurrent(SDL_GLContext context) const {
   const std::lock_guard lock(*makeCurrentMutex_);
-  SDL_GL_MakeCurrent(window_.get(), context_.get());
-}
-
-void SharedContext::leave() const {
-  const std::lock_guard lock(*makeCurrentMutex_);
-  SDL_GL_MakeCurrent(window_.get(), nullptr);
+  SDL_GL_MakeCurrent(window_.get(), context);
 }
 
 Window::Window(const WindowOptions& options)
     : video_("open a window on. Use \"mainimage render\", which needs none"),
       displayScale_(options.displayScale),
       waitsForVsync_(options.waitsForVsync) {
+  main_.makeCurrentMutex_ = &makeCurrentMutex_;
   if (std::ranges::none_of(gl::contextVersionsFor(options.flavour),
                            [&](gl::ContextVersion version) { return tryToOpen(options, version); })) {
     throw SystemError(
@@ -64,36 +60,30 @@ bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version)
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
   const Uint32 flags = SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
                        (options.isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
-  window_.reset();
+  main_.window_.reset();
   const int centre = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(options.display));
-  window_.reset(
+  main_.window_.reset(
       SDL_CreateWindow("mainimage", centre, centre, options.size.width, options.size.height, flags));
   const auto makeContext = [&](bool reportsResets) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, reportsResets
                                                                ? SDL_GL_CONTEXT_RESET_LOSE_CONTEXT
                                                                : SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
-    context_.reset(SDL_GL_CreateContext(window_.get()));
-    return context_ != nullptr;
+    main_.context_.reset(SDL_GL_CreateContext(sdl()));
+    return main_.context_ != nullptr;
   };
-  if (!window_ || !((options.reportsResets && makeContext(true)) || makeContext(false))) return false;
+  if (!main_.window_ || !((options.reportsResets && makeContext(true)) || makeContext(false))) return false;
   if (SDL_GLContext context =
           options.reportsResets ? createEglContextThatReportsResets(version, nullptr) : nullptr) {
     eglVersion_ = version;
-    context_.reset(context);
+    main_.context_.reset(context);
     enter();
   }
   return true;
 }
 
-Size Window::pixelSize() const {
+Size Window::sizeFrom(void (*getSize)(SDL_Window*, int*, int*)) const {
   Size size;
-  SDL_GL_GetDrawableSize(window_.get(), &size.width, &size.height);
-  return {std::max(size.width, 1), std::max(size.height, 1)};
-}
-
-Size Window::logicalSize() const {
-  Size size;
-  SDL_GetWindowSize(window_.get(), &size.width, &size.height);
+  getSize(sdl(), &size.width, &size.height);
   return {std::max(size.width, 1), std::max(size.height, 1)};
 }
 
@@ -102,7 +92,7 @@ double Window::displayScale() const {
   if (pixelSize() != logicalSize()) return 1.0 * pixelSize().height / logicalSize().height;
   // X11 has no logical units, so the scale follows from the display's density.
   float dotsPerInch = 0;
-  SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window_.get()), nullptr, nullptr, &dotsPerInch);
+  SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(sdl()), nullptr, nullptr, &dotsPerInch);
   return std::clamp(std::floor(2 * dotsPerInch / kStandardDpi) / 2, 1.0, 3.0);
 }
 
@@ -113,10 +103,9 @@ void Window::clear() {
 }
 
 void Window::swap() {
-  SDL_GL_SwapWindow(window_.get());
+  SDL_GL_SwapWindow(sdl());
   // Drivers skip vsync for a window that cannot be seen, and some never support it.
-  const bool isHidden = (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) != 0;
-  if (!waitsForVsync_ || (hasVsync_ && !isHidden)) return;
+  if (!waitsForVsync_ || (hasVsync_ && !hasFlag(SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN))) return;
   const auto period = std::chrono::nanoseconds(std::chrono::seconds(1)) / refreshRate();
   lastSwap_ = std::max(lastSwap_ + period, std::chrono::steady_clock::now());
   std::this_thread::sleep_until(lastSwap_);
@@ -124,7 +113,7 @@ void Window::swap() {
 
 int Window::refreshRate() const {
   SDL_DisplayMode mode{};
-  SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window_.get()), &mode);
+  SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(sdl()), &mode);
   return mode.refresh_rate > 0 ? mode.refresh_rate : kDefaultRefreshRate;
 }
 
@@ -133,8 +122,8 @@ SharedContext Window::shareContext() {
   shared.makeCurrentMutex_ = &makeCurrentMutex_;
   SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 1);
   // Contexts that share objects must have the same reset strategy.
-  shared.context_.reset(eglVersion_ ? createEglContextThatReportsResets(*eglVersion_, context_.get())
-                                    : SDL_GL_CreateContext(window_.get()));
+  shared.context_.reset(eglVersion_ ? createEglContextThatReportsResets(*eglVersion_, main_.context_.get())
+                                    : SDL_GL_CreateContext(sdl()));
   SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 0);
   // On Wayland, SDL reports success for a null window but binds nothing, so GL itself is asked.
   const auto canBind = [&] {
@@ -152,29 +141,20 @@ SharedContext Window::shareContext() {
   return shared;
 }
 
-void Window::enter() const {
-  const std::lock_guard lock(makeCurrentMutex_);
-  SDL_GL_MakeCurrent(window_.get(), context_.get());
-}
-
 void Window::setTitle(const std::string& title) {
-  SDL_SetWindowTitle(window_.get(), printable(title, kMaxTitleLength).c_str());
-}
-
-bool Window::isFullscreen() const {
-  return (SDL_GetWindowFlags(window_.get()) & SDL_WINDOW_FULLSCREEN) != 0;
+  SDL_SetWindowTitle(sdl(), printable(title, kMaxTitleLength).c_str());
 }
 
 void Window::setFullscreen(bool isFullscreen) {
-  SDL_SetWindowFullscreen(window_.get(), isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+  SDL_SetWindowFullscreen(sdl(), isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }
 
 void Window::cover(const SDL_Rect& bounds, bool isFullscreen) {
   setFullscreen(false);
-  SDL_SetWindowBordered(window_.get(), SDL_FALSE);
-  SDL_SetWindowSize(window_.get(), bounds.w, bounds.h);
-  SDL_SetWindowPosition(window_.get(), bounds.x, bounds.y);
-  SDL_SetWindowAlwaysOnTop(window_.get(), isFullscreen ? SDL_FALSE : SDL_TRUE);  // To cover desktop panels.
+  SDL_SetWindowBordered(sdl(), SDL_FALSE);
+  SDL_SetWindowSize(sdl(), bounds.w, bounds.h);
+  SDL_SetWindowPosition(sdl(), bounds.x, bounds.y);
+  SDL_SetWindowAlwaysOnTop(sdl(), isFullscreen ? SDL_FALSE : SDL_TRUE);  // To cover desktop panels.
   setFullscreen(isFullscreen);
 }
 

@@ -25,21 +25,21 @@ struct WindowOptions {
   gl::ApiChoice flavour = gl::ApiChoice::Auto;
 };
 
-using SdlContext = std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)>;
-
 /// A GL context that shares programs and textures with the window's. The main thread creates and destroys it.
 /// It is current on one thread at a time, from enter() until leave() or until that thread enters another.
 class SharedContext {
  public:
-  void enter() const;
-  void leave() const;
+  void enter() const { makeCurrent(context_.get()); }
+  void leave() const { makeCurrent(nullptr); }
 
  private:
   friend class Window;
 
+  void makeCurrent(SDL_GLContext context) const;
+
   std::mutex* makeCurrentMutex_ = nullptr;
   SdlWindow window_{nullptr, SDL_DestroyWindow};  // Null where a context can be current without a window.
-  SdlContext context_{nullptr, SDL_GL_DeleteContext};
+  std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)> context_{nullptr, SDL_GL_DeleteContext};
 };
 
 /// A resizable window whose GL context is current on the thread that made it.
@@ -49,25 +49,25 @@ class Window {
   explicit Window(const WindowOptions& options);
 
   [[nodiscard]] const gl::Device& device() const { return device_; }
-  [[nodiscard]] Size pixelSize() const;
+  [[nodiscard]] Size pixelSize() const { return sizeFrom(SDL_GL_GetDrawableSize); }
   /// The size in the units of SDL's mouse positions.
-  [[nodiscard]] Size logicalSize() const;
+  [[nodiscard]] Size logicalSize() const { return sizeFrom(SDL_GetWindowSize); }
   /// The HiDPI scale factor, which is 1 on an ordinary display.
   [[nodiscard]] double displayScale() const;
 
   /// The title may be untrusted text.
   void setTitle(const std::string& title);
-  [[nodiscard]] bool isFullscreen() const;
+  [[nodiscard]] bool isFullscreen() const { return hasFlag(SDL_WINDOW_FULLSCREEN); }
   void setFullscreen(bool isFullscreen);
   /// Covers exactly `bounds`, without a border. If `isFullscreen`, the bounds must be those of one display.
   void cover(const SDL_Rect& bounds, bool isFullscreen);
   /// The refresh rate of the window's display, in Hz.
   [[nodiscard]] int refreshRate() const;
-  /// Whether the GPU has been reset, after which nothing can be drawn any more.
+  /// Returns whether the GPU has been reset, after which nothing can be drawn any more.
   [[nodiscard]] bool hasLostContext() const {
     return getResetStatus_ != nullptr && getResetStatus_() != GL_NO_ERROR;
   }
-  void hide() { SDL_HideWindow(window_.get()); }
+  void hide() { SDL_HideWindow(sdl()); }
   /// Clears the window to black.
   static void clear();
   /// Shows what was drawn. With vsync, it keeps to the display's rate even where the driver does not.
@@ -76,16 +76,17 @@ class Window {
   /// Throws SystemError.
   [[nodiscard]] SharedContext shareContext();
   /// Makes the window's own context current again.
-  void enter() const;
+  void enter() const { main_.enter(); }
 
  private:
+  [[nodiscard]] SDL_Window* sdl() const { return main_.window_.get(); }
+  [[nodiscard]] bool hasFlag(Uint32 flags) const { return (SDL_GetWindowFlags(sdl()) & flags) != 0; }
+  [[nodiscard]] Size sizeFrom(void (*getSize)(SDL_Window*, int*, int*)) const;
   bool tryToOpen(const WindowOptions& options, gl::ContextVersion version);
 
   VideoSubsystem video_;
-  mutable std::mutex
-      makeCurrentMutex_;  // SDL replaces Xlib's global error handler while it switches contexts.
-  SdlWindow window_{nullptr, SDL_DestroyWindow};
-  SdlContext context_{nullptr, SDL_GL_DeleteContext};
+  std::mutex makeCurrentMutex_;  // SDL replaces Xlib's global error handler during a switch.
+  SharedContext main_;
   gl::Device device_;
   std::optional<double> displayScale_;
   bool waitsForVsync_;

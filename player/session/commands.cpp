@@ -71,7 +71,7 @@ std::span<const CommandEntry> allCommands() {
 }
 
 std::span<const CommandEntry> keyedCommands() {
-  return {table::kEntries.begin(), std::ranges::find(table::kEntries, 0, &CommandEntry::chordKey)};
+  return {table::kEntries.begin(), std::ranges::find(table::kEntries, 0, &CommandEntry::shortcutKey)};
 }
 
 const CommandEntry& entryOf(PlayerCommand command) {
@@ -84,19 +84,19 @@ std::optional<PlayerCommand> commandFor(const SDL_Keysym& key, bool isRepeat, bo
   const bool withAlt = (key.mod & KMOD_ALT) != 0;
   if (pressed == 0 || (withControl && withAlt) || (key.mod & KMOD_GUI) != 0) return std::nullopt;
   for (const CommandEntry& entry : keyedCommands()) {
-    const bool isBare = !withControl && !withAlt && !shaderReadsKeys && pressed == entry.bareKey;
-    const bool isChord = (key.mod & entry.modifier) != 0 && pressed == entry.chordKey;
-    if ((isBare || isChord) && (entry.repeats || !isRepeat)) return entry.command;
+    const bool isSingleKey = !withControl && !withAlt && !shaderReadsKeys && pressed == entry.singleKey;
+    const bool isShortcut = (key.mod & entry.modifier) != 0 && pressed == entry.shortcutKey;
+    if ((isSingleKey || isShortcut) && (entry.repeats || !isRepeat)) return entry.command;
   }
   return std::nullopt;
 }
 
 std::string keysOf(PlayerCommand command, bool shaderReadsKeys) {
   const CommandEntry& entry = entryOf(command);
-  std::string chord =
-      fmt::format("{}+{}", entry.modifier == KMOD_CTRL ? "Ctrl" : "Alt", SDL_GetKeyName(entry.chordKey));
-  if (entry.bareKey == 0 || shaderReadsKeys) return chord;
-  return fmt::format("{}  or  {}", SDL_GetKeyName(entry.bareKey), chord);
+  std::string shortcut =
+      fmt::format("{}+{}", entry.modifier == KMOD_CTRL ? "Ctrl" : "Alt", SDL_GetKeyName(entry.shortcutKey));
+  if (entry.singleKey == 0 || shaderReadsKeys) return shortcut;
+  return fmt::format("{}  or  {}", SDL_GetKeyName(entry.singleKey), shortcut);
 }
 
 }  // namespace mainimage

@@ -60,9 +60,9 @@ struct CommandEntry {
   PlayerCommand command;
   const char* name;
   const char* description;
-  SDL_Keycode bareKey;  // Works unless the shader reads the keyboard. 0 for none.
+  SDL_Keycode singleKey;  // Works unless the shader reads the keyboard. 0 for none.
   SDL_Keymod modifier;
-  SDL_Keycode chordKey;  // Always works together with the modifier. 0 for none.
+  SDL_Keycode shortcutKey;  // Always works together with the modifier. 0 for none.
   bool repeats = false;
   RemoteCommand remote;
 };

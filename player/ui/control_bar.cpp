@@ -1,5 +1,3 @@
-
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,29 +14,23 @@ constexpr std::size_t kMaxDescriptionLength = 600;
 constexpr std::array kSpeeds = {0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0};
 constexpr std::array kRenderScales = {0.25, 0.5, 0.75, 1.0, 2.0};
 
-/// Draws an icon of bars and triangles on the last ImGui item. Offsets count from the item's centre.
-class Icon {
- public:
-  Icon()
-      : centre_((ImGui::GetItemRectMin().x + ImGui::GetItemRectMax().x) / 2,
-                (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2) {}
-
-  Icon& bar(float x) {
-    ImGui::GetWindowDrawList()->AddRectFilled(at(x - 1.5F, -1), at(x + 1.5F, 1), IM_COL32_WHITE);
-    return *this;
+/// Draws a square button with an icon. Each shape is a triangle from its base to its tip, or a bar if both
+/// are equal. The numbers are horizontal offsets from the button's centre.
+void iconButton(GuiFrame& frame, PlayerCommand command, const std::vector<std::pair<float, float>>& shapes) {
+  const ImVec2 size = {ImGui::GetFrameHeight() + 4, ImGui::GetFrameHeight()};
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const auto at = [&](float x, float side) {
+    return ImVec2(corner.x + size.x / 2 + x, corner.y + size.y / 2 + 5.5F * side);
+  };
+  bindCommand(frame, command, ImGui::Button((std::string("##") + entryOf(command).name).c_str(), size));
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  for (const auto& [base, tip] : shapes) {
+    const float side = tip > base ? 1 : -1;  // Edges are smoothed only if the corners go clockwise.
+    base == tip ? list.AddRectFilled(at(base - 1.5F, -1), at(base + 1.5F, 1), IM_COL32_WHITE)
+                : list.AddTriangleFilled(at(base, -side), at(tip, 0), at(base, side), IM_COL32_WHITE);
   }
-  Icon& triangle(float base, float tooltip) {
-    const float side = tooltip > base ? 1 : -1;  // Edges are smoothed only if the corners go clockwise.
-    ImGui::GetWindowDrawList()->AddTriangleFilled(at(base, -side), at(tooltip, 0), at(base, side),
-                                                  IM_COL32_WHITE);
-    return *this;
-  }
-
- private:
-  [[nodiscard]] ImVec2 at(float x, float side) const { return {centre_.x + x, centre_.y + 5.5F * side}; }
-
-  ImVec2 centre_;
-};
+  ImGui::SameLine();
+}
 
 std::optional<double> chooseFactor(const char* id, const std::string& label, const char* tooltip,
                                    std::span<const double> factors, double current) {
@@ -100,16 +92,10 @@ void drawButtons(GuiFrame& frame) {
 
 void drawPlaybackControls(GuiFrame& frame, PlaybackSession& session) {
   const PlaybackClock& clock = session.clock();
-  iconButton(frame, PlayerCommand::Rewind);
-  Icon().bar(-4).triangle(5, -3);
-  ImGui::SameLine();
-  iconButton(frame, PlayerCommand::Pause);
-  clock.isPaused() ? Icon().triangle(-4, 6) : Icon().bar(-3).bar(3);
-  ImGui::SameLine();
-  iconButton(frame, PlayerCommand::Step);
-  Icon().triangle(-5, 3).bar(4);
-  ImGui::SameLine();
-
+  iconButton(frame, PlayerCommand::Rewind, {{-4, -4}, {5, -3}});
+  clock.isPaused() ? iconButton(frame, PlayerCommand::Pause, {{-4, 6}})
+                   : iconButton(frame, PlayerCommand::Pause, {{-3, -3}, {3, 3}});
+  iconButton(frame, PlayerCommand::Step, {{-5, 3}, {4, 4}});
   if (!frame.status.unavailable.contains(PlayerCommand::Mute)) drawVolume(frame);
 
   const FrameInput& input = session.lastFrame().input;

@@ -88,8 +88,8 @@ void Gui::beginFrame() {
   io.MouseWheel = std::exchange(scrolled_, 0);
   io.MousePos = pointer_ ? toGuiUnits(*pointer_) : ImVec2(-FLT_MAX, -FLT_MAX);
   if (!clicks_.empty()) {
-    io.MousePos = toGuiUnits(clicks_.front().at);
-    io.MouseDown[0] = clicks_.front().isDown;
+    io.MousePos = toGuiUnits(clicks_.front().first);
+    io.MouseDown[0] = clicks_.front().second;
     clicks_.pop_front();
   }
   ImGui::NewFrame();

@@ -19,7 +19,7 @@ class Gui {
   explicit Gui(const Window& window, std::optional<float> linesPerWindow = {});
 
   void setPointer(std::optional<Point> at) { pointer_ = at; }
-  void setButton(Point at, bool isDown) { clicks_.push_back({at, isDown}); }
+  void setButton(Point at, bool isDown) { clicks_.emplace_back(at, isDown); }
   void scroll(float lines) { scrolled_ += lines; }
   /// Button events are queued and handled one per frame, so that a quick click is never lost.
   [[nodiscard]] bool hasClicksWaiting() const { return !clicks_.empty(); }
@@ -36,11 +36,6 @@ class Gui {
   [[nodiscard]] bool needsAnotherFrame() const { return areFontsStale_; }
 
  private:
-  struct Click {
-    Point at;
-    bool isDown = false;
-  };
-
   void fillAtlas();
 
   const Window& window_;
@@ -53,7 +48,7 @@ class Gui {
   float scale_ = 0;
   Size pixels_;
   std::optional<Point> pointer_;
-  std::deque<Click> clicks_;
+  std::deque<std::pair<Point, bool>> clicks_;
   float scrolled_ = 0;
   std::chrono::steady_clock::time_point lastFrame_ = std::chrono::steady_clock::now();
 };

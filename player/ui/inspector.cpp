@@ -73,10 +73,6 @@ void Inspector::draw(GuiFrame& frame, PlaybackSession& session, std::optional<Po
   frame.freeFrom.x += ImGui::GetWindowWidth() + kPanelMargin;
 }
 
-std::optional<ChannelSlot> Inspector::chosenChannel() const {
-  return chosen_.channel == kOutput ? std::nullopt : std::optional(chosen_);
-}
-
 void Inspector::drawViewControls() {
   int index = viewOptions_.component + 1;
   ImGui::SetNextItemWidth(70);

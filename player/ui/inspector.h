@@ -19,7 +19,9 @@ class Inspector {
   void draw(GuiFrame& frame, PlaybackSession& session, std::optional<Point> pointer);
 
   /// Returns nothing if a pass's output is chosen and not a channel.
-  [[nodiscard]] std::optional<ChannelSlot> chosenChannel() const;
+  [[nodiscard]] std::optional<ChannelSlot> chosenChannel() const {
+    return chosen_.channel == kOutput ? std::nullopt : std::optional(chosen_);
+  }
 
  private:
   static constexpr int kOutput = -1;  // As a channel index, this means the pass's own output.

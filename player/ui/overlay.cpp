@@ -13,16 +13,8 @@ constexpr int kSettlingFrames = 4;
 
 }  // namespace
 
-struct Overlay::Panels {
-  explicit Panels(const Window& window) : gui(window), inspector(window) {}
-
-  Gui gui;
-
-  Inspector inspector;
-};
-
 Overlay::Overlay(const Window& window, bool showsControls)
-    : window_(window), allowsControls_(showsControls) {}
+    : window_(window), inspector_(std::make_unique<Inspector>(window)), allowsControls_(showsControls) {}
 
 Overlay::~Overlay() = default;
 
@@ -37,7 +29,7 @@ bool Overlay::handle(const SDL_Event& event) {
     case SDL_MOUSEBUTTONUP: return handleButton(event.button);
     case SDL_MOUSEWHEEL:
       if (!showedAnything_) return false;
-      panels_->gui.scroll(static_cast<float>(event.wheel.y));
+      gui_->scroll(static_cast<float>(event.wheel.y));
       invalidate();
       return true;
     case SDL_WINDOWEVENT:
@@ -52,10 +44,10 @@ bool Overlay::handleButton(const SDL_MouseButtonEvent& event) {
   const Point at = fractionOf(event.x, event.y);
   const bool isDown = event.state == SDL_PRESSED;
   if (isDown && drag_ == DragOwner::None)
-    drag_ = showedAnything_ && panels_->gui.covers(at) ? DragOwner::Overlay : DragOwner::Shader;
+    drag_ = showedAnything_ && gui_->covers(at) ? DragOwner::Overlay : DragOwner::Shader;
   const bool isOnOverlay = drag_ == DragOwner::Overlay;
   if (isOnOverlay) {
-    panels_->gui.setButton(at, isDown);
+    gui_->setButton(at, isDown);
     reveal();
     invalidate();
   }
@@ -107,7 +99,7 @@ void Overlay::setWarnings(const Diagnostics& warnings) {
 }
 
 std::optional<ChannelSlot> Overlay::inspectedChannel() const {
-  return isInspecting_ && panels_ ? panels_->inspector.chosenChannel() : std::nullopt;
+  return isInspecting_ ? inspector_->chosenChannel() : std::nullopt;
 }
 
 void Overlay::invalidate() {
@@ -126,14 +118,12 @@ UiActions Overlay::draw(PlayerStatus status) {
   if (framesToSettle_ == 0 && timeout().count() == 0) invalidate();
   const Clock::time_point now = Clock::now();
   framesToSettle_ = std::max(framesToSettle_ - 1, 0);
-  if (showedControls_ && now >= controlsUntil_ && panels_->gui.isInUse())
-    controlsUntil_ = now + kControlsTime;
+  if (showedControls_ && now >= controlsUntil_ && gui_->isInUse()) controlsUntil_ = now + kControlsTime;
   showedControls_ = allowsControls_ && now < controlsUntil_;
   if (now >= announcementUntil_) messages_.announcement.clear();
   showedAnything_ = showedControls_ || showsHelp_ || isInspecting_ || messages_.hasDiagnostics() ||
                     !messages_.announcement.empty() || status.isLoading || !status.permissionPrompt.empty() ||
-                    status.active.contains(PlayerCommand::Record) ||
-                    (panels_ && panels_->gui.hasClicksWaiting());
+                    status.active.contains(PlayerCommand::Record) || (gui_ && gui_->hasClicksWaiting());
   if (!showedAnything_) {
     framesToSettle_ = 0;
     return {};
@@ -147,8 +137,8 @@ UiActions Overlay::draw(PlayerStatus status) {
   if (showsHelp_) status.active.insert(PlayerCommand::Help);
   if (isInspecting_) status.active.insert(PlayerCommand::Inspect);
 
-  if (!panels_) panels_ = std::make_unique<Panels>(window_);
-  Gui& gui = panels_->gui;
+  if (!gui_) gui_ = std::make_unique<Gui>(window_);
+  Gui& gui = *gui_;
   const bool isPointingAtImage = pointer_ && drag_ != DragOwner::Overlay && !gui.covers(*pointer_);
   gui.setPointer(drag_ == DragOwner::Shader && !isPointingAtImage ? std::nullopt : pointer_);
   gui.beginFrame();
@@ -159,7 +149,7 @@ UiActions Overlay::draw(PlayerStatus status) {
     drawHelpPanel(frame);
   } else {
     if (isInspecting_ && status.session != nullptr)
-      panels_->inspector.draw(frame, *status.session, isPointingAtImage ? pointer_ : std::nullopt);
+      inspector_->draw(frame, *status.session, isPointingAtImage ? pointer_ : std::nullopt);
     if (showsUniforms_ && !controls.empty()) drawUniformPanel(frame, *status.session, controls);
     drawMessagePanels(frame, messages_);
   }

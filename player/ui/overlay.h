@@ -14,6 +14,9 @@
 
 namespace mainimage {
 
+class Gui;
+class Inspector;
+
 /// The state of the player that the overlay shows.
 struct PlayerStatus {
   PlaybackSession* session = nullptr;  // Null until a shader has compiled. The controls change it directly.
@@ -77,13 +80,13 @@ class Overlay {
  private:
   using Clock = std::chrono::steady_clock;
   enum class DragOwner { None, Shader, Overlay };
-  struct Panels;
 
   [[nodiscard]] Point fractionOf(int x, int y) const;
   bool handleButton(const SDL_MouseButtonEvent& event);
 
   const Window& window_;
-  std::unique_ptr<Panels> panels_;  // Created when something is first shown.
+  std::unique_ptr<Gui> gui_;  // This is created when something is first shown.
+  std::unique_ptr<Inspector> inspector_;
   OverlayMessages messages_;
   Diagnostics lastWarnings_;  // Remembered so that warnings which the user has closed stay closed.
   std::optional<Point> pointer_;

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 namespace mainimage {
-namespace {
 
-void finishButton(GuiFrame& frame, PlayerCommand command, bool isPressed) {
+void bindCommand(GuiFrame& frame, PlayerCommand command, bool isPressed) {
   if (isPressed) frame.actions.commands.push_back(command);
   if (!ImGui::IsItemHovered()) return;
   ImGui::BeginTooltip();
@@ -13,8 +12,6 @@ void finishButton(GuiFrame& frame, PlayerCommand command, bool isPressed) {
   showDimText(keysOf(command, frame.status.session != nullptr && frame.status.session->readsKeys()));
   ImGui::EndTooltip();
 }
-
-}  // namespace
 
 Panel::Panel(const GuiFrame& frame, const char* id, ImVec2 anchor, float width, ImGuiWindowFlags flags) {
   constexpr float kMinRoom = 32;
@@ -51,14 +48,7 @@ void commandButton(GuiFrame& frame, PlayerCommand command, bool continuesRow) {
   ImGui::PushStyleColor(ImGuiCol_Text, isActive ? kAccentColor : ImGui::GetStyleColorVec4(ImGuiCol_Text));
   const bool isPressed = ImGui::Button(name);
   ImGui::PopStyleColor();
-  finishButton(frame, command, isPressed);
-}
-
-void iconButton(GuiFrame& frame, PlayerCommand command) {
-  ImGui::PushID(entryOf(command).name);
-  const bool isPressed = ImGui::Button("", {ImGui::GetFrameHeight() + 4, ImGui::GetFrameHeight()});
-  ImGui::PopID();
-  finishButton(frame, command, isPressed);
+  bindCommand(frame, command, isPressed);
 }
 
 }  // namespace mainimage

@@ -43,9 +43,9 @@ void showDimText(const std::string& text);
 /// Puts the next item beside the last if `width` fits there.
 void continueRow(float width);
 
-/// Draws the command's button, with its description and keys as a tooltip, unless it is unavailable.
+/// Makes the last item a button for `command`, with the command's description and keys as its tooltip.
+void bindCommand(GuiFrame& frame, PlayerCommand command, bool isPressed);
+/// Draws a button with the command's name, unless the command is unavailable.
 void commandButton(GuiFrame& frame, PlayerCommand command, bool continuesRow = true);
-/// Draws a square button without a label, to draw an icon on.
-void iconButton(GuiFrame& frame, PlayerCommand command);
 
 }  // namespace mainimage

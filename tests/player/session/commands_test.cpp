@@ -13,10 +13,12 @@ namespace {
 TEST(Commands, EachHasUniqueKeysAndSingleKeysYieldToShaders) {
   for (const CommandEntry& entry : keyedCommands()) {
     const Uint16 modifier = entry.modifier == KMOD_CTRL ? KMOD_RCTRL : KMOD_LALT;
-    EXPECT_EQ(commandFor({.sym = entry.chordKey, .mod = modifier}, false, true), entry.command) << entry.name;
-    if (entry.bareKey == 0) continue;
-    EXPECT_EQ(commandFor({.sym = entry.bareKey, .mod = KMOD_NUM}, false, false), entry.command) << entry.name;
-    EXPECT_EQ(commandFor({.sym = entry.bareKey}, false, true), std::nullopt) << entry.name;
+    EXPECT_EQ(commandFor({.sym = entry.shortcutKey, .mod = modifier}, false, true), entry.command)
+        << entry.name;
+    if (entry.singleKey == 0) continue;
+    EXPECT_EQ(commandFor({.sym = entry.singleKey, .mod = KMOD_NUM}, false, false), entry.command)
+        << entry.name;
+    EXPECT_EQ(commandFor({.sym = entry.singleKey}, false, true), std::nullopt) << entry.name;
   }
 }
 
