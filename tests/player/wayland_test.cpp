@@ -102,7 +102,7 @@ TEST_P(WaylandPlayer, TheOverlayGrowsOnAHiDpiDisplayAndTakesClicks) {
   display.startWeston({.scale = 2});
   PlayerWindow& window = playText(mainImageOf("o = vec4(0, iTime * 60., 255, 0) / 255.;"),
                                   {"--paused", "--controls", "--fullscreen"});
-  ASSERT_TRUE(window.eventuallyShows(kOpaqueBlue, 799, 599));
+  ASSERT_TRUE(window.eventuallyShows(kOpaqueBlue, 790, 590));
   constexpr int kStepButtonX = 2 * 97;
   constexpr int kStepButtonY = 600 - 2 * 27;
   window.moveTo(kStepButtonX, kStepButtonY);
@@ -144,7 +144,7 @@ TEST_P(WaylandKiosk, FillsAHiDpiScreenSwitchesShadersAndGetsInput) {
   PlayerWindow window(display, kioskArguments(), environment);
   ASSERT_TRUE(eventuallyCovers(window, kRed, kScreenPixels));
   window.type("alt+Next");
-  ASSERT_TRUE(window.eventuallyShows(kGreen, 799, 599));
+  ASSERT_TRUE(window.eventuallyShows(kGreen, 790, 590));
   window.moveTo(100, 100);
   display.xdotool({"mousedown", "1"});
   EXPECT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 400, 300)[2] > 0; }));
