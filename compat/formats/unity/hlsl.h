@@ -1,6 +1,8 @@
 // Converts between Unity's HLSL and GLSL, through glslang and SPIRV-Cross.
 #pragma once
 
+#define ENABLE_HLSL  // glslang's header hides its HLSL options unless this comes first.
+
 #include <filesystem>
 #include <vector>
 

@@ -1,7 +1,5 @@
 #include "compat/formats/unity/hlsl.h"
 
-#define ENABLE_HLSL  // glslang's header hides its HLSL options without this.
-
 #include <fmt/format.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
