@@ -8,6 +8,7 @@
 #include "player/session/saving.h"
 #include "player/session/shader_loader.h"
 #include "player/ui/overlay.h"
+#include "runtime/input/scripted_input.h"
 
 namespace mainimage {
 
@@ -25,6 +26,7 @@ struct PlayerOptions {
   LiveOptions live;
   Selection first;
   double startSeconds = 0;
+  double prerollSeconds = ScriptedInput().prerollSeconds;
   UniformValues uniforms;  // These apply to the first shader only.
   double renderScale = 1;
   bool startsPaused = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <utility>
 
 #include "compat/os/files.h"
 #include "runtime/media/video/video_loop.h"
@@ -26,7 +27,8 @@ Capture readStill(const std::filesystem::path& path, const Job& job) {
   return capture;
 }
 
-Capture readVideo(const std::filesystem::path& path, Job job) {
+/// Sets the job's frame rate to that of the video.
+Capture readVideo(const std::filesystem::path& path, Job& job) {
   VideoLoop video({path, path.string()}, {});
   const std::vector<LiveFrame> opening = video.jumpTo(0);
   // Containers round timestamps to milliseconds, so a frame rate close to a whole number is taken as exact.
@@ -73,14 +75,17 @@ CaptureKind captureKindOf(const std::filesystem::path& path) {
 
 Capture readCapture(const std::filesystem::path& path, const Job& job, const CompiledShader& original) {
   const CaptureKind kind = captureKindOf(path);
-  Capture capture = kind == CaptureKind::Video ? readVideo(path, job) : readStill(path, job);
+  Job timed = job;
+  Capture capture = kind == CaptureKind::Video ? readVideo(path, timed) : readStill(path, job);
   capture.scenario.tolerance = kind == CaptureKind::Png ? kLosslessTolerance : kLossyTolerance;
   std::vector<ScenarioFrame>& frames = capture.scenario.frames;
+  const std::size_t preroll = prependPreroll(frames, timed, original.plan.hasFeedback());
+  for (auto& [index, image] : std::exchange(capture.images, {})) capture.images[preroll + index] = std::move(image);
   OfflineMedia feed(original, [&](std::int64_t frame) { return frames.at(frame).input.seconds; });
   for (std::size_t frame = 0; frame < frames.size(); ++frame) {
     const bool isShown = capture.images.contains(frame);
     if (isShown) frames[frame].role = FrameRole::Key;
-    frames[frame].input.live = feed.inputsOf(frames[frame].input.frame, !isShown);
+    frames[frame].input.live = feed.inputsOf(static_cast<std::int64_t>(frame), !isShown);
   }
   return capture;
 }

@@ -32,7 +32,8 @@ vec4 mi_shade(vec4 fragCoord) {
 Accumulator::Accumulator(Renderer& renderer, const Job& job, Stage stage, const DiskCache& cache)
     : renderer_(renderer),
       job_(job),
-      media_(renderer.shader(), std::bind_front(&ScriptedInput::secondsAt, &job.input)) {
+      earliestFrame_(job.input.earliestFrame(renderer.shader().plan.hasFeedback())),
+ media_(renderer.shader(), [this](std::int64_t frame) { return job_.input.secondsAt(earliestFrame_ + frame); }) {
   if (job.supersampling == 1 && job.blurSamples == 1) return;
   const gl::Device& device = renderer.shader().device;
   const PixelFormat format = renderer.shader().targets[kImageTarget].format;
@@ -85,7 +86,7 @@ void Accumulator::skip(std::int64_t frame) {
 FrameInput Accumulator::begin(std::int64_t frame, Passes passes) {
   RecordedFrame drawn = job_.drawnFrame(frame);
   renderer_.prepareFor(drawn);
-  drawn.input.live = media_.inputsOf(frame, passes == Passes::OnlyFeedback);
+  drawn.input.live = media_.inputsOf(frame - earliestFrame_, passes == Passes::OnlyFeedback);
   return drawn.input;
 }
 

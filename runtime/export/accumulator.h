@@ -34,6 +34,7 @@ class Accumulator {
 
   Renderer& renderer_;
   const Job& job_;
+  std::int64_t earliestFrame_;  // This is frame 0 of `media_`.
   OfflineMedia media_;
   std::optional<gl::Texture> stretched_;
   std::optional<Averaging> averaging_;

@@ -102,7 +102,7 @@ void exportFrames(const std::shared_ptr<const CompiledShader>& shader, const Com
                   const ProgressCallback& onProgress) {
   while (range.count() > 0 && !sink.wants(range.end - 1)) --range.end;
   if (range.count() == 0) return;
-  const std::int64_t first = shader->plan.hasFeedback() ? 0 : range.first;
+  const std::int64_t first = shader->plan.hasFeedback() ? -job.input.prerollFrames() : range.first;
 
   Renderer renderer(shader, job.drawnSize());
   Accumulator accumulator(renderer, job, options.stage, options.cache);

@@ -83,6 +83,7 @@ std::string encodePng(const Frame& frame, bool withAlpha) {
   appendChunk(png, "IHDR",
               bigEndian(width) + bigEndian(height) + std::string{8, withAlpha ? '\6' : '\2', 0, 0, 0});
 
+  if (!frame.comment.empty()) appendChunk(png, "tEXt", std::string("Comment") + '\0' + frame.comment);
   const std::size_t rowBytes = 1 + static_cast<std::size_t>(width) * (withAlpha ? 4 : 3);
   const std::vector<std::uint8_t> blankRow(frame.rows[0].size());
   std::vector<std::uint8_t> batch(kBatchBytes + rowBytes + 1);
@@ -123,7 +124,10 @@ std::string encodeJpeg(const Frame& frame, int quality) {
   const std::unique_ptr<unsigned char, void (*)(unsigned char*)> owner(bytes, tjFree);
   if (status != 0)
     throw SystemError("encoder", std::string("Cannot encode a JPEG: ") + tjGetErrorStr2(encoder.get()));
-  return {bytes, bytes + length};
+  std::string jpeg(bytes, bytes + length);
+  constexpr std::size_t kJfifHeaderBytes = 20;
+  if (frame.comment.empty()) return jpeg;
+  return jpeg.insert(kJfifHeaderBytes, "\xFF\xFE" + bigEndian(frame.comment.size() + 2).substr(2) + frame.comment);
 }
 
 }  // namespace mainimage

@@ -14,6 +14,7 @@ struct Frame {
   std::int64_t number = 0;
   Size size;
   std::vector<std::span<const std::uint8_t>> rows;  // These run from the top, one plane after another.
+  std::string comment;  // If there is one, it is stored near the start of an image file.
 };
 
 /// These take RGBA8 frames. Any number of threads may call them at once.

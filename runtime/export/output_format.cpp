@@ -1,5 +1,7 @@
 #include "runtime/export/output_format.h"
 
+#include <absl/strings/numbers.h>
+#include <absl/strings/strip.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -37,13 +39,16 @@ constexpr auto kToJpeg = [](const Frame& frame, bool, int quality) { return enco
 
 // clang-format off
 constexpr auto kOutputFormats = std::to_array<OutputFormat>({
-    {.extension = ".png", .kind = OutputKind::Image, .alphaLayout = kRgba, .encodeImage = kToPng},
-    {.extension = ".jpg", .kind = OutputKind::Image, .encodeImage = kToJpeg},
-    {.extension = ".jpeg", .kind = OutputKind::Image, .encodeImage = kToJpeg},
+    {.extension = ".png", .kind = OutputKind::Image, .alphaLayout = kRgba, .encodeImage = kToPng,
+     .trailer = "IEND\xAE\x42\x60\x82"},
+    {.extension = ".jpg", .kind = OutputKind::Image, .encodeImage = kToJpeg, .trailer = "\xFF\xD9"},
+    {.extension = ".jpeg", .kind = OutputKind::Image, .encodeImage = kToJpeg, .trailer = "\xFF\xD9"},
     {.extension = ".mp4", .kind = OutputKind::Video, .layout = kNv12, .oddSizeLayout = kYuv444, .encoders = kH264,
-     .audioArguments = "-c:a aac -b:a 256k", .muxerArguments = "-movflags +faststart -f mp4", .defaultCrf = 18},
+     .audioArguments = "-c:a aac -b:a 256k", .muxerArguments = "-metadata comment={comment} -movflags +faststart -f mp4",
+     .defaultCrf = 18},
     {.extension = ".webm", .kind = OutputKind::Video, .layout = kNv12, .alphaLayout = kYuva420, .encoders = kVp9,
-     .audioArguments = "-c:a libopus -b:a 192k", .muxerArguments = "-f webm", .defaultCrf = 28},
+     .audioArguments = "-c:a libopus -b:a 192k", .muxerArguments = "-metadata comment={comment} -f webm",
+     .defaultCrf = 28},
     // A GIF counts in hundredths of a second, and browsers slow down any frame that lasts less than two.
     {.extension = ".gif", .kind = OutputKind::Video, .alphaLayout = kRgba, .encoders = kGif,
      .muxerArguments = "-f gif", .smoothFrameRate = 50, .maxFrameRate = 100},
@@ -84,6 +89,19 @@ OutputName::OutputName(const std::string& name) : format_(&outputFormatOf(name))
 std::filesystem::path OutputName::pathOf(std::int64_t frame) const {
   return isSequence() ? fmt::format("{}{:0{}}{}", beforeNumber_, frame, digits_, afterNumber_)
                       : beforeNumber_;
+}
+
+std::set<std::int64_t> OutputName::existingFrames() const {
+  std::set<std::int64_t> frames;
+  const std::string prefix = std::filesystem::path(beforeNumber_).filename().string();
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::directory_iterator("." / pathOf().parent_path(), missing)) {
+    const std::string name = entry.path().filename().string();
+    std::int64_t frame = 0;
+    const bool hasNumber = absl::SimpleAtoi(absl::StripSuffix(absl::StripPrefix(name, prefix), afterNumber_), &frame);
+    if (hasNumber && frame >= 0 && pathOf(frame).filename() == name) frames.insert(frame);
+  }
+  return frames;
 }
 
 }  // namespace mainimage

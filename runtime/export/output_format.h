@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 
@@ -36,6 +37,7 @@ struct OutputFormat {
   std::optional<FrameLayout> alphaLayout;  // A format without one cannot hold alpha.
   std::optional<FrameLayout> oddSizeLayout;
   std::string (*encodeImage)(const Frame& frame, bool withAlpha, int quality) = nullptr;
+  const char* trailer = "";  // A complete image file ends with this.
   std::span<const VideoEncoder> encoders;  // The first that works is used.
   const char* audioArguments = nullptr;
   const char* muxerArguments = nullptr;
@@ -58,6 +60,8 @@ class OutputName {
   [[nodiscard]] bool isSequence() const { return digits_ > 0; }
   [[nodiscard]] bool isStill() const { return kind() == OutputKind::Image && !isSequence(); }
   [[nodiscard]] std::filesystem::path pathOf(std::int64_t frame = 0) const;
+  /// Returns the numbers of the sequence's files that exist, in order.
+  [[nodiscard]] std::set<std::int64_t> existingFrames() const;
 
  private:
   const OutputFormat* format_;

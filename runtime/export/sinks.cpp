@@ -7,6 +7,7 @@
 
 #include "compat/os/files.h"
 #include "runtime/export/soundtrack.h"
+#include "runtime/export/earlier_output.h"
 
 namespace mainimage {
 namespace {
@@ -23,33 +24,35 @@ class RawSink : public FrameSink {
 class ImageSink : public FrameSink {
  public:
   ImageSink(OutputName name, const Job& job, SinkOptions options)
-      : name_(std::move(name)), job_(job), options_(std::move(options)) {}
+      : name_(std::move(name)), job_(job), options_(std::move(options)) {
+    if (options_.resumes) finished_ = finishedFrames(name_, comment_);
+  }
 
   [[nodiscard]] FrameLayout layout() const override { return name_.format().layoutFor(job_); }
   [[nodiscard]] bool needsOrder() const override { return false; }
 
-  // An image gets its name only when it is complete, though a power cut can leave an empty file.
   [[nodiscard]] bool wants(std::int64_t frame) const override {
-    if (name_.isStill()) return frame == job_.frameCount - 1;
-    std::error_code missing;
-    return !options_.resumes || std::filesystem::file_size(name_.pathOf(frame), missing) == 0 || missing;
+    return name_.isStill() ? frame == job_.frameCount - 1 : !finished_.contains(frame);
   }
 
   void write(const Frame& frame) override {
+    Frame labelled = frame;
+    labelled.comment = comment_;
     writeFile(name_.pathOf(frame.number),
-              name_.format().encodeImage(frame, job_.keepsAlpha, options_.jpegQuality));
+              name_.format().encodeImage(labelled, job_.keepsAlpha, options_.jpegQuality));
   }
 
  private:
   OutputName name_;
   const Job& job_;
   SinkOptions options_;
+  std::string comment_ = name_.isSequence() ? "mainimage job " + options_.jobId : "";
+  std::set<std::int64_t> finished_;
 };
 
 class WavSink : public FrameSink {
  public:
-  WavSink(std::filesystem::path path, std::shared_ptr<const ScratchFile> sound)
-      : path_(std::move(path)), sound_(std::move(sound)) {}
+  WavSink(std::filesystem::path path, const SinkOptions& options) : path_(std::move(path)), sound_(options.sound), shard_(options.shard) {}
 
   void finish(bool isComplete) override {
     if (!isComplete) return;
@@ -70,12 +73,13 @@ class WavSink : public FrameSink {
       bytes.resize(std::min<std::int64_t>(size - at, 1 << 20));
       sound_->read(at, std::as_writable_bytes(std::span(bytes)));
     }
-    pending.commit();
+    commitShard(pending, path_, shard_);
   }
 
  private:
   std::filesystem::path path_;
   std::shared_ptr<const ScratchFile> sound_;
+  Shard shard_;
 };
 
 }  // namespace
@@ -93,9 +97,12 @@ void checkOutput(const OutputName& name, const Job& job, const SinkOptions& opti
   refuseIf(options.resumes && !name.isSequence(), "--resume needs a sequence of images, such as x_%04d.png.");
   refuseIf(format.kind == OutputKind::Raw && isTerminal(kStandardOutput),
            "Raw frames are not written to a terminal. Pipe them into a program or a file.");
-  const std::int64_t wavBytes = job.sampleOf(job.frameCount) * Soundtrack::kBytesPerSample + kWavHeaderBytes;
+  const std::int64_t wavBytes = job.sampleOf(job.framesOf(options.shard).count()) * Soundtrack::kBytesPerSample + kWavHeaderBytes;
   refuseIf(format.kind == OutputKind::Audio && wavBytes > std::numeric_limits<std::uint32_t>::max(),
            "A WAV file cannot hold more than 6 hours and 45 minutes.");
+  refuseIf(name.isStill() && options.shard.count > 1, "A single image cannot be sharded. Name a sequence, such as x_%04d.png.");
+  if (name.isSequence()) checkNoLaterFrames(name, job);
+  if (format.kind == OutputKind::Video || format.kind == OutputKind::Audio) checkNotOtherShards(name.pathOf(), options.shard);
   if (format.kind != OutputKind::Raw) const PendingFile probe(name.pathOf(job.frameCount - 1));
 }
 
@@ -103,7 +110,7 @@ std::unique_ptr<FrameSink> openSink(const OutputName& name, const Job& job, cons
   switch (name.kind()) {
     case OutputKind::Image: return std::make_unique<ImageSink>(name, job, options);
     case OutputKind::Video: return openVideoSink(name, job, options);
-    case OutputKind::Audio: return std::make_unique<WavSink>(name.pathOf(), options.sound);
+    case OutputKind::Audio: return std::make_unique<WavSink>(name.pathOf(), options);
     default: return std::make_unique<RawSink>();
   }
 }

@@ -29,6 +29,8 @@ struct SinkOptions {
   std::optional<int> crf;           // The video encoder's constant rate factor. Lower is better.
   std::string preset = "veryfast";  // This is for x264.
   bool resumes = false;
+  Shard shard;
+  std::string jobId;  // A sequence needs this; see jobIdOf().
   std::shared_ptr<const ScratchFile> sound;  // See Soundtrack.
   std::function<void(const Diagnostic&)> report = [](const Diagnostic&) {};
 };
@@ -36,7 +38,7 @@ struct SinkOptions {
 /// Throws Error if the output does not suit the job or cannot be written. It leaves no file behind.
 void checkOutput(const OutputName& name, const Job& job, const SinkOptions& options);
 
-/// Opens an output that checkOutput() has accepted. The job must outlive the sink.
+/// Opens an output that checkOutput() has accepted. Throws Error. The job must outlive the sink.
 [[nodiscard]] std::unique_ptr<FrameSink> openSink(const OutputName& name, const Job& job,
                                                   const SinkOptions& options);
 [[nodiscard]] std::unique_ptr<FrameSink> openVideoSink(const OutputName& name, const Job& job,

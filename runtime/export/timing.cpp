@@ -40,6 +40,8 @@ FrameTimes timeFrames(const std::shared_ptr<const CompiledShader>& shader, const
   // Every measurement plays the same frames from the same state.
   const auto warmUp = [&] {
     renderer.rewind();
+    for (std::int64_t frame = job.input.earliestFrame(shader->plan.hasFeedback()); frame < 0; ++frame)
+      renderer.draw(job.input.at(frame), Passes::OnlyFeedback);
     for (std::int64_t frame = 0; frame < kWarmUpFrames; ++frame) renderer.draw(job.input.at(frame));
     glFinish();
     stopwatch.lap();

@@ -11,6 +11,7 @@
 #include "compat/os/files.h"
 #include "runtime/export/sinks.h"
 #include "runtime/export/soundtrack.h"
+#include "runtime/export/earlier_output.h"
 
 namespace mainimage {
 namespace {
@@ -49,16 +50,10 @@ class VideoSink : public FrameSink {
     const bool trimsSound = options_.sound && !isComplete;
     if (trimsSound) options_.sound->shorten(job_.sampleOf(written_) * Soundtrack::kBytesPerSample);
     if (const ChildProcess::Result result = ffmpeg_->wait(); !result.succeeded) fail(result);
-    if (isComplete) return file->commit();
+    if (isComplete) return commitShard(*file, path_, options_.shard);
     if (trimsSound) replaceSound(file);
 
-    // A partial video must not replace an earlier one, whether that is complete or not.
-    std::filesystem::path kept = path_;
-    for (int copy = 1; std::filesystem::is_regular_file(kept); ++copy) {
-      const std::string number = copy == 1 ? "" : fmt::format("-{}", copy);
-      (kept = path_).replace_extension(".partial" + number + path_.extension().string());
-    }
-    kept == path_ ? file->commit() : std::filesystem::rename(file->path(), kept);
+    const std::filesystem::path kept = commitBeside(*file, path_, "partial");
     options_.report(
         {Severity::Note, "interrupted",
          fmt::format("Interrupted. {} holds the {} frames drawn so far.", kept.string(), written_)});
@@ -85,6 +80,7 @@ class VideoSink : public FrameSink {
         {"{crf}", std::to_string(crf)},
         {"{preset}", options_.preset},
         {"{bitrate}", fmt::format("{:.0f}", std::clamp(bitrate, 1e6, 2e8))},
+        {"{comment}", commentOf(options_.shard)},
         {"{sound}", options_.sound ? options_.sound->path() : ""},
         {"{input}", input != nullptr ? input->path().string() : ""},
         {"{output}", output != nullptr ? output->path().string() : ""}};

@@ -32,7 +32,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder for each run's figures, and the images that differ")
     args = parser.parse_args()
     files = corpus_files(args.corpus, args.group)
-    shared = ["--size", args.size, "--start", "3", "--media", str(args.corpus / "media")]
+    shared = ["--size", args.size, "--start", "3", "--preroll", "0", "--media", str(args.corpus / "media")]
 
     def difference(file: Path) -> tuple[float, bool]:
         """The share of pixels past the tolerance, and whether all bytes are equal."""

@@ -107,7 +107,7 @@ Runner defineBench(CLI::App& command) {
   addSizeOption(command, options->job.size, "The image's size");
   addNumber(command, "--frames", "N", options->job.frameCount, 1, 1e5, "Frames in each measurement")
       ->capture_default_str();
-  addStartOption(command, options->job.input.startSeconds);
+  addStartOptions(command, options->job.input.startSeconds, options->job.input.prerollSeconds);
   command.add_flag("--cold", options->isCold,
                    "Compile without mainimage's cache; the driver may have its own");
   options->loading.addTo(command);

@@ -83,7 +83,7 @@ Runner definePlay(CLI::App& command) {
       .add_option("--ui-scale", options->window.displayScale, "The overlay's size (default: by the display)")
       ->type_name("FACTOR")
       ->check(numberBetween(0.5, 4));
-  addStartOption(command, player.startSeconds);
+  addStartOptions(command, player.startSeconds, player.prerollSeconds);
   command.add_flag("--paused", player.startsPaused, "Start paused");
   command.add_flag("--controls,!--no-controls", player.showsControls,
                    "Show the controls when the pointer moves (the default)");

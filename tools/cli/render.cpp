@@ -12,11 +12,13 @@
 #include "tools/cli/options/option_values.h"
 #include "tools/cli/options/source_options.h"
 #include "tools/cli/terminal/progress.h"
+#include "runtime/export/job_id.h"
 
 namespace mainimage {
 namespace {
 
 constexpr int kMaxShards = 1'000'000;
+constexpr std::int64_t kLongPreroll = 3600;
 
 struct RenderOptions {
   std::string source;
@@ -25,7 +27,6 @@ struct RenderOptions {
   DriverOptions driver;
   JobOptions job;
   SinkOptions sink;
-  Shard shard;
   LiveOverrides live;
   bool usesStandIns = false;
   bool isMuted = false;
@@ -79,7 +80,7 @@ void refuseDevices(const CompiledShader& shader, bool usesStandIns) {
 
 /// Without --date, each shard or resumed run would read the clock at another time.
 void requireOneDate(const RenderOptions& options, const CompiledShader& shader, bool hasSound) {
-  const bool isPart = options.shard.count > 1 || options.sink.resumes;
+  const bool isPart = options.sink.shard.count > 1 || options.sink.resumes;
   const std::optional<std::size_t> soundPass = hasSound ? shader.soundPass() : std::nullopt;
   const bool readsDate = shader.uses(UniformSemantic::Date) ||
                          (soundPass && shader.passes[*soundPass].uses(UniformSemantic::Date));
@@ -125,8 +126,6 @@ Inputs loadInputs(const RenderOptions& options, const OutputName& output) {
 int render(RenderOptions options) {
   const OutputName output(options.output);
   const Job job = chooseJob(options, output);
-  if (output.isStill() && options.shard.count > 1)
-    throw InputError("bad-output", "A single image cannot be sharded. Name a sequence, such as x_%04d.png.");
   Inputs inputs = loadInputs(options, output);
 
   ProgressBar progress;
@@ -155,7 +154,7 @@ int render(RenderOptions options) {
   if (output.isSequence()) std::filesystem::create_directories(output.pathOf().parent_path(), ignored);
   checkOutput(output, job, options.sink);
   // ffmpeg starts while the shader compiles, unless it needs the sound first.
-  if (!inputs.hasSound) sink = openSink(output, job, options.sink);
+  if (output.kind() == OutputKind::Video && !inputs.hasSound) sink = openSink(output, job, options.sink);
   ticket.reset();
 
   const gl::HeadlessContext context(options.driver.context);
@@ -170,14 +169,19 @@ int render(RenderOptions options) {
   refuseDevices(*compiled, options.usesStandIns);
   requireOneDate(options, *compiled, inputs.hasSound);
 
-  const FrameRange frames = job.framesOf(options.shard);
+  const FrameRange frames = job.framesOf(options.sink.shard);
   if (inputs.hasSound) {
     const Soundtrack soundtrack = renderSoundtrack(compiled, inputs.audioFiles, job, frames);
     options.sink.sound = soundtrack.file;
     report(soundtrack.warnings);
-    const auto opening = gate.enter();
-    sink = openSink(output, job, options.sink);
   }
+  if (output.isSequence()) {
+    const std::string settings = fmt::format("{} {}", static_cast<int>(options.driver.backend), options.sink.jpegQuality);
+    options.sink.jobId = jobIdOf(*compiled, job, settings);
+  }
+  if (const auto opening = gate.enter(); !sink) sink = openSink(output, job, options.sink);
+  if (const std::int64_t count = job.input.prerollFrames(); compiled->plan.hasFeedback() && count >= kLongPreroll)
+    report({Severity::Note, "preroll", fmt::format("Running {} frames of feedback up to --start. --preroll shortens this.", count)});
   if (!isWav)
     exportFrames(compiled, compileOptions, job, frames, *sink, gate,
                  std::bind_front(&ProgressBar::update, &progress));
@@ -211,10 +215,10 @@ Runner defineRender(CLI::App& command) {
       ->group("Quality");
   command
       .add_option_function<std::string>(
-          "--shard", [&shard = options->shard](const std::string& text) { shard = parseShard(text); },
+          "--shard", [&shard = sink.shard](const std::string& text) { shard = parseShard(text); },
           "Render only part I of N, from 1, to share a job among machines")
       ->type_name("I/N");
-  command.add_flag("--resume", sink.resumes, "Continue a sequence, skipping the frames that exist");
+  command.add_flag("--resume", sink.resumes, "Continue a sequence, skipping the frames that the same job has finished");
   addLiveChoices(command, options->live);
   command.add_flag("--mute", options->isMuted, "Leave the sound out of a video")->group("Sound and video");
   options->loading.addTo(command);

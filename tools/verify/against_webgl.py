@@ -39,7 +39,7 @@ def main() -> None:
     counts: collections.Counter[str] = collections.Counter()
     for shader, drawing in zip(args.shaders, drawings):
         name, detail = verdict(subprocess.run(
-            [args.program, "render", shader, "-o", "-", "--size", f"{WIDTH}x{HEIGHT}", "--start", str(START), "--frames",
+            [args.program, "render", shader, "-o", "-", "--size", f"{WIDTH}x{HEIGHT}", "--start", str(START), "--preroll", "0", "--frames",
              str(FRAMES), "--date", "2020-01-01T12:00:00", "--media", media], capture_output=True, check=False), drawing)
         counts[name] += 1
         if detail:

@@ -150,7 +150,7 @@ class Bench:
     def last_frame(self, shader: Shader) -> Any:
         """Renders at a time, a size and a mouse that `compare` does not use. Returns None if that fails."""
         path = self.save(shader, "seen", "as_drawn")
-        run = subprocess.run([self.program, "render", str(path), "-o", "-", "--size=160x90", "--start=4.2", "--frames=3",
+        run = subprocess.run([self.program, "render", str(path), "-o", "-", "--size=160x90", "--start=4.2", "--preroll=0", "--frames=3",
                               "--mouse=50,70,50,70", "--date=2020-01-01T12:00:00", "--stand-ins", *self.media,
                               *["--alpha"] * (path.suffix == ".frag")], capture_output=True, check=False)
         return None if run.returncode else np.frombuffer(run.stdout, np.uint8).reshape(3, -1, 4)[-1].astype(int)

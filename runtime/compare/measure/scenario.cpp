@@ -17,6 +17,7 @@ constexpr std::int64_t kSkipToSecondPress = 367;
 constexpr std::int64_t kLateSkip = 641;
 constexpr std::int64_t kMinSpacing = 24;
 constexpr std::int64_t kMaxSpacedFrames = 256;
+constexpr std::int64_t kMaxPrerollFrames = 100'000;
 constexpr int kDragFrames = 6;
 constexpr auto kTestedKeys = std::to_array<int>({38, 39, 32, 'W', 'D', 13});
 
@@ -88,11 +89,21 @@ bool drawsCube(const CompiledShader& shader) {
 
 }  // namespace
 
+std::size_t prependPreroll(std::vector<ScenarioFrame>& frames, const Job& job, bool hasFeedback) {
+  const std::int64_t count = -job.input.earliestFrame(hasFeedback);
+  if (count > kMaxPrerollFrames)
+    throw InputError("bad-length", "Too many frames of feedback lie before --start. Shorten them with --preroll.");
+  frames.insert(frames.begin(), count, {});
+  for (std::int64_t i = 0; i < count; ++i) frames[i].input = job.input.at(i - count);
+  return count;
+}
+
 Scenario scriptedScenario(const Job& job, const CompiledShader& original, const CompiledShader& port) {
   Scenario scenario{job.size, scriptedFrames(job)};
   // One frame of Cube A costs as much as 260 frames at the default size.
   if (drawsCube(original) || drawsCube(port))
     std::erase_if(scenario.frames, [](const ScenarioFrame& frame) { return frame.role != FrameRole::Key; });
+  if (original.plan.hasFeedback() || port.plan.hasFeedback()) prependPreroll(scenario.frames, job, true);
   std::set<LiveSource> sources = original.liveSources();
   sources.merge(port.liveSources());
   for (ScenarioFrame& frame : scenario.frames) {

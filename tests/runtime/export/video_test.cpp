@@ -138,6 +138,26 @@ TEST_F(VideoExport, SoundEndsWithTheFramesAfterCtrlC) {
   EXPECT_NEAR(std::stod(durations), std::stod(std::string(splitLines(durations)[1])), .03);
 }
 
+TEST_F(VideoExport, AShardReplacesOnlyItsOwnFile) {
+  for (const char* name : {"a.mp4", "a.webm", "a.gif"}) {
+    const auto shard = [&](const char* part) { return run(renderTo(name, {"--size", "32x32", "--frames", "4", "--shard", part})); };
+    ASSERT_EQ(shard("1/2").status, 0);
+    const std::string first = readFile(folder / name);
+    EXPECT_THAT(shard("2/2").err, HasSubstr("may hold another shard"));
+    EXPECT_EQ(readFile(folder / name), first);
+    EXPECT_EQ(shard("1/2").status, name == std::string("a.gif") ? 2 : 0) << name;
+  }
+}
+
+TEST_F(VideoExport, AShardKeepsItsFramesIfAnotherTakesItsNameMeanwhile) {
+  const ProcessResult result = run(renderTo("a.mp4", {"--size", "32x32", "--frames", "5", "--shard", "2/2"}),
+                                   withFfmpegThat(fmt::format("*pipe:0*) echo -n other > '{}' ;;", folder / "a.mp4")));
+  EXPECT_EQ(result.status, 2);
+  EXPECT_EQ(readFile(folder / "a.mp4"), "other");
+  EXPECT_EQ(probe(folder / "a.shard-2.mp4", "nb_read_frames"), "3");
+  EXPECT_EQ(fileCount(), 3U);
+}
+
 TEST_F(VideoExport, WithoutX264TheFirstEncoderThatWorksIsUsed) {
   const std::string broken = "*libx264*|*libopenh264*) echo 'Unknown encoder' >&2; exit 1 ;;";
   const Words command = renderTo("a.mp4", {"--size", "32x32", "--frames", "7"});

@@ -28,7 +28,7 @@ MouseInput parseMouse(const std::string& text) {
 
 void addFrameInputOptions(CLI::App& command, Job& job, std::optional<LocalDate>& date,
                           const char* defaultDate) {
-  addStartOption(command, job.input.startSeconds);
+  addStartOptions(command, job.input.startSeconds, job.input.prerollSeconds);
   const auto readDate = [&date](const std::string& text) {
     date = parseDate(text);
     if (!date) throw CLI::ValidationError("Expected a --date like 2020-01-01T12:00:00.");
@@ -61,7 +61,7 @@ void JobOptions::addTo(CLI::App& command) {
   command
       .add_option("--replay", replay_, "Replay the mouse, keys, times and uniforms that the player recorded")
       ->type_name("FILE")
-      ->excludes("--start", "--date", "--mouse", "--duration");
+      ->excludes("--start", "--preroll", "--date", "--mouse", "--duration");
 
   const char* group = "Quality";
   addNumber(command, "--supersample", "N", job_.supersampling, 1, 16,

@@ -43,8 +43,11 @@ CLI::Option* addSizeOption(CLI::App& command, Size& size, const std::string& hel
       ->default_str(fmt::format("{}x{}", size.width, size.height));
 }
 
-void addStartOption(CLI::App& command, double& seconds) {
-  addNumber(command, "--start", "SECONDS", seconds, -1e9, 1e9, "iTime at the first frame (default: 0)");
+void addStartOptions(CLI::App& command, double& startSeconds, double& prerollSeconds) {
+  addNumber(command, "--start", "SECONDS", startSeconds, -1e9, 1e9,
+            "iTime at the first frame. Feedback is first run up to it from 0 (default: 0)");
+  addNumber(command, "--preroll", "SECONDS", prerollSeconds, 0, 1e9,
+            "Run feedback for only this long before --start. 0 starts with empty buffers and iFrame 0");
 }
 
 void addSetOption(CLI::App& command, UniformValues& uniforms) {

@@ -23,8 +23,8 @@ namespace mainimage {
 /// Adds --size WxH.
 CLI::Option* addSizeOption(CLI::App& command, Size& size, const std::string& help);
 
-/// Adds --start SECONDS.
-void addStartOption(CLI::App& command, double& seconds);
+/// Adds --start and --preroll.
+void addStartOptions(CLI::App& command, double& startSeconds, double& prerollSeconds);
 
 /// Adds --set NAME=V[,V...], which may be repeated.
 void addSetOption(CLI::App& command, UniformValues& uniforms);

@@ -1,0 +1,101 @@
+#include "runtime/export/earlier_output.h"
+
+#include <absl/strings/match.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "compat/base/diagnostic.h"
+
+namespace mainimage {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::streamoff kImageHeaderBytes = 128;
+constexpr std::streamoff kVideoHeaderBytes = 32 << 20;  // An MP4 has its comment after the index of its frames.
+constexpr const char* kOwnNameAdvice = "Give each shard its own output name.";
+
+/// Returns up to `count` bytes from the start of a file, or from its end if `count` is negative.
+std::string readEdge(const fs::path& path, std::streamoff count) {
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  const std::streamoff size = std::max<std::streamoff>(file.tellg(), 0);
+  std::string bytes(std::min(std::abs(count), size), '\0');
+  file.seekg(count < 0 ? size - std::ssize(bytes) : 0).read(bytes.data(), std::ssize(bytes));
+  return bytes;
+}
+
+bool mayBeOtherShards(const fs::path& path, Shard shard) {
+  if (shard.count == 1 || !fs::is_regular_file(path) || fs::is_empty(path)) return false;
+  return !absl::StrContains(readEdge(path, kVideoHeaderBytes), commentOf(shard));
+}
+
+/// Gives the file that name unless it is taken. Unlike a rename, a link fails if another process is quicker.
+bool claimName(const PendingFile& file, const fs::path& path) {
+  std::error_code error;
+  fs::create_hard_link(file.path(), path, error);
+  if (error && fs::exists(fs::symlink_status(path))) return false;
+  if (error) fs::rename(file.path(), path);  // FAT, for one, has no links.
+  return true;
+}
+
+}  // namespace
+
+void checkNoLaterFrames(const OutputName& name, const Job& job) {
+  const std::set<std::int64_t> frames = name.existingFrames();
+  const auto first = frames.lower_bound(job.frameCount);
+  if (first == frames.end()) return;
+  throw InputError("stale-frames",
+                   fmt::format("This render ends at frame {}, so the earlier files from {} to {} would pass for a part "
+                               "of it. Delete them, or choose another output name.",
+                               job.frameCount - 1, name.pathOf(*first).string(), name.pathOf(*frames.rbegin()).string()));
+}
+
+std::set<std::int64_t> finishedFrames(const OutputName& name, const std::string& comment) {
+  const std::string trailer = name.format().trailer;
+  std::set<std::int64_t> finished;
+  for (const std::int64_t frame : name.existingFrames()) {
+    const fs::path path = name.pathOf(frame);
+    const std::string header = readEdge(path, kImageHeaderBytes);
+    // A power cut can leave a file empty, filled with zeros, or cut short.
+    if (header.find_first_not_of('\0') == std::string::npos) continue;
+    if (!absl::StrContains(header, comment)) {
+      throw InputError("other-job", fmt::format("Cannot resume, because {} was not rendered with the same shader, media "
+                                                "and options. Use those, or leave out --resume to replace all frames.",
+                                                path.string()));
+    }
+    if (readEdge(path, -std::ssize(trailer)) == trailer) finished.insert(frame);
+  }
+  return finished;
+}
+
+std::string commentOf(Shard shard) {
+  return shard.count == 1 ? "" : fmt::format("mainimage shard {} of {}.", shard.number, shard.count);
+}
+
+void checkNotOtherShards(const fs::path& path, Shard shard) {
+  if (!mayBeOtherShards(path, shard)) return;
+  throw InputError("other-shard", fmt::format("{} exists and may hold another shard. {} To replace it, delete it first.",
+                                              path.string(), kOwnNameAdvice));
+}
+
+void commitShard(PendingFile& file, const fs::path& path, Shard shard) {
+  if (shard.count > 1 && claimName(file, path)) return;
+  if (!mayBeOtherShards(path, shard)) return file.commit();
+  const fs::path kept = commitBeside(file, path, fmt::format("shard-{}", shard.number));
+  throw InputError("other-shard", fmt::format("Another render has written {}, so this shard is in {}. {}", path.string(),
+                                              kept.string(), kOwnNameAdvice));
+}
+
+fs::path commitBeside(PendingFile& file, const fs::path& path, const std::string& label) {
+  if (file.path() == path) return path;  // A pipe or a device was written directly.
+  fs::path kept = path;
+  for (int copy = 1; !claimName(file, kept); ++copy) {
+    const std::string number = copy == 1 ? "" : fmt::format("-{}", copy);
+    (kept = path).replace_extension(fmt::format(".{}{}{}", label, number, path.extension().string()));
+  }
+  return kept;
+}
+
+}  // namespace mainimage
