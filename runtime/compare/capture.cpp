@@ -80,7 +80,8 @@ Capture readCapture(const std::filesystem::path& path, const Job& job, const Com
   capture.scenario.tolerance = kind == CaptureKind::Png ? kLosslessTolerance : kLossyTolerance;
   std::vector<ScenarioFrame>& frames = capture.scenario.frames;
   const std::size_t preroll = prependPreroll(frames, timed, original.plan.hasFeedback());
-  for (auto& [index, image] : std::exchange(capture.images, {})) capture.images[preroll + index] = std::move(image);
+  for (auto& [index, image] : std::exchange(capture.images, {}))
+    capture.images[preroll + index] = std::move(image);
   OfflineMedia feed(original, [&](std::int64_t frame) { return frames.at(frame).input.seconds; });
   for (std::size_t frame = 0; frame < frames.size(); ++frame) {
     const bool isShown = capture.images.contains(frame);

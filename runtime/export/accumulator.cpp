@@ -33,7 +33,8 @@ Accumulator::Accumulator(Renderer& renderer, const Job& job, Stage stage, const 
     : renderer_(renderer),
       job_(job),
       earliestFrame_(job.input.earliestFrame(renderer.shader().plan.hasFeedback())),
- media_(renderer.shader(), [this](std::int64_t frame) { return job_.input.secondsAt(earliestFrame_ + frame); }) {
+      media_(renderer.shader(),
+             [this](std::int64_t frame) { return job_.input.secondsAt(earliestFrame_ + frame); }) {
   if (job.supersampling == 1 && job.blurSamples == 1) return;
   const gl::Device& device = renderer.shader().device;
   const PixelFormat format = renderer.shader().targets[kImageTarget].format;

@@ -14,7 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::streamoff kImageHeaderBytes = 128;
-constexpr std::streamoff kVideoHeaderBytes = 32 << 20;  // An MP4 has its comment after the index of its frames.
+constexpr std::streamoff kVideoHeaderBytes = 32
+                                             << 20;  // An MP4 has its comment after the index of its frames.
 constexpr const char* kOwnNameAdvice = "Give each shard its own output name.";
 
 /// Returns up to `count` bytes from the start of a file, or from its end if `count` is negative.
@@ -46,10 +47,11 @@ void checkNoLaterFrames(const OutputName& name, const Job& job) {
   const std::set<std::int64_t> frames = name.existingFrames();
   const auto first = frames.lower_bound(job.frameCount);
   if (first == frames.end()) return;
-  throw InputError("stale-frames",
-                   fmt::format("This render ends at frame {}, so the earlier files from {} to {} would pass for a part "
-                               "of it. Delete them, or choose another output name.",
-                               job.frameCount - 1, name.pathOf(*first).string(), name.pathOf(*frames.rbegin()).string()));
+  throw InputError(
+      "stale-frames",
+      fmt::format("This render ends at frame {}, so the old frames from {} to {} would pass for a part "
+                  "of it. Delete them, or choose another output name.",
+                  job.frameCount - 1, name.pathOf(*first).string(), name.pathOf(*frames.rbegin()).string()));
 }
 
 std::set<std::int64_t> finishedFrames(const OutputName& name, const std::string& comment) {
@@ -61,9 +63,10 @@ std::set<std::int64_t> finishedFrames(const OutputName& name, const std::string&
     // A power cut can leave a file empty, filled with zeros, or cut short.
     if (header.find_first_not_of('\0') == std::string::npos) continue;
     if (!absl::StrContains(header, comment)) {
-      throw InputError("other-job", fmt::format("Cannot resume, because {} was not rendered with the same shader, media "
-                                                "and options. Use those, or leave out --resume to replace all frames.",
-                                                path.string()));
+      throw InputError("other-job",
+                       fmt::format("Cannot resume, because {} was not rendered with the same shader, media "
+                                   "and options. Use those, or leave out --resume to replace all frames.",
+                                   path.string()));
     }
     if (readEdge(path, -std::ssize(trailer)) == trailer) finished.insert(frame);
   }
@@ -76,16 +79,17 @@ std::string commentOf(Shard shard) {
 
 void checkNotOtherShards(const fs::path& path, Shard shard) {
   if (!mayBeOtherShards(path, shard)) return;
-  throw InputError("other-shard", fmt::format("{} exists and may hold another shard. {} To replace it, delete it first.",
-                                              path.string(), kOwnNameAdvice));
+  throw InputError("other-shard",
+                   fmt::format("{} exists and may hold another shard. {} To replace it, delete it first.",
+                               path.string(), kOwnNameAdvice));
 }
 
 void commitShard(PendingFile& file, const fs::path& path, Shard shard) {
   if (shard.count > 1 && claimName(file, path)) return;
   if (!mayBeOtherShards(path, shard)) return file.commit();
   const fs::path kept = commitBeside(file, path, fmt::format("shard-{}", shard.number));
-  throw InputError("other-shard", fmt::format("Another render has written {}, so this shard is in {}. {}", path.string(),
-                                              kept.string(), kOwnNameAdvice));
+  throw InputError("other-shard", fmt::format("Another render has written {}, so this shard is in {}. {}",
+                                              path.string(), kept.string(), kOwnNameAdvice));
 }
 
 fs::path commitBeside(PendingFile& file, const fs::path& path, const std::string& label) {

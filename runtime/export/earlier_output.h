@@ -11,7 +11,8 @@
 
 namespace mainimage {
 
-/// Throws InputError if the sequence has files after the job's last frame, which would pass for the job's own.
+/// Throws InputError if the sequence has files after the job's last frame, which would pass for the job's
+/// own.
 void checkNoLaterFrames(const OutputName& name, const Job& job);
 
 /// Returns the frames of the sequence that are complete. Throws InputError if one lacks `comment`.
@@ -23,12 +24,13 @@ void checkNoLaterFrames(const OutputName& name, const Job& job);
 /// Throws InputError if a shard would replace a file that the same shard did not write.
 void checkNotOtherShards(const std::filesystem::path& path, Shard shard);
 
-/// Commits the video or the sound of a shard or a whole job. If another shard has taken `path` in the meantime,
-/// this keeps the file under another name and throws InputError.
+/// Commits the video or the sound of a shard or a whole job. If another shard has taken `path` in the
+/// meantime, this keeps the file under another name and throws InputError.
 void commitShard(PendingFile& file, const std::filesystem::path& path, Shard shard);
 
-/// Commits the file without replacing any. If `path` exists, "x.mp4" becomes "x.LABEL.mp4", "x.LABEL-2.mp4" and
-/// so on. Returns the name that it got.
-std::filesystem::path commitBeside(PendingFile& file, const std::filesystem::path& path, const std::string& label);
+/// Commits the file without replacing any. If `path` exists, "x.mp4" becomes "x.LABEL.mp4", "x.LABEL-2.mp4"
+/// and so on. Returns the name that it got.
+std::filesystem::path commitBeside(PendingFile& file, const std::filesystem::path& path,
+                                   const std::string& label);
 
 }  // namespace mainimage

@@ -32,13 +32,13 @@ class ReadbackRing {
     slot.frame = frame;
     slot.readback.start(canvas, packer_.pack(canvas, image));
     // Waiting for the previous frame only now keeps the GPU busy.
-    handOver();
-    arriving_ = &slot;
-    if (slot.readback.isReady()) handOver();  // The next frame may never end.
+    submitToSink();
+    inFlight_ = &slot;
+    if (slot.readback.isReady()) submitToSink();  // It is written now, in case the next frame hangs.
   }
 
   void drain() {
-    handOver();
+    submitToSink();
     for (Slot& slot : slots_) {
       if (slot.written.valid()) slot.written.get();
     }
@@ -57,14 +57,15 @@ class ReadbackRing {
     std::shared_future<void> written;
   };
 
-  void handOver() {
-    Slot* slot = std::exchange(arriving_, nullptr);
+  void submitToSink() {
+    Slot* slot = std::exchange(inFlight_, nullptr);
     if (slot == nullptr) return;
     const std::uint8_t* bytes = slot->readback.wait();
-    auto write = [this, bytes, frame = slot->frame, before = lastWritten_, ticket = gate_.enter()]() mutable {
+    auto write = [this, bytes, frame = slot->frame, previous = lastWritten_,
+                  ticket = gate_.enter()]() mutable {
       // The future keeps this closure alive, so it must let go of the ticket and of the previous future.
       const std::shared_ptr<void> held = std::move(ticket);
-      if (before.valid()) std::exchange(before, {}).get();
+      if (previous.valid()) std::exchange(previous, {}).get();
       sink_.write(packer_.frameIn(bytes, frame));
     };
     slot->written = std::async(std::launch::async, std::move(write));
@@ -78,7 +79,7 @@ class ReadbackRing {
   std::size_t capacity_;
   std::size_t sent_ = 0;
   std::deque<Slot> slots_;
-  Slot* arriving_ = nullptr;
+  Slot* inFlight_ = nullptr;
   std::shared_future<void> lastWritten_;
 };
 
@@ -90,11 +91,11 @@ std::shared_ptr<void> StopGate::enter() {
   return ticket_;
 }
 
-void StopGate::close(std::chrono::seconds timeout) {
+bool StopGate::close(std::chrono::seconds timeout) {
   std::unique_lock lock(mutex_);
   ticket_.reset();
   lock.unlock();
-  emptied_.get_future().wait_for(timeout);
+  return everyoneLeft_.get_future().wait_for(timeout) == std::future_status::ready;
 }
 
 void exportFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,

@@ -16,13 +16,13 @@ class StopGate {
  public:
   /// Hold the result while using the output. Throws Error once the gate is closed.
   [[nodiscard]] std::shared_ptr<void> enter();
-  /// Closes the gate, and waits until everyone has left or `timeout` has passed.
-  void close(std::chrono::seconds timeout);
+  /// Closes the gate, and returns whether everyone has left within `timeout`.
+  [[nodiscard]] bool close(std::chrono::seconds timeout);
 
  private:
   std::mutex mutex_;
-  std::promise<void> emptied_;
-  std::shared_ptr<void> ticket_{this, [this](void*) { emptied_.set_value(); }};
+  std::promise<void> everyoneLeft_;
+  std::shared_ptr<void> ticket_{this, [this](void*) { everyoneLeft_.set_value(); }};
 };
 
 /// Takes the number of frames that are done, and the total, both including those that only feed back.

@@ -127,7 +127,8 @@ std::string encodeJpeg(const Frame& frame, int quality) {
   std::string jpeg(bytes, bytes + length);
   constexpr std::size_t kJfifHeaderBytes = 20;
   if (frame.comment.empty()) return jpeg;
-  return jpeg.insert(kJfifHeaderBytes, "\xFF\xFE" + bigEndian(frame.comment.size() + 2).substr(2) + frame.comment);
+  return jpeg.insert(kJfifHeaderBytes,
+                     "\xFF\xFE" + bigEndian(frame.comment.size() + 2).substr(2) + frame.comment);
 }
 
 }  // namespace mainimage

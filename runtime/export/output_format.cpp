@@ -98,7 +98,8 @@ std::set<std::int64_t> OutputName::existingFrames() const {
   for (const auto& entry : std::filesystem::directory_iterator("." / pathOf().parent_path(), missing)) {
     const std::string name = entry.path().filename().string();
     std::int64_t frame = 0;
-    const bool hasNumber = absl::SimpleAtoi(absl::StripSuffix(absl::StripPrefix(name, prefix), afterNumber_), &frame);
+    const bool hasNumber =
+        absl::SimpleAtoi(absl::StripSuffix(absl::StripPrefix(name, prefix), afterNumber_), &frame);
     if (hasNumber && frame >= 0 && pathOf(frame).filename() == name) frames.insert(frame);
   }
   return frames;

@@ -37,7 +37,7 @@ struct OutputFormat {
   std::optional<FrameLayout> alphaLayout;  // A format without one cannot hold alpha.
   std::optional<FrameLayout> oddSizeLayout;
   std::string (*encodeImage)(const Frame& frame, bool withAlpha, int quality) = nullptr;
-  const char* trailer = "";  // A complete image file ends with this.
+  const char* trailer = "";                // A complete image file ends with this.
   std::span<const VideoEncoder> encoders;  // The first that works is used.
   const char* audioArguments = nullptr;
   const char* muxerArguments = nullptr;

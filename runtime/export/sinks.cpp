@@ -6,8 +6,8 @@
 #include <system_error>
 
 #include "compat/os/files.h"
-#include "runtime/export/soundtrack.h"
 #include "runtime/export/earlier_output.h"
+#include "runtime/export/soundtrack.h"
 
 namespace mainimage {
 namespace {
@@ -52,7 +52,8 @@ class ImageSink : public FrameSink {
 
 class WavSink : public FrameSink {
  public:
-  WavSink(std::filesystem::path path, const SinkOptions& options) : path_(std::move(path)), sound_(options.sound), shard_(options.shard) {}
+  WavSink(std::filesystem::path path, const SinkOptions& options)
+      : path_(std::move(path)), sound_(options.sound), shard_(options.shard) {}
 
   void finish(bool isComplete) override {
     if (!isComplete) return;
@@ -97,12 +98,15 @@ void checkOutput(const OutputName& name, const Job& job, const SinkOptions& opti
   refuseIf(options.resumes && !name.isSequence(), "--resume needs a sequence of images, such as x_%04d.png.");
   refuseIf(format.kind == OutputKind::Raw && isTerminal(kStandardOutput),
            "Raw frames are not written to a terminal. Pipe them into a program or a file.");
-  const std::int64_t wavBytes = job.sampleOf(job.framesOf(options.shard).count()) * Soundtrack::kBytesPerSample + kWavHeaderBytes;
+  const std::int64_t wavBytes =
+      job.sampleOf(job.framesOf(options.shard).count()) * Soundtrack::kBytesPerSample + kWavHeaderBytes;
   refuseIf(format.kind == OutputKind::Audio && wavBytes > std::numeric_limits<std::uint32_t>::max(),
            "A WAV file cannot hold more than 6 hours and 45 minutes.");
-  refuseIf(name.isStill() && options.shard.count > 1, "A single image cannot be sharded. Name a sequence, such as x_%04d.png.");
+  refuseIf(name.isStill() && options.shard.count > 1,
+           "A single image cannot be sharded. Name a sequence, such as x_%04d.png.");
   if (name.isSequence()) checkNoLaterFrames(name, job);
-  if (format.kind == OutputKind::Video || format.kind == OutputKind::Audio) checkNotOtherShards(name.pathOf(), options.shard);
+  if (format.kind == OutputKind::Video || format.kind == OutputKind::Audio)
+    checkNotOtherShards(name.pathOf(), options.shard);
   if (format.kind != OutputKind::Raw) const PendingFile probe(name.pathOf(job.frameCount - 1));
 }
 

@@ -30,7 +30,7 @@ struct SinkOptions {
   std::string preset = "veryfast";  // This is for x264.
   bool resumes = false;
   Shard shard;
-  std::string jobId;  // A sequence needs this; see jobIdOf().
+  std::string jobId;                         // A sequence needs this; see jobIdOf().
   std::shared_ptr<const ScratchFile> sound;  // See Soundtrack.
   std::function<void(const Diagnostic&)> report = [](const Diagnostic&) {};
 };

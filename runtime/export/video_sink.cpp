@@ -9,9 +9,9 @@
 
 #include "compat/os/child_process.h"
 #include "compat/os/files.h"
+#include "runtime/export/earlier_output.h"
 #include "runtime/export/sinks.h"
 #include "runtime/export/soundtrack.h"
-#include "runtime/export/earlier_output.h"
 
 namespace mainimage {
 namespace {

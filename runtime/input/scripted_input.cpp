@@ -35,12 +35,15 @@ double ScriptedInput::secondsAt(std::int64_t frame, double fraction) const {
     const FrameInput& input = replay->frames.at(frame).input;
     return input.seconds + input.secondsSinceLastFrame * fraction;
   }
-  const auto duration = [&](std::int64_t frames) { return (static_cast<double>(frames) + fraction) / framesPerSecond; };
+  const auto duration = [&](std::int64_t frames) {
+    return (static_cast<double>(frames) + fraction) / framesPerSecond;
+  };
   // Counting from the pre-roll's beginning gives, to the bit, the times of a run that starts there. That is
   // possible after the start too, unless the start lies between two of that run's frames.
   const double beginning = std::max(startSeconds - prerollSeconds, 0.0);
   const bool isAligned = beginning + static_cast<double>(prerollFrames()) / framesPerSecond == startSeconds;
-  return frame < 0 || isAligned ? beginning + duration(prerollFrames() + frame) : startSeconds + duration(frame);
+  return frame < 0 || isAligned ? beginning + duration(prerollFrames() + frame)
+                                : startSeconds + duration(frame);
 }
 
 }  // namespace mainimage

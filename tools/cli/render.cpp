@@ -2,6 +2,7 @@
 
 #include "compat/os/interruption.h"
 #include "runtime/export/export_frames.h"
+#include "runtime/export/job_id.h"
 #include "runtime/export/sinks.h"
 #include "runtime/export/soundtrack.h"
 #include "runtime/gl/headless_context.h"
@@ -12,7 +13,6 @@
 #include "tools/cli/options/option_values.h"
 #include "tools/cli/options/source_options.h"
 #include "tools/cli/terminal/progress.h"
-#include "runtime/export/job_id.h"
 
 namespace mainimage {
 namespace {
@@ -137,8 +137,11 @@ int render(RenderOptions options) {
   std::unique_ptr<FrameSink> sink;
   // Compiling or drawing may never return, so the signal's own thread closes the output and ends the program.
   const Interruption interruption([&](int signal) {
-    // The reader of raw frames may have stopped reading.
-    gate.close(output.kind() == OutputKind::Raw ? std::chrono::seconds(2) : std::chrono::hours(24));
+    // A write to a pipe blocks for as long as its reader does not read.
+    std::error_code missing;
+    const bool isPipe =
+        output.kind() == OutputKind::Raw || std::filesystem::is_fifo(output.pathOf(), missing);
+    if (!gate.close(isPipe ? std::chrono::seconds(2) : std::chrono::hours(24))) std::_Exit(128 + signal);
     progress.erase();
     try {
       if (sink) sink->finish(false);
@@ -176,12 +179,15 @@ int render(RenderOptions options) {
     report(soundtrack.warnings);
   }
   if (output.isSequence()) {
-    const std::string settings = fmt::format("{} {}", static_cast<int>(options.driver.backend), options.sink.jpegQuality);
+    const std::string settings =
+        fmt::format("{} {}", static_cast<int>(options.driver.backend), options.sink.jpegQuality);
     options.sink.jobId = jobIdOf(*compiled, job, settings);
   }
   if (const auto opening = gate.enter(); !sink) sink = openSink(output, job, options.sink);
-  if (const std::int64_t count = job.input.prerollFrames(); compiled->plan.hasFeedback() && count >= kLongPreroll)
-    report({Severity::Note, "preroll", fmt::format("Running {} frames of feedback up to --start. --preroll shortens this.", count)});
+  if (const std::int64_t count = job.input.prerollFrames();
+      compiled->plan.hasFeedback() && count >= kLongPreroll)
+    report({Severity::Note, "preroll",
+            fmt::format("Running {} frames of feedback up to --start. --preroll shortens this.", count)});
   if (!isWav)
     exportFrames(compiled, compileOptions, job, frames, *sink, gate,
                  std::bind_front(&ProgressBar::update, &progress));
@@ -218,7 +224,8 @@ Runner defineRender(CLI::App& command) {
           "--shard", [&shard = sink.shard](const std::string& text) { shard = parseShard(text); },
           "Render only part I of N, from 1, to share a job among machines")
       ->type_name("I/N");
-  command.add_flag("--resume", sink.resumes, "Continue a sequence, skipping the frames that the same job has finished");
+  command.add_flag("--resume", sink.resumes,
+                   "Continue a sequence, skipping the frames that the same job has finished");
   addLiveChoices(command, options->live);
   command.add_flag("--mute", options->isMuted, "Leave the sound out of a video")->group("Sound and video");
   options->loading.addTo(command);

@@ -92,7 +92,8 @@ bool drawsCube(const CompiledShader& shader) {
 std::size_t prependPreroll(std::vector<ScenarioFrame>& frames, const Job& job, bool hasFeedback) {
   const std::int64_t count = -job.input.earliestFrame(hasFeedback);
   if (count > kMaxPrerollFrames)
-    throw InputError("bad-length", "Too many frames of feedback lie before --start. Shorten them with --preroll.");
+    throw InputError("bad-length",
+                     "Too many frames of feedback lie before --start. Shorten them with --preroll.");
   frames.insert(frames.begin(), count, {});
   for (std::int64_t i = 0; i < count; ++i) frames[i].input = job.input.at(i - count);
   return count;

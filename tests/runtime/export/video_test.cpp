@@ -140,7 +140,9 @@ TEST_F(VideoExport, SoundEndsWithTheFramesAfterCtrlC) {
 
 TEST_F(VideoExport, AShardReplacesOnlyItsOwnFile) {
   for (const char* name : {"a.mp4", "a.webm", "a.gif"}) {
-    const auto shard = [&](const char* part) { return run(renderTo(name, {"--size", "32x32", "--frames", "4", "--shard", part})); };
+    const auto shard = [&](const char* part) {
+      return run(renderTo(name, {"--size", "32x32", "--frames", "4", "--shard", part}));
+    };
     ASSERT_EQ(shard("1/2").status, 0);
     const std::string first = readFile(folder / name);
     EXPECT_THAT(shard("2/2").err, HasSubstr("may hold another shard"));
@@ -150,8 +152,9 @@ TEST_F(VideoExport, AShardReplacesOnlyItsOwnFile) {
 }
 
 TEST_F(VideoExport, AShardKeepsItsFramesIfAnotherTakesItsNameMeanwhile) {
-  const ProcessResult result = run(renderTo("a.mp4", {"--size", "32x32", "--frames", "5", "--shard", "2/2"}),
-                                   withFfmpegThat(fmt::format("*pipe:0*) echo -n other > '{}' ;;", folder / "a.mp4")));
+  const ProcessResult result =
+      run(renderTo("a.mp4", {"--size", "32x32", "--frames", "5", "--shard", "2/2"}),
+          withFfmpegThat(fmt::format("*pipe:0*) echo -n other > '{}' ;;", folder / "a.mp4")));
   EXPECT_EQ(result.status, 2);
   EXPECT_EQ(readFile(folder / "a.mp4"), "other");
   EXPECT_EQ(probe(folder / "a.shard-2.mp4", "nb_read_frames"), "3");

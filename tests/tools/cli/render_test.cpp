@@ -130,16 +130,17 @@ TEST_F(RenderCommand, ShardsAndRerunsGiveTheBytesOfTheWhole) {
 }
 
 TEST_F(RenderCommand, StartShowsWhatARunFromZeroShowsThen) {
-  const std::string code = feedbackJson(
-      "o = iTime == 0. ? p.xyxy / 3. : fract(texture(iChannel0, p.yx / 4.) * 3.7 + iTime);",
-      "o = texture(iChannel0, p / 4.); o.b = float(iFrame) / 255.;");
+  const std::string code =
+      feedbackJson("o = iTime == 0. ? p.xyxy / 3. : fract(texture(iChannel0, p.yx / 4.) * 3.7 + iTime);",
+                   "o = texture(iChannel0, p / 4.); o.b = float(iFrame) / 255.;");
   const auto frames = [&](Words options) {
     options.insert(options.end(), {"-o", "-", "--size", "4x4", "--fps", "10"});
     return render(code, options).out;
   };
   const std::string expected = frames({"--frames", "17"}).substr(13 * 4 * 4 * 4);
   EXPECT_EQ(frames({"--start", "1.3", "--frames", "4"}), expected);
-  EXPECT_EQ(frames({"--start", "1.3", "--frames", "4", "--shard", "2/2"}), expected.substr(expected.size() / 2));
+  EXPECT_EQ(frames({"--start", "1.3", "--frames", "4", "--shard", "2/2"}),
+            expected.substr(expected.size() / 2));
 }
 
 TEST_F(RenderCommand, PrerollShortensTheRunAndFilesCountFromZero) {
@@ -149,7 +150,8 @@ TEST_F(RenderCommand, PrerollShortensTheRunAndFilesCountFromZero) {
   EXPECT_EQ(still(counter, {"--start", "-2"})[0], 1);
   EXPECT_EQ(still(greenIf("iFrame == 0 && iTime == 2."), {"--start", "2", "--preroll", "0"}), kGreen);
   EXPECT_EQ(still(greenIf("iFrame == 6000000 && iTime == 1e5"), {"--start", "1e5"}), kGreen);
-  ASSERT_EQ(render(counter, {"-o", folder / "%d.png", "--size", "1x1", "--start", "1", "--frames", "1"}).status, 0);
+  ASSERT_EQ(
+      render(counter, {"-o", folder / "%d.png", "--size", "1x1", "--start", "1", "--frames", "1"}).status, 0);
   EXPECT_EQ(pixelOf(readPicture(folder / "0.png"))[0], 61);
 }
 
@@ -157,12 +159,14 @@ TEST_F(RenderCommand, CompareRunsTheSamePreroll) {
   const std::string shader = folder.write("a.json", counter);
   ASSERT_EQ(render(counter, {"-o", folder / "a.png", "--size", "8x8", "--start", "2"}).status, 0);
   const auto statusOf = [&](const std::string& port, const char* preroll) {
-    return runMainimage({"compare", shader, port, "--start", "2", "--preroll", preroll, "--size", "8x8", "--patience", "0"}).status;
+    return runMainimage({"compare", shader, port, "--start", "2", "--preroll", preroll, "--size", "8x8",
+                         "--patience", "0"})
+        .status;
   };
   EXPECT_NE(statusOf(folder / "a.png", "2"), 1);
   EXPECT_EQ(statusOf(folder / "a.png", "0"), 1);
-  const std::string capped = folder.write(
-      "b.json", feedbackJson("o = min(texture(iChannel0, p) + 1., 99.);", "o = texture(iChannel0, p) / 255.;"));
+  const std::string capped = folder.write("b.json", feedbackJson("o = min(texture(iChannel0, p) + 1., 99.);",
+                                                                 "o = texture(iChannel0, p) / 255.;"));
   EXPECT_EQ(statusOf(capped, "2"), 1);
   EXPECT_NE(statusOf(capped, "0"), 1);
 }
@@ -172,12 +176,20 @@ TEST_F(RenderCommand, ResumeRefusesTheFramesOfAnyOtherJob) {
   const std::string texture = folder.write("in.png", pngOf({1, 1}, {kGreen}));
   const auto resume = [&](const std::string& source, Words options) {
     if (options.empty() || options[0] != "--size") options.insert(options.end(), {"--size", "2x2"});
-    options.insert(options.end(), {"-o", folder / "%d.jpg", "--frames", "3", "--channel0", texture, "--resume"});
+    options.insert(options.end(),
+                   {"-o", folder / "%d.jpg", "--frames", "3", "--channel0", texture, "--resume"});
     return render(source, options);
   };
   ASSERT_EQ(resume(code, {"--shard", "1/3"}).status, 0);
-  for (const Words& options : {Words{"--size", "2x3"}, {"--start", "1"}, {"--fps", "30"}, {"--set", "k=1"}, {"--mouse", "1,1"},
-                               {"--supersample", "2"}, {"--motion-blur", "2"}, {"--jpeg-quality", "9"}, {"--gl", "es"}})
+  for (const Words& options : {Words{"--size", "2x3"},
+                               {"--start", "1"},
+                               {"--fps", "30"},
+                               {"--set", "k=1"},
+                               {"--mouse", "1,1"},
+                               {"--supersample", "2"},
+                               {"--motion-blur", "2"},
+                               {"--jpeg-quality", "9"},
+                               {"--gl", "es"}})
     EXPECT_THAT(resume(code, options).err, HasSubstr("Cannot resume")) << options[0];
   EXPECT_EQ(resume("#define iTime 1.\n" + code, {}).status, 2);
   folder.write("in.png", pngOf({1, 1}, {kRed}));
