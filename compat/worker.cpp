@@ -1,11 +1,47 @@
 #include "compat/worker.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "compat/formats/unity/hlsl.h"
+#include "compat/media/media_library.h"
+#include "compat/open_source.h"
 
 namespace mainimage {
+namespace {
+
+/// Returns the title, the author and the media files of a shader. They are empty if it is damaged.
+Json summaryOf(const std::function<Shader()>& load) try {
+  const Shader shader = load();
+  std::vector<std::string> media;
+  for (const Pass& pass : shader.passes) {
+    for (const Channel& channel : pass.channels) {
+      if (needsFile(channel.kind)) std::ranges::copy(MediaLibrary().find(shader, channel), std::back_inserter(media));
+    }
+  }
+  return {shader.info.title, shader.info.author, media};
+} catch (const std::exception&) {
+  return {"", "", Json::array()};
+}
+
+/// Returns a list for each file, with a summary of each shader in it.
+Json summarizeFilesTask(const Json& files) {
+  Json result = Json::array();
+  for (const std::string& file : files.get<std::vector<std::string>>()) {
+    Json& shaders = result.emplace_back(Json::array());
+    try {
+      if (!std::filesystem::is_regular_file(file)) continue;  // Reading a pipe would block.
+      for (const auto& load : openSource(file).entries) shaders.push_back(summaryOf(load));
+    } catch (const std::exception&) {  // Whoever plays the file reports what is wrong with it.
+    }
+  }
+  return result;
+}
+
+}  // namespace
 
 IsolatedTasks workerTasks() {
-  return {{"glsl-to-hlsl", unity::glslToHlslTask}, {"hlsl-to-glsl", unity::hlslToGlslTask}};
+  return {{"glsl-to-hlsl", unity::glslToHlslTask}, {"hlsl-to-glsl", unity::hlslToGlslTask}, {"summarize-files", summarizeFilesTask}};
 }
 
 }  // namespace mainimage

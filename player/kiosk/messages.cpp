@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <mutex>
 
 #include "compat/base/json.h"
+#include "compat/base/text.h"
 #include "compat/os/file_descriptor.h"
 
 namespace mainimage::kiosk {
@@ -58,6 +60,14 @@ Message unpack(const Json& packet) {
 }
 
 }  // namespace
+
+Credit captionFor(const ShaderSpec& spec, Credit own) {
+  constexpr std::size_t kMaxLength = 120;
+  const std::filesystem::path file = spec.file;
+  if (own.title.empty() || own.title == file.filename()) own.title = file.stem();
+  return {printable(spec.title.empty() ? own.title : spec.title, kMaxLength),
+          printable(spec.author.empty() ? own.author : spec.author, kMaxLength)};
+}
 
 std::string encodeMessage(const RendererCommand& command) {
   return pack(command);

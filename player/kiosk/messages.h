@@ -34,6 +34,9 @@ struct Credit {
   std::string author;
 };
 
+/// Returns the caption of a shader whose own credit is `own`, as short lines that are safe to print.
+[[nodiscard]] Credit captionFor(const ShaderSpec& spec, Credit own);
+
 /// Messages to the renderer.
 namespace command {
 

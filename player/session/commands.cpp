@@ -46,9 +46,10 @@ constexpr auto kEntries = std::to_array<CommandEntry>({
     {Dismiss,      "Close",      "Close a panel or leave fullscreen",    SDLK_ESCAPE,       KMOD_ALT,  SDLK_x},
     {Quit,         "Quit",       "Quit",                                 0,                 KMOD_CTRL, SDLK_q, false,
                    {Owner, "quit", "", "Stop the kiosk"}},
-    {.command = Go,      .remote = {Anyone, "go", "NAME|NUMBER", "Fade to that shader of the playlist"}},
+    {.command = Go,      .remote = {Anyone, "go", "NAME|NUMBER", "Fade to a shader by title, file name or number"}},
     {.command = Set,     .remote = {Anyone, "set", "NAME VALUE...", "Set a uniform of the current shader"}},
     {.command = Status,  .remote = {Owner, "status", "", "Show the current shader, its frame rate and the skipped shaders"}},
+    {.command = List,    .remote = {Owner, "list", "", "List the shaders with their numbers and titles"}},
     {.command = Load,    .remote = {Owner, "load", "[SOURCE]", "Play another source, or the original one again"}},
     {.command = Release, .remote = {Owner, "release", "", "Retry every shader that has failed"}},
 });

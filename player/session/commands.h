@@ -37,6 +37,7 @@ enum class PlayerCommand {
   Go,
   Set,
   Status,
+  List,
   Load,
   Release
 };

@@ -41,6 +41,20 @@ std::string describeStatus(const Json& status) {
   return text;
 }
 
+std::string describeList(const Json& shaders) {
+  std::string text;
+  for (const Json& shader : shaders) {
+    const std::string author = shader["author"];
+    const Json& leftOut = shader["leftOut"];
+    const std::string line =
+        fmt::format("{} {:>3}  {:<40}  {}{}", shader["current"] == true ? '*' : ' ', shader["number"].get<int>(),
+                    shader["title"].get<std::string>() + (author.empty() ? "" : " by " + author),
+                    shader["file"].get<std::string>(), leftOut.is_null() ? "" : " (" + leftOut["as"].get<std::string>() + ")");
+    text += printable(line) + '\n';
+  }
+  return text;
+}
+
 struct RemoteOptions {
   std::string name;
   std::string command;
@@ -64,6 +78,8 @@ int runRemote(const RemoteOptions& options) {
   if (options.printsJson) return kSuccess;
   if (command == PlayerCommand::Status) {
     printResult(describeStatus(reply));
+  } else if (command == PlayerCommand::List) {
+    printResult(describeList(reply["shaders"]));
   } else if (isScreenshot) {
     printResult(printable(words[1]) + '\n');
   }

@@ -54,6 +54,9 @@ Request parseRequest(const Words& words, RemoteAccess sender) {
     request.text = all.substr(0, end);
     request.value = parseValue(all.substr(std::min(end + 1, all.size())));
     isValid = !request.value.empty();
+  } else if (request.command == PlayerCommand::Go && words.size() > 2) {  // A title needs no quotes.
+    request.text = fmt::format("{}", fmt::join(words.begin() + 1, words.end(), " "));
+    isValid = true;
   } else if (arguments == "[on|off]" && words.size() == 2) {
     request.isOn = parseSwitch(request.text);
     isValid = request.isOn.has_value();

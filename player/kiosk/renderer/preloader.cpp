@@ -12,8 +12,6 @@
 namespace mainimage::kiosk {
 namespace {
 
-constexpr std::size_t kMaxWatchedFiles = 32;
-constexpr std::size_t kMaxCaptionLength = 120;
 constexpr double kMeasuringShare = 0.1;  // Of the frame budget. After that, no further test frame begins.
 
 /// The sides are odd, because llvmpipe compiles a shader again for textures whose sides are powers of two.
@@ -105,9 +103,7 @@ LoadResult Preloader::load(const command::Preload& command, const LiveOverrides&
     return collection;
   };
   const auto reportFiles = [](const std::vector<std::filesystem::path>& files) {
-    report::FilesRead report{{files.begin(), files.end()}};
-    report.files.resize(std::min(files.size(), kMaxWatchedFiles));
-    sendReport(report);
+    sendReport(report::FilesRead{{files.begin(), files.end()}});
   };
   LoadResult result = loadSelection({.open = open, .number = command.spec.number, .onImported = reportFiles},
                                     window_.device(), options_.compiling, overrides);
@@ -141,10 +137,8 @@ void Preloader::accept(const LoadResult& result, const RenderSettings& settings)
   if (!result.shader) throw Error(diagnosticsOf(result.failure));
   preloaded_.shader = result.shader;
   preloaded_.uniforms = settableUniforms(*result.shader, spec_);
-  ShaderInfo info = result.shader->shader.info;
-  if (const std::filesystem::path file = spec_.file; info.title == file.filename()) info.title = file.stem();
-  preloaded_.credit = {printable(spec_.title.empty() ? info.title : spec_.title, kMaxCaptionLength),
-                       printable(spec_.author.empty() ? info.author : spec_.author, kMaxCaptionLength)};
+  const ShaderInfo& info = result.shader->shader.info;
+  preloaded_.credit = captionFor(spec_, {info.title, info.author});
   for (const Diagnostic& warning : result.shader->warnings) logWarning(spec_.file + ": " + warning.message);
   if (preloaded_.cost <= 0)
     measurement_.emplace(Measurement{CostEstimator(settings.budget), Renderer(result.shader, {1, 1})});

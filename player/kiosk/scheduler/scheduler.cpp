@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <tuple>
+
+#include "compat/base/text.h"
 
 namespace mainimage::kiosk {
 namespace {
@@ -61,6 +64,21 @@ void Scheduler::setPlaylist(Playlist playlist, bool restarts) {
 void Scheduler::expandPlaylist() {
   playOrder_.assign(playlist_,
                     [&](const std::string& file) { return history_.recordOf(shaderKey(file, 1)).count; });
+}
+
+void Scheduler::setCredits(const std::map<std::string, std::vector<Credit>>& credits) {
+  for (const auto& [file, shaders] : credits) {
+    if (shaders.size() != history_.recordOf(shaderKey(file, 1)).count)
+      history_.setShaderCount(shaderKey(file, 1), shaders.size());
+    for (std::size_t i = 0; i < shaders.size(); ++i) credits_[shaderKey(file, i + 1)] = shaders[i];
+  }
+  expandPlaylist();
+}
+
+Credit Scheduler::captionOf(const PlaylistItem& item) const {
+  if (isCurrent(item)) return current_->credit;
+  const auto own = credits_.find(item.key);
+  return captionFor(item.entry.spec, own == credits_.end() ? Credit() : own->second);
 }
 
 void Scheduler::checkFiles() {
@@ -195,8 +213,7 @@ std::optional<PlayOrder::Cursor> Scheduler::chooseNext() {
   if (requested_ && mayPlay(requested_->item)) return requested_;
   requested_.reset();
   if (now_ < backoffUntil_ && !current_) return std::nullopt;
-  const auto isOther = [&](const PlaylistItem& item) { return !current_ || item.id != current_->item.id; };
-  if (auto other = playOrder_.next([&](const PlaylistItem& item) { return isOther(item) && mayPlay(item); }))
+  if (auto other = playOrder_.next([&](const PlaylistItem& item) { return !isCurrent(item) && mayPlay(item); }))
     return other;
   // With nothing else to show, a shader plays on and keeps its state.
   if (!current_ || !current_->isOver) return std::nullopt;
@@ -219,7 +236,7 @@ void Scheduler::preload(const PlayOrder::Cursor& cursor) {
 }
 
 void Scheduler::startSlot(const PlayOrder::Cursor& cursor) {
-  const bool isRestart = current_ && current_->item.id == cursor.item.id;
+  const bool isRestart = isCurrent(cursor.item);
   const Duration maxFade = current_ || isOnStandby_ ? Duration::max() : kMaxQuickFade;
   startFade(false, std::min(durationOf(cursor.item) / 2, maxFade),
             isRestart ? Duration() : settings().caption);
@@ -312,18 +329,29 @@ void Scheduler::rewind() {
     requested_ = {playOrder_.items()[*index], playOrder_.position()};
 }
 
-void Scheduler::goTo(const std::string& name) {
+bool Scheduler::goTo(const std::string& name) {
   const std::vector<PlaylistItem>& items = playOrder_.items();
-  auto found = std::ranges::find_if(items, [&](const PlaylistItem& item) { return hasName(item, name); });
-  for (std::size_t i = 0; i < items.size() && found == items.end(); ++i) {
-    if (name == std::to_string(i + 1)) found = items.begin() + static_cast<std::ptrdiff_t>(i);
+  const std::string title = lowercase(std::string(trim(name)));
+  const PlaylistItem* found = nullptr;
+  std::tuple<int, bool, bool> best;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const PlaylistItem& item = items[i];
+    // What the owner has named counts most, since a downloaded shader could have any title, even "2".
+    const int match = hasName(item, name)                                             ? 3
+                      : name == std::to_string(i + 1)                                 ? 2
+                      : title == lowercase(std::string(trim(captionOf(item).title))) ? 1
+                                                                                      : 0;
+    const std::tuple rank(match, mayPlay(item), match == 1 && isCurrent(item));
+    if (match == 0 || rank <= best) continue;
+    best = rank;
+    found = &item;
   }
-  if (found == items.end())
-    throw InputError("no-shader", fmt::format("None of the {} shaders is \"{}\".", items.size(), name));
+  if (found == nullptr) return false;
   if (!mayPlay(*found))
     throw InputError("left-out",
                      fmt::format("{} is left out: {}", found->key, history_.recordOf(found->key).reason));
   requested_ = playOrder_.next([&](const PlaylistItem& item) { return item.id == found->id; });
+  return true;
 }
 
 Duration Scheduler::durationOf(const PlaylistItem& item) const {

@@ -27,6 +27,8 @@ class Scheduler {
   /// Reloads the shaders whose files have changed, and ends their quarantine.
   void checkFiles();
   void handle(const Report& report);
+  /// Takes the shaders that each file holds, as found without the renderer.
+  void setCredits(const std::map<std::string, std::vector<Credit>>& credits);
   /// Call this at least every second, and after any other call. `date` is the wall clock's, and may jump.
   void advance(TimePoint now, LocalDate date);
 
@@ -39,8 +41,9 @@ class Scheduler {
   void next();
   void previous();
   void rewind();
-  /// Takes a shader's number in the playlist or its file's name. Throws InputError.
-  void goTo(const std::string& name);
+  /// Takes a shader's number, its file's name or its title. Returns false if no shader is known by that name,
+  /// and throws InputError if the shader is left out.
+  [[nodiscard]] bool goTo(const std::string& name);
   /// These two last, whereas a pause or a mute from the keyboard expires, since a visitor may have pressed
   /// it.
   void setPaused(bool isPaused) { playback_.isPaused = staysPaused_ = isPaused; }
@@ -58,6 +61,8 @@ class Scheduler {
   [[nodiscard]] const PlayOrder& playOrder() const { return playOrder_; }
   [[nodiscard]] const command::PlaybackState& playback() const { return playback_; }
   [[nodiscard]] const std::optional<Slot>& current() const { return current_; }
+  [[nodiscard]] bool isCurrent(const PlaylistItem& item) const { return current_ && current_->item.id == item.id; }
+  [[nodiscard]] Credit captionOf(const PlaylistItem& item) const;
   [[nodiscard]] bool isOnStandby() const { return isOnStandby_; }
   [[nodiscard]] bool isLoading() const { return upcoming_ && !upcoming_->credit; }
   [[nodiscard]] Duration loadingTime() const { return isLoading() ? now_ - upcoming_->since : Duration(); }
@@ -109,6 +114,7 @@ class Scheduler {
   PlayOrder playOrder_;
   std::set<std::string> onTrialInLastRun_;
   std::map<std::string, UniformValues> keptUniforms_;
+  std::map<std::string, Credit> credits_;  // By shader key, without what the playlist overrides.
   command::PlaybackState playback_;
   std::optional<command::PlaybackState> sentPlayback_;
   bool staysPaused_ = false;

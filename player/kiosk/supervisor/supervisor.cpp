@@ -37,16 +37,36 @@ const char* stateNameOf(const Scheduler& scheduler) {
   return scheduler.playback().isPaused ? "paused" : scheduler.isHeld() ? "held" : "playing";
 }
 
+/// Returns why a shader is left out, or null if it may play.
+Json leftOutEntry(const Scheduler& scheduler, const std::string& key, TimePoint now) {
+  if (scheduler.history().mayPlay(key, now)) return nullptr;
+  const ShaderRecord& record = scheduler.history().recordOf(key);
+  const char* kind = record.isQuarantined ? "quarantined" : record.skips > 0 ? "skipped" : "resting";
+  return {{"file", key}, {"as", kind}, {"reason", record.reason}};
+}
+
 Json leftOutShaders(const Scheduler& scheduler, TimePoint now) {
   Json shaders = Json::array();
   std::set<std::string> listed;
   for (const PlaylistItem& item : scheduler.playOrder().items()) {
-    if (scheduler.history().mayPlay(item.key, now) || !listed.insert(item.key).second) continue;
-    const ShaderRecord& record = scheduler.history().recordOf(item.key);
-    const char* kind = record.isQuarantined ? "quarantined" : record.skips > 0 ? "skipped" : "resting";
-    shaders.push_back({{"file", item.key}, {"as", kind}, {"reason", record.reason}});
+    const Json entry = leftOutEntry(scheduler, item.key, now);
+    if (!entry.is_null() && listed.insert(item.key).second) shaders.push_back(entry);
   }
   return shaders;
+}
+
+Json listOf(const Scheduler& scheduler, TimePoint now) {
+  Json shaders = Json::array();
+  for (const PlaylistItem& item : scheduler.playOrder().items()) {
+    const Credit caption = scheduler.captionOf(item);
+    shaders.push_back({{"number", shaders.size() + 1},
+                       {"title", caption.title},
+                       {"author", caption.author},
+                       {"file", item.key},
+                       {"current", scheduler.isCurrent(item)},
+                       {"leftOut", leftOutEntry(scheduler, item.key, now)}});
+  }
+  return {{"shaders", shaders}};
 }
 
 }  // namespace
@@ -214,7 +234,7 @@ void Supervisor::load(const std::string& source) {
 
 void Supervisor::serve(const Words& words, int id) try {
   execute(parseRequest(words, id == 0 ? RemoteAccess::Anyone : RemoteAccess::Owner), id);
-} catch (const InputError& error) {
+} catch (const Error& error) {
   const Diagnostic& first = error.diagnostics().front();
   refuse(id, first.location.line == 0 ? first.message
                                       : fmt::format("Line {}: {}", first.location.line, first.message));
@@ -224,12 +244,15 @@ void Supervisor::execute(const Request& request, int id) {
   const command::PlaybackState& playback = scheduler_.playback();
   switch (request.command) {
     case PlayerCommand::Status: return socket_.reply(id, status());
+    case PlayerCommand::List:
+      index_.update(watcher_.playlist(), scheduler_);
+      return socket_.reply(id, listOf(scheduler_, now_));
     case PlayerCommand::Set:
     case PlayerCommand::Screenshot: return forward(request, id);
     case PlayerCommand::Next: scheduler_.next(); break;
     case PlayerCommand::Previous: scheduler_.previous(); break;
     case PlayerCommand::Rewind: scheduler_.rewind(); break;
-    case PlayerCommand::Go: scheduler_.goTo(request.text); break;
+    case PlayerCommand::Go: goTo(request.text); break;
     case PlayerCommand::Pause: scheduler_.setPaused(request.isOn.value_or(!playback.isPaused)); break;
     case PlayerCommand::Mute: scheduler_.setMuted(request.isOn.value_or(!playback.isMuted)); break;
     case PlayerCommand::Load: load(request.text); break;
@@ -240,12 +263,32 @@ void Supervisor::execute(const Request& request, int id) {
   socket_.reply(id);
 }
 
+void Supervisor::goTo(const std::string& name) {
+  if (scheduler_.goTo(name)) return;
+  index_.update(watcher_.playlist(), scheduler_);
+  if (scheduler_.goTo(name)) return;
+  throw InputError("no-shader", fmt::format(R"(No shader has the title, file name or number "{}". "mainimage remote list" shows them all.)", name));
+}
+
+void Supervisor::checkScreenshotPath(const fs::path& path) {
+  if (!path.is_absolute()) throw InputError("bad-command", "A screenshot needs an absolute path.");
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return;
+  index_.update(watcher_.playlist(), scheduler_);
+  bool isInput = lowercase(path.extension()) != ".png";
+  for (const std::string& file : index_.media()) isInput |= fs::equivalent(file, path, ignored);
+  for (const auto& [key, record] : scheduler_.history().saved().records) {
+    for (const auto& [file, stamp] : record.files) isInput |= fs::equivalent(file, path, ignored);
+  }
+  if (isInput)
+    throw InputError("output-is-input", fmt::format("{} exists and is not an earlier screenshot. Choose another name.", path.string()));
+}
+
 void Supervisor::forward(const Request& request, int id) {
   const bool isSet = request.command == PlayerCommand::Set;
   if (!renderer_ || !renderer_->started() || (isSet && !scheduler_.current()))
     throw InputError("dark", "No shader is showing.");
-  if (!isSet && !fs::path(request.text).is_absolute())
-    throw InputError("bad-command", "A screenshot needs an absolute path.");
+  if (!isSet) checkScreenshotPath(request.text);
   if (pending_.size() >= kMaxPendingRequests)
     throw InputError("busy", "The renderer is still busy with earlier requests. Try again.");
   renderer_->send(isSet ? RendererCommand(command::SetUniform{request.text, request.value})

@@ -13,6 +13,7 @@
 #include "player/kiosk/supervisor/log.h"
 #include "player/kiosk/supervisor/renderer_process.h"
 #include "player/kiosk/supervisor/state_file.h"
+#include "player/kiosk/supervisor/shader_index.h"
 
 namespace mainimage::kiosk {
 
@@ -61,8 +62,10 @@ class Supervisor {
   /// An `id` of 0 stands for OSC or the keyboard, which get no reply.
   void serve(const Words& words, int id);
   void execute(const Request& request, int id);
+  void goTo(const std::string& name);
   void forward(const Request& request, int id);
   void refuse(int id, const std::string& error);
+  void checkScreenshotPath(const std::filesystem::path& path);
   [[nodiscard]] Json status();
 
   /// Logs an Error that `action` throws, and keeps it in the status until an action of that `topic` succeeds.
@@ -80,6 +83,7 @@ class Supervisor {
   State state_;
   PlaylistWatcher watcher_;
   Scheduler scheduler_;
+  ShaderIndex index_;
   std::optional<RendererProcess> renderer_;
 
   std::map<std::string, std::string> problems_;

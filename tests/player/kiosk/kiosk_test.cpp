@@ -316,6 +316,40 @@ TEST_F(KioskTest, ObeysItsSocketAndOsc) {
   EXPECT_THAT(readFile(stateFile), HasSubstr("\"cost\""));
 }
 
+TEST_F(KioskTest, ListsTitlesAndGoesToThemBeforeAndAfterTheyHavePlayed) {
+  const auto shader = [](const std::string& title, Rgba color) {
+    return Json{{"info", {{"name", title}, {"username", "Ann"}}},
+                {"renderpass", Json::array({Json{{"type", "image"}, {"code", plainShader(color)}}})}};
+  };
+  folder.write("show/4-both.json", Json::array({shader("First", kRed), shader("The open sea", {0, 255, 255, 255})}).dump());
+  folder.write("show/5-damaged.json", "{\"renderpass\": [");
+  PlayerWindow& window = startPlain();
+  ASSERT_TRUE(window.eventuallyShows(kRed));
+  EXPECT_EQ(remote({"go", "the", "open", "sea"}).status, 0);
+  EXPECT_TRUE(window.eventuallyShows({0, 255, 255, 255}));
+  EXPECT_EQ(remote({"go", status()["shader"]["title"]}).status, 0);
+  EXPECT_THAT(remote({"go", "nothing"}).err, HasSubstr("remote list"));
+  EXPECT_THAT(remote({"list"}).out, HasSubstr("*   5  The open sea by Ann"));
+  const Json list = parseJson(remote({"list", "--json"}).out)["shaders"];
+  EXPECT_EQ(list.at(0)["title"], "1-red");
+  EXPECT_EQ(list.at(3)["title"], "First");
+  EXPECT_EQ(list.at(4)["file"], folder / "show/4-both.json#2");
+}
+
+TEST_F(KioskTest, AScreenshotReplacesOnlyAnEarlierScreenshot) {
+  ASSERT_TRUE(startPlain().eventuallyShows(kRed));
+  const std::string image = folder / "show/image.png";
+  for (int i = 0; i < 2; ++i) EXPECT_EQ(remote({"screenshot", image}).status, 0);
+  folder.write("show/9-not-yet-loaded.glsl", "#iChannel0 \"file://image.png\"\n" + mainImageOf("o = texture(iChannel0, p);"));
+  ASSERT_TRUE(statusEventuallyHas("/count", 4));
+  fs::create_symlink(image, folder / "link.png");
+  for (const std::string& input : {image, folder / "link.png", folder / "show/3-blue.glsl", folder / "show.toml"}) {
+    const std::string before = readFile(input);
+    EXPECT_EQ(remote({"screenshot", input}).status, 2) << input;
+    EXPECT_EQ(readFile(input), before);
+  }
+}
+
 TEST_F(KioskTest, WaitsForADisplayAndKeepsSystemdsWatchdogFed) {
   sockaddr_un address{AF_UNIX};
   (folder / "notify").copy(address.sun_path, sizeof address.sun_path - 1);

@@ -172,10 +172,20 @@ TEST(Scheduler, ObeysTouchesAndCommands) {
   kiosk.scheduler->next();
   kiosk.run(1h);
   EXPECT_EQ(kiosk.showing, "d");
-  kiosk.scheduler->goTo("2");
+  EXPECT_TRUE(kiosk.scheduler->goTo("2"));
   kiosk.run(5s);
   EXPECT_THAT(kiosk.history, ElementsAre("a", "b", "d", "b"));
-  EXPECT_THROW(kiosk.scheduler->goTo("z"), InputError);
+  EXPECT_FALSE(kiosk.scheduler->goTo("z"));
+}
+
+TEST(Scheduler, FindsAShaderByItsOwnTitleAfterNamesAndNumbers) {
+  Simulation kiosk({"a", "b", "three"});
+  kiosk.scheduler->setCredits({{"a", {{"2"}}}, {"three", {{"b"}, {"Open Sea "}, {"2048"}}}});
+  for (const auto& [name, key] : {std::pair{"open sea", "three#2"}, {"2", "b"}, {"2048", "three#3"}, {"b", "b"}}) {
+    EXPECT_TRUE(kiosk.scheduler->goTo(name));
+    kiosk.run(5s);
+    EXPECT_EQ(kiosk.showing, key) << name;
+  }
 }
 
 TEST(Scheduler, ReloadsEditsAndKeepsTheOldCodeAfterABrokenOne) {
