@@ -283,6 +283,8 @@ class KioskRenderer {
   }
 
   void handle(const SDL_Event& event) {
+    // SDL sends this when a Wayland compositor has gone, and would then never return from the next swap.
+    if (event.type == SDL_QUIT) throw SystemError("no-display", "The connection to the display was lost.");
     hasNewEvents_ = true;
     isExposed_ |= event.type == SDL_WINDOWEVENT;
     if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) SDL_free(event.drop.file);
@@ -325,6 +327,7 @@ class KioskRenderer {
 
 void runKioskRenderer(const KioskRendererOptions& options) try {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE, "0");
   SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
   // It is never destroyed, as that could wait for a compiler or a lost GPU. The process ends next anyway.
   (new KioskRenderer(options))->run();
