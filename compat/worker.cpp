@@ -16,7 +16,8 @@ Json summaryOf(const std::function<Shader()>& load) try {
   std::vector<std::string> media;
   for (const Pass& pass : shader.passes) {
     for (const Channel& channel : pass.channels) {
-      if (needsFile(channel.kind)) std::ranges::copy(MediaLibrary().find(shader, channel), std::back_inserter(media));
+      if (needsFile(channel.kind))
+        std::ranges::copy(MediaLibrary().find(shader, channel), std::back_inserter(media));
     }
   }
   return {shader.info.title, shader.info.author, media};
@@ -41,7 +42,9 @@ Json summarizeFilesTask(const Json& files) {
 }  // namespace
 
 IsolatedTasks workerTasks() {
-  return {{"glsl-to-hlsl", unity::glslToHlslTask}, {"hlsl-to-glsl", unity::hlslToGlslTask}, {"summarize-files", summarizeFilesTask}};
+  return {{"glsl-to-hlsl", unity::glslToHlslTask},
+          {"hlsl-to-glsl", unity::hlslToGlslTask},
+          {"summarize-files", summarizeFilesTask}};
 }
 
 }  // namespace mainimage

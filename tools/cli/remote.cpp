@@ -46,10 +46,11 @@ std::string describeList(const Json& shaders) {
   for (const Json& shader : shaders) {
     const std::string author = shader["author"];
     const Json& leftOut = shader["leftOut"];
-    const std::string line =
-        fmt::format("{} {:>3}  {:<40}  {}{}", shader["current"] == true ? '*' : ' ', shader["number"].get<int>(),
-                    shader["title"].get<std::string>() + (author.empty() ? "" : " by " + author),
-                    shader["file"].get<std::string>(), leftOut.is_null() ? "" : " (" + leftOut["as"].get<std::string>() + ")");
+    const std::string line = fmt::format(
+        "{} {:>3}  {:<40}  {}{}", shader["current"] == true ? '*' : ' ', shader["number"].get<int>(),
+        shader["title"].get<std::string>() + (author.empty() ? "" : " by " + author),
+        shader["file"].get<std::string>(),
+        leftOut.is_null() ? "" : " (" + leftOut["as"].get<std::string>() + ")");
     text += printable(line) + '\n';
   }
   return text;

@@ -205,15 +205,17 @@ void Scheduler::issueCommands() {
   if (!isBlack && !isUnfit) return;
   startFade(true, kMaxQuickFade);
   if (upcoming_) return;
-  logLines_.push_back(
-      {Severity::Warning, "standby", "No shader in the playlist can be played. Showing the built-in one."});
+  const std::string why = now_ < backoffUntil_ ? "Waiting after several failures in a row."
+                                               : "No shader in the playlist can be played.";
+  logLines_.push_back({Severity::Warning, "standby", why + " Showing the built-in shader."});
 }
 
 std::optional<PlayOrder::Cursor> Scheduler::chooseNext() {
   if (requested_ && mayPlay(requested_->item)) return requested_;
   requested_.reset();
   if (now_ < backoffUntil_ && !current_) return std::nullopt;
-  if (auto other = playOrder_.next([&](const PlaylistItem& item) { return !isCurrent(item) && mayPlay(item); }))
+  if (auto other =
+          playOrder_.next([&](const PlaylistItem& item) { return !isCurrent(item) && mayPlay(item); }))
     return other;
   // With nothing else to show, a shader plays on and keeps its state.
   if (!current_ || !current_->isOver) return std::nullopt;
@@ -337,10 +339,10 @@ bool Scheduler::goTo(const std::string& name) {
   for (std::size_t i = 0; i < items.size(); ++i) {
     const PlaylistItem& item = items[i];
     // What the owner has named counts most, since a downloaded shader could have any title, even "2".
-    const int match = hasName(item, name)                                             ? 3
-                      : name == std::to_string(i + 1)                                 ? 2
+    const int match = hasName(item, name)                                            ? 3
+                      : name == std::to_string(i + 1)                                ? 2
                       : title == lowercase(std::string(trim(captionOf(item).title))) ? 1
-                                                                                      : 0;
+                                                                                     : 0;
     const std::tuple rank(match, mayPlay(item), match == 1 && isCurrent(item));
     if (match == 0 || rank <= best) continue;
     best = rank;

@@ -61,7 +61,9 @@ class Scheduler {
   [[nodiscard]] const PlayOrder& playOrder() const { return playOrder_; }
   [[nodiscard]] const command::PlaybackState& playback() const { return playback_; }
   [[nodiscard]] const std::optional<Slot>& current() const { return current_; }
-  [[nodiscard]] bool isCurrent(const PlaylistItem& item) const { return current_ && current_->item.id == item.id; }
+  [[nodiscard]] bool isCurrent(const PlaylistItem& item) const {
+    return current_ && current_->item.id == item.id;
+  }
   [[nodiscard]] Credit captionOf(const PlaylistItem& item) const;
   [[nodiscard]] bool isOnStandby() const { return isOnStandby_; }
   [[nodiscard]] bool isLoading() const { return upcoming_ && !upcoming_->credit; }

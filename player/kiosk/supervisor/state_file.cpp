@@ -88,7 +88,8 @@ State StateFile::load() {
     return decodeState(saved_ = readFile(path_));
   } catch (const InputError& error) {
     fs::path aside = path_.string() + ".unread";
-    for (int number = 2; fs::exists(aside, ignored); ++number) aside = fmt::format("{}.unread-{}", path_.string(), number);
+    for (int number = 2; fs::exists(aside, ignored); ++number)
+      aside = fmt::format("{}.unread-{}", path_.string(), number);
     fs::rename(path_, aside, ignored);
     throw InputError("bad-state", fmt::format("The state file cannot be read, and was renamed to {}. {}",
                                               aside.string(), error.diagnostics().front().message));

@@ -267,7 +267,11 @@ void Supervisor::goTo(const std::string& name) {
   if (scheduler_.goTo(name)) return;
   index_.update(watcher_.playlist(), scheduler_);
   if (scheduler_.goTo(name)) return;
-  throw InputError("no-shader", fmt::format(R"(No shader has the title, file name or number "{}". "mainimage remote list" shows them all.)", name));
+  throw InputError(
+      "no-shader",
+      fmt::format(
+          R"(No shader has the title, file name or number "{}". "mainimage remote list" shows them all.)",
+          name));
 }
 
 void Supervisor::checkScreenshotPath(const fs::path& path) {
@@ -281,7 +285,9 @@ void Supervisor::checkScreenshotPath(const fs::path& path) {
     for (const auto& [file, stamp] : record.files) isInput |= fs::equivalent(file, path, ignored);
   }
   if (isInput)
-    throw InputError("output-is-input", fmt::format("{} exists and is not an earlier screenshot. Choose another name.", path.string()));
+    throw InputError(
+        "output-is-input",
+        fmt::format("{} exists and is not an earlier screenshot. Choose another name.", path.string()));
 }
 
 void Supervisor::forward(const Request& request, int id) {

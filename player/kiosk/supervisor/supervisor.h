@@ -12,8 +12,8 @@
 #include "player/kiosk/scheduler/scheduler.h"
 #include "player/kiosk/supervisor/log.h"
 #include "player/kiosk/supervisor/renderer_process.h"
-#include "player/kiosk/supervisor/state_file.h"
 #include "player/kiosk/supervisor/shader_index.h"
+#include "player/kiosk/supervisor/state_file.h"
 
 namespace mainimage::kiosk {
 

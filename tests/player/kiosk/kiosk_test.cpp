@@ -321,7 +321,8 @@ TEST_F(KioskTest, ListsTitlesAndGoesToThemBeforeAndAfterTheyHavePlayed) {
     return Json{{"info", {{"name", title}, {"username", "Ann"}}},
                 {"renderpass", Json::array({Json{{"type", "image"}, {"code", plainShader(color)}}})}};
   };
-  folder.write("show/4-both.json", Json::array({shader("First", kRed), shader("The open sea", {0, 255, 255, 255})}).dump());
+  folder.write("show/4-both.json",
+               Json::array({shader("First", kRed), shader("The open sea", {0, 255, 255, 255})}).dump());
   folder.write("show/5-damaged.json", "{\"renderpass\": [");
   PlayerWindow& window = startPlain();
   ASSERT_TRUE(window.eventuallyShows(kRed));
@@ -340,10 +341,12 @@ TEST_F(KioskTest, AScreenshotReplacesOnlyAnEarlierScreenshot) {
   ASSERT_TRUE(startPlain().eventuallyShows(kRed));
   const std::string image = folder / "show/image.png";
   for (int i = 0; i < 2; ++i) EXPECT_EQ(remote({"screenshot", image}).status, 0);
-  folder.write("show/9-not-yet-loaded.glsl", "#iChannel0 \"file://image.png\"\n" + mainImageOf("o = texture(iChannel0, p);"));
+  folder.write("show/9-not-yet-loaded.glsl",
+               "#iChannel0 \"file://image.png\"\n" + mainImageOf("o = texture(iChannel0, p);"));
   ASSERT_TRUE(statusEventuallyHas("/count", 4));
   fs::create_symlink(image, folder / "link.png");
-  for (const std::string& input : {image, folder / "link.png", folder / "show/3-blue.glsl", folder / "show.toml"}) {
+  for (const std::string& input :
+       {image, folder / "link.png", folder / "show/3-blue.glsl", folder / "show.toml"}) {
     const std::string before = readFile(input);
     EXPECT_EQ(remote({"screenshot", input}).status, 2) << input;
     EXPECT_EQ(readFile(input), before);

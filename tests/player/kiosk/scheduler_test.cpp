@@ -181,7 +181,8 @@ TEST(Scheduler, ObeysTouchesAndCommands) {
 TEST(Scheduler, FindsAShaderByItsOwnTitleAfterNamesAndNumbers) {
   Simulation kiosk({"a", "b", "three"});
   kiosk.scheduler->setCredits({{"a", {{"2"}}}, {"three", {{"b"}, {"Open Sea "}, {"2048"}}}});
-  for (const auto& [name, key] : {std::pair{"open sea", "three#2"}, {"2", "b"}, {"2048", "three#3"}, {"b", "b"}}) {
+  for (const auto& [name, key] :
+       {std::pair{"open sea", "three#2"}, {"2", "b"}, {"2048", "three#3"}, {"b", "b"}}) {
     EXPECT_TRUE(kiosk.scheduler->goTo(name));
     kiosk.run(5s);
     EXPECT_EQ(kiosk.showing, key) << name;
