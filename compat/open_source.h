@@ -1,10 +1,8 @@
 // Turns a SOURCE of the command line, or text, into shaders. The content decides the format.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "compat/formats/common/collection.h"
 #include "compat/formats/shadertoy/downloader.h"
@@ -25,8 +23,5 @@ struct ImportOptions {
 
 /// Reads the contents of a file. Throws InputError.
 [[nodiscard]] Collection importBytes(std::string_view bytes, const Origin& origin);
-
-/// The files in and below `folder` that are named like shaders, sorted. Throws InputError if there are none.
-[[nodiscard]] std::vector<std::filesystem::path> listShaderFiles(const std::filesystem::path& folder);
 
 }  // namespace mainimage

@@ -100,6 +100,9 @@ struct Host {
   Code vertex;              // It is empty if the quad simply fills the image.
   int output = 0;           // The location of the output to keep.
   bool isEightBit = false;  // The colour is rounded as an RGBA8 target would.
+  /// The samplers, in declared order, that read the previous frame only as long as the user binds nothing to
+  /// them.
+  std::vector<std::string> feedbackSamplers;
 };
 
 struct Pass {

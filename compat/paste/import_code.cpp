@@ -77,8 +77,8 @@ bool isFileOfCode(std::string_view text, const Origin& origin) {
 }
 
 /// Reads #include and #iChannel. The combined code may be in another dialect, as in glslViewer.
-ImportResult importWithDirectives(std::string_view text, const Origin& origin) {
-  Shader read = readFolderShader(text, origin);
+ImportResult importWithDirectives(std::string_view text, const Origin& origin, const ForcedIncludes& forced) {
+  Shader read = readFolderShader(text, origin, forced);
   if (!read.faults.empty()) return {read, read.faults};
   if (read.passes.size() > 1) return {read};
   const Pass& image = read.passes.front();
@@ -108,6 +108,13 @@ ImportResult importWithDirectives(std::string_view text, const Origin& origin) {
   shader.embedded.merge(read.embedded);
   append(shader.notes, read.notes);
   return result;
+}
+
+ImportResult importWithDirectives(std::string_view text, const Origin& origin) {
+  for (ForcedIncludes forced;;) {
+    ImportResult result = importWithDirectives(text, origin, forced);
+    if (!forceSkippedInclude(result.errors, forced)) return result;
+  }
 }
 
 }  // namespace

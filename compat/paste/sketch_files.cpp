@@ -5,6 +5,7 @@
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
+#include "compat/formats/common/code_files.h"
 #include "compat/media/media_library.h"
 #include "compat/os/files.h"
 
@@ -18,13 +19,13 @@ constexpr auto kSketchNames = std::to_array({"sketch.js", "mySketch.js"});
 
 /// Reads the file if it exists, and adds its path to `files`.
 std::optional<CodePiece> readWithin(const fs::path& folder, const std::string& name,
-                                    std::vector<fs::path>& files) {
+                                    std::vector<fs::path>& files, bool isShader = false) {
   const std::optional<fs::path> file = folder.empty() ? std::nullopt : confinedPath(folder, name);
   std::error_code error;
   if (!file || !fs::is_regular_file(*file, error) || fs::file_size(*file, error) > kMaxCompanionBytes)
     return std::nullopt;
   files.push_back(*file);
-  return CodePiece{name, decodeText(readFile(*file))};
+  return CodePiece{name, isShader ? readShaderCode(*file, name) : decodeText(readFile(*file))};
 }
 
 std::vector<Match> shaderLoadsIn(std::string_view script) {
@@ -71,10 +72,11 @@ std::vector<ProgramSource> sourcesLoadedBy(const std::string& script, const fs::
   const std::string uncommented = withoutComments(script);
   for (const Match& load : shaderLoadsIn(uncommented)) {
     ProgramSource source{.sketch = script};
-    const std::optional<CodePiece> fragment = readWithin(folder, std::string(load[2]), source.files);
+    const std::optional<CodePiece> fragment = readWithin(folder, std::string(load[2]), source.files, true);
     if (!fragment) continue;
     source.fragment = {*fragment};
-    if (const auto vertex = readWithin(folder, std::string(load[1]), source.files)) source.vertex = {*vertex};
+    if (const auto vertex = readWithin(folder, std::string(load[1]), source.files, true))
+      source.vertex = {*vertex};
     sources.push_back(std::move(source));
   }
   return sources;
@@ -95,8 +97,9 @@ void addCompanions(ProgramSource& source, const Origin& origin) {
     // It keeps its comments, since only a JavaScript lexer can tell one from a URL in a string.
     source.sketch = sketch->text;
     source.files = files;
-    const auto vertex =
-        load == loads.end() ? std::nullopt : readWithin(origin.folder, std::string((*load)[1]), source.files);
+    const auto vertex = load == loads.end()
+                            ? std::nullopt
+                            : readWithin(origin.folder, std::string((*load)[1]), source.files, true);
     if (vertex) source.vertex = {*vertex};
     return;
   }
@@ -105,7 +108,7 @@ void addCompanions(ProgramSource& source, const Origin& origin) {
   for (const char* extension : {".vert", ".vs"}) {
     const std::string name = fs::path(origin.name).replace_extension(extension);
     if (const auto vertex =
-            name == origin.name ? std::nullopt : readWithin(origin.folder, name, source.files))
+            name == origin.name ? std::nullopt : readWithin(origin.folder, name, source.files, true))
       source.vertex = {*vertex};
   }
 }

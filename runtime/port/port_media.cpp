@@ -117,4 +117,28 @@ Diagnostics warnOfStockMedia(const Shader& shader, const MediaLibrary& media) {
                        fmt::join(names, "\", \""))}};
 }
 
+Diagnostics listContents(const Shader& shader, const MediaLibrary& media, bool copiesStockMedia) {
+  std::set<std::string> contents;
+  const std::set<std::filesystem::path> codeFiles(shader.files.begin(), shader.files.end());
+  for (const std::filesystem::path& file : codeFiles) {
+    std::error_code error;
+    if (codeFiles.size() > 1 && std::filesystem::is_regular_file(file, error))
+      contents.insert(
+          fmt::format("code from {}", std::filesystem::proximate(file, shader.folder, error).string()));
+  }
+  for (const Pass& pass : shader.passes) {
+    for (const Channel& channel : pass.channels) {
+      const bool isOnlyNamed = !copiesStockMedia && findStockByPath(channel.media.path) != nullptr;
+      if (!needsFile(channel.kind) || !(isOnlyNamed ? MediaLibrary() : media).has(shader, channel)) continue;
+      contents.insert(
+          fmt::format("a copy of {}{}", describeMedia(channel.media.path),
+                      channel.kind == ChannelKind::CubemapFile ? " and its five other faces" : ""));
+    }
+  }
+  Diagnostics notes;
+  for (const std::string& content : contents)
+    notes.push_back({Severity::Note, "port-contents", fmt::format("The port contains {}.", content)});
+  return notes;
+}
+
 }  // namespace mainimage

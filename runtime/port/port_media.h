@@ -15,4 +15,8 @@ namespace mainimage {
 /// Returns a warning if a port would contain copies of Shadertoy's stock files.
 [[nodiscard]] Diagnostics warnOfStockMedia(const Shader& shader, const MediaLibrary& media);
 
+/// Returns a note for each media file that a port contains, and for each file of code if there are several.
+[[nodiscard]] Diagnostics listContents(const Shader& shader, const MediaLibrary& media,
+                                       bool copiesStockMedia);
+
 }  // namespace mainimage

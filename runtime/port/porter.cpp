@@ -34,8 +34,8 @@ void Porter::port(Shader shader, PortResult& result) {
   savePort(port.files, folder, job_.mayReplace);
   result.entry = folder / port.entry;
   append(result.diagnostics, port.notes);
-  if (writer_.imageEncoding != ImageEncoding::Any)
-    append(result.diagnostics, warnOfStockMedia(shader, media_));
+  append(result.diagnostics, listContents(shader, media_, writer_.copiesStockMedia));
+  if (writer_.copiesStockMedia) append(result.diagnostics, warnOfStockMedia(shader, media_));
   if (!job_.skipsCheck) check(shader, result);
 }
 

@@ -8,6 +8,7 @@
 #include "compat/base/pattern.h"
 #include "compat/formats/folder/folder.h"
 #include "compat/formats/shadertoy/shadertoy.h"
+#include "compat/list_shaders.h"
 #include "compat/open_source.h"
 #include "compat/os/files.h"
 #include "tests/fuzz/harness.h"

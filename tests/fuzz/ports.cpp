@@ -24,7 +24,7 @@ void feed(std::string_view input) {
   if (port.entry != manifest::kFileName) return;
   try {
     translateAll(manifest::read(port.files.at(port.entry), {manifest::kFileName},
-                                [&](const std::string& name) { return port.files.at(name); }));
+                                [&](const std::string& name, bool) { return port.files.at(name); }));
   } catch (const Error& error) {
     require(false, error.what());
   }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "compat/list_shaders.h"
 #include "compat/open_source.h"
 #include "compat/os/files.h"
 #include "tests/support/drawing.h"

@@ -4,11 +4,100 @@
 
 #include <algorithm>
 
+#include <utility>
+#include "compat/base/code_text.h"
 #include "compat/base/text.h"
 #include "compat/media/media_library.h"
 #include "compat/media/stock_media.h"
 
 namespace mainimage {
+namespace {
+
+/// Whether the code of the pass mentions a sampler on that channel.
+bool samplesChannel(const Shader& shader, const Pass& pass, int index) {
+  const std::string code = withoutComments(textOf(shader.common) + textOf(pass.code) +
+                                           (pass.host ? textOf(pass.host->vertex) : ""));
+  return std::ranges::any_of(shader.uniforms, [&](const UniformTable::value_type& entry) {
+    const auto& [name, binding] = entry;
+    return binding.semantic == UniformSemantic::ChannelSampler && binding.channel == index &&
+           countWord(code, name.substr(0, name.find('.'))) > 0;
+  });
+}
+
+/// The pass that runs the code which the author wrote for the Image pass.
+Pass& authorsImagePass(Shader& shader) {
+  Pass& image = imagePassOf(shader);
+  if (image.channels[0].kind != ChannelKind::Buffer || trim(textOf(image.code)) != trim(kShowBuffer))
+    return image;
+  for (Pass& pass : shader.passes) {
+    if (pass.kind == PassKind::Buffer && pass.buffer == image.channels[0].buffer) return pass;
+  }
+  return image;
+}
+
+void bindToShadertoyPasses(Shader& shader, int index, const Channel& chosen) {
+  Pass& image = authorsImagePass(shader);
+  image.channels[index] = chosen;
+  if (shader.passes.size() == 1 || samplesChannel(shader, image, index)) return;
+  for (Pass& pass : shader.passes) {
+    const ChannelKind kind = pass.channels[index].kind;
+    const bool readsPass = kind == ChannelKind::Buffer || kind == ChannelKind::CubeBuffer;
+    if (!readsPass && samplerTypeOf(kind) == samplerTypeOf(chosen.kind) &&
+        samplesChannel(shader, pass, index))
+      pass.channels[index] = chosen;
+  }
+}
+
+/// Moves a sampler from the previous frame to the channel: the one with that number in its name, or else at
+/// that position, or else the first.
+void reassignFeedbackSampler(Shader& shader, int index) {
+  std::vector<std::string>& names = shader.passes.front().host->feedbackSamplers;
+  const auto isFree = [](const std::string& name) {
+    return !name.empty() && lowercase(name) != "backbuffer" && name != "bb";
+  };
+  auto found = std::ranges::find_if(
+      names, [&](const std::string& name) { return isFree(name) && name.back() == '0' + index; });
+  if (found == names.end() && index < std::ssize(names) && isFree(names[index]))
+    found = names.begin() + index;
+  if (found == names.end()) found = std::ranges::find_if(names, isFree);
+  if (found == names.end()) return;
+  const std::string name = std::exchange(*found, "");
+  shader.uniforms[name] = {UniformSemantic::ChannelSampler, index};
+  const auto size = shader.uniforms.find(name + "Resolution");
+  if (size != shader.uniforms.end() && size->second.semantic == UniformSemantic::ChannelSize)
+    size->second.channel = index;
+}
+
+void bindToHostedPasses(Shader& shader, int index, const Channel& chosen) {
+  const Pass& first = shader.passes.front();
+  if (first.channels[index].kind != ChannelKind::Buffer && !samplesChannel(shader, first, index))
+    reassignFeedbackSampler(shader, index);
+  bool isSampled = false;
+  bool holdsBuffer = false;
+  for (Pass& pass : shader.passes) {
+    Channel& channel = pass.channels[index];
+    const bool isAuthors = !pass.code.empty() && !pass.code.back().file.empty();
+    holdsBuffer |= isAuthors && channel.kind == ChannelKind::Buffer;
+    if (channel.kind == ChannelKind::Buffer) continue;
+    const Sampler sampler = chosen.kind == ChannelKind::Texture ? channel.sampler : chosen.sampler;
+    channel = chosen;
+    channel.sampler = sampler;
+    isSampled |= samplesChannel(shader, pass, index);
+  }
+  if (isSampled || !shader.faults.empty()) return;
+  if (holdsBuffer) {
+    throw InputError("channel-taken",
+                     fmt::format("--channel{0} cannot be used, because this shader reads one of its own "
+                                 "buffers on channel {0}. Choose another channel.",
+                                 index));
+  }
+  shader.notes.push_back(
+      {Severity::Warning, "unused-channel",
+       fmt::format("--channel{0} has no effect, because no sampler of this shader reads channel {0}.",
+                   index)});
+}
+
+}  // namespace
 
 std::optional<ChannelKind> channelKindOfExtension(const std::string& path) {
   constexpr auto kExtensions = std::to_array<std::pair<std::string_view, ChannelKind>>(
@@ -54,17 +143,7 @@ Channel channelFromOption(const std::string& name) {
 
 void bindChannelOption(Shader& shader, int index, const std::string& name) {
   const Channel chosen = channelFromOption(name);
-  if (!imagePassOf(shader).host) {
-    imagePassOf(shader).channels[index] = chosen;
-    return;
-  }
-  for (Pass& pass : shader.passes) {
-    Channel& channel = pass.channels[index];
-    if (channel.kind == ChannelKind::Buffer) continue;
-    const Sampler sampler = chosen.kind == ChannelKind::Texture ? channel.sampler : chosen.sampler;
-    channel = chosen;
-    channel.sampler = sampler;
-  }
+  (imagePassOf(shader).host ? bindToHostedPasses : bindToShadertoyPasses)(shader, index, chosen);
 }
 
 Sampler usableSampler(const Channel& channel) {

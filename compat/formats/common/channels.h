@@ -6,6 +6,12 @@
 
 namespace mainimage {
 
+/// The code of an Image pass that only shows a buffer, which runs the author's Image code so that it can have
+/// feedback.
+constexpr const char* kShowBuffer =
+    "void mainImage(out vec4 fragColor, in vec2 fragCoord) {\n"
+    "    fragColor = texelFetch(iChannel0, ivec2(fragCoord), 0);\n}\n";
+
 /// Returns Texture, Music, Video or Volume for the usual extensions of such files.
 [[nodiscard]] std::optional<ChannelKind> channelKindOfExtension(const std::string& path);
 
@@ -13,8 +19,9 @@ namespace mainimage {
 /// gets the sampler that Shadertoy's editor starts with. Throws InputError.
 [[nodiscard]] Channel channelFromOption(const std::string& name);
 
-/// Binds channelFromOption(name) to the Image pass. In other dialects, every pass that runs the author's code
-/// gets it, and an image is sampled as that dialect's host would sample it. Throws InputError.
+/// Binds channelFromOption(name) to the author's Image pass, or else to the other passes that sample that
+/// channel. In other dialects, every pass gets it, and an image is sampled as that dialect's host would
+/// sample it. Throws InputError, also if the dialect needs the channel for a buffer.
 void bindChannelOption(Shader& shader, int index, const std::string& name);
 
 /// The part of a channel's sampler that Shadertoy honours for that kind of input.

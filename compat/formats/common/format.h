@@ -78,6 +78,7 @@ struct PortWriter {
   std::string_view summary;  // For the help of `port --to`.
   ImageEncoding imageEncoding = ImageEncoding::Any;
   bool takesGlslVersion = false;
+  bool copiesStockMedia = true;  // Otherwise it only names Shadertoy's stock files.
 };
 
 /// A format leaves out the functions that do not apply to it.

@@ -183,4 +183,11 @@ std::string inQuotes(const std::string& text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+bool hasFormatNote(const std::vector<Part>& parts) {
+  return std::ranges::any_of(parts, [](const Part& part) {
+    const auto* directive = std::get_if<Directive>(&part);
+    return directive != nullptr && directive->name() == "format";
+  });
+}
+
 }  // namespace mainimage::folder

@@ -73,4 +73,7 @@ using Part = std::variant<CodePiece, Directive>;
 /// Quotes `text` so that Directive::takeString reads it back.
 [[nodiscard]] std::string inQuotes(const std::string& text);
 
+/// Whether the file has the note "format", which marks it as written by writeFolder().
+[[nodiscard]] bool hasFormatNote(const std::vector<Part>& parts);
+
 }  // namespace mainimage::folder

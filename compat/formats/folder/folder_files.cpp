@@ -6,6 +6,7 @@
 
 #include <absl/strings/str_replace.h>
 #include "compat/base/text.h"
+#include "compat/formats/common/code_files.h"
 #include "compat/formats/folder/channel_directives.h"
 #include "compat/media/media_library.h"
 #include "compat/media/stock_media.h"
@@ -80,11 +81,13 @@ const std::vector<Part>& FolderFiles::partsOf(const std::string& name, const Dir
     read_.push_back(folder_ / name);
     directive.fail(fmt::format("There is no file {}.", name), "missing-file");
   }
-  const std::string text = decodeText(bytesOf(name));
-  if (text.find('\0') != std::string::npos)
-    directive.fail(
-        fmt::format("{} is not text, and its extension is not that of an image, audio or video.", name),
-        "not-text");
+  read_.push_back(folder_ / name);
+  std::string text;
+  try {
+    text = readShaderCode(confinedPath(folder_, name).value_or(""), name);
+  } catch (const InputError& error) {
+    directive.fail(error.diagnostics().front().message, error.diagnostics().front().id.c_str());
+  }
   return parts_[name] = splitAtDirectives(text, name);
 }
 

@@ -18,11 +18,11 @@ class FolderFiles {
   FolderFiles(std::string_view text, const Origin& origin);
 
   /// Resolves `path` from the directive's own file, or else from the shader's folder. The file need not
-  /// exist. Throws InputError if the path leaves the folder.
+  /// exist. Throws InputError if the path is hidden or leaves the folder.
   [[nodiscard]] std::string resolve(const Directive& directive, std::string path) const;
   [[nodiscard]] bool exists(const std::string& name) const;
 
-  /// Throws InputError, at the line of `directive`, if the file is missing or is not text.
+  /// Throws InputError, at the line of `directive`, if the file is missing or is not shader code.
   const std::vector<Part>& partsOf(const std::string& name, const Directive& directive);
   [[nodiscard]] const std::vector<Part>& partsOfImage() const { return parts_.at(image_); }
   std::string bytesOf(const std::string& name);

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include <array>
+#include <utility>
 #include "compat/base/limits.h"
 #include "compat/base/text.h"
 #include "compat/formats/folder/directives.h"
+#include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/parse/lexer.h"
 
 namespace mainimage::folder {
@@ -21,9 +23,17 @@ bool isOnlyComments(const CodePiece& piece) {
   }
 }
 
+glsl::PreprocessorOptions conditionOptionsFor(const std::vector<Part>& image) {
+  glsl::PreprocessorOptions options = shadertoyPreprocessorOptions(PassKind::Image);
+  options.allowsRedefinition = true;
+  if (!hasFormatNote(image)) options.predefined["SHADER_TOY"] = "";
+  return options;
+}
+
 class PassFileReader {
  public:
-  explicit PassFileReader(FolderFiles& files) : files_(files) {}
+  PassFileReader(FolderFiles& files, const ForcedIncludes& forced)
+      : files_(files), forced_(forced), conditions_(conditionOptionsFor(files.partsOfImage())) {}
 
   void add(const std::vector<Part>& parts) {
     for (const Part& part : parts) {
@@ -71,13 +81,21 @@ class PassFileReader {
   }
 
   void include(Directive& directive) {
-    const std::string name = files_.resolve(directive, directive.takeString("a file name"));
+    const std::string path = directive.takeString("a file name");
     directive.expectEnd();
-    if (directive.isConditional && !files_.exists(name)) {
-      // Only the preprocessor knows whether this line counts.
-      const Location& place = directive.location();
-      pass.code.push_back({place.file, "#error there is no file " + inQuotes(name), place.line});
-      return;
+    const Location& place = directive.location();
+    const bool isForced = isInForcedInclude_ || forced_.contains({place.file, place.line});
+    for (; trackedPieces_ < pass.code.size(); ++trackedPieces_)
+      conditions_.read(pass.code[trackedPieces_].text);
+    if (!isForced && !conditions_.isActive()) return addErrorLine(place, kSkippedInclude);
+    std::string name;
+    try {
+      name = files_.resolve(directive, path);
+      files_.partsOf(name, directive);
+    } catch (const InputError& error) {
+      if (!directive.isConditional) throw;
+      return addErrorLine(place,
+                          error.diagnostics().front().message);  // The dialect's macros may switch it off.
     }
     if (name == directive.location().file || std::ranges::count(including_, name) > 0)
       directive.fail(fmt::format("{} ends up including itself.", name), "include-cycle");
@@ -90,7 +108,9 @@ class PassFileReader {
                           std::ranges::all_of(pass.code, isOnlyComments);
     if (isCommon) pass.commonStart = pass.code.size();
     including_.push_back(directive.location().file);
+    const bool wasForced = std::exchange(isInForcedInclude_, isForced);
     add(files_.partsOf(name, directive));
+    isInForcedInclude_ = wasForced;
     including_.pop_back();
     if (isCommon) pass.commonEnd = pass.code.size();
     if (bytes_ > limits::kMaxCodeBytes)
@@ -98,7 +118,16 @@ class PassFileReader {
                      "too-large");
   }
 
+  void addErrorLine(const Location& place, std::string message) {
+    std::erase(message, '*');  // A file name must not open a comment.
+    pass.code.push_back({place.file, "#error " + message, place.line});
+  }
+
   FolderFiles& files_;
+  const ForcedIncludes& forced_;
+  glsl::ConditionTracker conditions_;
+  std::size_t trackedPieces_ = 0;
+  bool isInForcedInclude_ = false;
   std::vector<std::string> including_;
   int directives_ = 0;
   int includes_ = 0;
@@ -131,8 +160,8 @@ ListedPass readListedPass(Directive& note, const std::vector<ListedPass>& earlie
 
 }  // namespace
 
-PassFile readPassFile(const std::vector<Part>& parts, FolderFiles& files) {
-  PassFileReader reader(files);
+PassFile readPassFile(const std::vector<Part>& parts, FolderFiles& files, const ForcedIncludes& forced) {
+  PassFileReader reader(files, forced);
   reader.add(parts);
   return std::move(reader.pass);
 }

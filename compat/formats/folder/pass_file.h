@@ -7,10 +7,13 @@
 
 #include "compat/formats/folder/channel_directives.h"
 #include "compat/formats/folder/directives.h"
+#include "compat/formats/folder/folder.h"
 #include "compat/formats/folder/folder_files.h"
 #include "compat/formats/folder/uniform_directive.h"
 
 namespace mainimage::folder {
+
+constexpr const char* kSkippedInclude = "An inactive include was left out here";
 
 /// The file of one pass, with all that it includes.
 struct PassFile {
@@ -27,7 +30,8 @@ struct PassFile {
 };
 
 /// Throws InputError.
-[[nodiscard]] PassFile readPassFile(const std::vector<Part>& parts, FolderFiles& files);
+[[nodiscard]] PassFile readPassFile(const std::vector<Part>& parts, FolderFiles& files,
+                                    const ForcedIncludes& forced);
 
 /// Whether `text` occurs anywhere in the code.
 [[nodiscard]] bool mentions(const Code& code, std::string_view text);

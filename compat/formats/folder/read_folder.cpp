@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "compat/base/text.h"
+#include "compat/formats/common/channels.h"
 #include "compat/formats/folder/channel_directives.h"
 #include "compat/formats/folder/folder_files.h"
 #include "compat/formats/folder/pass_file.h"
@@ -15,10 +16,6 @@
 namespace mainimage {
 namespace folder {
 namespace {
-
-constexpr const char* kShowBuffer =
-    "void mainImage(out vec4 fragColor, in vec2 fragCoord) {\n"
-    "    fragColor = texelFetch(iChannel0, ivec2(fragCoord), 0);\n}\n";
 
 /// A pass that still lacks its preamble, and still contains Common.
 struct PendingPass {
@@ -50,8 +47,10 @@ struct PendingPass {
 
 class ShaderReader {
  public:
-  ShaderReader(std::string_view text, const Origin& origin)
-      : files_(text, origin), shader_{.info = {.title = origin.name}, .folder = origin.folder} {}
+  ShaderReader(std::string_view text, const Origin& origin, const ForcedIncludes& forced)
+      : files_(text, origin),
+        forced_(forced),
+        shader_{.info = {.title = origin.name}, .folder = origin.folder} {}
 
   Shader read() && {
     try {
@@ -67,7 +66,7 @@ class ShaderReader {
 
  private:
   void readPasses() {
-    PendingPass image{.file = readPassFile(files_.partsOfImage(), files_)};
+    PendingPass image{.file = readPassFile(files_.partsOfImage(), files_, forced_)};
     notes_ = readNotes(image.file.notes, shader_.info, shader_.notes);
     readListedPasses();
     complete(image, files_.image());
@@ -95,7 +94,7 @@ class ShaderReader {
   }
 
   void addPass(const Pass& pass, const std::string& name, const Directive& cause) {
-    PendingPass pending{pass, readPassFile(files_.partsOf(name, cause), files_)};
+    PendingPass pending{pass, readPassFile(files_.partsOf(name, cause), files_, forced_)};
     complete(pending, name);
     pendingPasses_.push_back(std::move(pending));  // It runs after the buffers that it reads, as in VS Code.
   }
@@ -235,6 +234,7 @@ class ShaderReader {
   }
 
   FolderFiles files_;
+  const ForcedIncludes& forced_;
   Shader shader_;
   Notes notes_;
   std::vector<PendingPass> pendingPasses_;
@@ -259,8 +259,15 @@ bool usesFolderConvention(std::string_view text) {
   return folder::hasDirectives(text) && std::ranges::none_of(splitLines(text), isForeign);
 }
 
-Shader readFolderShader(std::string_view text, const Origin& origin) {
-  return folder::ShaderReader(text, origin).read();
+Shader readFolderShader(std::string_view text, const Origin& origin, const ForcedIncludes& forced) {
+  return folder::ShaderReader(text, origin, forced).read();
+}
+
+bool forceSkippedInclude(const Diagnostics& errors, ForcedIncludes& forced) {
+  constexpr std::size_t kMaxRetries = 32;
+  if (errors.empty() || forced.size() >= kMaxRetries) return false;
+  const Location& place = errors.front().location;
+  return place.text.ends_with(folder::kSkippedInclude) && forced.emplace(place.file, place.line).second;
 }
 
 }  // namespace mainimage

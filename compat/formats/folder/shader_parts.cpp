@@ -16,7 +16,7 @@ namespace {
 
 struct Links {
   std::vector<fs::path> named;
-  bool ownsFolder = false;
+  bool isUnpacked = false;
 };
 
 /// Returns the file that a directive names, or an empty string.
@@ -35,10 +35,12 @@ Links linksOf(const fs::path& file) {
   Links links;
   if (lowercase(file.extension()) == ".json") return links;  // Thousands of downloads need not be read.
   try {
-    for (const Part& part : splitAtDirectives(decodeText(readFile(file)), "")) {
+    const std::vector<Part> parts = splitAtDirectives(decodeText(readFile(file)), "");
+    links.isUnpacked = file.filename() == fileNameOf({}) && hasFormatNote(parts);
+    for (const Part& part : parts) {
       const auto* directive = std::get_if<Directive>(&part);
       if (directive == nullptr) continue;
-      links.ownsFolder |= directive->name() == "format" && file.filename() == fileNameOf({});
+
       if (const std::string path = pathNamedBy(*directive); !path.empty())
         links.named.push_back((file.parent_path() / path).lexically_normal());
     }
@@ -58,17 +60,13 @@ void markReachable(const fs::path& root, const LinksByFile& links, std::set<fs::
   }
 }
 
-bool liesInOwnedFolder(const fs::path& file, const LinksByFile& links) {
-  for (fs::path folder = file; folder.has_relative_path();) {
-    folder = folder.parent_path();
-    const auto image = links.find(folder / fileNameOf({}));
-    if (image != links.end() && image->second.ownsFolder) return true;
-  }
-  return false;
-}
-
 }  // namespace
 }  // namespace folder
+
+bool isUnpackedShader(const fs::path& file) {
+  std::error_code ignored;
+  return fs::is_regular_file(file, ignored) && folder::linksOf(file).isUnpacked;
+}
 
 std::vector<fs::path> withoutShaderParts(std::vector<fs::path> files) {
   using namespace folder;
@@ -79,15 +77,14 @@ std::vector<fs::path> withoutShaderParts(std::vector<fs::path> files) {
   std::set<fs::path> named;
   for (const auto& [file, own] : links) {
     std::ranges::remove_copy(own.named, std::inserter(named, named.end()), file);
-    if (!own.ownsFolder && liesInOwnedFolder(file, links)) parts.insert(file);
   }
   // A shader is a file that no other names, or else the first of a ring of files that name each other.
   std::set<fs::path> reached;
   for (const auto& [file, own] : links) {
-    if (own.ownsFolder || !named.contains(file)) markReachable(file, links, reached);
+    if (own.isUnpacked || !named.contains(file)) markReachable(file, links, reached);
   }
   for (const auto& [file, own] : links) {
-    if (!own.ownsFolder && named.contains(file) && reached.contains(file)) parts.insert(file);
+    if (!own.isUnpacked && named.contains(file) && reached.contains(file)) parts.insert(file);
     markReachable(file, links, reached);
   }
   std::erase_if(files, [&](const fs::path& file) { return parts.contains(file.lexically_normal()); });

@@ -7,6 +7,7 @@
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/formats/common/channel_json.h"
+#include "compat/formats/common/code_files.h"
 #include "compat/formats/common/hosted_shader.h"
 #include "compat/formats/sketch/sketch.h"
 #include "compat/media/media_library.h"
@@ -45,7 +46,7 @@ class ManifestReader {
     checkOrder();
     nameTargets();
     for (std::size_t index = 0; index < passes_.size(); ++index) readChannels(index);
-    if (top_.has("sketch")) bindSketchUniforms(shader_, p5::readSketch(read_(top_.text("sketch"))));
+    if (top_.has("sketch")) bindSketchUniforms(shader_, p5::readSketch(read_(top_.text("sketch"), true)));
     const Json uniforms = top_.get("uniforms", Json::object());
     for (const auto& [name, value] : uniforms.items()) shader_.uniforms[name] = bindingFor(name, value);
     bindUnlistedUniforms();
@@ -61,7 +62,7 @@ class ManifestReader {
 
   void readPass(std::size_t index) {
     const JsonFields fields = fieldsOf(index);
-    const auto codeOf = [&](const std::string& name) { return Code{{name, read_(name)}}; };
+    const auto codeOf = [&](const std::string& name) { return Code{{name, read_(name, false)}}; };
     ProgramSource source{.fragment = codeOf(fields.requiredText("file"))};
     if (fields.has("vertex")) source.vertex = codeOf(fields.text("vertex"));
     Pass& pass = shader_.passes.emplace_back(hostedShader(source, origin_, {}).passes.front());
@@ -198,12 +199,14 @@ bool isManifest(std::string_view text) {
 std::optional<Collection> openManifest(std::string_view json, const Origin& origin) {
   if (!isManifest(json)) return std::nullopt;
   std::vector<fs::path> files;
-  Shader shader = read(json, origin, [&](const std::string& name) {
+  Shader shader = read(json, origin, [&](const std::string& name, bool isSketch) {
     const std::optional<fs::path> file = confinedPath(origin.folder, name);
     if (std::error_code ignored; !file || !fs::is_regular_file(*file, ignored))
-      throw InputError("missing-file",
-                       fmt::format("There is no file {} in the folder of {}.", name, origin.name));
-    return decodeText(readFile(files.emplace_back(*file)));
+      throw InputError(
+          "missing-file",
+          fmt::format("There is no file {} in the folder of {}, or it is hidden.", name, origin.name));
+    files.push_back(*file);
+    return isSketch ? decodeText(readFile(*file)) : readShaderCode(*file, name);
   });
   shader.files = std::move(files);
   return collectionOf(std::move(shader));

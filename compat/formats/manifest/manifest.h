@@ -20,7 +20,7 @@ constexpr int kVersion = 1;
 [[nodiscard]] std::string_view wordFor(PassKind kind);
 
 /// Returns the text of a file that a manifest names. Throws InputError.
-using CodeReader = std::function<std::string(const std::string& name)>;
+using CodeReader = std::function<std::string(const std::string& name, bool isSketch)>;
 
 /// Throws InputError, which names the faulty key.
 [[nodiscard]] Shader read(std::string_view json, const Origin& origin, const CodeReader& readCode);

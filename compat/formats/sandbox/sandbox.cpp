@@ -19,15 +19,14 @@ Shader readSandbox(const ProgramSource& source, const Origin& origin) {
   // The previous frame is on texture unit 0, so a sampler of any name reads it. Authors rely on that.
   static const Pattern sampler(R"(\buniform\s+(?:\w+\s+)?sampler2D\s+(\w+))");
   const std::string code = withoutComments(textOf(source.fragment));
-  std::string first;
+  std::vector<std::string> samplers;
   for (const Match& match : sampler.findAll(code)) {
-    const std::string name(match[1]);
-    if (!first.empty()) {
-      shader.uniforms[name] = shader.uniforms[first];
-    } else if (countWord(code, name) > 1) {
-      addFeedback(shader, {first = name}, Filter::Nearest);
-    }
+    if (countWord(code, match[1]) > 1) samplers.emplace_back(match[1]);
   }
+  if (samplers.empty()) return shader;
+  addFeedback(shader, {samplers.front()}, Filter::Nearest);
+  for (const std::string& name : samplers) shader.uniforms[name] = shader.uniforms[samplers.front()];
+  shader.passes.front().host->feedbackSamplers = std::move(samplers);
   return shader;
 }
 

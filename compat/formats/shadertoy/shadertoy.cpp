@@ -47,12 +47,13 @@ Shader readShadertoyCode(const ProgramSource& source, const Origin& origin) {
 
 }  // namespace
 
-extern const Format kShadertoyFormat = {
-    .name = "shadertoy",
-    .open = openJson,
-    .detect = detectShadertoy,
-    .read = readShadertoyCode,
-    .writer = {writeShadertoyJson, "One JSON file, as Shadertoy exports it"}};
+extern const Format kShadertoyFormat = {.name = "shadertoy",
+                                        .open = openJson,
+                                        .detect = detectShadertoy,
+                                        .read = readShadertoyCode,
+                                        .writer = {.write = writeShadertoyJson,
+                                                   .summary = "One JSON file, as Shadertoy exports it",
+                                                   .copiesStockMedia = false}};
 
 std::string bookmarkletPage() {
   return fillTemplate(kBookmarkletPage, {{"script", percentEncoded(kBookmarkletScript)}});

@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include <absl/strings/escaping.h>
+#include "compat/base/code_text.h"
 #include "compat/base/json.h"
+#include "compat/base/pattern.h"
 #include "compat/formats/folder/uniform_directive.h"
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/port/shadertoy_code.h"
@@ -143,6 +145,26 @@ Diagnostics missingOwnMedia(Shader shader) {
   return MediaLibrary().listMissing(shader);
 }
 
+/// mainimage still plays these forms, but Shadertoy's editor rejects them.
+Diagnostics obsoleteCode(const Shader& shader) {
+  const std::string common = withoutComments(textOf(shader.common));
+  Diagnostics warnings;
+  for (const Pass& pass : shader.passes) {
+    const std::string code = common + withoutComments(textOf(pass.code));
+    for (const char* name : {"texture2D", "textureCube", "iGlobalTime", "gl_FragColor"}) {
+      if (countWord(code, name) == 0 ||
+          Pattern(fmt::format(R"(\b(define|float|vec4)\s+{}\b)", name)).isIn(code))
+        continue;
+      warnings.push_back({Severity::Warning, "obsolete-code",
+                          fmt::format("The code uses {}, which Shadertoy no longer accepts. Replace it "
+                                      "before you paste the code there.",
+                                      name),
+                          nameOf(pass)});
+    }
+  }
+  return warnings;
+}
+
 std::string dumped(const Json& json) {
   return json.dump(1, ' ', true, Json::error_handler_t::replace) + '\n';
 }
@@ -157,6 +179,7 @@ Port writeShadertoyJson(const Shader& original, const MediaLibrary& /*media*/,
   Port port{.entry = fileStemOf(shader) + ".json", .notes = changedSamplers(portable, dumped(json))};
   append(port.notes, missingOwnMedia(shader));
   append(port.notes, shader.notes);
+  append(port.notes, obsoleteCode(shader));
   embedMedia(json, portable, MediaLibrary());
   port.files[port.entry] = dumped(json);
   return port;

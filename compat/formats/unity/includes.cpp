@@ -7,9 +7,9 @@
 
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
-#include "compat/base/text.h"
+#include "compat/formats/common/code_files.h"
+#include "compat/glsl/parse/preprocessor.h"
 #include "compat/media/media_library.h"
-#include "compat/os/files.h"
 
 namespace mainimage::unity {
 namespace fs = std::filesystem;
@@ -31,7 +31,8 @@ class IncludeResolver {
       code.push_back({piece.file, bare.substr(copied, match.start - copied), line});
       line += static_cast<int>(std::ranges::count(code.back().text, '\n'));
       copied = match.end;
-      if (!match[1].empty()) include(std::string(match[1]), from, {piece.file, line, std::string(match[0])});
+      if (!match[1].empty() && isActive())
+        include(std::string(match[1]), from, {piece.file, line, std::string(match[0])});
     }
     code.push_back({piece.file, bare.substr(copied), line});
   }
@@ -39,6 +40,18 @@ class IncludeResolver {
   Code code = {{"", std::string(implicitHlsl())}};
 
  private:
+  bool isActive() {
+    for (; trackedPieces_ < code.size(); ++trackedPieces_) conditions_.read(code[trackedPieces_].text);
+    return conditions_.isActive();
+  }
+
+  static CodePiece read(const fs::path& file, const std::string& name, const Location& location) try {
+    return {name, readShaderCode(file, name)};
+  } catch (const InputError& error) {
+    throw ShaderError(
+        {{.id = "include", .message = error.diagnostics().front().message, .location = location}});
+  }
+
   void include(const std::string& name, const fs::path& from, const Location& location) {
     if (const std::optional<std::string_view> builtin = builtinInclude(name)) {
       if (builtins_.insert(*builtin).second) code.push_back({"", std::string(*builtin)});
@@ -51,20 +64,23 @@ class IncludeResolver {
       if (std::error_code ignored; file && fs::is_regular_file(*file, ignored)) {
         if (std::ranges::count(files_, *file) > 0) return;
         files_.push_back(*file);
-        return add({relative.string(), decodeText(readFile(*file))}, relative.parent_path());
+        return add(read(*file, relative.string(), location), relative.parent_path());
       }
       if (!name.starts_with("Assets/") || rest.find('/') == std::string::npos) break;
     }
     throw ShaderError(
         {{.id = "include",
-          .message = fmt::format("Cannot find {} in the shader's folder, or there are more than {} includes.",
-                                 name, kMaxIncludes),
+          .message = fmt::format(
+              "Cannot find {} in the shader's folder, or it is hidden, or there are more than {} includes.",
+              name, kMaxIncludes),
           .location = location}});
   }
 
   const fs::path& folder_;
   std::vector<fs::path>& files_;
   std::set<std::string_view> builtins_;
+  glsl::ConditionTracker conditions_{{.allowsRedefinition = true}};
+  std::size_t trackedPieces_ = 0;
 };
 
 }  // namespace

@@ -77,10 +77,11 @@ std::optional<Collection> openWebPage(std::string_view text, const Origin& origi
       code[name] = content;
     }
   }
-  Shader shader = manifest::read(code[manifest::kFileName], origin, [&](const std::string& name) {
-    if (code.contains(name)) return code[name];
-    throw InputError("missing-file", fmt::format("{} does not contain {}.", origin.name, name));
-  });
+  Shader shader =
+      manifest::read(code[manifest::kFileName], origin, [&](const std::string& name, bool /*isSketch*/) {
+        if (code.contains(name)) return code[name];
+        throw InputError("missing-file", fmt::format("{} does not contain {}.", origin.name, name));
+      });
   shader.dialect = "webgl";
   shader.embedded = std::move(media);
   return collectionOf(std::move(shader));

@@ -81,6 +81,20 @@ class DirectiveReader {
     }
   }
 
+  /// Carries out the directives of a further piece, except #error, and drops its other tokens.
+  void skim(std::string_view piece) {
+    lexer_ = Lexer(piece, 0);
+    for (ahead_ = lexer_.next(); ahead_.kind != TokenKind::End;) {
+      if (!ahead_.startsLine || !ahead_.is("#")) {
+        take();
+      } else if (const Tokens line = restOfLine(); !line.empty() && !line[0].is("error")) {
+        execute(line);
+      }
+    }
+  }
+
+  [[nodiscard]] bool isActive() const { return conditions_.empty() || conditions_.back().isActive; }
+
  private:
   struct Condition {
     Token directive;
@@ -112,8 +126,6 @@ class DirectiveReader {
     while (!ahead_.startsLine) line.push_back(take());
     return line;
   }
-
-  [[nodiscard]] bool isActive() const { return conditions_.empty() || conditions_.back().isActive; }
 
   void execute(const Tokens& line) {
     if (line.empty()) return;
@@ -201,14 +213,19 @@ class DirectiveReader {
   std::vector<Condition> conditions_;
 };
 
-}  // namespace
-
-Tokens preprocess(std::span<const std::string_view> pieces, const PreprocessorOptions& options,
-                  PreprocessorTrace* trace) {
+MacroTable predefinedMacros(const PreprocessorOptions& options) {
   MacroTable table;
   for (const auto& [name, body] : options.predefined) {
     table.macros[name] = std::make_shared<Macro>(Macro{.body = lex(body), .isPredefined = true});
   }
+  return table;
+}
+
+}  // namespace
+
+Tokens preprocess(std::span<const std::string_view> pieces, const PreprocessorOptions& options,
+                  PreprocessorTrace* trace) {
+  MacroTable table = predefinedMacros(options);
   DirectiveReader reader(pieces, options, table);
   if (trace != nullptr) *trace = {{pieces.begin(), pieces.end()}};
   PreprocessorTrace::Step step;
@@ -229,6 +246,29 @@ Tokens preprocess(std::span<const std::string_view> pieces, const PreprocessorOp
     if (expander.isIdle() && !step.read.empty()) trace->steps.push_back(std::exchange(step, {}));
   } while (tokens.back().kind != TokenKind::End);
   return tokens;
+}
+
+struct ConditionTracker::State {
+  explicit State(PreprocessorOptions given) : options(std::move(given)) {}
+
+  PreprocessorOptions options;
+  MacroTable table = predefinedMacros(options);
+  DirectiveReader reader{{}, options, table};
+};
+
+ConditionTracker::ConditionTracker(PreprocessorOptions options)
+    : state_(std::make_unique<State>(std::move(options))) {}
+
+ConditionTracker::~ConditionTracker() = default;
+
+void ConditionTracker::read(std::string_view piece) try {
+  if (state_) state_->reader.skim(piece);
+} catch (const CodeError&) {
+  state_.reset();  // preprocess() reports the error, with its place.
+}
+
+bool ConditionTracker::isActive() const {
+  return state_ && state_->reader.isActive();
 }
 
 }  // namespace mainimage::glsl

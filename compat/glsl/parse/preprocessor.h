@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include <memory>
 #include "compat/glsl/parse/lexer.h"
 
 namespace mainimage::glsl {
@@ -36,5 +37,21 @@ struct PreprocessorTrace {
 /// #pragma. Throws CodeError.
 [[nodiscard]] Tokens preprocess(std::span<const std::string_view> pieces,
                                 const PreprocessorOptions& options = {}, PreprocessorTrace* trace = nullptr);
+
+/// Follows the directives of code that arrives piece by piece, to tell whether an #include is in an active
+/// branch.
+class ConditionTracker {
+ public:
+  explicit ConditionTracker(PreprocessorOptions options);
+  ~ConditionTracker();
+
+  void read(std::string_view piece);
+  /// Whether code after the pieces so far would be compiled. It is false after an error in a directive.
+  [[nodiscard]] bool isActive() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace mainimage::glsl

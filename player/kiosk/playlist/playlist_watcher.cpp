@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "compat/open_source.h"
+#include "compat/list_shaders.h"
 #include "player/kiosk/limits.h"
 
 namespace mainimage::kiosk {
@@ -20,16 +20,7 @@ fs::path resolveLinks(const fs::path& path) {
 
 FileStamps stampsBelow(const fs::path& folder) {
   FileStamps stamps;
-  std::error_code error;
-  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
-  for (; entry != fs::recursive_directory_iterator() && stamps.size() < kMaxPlaylistItems;
-       entry.increment(error)) {
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else {
-      stamps[entry->path()] = fileStamp(entry->path());
-    }
-  }
+  for (const fs::path& file : listFilesBelow(folder, kMaxPlaylistItems)) stamps[file] = fileStamp(file);
   return stamps;
 }
 

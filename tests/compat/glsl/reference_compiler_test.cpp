@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compat/list_shaders.h"
 #include "compat/open_source.h"
 #include "tests/support/files.h"
 

@@ -5,6 +5,7 @@
 
 #include "compat/base/pattern.h"
 #include "compat/glsl/emit/translate.h"
+#include "compat/list_shaders.h"
 #include "compat/open_source.h"
 #include "compat/paste/import_code.h"
 #include "tests/support/files.h"

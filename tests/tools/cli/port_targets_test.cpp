@@ -3,7 +3,7 @@
 
 #include "compat/base/code_text.h"
 #include "compat/base/json.h"
-#include "compat/open_source.h"
+#include "compat/list_shaders.h"
 #include "compat/os/files.h"
 #include "tests/support/browser.h"
 #include "tests/support/drawing.h"

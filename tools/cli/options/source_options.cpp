@@ -7,9 +7,11 @@
 #include "compat/formats/common/uniform_file.h"
 #include "compat/formats/formats.h"
 #include "compat/formats/shadertoy/shader_id.h"
+#include "compat/list_shaders.h"
 #include "compat/os/files.h"
 #include "player/devices/desktop.h"
 #include "tools/cli/options/option_values.h"
+#include "tools/cli/terminal/report.h"
 
 namespace mainimage {
 
@@ -111,7 +113,9 @@ void forEachShader(const std::vector<std::string>& sources, const SourceOptions&
     try {
       std::error_code ignored;
       if (std::filesystem::is_directory(source, ignored)) {
-        files = listShaderFiles(source);
+        Diagnostics skipped;
+        files = listShaderFiles(source, &skipped);
+        report(skipped);
       } else {
         collection = options.open(source);
       }

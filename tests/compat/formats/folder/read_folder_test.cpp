@@ -6,6 +6,7 @@
 #include <random>
 
 #include "compat/formats/folder/directives.h"
+#include "compat/list_shaders.h"
 #include "compat/open_source.h"
 #include "tests/support/drawing.h"
 #include "tests/support/files.h"
@@ -243,6 +244,25 @@ TEST(ReadFolder, AMissingIncludeCountsOnlyWhereItsConditionHolds) {
   const ShaderFolder folder;
   EXPECT_EQ(folder.faultOf("#if 0\n#include \"absent.glsl\"\n#endif\n" + mainImageOf("")), "none");
   EXPECT_EQ(folder.faultOf("#if 1\n#include \"absent.glsl\"\n#endif\n"), "main.glsl:2 directive");
+}
+
+TEST(ReadFolder, AnIncludeIsReadOnlyWhereTheDialectsMacrosActivateIt) {
+  const ShaderFolder folder;
+  folder.add("on.glsl", "float on;");
+  folder.add("off.glsl", "float off;");
+  const auto includeIf = [](const char* condition) {
+    return fmt::format("#if {}\n#include \"on.glsl\"\n#else\n#include \"off.glsl\"\n#endif\n", condition);
+  };
+  for (const std::string& code : {includeIf("defined SHADER_TOY && HW_PERFORMANCE") + mainImageOf("on = 1.;"),
+                                  "#version 330\n" + includeIf("!defined HW_PERFORMANCE") +
+                                      "out vec4 c;\nvoid main() { c = vec4(on); }"})
+    EXPECT_EQ(folder.faultOf(code), "none") << code;
+  EXPECT_EQ(folder.read(includeIf("1") + mainImageOf("")).files.size(), 2U);
+  EXPECT_EQ(folder.faultOf(
+                "#ifdef BUFFER_0\n#include \"on.glsl\"\nvoid main() { gl_FragColor = vec4(on); }\n#else\n"
+                "uniform sampler2D u_buffer0;\nvoid main() { gl_FragColor = texture2D(u_buffer0, vec2(0)); "
+                "}\n#endif"),
+            "none");
 }
 
 TEST(ReadFolder, ListsEveryFileEvenWhenOneIsWrong) {

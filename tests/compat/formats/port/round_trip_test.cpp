@@ -8,6 +8,7 @@
 #include "compat/formats/folder/folder.h"
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/shadertoy/shadertoy.h"
+#include "compat/list_shaders.h"
 #include "compat/media/stock_media.h"
 #include "compat/open_source.h"
 #include "compat/os/files.h"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "compat/list_shaders.h"
 #include "compat/media/media_library.h"
 #include "compat/open_source.h"
 #include "tests/compat/formats/shadertoy/fixtures.h"

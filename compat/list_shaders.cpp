@@ -1,0 +1,177 @@
+#include "compat/list_shaders.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <fstream>
+#include <map>
+#include <set>
+
+#include "compat/base/pattern.h"
+#include "compat/base/text.h"
+#include "compat/formats/common/channels.h"
+#include "compat/formats/common/code_files.h"
+#include "compat/formats/folder/folder.h"
+#include "compat/formats/manifest/manifest.h"
+#include "compat/formats/web/web.h"
+#include "compat/paste/sketch_files.h"
+
+namespace mainimage {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::streamoff kHeadBytes = 4096;
+constexpr std::streamoff kSampleBytes = 1 << 20;
+
+/// Returns the first `count` bytes, or the last ones if `count` is negative. An unreadable file gives none.
+std::string bytesAtEdgeOf(const fs::path& file, std::streamoff count) {
+  std::ifstream stream(file, std::ios::binary | std::ios::ate);
+  const std::streamoff size = std::max<std::streamoff>(stream.tellg(), 0);
+  std::string bytes(std::min(std::abs(count), size), '\0');
+  stream.seekg(count < 0 ? size - std::ssize(bytes) : 0).read(bytes.data(), std::ssize(bytes));
+  return bytes;
+}
+
+std::string textAtStartOf(const fs::path& file, std::streamoff count = kSampleBytes) {
+  return decodeText(bytesAtEdgeOf(file, count));
+}
+
+bool mentionsEntryPoint(std::string_view text) {
+  static const Pattern entry(R"(mainImage|void\W+main\b|gl_FragColor|(CG|HLSL)PROGRAM|\bFC\.)");
+  return entry.isIn(text);
+}
+
+/// A download that failed or was truncated counts too, so that the user hears of it.
+bool isShaderJson(std::string_view text) {
+  static const Pattern shader(
+      R"re("(renderpass|Shader|Error)"\s*:|"ver"\s*:\s*"0\.1"|"mainimage"\s*:\s*\{|"mainimage-passes")re");
+  return shader.isIn(text);
+}
+
+enum class FileRole { Shader, Unrelated, NoShaderInside, ShaderInsideOtherText };
+
+FileRole roleOfFile(const fs::path& file) {
+  if (hasShaderExtension(file)) return FileRole::Shader;
+  const auto shaderIf = [](bool holdsShader) {
+    return holdsShader ? FileRole::Shader : FileRole::NoShaderInside;
+  };
+  const std::string extension = lowercase(file.extension().string());
+  if (extension == ".json") {
+    const std::string head = textAtStartOf(file, kHeadBytes);
+    const bool isFailedDownload = trim(head).empty() || trim(head).starts_with('<');
+    return shaderIf(isFailedDownload || isShaderJson(head) || isShaderJson(textAtStartOf(file)));
+  }
+  if (extension == ".zip") {  // A zip ends with the list of its files, unless it is truncated.
+    const std::string list = lowercase(bytesAtEdgeOf(file, -kSampleBytes));
+    return shaderIf(list.find(".json") != std::string::npos || list.find("pk\5\6") == std::string::npos);
+  }
+  static const Pattern backup(R"((?i)(~|#|\.(bak|orig|old|tmp|part|crdownload|vert|vs|vsh))\z)");
+  static const Pattern document(R"((?i)\A(readme|licen[cs]e|copying|changelog|credits|cmakelists)\b)");
+  const std::string name = file.filename().string();
+  if (channelKindOfExtension(name) || backup.isIn(name) || document.isIn(name)) return FileRole::Unrelated;
+  if (textAtStartOf(file, kHeadBytes).find('\0') != std::string::npos) return FileRole::Unrelated;
+  const std::string text = textAtStartOf(file);
+  if (extension == ".txt") return shaderIf(mentionsEntryPoint(text) || isShaderJson(text));
+  if (isPortedPage(trim(text))) return FileRole::Shader;
+  if (!mentionsEntryPoint(text)) return FileRole::Unrelated;
+  static const Pattern fragmentOutput(R"(mainImage|gl_FragColor|\bout\s+(\w+\s+)?vec4\b)");
+  const bool isFragmentShader = fragmentOutput.isIn(text) && text.find("gl_Position") == std::string::npos;
+  return isFragmentShader && looksLikeShaderCode(text) ? FileRole::Shader : FileRole::ShaderInsideOtherText;
+}
+
+/// For each folder, the main files of its projects and their text.
+using Projects = std::map<fs::path, std::map<fs::path, std::string>>;
+
+/// A port's title is often the name of its original, which is no part of it.
+std::string withoutCredit(std::string_view text) {
+  static const Pattern credit(R"re(^\s*//.*|"(title|description)"\s*:\s*"(\\.|[^"\\])*")re");
+  return credit.replace(text, "");
+}
+
+/// A project has the files that its main file names, and the code below it that is no shader by itself.
+bool belongsToProject(const fs::path& file, const Projects& projects) {
+  if (file.filename() == manifest::kFileName) return false;  // It names its sketch, which also names it.
+  for (fs::path folder = file; folder.has_relative_path();) {
+    folder = folder.parent_path();
+    const auto found = projects.find(folder);
+    if (found == projects.end()) continue;
+    const std::string name = file.lexically_relative(folder).generic_string();
+    for (const auto& [mainFile, text] : found->second) {
+      if (mainFile == file) continue;
+      for (const char* quote : {"\"", "'", "`"}) {
+        if (text.find(quote + name + quote) != std::string::npos ||
+            text.find("./" + name + quote) != std::string::npos)
+          return true;
+      }
+      if (hasShaderExtension(file) && !isUnpackedShader(file) && !mentionsEntryPoint(textAtStartOf(file)))
+        return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<fs::path> listFilesBelow(const fs::path& folder, std::size_t limit) {
+  std::error_code error;
+  // Marking the ancestors keeps a link to one of them from bringing in all that surrounds the folder.
+  std::set<fs::path> visited;
+  for (fs::path above = fs::canonical(folder, error); above.has_relative_path();)
+    visited.insert(above = above.parent_path());
+  std::vector<fs::path> files;
+  for (std::deque<fs::path> pending = {folder}; !pending.empty() && files.size() < limit;) {
+    const fs::path current = std::move(pending.front());
+    pending.pop_front();
+    if (!visited.insert(fs::canonical(current, error)).second) continue;
+    for (fs::directory_iterator entry(current, error);
+         entry != fs::directory_iterator() && files.size() < limit; entry.increment(error)) {
+      const std::string name = entry->path().filename().string();
+      if (name.starts_with('.') || name == "node_modules") continue;
+      if (entry->is_regular_file(error)) files.push_back(entry->path());
+      // Links wait until the end, so that a folder is listed under its own name where possible.
+      if (entry->is_directory(error))
+        pending.insert(entry->is_symlink(error) ? pending.end() : pending.begin(), entry->path());
+    }
+  }
+  return files;
+}
+
+std::vector<fs::path> findProjectsIn(const fs::path& folder) {
+  std::vector<fs::path> projects;
+  for (const std::optional<fs::path>& file : {manifest::findIn(folder), findSketchIn(folder)}) {
+    if (file) projects.push_back(*file);
+  }
+  if (isUnpackedShader(folder / "image.glsl")) projects.push_back(folder / "image.glsl");
+  return projects;
+}
+
+std::vector<fs::path> listShaderFiles(const fs::path& folder, Diagnostics* skipped) {
+  std::vector<fs::path> files = listFilesBelow(folder);
+  std::sort(files.begin(), files.end());
+  Projects projects;
+  for (const fs::path& file : files) {
+    const auto [entry, isNew] = projects.try_emplace(file.parent_path());
+    if (!isNew) continue;
+    for (const fs::path& project : findProjectsIn(entry->first))
+      entry->second[project] = withoutCredit(textAtStartOf(project));
+  }
+  std::erase_if(files, [&](const fs::path& file) {
+    const FileRole role =
+        projects.at(file.parent_path()).contains(file) ? FileRole::Shader : roleOfFile(file);
+    if (role == FileRole::Unrelated || belongsToProject(file, projects)) return true;
+    if (role != FileRole::Shader && skipped != nullptr) {
+      const char* reason = role == FileRole::NoShaderInside
+                               ? "it holds no shader"
+                               : "it is not plain shader code. To open it anyway, name the file itself";
+      skipped->push_back(
+          {Severity::Note, "skipped-file", fmt::format("Skipped {}, because {}.", file.string(), reason)});
+    }
+    return role != FileRole::Shader;
+  });
+  if (files.empty())
+    throw InputError("empty", fmt::format("There is no shader in the folder {}.", folder.string()));
+  return withoutShaderParts(std::move(files));
+}
+
+}  // namespace mainimage
