@@ -37,7 +37,7 @@ Collection openFolder(const fs::path& folder, const ImportOptions& options) {
 }  // namespace
 
 Collection openSource(const std::string& source, const ImportOptions& options) {
-  if (source == "-") return openText(readAll(kStandardInput, "standard input"), "stdin", options);
+  if (source == "-") return openText(readStandardInput(), "stdin", options);
   const fs::path path = source;
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) return openFolder(path, options);

@@ -7,6 +7,7 @@
 
 #include "compat/os/files.h"
 #include "compat/os/temporary_file.h"
+#include "compat/os/input_protection.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -67,6 +68,17 @@ std::vector<MediaFile> MediaLibrary::read(const Shader& shader, const Channel& c
                      location.embedded != nullptr ? location.embedded->bytes() : readFile(location.path)});
   }
   return files;
+}
+
+void MediaLibrary::protectFilesOf(const Shader& shader) const {
+  for (const Pass& pass : shader.passes) {
+    for (const Channel& channel : pass.channels) {
+      if (!needsFile(channel.kind)) continue;
+      for (const FileLocation& location : locate(shader, channel)) {
+        if (location.embedded == nullptr) protectInput(location.path);
+      }
+    }
+  }
 }
 
 bool MediaLibrary::has(const Shader& shader, const Channel& channel) const {

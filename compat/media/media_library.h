@@ -47,6 +47,9 @@ class MediaLibrary {
   /// Throws InputError if a file is missing and has no stand-in. Use this for unattended output.
   void requireAll(const Shader& shader) const;
 
+  /// Keeps every output from replacing the media of `shader`, which may be read only later.
+  void protectFilesOf(const Shader& shader) const;
+
  private:
   struct FileLocation {
     std::filesystem::path path;  // This is a path on disk, or the name of an embedded file.

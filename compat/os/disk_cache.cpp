@@ -53,7 +53,7 @@ std::optional<std::string> DiskCache::find(std::string_view key) const {
   const fs::path path = entryOf(key);
   if (folder_.empty() || !fs::is_regular_file(path, ignored)) return std::nullopt;
   try {
-    const std::string entry = readFile(path);
+    const std::string entry = peekFile(path);
     const std::string_view body = std::string_view(entry).substr(std::min(entry.size(), kDigestLength));
     const std::string header = headerOf(key);
     if (!entry.starts_with(digestOf(body)) || !body.starts_with(header)) return std::nullopt;

@@ -5,9 +5,14 @@
 #include <cstdlib>
 #include <random>
 #include <system_error>
+#include <mutex>
+#include <set>
 
 #include "compat/base/diagnostic.h"
 #include "compat/os/libuv.h"
+#include "compat/base/pattern.h"
+#include "compat/os/input_protection.h"
+#include "compat/os/platform.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -15,6 +20,28 @@ namespace {
 
 FileDescriptor openFile(const fs::path& path, int flags) {
   return FileDescriptor(fileCall(uv_fs_open, path.string().c_str(), flags, 0666));
+}
+
+/// A running writer holds a lock on its file. A network disk may hide the locks of other machines, so a
+/// file that was not made since this machine booted must also have been left alone for a week.
+void removeOrphanedParts(const fs::path& folder) {
+  static std::mutex mutex;
+  static std::set<fs::path> cleanFolders;  // Listing a folder for each frame would take quadratic time.
+  if (const std::scoped_lock lock(mutex); !cleanFolders.insert(folder).second) return;
+
+  const auto weekAgo = fs::file_time_type::clock::now() - std::chrono::weeks(1);
+  std::error_code ignored;
+  for (fs::directory_iterator entry(folder / ".", ignored), end; entry != end; entry.increment(ignored)) {
+    const fs::path& path = entry->path();
+    if (path.extension() != ".part") continue;
+    static const Pattern form(R"(\.mainimage-([0-9a-f]{8})[0-9a-f]{8}\.part\z)");
+    const std::string name = path.filename().string();
+    const std::optional<Match> match = form.matchAt(name);
+    if (!match || !is_regular_file(entry->symlink_status(ignored)) || isProtectedInput(path)) continue;
+    if ((*match)[1] != bootId() && entry->last_write_time(ignored) > weekAgo) continue;
+    const FileDescriptor file = openFile(path, UV_FS_O_WRONLY);
+    if (tryLock(file.number()) == 0) fs::remove(path, ignored);
+  }
 }
 
 fs::path xdgFolder(const char* variable, const char* underHome) {
@@ -27,10 +54,22 @@ fs::path xdgFolder(const char* variable, const char* underHome) {
 }  // namespace
 
 std::string readFile(const fs::path& path) {
+  protectInput(path);
+  return peekFile(path);
+}
+
+std::string readStandardInput() {
+  protectInput(pathOf(kStandardInput));
+  return readAll(kStandardInput, "standard input");
+}
+
+std::string peekFile(const fs::path& path) {
   return readAll(openFile(path, UV_FS_O_RDONLY).number(), path.string());
 }
 
-PendingFile::PendingFile(const fs::path& target) : target_(target), path_(target) {
+PendingFile::PendingFile(const fs::path& target, WriteOptions options)
+    : target_(target), path_(target), options_(options) {
+  if (!options_.mayReplaceInput) checkNotAnInput(target_);
   std::error_code ignored;
   const fs::file_status status = fs::status(target, ignored);
   if (fs::is_directory(status)) check(UV_EISDIR);
@@ -38,9 +77,14 @@ PendingFile::PendingFile(const fs::path& target) : target_(target), path_(target
     if (!fs::is_regular_file(status)) return;
     target_ = fs::canonical(target);  // This replaces what a link points to, and keeps the link.
   }
+  removeOrphanedParts(target_.parent_path());
+  // Another process may take the new file for an orphan before it is locked. Then another name is tried.
   std::random_device random;
-  path_ = target_.parent_path() / fmt::format(".mainimage-{:08x}{:08x}.part", random(), random());
-  check(openFile(path_, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL).number());
+  do {
+    path_ = target_.parent_path() / fmt::format(".mainimage-{}{:08x}.part", bootId(), random());
+    file_ = openFile(path_, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL);
+    if (file_.number() != UV_EEXIST) check(file_.number());
+  } while (file_.number() < 0 || tryLock(file_.number()) == UV_EAGAIN || !fs::exists(path_, ignored));
 }
 
 PendingFile::~PendingFile() {
@@ -55,21 +99,22 @@ void PendingFile::write(std::string_view bytes) const {
   check(fileCall(uv_fs_close, file.release()));  // A network disk may report only now that it is full.
 }
 
-void PendingFile::commit(Flush flush) {
+void PendingFile::commit() {
   if (path_ == target_) return;
-  if (flush == Flush::ToDisk) check(fileCall(uv_fs_fsync, openFile(path_, UV_FS_O_WRONLY).number()));
+  if (!options_.mayReplaceInput) checkNotAnInput(target_);  // It may have been read meanwhile.
+  if (options_.flushesToDisk) check(fileCall(uv_fs_fsync, file_.number()));
   std::error_code ignored;
   const fs::file_status earlier = fs::status(target_, ignored);
   if (fs::exists(earlier)) fs::permissions(path_, earlier.permissions(), ignored);
   check(fileCall(uv_fs_rename, path_.string().c_str(), target_.string().c_str()));
   path_ = target_;
-  if (flush == Flush::ToDisk) fileCall(uv_fs_fsync, openFile(target_.parent_path(), UV_FS_O_RDONLY).number());
+  if (options_.flushesToDisk) fileCall(uv_fs_fsync, openFile(target_.parent_path(), UV_FS_O_RDONLY).number());
 }
 
-void writeFile(const fs::path& path, std::string_view bytes, PendingFile::Flush flush) {
-  PendingFile file(path);
+void writeFile(const fs::path& path, std::string_view bytes, WriteOptions options) {
+  PendingFile file(path, options);
   file.write(bytes);
-  file.commit(flush);
+  file.commit();
 }
 
 void* loadFunction(const char* library, const char* name) {

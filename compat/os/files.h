@@ -8,16 +8,25 @@
 
 namespace mainimage {
 
-/// Throws InputError if the file is unreadable or past limits::kMaxFileBytes.
+/// Reads an input, which this program then refuses to overwrite. Throws InputError if the file is unreadable
+/// or past limits::kMaxFileBytes.
 [[nodiscard]] std::string readFile(const std::filesystem::path& path);
+[[nodiscard]] std::string readStandardInput();
 
-/// A file that replaces `target` only once it is complete, so that a failure loses nothing.
-/// A target that is a device or a pipe is written directly. Throws SystemError.
+/// Reads a file that is not an input: one of our own, or one that is opened only to see what it is.
+[[nodiscard]] std::string peekFile(const std::filesystem::path& path);
+
+struct WriteOptions {
+  bool mayReplaceInput = false;  // This is for saving a file on purpose that was loaded before.
+  bool flushesToDisk = false;    // A power cut then leaves either the old file or the new one.
+};
+
+/// A file that replaces `target` only once it is complete, so that a failure loses nothing. A target that is
+/// a device or a pipe is written directly. Throws SystemError, or InputError if the target is an input.
+/// The first one in each folder removes the unfinished files that killed runs left there.
 class PendingFile {
  public:
-  enum class Flush { No, ToDisk };
-
-  explicit PendingFile(const std::filesystem::path& target);
+  explicit PendingFile(const std::filesystem::path& target, WriteOptions options = {});
   ~PendingFile();
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
@@ -27,19 +36,19 @@ class PendingFile {
 
   /// Replaces the contents.
   void write(std::string_view bytes) const;
-  /// With Flush::ToDisk, a power cut leaves either the old file or the new one.
-  void commit(Flush flush = Flush::No);
+  void commit();
 
  private:
   void check(int result) const { checkWritten(result, target_.string()); }
 
   std::filesystem::path target_;
   std::filesystem::path path_;
+  WriteOptions options_;
+  FileDescriptor file_;  // Its lock tells other processes that the file is in use.
 };
 
 /// Writes through a PendingFile.
-void writeFile(const std::filesystem::path& path, std::string_view bytes,
-               PendingFile::Flush flush = PendingFile::Flush::No);
+void writeFile(const std::filesystem::path& path, std::string_view bytes, WriteOptions options = {});
 
 /// Loads a shared library for good, and returns a function of it. Returns null if either is missing.
 [[nodiscard]] void* loadFunction(const char* library, const char* name);

@@ -20,7 +20,7 @@ std::optional<Json> runIsolated(const std::string& task, const Json& input, Reso
                       {request.number(), reply.number(), -1}, ChildProcess::Group::Shared);
   if (!worker.waitFor(limits.cpuTime * kWallTimePerCpuTime)) return std::nullopt;
   // A host that ignores SIGCHLD leaves no exit status, so only a complete reply shows success.
-  Json result = Json::from_cbor(readFile(pathOf(reply)), true, false);
+  Json result = Json::from_cbor(peekFile(pathOf(reply.number())), true, false);
   return result.is_discarded() ? std::nullopt : std::optional(std::move(result));
 }
 

@@ -18,7 +18,14 @@ constexpr const char* kCurlLibrary = "libcurl.so.4";
 [[nodiscard]] FileDescriptor memoryFile(std::string_view bytes);
 
 /// Returns a path by which this process and its children can open the file while the descriptor is open.
-[[nodiscard]] std::string pathOf(const FileDescriptor& file);
+[[nodiscard]] std::string pathOf(int descriptor);
+
+/// Locks a file that is open for writing until the descriptor is closed, without hindering reads or writes.
+/// Returns 0, UV_EAGAIN if another descriptor holds the lock, or another error code.
+[[nodiscard]] int tryLock(int descriptor);
+
+/// Returns eight hexadecimal digits that differ between machines, and from one boot to the next.
+[[nodiscard]] const std::string& bootId();
 
 void enlargePipe(int pipe);
 [[nodiscard]] bool waitUntilReadable(int pipe, std::chrono::milliseconds timeout);

@@ -10,6 +10,9 @@
 
 #include <csignal>
 #include <fstream>
+#include <cerrno>
+#include <limits>
+#include <random>
 
 #include "compat/base/diagnostic.h"
 #include "compat/os/platform.h"
@@ -38,8 +41,23 @@ FileDescriptor memoryFile(std::string_view bytes) {
   return file;
 }
 
-std::string pathOf(const FileDescriptor& file) {
-  return fmt::format("/proc/{}/fd/{}", getpid(), file.number());
+std::string pathOf(int descriptor) {
+  return fmt::format("/proc/{}/fd/{}", getpid(), descriptor);
+}
+
+int tryLock(int descriptor) {
+  // SMB enforces locks, so this one covers a byte far beyond the contents.
+  struct flock lock = {.l_type = F_WRLCK, .l_start = std::numeric_limits<off_t>::max() / 2, .l_len = 1};
+  return fcntl(descriptor, F_OFD_SETLK, &lock) == 0 ? 0 : -errno;
+}
+
+const std::string& bootId() {
+  static const std::string id = [] {
+    unsigned number = std::random_device()();
+    if (std::ifstream file("/proc/sys/kernel/random/boot_id"); file) file >> std::hex >> number;
+    return fmt::format("{:08x}", number);
+  }();
+  return id;
 }
 
 void enlargePipe(int pipe) {

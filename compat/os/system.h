@@ -13,6 +13,9 @@ namespace mainimage {
 /// Makes a closed pipe or a full quota an error to report, not a fatal signal. main() calls this first.
 void setUpProgram();
 
+/// Keeps a full disk from crashing Mesa, now or later. Call it before any thread or GL context is made.
+void guardDriverCache();
+
 /// Makes this process die with its parent, and be the first to go when memory runs out. It leaves Ctrl-C
 /// to the parent, and dumps no core.
 void becomeSupervisedProcess(int parentId, const char* name);

@@ -31,6 +31,29 @@ void setUpProgram() {
   }
 }
 
+// Mesa 22 maps its cache's index as a sparse file, and gets SIGBUS when it touches a page
+// for which the disk has no room. So the room is claimed here, or else the cache is turned off.
+void guardDriverCache() {
+  constexpr off_t kIndexBytes = 8 + 20 * 65536;
+  constexpr std::uintmax_t kMinFreeBytes = 4 << 20;  // Btrfs and ZFS need free room even to overwrite.
+  std::filesystem::path folder = environmentValue("MESA_SHADER_CACHE_DIR");
+  if (folder.empty()) folder = environmentValue("MESA_GLSL_CACHE_DIR");
+  if (folder.empty()) folder = cacheFolder().parent_path();
+  const auto claimIndex = [&] {
+    std::error_code error;
+    std::filesystem::create_directories(folder / "mesa_shader_cache", error);
+    if (error || std::filesystem::space(folder, error).available < kMinFreeBytes) return false;
+    const FileDescriptor index(
+        open((folder / "mesa_shader_cache/index").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0644));
+    return posix_fallocate(index.number(), 0, kIndexBytes) == 0;
+  };
+  if (!folder.empty() && claimIndex()) {
+    setenv("MESA_SHADER_CACHE_DIR", folder.c_str(), 1);  // Mesa's own default may ignore HOME.
+  } else {
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+  }
+}
+
 void becomeSupervisedProcess(int parentId, const char* name) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parentId) std::_Exit(EXIT_FAILURE);

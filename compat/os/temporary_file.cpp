@@ -41,12 +41,12 @@ void ScratchFile::shorten(std::int64_t size) const {
 }
 
 std::string ScratchFile::path() const {
-  return pathOf(file_);
+  return pathOf(file_.number());
 }
 
 std::filesystem::path EmbeddedFile::path() const {
   std::call_once(opened_, [this] { file_ = memoryFile(bytes_); });
-  return pathOf(file_);
+  return pathOf(file_.number());
 }
 
 }  // namespace mainimage

@@ -12,6 +12,7 @@
 #include "compat/os/files.h"
 #include "runtime/compare/compare.h"
 #include "runtime/port/port_media.h"
+#include "compat/os/input_protection.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -66,8 +67,9 @@ void savePort(const PortFiles& files, const fs::path& folder, bool mayReplace) {
   for (const auto& [name, bytes] : files) {
     const fs::path path = folder / name;
     if (fs::is_regular_file(path, error) && fs::file_size(path, error) == bytes.size() &&
-        readFile(path) == bytes)
+        peekFile(path) == bytes)
       continue;
+    checkNotAnInput(path);
     changed.push_back(name);
     if (fs::exists(fs::symlink_status(path, error))) existing.push_back(name.string());
   }

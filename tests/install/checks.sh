@@ -103,8 +103,11 @@ check_playing() {
 # Takes the example's folder and options for CMake. Whatever asked for SDL would fail.
 check_example() {
   echo 'void mainImage(out vec4 o, vec2 p) { o = vec4(0, 1, 0, 1); }' >green.glsl
+  printf '%s\n' 'Shader "Green" { SubShader { Pass { CGPROGRAM' '#pragma vertex vert_img' '#pragma fragment frag' \
+    '#include "UnityCG.cginc"' 'fixed4 frag(v2f_img i) : SV_Target { return fixed4(0, 1, 0, 1); }' 'ENDCG } } }' >green.shader
   check "the example configures" cmake -S "$1" -B example -G Ninja --log-level=WARNING --no-warn-unused-cli \
     -DCMAKE_DISABLE_FIND_PACKAGE_SDL2=ON -DCMAKE_CXX_FLAGS='-Wall -Wextra -Wpedantic' "${@:2}"
   check "the example builds" cmake --build example --parallel "$(nproc)"
   check "the example plays" on_display x11 turns_green example/embed green.glsl
+  check "the library finds its worker for HLSL" on_display x11 turns_green example/embed green.shader
 }

@@ -9,6 +9,7 @@
 #include "tools/cli/options/job_options.h"
 #include "tools/cli/options/option_values.h"
 #include "tools/cli/options/source_options.h"
+#include "compat/os/input_protection.h"
 
 namespace mainimage {
 namespace {
@@ -46,13 +47,15 @@ compare::Comparison runComparison(const CompareArguments& arguments) {
   const compare::CaptureKind capture = compare::captureKindOf(arguments.port);
   const compare::Options options = optionsOf(arguments, capture);
   const Shader original = arguments.loading.forOriginal().load(arguments.original);
+  std::optional<Shader> port;
+  if (capture == compare::CaptureKind::None) port = arguments.loading.forPort().load(arguments.port);
+  checkNotAnInput(arguments.reportFile);
   const gl::HeadlessContext context(arguments.context);
-  if (capture != compare::CaptureKind::None) {
+  if (!port) {
     options.media.requireAll(original);
     return compare::compareWithCapture(context.device(), original, arguments.port, options);
   }
-  return compare::compareShaders(context.device(), original, arguments.loading.forPort().load(arguments.port),
-                                 options);
+  return compare::compareShaders(context.device(), original, *port, options);
 }
 
 ExitStatus statusOfVerdict(compare::Verdict verdict) {
@@ -88,6 +91,7 @@ Runner defineCompare(CLI::App& command) {
       .add_option("PORT", arguments->port,
                   "The shader to verify, or a screenshot or video of it from another engine")
       ->type_name("SOURCE")
+      ->each(protectInput)
       ->required();
   command.add_flag("--json", arguments->asJson, "Print one line of JSON");
   command.add_option("--report", arguments->reportFile, "Write an HTML page with both images and the causes")

@@ -27,7 +27,7 @@ std::string saveFetched(std::string output, const std::string& stem, const char*
   }
   for (int number = 1; output.empty(); ++number) {
     const std::string name = stem + (number == 1 ? "" : fmt::format("-{}", number)) + extension;
-    if (!std::filesystem::exists(name) || (std::filesystem::is_regular_file(name) && readFile(name) == bytes))
+    if (!std::filesystem::exists(name) || (std::filesystem::is_regular_file(name) && peekFile(name) == bytes))
       output = name;
   }
   writeFile(output, bytes);

@@ -7,6 +7,7 @@
 #include "compat/worker.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/terminal/help.h"
+#include "compat/os/input_protection.h"
 
 namespace mainimage {
 namespace {
@@ -64,6 +65,7 @@ int runCommandLine(std::vector<std::string> words) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kSuccess : kBadInput;
   }
+  guardDriverCache();
   return runners.at(app.get_subcommands().front())();
 }
 
@@ -74,6 +76,7 @@ int main(int argc, char** argv) {
   using namespace mainimage;
   setUpProgram();
   if (argc == 2 && argv[1] == kWorkerArgument) serveIsolatedTask(workerTasks());
+  const InputProtection protection;
   try {
     return runCommandLine({argv + 1, argv + argc});
   } catch (const Error& error) {

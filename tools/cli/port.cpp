@@ -43,6 +43,16 @@ void printPortResult(const PortOptions& options, const std::string& name, const 
   if (!result.entry.empty()) printResult(printable(result.entry) + '\n');
 }
 
+/// Loading a shader protects its files. Otherwise a port could replace those of a shader that comes later.
+void protectAllInputs(const PortOptions& options) {
+  forEachShader({options.source}, options.loading, [](const std::string&, const std::function<Shader()>& load) {
+    try {
+      load();
+    } catch (const Error&) {  // Porting it reports this.
+    }
+  });
+}
+
 int runPort(const PortOptions& options) {
   std::optional<gl::HeadlessContext> context;
   Porter porter(options.job, options.loading.media(), [&]() -> const gl::Device& {
@@ -62,6 +72,8 @@ int runPort(const PortOptions& options) {
     printPortResult(options, name, result);
   };
   if (options.job.usesSubfolders) {
+    const std::filesystem::path source = options.source;
+    if (options.job.mayReplace && (is_directory(source) || is_regular_file(source))) protectAllInputs(options);
     forEachShader({options.source}, options.loading, portOne);
   } else {
     portOne(withoutQuery(options.source), [&] { return options.loading.load(options.source); });

@@ -217,7 +217,7 @@ std::string manifestTextIn(const fs::path& folder) {
   std::error_code error;
   const fs::path file = folder / kFileName;
   if (!fs::is_regular_file(file, error) || fs::file_size(file, error) > kMaxManifestBytes) return "";
-  std::string text = decodeText(readFile(file));
+  std::string text = decodeText(peekFile(file));
   return isManifest(text) ? text : "";
 }
 

@@ -157,7 +157,7 @@ bool ShadertoyDownloader::store(const fs::path& file, std::string_view bytes) co
   if (folder_.empty()) return false;
   try {
     fs::create_directories(file.parent_path());
-    writeFile(file, bytes);
+    writeFile(file, bytes, {.mayReplaceInput = true});
     return true;
   } catch (const std::runtime_error&) {
     return false;

@@ -80,9 +80,6 @@ State decodeState(std::string_view text) try {
 
 State StateFile::load() {
   std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path_.parent_path(), ignored)) {
-    if (entry.path().extension() == ".part") fs::remove(entry, ignored);  // Left by a power cut.
-  }
   if (!fs::exists(path_, ignored)) return {};
   try {
     return decodeState(saved_ = readFile(path_));
@@ -101,7 +98,7 @@ void StateFile::save(const State& state) {
   if (text == saved_) return;
   std::error_code ignored;
   fs::create_directories(path_.parent_path(), ignored);
-  writeFile(path_, text, PendingFile::Flush::ToDisk);
+  writeFile(path_, text, {.mayReplaceInput = true, .flushesToDisk = true});
   saved_ = std::move(text);
 }
 

@@ -4,6 +4,8 @@
 
 #include "compat/os/disk_cache.h"
 #include "tests/support/files.h"
+#include "compat/os/input_protection.h"
+#include "compat/base/diagnostic.h"
 
 namespace mainimage::test {
 namespace {
@@ -36,6 +38,43 @@ TEST(PendingFile, KeepsLinksAndPermissions) {
   writeFile(folder / "link", "new");
   EXPECT_EQ(readFile(path), "new");
   EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_all);
+}
+
+TEST(PendingFile, RefusesAnInputUnderAnyName) {
+  const TempFolder folder;
+  const InputProtection protection;
+  const std::string input = folder.write("in/a", "old");
+  fs::create_symlink(input, folder / "soft");
+  fs::create_hard_link(input, folder / "hard");
+  fs::create_directory_symlink("in", folder / "linked");
+  PendingFile begunEarlier(input);
+  EXPECT_EQ(readFile(folder / "soft"), "old");
+  for (const char* name : {"in/a", "in/../in/./a", "soft", "hard", "linked/a"})
+    EXPECT_THROW(writeFile(folder / name, "new"), InputError) << name;
+  EXPECT_THROW(begunEarlier.commit(), InputError);
+  EXPECT_EQ(peekFile(input), "old");
+  writeFile(input, "saved", {.mayReplaceInput = true});
+  EXPECT_EQ(peekFile(input), "saved");
+}
+
+TEST(PendingFile, RemovesOnlyOrphanedParts) {
+  const TempFolder folder;
+  const TempFolder elsewhere;
+  const PendingFile running(elsewhere / "a");
+  const std::string name = running.path().filename();
+  fs::create_hard_link(running.path(), folder / name);
+  const std::string ofThisBoot = name.substr(0, name.size() - 13);
+  folder.write(ofThisBoot + "00000000.part", "");
+  const std::string oldOrphan = folder.write(".mainimage-0123456789abcdef.part", "");
+  const std::vector<fs::path> kept = {folder / name, folder.write(".mainimage-fedcba9876543210.part", ""),
+                                      folder.write("video.part", ""), folder.write(".mainimage-notes.part", ""),
+                                      folder / "new"};
+  for (const fs::path& path : {fs::path(oldOrphan), kept[0], kept[2], kept[3]})
+    fs::last_write_time(path, fs::file_time_type::clock::now() - std::chrono::weeks(2));
+  // A process cleans each path once, and the lines above have used the folder's own.
+  fs::create_directory_symlink(folder.path(), elsewhere / "link");
+  writeFile(elsewhere / "link/new", "");
+  EXPECT_THAT(filesBelow(folder.path()), testing::UnorderedElementsAreArray(kept));
 }
 
 TEST(DiskCache, AnyDamageIsAMiss) {

@@ -109,12 +109,10 @@ TEST(StateFile, RenamesAFileThatItCannotRead) {
        {""s, std::string(40, '\0'), whole.substr(0, whole.size() / 2), "[]"s, R"({"format": 2})"s,
         R"({"format": 1, "shaders": {"a": {"cost": "x"}}})"s}) {
     folder.write("state.json", text);
-    const std::string part = folder.write(".mainimage-0.part", "cut short");
     StateFile file(folder.path());
     EXPECT_THROW(static_cast<void>(file.load()), InputError) << text;
     EXPECT_EQ(readFile(folder / "state.json.unread" + (++count > 1 ? "-" + std::to_string(count) : "")),
               text);
-    EXPECT_FALSE(std::filesystem::exists(part));
     file.save(decodeState(whole));
     EXPECT_EQ(file.load().history.records.at("a").cost, 0.5);
   }

@@ -1,6 +1,7 @@
 #include "tools/cli/options/live_options.h"
 
 #include "tools/cli/options/option_values.h"
+#include "compat/os/input_protection.h"
 
 namespace mainimage {
 namespace {
@@ -16,11 +17,13 @@ void addLiveChoices(CLI::App& command, LiveOverrides& choices) {
           "An audio file for every audio channel. In a window, mic or system listens to the microphone or to "
           "the system's output")
       ->type_name("FILE")
+      ->each(protectInput)
       ->group(kLiveGroup);
   command
       .add_option("--webcam", choices.webcam,
                   "A video in place of the webcam. In a window, /dev/videoN chooses a camera")
       ->type_name("FILE")
+      ->each(protectInput)
       ->group(kLiveGroup);
 }
 

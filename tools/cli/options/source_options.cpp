@@ -12,6 +12,7 @@
 #include "player/devices/desktop.h"
 #include "tools/cli/options/option_values.h"
 #include "tools/cli/terminal/report.h"
+#include "compat/os/input_protection.h"
 
 namespace mainimage {
 
@@ -46,6 +47,7 @@ void SourceOptions::addTo(CLI::App& command) {
                              "keyboard, mic, system or webcam"
                            : fmt::format("Bind iChannel{}, as --channel0 does", i))
         ->type_name("FILE")
+        ->each(protectInput)
         ->group(group);
   }
 }
@@ -76,6 +78,7 @@ Collection SourceOptions::withOptionsApplied(Collection collection) const {
       shader.files.push_back(std::filesystem::absolute(uniformFile));
     }
     downloader.fetchMedia(shader, library);
+    library.protectFilesOf(shader);
   });
   return collection;
 }

@@ -1,0 +1,67 @@
+#include "compat/os/input_protection.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <mutex>
+#include <optional>
+#include <set>
+
+#include "compat/base/diagnostic.h"
+#include "compat/os/platform.h"
+
+namespace mainimage {
+namespace fs = std::filesystem;
+namespace {
+
+// What a process has read is a fact about the whole process. Passing it to every reader and writer would
+// let one of them be forgotten. Paths are kept in place of inode numbers, which get reused.
+struct Inputs {
+  std::mutex mutex;
+  std::optional<std::set<fs::path>> paths;
+};
+
+Inputs& inputs() {
+  static Inputs instance;
+  return instance;
+}
+
+}  // namespace
+
+InputProtection::InputProtection() {
+  const std::scoped_lock lock(inputs().mutex);
+  inputs().paths.emplace();
+}
+
+InputProtection::~InputProtection() {
+  const std::scoped_lock lock(inputs().mutex);
+  inputs().paths.reset();
+}
+
+void protectInput(const fs::path& path) {
+  const std::scoped_lock lock(inputs().mutex);
+  if (inputs().paths) inputs().paths->insert(path);
+}
+
+bool isProtectedInput(const fs::path& path) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return false;
+  const auto isSameFile = [&](const fs::path& input) { return fs::equivalent(input, path, ignored); };
+  const std::scoped_lock lock(inputs().mutex);
+  return inputs().paths && std::ranges::any_of(*inputs().paths, isSameFile);
+}
+
+void checkNotAnInput(const fs::path& output) {
+  if (!isProtectedInput(output)) return;
+  throw InputError("output-is-input",
+                   fmt::format("{} is a file that this command reads, so it was not written. Choose another "
+                               "name for the output.",
+                               output.string()));
+}
+
+void checkStandardOutputIsNotAnInput() {
+  std::error_code ignored;
+  checkNotAnInput(fs::canonical(pathOf(kStandardOutput), ignored));
+}
+
+}  // namespace mainimage
