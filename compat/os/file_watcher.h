@@ -6,7 +6,9 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "compat/os/file_descriptor.h"
@@ -14,7 +16,8 @@
 namespace mainimage {
 
 /// Notices when files have been saved, and costs nothing meanwhile. It watches their folders, since many
-/// editors save by renaming a new file over the old. One thread may use it.
+/// editors save by renaming a new file over the old. Files on a network disk are also polled once a second,
+/// because the system is not told what other machines write. One thread may use it.
 class FileWatcher {
  public:
   /// `onChange` is called on the watcher's own thread.
@@ -32,14 +35,17 @@ class FileWatcher {
  private:
   using NamesByFolder = std::map<int, std::set<std::string>>;  // An empty name stands for all.
 
-  void listen();
+  void listen(const std::stop_token& stop);
   bool readEvents();
+  bool refreshPolled();
 
   std::function<void()> onChange_;
   FileDescriptor events_;
-  FileDescriptor stop_;
+  FileDescriptor wake_;
   std::mutex mutex_;
   NamesByFolder names_;
+  std::map<std::filesystem::path, std::size_t> polled_;  // The paths on network disks, with their versions.
+  std::atomic<bool> isPolling_ = false;
   std::atomic<bool> hasChanged_ = false;
   std::jthread thread_;
 };

@@ -1,13 +1,19 @@
 // libuv's watcher is not used on Linux, because it cannot tell when a file has been written to its end.
 #include "compat/os/file_watcher.h"
 
+#include <fcntl.h>
+#include <linux/magic.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/inotify.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+
+#include "compat/os/libuv.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -15,6 +21,7 @@ namespace {
 
 // This gives an editor's "save all" time to reach the other files.
 constexpr auto kDebounce = std::chrono::milliseconds(10);
+constexpr int kPollMilliseconds = 1000;
 constexpr std::uint32_t kFolderRemoved = IN_DELETE_SELF | IN_MOVE_SELF;
 
 /// Returns the path, or else its outermost missing folder, whose creation can be watched for.
@@ -24,21 +31,44 @@ fs::path watchablePath(fs::path path) {
   return path;
 }
 
+bool isOnNetworkDisk(const fs::path& folder) {
+  constexpr auto kTypes = std::to_array<std::uint32_t>({NFS_SUPER_MAGIC, CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC,
+                                                        V9FS_MAGIC, FUSE_SUPER_MAGIC, CEPH_SUPER_MAGIC});
+  struct statfs disk {};
+  return statfs(folder.c_str(), &disk) == 0 && std::ranges::count(kTypes, static_cast<std::uint32_t>(disk.f_type)) > 0;
+}
+
+/// Returns a number that changes with the file, or with any file directly in the folder.
+std::size_t versionOf(const fs::path& path) {
+  const auto ofFile = [](const fs::path& file) {
+    // NFS asks the server only when a file is opened.
+    const uv_stat_t status = fileStatus(FileDescriptor(open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)).number());
+    return (status.st_mtim.tv_sec * 1'000'000'000ULL + status.st_mtim.tv_nsec) * 31 + status.st_size;
+  };
+  std::size_t version = ofFile(path);
+  std::error_code ignored;
+  for (fs::directory_iterator entry(path, ignored), end; entry != end; entry.increment(ignored))
+    version += ofFile(*entry);
+  return version;
+}
+
 }  // namespace
 
 FileWatcher::FileWatcher(std::function<void()> onChange)
     : onChange_(std::move(onChange)),
       events_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)),
-      stop_(eventfd(0, EFD_CLOEXEC)),
-      thread_([this] { listen(); }) {}
+      wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
+      thread_([this](const std::stop_token& stop) { listen(stop); }) {}
 
 FileWatcher::~FileWatcher() {
-  eventfd_write(stop_.number(), 1);
+  thread_.request_stop();
+  eventfd_write(wake_.number(), 1);
 }
 
 bool FileWatcher::watch(const std::vector<fs::path>& paths, fs::file_time_type readAt) {
   const std::lock_guard lock(mutex_);
   NamesByFolder names;
+  const auto polledBefore = std::exchange(polled_, {});
   bool isRefused = false;
   std::error_code ignored;
   for (const fs::path& given : paths) {
@@ -54,6 +84,8 @@ bool FileWatcher::watch(const std::vector<fs::path>& paths, fs::file_time_type r
         continue;
       }
       names[folder].insert(name);
+      if (isOnNetworkDisk(isFolder ? path : path.parent_path()))
+        polled_[path] = polledBefore.contains(path) ? polledBefore.at(path) : versionOf(path);
       const bool isNew = !names_.contains(folder) || !names_[folder].contains(name);
       const fs::file_time_type written = fs::last_write_time(path, ignored);
       if (isNew && written >= readAt && written <= fs::file_time_type::clock::now()) {
@@ -66,18 +98,34 @@ bool FileWatcher::watch(const std::vector<fs::path>& paths, fs::file_time_type r
     if (!names.contains(entry.first)) inotify_rm_watch(events_.number(), entry.first);
   }
   names_ = std::move(names);
+  isPolling_ = !polled_.empty();
+  eventfd_write(wake_.number(), 1);
   return !isRefused;
 }
 
-void FileWatcher::listen() {
-  std::array<pollfd, 2> waits = {{{events_.number(), POLLIN}, {stop_.number(), POLLIN}}};
-  while (waits[1].revents == 0) {
-    if (poll(waits.data(), waits.size(), -1) <= 0 || !readEvents()) continue;
+void FileWatcher::listen(const std::stop_token& stop) {
+  std::array<pollfd, 2> waits = {{{events_.number(), POLLIN}, {wake_.number(), POLLIN}}};
+  while (!stop.stop_requested()) {
+    const bool isQuiet = poll(waits.data(), waits.size(), isPolling_ ? kPollMilliseconds : -1) == 0;
+    eventfd_t ignored = 0;
+    eventfd_read(wake_.number(), &ignored);
+    if (isQuiet ? !refreshPolled() : !readEvents()) continue;
     std::this_thread::sleep_for(kDebounce);
     readEvents();
+    refreshPolled();
     hasChanged_ = true;
     onChange_();
   }
+}
+
+bool FileWatcher::refreshPolled() {
+  const std::lock_guard lock(mutex_);
+  bool hasChanged = false;
+  for (auto& [path, version] : polled_) {
+    const std::size_t before = std::exchange(version, versionOf(path));
+    hasChanged |= version != before;
+  }
+  return hasChanged;
 }
 
 bool FileWatcher::readEvents() {
