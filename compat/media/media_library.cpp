@@ -6,8 +6,8 @@
 #include <set>
 
 #include "compat/os/files.h"
-#include "compat/os/temporary_file.h"
 #include "compat/os/input_protection.h"
+#include "compat/os/temporary_file.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;

@@ -32,17 +32,19 @@ fs::path watchablePath(fs::path path) {
 }
 
 bool isOnNetworkDisk(const fs::path& folder) {
-  constexpr auto kTypes = std::to_array<std::uint32_t>({NFS_SUPER_MAGIC, CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC,
-                                                        V9FS_MAGIC, FUSE_SUPER_MAGIC, CEPH_SUPER_MAGIC});
+  constexpr auto kTypes = std::to_array<std::uint32_t>(
+      {NFS_SUPER_MAGIC, CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC, V9FS_MAGIC, FUSE_SUPER_MAGIC, CEPH_SUPER_MAGIC});
   struct statfs disk {};
-  return statfs(folder.c_str(), &disk) == 0 && std::ranges::count(kTypes, static_cast<std::uint32_t>(disk.f_type)) > 0;
+  return statfs(folder.c_str(), &disk) == 0 &&
+         std::ranges::count(kTypes, static_cast<std::uint32_t>(disk.f_type)) > 0;
 }
 
 /// Returns a number that changes with the file, or with any file directly in the folder.
 std::size_t versionOf(const fs::path& path) {
   const auto ofFile = [](const fs::path& file) {
     // NFS asks the server only when a file is opened.
-    const uv_stat_t status = fileStatus(FileDescriptor(open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)).number());
+    const uv_stat_t status =
+        fileStatus(FileDescriptor(open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)).number());
     return (status.st_mtim.tv_sec * 1'000'000'000ULL + status.st_mtim.tv_nsec) * 31 + status.st_size;
   };
   std::size_t version = ofFile(path);

@@ -3,15 +3,15 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <random>
-#include <system_error>
 #include <mutex>
+#include <random>
 #include <set>
+#include <system_error>
 
 #include "compat/base/diagnostic.h"
-#include "compat/os/libuv.h"
 #include "compat/base/pattern.h"
 #include "compat/os/input_protection.h"
+#include "compat/os/libuv.h"
 #include "compat/os/platform.h"
 
 namespace mainimage {

@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "compat/os/files.h"
+#include "compat/os/input_protection.h"
 #include "runtime/export/earlier_output.h"
 #include "runtime/export/soundtrack.h"
 
@@ -90,6 +91,10 @@ void checkOutput(const OutputName& name, const Job& job, const SinkOptions& opti
     if (isWrong) throw InputError("bad-output", message);
   };
   const OutputFormat& format = name.format();
+  if (format.kind == OutputKind::Raw) checkStandardOutputIsNotAnInput();
+  for (const std::int64_t frame : name.isSequence() ? name.existingFrames() : std::set<std::int64_t>()) {
+    if (frame < job.frameCount) checkNotAnInput(name.pathOf(frame));
+  }
   refuseIf(job.keepsAlpha && !format.alphaLayout,
            fmt::format("A {} file cannot hold alpha. Use PNG, WebM, GIF or raw frames.", format.extension));
   refuseIf(format.kind == OutputKind::Video && job.input.framesPerSecond > format.maxFrameRate,

@@ -10,9 +10,9 @@
 #include "compat/formats/port/port_helpers.h"
 #include "compat/open_source.h"
 #include "compat/os/files.h"
+#include "compat/os/input_protection.h"
 #include "runtime/compare/compare.h"
 #include "runtime/port/port_media.h"
-#include "compat/os/input_protection.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;

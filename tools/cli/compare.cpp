@@ -1,6 +1,7 @@
 #include "runtime/compare/compare.h"
 
 #include "compat/os/files.h"
+#include "compat/os/input_protection.h"
 #include "runtime/compare/capture.h"
 #include "runtime/compare/report/report.h"
 #include "runtime/gl/headless_context.h"
@@ -9,7 +10,6 @@
 #include "tools/cli/options/job_options.h"
 #include "tools/cli/options/option_values.h"
 #include "tools/cli/options/source_options.h"
-#include "compat/os/input_protection.h"
 
 namespace mainimage {
 namespace {

@@ -3,11 +3,11 @@
 #include <map>
 
 #include "compat/base/text.h"
+#include "compat/os/input_protection.h"
 #include "compat/os/system.h"
 #include "compat/worker.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/terminal/help.h"
-#include "compat/os/input_protection.h"
 
 namespace mainimage {
 namespace {

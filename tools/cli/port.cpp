@@ -45,12 +45,13 @@ void printPortResult(const PortOptions& options, const std::string& name, const 
 
 /// Loading a shader protects its files. Otherwise a port could replace those of a shader that comes later.
 void protectAllInputs(const PortOptions& options) {
-  forEachShader({options.source}, options.loading, [](const std::string&, const std::function<Shader()>& load) {
-    try {
-      load();
-    } catch (const Error&) {  // Porting it reports this.
-    }
-  });
+  forEachShader({options.source}, options.loading,
+                [](const std::string&, const std::function<Shader()>& load) {
+                  try {
+                    load();
+                  } catch (const Error&) {  // Porting it reports this.
+                  }
+                });
 }
 
 int runPort(const PortOptions& options) {
@@ -73,7 +74,8 @@ int runPort(const PortOptions& options) {
   };
   if (options.job.usesSubfolders) {
     const std::filesystem::path source = options.source;
-    if (options.job.mayReplace && (is_directory(source) || is_regular_file(source))) protectAllInputs(options);
+    if (options.job.mayReplace && (is_directory(source) || is_regular_file(source)))
+      protectAllInputs(options);
     forEachShader({options.source}, options.loading, portOne);
   } else {
     portOne(withoutQuery(options.source), [&] { return options.loading.load(options.source); });

@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "compat/os/disk_cache.h"
-#include "tests/support/files.h"
-#include "compat/os/input_protection.h"
 #include "compat/base/diagnostic.h"
+#include "compat/os/disk_cache.h"
+#include "compat/os/input_protection.h"
+#include "tests/support/files.h"
 
 namespace mainimage::test {
 namespace {
@@ -67,8 +67,8 @@ TEST(PendingFile, RemovesOnlyOrphanedParts) {
   folder.write(ofThisBoot + "00000000.part", "");
   const std::string oldOrphan = folder.write(".mainimage-0123456789abcdef.part", "");
   const std::vector<fs::path> kept = {folder / name, folder.write(".mainimage-fedcba9876543210.part", ""),
-                                      folder.write("video.part", ""), folder.write(".mainimage-notes.part", ""),
-                                      folder / "new"};
+                                      folder.write("video.part", ""),
+                                      folder.write(".mainimage-notes.part", ""), folder / "new"};
   for (const fs::path& path : {fs::path(oldOrphan), kept[0], kept[2], kept[3]})
     fs::last_write_time(path, fs::file_time_type::clock::now() - std::chrono::weeks(2));
   // A process cleans each path once, and the lines above have used the folder's own.

@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "compat/os/files.h"
-#include "tests/support/process.h"
 #include "tests/support/drawing.h"
+#include "tests/support/process.h"
 
 namespace mainimage::test {
 namespace {
@@ -32,7 +32,8 @@ class LostData : public testing::Test {
 
   /// Returns once the encoder has written something.
   void startEndlessRender(Words prefix = {}) {
-    const Words words = mainimageWith({"render", plain, "-o", video, "--size", "64x64", "--frames", "9000000"});
+    const Words words =
+        mainimageWith({"render", plain, "-o", video, "--size", "64x64", "--frames", "9000000"});
     prefix.insert(prefix.end(), words.begin(), words.end());
     render.emplace(prefix);
     ASSERT_TRUE(eventually([&] { return !parts().empty() && fs::file_size(parts().front()) > 0; }));
@@ -108,18 +109,20 @@ TEST_F(LostData, ThePartOfAKilledRenderIsRemovedButNotThatOfARunningOne) {
 
 TEST_F(LostData, AFullDiskUnderTheCachesCostsOnlySpeed) {
   const Words ownMounts = {"unshare", "--map-root-user", "--mount"};
-  const std::string mount = "mkdir -p disk && mount -t tmpfs -o size=8m none disk && export XDG_CACHE_HOME=$PWD/disk";
+  const std::string mount =
+      "mkdir -p disk && mount -t tmpfs -o size=8m none disk && export XDG_CACHE_HOME=$PWD/disk";
   if (shell(mount, ownMounts).status != 0) GTEST_SKIP() << "This user cannot mount a file system.";
   const std::string fill = "; cat /dev/zero > disk/filler; ";
   const ProcessResult full =
-      shell(mount + fill + "mainimage check plain.glsl && mainimage render plain.glsl -o a.png --size 8x8", ownMounts);
+      shell(mount + fill + "mainimage check plain.glsl && mainimage render plain.glsl -o a.png --size 8x8",
+            ownMounts);
   EXPECT_EQ(full.status, 0) << full.err;
 
   // The disk fills while the program waits for its shader.
-  const ProcessResult later = shell(
-      mount + "; mkfifo pipe; mainimage render pipe -o b.png --size 8x8 & exec 3> pipe" + fill +
-          "cat plain.glsl >&3; exec 3>&-; wait $!",
-      ownMounts);
+  const ProcessResult later =
+      shell(mount + "; mkfifo pipe; mainimage render pipe -o b.png --size 8x8 & exec 3> pipe" + fill +
+                "cat plain.glsl >&3; exec 3>&-; wait $!",
+            ownMounts);
   EXPECT_EQ(later.status, 0) << later.err;
   EXPECT_EQ(readFile(folder / "a.png"), readFile(folder / "b.png"));
 }

@@ -1,7 +1,7 @@
 #include "tools/cli/options/live_options.h"
 
-#include "tools/cli/options/option_values.h"
 #include "compat/os/input_protection.h"
+#include "tools/cli/options/option_values.h"
 
 namespace mainimage {
 namespace {

@@ -9,10 +9,10 @@
 #include "compat/formats/shadertoy/shader_id.h"
 #include "compat/list_shaders.h"
 #include "compat/os/files.h"
+#include "compat/os/input_protection.h"
 #include "player/devices/desktop.h"
 #include "tools/cli/options/option_values.h"
 #include "tools/cli/terminal/report.h"
-#include "compat/os/input_protection.h"
 
 namespace mainimage {
 
