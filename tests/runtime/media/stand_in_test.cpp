@@ -15,8 +15,8 @@ namespace {
 
 using Levels = std::vector<double>;
 
-const StockAsset& assetNamed(const std::string& name) {
-  return *findStockByPath(stockPath(name));
+const StockAsset& assetNamed(std::string_view name) {
+  return *findStockByPath(stockPath(std::string(name)));
 }
 
 Image standInNamed(const std::string& name) {

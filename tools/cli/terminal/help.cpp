@@ -88,6 +88,7 @@ void setUpHelp(CLI::App& program) {
   };
   program.add_option_function<std::string>("--manual", print, "Print the man page, or a shell's completions")
       ->type_name("")
+      ->trigger_on_parse()  // This runs it before CLI11 asks for a command.
       ->check(CLI::IsMember(writers));
 }
 
