@@ -10,6 +10,7 @@
 #include "player/devices/desktop.h"
 
 #include "runtime/export/image_encoders.h"
+#include "runtime/inspect/unfed_inputs.h"
 
 namespace mainimage {
 namespace {
@@ -206,6 +207,7 @@ void Player::receive(const ShaderLoader::Result& result) {
 
   Diagnostics warnings = load.shader->shader.notes;
   warnings.insert(warnings.end(), load.shader->warnings.begin(), load.shader->warnings.end());
+  append(warnings, findUnfedInputs(*load.shader, session_->uniforms()));
   if (!loader_.isWatching()) {
     warnings.push_back({Severity::Warning, "not-watching",
                         fmt::format("The system cannot watch any more files, so edits are not noticed. "
@@ -214,6 +216,14 @@ void Player::receive(const ShaderLoader::Result& result) {
   }
   if (warnings != std::exchange(warnings_, warnings)) std::ranges::for_each(warnings, host_.report);
   overlay_.setErrors({});
+}
+
+void Player::showLoopOverrun() {
+  const std::optional<LoopOverrun> overrun = session_->renderer().takeLoopOverrun();
+  if (!overrun) return;
+  if (overrun->diagnostic.severity == Severity::Error) return showErrors({overrun->diagnostic});
+  if (std::ranges::count(warnings_, overrun->diagnostic.id, &Diagnostic::id) == 0)
+    host_.report(warnings_.emplace_back(overrun->diagnostic));
 }
 
 void Player::showWarnings() {
@@ -240,7 +250,9 @@ void Player::advance() {
   if (!session_) return;
 
   session_->resize(renderSize());
-  if (!session_->advance(now) || !recorder_) return;
+  if (!session_->advance(now)) return;
+  showLoopOverrun();
+  if (!recorder_) return;
   try {
     recorder_->add(session_->lastFrame());
     if (recorder_->isFull()) stopRecording();

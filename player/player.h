@@ -52,6 +52,7 @@ class Player {
 
   void receive(const ShaderLoader::Result& result);
   void advance();
+  void showLoopOverrun();
   void showWarnings();
   [[nodiscard]] std::string permissionPrompt() const;
   void present();

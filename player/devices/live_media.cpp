@@ -52,6 +52,7 @@ void LiveMedia::update(FrameInput& input, double speed) {
   connectVoices();
   mixer_.follow(transport, now);
   updateSpeaker(now);
+  if (sound_ && sound_->loopOverrun()) problems.push_back(sound_->loopOverrun()->diagnostic);
   if (speakerProblem_) problems.push_back(*speakerProblem_);
   setProblems(std::move(problems));
 }

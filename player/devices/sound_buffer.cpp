@@ -36,6 +36,8 @@ void SoundBuffer::advance(const FrameInput& input, double speed) {
     if (block > first + 1 && std::chrono::steady_clock::now() > deadline) break;
     std::vector<StereoSample> samples(kSamplesPerBlock);
     pass_.render(block * kSamplesPerBlock, samples, *settings_);
+    if (!loopOverrun_) loopOverrun_ = pass_.takeLoopOverrun();
+    if (loopOverrun_) std::ranges::fill(samples, StereoSample());
     upToDate_.insert(block);
     const std::scoped_lock lock(mutex_);
     blocks_[block] = std::move(samples);

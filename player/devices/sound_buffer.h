@@ -20,8 +20,12 @@ class SoundBuffer {
   /// Any thread may call this, as a Mixer::Voice. Samples that are not rendered yet are silent.
   void read(std::int64_t first, std::span<StereoSample> samples);
 
+  /// Returns the error if a loop of the Sound pass did not run to its end. The pass is then silent.
+  [[nodiscard]] const std::optional<LoopOverrun>& loopOverrun() const { return loopOverrun_; }
+
  private:
   SoundPass pass_;
+  std::optional<LoopOverrun> loopOverrun_;
   std::optional<FrameInput> settings_;
   std::optional<Mixer::TimePoint> lastAdvance_;
   std::set<std::int64_t> upToDate_;  // These blocks were rendered with `settings_`.

@@ -47,7 +47,7 @@ Accumulator::Accumulator(Renderer& renderer, const Job& job, Stage stage, const 
 
 const gl::Texture& Accumulator::draw(std::int64_t frame) {
   const FrameInput input = begin(frame, Passes::All);
-  renderer_.draw(input);
+  drawChecked(input);
   if (!averaging_) return stretchedImage();
 
   gl::Canvas& canvas = renderer_.canvas();
@@ -57,7 +57,7 @@ const gl::Texture& Accumulator::draw(std::int64_t frame) {
     if (sample > 0) {
       FrameInput sampleInput = job_.drawnFrame(frame, sample).input;
       sampleInput.live = input.live;
-      renderer_.draw(sampleInput, Passes::OnlyStateless);
+      drawChecked(sampleInput, Passes::OnlyStateless);
     }
     canvas.bind(0, stretchedImage());
     canvas.bind(1, sums[0]);
@@ -81,7 +81,12 @@ void Accumulator::skip(std::int64_t frame) {
     draw(frame);
     return;
   }
-  renderer_.draw(begin(frame, Passes::OnlyFeedback), Passes::OnlyFeedback);
+  drawChecked(begin(frame, Passes::OnlyFeedback), Passes::OnlyFeedback);
+}
+
+void Accumulator::drawChecked(const FrameInput& input, Passes passes) {
+  renderer_.draw(input, passes);
+  loopCheck_.afterFrame(renderer_, input);
 }
 
 FrameInput Accumulator::begin(std::int64_t frame, Passes passes) {

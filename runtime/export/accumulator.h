@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "runtime/export/job.h"
+#include "runtime/inspect/loop_limit.h"
 #include "runtime/render/offline_media.h"
 #include "runtime/render/renderer.h"
 
@@ -19,6 +20,8 @@ class Accumulator {
   const gl::Texture& draw(std::int64_t frame);
   void skip(std::int64_t frame);
 
+  [[nodiscard]] const Diagnostics& warnings() const { return loopCheck_.warnings; }
+
  private:
   struct Averaging {
     gl::FullscreenProgram add;
@@ -29,6 +32,8 @@ class Accumulator {
 
   /// Prepares the renderer for a frame, and returns that frame's input.
   FrameInput begin(std::int64_t frame, Passes passes);
+  /// Throws SystemError if the driver cut loops short.
+  void drawChecked(const FrameInput& input, Passes passes = Passes::All);
   /// Returns the renderer's image at the job's drawn size.
   const gl::Texture& stretchedImage();
 
@@ -38,6 +43,7 @@ class Accumulator {
   OfflineMedia media_;
   std::optional<gl::Texture> stretched_;
   std::optional<Averaging> averaging_;
+  LoopLimitCheck loopCheck_;
 };
 
 }  // namespace mainimage

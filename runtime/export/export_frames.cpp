@@ -98,11 +98,11 @@ bool StopGate::close(std::chrono::seconds timeout) {
   return everyoneLeft_.get_future().wait_for(timeout) == std::future_status::ready;
 }
 
-void exportFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,
-                  const Job& job, FrameRange range, FrameSink& sink, StopGate& gate,
-                  const ProgressCallback& onProgress) {
+Diagnostics exportFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,
+                         const Job& job, FrameRange range, FrameSink& sink, StopGate& gate,
+                         const ProgressCallback& onProgress) {
   while (range.count() > 0 && !sink.wants(range.end - 1)) --range.end;
-  if (range.count() == 0) return;
+  if (range.count() == 0) return {};
   const std::int64_t first = shader->plan.hasFeedback() ? -job.input.prerollFrames() : range.first;
 
   Renderer renderer(shader, job.drawnSize());
@@ -119,6 +119,7 @@ void exportFrames(const std::shared_ptr<const CompiledShader>& shader, const Com
     }
   }
   ring.drain();
+  return accumulator.warnings();
 }
 
 }  // namespace mainimage

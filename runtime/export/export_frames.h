@@ -30,9 +30,9 @@ using ProgressCallback = std::function<void(std::int64_t done, std::int64_t tota
 
 /// Draws `range` of the job into the sink, after any earlier frames that it depends on. Drawing, readback and
 /// encoding overlap, with a bounded number of frames in memory. The caller finishes the sink.
-/// `options` are those that the shader was compiled with.
-void exportFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,
-                  const Job& job, FrameRange range, FrameSink& sink, StopGate& gate,
-                  const ProgressCallback& onProgress = {});
+/// `options` are those that the shader was compiled with. Returns warnings about the frames.
+Diagnostics exportFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,
+                         const Job& job, FrameRange range, FrameSink& sink, StopGate& gate,
+                         const ProgressCallback& onProgress = {});
 
 }  // namespace mainimage

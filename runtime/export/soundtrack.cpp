@@ -58,6 +58,8 @@ Soundtrack renderSoundtrack(const std::shared_ptr<const CompiledShader>& shader,
     if (segment.shaderStart) {
       const std::int64_t first = *segment.shaderStart + at - segment.start;
       if (pass) pass->render(first, mixed, job.input.at(segment.frame));
+      if (const auto cut = pass ? pass->takeLoopOverrun() : std::nullopt)
+        throw SystemError({cut->diagnostic});
       std::vector<StereoSample> samples(mixed.size());
       for (AudioFile& file : files) {
         file.read(first, samples, ReadMode::Blocking);

@@ -61,7 +61,8 @@ Device openDevice(GlProcLoader getProcAddress) {
   const bool mayHaveBinaries = isEs || version >= 410 || GLAD_GL_ARB_get_program_binary != 0;
   return {.renderer = renderer,
           .identity = fmt::format("{} / {} / {}", textOf(getString, GL_VENDOR), renderer, versionText),
-          .glsl = {isEs ? GlFlavour::Es : GlFlavour::Core, version, hasCompute, hasDerivatives},
+          .glsl = {isEs ? GlFlavour::Es : GlFlavour::Core, version, hasCompute, hasDerivatives,
+                   hasCompute && integerOf(GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS) > 0},
           .maxTextureSize = std::min(integerOf(GL_MAX_TEXTURE_SIZE), limits::kMaxRenderSize),
           .filtersFloat32 = !isEs || GLAD_GL_OES_texture_float_linear != 0,
           .hasProgramBinaries = mayHaveBinaries && integerOf(GL_NUM_PROGRAM_BINARY_FORMATS) > 0,

@@ -39,7 +39,7 @@ FullscreenProgram::FullscreenProgram(const Device& device, DiskCache cache, cons
                                      const StageOptions& options)
     : stage_(options.stage), cache_(std::move(cache)) {
   const StageSource source = stageSource(pass, device.glsl, options);
-  const std::string vertex = stage_ == Stage::Fragment ? vertexSource(device.glsl) : "";
+  const std::string vertex = stage_ == Stage::Fragment ? vertexSource(pass, device.glsl) : "";
   linesBeforeBody_ = source.linesBeforeBody;
   if (device.hasProgramBinaries) {
     cacheKey_ = "program " + device.identity + '\n' + vertex + source.text;

@@ -6,11 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compat/formats/common/uniform_file.h"
 #include "compat/glsl/analysis/syntax.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "runtime/inspect/test_frames.h"
-#include "runtime/media/file_texture.h"
 
 namespace mainimage {
 namespace {
@@ -63,46 +61,13 @@ Location locateColor(const Shader& shader, const Pass& pass) {
   return locate(shader, pass, program.tokens[token].place);
 }
 
-/// The first use of a sampler that reads the channel, in code that runs.
-Location locateChannel(const Shader& shader, const Pass& pass, int channel) {
-  const ParsedStage stage = std::move(parseStages(shader, pass).front());
-  const glsl::Program& program = stage.program;
-  const std::set<int> reachable = program.reachableFrom({stage.entry});
-  for (const glsl::Expression& use : program.expressions) {
-    if (use.kind != glsl::ExpressionKind::Variable || !reachable.contains(use.function)) continue;
-    const auto bound = shader.uniforms.find(program.keyText(use));
-    if (bound != shader.uniforms.end() && bound->second.semantic == UniformSemantic::ChannelSampler &&
-        bound->second.channel == channel)
-      return locate(shader, pass, program.tokens[use.keyToken].place);
-  }
-  return {};
-}
-
-/// Empty if the channel shows something.
-std::string whyEmpty(const CompiledShader& compiled, const Step& step, int index, const FrameInput& input) {
-  const Channel& channel = compiled.shader.passes[step.pass].channels[index];
-  if (channel.kind == ChannelKind::Unbound)
-    return fmt::format(
-        "nothing is bound to it: give it a file with --channel{0}, or with a line #iChannel{0} \"FILE\"",
-        index);
-  if (const std::optional<int> target = targetOf(channel)) {
-    if (std::ranges::count(compiled.plan.steps, *target, &Step::target) > 0) return "";
-    const Pass absent{*target == kCubeTarget ? PassKind::Cubemap : PassKind::Buffer, channel.buffer};
-    return fmt::format("it shows {}, and there is no such pass: add it", nameOf(absent));
-  }
-  const bool isMissing = isStaticMedia(channel.kind)
-                             ? !compiled.passes[step.pass].files[index]
-                             : isLive(channel.kind) && findLive(input.live, channel) == nullptr;
-  return isMissing ? "its file is missing: name the folder that has it with --media" : "";
-}
-
 std::string placeOf(const Diagnostic& diagnostic) {
   const Location& location = diagnostic.location;
   return location.line == 0 ? diagnostic.pass : fmt::format("{} line {}", location.file, location.line);
 }
 
 std::vector<std::string> causesOfBlack(const CompiledShader& compiled, const PixelStats& stats,
-                                       Diagnostics findings) {
+                                       const Diagnostics& findings) {
   static const std::map<std::string_view, const char*> causeById = {
       {"nan-in-buffer", "A buffer holds NaN"},
       {"nan-in-picture", "The colour is NaN"},
@@ -110,11 +75,6 @@ std::vector<std::string> causesOfBlack(const CompiledShader& compiled, const Pix
       {"unset-uniform", "A uniform is never set"},
       {"loop-limit", "A loop is cut short"}};
   if (stats.isNeverDrawn) return {"Every pixel is discarded"};
-  for (const Step& step : compiled.plan.steps) {
-    std::ranges::move(listUnsetUniforms(compiled.shader, compiled.shader.passes[step.pass],
-                                        compiled.passes[step.pass].translated),
-                      std::back_inserter(findings));
-  }
   std::vector<std::string> causes;
   std::set<std::string_view> named;
   for (const Diagnostic& finding : findings) {
@@ -140,6 +100,16 @@ bool packsBits(const CompiledShader& compiled) {
 }
 
 }  // namespace
+
+double shareOfChangedPixels(const std::vector<std::uint8_t>& a, const std::vector<std::uint8_t>& b) {
+  constexpr int kTolerance = 3;  // It is in levels out of 255.
+  double changed = 0;
+  for (std::size_t at = 0; at < a.size(); at += 4) {
+    const auto differs = [&](std::size_t i) { return std::abs(a[at + i] - b[at + i]) > kTolerance; };
+    changed += differs(0) || differs(1) || differs(2) ? 1 : 0;
+  }
+  return 4 * changed / static_cast<double>(a.size());
+}
 
 PixelStats measurePixels(const std::shared_ptr<const CompiledShader>& compiled, Size size,
                          std::span<const FrameInput> frames) {
@@ -170,22 +140,6 @@ PixelStats measurePixels(const std::shared_ptr<const CompiledShader>& compiled, 
     }
   }
   return stats;
-}
-
-Diagnostics findEmptyChannels(const CompiledShader& compiled, const FrameInput& input) {
-  Diagnostics diagnostics;
-  for (const Step& step : compiled.plan.steps) {
-    const Pass& pass = compiled.shader.passes[step.pass];
-    for (int i = 0; i < kChannelCount; ++i) {
-      const std::string reason =
-          compiled.passes[step.pass].use.sampledChannels[i] ? whyEmpty(compiled, step, i, input) : "";
-      if (reason.empty()) continue;
-      diagnostics.push_back({Severity::Warning, "unbound-channel",
-                             fmt::format("iChannel{} reads as black, since {}", i, reason), nameOf(pass),
-                             locateChannel(compiled.shader, pass, i)});
-    }
-  }
-  return diagnostics;
 }
 
 Diagnostics explainNan(const CompiledShader& compiled, const NanOccurrence& nan,

@@ -34,8 +34,9 @@ struct PixelStats {
 [[nodiscard]] PixelStats measurePixels(const std::shared_ptr<const CompiledShader>& compiled, Size size,
                                        std::span<const FrameInput> frames);
 
-/// Reports "unbound-channel" for each channel that a pass samples and that is empty with that input.
-[[nodiscard]] Diagnostics findEmptyChannels(const CompiledShader& compiled, const FrameInput& input);
+/// Returns the share of the pixels whose colour visibly differs between two RGBA8 images of the same size.
+[[nodiscard]] double shareOfChangedPixels(const std::vector<std::uint8_t>& a,
+                                          const std::vector<std::uint8_t>& b);
 
 /// Reports "nan-in-buffer" or "nan-in-picture", at the line of `source` if that is known. It reports nothing
 /// for code that packs bits into floats, since those are often NaN.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "compat/glsl/find_hazards.h"
+#include "runtime/inspect/black_image.h"
 #include "runtime/inspect/test_frames.h"
 
 namespace mainimage {
@@ -15,23 +16,14 @@ using glsl::ReportPolicy;
 
 constexpr std::size_t kMaxCases = 1000;  // More cases in one program would slow the compiler too much.
 constexpr int kMaxPlays = 64;
-constexpr int kTolerance = 3;  // It is in levels out of 255.
 
 using Images = std::vector<std::vector<std::uint8_t>>;
 
 /// Returns the share for the frame that differs most.
-double shareOfChangedPixels(const Images& first, const Images& second) {
+double largestChange(const Images& first, const Images& second) {
   double largest = 0;
-  for (std::size_t frame = 0; frame < first.size(); ++frame) {
-    const std::vector<std::uint8_t>& a = first[frame];
-    const std::vector<std::uint8_t>& b = second[frame];
-    double changed = 0;
-    for (std::size_t at = 0; at < a.size(); at += 4) {
-      const auto differs = [&](std::size_t i) { return std::abs(a[at + i] - b[at + i]) > kTolerance; };
-      changed += differs(0) || differs(1) || differs(2) ? 1 : 0;
-    }
-    largest = std::max(largest, 4 * changed / static_cast<double>(a.size()));
-  }
+  for (std::size_t i = 0; i < first.size(); ++i)
+    largest = std::max(largest, shareOfChangedPixels(first[i], second[i]));
   return largest;
 }
 
@@ -104,7 +96,7 @@ std::map<int, double> HazardTester::testCases(const std::vector<int>& cases,
   for (int plays = 0; !pending.empty() && plays < kMaxPlays; ++plays) {
     const auto [first, end] = pending.back();
     pending.pop_back();
-    const double share = shareOfChangedPixels(baseline, imagesWith({first, end}));
+    const double share = largestChange(baseline, imagesWith({first, end}));
     if (share == 0) continue;
     if (end - first == 1) {
       shares[cases[first]] = share;

@@ -1,27 +1,31 @@
-// llvmpipe ends every loop without a word once a pixel has taken 65,535 turns, in all its loops together.
+// Decides what it means for an image that llvmpipe cut loops short. See runtime/render/loop_monitor.h.
 #pragma once
 
-#include <optional>
+#include <set>
 #include <span>
 
-#include "runtime/input/frame_input.h"
-#include "runtime/render/compiled_shader.h"
+#include "runtime/render/renderer.h"
 
 namespace mainimage {
 
-struct LoopCut {
-  std::size_t pass = 0;   // Into Shader::passes.
-  std::size_t frame = 0;  // Into the inputs.
-  int x = 0;              // The first such pixel, from the bottom left.
-  int y = 0;
-  Diagnostic diagnostic;  // A "loop-limit" warning, at the loop that takes the most turns there.
-};
+/// Plays `frames` from the start, and returns a warning for the first pass that llvmpipe cuts short, at its
+/// busiest loop. It draws nothing on other drivers, or if all loops are provably short. Needs a current
+/// context of `device`. Throws as compileShader does; `options.translator` is ignored.
+[[nodiscard]] std::optional<LoopOverrun> findLoopCut(const gl::Device& device, const Shader& shader,
+                                                     CompileOptions options, Size size,
+                                                     std::span<const FrameInput> frames);
 
-/// Plays `frames` from the start, and finds the first pass that the limit cuts short. Draws nothing on
-/// other drivers, nor for a shader whose loops are plainly too short. Pixels that discard are not seen.
-/// Needs a current context of `device`. Throws as compileShader does; `options.translator` is ignored.
-[[nodiscard]] std::optional<LoopCut> findLoopCut(const gl::Device& device, const Shader& shader,
-                                                 CompileOptions options, Size size,
-                                                 std::span<const FrameInput> frames);
+/// Keeps frames that are wrong because of a loop from being saved.
+class LoopLimitCheck {
+ public:
+  /// Call this after drawing each frame. Throws SystemError if more than kMaxCutShare of the image is wrong,
+  /// or if wrong values are fed back into later frames. For fewer pixels, it adds one warning for each pass.
+  void afterFrame(Renderer& renderer, const FrameInput& input);
+
+  Diagnostics warnings;
+
+ private:
+  std::set<std::size_t> warnedPasses_;
+};
 
 }  // namespace mainimage

@@ -7,6 +7,7 @@
 #include "runtime/inspect/hazard_tester.h"
 #include "runtime/inspect/loop_limit.h"
 #include "runtime/inspect/test_frames.h"
+#include "runtime/inspect/unfed_inputs.h"
 
 namespace mainimage {
 namespace {
@@ -28,7 +29,7 @@ Diagnostics findHostErrors(const Shader& shader) {
 }  // namespace
 
 Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, CompileOptions options,
-                               Size size) {
+                               Size size, const UniformValues& chosen) {
   options.stage = Stage::Fragment;
   CompileOptions asFloats = options;
   asFloats.keepAlpha = asFloats.keepFloatImage = true;
@@ -44,7 +45,7 @@ Diagnostics inspectPortability(const gl::Device& device, const Shader& shader, C
   append(findings, findHostErrors(shader));
   if (const auto cut = findLoopCut(device, shader, options, size, shortRun))
     findings.push_back(cut->diagnostic);
-  append(findings, findEmptyChannels(*compiled, longRun.front()));
+  append(findings, findUnfedInputs(*compiled, chosen, &longRun.front()));
 
   PixelStats stats = measurePixels(compiled, size, longRun);
   if (!stats.nans.empty()) {

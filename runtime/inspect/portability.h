@@ -8,6 +8,7 @@ namespace mainimage {
 /// plays a few frames at `size`; docs/reference/findings.md lists the findings. Needs a current context of
 /// `device`. Throws as compileShader does.
 [[nodiscard]] Diagnostics inspectPortability(const gl::Device& device, const Shader& shader,
-                                             CompileOptions options, Size size);
+                                             CompileOptions options, Size size,
+                                             const UniformValues& chosen = {});
 
 }  // namespace mainimage

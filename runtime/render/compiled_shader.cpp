@@ -55,12 +55,15 @@ void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
       options.stage == Stage::Compute &&
       (!options.probesCompute || computeMatchesFragment(compiled.device, shader, options));
   const Stage stage = mayCompute ? Stage::Compute : Stage::Fragment;
+  const LoopCheck loopCheck = compiled.device.isSoftware || options.loopCheck == LoopCheck::Guard
+                                  ? options.loopCheck
+                                  : LoopCheck::None;
   Diagnostics errors;
   std::vector<const Pass*> started;
   for (const Pass& pass : shader.passes) {
     try {
-      TranslatedPass translated =
-          options.translator ? options.translator(shader, pass) : translate(shader, pass, options.cache);
+      TranslatedPass translated = options.translator ? options.translator(shader, pass)
+                                                     : translate(shader, pass, options.cache, loopCheck);
       gl::FullscreenProgram program = startProgram(compiled, pass, translated, options, stage);
       compiled.passes.push_back({std::move(translated), std::move(program)});
       started.push_back(&pass);

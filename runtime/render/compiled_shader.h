@@ -26,6 +26,8 @@ struct CompileOptions {
   bool keepFloatImage = false;    // This keeps the Image pass's values unclamped.
   /// If this is set, fragment shaders are used unless computeMatchesFragment().
   bool probesCompute = false;
+  /// The results come from Renderer::takeLoopOverrun. Only Guard changes anything on a GPU.
+  LoopCheck loopCheck = LoopCheck::None;
   /// If set, this replaces translate(), to draw an instrumented or altered shader.
   std::function<TranslatedPass(const Shader&, const Pass&)> translator;
 };

@@ -27,6 +27,7 @@ void Renderer::resize(Size size) {
 void Renderer::rewind() {
   for (int target = 0; target < kImageTarget; ++target) targets_[target].clear();
   drawnFrom_ = {};
+  loops_.reset();
 }
 
 void Renderer::prepareFor(const RecordedFrame& frame) {
@@ -48,6 +49,7 @@ void Renderer::shapeTargets() {
     targets_[target].reshape(canvas_, layout, {0, 0, 0, isOpaque ? 1.F : 0.F});
   }
   drawnFrom_ = {};
+  loops_.reset();
 }
 
 bool Renderer::drawPass(const Step& step, const FrameInput& input, std::optional<Size> corner) {
@@ -78,6 +80,8 @@ bool Renderer::drawPass(const Step& step, const FrameInput& input, std::optional
     if (textures[i] != nullptr) canvas_.bind(i, *textures[i], pass.channels[i].sampler);
   }
   compiled.program.use();
+  loops_.watch(*shader_, step.pass, destination.size().area() * destination.layout().faceCount(),
+               input.frame);
   for (std::size_t i = 0; i < inputs.uniforms.size(); ++i)
     gl::upload(compiled.uniforms[i].active, inputs.uniforms[i]);
   for (int face = 0; face < destination.layout().faceCount(); ++face) {

@@ -7,6 +7,7 @@
 #include "runtime/input/recording.h"
 #include "runtime/render/compiled_shader.h"
 #include "runtime/render/input_textures.h"
+#include "runtime/render/loop_monitor.h"
 #include "runtime/render/render_target.h"
 #include "runtime/render/uniform_values.h"
 
@@ -55,7 +56,12 @@ class Renderer {
 
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] const CompiledShader& shader() const { return *shader_; }
+  [[nodiscard]] const std::shared_ptr<const CompiledShader>& sharedShader() const { return shader_; }
   [[nodiscard]] gl::Canvas& canvas() { return canvas_; }
+
+  /// See LoopMonitor::take. A pass that has stopped draws again after rewind(), resize() or replace().
+  [[nodiscard]] std::optional<LoopOverrun> takeLoopOverrun() { return loops_.take(*shader_); }
+  void setLoopMode(LoopMonitor::Mode mode) { loops_.mode = mode; }
 
   /// `observer` is called after each pass has been submitted to the driver, for example to time it.
   void observePasses(std::function<void(const Step&)> observer) { observer_ = std::move(observer); }
@@ -76,6 +82,7 @@ class Renderer {
   Size size_;
   gl::Canvas canvas_;
   InputTextures inputTextures_;
+  LoopMonitor loops_;
   std::array<TextureState, kChannelCount> externalTextures_;
   std::array<RenderTarget, kTargetCount> targets_;
   std::array<std::optional<PassInputs>, kTargetCount> drawnFrom_;

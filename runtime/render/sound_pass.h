@@ -8,6 +8,7 @@
 #include "runtime/media/audio/samples.h"
 #include "runtime/render/compiled_shader.h"
 #include "runtime/render/input_textures.h"
+#include "runtime/render/loop_monitor.h"
 
 namespace mainimage {
 
@@ -23,6 +24,9 @@ class SoundPass {
   /// overflow. Only the date and the uniforms of `input` are used.
   void render(std::int64_t first, std::span<StereoSample> samples, const FrameInput& input);
 
+  /// See LoopMonitor::take.
+  [[nodiscard]] std::optional<LoopOverrun> takeLoopOverrun() { return loops_.take(*shader_); }
+
  private:
   void prepare(const FrameInput& input);
   void renderWithinBlock(std::int64_t first, std::span<StereoSample> samples);
@@ -32,6 +36,7 @@ class SoundPass {
   std::size_t pass_;
   gl::Canvas canvas_;
   InputTextures inputTextures_;
+  LoopMonitor loops_;
   gl::Texture block_;
   gl::Object<gl::Kind::Framebuffer> framebuffer_;
   gl::Object<gl::Kind::VertexArray> emptyVertexArray_;

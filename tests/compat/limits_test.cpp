@@ -57,7 +57,7 @@ TEST(Limits, CallsAreCountedAsADriverInlinesThem) {
         doublingCalls(40) + "void main() { gl_FragColor = vec4(f40(1.)); }",
         "void f0() {}" + numbered(5000, "void f{1}() {{ f{0}(); }}") + mainImageOf("f5000();"),
         "float a[30000], b[30000];" + mainImageOf(numbered(500, "a = b;"))}) {
-    EXPECT_THAT(verdictOn(code), HasSubstr("over 3000000 operations"));
+    EXPECT_THAT(verdictOn(code), HasSubstr("3000000 operations"));
   }
 }
 
@@ -69,21 +69,22 @@ TEST(Limits, RecursionIsLeftToTheDriver) {
 TEST(Limits, ArraysAreCountedAtEachCall) {
   const std::string function = "float f(int i) { vec4 a[4096]; return a[i].x; }";
   EXPECT_EQ(verdictOn(function + mainImageOf("o.x = f(1) + f(2);")), "accepted");
-  EXPECT_THAT(verdictOn(function + mainImageOf(numbered(9, "f({});"))), HasSubstr("over 131072 numbers"));
-  EXPECT_THAT(verdictOn("float a[200000];" + mainImageOf("")), HasSubstr("over 131072 numbers"));
+  EXPECT_THAT(verdictOn(function + mainImageOf(numbered(9, "f({});"))), HasSubstr("131072 numbers"));
+  EXPECT_THAT(verdictOn("float a[200000];" + mainImageOf("")), HasSubstr("131072 numbers"));
   EXPECT_THAT(verdictOn(numbered(5, "uniform float a{}[1000000];")), HasSubstr("together"));
 }
 
 TEST(Limits, WhatHoldsNoNumbersStillTakesRoom) {
   for (const std::string& code : {doublingStructs("float", 40), doublingStructs("sampler2D", 40),
                                   std::string("uniform sampler2D a[2000000000];")})
-    EXPECT_THAT(verdictOn(code), HasSubstr("too-large: a variable may hold"));
+    EXPECT_THAT(verdictOn(code), HasSubstr("numbers in one variable"));
 }
 
 TEST(Limits, CopiesOfConstantArraysTakeRoom) {
   const std::string table = "const int a[] = int[](" + numbered(255, "1,") + "1);";
   EXPECT_EQ(verdictOn(table + mainImageOf(numbered(17'000, "a;"))), "accepted");
-  EXPECT_THAT(verdictOn(table + mainImageOf(numbered(17'000, "(a);"))), HasSubstr("constant expressions"));
+  EXPECT_THAT(verdictOn(table + mainImageOf(numbered(17'000, "(a);"))),
+              HasSubstr("constant arrays and structs"));
 }
 
 // tools/benchmark/limits.py measures how the time for such code grows with its length.

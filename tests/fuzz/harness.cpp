@@ -63,8 +63,7 @@ void translateAll(const Collection& collection) {
 void translateAll(const Shader& shader) {
   show(shader.notes);
   for (const Pass& pass : shader.passes) {
-    const TranslatedPass translated = translate(shader, pass);
-    show(listUnsetUniforms(shader, pass, translated));
+    const TranslatedPass translated = translate(shader, pass, {.loopCheck = LoopCheck::Guard});
     (void)stageSource(translated, {}, {});
   }
 }

@@ -8,6 +8,7 @@
 #include "player/kiosk/playlist/playlist_watcher.h"
 #include "runtime/gl/headless_context.h"
 #include "runtime/inspect/portability.h"
+#include "runtime/inspect/unfed_inputs.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/options/driver_options.h"
 #include "tools/cli/options/option_values.h"
@@ -128,12 +129,12 @@ class Checker {
       for (std::size_t i = 0; i < compiled->passes.size(); ++i) {
         append(result.diagnostics,
                findUnportableCode(shader, shader.passes[i], compiled->passes[i].translated));
-        append(result.diagnostics,
-               listUnsetUniforms(shader, shader.passes[i], compiled->passes[i].translated, chosen));
       }
       append(result.diagnostics, setUniforms(shader, *compiled, chosen));
-      if (options_.asksPortability)
-        append(result.diagnostics, inspectPortability(context_.device(), shader, compiling_, options_.size));
+      append(result.diagnostics,
+             options_.asksPortability
+                 ? inspectPortability(context_.device(), shader, compiling_, options_.size, chosen)
+                 : findUnfedInputs(*compiled, chosen));
     } catch (const Error& error) {
       result.status = statusOf(error);
       append(result.diagnostics, error.diagnostics());

@@ -99,9 +99,10 @@ int runSupervisor(KioskOptions options) {
   becomeSupervisedProcess(options.supervisorId, "mainimage-draw");
   options.renderer.flavour = options.driver.context.api;
   options.renderer.loading = [&](const gl::Device& device) {
-    return kiosk::LoadingOptions{
-        [&](const std::string& file) { return options.loading.open(file); },
-        options.driver.compileOptions(device, options.loading.media().withStandIns()), options.live};
+    CompileOptions compiling = options.driver.compileOptions(device, options.loading.media().withStandIns());
+    compiling.loopCheck = LoopCheck::Guard;
+    return kiosk::LoadingOptions{[&](const std::string& file) { return options.loading.open(file); },
+                                 compiling, options.live};
   };
   kiosk::runKioskRenderer(options.renderer);
   std::_Exit(EXIT_FAILURE);  // Destructors could wait for a compiler or a lost GPU.

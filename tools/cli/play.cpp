@@ -57,6 +57,7 @@ int play(PlayOptions options) {
   Window window(options.window);
   options.player.compiling =
       options.driver.compileOptions(window.device(), options.loading.media().withStandIns());
+  options.player.compiling.loopCheck = LoopCheck::Guard;
   Player player(window, std::move(options.player), hostFor(options.loading));
   // The player's destructor waits for its loader, so any download is cancelled first, even after an
   // exception.

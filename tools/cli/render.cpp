@@ -6,6 +6,7 @@
 #include "runtime/export/sinks.h"
 #include "runtime/export/soundtrack.h"
 #include "runtime/gl/headless_context.h"
+#include "runtime/inspect/unfed_inputs.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/options/driver_options.h"
 #include "tools/cli/options/job_options.h"
@@ -163,12 +164,14 @@ int render(RenderOptions options) {
   const gl::HeadlessContext context(options.driver.context);
   CompileOptions compileOptions = options.driver.compileOptions(context.device(), inputs.media);
   compileOptions.keepAlpha = job.keepsAlpha;
+  compileOptions.loopCheck = LoopCheck::Detect;
   compileOptions.keepFloatImage = output.format().layoutFor(job).format != PixelFormat::Rgba8;
   const auto compiled = compileShader(context.device(), std::move(inputs.shader), compileOptions);
   // A WAV file is made without the passes that may declare the uniforms.
   const bool isWav = output.kind() == OutputKind::Audio;
   if (!isWav) compiled->checkSettable(job.input.uniforms);
   report(compiled->warnings);
+  report(findUnfedInputs(*compiled, job.input.at(job.frameCount - 1).uniforms));
   refuseDevices(*compiled, options.usesStandIns);
   requireOneDate(options, *compiled, inputs.hasSound);
 
@@ -189,8 +192,9 @@ int render(RenderOptions options) {
     report({Severity::Note, "preroll",
             fmt::format("Running {} frames of feedback up to --start. --preroll shortens this.", count)});
   if (!isWav)
-    exportFrames(compiled, compileOptions, job, frames, *sink, gate,
-                 std::bind_front(&ProgressBar::update, &progress));
+    std::ranges::for_each(exportFrames(compiled, compileOptions, job, frames, *sink, gate,
+                                       std::bind_front(&ProgressBar::update, &progress)),
+                          options.sink.report);
   ticket = gate.enter();
   std::exchange(sink, nullptr)->finish(true);
   return kSuccess;

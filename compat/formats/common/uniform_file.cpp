@@ -10,7 +10,6 @@ namespace mainimage {
 namespace {
 
 constexpr int kUniformFileVersion = 1;
-constexpr std::size_t kMaxUnsetNotes = 100;
 
 [[noreturn]] void refuseUniforms(const std::string& message) {
   throw InputError("bad-uniform", message);
@@ -116,32 +115,6 @@ bool isUnset(const Shader& shader, const DeclaredUniform& uniform, const Uniform
   };
   return uniform.isUsed && uniform.components > 0 && !feeds(shader.uniforms, uniform.name) &&
          !feeds(chosen, uniform.name);
-}
-
-Diagnostics listUnsetUniforms(const Shader& shader, const Pass& pass, const TranslatedPass& translated,
-                              const UniformValues& chosen) {
-  Diagnostics notes;
-  if (pass.host && pass.kind != shader.passes.front().kind)
-    return notes;  // It repeats the first pass's code.
-  for (const DeclaredUniform& uniform : translated.uniforms) {
-    if (notes.size() >= kMaxUnsetNotes) break;
-    if (!uniform.isUsed) continue;
-    if (const auto bound = shader.uniforms.find(uniform.name);
-        bound != shader.uniforms.end() && bound->second.semantic == UniformSemantic::ChannelSampler &&
-        pass.channels[bound->second.channel].kind == ChannelKind::Unbound) {
-      notes.push_back({Severity::Note, "unset-uniform",
-                       fmt::format("Sampler {} has no texture. Bind one with --channel{}.", uniform.name,
-                                   bound->second.channel),
-                       nameOf(pass), locate(shader, pass, uniform.place)});
-    }
-    if (!isUnset(shader, uniform, chosen)) continue;
-    notes.push_back(
-        {Severity::Note, "unset-uniform",
-         fmt::format("Nothing sets uniform {} {}, so it is 0. Give it a value with --set or --uniforms.",
-                     uniform.type, uniform.name),
-         nameOf(pass), locate(shader, pass, uniform.place)});
-  }
-  return notes;
 }
 
 }  // namespace mainimage

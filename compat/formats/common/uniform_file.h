@@ -18,9 +18,4 @@ void applyUniformFile(Shader& shader, std::string_view json);
 /// Whether the code reads a uniform, other than a sampler, that neither the shader nor `chosen` sets.
 [[nodiscard]] bool isUnset(const Shader& shader, const DeclaredUniform& uniform, const UniformValues& chosen);
 
-/// Returns a note for each uniform that the pass reads and that neither the shader nor `chosen` sets.
-[[nodiscard]] Diagnostics listUnsetUniforms(const Shader& shader, const Pass& pass,
-                                            const TranslatedPass& translated,
-                                            const UniformValues& chosen = {});
-
 }  // namespace mainimage

@@ -12,12 +12,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, piece, line)
 }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeclaredUniform, name, type, components, isUsed, initial, place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageNeeds, discards, discardsBelowEntry, derivatives, implicitMipLevel)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TranslatedPass, body, lines, needs, uniforms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TranslatedPass, body, lines, needs, uniforms, loopCheckHeader,
+                                   checkedLoops)
 
-TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache) {
+TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache,
+                         LoopCheck loopCheck) {
   if (!shader.faults.empty()) throw ShaderError(shader.faults);
-  std::string key = fmt::format("translation {} {} {}\n{}", kTranslatorDigest, shader.dialect, nameOf(pass),
-                                preludeOf(pass));
+  std::string key = fmt::format("translation {} {} {} {}\n{}", kTranslatorDigest, static_cast<int>(loopCheck),
+                                shader.dialect, nameOf(pass), preludeOf(pass));
   if (pass.host)
     key += fmt::format("host {} {} {}\n", pass.host->output, pass.host->isEightBit, pass.code.size());
   for (const CodePiece* piece : piecesOf(shader, pass))
@@ -25,7 +27,7 @@ TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache
   if (const std::optional<std::string> cached = cache.find(key))
     return Json::from_cbor(*cached).get<TranslatedPass>();
 
-  TranslatedPass translated = translate(shader, pass);
+  TranslatedPass translated = translate(shader, pass, {.loopCheck = loopCheck});
   std::string bytes;
   Json::to_cbor(translated, bytes);
   cache.store(key, bytes);

@@ -56,9 +56,10 @@ constexpr const char* kComputeMain = R"(void main() {{
 constexpr const char* kZeroForNan =
     "mix({0}, vec4(0), greaterThan(floatBitsToUint({0}) << 1, uvec4(0xFF000000u)))";
 
-std::string versionLine(const GlslTarget& target, Stage stage) {
+std::string versionLine(const TranslatedPass& pass, const GlslTarget& target, Stage stage) {
+  const int esVersion = pass.checksLoops() && target.hasStorageBuffers ? 310 : 300;
   if (target.flavour == GlFlavour::Es)
-    return fmt::format("#version {} es\n", stage == Stage::Compute ? target.version : 300);
+    return fmt::format("#version {} es\n", stage == Stage::Compute ? target.version : esVersion);
   const std::string line = fmt::format("#version {} core\n", std::min(target.version, kHighestCoreVersion));
   return target.version >= 420 ? line : line + "#extension GL_ARB_shading_language_packing : enable\n";
 }
@@ -79,7 +80,7 @@ StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target, co
   const bool isCompute = options.stage == Stage::Compute;
   const bool hasQuads =
       isCompute && target.hasComputeDerivatives && (pass.needs.derivatives || pass.needs.implicitMipLevel);
-  std::string head = versionLine(target, options.stage);
+  std::string head = versionLine(pass, target, options.stage);
   if (hasQuads) head += "#extension GL_NV_compute_shader_derivatives : require\n";
   if (target.flavour == GlFlavour::Es) head += kHighPrecision;
   if (isCompute) {
@@ -88,14 +89,16 @@ StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target, co
   } else {
     head += kFragmentHead;
   }
+  if (pass.checksLoops() && target.hasStorageBuffers) head += "#define MI_HAS_STORAGE_BUFFERS\n";
+  head += pass.loopCheckHeader;
   std::string result = options.isOpaque ? "vec4(color.rgb, 1)" : "color";
   if (isCompute && options.format == PixelFormat::Rgba8) result = fmt::format(kZeroForNan, result);
   const std::string main = isCompute ? fmt::format(kComputeMain, result) : fmt::format(kFragmentMain, result);
   return {head + pass.body + main, static_cast<int>(std::ranges::count(head, '\n'))};
 }
 
-std::string vertexSource(const GlslTarget& target) {
-  return versionLine(target, Stage::Fragment) +
+std::string vertexSource(const TranslatedPass& pass, const GlslTarget& target) {
+  return versionLine(pass, target, Stage::Fragment) +
          "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }\n";
 }
 

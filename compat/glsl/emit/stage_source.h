@@ -19,6 +19,7 @@ struct GlslTarget {
   int version = 300;  // This is the highest supported version.
   bool hasCompute = false;
   bool hasComputeDerivatives = false;
+  bool hasStorageBuffers = false;  // Fragment shaders have them too.
 };
 
 struct StageOptions {
@@ -40,6 +41,6 @@ struct StageSource {
                                       const StageOptions& options);
 
 /// This vertex shader covers the target with one triangle, and needs no attributes.
-[[nodiscard]] std::string vertexSource(const GlslTarget& target);
+[[nodiscard]] std::string vertexSource(const TranslatedPass& pass, const GlslTarget& target);
 
 }  // namespace mainimage

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "compat/glsl/emit/entry_point.h"
+#include "compat/glsl/emit/loop_check.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/parse/builtins.h"
 #include "compat/glsl/rewrite/names.h"
@@ -61,9 +62,10 @@ void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& pr
   }
 }
 
-/// Appends the rewritten program to `translated`. Returns the functions to call before its entry point.
-std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Program& program, int entry,
-                                     bool isHosted, const TranslateOptions& options) {
+/// Appends the rewritten stage to `translated`, and sets the stage's initializers.
+void rewriteInto(TranslatedPass& translated, ParsedStage& stage, bool isHosted,
+                 const TranslateOptions& options) {
+  const glsl::Program& program = stage.program;
   const glsl::InitialValue initial = options.guarantees.initial;
   glsl::Edits edits(program);
   if (options.firstRewrite) options.firstRewrite(program, edits);
@@ -80,35 +82,34 @@ std::vector<std::string> rewriteInto(TranslatedPass& translated, const glsl::Pro
   if (options.guarantees.foldsUndefinedConstants) foldUndefinedConstants(program, edits);
   wrapFragmentOnlyCode(program, edits);
   if (isHosted) privatizeInterface(program, edits, initial);
-  std::vector<std::string> initializers = zeroLongArrays(program, edits, initial);
-  std::ranges::move(deferGlobalInitializers(program, edits), std::back_inserter(initializers));
+  stage.initializers = zeroLongArrays(program, edits, initial);
+  std::ranges::move(deferGlobalInitializers(program, edits), std::back_inserter(stage.initializers));
 
   if (options.lastRewrite) options.lastRewrite(program, edits);
+  if (options.loopCheck != LoopCheck::None) instrumentLoops(stage, options.loopCheck, edits, translated);
 
   const glsl::PrintedCode printed = edits.print();
   translated.body += printed.text;
   translated.lines.insert(translated.lines.end(), printed.lines.begin(), printed.lines.end());
-  addNeeds(translated.needs, program, entry);
+  addNeeds(translated.needs, program, stage.entry);
   addUniforms(translated.uniforms, program);
-  return initializers;
 }
 
-TranslatedPass translateStages(const Pass& pass, std::vector<ParsedStage> stages,
-                               const TranslateOptions& options) {
+TranslatedPass translateStages(const Pass& pass, std::vector<ParsedStage> stages, TranslateOptions options) {
+  options.loopCheck = neededLoopCheck(stages, options.loopCheck);
   TranslatedPass translated;
-  const auto add = [&](ParsedStage& stage, const TranslateOptions& chosen) {
-    stage.initializers = rewriteInto(translated, stage.program, stage.entry, pass.host.has_value(), chosen);
-  };
   std::optional<ParsedStage> vertex;
   if (stages.size() > 1) {
-    add(vertex.emplace(std::move(stages.back())), {options.guarantees});
+    rewriteInto(translated, vertex.emplace(std::move(stages.back())), true,
+                {.guarantees = options.guarantees, .loopCheck = options.loopCheck});
     translated.body = glsl::withVertexNames(std::move(translated.body));
   }
   ParsedStage& fragment = stages.front();
-  add(fragment, options);
+  rewriteInto(translated, fragment, pass.host.has_value(), options);
   translated.body +=
       pass.host ? hostedShadeFunction(*pass.host, fragment, vertex)
                 : shadeFunction(fragment.program.functions[fragment.entry], pass.kind, fragment.initializers);
+  if (options.loopCheck != LoopCheck::None) finishLoopCheck(options.loopCheck, translated);
   return translated;
 }
 

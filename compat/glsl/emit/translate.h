@@ -41,6 +41,19 @@ struct TranslatedPass {
   std::vector<glsl::SourceLine> lines;  // The source line of each line of the body, up to mi_shade.
   StageNeeds needs;
   std::vector<DeclaredUniform> uniforms;
+  std::string loopCheckHeader;  // It goes before the body. See loop_check.h.
+  std::vector<glsl::SourceLine> checkedLoops;
+
+  [[nodiscard]] bool checksLoops() const { return !loopCheckHeader.empty(); }
+};
+
+/// How a pass reports loops that do not run to their end. A pass whose loops are provably short is never
+/// changed.
+enum class LoopCheck {
+  None,
+  Detect,   // Notices when llvmpipe cuts loops short, at the cost of one small loop for each pixel.
+  Profile,  // Also finds the busiest loop.
+  Guard     // Detects, and also stops endless loops on every driver. This is for interactive use.
 };
 
 /// Options for experiments on a shader. The defaults give Shadertoy's image.
@@ -49,6 +62,7 @@ struct TranslateOptions {
   /// Further rewrites of the fragment stage, to run before and after the usual ones.
   std::function<void(const glsl::Program&, glsl::Edits&)> firstRewrite;
   std::function<void(const glsl::Program&, glsl::Edits&)> lastRewrite;
+  LoopCheck loopCheck = LoopCheck::None;
 };
 
 /// Needs no GL, and is safe to call from any thread. Throws ShaderError.
@@ -56,7 +70,8 @@ struct TranslateOptions {
                                        const TranslateOptions& options = {});
 
 /// The same, cached by the code and the version of the translator.
-[[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache);
+[[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache,
+                                       LoopCheck loopCheck = LoopCheck::None);
 
 /// Renames `mi_shade` to `inner` and appends `code`, which defines a new mi_shade that calls it.
 void wrapShade(TranslatedPass& translated, std::string_view inner, std::string_view code);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <numeric>
 
@@ -37,6 +38,19 @@ std::optional<bool> foldPredicate(const std::string& op, double a, double b) {
   if (op == "||") return a != 0 || b != 0;
   if (op == "^^") return (a != 0) != (b != 0);
   return std::nullopt;
+}
+
+double determinantOf(const Components& matrix, std::size_t size) {
+  if (size == 1) return matrix[0];
+  double sum = 0;
+  for (std::size_t row = 0; row < size; ++row) {
+    Components submatrix;
+    for (std::size_t i = size; i < matrix.size(); ++i) {
+      if (i % size != row) submatrix.push_back(matrix[i]);
+    }
+    sum += (row % 2 == 0 ? 1 : -1) * matrix[row] * determinantOf(submatrix, size - 1);
+  }
+  return sum;
 }
 
 /// Folds one expression whose operands all have values. An empty result means that the value is unknown.
@@ -110,7 +124,15 @@ class ConstantFolder {
       given.insert(given.end(), valueOf(i).begin(), valueOf(i).end());
     }
     if (!type.isNumeric()) return given;
-    if (given.empty() || (type.isMatrix() && (given.size() == 1 || typeOf(0).isMatrix()))) return {};
+    if (given.empty()) return {};
+    if (type.isMatrix() && (given.size() == 1 || typeOf(0).isMatrix())) {
+      return eachComponent([&](std::size_t i) {
+        const auto [column, row] = std::div(static_cast<int>(i), type.rows);
+        if (given.size() == 1) return column == row ? given[0] : 0;
+        if (column < typeOf(0).columns && row < typeOf(0).rows) return at(0, column * typeOf(0).rows + row);
+        return column == row ? 1.0 : 0.0;
+      });
+    }
     return eachComponent([&](std::size_t i) {
       const double value = given[std::min(i, given.size() - 1)];
       const bool isNegativeToUint =
@@ -129,7 +151,9 @@ class ConstantFolder {
     const std::string& op = key();
     if (op == "==" || op == "!=") return {(valueOf(0) == valueOf(1)) == (op == "==") ? 1.0 : 0.0};
     if (const std::optional<bool> truth = foldPredicate(op, at(0, 0), at(1, 0))) return {*truth ? 1.0 : 0.0};
-    if (typeOf(0).isMatrix() || typeOf(1).isMatrix()) return {};
+    if (op == "*" && (typeOf(0).isMatrix() || typeOf(1).isMatrix()) && !typeOf(0).isScalar() &&
+        !typeOf(1).isScalar())
+      return matrixProduct();
     return eachComponent([&](std::size_t i) {
       const double a = at(0, i);
       const double b = at(1, i);
@@ -137,6 +161,18 @@ class ConstantFolder {
       if (expression_.type.base == BaseType::Float) return op == "*" ? a * b : a / b;
       return integerOperation(static_cast<std::int64_t>(convertTo(expression_.type.base, a)),
                               static_cast<std::int64_t>(convertTo(expression_.type.base, b)));
+    });
+  }
+
+  /// A vector is one row on the left, and one column on the right.
+  Components matrixProduct() {
+    const std::size_t inner = typeOf(1).rows;
+    const std::size_t rows = typeOf(0).isMatrix() ? typeOf(0).rows : 1;
+    return eachComponent([&](std::size_t i) {
+      float sum = 0;
+      for (std::size_t k = 0; k < inner; ++k)
+        sum += static_cast<float>(at(0, k * rows + i % rows) * at(1, i / rows * inner + k));
+      return sum;
     });
   }
 
@@ -167,6 +203,11 @@ class ConstantFolder {
     const Builtin& builtin = *expression_.builtin;
     if (builtin.name == "dot") return {dot(0, 1)};
     if (builtin.name == "length") return {std::sqrt(dot(0, 0))};
+    if ((builtin.name == "determinant" || builtin.name == "inverse") && typeOf(0).rows == typeOf(0).columns) {
+      const double determinant = determinantOf(valueOf(0), typeOf(0).rows);
+      if (builtin.name == "determinant") return {convertTo(BaseType::Float, determinant)};
+      return determinant == 0 ? Components(count(), undefinedFold(0)) : Components();
+    }
     if (builtin.name == "normalize") {
       const float length = std::sqrt(dot(0, 0));
       return eachComponent([&](std::size_t i) { return length == 0 ? undefinedFold(0) : at(0, i) / length; });

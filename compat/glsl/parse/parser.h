@@ -139,8 +139,8 @@ class Parser {
 [[nodiscard]] Type inferType(const Program& program, const Expression& expression);
 
 /// Sets isConstant, value and isUndefinedFold from the operands, folding as WebGL does. The values are needed
-/// for array sizes, and to find constants that GLSL leaves undefined. Matrix arithmetic and a few built-ins
-/// stay constants without a value.
+/// for array sizes, and to find constants that GLSL leaves undefined. Calls of a few built-ins, such as
+/// cross, stay constants without a value.
 void foldConstant(const Program& program, Expression& expression);
 
 }  // namespace mainimage::glsl

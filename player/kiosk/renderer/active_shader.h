@@ -55,7 +55,10 @@ class ActiveShader {
   [[nodiscard]] const Credit& credit() const { return credit_; }
   [[nodiscard]] double scale() const { return scaleController_.scale(); }
   [[nodiscard]] double cost() const { return scaleController_.fullSeconds() / megapixelsOf(screen_); }
-  [[nodiscard]] Diagnostics takeNewProblems() { return live_.takeNewProblems(); }
+  [[nodiscard]] Diagnostics takeNewProblems() {
+    append(problems_, live_.takeNewProblems());
+    return std::exchange(problems_, {});
+  }
 
  private:
   void resizeFor(Size screen);
@@ -70,6 +73,8 @@ class ActiveShader {
   PlaybackSession session_;
   NanDetector nanDetector_;
   const gl::Texture* image_ = nullptr;
+  Diagnostics problems_;
+  bool hasCutLoops_ = false;
   bool isWandering_ = false;
   bool isTouched_ = false;
 };

@@ -7,6 +7,7 @@
 #include "compat/os/system.h"
 #include "generated/standby_shader.h"
 #include "player/kiosk/limits.h"
+#include "runtime/inspect/unfed_inputs.h"
 #include "runtime/render/sound_pass.h"
 
 namespace mainimage::kiosk {
@@ -28,6 +29,9 @@ double timeTestFrame(Renderer& renderer, std::int64_t frame, const UniformValues
   const TimePoint start = std::chrono::steady_clock::now();
   renderer.draw(input);
   glFinish();
+  if (const auto overrun = renderer.takeLoopOverrun();
+      overrun && overrun->diagnostic.severity == Severity::Error)
+    throw ShaderError({overrun->diagnostic});
   return toSeconds(std::chrono::steady_clock::now() - start);
 }
 
@@ -139,7 +143,9 @@ void Preloader::accept(const LoadResult& result, const RenderSettings& settings)
   preloaded_.uniforms = settableUniforms(*result.shader, spec_);
   const ShaderInfo& info = result.shader->shader.info;
   preloaded_.credit = captionFor(spec_, {info.title, info.author});
-  for (const Diagnostic& warning : result.shader->warnings) logWarning(spec_.file + ": " + warning.message);
+  Diagnostics warnings = result.shader->warnings;
+  append(warnings, findUnfedInputs(*result.shader, preloaded_.uniforms));
+  for (const Diagnostic& warning : warnings) logWarning(spec_.file + ": " + warning.message);
   if (preloaded_.cost <= 0)
     measurement_.emplace(Measurement{CostEstimator(settings.budget), Renderer(result.shader, {1, 1})});
 }

@@ -50,13 +50,13 @@ std::optional<Cause> findTruncatedLoop(const Scenario& scenario, const Side& sid
   for (const ScenarioFrame& frame : scenario.frames) {
     if (frame.role != FrameRole::Feedback || shader.plan.hasFeedback()) frames.push_back(frame.input);
   }
-  const std::optional<LoopCut> cut =
+  const std::optional<LoopOverrun> cut =
       findLoopCut(shader.device, shader.shader, side.options, scenario.size, frames);
   if (!cut) return std::nullopt;
   return Cause{"loop-limit",
                fmt::format("llvmpipe stops a pixel's loops after 65,535 iterations in total. This cuts the "
                            "{} short in frame {}, first at pixel ({}, {}).",
-                           name, frames[cut->frame].frame, cut->x, cut->y),
+                           name, cut->frame, cut->x, cut->y),
                "Compare on a GPU, or reduce the iterations in both shaders.", cut->diagnostic.pass,
                cut->diagnostic.location};
 }

@@ -5,6 +5,7 @@
 #include "compat/formats/common/uniform_file.h"
 #include "compat/open_source.h"
 #include "compat/paste/import_code.h"
+#include "runtime/inspect/unfed_inputs.h"
 #include "tests/support/drawing.h"
 #include "tests/support/files.h"
 
@@ -244,10 +245,8 @@ TEST_P(Dialects, SamplesPlayInTheirDialects) {
                                       {"lantern.p5.js", "p5"}}) {
     const Shader shader = openSource(projectFile(std::string("samples/dialects/") + name)).pick();
     EXPECT_EQ(shader.dialect, dialect);
-    EXPECT_THAT(listUnsetUniforms(shader, shader.passes[0], translate(shader, shader.passes[0])),
-                testing::IsEmpty())
-        << name;
     Renderer renderer = rendererOf(shader, {16, 16});
+    EXPECT_THAT(findUnfedInputs(renderer.shader()), testing::IsEmpty()) << name;
     renderer.draw(input);
     const Image image = pictureOf(renderer);
     EXPECT_NE(pixelOf(image, 3, 5), pixelOf(image, 8, 8)) << name;
@@ -310,10 +309,8 @@ TEST(UniformFile, RefusesWhatDoesNotFitAndListsWhatIsUnset) {
        {R"({"c": 1})", R"({"a": 1})", R"({"b": "x"})", R"({"version": 2, "uniforms": {}})", "[1]", "3"})
     EXPECT_THROW(applyUniformFile(shader, bad), InputError) << bad;
   applyUniformFile(shader, R"({"a": [1, 2]})");
-  const Diagnostics unset = listUnsetUniforms(shader, shader.passes[0], translate(shader, shader.passes[0]));
-  ASSERT_EQ(unset.size(), 1);
-  EXPECT_THAT(unset[0].message, HasSubstr("float b"));
-  EXPECT_EQ(unset[0].location.line, 2);
+  for (const DeclaredUniform& uniform : translate(shader, shader.passes[0]).uniforms)
+    EXPECT_EQ(isUnset(shader, uniform, {}), uniform.name == "b") << uniform.name;
 }
 
 }  // namespace

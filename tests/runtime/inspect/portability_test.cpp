@@ -125,13 +125,13 @@ TEST_F(Portability, SaysWhyItIsBlack) {
     std::string text;
     for (const Diagnostic& found : inspect({.passes = {imagePass(body, {channel})}}))
       text += found.message + '\n';
-    EXPECT_THAT(text, HasSubstr("the picture is black")) << body;
+    EXPECT_THAT(text, HasSubstr("The image is black")) << body;
     return text;
   };
   const std::string sampling = "o = vec4(texture(iChannel0, p).rgb, 1);";
   EXPECT_THAT(causeOf(sampling), HasSubstr("nothing is bound"));
   EXPECT_THAT(causeOf(sampling, bufferChannel('B')),
-              HasSubstr("it shows Buffer B, and there is no such pass"));
+              HasSubstr("it shows Buffer B, and the shader has no such pass"));
   EXPECT_THAT(causeOf(sampling, {.kind = ChannelKind::Texture, .media = {"gone.png"}}),
               HasSubstr("file is missing"));
   EXPECT_THAT(causeOf("o = vec4(-p.xxx, 1);"), HasSubstr("No value is above 0"));

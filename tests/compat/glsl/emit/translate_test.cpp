@@ -133,6 +133,19 @@ TEST(Translate, TheCacheGivesBackTheSameAndFollowsEveryChange) {
   }
 }
 
+TEST(Translate, FoldsUndefinedConstantsInMatrixArithmetic) {
+  const auto bodyOf = [](const std::string& value) {
+    const Shader shader = snippetOf(mainImageOf("o = vec4(" + value + ");"));
+    return translate(shader, shader.passes[0]).body;
+  };
+  for (const char* undefined :
+       {"inverse(mat2(0))", "inverse(mat3(mat2(1, 2, 2, 4)) * mat3(2))",
+        "sqrt(determinant(mat2(1, 2, 3, 4)))", "sqrt(mat2(0, -1, -1, 0) * vec2(1, 2)), 0, 0"})
+    EXPECT_THAT(bodyOf(undefined), testing::Not(testing::ContainsRegex("inverse|sqrt"))) << undefined;
+  EXPECT_THAT(bodyOf("inverse(mat2(1, 2, 3, 4))"), testing::HasSubstr("inverse"));
+  EXPECT_THAT(bodyOf("sqrt(vec2(1, 2) * mat2(2, -1, -1, 1)), 0, 0"), testing::HasSubstr("sqrt"));
+}
+
 TEST(CompilerLog, KnowsEachVendorsForm) {
   for (const char* log : {"0:2(1): warning: meh\n0:15(7): error: bad\n", "0(15) : error C1008: bad",
                           "ERROR: 0:15: bad\nERROR: 1 compilation errors."}) {

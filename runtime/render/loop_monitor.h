@@ -1,0 +1,56 @@
+// Reads what passes report about their loops. See compat/glsl/emit/loop_check.h.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "runtime/gl/object.h"
+#include "runtime/render/compiled_shader.h"
+
+namespace mainimage {
+
+/// A pass in which more than this share of the pixels is cut short is an error, and stops drawing.
+constexpr double kMaxCutShare = .01;
+
+struct LoopOverrun {
+  std::size_t pass = 0;  // An index into Shader::passes.
+  std::int64_t frame = 0;
+  int x = 0;  // This is the first such pixel, from the bottom left.
+  int y = 0;
+  /// It is an "endless-loop" or a "loop-limit" error if the pass has stopped, or else a "loop-limit" warning.
+  Diagnostic diagnostic;
+};
+
+/// It belongs to one compiled shader. Passes without a LoopCheck cost it nothing.
+class LoopMonitor {
+ public:
+  enum class Mode {
+    StopEarly,
+    DrawAll,
+    MarkCuts  // Draws all pixels, and gives those that are cut short another value.
+  };
+
+  /// Call this before drawing that many pixels of a pass, with its program in use.
+  void watch(const CompiledShader& shader, std::size_t pass, std::int64_t pixels, std::int64_t frame);
+
+  /// Returns the most severe overrun since the last call, waiting for the draws if any were watched. A pass
+  /// that has stopped is reported once, and stays black until reset().
+  [[nodiscard]] std::optional<LoopOverrun> take(const CompiledShader& shader);
+
+  void reset() { passes_.clear(); }
+
+  Mode mode = Mode::StopEarly;
+
+ private:
+  struct WatchedPass {
+    gl::Object<gl::Kind::Buffer> report;
+    double pixels = 0;  // It counts those drawn since the report was last read.
+    std::int64_t frame = 0;
+    bool hasStopped = false;
+  };
+
+  std::map<std::size_t, WatchedPass> passes_;
+};
+
+}  // namespace mainimage
