@@ -1,6 +1,7 @@
 # Finds every library under the name that its own makers give it. tools/packages/ has the distributions' names.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # Makes the target `name` for a library that comes with neither a CMake nor a pkg-config file.
 function(mainimage_find_headers name header folder)
@@ -19,12 +20,12 @@ find_package(spirv_cross_glsl REQUIRED)
 find_package(spirv_cross_hlsl REQUIRED)
 pkg_check_modules(ABSEIL REQUIRED IMPORTED_TARGET absl_strings)
 pkg_check_modules(CURL REQUIRED libcurl>=7.84)
-pkg_check_modules(EXIF REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(GUMBO REQUIRED IMPORTED_TARGET gumbo)
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(MINIZIP REQUIRED IMPORTED_TARGET minizip)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(TURBOJPEG REQUIRED IMPORTED_TARGET libturbojpeg)
+pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET libwebpdemux libwebp)
 mainimage_find_headers(kissfft kissfft.hh kissfft)
 mainimage_find_headers(stb stb_image.h stb)
 mainimage_find_headers(utf8cpp utf8.h utf8cpp)

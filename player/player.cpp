@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "compat/base/text.h"
+#include "compat/media/media_format.h"
 #include "compat/os/files.h"
 #include "player/devices/desktop.h"
 
@@ -310,7 +311,7 @@ void Player::paste(std::string text) {
 }
 
 void Player::drop(const std::filesystem::path& path) {
-  if (!isMediaFile(path))
+  if (detectMediaFormatOfFile(path) == MediaFormat::Unknown)
     return loader_.select({.open = std::bind_front(host_.openDropped, path.string()), .path = path});
   const std::optional<ChannelSlot> chosen = overlay_.inspectedChannel();
   const ChannelSlot slot = chosen     ? *chosen

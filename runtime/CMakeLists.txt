@@ -34,7 +34,7 @@ mainimage_shareable(mainimage_runtime)
 target_compile_definitions(mainimage_runtime PRIVATE MAINIMAGE_ATLAS_FONT="${MAINIMAGE_ATLAS_FONT}")
 target_link_libraries(mainimage_runtime
   PUBLIC mainimage_compat mainimage_glad mainimage_stb Threads::Threads
-  PRIVATE mainimage::kissfft PkgConfig::EXIF PkgConfig::TURBOJPEG)
+  PRIVATE mainimage::kissfft PkgConfig::TURBOJPEG PkgConfig::WEBP ZLIB::ZLIB)
 
 add_subdirectory(api)
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compat/media/media_format.h"
 #include "compat/os/files.h"
 #include "compat/os/input_protection.h"
 #include "compat/os/temporary_file.h"
@@ -18,6 +19,12 @@ bool isFile(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
+bool isHidden(const fs::path& relative) {
+  return std::ranges::any_of(relative, [](const fs::path& part) {
+    return part.string().starts_with('.') && part != "." && part != "..";
+  });
+}
+
 /// Returns the stock image or volume that a channel names, if it is of the channel's kind.
 const StockAsset* staticStockOf(const Channel& channel) {
   const StockAsset* stock = findStockByPath(channel.media.path);
@@ -27,6 +34,8 @@ const StockAsset* staticStockOf(const Channel& channel) {
 std::string describeMissing(const Channel& channel) {
   const StockAsset* stock = findStockByPath(channel.media.path);
   const char* faces = channel.kind == ChannelKind::CubemapFile ? " or one of its faces _1 to _5" : "";
+  if (isHidden(channel.media.path) && !channel.media.chosenByUser)
+    return fmt::format("{} is hidden, and a shader may not read hidden files.", channel.media.path);
   if (stock == nullptr) return fmt::format("Cannot find {}{}.", channel.media.path, faces);
   return fmt::format(
       "Cannot find {}{}, which is Shadertoy's \"{}\". Pass a folder that holds it with --media{}.",
@@ -44,8 +53,9 @@ std::string describeStandIn(const StockAsset& stock) {
 }  // namespace
 
 MediaLibrary MediaLibrary::forUser(std::vector<fs::path> folders) {
-  if (const fs::path data = dataFolder(); !data.empty()) folders.push_back(data / "media");
-  return MediaLibrary(std::move(folders));
+  MediaLibrary library(std::move(folders));
+  if (const fs::path data = dataFolder(); !data.empty()) library.userFolder_ = data / "media";
+  return library;
 }
 
 MediaLibrary MediaLibrary::withStandIns() const {
@@ -64,6 +74,17 @@ std::vector<fs::path> MediaLibrary::find(const Shader& shader, const Channel& ch
 std::vector<MediaFile> MediaLibrary::read(const Shader& shader, const Channel& channel) const {
   std::vector<MediaFile> files;
   for (const FileLocation& location : locate(shader, channel)) {
+    const bool isTrusted = location.embedded != nullptr || channel.media.chosenByUser;
+    if (!isTrusted && !canFeed(detectMediaFormatOfFile(location.path), channel.kind)) {
+      const char* expected = channel.kind == ChannelKind::Music    ? "audio"
+                             : channel.kind == ChannelKind::Video  ? "a video"
+                             : channel.kind == ChannelKind::Volume ? "a volume"
+                                                                   : "an image";
+      throw InputError(
+          "bad-media",
+          fmt::format("The shader uses {} as {}, but that file is damaged or holds something else.",
+                      location.path.filename().string(), expected));
+    }
     files.push_back({location.path.filename().string(),
                      location.embedded != nullptr ? location.embedded->bytes() : readFile(location.path)});
   }
@@ -149,10 +170,14 @@ std::optional<MediaLibrary::FileLocation> MediaLibrary::locateFile(const Shader&
     return file && isFile(*file) ? std::optional(FileLocation{*file}) : std::nullopt;
   };
   if (auto file = path.is_relative() ? ownFile(path) : std::nullopt) return file;
+  const fs::path base = path.filename();
+  if (isHidden(base)) return std::nullopt;
   for (const fs::path& folder : folders_) {
-    if (isFile(folder / path.filename())) return FileLocation{folder / path.filename()};
+    if (isFile(folder / base)) return FileLocation{folder / base};
   }
-  return ownFile(path.filename());
+  if (auto file = ownFile(base)) return file;
+  return !userFolder_.empty() && isFile(userFolder_ / base) ? std::optional(FileLocation{userFolder_ / base})
+                                                            : std::nullopt;
 }
 
 bool needsFile(ChannelKind kind) {
@@ -178,7 +203,9 @@ std::optional<fs::path> confinedPath(const fs::path& folder, const fs::path& rel
   // Only the second call resolves a link that follows a missing component, as in missing/../link.
   const fs::path path = fs::weakly_canonical(fs::weakly_canonical(root / relative, error), error);
   const bool isInside = !error && std::ranges::mismatch(root, path).in1 == root.end();
-  return isInside ? std::optional(path) : std::nullopt;
+  const bool isAllowed = isInside && !isHidden(path.lexically_relative(root)) &&
+                         !isHidden((root / relative).lexically_normal().lexically_relative(root));
+  return isAllowed ? std::optional(path) : std::nullopt;
 }
 
 }  // namespace mainimage

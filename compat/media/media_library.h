@@ -16,13 +16,14 @@ struct MediaFile {
 };
 
 /// Finds the files that channels name. A path inside a shader can only reach the shader's embedded files,
-/// files in the media folders (by base name), and files below the shader's own folder.
+/// files in the media folders (by base name), and files below the shader's own folder. It reaches no hidden
+/// file.
 class MediaLibrary {
  public:
   MediaLibrary() = default;
   explicit MediaLibrary(std::vector<std::filesystem::path> folders) : folders_(std::move(folders)) {}
 
-  /// Searches `folders`, and then the user's XDG media folder.
+  /// Also searches the user's XDG media folder, last.
   [[nodiscard]] static MediaLibrary forUser(std::vector<std::filesystem::path> folders);
 
   /// Returns a copy that allows generated stand-ins for missing stock files.
@@ -33,7 +34,8 @@ class MediaLibrary {
   /// lives.
   [[nodiscard]] std::vector<std::filesystem::path> find(const Shader& shader, const Channel& channel) const;
 
-  /// Returns the names and contents of the same files. Throws InputError.
+  /// Returns the names and contents of the same files. Throws InputError, also if a file that the shader
+  /// chose is not media of the channel's kind, so that a port can never embed a private document.
   [[nodiscard]] std::vector<MediaFile> read(const Shader& shader, const Channel& channel) const;
 
   [[nodiscard]] bool has(const Shader& shader, const Channel& channel) const;
@@ -60,6 +62,7 @@ class MediaLibrary {
   [[nodiscard]] std::optional<FileLocation> locateFile(const Shader& shader, const MediaName& name) const;
 
   std::vector<std::filesystem::path> folders_;
+  std::filesystem::path userFolder_;
   bool allowsStandIns_ = false;
 };
 
@@ -73,7 +76,8 @@ class MediaLibrary {
 /// on.
 [[nodiscard]] std::filesystem::path cubemapFace(const std::filesystem::path& first, int face);
 
-/// Resolves `relative` within `folder`. Returns nothing if the path, or a link in it, leads outside.
+/// Resolves `relative` within `folder`. Returns nothing if the path, or a link in it, leads outside, or to a
+/// hidden file or folder: one whose name starts with a dot.
 [[nodiscard]] std::optional<std::filesystem::path> confinedPath(const std::filesystem::path& folder,
                                                                 const std::filesystem::path& relative);
 

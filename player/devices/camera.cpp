@@ -19,7 +19,7 @@ void readCamera(const std::string& device, const std::stop_token& stop,
     std::vector<std::string> command = {"ffmpeg", "-v", "error", "-f", "v4l2", "-video_size", "1280x720"};
     if (asksForMjpeg) command.insert(command.end(), {"-input_format", "mjpeg"});
     command.insert(command.end(), {"-i", device});
-    for (const std::string& argument : FrameStream::outputArguments("iw:ih")) command.push_back(argument);
+    for (const std::string& argument : FrameStream::outputArguments("null")) command.push_back(argument);
 
     FrameStream stream(command, stop);
     for (; const std::optional<LiveFrame> frame = stream.next(); hasFrames = true) publish({frame->image});

@@ -1,7 +1,6 @@
 #include "player/session/selection.h"
 
 #include <algorithm>
-#include <fstream>
 #include <tuple>
 
 #include "compat/formats/common/channels.h"
@@ -58,17 +57,6 @@ std::string nameOfTarget(int target) {
                         : target == kCubeTarget ? PassKind::Cubemap
                                                 : PassKind::Buffer;
   return nameOf(Pass{kind, target});
-}
-
-bool isMediaFile(const std::filesystem::path& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;
-  std::string start(4096, ' ');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  // Media files contain zero bytes. Of shader sources, only zip files and UTF-16 text do.
-  const bool isSource =
-      start.starts_with("PK") || start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
-  return !isSource && start.find('\0') != std::string::npos;
 }
 
 ChannelSlot slotForDrop(const CompiledShader& shader, const std::map<ChannelSlot, std::string>& dropped) {

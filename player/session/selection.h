@@ -26,9 +26,6 @@ struct ChannelSlot {
 /// Returns a name such as "Image", "Buffer A" or "Cube A".
 [[nodiscard]] std::string nameOfTarget(int target);
 
-/// Tells an image, a video or an audio file from a source of shaders, by its contents.
-[[nodiscard]] bool isMediaFile(const std::filesystem::path& path);
-
 /// Chooses the channel for a dropped media file: the first that the code reads and that has no input, or else
 /// one that shows a file. Channels in `dropped` come last. Throws InputError if there is none.
 [[nodiscard]] ChannelSlot slotForDrop(const CompiledShader& shader,

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <utility>
 
+#include "compat/media/media_format.h"
 #include "compat/os/files.h"
 #include "runtime/media/video/video_loop.h"
 #include "runtime/render/offline_media.h"
@@ -15,7 +15,7 @@ namespace {
 // Another GPU rounds differently, which moves more pixels across edges than a second run on this GPU would.
 constexpr Tolerance kLosslessTolerance = {.levels = 3, .outlierFraction = 0.02};
 constexpr Tolerance kLossyTolerance = {.levels = 10, .block = 8, .outlierFraction = 0.02};
-constexpr int kKeptLiveFrames = 16;
+constexpr int kKeptVideoFrames = 16;
 
 Capture readStill(const std::filesystem::path& path, const Job& job) {
   Image image = decodeImage(readFile(path), path.string());
@@ -43,7 +43,7 @@ Capture readVideo(const std::filesystem::path& path, Job& job) {
     if (!times.empty() && (seconds > end || std::ssize(times) == job.frameCount)) break;
     if (seconds >= nextKept) {
       capture.images[times.size()] = *shown.image;
-      nextKept = seconds + end / kKeptLiveFrames;
+      nextKept = seconds + end / kKeptVideoFrames;
     }
     times.push_back(seconds);
   }
@@ -62,22 +62,19 @@ Capture readVideo(const std::filesystem::path& path, Job& job) {
 }  // namespace
 
 CaptureKind captureKindOf(const std::filesystem::path& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return CaptureKind::None;
-  std::string head(12, '\0');
-  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
-  if (head.starts_with("\x89PNG")) return CaptureKind::Png;
-  if (head.starts_with("\xFF\xD8\xFF")) return CaptureKind::Jpeg;
-  const bool isVideo = head.substr(4, 4) == "ftyp" || head.starts_with("\x1A\x45\xDF\xA3") ||
-                       head.starts_with("GIF8") || (head.starts_with("RIFF") && head.ends_with("AVI "));
-  return isVideo ? CaptureKind::Video : CaptureKind::None;
+  const MediaFormat format = detectMediaFormatOfFile(path);
+  if (format != MediaFormat::Png && canFeed(format, ChannelKind::Video)) return CaptureKind::Video;
+  if (!canFeed(format, ChannelKind::Texture)) return CaptureKind::None;
+  const bool mayBeLossy =
+      format == MediaFormat::Jpeg || format == MediaFormat::WebP || format == MediaFormat::Heif;
+  return mayBeLossy ? CaptureKind::LossyImage : CaptureKind::LosslessImage;
 }
 
 Capture readCapture(const std::filesystem::path& path, const Job& job, const CompiledShader& original) {
   const CaptureKind kind = captureKindOf(path);
   Job timed = job;
   Capture capture = kind == CaptureKind::Video ? readVideo(path, timed) : readStill(path, job);
-  capture.scenario.tolerance = kind == CaptureKind::Png ? kLosslessTolerance : kLossyTolerance;
+  capture.scenario.tolerance = kind == CaptureKind::LosslessImage ? kLosslessTolerance : kLossyTolerance;
   std::vector<ScenarioFrame>& frames = capture.scenario.frames;
   const std::size_t preroll = prependPreroll(frames, timed, original.plan.hasFeedback());
   for (auto& [index, image] : std::exchange(capture.images, {}))

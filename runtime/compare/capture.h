@@ -7,7 +7,7 @@
 
 namespace mainimage::compare {
 
-enum class CaptureKind { None, Png, Jpeg, Video };
+enum class CaptureKind { None, LosslessImage, LossyImage, Video };
 
 /// Decides by the file's content. Returns None for any other content, and for a path that is not a file.
 [[nodiscard]] CaptureKind captureKindOf(const std::filesystem::path& path);

@@ -28,11 +28,13 @@ constexpr auto kH264 =
                                  {"h264_amf", "-b:v {bitrate}"},
                                  {"h264_v4l2m2m", "-b:v {bitrate}"}});
 constexpr std::array kVp9 = {VideoEncoder{"libvpx-vp9", "-b:v 0 -crf {crf} -row-mt 1 -cpu-used 4"}};
-// Each frame gets its own palette, since one for the whole video would keep every frame in memory.
-constexpr std::array kGif = {VideoEncoder{
-    "gif",
-    "-filter_complex "
-    "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4"}};
+// Frames beyond 50 a second are dropped, because a GIF counts in hundredths of a second, and browsers slow
+// down any frame that lasts less than two. Each frame gets its own palette, since one for the whole video
+// would keep every frame in memory.
+constexpr std::array kGif = {VideoEncoder{"gif",
+                                          "-filter_complex "
+                                          "fps='min(source_fps,50)',split[a][b];[a]palettegen=stats_mode="
+                                          "single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4"}};
 
 constexpr auto kToPng = [](const Frame& frame, bool withAlpha, int) { return encodePng(frame, withAlpha); };
 constexpr auto kToJpeg = [](const Frame& frame, bool, int quality) { return encodeJpeg(frame, quality); };
@@ -49,9 +51,8 @@ constexpr auto kOutputFormats = std::to_array<OutputFormat>({
     {.extension = ".webm", .kind = OutputKind::Video, .layout = kNv12, .alphaLayout = kYuva420, .encoders = kVp9,
      .audioArguments = "-c:a libopus -b:a 192k", .muxerArguments = "-metadata comment={comment} -f webm",
      .defaultCrf = 28},
-    // A GIF counts in hundredths of a second, and browsers slow down any frame that lasts less than two.
     {.extension = ".gif", .kind = OutputKind::Video, .alphaLayout = kRgba, .encoders = kGif,
-     .muxerArguments = "-f gif", .smoothFrameRate = 50, .maxFrameRate = 100},
+     .muxerArguments = "-f gif", .smoothFrameRate = 50},
     {.extension = ".wav", .kind = OutputKind::Audio, .alphaLayout = kRgba},
 });
 // clang-format on

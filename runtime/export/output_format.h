@@ -43,7 +43,6 @@ struct OutputFormat {
   const char* muxerArguments = nullptr;
   int defaultCrf = 0;
   double smoothFrameRate = 1e3;  // The default rate is lowered to this.
-  double maxFrameRate = 1e3;
 
   [[nodiscard]] bool holdsSound() const { return kind == OutputKind::Audio || audioArguments != nullptr; }
   [[nodiscard]] FrameLayout layoutFor(const Job& job) const;

@@ -97,9 +97,7 @@ void checkOutput(const OutputName& name, const Job& job, const SinkOptions& opti
   }
   refuseIf(job.keepsAlpha && !format.alphaLayout,
            fmt::format("A {} file cannot hold alpha. Use PNG, WebM, GIF or raw frames.", format.extension));
-  refuseIf(format.kind == OutputKind::Video && job.input.framesPerSecond > format.maxFrameRate,
-           fmt::format("A {} file cannot hold more than {} frames a second.", format.extension,
-                       format.maxFrameRate));
+
   refuseIf(options.resumes && !name.isSequence(), "--resume needs a sequence of images, such as x_%04d.png.");
   refuseIf(format.kind == OutputKind::Raw && isTerminal(kStandardOutput),
            "Raw frames are not written to a terminal. Pipe them into a program or a file.");

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "runtime/gl/canvas.h"
+#include "runtime/media/image/image_tags.h"
 #include "runtime/media/stand_in/stand_in.h"
 
 namespace mainimage {

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <set>
 
 #include "compat/base/text.h"
+#include "compat/media/media_format.h"
 #include "compat/os/temporary_file.h"
 #include "runtime/export/image_encoders.h"
 #include "runtime/media/file_texture.h"
+#include "runtime/media/image/image_tags.h"
 #include "runtime/media/stand_in/stand_in.h"
 
 namespace mainimage {
@@ -51,11 +54,14 @@ std::vector<std::string> reencoded(ImageEncoding encoding, const Shader& shader,
   return faces;
 }
 
+/// Returns whether the image can stay in its format. Only PNG and JPEG can, because only their metadata can
+/// be removed.
 bool hasEncoding(ImageEncoding encoding, ChannelKind kind, std::string_view bytes) {
-  if (kind != ChannelKind::Texture && kind != ChannelKind::CubemapFile) return true;
+  const MediaFormat format = detectMediaFormat(bytes);
   // A cubemap's PNG may state a gamma, which Shadertoy applies and other hosts do not.
-  const bool isPlainPng = bytes.starts_with("\x89PNG") && kind == ChannelKind::Texture;
-  return encoding == ImageEncoding::Common && (isPlainPng || bytes.starts_with("\xFF\xD8"));
+  const bool isPlainPng =
+      format == MediaFormat::Png && (kind == ChannelKind::Texture || encoding == ImageEncoding::Any);
+  return encoding != ImageEncoding::Baked && (isPlainPng || format == MediaFormat::Jpeg);
 }
 
 }  // namespace
@@ -80,18 +86,27 @@ Shader withStandInFiles(Shader shader) {
 
 Shader withImagesAs(ImageEncoding encoding, const Shader& shader, const MediaLibrary& media) {
   Shader result = shader;
-  if (encoding == ImageEncoding::Any) return result;
   for (Pass& pass : result.passes) {
     for (Channel& channel : pass.channels) {
-      if (!needsFile(channel.kind)) continue;
+      const StockAsset* stock = findStockByPath(channel.media.path);
+      if (!needsFile(channel.kind) || (stock != nullptr && encoding == ImageEncoding::Any)) continue;
       std::vector<MediaFile> files = media.read(shader, channel);
       if (files.empty()) continue;
-      std::filesystem::path name = files.front().name;
-      if (const StockAsset* stock = findStockByPath(channel.media.path))
-        name = lowercase(std::string(stock->name)) + name.extension().string();
+      if (channel.kind == ChannelKind::Music || channel.kind == ChannelKind::Video)
+        files[0] = portableStream(std::move(files[0]), channel.kind, encoding == ImageEncoding::Common);
+      std::filesystem::path name = files[0].name;
+      if (stock != nullptr) name = lowercase(std::string(stock->name)) + name.extension().string();
       std::vector<std::string> faces;
-      if (hasEncoding(encoding, channel.kind, files.front().bytes)) {
-        for (MediaFile& file : files) faces.push_back(std::move(file.bytes));
+      if (channel.kind != ChannelKind::Texture && channel.kind != ChannelKind::CubemapFile) {
+        faces.push_back(std::move(files[0].bytes));
+      } else if (std::ranges::all_of(files, [&](const MediaFile& file) {
+                   return hasEncoding(encoding, channel.kind, file.bytes);
+                 })) {
+        for (const MediaFile& file : files) faces.push_back(withoutMetadata(file.bytes));
+        // A host may choose its decoder by the extension.
+        const bool isPng = detectMediaFormat(files[0].bytes) == MediaFormat::Png;
+        if (isPng || lowercase(name.extension().string()) != ".jpeg")
+          name.replace_extension(isPng ? ".png" : ".jpg");
       } else {
         faces = reencoded(encoding, shader, media, channel);
         name.replace_extension(".png");

@@ -14,7 +14,7 @@
 #include "player/kiosk/supervisor/state_file.h"
 #include "runtime/export/output_format.h"
 #include "runtime/input/recording.h"
-#include "runtime/media/image/image.h"
+#include "runtime/media/image/image_tags.h"
 #include "tests/fuzz/harness.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
@@ -50,7 +50,10 @@ void replay(std::string_view input) {
 
 void readPictureTags(std::string_view input) {
   Image picture{.size = {3, 2}, .texels = std::vector<std::uint8_t>(24, 128)};
-  applyOrientation(input, picture);
+  applyOrientation(exifOrientation(input), picture);
+  (void)withoutMetadata(input);
+  std::string heif(input);
+  (void)takeHeifLayout(heif);
   applyPngGamma(input, picture);
   (void)decodeVolume(input, "volume.bin");
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 #include "compat/formats/common/channels.h"
+#include "compat/media/media_format.h"
 #include "compat/media/media_library.h"
 
 namespace mainimage::manifest {

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <utility>
+
 #include "compat/base/code_text.h"
 #include "compat/base/text.h"
+#include "compat/media/media_format.h"
 #include "compat/media/media_library.h"
 #include "compat/media/stock_media.h"
 
@@ -99,19 +100,6 @@ void bindToHostedPasses(Shader& shader, int index, const Channel& chosen) {
 
 }  // namespace
 
-std::optional<ChannelKind> channelKindOfExtension(const std::string& path) {
-  constexpr auto kExtensions = std::to_array<std::pair<std::string_view, ChannelKind>>(
-      {{" .png .jpg .jpeg .gif .bmp .tga .webp ", ChannelKind::Texture},
-       {" .mp3 .ogg .oga .wav .flac .m4a .aac .opus .aif .aiff .wma ", ChannelKind::Music},
-       {" .mp4 .m4v .webm .ogv .mov .mkv .avi .mpg .mpeg .ts .wmv .flv ", ChannelKind::Video},
-       {" .bin ", ChannelKind::Volume}});
-  const std::string extension = ' ' + lowercase(std::filesystem::path(path).extension().string()) + ' ';
-  for (const auto& [extensions, kind] : kExtensions) {
-    if (extensions.find(extension) != std::string_view::npos) return kind;
-  }
-  return std::nullopt;
-}
-
 Channel channelFromOption(const std::string& name) {
   if (name == "keyboard") return {.kind = ChannelKind::Keyboard, .sampler = {Filter::Nearest, Wrap::Clamp}};
   if (name == "mic" || name == "system") {
@@ -127,7 +115,7 @@ Channel channelFromOption(const std::string& name) {
   Channel cubemap = {
       .kind = ChannelKind::CubemapFile, .media = media, .sampler = {Filter::Mipmap, Wrap::Clamp}};
   if (isFound(cubemap)) return cubemap;
-  const ChannelKind kind = channelKindOfExtension(name).value_or(ChannelKind::Texture);
+  const ChannelKind kind = channelKindOfFile(name).value_or(ChannelKind::Texture);
   const bool isStill = kind == ChannelKind::Texture || kind == ChannelKind::Volume;
   const StockAsset* stock = findStockByPath(name);
   Channel channel = {

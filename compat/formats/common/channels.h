@@ -12,9 +12,6 @@ constexpr const char* kShowBuffer =
     "void mainImage(out vec4 fragColor, in vec2 fragCoord) {\n"
     "    fragColor = texelFetch(iChannel0, ivec2(fragCoord), 0);\n}\n";
 
-/// Returns Texture, Music, Video or Volume for the usual extensions of such files.
-[[nodiscard]] std::optional<ChannelKind> channelKindOfExtension(const std::string& path);
-
 /// Makes the channel for the value of --channelN: "keyboard", "mic", "system", "webcam" or a media file. It
 /// gets the sampler that Shadertoy's editor starts with. Throws InputError.
 [[nodiscard]] Channel channelFromOption(const std::string& name);

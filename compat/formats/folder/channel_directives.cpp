@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "compat/formats/common/channels.h"
+#include "compat/media/media_format.h"
 #include "compat/media/stock_media.h"
 
 namespace mainimage::folder {
@@ -105,16 +106,17 @@ void ChannelRequest::read(Directive& directive) {
   directive.expectEnd();
 }
 
-Channel ChannelRequest::channel() const {
+Channel ChannelRequest::channel(std::optional<ChannelKind> detected) const {
   Channel result{.kind = Buffer};
   if (const std::optional<ChannelKind> kind = valueFor(kNamedSources, source)) {
     result.kind = *kind;
   } else if (const std::optional<int> buffer = valueFor(kBufferNames, source)) {
     result.buffer = *buffer;
   } else {
-    result.kind = type.value_or(kindOfFile(source));
+    const ChannelKind kindOfSource = detected.value_or(kindOfFile(source));
+    result.kind = type.value_or(kindOfSource);
     // In VS Code, "Texture2D" means only that the channel is not a cubemap.
-    if (result.kind == Texture && !origin->isNote()) result.kind = kindOfFile(source);
+    if (result.kind == Texture && !origin->isNote()) result.kind = kindOfSource;
     if (result.kind == Buffer && source.empty()) origin->fail("The channel names no file.");
     result.media.path = source;
   }

@@ -43,8 +43,9 @@ struct ChannelRequest {
   /// Applies a directive for this channel.
   void read(Directive& directive);
 
-  /// The source becomes the media path. A file of code gives a Buffer channel with that path.
-  [[nodiscard]] Channel channel() const;
+  /// The source becomes the media path. A file of code gives a Buffer channel with that path. `detected` is
+  /// the kind of media that the source file holds, if any.
+  [[nodiscard]] Channel channel(std::optional<ChannelKind> detected = {}) const;
 };
 
 /// Returns the lines that bind channel `index`. `file` is the path of its media or pass, "self", or empty.

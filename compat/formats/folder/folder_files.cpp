@@ -8,6 +8,7 @@
 #include "compat/base/text.h"
 #include "compat/formats/common/code_files.h"
 #include "compat/formats/folder/channel_directives.h"
+#include "compat/media/media_format.h"
 #include "compat/media/media_library.h"
 #include "compat/media/stock_media.h"
 #include "compat/os/files.h"
@@ -59,15 +60,20 @@ std::string FolderFiles::resolve(const Directive& directive, std::string path) c
     if (!likeliest) likeliest = name;
   }
   if (likeliest) return *likeliest;
-  directive.fail(
-      fmt::format("{} is outside the shader's folder. A shader may read only the files inside it.", path),
-      "outside-folder");
+  directive.fail(fmt::format("{} is hidden, or is outside the shader's folder. A shader may read only the "
+                             "visible files inside it.",
+                             path),
+                 "outside-folder");
 }
 
 bool FolderFiles::exists(const std::string& name) const {
   std::error_code ignored;
   const std::optional<fs::path> path = confinedPath(folder_, name);
   return path && fs::is_regular_file(*path, ignored);
+}
+
+std::optional<ChannelKind> FolderFiles::mediaKindOf(const std::string& name) const {
+  return exists(name) ? channelKindOfFile(folder_ / name) : std::nullopt;
 }
 
 const std::vector<Part>& FolderFiles::partsOf(const std::string& name, const Directive& directive) {

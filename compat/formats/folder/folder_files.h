@@ -21,6 +21,8 @@ class FolderFiles {
   /// exist. Throws InputError if the path is hidden or leaves the folder.
   [[nodiscard]] std::string resolve(const Directive& directive, std::string path) const;
   [[nodiscard]] bool exists(const std::string& name) const;
+  /// Returns the kind of channel that the file can feed, or nothing if it is missing or is not media.
+  [[nodiscard]] std::optional<ChannelKind> mediaKindOf(const std::string& name) const;
 
   /// Throws InputError, at the line of `directive`, if the file is missing or is not shader code.
   const std::vector<Part>& partsOf(const std::string& name, const Directive& directive);

@@ -140,8 +140,11 @@ class ShaderReader {
   }
 
   Channel channelFor(const ChannelRequest& request, const std::string& reader) {
-    Channel channel = request.channel();
     const Directive& cause = *request.origin;
+    Channel channel = request.channel();
+    if (const std::string& path = channel.media.path;
+        !path.empty() && !isUrl(path) && channel.kind != ChannelKind::MusicStream)
+      channel = request.channel(files_.mediaKindOf(files_.resolve(cause, path)));
     if (channel.kind != ChannelKind::Buffer) {
       findMedia(channel, cause, files_, shader_);
     } else if (const std::string path = std::exchange(channel.media.path, ""); !path.empty()) {

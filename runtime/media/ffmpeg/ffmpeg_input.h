@@ -18,7 +18,12 @@ enum class ReadMode { Blocking, NonBlocking };
 struct VideoInfo {
   Size size;  // This is the displayed size: after rotation, and with square pixels.
   double seconds = 0;
-  bool hasColorMatrix = false;
+  std::string codec;
+  std::string pixelFormat;
+  bool hasAlpha = false;
+  bool isHdr = false;
+  std::vector<std::string> inputOptions;  // These choose a decoder that keeps the alpha.
+  std::string filters;                    // These make a decoded frame `size`, in standard dynamic range.
 };
 
 /// An untrusted media file, and the only way in which one is passed to ffmpeg or ffprobe. They may only read
@@ -32,15 +37,26 @@ struct FfmpegInput {
   /// Returns the command line that reads this file. `before` starts with the program's name.
   [[nodiscard]] Arguments command(Arguments before, const Arguments& after) const;
 
+  /// Runs ffmpeg on this file to the end, and returns its standard output. Throws InputError.
+  [[nodiscard]] std::string convert(Arguments inputOptions, const Arguments& outputOptions) const;
+
   /// Throws InputError if the file has no playable video.
   [[nodiscard]] VideoInfo probeVideo(const std::stop_token& stop) const;
   /// Returns the duration that the file declares, or 0 if it declares none. Throws InputError.
   [[nodiscard]] double probeSeconds() const;
+  /// Returns an empty string if the file has no audio. Throws InputError.
+  [[nodiscard]] std::string probeAudioCodec() const;
 
   /// Returns the error for a file that cannot be played. `reason` is a sentence.
   [[nodiscard]] InputError failure(const std::string& reason) const;
   /// Turns what ffmpeg or ffprobe printed into a sentence for the user.
   [[nodiscard]] std::string explain(const std::string& errorText) const;
 };
+
+/// Returns the filters that turn BT.2020 video with the PQ or HLG transfer function into sRGB. They need no
+/// optional library, so every ffmpeg gives the same colours.
+[[nodiscard]] std::string toneMapFilters(bool isPq);
+/// Returns the filters that encode linear light as sRGB, and clip it to white.
+[[nodiscard]] std::string linearToSrgbFilters();
 
 }  // namespace mainimage

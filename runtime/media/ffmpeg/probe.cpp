@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 
+#include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/os/child_process.h"
 #include "runtime/media/ffmpeg/ffmpeg_input.h"
@@ -14,11 +15,11 @@ namespace {
 
 using EntryVisitor = std::function<void(const std::string& key, const std::string& value)>;
 
-/// Calls `visit` with each of the `entries` that ffprobe reports. Streams and packets are limited to the
-/// first video stream.
+/// Calls `visit` with each of the `entries` that ffprobe reports. Streams and packets are limited to
+/// `stream`.
 void probe(const FfmpegInput& input, const std::string& entries, const std::stop_token& stop,
-           const EntryVisitor& visit) {
-  ChildProcess ffprobe(input.command({"ffprobe"}, {"-select_streams", "V:0", "-show_entries", entries, "-of",
+           const EntryVisitor& visit, const char* stream = "V:0") {
+  ChildProcess ffprobe(input.command({"ffprobe"}, {"-select_streams", stream, "-show_entries", entries, "-of",
                                                    "default=noprint_wrappers=1"}),
                        ChildProcess::Pipe::FromItsOutput);
   PipeReader output(ffprobe.pipe(), stop);
@@ -48,9 +49,9 @@ double endOfLastPacket(const FfmpegInput& input, const std::stop_token& stop) {
 VideoInfo FfmpegInput::probeVideo(const std::stop_token& stop) const {
   std::map<std::string, std::string> entries;
   probe(*this,
-        "format=duration,start_time:stream=width,height,sample_aspect_ratio,color_space:stream_side_data="
-        "rotation",
-        stop, [&](const std::string& key, const std::string& value) { entries[key] = value; });
+        "format=duration,start_time:stream=width,height,sample_aspect_ratio,codec_name,pix_fmt,color_space,"
+        "color_transfer:stream_tags=alpha_mode:stream_side_data=rotation",
+        stop, [&](const std::string& key, const std::string& value) { entries[lowercase(key)] = value; });
 
   const std::string& aspect = entries["sample_aspect_ratio"];
   const double stretch = leadingNumber(aspect) / leadingNumber(aspect.substr(aspect.find(':') + 1));
@@ -69,7 +70,34 @@ VideoInfo FfmpegInput::probeVideo(const std::stop_token& stop) const {
   double seconds = leadingNumber(entries["duration"]);
   if (seconds <= 0) seconds = endOfLastPacket(*this, stop) - leadingNumber(entries["start_time"]);
   if (seconds <= 0) throw failure("It has no frames.");
-  return {{static_cast<int>(width), static_cast<int>(height)}, seconds, entries["color_space"] != "unknown"};
+  VideoInfo video = {{static_cast<int>(width), static_cast<int>(height)},
+                     seconds,
+                     entries["codec_name"],
+                     entries["pix_fmt"]};
+
+  // WebM stores alpha beside the colours, and only libvpx decodes it.
+  if (entries["tag:alpha_mode"] == "1" && (video.codec == "vp8" || video.codec == "vp9"))
+    video.inputOptions = {"-c:v", video.codec == "vp8" ? "libvpx" : "libvpx-vp9"};
+  static const Pattern withAlpha("yuva|gbrap|rgba|bgra|argb|abgr|pal8");
+  video.hasAlpha = !video.inputOptions.empty() || !withAlpha.findAll(video.pixelFormat).empty();
+
+  const bool isPq = entries["color_transfer"] == "smpte2084";
+  video.isHdr = isPq || entries["color_transfer"] == "arib-std-b67";
+  // Like other players, this guesses an untagged video's colour matrix from its size.
+  constexpr int kMinHdSize = 720;
+  const char* guess = video.isHdr ? "bt2020" : std::min(width, height) >= kMinHdSize ? "bt709" : "auto";
+  video.filters = fmt::format("scale={}:{}:in_color_matrix={}", width, height,
+                              entries["color_space"] == "unknown" ? guess : "auto");
+  if (video.isHdr) video.filters += ',' + toneMapFilters(isPq);
+  return video;
+}
+
+std::string FfmpegInput::probeAudioCodec() const {
+  std::string codec;
+  probe(
+      *this, "stream=codec_name", {},
+      [&](const std::string& /*key*/, const std::string& value) { codec = value; }, "a:0");
+  return codec;
 }
 
 double FfmpegInput::probeSeconds() const {

@@ -42,19 +42,16 @@ class PixelBudget {
   std::atomic<std::size_t> spent_ = 0;
 };
 
-/// Decodes PNG, JPEG, GIF, BMP or TGA to RGBA with the top row first. Like a browser that loads a WebGL
-/// texture, it applies the EXIF orientation, ignores colour profiles and does not premultiply alpha.
-/// Throws an InputError about the file `name`.
+/// Decodes an image file to RGBA with the top row first. Like a browser that loads a WebGL texture, it
+/// applies the orientation, ignores colour profiles and does not premultiply alpha. AVIF, HEIC, TIFF and EXR
+/// need ffmpeg. Throws an InputError about the file `name`.
 [[nodiscard]] Image decodeImage(std::string_view bytes, const std::string& name,
                                 PixelBudget* budget = nullptr);
 
 /// Decodes Shadertoy's .bin volume format. Throws an InputError about the file `name`.
 [[nodiscard]] Image decodeVolume(std::string_view bytes, const std::string& name);
 
-/// Rotates and mirrors an RGBA image as the EXIF orientation in its JPEG or PNG `file` asks.
-void applyOrientation(std::string_view file, Image& image);
-
-/// Converts an RGBA image to sRGB if its `file` is a PNG that declares another gamma.
-void applyPngGamma(std::string_view file, Image& image);
+/// Encodes linear light as an 8-bit sRGB level, and clips it to white.
+[[nodiscard]] std::uint8_t srgbLevelOf(double light);
 
 }  // namespace mainimage

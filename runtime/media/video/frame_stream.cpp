@@ -25,8 +25,8 @@ std::optional<double> nextNumber(PipeReader& reader, std::string_view label) {
 
 }  // namespace
 
-std::vector<std::string> FrameStream::outputArguments(const std::string& scaling) {
-  return {"-map",      "0:V:0",       "-vf",      fmt::format("{},vflip,scale={}", kPrintTimes, scaling),
+std::vector<std::string> FrameStream::outputArguments(const std::string& filters) {
+  return {"-map",      "0:V:0",       "-vf",      fmt::format("{},vflip,{}", kPrintTimes, filters),
           "-fps_mode", "passthrough", "-pix_fmt", "rgba",
           "-c:v",      "pam",         "-threads", "1",
           "-f",        "image2pipe",  "pipe:1"};

@@ -12,9 +12,8 @@ namespace mainimage {
 /// its timestamp. It only decodes as far ahead as its pipe holds.
 class FrameStream {
  public:
-  /// Returns the arguments that must follow the input in `command`. `scaling` holds the scale filter's
-  /// options.
-  [[nodiscard]] static std::vector<std::string> outputArguments(const std::string& scaling);
+  /// Returns the arguments that must follow the input in `command`. Each frame passes through `filters`.
+  [[nodiscard]] static std::vector<std::string> outputArguments(const std::string& filters);
 
   FrameStream(const std::vector<std::string>& command, const std::stop_token& stop);
 

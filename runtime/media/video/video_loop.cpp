@@ -13,7 +13,6 @@ constexpr double kSecondsToStartFfmpeg = 1;
 constexpr double kFirstSeekMargin = 0.1;
 // A video stream may end a little before the audio stream does.
 constexpr double kMaxMissingSeconds = 0.5;
-constexpr int kMinHdSize = 720;
 
 }  // namespace
 
@@ -66,12 +65,8 @@ std::unique_ptr<FrameStream> VideoLoop::open(double position) const {
   FfmpegInput::Arguments arguments = {"ffmpeg", "-copyts", "-start_at_zero", "-max_pixels",
                                       std::to_string(kMaxVideoSize * kMaxVideoSize)};
   if (position > 0) arguments.insert(arguments.end(), {"-ss", fmt::format("{:.6f}", position)});
-  // Like other players, this guesses an untagged video's colour matrix from its size.
-  const bool isUntaggedHd =
-      !info_.hasColorMatrix && std::min(info_.size.width, info_.size.height) >= kMinHdSize;
-  const std::string scaling = fmt::format("{}:{}:in_color_matrix={}", info_.size.width, info_.size.height,
-                                          isUntaggedHd ? "bt709" : "auto");
-  return std::make_unique<FrameStream>(input_.command(arguments, FrameStream::outputArguments(scaling)),
+  arguments.insert(arguments.end(), info_.inputOptions.begin(), info_.inputOptions.end());
+  return std::make_unique<FrameStream>(input_.command(arguments, FrameStream::outputArguments(info_.filters)),
                                        stop_);
 }
 

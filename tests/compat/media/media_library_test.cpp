@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "compat/os/files.h"
 #include "compat/os/temporary_file.h"
 #include "tests/compat/formats/shadertoy/fixtures.h"
 #include "tests/support/process.h"
@@ -29,7 +30,7 @@ class MediaLibraryTest : public testing::Test {
   /// Returns the concatenated contents of the channel's files.
   [[nodiscard]] std::string contentsOf(const MediaName& name, ChannelKind kind = ChannelKind::Texture) const {
     std::string contents;
-    for (const MediaFile& file : library.read(shader, {.kind = kind, .media = name})) contents += file.bytes;
+    for (const auto& path : library.find(shader, {.kind = kind, .media = name})) contents += readFile(path);
     return contents;
   }
 
@@ -72,6 +73,34 @@ TEST_F(MediaLibraryTest, NoRandomPathLeavesTheFolders) {
     found += contents.empty() ? 0 : 1;
   }
   EXPECT_GT(found, 10);
+}
+
+TEST_F(MediaLibraryTest, AShadersPathReachesNothingHidden) {
+  root.write("shader/.secret.png", "secret");
+  root.write("shader/.private/a.png", "secret");
+  root.write("media/.key.png", "secret");
+  std::filesystem::create_symlink(".private/a.png", root / "shader/visible.png");
+  std::filesystem::create_directory_symlink(".private", root / "shader/public");
+  for (const char* path : {".secret.png", "/media/a/.secret.png", ".private/a.png", "art/../.private/a.png",
+                           "visible.png", "public/a.png", ".key.png"})
+    EXPECT_EQ(contentsOf({path}), "") << path;
+  EXPECT_EQ(contentsOf({root / "shader/.secret.png", true}), "secret");
+  // The shader itself may lie in a hidden folder.
+  shader.folder = root / "shader/.private";
+  EXPECT_EQ(contentsOf({"a.png"}), "secret");
+}
+
+TEST_F(MediaLibraryTest, ReadsOnlyMediaOfTheDeclaredKind) {
+  const auto read = [&](const MediaName& name, ChannelKind kind) {
+    return library.read(shader, {.kind = kind, .media = name}).size();
+  };
+  root.write("shader/photo.mp3", plainPng(kGreen));
+  EXPECT_EQ(read({"photo.mp3"}, ChannelKind::Texture), 1);
+  EXPECT_THROW(read({"photo.mp3"}, ChannelKind::Music), InputError);
+  for (const ChannelKind kind :
+       {ChannelKind::Texture, ChannelKind::Music, ChannelKind::Video, ChannelKind::Volume})
+    EXPECT_THROW(read({"art/own.png"}, kind), InputError);
+  EXPECT_EQ(read({root / "secret.png", true}, ChannelKind::Texture), 1);
 }
 
 TEST_F(MediaLibraryTest, AShaderFromNoFileHasNoFolder) {

@@ -228,6 +228,13 @@ TEST_F(VideoExport, ADyingOrMissingEncoderIsNamedAndTheEarlierFileSurvives) {
   EXPECT_THAT(errorText(), HasSubstr("out of luck"));
 }
 
+TEST_F(VideoExport, AGifAboveFiftyFramesASecondKeepsItsSpeed) {
+  for (const char* rate : {"60", "144"}) {
+    ASSERT_EQ(run(renderTo("a.gif", {"--size", "8x8", "--fps", rate, "--duration", "1"})).status, 0);
+    EXPECT_EQ(probe(folder / "a.gif", "duration,nb_read_frames"), "1.000000,50") << rate;
+  }
+}
+
 TEST_F(VideoExport, RunningOutOfRoomIsAnErrorAndTheEarlierFileSurvives) {
   folder.write("a.glsl", mainImageOf("o = fract(sin(p.xyxy * p.yxxx + iTime) * 4e4);"));
   for (const char* name : {"a.png", "a.jpg", "a.mp4", "a.webm", "a.gif"}) {

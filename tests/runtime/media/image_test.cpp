@@ -6,7 +6,10 @@
 
 #include <memory>
 
+#include "compat/os/files.h"
+#include "runtime/media/image/image_tags.h"
 #include "tests/compat/formats/shadertoy/fixtures.h"
+#include "tests/support/files.h"
 
 namespace mainimage::test {
 namespace {
@@ -107,6 +110,61 @@ TEST(Image, IgnoresPaddingInAJpeg) {
     EXPECT_EQ(cornersOf(decodeImage(std::string(jpeg).insert(at, 20, '\0'), "a.jpg")), "0123") << at;
 }
 
+TEST(Image, AJpegMayLackItsEndMarker) {
+  const std::string jpeg = numberedJpeg();
+  EXPECT_EQ(cornersOf(decodeImage(jpeg.substr(0, jpeg.size() - 2), "a.jpg")), "0123");
+  EXPECT_EQ(withoutMetadata(jpeg.substr(0, jpeg.size() - 2)), jpeg);
+}
+
+std::string sampleImage(const std::string& name) {
+  return readFile(projectFile("tests/runtime/media/images/" + name));
+}
+
+void expectSampleImage(const std::string& name) {
+  SCOPED_TRACE(name);
+  const Image image = decodeImage(sampleImage(name), name);
+  ASSERT_EQ(image.size, (Size{64, 32}));
+  const int alpha = name.starts_with("alpha") ? 128 : 255;
+  const std::array<Rgba, 4> quarters = {
+      {{255, 0, 0, alpha}, {0, 255, 0, alpha}, {0, 0, 255, alpha}, {128, 128, 128, alpha}}};
+  for (int i = 0; i < 4; ++i) {
+    EXPECT_THAT(pixelOf(image, 16 + i % 2 * 32, 8 + i / 2 * 16),
+                testing::Pointwise(testing::DoubleNear(4), quarters[i]));
+  }
+}
+
+TEST(Image, ReadsWhatOtherProgramsWrite) {
+  for (const char* name : {"lossy.webp", "alpha.webp", "animated.webp", "subsampled_410.jpg", "linear.hdr",
+                           "linear.exr", "rotated.tiff", "rotated.avif", "mirrored.avif"})
+    expectSampleImage(name);
+}
+
+TEST(Image, IsRightOrRefusedWhereAnOlderFfmpegWouldBeWrong) {
+  for (const char* name : {"alpha.avif", "cropped.heic"}) {
+    try {
+      expectSampleImage(name);
+    } catch (const InputError& error) {
+      EXPECT_THAT(error.what(), HasSubstr("newer ffmpeg"));
+    }
+  }
+}
+
+TEST(Image, DamagedMetadataIsHandledWithinTheFile) {
+  const std::string exif = exifWithOrientation(6);
+  for (const std::string& bytes :
+       {withPngChunk(plainPng(kRed), "eXIf", exif), withSegment(numberedJpeg(), "Exif\0\0"s + exif),
+        sampleImage("rotated.tiff"), sampleImage("mirrored.avif")}) {
+    for (unsigned seed = 0; seed < 500; ++seed) {
+      std::string file = damaged(bytes, seed);
+      const std::size_t size = file.size();
+      EXPECT_THAT(exifOrientation(file), testing::AllOf(testing::Ge(1), testing::Le(8)));
+      EXPECT_LE(withoutMetadata(file).size(), size + 64);
+      std::ignore = takeHeifLayout(file);
+      EXPECT_EQ(file.size(), size);
+    }
+  }
+}
+
 TEST(Image, DamageIsRefusedByName) {
   const std::string png = plainPng(kGreen);
   const std::string jpeg = numberedJpeg();
@@ -116,7 +174,7 @@ TEST(Image, DamageIsRefusedByName) {
       {png.substr(0, png.find("IDAT") + 8), "truncated"},
       {std::string(png).replace(16, 4, "\0\0\x40\1"s), "limit is 16384"},
       {jpeg.substr(0, 30), ""},
-      {jpeg.substr(0, jpeg.size() - 12), "Premature"}};
+      {jpeg.substr(0, jpeg.size() - 12), "premature"}};
   for (const auto& entry : cases) {
     EXPECT_THAT(failureOf([&] { std::ignore = decodeImage(entry.first, "a.png"); }).message,
                 testing::AllOf(HasSubstr("a.png"), HasSubstr(entry.second)));

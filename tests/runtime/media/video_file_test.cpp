@@ -113,6 +113,44 @@ TEST(VideoFile, DecodesColoursByTheStatedMatrixOrElseBySize) {
   EXPECT_THAT(colorOf("1280x720", "bt709", {}), isRed);
 }
 
+TEST(VideoFile, KeepsTheAlphaOfWebm) {
+  const TempFolder folder;
+  for (const char* codec : {"libvpx", "libvpx-vp9"}) {
+    const std::string path = generate(folder / "a.webm", "color=red@0.4:s=16x16:d=0.1,format=yuva420p",
+                                      {"-c:v", codec, "-auto-alt-ref", "0"});
+    EXPECT_NEAR(pixelOf(*firstFrameOf(path).image)[3], 102, 2) << codec;
+  }
+}
+
+TEST(VideoFile, ToneMapsHdr) {
+  const TempFolder folder;
+  const auto colorOf = [&](const std::string& transfer, const std::string& signal) {
+    const std::string generator =
+        "color=" + signal +
+        ":s=16x16:d=0.1,format=rgb24,scale=out_color_matrix=bt2020,format=yuv420p10le,setparams=colorspace="
+        "bt2020nc:color_primaries=bt2020:color_trc=" +
+        transfer;
+    const Words tags = {"-c:v",   "ffv1",       "-colorspace", "bt2020nc", "-color_primaries",
+                        "bt2020", "-color_trc", transfer};
+    return pixelOf(*firstFrameOf(generate(folder / "a.mkv", generator, tags)).image);
+  };
+  const auto isNear = [](Rgba color) { return testing::Pointwise(testing::DoubleNear(4), color); };
+  // BT.2408 gives these signals for an 18% grey card, which has 26 nits.
+  EXPECT_THAT(colorOf("arib-std-b67", "0x616161"), isNear({101, 101, 101, 255}));
+  EXPECT_THAT(colorOf("smpte2084", "0x616161"), isNear({101, 101, 101, 255}));
+  // Highlights stay apart from the reference white.
+  EXPECT_THAT(colorOf("arib-std-b67", "0xBFBFBF"), isNear({237, 237, 237, 255}));
+  EXPECT_THAT(colorOf("arib-std-b67", "0xFFFFFF"), isNear({253, 253, 253, 255}));
+  // This is the sRGB colour (181, 90, 60), converted to BT.2020.
+  EXPECT_THAT(colorOf("arib-std-b67", "0x8D6045"), isNear({181, 90, 60, 255}));
+}
+
+TEST(VideoFile, PlaysAFastGifAtItsOwnRate) {
+  const TempFolder folder;
+  VideoFile video(liveFile(generate(folder / "a.gif", numberedFrames(0.5, "100"))), 0);
+  EXPECT_EQ(numberAt(video, 0.3), 30);
+}
+
 TEST(VideoFile, SaysWhatIsWrongWithAFile) {
   const TempFolder folder;
   const auto refuses = [](const std::string& path, const std::string& reason) {

@@ -86,7 +86,8 @@ Job JobOptions::jobFor(const OutputName& output, std::optional<std::int64_t> aud
   Job job = job_;
   if (!replay_.empty()) addReplay(job, output);
   const bool isWav = output.kind() == OutputKind::Audio;
-  job.input.framesPerSecond = std::min(job.input.framesPerSecond, output.format().smoothFrameRate);
+  if (!job.input.replay)
+    job.input.framesPerSecond = std::min(job.input.framesPerSecond, output.format().smoothFrameRate);
   // Sound alone has no frames to round its length to.
   if (isWav && !frames_ && !job.input.replay) job.input.framesPerSecond = kSampleRate;
   job.input.framesPerSecond = framesPerSecond_.value_or(job.input.framesPerSecond);
