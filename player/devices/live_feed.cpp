@@ -12,33 +12,9 @@ namespace {
 
 constexpr std::chrono::seconds kReopenInterval(1);
 
-/// Detects when a source's file appears or changes. A damaged file is not tried again until then.
-class SourceFileWatcher {
- public:
-  explicit SourceFileWatcher(LiveSource source) : source_(std::move(source)) {}
-
-  /// Returns the file if it is new or has changed. Throws InputError while it is missing.
-  std::optional<FfmpegInput> changed(const CompiledShader& shader) {
-    std::optional<FfmpegInput> file = findLiveFile(shader.media, shader.shader, source_);
-    if (!file) {
-      lastState_ = {};
-      throw InputError("missing-media", fmt::format("Cannot find {}.", source_.media.path));
-    }
-    std::error_code ignored;
-    const State state = {file->path, file_size(file->path, ignored), last_write_time(file->path, ignored)};
-    return std::exchange(lastState_, state) == state ? std::nullopt : file;
-  }
-
- private:
-  using State = std::tuple<std::filesystem::path, std::uintmax_t, std::filesystem::file_time_type>;
-
-  LiveSource source_;
-  State lastState_;
-};
-
 class MusicFeed : public LiveFeed {
  public:
-  explicit MusicFeed(const LiveSource& source) : watcher_(source) {}
+  using LiveFeed::LiveFeed;
 
   [[nodiscard]] std::optional<Mixer::Voice> voice() const override {
     if (!file_) return std::nullopt;
@@ -49,7 +25,7 @@ class MusicFeed : public LiveFeed {
 
  private:
   void reopen(const CompiledShader& shader, double /*seconds*/) override {
-    if (const std::optional<FfmpegInput> file = watcher_.changed(shader))
+    if (const std::optional<FfmpegInput> file = changedFile(shader))
       file_ = std::make_shared<AudioFile>(*file);
   }
 
@@ -68,7 +44,6 @@ class MusicFeed : public LiveFeed {
   void close() override { file_.reset(); }
   std::optional<Diagnostic> warning() override { return file_->check(); }
 
-  SourceFileWatcher watcher_;
   std::shared_ptr<AudioFile> file_;
   Analyser analyser_;
   std::optional<double> analysedAt_;
@@ -76,37 +51,33 @@ class MusicFeed : public LiveFeed {
 
 class VideoFeed : public LiveFeed {
  public:
-  explicit VideoFeed(const LiveSource& source)
-      : watcher_(source), hasTime_(source.kind == ChannelKind::Video) {}
+  using LiveFeed::LiveFeed;
 
   [[nodiscard]] bool isCatchingUp() const override { return file_ && !file_->isInSync(); }
 
  private:
   void reopen(const CompiledShader& shader, double seconds) override {
-    if (const std::optional<FfmpegInput> file = watcher_.changed(shader)) file_.emplace(*file, seconds);
+    if (const std::optional<FfmpegInput> file = changedFile(shader)) file_.emplace(*file, seconds);
   }
 
   std::optional<LiveFrame> read(Transport transport) override {
     std::optional<LiveFrame> frame =
         file_ ? file_->frameAt(transport.seconds, ReadMode::NonBlocking) : std::nullopt;
-    if (frame && !hasTime_) frame->seconds = 0;
+    if (frame && source().kind == ChannelKind::Webcam) frame->seconds = 0;
     return frame;
   }
 
   void close() override { file_.reset(); }
 
-  SourceFileWatcher watcher_;
-  bool hasTime_;
   std::optional<VideoFile> file_;
 };
 
 class CaptureFeed : public LiveFeed {
- public:
-  explicit CaptureFeed(AudioInput device) : device_(device) {}
+  using LiveFeed::LiveFeed;
 
- private:
   void reopen(const CompiledShader& /*shader*/, double /*seconds*/) override {
-    if (!capture_) capture_ = openAudioInput(device_);
+    if (!capture_)
+      capture_ = openAudioInput(isSystemAudio() ? AudioInput::SystemOutput : AudioInput::Microphone);
   }
 
   std::optional<LiveFrame> read(Transport transport) override {
@@ -118,27 +89,25 @@ class CaptureFeed : public LiveFeed {
   }
 
   void close() override { capture_.reset(); }
+  [[nodiscard]] bool isSystemAudio() const { return source().media.path == kSystemAudio; }
 
   std::optional<Diagnostic> warning() override {
-    if (device_ != AudioInput::Microphone || !isLoopback_) return std::nullopt;
+    if (isSystemAudio() || !isLoopback_) return std::nullopt;
     return Diagnostic{
         Severity::Warning, "no-microphone",
         "The default audio input is not a microphone. It records what the computer is playing."};
   }
 
-  AudioInput device_;
   std::unique_ptr<DeviceReader<CapturedAudio>> capture_;
   bool isLoopback_ = false;
   Analyser analyser_;
 };
 
 class CameraFeed : public LiveFeed {
- public:
-  explicit CameraFeed(std::string device) : device_(std::move(device)) {}
+  using LiveFeed::LiveFeed;
 
- private:
   void reopen(const CompiledShader& /*shader*/, double /*seconds*/) override {
-    if (!camera_) camera_ = openCamera(device_);
+    if (!camera_) camera_ = openCamera(source().media.path);
   }
 
   std::optional<LiveFrame> read(Transport transport) override {
@@ -150,7 +119,6 @@ class CameraFeed : public LiveFeed {
 
   void close() override { camera_.reset(); }
 
-  std::string device_;
   std::unique_ptr<DeviceReader<LiveFrame>> camera_;
   std::optional<LiveFrame> shown_;
 };
@@ -160,9 +128,17 @@ class CameraFeed : public LiveFeed {
 std::unique_ptr<LiveFeed> LiveFeed::create(const LiveSource& source) {
   if (source.kind == ChannelKind::Music) return std::make_unique<MusicFeed>(source);
   if (isFileSource(source)) return std::make_unique<VideoFeed>(source);
-  if (source.kind == ChannelKind::Webcam) return std::make_unique<CameraFeed>(source.media.path);
-  return std::make_unique<CaptureFeed>(source.media.path == kSystemAudio ? AudioInput::SystemOutput
-                                                                         : AudioInput::Microphone);
+  if (source.kind == ChannelKind::Webcam) return std::make_unique<CameraFeed>(source);
+  return std::make_unique<CaptureFeed>(source);
+}
+
+std::optional<FfmpegInput> LiveFeed::changedFile(const CompiledShader& shader) {
+  std::optional<FfmpegInput> file = findLiveFile(shader.media, shader.shader, source_);
+  const auto previous = std::exchange(fileState_, {});
+  if (!file) throw InputError("missing-media", fmt::format("Cannot find {}.", source_.media.path));
+  std::error_code ignored;
+  fileState_ = {file->path, file_size(file->path, ignored), last_write_time(file->path, ignored)};
+  return fileState_ == previous ? std::nullopt : file;
 }
 
 std::optional<LiveFrame> LiveFeed::frameAt(const CompiledShader& shader, Transport transport,

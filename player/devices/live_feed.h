@@ -15,6 +15,7 @@ class LiveFeed {
   /// A device is not opened until its first frame is requested.
   [[nodiscard]] static std::unique_ptr<LiveFeed> create(const LiveSource& source);
 
+  explicit LiveFeed(LiveSource source) : source_(std::move(source)) {}
   virtual ~LiveFeed() = default;
 
   /// Call this once per frame.
@@ -41,7 +42,14 @@ class LiveFeed {
   /// Returns a warning about a source that does play.
   [[nodiscard]] virtual std::optional<Diagnostic> warning() { return std::nullopt; }
 
+  [[nodiscard]] const LiveSource& source() const { return source_; }
+  /// Returns the source's file if it has appeared or changed, so that a damaged one is not tried again until
+  /// then. Throws InputError while it is missing.
+  std::optional<FfmpegInput> changedFile(const CompiledShader& shader);
+
  private:
+  LiveSource source_;
+  std::tuple<std::filesystem::path, std::uintmax_t, std::filesystem::file_time_type> fileState_;
   std::optional<Mixer::TimePoint> lastReopen_;
   std::optional<Diagnostic> problem_;
 };

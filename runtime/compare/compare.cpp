@@ -17,18 +17,12 @@ Side compileInHost(const gl::Device& device, const Shader& shader, const Options
                      guarantees);
 }
 
-Deadline deadlineOf(const Options& options) {
-  return std::chrono::steady_clock::now() + std::chrono::duration_cast<Deadline::duration>(options.timeout);
-}
-
 Comparison comparisonOf(const Scenario& scenario, const Observation& observed) {
-  Comparison comparison{.first = observed.first,
-                        .size = scenario.size,
-                        .toleratedLevels = scenario.tolerance.levels,
-                        .passes = observed.passes,
-                        .errors = observed.errors};
+  Comparison comparison = observed.measured;
+  comparison.size = scenario.size;
+  comparison.toleratedLevels = scenario.tolerance.levels;
   for (const auto& [index, image] : observed.original)
-    comparison.shown.push_back({scenario.frames[index].input.frame, image, observed.port.at(index)});
+    comparison.reportFrames.push_back({scenario.frames[index].input.frame, image, observed.port.at(index)});
   return comparison;
 }
 
@@ -40,7 +34,8 @@ void addCause(Comparison& comparison, Cause cause) {
 /// Sets the verdict and its causes from the observed images. `port` is null for a capture.
 void conclude(Comparison& comparison, const Scenario& scenario, const Observation& observed,
               const Side& original, const Side* port, const Options& options) {
-  const Diagnosis diagnosis = diagnose(scenario, observed, original, port, deadlineOf(options));
+  const Comparison diagnosis =
+      diagnose(scenario, observed, original, port, std::chrono::steady_clock::now() + options.timeout);
   append(comparison.notes, diagnosis.notes);
 
   if (diagnosis.verdict == Verdict::Differs) {
@@ -88,7 +83,7 @@ void compareSound(Comparison& comparison, const Scenario& scenario, const Side& 
   if (!first || comparison.verdict == Verdict::Differs) return;
   comparison.verdict = Verdict::Differs;
   comparison.causes.clear();
-  comparison.first = first;
+  comparison.firstDifference = first;
 }
 
 }  // namespace
@@ -122,7 +117,7 @@ Comparison compareShaders(const gl::Device& device, const Shader& original, Shad
   comparison.notes = notes;
   for (const Cause& error : hostErrors) addCause(comparison, error);
 
-  if (observed.first && guaranteesOfHost(port) != glsl::Guarantees()) {
+  if (observed.measured.firstDifference && guaranteesOfHost(port) != glsl::Guarantees()) {
     const Side guarded = compileInHost(device, port, options, {});
     const std::vector<Cause> reliances = findWebglReliance(scenario, actual, guarded);
     for (const Cause& reliance : reliances) addCause(comparison, reliance);
@@ -136,7 +131,7 @@ Comparison compareShaders(const gl::Device& device, const Shader& original, Shad
       std::erase(comparison.passes, nameOf(original.passes[step.pass]));
   }
   compareSound(comparison, scenario, expected, actual);
-  if (comparison.verdict == Verdict::Match) comparison.first.reset();
+  if (comparison.verdict == Verdict::Match) comparison.firstDifference.reset();
   return comparison;
 }
 
@@ -148,7 +143,7 @@ Comparison compareWithCapture(const gl::Device& device, const Shader& original,
   Comparison comparison = comparisonOf(scenario, observed);
   comparison.notes = expected.compiled->warnings;
   conclude(comparison, scenario, observed, expected, nullptr, options);
-  if (comparison.verdict == Verdict::Match) comparison.first.reset();
+  if (comparison.verdict == Verdict::Match) comparison.firstDifference.reset();
   return comparison;
 }
 

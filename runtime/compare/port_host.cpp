@@ -103,14 +103,16 @@ std::vector<Cause> findWebglReliance(const Scenario& scenario, const Side& ungua
   std::vector<Reliance> possible = reliances();
   std::erase_if(possible,
                 [&](const Reliance& reliance) { return !isAffected(port.shader, reliance.without); });
-  if (possible.empty() || !runSideBySide(scenario, guarded.compiled, unguarded.compiled).first) return {};
+  if (possible.empty() ||
+      !runSideBySide(scenario, guarded.compiled, unguarded.compiled).measured.firstDifference)
+    return {};
   std::vector<Cause> causes;
   for (const Reliance& reliance : possible) {
     const Side bare = compileSide(port.device, port.shader, guarded.options, reliance.without);
     const Observation observed = runSideBySide(scenario, guarded.compiled, bare.compiled);
-    if (!observed.first) continue;
+    if (!observed.measured.firstDifference) continue;
     causes.push_back(reliance.cause);
-    causes.back().pass = observed.first->pass;
+    causes.back().pass = observed.measured.firstDifference->pass;
     if (reliance.without.initial == glsl::InitialValue::Garbage)
       locateUninitializedRead(causes.back(), port.shader);
   }

@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "runtime/compare/diagnosis/search.h"
-
 namespace mainimage::compare {
 namespace {
 
@@ -61,7 +59,7 @@ class CauseFinder {
         hypotheses_(allHypotheses(original_, port != nullptr ? port->compiled.get() : nullptr,
                                   observed.firstTarget)) {}
 
-  Diagnosis run() {
+  Comparison run() {
     const Agreement agreement = agreementOf(original_, {}, observed_.original, observed_.port);
     if (agreement <= Agreement::Rounding) {
       if (agreement == Agreement::Rounding)
@@ -154,13 +152,13 @@ class CauseFinder {
   bool hasDisabledHashes_ = false;
   bool differsWithoutHashes_ = false;
   Combination nearest_;
-  Diagnosis result_;
+  Comparison result_;
 };
 
 }  // namespace
 
-Diagnosis diagnose(const Scenario& scenario, const Observation& observed, const Side& original,
-                   const Side* port, Deadline deadline) {
+Comparison diagnose(const Scenario& scenario, const Observation& observed, const Side& original,
+                    const Side* port, Deadline deadline) {
   const bool isAlike = std::ranges::all_of(observed.original, [&](const auto& entry) {
     const Image& other = observed.port.at(entry.first);
     return distance(entry.second, other) < kFaintDistance &&
@@ -172,10 +170,9 @@ Diagnosis diagnose(const Scenario& scenario, const Observation& observed, const 
   } catch (const ShaderError& error) {
     // Instrumentation can push a shader over one of our limits, or one of the driver's.
     const bool isWrong = !wrongFractions(observed.original, observed.port, scenario.tolerance).empty();
-    return {isWrong ? Verdict::Differs : Verdict::Match,
-            {},
-            {{Severity::Warning, "no-diagnosis",
-              "The search for a cause could not run: " + error.diagnostics().front().message}}};
+    return {.verdict = isWrong ? Verdict::Differs : Verdict::Match,
+            .notes = {{Severity::Warning, "no-diagnosis",
+                       "The search for a cause could not run: " + error.diagnostics().front().message}}};
   }
 }
 

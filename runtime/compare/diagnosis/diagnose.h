@@ -1,20 +1,33 @@
 #pragma once
 
 #include "runtime/compare/experiment/scorer.h"
+#include "runtime/compare/hypotheses/hypotheses.h"
 #include "runtime/compare/measure/side_by_side.h"
 
 namespace mainimage::compare {
 
-struct Diagnosis {
-  Verdict verdict = Verdict::Match;
-  std::vector<Cause> causes;
-  Diagnostics notes;
+enum class Effort {
+  NearExactSingles,  // Tries each fast hypothesis alone, and accepts only a nearly exact match.
+  Singles,           // Tries each fast hypothesis alone.
+  Stepwise,          // Also tries slow ones and time fits, and greedily extends the best.
+  Pairs,             // Also tries every pair of fast ones, even if neither helps alone.
 };
 
-/// Decides whether the observed colour differences are mistakes, and finds their causes. `port` is null for a
-/// capture. Otherwise it must have run with WebGL's guarantees, or not depend on them.
-[[nodiscard]] Diagnosis diagnose(const Scenario& scenario, const Observation& observed, const Side& original,
-                                 const Side* port, Deadline deadline);
+struct Explanation {
+  Combination confirmed;  // This is empty if nothing was confirmed.
+  Combination nearest;    // If so, this may hold a combination that removed most of the difference.
+};
+
+/// Finds the fewest hypotheses that, added to `given`, make the experiment agree with the expected images
+/// better than `without`, its agreement without them.
+[[nodiscard]] Explanation explain(Scorer& scorer, const Combination& given, Agreement without,
+                                  const Hypotheses& hypotheses, Effort effort);
+
+/// Decides whether the observed colour differences are mistakes, and returns only the verdict, the causes and
+/// notes. `port` is null for a capture. Otherwise it must have run with WebGL's guarantees, or not depend on
+/// them.
+[[nodiscard]] Comparison diagnose(const Scenario& scenario, const Observation& observed, const Side& original,
+                                  const Side* port, Deadline deadline);
 
 /// Looks for a loop that the driver cut short on one side. `name` is "original" or "port".
 [[nodiscard]] std::optional<Cause> findTruncatedLoop(const Scenario& scenario, const Side& side,

@@ -1,4 +1,4 @@
-#include "runtime/compare/diagnosis/search.h"
+#include "runtime/compare/diagnosis/diagnose.h"
 
 #include <algorithm>
 
@@ -54,22 +54,16 @@ class Search {
   }
 
  private:
-  [[nodiscard]] Combination whole(const Combination& combination) const {
-    Combination all = given_;
-    all.insert(all.end(), combination.begin(), combination.end());
-    return all;
-  }
-
   double focusOn(const Combination& combination) {
-    combination.empty() ? scorer_.focusOnStart() : scorer_.focusOn(whole(combination));
-    return scorer_.distanceOf(whole(combination));
+    combination.empty() ? scorer_.focusOnStart() : scorer_.focusOn(given_ + combination);
+    return scorer_.distanceOf(given_ + combination);
   }
 
   /// Adds each hypothesis to `combination` in turn, and returns the results whose distance is below `bound`.
   std::vector<Candidate> extend(const Combination& combination, const Hypotheses& hypotheses, double bound) {
     std::vector<Candidate> candidates;
     const auto consider = [&](Combination longer) {
-      const double distance = scorer_.distanceOf(whole(longer), bound);
+      const double distance = scorer_.distanceOf(given_ + longer, bound);
       if (distance < bound) candidates.push_back({std::move(longer), distance});
       return distance == 0;
     };
@@ -82,9 +76,7 @@ class Search {
       if (std::ranges::any_of(combination, isDuplicate)) continue;
       if (consider(combination + next) && confirm({candidates.back()}, bound)) break;
       if (!next.movesPixels || std::ranges::none_of(combination, &Hypothesis::movesPixels)) continue;
-      Combination reversed = combination;
-      reversed.insert(reversed.begin(), next);
-      consider(std::move(reversed));
+      consider(Combination{next} + combination);
     }
     return candidates;
   }
@@ -97,9 +89,9 @@ class Search {
           scorer_.experiment().scenario().tolerance.block > 1 && without_ > Agreement::Rounding;
       if (best->distance > (isLossy ? kMaxLossyRatioToTest : kMaxRatioToTest) * before) break;
       // Allowing for rounding costs four more runs, so only the best candidate gets that.
-      const Agreement agreement = tested == 0 ? scorer_.agreementOf(whole(best->combination))
-                                  : scorer_.isExact(whole(best->combination)) ? Agreement::Same
-                                                                              : Agreement::Differs;
+      const Agreement agreement = tested == 0 ? scorer_.agreementOf(given_ + best->combination)
+                                  : scorer_.isExact(given_ + best->combination) ? Agreement::Same
+                                                                                : Agreement::Differs;
       if (agreement == Agreement::Same || agreement < std::min(without_, agreement_)) {
         found_ = best->combination;
         agreement_ = agreement;
@@ -137,7 +129,7 @@ class Search {
       if (solves(fast_, 1) || effort == Effort::Singles) break;
       if (fitsTime_ && solves(roundTimes(scorer_), kMaxRatioToTest)) break;
       if (combination.empty() && solvesWithPartner(all, before)) break;
-      if (solves(slow_, 1) || (fitsTime_ && solves(fitTime(scorer_, whole(combination)), 1))) break;
+      if (solves(slow_, 1) || (fitsTime_ && solves(fitTime(scorer_, given_ + combination), 1))) break;
       if (combination.empty()) singles = all;
       if (all.empty()) break;
       const Candidate best = *preferred(all, before);
@@ -189,7 +181,7 @@ class Search {
     if (mostCommon != fast_.end()) leads.insert(leads.begin(), {{*mostCommon}});
     for (const Candidate& lead : leads) {
       if (solves(lead.combination, slow_)) return;
-      if (fitsTime_ && solves(lead.combination, fitTime(scorer_, whole(lead.combination)))) return;
+      if (fitsTime_ && solves(lead.combination, fitTime(scorer_, given_ + lead.combination))) return;
     }
   }
 
@@ -198,7 +190,7 @@ class Search {
       Combination shorter = found_;
       shorter.erase(shorter.begin() + static_cast<std::ptrdiff_t>(i));
       const bool isEnough =
-          isExact_ ? scorer_.isExact(whole(shorter)) : scorer_.agreementOf(whole(shorter)) <= agreement_;
+          isExact_ ? scorer_.isExact(given_ + shorter) : scorer_.agreementOf(given_ + shorter) <= agreement_;
       if (isEnough) found_ = std::move(shorter);
       if (!isEnough) ++i;
     }

@@ -72,4 +72,9 @@ using Combination = std::vector<Hypothesis>;
   return combination;
 }
 
+[[nodiscard]] inline Combination operator+(Combination combination, const Combination& more) {
+  combination.insert(combination.end(), more.begin(), more.end());
+  return combination;
+}
+
 }  // namespace mainimage::compare

@@ -24,7 +24,7 @@ enum class Agreement {
 [[nodiscard]] std::map<std::size_t, double> wrongFractions(const FrameSet& a, const FrameSet& b,
                                                            const Tolerance& tolerance);
 
-using Deadline = std::chrono::steady_clock::time_point;
+using Deadline = std::chrono::time_point<std::chrono::steady_clock, std::chrono::duration<double>>;
 
 /// Measures how close a combination of mistakes brings an experiment to the expected images.
 class Scorer {

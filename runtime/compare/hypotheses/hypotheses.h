@@ -1,4 +1,4 @@
-// The mistakes that ports commonly make, from the most to the least likely. Each family has its own file.
+// The mistakes that ports commonly make, from the most to the least likely.
 #pragma once
 
 #include "runtime/compare/experiment/scorer.h"

@@ -33,24 +33,22 @@ std::vector<ChannelMistake> channelMistakes() {
                          "at 1 - v.",
                          correct.sampler.flip ? "bottom" : "top")};
        }}};
-  for (const Wrap wrap : {Wrap::Clamp, Wrap::Repeat, Wrap::Mirror}) {
-    list.push_back({[=](Channel& channel) { channel.sampler.wrap = wrap; },
-                    [=](const std::string& name, const Channel& correct) {
-                      return Cause{"texture-wrap",
-                                   fmt::format("{} has the wrap mode \"{}\".", name, samplerWord(wrap)),
-                                   fmt::format("Set it to \"{}\".", samplerWord(correct.sampler.wrap))};
-                    }});
-  }
-  for (const Filter filter : {Filter::Linear, Filter::Nearest, Filter::Mipmap}) {
+  const auto addSetting = [&]<typename Value>(const char* id, const char* setting, Value Sampler::*field,
+                                              Value value) {
     list.push_back({[=](Channel& channel) {
-                      channel.sampler = {filter, channel.sampler.wrap, channel.sampler.flip};
+                      channel.sampler.*field = value;
+                      if (std::is_same_v<Value, Filter>) channel.sampler.mixed.reset();
                     },
                     [=](const std::string& name, const Channel& correct) {
-                      return Cause{"texture-filter",
-                                   fmt::format("{} has the filter \"{}\".", name, samplerWord(filter)),
-                                   fmt::format("Set it to \"{}\".", samplerWord(correct.sampler.filter))};
+                      return Cause{id,
+                                   fmt::format("{} has the {} \"{}\".", name, setting, samplerWord(value)),
+                                   fmt::format("Set it to \"{}\".", samplerWord(correct.sampler.*field))};
                     }});
-  }
+  };
+  for (const Wrap wrap : {Wrap::Clamp, Wrap::Repeat, Wrap::Mirror})
+    addSetting("texture-wrap", "wrap mode", &Sampler::wrap, wrap);
+  for (const Filter filter : {Filter::Linear, Filter::Nearest, Filter::Mipmap})
+    addSetting("texture-filter", "filter", &Sampler::filter, filter);
   list.push_back({[](Channel& channel) {
                     if (samplerTypeOf(channel.kind) == SamplerType::Flat) channel = {};
                   },

@@ -20,7 +20,7 @@ struct Cause {
   std::string id;  // Scripts rely on this id, such as "y-flip".
   std::string message;
   std::string fix;
-  std::string pass;  // This is empty if the cause applies to every pass.
+  std::string pass;  // A cause that applies to every pass names none.
   Location location;
 };
 
@@ -30,7 +30,7 @@ struct FirstDifference {
   double seconds = 0;
   int x = 0;  // The origin is at the bottom left.
   int y = 0;
-  int face = 0;                  // This is the cubemap face, if the pass is Cube A.
+  int face = 0;                  // Only Cube A has faces.
   std::vector<double> original;  // The values are RGBA, or the left and right samples.
   std::vector<double> port;
 };
@@ -38,13 +38,13 @@ struct FirstDifference {
 struct FrameError {
   std::int64_t frame = 0;
   double seconds = 0;
-  std::string event;  // This names the simulated input, such as "press".
+  std::string event;  // The simulated input has a name such as "press".
   double wrongFraction = 0;
-  double meanLevels = 0;  // This is the mean difference in 8-bit levels.
+  double meanLevels = 0;  // Differences are measured in 8-bit levels.
 };
 
 /// One frame of both shaders, as RGBA with the bottom row first.
-struct ShownFrame {
+struct ReportFrame {
   std::int64_t frame = 0;
   Image original;
   Image port;
@@ -53,12 +53,12 @@ struct ShownFrame {
 struct Comparison {
   Verdict verdict = Verdict::Match;
   std::vector<Cause> causes;  // The most likely cause comes first.
-  std::optional<FirstDifference> first;
+  std::optional<FirstDifference> firstDifference;
   Size size;
   int toleratedLevels = 0;
-  std::vector<std::string> passes;  // These passes were compared.
-  std::vector<FrameError> errors;   // There is one entry for each compared frame of the Image pass.
-  std::vector<ShownFrame> shown;    // The report page shows these frames.
+  std::vector<std::string> passes;        // These passes were compared.
+  std::vector<FrameError> frameErrors;    // There is one entry for each compared frame of the Image pass.
+  std::vector<ReportFrame> reportFrames;  // The report page shows these frames.
   Diagnostics notes;
 };
 

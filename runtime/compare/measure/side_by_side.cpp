@@ -56,12 +56,12 @@ void Observation::add(const Scenario& scenario, std::size_t index, Image origina
     hasWrongAlpha = true;
     std::transform(wrong.begin(), wrong.end(), alphas.begin(), wrong.begin(), std::logical_or<>());
   }
-  errors.push_back(
+  measured.frameErrors.push_back(
       {input.frame, input.seconds, event, coverageOf(wrong), meanLevels(originalImage, portImage)});
-  if (const std::optional<std::size_t> pixel = firstOf(wrong); pixel && !first) {
-    first = differenceAt("Image", input, scenario.size, *pixel);
-    first->original = valuesAt(originalImage.texels, *pixel, 255);
-    first->port = valuesAt(portImage.texels, *pixel, 255);
+  if (const std::optional<std::size_t> pixel = firstOf(wrong); pixel && !measured.firstDifference) {
+    measured.firstDifference = differenceAt("Image", input, scenario.size, *pixel);
+    measured.firstDifference->original = valuesAt(originalImage.texels, *pixel, 255);
+    measured.firstDifference->port = valuesAt(portImage.texels, *pixel, 255);
   }
   // A frame that is much worse than all kept ones is kept too, so that a brief difference between key frames
   // gets diagnosed.
@@ -78,7 +78,7 @@ Observation runSideBySide(const Scenario& scenario, const std::shared_ptr<const 
   for (const Step& step : original->plan.steps) {
     if (step.target != kImageTarget && targetsOf(*original) != targetsOf(*port)) continue;
     if (step.target != kImageTarget) buffers.push_back(step);
-    observed.passes.push_back(nameOf(original->shader.passes[step.pass]));
+    observed.measured.passes.push_back(nameOf(original->shader.passes[step.pass]));
   }
   const bool hasFeedback = original->plan.hasFeedback() || port->plan.hasFeedback();
   Renderer expected(original, scenario.size);
@@ -96,8 +96,8 @@ Observation runSideBySide(const Scenario& scenario, const std::shared_ptr<const 
         continue;
       const std::optional<FirstDifference> difference = firstDifferenceIn(step, expected, actual, input);
       observed.wrongBuffers[step.target] = difference.has_value();
-      if (!difference || observed.first) continue;
-      observed.first = difference;
+      if (!difference || observed.measured.firstDifference) continue;
+      observed.measured.firstDifference = difference;
       observed.firstTarget = step.target;
     }
     observed.add(scenario, index, readImage(expected), readImage(actual));
@@ -108,7 +108,7 @@ Observation runSideBySide(const Scenario& scenario, const std::shared_ptr<const 
 Observation runAgainstCapture(const Scenario& scenario, const std::shared_ptr<const CompiledShader>& original,
                               const FrameSet& captured) {
   Observation observed;
-  observed.passes = {"Image"};
+  observed.measured.passes = {"Image"};
   Renderer renderer(original, scenario.size);
   resetRenderer(renderer);
   for (std::size_t index = 0; index < scenario.frames.size(); ++index) {

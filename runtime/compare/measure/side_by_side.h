@@ -5,14 +5,12 @@
 
 namespace mainimage::compare {
 
-/// The raw measurements from running a scenario, before any diagnosis.
+/// The measurements from running a scenario, before any diagnosis has set the verdict.
 struct Observation {
-  FrameSet original;  // This holds the key frames, and the frames in which a difference begins or grows.
+  Comparison measured;  // Only the passes, the frame errors and the first difference are set.
+  FrameSet original;    // This holds the key frames, and the frames in which a difference begins or grows.
   FrameSet port;
-  std::vector<std::string> passes;
-  std::vector<FrameError> errors;
-  std::optional<FirstDifference> first;
-  int firstTarget = kImageTarget;  // This is the render target of `first`.
+  int firstTarget = kImageTarget;  // This is the render target of `firstDifference`.
   TargetSet wrongBuffers;
   bool hasWrongAlpha = false;
 

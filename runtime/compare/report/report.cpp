@@ -35,7 +35,7 @@ std::string dataUrlOf(Image image) {
 }  // namespace
 
 std::string summaryOf(const Comparison& comparison) {
-  const std::vector<FrameError>& errors = comparison.errors;
+  const std::vector<FrameError>& errors = comparison.frameErrors;
   if (errors.empty()) return "the port could not be run";
   const std::string frames = fmt::format("{} frame{} at {}x{}", errors.size(), errors.size() == 1 ? "" : "s",
                                          comparison.size.width, comparison.size.height);
@@ -64,7 +64,8 @@ std::string describe(const FirstDifference& first) {
 
 std::string describe(const Comparison& comparison) {
   std::string text = fmt::format("{}: {}\n", nameOf(comparison.verdict), summaryOf(comparison));
-  if (comparison.first) text += fmt::format("  First difference in {}\n", describe(*comparison.first));
+  if (comparison.firstDifference)
+    text += fmt::format("  First difference in {}\n", describe(*comparison.firstDifference));
   for (const Cause& cause : comparison.causes) text += describe(cause);
   if (comparison.verdict == Verdict::Differs && comparison.causes.empty())
     text += "  None of the known porting mistakes explains the difference.\n";
@@ -92,12 +93,12 @@ Json toJson(const Comparison& comparison) {
                                     {"line", at.line},
                                     {"text", at.text}});
   }
-  if (const std::optional<FirstDifference>& first = comparison.first) {
+  if (const std::optional<FirstDifference>& first = comparison.firstDifference) {
     json["first_difference"] = {
         {"pass", first->pass}, {"frame", first->frame}, {"time", first->seconds},      {"x", first->x},
         {"y", first->y},       {"face", first->face},   {"original", first->original}, {"port", first->port}};
   }
-  for (const FrameError& error : comparison.errors) {
+  for (const FrameError& error : comparison.frameErrors) {
     json["frames"].push_back({{"frame", error.frame},
                               {"time", error.seconds},
                               {"input", error.event},
@@ -112,9 +113,9 @@ std::string reportPage(const Comparison& comparison, const std::string& original
   Json data = toJson(comparison);
   data["names"] = {{"original", originalName}, {"port", portName}};
   data["tolerance"] = comparison.toleratedLevels;
-  data["first"] = comparison.first ? describe(*comparison.first) : "";
+  data["first"] = comparison.firstDifference ? describe(*comparison.firstDifference) : "";
   data["shown"] = Json::array();
-  for (const ShownFrame& shown : comparison.shown)
+  for (const ReportFrame& shown : comparison.reportFrames)
     data["shown"].push_back(
         {{"frame", shown.frame}, {"original", dataUrlOf(shown.original)}, {"port", dataUrlOf(shown.port)}});
 
