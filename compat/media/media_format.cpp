@@ -26,7 +26,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"\x89PNG", Png}, {"\xFF\xD8\xFF", Jpeg}, {"GIF87a", Gif}, {"GIF89a", Gif}, {"RIFF~~~~WEBP", WebP},
     {"~~~~ftypavi", Heif}, {"~~~~ftyphei", Heif}, {"~~~~ftyphev", Heif}, {"~~~~ftypmif", Heif}, {"~~~~ftypmsf1", Heif},
     {"II*\0"sv, Tiff}, {"MM\0*"sv, Tiff}, {"v/1\x01", Exr}, {"#?RADIANCE\n", Radiance}, {"#?RGBE\n", Radiance},
-    {"BM~~~~~~~~~~~\0\0\0"sv, OtherImage}, {"8BPS\0\1"sv, OtherImage}, {"P5\n", OtherImage}, {"P6\n", OtherImage},
+    {"BM~~~~~~~~~~~~~\0\0\0"sv, OtherImage}, {"8BPS\0\1"sv, OtherImage}, {"P5\n", OtherImage}, {"P6\n", OtherImage},
     {"BIN\0"sv, Volume},
     {"ID3\2", BrowserAudio}, {"ID3\3", BrowserAudio}, {"ID3\4", BrowserAudio}, {"fLaC~\0"sv, BrowserAudio},
     {"RIFF~~~~WAVE", BrowserAudio}, {"RF64~~~~WAVE", OtherAudio}, {"riff.\x91", OtherAudio},

@@ -42,7 +42,7 @@ MediaFile rewrite(const FfmpegInput& input, const Arguments& inputOptions, Argum
   options.push_back("file:" + output.path());
   std::ignore = input.convert(inputOptions, options);
   return {std::filesystem::path(input.name).filename().replace_extension(container.extension).string(),
-          readFile(output.path())};
+          peekFile(output.path())};
 }
 
 MediaFile rewriteAudio(const FfmpegInput& input) {

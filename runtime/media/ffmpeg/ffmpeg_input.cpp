@@ -93,7 +93,7 @@ std::string toneMapFilters(bool isPq) {
 }
 
 std::string linearToSrgbFilters() {
-  return "format=gbrap16le," + curveFilter(std::string("st(1,X);") + kSrgbFormula);
+  return "format=gbrap16le,unpremultiply=inplace=1," + curveFilter(std::string("st(1,X);") + kSrgbFormula);
 }
 
 }  // namespace mainimage

@@ -56,7 +56,7 @@ struct FfmpegInput {
 /// Returns the filters that turn BT.2020 video with the PQ or HLG transfer function into sRGB. They need no
 /// optional library, so every ffmpeg gives the same colours.
 [[nodiscard]] std::string toneMapFilters(bool isPq);
-/// Returns the filters that encode linear light as sRGB, and clip it to white.
+/// Returns the filters that turn premultiplied linear light, as in EXR, into sRGB that is clipped at white.
 [[nodiscard]] std::string linearToSrgbFilters();
 
 }  // namespace mainimage

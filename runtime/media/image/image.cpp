@@ -132,8 +132,19 @@ Image decodeWebp(std::string_view bytes, const std::string& name, PixelBudget& b
 Image decodeWithFfmpeg(std::string bytes, const std::string& filters, const std::string& name,
                        PixelBudget& budget) {
   const EmbeddedFile file(std::move(bytes));
-  FfmpegInput::Arguments options = {"-frames:v",          "1", "-pix_fmt", "rgba",       "-c:v",  "png",
-                                    "-compression_level", "0", "-f",       "image2pipe", "pipe:1"};
+  FfmpegInput::Arguments options = {"-sws_flags",
+                                    "bilinear+accurate_rnd+full_chroma_int",
+                                    "-frames:v",
+                                    "1",
+                                    "-pix_fmt",
+                                    "rgba",
+                                    "-c:v",
+                                    "png",
+                                    "-compression_level",
+                                    "0",
+                                    "-f",
+                                    "image2pipe",
+                                    "pipe:1"};
   if (!filters.empty()) options.insert(options.begin(), {"-filter_complex", filters});
   std::string png;
   try {
@@ -173,7 +184,10 @@ Image decodeAsStored(std::string_view bytes, const std::string& name, PixelBudge
     case MediaFormat::Jpeg: return decodeJpeg(bytes, name, budget);
     case MediaFormat::WebP: return decodeWebp(bytes, name, budget);
     case MediaFormat::Heif: return decodeHeif(std::string(bytes), name, budget);
-    case MediaFormat::Tiff: return decodeWithFfmpeg(std::string(bytes), "", name, budget);
+    case MediaFormat::Tiff:
+      if (isTiledOrJpegTiff(bytes))
+        failToDecode(name, "A TIFF with tiles or JPEG compression is not supported. Convert it to PNG.");
+      return decodeWithFfmpeg(std::string(bytes), "", name, budget);
     case MediaFormat::Exr: return decodeWithFfmpeg(std::string(bytes), linearToSrgbFilters(), name, budget);
     default: return decodeWithStb(bytes, name, budget);
   }

@@ -96,9 +96,9 @@ std::string_view dataOf(const std::vector<Chunk>& chunks, std::string_view type)
   return found == chunks.end() ? "" : found->data;
 }
 
-/// EXIF data has the layout of a TIFF file. The orientation is a tag in its first directory.
-int tiffOrientation(std::string_view tiff) {
-  constexpr std::size_t kOrientationTag = 0x112;
+/// Returns the 16-bit value of a tag in the first directory of a TIFF file, or of EXIF data, which has the
+/// same layout.
+std::optional<std::size_t> tiffTag(std::string_view tiff, std::size_t tag) {
   constexpr std::size_t kEntryBytes = 12;
   const auto number = [&](std::size_t at, std::size_t count) {
     std::string bytes(slice(tiff, at, count));
@@ -108,10 +108,15 @@ int tiffOrientation(std::string_view tiff) {
   const std::size_t directory = number(4, 4);
   for (std::size_t i = 0, count = number(directory, 2); i < count; ++i) {
     const std::size_t entry = directory + 2 + i * kEntryBytes;
-    if (number(entry, 2) == kOrientationTag && number(entry + 8, 2) - 1 < 8)
-      return static_cast<int>(number(entry + 8, 2));
+    if (number(entry, 2) == tag) return number(entry + 8, 2);
   }
-  return 1;
+  return std::nullopt;
+}
+
+int tiffOrientation(std::string_view tiff) {
+  constexpr std::size_t kOrientation = 274;
+  const std::size_t orientation = tiffTag(tiff, kOrientation).value_or(1);
+  return orientation >= 1 && orientation <= 8 ? static_cast<int>(orientation) : 1;
 }
 
 std::string exifWithOnly(int orientation) {
@@ -179,6 +184,13 @@ int exifOrientation(std::string_view file) {
       return tiffOrientation(segment.data.substr(kExifPrefix.size()));
   }
   return 1;
+}
+
+bool isTiledOrJpegTiff(std::string_view file) {
+  constexpr std::size_t kCompression = 259;
+  constexpr std::size_t kTileWidth = 322;
+  const std::size_t compression = tiffTag(file, kCompression).value_or(1);
+  return tiffTag(file, kTileWidth) || compression == 6 || compression == 7;
 }
 
 void applyOrientation(int orientation, Image& image) {

@@ -13,6 +13,9 @@ namespace mainimage {
 /// Returns the EXIF orientation of a JPEG, PNG or TIFF, from 1 (upright) to 8. Browsers ignore that of WebP.
 [[nodiscard]] int exifOrientation(std::string_view file);
 
+/// For these kinds of TIFF, ffmpeg gives a black image and reports no error.
+[[nodiscard]] bool isTiledOrJpegTiff(std::string_view file);
+
 /// Rotates and mirrors an RGBA image that is stored with that EXIF orientation, so that it is upright.
 void applyOrientation(int orientation, Image& image);
 

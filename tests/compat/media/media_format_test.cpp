@@ -49,7 +49,7 @@ TEST(MediaFormats, DecideTheKindOfAChannelInOptionsAndFolders) {
   const TempFolder folder;
   const std::string code = mainImageOf("o = texture(iChannel0, vec2(.5));");
   folder.write("photo.unknown", plainPng(kGreen));
-  generate(folder / "clip.dat", "color=0x00FF00:s=16x16:d=0.2", {"-f", "mov", "-c:v", "png"});
+  generate(folder / "clip.dat", "color=0x00FF00:s=16x16:d=0.2,format=rgb24", {"-f", "mov", "-c:v", "png"});
   for (const std::string file : {"photo.unknown", "clip.dat"}) {
     for (Words arguments :
          {Words{folder.write("plain.glsl", code), "--channel0", folder / file},

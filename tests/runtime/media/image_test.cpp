@@ -170,6 +170,7 @@ TEST(Image, DamageIsRefusedByName) {
   const std::string jpeg = numberedJpeg();
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", "not a PNG"},
+      {sampleImage("tiled.tiff"), "tiles"},
       {"<html>Not Found</html>", "not a PNG"},
       {png.substr(0, png.find("IDAT") + 8), "truncated"},
       {std::string(png).replace(16, 4, "\0\0\x40\1"s), "limit is 16384"},

@@ -163,10 +163,12 @@ TEST(PortRoundTrip, MediaTravelsUnderSafeAndDistinctNames) {
   const TempFolder home;
   Shader shader = snippetOf("");
   const std::vector<std::string> names = {"a/x y.png", "b/X y.png", ".hidden", "sky.png"};
-  for (int face = 1; face < 6; ++face) home.write(cubemapFace("sky.png", face), std::to_string(face));
+  const std::string png = "\x89PNG";
+  for (int face = 1; face < 6; ++face) home.write(cubemapFace("sky.png", face), png + std::to_string(face));
   for (int i = 0; i < kChannelCount; ++i) {
-    shader.passes[0].channels[i] = {
-        i < 3 ? ChannelKind::Texture : ChannelKind::CubemapFile, 0, {home.write(names[i], names[i]), true}};
+    shader.passes[0].channels[i] = {i < 3 ? ChannelKind::Texture : ChannelKind::CubemapFile,
+                                    0,
+                                    {home.write(names[i], png + names[i]), true}};
   }
   const RoundTrip trip(shader);
   for (const char* name : {"x-y.png", "X-y-2.png", "hidden.dat", "cubemaps/sky_nz.png"})
@@ -175,8 +177,8 @@ TEST(PortRoundTrip, MediaTravelsUnderSafeAndDistinctNames) {
     const Channel& channel = trip.packed.passes[0].channels[i];
     EXPECT_TRUE(channel.media.path.starts_with("media/"));
     const std::vector<MediaFile> files = MediaLibrary().read(trip.packed, channel);
-    EXPECT_EQ(files.at(0).bytes, names[i]);
-    EXPECT_EQ(files.back().bytes, i < 3 ? names[i] : "5");
+    EXPECT_EQ(files.at(0).bytes, png + names[i]);
+    EXPECT_EQ(files.back().bytes, png + (i < 3 ? names[i] : "5"));
   }
 }
 
