@@ -10,11 +10,11 @@
 
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
-#include "compat/formats/common/channels.h"
 #include "compat/formats/common/code_files.h"
 #include "compat/formats/folder/folder.h"
 #include "compat/formats/manifest/manifest.h"
 #include "compat/formats/web/web.h"
+#include "compat/media/media_format.h"
 #include "compat/paste/sketch_files.h"
 
 namespace mainimage {

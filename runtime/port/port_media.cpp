@@ -137,7 +137,7 @@ Diagnostics listContents(const Shader& shader, const MediaLibrary& media, bool c
   const std::set<std::filesystem::path> codeFiles(shader.files.begin(), shader.files.end());
   for (const std::filesystem::path& file : codeFiles) {
     std::error_code error;
-    if (codeFiles.size() > 1 && std::filesystem::is_regular_file(file, error))
+    if (codeFiles.size() > 1 && std::filesystem::is_regular_file(file, error) && !channelKindOfFile(file))
       contents.insert(
           fmt::format("code from {}", std::filesystem::proximate(file, shader.folder, error).string()));
   }

@@ -33,7 +33,12 @@ void embedFaces(Channel& channel, const Directive& cause, FolderFiles& files, Sh
       continue;
     for (int face = 0; face < std::ssize(faces); ++face) {
       auto& bytes = shader.embedded[cubemapFace(channel.media.path, face).string()];
-      if (!bytes) bytes = std::make_shared<const EmbeddedFile>(files.bytesOf(fileOf(faces[face])));
+      if (bytes) continue;
+      const std::string name = fileOf(faces[face]);
+      bytes = std::make_shared<const EmbeddedFile>(files.bytesOf(name));
+      // Ports copy embedded files as they are, so the check of their content must come here.
+      if (!canFeed(detectMediaFormat(bytes->bytes()), channel.kind))
+        cause.fail(fmt::format("The cubemap face {} is damaged, or is not an image.", name), "bad-media");
     }
     return;
   }

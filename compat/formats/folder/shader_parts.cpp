@@ -35,7 +35,7 @@ Links linksOf(const fs::path& file) {
   Links links;
   if (lowercase(file.extension()) == ".json") return links;  // Thousands of downloads need not be read.
   try {
-    const std::vector<Part> parts = splitAtDirectives(decodeText(readFile(file)), "");
+    const std::vector<Part> parts = splitAtDirectives(decodeText(peekFile(file)), "");
     links.isUnpacked = file.filename() == fileNameOf({}) && hasFormatNote(parts);
     for (const Part& part : parts) {
       const auto* directive = std::get_if<Directive>(&part);

@@ -7,6 +7,7 @@
 #include "compat/formats/formats.h"
 #include "compat/list_shaders.h"
 #include "compat/os/files.h"
+#include "tests/support/drawing.h"
 #include "tests/support/process.h"
 
 namespace mainimage::test {

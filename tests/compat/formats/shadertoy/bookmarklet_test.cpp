@@ -89,7 +89,7 @@ TEST_F(BookmarkletTest, SavesOneFileThatPlaysWithoutANetwork) {
 }
 
 TEST_F(BookmarkletTest, SaysSoOnAPageWithoutAShader) {
-  EXPECT_THAT(clickOnPageWith(""), HasSubstr(percentEncoded("there is no shader here")));
+  EXPECT_THAT(clickOnPageWith(""), HasSubstr(percentEncoded("There is no shader here")));
 }
 
 }  // namespace
