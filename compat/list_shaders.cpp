@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <fstream>
 #include <map>
 #include <set>
 
@@ -16,25 +15,17 @@
 #include "compat/formats/web/web.h"
 #include "compat/media/media_format.h"
 #include "compat/paste/sketch_files.h"
+#include "compat/os/files.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::streamoff kHeadBytes = 4096;
-constexpr std::streamoff kSampleBytes = 1 << 20;
+constexpr std::int64_t kHeadBytes = 4096;
+constexpr std::int64_t kSampleBytes = 1 << 20;
 
-/// Returns the first `count` bytes, or the last ones if `count` is negative. An unreadable file gives none.
-std::string bytesAtEdgeOf(const fs::path& file, std::streamoff count) {
-  std::ifstream stream(file, std::ios::binary | std::ios::ate);
-  const std::streamoff size = std::max<std::streamoff>(stream.tellg(), 0);
-  std::string bytes(std::min(std::abs(count), size), '\0');
-  stream.seekg(count < 0 ? size - std::ssize(bytes) : 0).read(bytes.data(), std::ssize(bytes));
-  return bytes;
-}
-
-std::string textAtStartOf(const fs::path& file, std::streamoff count = kSampleBytes) {
-  return decodeText(bytesAtEdgeOf(file, count));
+std::string textAtStartOf(const fs::path& file, std::int64_t count = kSampleBytes) {
+  return decodeText(peekFileEdge(file, count));
 }
 
 bool mentionsEntryPoint(std::string_view text) {
@@ -63,7 +54,7 @@ FileRole roleOfFile(const fs::path& file) {
     return shaderIf(isFailedDownload || isShaderJson(head) || isShaderJson(textAtStartOf(file)));
   }
   if (extension == ".zip") {  // A zip ends with the list of its files, unless it is truncated.
-    const std::string list = lowercase(bytesAtEdgeOf(file, -kSampleBytes));
+    const std::string list = lowercase(peekFileEdge(file, -kSampleBytes));
     return shaderIf(list.find(".json") != std::string::npos || list.find("pk\5\6") == std::string::npos);
   }
   static const Pattern backup(R"((?i)(~|#|\.(bak|orig|old|tmp|part|crdownload|vert|vs|vsh))\z)");

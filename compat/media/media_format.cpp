@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <string>
 
 #include "compat/base/text.h"
+#include "compat/os/files.h"
 
 namespace mainimage {
 namespace {
@@ -93,10 +93,8 @@ MediaFormat detectMediaFormat(std::string_view bytes) {
 }
 
 MediaFormat detectMediaFormatOfFile(const std::filesystem::path& path) {
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return Unknown;
-  std::string bytes(kSniffedBytes, '\0');
-  bytes.resize(std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)).gcount());
-  return detectMediaFormat(bytes);
+  const std::string bytes = peekFileEdge(path, kSniffedBytes);
+  return bytes.empty() ? Unknown : detectMediaFormat(bytes);
 }
 
 bool canFeed(MediaFormat format, ChannelKind kind) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <mutex>
 #include <random>
@@ -65,6 +66,17 @@ std::string readStandardInput() {
 
 std::string peekFile(const fs::path& path) {
   return readAll(openFile(path, UV_FS_O_RDONLY).number(), path.string());
+}
+
+std::string peekFileEdge(const fs::path& path, std::int64_t count) {
+  std::error_code error;
+  const auto size = static_cast<std::int64_t>(fs::file_size(path, error));
+  if (error) return {};
+  std::string bytes(std::min(std::abs(count), size), '\0');
+  const FileDescriptor file = openFile(path, UV_FS_O_RDONLY);
+  const std::int64_t offset = count < 0 ? size - std::ssize(bytes) : 0;
+  bytes.resize(std::max(readSome(file.number(), std::as_writable_bytes(std::span(bytes)), offset), 0));
+  return bytes;
 }
 
 PendingFile::PendingFile(const fs::path& target, WriteOptions options)

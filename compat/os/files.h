@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -15,6 +16,10 @@ namespace mainimage {
 
 /// Reads a file that is not an input: one of our own, or one that is opened only to see what it is.
 [[nodiscard]] std::string peekFile(const std::filesystem::path& path);
+
+/// Returns up to `count` bytes from the start of a regular file, or from its end if `count` is negative.
+/// Any other file, and one that is unreadable, gives none.
+[[nodiscard]] std::string peekFileEdge(const std::filesystem::path& path, std::int64_t count);
 
 struct WriteOptions {
   bool mayReplaceInput = false;  // This is for saving a file on purpose that was loaded before.

@@ -4,32 +4,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "compat/base/diagnostic.h"
+#include "compat/os/files.h"
 
 namespace mainimage {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::streamoff kImageHeaderBytes = 128;
-constexpr std::streamoff kVideoHeaderBytes = 32
+constexpr std::int64_t kImageHeaderBytes = 128;
+constexpr std::int64_t kVideoHeaderBytes = 32
                                              << 20;  // An MP4 has its comment after the index of its frames.
 constexpr const char* kOwnNameAdvice = "Give each shard its own output name.";
 
-/// Returns up to `count` bytes from the start of a file, or from its end if `count` is negative.
-std::string readEdge(const fs::path& path, std::streamoff count) {
-  std::ifstream file(path, std::ios::binary | std::ios::ate);
-  const std::streamoff size = std::max<std::streamoff>(file.tellg(), 0);
-  std::string bytes(std::min(std::abs(count), size), '\0');
-  file.seekg(count < 0 ? size - std::ssize(bytes) : 0).read(bytes.data(), std::ssize(bytes));
-  return bytes;
-}
-
 bool mayBeOtherShards(const fs::path& path, Shard shard) {
   if (shard.count == 1 || !fs::is_regular_file(path) || fs::is_empty(path)) return false;
-  return !absl::StrContains(readEdge(path, kVideoHeaderBytes), commentOf(shard));
+  return !absl::StrContains(peekFileEdge(path, kVideoHeaderBytes), commentOf(shard));
 }
 
 /// Gives the file that name unless it is taken. Unlike a rename, a link fails if another process is quicker.
@@ -59,7 +50,7 @@ std::set<std::int64_t> finishedFrames(const OutputName& name, const std::string&
   std::set<std::int64_t> finished;
   for (const std::int64_t frame : name.existingFrames()) {
     const fs::path path = name.pathOf(frame);
-    const std::string header = readEdge(path, kImageHeaderBytes);
+    const std::string header = peekFileEdge(path, kImageHeaderBytes);
     // A power cut can leave a file empty, filled with zeros, or cut short.
     if (header.find_first_not_of('\0') == std::string::npos) continue;
     if (!absl::StrContains(header, comment)) {
@@ -68,7 +59,7 @@ std::set<std::int64_t> finishedFrames(const OutputName& name, const std::string&
                                    "and options. Use those, or leave out --resume to replace all frames.",
                                    path.string()));
     }
-    if (readEdge(path, -std::ssize(trailer)) == trailer) finished.insert(frame);
+    if (peekFileEdge(path, -std::ssize(trailer)) == trailer) finished.insert(frame);
   }
   return finished;
 }
