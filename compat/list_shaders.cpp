@@ -14,8 +14,8 @@
 #include "compat/formats/manifest/manifest.h"
 #include "compat/formats/web/web.h"
 #include "compat/media/media_format.h"
-#include "compat/paste/sketch_files.h"
 #include "compat/os/files.h"
+#include "compat/paste/sketch_files.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;

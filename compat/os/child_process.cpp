@@ -18,8 +18,8 @@ PipeEnds::PipeEnds() {
   std::array<int, 2> ends{};
   if (const int error = uv_pipe(ends.data(), 0, 0))
     throw SystemError("no-program", fmt::format("Cannot create a pipe: {}.", uv_strerror(error)));
-  reading = FileDescriptor(ends[0]);
-  writing = FileDescriptor(ends[1]);
+  readEnd = FileDescriptor(ends[0]);
+  writeEnd = FileDescriptor(ends[1]);
   enlargePipe(ends[0]);
 }
 
@@ -29,15 +29,15 @@ ChildProcess::ChildProcess(const std::vector<std::string>& arguments, const std:
 }
 
 ChildProcess::ChildProcess(const std::vector<std::string>& arguments, Pipe pipe) : errors_(memoryFile({})) {
-  const bool isInput = pipe == Pipe::ToItsInput;
+  const bool isInput = pipe == Pipe::Stdin;
   PipeEnds ends;
-  std::vector<int> streams = {isInput ? ends.reading.number() : -1, isInput ? -1 : ends.writing.number(),
+  std::vector<int> streams = {isInput ? ends.readEnd.number() : -1, isInput ? -1 : ends.writeEnd.number(),
                               errors_.number()};
-  pipe_ = std::move(isInput ? ends.writing : ends.reading);
-  std::optional<PipeEnds> side;
-  if (pipe == Pipe::FromItsOutputAndSide) {
-    streams.push_back(side.emplace().writing.number());
-    sidePipe_ = std::move(side->reading);
+  pipe_ = std::move(isInput ? ends.writeEnd : ends.readEnd);
+  std::optional<PipeEnds> extra;
+  if (pipe == Pipe::StdoutAndFd3) {
+    streams.push_back(extra.emplace().writeEnd.number());
+    extraPipe_ = std::move(extra->readEnd);
   }
   start(arguments, streams, Group::Own);
 }
@@ -48,7 +48,7 @@ void ChildProcess::kill(int signal) {
 
 ChildProcess::Result ChildProcess::wait() {
   pipe_ = FileDescriptor();
-  sidePipe_ = FileDescriptor();
+  extraPipe_ = FileDescriptor();
   while (!reap(true)) continue;
 
   constexpr std::int64_t kMaxErrorBytes = 600;

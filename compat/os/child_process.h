@@ -20,8 +20,8 @@ struct PipeEnds {
   /// Throws SystemError.
   PipeEnds();
 
-  FileDescriptor reading;
-  FileDescriptor writing;
+  FileDescriptor readEnd;
+  FileDescriptor writeEnd;
 };
 
 /// Another program, started from a list of arguments and never through a shell. It is killed if it outlives
@@ -30,9 +30,9 @@ struct PipeEnds {
 class ChildProcess {
  public:
   enum class Pipe {
-    ToItsInput,
-    FromItsOutput,
-    FromItsOutputAndSide,  // A second pipe comes from its descriptor 3.
+    Stdin,
+    Stdout,
+    StdoutAndFd3,  // A second pipe comes from its descriptor 3.
   };
 
   /// The terminal's Ctrl-C and Ctrl-Z reach only a child that shares our process group.
@@ -60,7 +60,7 @@ class ChildProcess {
   [[nodiscard]] int id() const { return id_; }
   /// Returns our end of the pipe.
   [[nodiscard]] int pipe() const { return pipe_.number(); }
-  [[nodiscard]] int sidePipe() const { return sidePipe_.number(); }
+  [[nodiscard]] int extraPipe() const { return extraPipe_.number(); }
   /// Counts both RAM and swap.
   [[nodiscard]] std::size_t memoryBytes() const;
 
@@ -78,7 +78,7 @@ class ChildProcess {
   int id_ = 0;
   std::optional<Result> result_;
   FileDescriptor pipe_;
-  FileDescriptor sidePipe_;
+  FileDescriptor extraPipe_;
   FileDescriptor errors_;
 };
 

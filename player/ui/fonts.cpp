@@ -18,7 +18,7 @@ namespace {
 std::string matchFont(char32_t character) {
   const std::string pattern =
       fmt::format("sans-serif:charset={:x}:outline=true:color=false", static_cast<unsigned>(character));
-  ChildProcess matcher({"fc-match", "--format=%{index} %{file}", pattern}, ChildProcess::Pipe::FromItsOutput);
+  ChildProcess matcher({"fc-match", "--format=%{index} %{file}", pattern}, ChildProcess::Pipe::Stdout);
   std::string answer = readAll(matcher.pipe(), "the output of fc-match");
   return matcher.wait().succeeded ? answer : "";
 }

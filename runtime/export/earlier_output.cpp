@@ -14,8 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t kImageHeaderBytes = 128;
-constexpr std::int64_t kVideoHeaderBytes = 32
-                                             << 20;  // An MP4 has its comment after the index of its frames.
+constexpr std::int64_t kVideoHeaderBytes = 32 << 20;  // An MP4 has its comment after the index of its frames.
 constexpr const char* kOwnNameAdvice = "Give each shard its own output name.";
 
 bool mayBeOtherShards(const fs::path& path, Shard shard) {

@@ -102,7 +102,7 @@ class VideoSink : public FrameSink {
         "{} -f rawvideo -pixel_format {{pixels}} -video_size {{size}} -framerate {{rate}} {} -i pipe:0 {} {} "
         "-c:v {} {} {} file:{{output}}",
         kFfmpeg, tags, soundArguments(), tags, encoder.name, encoder.arguments, format_.muxerArguments);
-    ffmpeg_.emplace(argumentsOf(command, nullptr, file_.get()), ChildProcess::Pipe::ToItsInput);
+    ffmpeg_.emplace(argumentsOf(command, nullptr, file_.get()), ChildProcess::Pipe::Stdin);
   }
 
   /// ffmpeg also lists encoders whose library is a stub or whose hardware is absent, so each has to encode a

@@ -19,15 +19,15 @@ RendererProcess::RendererProcess(EventLoop& loop, TimePoint now) : lastSignOfLif
   PipeEnds output;
   PipeEnds commands;
   PipeEnds reports;
-  const int printed = output.writing.number();
+  const int printed = output.writeEnd.number();
   static_assert(kCommandPipe == 3 && kReportPipe == 4);
   process_.emplace(
       arguments,
-      std::vector{kStandardInput, printed, printed, commands.reading.number(), reports.writing.number()},
+      std::vector{kStandardInput, printed, printed, commands.readEnd.number(), reports.writeEnd.number()},
       ChildProcess::Group::Shared);
-  output_.emplace(loop, std::move(output.reading));
-  commands_.emplace(loop, std::move(commands.writing));
-  reports_.emplace(loop, std::move(reports.reading));
+  output_.emplace(loop, std::move(output.readEnd));
+  commands_.emplace(loop, std::move(commands.writeEnd));
+  reports_.emplace(loop, std::move(reports.readEnd));
 }
 
 RendererProcess::~RendererProcess() {

@@ -79,7 +79,7 @@ std::optional<Diagnostic> AudioFile::check() {
 void AudioFile::decode(const std::stop_token& stop) {
   ChildProcess ffmpeg(input_.command({"ffmpeg"}, {"-map", "0:a:0", "-af", fmt::format(kToStereo, kSampleRate),
                                                   "-f", "f32le", "pipe:1"}),
-                      ChildProcess::Pipe::FromItsOutput);
+                      ChildProcess::Pipe::Stdout);
   PipeReader output(ffmpeg.pipe(), stop);
   std::vector<StereoSample> samples(kSamplesPerRead);
   while (const std::size_t count =

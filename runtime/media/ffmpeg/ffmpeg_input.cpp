@@ -40,7 +40,7 @@ FfmpegInput::Arguments FfmpegInput::command(Arguments before, const Arguments& a
 
 std::string FfmpegInput::convert(Arguments inputOptions, const Arguments& outputOptions) const {
   inputOptions.insert(inputOptions.begin(), "ffmpeg");
-  ChildProcess ffmpeg(command(std::move(inputOptions), outputOptions), ChildProcess::Pipe::FromItsOutput);
+  ChildProcess ffmpeg(command(std::move(inputOptions), outputOptions), ChildProcess::Pipe::Stdout);
   PipeReader reader(ffmpeg.pipe(), {});
   std::string output;
   std::array<char, 1 << 16> block{};

@@ -21,7 +21,7 @@ void probe(const FfmpegInput& input, const std::string& entries, const std::stop
            const EntryVisitor& visit, const char* stream = "V:0") {
   ChildProcess ffprobe(input.command({"ffprobe"}, {"-select_streams", stream, "-show_entries", entries, "-of",
                                                    "default=noprint_wrappers=1"}),
-                       ChildProcess::Pipe::FromItsOutput);
+                       ChildProcess::Pipe::Stdout);
   PipeReader output(ffprobe.pipe(), stop);
   while (const std::optional<std::string> line = output.readLine()) {
     const std::size_t equals = line->find('=');

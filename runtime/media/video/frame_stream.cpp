@@ -33,9 +33,9 @@ std::vector<std::string> FrameStream::outputArguments(const std::string& filters
 }
 
 FrameStream::FrameStream(const std::vector<std::string>& command, const std::stop_token& stop)
-    : ffmpeg_(command, ChildProcess::Pipe::FromItsOutputAndSide),
+    : ffmpeg_(command, ChildProcess::Pipe::StdoutAndFd3),
       images_(ffmpeg_.pipe(), stop),
-      times_(ffmpeg_.sidePipe(), stop) {}
+      times_(ffmpeg_.extraPipe(), stop) {}
 
 std::optional<LiveFrame> FrameStream::next() {
   const std::optional<double> width = nextNumber(images_, "WIDTH");

@@ -45,7 +45,7 @@ TEST(Isolation, ReturnsTheResultOrNothing) {
 TEST(Isolation, LeavesTheHostAlone) {
   static int forks = 0;
   pthread_atfork([] { ++forks; }, nullptr, nullptr);
-  ChildProcess hostsChild({"sh", "-c", "exit 7"}, ChildProcess::Pipe::FromItsOutput);
+  ChildProcess hostsChild({"sh", "-c", "exit 7"}, ChildProcess::Pipe::Stdout);
   siginfo_t ended{};
   ASSERT_EQ(waitid(P_PID, hostsChild.id(), &ended, WEXITED | WNOWAIT), 0);
   EXPECT_EQ(runIsolated("echo", 1, kSmallLimits), Json(1));
@@ -60,18 +60,18 @@ TEST(Isolation, LeavesTheHostAlone) {
 
 TEST(ChildProcess, ConnectsPipesAndSaysHowItEnded) {
   ChildProcess child({"sh", "-c", "echo out; echo side >&3; echo why >&2; exit 3"},
-                     ChildProcess::Pipe::FromItsOutputAndSide);
+                     ChildProcess::Pipe::StdoutAndFd3);
   EXPECT_EQ(readAll(child.pipe(), "out"), "out\n");
-  EXPECT_EQ(PipeReader(child.sidePipe(), {}).readLine(), "side");
+  EXPECT_EQ(PipeReader(child.extraPipe(), {}).readLine(), "side");
   const ChildProcess::Result result = child.wait();
   EXPECT_EQ(result.status, 3);
   EXPECT_EQ(result.errorText, "why");
 
-  ChildProcess endless({"cat"}, ChildProcess::Pipe::ToItsInput);
+  ChildProcess endless({"cat"}, ChildProcess::Pipe::Stdin);
   EXPECT_FALSE(endless.waitFor({}).has_value());
   endless.kill();
   EXPECT_THAT(endless.wait().errorText, HasSubstr("ended by signal 9"));
-  EXPECT_THROW(ChildProcess({"no-such-program"}, ChildProcess::Pipe::ToItsInput), SystemError);
+  EXPECT_THROW(ChildProcess({"no-such-program"}, ChildProcess::Pipe::Stdin), SystemError);
 }
 
 }  // namespace
