@@ -19,6 +19,13 @@ namespace {
 constexpr double kSkipSeconds = 5;
 constexpr std::chrono::milliseconds kLoadingIndicatorDelay(300);
 constexpr std::chrono::milliseconds kRecordingPeriod(16);
+constexpr std::chrono::seconds kProgressInterval(1);
+// The shader starts slices for this long before events are handled again.
+constexpr std::chrono::milliseconds kDrawingTime(10);
+// Presenting waits for the display, so it is done seldom while that would hold up a frame.
+constexpr std::chrono::milliseconds kMidFramePresentInterval(40);
+// Dear ImGui needs two frames to show a new panel or to see a click.
+constexpr int kPresentsPerResponse = 2;
 
 std::string titleOf(const ShaderInfo& info) {
   const std::string credit = info.author.empty() ? info.title : info.title + " by " + info.author;
@@ -70,7 +77,8 @@ bool Player::run() {
   while (!isClosing_) {
     loader_.setInspecting(overlay_.isInspecting());
     if (const std::optional<ShaderLoader::Result> result = loader_.poll()) receive(*result);
-    advance();
+    if (!isInFrame() || urgentPresents_ == 0) advance();
+    updateActivity();
     showWarnings();
     present();
     waitForEvents();
@@ -85,7 +93,7 @@ void Player::waitForEvents() {
   if (session_) timeout = std::min(timeout, session_->timeout().value_or(timeout));
   // A recording gets frames even while the image is still, so that its video has the right length.
   if (recorder_ && !session_->clock().isPaused()) timeout = std::min(timeout, kRecordingPeriod);
-  if (loader_.isBusy() && !showsLoading_) timeout = std::min(timeout, kLoadingIndicatorDelay);
+  if (loader_.isBusy() && activity_.empty()) timeout = std::min(timeout, kLoadingIndicatorDelay);
   SDL_Event event;
   if (timeout.count() > 0 && SDL_WaitEventTimeout(&event, static_cast<int>(timeout.count())) != 0)
     handle(event);
@@ -93,6 +101,9 @@ void Player::waitForEvents() {
 }
 
 void Player::handle(const SDL_Event& event) {
+  if ((event.type == SDL_KEYDOWN && event.key.repeat == 0) || event.type == SDL_MOUSEBUTTONDOWN ||
+      event.type == SDL_MOUSEBUTTONUP)
+    urgentPresents_ = kPresentsPerResponse;
   if (overlay_.handle(event)) return;
   const auto pixelAt = [&](const auto& mouse) {
     return toPixel({1.0 * mouse.x, 1.0 * mouse.y}, window_.logicalSize(), renderSize());
@@ -198,7 +209,7 @@ void Player::receive(const ShaderLoader::Result& result) {
   } else {
     if (isFirst) load.shader->checkSettable(options_.uniforms);
     session_.emplace(load.shader, live_, renderSize(), std::exchange(options_.startSeconds, 0),
-                     std::exchange(options_.uniforms, {}));
+                     std::exchange(options_.uniforms, {}), Slicing::Fine);
     session_->setPaused(std::exchange(options_.startsPaused, false));
     warnings_.clear();
     hasDeclinedDevices_ = false;
@@ -243,15 +254,25 @@ std::string Player::permissionPrompt() const {
                                                               : "microphone");
 }
 
-void Player::advance() {
+void Player::updateActivity() {
   const PlaybackClock::TimePoint now = std::chrono::steady_clock::now();
   loadingSince_ = loader_.isBusy() ? std::optional(loadingSince_.value_or(now)) : std::nullopt;
-  const bool isSlow = loadingSince_ && now - *loadingSince_ >= kLoadingIndicatorDelay;
-  if (isSlow != std::exchange(showsLoading_, isSlow)) overlay_.invalidate();
-  if (!session_) return;
+  std::string activity;
+  if (loadingSince_ && now - *loadingSince_ >= kLoadingIndicatorDelay) {
+    activity = "Loading...";
+  } else if (isInFrame() && now - *session_->drawingSince() >= kProgressInterval) {
+    if (!activity_.empty() && now < lastActivityUpdate_ + kProgressInterval) return;
+    activity = fmt::format("Drawing a slow frame: {:.1f}%", 100 * session_->renderer().progress());
+    lastActivityUpdate_ = now;
+  }
+  if (activity != std::exchange(activity_, activity)) overlay_.invalidate();
+}
 
+void Player::advance() {
+  if (!session_) return;
+  const PlaybackClock::TimePoint now = std::chrono::steady_clock::now();
   session_->resize(renderSize());
-  if (!session_->advance(now)) return;
+  if (!session_->advance(now, now + kDrawingTime)) return;
   showLoopOverrun();
   if (!recorder_) return;
   try {
@@ -264,14 +285,20 @@ void Player::advance() {
 }
 
 void Player::present() {
+  const bool isUrgent = urgentPresents_ > 0;
+  if (isUrgent) --urgentPresents_;
+  if (isInFrame() && !isUrgent && std::chrono::steady_clock::now() < lastPresent_ + kMidFramePresentInterval)
+    return;
   const bool hasChanged = session_ && session_->takeChange();
-  const bool showsClock = session_ && overlay_.showsControls() && !session_->clock().isPaused();
+  const bool showsClock =
+      session_ && !isInFrame() && overlay_.showsControls() && !session_->clock().isPaused();
   if (!hasChanged && !showsClock && overlay_.timeout().count() > 0) return;
   if (session_) {
     session_->renderer().canvas().present(session_->renderer().image(), window_.pixelSize());
   } else {
     Window::clear();
   }
+  lastPresent_ = std::chrono::steady_clock::now();
   const UiActions actions = overlay_.draw(status());
   window_.swap();
   options_.renderScale = actions.renderScale.value_or(options_.renderScale);
@@ -284,7 +311,7 @@ PlayerStatus Player::status() {
   PlayerStatus status{.session = session_ ? &*session_ : nullptr,
                       .number = loader_.selection().number.value_or(1),
                       .count = loader_.selection().count(),
-                      .isLoading = showsLoading_,
+                      .activity = activity_,
                       .renderScale = options_.renderScale,
                       .volume = live_.volume(),
                       .permissionPrompt = permissionPrompt()};

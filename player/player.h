@@ -53,6 +53,8 @@ class Player {
   void receive(const ShaderLoader::Result& result);
   void advance();
   void showLoopOverrun();
+  void updateActivity();
+  [[nodiscard]] bool isInFrame() const { return session_ && session_->drawingSince(); }
   void showWarnings();
   [[nodiscard]] std::string permissionPrompt() const;
   void present();
@@ -81,7 +83,10 @@ class Player {
   std::string droppedText_;
   Diagnostics warnings_;
   std::optional<PlaybackClock::TimePoint> loadingSince_;
-  bool showsLoading_ = false;
+  std::string activity_;  // This tells the user about a slow load or a slow frame.
+  PlaybackClock::TimePoint lastActivityUpdate_;
+  PlaybackClock::TimePoint lastPresent_;
+  int urgentPresents_ = 0;  // That many are due before the next slice, to answer a key or a click.
   bool hasDeclinedDevices_ = false;
   bool hasLoadedBefore_ = false;
   bool isClosing_ = false;

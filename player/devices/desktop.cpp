@@ -54,8 +54,8 @@ VideoSubsystem::VideoSubsystem(const std::string& purpose) {
   throw SystemError("no-display", "There is no display to " + purpose + ".");
 }
 
-void wakeEventLoop() {
-  SDL_Event event{.type = SDL_USEREVENT};
+void wakeEventLoop(SDL_EventType type) {
+  SDL_Event event{.type = type};
   SDL_PushEvent(&event);
 }
 

@@ -22,8 +22,8 @@ class VideoSubsystem {
   VideoSubsystem& operator=(const VideoSubsystem&) = delete;
 };
 
-/// Ends the main thread's wait for events. Any thread may call it.
-void wakeEventLoop();
+/// Ends the main thread's wait by sending it an event. Any thread may call it.
+void wakeEventLoop(SDL_EventType type = SDL_USEREVENT);
 
 /// Returns the keyCode that a browser would report, which indexes Shadertoy's keyboard texture.
 [[nodiscard]] std::optional<int> browserKeyCode(const SDL_Keysym& key);

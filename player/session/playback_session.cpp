@@ -12,44 +12,81 @@ constexpr auto kStillPollInterval = 500ms;
 constexpr auto kLivePollInterval = 4ms;
 // Each step gets a frame of its own, but a held key must not run far ahead of a slow shader.
 constexpr int kMaxPendingSteps = 4;
+// A frame that needs longer than this to finish is cancelled when the user changes what it would show.
+constexpr auto kMaxWaitForObsoleteFrame = 1s;
+constexpr auto kMinTimeToEstimate = 100ms;
 
 }  // namespace
 
 PlaybackSession::PlaybackSession(std::shared_ptr<const CompiledShader> shader, LiveMedia& live, Size size,
-                                 double startSeconds, UniformValues uniforms)
+                                 double startSeconds, UniformValues uniforms, std::optional<Slicing> slicing)
     : shader_(std::move(shader)),
       live_(live),
-      renderer_(std::in_place, shader_, size),
+      slicing_(slicing),
+      renderer_(std::in_place, shader_, size, slicing),
       clock_(startSeconds),
       input_{.uniforms = std::move(uniforms)},
       size_(size) {
   live_.play(shader_, false);
 }
 
-bool PlaybackSession::advance(PlaybackClock::TimePoint now) {
+bool PlaybackSession::advance(PlaybackClock::TimePoint now, PlaybackClock::TimePoint deadline) {
+  if (renderer_->isInFrame() && isFrameObsolete(now)) cancelFrame();
+  if (!renderer_->isInFrame() && !startFrame(now)) return false;
+  const FrameState state = renderer_->drawUntil(deadline, lastFrame_.input, passes_);
+  hasChanged_ |= state == FrameState::Finished;
+  if (state == FrameState::Unfinished || passes_ != Passes::All) return false;
+  isStill_ = state == FrameState::Unchanged;
+  return true;
+}
+
+bool PlaybackSession::startFrame(PlaybackClock::TimePoint now) {
+  frameStart_ = now;
+  const bool wantsRedraw = std::exchange(wantsRedraw_, false);
   if (clock_.isPaused() && !isFrameRequested()) {
-    if (!live_.needsFrames()) return false;
+    passes_ = Passes::OnlyStateless;
+    if (!live_.needsFrames()) return wantsRedraw;
     // A video is still seeking, so its new frame must be shown when it arrives.
     live_.update(lastFrame_.input, 0);
-    redrawImage();
-    return false;
+    return true;
   }
   if (pendingSteps_ > 0) {
     --pendingSteps_;
     clock_.step();
   }
-  lastFrame_ = {size_, std::exchange(rewinds_, false), input_.nextFrame(clock_.nextFrame(now))};
-  FrameInput& input = lastFrame_.input;
-  live_.update(input, clock_.isPaused() ? 0 : clock_.speed());
-  renderer_->prepareFor(lastFrame_);
-  isStill_ = !renderer_->draw(input);
-  hasChanged_ |= !isStill_;
+  passes_ = Passes::All;
   wantsFrame_ = false;
+  lastFrame_ = {size_, std::exchange(rewinds_, false), input_.nextFrame(clock_.nextFrame(now))};
+  live_.update(lastFrame_.input, clock_.isPaused() ? 0 : clock_.speed());
+  renderer_->prepareFor(lastFrame_);
   return true;
 }
 
+bool PlaybackSession::isFrameObsolete(PlaybackClock::TimePoint now) const {
+  const auto elapsed = now - frameStart_;
+  const double progress = renderer_->progress();
+  if (elapsed < kMinTimeToEstimate || elapsed * (1 - progress) < kMaxWaitForObsoleteFrame * progress)
+    return false;
+  const FrameInput& input = lastFrame_.input;
+  if (size_ != lastFrame_.size || input_.uniforms != input.uniforms || clock_.seconds() != input.seconds)
+    return true;
+  // A shader with feedback must see every click and key, so its frames are not cancelled for those.
+  const bool readsMouse =
+      shader_->uses(UniformSemantic::ShadertoyMouse) || shader_->uses(UniformSemantic::Pointer);
+  return !shader_->plan.hasFeedback() && (wantsFrame_ || (readsMouse && input_.mouse.hasPendingChange()));
+}
+
+void PlaybackSession::cancelFrame() {
+  if (!renderer_->isInFrame()) return;
+  renderer_->cancelFrame();
+  if (passes_ != Passes::All) return;
+  clock_.repeatFrame();
+  rewinds_ |= lastFrame_.rewinds;
+  wantsFrame_ = true;
+}
+
 std::optional<std::chrono::milliseconds> PlaybackSession::timeout() const {
-  if (isFrameRequested()) return 0ms;
+  if (isFrameRequested() || wantsRedraw_ || renderer_->isInFrame()) return 0ms;
   if (!clock_.isPaused() && !isStill_) return 0ms;
   if (live_.needsFrames()) return kLivePollInterval;
   if (clock_.isPaused()) return std::nullopt;
@@ -78,13 +115,14 @@ void PlaybackSession::seek(double seconds) {
 }
 
 void PlaybackSession::rewind() {
+  cancelFrame();
   clock_.rewind();
   pendingSteps_ = 0;
   rewinds_ = wantsFrame_ = true;
 }
 
 void PlaybackSession::restart() {
-  renderer_.emplace(shader_, size_);
+  renderer_.emplace(shader_, size_, slicing_);
   rewind();
 }
 
@@ -95,21 +133,16 @@ void PlaybackSession::resize(Size size) {
 void PlaybackSession::replace(std::shared_ptr<const CompiledShader> shader) {
   input_.uniforms =
       valuesKeptAfterEdit(input_.uniforms, uniformControlsOf(*shader_), uniformControlsOf(*shader));
-  shader_ = std::move(shader);
-  renderer_->replace(shader_);
-  live_.play(shader_, true);
+  rebuild(std::move(shader));
   wantsFrame_ = true;
 }
 
 void PlaybackSession::rebuild(std::shared_ptr<const CompiledShader> shader) {
+  cancelFrame();
   shader_ = std::move(shader);
   renderer_->replace(shader_);
   live_.play(shader_, true);
-  redrawImage();
-}
-
-void PlaybackSession::redrawImage() {
-  hasChanged_ |= renderer_->draw(lastFrame_.input, Passes::OnlyStateless);
+  wantsRedraw_ = true;
 }
 
 void PlaybackSession::setKey(int keyCode, bool isDown) {

@@ -17,10 +17,16 @@ class PlaybackSession {
  public:
   /// `live` plays its sound and feeds its live channels, and must outlive it.
   PlaybackSession(std::shared_ptr<const CompiledShader> shader, LiveMedia& live, Size size,
-                  double startSeconds = 0, UniformValues uniforms = {});
+                  double startSeconds = 0, UniformValues uniforms = {}, std::optional<Slicing> slicing = {});
 
-  /// Draws a frame, unless paused with nothing new. Returns whether it did; lastFrame() describes it.
-  bool advance(PlaybackClock::TimePoint now);
+  /// Starts a frame unless it is paused with nothing new, or continues an unfinished one, until `deadline`.
+  /// Returns whether a frame was finished. lastFrame() describes it.
+  bool advance(PlaybackClock::TimePoint now,
+               PlaybackClock::TimePoint deadline = PlaybackClock::TimePoint::max());
+  /// Returns when the unfinished frame was started, if there is one.
+  [[nodiscard]] std::optional<PlaybackClock::TimePoint> drawingSince() const {
+    return renderer_->isInFrame() ? std::optional(frameStart_) : std::nullopt;
+  }
   /// Returns whether the image has changed since the last call.
   bool takeChange() { return std::exchange(hasChanged_, false); }
   /// Returns how long the caller may sleep if no event comes. Empty means indefinitely.
@@ -54,13 +60,17 @@ class PlaybackSession {
   [[nodiscard]] Renderer& renderer() { return *renderer_; }
 
  private:
-  void redrawImage();
+  /// Prepares lastFrame_ and passes_. Returns false if there is nothing to draw.
+  bool startFrame(PlaybackClock::TimePoint now);
+  [[nodiscard]] bool isFrameObsolete(PlaybackClock::TimePoint now) const;
+  void cancelFrame();
   [[nodiscard]] bool isFrameRequested() const {
     return wantsFrame_ || pendingSteps_ > 0 || input_.mouse.hasPendingChange();
   }
 
   std::shared_ptr<const CompiledShader> shader_;
   LiveMedia& live_;
+  std::optional<Slicing> slicing_;
   std::optional<Renderer> renderer_;
   PlaybackClock clock_;
   InteractiveInput input_;
@@ -68,7 +78,10 @@ class PlaybackSession {
   Size size_;
   bool rewinds_ = false;
   RecordedFrame lastFrame_;
-  bool wantsFrame_ = true;  // A frame is due even while paused.
+  PlaybackClock::TimePoint frameStart_;
+  Passes passes_ = Passes::All;
+  bool wantsFrame_ = true;    // A frame is due even while paused.
+  bool wantsRedraw_ = false;  // The last frame is due again, without advancing its buffers.
   int pendingSteps_ = 0;
   bool isStill_ = false;
   bool hasChanged_ = false;

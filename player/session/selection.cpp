@@ -46,7 +46,10 @@ std::vector<std::filesystem::path> filesOf(const Shader& shader, const MediaLibr
 /// Many drivers do the slow half of compiling when a program first draws. llvmpipe compiles a separate
 /// variant for textures whose sides are powers of two, so the size here is odd, like that of most windows.
 void warmUp(const std::shared_ptr<const CompiledShader>& shader) {
-  Renderer(shader, kWarmUpSize).draw(warmUpInputOf(*shader));
+  Renderer renderer(shader, kWarmUpSize);
+  const FrameInput input = warmUpInputOf(*shader);
+  // Cube A keeps its full size, so only a corner is drawn.
+  for (const Step& step : shader->plan.steps) renderer.drawPass(step, input, kWarmUpSize);
   glFinish();
 }
 

@@ -6,7 +6,7 @@ ShaderLoader::ShaderLoader(Window& window, CompileOptions options, LiveOverrides
     : device_(window.device()),
       options_(std::move(options)),
       live_(std::move(live)),
-      watcher_(wakeEventLoop),
+      watcher_([] { wakeEventLoop(); }),
       context_(window.shareContext()) {}
 
 void ShaderLoader::select(Selection selection) {

@@ -53,10 +53,10 @@ void drawMessagePanels(GuiFrame& frame, OverlayMessages& messages) {
     leaveRoomBelow(frame);
   }
   const bool isRecording = frame.status.active.contains(PlayerCommand::Record);
-  if (!messages.announcement.empty() || frame.status.isLoading || isRecording) {
+  if (!messages.announcement.empty() || !frame.status.activity.empty() || isRecording) {
     const Panel panel(frame, "announcement", {0, 0}, 0, ImGuiWindowFlags_NoInputs);
     if (!messages.announcement.empty()) showWrapped(frame, messages.announcement);
-    if (frame.status.isLoading) showDimText("Loading...");
+    if (!frame.status.activity.empty()) showDimText(frame.status.activity);
     if (isRecording) showText("Recording", kErrorColor);
   }
 }

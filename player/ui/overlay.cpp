@@ -122,8 +122,9 @@ UiActions Overlay::draw(PlayerStatus status) {
   showedControls_ = allowsControls_ && now < controlsUntil_;
   if (now >= announcementUntil_) messages_.announcement.clear();
   showedAnything_ = showedControls_ || showsHelp_ || isInspecting_ || messages_.hasDiagnostics() ||
-                    !messages_.announcement.empty() || status.isLoading || !status.permissionPrompt.empty() ||
-                    status.active.contains(PlayerCommand::Record) || (gui_ && gui_->hasClicksWaiting());
+                    !messages_.announcement.empty() || !status.activity.empty() ||
+                    !status.permissionPrompt.empty() || status.active.contains(PlayerCommand::Record) ||
+                    (gui_ && gui_->hasClicksWaiting());
   if (!showedAnything_) {
     framesToSettle_ = 0;
     return {};

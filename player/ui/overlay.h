@@ -22,7 +22,7 @@ struct PlayerStatus {
   PlaybackSession* session = nullptr;  // Null until a shader has compiled. The controls change it directly.
   std::size_t number = 1;
   std::size_t count = 1;
-  bool isLoading = false;
+  std::string activity;  // This is empty unless something takes long.
   double renderScale = 1;
   double volume = 1;
   std::set<PlayerCommand> unavailable;

@@ -71,7 +71,7 @@ class Effect::State {
       : device(hostDevice),
         compileOptions(compileOptionsOf(options, device)),
         shader(compile(source)),
-        renderer(shader, {}),
+        renderer(shader, {}, Slicing::Off),  // Slicing would make the host wait for the GPU.
         presenter(device, compileOptions.cache) {}
 
   std::shared_ptr<const CompiledShader> compile(const Source& source) {

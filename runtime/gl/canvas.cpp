@@ -1,6 +1,7 @@
 #include "runtime/gl/canvas.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace mainimage::gl {
 namespace {
@@ -34,6 +35,20 @@ GLuint groupsFor(int pixels) {
 
 }  // namespace
 
+void Tiles::forEach(Size bounds, const std::function<void(int, int, Size)>& visit) const {
+  for (int y = bottom; y < bounds.height; y += spacing) {
+    for (int x = left; x < bounds.width; x += spacing)
+      visit(x, y, {std::min(size.width, bounds.width - x), std::min(size.height, bounds.height - y)});
+  }
+}
+
+Size Tiles::packedSize(Size bounds) const {
+  const auto pack = [&](int length, int side) {
+    return length <= 0 ? 0 : length / spacing * side + std::min(length % spacing, side);
+  };
+  return {pack(bounds.width - left, size.width), pack(bounds.height - bottom, size.height)};
+}
+
 void Canvas::bind(int unit, const Texture& texture, Sampler sampler) {
   const auto [entry, isNew] = samplers_.try_emplace(sampler);
   if (isNew) configure(entry->second.id(), sampler);
@@ -42,20 +57,33 @@ void Canvas::bind(int unit, const Texture& texture, Sampler sampler) {
   if (!isEs_ && texture.layout().type == SamplerType::Cube) glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
 }
 
-void Canvas::paint(const FullscreenProgram& program, const Texture& target, int face,
+void Canvas::paint(const FullscreenProgram& program, const Texture& target, const Tiles& tiles,
                    std::optional<Size> corner) const {
-  const auto [width, height] = corner.value_or(target.size());
+  const Size bounds = corner.value_or(target.size());
   if (program.stage() == Stage::Compute) {
-    target.bindAsImage(face);
+    // All tiles are one dispatch, which a GPU runs in parallel. The shader inserts the gaps between them.
+    program.set("mi_tileOffsets",
+                {1.0 * tiles.left, 1.0 * tiles.bottom, 1.0 * (tiles.spacing - tiles.size.width),
+                 1.0 * (tiles.spacing - tiles.size.height)});
+    program.set("mi_tileBits", {1.0 * std::ilogb(tiles.size.width), 1.0 * std::ilogb(tiles.size.height)});
+    const auto [width, height] = tiles.packedSize(bounds);
+    target.bindAsImage(tiles.face);
     glDispatchCompute(groupsFor(width), groupsFor(height), 1);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
                     GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
     return;
   }
-  drawTo(target, face);
-  glViewport(0, 0, width, height);
+  drawTo(target, tiles.face);
+  glViewport(0, 0, bounds.width, bounds.height);
   glBindVertexArray(noVertices_.id());
-  glDrawArrays(GL_TRIANGLES, 0, 3);
+  if (tiles.size.width == Tiles::kUnlimited) return glDrawArrays(GL_TRIANGLES, 0, 3);
+  // Unlike a smaller viewport, a scissor leaves the triangle as it is, and with it every derivative.
+  glEnable(GL_SCISSOR_TEST);
+  tiles.forEach(bounds, [](int left, int bottom, Size size) {
+    glScissor(left, bottom, size.width, size.height);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+  });
+  glDisable(GL_SCISSOR_TEST);
 }
 
 void Canvas::clear(const Texture& texture, std::array<float, 4> color) const {

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
+
 #include <vector>
 
 #include "runtime/gl/device.h"
@@ -11,6 +13,23 @@
 #include "runtime/gl/texture.h"
 
 namespace mainimage::gl {
+
+/// Equal rectangles on one face of a texture, repeated every `spacing` pixels to the right and upwards. The
+/// default covers the whole face. The numbers are multiples of kWorkGroupSide, and the sides powers of two.
+struct Tiles {
+  static constexpr int kUnlimited = 1 << 20;
+
+  int face = 0;
+  int left = 0;
+  int bottom = 0;
+  Size size = {kUnlimited, kUnlimited};
+  int spacing = kUnlimited;
+
+  /// Visits each rectangle, clipped to a face of size `bounds`.
+  void forEach(Size bounds, const std::function<void(int left, int bottom, Size size)>& visit) const;
+  /// Returns the size that the clipped rectangles would have without the gaps between them.
+  [[nodiscard]] Size packedSize(Size bounds) const;
+};
 
 /// Draws into textures and reads them back. It holds objects that contexts cannot share, so it belongs to the
 /// context that made it. Its calls change GL's bindings.
@@ -21,9 +40,9 @@ class Canvas {
   /// Binds a texture and a sampler to a texture unit.
   void bind(int unit, const Texture& texture, Sampler sampler = {Filter::Nearest});
 
-  /// Runs the program, which must be in use, for every pixel of one face. With `corner`, it runs only for
+  /// Runs the program, which must be in use, for the pixels of `tiles`. With `corner`, it runs only for
   /// that region at the bottom left, which a compute shader rounds up to whole work groups.
-  void paint(const FullscreenProgram& program, const Texture& target, int face = 0,
+  void paint(const FullscreenProgram& program, const Texture& target, const Tiles& tiles = {},
              std::optional<Size> corner = {}) const;
 
   /// Clears every face and mip level.

@@ -1,30 +1,63 @@
 #include "runtime/render/renderer.h"
 
+#include <utility>
+
 namespace mainimage {
 
-Renderer::Renderer(std::shared_ptr<const CompiledShader> shader, Size size)
-    : shader_(std::move(shader)), canvas_(shader_->device) {
+Renderer::Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std::optional<Slicing> slicing)
+    : shader_(std::move(shader)),
+      slicing_(slicing.value_or(shader_->device.isSoftware ? Slicing::Off : Slicing::Coarse)),
+      canvas_(shader_->device) {
   resize(size);
 }
 
-bool Renderer::draw(const FrameInput& input, Passes passes) {
-  bool hasDrawn = false;
-  for (const Step& step : shader_->plan.steps) {
+FrameState Renderer::drawUntil(TimePoint deadline, const FrameInput& input, Passes passes) {
+  if (!nextStep_) drawnInFrame_.reset();
+  const std::vector<Step>& steps = shader_->plan.steps;
+  for (std::size_t i = std::exchange(nextStep_, std::nullopt).value_or(0); i < steps.size(); ++i) {
+    const Step& step = steps[i];
     // An Image pass that discards counts as feedback, but drawing it again advances no simulation.
     const bool redrawsImage = passes == Passes::OnlyStateless && step.target == kImageTarget;
-    if (passes == Passes::All || redrawsImage || step.hasFeedback == (passes == Passes::OnlyFeedback))
-      hasDrawn |= drawPass(step, input);
+    if (passes != Passes::All && !redrawsImage && step.hasFeedback != (passes == Passes::OnlyFeedback))
+      continue;
+    const FrameState state = drawPassUntil(deadline, step, input, {});
+    if (state == FrameState::Finished) drawnInFrame_.set(step.target);
+    const bool isLate =
+        state == FrameState::Finished && i + 1 < steps.size() && TimePoint::clock::now() > deadline;
+    if (state == FrameState::Unfinished || isLate) {
+      nextStep_ = isLate ? i + 1 : i;
+      return FrameState::Unfinished;
+    }
   }
-  return hasDrawn;
+  return drawnInFrame_.any() ? FrameState::Finished : FrameState::Unchanged;
+}
+
+void Renderer::cancelFrame() {
+  if (!std::exchange(nextStep_, std::nullopt)) return;
+  for (int target = 0; target < kTargetCount; ++target) {
+    planners_[target].cancel();
+    if (!drawnInFrame_[target] || slicing_ != Slicing::Fine) continue;
+    targets_[target].finishDrawing(true);  // Swapping again brings the earlier contents back.
+    drawnFrom_[target].reset();
+  }
+}
+
+double Renderer::progress() const {
+  if (!nextStep_) return 0;
+  const std::vector<Step>& steps = shader_->plan.steps;
+  return (static_cast<double>(*nextStep_) + planners_[steps[*nextStep_].target].progress()) /
+         static_cast<double>(steps.size());
 }
 
 void Renderer::resize(Size size) {
   shader_->device.checkFits(size, "the image");
+  cancelFrame();
   size_ = size;
   shapeTargets();
 }
 
 void Renderer::rewind() {
+  cancelFrame();
   for (int target = 0; target < kImageTarget; ++target) targets_[target].clear();
   drawnFrom_ = {};
   loops_.reset();
@@ -36,6 +69,8 @@ void Renderer::prepareFor(const RecordedFrame& frame) {
 }
 
 void Renderer::replace(std::shared_ptr<const CompiledShader> shader) {
+  cancelFrame();
+  planners_ = {};
   shader_ = std::move(shader);
   inputTextures_.forgetLive();
   shapeTargets();
@@ -52,7 +87,8 @@ void Renderer::shapeTargets() {
   loops_.reset();
 }
 
-bool Renderer::drawPass(const Step& step, const FrameInput& input, std::optional<Size> corner) {
+FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const FrameInput& input,
+                                   std::optional<Size> corner) {
   const Pass& pass = shader_->shader.passes[step.pass];
   const CompiledPass& compiled = shader_->passes[step.pass];
   const PassInfo info = infoOf(step, input);
@@ -72,10 +108,18 @@ bool Renderer::drawPass(const Step& step, const FrameInput& input, std::optional
     inputs.versions[i] = state.version;
   }
   // A buffer that discards shows its two textures in turn, so it changes even when nothing else does.
-  if (inputs == drawnFrom_[step.target] && !step.isDoubleBuffered) return false;
+  if (inputs == drawnFrom_[step.target] && !step.isDoubleBuffered) return FrameState::Unchanged;
 
   RenderTarget& target = targets_[step.target];
-  const gl::Texture& destination = step.isDoubleBuffered ? target.back(canvas_) : target.front(canvas_);
+  // Fine slices go to the back texture, so that the last finished result can be shown meanwhile.
+  const bool swaps = step.isDoubleBuffered || slicing_ == Slicing::Fine;
+  const gl::Texture& destination = swaps ? target.back(canvas_) : target.front(canvas_);
+  SlicePlanner& planner = planners_[step.target];
+  if (!planner.isInPass()) {
+    if (swaps && step.discards && !step.isDoubleBuffered) canvas_.copy(target.front(canvas_), destination);
+    planner.startPass(destination.layout(), corner ? Slicing::Off : slicing_, shader_->device.isSoftware,
+                      compiled.hasLoops, TimePoint::clock::now());
+  }
   for (int i = 0; i < kChannelCount; ++i) {
     if (textures[i] != nullptr) canvas_.bind(i, *textures[i], pass.channels[i].sampler);
   }
@@ -84,18 +128,33 @@ bool Renderer::drawPass(const Step& step, const FrameInput& input, std::optional
                input.frame);
   for (std::size_t i = 0; i < inputs.uniforms.size(); ++i)
     gl::upload(compiled.uniforms[i].active, inputs.uniforms[i]);
-  for (int face = 0; face < destination.layout().faceCount(); ++face) {
-    compiled.program.set("mi_face", {1.0 * face});
-    for (const BoundUniform& uniform : compiled.uniforms) {
-      if (uniform.binding.semantic == UniformSemantic::CubeFace)
-        gl::upload(uniform.active, std::array{1.0 * face});
-    }
-    canvas_.paint(compiled.program, destination, face, corner);
-  }
-  target.finishDrawing(step.isDoubleBuffered);
+  do {
+    drawSlice(compiled, destination, planner, corner);
+  } while (planner.isInPass() && TimePoint::clock::now() < deadline);
+  if (planner.isInPass()) return FrameState::Unfinished;
+  target.finishDrawing(swaps);
   drawnFrom_[step.target] = corner ? std::nullopt : std::optional(std::move(inputs));
   if (observer_) observer_(step);
-  return true;
+  return FrameState::Finished;
+}
+
+void Renderer::drawSlice(const CompiledPass& pass, const gl::Texture& destination, SlicePlanner& planner,
+                         std::optional<Size> corner) {
+  const SlicePlanner::Slice slice = planner.next();
+  // OpenGL ES 3.0 has no timer queries, so the CPU takes the time. Earlier work must not be counted.
+  if (slice.isTimed) glFinish();
+  const TimePoint start = TimePoint::clock::now();
+  for (const gl::Tiles& tiles : slice.tiles) {
+    pass.program.set("mi_face", {1.0 * tiles.face});
+    for (const BoundUniform& uniform : pass.uniforms) {
+      if (uniform.binding.semantic == UniformSemantic::CubeFace)
+        gl::upload(uniform.active, std::array{1.0 * tiles.face});
+    }
+    canvas_.paint(pass.program, destination, tiles, corner);
+  }
+  if (!slice.isTimed) return;
+  glFinish();
+  planner.record(TimePoint::clock::now() - start);
 }
 
 TextureState Renderer::textureOf(const Step& step, int index, const FrameInput& input) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 
@@ -9,6 +10,7 @@
 #include "runtime/render/input_textures.h"
 #include "runtime/render/loop_monitor.h"
 #include "runtime/render/render_target.h"
+#include "runtime/render/slice_planner.h"
 #include "runtime/render/uniform_values.h"
 
 namespace mainimage {
@@ -20,19 +22,42 @@ enum class Passes {
   OnlyStateless,  // These draw the same frame again at another time, as motion blur does.
 };
 
+enum class FrameState {
+  Unchanged,  // No pass had to run.
+  Unfinished,
+  Finished,
+};
+
 /// Draws a compiled shader into a texture, frame by frame. It knows no clock and no window. It belongs to the
 /// context that is current when it is made, and to one thread.
 class Renderer {
  public:
-  /// Throws InputError if the driver cannot draw at that size.
-  Renderer(std::shared_ptr<const CompiledShader> shader, Size size);
+  using TimePoint = std::chrono::steady_clock::time_point;
+
+  /// Throws InputError if the driver cannot draw at that size. By default, slicing is coarse on a GPU and off
+  /// in software, which has no watchdog.
+  Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std::optional<Slicing> slicing = {});
 
   /// A pass whose inputs have not changed is skipped. Returns whether any pass ran.
-  bool draw(const FrameInput& input, Passes passes = Passes::All);
+  bool draw(const FrameInput& input, Passes passes = Passes::All) {
+    return drawUntil(TimePoint::max(), input, passes) == FrameState::Finished;
+  }
+
+  /// Draws at least one slice, and starts no other after `deadline`. While the frame is unfinished, call it
+  /// again with the same input and passes. Other drawing may happen in between.
+  FrameState drawUntil(TimePoint deadline, const FrameInput& input, Passes passes = Passes::All);
+  /// Drops an unfinished frame, as resize(), rewind() and replace() do too. With Slicing::Fine, the buffers
+  /// return to their state before that frame.
+  void cancelFrame();
+  [[nodiscard]] bool isInFrame() const { return nextStep_.has_value(); }
+  /// Returns how much of an unfinished frame is done, from 0 to 1. Every pass counts the same.
+  [[nodiscard]] double progress() const;
 
   /// Draws one step of the plan, for a caller that gives each its own input. With `corner`, only that region
   /// at the bottom left is drawn.
-  bool drawPass(const Step& step, const FrameInput& input, std::optional<Size> corner = {});
+  bool drawPass(const Step& step, const FrameInput& input, std::optional<Size> corner = {}) {
+    return drawPassUntil(TimePoint::max(), step, input, corner) == FrameState::Finished;
+  }
 
   /// As on Shadertoy, buffers keep their bottom left corner, unscaled.
   void resize(Size size);
@@ -75,17 +100,25 @@ class Renderer {
     bool operator==(const PassInputs&) const = default;
   };
 
+  FrameState drawPassUntil(TimePoint deadline, const Step& step, const FrameInput& input,
+                           std::optional<Size> corner);
+  void drawSlice(const CompiledPass& pass, const gl::Texture& destination, SlicePlanner& planner,
+                 std::optional<Size> corner);
   [[nodiscard]] PassInfo infoOf(const Step& step, const FrameInput& input) const;
   void shapeTargets();
 
   std::shared_ptr<const CompiledShader> shader_;
   Size size_;
+  Slicing slicing_;
   gl::Canvas canvas_;
   InputTextures inputTextures_;
   LoopMonitor loops_;
   std::array<TextureState, kChannelCount> externalTextures_;
   std::array<RenderTarget, kTargetCount> targets_;
   std::array<std::optional<PassInputs>, kTargetCount> drawnFrom_;
+  std::array<SlicePlanner, kTargetCount> planners_;
+  std::optional<std::size_t> nextStep_;  // This is set while a frame is unfinished.
+  TargetSet drawnInFrame_;
   std::function<void(const Step&)> observer_;
 };
 

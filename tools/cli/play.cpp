@@ -1,5 +1,6 @@
 #include "compat/formats/common/collection.h"
 #include "compat/formats/shadertoy/shader_id.h"
+#include "compat/os/interruption.h"
 #include "generated/default_sample.h"
 #include "player/devices/desktop.h"
 #include "player/player.h"
@@ -52,12 +53,14 @@ PlayerHost hostFor(SourceOptions loading) {
 }
 
 int play(PlayOptions options) {
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   options.player.first = firstSelection(options.source, options.loading);
   options.window.flavour = options.driver.context.api;
   Window window(options.window);
   options.player.compiling =
       options.driver.compileOptions(window.device(), options.loading.media().withStandIns());
   options.player.compiling.loopCheck = LoopCheck::Guard;
+  const Interruption interruption([](int) { wakeEventLoop(SDL_QUIT); });
   Player player(window, std::move(options.player), hostFor(options.loading));
   // The player's destructor waits for its loader, so any download is cancelled first, even after an
   // exception.

@@ -39,13 +39,17 @@ constexpr const char* kComputeHead =
 layout(local_size_x = {0}, local_size_y = {0}) in;
 layout(binding = 0, {1}) uniform writeonly highp image2D mi_target;
 uniform uint mi_zero;
+uniform ivec4 mi_tileOffsets;
+uniform ivec2 mi_tileBits;
 bool mi_discarded = false;
 )";
 
 // mi_zero hides the half-pixel offset from the compiler, which would otherwise merge it into the shader's
 // arithmetic and round differently. Pixels past the edge run too, because derivatives need them.
+// A slice of a pass is a grid of tiles, which the mi_tile uniforms spread over the image. See gl::Tiles.
 constexpr const char* kComputeMain = R"(void main() {{
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  pixel += mi_tileOffsets.xy + (pixel >> mi_tileBits) * mi_tileOffsets.zw;
   vec4 color = mi_shade(uintBitsToFloat(floatBitsToUint(vec4(vec2(pixel) + .5, .5, 1)) ^ mi_zero));
   if (!mi_discarded && all(lessThan(pixel, imageSize(mi_target)))) imageStore(mi_target, pixel, {});
 }}
