@@ -18,8 +18,7 @@ class PlaybackClock {
   /// Fills in the times of a frame that is drawn at `now`, and counts it.
   FrameInput nextFrame(TimePoint now);
 
-  /// Gives the next frame the last one's number again, after that one was cancelled.
-  void repeatFrame() { --frame_; }
+  void setNextFrameNumber(std::int64_t frame) { frame_ = frame; }
 
   [[nodiscard]] bool isPaused() const { return isPaused_; }
   void setPaused(bool isPaused);

@@ -30,8 +30,26 @@ PlaybackSession::PlaybackSession(std::shared_ptr<const CompiledShader> shader, L
   live_.play(shader_, false);
 }
 
+void PlaybackSession::preroll(const ScriptedInput& script) {
+ preroll_ = script;
+ prerollFrame_ = shader_->plan.hasFeedback() ? -script.prerollFrames() : 0;
+ clock_.setNextFrameNumber(script.prerollFrames());
+ frameStart_ = std::chrono::steady_clock::now();
+}
+
+double PlaybackSession::progress() const {
+ if (!isPrerolling()) return renderer_->progress();
+ return 1 + static_cast<double>(prerollFrame_) / static_cast<double>(preroll_.prerollFrames());
+}
+
 bool PlaybackSession::advance(PlaybackClock::TimePoint now, PlaybackClock::TimePoint deadline) {
-  if (renderer_->isInFrame() && isFrameObsolete(now)) cancelFrame();
+  if (isPrerolling()) {
+ if (renderer_->size() != size_) renderer_->resize(size_);
+ const FrameInput input = preroll_.at(prerollFrame_);
+ if (renderer_->drawUntil(deadline, input, Passes::OnlyFeedback) != FrameState::Unfinished) ++prerollFrame_;
+ return false;
+ }
+ if (renderer_->isInFrame() && isFrameObsolete(now)) cancelFrame();
   if (!renderer_->isInFrame() && !startFrame(now)) return false;
   const FrameState state = renderer_->drawUntil(deadline, lastFrame_.input, passes_);
   hasChanged_ |= state == FrameState::Finished;
@@ -79,14 +97,14 @@ bool PlaybackSession::isFrameObsolete(PlaybackClock::TimePoint now) const {
 void PlaybackSession::cancelFrame() {
   if (!renderer_->isInFrame()) return;
   renderer_->cancelFrame();
-  if (passes_ != Passes::All) return;
-  clock_.repeatFrame();
+  if (passes_ != Passes::All || isPrerolling()) return;
+ clock_.setNextFrameNumber(lastFrame_.input.frame);
   rewinds_ |= lastFrame_.rewinds;
   wantsFrame_ = true;
 }
 
 std::optional<std::chrono::milliseconds> PlaybackSession::timeout() const {
-  if (isFrameRequested() || wantsRedraw_ || renderer_->isInFrame()) return 0ms;
+  if (isFrameRequested() || wantsRedraw_ || drawingSince()) return 0ms;
   if (!clock_.isPaused() && !isStill_) return 0ms;
   if (live_.needsFrames()) return kLivePollInterval;
   if (clock_.isPaused()) return std::nullopt;
@@ -116,7 +134,8 @@ void PlaybackSession::seek(double seconds) {
 
 void PlaybackSession::rewind() {
   cancelFrame();
-  clock_.rewind();
+ prerollFrame_ = 0;
+ clock_.rewind();
   pendingSteps_ = 0;
   rewinds_ = wantsFrame_ = true;
 }

@@ -52,5 +52,12 @@ TEST_F(WindowSlowShader, EndsInItsFirstFrameOnCtrlQOrASignal) {
   }
 }
 
+TEST_F(WindowSlowShader, StartShowsWhatTheBuffersHoldAtThatTime) {
+  PlayerWindow& window = playText(feedbackShader("o = vec4(o.r + 1., iFrame, iTime, 0);"), {"--start", "2", "--paused"});
+  EXPECT_TRUE(window.eventuallyShows({121, 120, 2, 255}));
+  window.type("BackSpace");
+  EXPECT_TRUE(window.eventuallyShows({1, 0, 0, 255}));
+}
+
 }  // namespace
 }  // namespace mainimage::test

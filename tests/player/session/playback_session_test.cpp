@@ -4,6 +4,7 @@
 
 #include "player/session/uniform_controls.h"
 #include "tests/support/drawing.h"
+#include "tests/support/shaders.h"
 
 namespace mainimage::test {
 namespace {
@@ -48,6 +49,17 @@ TEST_P(PlaybackSessionTest, OffersCustomUniformsAndKeepsTheirValuesThroughEdits)
   EXPECT_EQ(session.uniforms(), values);
   session.replace(version("int", 2));
   EXPECT_EQ(session.uniforms(), (UniformValues{{"skyColor", {1, 0, 0}}}));
+}
+
+TEST_P(PlaybackSessionTest, AnEditInMidFrameDrawsThatFrameAgain) {
+  Shader counter;
+  counter.passes = {bufferPass('A', "o = vec4(texelFetch(iChannel0, ivec2(p), 0).r + 1., iFrame, 0, 0);", {bufferChannel('A')}),
+                    imagePass("o = texelFetch(iChannel0, ivec2(p), 0) / 255.;", {bufferChannel('A')})};
+  PlaybackSession session(compile(counter), live, {200, 100}, 0, {}, Slicing::Fine);
+  while (session.progress() < 0.5) ASSERT_FALSE(session.advance({}, {}));
+  session.replace(compile(counter));
+  ASSERT_TRUE(session.advance({}));
+  EXPECT_EQ(pixelOf(pictureOf(session.renderer())), (Rgba{1, 0, 0, 255}));
 }
 
 FOR_EVERY_DRIVER(PlaybackSessionTest);

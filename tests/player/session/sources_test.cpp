@@ -82,7 +82,7 @@ TEST_P(WindowReload, KeepsTimeAndBuffersThroughEditsGoodAndBroken) {
     return feedbackShader("if (iFrame == 0) o.r = RED;", "o = vec4(o.r, GREEN, iTime > 99., 1);", green);
   };
   const std::string path = folder.write("source/shader.json", version("#define RED 1.\n#define GREEN 0"));
-  PlayerWindow& window = play(path, {"--start", "100"}, kLargeWindow);
+  PlayerWindow& window = play(path, {"--start", "100", "--preroll", "0"}, kLargeWindow);
   ASSERT_TRUE(window.eventuallyShows({255, 0, 255, 255}));
 
   constexpr Rgba kWhite = {255, 255, 255, 255};
