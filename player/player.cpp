@@ -208,9 +208,11 @@ void Player::receive(const ShaderLoader::Result& result) {
     session_->replace(load.shader);
   } else {
     if (isFirst) load.shader->checkSettable(options_.uniforms);
-    const ScriptedInput start{.startSeconds = std::exchange(options_.startSeconds, 0), .prerollSeconds = options_.prerollSeconds, .uniforms = std::exchange(options_.uniforms, {})};
- session_.emplace(load.shader, live_, renderSize(), start.startSeconds, start.uniforms, Slicing::Fine);
- session_->preroll(start);
+    const ScriptedInput start{.startSeconds = std::exchange(options_.startSeconds, 0),
+                              .prerollSeconds = options_.prerollSeconds,
+                              .uniforms = std::exchange(options_.uniforms, {})};
+    session_.emplace(load.shader, live_, renderSize(), start.startSeconds, start.uniforms, Slicing::Fine);
+    session_->preroll(start);
     session_->setPaused(std::exchange(options_.startsPaused, false));
     warnings_.clear();
     hasDeclinedDevices_ = false;
@@ -263,8 +265,9 @@ void Player::updateActivity() {
     activity = "Loading...";
   } else if (isInFrame() && now - *session_->drawingSince() >= kProgressInterval) {
     if (!activity_.empty() && now < lastActivityUpdate_ + kProgressInterval) return;
-    const char* work = session_->isPrerolling() ? "Running the buffers up to the start time" : "Drawing a slow frame";
- activity = fmt::format("{}: {:.1f}%", work, 100 * session_->progress());
+    const char* work =
+        session_->isPrerolling() ? "Running the buffers up to the start time" : "Drawing a slow frame";
+    activity = fmt::format("{}: {:.1f}%", work, 100 * session_->progress());
     lastActivityUpdate_ = now;
   }
   if (activity != std::exchange(activity_, activity)) overlay_.invalidate();

@@ -31,25 +31,26 @@ PlaybackSession::PlaybackSession(std::shared_ptr<const CompiledShader> shader, L
 }
 
 void PlaybackSession::preroll(const ScriptedInput& script) {
- preroll_ = script;
- prerollFrame_ = shader_->plan.hasFeedback() ? -script.prerollFrames() : 0;
- clock_.setNextFrameNumber(script.prerollFrames());
- frameStart_ = std::chrono::steady_clock::now();
+  preroll_ = script;
+  prerollFrame_ = shader_->plan.hasFeedback() ? -script.prerollFrames() : 0;
+  clock_.setNextFrameNumber(script.prerollFrames());
+  frameStart_ = std::chrono::steady_clock::now();
 }
 
 double PlaybackSession::progress() const {
- if (!isPrerolling()) return renderer_->progress();
- return 1 + static_cast<double>(prerollFrame_) / static_cast<double>(preroll_.prerollFrames());
+  if (!isPrerolling()) return renderer_->progress();
+  return 1 + static_cast<double>(prerollFrame_) / static_cast<double>(preroll_.prerollFrames());
 }
 
 bool PlaybackSession::advance(PlaybackClock::TimePoint now, PlaybackClock::TimePoint deadline) {
   if (isPrerolling()) {
- if (renderer_->size() != size_) renderer_->resize(size_);
- const FrameInput input = preroll_.at(prerollFrame_);
- if (renderer_->drawUntil(deadline, input, Passes::OnlyFeedback) != FrameState::Unfinished) ++prerollFrame_;
- return false;
- }
- if (renderer_->isInFrame() && isFrameObsolete(now)) cancelFrame();
+    if (renderer_->size() != size_) renderer_->resize(size_);
+    const FrameInput input = preroll_.at(prerollFrame_);
+    if (renderer_->drawUntil(deadline, input, Passes::OnlyFeedback) != FrameState::Unfinished)
+      ++prerollFrame_;
+    return false;
+  }
+  if (renderer_->isInFrame() && isFrameObsolete(now)) cancelFrame();
   if (!renderer_->isInFrame() && !startFrame(now)) return false;
   const FrameState state = renderer_->drawUntil(deadline, lastFrame_.input, passes_);
   hasChanged_ |= state == FrameState::Finished;
@@ -98,7 +99,7 @@ void PlaybackSession::cancelFrame() {
   if (!renderer_->isInFrame()) return;
   renderer_->cancelFrame();
   if (passes_ != Passes::All || isPrerolling()) return;
- clock_.setNextFrameNumber(lastFrame_.input.frame);
+  clock_.setNextFrameNumber(lastFrame_.input.frame);
   rewinds_ |= lastFrame_.rewinds;
   wantsFrame_ = true;
 }
@@ -134,8 +135,8 @@ void PlaybackSession::seek(double seconds) {
 
 void PlaybackSession::rewind() {
   cancelFrame();
- prerollFrame_ = 0;
- clock_.rewind();
+  prerollFrame_ = 0;
+  clock_.rewind();
   pendingSteps_ = 0;
   rewinds_ = wantsFrame_ = true;
 }

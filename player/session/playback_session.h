@@ -20,8 +20,8 @@ class PlaybackSession {
   PlaybackSession(std::shared_ptr<const CompiledShader> shader, LiveMedia& live, Size size,
                   double startSeconds = 0, UniformValues uniforms = {}, std::optional<Slicing> slicing = {});
 
-  /// Makes the first frame the one that `render` draws at the script's start. Calls of advance() first run any
-  /// feedback up to that time, without live media. A rewind ends that.
+  /// Makes the first frame the one that `render` draws at the script's start. Calls of advance() first run
+  /// any feedback up to that time, without live media. A rewind ends that.
   void preroll(const ScriptedInput& script);
 
   /// Starts a frame unless it is paused with nothing new, or continues an unfinished one, until `deadline`.
@@ -31,10 +31,10 @@ class PlaybackSession {
   /// Returns when the unfinished frame or the pre-roll was started, if there is one.
   [[nodiscard]] std::optional<PlaybackClock::TimePoint> drawingSince() const {
     return renderer_->isInFrame() || isPrerolling() ? std::optional(frameStart_) : std::nullopt;
- }
- [[nodiscard]] bool isPrerolling() const { return prerollFrame_ < 0; }
- /// Returns how much of that frame or pre-roll is done, from 0 to 1.
- [[nodiscard]] double progress() const;
+  }
+  [[nodiscard]] bool isPrerolling() const { return prerollFrame_ < 0; }
+  /// Returns how much of that frame or pre-roll is done, from 0 to 1.
+  [[nodiscard]] double progress() const;
   /// Returns whether the image has changed since the last call.
   bool takeChange() { return std::exchange(hasChanged_, false); }
   /// Returns how long the caller may sleep if no event comes. Empty means indefinitely.
@@ -90,8 +90,8 @@ class PlaybackSession {
   Passes passes_ = Passes::All;
   ScriptedInput preroll_;
   std::int64_t prerollFrame_ = 0;  // This counts up to 0.
-  bool wantsFrame_ = true;    // A frame is due even while paused.
-  bool wantsRedraw_ = false;  // The last frame is due again, without advancing its buffers.
+  bool wantsFrame_ = true;         // A frame is due even while paused.
+  bool wantsRedraw_ = false;       // The last frame is due again, without advancing its buffers.
   int pendingSteps_ = 0;
   bool isStill_ = false;
   bool hasChanged_ = false;

@@ -115,7 +115,8 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
   const bool swaps = step.isDoubleBuffered || slicing_ == Slicing::Fine;
   const gl::Texture& destination = swaps ? target.back(canvas_) : target.front(canvas_);
   SlicePlanner& planner = planners_[step.target];
-  if (!planner.isInPass()) {
+  const bool isFirstSlice = !planner.isInPass();
+  if (isFirstSlice) {
     if (swaps && step.discards && !step.isDoubleBuffered) canvas_.copy(target.front(canvas_), destination);
     planner.startPass(destination.layout(), corner ? Slicing::Off : slicing_, shader_->device.isSoftware,
                       compiled.hasLoops, TimePoint::clock::now());
@@ -124,8 +125,8 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
     if (textures[i] != nullptr) canvas_.bind(i, *textures[i], pass.channels[i].sampler);
   }
   compiled.program.use();
-  loops_.watch(*shader_, step.pass, destination.size().area() * destination.layout().faceCount(),
-               input.frame);
+  const std::size_t pixels = destination.size().area() * destination.layout().faceCount();
+  loops_.watch(*shader_, step.pass, isFirstSlice ? pixels : 0, input.frame);
   for (std::size_t i = 0; i < inputs.uniforms.size(); ++i)
     gl::upload(compiled.uniforms[i].active, inputs.uniforms[i]);
   do {

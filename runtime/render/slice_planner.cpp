@@ -12,6 +12,7 @@ constexpr auto kFineBudget = 25ms;
 constexpr auto kCoarseBudget = 250ms;  // The strictest watchdogs allow about 600 ms.
 constexpr int kMaxCellsPerFace = 160;
 constexpr int kMaxGrowth = 4;
+constexpr double kMinBudgetInPixelTimes = 2.2;  // Slices grow by doubling, so this must be above 2.
 // Stepping through the cells by a large prime visits each once, in a scattered order.
 constexpr std::int64_t kCellStride = 7919;
 // A probe shows a slowdown if it takes this much longer than usual.
@@ -36,7 +37,7 @@ void SlicePlanner::startPass(const gl::TextureLayout& layout, Slicing mode, bool
   cells_ = divideRoundingUp(blocks_, cellSide_);
   nextBlock_ = nextCell_ = 0;
   remainingBlocks_ = totalBlocks();
-  fastestSlice_ = Seconds::max();
+  isSoftware_ = isSoftware;
 
   // A GPU draws one block of every cell as quickly as a single block, but a CPU does not.
   const bool isFine = mode == Slicing::Fine;
@@ -98,11 +99,10 @@ void SlicePlanner::record(Seconds time) {
     if (probeSizes_.empty()) usualProbe_ = usualProbe_ > 0s ? std::min(time, 2 * usualProbe_) : time;
     return;
   }
-  // If a single pixel takes longer than the budget, smaller slices would take as long and do less.
-  fastestSlice_ = std::min(fastestSlice_, time);
-  const bool isSmallest = lastSliceBlocks_ <= minSliceBlocks_;
-  const Seconds budget =
-      isSmallest || fastestSlice_ < time ? std::max(budget_, 1.5 * fastestSlice_) : budget_;
+  // The smallest slice takes a GPU as long as its slowest pixel. If that is over the budget, small slices
+  // would only leave the GPU idle.
+  pixelTime_ = lastSliceBlocks_ <= minSliceBlocks_ ? time : std::min(pixelTime_, time);
+  const Seconds budget = isSoftware_ ? budget_ : std::max(budget_, kMinBudgetInPixelTimes * pixelTime_);
   const double factor = std::min<double>(budget / std::max<Seconds>(time, 1ns), kMaxGrowth);
   const auto fitting = static_cast<std::int64_t>(factor * static_cast<double>(lastSliceBlocks_));
   // A slice at the end of a row can be much smaller than planned, which is no reason to shrink the next.

@@ -55,6 +55,7 @@ class SlicePlanner {
   int cellSide_ = 1;  // In blocks, and a power of two.
   Size cells_;
   Seconds budget_{};
+  bool isSoftware_ = false;
   bool needsTiming_ = true;
   std::int64_t minSliceBlocks_ = 1;
   std::vector<int> probeSizes_;  // The probes that are still to come, with the next one last.
@@ -64,11 +65,11 @@ class SlicePlanner {
   int nextCell_ = 0;
   std::int64_t remainingBlocks_ = 0;
   std::int64_t lastSliceBlocks_ = 0;
-  Seconds fastestSlice_{};
 
   // These carry over to the next frame.
   std::int64_t sliceBlocks_ = 0;
   Seconds usualProbe_{};
+  Seconds pixelTime_{};
   std::chrono::steady_clock::time_point lastStart_;
 };
 

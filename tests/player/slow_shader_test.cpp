@@ -31,6 +31,20 @@ TEST_F(WindowSlowShader, KeepsTheLastImageAndReloadsInMidFrame) {
   EXPECT_TRUE(window.eventuallyShows(kGreen, 20, 12));
 }
 
+TEST_F(WindowSlowShader, ReportsAnEndlessLoopAndPlaysOnOnceItIsFixed) {
+  const auto counting = [](const std::string& step) {
+    return mainImageOf("o = vec4(0); for (int i = min(iFrame, 0); i < 4; i" + step +
+                       ") o.g += .3 + sin(o.g) * .01;");
+  };
+  PlayerWindow& window = playText(counting("++"), {}, kLarge);
+  ASSERT_TRUE(window.eventuallyShows(kGreen));
+  folder.write("source/shader.glsl", counting("--"));
+  EXPECT_TRUE(window.eventuallyPrints("loop"));
+  EXPECT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 20, 12)[2] > 10; })) << "the message";
+  folder.write("source/shader.glsl", counting("++"));
+  EXPECT_TRUE(window.eventuallyShows(kGreen, 20, 12));
+}
+
 TEST_F(WindowSlowShader, AShaderThatTurnsSlowRecoversWithItsInput) {
   PlayerWindow& window = playText(
       mainImageOf(std::string("o = vec4(0, 1, iMouse.x > 0., iTime); if (iMouse.z > 0.)") + kVerySlow), {},
@@ -53,7 +67,8 @@ TEST_F(WindowSlowShader, EndsInItsFirstFrameOnCtrlQOrASignal) {
 }
 
 TEST_F(WindowSlowShader, StartShowsWhatTheBuffersHoldAtThatTime) {
-  PlayerWindow& window = playText(feedbackShader("o = vec4(o.r + 1., iFrame, iTime, 0);"), {"--start", "2", "--paused"});
+  PlayerWindow& window =
+      playText(feedbackShader("o = vec4(o.r + 1., iFrame, iTime, 0);"), {"--start", "2", "--paused"});
   EXPECT_TRUE(window.eventuallyShows({121, 120, 2, 255}));
   window.type("BackSpace");
   EXPECT_TRUE(window.eventuallyShows({1, 0, 0, 255}));

@@ -53,7 +53,8 @@ TEST_P(PlaybackSessionTest, OffersCustomUniformsAndKeepsTheirValuesThroughEdits)
 
 TEST_P(PlaybackSessionTest, AnEditInMidFrameDrawsThatFrameAgain) {
   Shader counter;
-  counter.passes = {bufferPass('A', "o = vec4(texelFetch(iChannel0, ivec2(p), 0).r + 1., iFrame, 0, 0);", {bufferChannel('A')}),
+  counter.passes = {bufferPass('A', "o = vec4(texelFetch(iChannel0, ivec2(p), 0).r + 1., iFrame, 0, 0);",
+                               {bufferChannel('A')}),
                     imagePass("o = texelFetch(iChannel0, ivec2(p), 0) / 255.;", {bufferChannel('A')})};
   PlaybackSession session(compile(counter), live, {200, 100}, 0, {}, Slicing::Fine);
   while (session.progress() < 0.5) ASSERT_FALSE(session.advance({}, {}));
