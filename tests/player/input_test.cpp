@@ -73,7 +73,7 @@ TEST_P(WindowInput, TogglesFullscreen) {
   display.startWindowManager();
   PlayerWindow& window = playText(mainImageOf("o = vec4(iResolution.xy / 4., 0, 0) / 255.;"));
   ASSERT_TRUE(window.eventuallyShows({50, 25, 0, 255}));
-  window.type("F11");
+  window.type("f");
   EXPECT_TRUE(window.eventuallyShows({200, 150, 0, 255}, 799, 599));
   window.type("Escape");
   EXPECT_TRUE(window.eventuallyShows({50, 25, 0, 255}));

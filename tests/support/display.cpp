@@ -187,6 +187,9 @@ testing::AssertionResult PlayerWindow::eventuallyPrints(const std::string& text)
 }
 
 void PlayerWindow::moveTo(int x, int y) const {
+  // Weston adds up relative motions, and can start out of step with X. Hitting two corners aligns them.
+  if (!display_.westonWindow().empty())
+    display_.xdotool({"mousemove", "9999", "9999", "mousemove", "0", "0"});
   display_.xdotool({"mousemove", "--window", id_, "--", std::to_string(x), std::to_string(y)});
 }
 

@@ -22,6 +22,11 @@ TEST(Commands, EachHasUniqueKeysAndSingleKeysYieldToShaders) {
   }
 }
 
+TEST(Commands, F1AndF11AreAliases) {
+  EXPECT_EQ(commandFor({.sym = SDLK_F1}, false, false), PlayerCommand::Help);
+  EXPECT_EQ(commandFor({.sym = SDLK_F11}, false, false), PlayerCommand::Fullscreen);
+}
+
 TEST(Commands, OnlySomeRepeat) {
   EXPECT_EQ(commandFor({.sym = SDLK_SPACE}, true, false), std::nullopt);
   EXPECT_EQ(commandFor({.sym = SDLK_PERIOD}, true, false), PlayerCommand::Step);
