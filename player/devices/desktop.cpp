@@ -45,8 +45,8 @@ std::string connectAndReadText() {
 VideoSubsystem::VideoSubsystem(const std::string& purpose) {
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");  // The click that raises the window counts too.
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-  // Newer versions of sdl2-compat would otherwise hide a HiDPI display's scale from us.
-  SDL_SetHint("SDL_VIDEO_WAYLAND_SCALE_TO_DISPLAY", "0");
+  // Newer versions of sdl2-compat switch this on while initializing, which hides the HiDPI scale from us.
+  SDL_SetHintWithPriority("SDL_VIDEO_WAYLAND_SCALE_TO_DISPLAY", "0", SDL_HINT_OVERRIDE);
   if (SDL_InitSubSystem(SDL_INIT_VIDEO) == 0) {
     // Without a display, SDL falls back on drivers that show nothing.
     const std::string_view driver = SDL_GetCurrentVideoDriver();
