@@ -1,3 +1,5 @@
+#include <absl/strings/str_split.h>
+
 #include <algorithm>
 #include <array>
 
@@ -57,32 +59,15 @@ MediaFile rewriteVideo(const FfmpegInput& input, MediaFormat format, bool isForB
   const bool isPlayable =
       container != nullptr && !video.isHdr && (video.codec != "h264" || video.pixelFormat.ends_with("420p"));
   if (!isPlayable && (isForBrowser || format == MediaFormat::Gif || format == MediaFormat::Png)) {
-    return rewrite(input, video.inputOptions,
-                   {"-map",
-                    "0:V:0",
-                    "-vf",
-                    video.filters + ",format=rgba,scale=out_color_matrix=bt709,setsar=1",
-                    "-pix_fmt",
-                    video.hasAlpha ? "yuva420p" : "yuv420p",
-                    "-colorspace",
-                    "bt709",
-                    "-color_primaries",
-                    "bt709",
-                    "-color_trc",
-                    "bt709",
-                    "-fps_mode",
-                    "vfr",
-                    "-c:v",
-                    "libvpx-vp9",
-                    "-b:v",
-                    "0",
-                    "-crf",
-                    "18",
-                    "-row-mt",
-                    "1",
-                    "-cpu-used",
-                    "4"},
-                   *browserContainerFor("vp9"));
+    // A newer ffmpeg takes the colour tags from the frames, which would still claim to be HDR.
+    const std::string filters =
+        video.filters +
+        ",setparams=color_primaries=bt709:color_trc=bt709,format=rgba,scale=out_color_matrix=bt709,setsar=1";
+    Arguments options = absl::StrSplit(
+        "-map 0:V:0 -fps_mode vfr -colorspace bt709 -c:v libvpx-vp9 -b:v 0 -crf 18 -row-mt 1 -cpu-used 4",
+        ' ');
+    options.insert(options.end(), {"-vf", filters, "-pix_fmt", video.hasAlpha ? "yuva420p" : "yuv420p"});
+    return rewrite(input, video.inputOptions, options, *browserContainerFor("vp9"));
   }
   Arguments options = {"-map", "0:V:0", "-c:v", "copy"};
   // Camcorders write their GPS position into the H.264 stream, as SEI messages.

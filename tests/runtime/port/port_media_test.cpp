@@ -82,6 +82,13 @@ TEST_F(PortedMedia, LosesThePlaceOfAVideo) {
   }
 }
 
+TEST_F(PortedMedia, IsToneMappedOnlyOnce) {
+  generate(folder / "a.mkv", "color=0x616161:s=96x96:d=0.3,format=yuv420p10le,setparams=color_trc=smpte2084",
+           {"-c:v", "ffv1", "-color_trc", "smpte2084"});
+  ASSERT_EQ(port(shaderShowing("video", "a.mkv"), "p5").status, 0);
+  EXPECT_THAT(run({"ffprobe", portedFile()}).err, Not(HasSubstr("smpte2084")));
+}
+
 TEST_F(PortedMedia, IsConvertedToWhatABrowserPlays) {
   const auto codecsAfterPorting = [&](const std::string& type, const std::string& file) {
     EXPECT_EQ(port(shaderShowing(type, file), "p5").status, 0) << file;
