@@ -15,7 +15,10 @@ class Speaker {
   Speaker(const Speaker&) = delete;
   Speaker& operator=(const Speaker&) = delete;
 
-  [[nodiscard]] bool isLost() const { return SDL_GetAudioDeviceStatus(device_) == SDL_AUDIO_STOPPED; }
+  /// With sdl2-compat, a lost device still counts as playing, and only leaves the list of devices.
+  [[nodiscard]] bool isLost() const {
+    return SDL_GetAudioDeviceStatus(device_) == SDL_AUDIO_STOPPED || SDL_GetNumAudioDevices(0) == 0;
+  }
 
  private:
   SDL_AudioDeviceID device_ = 0;

@@ -186,13 +186,13 @@ TEST_F(RenderLive, RefusesWhatItCannotHaveAndKeepsAnOlderFile) {
   const std::string video = folder.write("video.json", shaderJson(kShowChannel, "video", "clip.mp4"));
   EXPECT_THAT(refusalOf({mic, "-o", output}), HasSubstr("microphone"));
   EXPECT_THAT(refusalOf({mic, "-o", output, "--audio", "system"}), HasSubstr("must name a file"));
-  EXPECT_THAT(refusalOf({mic, "-o", output, "--audio", folder / "no.mp3"}), HasSubstr("cannot find"));
+  EXPECT_THAT(refusalOf({mic, "-o", output, "--audio", folder / "no.mp3"}), HasSubstr("Cannot find"));
   EXPECT_THAT(refusalOf({mic, "-o", output, "--frames", "1", "--audio", folder.write("bad.mp3", "text")}),
               HasSubstr("bad.mp3"));
   EXPECT_THAT(refusalOf({mic, "-o", folder / "a.wav"}), HasSubstr("no Sound pass"));
   EXPECT_THAT(refusalOf({video, "-o", output}), HasSubstr("Cannot find"));
   const std::string webcam = folder.write("cam.json", shaderJson(kShowChannel, "webcam"));
-  EXPECT_THAT(refusalOf({webcam, "-o", output, "--webcam", folder / "no.mp4"}), HasSubstr("cannot find"));
+  EXPECT_THAT(refusalOf({webcam, "-o", output, "--webcam", folder / "no.mp4"}), HasSubstr("Cannot find"));
   folder.write("clip.mp4", "text");
   EXPECT_THAT(refusalOf({video, "-o", output}), HasSubstr("Cannot play clip.mp4"));
   EXPECT_EQ(readFile(output), "older");
