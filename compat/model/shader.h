@@ -100,9 +100,9 @@ struct Host {
   Code vertex;              // It is empty if the quad simply fills the image.
   int output = 0;           // The location of the output to keep.
   bool isEightBit = false;  // The colour is rounded as an RGBA8 target would.
-  /// The samplers, in declared order, that read the previous frame only as long as the user binds nothing to
-  /// them.
-  std::vector<std::string> feedbackSamplers;
+  /// The samplers, in declared order, that got their channel only by default, so that --channelN may move
+  /// them. The first pass lists them for the whole shader.
+  std::vector<std::string> defaultedSamplers;
 };
 
 struct Pass {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "compat/base/code_text.h"
 #include "compat/base/text.h"
@@ -49,12 +48,15 @@ void bindToShadertoyPasses(Shader& shader, int index, const Channel& chosen) {
   }
 }
 
-/// Moves a sampler from the previous frame to the channel: the one with that number in its name, or else at
-/// that position, or else the first.
-void reassignFeedbackSampler(Shader& shader, int index) {
-  std::vector<std::string>& names = shader.passes.front().host->feedbackSamplers;
-  const auto isFree = [](const std::string& name) {
-    return !name.empty() && lowercase(name) != "backbuffer" && name != "bb";
+/// Moves a sampler that has no input of its own to the channel: the one with that number in its name, or else
+/// at that position, or else the first.
+void reassignDefaultedSampler(Shader& shader, int index) {
+  const Pass& first = shader.passes.front();
+  const std::vector<std::string>& names = first.host->defaultedSamplers;
+  const auto isFree = [&](const std::string& name) {
+    const ChannelKind input = first.channels[shader.uniforms[name].channel].kind;
+    return input == ChannelKind::Unbound ||
+           (input == ChannelKind::Buffer && lowercase(name) != "backbuffer" && name != "bb");
   };
   auto found = std::ranges::find_if(
       names, [&](const std::string& name) { return isFree(name) && name.back() == '0' + index; });
@@ -62,7 +64,7 @@ void reassignFeedbackSampler(Shader& shader, int index) {
     found = names.begin() + index;
   if (found == names.end()) found = std::ranges::find_if(names, isFree);
   if (found == names.end()) return;
-  const std::string name = std::exchange(*found, "");
+  const std::string& name = *found;
   shader.uniforms[name] = {UniformSemantic::ChannelSampler, index};
   const auto size = shader.uniforms.find(name + "Resolution");
   if (size != shader.uniforms.end() && size->second.semantic == UniformSemantic::ChannelSize)
@@ -71,8 +73,11 @@ void reassignFeedbackSampler(Shader& shader, int index) {
 
 void bindToHostedPasses(Shader& shader, int index, const Channel& chosen) {
   const Pass& first = shader.passes.front();
-  if (first.channels[index].kind != ChannelKind::Buffer && !samplesChannel(shader, first, index))
-    reassignFeedbackSampler(shader, index);
+  const auto samples = [&](const Pass& pass) {
+    return pass.channels[index].kind != ChannelKind::Buffer && samplesChannel(shader, pass, index);
+  };
+  if (first.channels[index].kind != ChannelKind::Buffer && std::ranges::none_of(shader.passes, samples))
+    reassignDefaultedSampler(shader, index);
   bool isSampled = false;
   bool holdsBuffer = false;
   for (Pass& pass : shader.passes) {

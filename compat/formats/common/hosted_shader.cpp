@@ -113,6 +113,7 @@ void bindRemainingUniforms(Shader& shader, std::span<const DeclaredUniform> decl
         continue;
       const std::optional<Match> number = numbered.find(uniform.name);
       if (number || !takesNumbered) claimChannel(shader, uniform.name, number ? (*number)[1][0] - '0' : 0);
+      if (!takesNumbered) shader.passes.front().host->defaultedSamplers.push_back(uniform.name);
     }
   }
   for (const DeclaredUniform& uniform : declared) {

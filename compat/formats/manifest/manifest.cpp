@@ -169,9 +169,13 @@ class ManifestReader {
   void bindUnlistedUniforms() {
     for (const Pass& pass : shader_.passes) {
       try {
-        std::vector<DeclaredUniform> declared = translate(shader_, pass).uniforms;
-        // As in OpenGL, a sampler that nobody sets reads channel 0.
-        std::erase_if(declared, [](const DeclaredUniform& uniform) { return uniform.components == 0; });
+        const std::vector<DeclaredUniform> declared = translate(shader_, pass).uniforms;
+        for (const DeclaredUniform& uniform : declared) {
+          // As in OpenGL, a sampler that nobody sets reads channel 0.
+          if (uniform.type.starts_with("sampler") &&
+              shader_.uniforms.emplace(uniform.name, UniformBinding{UniformSemantic::ChannelSampler}).second)
+            shader_.passes.front().host->defaultedSamplers.push_back(uniform.name);
+        }
         bindRemainingUniforms(shader_, declared);
       } catch (const ShaderError&) {  // Compiling reports it.
       }

@@ -26,7 +26,7 @@ Shader readSandbox(const ProgramSource& source, const Origin& origin) {
   if (samplers.empty()) return shader;
   addFeedback(shader, {samplers.front()}, Filter::Nearest);
   for (const std::string& name : samplers) shader.uniforms[name] = shader.uniforms[samplers.front()];
-  shader.passes.front().host->feedbackSamplers = std::move(samplers);
+  shader.passes.front().host->defaultedSamplers = std::move(samplers);
   return shader;
 }
 

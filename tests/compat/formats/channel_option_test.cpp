@@ -53,10 +53,22 @@ TEST_P(ChannelOption, ReachesASamplerOfGlslSandbox) {
               0);
 }
 
+TEST_P(ChannelOption, ReachesASamplerThatHasNoInputInAnyDialect) {
+  const std::string samplers = "uniform sampler2D backbuffer;\nuniform sampler2D photo;\n";
+  expectGreen("precision highp float;\nuniform vec2 resolution;\n" + samplers + brighter, 1);
+  const std::string plain =
+      "uniform sampler2D photo;\nvoid main() { gl_FragColor = texture2D(photo, vec2(.5)); }";
+  folder.write("pass.frag", plain);
+  for (const int index : {0, 2}) {
+    expectGreen(plain, index);
+    expectGreen(R"({"format": "mainimage-passes", "version": 1, "passes": [{"file": "pass.frag"}]})", index);
+  }
+}
+
 TEST_P(ChannelOption, SaysWhenItCannotTakeEffect) {
   EXPECT_THROW(std::ignore = bound("o = texture(b, FC.xy / r);", 3), InputError);
   EXPECT_THAT(
-      bound("uniform sampler2D tex;\nvoid main() { gl_FragColor = texture2D(tex, vec2(.5)); }", 2).notes,
+      bound("uniform sampler2D tex0;\nvoid main() { gl_FragColor = texture2D(tex0, vec2(.5)); }", 2).notes,
       testing::Contains(testing::Field(&Diagnostic::id, "unused-channel")));
 }
 

@@ -85,10 +85,12 @@ TEST_F(PrivateFiles, OtherFilesDoNotPassAsMedia) {
 }
 
 TEST_F(PrivateFiles, APortListsWhatItContains) {
-  const ProcessResult result = runMainimage(
-      {"port", projectFile("samples/bricks"), "--to", "webgl", "-o", folder / "out", "--no-check"});
-  EXPECT_THAT(result.err,
-              testing::AllOf(HasSubstr("contains code from common.glsl"), HasSubstr("contains a copy of ")));
+  folder.write("in/photo.png", pngOf({1, 1}, {kRed}));
+  const std::string source =
+      folder.write("in/a.glsl", "#iChannel0 \"file://photo.png\"\n#include \"other.glsl\"\n" + image);
+  EXPECT_THAT(
+      runMainimage({"port", source, "--to", "webgl", "-o", folder / "out", "--no-check"}).err,
+      testing::AllOf(HasSubstr("contains code from other.glsl"), HasSubstr("contains a copy of photo.png")));
 }
 
 TEST(ShaderCode, IsToldFromOtherText) {
