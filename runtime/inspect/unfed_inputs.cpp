@@ -64,6 +64,9 @@ Diagnostic checkInput(const CompiledShader& compiled, std::size_t pass, const Bo
                         "one of iChannel0 to iChannel3 in its place.",
                         uniform.name)};
   }
+  const bool isSoundPass = compiled.shader.passes[pass].kind == PassKind::Sound;
+  if (isSoundPass && (uniform.name == "iSampleOffset" || uniform.name == "iTimeOffset"))
+    return {};  // SoundPass sets them.
   const std::vector<DeclaredUniform>& declared = compiled.passes[pass].translated.uniforms;
   const auto found = std::ranges::find(declared, uniform.name.substr(0, uniform.name.find_first_of(".[")),
                                        &DeclaredUniform::name);

@@ -171,10 +171,16 @@ class ManifestReader {
       try {
         const std::vector<DeclaredUniform> declared = translate(shader_, pass).uniforms;
         for (const DeclaredUniform& uniform : declared) {
+          if (!uniform.type.starts_with("sampler") || shader_.uniforms.contains(uniform.name)) continue;
           // As in OpenGL, a sampler that nobody sets reads channel 0.
-          if (uniform.type.starts_with("sampler") &&
-              shader_.uniforms.emplace(uniform.name, UniformBinding{UniformSemantic::ChannelSampler}).second)
-            shader_.passes.front().host->defaultedSamplers.push_back(uniform.name);
+          shader_.uniforms[uniform.name] = {UniformSemantic::ChannelSampler};
+          shader_.passes.front().host->defaultedSamplers.push_back(uniform.name);
+          if (!uniform.isUsed || pass.channels[0].kind == ChannelKind::Unbound) continue;
+          shader_.notes.push_back({Severity::Warning, "unbound-channel",
+                                   fmt::format("The manifest does not list the sampler {}, so it reads "
+                                               "channel 0. Add it to the \"channels\" of its pass.",
+                                               uniform.name),
+                                   nameOf(pass)});
         }
         bindRemainingUniforms(shader_, declared);
       } catch (const ShaderError&) {  // Compiling reports it.
