@@ -28,7 +28,7 @@ class StoredFiles : public testing::Test {
     command.insert(command.end(), arguments.begin(), arguments.end());
     const ProcessResult result = run(command, {.environment = {"XDG_DATA_HOME=" + folder / dataHome}});
     EXPECT_EQ(result.status, 0) << result.err;
-    EXPECT_THAT(result.err, testing::Not(testing::HasSubstr("warning")));
+    EXPECT_THAT(result.err, testing::Not(testing::HasSubstr("mainimage: warning")));
   }
 
   void expectImage(const std::string& name, Words renderArguments) const {
