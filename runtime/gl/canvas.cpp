@@ -33,6 +33,16 @@ GLuint groupsFor(int pixels) {
   return (pixels + kWorkGroupSide - 1) / kWorkGroupSide;
 }
 
+/// All tiles are one dispatch, which a GPU runs in parallel. The shader inserts the gaps between them.
+void dispatch(const FullscreenProgram& program, const Tiles& tiles, Size bounds) {
+  program.set("mi_tileOffsets",
+              {1.0 * tiles.left, 1.0 * tiles.bottom, 1.0 * (tiles.spacing - tiles.size.width),
+               1.0 * (tiles.spacing - tiles.size.height)});
+  program.set("mi_tileBits", {1.0 * std::ilogb(tiles.size.width), 1.0 * std::ilogb(tiles.size.height)});
+  const auto [width, height] = tiles.packedSize(bounds);
+  glDispatchCompute(groupsFor(width), groupsFor(height), 1);
+}
+
 }  // namespace
 
 void Tiles::forEach(Size bounds, const std::function<void(int, int, Size)>& visit) const {
@@ -57,32 +67,28 @@ void Canvas::bind(int unit, const Texture& texture, Sampler sampler) {
   if (!isEs_ && texture.layout().type == SamplerType::Cube) glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
 }
 
-void Canvas::paint(const FullscreenProgram& program, const Texture& target, const Tiles& tiles,
+void Canvas::paint(const FullscreenProgram& program, const Texture& target, const std::vector<Tiles>& regions,
                    std::optional<Size> corner) const {
   const Size bounds = corner.value_or(target.size());
   if (program.stage() == Stage::Compute) {
-    // All tiles are one dispatch, which a GPU runs in parallel. The shader inserts the gaps between them.
-    program.set("mi_tileOffsets",
-                {1.0 * tiles.left, 1.0 * tiles.bottom, 1.0 * (tiles.spacing - tiles.size.width),
-                 1.0 * (tiles.spacing - tiles.size.height)});
-    program.set("mi_tileBits", {1.0 * std::ilogb(tiles.size.width), 1.0 * std::ilogb(tiles.size.height)});
-    const auto [width, height] = tiles.packedSize(bounds);
-    target.bindAsImage(tiles.face);
-    glDispatchCompute(groupsFor(width), groupsFor(height), 1);
+    target.bindAsImage(regions.front().face);
+    for (const Tiles& tiles : regions) dispatch(program, tiles, bounds);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
                     GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
     return;
   }
-  drawTo(target, tiles.face);
+  drawTo(target, regions.front().face);
   glViewport(0, 0, bounds.width, bounds.height);
   glBindVertexArray(noVertices_.id());
-  if (tiles.size.width == Tiles::kUnlimited) return glDrawArrays(GL_TRIANGLES, 0, 3);
+  if (regions.front().size.width == Tiles::kUnlimited) return glDrawArrays(GL_TRIANGLES, 0, 3);
   // Unlike a smaller viewport, a scissor leaves the triangle as it is, and with it every derivative.
   glEnable(GL_SCISSOR_TEST);
-  tiles.forEach(bounds, [](int left, int bottom, Size size) {
-    glScissor(left, bottom, size.width, size.height);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-  });
+  for (const Tiles& tiles : regions) {
+    tiles.forEach(bounds, [](int left, int bottom, Size size) {
+      glScissor(left, bottom, size.width, size.height);
+      glDrawArrays(GL_TRIANGLES, 0, 3);
+    });
+  }
   glDisable(GL_SCISSOR_TEST);
 }
 

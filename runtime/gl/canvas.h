@@ -40,10 +40,11 @@ class Canvas {
   /// Binds a texture and a sampler to a texture unit.
   void bind(int unit, const Texture& texture, Sampler sampler = {Filter::Nearest});
 
-  /// Runs the program, which must be in use, for the pixels of `tiles`. With `corner`, it runs only for
-  /// that region at the bottom left, which a compute shader rounds up to whole work groups.
-  void paint(const FullscreenProgram& program, const Texture& target, const Tiles& tiles = {},
-             std::optional<Size> corner = {}) const;
+  /// Runs the program, which must be in use, for the pixels of `regions`, which are all on one face. With
+  /// `corner`, it runs only for that area at the bottom left, which a compute shader rounds up to whole work
+  /// groups.
+  void paint(const FullscreenProgram& program, const Texture& target,
+             const std::vector<Tiles>& regions = {Tiles()}, std::optional<Size> corner = {}) const;
 
   /// Clears every face and mip level.
   void clear(const Texture& texture, std::array<float, 4> color = {}) const;

@@ -145,13 +145,16 @@ void Renderer::drawSlice(const CompiledPass& pass, const gl::Texture& destinatio
   // OpenGL ES 3.0 has no timer queries, so the CPU takes the time. Earlier work must not be counted.
   if (slice.isTimed) glFinish();
   const TimePoint start = TimePoint::clock::now();
-  for (const gl::Tiles& tiles : slice.tiles) {
-    pass.program.set("mi_face", {1.0 * tiles.face});
+  for (int face = 0; face < destination.layout().faceCount(); ++face) {
+    std::vector<gl::Tiles> regions = slice.tiles;
+    std::erase_if(regions, [&](const gl::Tiles& tiles) { return tiles.face != face; });
+    if (regions.empty()) continue;
+    pass.program.set("mi_face", {1.0 * face});
     for (const BoundUniform& uniform : pass.uniforms) {
       if (uniform.binding.semantic == UniformSemantic::CubeFace)
-        gl::upload(uniform.active, std::array{1.0 * tiles.face});
+        gl::upload(uniform.active, std::array{1.0 * face});
     }
-    canvas_.paint(pass.program, destination, tiles, corner);
+    canvas_.paint(pass.program, destination, regions, corner);
   }
   if (!slice.isTimed) return;
   glFinish();

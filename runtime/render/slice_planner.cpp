@@ -18,6 +18,7 @@ constexpr std::int64_t kCellStride = 7919;
 // A probe shows a slowdown if it takes this much longer than usual.
 constexpr int kSlowProbeFactor = 3;
 constexpr auto kProbeNoise = 200us;
+constexpr int kProbeRetries = 2;
 
 int divideRoundingUp(int value, int divisor) {
   return (value + divisor - 1) / divisor;
@@ -38,6 +39,7 @@ void SlicePlanner::startPass(const gl::TextureLayout& layout, Slicing mode, bool
   nextBlock_ = nextCell_ = 0;
   remainingBlocks_ = totalBlocks();
   isSoftware_ = isSoftware;
+  probeRetries_ = kProbeRetries;
 
   // A GPU draws one block of every cell as quickly as a single block, but a CPU does not.
   const bool isFine = mode == Slicing::Fine;
@@ -89,8 +91,10 @@ SlicePlanner::Slice SlicePlanner::next() {
 
 void SlicePlanner::record(Seconds time) {
   if (!probeSizes_.empty()) {
-    probeSizes_.pop_back();
     const bool hasSlowedDown = usualProbe_ > 0s && time > kSlowProbeFactor * usualProbe_ + kProbeNoise;
+    // A busy machine delays a probe now and then, but a real slowdown shows again.
+    if (hasSlowedDown && time < budget_ / 2 && probeRetries_-- > 0) return;
+    probeSizes_.pop_back();
     if (hasSlowedDown) {
       sliceBlocks_ = minSliceBlocks_;
       probeSizes_.clear();

@@ -59,6 +59,7 @@ class SlicePlanner {
   bool needsTiming_ = true;
   std::int64_t minSliceBlocks_ = 1;
   std::vector<int> probeSizes_;  // The probes that are still to come, with the next one last.
+  int probeRetries_ = 0;
 
   // Blocks are numbered row by row within a cell. All cells have those before nextBlock_.
   int nextBlock_ = 0;

@@ -89,6 +89,15 @@ TEST(SlicePlanner, AFastPassSoonBecomesOneDraw) {
   }
 }
 
+TEST(SlicePlanner, OneDelayedProbeDoesNotCutAFastPass) {
+  SimulatedDevice device;
+  for (int frame = 0; frame < 4; ++frame) device.draw(everywhere(1us));
+  const std::size_t usualSlices = device.draw(everywhere(1us)).slices.size();
+  int calls = 0;
+  EXPECT_EQ(device.draw([&](int, int) { return calls++ < 2 ? Seconds(3ms) : 1us; }).slices.size(),
+            usualSlices + 1);
+}
+
 TEST(SlicePlanner, KeepsToTheBudgetOnTheFirstFrameAndAfterASuddenSlowdown) {
   const std::vector<std::function<Seconds(int, int)>> slowImages = {
       everywhere(5ms), [](int, int y) { return y > 400 ? Seconds(5ms) : 1us; },
