@@ -90,7 +90,7 @@ def main() -> None:
         save(shader, SUDDEN_LOOP)
         with running([options.program, "play", str(shader), "--no-controls"], quiet=True):
             wait_until(lambda: screen.middle() == WHITE)
-            xdotool("mousemove", "900", "500", "getmouselocation", "windowfocus")
+            xdotool("mousemove", "900", "500", "search", "--onlyvisible", "--name", "mainimage$", "windowfocus", "%1")
             help_milliseconds(screen)  # The first panel loads the fonts.
             times = []
             for _ in range(options.presses):
