@@ -95,10 +95,11 @@ std::optional<Diagnostic> LiveMedia::blockingProblem(const LiveSource& source) c
                       "with --audio FILE, --audio mic or --audio system."};
   }
   if (!awaitsPermission(source)) return std::nullopt;
-  return Diagnostic{Severity::Warning, "needs-permission",
-                    source.kind == ChannelKind::Microphone
-                        ? "This shader asks for the microphone. Allow it in the window, or with --allow mic."
-                        : "This shader asks for the camera. Allow it in the window, or with --allow webcam."};
+  return Diagnostic{
+      Severity::Warning, "needs-permission",
+      source.kind == ChannelKind::Microphone
+          ? "This shader asks for the microphone. Allow it with --allow mic, or Alt+A in the player."
+          : "This shader asks for the camera. Allow it with --allow webcam, or Alt+A in the player."};
 }
 
 void LiveMedia::connectVoices() {

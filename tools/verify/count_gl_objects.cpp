@@ -21,8 +21,8 @@ void addToCount(long change) {
   if (pwrite(file, &count, sizeof count, 0) < 0) std::abort();
 }
 
-/// Returns a function with the signature of `real` that calls it. Each line gets an instance of its own.
-template <int kLine, int kSign>
+/// Returns a function with the signature of `real` that calls it. Each needs a `kId` of its own.
+template <int kId, int kSign>
 void* wrapNames(void* real) {
   static auto* const call = reinterpret_cast<void (*)(int, unsigned*)>(real);
   return reinterpret_cast<void*>(+[](int count, unsigned* names) {
@@ -32,7 +32,7 @@ void* wrapNames(void* real) {
 }
 
 /// The same for functions that take at most one integer, and create or delete one object.
-template <int kLine, int kSign>
+template <int kId, int kSign>
 void* wrapOne(void* real) {
   static auto* const call = reinterpret_cast<void* (*)(unsigned)>(real);
   return reinterpret_cast<void*>(+[](unsigned argument) {
@@ -45,14 +45,14 @@ void* wrapOne(void* real) {
 
 extern "C" void* SDL_GL_GetProcAddress(const char* name) {  // NOLINT(readability-identifier-naming)
   static const std::map<std::string, void* (*)(void*)> wrappers = {
-      {"glGenBuffers", wrapNames<__LINE__, 1>},      {"glGenFramebuffers", wrapNames<__LINE__, 1>},
-      {"glGenQueries", wrapNames<__LINE__, 1>},      {"glGenSamplers", wrapNames<__LINE__, 1>},
-      {"glGenTextures", wrapNames<__LINE__, 1>},     {"glGenVertexArrays", wrapNames<__LINE__, 1>},
-      {"glCreateProgram", wrapOne<__LINE__, 1>},     {"glCreateShader", wrapOne<__LINE__, 1>},
-      {"glDeleteBuffers", wrapNames<__LINE__, -1>},  {"glDeleteFramebuffers", wrapNames<__LINE__, -1>},
-      {"glDeleteQueries", wrapNames<__LINE__, -1>},  {"glDeleteSamplers", wrapNames<__LINE__, -1>},
-      {"glDeleteTextures", wrapNames<__LINE__, -1>}, {"glDeleteVertexArrays", wrapNames<__LINE__, -1>},
-      {"glDeleteProgram", wrapOne<__LINE__, -1>},    {"glDeleteShader", wrapOne<__LINE__, -1>}};
+      {"glGenBuffers", wrapNames<0, 1>},       {"glGenFramebuffers", wrapNames<1, 1>},
+      {"glGenQueries", wrapNames<2, 1>},       {"glGenSamplers", wrapNames<3, 1>},
+      {"glGenTextures", wrapNames<4, 1>},      {"glGenVertexArrays", wrapNames<5, 1>},
+      {"glCreateProgram", wrapOne<6, 1>},      {"glCreateShader", wrapOne<7, 1>},
+      {"glDeleteBuffers", wrapNames<8, -1>},   {"glDeleteFramebuffers", wrapNames<9, -1>},
+      {"glDeleteQueries", wrapNames<10, -1>},  {"glDeleteSamplers", wrapNames<11, -1>},
+      {"glDeleteTextures", wrapNames<12, -1>}, {"glDeleteVertexArrays", wrapNames<13, -1>},
+      {"glDeleteProgram", wrapOne<14, -1>},    {"glDeleteShader", wrapOne<15, -1>}};
   void* real = reinterpret_cast<void* (*)(const char*)>(dlsym(RTLD_NEXT, "SDL_GL_GetProcAddress"))(name);
   const auto wrapper = wrappers.find(name);
   return wrapper == wrappers.end() || real == nullptr ? real : wrapper->second(real);

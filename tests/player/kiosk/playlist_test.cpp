@@ -116,7 +116,7 @@ TEST(PlaylistWatcher, FollowsAFolder) {
   PlaylistWatcher watcher(folder.path());
   EXPECT_NO_THROW(watcher.checkUsable());
   folder.write("b.glsl", "b");
-  folder.write("deep/a.json", "a");
+  folder.write("deep/a.json", R"({"renderpass": []})");
   folder.write(".b.glsl.swp", "");
   EXPECT_TRUE(watcher.refresh());
   EXPECT_THAT(namesIn(watcher), ElementsAre("b.glsl", "a.json"));
