@@ -164,7 +164,7 @@ Diagnostics compileStage(const Shader& shader, const Pass& pass, const glsl::Pro
 
 Diagnostics findUnportableCode(const Shader& shader, const Pass& pass, const TranslatedPass& translated) {
   const std::vector<CompilerMessage> messages =
-      runGlslang(stageSource(translated, {GlFlavour::Es, 300}, {}), EShLangFragment);
+      runGlslang(stageSource(translated, {GlApi::Es, 300}, {}), EShLangFragment);
   if (rejectsInitializer(messages)) return {};
   Diagnostics warnings = toSourceErrors(messages, shader, pass, translated);
   for (Diagnostic& warning : warnings) {

@@ -16,9 +16,8 @@ SDL_GLContext createEglContextThatReportsResets(gl::ContextVersion version, SDL_
   if (eglQueryContext(display, eglGetCurrentContext(), EGL_CONFIG_ID, &sameConfig[1]) != EGL_TRUE ||
       eglChooseConfig(display, sameConfig.data(), &config, 1, &count) != EGL_TRUE)
     return nullptr;
-  const EGLint strategy = version.flavour == GlFlavour::Es
-                              ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
-                              : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY;
+  const EGLint strategy = version.api == GlApi::Es ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
+                                                   : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY;
   const std::array attributes = {
       EGL_CONTEXT_MAJOR_VERSION, version.major, EGL_CONTEXT_MINOR_VERSION, version.minor, strategy,
       EGL_LOSE_CONTEXT_ON_RESET, EGL_NONE};

@@ -32,7 +32,7 @@ Window::Window(const WindowOptions& options)
       displayScale_(options.displayScale),
       waitsForVsync_(options.waitsForVsync) {
   main_.makeCurrentMutex_ = &makeCurrentMutex_;
-  if (std::ranges::none_of(gl::contextVersionsFor(options.flavour),
+  if (std::ranges::none_of(gl::contextVersionsFor(options.api),
                            [&](gl::ContextVersion version) { return tryToOpen(options, version); })) {
     throw SystemError(
         "no-gl",
@@ -41,7 +41,7 @@ Window::Window(const WindowOptions& options)
   device_ = gl::openDevice(getProcAddress);
   hasVsync_ = SDL_GL_SetSwapInterval(waitsForVsync_ ? 1 : 0) == 0 && SDL_GL_GetSwapInterval() != 0;
   if (SDL_GL_ExtensionSupported("GL_KHR_robustness") == SDL_TRUE) {
-    const bool isEs = device_.glsl.flavour == GlFlavour::Es;
+    const bool isEs = device_.glsl.api == GlApi::Es;
     getResetStatus_ = reinterpret_cast<PFNGLGETGRAPHICSRESETSTATUSPROC>(
         getProcAddress(isEs ? "glGetGraphicsResetStatusKHR" : "glGetGraphicsResetStatus"));
   }
@@ -50,7 +50,7 @@ Window::Window(const WindowOptions& options)
 }
 
 bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version) {
-  const bool isEs = version.flavour == GlFlavour::Es;
+  const bool isEs = version.api == GlApi::Es;
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK,
                       isEs ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, version.major);

@@ -22,7 +22,7 @@ struct WindowOptions {
   bool waitsForVsync = true;
   bool reportsResets = false;          // Makes hasLostContext() work.
   std::optional<double> displayScale;  // For displays that misreport their size.
-  gl::ApiChoice flavour = gl::ApiChoice::Auto;
+  gl::ApiChoice api = gl::ApiChoice::Auto;
 };
 
 /// A GL context that shares programs and textures with the window's. The main thread creates and destroys it.

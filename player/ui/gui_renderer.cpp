@@ -51,7 +51,7 @@ ImTextureID guiIdOf(const gl::Texture& texture) {
 }
 
 GuiRenderer::GuiRenderer(const gl::Device& device) : canvas_(device) {
-  const char* version = device.glsl.flavour == GlFlavour::Es ? "#version 300 es\n" : "#version 330 core\n";
+  const char* version = device.glsl.api == GlApi::Es ? "#version 300 es\n" : "#version 330 core\n";
   attachSource(program_.id(), GL_VERTEX_SHADER, version, kGuiVertexShader);
   attachSource(program_.id(), GL_FRAGMENT_SHADER, version, kGuiFragmentShader);
   glLinkProgram(program_.id());

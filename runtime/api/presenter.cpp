@@ -43,7 +43,7 @@ void Presenter::present(gl::Canvas& canvas, const gl::Texture& image, const Host
     throw InputError("no-framebuffer", "The bound draw framebuffer is missing or incomplete.");
   const std::vector<GLenum> buffers = drawBuffers();
   // The image is sRGB already, and OpenGL ES cannot be kept from encoding it again.
-  const bool decodes = device_.glsl.flavour == GlFlavour::Es && isSrgb(buffers[0]);
+  const bool decodes = device_.glsl.api == GlApi::Es && isSrgb(buffers[0]);
   GLint isMultisampled = 0;
   glGetIntegerv(GL_SAMPLE_BUFFERS, &isMultisampled);
   // A blit is fastest, but it can neither decode sRGB nor write a multisampled buffer.

@@ -37,7 +37,7 @@ void clearErrors() {
 
 ScopedGlState::ScopedGlState(const gl::Device& device)
     : version_(device.glsl),
-      isCore_(version_.flavour == GlFlavour::Core),
+      isCore_(version_.api == GlApi::Core),
       isCompatibility_(isCore_ &&
                        (stateOf(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0) {
   clearErrors();

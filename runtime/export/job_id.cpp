@@ -100,8 +100,8 @@ void hashFrame(JobHasher& hash, const RecordedFrame& frame, bool withDate) {
 std::string jobIdOf(const CompiledShader& compiled, const Job& job, const std::string& otherSettings) {
   JobHasher hash;
   hashShader(hash, compiled, job.size);
-  hash.add(otherSettings, compiled.device.glsl.flavour, job.size, job.supersampling, job.blurSamples,
-           job.shutter, job.keepsAlpha, job.input.secondsAt(-job.input.prerollFrames()));
+  hash.add(otherSettings, compiled.device.glsl.api, job.size, job.supersampling, job.blurSamples, job.shutter,
+           job.keepsAlpha, job.input.secondsAt(-job.input.prerollFrames()));
   // Unless it is a replay, the first frame determines the others.
   const std::int64_t frames = job.input.replay ? std::ssize(job.input.replay->frames) : 1;
   const bool readsDate = compiled.uses(UniformSemantic::Date);

@@ -35,7 +35,7 @@ struct Tiles {
 /// context that made it. Its calls change GL's bindings.
 class Canvas {
  public:
-  explicit Canvas(const Device& device) : isEs_(device.glsl.flavour == GlFlavour::Es) {}
+  explicit Canvas(const Device& device) : isEs_(device.glsl.api == GlApi::Es) {}
 
   /// Binds a texture and a sampler to a texture unit.
   void bind(int unit, const Texture& texture, Sampler sampler = {Filter::Nearest});

@@ -25,8 +25,8 @@ int integerOf(GLenum name) {
 }  // namespace
 
 std::span<const ContextVersion> contextVersionsFor(ApiChoice choice) {
-  static constexpr auto kVersions = std::to_array<ContextVersion>(
-      {{GlFlavour::Core, 4, 5}, {GlFlavour::Core, 3, 3}, {GlFlavour::Es, 3, 0}});
+  static constexpr auto kVersions =
+      std::to_array<ContextVersion>({{GlApi::Core, 4, 5}, {GlApi::Core, 3, 3}, {GlApi::Es, 3, 0}});
   if (choice == ApiChoice::Auto) return kVersions;
   return choice == ApiChoice::Core ? std::span(kVersions).first(2) : std::span(kVersions).last(1);
 }
@@ -61,7 +61,7 @@ Device openDevice(GlProcLoader getProcAddress) {
   const bool mayHaveBinaries = isEs || version >= 410 || GLAD_GL_ARB_get_program_binary != 0;
   return {.renderer = renderer,
           .identity = fmt::format("{} / {} / {}", textOf(getString, GL_VENDOR), renderer, versionText),
-          .glsl = {isEs ? GlFlavour::Es : GlFlavour::Core, version, hasCompute, hasDerivatives,
+          .glsl = {isEs ? GlApi::Es : GlApi::Core, version, hasCompute, hasDerivatives,
                    hasCompute && integerOf(GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS) > 0},
           .maxTextureSize = std::min(integerOf(GL_MAX_TEXTURE_SIZE), limits::kMaxRenderSize),
           .filtersFloat32 = !isEs || GLAD_GL_OES_texture_float_linear != 0,

@@ -12,7 +12,7 @@ namespace mainimage::gl {
 enum class ApiChoice { Auto, Core, Es };
 
 struct ContextVersion {
-  GlFlavour flavour;
+  GlApi api;
   int major;
   int minor;
 };

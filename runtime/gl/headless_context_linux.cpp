@@ -40,7 +40,7 @@ std::shared_ptr<void> openContext(EGLDeviceEXT device, ApiChoice api) {
     eglDestroyContext(display, context);
   };
   for (const ContextVersion& version : contextVersionsFor(api)) {
-    eglBindAPI(version.flavour == GlFlavour::Es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+    eglBindAPI(version.api == GlApi::Es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
     // A core profile is the default.
     const std::array<EGLint, 5> attributes = {EGL_CONTEXT_MAJOR_VERSION, version.major,
                                               EGL_CONTEXT_MINOR_VERSION, version.minor, EGL_NONE};

@@ -8,7 +8,7 @@ Readback::Readback(const Device& device, std::size_t bytes) {
     return;
   }
   constexpr GLbitfield kAccess = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-  const auto allocate = device.glsl.flavour == GlFlavour::Es ? glBufferStorageEXT : glBufferStorage;
+  const auto allocate = device.glsl.api == GlApi::Es ? glBufferStorageEXT : glBufferStorage;
   glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.id());
   allocate(GL_PIXEL_PACK_BUFFER, bytes, nullptr, kAccess | GL_CLIENT_STORAGE_BIT);
   mapped_ = static_cast<const std::uint8_t*>(glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytes, kAccess));

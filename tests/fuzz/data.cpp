@@ -1,5 +1,5 @@
-// What is data rather than code: the site's JSON, zips, ids, files of uniforms, recordings, the tags of
-// pictures, volumes, the names of outputs, and the kiosk's playlist, state and requests.
+// Fuzzes what is data rather than code: Shadertoy's JSON, zips, ids, uniform files, recordings, image tags,
+// volumes, output names, and the kiosk's playlist, state and requests.
 #include <random>
 
 #include "compat/base/json.h"
@@ -48,7 +48,7 @@ void replay(std::string_view input) {
           "a recording can be written and read again");
 }
 
-void readPictureTags(std::string_view input) {
+void readImageTags(std::string_view input) {
   Image picture{.size = {3, 2}, .texels = std::vector<std::uint8_t>(24, 128)};
   applyOrientation(exifOrientation(input), picture);
   (void)withoutMetadata(input);
@@ -98,7 +98,7 @@ std::string withValueReplaced(Json json, std::minstd_rand& random) {
 }  // namespace
 
 void feed(std::string_view input) {
-  for (const auto read : {readShadertoyFile, replay, readPictureTags, readPlaylist, readState, readRequests})
+  for (const auto read : {readShadertoyFile, replay, readImageTags, readPlaylist, readState, readRequests})
     attempt([&] { read(input); });
   if (input.find("u_") != std::string_view::npos) attempt([&] { readUniformFile(input); });
   attempt([&] { (void)shaderIdIn(withoutQuery(input)); });

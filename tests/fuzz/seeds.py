@@ -111,13 +111,13 @@ def dictionary(*patterns: str) -> str:
 
 
 WORDS: dict[str, Iterable[str]] = {
-    "glsl": ["compat/glsl/*", "compat/parse/*", "compat/rewrite/*", "compat/translate/*"],
-    "paste": ["compat/paste/**/*", "compat/scan/*", "compat/formats/common/detect.cpp"],
-    "dialects": ["compat/dialect/**/*"],
-    "folder": ["compat/folder/*", "compat/dialect/manifest/*"],
-    "ports": ["compat/glsl/*", "compat/parse/*", "compat/portability/*", "compat/port/text/*", "compat/model/licence.cpp"],
-    "data": ["compat/import/*", "compat/formats/shadertoy/shader_id.cpp", "compat/formats/common/uniform_file.cpp", "runtime/input/*",
-             "player/kiosk/programme/*", "player/session/commands.cpp"],
+    "glsl": ["compat/glsl/**/*"],
+    "paste": ["compat/paste/**/*", "compat/base/code_*", "compat/formats/common/format.cpp"],
+    "dialects": [f"compat/formats/{name}/*" for name in ("glsl", "p5", "sandbox", "sketch", "twigl", "unity", "wgld")],
+    "folder": ["compat/formats/folder/*", "compat/formats/manifest/*"],
+    "ports": ["compat/glsl/**/*", "compat/formats/port/*", "compat/model/licence.cpp"],
+    "data": ["compat/formats/shadertoy/*", "compat/formats/common/uniform_file.cpp", "runtime/input/*",
+             "player/kiosk/playlist/*", "player/session/commands.cpp"],
 }
 
 

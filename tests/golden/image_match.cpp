@@ -12,8 +12,8 @@ namespace mainimage::test {
 
 testing::AssertionResult imagesMatch(const std::string& actualFile, const std::string& expectedFile,
                                      Tolerance tolerance) {
-  const Image actual = readPicture(actualFile);
-  const Image expected = readPicture(expectedFile);
+  const Image actual = readImageFile(actualFile);
+  const Image expected = readImageFile(expectedFile);
   if (actual.size != expected.size)
     return testing::AssertionFailure() << expectedFile << " has another size.";
   const auto isClose = [&](int a, int b) { return std::abs(a - b) <= tolerance.levels; };

@@ -26,17 +26,17 @@ int main(int /*argc*/, char** argv) {
   eglInitialize(display, nullptr, nullptr);
   eglMakeCurrent(display, nullptr, nullptr, eglCreateContext(display, nullptr, nullptr, attributes));
 
-  // The picture is red above green.
+  // The image is red above green.
   mainimage::LoadOptions options;
   options.channels[0] = argv[1];
   const char* code = "void mainImage(out vec4 o, vec2 p) { o = texelFetch(iChannel0, ivec2(0), 0) * 0.8; }";
   mainimage::Effect effect(mainimage::Source::fromText(code, options), eglGetProcAddress);
-  const mainimage::GlTexture picture = effect.render(1, 1, {});
+  const mainimage::GlTexture image = effect.render(1, 1, {});
 
   GLuint framebuffer = 0;
   glGenFramebuffers(1, &framebuffer);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, picture.id, 0);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, image.id, 0);
   unsigned char pixel[4] = {};
   glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
   std::printf("%d %d %d%s\n", pixel[0], pixel[1], pixel[2],

@@ -5,7 +5,7 @@
 namespace mainimage::test {
 namespace {
 
-using WindowInput = WindowTestOnEveryFlavour;
+using WindowInput = WindowTestOnEveryApi;
 
 // From the left: iMouse.xy and whether z is positive; the sizes of z and w; frames with w positive.
 constexpr const char* kMouseMeter = R"(

@@ -6,7 +6,7 @@
 namespace mainimage::test {
 namespace {
 
-using WindowReplay = WindowTestOnEveryFlavour;
+using WindowReplay = WindowTestOnEveryApi;
 
 // Every input of every frame is hashed into the buffer, so one wrong bit changes every pixel.
 constexpr const char* kHashOfAllInputs = R"(
@@ -67,7 +67,7 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
     const ProcessResult result = runMainimage(
         {"render", shader, "--replay", recording, "-o", folder / "replayed.png", "--gl", GetParam()});
     if (result.status != 0) throw std::runtime_error(result.err);
-    replayed = readPicture(folder / "replayed.png");
+    replayed = readImageFile(folder / "replayed.png");
     // The word "Recording" covers the top.
     const Image shown = window.screenshot();
     const auto half = std::ssize(shown.texels) / 2;
@@ -90,9 +90,9 @@ TEST(Replay, ScalesToAnotherSizeAndKeepsOneSizeForAllFrames) {
       runMainimage({"render", "-", "--replay", recording, "--size", "8x4", "-o", folder / "%d.png"},
                    {mainImageOf("o = vec4(iResolution.x, iMouse.xy, 0) / 255.;")});
   ASSERT_EQ(result.status, 0) << result.err;
-  EXPECT_EQ(pixelOf(readPicture(folder / "0.png")), (Rgba{8, 6, 2, 255}));
-  EXPECT_EQ(pixelOf(readPicture(folder / "1.png"), 7, 3), (Rgba{16, 6, 2, 255}));
-  EXPECT_EQ(readPicture(folder / "1.png").size, (Size{8, 4}));
+  EXPECT_EQ(pixelOf(readImageFile(folder / "0.png")), (Rgba{8, 6, 2, 255}));
+  EXPECT_EQ(pixelOf(readImageFile(folder / "1.png"), 7, 3), (Rgba{16, 6, 2, 255}));
+  EXPECT_EQ(readImageFile(folder / "1.png").size, (Size{8, 4}));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@ namespace mainimage::test {
 namespace {
 
 /// Under Weston the tests see the whole screen, where the compositor places a window wherever it likes.
-class WaylandTest : public WindowTestOnEveryFlavour {
+class WaylandTest : public WindowTestOnEveryApi {
  protected:
   static constexpr int kScreenPixels = VirtualDisplay::kScreen.width * VirtualDisplay::kScreen.height;
 
@@ -65,10 +65,10 @@ TEST_P(WaylandPlayer, TheClipboardIsASourceWithAndWithoutAWindow) {
   display.startWeston();
   display.setClipboard(plainShader(kGreen));
   const ProcessResult rendered =
-      runMainimage({"render", "clipboard:", "-o", folder / "x.png", "--size", "2x2", "--gl", flavour()},
+      runMainimage({"render", "clipboard:", "-o", folder / "x.png", "--size", "2x2", "--gl", api()},
                    display.processOptions());
   ASSERT_EQ(rendered.status, 0) << rendered.err;
-  EXPECT_EQ(pixelOf(readPicture(folder / "x.png")), kGreen);
+  EXPECT_EQ(pixelOf(readImageFile(folder / "x.png")), kGreen);
   ASSERT_TRUE(eventuallyCovers(play("clipboard:"), kGreen));
 }
 
@@ -133,9 +133,8 @@ class WaylandKiosk : public WaylandTest {
 
   [[nodiscard]] Words kioskArguments() {
     const std::string playlist = "fade = 0.2\ncaption = 0\nduration = '1h'\n[[play]]\nsource = 'shaders'";
-    return {
-        "kiosk", folder.write("playlist.toml", playlist), "--backend", "fragment", "--gl", flavour(), "--fps",
-        "5"};
+    return {"kiosk", folder.write("playlist.toml", playlist), "--backend", "fragment", "--gl", api(), "--fps",
+            "5"};
   }
 };
 

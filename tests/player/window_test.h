@@ -44,7 +44,7 @@ class WindowTest : public testing::Test {
   PlayerWindow& play(const std::string& source, Words options = {}, Size size = kSmall) {
     options.insert(options.begin(),
                    {source, "--size", fmt::format("{}x{}", size.width, size.height), "--backend", "fragment",
-                    "--gl", flavour(), "--save-to", folder.path(), "--no-controls"});
+                    "--gl", api(), "--save-to", folder.path(), "--no-controls"});
     return window_.emplace(display, options, environment);
   }
 
@@ -52,7 +52,7 @@ class WindowTest : public testing::Test {
     return play(folder.write("source/shader.glsl", text), std::move(options), size);
   }
 
-  [[nodiscard]] virtual std::string flavour() const { return "auto"; }
+  [[nodiscard]] virtual std::string api() const { return "auto"; }
 
   TempFolder folder;
   VirtualDisplay display;
@@ -62,9 +62,9 @@ class WindowTest : public testing::Test {
   std::optional<PlayerWindow> window_;
 };
 
-class WindowTestOnEveryFlavour : public WindowTest, public testing::WithParamInterface<const char*> {
+class WindowTestOnEveryApi : public WindowTest, public testing::WithParamInterface<const char*> {
  protected:
-  [[nodiscard]] std::string flavour() const override { return GetParam(); }
+  [[nodiscard]] std::string api() const override { return GetParam(); }
 };
 
 #define FOR_CORE_AND_ES(Suite)                                     \

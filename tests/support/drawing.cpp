@@ -23,11 +23,11 @@ Rgba pixelOf(const Image& image, int x, int y) {
   return {image.texels.at(at), image.texels.at(at + 1), image.texels.at(at + 2), image.texels.at(at + 3)};
 }
 
-Image pictureOf(Renderer& renderer) {
+Image imageOf(Renderer& renderer) {
   return {.size = renderer.size(), .texels = renderer.canvas().readBytes(renderer.image())};
 }
 
-Image readPicture(const std::string& path) {
+Image readImageFile(const std::string& path) {
   return decodeImage(readFile(path), path);
 }
 
@@ -49,7 +49,7 @@ Rgba DrawingTest::colorOf(Shader shader, const FrameInput& input) const {
   Renderer renderer = rendererOf(std::move(shader));
   renderer.draw(input);
   gl::checkErrors("drawing");
-  return pixelOf(pictureOf(renderer));
+  return pixelOf(imageOf(renderer));
 }
 
 }  // namespace mainimage::test

@@ -28,19 +28,19 @@ constexpr Rgba kRed = {255, 0, 0, 255};
 
 /// x and y count from the start of the texels: the top left of a file, the bottom left of a texture.
 [[nodiscard]] Rgba pixelOf(const Image& image, int x = 0, int y = 0);
-[[nodiscard]] Image pictureOf(Renderer& renderer);
-[[nodiscard]] Image readPicture(const std::string& path);
+[[nodiscard]] Image imageOf(Renderer& renderer);
+[[nodiscard]] Image readImageFile(const std::string& path);
 
 /// A PNG of these pixels, top row first.
 [[nodiscard]] std::string pngOf(Size size, const std::vector<Rgba>& pixels);
 
 struct Driver {
   const char* name;
-  gl::ApiChoice flavour;
+  gl::ApiChoice api;
   Stage stage;
 };
 
-/// For tests that must hold on both GL flavours and both back ends; see FOR_EVERY_DRIVER.
+/// For tests that must hold on both GL APIs and both back ends; see FOR_EVERY_DRIVER.
 class DrawingTest : public testing::TestWithParam<Driver> {
  protected:
   [[nodiscard]] std::shared_ptr<const CompiledShader> compile(Shader shader) const;
@@ -49,7 +49,7 @@ class DrawingTest : public testing::TestWithParam<Driver> {
   [[nodiscard]] Rgba colorOf(Shader shader, const FrameInput& input = {}) const;
   [[nodiscard]] Rgba colorOf(const std::string& code) const { return colorOf(snippetOf(code)); }
 
-  gl::HeadlessContext context{GetParam().flavour};
+  gl::HeadlessContext context{GetParam().api};
   CompileOptions options{.stage = GetParam().stage};
 };
 

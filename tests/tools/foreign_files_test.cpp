@@ -48,7 +48,7 @@ std::map<std::string, Editor> encodings() {
           {"UTF-16BE", [](const std::string& text) { return asUtf16(text, true); }}};
 }
 
-/// All that decides the picture, or the first error.
+/// All that decides the image, or the first error.
 std::string substanceOf(const fs::path& source) {
   const Shader shader = openSource(source).pick();
   std::string substance = shader.dialect;
@@ -104,7 +104,7 @@ TEST(WindowsEditors, KeepTheLineOfAnError) {
 TEST(OddPaths, ServeAsAnyOther) {
   const std::string odd = "my \"x\" 'y' 100% %20 %s {0} $HOME;a:b, 波 Ж \xE9";
   const TempFolder temporary;
-  const auto within = [&](const char* ending) { return temporary / (odd + '/' + odd + ending); };
+  const auto within = [&](const char* extension) { return temporary / (odd + '/' + odd + extension); };
   fs::create_directory(temporary / odd);
   writeFile(within(".glsl"), mainImageOf("o = texture(iChannel0, p) + texture(iChannel1, p);"));
   writeFile(within(".png"), pngOf({1, 1}, {kGreen}));
@@ -120,7 +120,7 @@ TEST(OddPaths, ServeAsAnyOther) {
   succeeds({"render", within(" site"), "--size", "16x16", "--frames", "2", "-o", within(".mp4")});
   succeeds({"render", within(".glsl"), "--channel1", within(".mp4"), "--size", "1x1", "--frames", "1", "-o",
             within("%02d.png")});
-  EXPECT_GT(pixelOf(readPicture(within("00.png")))[1], 250);
+  EXPECT_GT(pixelOf(readImageFile(within("00.png")))[1], 250);
 }
 
 TEST(ControlCharacters, NeverReachTheTerminal) {

@@ -13,10 +13,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::size_t countColors(const Image& picture) {
+std::size_t countColors(const Image& image) {
   std::set<Rgba> colors;
-  for (int y = 0; y < picture.size.height; ++y) {
-    for (int x = 0; x < picture.size.width; ++x) colors.insert(pixelOf(picture, x, y));
+  for (int y = 0; y < image.size.height; ++y) {
+    for (int x = 0; x < image.size.width; ++x) colors.insert(pixelOf(image, x, y));
   }
   return colors.size();
 }
@@ -37,7 +37,7 @@ Image thirdFrameOf(Renderer& renderer, bool isDragged) {
     if (isDragged) input.mouse.iMouse = {20.0 + 3 * frame, 20, 20, -20};
     renderer.draw(input);
   }
-  return pictureOf(renderer);
+  return imageOf(renderer);
 }
 
 TEST(Samples, DrawSomethingFromTheStartAndAnswerADrag) {
@@ -68,10 +68,10 @@ int paddleAfterHolding(const gl::Device& device, int keyCode) {
   for (int frame = 0; frame < 20; ++frame)
     renderer.draw({.frame = frame, .keyboard = keyboard.nextFrame()},
                   frame < 19 ? Passes::OnlyFeedback : Passes::All);
-  const Image picture = pictureOf(renderer);
+  const Image image = imageOf(renderer);
   int brightest = 0;
   for (int x = 0; x < 160; ++x) {
-    if (pixelOf(picture, x, 11)[1] > pixelOf(picture, brightest, 11)[1]) brightest = x;
+    if (pixelOf(image, x, 11)[1] > pixelOf(image, brightest, 11)[1]) brightest = x;
   }
   return brightest;
 }

@@ -94,12 +94,12 @@ class Checker {
  private:
   /// Prints a line for the playlist itself, and then one for each of its shaders.
   void checkPlaylist(const std::string& file) {
-    const kiosk::PlaylistWatcher programme(file);
-    print({.status = programme.problems().empty() ? kSuccess : kBadInput,
+    const kiosk::PlaylistWatcher watcher(file);
+    print({.status = watcher.problems().empty() ? kSuccess : kBadInput,
            .dialect = "playlist",
-           .diagnostics = programme.problems()},
+           .diagnostics = watcher.problems()},
           file);
-    for (const kiosk::PlaylistEntry& entry : programme.playlist().entries) {
+    for (const kiosk::PlaylistEntry& entry : watcher.playlist().entries) {
       const kiosk::ShaderSpec& cue = entry.spec;
       if (!entry.isPicked) {
         checkShaders(cue.file, cue.uniforms);

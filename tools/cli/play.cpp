@@ -55,7 +55,7 @@ PlayerHost hostFor(SourceOptions loading) {
 int play(PlayOptions options) {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   options.player.first = firstSelection(options.source, options.loading);
-  options.window.flavour = options.driver.context.api;
+  options.window.api = options.driver.context.api;
   Window window(options.window);
   options.player.compiling =
       options.driver.compileOptions(window.device(), options.loading.media().withStandIns());

@@ -62,7 +62,7 @@ constexpr const char* kZeroForNan =
 
 std::string versionLine(const TranslatedPass& pass, const GlslTarget& target, Stage stage) {
   const int esVersion = pass.checksLoops() && target.hasStorageBuffers ? 310 : 300;
-  if (target.flavour == GlFlavour::Es)
+  if (target.api == GlApi::Es)
     return fmt::format("#version {} es\n", stage == Stage::Compute ? target.version : esVersion);
   const std::string line = fmt::format("#version {} core\n", std::min(target.version, kHighestCoreVersion));
   return target.version >= 420 ? line : line + "#extension GL_ARB_shading_language_packing : enable\n";
@@ -86,7 +86,7 @@ StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target, co
       isCompute && target.hasComputeDerivatives && (pass.needs.derivatives || pass.needs.implicitMipLevel);
   std::string head = versionLine(pass, target, options.stage);
   if (hasQuads) head += "#extension GL_NV_compute_shader_derivatives : require\n";
-  if (target.flavour == GlFlavour::Es) head += kHighPrecision;
+  if (target.api == GlApi::Es) head += kHighPrecision;
   if (isCompute) {
     head += fmt::format(kComputeHead, kWorkGroupSide, kImageFormats.at(static_cast<int>(options.format)));
     head += hasQuads ? kQuadDerivatives : kNoDerivatives;

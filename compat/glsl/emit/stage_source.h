@@ -6,7 +6,7 @@
 
 namespace mainimage {
 
-enum class GlFlavour { Core, Es };
+enum class GlApi { Core, Es };
 enum class Stage { Fragment, Compute };
 enum class PixelFormat { R8, Rgba8, Rgba16F, Rgba32F };
 
@@ -15,7 +15,7 @@ constexpr int kWorkGroupSide = 8;
 
 /// The GLSL that one driver supports.
 struct GlslTarget {
-  GlFlavour flavour = GlFlavour::Es;
+  GlApi api = GlApi::Es;
   int version = 300;  // This is the highest supported version.
   bool hasCompute = false;
   bool hasComputeDerivatives = false;

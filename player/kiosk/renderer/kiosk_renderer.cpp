@@ -41,7 +41,7 @@ WindowOptions windowOptionsFor(const KioskRendererOptions& options) {
           .isFullscreen = !options.windowSize && !place.spansDisplays,
           .display = place.display,
           .reportsResets = true,
-          .flavour = options.flavour};
+          .api = options.api};
 }
 
 ActiveShader* shaderIn(ShaderContext* context) {

@@ -11,7 +11,7 @@ namespace mainimage::kiosk {
 struct KioskRendererOptions {
   std::string display = "1";       // See placeOn().
   std::optional<Size> windowSize;  // Without one, the window fills the display.
-  gl::ApiChoice flavour = gl::ApiChoice::Auto;
+  gl::ApiChoice api = gl::ApiChoice::Auto;
   bool allowsShortcuts = true;
   /// This is called once the GL context exists.
   std::function<LoadingOptions(const gl::Device& device)> loading;

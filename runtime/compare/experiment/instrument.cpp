@@ -84,9 +84,9 @@ bool isSquareMatrix(const glsl::Type& type) {
 }
 
 /// Finds the call sites in one shader stage, and wraps each in a function that can inject its mistake.
-class SiteFinder {
+class ConstructFinder {
  public:
-  SiteFinder(const Program& program, glsl::Edits& edits, std::function<int(Construct, int token)> number)
+  ConstructFinder(const Program& program, glsl::Edits& edits, std::function<int(Construct, int token)> number)
       : program_(program), edits_(edits), number_(std::move(number)) {}
 
   void rewrite() {
@@ -182,7 +182,7 @@ class SiteFinder {
 InstrumentedPass instrument(const Shader& shader, const Pass& pass) {
   InstrumentedPass result;
   const auto addSwitches = [&](const Program& program, glsl::Edits& edits) {
-    SiteFinder finder(program, edits, [&](Construct construct, int token) {
+    ConstructFinder finder(program, edits, [&](Construct construct, int token) {
       std::vector<Location>& sites = result.sites[static_cast<std::size_t>(construct)];
       sites.push_back(locate(shader, pass, program.tokens[token].place));
       return static_cast<int>(sites.size());

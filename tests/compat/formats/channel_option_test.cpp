@@ -20,7 +20,7 @@ class ChannelOption : public DrawingTest {
   void expectGreen(const std::string& code, int index) const {
     Renderer renderer = rendererOf(bound(code, index));
     for (const int frame : {0, 1}) renderer.draw({.frame = frame});
-    EXPECT_EQ(pixelOf(pictureOf(renderer)), kGreen) << code << " on channel " << index;
+    EXPECT_EQ(pixelOf(imageOf(renderer)), kGreen) << code << " on channel " << index;
   }
 
   TempFolder folder;

@@ -109,14 +109,14 @@ TEST_P(Dialects, SandboxHasASurfaceOneUnitHigh) {
                                  "surfaceSize == vec2(2, 1) && surfacePosition == vec2(-.875, -.375)")),
                  {8, 4});
   renderer.draw({});
-  EXPECT_EQ(pixelOf(pictureOf(renderer)), kGreen);
+  EXPECT_EQ(pixelOf(imageOf(renderer)), kGreen);
 }
 
 TEST_P(Dialects, BackbuffersHoldTheLastFrameInEightBits) {
   const auto afterThreeFrames = [&](const std::string& code) {
     Renderer renderer = rendererOf(imported(code));
     for (int frame = 0; frame < 3; ++frame) renderer.draw({.frame = frame});
-    return pixelOf(pictureOf(renderer));
+    return pixelOf(imageOf(renderer));
   };
   EXPECT_EQ(afterThreeFrames("uniform sampler2D backbuffer;\nvoid main() { gl_FragColor = "
                              "texture2D(backbuffer, vec2(.5)) + vec4(10., .4, 200., 0) / 255.; }"),
@@ -162,7 +162,7 @@ TEST_P(Dialects, SketchFolderRunsItsVertexShaderAndLoadsItsImage) {
   for (const std::string& source : {folder.path().string(), folder / "sketch.js", folder / "s.frag"}) {
     Renderer renderer = rendererOf(openSource(source).pick());
     renderer.draw({});
-    const Image image = pictureOf(renderer);
+    const Image image = imageOf(renderer);
     EXPECT_EQ(pixelOf(image, 0, 0), kBlue) << source;
     EXPECT_EQ(pixelOf(image, 1, 3), kRed) << source;
     EXPECT_EQ(pixelOf(image, 2, 0), kBlack) << "the quad covers only the left half";
@@ -248,7 +248,7 @@ TEST_P(Dialects, SamplesPlayInTheirDialects) {
     Renderer renderer = rendererOf(shader, {16, 16});
     EXPECT_THAT(findUnfedInputs(renderer.shader()), testing::IsEmpty()) << name;
     renderer.draw(input);
-    const Image image = pictureOf(renderer);
+    const Image image = imageOf(renderer);
     EXPECT_NE(pixelOf(image, 3, 5), pixelOf(image, 8, 8)) << name;
   }
 }

@@ -15,7 +15,7 @@ class MixedSources : public testing::Test {
                                  const FrameInput& input = {}) const {
     Renderer renderer(compileShader(context.device(), openSource(folder.write(name, text)).pick()), {2, 2});
     renderer.draw(input);
-    return pixelOf(pictureOf(renderer));
+    return pixelOf(imageOf(renderer));
   }
 
   [[nodiscard]] Rgba colorOfSketch(const std::string& preload, const std::string& draw,

@@ -9,7 +9,7 @@ namespace {
 
 constexpr const char* kLicensedBody = "\nvoid mainImage(out vec4 o, vec2 p) { o = vec4(1); }\n";
 
-Shader siteShaderOf(const std::string& code, const std::string& description = "") {
+Shader shadertoyShaderOf(const std::string& code, const std::string& description = "") {
   return {.info = {.id = "abcdef", .author = "ada", .description = description},
           .passes = {{.code = {{"Image", code}}}}};
 }
@@ -40,7 +40,7 @@ TEST(Licence, ReadsTheUsualWordings) {
            {"// GNU Affero General Public License", "AGPL", false},
            {"// MIT license, but not for commercial use", "Non-commercial", true},
            {"// Public domain, for commercial or non-commercial use", "Public domain", false}}) {
-    const Licence licence = licenceOf(siteShaderOf(comment + std::string(kLicensedBody)));
+    const Licence licence = licenceOf(shadertoyShaderOf(comment + std::string(kLicensedBody)));
     EXPECT_EQ(licence.basis, Licence::Basis::Stated) << comment;
     EXPECT_EQ(licence.name, name) << comment;
     EXPECT_EQ(licence.isNonCommercial, isNonCommercial) << comment;
@@ -48,7 +48,7 @@ TEST(Licence, ReadsTheUsualWordings) {
 }
 
 TEST(Licence, ShadertoysDefaultAppliesOnlyToShadersFromShadertoy) {
-  Shader shader = siteShaderOf("// As taught at MIT. Attribution is welcome.\nint gpl, cc0, unlicense;");
+  Shader shader = shadertoyShaderOf("// As taught at MIT. Attribution is welcome.\nint gpl, cc0, unlicense;");
   EXPECT_EQ(describe(licenceOf(shader)), "CC-BY-NC-SA-3.0 (Shadertoy's default)");
   EXPECT_TRUE(licenceOf(shader).isNonCommercial);
   shader.info.id.clear();
@@ -57,15 +57,16 @@ TEST(Licence, ShadertoysDefaultAppliesOnlyToShadersFromShadertoy) {
 }
 
 TEST(Licence, TheDescriptionOrTheFooterMayStateIt) {
-  EXPECT_EQ(describe(licenceOf(siteShaderOf(kLicensedBody + std::string("// Unlicense")))), "Unlicense");
-  EXPECT_EQ(describe(licenceOf(siteShaderOf(kLicensedBody, "Waves. CC0, so help yourself."))), "CC0-1.0");
+  EXPECT_EQ(describe(licenceOf(shadertoyShaderOf(kLicensedBody + std::string("// Unlicense")))), "Unlicense");
+  EXPECT_EQ(describe(licenceOf(shadertoyShaderOf(kLicensedBody, "Waves. CC0, so help yourself."))),
+            "CC0-1.0");
 }
 
 TEST(Licence, ABorrowedFunctionDoesNotFreeTheWhole) {
   const char* expected = "CC-BY-NC-SA-3.0 (Shadertoy's default), with parts under MIT";
-  EXPECT_EQ(describe(licenceOf(siteShaderOf("float a;\n// MIT License\nfloat hash();"))), expected);
-  EXPECT_EQ(describe(licenceOf(siteShaderOf("// Noise by Bo, MIT License\nfloat hash();"))), expected);
-  Shader shader = siteShaderOf(kLicensedBody);
+  EXPECT_EQ(describe(licenceOf(shadertoyShaderOf("float a;\n// MIT License\nfloat hash();"))), expected);
+  EXPECT_EQ(describe(licenceOf(shadertoyShaderOf("// Noise by Bo, MIT License\nfloat hash();"))), expected);
+  Shader shader = shadertoyShaderOf(kLicensedBody);
   shader.common = {{"Common", "// MIT License\n// (c) Bo\nfloat hash();"}};
   EXPECT_EQ(describe(licenceOf(shader)), expected);
   shader.common = {{"Common", "// MIT License\n// (c) Ada\nfloat hash();"}};
@@ -73,7 +74,7 @@ TEST(Licence, ABorrowedFunctionDoesNotFreeTheWhole) {
 }
 
 TEST(Licence, ANonCommercialPartFlagsTheWhole) {
-  const Licence licence = licenceOf(siteShaderOf("// CC0\nfloat a;\n// CC BY-NC 4.0\nfloat hash();"));
+  const Licence licence = licenceOf(shadertoyShaderOf("// CC0\nfloat a;\n// CC BY-NC 4.0\nfloat hash();"));
   EXPECT_EQ(describe(licence), "CC0-1.0, with parts under CC-BY-NC-4.0");
   EXPECT_TRUE(licence.isNonCommercial);
 }
@@ -101,7 +102,7 @@ TEST(Licence, TheNameIsPlainWhateverTheText) {
   for (int round = 0; round < 300; ++round) {
     std::string text = "//";
     for (int i = 0; i < 20; ++i) text += words[random() % words.size()] + (random() % 4 == 0 ? "" : " ");
-    EXPECT_THAT(licenceOf(siteShaderOf(text, text)).name, testing::MatchesRegex("[-A-Za-z0-9 +.()]+"))
+    EXPECT_THAT(licenceOf(shadertoyShaderOf(text, text)).name, testing::MatchesRegex("[-A-Za-z0-9 +.()]+"))
         << text;
   }
 }

@@ -78,10 +78,10 @@ class KioskTest : public testing::Test {
 };
 
 TEST_F(KioskTest, FadesWithoutABlackFrameOnCoreAndOnEsThroughEgl) {
-  for (const std::string flavour : {"core", "es"}) {
-    if (flavour == "es") environment.emplace_back("SDL_VIDEO_X11_FORCE_EGL=1");  // As on a bare console.
+  for (const std::string api : {"core", "es"}) {
+    if (api == "es") environment.emplace_back("SDL_VIDEO_X11_FORCE_EGL=1");  // As on a bare console.
     PlayerWindow& window =
-        start(writePlaylist("fade = 1\nduration = 2\n[[play]]\nsource = 'show'"), {"--gl", flavour});
+        start(writePlaylist("fade = 1\nduration = 2\n[[play]]\nsource = 'show'"), {"--gl", api});
     const auto brightness = [](Rgba color) { return color[0] + color[1] + color[2]; };
     const auto centre = [&] { return pixelOf(window.screenshot(), 100, 50); };
     ASSERT_TRUE(eventually([&] { return status()["changes"] >= 2; })) << "the fade from black is over";
@@ -286,7 +286,7 @@ TEST_F(KioskTest, ObeysItsSocketAndOsc) {
   remote({"pause"});
   EXPECT_EQ(status()["state"], "paused");
   EXPECT_EQ(remote({"screenshot", folder / "shot.png"}).status, 0);
-  EXPECT_EQ(pixelOf(readPicture(folder / "shot.png")), kOpaqueBlue);
+  EXPECT_EQ(pixelOf(readImageFile(folder / "shot.png")), kOpaqueBlue);
   EXPECT_THAT(remote({"screenshot", folder / "no/shot.png"}).err, HasSubstr("Cannot write"));
   EXPECT_EQ(remote({"load", folder / "nothing"}).status, 2);
 

@@ -121,7 +121,7 @@ class ActiveShaderTest : public DrawingTest {
     return false;
   }
 
-  [[nodiscard]] Rgba color() { return pixelOf(pictureOf(shader_->session().renderer())); }
+  [[nodiscard]] Rgba color() { return pixelOf(imageOf(shader_->session().renderer())); }
 
   kiosk::RenderSettings settings = {{64, 36}, {1000}};
 

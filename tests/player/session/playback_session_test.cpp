@@ -60,7 +60,7 @@ TEST_P(PlaybackSessionTest, AnEditInMidFrameDrawsThatFrameAgain) {
   while (session.progress() < 0.5) ASSERT_FALSE(session.advance({}, {}));
   session.replace(compile(counter));
   ASSERT_TRUE(session.advance({}));
-  EXPECT_EQ(pixelOf(pictureOf(session.renderer())), (Rgba{1, 0, 0, 255}));
+  EXPECT_EQ(pixelOf(imageOf(session.renderer())), (Rgba{1, 0, 0, 255}));
 }
 
 FOR_EVERY_DRIVER(PlaybackSessionTest);

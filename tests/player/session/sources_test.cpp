@@ -70,12 +70,12 @@ TEST_F(WindowSources, TheClipboardIsASourceForEveryCommand) {
                          display.processOptions())
                 .status,
             0);
-  EXPECT_EQ(pixelOf(readPicture(folder / "x.png")), kGreen);
+  EXPECT_EQ(pixelOf(readImageFile(folder / "x.png")), kGreen);
   EXPECT_TRUE(play("clipboard:").eventuallyShows(kGreen));
   EXPECT_THAT(runMainimage({"check", "clipboard:"}).err, HasSubstr("no display"));
 }
 
-using WindowReload = WindowTestOnEveryFlavour;
+using WindowReload = WindowTestOnEveryApi;
 
 TEST_P(WindowReload, KeepsTimeAndBuffersThroughEditsGoodAndBroken) {
   const auto version = [](const std::string& green) {
@@ -181,7 +181,7 @@ TEST_F(WindowSources, FilesFromWindowsAtOddPathsReloadRecordAndDrop) {
 
   window.type("s");
   ASSERT_TRUE(window.eventuallyPrints(place + "/shader.png"));
-  EXPECT_EQ(pixelOf(readPicture(folder / (place + "/shader.png"))), kGreen);
+  EXPECT_EQ(pixelOf(readImageFile(folder / (place + "/shader.png"))), kGreen);
 
   const std::string recording = folder / (place + "/shader.jsonl");
   window.type("r");
@@ -191,7 +191,7 @@ TEST_F(WindowSources, FilesFromWindowsAtOddPathsReloadRecordAndDrop) {
   const ProcessResult replay =
       runMainimage({"render", path, "--replay", recording, "-o", folder / "replayed.png"});
   ASSERT_EQ(replay.status, 0) << replay.err;
-  EXPECT_EQ(pixelOf(readPicture(folder / "replayed.png")), kGreen);
+  EXPECT_EQ(pixelOf(readImageFile(folder / "replayed.png")), kGreen);
 
   window.drop(folder.write(place + "/Ж #2.glsl", notepadUnicodeOf(plainShader(kOpaqueBlue))));
   EXPECT_TRUE(eventuallyShows(kOpaqueBlue));

@@ -63,7 +63,7 @@ TEST_F(WindowOverlay, ASliderHasItsRangeAndAScreenshotLeavesItOut) {
   EXPECT_TRUE(window.eventuallyShows({153, 255, 0, 255}));
   window.type("s");
   ASSERT_TRUE(window.eventuallyPrints("shader.png"));
-  const Image screenshot = readPicture(folder / "shader.png");
+  const Image screenshot = readImageFile(folder / "shader.png");
   EXPECT_EQ(screenshot.size, kOverlaySize);
   EXPECT_EQ(pixelOf(screenshot, 12, kTransportRow), (Rgba{153, 255, 0, 255}));
 }
@@ -110,7 +110,7 @@ TEST_F(WindowOverlay, TheMicrophoneWaitsForTheUser) {
   EXPECT_TRUE(window.eventuallyShows(kGreen));
 }
 
-using WindowInspector = WindowTestOnEveryFlavour;
+using WindowInspector = WindowTestOnEveryApi;
 
 TEST_P(WindowInspector, ShowsNansOfTheImageAndBuffersThatNothingReads) {
   PlayerWindow& window = playText(
@@ -123,7 +123,7 @@ TEST_P(WindowInspector, ShowsNansOfTheImageAndBuffersThatNothingReads) {
   EXPECT_TRUE(window.eventuallyShows(kGreen));
   window.type("s");
   ASSERT_TRUE(window.eventuallyPrints("feedback.png"));
-  EXPECT_EQ(pixelOf(readPicture(folder / "feedback.png")), kGreen);
+  EXPECT_EQ(pixelOf(readImageFile(folder / "feedback.png")), kGreen);
   window.click(150, 105);  // The Image pass's iChannel0.
   EXPECT_TRUE(window.eventuallyShows(kOpaqueBlue));
   window.type("Escape");

@@ -32,7 +32,7 @@ void setHostileSwitches() {
 }
 
 void setHostileStateBeyondEs30(const GlslTarget& version) {
-  const bool isCore = version.flavour == GlFlavour::Core;
+  const bool isCore = version.api == GlApi::Core;
   if (version.version >= 310) glSampleMaski(0, 0);
   if (version.version >= 320) {
     glDisablei(GL_BLEND, 2);
@@ -117,7 +117,7 @@ HostileState::HostileState(const gl::Device& device)
                             GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_IMAGE_HEIGHT})
     glPixelStorei(name, 8);
   // ES has no such state, though NVIDIA's would obey.
-  if (device.glsl.flavour == GlFlavour::Core) {
+  if (device.glsl.api == GlApi::Core) {
     for (const GLenum name : {GL_UNPACK_SWAP_BYTES, GL_PACK_SWAP_BYTES}) glPixelStorei(name, GL_TRUE);
   }
   setHostileSwitches();

@@ -34,7 +34,7 @@ std::vector<Mistaken> mistakenPorts() {
       {"Flip", {flip}, {"y-flip"}},
       {"HalfPixel", {{"gl_FragCoord.xy", "gl_FragCoord.xy + .5"}}, {"pixel-centre"}},
       {"Density", {{"gl_FragCoord.xy", "gl_FragCoord.xy * 1.5"}}, {"pixel-density"}, "1.5 times"},
-      {"SquarePicture",
+      {"SquareImage",
        {{"gl_FragCoord.xy", "gl_FragCoord.xy * vec2(u_resolution.y / u_resolution.x, 1)"}},
        {"aspect"}},
       {"Gamma", {gamma}, {"gamma"}, "too bright"},

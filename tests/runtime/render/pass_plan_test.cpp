@@ -68,7 +68,7 @@ TEST(PassPlan, SkippingNeverChangesTheImageOfRandomPasses) {
       const bool isSeen = random() % 2 == 0;
       renderer.draw({.frame = frame}, isSeen ? Passes::All : Passes::OnlyFeedback);
       if (!isSeen) continue;
-      ASSERT_EQ(pixelOf(pictureOf(renderer))[0], front[kImageTarget])
+      ASSERT_EQ(pixelOf(imageOf(renderer))[0], front[kImageTarget])
           << "round " << round << ", frame " << frame;
     }
   }

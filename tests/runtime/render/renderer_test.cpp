@@ -15,7 +15,7 @@ class Rendering : public DrawingTest {
   static Rgba drawFrames(Renderer& renderer, int first, int end) {
     for (int frame = first; frame < end; ++frame) renderer.draw({.frame = frame, .seconds = frame / 60.0});
     gl::checkErrors("drawing");
-    return pixelOf(pictureOf(renderer));
+    return pixelOf(imageOf(renderer));
   }
 
   static std::vector<int> targetsDrawn(Renderer& renderer, const FrameInput& input,
@@ -41,15 +41,16 @@ TEST_P(Rendering, UniformsCarryTheFramesInput) {
                             .frameRate = 4,
                             .date = *parseDate("2021-03-04T01:00:02"),
                             .mouse = {.iMouse = {1, 2, 3, -4}},
-                            .uniforms = {{"knob", {5, 6}}, {"list", {1, 2}}}};
+                            .uniforms = {{"offset", {5, 6}}, {"list", {1, 2}}}};
   EXPECT_EQ(
-      colorOf(snippetOf("uniform ivec2 knob; uniform float list[3], unset;" +
-                        greenIf("iFrame == 7 && iTime == 1.5 && iTimeDelta == .25 && iFrameRate == 4. && "
-                                "iSampleRate == 44100."
-                                " && iDate == vec4(2021, 2, 4, 3602) && iMouse == vec4(1, 2, 3, -4) && "
-                                "iChannelTime[3] == 0."
-                                " && knob == ivec2(5, 6) && list[1] == 2. && list[2] == 0. && unset == 0.")),
-              input),
+      colorOf(
+          snippetOf("uniform ivec2 offset; uniform float list[3], unset;" +
+                    greenIf("iFrame == 7 && iTime == 1.5 && iTimeDelta == .25 && iFrameRate == 4. && "
+                            "iSampleRate == 44100."
+                            " && iDate == vec4(2021, 2, 4, 3602) && iMouse == vec4(1, 2, 3, -4) && "
+                            "iChannelTime[3] == 0."
+                            " && offset == ivec2(5, 6) && list[1] == 2. && list[2] == 0. && unset == 0.")),
+          input),
       kGreen);
 }
 
@@ -75,7 +76,7 @@ TEST_P(Rendering, ResizingKeepsTheBottomLeftAndZeroesTheRest) {
   drawFrames(renderer, 0, 3);
   renderer.resize({11, 5});
   drawFrames(renderer, 3, 4);
-  const Image image = pictureOf(renderer);
+  const Image image = imageOf(renderer);
   EXPECT_EQ(pixelOf(image, 2, 4)[0], 4);
   EXPECT_EQ(pixelOf(image, 3, 0)[0], 1);
   EXPECT_EQ(pixelOf(image, 10, 4)[0], 1);
@@ -164,7 +165,7 @@ TEST_P(Rendering, KeptMipmapsAreThoseThatTheDriverMade) {
   const auto texels = [&] {
     Renderer renderer = rendererOf(shader, {9, 9});
     drawFrames(renderer, 0, 1);
-    return pictureOf(renderer).texels;
+    return imageOf(renderer).texels;
   };
   const std::vector<std::uint8_t> fresh = texels();
   options.cache = DiskCache(folder / "cache");
@@ -179,7 +180,7 @@ TEST_P(Rendering, TheKeyboardTextureHasItsThreeRows) {
   Keyboard keyboard;
   const auto nextColor = [&] {
     renderer.draw({.keyboard = keyboard.nextFrame()});
-    return pixelOf(pictureOf(renderer));
+    return pixelOf(imageOf(renderer));
   };
   keyboard.press('A');
   EXPECT_EQ(nextColor(), (Rgba{255, 255, 255, 255}));
@@ -196,7 +197,7 @@ TEST_P(Rendering, DerivativesWorkUpToAnOddEdge) {
   Renderer renderer =
       rendererOf({.passes = {imagePass("o.rg = vec2(dFdx(3. * p.x), dFdy(5. * p.y)) / 255.;")}}, {13, 9});
   drawFrames(renderer, 0, 1);
-  EXPECT_EQ(pixelOf(pictureOf(renderer), 12, 8), (Rgba{3, 5, 0, 255}));
+  EXPECT_EQ(pixelOf(imageOf(renderer), 12, 8), (Rgba{3, 5, 0, 255}));
 }
 
 TEST_P(Rendering, UsesTheStageThatWasAskedFor) {
@@ -230,12 +231,12 @@ TEST_P(Rendering, AnUnseenFrameRunsOnlyWhatLaterOnesNeed) {
 TEST_P(Rendering, APassCanBeDrawnInACornerAlone) {
   Renderer renderer = rendererOf({.passes = {imagePass("o.rg = floor(p) / 255.; o.b = 1.;")}}, {32, 32});
   renderer.drawPass(renderer.shader().plan.steps.back(), {}, Size{16, 8});
-  const Image image = pictureOf(renderer);
+  const Image image = imageOf(renderer);
   EXPECT_EQ(pixelOf(image, 15, 7), (Rgba{15, 7, 255, 255}));
   EXPECT_EQ(pixelOf(image, 16, 7), kBlack);
   EXPECT_EQ(pixelOf(image, 15, 8), kBlack);
   renderer.draw({});
-  EXPECT_EQ(pixelOf(pictureOf(renderer), 31, 31), (Rgba{31, 31, 255, 255}));
+  EXPECT_EQ(pixelOf(imageOf(renderer), 31, 31), (Rgba{31, 31, 255, 255}));
 }
 
 TEST_P(Rendering, ErrorsNameThePassAndShowTheAuthorsLine) {

@@ -34,7 +34,7 @@ class FetchTest : public testing::Test {
     arguments.insert(arguments.begin(), {"render", "-o", "out.png", "--size", "2x2"});
     const ProcessResult outcome = runOnline(arguments, changes, input);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
-    return outcome.status == 0 ? pixelOf(readPicture(work / "out.png")) : Rgba{};
+    return outcome.status == 0 ? pixelOf(readImageFile(work / "out.png")) : Rgba{};
   }
 
   const std::string wood = stockPath("Wood");

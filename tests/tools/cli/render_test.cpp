@@ -27,7 +27,7 @@ class RenderCommand : public testing::Test {
     arguments.insert(arguments.end(), {"-o", folder / "still.png", "--size", "4x2"});
     const ProcessResult outcome = render(code, arguments, environment);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
-    return pixelOf(readPicture(folder / "still.png"));
+    return pixelOf(readImageFile(folder / "still.png"));
   }
 
   TempFolder folder;
@@ -47,18 +47,19 @@ TEST_F(RenderCommand, AStillIsTheLastFrameAndASequenceIsEvery) {
   ASSERT_EQ(render(counter, {"-o", folder / "100% 'é'_%03d.png", "--size", "3x3", "--frames", "12"}).status,
             0);
   for (int frame = 0; frame < 12; ++frame) {
-    EXPECT_EQ(pixelOf(readPicture(folder / fmt::format("100% 'é'_{:03}.png", frame)))[0], frame + 1);
+    EXPECT_EQ(pixelOf(readImageFile(folder / fmt::format("100% 'é'_{:03}.png", frame)))[0], frame + 1);
   }
 }
 
 TEST_F(RenderCommand, OptionsReachTheUniforms) {
-  EXPECT_EQ(still("uniform vec2 knob;" +
-                      greenIf("iTime == 3.5 && iTimeDelta == .25 && iFrameRate == 4. && iFrame == 14"
-                              " && iDate == vec4(2021, 0, 1, .5) && iMouse == vec4(1, 2, -3, -4) && knob == "
-                              "vec2(.5, -1)"),
-                  {"--start", "3", "--fps", "4", "--frames", "3", "--date", "2020-12-31T23:59:60", "--mouse",
-                   "1,2,-3,-4", "--set", "knob=.5,-1"}),
-            kGreen);
+  EXPECT_EQ(
+      still("uniform vec2 offset;" +
+                greenIf("iTime == 3.5 && iTimeDelta == .25 && iFrameRate == 4. && iFrame == 14"
+                        " && iDate == vec4(2021, 0, 1, .5) && iMouse == vec4(1, 2, -3, -4) && offset == "
+                        "vec2(.5, -1)"),
+            {"--start", "3", "--fps", "4", "--frames", "3", "--date", "2020-12-31T23:59:60", "--mouse",
+             "1,2,-3,-4", "--set", "offset=.5,-1"}),
+      kGreen);
 }
 
 TEST_F(RenderCommand, AChannelShowsTheImageUpright) {
@@ -152,7 +153,7 @@ TEST_F(RenderCommand, PrerollShortensTheRunAndFilesCountFromZero) {
   EXPECT_EQ(still(greenIf("iFrame == 6000000 && iTime == 1e5"), {"--start", "1e5"}), kGreen);
   ASSERT_EQ(
       render(counter, {"-o", folder / "%d.png", "--size", "1x1", "--start", "1", "--frames", "1"}).status, 0);
-  EXPECT_EQ(pixelOf(readPicture(folder / "0.png"))[0], 61);
+  EXPECT_EQ(pixelOf(readImageFile(folder / "0.png"))[0], 61);
 }
 
 TEST_F(RenderCommand, CompareRunsTheSamePreroll) {
@@ -202,7 +203,7 @@ TEST_F(RenderCommand, ResumeRefusesTheFramesOfAnyOtherJob) {
   folder.write("1.jpg", "");
   ASSERT_EQ(resume(code, {}).status, 0);
   EXPECT_EQ(readFile(folder / "0.jpg"), first);
-  EXPECT_EQ(readPicture(folder / "1.jpg").size, (Size{2, 2}));
+  EXPECT_EQ(readImageFile(folder / "1.jpg").size, (Size{2, 2}));
 }
 
 TEST_F(RenderCommand, AShorterRerunIsRefusedAndChangesNothing) {
@@ -212,7 +213,7 @@ TEST_F(RenderCommand, AShorterRerunIsRefusedAndChangesNothing) {
   for (const char* unrelated : {"x17.png", "x1007.png", "x107.jpg", "07.png"}) folder.write(unrelated, "a");
   ASSERT_EQ(renderFrames("true", "4").status, 0);
   EXPECT_THAT(renderFrames("false", "2").err, testing::ContainsRegex("x102.png to .*x103.png"));
-  EXPECT_EQ(pixelOf(readPicture(folder / "x100.png")), kGreen);
+  EXPECT_EQ(pixelOf(readImageFile(folder / "x100.png")), kGreen);
   EXPECT_EQ(renderFrames("false", "4").status, 0);
 }
 

@@ -161,7 +161,7 @@ TEST_F(RenderLive, FollowsThePausesAndJumpsOfAReplay) {
   EXPECT_NEAR(samples.at(sampleAt(0.55)).left, 0.85, 0.001);
 }
 
-TEST_F(RenderLive, CutsTheSoundOfAnInterruptedVideoToItsPictures) {
+TEST_F(RenderLive, CutsTheSoundOfAnInterruptedVideoToItsFrames) {
   Process render(mainimageWith({"render", writeSoundShader(folder, "vec2(0)", "o = vec4(sin(iTime));"), "-o",
                                 folder / "a.mp4", "--duration", "200", "--fps", "1000", "--size", "16x16"}));
   ASSERT_TRUE(eventually([&] {

@@ -51,7 +51,7 @@ class FolderDrawing : public DrawingTest {
   [[nodiscard]] Rgba colorAfter(Shader shader, int frames) const {
     Renderer renderer = rendererOf(std::move(shader));
     for (int frame = 0; frame < frames; ++frame) renderer.draw({.frame = frame});
-    return pixelOf(pictureOf(renderer));
+    return pixelOf(imageOf(renderer));
   }
 
   ShaderFolder folder;
@@ -133,7 +133,7 @@ TEST_P(FolderDrawing, TheKeyboardHasTheExtensionsFunctions) {
   Keyboard keyboard;
   auto next = [&, frame = 0]() mutable {
     renderer.draw({.frame = frame++, .keyboard = keyboard.nextFrame()});
-    return pixelOf(pictureOf(renderer));
+    return pixelOf(imageOf(renderer));
   };
   keyboard.press(123);
   EXPECT_EQ(next(), (Rgba{255, 0, 255, 255}));

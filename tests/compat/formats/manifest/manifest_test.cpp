@@ -56,7 +56,7 @@ TEST_P(Manifest, WiresPassesAndUniformsOfAnyName) {
     EXPECT_TRUE(shader.passes[0].host);
     Renderer renderer = rendererOf(shader);
     for (const int frame : {0, 1, 2}) renderer.draw({.frame = frame});
-    EXPECT_EQ(pixelOf(pictureOf(renderer)), (Rgba{6, 6, 34, 255})) << source;
+    EXPECT_EQ(pixelOf(imageOf(renderer)), (Rgba{6, 6, 34, 255})) << source;
   }
 }
 

@@ -85,7 +85,7 @@ TEST_F(BookmarkletTest, SavesOneFileThatPlaysWithoutANetwork) {
   const ProcessResult outcome =
       runMainimage({"render", "-", "-o", folder / "out.png", "--size", "2x2"}, {saved.dump()});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_EQ(pixelOf(readPicture(folder / "out.png")), (Rgba{255, 200, 0, 255}));
+  EXPECT_EQ(pixelOf(readImageFile(folder / "out.png")), (Rgba{255, 200, 0, 255}));
 }
 
 TEST_F(BookmarkletTest, SaysSoOnAPageWithoutAShader) {

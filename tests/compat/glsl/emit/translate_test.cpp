@@ -104,8 +104,7 @@ TEST(Translate, AnyDamageGivesCodeOrAShaderError) {
 
 TEST(Translate, OnlyCodeThatRunsDecidesTheStage) {
   const auto mayCompute = [](const std::string& code, bool readsMipmaps, bool hasDerivatives) {
-    return canRunAsCompute(translated(code).needs, readsMipmaps,
-                           {GlFlavour::Core, 450, true, hasDerivatives});
+    return canRunAsCompute(translated(code).needs, readsMipmaps, {GlApi::Core, 450, true, hasDerivatives});
   };
   const std::string helpers = "float edge(float x) { return fwidth(x); } void cut() { discard; }";
   const std::string lookUp = mainImageOf("o = texture(iChannel0, p);");
