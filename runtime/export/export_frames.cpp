@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t kMaxBytesInFlight = std::size_t{512} << 20;
 // Without a wait now and then, skipped frames would pile up in the driver's queue.
 constexpr std::int64_t kSkipsBetweenWaits = 16;
+constexpr std::chrono::milliseconds kSlowFrame(500);
 
 /// Carries frames from the GPU to the sink through a ring of buffers.
 class ReadbackRing {
@@ -34,7 +35,9 @@ class ReadbackRing {
     // Waiting for the previous frame only now keeps the GPU busy.
     submitToSink();
     inFlight_ = &slot;
-    if (slot.readback.isReady()) submitToSink();  // It is written now, in case the next frame hangs.
+    // If it costs little, this frame is written now, so that it is kept if the next one is interrupted.
+    const auto now = std::chrono::steady_clock::now();
+    if (now - std::exchange(lastSend_, now) > kSlowFrame || slot.readback.isReady()) submitToSink();
   }
 
   void drain() {
@@ -81,6 +84,7 @@ class ReadbackRing {
   std::deque<Slot> slots_;
   Slot* inFlight_ = nullptr;
   std::shared_future<void> lastWritten_;
+  std::chrono::steady_clock::time_point lastSend_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace
