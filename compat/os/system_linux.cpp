@@ -22,6 +22,8 @@
 namespace mainimage {
 
 void setUpProgram() {
+  // Mesa 25 and later warn at every start that a chosen EGL device overrides this, even if it is llvmpipe.
+  if (!environmentValue("LIBGL_ALWAYS_SOFTWARE").empty()) setenv("EGL_LOG_LEVEL", "fatal", 0);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, the exit status of children would be lost.

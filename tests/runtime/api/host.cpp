@@ -127,7 +127,9 @@ HostileState::HostileState(const gl::Device& device)
 
 std::map<std::string, std::vector<double>> wholeGlState() {
   constexpr GLenum kEndOfNames = 0x9560;  // OpenGL 4.6 ends here, and Mesa crashes on some extensions.
-  const auto isOfNvidiasMemory = [](GLenum name) { return name >= 0x9047 && name <= 0x904B; };
+  const auto isMemoryCounter = [](GLenum name) {
+    return (name >= 0x9047 && name <= 0x904B) || (name >= 0x87FB && name <= 0x87FD);
+  };
   std::map<std::string, std::vector<double>> state;
   std::vector<GLfloat> floats(1024);
   std::vector<GLint> integers(1024);
@@ -138,7 +140,7 @@ std::map<std::string, std::vector<double>> wholeGlState() {
     return true;
   };
   for (GLenum name = 1; name < kEndOfNames; ++name) {
-    if (name == GL_TIMESTAMP || isOfNvidiasMemory(name)) continue;
+    if (name == GL_TIMESTAMP || isMemoryCounter(name)) continue;
     glGetFloatv(name, floats.data());
     note(name, "", 0, floats);
     for (int index = 0; index < 4; ++index) {

@@ -20,7 +20,7 @@ TEST(PrintingCommands, FailWhenTheirResultCannotBeWritten) {
     command.insert(command.begin(), {"sh", "-c", R"(exec "$@" >/dev/full)", "sh"});
     const ProcessResult outcome = run(command);
     EXPECT_EQ(outcome.status, 2) << arguments[0];
-    EXPECT_THAT(outcome.err, testing::HasSubstr("cannot write to standard output"));
+    EXPECT_THAT(outcome.err, testing::HasSubstr("Cannot write to standard output"));
   }
 }
 

@@ -63,6 +63,7 @@ TEST_F(RenderLive, AddsMusicToTheSoundPassInShardsThatJoin) {
   for (const char* shard : {"1/2", "2/2"}) {
     rendered(joined(job, {"--shard", shard}));
     parts += readFile(folder / "a.wav").substr(kWavHeaderBytes);
+    std::filesystem::remove(folder / "a.wav");
   }
   rendered(job);
   EXPECT_TRUE(parts == readFile(folder / "a.wav").substr(kWavHeaderBytes));

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compat/base/pattern.h"
+#include "compat/base/text.h"
 #include "tools/cli/manual/reference.h"
 #include "tools/cli/terminal/report.h"
 
@@ -52,6 +53,14 @@ manual::CommandHelp helpOf(const CLI::App& command) {
 /// Shows options as the man page does, in lines of at most 100 columns.
 class HelpLayout : public CLI::Formatter {
  public:
+  // Recent versions of CLI11 reflow the footer, which would break its examples.
+  std::string make_footer(const CLI::App* /*command*/) const override { return ""; }
+
+  std::string make_help(const CLI::App* command, std::string name, CLI::AppFormatMode mode) const override {
+    return fmt::format("{}\n\n{}\n", trim(CLI::Formatter::make_help(command, std::move(name), mode)),
+                       command->get_footer());
+  }
+
   std::string make_option_name(const CLI::Option* option, bool isOperand) const override {
     return isOperand ? option->get_name(true) : fmt::to_string(fmt::join(argumentOf(*option).names, ", "));
   }
