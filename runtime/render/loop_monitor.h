@@ -35,7 +35,7 @@ class LoopMonitor {
   void watch(const CompiledShader& shader, std::size_t pass, std::int64_t pixels, std::int64_t frame);
 
   /// Returns the most severe overrun since the last call, waiting for the draws if any were watched. A pass
-  /// that has stopped is reported once, and stays black until reset().
+  /// that has stopped is reported once, and draws nothing until reset().
   [[nodiscard]] std::optional<LoopOverrun> take(const CompiledShader& shader);
 
   void reset() { passes_.clear(); }

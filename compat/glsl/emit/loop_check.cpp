@@ -48,16 +48,22 @@ void MI_checkLoops() {{}}
 #endif
 )";
 
-// Magenta is all that a driver without storage buffers can report.
+// A pass that has stopped uses up its iterations at once, so that every loop ends early. Branching around the
+// shader instead would slow down llvmpipe's compiler, and an early discard would change its rounding. Magenta
+// is all that a driver without storage buffers can report.
 constexpr const char* kCheckedShade = R"(vec4 mi_shade(vec4 fragCoord) {{
   mi_pixel = ivec2(fragCoord.xy);
-  if (mi_stop != 0u) return vec4(0, 0, 0, 1);
+  bool hasStopped = mi_isCut = mi_stop != 0u;
+  mi_iterations = hasStopped ? {0} : 0;
+  {1}
   vec4 color = mi_unchecked(fragCoord);
   MI_checkLoops();
+  if (hasStopped || mi_iterations < 0) MI_DISCARD(return color);
   if (mi_isCut && mi_marksCuts) color = .5 * color + step(color, vec4(.25));
-  return mi_iterations > {} ? vec4(1, 0, 1, 1) : color;
+  return mi_iterations > {0} ? vec4(1, 0, 1, 1) : color;
 }}
 )";
+constexpr const char* kExhaustLlvmpipe = "while (mi_iterations > 0) mi_iterations -= 1 + mi_unset;";
 
 }  // namespace
 
@@ -110,7 +116,9 @@ void finishLoopCheck(LoopCheck check, TranslatedPass& translated) {
   }
   translated.loopCheckHeader = fmt::format(kLoopCheckHeader, fmt::arg("limit", kMaxGuardedIterations),
                                            fmt::arg("counters", counters), fmt::arg("ranking", ranking));
-  wrapShade(translated, "mi_unchecked", fmt::format(kCheckedShade, kMaxGuardedIterations));
+  wrapShade(
+      translated, "mi_unchecked",
+      fmt::format(kCheckedShade, kMaxGuardedIterations, check == LoopCheck::Guard ? "" : kExhaustLlvmpipe));
 }
 
 }  // namespace mainimage

@@ -27,7 +27,7 @@ constexpr const char* kMarksCutsUniform = "mi_marksCuts";
 struct LoopReport {
   enum class Stop : std::uint32_t { None, TooManyCuts, EndlessLoop };
 
-  Stop stop = Stop::None;  // Once it is set, every further pixel is black and costs nothing.
+  Stop stop = Stop::None;  // Once it is set, further pixels are not drawn and cost little.
   std::uint32_t cutPixels = 0;
   std::uint32_t firstPixel = UINT32_MAX;  // It is y << 16 | x.
   std::uint32_t loop = 0;  // The low 12 bits are an index into TranslatedPass::checkedLoops, plus 1; or 0.

@@ -68,7 +68,7 @@ void ActiveShader::advance(const RenderSettings& settings, TimePoint now, double
   glFinish();
   const double seconds = toSeconds(std::chrono::steady_clock::now() - start);
   if (const std::optional<LoopOverrun> overrun = session_.renderer().takeLoopOverrun()) {
-    // A pass that has stopped would stay black, so the supervisor is to treat it like a crash.
+    // A pass that has stopped would stay frozen, so the supervisor is to treat it like a crash.
     if (overrun->diagnostic.severity == Severity::Error) throw ShaderError({overrun->diagnostic});
     if (!std::exchange(hasCutLoops_, true)) problems_.push_back(overrun->diagnostic);
   }

@@ -63,8 +63,8 @@ TEST_P(LoopGuard, LeavesProvablyShortLoopsAlone) {
 }
 
 TEST_P(LoopGuard, ReportsOnceAndDrawsAgainAfterARewind) {
-  Renderer renderer =
-      rendererOf(snippetOf(mainImageOf("\nwhile (iFrame == 1 && o.x < 2.) o = sin(o + p.x); o.g = 1.;")));
+  Renderer renderer = rendererOf(snippetOf(
+      mainImageOf("\nwhile (iFrame == 1 && o.x < 2.) o = sin(o + p.x); o.g = float(iFrame != 1);")));
   renderer.draw({.frame = 1});
   expectStopped(renderer.takeLoopOverrun(), 2);
   renderer.draw({.frame = 2});
