@@ -83,8 +83,8 @@ TEST(ManPage, HasEveryOptionOfEveryCommand) {
   }
 }
 
-TEST(Version, IsThatOfTheChangelogsFirstEntry) {
-  const std::string changelog = run({"grep", "-m1", "^## ", projectFile("CHANGELOG.md")}).out;
+TEST(Version, IsThatOfTheChangelogsLatestRelease) {
+  const std::string changelog = run({"grep", "-m1", "^## [0-9]", projectFile("CHANGELOG.md")}).out;
   EXPECT_EQ(runMainimage({"--version"}).out, "mainimage " + changelog.substr(3));
 }
 
