@@ -33,7 +33,7 @@ std::optional<LoopOverrun> findLoopCut(const gl::Device& device, const Shader& s
                                        Size size, std::span<const FrameInput> frames) {
   const auto mayBeCut = [&](const Pass& pass) {
     return pass.kind != PassKind::Sound &&
-           neededLoopCheck(parseStages(shader, pass), LoopCheck::Detect) != LoopCheck::None;
+           neededLoopCheck(maxIterationsOf(parseStages(shader, pass)), LoopCheck::Detect) != LoopCheck::None;
   };
   if (!device.isSoftware || std::ranges::none_of(shader.passes, mayBeCut)) return std::nullopt;
   options.stage = Stage::Fragment;

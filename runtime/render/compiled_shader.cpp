@@ -4,7 +4,6 @@
 #include <future>
 #include <map>
 
-#include "compat/base/pattern.h"
 #include "compat/formats/common/uniform_file.h"
 #include "compat/glsl/rewrite/names.h"
 #include "runtime/media/file_texture.h"
@@ -89,8 +88,6 @@ bool isSamplerType(GLenum type) {
 }
 
 void bindUniforms(CompiledPass& pass, const UniformTable& table) {
-  static const Pattern loopKeyword(R"(\b(for|while)\b)");
-  pass.hasLoops = loopKeyword.isIn(pass.translated.body);
   pass.use.discards = pass.translated.needs.discards;
   for (const gl::ActiveUniform& active : pass.program.uniforms()) {
     const std::string name = glsl::withSourceNames(active.name);

@@ -43,7 +43,6 @@ struct CompiledPass {
   gl::FullscreenProgram program;
   std::vector<BoundUniform> uniforms;
   PassUsage use;
-  bool hasLoops = false;
   /// The textures of image and volume files. One is null if its file is missing or the pass does not use it.
   std::array<std::shared_ptr<const gl::Texture>, kChannelCount> files;
 

@@ -119,7 +119,7 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
   if (isFirstSlice) {
     if (swaps && step.discards && !step.isDoubleBuffered) canvas_.copy(target.front(canvas_), destination);
     planner.startPass(destination.layout(), corner ? Slicing::Off : slicing_, shader_->device.isSoftware,
-                      compiled.hasLoops, TimePoint::clock::now());
+                      compiled.translated.maxIterations, TimePoint::clock::now());
   }
   for (int i = 0; i < kChannelCount; ++i) {
     if (textures[i] != nullptr) canvas_.bind(i, *textures[i], pass.channels[i].sampler);

@@ -11,7 +11,8 @@ using namespace std::chrono_literals;
 constexpr auto kFineBudget = 25ms;
 constexpr auto kCoarseBudget = 250ms;  // The strictest watchdogs allow about 600 ms.
 constexpr int kMaxCellsPerFace = 160;
-constexpr int kMaxGrowth = 4;
+constexpr int kFastGrowth = 4;
+constexpr int kSlowGrowth = 2;
 constexpr double kMinBudgetInPixelTimes = 2.2;  // Slices grow by doubling, so this must be above 2.
 // Stepping through the cells by a large prime visits each once, in a scattered order.
 constexpr std::int64_t kCellStride = 7919;
@@ -19,6 +20,8 @@ constexpr std::int64_t kCellStride = 7919;
 constexpr int kSlowProbeFactor = 3;
 constexpr auto kProbeNoise = 200us;
 constexpr int kProbeRetries = 2;
+// Only long loops let a fast pass turn very slow at once. Other passes are spared the cost of the probes.
+constexpr double kMaxUnprobedIterations = 100;
 
 int divideRoundingUp(int value, int divisor) {
   return (value + divisor - 1) / divisor;
@@ -30,8 +33,8 @@ Size divideRoundingUp(Size size, int divisor) {
 
 }  // namespace
 
-void SlicePlanner::startPass(const gl::TextureLayout& layout, Slicing mode, bool isSoftware, bool hasLoops,
-                             std::chrono::steady_clock::time_point now) {
+void SlicePlanner::startPass(const gl::TextureLayout& layout, Slicing mode, bool isSoftware,
+                             double maxIterations, std::chrono::steady_clock::time_point now) {
   blocks_ = divideRoundingUp(layout.size, kWorkGroupSide);
   faceCount_ = layout.faceCount();
   for (cellSide_ = 1; divideRoundingUp(blocks_, cellSide_).area() > kMaxCellsPerFace;) cellSide_ *= 2;
@@ -40,13 +43,14 @@ void SlicePlanner::startPass(const gl::TextureLayout& layout, Slicing mode, bool
   remainingBlocks_ = totalBlocks();
   isSoftware_ = isSoftware;
   probeRetries_ = kProbeRetries;
+  maxGrowth_ = kFastGrowth;
 
   // A GPU draws one block of every cell as quickly as a single block, but a CPU does not.
   const bool isFine = mode == Slicing::Fine;
   const int cellCount = static_cast<int>(cells_.area()) * faceCount_;
   probeSizes_ = isFine && isSoftware ? std::vector{32, 8, 2} : std::vector{cellCount};
   minSliceBlocks_ = probeSizes_.back();
-  if (!isFine || !hasLoops || sliceBlocks_ == 0) probeSizes_.clear();
+  if (!isFine || maxIterations <= kMaxUnprobedIterations || sliceBlocks_ == 0) probeSizes_.clear();
 
   budget_ = isFine ? kFineBudget : kCoarseBudget;
   // Without timing, a long gap between frames is the only sign that the pass may have become slow.
@@ -107,7 +111,8 @@ void SlicePlanner::record(Seconds time) {
   // would only leave the GPU idle.
   pixelTime_ = lastSliceBlocks_ <= minSliceBlocks_ ? time : std::min(pixelTime_, time);
   const Seconds budget = isSoftware_ ? budget_ : std::max(budget_, kMinBudgetInPixelTimes * pixelTime_);
-  const double factor = std::min<double>(budget / std::max<Seconds>(time, 1ns), kMaxGrowth);
+  if (time > budget) maxGrowth_ = kSlowGrowth;  // A fast slice may now have just missed the slow pixels.
+  const double factor = std::min<double>(budget / std::max<Seconds>(time, 1ns), maxGrowth_);
   const auto fitting = static_cast<std::int64_t>(factor * static_cast<double>(lastSliceBlocks_));
   // A slice at the end of a row can be much smaller than planned, which is no reason to shrink the next.
   sliceBlocks_ = std::max(fitting, time > budget ? minSliceBlocks_ : sliceBlocks_);

@@ -33,8 +33,8 @@ class SlicePlanner {
     bool isTimed = true;  // If set, the caller must wait for the draws and pass their time to record().
   };
 
-  /// Only loops let a fast pass turn very slow at once, so a pass without them gets no probes.
-  void startPass(const gl::TextureLayout& layout, Slicing mode, bool isSoftware, bool hasLoops,
+  /// `maxIterations` bounds the loops of one pixel.
+  void startPass(const gl::TextureLayout& layout, Slicing mode, bool isSoftware, double maxIterations,
                  std::chrono::steady_clock::time_point now);
   [[nodiscard]] Slice next();
   void record(Seconds time);
@@ -60,6 +60,7 @@ class SlicePlanner {
   std::int64_t minSliceBlocks_ = 1;
   std::vector<int> probeSizes_;  // The probes that are still to come, with the next one last.
   int probeRetries_ = 0;
+  int maxGrowth_ = 1;
 
   // Blocks are numbered row by row within a cell. All cells have those before nextBlock_.
   int nextBlock_ = 0;

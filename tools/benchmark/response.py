@@ -83,8 +83,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, virtual_display(WIDTH, HEIGHT) as screen:
         os.environ["XDG_CACHE_HOME"] = folder
         shader = Path(folder, "shader.glsl")
-        report_frame_cost(options.program, shader, screen, "no loop", "")
-        report_frame_cost(options.program, shader, screen, "a short loop", SUDDEN_LOOP)
+        report_frame_cost(options.program, shader, screen, "a short loop", SLOW_LOOPS["a fast shader"])
+        report_frame_cost(options.program, shader, screen, "a short loop that could turn long", SUDDEN_LOOP)
         if not options.presses:
             return
         save(shader, SUDDEN_LOOP)

@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, piece, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeclaredUniform, name, type, components, isUsed, initial, place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageNeeds, discards, discardsBelowEntry, derivatives, implicitMipLevel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TranslatedPass, body, lines, needs, uniforms, loopCheckHeader,
-                                   checkedLoops)
+                                   checkedLoops, maxIterations)
 
 TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache,
                          LoopCheck loopCheck) {

@@ -67,13 +67,16 @@ constexpr const char* kExhaustLlvmpipe = "while (mi_iterations > 0) mi_iteration
 
 }  // namespace
 
-LoopCheck neededLoopCheck(std::span<const ParsedStage> stages, LoopCheck wanted) {
-  if (wanted == LoopCheck::None) return wanted;
+double maxIterationsOf(std::span<const ParsedStage> stages) {
   double iterations = 0;
   for (const ParsedStage& stage : stages) {
     const int runs = &stage == &stages.front() ? 1 : 5;  // A loop runs the vertex shader for four corners.
     iterations += runs * (1 + maxTotalIterations(stage.program, glsl::Ranges(stage.program), stage.entry));
   }
+  return iterations;
+}
+
+LoopCheck neededLoopCheck(double iterations, LoopCheck wanted) {
   if (iterations < kLlvmpipeLoopLimit) return LoopCheck::None;
   return wanted == LoopCheck::Guard && iterations <= kMaxGuardedIterations ? LoopCheck::Detect : wanted;
 }

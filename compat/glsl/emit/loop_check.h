@@ -35,8 +35,10 @@ struct LoopReport {
 
 constexpr int kLoopIndexBits = 12;
 
-/// Lowers `wanted` to what the stages need, given the bounds on their loops.
-[[nodiscard]] LoopCheck neededLoopCheck(std::span<const ParsedStage> stages, LoopCheck wanted);
+/// Returns an upper bound on the loop iterations of one pixel.
+[[nodiscard]] double maxIterationsOf(std::span<const ParsedStage> stages);
+/// Lowers `wanted` to what a pass with that bound needs.
+[[nodiscard]] LoopCheck neededLoopCheck(double iterations, LoopCheck wanted);
 
 /// Adds the checks to one stage. Call this after all other rewrites.
 void instrumentLoops(const ParsedStage& stage, LoopCheck check, glsl::Edits& edits,

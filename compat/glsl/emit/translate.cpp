@@ -96,8 +96,11 @@ void rewriteInto(TranslatedPass& translated, ParsedStage& stage, bool isHosted,
 }
 
 TranslatedPass translateStages(const Pass& pass, std::vector<ParsedStage> stages, TranslateOptions options) {
-  options.loopCheck = neededLoopCheck(stages, options.loopCheck);
   TranslatedPass translated;
+  if (options.loopCheck != LoopCheck::None) {
+    translated.maxIterations = maxIterationsOf(stages);
+    options.loopCheck = neededLoopCheck(translated.maxIterations, options.loopCheck);
+  }
   std::optional<ParsedStage> vertex;
   if (stages.size() > 1) {
     rewriteInto(translated, vertex.emplace(std::move(stages.back())), true,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,8 @@ struct TranslatedPass {
   std::vector<DeclaredUniform> uniforms;
   std::string loopCheckHeader;  // It goes before the body. See loop_check.h.
   std::vector<glsl::SourceLine> checkedLoops;
+  /// A bound on the loop iterations of one pixel. It is only worked out for a LoopCheck.
+  double maxIterations = std::numeric_limits<double>::infinity();
 
   [[nodiscard]] bool checksLoops() const { return !loopCheckHeader.empty(); }
 };

@@ -35,7 +35,8 @@ struct SimulatedDevice {
   Frame draw(const std::function<Seconds(int x, int y)>& blockTime, bool hasLoops = true) {
     const Size blocks = {(layout.size.width + 7) / 8, (layout.size.height + 7) / 8};
     Frame frame{std::vector<int>(blocks.area() * layout.faceCount())};
-    for (planner.startPass(layout, mode, parallelBlocks < 100, hasLoops, now); planner.isInPass();) {
+    for (planner.startPass(layout, mode, parallelBlocks < 100, hasLoops ? 1e6 : 1, now);
+         planner.isInPass();) {
       const SlicePlanner::Slice slice = planner.next();
       Seconds sum{};
       Seconds slowest{};
