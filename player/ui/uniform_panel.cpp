@@ -108,7 +108,12 @@ void drawUniformPanel(GuiFrame& frame, PlaybackSession& session,
     if (ImGui::Button("Copy as --set")) SDL_SetClipboardText(asOptions(values).c_str());
   }
   if (values != session.uniforms()) session.setUniforms(values);
-  frame.freeTo.x -= ImGui::GetWindowWidth() + kPanelMargin;
+  // In a narrow window, messages go below this panel, because they would be unreadable beside it.
+  if (frame.freeTo.x - frame.freeFrom.x < 2 * kUniformPanelWidth) {
+    frame.freeFrom.y += ImGui::GetWindowHeight() + kPanelMargin;
+  } else {
+    frame.freeTo.x -= ImGui::GetWindowWidth() + kPanelMargin;
+  }
 }
 
 }  // namespace mainimage

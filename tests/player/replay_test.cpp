@@ -33,7 +33,7 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
       }
     });
   };
-  PlayerWindow& window = play(shader, {"--controls"}, {400, 300});
+  PlayerWindow& window = play(shader, {"--controls", "--set", "gain=0"}, {400, 300});
   ASSERT_TRUE(window.eventuallyShows(kGreen, 0));
   window.type("alt+r");
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(recording); }));
