@@ -154,7 +154,7 @@ class SlicedRenderer : public DrawingTest {
 
   /// Draws one slice at a time, with other drawing in between, as a window does.
   static int drawInSlices(Renderer& renderer, const FrameInput& input) {
-    const gl::Texture other({{2, 2}});
+    const gl::Texture other(gl::TextureLayout{.size = {2, 2}});
     int slices = 1;
     for (; renderer.drawUntil({}, input) == FrameState::Unfinished; ++slices) {
       renderer.canvas().clear(other);
