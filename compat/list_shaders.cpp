@@ -50,8 +50,8 @@ FileRole roleOfFile(const fs::path& file) {
   const std::string extension = lowercase(file.extension().string());
   if (extension == ".json") {
     const std::string head = textAtStartOf(file, kHeadBytes);
-    const bool isFailedDownload = trim(head).empty() || trim(head).starts_with('<');
-    return shaderIf(isFailedDownload || isShaderJson(head) || isShaderJson(textAtStartOf(file)));
+    static const Pattern failedDownload(R"(\A\s*(<|[\s[{]*("\w*"?\s*)?\z))");  // A page, or no whole key.
+    return shaderIf(failedDownload.isIn(head) || isShaderJson(head) || isShaderJson(textAtStartOf(file)));
   }
   if (extension == ".zip") {  // A zip ends with the list of its files, unless it is truncated.
     const std::string list = lowercase(peekFileEdge(file, -kSampleBytes));

@@ -102,7 +102,8 @@ void Stream::startReading(int status) {
 
 void Stream::write(std::string bytes) {
   using Write = std::pair<uv_write_t, std::string>;
-  auto* pending = new Write({}, std::move(bytes));
+  auto* pending = new Write();
+  pending->second = std::move(bytes);
   pending->first.data = pending;
   const uv_buf_t buffer = bufferOf(std::span<char>(pending->second));
   const auto release = [](uv_write_t* request, int /*status*/) { delete static_cast<Write*>(request->data); };

@@ -24,11 +24,13 @@ std::optional<Json> runIsolated(const std::string& task, const Json& input, Reso
   return result.is_discarded() ? std::nullopt : std::optional(std::move(result));
 }
 
-void serveIsolatedTask(const IsolatedTasks& tasks) noexcept {
+void serveIsolatedTask(const IsolatedTasks& tasks) try {
   const Json request = Json::from_cbor(readAll(kStandardInput, "the request"));
   limitOwnResources(std::chrono::seconds(request.at(2).get<int>()), request.at(3));
   const std::string reply = toCbor(tasks.at(request.at(0))(request.at(1)));
   std::_Exit(writeAll(kStandardOutput, std::as_bytes(std::span(reply))));
+} catch (const std::exception&) {
+  std::_Exit(EXIT_FAILURE);
 }
 
 }  // namespace mainimage

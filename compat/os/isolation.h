@@ -28,6 +28,6 @@ using IsolatedTasks = std::map<std::string, Json (*)(const Json& input)>;
                                               ResourceLimits limits);
 
 /// This is the worker's side of runIsolated(). It ends the process.
-[[noreturn]] void serveIsolatedTask(const IsolatedTasks& tasks) noexcept;
+[[noreturn]] void serveIsolatedTask(const IsolatedTasks& tasks);
 
 }  // namespace mainimage

@@ -23,7 +23,7 @@ def sources_of(unit: Path) -> list[Path]:
     return [Path(name) for name in names if name.endswith(".cpp")]
 
 
-def tidy(unit: Path, sources: list[Path], command: str) -> bool:
+def tidy(unit: Path, sources: set[Path], command: str) -> bool:
     unit.write_text("".join(f'#include "{source}"\n' for source in sorted(sources)))
     words = shlex.split(command)
     # Without GCC's warnings and its precompiled header.
@@ -40,14 +40,14 @@ def tidy(unit: Path, sources: list[Path], command: str) -> bool:
 
 
 def main(build: Path, chosen: list[Path]) -> int:
-    sources: dict[Path, list[Path]] = collections.defaultdict(list)
+    sources: dict[Path, set[Path]] = collections.defaultdict(set)
     commands: dict[Path, str] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         for source in sources_of(Path(entry["file"])):
             if any(source.is_relative_to(folder) for folder in chosen) and not source.is_relative_to(build):
                 folder = ROOT.joinpath(*source.parent.relative_to(ROOT).parts[:2])
-                sources[folder].append(source)
-                commands[folder] = entry["command"]
+                sources[folder].add(source)
+                commands.setdefault(folder, entry["command"])
     (build / "tidy").mkdir(exist_ok=True)
 
     def tidy_folder(folder: Path) -> bool:

@@ -111,7 +111,7 @@ class DataFlow {
   Cells evaluate(int expression);
   Fork test(int expression);
   Cells construct(const Expression& constructor);
-  Cells evaluateTernary(const Expression& choice);
+  Cells evaluateTernary(const Expression& ternary);
   Fork call(const Expression& call, Cells& result);
   Fork apply(int function, const std::vector<Cells>& arguments, const std::vector<Access>& targets,
              Cells& result);

@@ -5,9 +5,8 @@
 namespace mainimage::compare {
 
 Hypotheses allHypotheses(const Experiment& original, const CompiledShader* port, int firstTarget) {
-  const Hypotheses all = coordinateHypotheses(original) + colorHypotheses() +
-                         inputHypotheses(original, port) + codeHypotheses(original) +
-                         textureHypotheses(original, port);
+  Hypotheses all = coordinateHypotheses(original) + colorHypotheses() + inputHypotheses(original, port) +
+                   codeHypotheses(original) + textureHypotheses(original, port);
   const CompiledShader& shader = original.shader();
   if (shader.plan.steps.size() == 1) return all;
 

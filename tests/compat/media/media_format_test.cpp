@@ -1,5 +1,6 @@
 #include "compat/media/media_format.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <random>
@@ -53,7 +54,7 @@ TEST(MediaFormats, DecideTheKindOfAChannelInOptionsAndFolders) {
   for (const std::string file : {"photo.unknown", "clip.dat"}) {
     for (Words arguments :
          {Words{folder.write("plain.glsl", code), "--channel0", folder / file},
-          Words{folder.write("wired.glsl", "#iChannel0 \"file://" + file + "\"\n" + code)}}) {
+          Words{folder.write("wired.glsl", fmt::format("#iChannel0 \"file://{}\"\n{}", file, code))}}) {
       arguments.insert(arguments.begin(), {"render", "--size", "1x1", "-o", "-"});
       EXPECT_EQ(runMainimage(arguments).out.substr(0, 3), "\0\xFF\0"s) << file;
     }
