@@ -79,7 +79,7 @@ JsonFields::JsonFields(const Json& object, std::string where, std::initializer_l
   for (const auto& item : object.items()) {
     if (std::ranges::count(known, item.key()) == 0)
       fail(fmt::format("The key \"{}\" is unknown. The keys here are {}.", item.key(),
-                       fmt::join(known, ", ")));
+                       fmt::join(known.begin(), known.end(), ", ")));
   }
 }
 
