@@ -79,7 +79,7 @@ TEST(Date, CountsMonthsFromZeroAndRollsOver) {
 TEST(Date, RefusesInvalidDates) {
   for (const char* text :
        {"", "2023-02-29", "2020-13-01", "2020-01-01T25:00:00", "2020-01-01 12:00", "today"})
-    EXPECT_EQ(parseDate(text), std::nullopt) << text;
+    EXPECT_FALSE(parseDate(text).has_value()) << text;
 }
 
 TEST(Date, IsLocal) {
