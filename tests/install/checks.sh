@@ -26,7 +26,7 @@ screen_shows() {
 }
 
 click_turns_screen_green() {
-  xdotool mousemove 470 190 mousemove 480 200 mousedown 1 sleep .2 mouseup 1
+  xdotool mousemove 300 300 mousemove 310 310 mousedown 1 sleep .2 mouseup 1
   screen_shows "0 255 0"
 }
 
@@ -59,7 +59,7 @@ answers_the_mouse() { eventually screen_shows "0 0 255" && eventually click_turn
 # A shader in Shadertoy's JSON. It is red until its buffer has seen a click, and then green.
 click_shader() {
   local input='"inputs": [{"id": 257, "ctype": "buffer", "channel": 0}]'
-  echo '{"Shader": {"renderpass": [
+  echo '{"Shader": {"info": {"name": "Click", "username": "mainimage"}, "renderpass": [
     {"type": "image", '"$input"', "code":
      "void mainImage(out vec4 o, vec2 p) { float c = texture(iChannel0, vec2(.5)).x; o = vec4(1. - c, c, 0, 1); }"},
     {"type": "buffer", '"$input"', "outputs": [{"id": 257, "channel": 0}], "code":
