@@ -37,8 +37,8 @@ Diagnostic describeOverrun(const CompiledShader& compiled, const LoopOverrun& ov
     diagnostic.id = "endless-loop";
     diagnostic.message =
         "A loop does not seem to end, so the pass was stopped after a million iterations in one pixel. Check "
-        "the "
-        "loop's condition and step. If it really is that long, use `mainimage render`, which sets no limit.";
+        "the loop's condition and step. If it really is that long, use `mainimage render`, which sets no "
+        "limit.";
     return diagnostic;
   }
   const std::string where = pass.kind == PassKind::Sound ? "the sound would be wrong"
@@ -48,10 +48,8 @@ Diagnostic describeOverrun(const CompiledShader& compiled, const LoopOverrun& ov
   diagnostic.id = "loop-limit";
   diagnostic.message = fmt::format(
       "This version of llvmpipe cuts all loops short after 65,535 iterations in one pixel, and this pass "
-      "needs more, "
-      "so {}. Use a GPU or a newer Mesa (26 has no such limit), or run fewer iterations. If a loop never "
-      "ends, fix "
-      "its condition.",
+      "needs more, so {}. Use a GPU or a newer Mesa (26 has no such limit), or run fewer iterations. If a "
+      "loop never ends, fix its condition.",
       where);
   return diagnostic;
 }

@@ -36,7 +36,10 @@ class KioskTest : public testing::Test {
     for (const char* timeout : {"--hang-timeout", "--load-timeout"}) {
       if (std::ranges::count(options, timeout) == 0) words.insert(words.end(), {timeout, "1h"});
     }
-    window_.reset();
+    if (window_) {  // The renderer outlives its supervisor for a moment, and its window has the same name.
+      window_.reset();
+      EXPECT_TRUE(eventually([&] { return display.xdotool({"search", "--name", "mainimage"}).empty(); }));
+    }
     return window_.emplace(display, words, environment);
   }
 
