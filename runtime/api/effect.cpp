@@ -7,6 +7,7 @@
 #include "runtime/api/internal.h"
 #include "runtime/api/presenter.h"
 #include "runtime/input/frame_input.h"
+#include "runtime/inspect/loop_limit.h"
 #include "runtime/render/backend_choice.h"
 #include "runtime/render/offline_media.h"
 #include "runtime/render/renderer.h"
@@ -49,7 +50,8 @@ CompileOptions compileOptionsOf(const EffectOptions& options, const gl::Device& 
   return {.stage = chooseStage(options.mayUseCompute ? Backend::Auto : Backend::Fragment, device, cache),
           .cache = cache,
           .keepAlpha = options.keepsAlpha,
-          .probesCompute = true};
+          .probesCompute = true,
+          .loopCheck = LoopCheck::Detect};
 }
 
 /// Returns the newest samples, preceded by silence if there are too few.
@@ -90,6 +92,7 @@ class Effect::State {
     if (size != renderer.size()) renderer.resize(size);
     for (int i = 0; i < kChannelCount; ++i) setExternalTexture(i, moment.channels[i]);
     renderer.draw(nextInput(moment));
+    loopCheck.afterFrame(renderer, last_);
     const gl::Texture& image = renderer.image();
     // The host may read it without a sampler, and GL's default filter asks for mipmaps.
     image.bind(0);
@@ -104,6 +107,7 @@ class Effect::State {
   CompileOptions compileOptions;
   std::shared_ptr<const CompiledShader> shader;
   Renderer renderer;
+  LoopLimitCheck loopCheck;
   Presenter presenter;
   std::optional<SoundPass> sound;
   InteractiveInput input;
@@ -209,6 +213,7 @@ void Effect::rewind() {
 void Effect::replace(const Source& source) {
   withScopedGlState(state_->device, [&](const ScopedGlState&) {
     state_->shader = state_->compile(source);
+    state_->loopCheck = {};
     state_->sound.reset();
     state_->media.reset();
     state_->renderer.replace(state_->shader);
@@ -227,6 +232,7 @@ void Effect::renderSound(std::int64_t first, float* levels, std::size_t frames) 
       // As on Shadertoy, the Sound pass's date does not advance.
       if (!state_->startDate) state_->startDate = localDateOf(std::chrono::system_clock::now());
       state_->sound->render(first, samples, {.date = *state_->startDate, .uniforms = state_->input.uniforms});
+      if (const auto cut = state_->sound->takeLoopOverrun()) throw SystemError({cut->diagnostic});
       gl::checkErrors("rendering sound");
     });
   }

@@ -50,6 +50,7 @@ ScopedGlState::ScopedGlState(const gl::Device& device)
   resetPixelTransfer();
   saveTextureUnits();
   saveImageUnit();
+  if (device.isSoftware) saveStorageBuffer();  // The check for llvmpipe's loop limit binds one.
   saveBindings();
 }
 
@@ -228,6 +229,23 @@ void ScopedGlState::saveImageUnit() {
         if (stateOf(GL_IMAGE_BINDING_NAME, 0) != name || stateOf(GL_IMAGE_BINDING_ACCESS, 0) != access)
           glBindImageTexture(0, name, level, isLayered, layer, access, format);
       });
+}
+
+void ScopedGlState::saveStorageBuffer() {
+  if (!version_.hasStorageBuffers) return;
+  GLint64 start = 0;
+  GLint64 size = 0;
+  glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, 0, &start);
+  glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, 0, &size);
+  restoreActions_.emplace_back([start, size, indexed = stateOf(GL_SHADER_STORAGE_BUFFER_BINDING, 0),
+                                generic = stateOf(GL_SHADER_STORAGE_BUFFER_BINDING)] {
+    if (size > 0) {
+      glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, indexed, start, size);
+    } else {
+      glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, indexed);
+    }
+    glBindBuffer(GL_SHADER_STORAGE_BUFFER, generic);
+  });
 }
 
 void ScopedGlState::saveBindings() {

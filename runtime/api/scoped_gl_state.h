@@ -44,6 +44,7 @@ class ScopedGlState {
   void resetPixelTransfer();
   void saveTextureUnits();
   void saveImageUnit();
+  void saveStorageBuffer();
   void saveBindings();
 
   GlslTarget version_;

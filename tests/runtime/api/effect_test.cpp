@@ -196,6 +196,25 @@ TEST_P(EffectTest, ReadsTheHostsTextureAsItIsOnEachFrame) {
             "bad-texture");
 }
 
+TEST_P(EffectTest, DrawsALongLoopRightOrFailsAndKeepsTheHostsStorageBuffer) {
+  if (!context.device().glsl.hasStorageBuffers)
+    GTEST_SKIP() << "This driver cannot report a loop that was cut short.";
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+  Effect effect(sourceWithBody("float n = 0.; for (float i = iTime; i < 7e4; i++) n += sign(p.x);"
+                               "o = vec4(n != 7e4, n == 7e4, 0, 1);"),
+                hostLoader());
+  try {
+    EXPECT_EQ(drawn(effect), kGreen);
+  } catch (const Failure& failure) {
+    EXPECT_EQ(failure.messages().at(0).id, "loop-limit");
+  }
+  GLint bound = 0;
+  glGetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, 0, &bound);
+  EXPECT_EQ(static_cast<GLuint>(bound), buffer);
+}
+
 TEST_P(EffectTest, ReadsTheHostsAudio) {
   Effect effect(sourceWithBody("o = texelFetch(iChannel0, ivec2(100, 1), 0);", {.channels = {"audio"}}),
                 hostLoader());
