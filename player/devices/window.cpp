@@ -58,8 +58,9 @@ bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version)
   for (const SDL_GLattr color : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
     SDL_GL_SetAttribute(color, 8);
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+  // On Wayland, the shadow of a frame would offset a window that starts in fullscreen.
   const Uint32 flags = SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
-                       (options.isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+                       (options.isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP | SDL_WINDOW_BORDERLESS : 0);
   main_.window_.reset();
   const int centre = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(options.display));
   main_.window_.reset(
@@ -147,6 +148,7 @@ void Window::setTitle(const std::string& title) {
 
 void Window::setFullscreen(bool isFullscreen) {
   SDL_SetWindowFullscreen(sdl(), isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+  if (!isFullscreen) SDL_SetWindowBordered(sdl(), SDL_TRUE);
 }
 
 void Window::cover(const SDL_Rect& bounds, bool isFullscreen) {
