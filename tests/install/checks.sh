@@ -42,7 +42,9 @@ on_display() (
   export DISPLAY=:$number XDG_RUNTIME_DIR=$PWD
   environment=()
   if [[ $1 == wayland ]]; then
-    weston --backend=x11-backend.so --use-pixman --no-config --width=960 --height=540 --socket=wayland 2>weston.log &
+    # Weston 16 can crash if the pointer moves just as its start-up animation ends.
+    printf '[shell]\nstartup-animation=none\n' >weston.ini
+    weston --backend=x11-backend.so --use-pixman --config="$PWD/weston.ini" --width=960 --height=540 --socket=wayland 2>weston.log &
     started=($! "${started[@]}")
     eventually test -S wayland || return
     environment=(-u DISPLAY WAYLAND_DISPLAY=wayland)
