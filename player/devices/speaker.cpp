@@ -24,8 +24,8 @@ Speaker::Speaker(Mixer& mixer) {
                                 .callback = fillFromMixer,
                                 .userdata = &mixer};
   // ALSA floods the terminal with errors if it is asked to open a device when there is none.
-  if (hasAudio && SDL_GetNumAudioDevices(0) != 0)
-    device_ = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
+  if (hasAudio) deviceCount_ = SDL_GetNumAudioDevices(0);
+  if (deviceCount_ != 0) device_ = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
   if (device_ == 0) {
     if (hasAudio) SDL_QuitSubSystem(SDL_INIT_AUDIO);
     throw SystemError("no-audio-device",

@@ -17,11 +17,12 @@ class Speaker {
 
   /// With sdl2-compat, a lost device still counts as playing, and only leaves the list of devices.
   [[nodiscard]] bool isLost() const {
-    return SDL_GetAudioDeviceStatus(device_) == SDL_AUDIO_STOPPED || SDL_GetNumAudioDevices(0) == 0;
+    return SDL_GetAudioDeviceStatus(device_) == SDL_AUDIO_STOPPED || SDL_GetNumAudioDevices(0) < deviceCount_;
   }
 
  private:
   SDL_AudioDeviceID device_ = 0;
+  int deviceCount_ = 0;
 };
 
 }  // namespace mainimage

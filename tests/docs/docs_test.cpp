@@ -54,7 +54,12 @@ class DocsTest : public testing::Test {
       } else if (command.opensWindow()) {
         openWindow(command, workFolder);
       } else {
-        const ProcessResult outcome = run(shellCommand(command, workFolder), surroundingsOf(workFolder));
+        ProcessResult outcome;
+        const auto hasRun = [&] {  // A kiosk's window opens before its first shader plays.
+          outcome = run(shellCommand(command, workFolder), surroundingsOf(workFolder));
+          return outcome.status == command.status || command.name != "remote";
+        };
+        EXPECT_TRUE(eventually(hasRun));
         EXPECT_EQ(outcome.status, command.status) << outcome.err;
       }
     }
@@ -100,6 +105,7 @@ class DocsTest : public testing::Test {
     const ProcessResult outcome = window_->wait();
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     window_.reset();
+    EXPECT_TRUE(eventually([&] { return display_.xdotool({"search", "--name", "mainimage$"}).empty(); }));
   }
 
   TempFolder files_;

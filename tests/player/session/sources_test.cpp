@@ -44,8 +44,10 @@ TEST_F(WindowSources, ABadPasteLeavesTheShaderAndItsFileInPlace) {
   window.type("ctrl+v");
   EXPECT_TRUE(window.eventuallyPrints("The clipboard holds no text"));
   display.setClipboard(mainImageOf("o = nonsense;"));
-  window.type("ctrl+v");
-  EXPECT_TRUE(window.eventuallyPrints("nonsense"));
+  EXPECT_TRUE(eventually([&] {  // sdl2-compat learns of a new clipboard a moment later.
+    window.type("ctrl+v");
+    return window.process().err().find("nonsense") != std::string::npos;
+  }));
   EXPECT_TRUE(window.eventuallyShows(kRed));
   folder.write("source/shader.glsl", plainShader(kGreen));
   EXPECT_TRUE(window.eventuallyShows(kGreen));

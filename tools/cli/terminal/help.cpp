@@ -61,21 +61,21 @@ class HelpLayout : public CLI::Formatter {
                        command->get_footer());
   }
 
-  std::string make_option_name(const CLI::Option* option, bool isOperand) const override {
-    return isOperand ? option->get_name(true) : fmt::to_string(fmt::join(argumentOf(*option).names, ", "));
-  }
-
-  std::string make_option_opts(const CLI::Option* option) const override {
+  // CLI11's own layout of an option differs between its versions.
+  std::string make_option(const CLI::Option* option, bool isOperand) const override {
+    constexpr std::size_t kColumn = 30;
     const manual::Argument argument = argumentOf(*option);
-    return argument.takesValue && !argument.names.empty() ? ' ' + argument.value.label() : "";
-  }
+    std::string text =
+        "  " + (isOperand ? option->get_name(true) : fmt::to_string(fmt::join(argument.names, ", ")));
+    if (argument.takesValue && !isOperand) text += ' ' + argument.value.label();
+    const std::string newLine = '\n' + std::string(kColumn, ' ');
+    text += text.size() < kColumn ? std::string(kColumn - text.size(), ' ') : newLine;
 
-  std::string make_option_desc(const CLI::Option* option) const override {
     static const Pattern line(R"((.{1,70})(?:$| ))");
-    const std::string help = argumentOf(*option).fullHelp();
+    const std::string help = argument.fullHelp();
     std::vector<std::string_view> lines;
     for (const Match& match : line.findAll(help)) lines.push_back(match[1]);
-    return fmt::to_string(fmt::join(lines, "\n"));
+    return fmt::format("{}{}\n", text, fmt::join(lines, newLine));
   }
 };
 
