@@ -53,7 +53,7 @@ void checkTransfer(const HttpResponse& answer, const std::string& base, std::siz
     default:
       throw InputError("no-network",
                        fmt::format("Cannot {} {} ({}). Check the network connection and any proxy, and try "
-                                   "again. Shaders that were fetched before play with --offline.",
+                                   "again. Use --offline to play shaders that are already downloaded.",
                                    answer.failure == Failure::CutShort ? "finish a download from" : "reach",
                                    base, answer.reason));
   }
@@ -120,7 +120,7 @@ std::string ShadertoyClient::shader(const std::string& id) {
                    fmt::format("Shadertoy answered with {} and no shader (HTTP {}). Try again later, or {}",
                                !error.empty()           ? '"' + quote(error) + '"'
                                : isWebPage(answer.body) ? "a web page"
-                                                        : "something unknown",
+                                                        : "unrecognised data",
                                answer.status, kUseBookmarklet));
 }
 
@@ -129,7 +129,7 @@ std::string ShadertoyClient::media(const std::string& path) {
   if (answer.status != 200)
     throw InputError("bad-download", fmt::format("Shadertoy answered with HTTP {}.", answer.status));
   if (!looksComplete(path, answer.body))
-    throw InputError("bad-download", "Shadertoy's response is not a complete file of that kind.");
+    throw InputError("bad-download", "Shadertoy's response is truncated or is not a media file.");
   return std::move(answer.body);
 }
 

@@ -60,7 +60,7 @@ Node nodeOf(Syntax kind, std::string_view text, Children... children) {
   return node;
 }
 
-Node textNode(std::string_view quoted) {
+Node stringNode(std::string_view quoted) {
   return nodeOf(Syntax::Text, quoted.substr(1, quoted.size() - 2));
 }
 
@@ -124,12 +124,12 @@ class ScriptParser {
       depth += word == "(" || word == "[" || word == "{"   ? 1
                : word == ")" || word == "]" || word == "}" ? -1
                                                            : 0;
-      const bool isOwn = depth <= 0 || tokens_[start].text != "class";
-      if (isName(word) && isOwn && (isAssigning(peek()) || peek() == "++" || peek() == "--"))
+      const bool isOutsideClassBody = depth <= 0 || tokens_[start].text != "class";
+      if (isName(word) && isOutsideClassBody && (isAssigning(peek()) || peek() == "++" || peek() == "--"))
         unknowns.children.push_back(nodeOf(Syntax::Assign, "=", nodeOf(Syntax::Name, word), Node()));
       if (word == "setUniform" && isQuoted(peek(1))) {
         unknowns.children.push_back(
-            nodeOf(Syntax::Call, "", nodeOf(Syntax::Member, word, Node()), textNode(peek(1)), Node()));
+            nodeOf(Syntax::Call, "", nodeOf(Syntax::Member, word, Node()), stringNode(peek(1)), Node()));
       }
       if (word == ";" && mayEnd()) break;
     }
@@ -336,7 +336,7 @@ class ScriptParser {
       return record;
     }
     const std::string_view word = take();
-    if (isQuoted(word)) return textNode(word);
+    if (isQuoted(word)) return stringNode(word);
     if (isName(word)) return nodeOf(Syntax::Name, word);
     if (!isWordCharacter(word.back()) && !isWordCharacter(word.front())) throw Unreadable();
     Node node{Syntax::Number};

@@ -114,7 +114,7 @@ std::set<std::string> ShaderHistory::forgetChanged(const std::vector<PlaylistIte
   return changed;
 }
 
-void ShaderHistory::releaseAll() {
+void ShaderHistory::clearAllFailures() {
   for (auto& [key, record] : saved_.records) clearFailures(record);
 }
 

@@ -74,7 +74,7 @@ class ShaderHistory {
 
   /// Forgets the shaders of `playlist` whose files or setup have changed, and returns their keys.
   std::set<std::string> forgetChanged(const std::vector<PlaylistItem>& playlist);
-  void releaseAll();
+  void clearAllFailures();
 
  private:
   void clearFailures(ShaderRecord& record);

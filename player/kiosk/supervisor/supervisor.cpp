@@ -256,7 +256,7 @@ void Supervisor::execute(const Request& request, int id) {
     case PlayerCommand::Pause: scheduler_.setPaused(request.isOn.value_or(!playback.isPaused)); break;
     case PlayerCommand::Mute: scheduler_.setMuted(request.isOn.value_or(!playback.isMuted)); break;
     case PlayerCommand::Load: load(request.text); break;
-    case PlayerCommand::Release: scheduler_.history().releaseAll(); break;
+    case PlayerCommand::Release: scheduler_.history().clearAllFailures(); break;
     case PlayerCommand::Quit: isStopping_ = true; break;
     default: break;
   }

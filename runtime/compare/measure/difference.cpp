@@ -56,7 +56,7 @@ std::vector<std::uint8_t> maxDifference(const Image& a, const Image& b, int bloc
 }
 
 template <typename Visit>
-void forEachFlag(const Mask& mask, Size size, const Visit& visit) {
+void forEachSetPixel(const Mask& mask, Size size, const Visit& visit) {
   for (std::size_t pixel = 0; pixel < mask.size(); ++pixel) {
     if (mask[pixel]) visit(static_cast<int>(pixel % size.width), static_cast<int>(pixel / size.width));
   }
@@ -101,7 +101,7 @@ std::optional<std::size_t> firstOf(const Mask& mask) {
 bool hasSolidPatch(const Mask& mask, Size size) {
   constexpr int kMaxInTwoCrossingLines = 5;
   bool isFound = false;
-  forEachFlag(mask, size, [&](int x, int y) {
+  forEachSetPixel(mask, size, [&](int x, int y) {
     int count = 0;
     forEachPixel(size, x - 1, y - 1, 3, [&](std::size_t pixel) { count += mask[pixel] ? 1 : 0; });
     isFound |= count > kMaxInTwoCrossingLines;
@@ -111,7 +111,7 @@ bool hasSolidPatch(const Mask& mask, Size size) {
 
 Mask dilated(const Mask& mask, Size size) {
   Mask wide(mask.size());
-  forEachFlag(mask, size, [&](int x, int y) {
+  forEachSetPixel(mask, size, [&](int x, int y) {
     forEachPixel(size, x - 1, y - 1, 3, [&](std::size_t pixel) { wide[pixel] = true; });
   });
   return wide;
