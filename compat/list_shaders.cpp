@@ -33,7 +33,7 @@ bool mentionsEntryPoint(std::string_view text) {
   return entry.isIn(text);
 }
 
-/// A download that failed or was truncated counts too, so that the user hears of it.
+/// A failed or truncated download also counts as a shader, so that loading it reports the error.
 bool isShaderJson(std::string_view text) {
   static const Pattern shader(
       R"re("(renderpass|Shader|Error)"\s*:|"ver"\s*:\s*"0\.1"|"mainimage"\s*:\s*\{|"mainimage-passes")re");
@@ -50,7 +50,7 @@ FileRole roleOfFile(const fs::path& file) {
   const std::string extension = lowercase(file.extension().string());
   if (extension == ".json") {
     const std::string head = textAtStartOf(file, kHeadBytes);
-    static const Pattern failedDownload(R"(\A\s*(<|[\s[{]*("\w*"?\s*)?\z))");  // A page, or no whole key.
+    static const Pattern failedDownload(R"(\A\s*(<|[\s[{]*("\w*"?\s*)?\z))");  // It is HTML or cut-off JSON.
     return shaderIf(failedDownload.isIn(head) || isShaderJson(head) || isShaderJson(textAtStartOf(file)));
   }
   if (extension == ".zip") {  // A zip ends with the list of its files, unless it is truncated.
@@ -74,15 +74,17 @@ FileRole roleOfFile(const fs::path& file) {
 /// For each folder, the main files of its projects and their text.
 using Projects = std::map<fs::path, std::map<fs::path, std::string>>;
 
-/// A port's title is often the name of its original, which is no part of it.
+/// Removes line comments, titles and descriptions. In a ported shader they often name the original file,
+/// which would then be mistaken for a part of the project.
 std::string withoutCredit(std::string_view text) {
   static const Pattern credit(R"re(^\s*//.*|"(title|description)"\s*:\s*"(\\.|[^"\\])*")re");
   return credit.replace(text, "");
 }
 
-/// A project has the files that its main file names, and the code below it that is no shader by itself.
+/// A file belongs to a project if the main file names it, or if it is shader code without an entry point in
+/// or below the project's folder.
 bool belongsToProject(const fs::path& file, const Projects& projects) {
-  if (file.filename() == manifest::kFileName) return false;  // It names its sketch, which also names it.
+  if (file.filename() == manifest::kFileName) return false;  // A manifest and its sketch name each other.
   for (fs::path folder = file; folder.has_relative_path();) {
     folder = folder.parent_path();
     const auto found = projects.find(folder);
@@ -106,7 +108,7 @@ bool belongsToProject(const fs::path& file, const Projects& projects) {
 
 std::vector<fs::path> listFilesBelow(const fs::path& folder, std::size_t limit) {
   std::error_code error;
-  // Marking the ancestors keeps a link to one of them from bringing in all that surrounds the folder.
+  // Ancestor folders are marked as visited, so that a symlink to one does not list everything below it.
   std::set<fs::path> visited;
   for (fs::path above = fs::canonical(folder, error); above.has_relative_path();)
     visited.insert(above = above.parent_path());
@@ -120,7 +122,7 @@ std::vector<fs::path> listFilesBelow(const fs::path& folder, std::size_t limit) 
       const std::string name = entry->path().filename().string();
       if (name.starts_with('.') || name == "node_modules") continue;
       if (entry->is_regular_file(error)) files.push_back(entry->path());
-      // Links wait until the end, so that a folder is listed under its own name where possible.
+      // Symlinks are visited last, so that a folder is listed under its real name where possible.
       if (entry->is_directory(error))
         pending.insert(entry->is_symlink(error) ? pending.end() : pending.begin(), entry->path());
     }

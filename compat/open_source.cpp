@@ -24,7 +24,7 @@ Collection openFolder(const fs::path& folder, const ImportOptions& options) {
   for (const fs::path& file : files) {
     collection.entries.emplace_back([file, options] { return openSource(file.string(), options).pick(); });
   }
-  // A folder that holds a port or a sketch means that one first, whatever else lies in it.
+  // If the folder holds a project, such as a port or a p5.js sketch, that project is the default entry.
   for (const fs::path& project : findProjectsIn(folder)) {
     const auto found = std::ranges::find(files, project);
     if (found == files.end()) continue;

@@ -33,7 +33,7 @@ Json summarizeFilesTask(const Json& files) {
     try {
       if (!std::filesystem::is_regular_file(file)) continue;  // Reading a pipe would block.
       for (const auto& load : openSource(file).entries) shaders.push_back(summaryOf(load));
-    } catch (const std::exception&) {  // Whoever plays the file reports what is wrong with it.
+    } catch (const std::exception&) {  // The error is reported later, when the file is played.
     }
   }
   return result;

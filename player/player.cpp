@@ -20,9 +20,9 @@ constexpr double kSkipSeconds = 5;
 constexpr std::chrono::milliseconds kLoadingIndicatorDelay(300);
 constexpr std::chrono::milliseconds kRecordingPeriod(16);
 constexpr std::chrono::seconds kProgressInterval(1);
-// The shader starts slices for this long before events are handled again.
+// A slow frame is drawn in slices. New slices start for this long before events are handled again.
 constexpr std::chrono::milliseconds kDrawingTime(10);
-// Presenting waits for the display, so it is done seldom while that would hold up a frame.
+// Presenting waits for vsync, so it happens at most this often while a frame is still being drawn.
 constexpr std::chrono::milliseconds kMidFramePresentInterval(40);
 // Dear ImGui needs two frames to show a new panel or to see a click.
 constexpr int kPresentsPerResponse = 2;

@@ -86,7 +86,7 @@ class Player {
   std::string activity_;  // This tells the user about a slow load or a slow frame.
   PlaybackClock::TimePoint lastActivityUpdate_;
   PlaybackClock::TimePoint lastPresent_;
-  int urgentPresents_ = 0;  // That many are due before the next slice, to answer a key or a click.
+  int urgentPresents_ = 0;  // This many presents precede the next slice, to respond to a key or a click.
   bool hasDeclinedDevices_ = false;
   bool hasLoadedBefore_ = false;
   bool isClosing_ = false;

@@ -1,4 +1,5 @@
-// The shared library cannot be executed, so it starts this program, which loads it and serves one task.
+// The shared library cannot be executed, so it starts this program as its worker process. The program loads
+// the library and runs one task.
 #include "compat/os/files.h"
 
 int main(int argc, char** argv) {

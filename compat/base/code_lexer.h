@@ -9,8 +9,8 @@ namespace mainimage {
 
 enum class Language : std::uint8_t {
   Glsl,        // HLSL too. A backslash at the end of a line continues it, even inside a token.
-  JavaScript,  // Has strings.
-  Unknown,     // May be prose, so a "/*" that never closes starts no comment.
+  JavaScript,  // Only this language has string literals.
+  Unknown,     // The text may be prose, so an unclosed "/*" does not start a comment.
 };
 
 enum class TokenKind : std::uint8_t {
@@ -65,7 +65,7 @@ class CodeLexer {
   std::string_view text_;
   Language language_;
   std::size_t at_ = 0;
-  bool lacksCommentEnd_ = false;  // Remembered so that many "/*" do not each search to the end.
+  bool lacksCommentEnd_ = false;  // No "*/" is left, so a later "/*" need not search for one.
 };
 
 }  // namespace mainimage

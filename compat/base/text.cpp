@@ -39,7 +39,7 @@ std::string decodeText(std::string_view bytes) {
   if (bytes.starts_with("\xFE\xFF")) return fromUtf16(bytes.substr(2), true);
   if (utf8::starts_with_bom(bytes)) bytes.remove_prefix(3);
   if (utf8::is_valid(bytes)) return std::string(bytes);
-  // utfcpp throws if the text ends in the middle of a character, so a line feed is added for now.
+  // utfcpp throws if the text ends in the middle of a character, so a line feed is added temporarily.
   std::string text = std::string(bytes) + '\n';
   // In the code pages of East Asia a character may end in the byte of a backslash. At the end of a comment,
   // GLSL would take that for a line continuation, and lose the next line.

@@ -17,7 +17,7 @@ namespace mainimage {
 
 [[nodiscard]] std::string_view trim(std::string_view text);
 
-/// Lowers ASCII letters only.
+/// Converts only ASCII letters to lower case.
 [[nodiscard]] std::string lowercase(std::string text);
 
 /// Returns the decimal number that `text` starts with after any spaces, or 0. It ignores the locale.

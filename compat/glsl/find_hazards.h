@@ -15,7 +15,7 @@ constexpr std::size_t kMaxFindings = 200;
 /// and the others are notes. Throws ShaderError.
 [[nodiscard]] Diagnostics findRelianceOnZeros(const Shader& shader, const Pass& pass);
 
-/// Describes a hazard that has not been tested.
+/// Returns the diagnostic for a hazard whose effect on the image has not been tested.
 [[nodiscard]] Diagnostic diagnosticOf(const glsl::Hazard& hazard, const Shader& shader, const Pass& pass,
                                       glsl::SourceLine place);
 

@@ -56,8 +56,8 @@ struct OriginalStage {
 };
 
 OriginalStage gatherStage(const std::vector<const CodePiece*>& pieces, std::size_t first, std::size_t end) {
-  // Our header states the version, so a blank line above the directive, as in a script's string, does no
-  // harm.
+  // The #version directive moves to our header, so a blank line above it, as in a JavaScript string, is not
+  // an error.
   static const Pattern directive(R"(\s*#\s*(?:version\s+(\d+(?:[ \t]+\w+)?)|line\b))");
   OriginalStage stage;
   for (std::size_t piece = first; piece < end; ++piece) {
@@ -74,7 +74,7 @@ OriginalStage gatherStage(const std::vector<const CodePiece*>& pieces, std::size
   return stage;
 }
 
-/// Declares the names that the code uses from the prelude, as twigl's shorter modes do.
+/// Declares the names that the code uses from the prelude, as twigl does in its code-golf modes.
 std::string declareProvidedNames(const glsl::Program& program) {
   std::set<std::string> declarations;
   for (const glsl::Expression& use : program.expressions) {
@@ -181,7 +181,7 @@ Diagnostics compileAsWritten(const Shader& shader, const Pass& pass) {
   const bool isUserCode =
       std::ranges::any_of(pass.code, [](const CodePiece& piece) { return !piece.file.empty(); });
   if (!pass.host || shader.traits.isCrossCompiled || !isUserCode) return {};
-  // This also refuses macros that expand without bound, which glslang would not.
+  // Our parser runs first and rejects macros that expand without bound. glslang has no such limit.
   const std::vector<ParsedStage> stages = parseStages(shader, pass);
   const std::vector<const CodePiece*> pieces = piecesOf(shader, pass);
   const std::size_t firstOfVertex = pieces.size() - pass.host->vertex.size();

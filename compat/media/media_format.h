@@ -1,4 +1,4 @@
-// Recognises media files by their content, because a file's name proves nothing.
+// Recognises media files by their content, because a file's extension may be wrong.
 #pragma once
 
 #include <filesystem>

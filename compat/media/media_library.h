@@ -40,7 +40,7 @@ class MediaLibrary {
 
   [[nodiscard]] bool has(const Shader& shader, const Channel& channel) const;
 
-  /// Returns the asset to generate if the channel's files are missing, or null if there may be no stand-in.
+  /// Returns the asset to generate if the channel's files are missing, or null if no stand-in is allowed.
   [[nodiscard]] const StockAsset* standInFor(const Channel& channel) const;
 
   /// Returns a "stand-in" or "missing-media" warning for each file that cannot be found.
@@ -49,7 +49,7 @@ class MediaLibrary {
   /// Throws InputError if a file is missing and has no stand-in. Use this for unattended output.
   void requireAll(const Shader& shader) const;
 
-  /// Keeps every output from replacing the media of `shader`, which may be read only later.
+  /// Prevents output files from overwriting the media files of `shader`, even those not yet read.
   void protectFilesOf(const Shader& shader) const;
 
  private:

@@ -38,7 +38,7 @@ std::optional<double> Formula::constant() const {
 
 std::string Formula::toGlsl(const std::function<std::string(Quantity)>& ofQuantity,
                             const std::function<std::string(double)>& ofConstant) const {
-  constexpr std::size_t kMaxGlslLength = 1 << 16;  // Some operations write an operand twice.
+  constexpr std::size_t kMaxGlslLength = 1 << 16;  // Repeated operands can blow up the text.
   if (quantity_) return ofQuantity(*quantity_);
   if (!step_) return ofConstant(constant_);
   const auto operand = [&](int i) { return step_->operands[i].toGlsl(ofQuantity, ofConstant); };

@@ -17,7 +17,7 @@ constexpr const char* kRightsReserved = "All rights reserved";
 constexpr const char* kNonCommercial = "Non-commercial";
 constexpr const char* kPublicDomain = "Public domain";
 
-// These bound the work for a text that consists of nothing but licences.
+// These limits bound the search time in a text that mentions licences very many times.
 constexpr std::size_t kMaxMentionsOfAWording = 256;
 constexpr std::size_t kMaxContextLength = 400;
 
@@ -102,7 +102,7 @@ std::vector<Wording> listWordings() {
   return wordings;
 }
 
-/// Keeps the comments and replaces all code by `_`, so that offsets stay and no wording matches across code.
+/// Keeps the comments and replaces all code by `_`, so offsets are unchanged and no match spans code.
 std::string commentsOf(const std::string& text, const std::string& code) {
   std::string prose = text;
   for (std::size_t at = 0; at < text.size(); ++at) {

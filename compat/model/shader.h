@@ -100,7 +100,7 @@ struct Host {
   Code vertex;              // It is empty if the quad simply fills the image.
   int output = 0;           // The location of the output to keep.
   bool isEightBit = false;  // The colour is rounded as an RGBA8 target would.
-  /// The samplers, in declared order, that got their channel only by default, so that --channelN may move
+  /// These samplers, in declaration order, were assigned a channel by default, so --channelN may reassign
   /// them. The first pass lists them for the whole shader.
   std::vector<std::string> defaultedSamplers;
 };
@@ -116,7 +116,7 @@ struct Pass {
 /// Returns "Image", "Buffer A", "Cube A" or "Sound".
 [[nodiscard]] std::string nameOf(const Pass& pass);
 
-/// All of it is untrusted text.
+/// Every field of this metadata is untrusted text.
 struct ShaderInfo {
   std::string id;
   std::string title;
@@ -136,7 +136,7 @@ struct HostTraits {
 
   Glsl glsl = Glsl::Shadertoy;
   bool hasWebGlGuarantees = true;  // Variables start at 0, indices are clamped, and so on.
-  bool showsAlpha = false;         // What lies behind the image shows where alpha is below 1.
+  bool showsAlpha = false;         // The background shows through where alpha is below 1.
   bool declaresUniforms = false;   // The host adds the precision, the uniforms and the outputs to the code.
   bool listsChannels = false;      // The format names every channel, so one that is missing is unbound.
   bool isCrossCompiled = false;    // The GLSL was generated from another language, not written by the author.

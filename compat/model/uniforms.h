@@ -37,15 +37,15 @@ using UniformValue = std::vector<double>;
 
 /// Describes the slider or colour picker for a uniform.
 struct UniformHint {
-  double lowest = 0;  // Equal ends mean that no range was given.
+  double lowest = 0;  // If `lowest` equals `highest`, no range was given.
   double highest = 0;
   double step = 0;
   bool isColor = false;
 };
 
-/// A value for each frame, from frame 0.
+/// Holds a uniform's value for each frame, starting at frame 0.
 struct UniformTrack {
-  std::map<std::size_t, UniformValue> changes;  // A value holds until the next.
+  std::map<std::size_t, UniformValue> changes;  // The key is the frame from which the value applies.
   std::size_t period = 0;  // The track repeats after this many frames, or never if it is 0.
 };
 

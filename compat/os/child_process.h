@@ -32,7 +32,7 @@ class ChildProcess {
   enum class Pipe {
     Stdin,
     Stdout,
-    StdoutAndFd3,  // A second pipe comes from its descriptor 3.
+    StdoutAndFd3,  // A second pipe is connected to the child's descriptor 3.
   };
 
   /// The terminal's Ctrl-C and Ctrl-Z reach only a child that shares our process group.
@@ -41,8 +41,8 @@ class ChildProcess {
   struct Result {
     bool succeeded = false;
     std::string errorText;        // The end of its captured standard error, or else how it ended.
-    bool hasErrorOutput = false;  // Whether it wrote anything there.
-    int status = 0;               // 128 plus the signal, if one ended it.
+    bool hasErrorOutput = false;  // The child wrote to its standard error.
+    int status = 0;               // The exit status, or 128 plus the number of the fatal signal.
     bool wasSignalled = false;
     std::size_t peakMemoryBytes = 0;
   };

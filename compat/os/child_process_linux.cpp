@@ -23,7 +23,7 @@ void ChildProcess::start(const std::vector<std::string>& arguments, const std::v
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   const auto count = static_cast<int>(streams.size());
-  std::vector<FileDescriptor> copies;  // They lie above the child's numbers, so that none is overwritten.
+  std::vector<FileDescriptor> copies;  // These are numbered from `count` up, so dup2 cannot overwrite them.
   for (int stream = 0; stream < count; ++stream) {
     const int copy = copies.emplace_back(fcntl(streams[stream], F_DUPFD_CLOEXEC, count)).number();
     if (streams[stream] < 0) {

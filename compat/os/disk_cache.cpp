@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t kDigestLength = 16;
-constexpr std::uintmax_t kSubfolders = 16;  // There is one for each first digit, so eviction scans few files.
+constexpr std::uintmax_t kSubfolders = 16;  // Entries are split by first hex digit to speed up eviction.
 
 std::string digestOf(std::string_view bytes) {
   return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
@@ -72,7 +72,7 @@ void DiskCache::store(std::string_view key, std::string_view value) const {
     writeFile(path, digestOf(body) + body);
     evictOldest(path.parent_path(), capacityBytes_ / kSubfolders);
   } catch (const std::runtime_error&) {
-    // A full or read-only disk costs only speed.
+    // A full or read-only disk is not an error. The result is just computed again next time.
   }
 }
 

@@ -1,4 +1,4 @@
-// Only the program uses these, never the library. None of them blocks except EventLoop::wait().
+// Only the executable uses these classes, never the library. Only EventLoop::wait() blocks.
 #pragma once
 
 #include <chrono>
@@ -21,7 +21,7 @@ struct CloseLoopHandle {
 };
 using LoopHandle = std::unique_ptr<uv_any_handle, CloseLoopHandle>;
 
-/// Serves the objects below, which it must outlive. One thread at a time may use it and them.
+/// Runs the I/O of the classes below, and must outlive them. Only one thread at a time may use any of them.
 class EventLoop {
  public:
   /// Throws SystemError.
@@ -40,14 +40,14 @@ class EventLoop {
  private:
   std::unique_ptr<uv_loop_s> loop_;
   std::function<void(int)> onStopSignal_;
-  std::vector<LoopHandle> handles_;  // The timer, the wake-up, and then the signals.
+  std::vector<LoopHandle> handles_;  // The order is timer, async wake-up handle, signal handles.
 };
 
 /// One end of a pipe, or of a connection to a LocalServer.
 class Stream {
  public:
   Stream(EventLoop& loop, FileDescriptor pipe);
-  /// Connects to a LocalServer. Where there is none, the stream has ended at once.
+  /// Connects to a LocalServer. If no server is listening, `hasEnded` is set immediately.
   Stream(EventLoop& loop, const std::filesystem::path& server);
   Stream(Stream&&) = delete;
 
@@ -65,7 +65,7 @@ class Stream {
   LoopHandle handle_;
 };
 
-/// Accepts connections from this machine. It replaces what is at the path, and removes it at the end.
+/// Listens on a local socket. It replaces any file at the path, and removes the socket when destroyed.
 class LocalServer {
  public:
   /// Throws SystemError.

@@ -51,7 +51,7 @@ void checkWritten(int result, const std::string& name) {
 
 void printResult(std::string_view text) {
   const int result = writeAll(kStandardOutput, std::as_bytes(std::span(text)));
-  if (result == UV_EPIPE) std::_Exit(141);  // A reader such as head(1) expects the status of SIGPIPE.
+  if (result == UV_EPIPE) std::_Exit(141);  // Shells expect SIGPIPE's status if the reader quits early.
   checkWritten(result, "to standard output");
 }
 

@@ -15,7 +15,7 @@
 
 namespace mainimage {
 
-/// Notices when files have been saved, and costs nothing meanwhile. It watches their folders, since many
+/// Notices when files have been saved, and is idle in between. It watches their folders, since many
 /// editors save by renaming a new file over the old. Files on a network disk are also polled once a second,
 /// because the system is not told what other machines write. One thread may use it.
 class FileWatcher {
@@ -33,7 +33,7 @@ class FileWatcher {
   bool takeChange() { return hasChanged_.exchange(false); }
 
  private:
-  using NamesByFolder = std::map<int, std::set<std::string>>;  // An empty name stands for all.
+  using NamesByFolder = std::map<int, std::set<std::string>>;  // An empty name matches every file.
 
   void listen(const std::stop_token& stop);
   bool readEvents();

@@ -1,4 +1,4 @@
-// libuv's watcher is not used on Linux, because it cannot tell when a file has been written to its end.
+// libuv's watcher is not used on Linux, because it cannot tell when a writer has closed a file.
 #include "compat/os/file_watcher.h"
 
 #include <fcntl.h>
@@ -19,7 +19,7 @@ namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
-// This gives an editor's "save all" time to reach the other files.
+// This delay lets an editor's "save all" finish writing the other files.
 constexpr auto kDebounce = std::chrono::milliseconds(10);
 constexpr int kPollMilliseconds = 1000;
 constexpr std::uint32_t kFolderRemoved = IN_DELETE_SELF | IN_MOVE_SELF;
@@ -42,7 +42,7 @@ bool isOnNetworkDisk(const fs::path& folder) {
 /// Returns a number that changes with the file, or with any file directly in the folder.
 std::size_t versionOf(const fs::path& path) {
   const auto ofFile = [](const fs::path& file) {
-    // NFS asks the server only when a file is opened.
+    // The file is opened because NFS refreshes its cached attributes only then.
     const uv_stat_t status =
         fileStatus(FileDescriptor(open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)).number());
     return (status.st_mtim.tv_sec * 1'000'000'000ULL + status.st_mtim.tv_nsec) * 31 + status.st_size;
@@ -74,7 +74,7 @@ bool FileWatcher::watch(const std::vector<fs::path>& paths, fs::file_time_type r
   bool isRefused = false;
   std::error_code ignored;
   for (const fs::path& given : paths) {
-    // A link and its target can each be replaced.
+    // A symlink and its target are both watched, because either can be replaced.
     for (const fs::path& path :
          {watchablePath(fs::absolute(given, ignored)), watchablePath(fs::weakly_canonical(given, ignored))}) {
       const bool isFolder = fs::is_directory(path, ignored);

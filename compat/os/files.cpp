@@ -23,8 +23,8 @@ FileDescriptor openFile(const fs::path& path, int flags) {
   return FileDescriptor(fileCall(uv_fs_open, path.string().c_str(), flags, 0666));
 }
 
-/// A running writer holds a lock on its file. A network disk may hide the locks of other machines, so a
-/// file that was not made since this machine booted must also have been left alone for a week.
+/// Removes .part files that no writer has locked. A network disk may hide other machines' locks, so a file
+/// from another machine or an earlier boot is removed only after a week without changes.
 void removeOrphanedParts(const fs::path& folder) {
   static std::mutex mutex;
   static std::set<fs::path> cleanFolders;  // Listing a folder for each frame would take quadratic time.
@@ -90,7 +90,7 @@ PendingFile::PendingFile(const fs::path& target, WriteOptions options)
     target_ = fs::canonical(target);  // This replaces what a link points to, and keeps the link.
   }
   removeOrphanedParts(target_.parent_path());
-  // Another process may take the new file for an orphan before it is locked. Then another name is tried.
+  // Another process may delete the new file as an orphan before it is locked. Then another name is tried.
   std::random_device random;
   do {
     path_ = target_.parent_path() / fmt::format(".mainimage-{}{:08x}.part", bootId(), random());

@@ -18,11 +18,11 @@ namespace mainimage {
 [[nodiscard]] std::string peekFile(const std::filesystem::path& path);
 
 /// Returns up to `count` bytes from the start of a regular file, or from its end if `count` is negative.
-/// Any other file, and one that is unreadable, gives none.
+/// Returns an empty string if the file is not regular or cannot be read.
 [[nodiscard]] std::string peekFileEdge(const std::filesystem::path& path, std::int64_t count);
 
 struct WriteOptions {
-  bool mayReplaceInput = false;  // This is for saving a file on purpose that was loaded before.
+  bool mayReplaceInput = false;  // This allows deliberately overwriting a file that was read earlier.
   bool flushesToDisk = false;    // A power cut then leaves either the old file or the new one.
 };
 
@@ -55,7 +55,7 @@ class PendingFile {
 /// Writes through a PendingFile.
 void writeFile(const std::filesystem::path& path, std::string_view bytes, WriteOptions options = {});
 
-/// Loads a shared library for good, and returns a function of it. Returns null if either is missing.
+/// Loads a shared library permanently and looks up a function. Returns null if either is missing.
 [[nodiscard]] void* loadFunction(const char* library, const char* name);
 
 /// Returns an empty string for a variable that is not set.

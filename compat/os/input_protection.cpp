@@ -14,8 +14,8 @@ namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
-// What a process has read is a fact about the whole process. Passing it to every reader and writer would
-// let one of them be forgotten. Paths are kept in place of inode numbers, which get reused.
+// The set of input files is global, so that no reader or writer can bypass it by accident. It holds paths
+// rather than inode numbers, because those get reused.
 struct Inputs {
   std::mutex mutex;
   std::optional<std::set<fs::path>> paths;

@@ -23,7 +23,7 @@ Interruption::Interruption(std::function<void(int)> onStop) {
 }
 
 Interruption::~Interruption() {
-  // The watcher outlives this wait, so that a second signal can still end it.
+  // The watcher thread keeps running during this join, so a second signal can still end the program.
   const std::scoped_lock lock(mutex_);
   if (handler_.joinable()) handler_.join();
 }

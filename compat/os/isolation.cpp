@@ -10,7 +10,7 @@ namespace mainimage {
 
 std::optional<Json> runIsolated(const std::string& task, const Json& input, ResourceLimits limits) {
   constexpr int kWallTimePerCpuTime = 12;  // This ends a worker that is blocked, even on a busy machine.
-  // Files carry the request and the reply, because writing to a dead worker's pipe would kill a host.
+  // The request and reply use files, because SIGPIPE from a dead worker's pipe would kill the host program.
   const FileDescriptor request = memoryFile(toCbor({task, input, limits.cpuTime.count(), limits.bytes}));
   const FileDescriptor reply = memoryFile({});
   const std::filesystem::path library = ownSharedLibrary();

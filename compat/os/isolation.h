@@ -17,7 +17,7 @@ constexpr std::string_view kWorkerArgument = "--worker";
 
 struct ResourceLimits {
   std::chrono::seconds cpuTime;
-  std::size_t bytes = 0;  // On top of what the idle worker takes.
+  std::size_t bytes = 0;  // The worker may use this much memory beyond its size when idle.
 };
 
 using IsolatedTasks = std::map<std::string, Json (*)(const Json& input)>;

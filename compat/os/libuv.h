@@ -10,7 +10,7 @@
 
 namespace mainimage {
 
-/// Runs one of the uv_fs_ functions to its end. Returns its result, which is negative after a failure.
+/// Calls one of the uv_fs_ functions synchronously. Returns its result, which is negative after a failure.
 template <typename Function, typename... Arguments>
 int fileCall(Function function, Arguments... arguments) {
   uv_fs_t request;
@@ -26,7 +26,7 @@ inline uv_stat_t fileStatus(int descriptor) {
 }
 
 inline std::string errorText(int code) {
-  return std::generic_category().message(-code);  // These are the words that other programs print.
+  return std::generic_category().message(-code);  // This is strerror's wording, not libuv's.
 }
 
 template <typename Byte>

@@ -1,4 +1,4 @@
-// What this folder's portable code needs and libuv lacks. Each operating system implements it.
+// Declares the OS functions that this folder needs and libuv lacks. Each operating system implements them.
 #pragma once
 
 #include <chrono>
@@ -36,7 +36,7 @@ void enlargePipe(int pipe);
 /// Returns the shared library that holds this code, or an empty path if the executable does.
 [[nodiscard]] std::filesystem::path ownSharedLibrary();
 
-/// Makes the system end this process past that CPU time, and refuse it more than that much extra memory.
+/// Limits this process to `bytes` of additional memory, and has the system kill it after `cpuTime`.
 void limitOwnResources(std::chrono::seconds cpuTime, std::size_t bytes);
 
 }  // namespace mainimage

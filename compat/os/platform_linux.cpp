@@ -46,7 +46,7 @@ std::string pathOf(int descriptor) {
 }
 
 int tryLock(int descriptor) {
-  // SMB enforces locks, so this one covers a byte far beyond the contents.
+  // Locks on SMB block reads and writes, so this one covers a byte far past the end of the file.
   struct flock lock = {.l_type = F_WRLCK, .l_start = std::numeric_limits<off_t>::max() / 2, .l_len = 1};
   return fcntl(descriptor, F_OFD_SETLK, &lock) == 0 ? 0 : -errno;
 }
@@ -61,7 +61,7 @@ const std::string& bootId() {
 }
 
 void enlargePipe(int pipe) {
-  fcntl(pipe, F_SETPIPE_SZ, 1 << 20);  // This is the most that Linux gives to any user.
+  fcntl(pipe, F_SETPIPE_SZ, 1 << 20);  // This is Linux's default limit for unprivileged users.
 }
 
 bool waitUntilReadable(int pipe, std::chrono::milliseconds timeout) {

@@ -16,8 +16,8 @@ void setUpProgram();
 /// Keeps a full disk from crashing Mesa, now or later. Call it before any thread or GL context is made.
 void guardDriverCache();
 
-/// Makes this process die with its parent, and be the first to go when memory runs out. It leaves Ctrl-C
-/// to the parent, and dumps no core.
+/// Makes this process die with its parent, and be the OOM killer's first choice. The process then ignores
+/// Ctrl-C, which the parent handles, and writes no core dump.
 void becomeSupervisedProcess(int parentId, const char* name);
 
 [[nodiscard]] int ownProcessId();

@@ -27,14 +27,14 @@ void setUpProgram() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, the exit status of children would be lost.
-  // A closed standard stream must not pass its number to a file. Writing to it still fails.
+  // A closed standard stream is reopened read-only, so that no file reuses its descriptor. Writes still fail.
   for (int stream = 0; stream <= kStandardError; ++stream) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   }
 }
 
 // Mesa 22 maps its cache's index as a sparse file, and gets SIGBUS when it touches a page
-// for which the disk has no room. So the room is claimed here, or else the cache is turned off.
+// for which the disk has no room. So the index is preallocated here, or else the cache is turned off.
 void guardDriverCache() {
   constexpr off_t kIndexBytes = 8 + 20 * 65536;
   constexpr std::uintmax_t kMinFreeBytes = 4 << 20;  // Btrfs and ZFS need free room even to overwrite.

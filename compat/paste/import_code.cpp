@@ -25,7 +25,7 @@ ProgramSource sourceOfWholeText(std::string text, const Origin& origin) {
   return source;
 }
 
-/// A page around ShaderLab, or a vertex shader, can translate even though it is not exactly one program.
+/// Rules out ShaderLab amid other text, and vertex shaders. Both can translate without being one program.
 bool mayBeOneProgram(std::string_view text) {
   if (unity::holdsUnityProgram(text)) {
     static const Pattern start(R"re(\bShader\s*")re");
@@ -132,7 +132,7 @@ Collection importCode(std::string text, const Origin& origin) {
     return collectionOf(importProgram(whole, origin).shader);
   } else if (mayBeWhole) {
     ImportResult unrepaired = importProgram(whole, origin);
-    // This avoids finding the error again.
+    // Storing the errors avoids repeating the slow translation that hit the limit.
     if (exceededLimit(unrepaired)) unrepaired.shader.faults = unrepaired.errors;
     if (unrepaired.errors.empty() || exceededLimit(unrepaired))
       return collectionOf(std::move(unrepaired.shader));
@@ -140,7 +140,7 @@ Collection importCode(std::string text, const Origin& origin) {
 
   const auto page = std::make_shared<const Page>(unwrap(original), origin.name);
   const ProgramSource unwrapped = sourceOfWholeText(page->text().text(), origin);
-  // In a file of code, what looks like prose is a typo, and the directives above it still hold.
+  // In a file of code, what looks like prose is a typo, and the directives above it still apply.
   if (hasDirectives && (isFileOfCode(original, origin) || page->isBareCode() || page->programCount() == 0)) {
     Shader shader = importWithDirectives(page->text().text(), origin).shader;
     append(shader.notes, describeRepairs(page->text().repairs(), {{origin.name, page->text().text()}}));

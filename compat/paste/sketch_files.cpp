@@ -13,7 +13,7 @@ namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::uintmax_t kMaxCompanionBytes = 512 << 10;  // p5.js itself is larger.
+constexpr std::uintmax_t kMaxCompanionBytes = 512 << 10;  // This excludes the p5.js library, which is larger.
 constexpr std::size_t kMaxLoadedShaders = 64;
 constexpr auto kSketchNames = std::to_array({"sketch.js", "mySketch.js"});
 
@@ -59,7 +59,7 @@ std::optional<fs::path> findSketchIn(const fs::path& folder) {
     std::vector<fs::path> ignored;
     const std::string text = readWithin(folder, name, ignored).value_or(CodePiece()).text;
     hasCanvas |= isOfP5.isIn(text);
-    // Beside shaders that it does not load, a script is only one of the folder's files.
+    // If the folder has shader files, a script counts as its sketch only if it calls loadShader().
     const bool ownsFolder = !hasShaderFiles || countWord(text, "loadShader") > 0;
     if (!holder && ownsFolder && holdsShader.isIn(text)) holder = folder / name;
     if (holder && hasCanvas) return holder;

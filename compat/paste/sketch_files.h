@@ -19,7 +19,7 @@ namespace mainimage {
 [[nodiscard]] std::vector<ProgramSource> sourcesLoadedBy(const std::string& script,
                                                          const std::filesystem::path& folder);
 
-/// Adds the sketch beside the source that loads it, or else the vertex shader of the same name.
+/// Adds the p5.js sketch in the same folder that loads this shader, or else the same-named vertex shader.
 void addCompanions(ProgramSource& source, const Origin& origin);
 
 }  // namespace mainimage

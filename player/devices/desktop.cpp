@@ -25,7 +25,7 @@ std::string readOfferedText() {
 }
 
 /// A new connection learns about the clipboard only from events. Wayland sends those only to a program with
-/// the keyboard focus, which takes a window that has been drawn.
+/// the keyboard focus, which requires a window that has been drawn.
 std::string connectAndReadText() {
   const VideoSubsystem video("read the clipboard from. Name a file instead");
   SdlWindow window(nullptr, SDL_DestroyWindow);

@@ -5,7 +5,7 @@
 namespace mainimage {
 
 std::optional<int> browserKeyCode(const SDL_Keysym& keysym) {
-  // Browsers go by position for the digits, and for the letters of layouts that are not Latin.
+  // Browsers use the physical key position for digits, and for the letters of non-Latin layouts.
   const SDL_Scancode position = keysym.scancode;
   const SDL_Keycode key = keysym.sym;
   if (position >= SDL_SCANCODE_1 && position <= SDL_SCANCODE_0)

@@ -32,14 +32,14 @@ class LiveFeed {
 
  protected:
   /// This is called about once a second, to open a source that is closed or has changed. It and read() may
-  /// throw an Error, which becomes the problem.
+  /// throw an Error, which problem() then returns as a warning.
   virtual void reopen(const CompiledShader& shader, double seconds) = 0;
   /// Returns nothing while the source is closed or has not started. Returning a frame clears an earlier
   /// problem.
   virtual std::optional<LiveFrame> read(Transport transport) = 0;
   virtual void close() = 0;
 
-  /// Returns a warning about a source that does play.
+  /// Returns a non-fatal warning about a source that is playing.
   [[nodiscard]] virtual std::optional<Diagnostic> warning() { return std::nullopt; }
 
   [[nodiscard]] const LiveSource& source() const { return source_; }

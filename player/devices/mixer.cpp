@@ -3,7 +3,7 @@
 namespace mainimage {
 namespace {
 
-// Sound servers request samples in bursts, so a smaller drift is meaningless.
+// Sound servers request samples in bursts, so a drift below this is only timing jitter.
 constexpr double kMaxDriftSeconds = 0.1;
 // A change of speed also changes the pitch, and above this speed the result would only be noise.
 constexpr double kMaxSpeed = 4;

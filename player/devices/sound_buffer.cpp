@@ -7,7 +7,7 @@ using Seconds = std::chrono::duration<double>;
 
 constexpr std::int64_t kSamplesPerBlock = 8192;
 constexpr double kSecondsAhead = 2;
-// Rendering sound may take as long as the rest of the frame did, within these bounds.
+// The time budget for rendering sound equals the time that the rest of the frame took, within these bounds.
 constexpr Seconds kMinBudget(0.01);
 constexpr Seconds kMaxBudget(0.25);
 constexpr Seconds kMaxFrame(5);

@@ -15,7 +15,8 @@ class Speaker {
   Speaker(const Speaker&) = delete;
   Speaker& operator=(const Speaker&) = delete;
 
-  /// With sdl2-compat, a lost device still counts as playing, and only leaves the list of devices.
+  /// With sdl2-compat, an unplugged device still reports that it is playing, so the device count is checked
+  /// too.
   [[nodiscard]] bool isLost() const {
     return SDL_GetAudioDeviceStatus(device_) == SDL_AUDIO_STOPPED || SDL_GetNumAudioDevices(0) < deviceCount_;
   }

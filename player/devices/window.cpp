@@ -58,7 +58,7 @@ bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version)
   for (const SDL_GLattr color : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
     SDL_GL_SetAttribute(color, 8);
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-  // On Wayland, the shadow of a frame would offset a window that starts in fullscreen.
+  // On Wayland, the drop shadow of the window border would offset a window that starts in fullscreen.
   const Uint32 flags = SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
                        (options.isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP | SDL_WINDOW_BORDERLESS : 0);
   main_.window_.reset();
@@ -126,7 +126,7 @@ SharedContext Window::shareContext() {
   shared.context_.reset(eglVersion_ ? createEglContextThatReportsResets(*eglVersion_, main_.context_.get())
                                     : SDL_GL_CreateContext(sdl()));
   SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 0);
-  // On Wayland, SDL reports success for a null window but binds nothing, so GL itself is asked.
+  // On Wayland, SDL reports success for a null window but binds nothing, so glGetString() checks the result.
   const auto canBind = [&] {
     return SDL_GL_MakeCurrent(shared.window_.get(), shared.context_.get()) == 0 &&
            glGetString(GL_VERSION) != nullptr;

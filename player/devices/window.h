@@ -45,7 +45,7 @@ class SharedContext {
 /// A resizable window whose GL context is current on the thread that made it.
 class Window {
  public:
-  /// Throws SystemError; its id is "no-display" where there is none.
+  /// Throws SystemError, with the id "no-display" if there is no display.
   explicit Window(const WindowOptions& options);
 
   [[nodiscard]] const gl::Device& device() const { return device_; }
@@ -70,7 +70,7 @@ class Window {
   void hide() { SDL_HideWindow(sdl()); }
   /// Clears the window to black.
   static void clear();
-  /// Shows what was drawn. With vsync, it keeps to the display's rate even where the driver does not.
+  /// Swaps the buffers. With vsync on, it sleeps to match the refresh rate if the driver does not wait.
   void swap();
 
   /// Throws SystemError.
@@ -102,7 +102,8 @@ class Window {
 [[nodiscard]] SDL_GLContext createEglContextThatReportsResets(gl::ContextVersion version,
                                                               SDL_GLContext shareWith);
 
-/// Converts a position in a window of `units`, from its top left, to iMouse's pixels as Shadertoy does.
+/// Converts a window position (origin at the top left, window size `units`) to iMouse pixel coordinates, as
+/// Shadertoy does.
 [[nodiscard]] Point toPixel(Point at, Size units, Size pixels);
 
 }  // namespace mainimage

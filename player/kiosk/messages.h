@@ -34,13 +34,15 @@ struct Credit {
   std::string author;
 };
 
-/// Returns the caption of a shader whose own credit is `own`, as short lines that are safe to print.
+/// Returns a shader's caption as short, printable lines. The title and author in `spec` override those in
+/// `own`, which come from the shader itself.
 [[nodiscard]] Credit captionFor(const ShaderSpec& spec, Credit own);
 
 /// Messages to the renderer.
 namespace command {
 
-/// Loads a shader while the current one plays on. The next Preload waits for Ready or LoadFailed.
+/// Loads a shader while the current one keeps playing. The supervisor sends no further Preload until it has
+/// received Ready or LoadFailed.
 struct Preload {
   ShaderSpec spec;
   double cost = 0;  // Seconds to draw a million pixels, or 0 if the renderer must measure it.
@@ -85,15 +87,15 @@ struct Started {
   bool isOnConsole = false;
 };
 
-/// The thread that draws sends this twice a second, so silence means a hang.
+/// The render thread sends this twice a second. If it stops arriving, the renderer has hung.
 struct Heartbeat {
   double frameRate = 0;
   double scale = 1;
-  double cost = 0;     // As in Preload.
+  double cost = 0;     // The unit is seconds per million pixels.
   double seconds = 0;  // The shader's iTime.
   int width = 0;
   int height = 0;
-  std::int64_t frames = 0;  // How many this renderer has presented.
+  std::int64_t frames = 0;  // This counts the frames that this renderer has presented.
 };
 
 /// How many shaders the file that is being loaded holds.
@@ -101,7 +103,7 @@ struct ShaderCount {
   std::size_t count = 1;
 };
 
-/// The shader has been read, and compiling begins. These are its code and its media.
+/// The shader has been read, and compiling begins. `files` lists its source files and media files.
 struct FilesRead {
   std::vector<std::string> files;
 };

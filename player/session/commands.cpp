@@ -57,11 +57,11 @@ constexpr auto kEntries = std::to_array<CommandEntry>({
 
 }  // namespace table
 
-/// Letters go by position on layouts that are not Latin, so that Ctrl+V works there.
+/// On non-Latin keyboard layouts, letter keys are matched by scancode, so that Ctrl+V works there.
 SDL_Keycode latinKeyOf(const SDL_Keysym& key) {
   const bool isLetterKey = key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z;
   if (isLetterKey && key.sym > SDLK_DELETE) return 'a' + key.scancode - SDL_SCANCODE_A;
-  // F1 and F11 do what they do in other programs.
+  // F1 shows the help and F11 toggles fullscreen, as in other programs.
   return key.sym == SDLK_F1 ? SDLK_h : key.sym == SDLK_F11 ? SDLK_f : key.sym;
 }
 

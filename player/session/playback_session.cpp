@@ -109,11 +109,11 @@ std::optional<std::chrono::milliseconds> PlaybackSession::timeout() const {
   if (!clock_.isPaused() && !isStill_) return 0ms;
   if (live_.needsFrames()) return kLivePollInterval;
   if (clock_.isPaused()) return std::nullopt;
-  // Two frames can get the same time by chance, because floats are coarse.
+  // A shader that reads the time may only seem still, because two frames can round to the same float time.
   const bool readsClock = shader_->uses(UniformSemantic::Seconds) || shader_->uses(UniformSemantic::Date) ||
                           shader_->uses(UniformSemantic::SecondsSinceLastFrame);
   if (readsClock) return 1ms;
-  // A uniform that is animated by frame may hold its value for a while. Those frames still pass at 60 Hz.
+  // A shader that reads iFrame may be still for some frames and then change, so frames keep running at 60 Hz.
   return shader_->uses(UniformSemantic::Frame) ? 16ms : kStillPollInterval;
 }
 

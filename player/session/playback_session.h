@@ -20,8 +20,8 @@ class PlaybackSession {
   PlaybackSession(std::shared_ptr<const CompiledShader> shader, LiveMedia& live, Size size,
                   double startSeconds = 0, UniformValues uniforms = {}, std::optional<Slicing> slicing = {});
 
-  /// Makes the first frame the one that `render` draws at the script's start. Calls of advance() first run
-  /// any feedback up to that time, without live media. A rewind ends that.
+  /// Makes the first frame match what `render` draws at the script's start time. advance() first runs the
+  /// feedback passes up to that time, without live media. A rewind cancels the pre-roll.
   void preroll(const ScriptedInput& script);
 
   /// Starts a frame unless it is paused with nothing new, or continues an unfinished one, until `deadline`.

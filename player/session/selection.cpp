@@ -43,8 +43,8 @@ std::vector<std::filesystem::path> filesOf(const Shader& shader, const MediaLibr
   return files;
 }
 
-/// Many drivers do the slow half of compiling when a program first draws. llvmpipe compiles a separate
-/// variant for textures whose sides are powers of two, so the size here is odd, like that of most windows.
+/// Many drivers defer the slow part of compiling until a program's first draw. llvmpipe compiles a separate
+/// variant for power-of-two textures, so the warm-up avoids such a size, as most windows do.
 void warmUp(const std::shared_ptr<const CompiledShader>& shader) {
   Renderer renderer(shader, kWarmUpSize);
   const FrameInput input = warmUpInputOf(*shader);

@@ -26,8 +26,8 @@ struct ChannelSlot {
 /// Returns a name such as "Image", "Buffer A" or "Cube A".
 [[nodiscard]] std::string nameOfTarget(int target);
 
-/// Chooses the channel for a dropped media file: the first that the code reads and that has no input, or else
-/// one that shows a file. Channels in `dropped` come last. Throws InputError if there is none.
+/// Chooses the channel for a dropped media file: the first sampled channel that has no input, or else one
+/// bound to a file. Channels in `dropped` are tried last. Throws InputError if there is none.
 [[nodiscard]] ChannelSlot slotForDrop(const CompiledShader& shader,
                                       const std::map<ChannelSlot, std::string>& dropped);
 
@@ -35,11 +35,11 @@ struct ChannelSlot {
 struct Selection {
   std::function<Collection()> open;
   std::shared_ptr<const Collection> collection;  // Null until opened.
-  std::optional<std::size_t> number;             // Counts from 1. If empty, the source chooses.
+  std::optional<std::size_t> number;             // Counts from 1. Empty selects the default shader.
   std::filesystem::path path;                    // Empty unless the source is a file or a folder.
   std::string pasted;                            // Empty unless the source is the clipboard.
   std::map<ChannelSlot, std::string> dropped;    // Media files that the user has dropped.
-  /// Is called with the shader's files before compiling starts, because the driver may crash on the code.
+  /// This receives the shader's files before compiling starts, because the driver may crash on the code.
   std::function<void(const std::vector<std::filesystem::path>&)> onImported;
 
   [[nodiscard]] std::size_t count() const { return collection ? collection->entries.size() : 0; }
@@ -49,7 +49,7 @@ struct LoadResult {
   Selection selection;                           // Its collection and number are filled in.
   std::shared_ptr<const CompiledShader> shader;  // Null after a failure.
   std::exception_ptr failure;
-  std::vector<std::filesystem::path> files;  // Code and media. Empty if the import failed.
+  std::vector<std::filesystem::path> files;  // The code and media files. Empty if the import failed.
   std::filesystem::file_time_type readAt;
 };
 

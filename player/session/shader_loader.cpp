@@ -78,7 +78,7 @@ ShaderLoader::Result ShaderLoader::receive(LoadResult load) {
   if (load.shader) deliveredSerial_ = wanted_.serial;
   const bool isNew = wanted_.serial != current_.serial;
   const bool failedToOpen = isNew && !load.selection.collection;
-  // The first shader of a pasted collection must not block the way to the others.
+  // A new collection stays selected even if its first shader fails, so the user can step to the others.
   if (load.shader || (keepOnFailure_ && !failedToOpen) || (isNew && load.selection.count() > 1)) {
     if (isNew) files_.clear();
     current_ = {load.selection, wanted_.serial};

@@ -31,7 +31,7 @@ class ShaderLoader {
   void stepBy(int shaders);
   void reload();
   void bind(ChannelSlot slot, const std::string& file);
-  /// The inspector needs the passes that nothing reads, and a floating-point image.
+  /// While inspecting, shaders are compiled with their unused passes and a floating-point image.
   void setInspecting(bool isInspecting) { isInspecting_ = isInspecting; }
 
   /// Call this after every event. It starts any reload that is due, and returns the latest result once.
@@ -45,7 +45,7 @@ class ShaderLoader {
  private:
   struct Request {
     Selection selection;
-    int serial = 0;  // Identifies the shader. An edit keeps it.
+    int serial = 0;  // This identifies the shader, and does not change when it is edited.
   };
 
   void request(Request wanted, bool keepOnFailure);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kMaxAdjustableArrayLength = 16;
 
-// Each row has one to four components.
+// Each row lists one base type with 1, 2, 3 and 4 components.
 constexpr auto kAdjustableTypes = std::to_array<GLenum>({
     GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4,                              //
     GL_BOOL, GL_BOOL_VEC2, GL_BOOL_VEC3, GL_BOOL_VEC4,                                  //

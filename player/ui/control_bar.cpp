@@ -14,8 +14,8 @@ constexpr std::size_t kMaxDescriptionLength = 600;
 constexpr std::array kSpeeds = {0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0};
 constexpr std::array kRenderScales = {0.25, 0.5, 0.75, 1.0, 2.0};
 
-/// Draws a square button with an icon. Each shape is a triangle from its base to its tip, or a bar if both
-/// are equal. The numbers are horizontal offsets from the button's centre.
+/// Draws a square button with an icon. Each shape is a (base, tip) pair of horizontal offsets from the
+/// button's centre. It is drawn as a triangle, or as a vertical bar if the two are equal.
 void iconButton(GuiFrame& frame, PlayerCommand command, const std::vector<std::pair<float, float>>& shapes) {
   const ImVec2 size = {ImGui::GetFrameHeight() + 4, ImGui::GetFrameHeight()};
   const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -25,7 +25,7 @@ void iconButton(GuiFrame& frame, PlayerCommand command, const std::vector<std::p
   bindCommand(frame, command, ImGui::Button((std::string("##") + entryOf(command).name).c_str(), size));
   ImDrawList& list = *ImGui::GetWindowDrawList();
   for (const auto& [base, tip] : shapes) {
-    const float side = tip > base ? 1 : -1;  // Edges are smoothed only if the corners go clockwise.
+    const float side = tip > base ? 1 : -1;  // Anti-aliasing needs clockwise winding.
     base == tip ? list.AddRectFilled(at(base - 1.5F, -1), at(base + 1.5F, 1), IM_COL32_WHITE)
                 : list.AddTriangleFilled(at(base, -side), at(tip, 0), at(base, side), IM_COL32_WHITE);
   }

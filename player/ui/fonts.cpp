@@ -58,7 +58,7 @@ Fonts::Face* Fonts::faceFor(char32_t character) {
         Face{name, readFile(name.substr(name.find(' ') + 1)), std::stoi(name) & kFaceBits, {0}});
     return face.has(character) ? &face : nullptr;
   } catch (const Error&) {
-    searchesLeft_ = 0;  // Dear ImGui's own font remains.
+    searchesLeft_ = 0;  // Dear ImGui's built-in font is the fallback.
     return nullptr;
   }
 }

@@ -34,7 +34,7 @@ class Fonts {
 
   std::deque<Face> faces_;
   std::set<char32_t> seen_;
-  int searchesLeft_ = 24;  // Each takes some milliseconds, and a hostile title could ask for thousands.
+  int searchesLeft_ = 24;  // A font search takes milliseconds, and a hostile title could cause thousands.
 };
 
 }  // namespace mainimage

@@ -28,7 +28,7 @@ void applyStyle(ImGuiStyle& style) {
   set({ImGuiCol_ButtonHovered, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered, ImGuiCol_Header},
       {1, 1, 1, 0.2F});
   set({ImGuiCol_ButtonActive, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive}, {1, 1, 1, 0.3F});
-  // The grab is dark enough for white digits on top of it.
+  // The slider handle is dark enough for white digits to be readable on top of it.
   set({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}, {0.75F, 0.36F, 0.08F, 1});
   set({ImGuiCol_CheckMark}, kAccentColor);
   set({ImGuiCol_TextDisabled}, {0.66F, 0.66F, 0.7F, 1});

@@ -15,7 +15,7 @@ namespace mainimage {
 /// Positions are fractions of the window, from its top left.
 class Gui {
  public:
-  /// With `linesPerWindow`, text grows with the window rather than with the display's density.
+  /// If `linesPerWindow` is set, text scales with the window's size rather than with the display's DPI.
   explicit Gui(const Window& window, std::optional<float> linesPerWindow = {});
 
   void setPointer(std::optional<Point> at) { pointer_ = at; }

@@ -9,8 +9,8 @@ namespace mainimage {
 /// Returns Dear ImGui's id for a texture, which must live until the frame has been drawn.
 [[nodiscard]] ImTextureID guiIdOf(const gl::Texture& texture);
 
-/// Draws Dear ImGui's triangles into the window. Its stock back end is built for either core or ES,
-/// and we learn only at run time which we have.
+/// Draws Dear ImGui's triangles into the window. Dear ImGui's own back end is compiled for either desktop
+/// OpenGL or OpenGL ES, but the player chooses between them at run time.
 class GuiRenderer {
  public:
   explicit GuiRenderer(const gl::Device& device);

@@ -18,7 +18,7 @@ class Inspector {
   /// `pointer` is a fraction of the window from its top left, or empty if it is not over the image.
   void draw(GuiFrame& frame, PlaybackSession& session, std::optional<Point> pointer);
 
-  /// Returns nothing if a pass's output is chosen and not a channel.
+  /// Returns the selected channel, or nothing if a pass's output is selected.
   [[nodiscard]] std::optional<ChannelSlot> chosenChannel() const {
     return chosen_.channel == kOutput ? std::nullopt : std::optional(chosen_);
   }

@@ -22,7 +22,7 @@ struct PlayerStatus {
   PlaybackSession* session = nullptr;  // Null until a shader has compiled. The controls change it directly.
   std::size_t number = 1;
   std::size_t count = 1;
-  std::string activity;  // This is empty unless something takes long.
+  std::string activity;  // This describes a slow operation in progress, or is empty.
   double renderScale = 1;
   double volume = 1;
   std::set<PlayerCommand> unavailable;
@@ -62,7 +62,8 @@ class Overlay {
 
   /// Shows `text` for a few seconds.
   void announce(std::string text);
-  /// Errors and warnings stay until they are replaced or the user closes them. Returns whether these are new.
+  /// Errors and warnings stay until they are replaced or the user closes them. setErrors() returns whether
+  /// the errors have changed.
   bool setErrors(const Diagnostics& errors);
   void setWarnings(const Diagnostics& warnings);
 

@@ -44,7 +44,7 @@ constexpr std::array kProbeTasks = {
     R"(uniform ivec2 mi_at;
 vec4 mi_shade(vec4 fragCoord) { return texelAt(mi_at); }
 )",
-    // Alpha counts the NaNs. Where the thumbnail is the larger, only one of a texel's cells counts it.
+    // Alpha holds the NaN count. A texel that covers several thumbnail pixels is counted in only one.
     R"(vec4 mi_shade(vec4 fragCoord) {
   ivec2 from = ivec2(fragCoord.xy) * mi_atlas / mi_target, to = (ivec2(fragCoord.xy) + 1) * mi_atlas / mi_target;
   ivec2 span = max(to - from, 1);

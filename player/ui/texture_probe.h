@@ -13,7 +13,7 @@ namespace mainimage {
 class TextureProbe {
  public:
   struct Summary {
-    Image thumbnail;  // The bottom row is first. Even a single NaN of a large texture shows in it.
+    Image thumbnail;  // The bottom row is first. Even a single NaN in a large texture is visible here.
     std::size_t nanCount = 0;
   };
 

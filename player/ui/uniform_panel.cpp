@@ -81,7 +81,7 @@ bool adjustElement(const UniformControl& control, UniformValue& value, int first
 std::string asOptions(const UniformValues& values) {
   std::string options;
   for (const auto& [name, value] : values) {
-    const std::vector<float> rounded(value.begin(), value.end());  // The driver gets floats too.
+    const std::vector<float> rounded(value.begin(), value.end());  // GL receives floats as well.
     options += fmt::format("{}--set {}={}", options.empty() ? "" : " ", name, fmt::join(rounded, ","));
   }
   return options;

@@ -29,7 +29,7 @@ gl::Device openHostDevice(GlLoader loader) try {
     throw InputError("no-loader", "The GL function loader is null. Pass one such as glfwGetProcAddress.");
   const std::unique_lock lock(functionTableLock());
   gl::Device device = gl::openDevice(loader.find);
-  device.compilesInParallel = false;  // How many threads the driver uses is for the host to say.
+  device.compilesInParallel = false;  // The host decides how many compiler threads the driver uses.
   return device;
 } catch (...) {
   rethrowAsFailure();
@@ -94,7 +94,7 @@ class Effect::State {
     renderer.draw(nextInput(moment));
     loopCheck.afterFrame(renderer, last_);
     const gl::Texture& image = renderer.image();
-    // The host may read it without a sampler, and GL's default filter asks for mipmaps.
+    // The host may sample the image without a sampler object, and GL's default filter needs mipmaps.
     image.bind(0);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
@@ -113,11 +113,11 @@ class Effect::State {
   InteractiveInput input;
   std::optional<OfflineMedia> media;
   Analyser analyser;
-  std::optional<LocalDate> startDate;  // The first frame or sound after a rewind sets this.
+  std::optional<LocalDate> startDate;  // The first frame or audio render after a rewind sets this.
   std::int64_t framesSinceRewind = 0;
 
  private:
-  /// Waits for the decoders of the shader's audio and video files.
+  /// Builds the next frame's input. It waits for the decoders of the shader's audio and video files.
   const FrameInput& nextInput(const Moment& moment) {
     const bool isContinuous = framesSinceRewind > 0 && moment.seconds >= last_.seconds;
     const double delta = moment.delta.value_or(isContinuous ? moment.seconds - last_.seconds : 1.0 / 60);
@@ -205,7 +205,7 @@ void Effect::rewind() {
   withScopedGlState(state_->device, [&](const ScopedGlState&) { state_->renderer.rewind(); });
   state_->framesSinceRewind = 0;
   state_->startDate.reset();
-  // Spectra are smoothed from frame to frame, so the last run would show in the next.
+  // Audio spectra are smoothed across frames, so audio from before the rewind would still affect them.
   state_->analyser = {};
   if (state_->media) state_->media->resetSmoothing();
 }

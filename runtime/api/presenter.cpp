@@ -42,7 +42,7 @@ void Presenter::present(gl::Canvas& canvas, const gl::Texture& image, const Host
   if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
     throw InputError("no-framebuffer", "The bound draw framebuffer is missing or incomplete.");
   const std::vector<GLenum> buffers = drawBuffers();
-  // The image is sRGB already, and OpenGL ES cannot be kept from encoding it again.
+  // The image is already sRGB, and OpenGL ES always encodes writes to an sRGB buffer, so it is decoded first.
   const bool decodes = device_.glsl.api == GlApi::Es && isSrgb(buffers[0]);
   GLint isMultisampled = 0;
   glGetIntegerv(GL_SAMPLE_BUFFERS, &isMultisampled);

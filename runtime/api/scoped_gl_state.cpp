@@ -41,7 +41,7 @@ ScopedGlState::ScopedGlState(const gl::Device& device)
       isCompatibility_(isCore_ &&
                        (stateOf(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0) {
   clearErrors();
-  pauseTransformFeedback();  // It resumes last, once its program is back.
+  pauseTransformFeedback();  // It is resumed last, after the host's program is restored.
   resetCapabilities();
   resetDrawBuffers();
   resetViewports();
@@ -100,7 +100,7 @@ void ScopedGlState::resetCapabilities() {
   disableCapability(kPolygonStipple);
 }
 
-// A call without an index sets the state of every draw buffer, so all are saved.
+// glColorMask and glDisable(GL_BLEND) affect every draw buffer, so the state of each is saved.
 void ScopedGlState::resetDrawBuffers() {
   std::array<GLboolean, 4> mask{};
   if (has(330, 320)) {
@@ -173,7 +173,7 @@ void ScopedGlState::resetRasterization() {
   glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
 }
 
-// Buffers and the Sound pass hold values outside 0 to 1.
+// Floats must not be clamped, because buffers and the Sound pass hold values outside 0 to 1.
 void ScopedGlState::resetClamps() {
   const auto resetClamp = [&](GLenum name) {
     overrideInteger(name, GL_FIXED_ONLY, [name](GLint mode) { glClampColor(name, mode); });
@@ -202,7 +202,7 @@ void ScopedGlState::resetPixelTransfer() {
 
 void ScopedGlState::saveTextureUnits() {
   restoreActions_.emplace_back([unit = stateOf(GL_ACTIVE_TEXTURE)] { glActiveTexture(unit); });
-  for (int unit = kChannelCount; unit-- > 0;) {  // The runtime creates textures on unit 0, the last.
+  for (int unit = kChannelCount; unit-- > 0;) {  // Unit 0 is left active for creating textures.
     glActiveTexture(GL_TEXTURE0 + unit);
     restoreActions_.emplace_back(
         [unit, flat = stateOf(GL_TEXTURE_BINDING_2D), volume = stateOf(GL_TEXTURE_BINDING_3D),
@@ -255,7 +255,7 @@ void ScopedGlState::saveBindings() {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawing);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, reading);
     glBindVertexArray(vertices);
-    // A program that the host deleted while it was in use has gone by now.
+    // If the host deleted its program while it was in use, GL destroyed it when we unbound it.
     glUseProgram(glIsProgram(program) == GL_TRUE ? program : 0);
   });
 }

@@ -65,7 +65,7 @@ Source::Contents::Contents(Shader imported, const LoadOptions& options)
     : shader(std::move(imported)), media(MediaLibrary::forUser(options.mediaFolders)) {
   if (options.usesStandIns) media = media.withStandIns();
   for (int i = 0; i < kChannelCount; ++i) bindChannel(shader, i, options.channels[i]);
-  // A texture of the host's may lack mipmaps, and would then read as black.
+  // Unbound channels use linear filtering, because a host texture without mipmaps would read as black.
   for (Pass& pass : shader.passes) {
     for (Channel& channel : pass.channels) {
       if (channel.kind == ChannelKind::Unbound) channel.sampler = {Filter::Linear, channel.sampler.wrap};
@@ -74,7 +74,7 @@ Source::Contents::Contents(Shader imported, const LoadOptions& options)
 }
 
 Source Source::fromFile(const std::filesystem::path& path, const LoadOptions& options) try {
-  // With a folder in front, a name is never taken for standard input or for a shader's id.
+  // The "./" prefix keeps a file name from being interpreted as standard input or a Shadertoy id.
   const Collection collection = openSource(("." / path).string(), {.dialect = options.dialect});
   return Source(std::make_shared<const Contents>(picked(collection, options), options));
 } catch (...) {

@@ -12,7 +12,7 @@
 namespace mainimage::compare {
 namespace {
 
-// Another GPU rounds differently, which moves more pixels across edges than a second run on this GPU would.
+// These tolerances are loose because a capture may come from another GPU, whose rounding changes edge pixels.
 constexpr Tolerance kLosslessTolerance = {.levels = 3, .outlierFraction = 0.02};
 constexpr Tolerance kLossyTolerance = {.levels = 10, .block = 8, .outlierFraction = 0.02};
 constexpr int kKeptVideoFrames = 16;

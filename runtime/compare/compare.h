@@ -13,14 +13,13 @@ namespace mainimage::compare {
 /// The default size is small for speed. It is neither square nor 16:9, so that a wrong aspect ratio shows.
 constexpr Size kDefaultSize = {200, 120};
 constexpr int kDefaultFrameCount = 24;
-/// A fixed date makes the verdict reproducible.
 
 struct Options {
   MediaLibrary media;
   DiskCache cache;
-  /// For two shaders, these are the frames that run before time skips ahead and the mouse moves. For a
-  /// capture, the job describes how it was made: an image shows the last frame, and a video is compared for
-  /// at most that many frames.
+  /// For two shaders, the job gives the frames that run before the simulated time skips and mouse input. For
+  /// a capture, it describes how the capture was made: an image shows the last frame, and a video is compared
+  /// for at most `frameCount` frames.
   Job job = {.size = kDefaultSize, .frameCount = kDefaultFrameCount};
   /// This limits the search for causes.
   std::chrono::duration<double> timeout = std::chrono::seconds(30);

@@ -10,7 +10,7 @@
 namespace mainimage::compare {
 namespace {
 
-/// In a page or a script, quotes and tags around the code are the host's own syntax.
+/// In HTML, JavaScript or Markdown, quotes and tags around the code are file syntax, not copying damage.
 bool isInPage(const Location& location) {
   const std::string extension = lowercase(std::filesystem::path(location.file).extension().string());
   return extension == ".js" || extension == ".html" || extension == ".htm" || extension == ".md";

@@ -3,8 +3,8 @@
 namespace mainimage {
 namespace {
 
-// Colours are weighted by alpha, so that what is invisible does not tint its neighbours. They are
-// averaged as stored, as the anti-aliasing loops in shaders mostly do.
+// Colours are weighted by alpha, so that transparent samples do not tint the average. They are averaged
+// without gamma conversion, like in most shaders' own anti-aliasing loops.
 constexpr const char* kAddSample = R"(uniform sampler2D mi_image, mi_sum;
 uniform int mi_side;
 uniform bool mi_isFirst;
@@ -76,7 +76,7 @@ const gl::Texture& Accumulator::draw(std::int64_t frame) {
 }
 
 void Accumulator::skip(std::int64_t frame) {
-  // What shows through a discard may come from any blur sample of an earlier frame.
+  // A discarded pixel keeps its old colour, which may come from any blur sample of an earlier frame.
   if (job_.blurSamples > 1 && renderer_.shader().plan.steps.back().discards) {
     draw(frame);
     return;

@@ -22,12 +22,13 @@ bool mayBeOtherShards(const fs::path& path, Shard shard) {
   return !absl::StrContains(peekFileEdge(path, kVideoHeaderBytes), commentOf(shard));
 }
 
-/// Gives the file that name unless it is taken. Unlike a rename, a link fails if another process is quicker.
+/// Gives the file the name `path` unless that exists. Unlike a rename, a hard link never replaces a file that
+/// another process has just created.
 bool claimName(const PendingFile& file, const fs::path& path) {
   std::error_code error;
   fs::create_hard_link(file.path(), path, error);
   if (error && fs::exists(fs::symlink_status(path))) return false;
-  if (error) fs::rename(file.path(), path);  // FAT, for one, has no links.
+  if (error) fs::rename(file.path(), path);  // File systems such as FAT have no hard links.
   return true;
 }
 

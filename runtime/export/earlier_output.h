@@ -1,5 +1,5 @@
 // Keeps an export from being mixed with the files of other exports, or from replacing them by mistake.
-// Files say where they came from in a comment, so that this also works across machines.
+// Each file names its job or shard in a metadata comment, so the checks also work across machines.
 #pragma once
 
 #include <filesystem>
@@ -11,8 +11,8 @@
 
 namespace mainimage {
 
-/// Throws InputError if the sequence has files after the job's last frame, which would pass for the job's
-/// own.
+/// Throws InputError if the sequence has files after the job's last frame, which could be mistaken for this
+/// job's output.
 void checkNoLaterFrames(const OutputName& name, const Job& job);
 
 /// Returns the frames of the sequence that are complete. Throws InputError if one lacks `comment`.
@@ -28,8 +28,8 @@ void checkNotOtherShards(const std::filesystem::path& path, Shard shard);
 /// meantime, this keeps the file under another name and throws InputError.
 void commitShard(PendingFile& file, const std::filesystem::path& path, Shard shard);
 
-/// Commits the file without replacing any. If `path` exists, "x.mp4" becomes "x.LABEL.mp4", "x.LABEL-2.mp4"
-/// and so on. Returns the name that it got.
+/// Commits the file without replacing an existing one. If `path` exists, "x.mp4" becomes "x.LABEL.mp4",
+/// "x.LABEL-2.mp4" and so on. Returns the name that it got.
 std::filesystem::path commitBeside(PendingFile& file, const std::filesystem::path& path,
                                    const std::string& label);
 

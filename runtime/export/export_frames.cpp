@@ -32,10 +32,10 @@ class ReadbackRing {
     if (slot.written.valid()) slot.written.get();
     slot.frame = frame;
     slot.readback.start(canvas, packer_.pack(canvas, image));
-    // Waiting for the previous frame only now keeps the GPU busy.
+    // This frame is queued before the wait for the previous one, so that the GPU stays busy.
     submitToSink();
     inFlight_ = &slot;
-    // If it costs little, this frame is written now, so that it is kept if the next one is interrupted.
+    // A slow or already finished frame is written at once, so that it is kept if the next is interrupted.
     const auto now = std::chrono::steady_clock::now();
     if (now - std::exchange(lastSend_, now) > kSlowFrame || slot.readback.isReady()) submitToSink();
   }

@@ -16,7 +16,7 @@ class StopGate {
  public:
   /// Hold the result while using the output. Throws Error once the gate is closed.
   [[nodiscard]] std::shared_ptr<void> enter();
-  /// Closes the gate, and returns whether everyone has left within `timeout`.
+  /// Closes the gate, and returns whether every result of enter() was released within `timeout`.
   [[nodiscard]] bool close(std::chrono::seconds timeout);
 
  private:
@@ -25,7 +25,8 @@ class StopGate {
   std::shared_ptr<void> ticket_{this, [this](void*) { everyoneLeft_.set_value(); }};
 };
 
-/// Takes the number of frames that are done, and the total, both including those that only feed back.
+/// Takes the number of frames that are done, and the total, both including frames that are drawn only to
+/// update feedback buffers.
 using ProgressCallback = std::function<void(std::int64_t done, std::int64_t total)>;
 
 /// Draws `range` of the job into the sink, after any earlier frames that it depends on. Drawing, readback and

@@ -24,8 +24,8 @@ vec4 mi_shade(vec4 fragCoord) {{
 }}
 )";
 
-/// `components` are the bytes of one sample, as "Y" or "UV". Each plane has its own program, since a
-/// software driver pays for every branch.
+/// `components` are the bytes of one sample, as "Y" or "UV". Each plane has its own program, since branches
+/// are slow on a software driver.
 std::string packingOf(std::string_view components, int step) {
   std::vector<std::string> bytes;
   for (std::size_t i = 0; i < 4; ++i)

@@ -30,8 +30,8 @@ struct Job {
   std::int64_t frameCount = 1;
   ScriptedInput input;
   int supersampling = 1;  // The number of samples along each side of a pixel.
-  int blurSamples = 1;    // The number of times that are averaged into a frame.
-  double shutter = 0.5;   // The fraction of a frame's duration that those times cover.
+  int blurSamples = 1;    // The number of motion blur samples that are averaged into a frame.
+  double shutter = 0.5;   // The fraction of a frame's duration that those samples cover.
   bool keepsAlpha = false;
   Size recordedSize;  // In a replay, this window size is scaled to `size`.
   /// If an audio file sets the job's length, this is its number of samples. The audio does not loop there.

@@ -18,7 +18,7 @@ class JobHasher {
  public:
   void add(const auto&... values) { (addOne(values), ...); }
 
-  /// Of a file over 64 MiB only evenly spaced blocks are read, so that a long video does not delay the start.
+  /// Hashes only evenly spaced blocks of a file over 64 MiB, so that a long video does not delay the start.
   void addFile(const std::filesystem::path& path) {
     constexpr std::streamoff kBlockBytes = 256 << 10;
     constexpr std::streamoff kMaxBlocks = 256;
@@ -67,7 +67,7 @@ void hashChannel(JobHasher& hash, const CompiledShader& compiled, const Channel&
     files = {file->path};
   }
   for (const std::filesystem::path& file : files) hash.addFile(file);
-  if (files.empty()) hash.add(channel.media.path);  // The name decides on the stand-in.
+  if (files.empty()) hash.add(channel.media.path);  // A missing file's name selects its stand-in.
 }
 
 void hashShader(JobHasher& hash, const CompiledShader& compiled, Size size) {

@@ -63,7 +63,7 @@ class WavSink : public FrameSink {
     };
     const auto size = static_cast<std::int64_t>(std::filesystem::file_size(sound_->path()));
     const std::string format = field(1, 2) + field(2, 2) +
-                               field(kSampleRate, 4) +  // It has integers and two channels.
+                               field(kSampleRate, 4) +  // The format is integer PCM in stereo.
                                field(kSampleRate * Soundtrack::kBytesPerSample, 4) +
                                field(Soundtrack::kBytesPerSample, 2) + field(16, 2);
     std::string bytes = "RIFF" + field(size + kWavHeaderBytes - 8, 4) + "WAVEfmt " +

@@ -12,7 +12,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "samples are written as they lie in memory");
 
 constexpr std::int64_t kSamplesPerBlock = 65536;
-// The frames of a replay came unevenly, and the sound must not stutter with them.
+// A replay's frame times are uneven. The audio may drift this far from them, so that it does not stutter.
 constexpr std::int64_t kMaxDriftSamples = kSampleRate / 10;
 
 /// Within a segment, the shader's time runs evenly or stands still. Only a replay has several.

@@ -18,8 +18,8 @@ struct Soundtrack {
   Diagnostics warnings;  // These name the files that proved to be damaged.
 };
 
-/// Renders the sound of those frames. Consecutive ranges join exactly. Needs the shader's context. Throws
-/// Error.
+/// Renders the audio for `frames`. Consecutive ranges join without gaps. Needs the shader's GL context.
+/// Throws Error.
 [[nodiscard]] Soundtrack renderSoundtrack(const std::shared_ptr<const CompiledShader>& shader,
                                           const std::vector<FfmpegInput>& inputs, const Job& job,
                                           FrameRange frames);

@@ -9,7 +9,7 @@ namespace {
 // After these frames an export has allocated its buffers, which a short run would otherwise measure.
 constexpr std::int64_t kWarmUpFrames = 4;
 
-/// Notes when frames arrive, and drops them.
+/// Measures the time between frames, and discards their pixels.
 class TimingSink : public FrameSink {
  public:
   void write(const Frame& frame) override {
@@ -55,7 +55,7 @@ FrameTimes timeFrames(const std::shared_ptr<const CompiledShader>& shader, const
     return stopwatch.lap() / count;
   };
   warmUp();
-  times.frame = measure(glFlush);  // Without a flush, a driver may drop a frame that the next one covers.
+  times.frame = measure(glFlush);  // Without a flush, a driver may drop a frame that the next overwrites.
 
   std::vector<std::uint8_t> pixels(renderer.image().layout().readbackBytes());
   const auto readPlainly = [&] { renderer.canvas().readInto(renderer.image(), pixels.data()); };

@@ -26,7 +26,7 @@ class VideoSink : public FrameSink {
  public:
   VideoSink(const OutputName& name, const Job& job, SinkOptions options)
       : path_(name.pathOf()), format_(name.format()), job_(job), options_(std::move(options)) {
-    // The first encoder nearly always works, so it starts while that is being checked.
+    // The first encoder nearly always works, so it is started while the encoders are still being probed.
     start(format_.encoders.front());
     if (format_.encoders.size() > 1)
       probing_ = std::async(std::launch::async, [this] { return findEncoder(); });
@@ -69,8 +69,8 @@ class VideoSink : public FrameSink {
                                                      const PendingFile* input = nullptr,
                                                      const PendingFile* output = nullptr) const {
     const int crf = options_.crf.value_or(format_.defaultCrf);
-    // This gives encoders without a constant rate factor about the same quality. Six steps of it halve the
-    // size.
+    // This gives encoders without a constant rate factor about the same quality. Adding 6 to the CRF halves
+    // the bitrate.
     const double bitsPerPixel = 0.25 * std::exp2((format_.defaultCrf - crf) / 6.0);
     const double bitrate = bitsPerPixel * static_cast<double>(job_.size.area()) * job_.input.framesPerSecond;
     const std::vector<std::pair<std::string, std::string>> values = {
@@ -96,7 +96,7 @@ class VideoSink : public FrameSink {
   }
 
   void start(const VideoEncoder& encoder) {
-    // Tagging the input too keeps ffmpeg 7 from converting it.
+    // The input gets the colour tags too, because ffmpeg 7 would otherwise convert its colours.
     const char* tags = *layout_.planes != '\0' ? kColorTags : "";
     const std::string command = fmt::format(
         "{} -f rawvideo -pixel_format {{pixels}} -video_size {{size}} -framerate {{rate}} {} -i pipe:0 {} {} "
@@ -110,7 +110,8 @@ class VideoSink : public FrameSink {
   [[nodiscard]] const VideoEncoder* findEncoder() const {
     for (const VideoEncoder& encoder :
          format_.encoders.first(needsFullChroma() ? 1 : format_.encoders.size())) {
-      // The first takes any size, and a wrong --preset must not rule it out.
+      // The first encoder accepts any size. It is probed without options, so that a wrong --preset does not
+      // rule it out.
       const bool isFirst = &encoder == &format_.encoders.front();
       const std::string command = fmt::format(
           "{} -f lavfi -i color=size={}:rate={{rate}},format={{pixels}} -frames:v 1 -c:v {} {} -f null -",

@@ -81,7 +81,7 @@ void Canvas::paint(const FullscreenProgram& program, const Texture& target, cons
   glViewport(0, 0, bounds.width, bounds.height);
   glBindVertexArray(noVertices_.id());
   if (regions.front().size.width == Tiles::kUnlimited) return glDrawArrays(GL_TRIANGLES, 0, 3);
-  // Unlike a smaller viewport, a scissor leaves the triangle as it is, and with it every derivative.
+  // Unlike a smaller viewport, a scissor does not change the triangle, so derivatives stay the same.
   glEnable(GL_SCISSOR_TEST);
   for (const Tiles& tiles : regions) {
     tiles.forEach(bounds, [](int left, int bottom, Size size) {

@@ -43,7 +43,8 @@ using GlProcLoader = GlProc (*)(const char* name);
 /// below OpenGL 3.3 or OpenGL ES 3.0.
 [[nodiscard]] Device openDevice(GlProcLoader getProcAddress);
 
-/// Throws SystemError if GL has reported an error since the last call. `doing` is like "drawing".
+/// Throws SystemError if GL has reported an error since the last call. `doing` names the activity for the
+/// message, such as "drawing".
 void checkErrors(const char* doing);
 
 }  // namespace mainimage::gl

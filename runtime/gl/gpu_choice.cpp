@@ -37,14 +37,15 @@ Indices chooseByCudaList(std::span<const Gpu> gpus, Indices nvidia, std::string_
   const std::string first(trim(list.substr(0, list.find(','))));
   if (first.starts_with("GPU-") || first.starts_with("MIG-")) return chooseByOption(gpus, first);
   std::size_t index = 0;
-  if (!absl::SimpleAtoi(first, &index))  // Values such as "", "-1" and Slurm's "NoDevFiles" hide all.
+  if (!absl::SimpleAtoi(first, &index))  // Values such as "", "-1" and Slurm's "NoDevFiles" hide NVIDIA GPUs.
     return indicesWhere(gpus, [](const Gpu& gpu) { return !gpu.isNvidia; });
   if (index >= nvidia.size()) return {};
   // EGL and CUDA may number GPUs differently, and inside a cgroup CUDA counts only those that it may open.
   const auto cudaDevice = std::ranges::find_if(
       nvidia, [&](std::size_t i) { return nvidia.size() == 1 || gpus[i].isFirstCudaDevice(); });
   if (cudaDevice != nvidia.end()) return {*cudaDevice};
-  // Without the CUDA library, EGL's order has to do. The others follow, in case a cgroup forbids this GPU.
+  // Without the CUDA library, EGL's order is used. The other GPUs are fallbacks, in case a cgroup forbids
+  // this one.
   std::rotate(nvidia.begin(), nvidia.begin() + static_cast<std::ptrdiff_t>(index), nvidia.end());
   return nvidia;
 }

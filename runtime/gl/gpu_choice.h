@@ -1,4 +1,5 @@
-// Decides which GPU a headless context is made on. It makes no EGL call, so any machine can be tested.
+// Decides which GPU a headless context is made on. It makes no EGL call, so tests can simulate any set of
+// GPUs.
 #pragma once
 
 #include <cstddef>

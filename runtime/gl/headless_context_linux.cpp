@@ -87,7 +87,7 @@ GpuKind kindOfDrmDevice(const std::filesystem::path& node) {
   std::error_code ignored;
   const auto folder = std::filesystem::canonical("/sys/class/drm" / node.filename() / "device", ignored);
   const auto driver = std::filesystem::read_symlink(folder / "driver", ignored).filename();
-  // Intel's integrated GPUs are on PCI bus 0, and amdgpu reports the memory's load only for cards.
+  // Intel's integrated GPUs are on PCI bus 0, and amdgpu has mem_busy_percent only for discrete GPUs.
   const bool isIntelCard =
       (driver == "i915" || driver == "xe") && !folder.filename().string().starts_with("0000:00:");
   const bool isDiscrete =

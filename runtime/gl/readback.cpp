@@ -18,7 +18,7 @@ Readback::Readback(const Device& device, std::size_t bytes) {
 
 void Readback::start(const Canvas& canvas, std::span<const Texture* const> textures) {
   if (mapped_ != nullptr) glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.id());
-  // With a buffer bound, GL takes an address for an offset.
+  // With a pixel buffer bound, GL treats the pointer as an offset into that buffer.
   auto address = mapped_ != nullptr ? 0 : reinterpret_cast<std::uintptr_t>(memory_.data());
   for (const Texture* texture : textures) {
     canvas.readInto(*texture, reinterpret_cast<void*>(address));

@@ -30,7 +30,7 @@ std::array<double, 4> shadertoyDate(LocalDate date) {
 
 std::optional<LocalDate> parseDate(const std::string& text) {
   std::tm fields{};
-  std::istringstream stream(text + ';');  // Without an end mark, text that is cut short would pass.
+  std::istringstream stream(text + ';');  // Without the ';', get_time would accept truncated text.
   stream >> std::get_time(&fields, text.find('T') == std::string::npos ? "%Y-%m-%d;" : "%Y-%m-%dT%H:%M:%S;");
   return stream && stream.peek() == EOF ? fromFields(fields) : std::nullopt;
 }

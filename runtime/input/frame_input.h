@@ -19,7 +19,7 @@ struct FrameInput {
   LocalDate date;
   MouseInput mouse;
   KeyboardInput keyboard;
-  UniformValues uniforms;  // These override the shader's table.
+  UniformValues uniforms;  // These override the values in Shader::uniforms.
   LiveInputs live;         // A source that is not here reads as unbound.
 };
 

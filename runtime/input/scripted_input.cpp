@@ -10,7 +10,8 @@ std::int64_t ScriptedInput::prerollFrames() const {
 }
 
 std::int64_t ScriptedInput::earliestFrame(bool hasFeedback) const {
-  constexpr std::int64_t kSmoothingFrames = 100;  // A spectrum keeps 80% a frame, so nothing older shows.
+  // The smoothed audio spectrum decays to 80% each frame, so older frames have no visible effect.
+  constexpr std::int64_t kSmoothingFrames = 100;
   return -(hasFeedback ? prerollFrames() : std::min(prerollFrames(), kSmoothingFrames));
 }
 
@@ -38,8 +39,8 @@ double ScriptedInput::secondsAt(std::int64_t frame, double fraction) const {
   const auto duration = [&](std::int64_t frames) {
     return (static_cast<double>(frames) + fraction) / framesPerSecond;
   };
-  // Counting from the pre-roll's beginning gives, to the bit, the times of a run that starts there. That is
-  // possible after the start too, unless the start lies between two of that run's frames.
+  // Times are counted from the pre-roll's beginning, so they are bit-identical to those of a run that starts
+  // there. If `startSeconds` falls between two frames of that run, frames from 0 on count from it instead.
   const double beginning = std::max(startSeconds - prerollSeconds, 0.0);
   const bool isAligned = beginning + static_cast<double>(prerollFrames()) / framesPerSecond == startSeconds;
   return frame < 0 || isAligned ? beginning + duration(prerollFrames() + frame)

@@ -9,7 +9,7 @@
 
 namespace mainimage {
 
-/// NaN that a buffer or the image holds in at least one of the sample frames.
+/// Describes NaN pixels that a buffer or the image holds in at least one sample frame (see test_frames.h).
 struct NanOccurrence {
   Step step;
   std::size_t frame = 0;  // It first appeared in this frame.
@@ -25,7 +25,7 @@ struct PixelStats {
   float lowest = 0;  // These bound the image's red, green and blue, ignoring NaN.
   float highest = 0;
   bool isTranslucent = false;
-  bool isNeverDrawn = true;  // Every pixel discards.
+  bool isNeverDrawn = true;  // This is true if the shader discards every pixel.
 
   [[nodiscard]] bool isBlack() const { return isBlackWithoutMouse && isBlackWithMouse; }
 };

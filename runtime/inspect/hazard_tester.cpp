@@ -19,7 +19,7 @@ constexpr int kMaxPlays = 64;
 
 using Images = std::vector<std::vector<std::uint8_t>>;
 
-/// Returns the share for the frame that differs most.
+/// Returns the fraction of pixels that changed in the frame that differs most.
 double largestChange(const Images& first, const Images& second) {
   double largest = 0;
   for (std::size_t i = 0; i < first.size(); ++i)

@@ -11,13 +11,14 @@
 
 namespace mainimage {
 
-/// It belongs to the context that is current when it is made.
+/// A tester belongs to the GL context that is current when it is constructed.
 class HazardTester {
  public:
   /// Analyses the code, and compiles nothing until a test is needed. `compiled` must outlive this.
   HazardTester(const CompiledShader& compiled, CompileOptions options, Size size);
 
-  /// Reports the hazards that the code and playing `frames` reveal. With no frames, it only reads the code.
+  /// Reports the hazards found by analysing the code and by rendering `frames`. With no frames, it only reads
+  /// the code.
   [[nodiscard]] Diagnostics report(std::span<const FrameInput> frames) const;
 
   /// Finds an operation that by itself puts a NaN into `target` by the last of `frames`.
@@ -54,7 +55,7 @@ class HazardTester {
   CompileOptions options_;
   Size size_;
   std::vector<Case> cases_;
-  // The key is the pass, and the numbers are cases.
+  // This maps a pass's name to its hazards. Each hazard's number is an index into `cases_`.
   std::map<std::string, std::vector<glsl::NumberedHazard>> hazards_;
 };
 

@@ -18,7 +18,8 @@ std::optional<LoopOverrun> playUntilCut(Renderer& renderer, std::span<const Fram
   return std::nullopt;
 }
 
-/// One texel of a buffer can decide the whole image, so this draws the frame again with the cut ones changed.
+/// Returns the fraction of the image that depends on loops that were cut short. One buffer texel can affect
+/// the whole image, so this redraws the frame with the affected texels altered, and compares the results.
 double shareThatDependsOnCuts(Renderer& renderer, const FrameInput& input) {
   Renderer marked(renderer.sharedShader(), renderer.size());
   marked.setLoopMode(LoopMonitor::Mode::MarkCuts);

@@ -1,4 +1,4 @@
-// Decides what it means for an image that llvmpipe cut loops short. See runtime/render/loop_monitor.h.
+// Reports a warning or an error when llvmpipe cuts loops short. See runtime/render/loop_monitor.h.
 #pragma once
 
 #include <set>
@@ -15,7 +15,7 @@ namespace mainimage {
                                                      CompileOptions options, Size size,
                                                      std::span<const FrameInput> frames);
 
-/// Keeps frames that are wrong because of a loop from being saved.
+/// Prevents saving frames that are wrong because the driver cut a loop short.
 class LoopLimitCheck {
  public:
   /// Call this after drawing each frame. Throws SystemError if more than kMaxCutShare of the image is wrong,

@@ -12,7 +12,7 @@
 namespace mainimage {
 namespace {
 
-// These frames let feedback settle. The short warm-up is played many times over.
+// Warm-up frames let feedback buffers settle. Hazard tests replay many times, so they use the short warm-up.
 constexpr int kLongWarmUp = 60;
 constexpr int kShortWarmUp = 4;
 

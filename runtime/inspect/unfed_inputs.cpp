@@ -50,7 +50,7 @@ std::string whyEmpty(const CompiledShader& compiled, std::size_t pass, int index
   return isMissing ? "its file is missing. Name the folder that has it with --media." : "";
 }
 
-/// Returns a diagnostic without a message if something feeds the uniform.
+/// Returns a diagnostic without a message if the uniform has a value or a bound channel.
 Diagnostic checkInput(const CompiledShader& compiled, std::size_t pass, const BoundUniform& uniform,
                       const UniformValues& chosen, const FrameInput* input) {
   if (uniform.binding.semantic == UniformSemantic::ChannelSampler) {

@@ -1,4 +1,4 @@
-// Names the channels and uniforms that a shader reads but nothing feeds, and that are therefore silently 0.
+// Finds the unbound channels and unset uniforms that a shader reads, which are silently 0.
 // Inputs that are only declared, or that the driver finds to be in dead code, are left out.
 #pragma once
 

@@ -13,8 +13,9 @@ namespace mainimage {
 
 namespace {
 
-// Shadertoy turns the browser's colour management off when it uploads a 2D texture, but not for a cubemap. So
-// a cubemap is only converted if the shader has no 2D texture, whose single file would have loaded first.
+// Shadertoy turns the browser's colour management off when it uploads a 2D texture, but not for a cubemap. A
+// 2D texture is one file, so it loads before a cubemap and leaves colour management off. A cubemap's colours
+// are therefore converted only if the shader has no 2D texture.
 bool managesCubemapColors(const Shader& shader) {
   return std::ranges::none_of(shader.passes, [](const Pass& pass) {
     return std::ranges::count(pass.channels, ChannelKind::Texture, &Channel::kind) > 0;

@@ -13,7 +13,7 @@
 
 namespace mainimage {
 
-/// What feeds a live channel. Channels with equal sources show the same content.
+/// The source of a live channel. Channels with equal sources show the same content.
 struct LiveSource {
   ChannelKind kind = ChannelKind::Unbound;
   /// For the microphone and the webcam, this holds the user's choice, if any. See LiveOverrides.
@@ -46,8 +46,8 @@ struct LiveOverrides {
   std::string audio;   // This is a file, "mic" or "system", and feeds every audio channel.
   std::string webcam;  // This is a file, or a device such as /dev/video2.
 
-  /// Call this before compiling. A shader without a channel of that kind gets the choice on its unbound
-  /// channels, unless it comes from Shadertoy, where they are black on purpose.
+  /// Call this before compiling. If the shader has no audio or webcam channel, the override is bound to its
+  /// unbound channels, except in a Shadertoy shader, where those are black on purpose.
   void applyTo(Shader& shader) const;
 
   /// Returns `audio` if it names a file.

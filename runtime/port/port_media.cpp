@@ -35,7 +35,8 @@ void embedFaces(Shader& shader, Channel& channel, const std::string& name, std::
   }
 }
 
-/// Converts the channel's images to PNG. Only the Baked encoding applies its flip and red-only setting.
+/// Converts the channel's images to PNG. Only ImageEncoding::Baked applies the channel's flip and red-only
+/// settings to the pixels.
 std::vector<std::string> reencoded(ImageEncoding encoding, const Shader& shader, const MediaLibrary& media,
                                    Channel& channel) {
   Channel decoded = channel;

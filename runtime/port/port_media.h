@@ -8,12 +8,12 @@ namespace mainimage {
 /// Embeds generated stand-ins in place of Shadertoy's stock textures, cubemaps and volumes.
 [[nodiscard]] Shader withStandInFiles(Shader shader);
 
-/// Embeds each file that `media` finds, in that encoding and without metadata such as the place where it was
-/// recorded. Stock files get readable names. The result draws the same. Throws InputError for a damaged file.
+/// Embeds each file that `media` finds, converted to `encoding` and without metadata such as GPS positions.
+/// Stock files get readable names. The rendered image is unchanged. Throws InputError for a damaged file.
 [[nodiscard]] Shader withImagesAs(ImageEncoding encoding, const Shader& shader, const MediaLibrary& media);
 
-/// Returns only the stream of an audio or video file that a channel of that kind plays, without metadata. A
-/// video is only encoded again if it must play in a browser and would not. Throws InputError.
+/// Extracts the audio or video stream that a channel of `kind` plays, without metadata. A video that browsers
+/// cannot play is re-encoded if `isForBrowser` is set or if it is a GIF or PNG. Throws InputError.
 [[nodiscard]] MediaFile portableStream(MediaFile file, ChannelKind kind, bool isForBrowser);
 
 /// Returns a warning if a port would contain copies of Shadertoy's stock files.

@@ -55,7 +55,7 @@ void Porter::check(const Shader& original, PortResult& result) const try {
   append(result.diagnostics, result.comparison->notes);
 } catch (const ShaderError&) {
   throw;
-} catch (const Error& error) {  // The port may be right although there is no driver or no camera.
+} catch (const Error& error) {  // A missing driver or camera does not mean that the port is wrong.
   result.diagnostics.push_back(
       {Severity::Warning, "not-checked", fmt::format("The port was not checked. {}", error.what())});
 }

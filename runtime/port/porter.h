@@ -45,7 +45,7 @@ class Porter {
   const PortWriter& writer_;
   MediaLibrary media_;
   std::function<const gl::Device&()> device_;
-  std::set<std::string> usedNames_;  // In lower case, since ids differ by case and some file systems do not.
+  std::set<std::string> usedNames_;  // These are lower case, since some file systems ignore case.
 };
 
 /// Writes all files or none. Unless `mayReplace`, throws InputError if one exists with other contents.

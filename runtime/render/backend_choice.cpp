@@ -13,7 +13,7 @@ namespace {
 
 using Duration = std::chrono::duration<double>;
 
-// The margin is wide, so that noise cannot make the machines of one job choose differently.
+// The margin is wide, so that timing noise cannot make machines that share a job pick different back ends.
 constexpr double kMinComputeSpeedup = 3;
 constexpr Duration kMinMeasuredTime = std::chrono::milliseconds(2);
 constexpr int kMaxBenchmarkSize = 2048;

@@ -8,14 +8,14 @@ namespace mainimage {
 
 enum class Backend { Auto, Fragment, Compute };
 
-/// Returns the stage for CompileOptions. Auto times both on the current context, once for each driver, and
-/// caches the answer. Compute wins on data-centre GPUs, which run fragment shaders on a small part of the
-/// chip.
+/// Returns the stage for CompileOptions. Auto benchmarks fragment and compute shaders on the current context,
+/// once for each driver, and caches the result. Compute is faster on data-centre GPUs, which run fragment
+/// shaders on a small part of the chip.
 [[nodiscard]] Stage chooseStage(Backend backend, const gl::Device& device, const DiskCache& cache);
 
-/// Returns whether the compute back end draws the same image. A driver may round differently in the two
-/// stages, which changes the result of a chaotic hash, and nothing in the source tells when. So a few small
-/// frames are drawn both ways, once for each shader and driver.
+/// Returns whether the compute back end draws the same image as the fragment back end. A driver may round
+/// differently in the two stages, which can change a hash function's result, and the source code does not
+/// reveal this. So a few small frames are drawn both ways, once for each shader and driver.
 [[nodiscard]] bool computeMatchesFragment(const gl::Device& device, const Shader& shader,
                                           CompileOptions options);
 

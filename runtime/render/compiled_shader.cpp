@@ -37,7 +37,7 @@ gl::FullscreenProgram startProgram(const CompiledShader& compiled, const Pass& p
                                    Stage wanted) {
   const bool readsMipmaps = std::ranges::any_of(
       pass.channels, [](const Channel& channel) { return channel.sampler.filter == Filter::Mipmap; });
-  // Sound is drawn a few rows at a time, through the viewport.
+  // The Sound pass selects its rows with glViewport, so it must be a fragment shader.
   const bool isCompute = wanted == Stage::Compute && pass.kind != PassKind::Sound &&
                          canRunAsCompute(translated.needs, readsMipmaps, compiled.device.glsl);
   const std::optional<int> target = targetOf(pass);

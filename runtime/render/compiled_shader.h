@@ -26,7 +26,7 @@ struct CompileOptions {
   bool keepFloatImage = false;    // This keeps the Image pass's values unclamped.
   /// If this is set, fragment shaders are used unless computeMatchesFragment().
   bool probesCompute = false;
-  /// The results come from Renderer::takeLoopOverrun. Only Guard changes anything on a GPU.
+  /// Renderer::takeLoopOverrun returns the results. On a GPU, every value except Guard is treated as None.
   LoopCheck loopCheck = LoopCheck::None;
   /// If set, this replaces translate(), to draw an instrumented or altered shader.
   std::function<TranslatedPass(const Shader&, const Pass&)> translator;
@@ -61,13 +61,13 @@ struct CompiledShader {
   Diagnostics warnings;  // A channel whose file is missing is unbound, with a warning here.
   MediaLibrary media;    // Audio and video files are looked up here.
 
-  /// These return whether a pass of the plan reads such a uniform, or samples such a channel.
+  /// These return whether any pass in the plan reads a uniform with `semantic`, or samples a `kind` channel.
   [[nodiscard]] bool uses(UniformSemantic semantic) const;
   [[nodiscard]] bool uses(ChannelKind kind) const;
 
   /// Returns the live sources that the plan uses, or only those that its feedback passes use.
   [[nodiscard]] std::set<LiveSource> liveSources(bool onlyForFeedback = false) const;
-  /// Returns an index into `passes`.
+  /// Returns the index of the Sound pass in `passes`, if there is one.
   [[nodiscard]] std::optional<std::size_t> soundPass() const;
 
   /// Throws InputError if a value is for an unknown uniform, or has the wrong number of components.

@@ -35,7 +35,7 @@ class InputTextures {
     std::uint64_t version = 0;
   };
 
-  std::map<std::tuple<LiveSource, bool, bool>, Live> live_;  // The flags are flipping and mipmaps.
+  std::map<std::tuple<LiveSource, bool, bool>, Live> live_;  // The bools are isFlipped and hasMipmaps.
   std::optional<gl::Texture> keyboard_;
   KeyboardInput uploadedKeys_;
   std::uint64_t keyboardVersion_ = 0;

@@ -83,7 +83,7 @@ std::optional<LoopOverrun> LoopMonitor::take(const CompiledShader& shader) {
     LoopOverrun overrun{pass, watched.frame, static_cast<int>(report.firstPixel & 0xFFFF),
                         static_cast<int>(report.firstPixel >> 16)};
     overrun.diagnostic = describeOverrun(shader, overrun, report);
-    // Of two warnings, that of a buffer matters more, since other pixels may depend on it.
+    // At equal severity, an overrun in a buffer ranks higher, since other pixels may depend on the buffer.
     const auto rank = [&](const LoopOverrun& each) {
       return std::pair(each.diagnostic.severity, shader.shader.passes[each.pass].kind != PassKind::Image);
     };

@@ -1,4 +1,4 @@
-// Reads what passes report about their loops. See compat/glsl/emit/loop_check.h.
+// Reads back the reports that passes write when a loop is cut short. See compat/glsl/emit/loop_check.h.
 #pragma once
 
 #include <cstdint>
@@ -10,25 +10,25 @@
 
 namespace mainimage {
 
-/// A pass in which more than this share of the pixels is cut short is an error, and stops drawing.
+/// If loops are cut short in more than this fraction of a pass's pixels, the pass stops with an error.
 constexpr double kMaxCutShare = .01;
 
 struct LoopOverrun {
   std::size_t pass = 0;  // An index into Shader::passes.
   std::int64_t frame = 0;
-  int x = 0;  // This is the first such pixel, from the bottom left.
+  int x = 0;  // This is the first pixel whose loop was cut short, measured from the bottom left.
   int y = 0;
-  /// It is an "endless-loop" or a "loop-limit" error if the pass has stopped, or else a "loop-limit" warning.
+  /// This is an "endless-loop" or "loop-limit" error if the pass has stopped, or else a "loop-limit" warning.
   Diagnostic diagnostic;
 };
 
-/// It belongs to one compiled shader. Passes without a LoopCheck cost it nothing.
+/// Detects loop overruns in the passes of one compiled shader. Passes without a LoopCheck have no overhead.
 class LoopMonitor {
  public:
   enum class Mode {
     StopEarly,
     DrawAll,
-    MarkCuts  // Draws all pixels, and gives those that are cut short another value.
+    MarkCuts  // This draws all pixels, and alters the output of those whose loops were cut short.
   };
 
   /// Call this before drawing that many pixels of a pass, with its program in use.
@@ -45,7 +45,7 @@ class LoopMonitor {
  private:
   struct WatchedPass {
     gl::Object<gl::Kind::Buffer> report;
-    double pixels = 0;  // It counts those drawn since the report was last read.
+    double pixels = 0;  // This counts the pixels drawn since the report was last read.
     std::int64_t frame = 0;
     bool hasStopped = false;
   };

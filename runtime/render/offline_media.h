@@ -35,7 +35,7 @@ class OfflineMedia {
   };
   struct Video {
     FfmpegInput file;
-    std::optional<VideoFile> decoder;  // The first frame that needs the video starts it.
+    std::optional<VideoFile> decoder;  // This is created when a frame first needs the video.
   };
 
   LiveFrame audioOf(Audio& audio, std::int64_t frame) const;

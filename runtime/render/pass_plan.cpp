@@ -50,7 +50,7 @@ PassPlan planPasses(const Shader& shader, std::span<const PassUsage> uses, bool 
     steps.push_back(
         {index, *target, discards, sources[*target][*target] || (discards && *target != kImageTarget)});
   }
-  // Buffers keep the file's order, whatever their letters.
+  // Buffer passes run in the file's order, not in the order A to D. The Cubemap and Image passes follow.
   std::ranges::stable_sort(steps, {},
                            [](const Step& step) { return std::max(step.target, kBufferCount - 1); });
 

@@ -21,7 +21,7 @@ using TargetSet = std::bitset<kTargetCount>;
 [[nodiscard]] std::optional<int> targetOf(const Pass& pass);
 [[nodiscard]] std::optional<int> targetOf(const Channel& channel);
 
-/// What a pass turned out to do when it was compiled.
+/// The properties of a pass that are only known after it is compiled.
 struct PassUsage {
   std::bitset<kChannelCount> sampledChannels;
   bool discards = false;
@@ -47,7 +47,7 @@ struct PassPlan {
 [[nodiscard]] PassPlan planPasses(const Shader& shader, std::span<const PassUsage> uses,
                                   bool keepUnread = false);
 
-/// Returns the targets that some channel reads with at least that filter.
+/// Returns the targets that some channel reads with the filter `atLeast` or a higher-quality one.
 [[nodiscard]] TargetSet targetsReadWith(const Shader& shader, Filter atLeast);
 
 }  // namespace mainimage

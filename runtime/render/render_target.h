@@ -12,7 +12,7 @@ class RenderTarget {
  public:
   using Color = std::array<float, 4>;
 
-  /// Keeps the part of the contents that fits.
+  /// Changes the size or format, and keeps the part of the contents that still fits.
   void reshape(const gl::Canvas& canvas, const gl::TextureLayout& layout, Color clearColor);
   void clear();
 
@@ -24,7 +24,7 @@ class RenderTarget {
   void finishDrawing(bool swaps);
 
   [[nodiscard]] const gl::TextureLayout& layout() const { return layout_; }
-  /// The version changes whenever the front texture may have.
+  /// The version changes whenever the front texture's contents may have changed.
   [[nodiscard]] std::uint64_t version() const { return version_; }
 
  private:

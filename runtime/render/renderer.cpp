@@ -107,7 +107,8 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
     textures[i] = state.texture;
     inputs.versions[i] = state.version;
   }
-  // A buffer that discards shows its two textures in turn, so it changes even when nothing else does.
+  // A double-buffered pass is never skipped: if it discards, its two textures alternate, so its output
+  // changes even when its inputs do not.
   if (inputs == drawnFrom_[step.target] && !step.isDoubleBuffered) return FrameState::Unchanged;
 
   RenderTarget& target = targets_[step.target];
@@ -142,7 +143,7 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
 void Renderer::drawSlice(const CompiledPass& pass, const gl::Texture& destination, SlicePlanner& planner,
                          std::optional<Size> corner) {
   const SlicePlanner::Slice slice = planner.next();
-  // OpenGL ES 3.0 has no timer queries, so the CPU takes the time. Earlier work must not be counted.
+  // OpenGL ES 3.0 has no timer queries, so slices are timed on the CPU. glFinish excludes earlier work.
   if (slice.isTimed) glFinish();
   const TimePoint start = TimePoint::clock::now();
   for (int face = 0; face < destination.layout().faceCount(); ++face) {

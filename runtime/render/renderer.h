@@ -28,14 +28,14 @@ enum class FrameState {
   Finished,
 };
 
-/// Draws a compiled shader into a texture, frame by frame. It knows no clock and no window. It belongs to the
-/// context that is current when it is made, and to one thread.
+/// Draws a compiled shader into a texture, frame by frame. The caller supplies the time and displays the
+/// result. Use it on one thread, with the GL context that was current when it was created.
 class Renderer {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
 
-  /// Throws InputError if the driver cannot draw at that size. By default, slicing is coarse on a GPU and off
-  /// in software, which has no watchdog.
+  /// Throws InputError if the driver cannot draw at that size. By default, slicing is coarse on a GPU, and
+  /// off on a software renderer, which has no watchdog timeout.
   Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std::optional<Slicing> slicing = {});
 
   /// A pass whose inputs have not changed is skipped. Returns whether any pass ran.
@@ -53,8 +53,8 @@ class Renderer {
   /// Returns how much of an unfinished frame is done, from 0 to 1. Every pass counts the same.
   [[nodiscard]] double progress() const;
 
-  /// Draws one step of the plan, for a caller that gives each its own input. With `corner`, only that region
-  /// at the bottom left is drawn.
+  /// Draws one step of the plan, for a caller that gives each pass a different input. With `corner`, only a
+  /// region of that size at the bottom left is drawn.
   bool drawPass(const Step& step, const FrameInput& input, std::optional<Size> corner = {}) {
     return drawPassUntil(TimePoint::max(), step, input, corner) == FrameState::Finished;
   }
@@ -65,10 +65,10 @@ class Renderer {
   void rewind();
   /// Rewinds and resizes as was recorded. Call this before drawing the frame's input.
   void prepareFor(const RecordedFrame& frame);
-  /// Switches to other code, and keeps the buffers.
+  /// Switches to another compiled shader, and keeps the buffers' contents.
   void replace(std::shared_ptr<const CompiledShader> shader);
-  /// Binds `texture`, or nothing if it is null, to the unbound channels of that index. Its contents count as
-  /// changed.
+  /// Binds `texture`, or nothing if it is null, to channel `index` of every pass that leaves it unbound. Each
+  /// call marks the texture as changed, so the passes that read it are redrawn.
   void setExternalTexture(int index, const gl::Texture* texture) {
     externalTextures_.at(index) = {texture, externalTextures_[index].version + 1};
   }

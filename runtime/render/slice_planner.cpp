@@ -20,7 +20,8 @@ constexpr std::int64_t kCellStride = 7919;
 constexpr int kSlowProbeFactor = 3;
 constexpr auto kProbeNoise = 200us;
 constexpr int kProbeRetries = 2;
-// Only long loops let a fast pass turn very slow at once. Other passes are spared the cost of the probes.
+// A probe is a small timed draw before the pass that detects a sudden slowdown. Only long loops can cause
+// one, so passes with at most this many iterations are not probed.
 constexpr double kMaxUnprobedIterations = 100;
 
 int divideRoundingUp(int value, int divisor) {
@@ -64,7 +65,7 @@ SlicePlanner::Slice SlicePlanner::next() {
   Slice slice{.isTimed = needsTiming_};
   const int cellCount = static_cast<int>(cells_.area()) * faceCount_;
   if (!probeSizes_.empty()) {
-    // A probe is only a measurement, and its pixels are drawn again. That keeps a fast pass in one piece.
+    // A probe only measures time. Its pixels are drawn again later, so a fast pass still needs one draw.
     lastSliceBlocks_ = probeSizes_.back() < cellCount ? addSingleBlocks(slice, 0, probeSizes_.back(), 0)
                                                       : addTilesOfAllCells(slice, 0, 1);
     return slice;
@@ -96,7 +97,7 @@ SlicePlanner::Slice SlicePlanner::next() {
 void SlicePlanner::record(Seconds time) {
   if (!probeSizes_.empty()) {
     const bool hasSlowedDown = usualProbe_ > 0s && time > kSlowProbeFactor * usualProbe_ + kProbeNoise;
-    // A busy machine delays a probe now and then, but a real slowdown shows again.
+    // A busy machine can delay a single probe, so the probe is repeated to confirm the slowdown.
     if (hasSlowedDown && time < budget_ / 2 && probeRetries_-- > 0) return;
     probeSizes_.pop_back();
     if (hasSlowedDown) {
@@ -107,11 +108,11 @@ void SlicePlanner::record(Seconds time) {
     if (probeSizes_.empty()) usualProbe_ = usualProbe_ > 0s ? std::min(time, 2 * usualProbe_) : time;
     return;
   }
-  // The smallest slice takes a GPU as long as its slowest pixel. If that is over the budget, small slices
-  // would only leave the GPU idle.
+  // On a GPU, even the smallest slice takes as long as its slowest pixel. If that is over the budget, the
+  // budget is raised, because small slices would only leave the GPU idle.
   pixelTime_ = lastSliceBlocks_ <= minSliceBlocks_ ? time : std::min(pixelTime_, time);
   const Seconds budget = isSoftware_ ? budget_ : std::max(budget_, kMinBudgetInPixelTimes * pixelTime_);
-  if (time > budget) maxGrowth_ = kSlowGrowth;  // A fast slice may now have just missed the slow pixels.
+  if (time > budget) maxGrowth_ = kSlowGrowth;  // Later slices may be fast only by missing slow pixels.
   const double factor = std::min<double>(budget / std::max<Seconds>(time, 1ns), maxGrowth_);
   const auto fitting = static_cast<std::int64_t>(factor * static_cast<double>(lastSliceBlocks_));
   // A slice at the end of a row can be much smaller than planned, which is no reason to shrink the next.
@@ -125,7 +126,7 @@ double SlicePlanner::progress() const {
 std::int64_t SlicePlanner::addSingleBlocks(Slice& slice, int firstCell, int count, int block) const {
   const std::int64_t cellCount = cells_.area() * faceCount_;
   for (int i = firstCell; i < firstCell + count; ++i) {
-    // Starting in the middle suits the first probe, because corners are often empty sky.
+    // The order starts at the middle cell, because corners are often cheap sky and would mislead a probe.
     const auto cell = static_cast<int>((i * kCellStride + cellCount / 2) % cellCount);
     const int x = cell % cells_.width * cellSide_ + block % cellSide_;
     const int y = cell / cells_.width % cells_.height * cellSide_ + block / cellSide_;

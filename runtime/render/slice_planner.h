@@ -11,8 +11,8 @@ namespace mainimage {
 /// How a Renderer cuts a slow pass into shorter draws. The pixels are the same in every mode.
 enum class Slicing {
   Off,
-  /// Draws stay well below a GPU's watchdog. A pass that is known to be fast is never waited for, so a sudden
-  /// slowdown is noticed only after it has happened.
+  /// Draws stay well below the GPU's watchdog timeout. A pass that is known to be fast is not timed, so a
+  /// sudden slowdown is noticed only after it has happened.
   Coarse,
   /// Draws are short enough for a window to respond between them. Every pass is timed, and a few pixels are
   /// drawn first to catch a sudden slowdown. An unfinished frame is invisible and can be cancelled.
@@ -33,7 +33,7 @@ class SlicePlanner {
     bool isTimed = true;  // If set, the caller must wait for the draws and pass their time to record().
   };
 
-  /// `maxIterations` bounds the loops of one pixel.
+  /// `maxIterations` is an upper bound on the loop iterations in one pixel.
   void startPass(const gl::TextureLayout& layout, Slicing mode, bool isSoftware, double maxIterations,
                  std::chrono::steady_clock::time_point now);
   [[nodiscard]] Slice next();
@@ -50,7 +50,7 @@ class SlicePlanner {
   std::int64_t addTilesOfAllCells(Slice& slice, int block, int count) const;
   [[nodiscard]] std::int64_t totalBlocks() const { return blocks_.area() * faceCount_; }
 
-  Size blocks_;  // The size of one face.
+  Size blocks_;  // This is the size of one face in blocks.
   int faceCount_ = 1;
   int cellSide_ = 1;  // In blocks, and a power of two.
   Size cells_;
@@ -58,11 +58,11 @@ class SlicePlanner {
   bool isSoftware_ = false;
   bool needsTiming_ = true;
   std::int64_t minSliceBlocks_ = 1;
-  std::vector<int> probeSizes_;  // The probes that are still to come, with the next one last.
+  std::vector<int> probeSizes_;  // These are the pending probes' sizes in blocks. The last runs next.
   int probeRetries_ = 0;
   int maxGrowth_ = 1;
 
-  // Blocks are numbered row by row within a cell. All cells have those before nextBlock_.
+  // Blocks are numbered row by row within a cell. Those before nextBlock_ have been drawn in every cell.
   int nextBlock_ = 0;
   int nextCell_ = 0;
   std::int64_t remainingBlocks_ = 0;

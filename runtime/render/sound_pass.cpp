@@ -22,7 +22,7 @@ SoundPass::SoundPass(std::shared_ptr<const CompiledShader> shader)
 void SoundPass::render(std::int64_t first, std::span<StereoSample> samples, const FrameInput& input) {
   std::ranges::fill(samples, StereoSample());
   prepare(input);
-  // One wrong sample is an audible click. Counting the range as one pixel tolerates none.
+  // One wrong sample is an audible click. Passing a pixel count of 1 makes any loop overrun an error.
   loops_.watch(*shader_, pass_, 1, input.frame);
   const std::int64_t end = std::min(first + std::ssize(samples), kEndOfSound);
   for (std::int64_t at = std::max<std::int64_t>(first, 0); at < end;) {

@@ -20,8 +20,8 @@ class SoundPass {
   /// The shader must have a Sound pass.
   explicit SoundPass(std::shared_ptr<const CompiledShader> shader);
 
-  /// Levels are clipped. Samples are silent before 0, and from where mainSound's `samp` argument would
-  /// overflow. Only the date and the uniforms of `input` are used.
+  /// Fills `samples` with clipped values, starting at sample `first`. Samples are silent before 0, and from
+  /// where mainSound's `samp` argument would overflow. Only the date and the uniforms of `input` are used.
   void render(std::int64_t first, std::span<StereoSample> samples, const FrameInput& input);
 
   /// See LoopMonitor::take.

@@ -57,7 +57,7 @@ void printCheckResult(const CheckResult& result, const std::string& name) {
   printResult(fmt::format("{}: {}\n", printable(name), text));
 }
 
-/// Sets a playlist's uniform values, and warns of those that do not fit, which the kiosk ignores.
+/// Sets a playlist's uniform values. Warns of those that the shader cannot accept, which the kiosk ignores.
 Diagnostics setUniforms(Shader& shader, const CompiledShader& compiled, const UniformValues& chosen) {
   Diagnostics warnings;
   for (const auto& [name, value] : chosen) {

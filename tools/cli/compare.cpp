@@ -38,7 +38,8 @@ compare::Options optionsOf(const CompareArguments& arguments, compare::CaptureKi
                                                      : capture == Kind::Video ? kDefaultVideoFrames
                                                                               : 1);
   options.job.input.startDate = arguments.date.value_or(kFixedDate);
-  // A capture shows the real media files, whereas two shaders only need to read the same ones.
+  // A screenshot or video was made with the real media files, so stand-ins would not match it. Two shaders
+  // can use stand-ins, because both read the same ones.
   if (capture == Kind::None) options.media = options.media.withStandIns();
   return options;
 }

@@ -17,8 +17,9 @@ struct FetchOptions {
   ShadertoyDownloader downloader = ShadertoyDownloader::forUser();
 };
 
-/// Writes to `output`, or else to STEM.EXTENSION or the next free STEM-N.EXTENSION. An existing file may have
-/// been edited, or belong to an id that differs only in case. Returns the path, for a message.
+/// Writes to `output`, or else to STEM.EXTENSION or the next free STEM-N.EXTENSION. The default name never
+/// overwrites a different file, which may have been edited or belong to an id that differs only in case.
+/// Returns the path, for a message.
 std::string saveFetched(std::string output, const std::string& stem, const char* extension,
                         const std::string& bytes) {
   if (output == "-") {

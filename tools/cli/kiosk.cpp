@@ -20,7 +20,7 @@ struct KioskOptions {
   SourceOptions loading;
   DriverOptions driver;
   LiveOptions live;
-  int supervisorId = 0;  // This is set only in the renderer.
+  int supervisorId = 0;  // This is set only in the renderer process.
 };
 
 CLI::Option* addTimeOption(CLI::App& command, const std::string& name, double min, double max,
@@ -111,7 +111,7 @@ int runSupervisor(KioskOptions options) {
 }  // namespace
 
 void addKioskNameOption(CLI::App& command, std::string& name) {
-  // The name becomes a part of paths.
+  // The name is used in file paths, so its characters are restricted.
   const auto check = [](const std::string& text) {
     return Pattern(R"(\w[\w-]{0,31}\z)").matchAt(text) ? "" : "Expected up to 32 letters, digits, _ and -.";
   };
@@ -147,7 +147,7 @@ Runner defineKiosk(CLI::App& command) {
   addLiveOptions(command, options->live);
   options->loading.addTo(command);
   options->driver.addForWindowTo(command);
-  // A media folder that has gone since the kiosk started must not keep its renderer from starting.
+  // The renderer process must be able to restart even if a --media folder has since been removed.
   const auto becomeRenderer = [options, &command](int supervisorId) {
     options->supervisorId = supervisorId;
     command.get_option("--media")->get_validator(0)->active(false);

@@ -40,7 +40,7 @@ bool startsWithCommand(const std::vector<std::string>& words) {
 int runCommandLine(std::vector<std::string> words) {
   CLI::App app("Plays and renders ShaderToy shaders exactly as shadertoy.com draws them.", "mainimage");
   app.set_version_flag("--version", "mainimage " MAINIMAGE_VERSION);
-  // CLI11 quotes arguments, and a file's name may hold anything.
+  // CLI11 repeats arguments in its errors, and a file name may contain control characters.
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
     return printable(error.what()) + "\nRun with --help for more information.\n";
   });

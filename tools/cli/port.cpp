@@ -43,13 +43,14 @@ void printPortResult(const PortOptions& options, const std::string& name, const 
   if (!result.entry.empty()) printResult(printable(result.entry) + '\n');
 }
 
-/// Loading a shader protects its files. Otherwise a port could replace those of a shader that comes later.
+/// Loads every shader first, which marks its files as inputs that must not be overwritten. Otherwise one port
+/// could overwrite the files of a shader that is ported later.
 void protectAllInputs(const PortOptions& options) {
   forEachShader({options.source}, options.loading,
                 [](const std::string&, const std::function<Shader()>& load) {
                   try {
                     load();
-                  } catch (const Error&) {  // Porting it reports this.
+                  } catch (const Error&) {  // The error is reported later, when the shader is ported.
                   }
                 });
 }

@@ -69,7 +69,7 @@ int runRemote(const RemoteOptions& options) {
   const PlayerCommand command = kiosk::parseRequest(words, RemoteAccess::Owner).command;
   const bool isScreenshot = command == PlayerCommand::Screenshot;
   if (isScreenshot && words.size() == 1) words.push_back(freePath({}, options.name, ".png"));
-  // The kiosk's working directory is not ours.
+  // The kiosk has a different working directory, so paths are made absolute.
   if ((isScreenshot || command == PlayerCommand::Load) && words.size() > 1 && !words[1].empty())
     words[1] = std::filesystem::absolute(words[1]);
 

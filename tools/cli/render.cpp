@@ -64,7 +64,8 @@ Job chooseJob(const RenderOptions& options, const OutputName& output) {
   return options.job.jobFor(output, length);
 }
 
-/// Nobody watches a render, so a channel that stays black would go unnoticed.
+/// Rejects a shader that reads a device or SoundCloud, since an offline render would silently leave that
+/// channel black. With stand-ins, this only warns.
 void refuseDevices(const CompiledShader& shader, bool usesStandIns) {
   for (const LiveSource& source : shader.liveSources()) {
     if (isFileSource(source)) continue;
@@ -79,7 +80,7 @@ void refuseDevices(const CompiledShader& shader, bool usesStandIns) {
   }
 }
 
-/// Without --date, each shard or resumed run would read the clock at another time.
+/// Without --date, each shard or resumed run would get a different iDate from the system clock.
 void requireOneDate(const RenderOptions& options, const CompiledShader& shader, bool hasSound) {
   const bool isPart = options.sink.shard.count > 1 || options.sink.resumes;
   const std::optional<std::size_t> soundPass = hasSound ? shader.soundPass() : std::nullopt;
@@ -136,7 +137,7 @@ int render(RenderOptions options) {
   };
   StopGate gate;
   std::unique_ptr<FrameSink> sink;
-  // Compiling or drawing may never return, so the signal's own thread closes the output and ends the program.
+  // Compiling or drawing may hang, so the signal-handling thread closes the output and exits.
   const Interruption interruption([&](int signal) {
     // A write to a pipe blocks for as long as its reader does not read.
     std::error_code missing;

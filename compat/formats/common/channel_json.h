@@ -16,13 +16,13 @@ namespace mainimage::manifest {
 /// Reads a hand-written JSON object strictly, so that a misspelt key is an error.
 class JsonFields {
  public:
-  /// `object` must outlive this, and may have only the `known` keys. Messages call it `where`.
+  /// `object` must outlive this, and may have only the `known` keys. Error messages start with `where`.
   JsonFields(const Json& object, std::string where, std::initializer_list<std::string_view> known);
 
   [[noreturn]] void fail(const std::string& message) const;
 
   [[nodiscard]] bool has(const char* key) const { return object_.contains(key); }
-  /// Returns the value, which must have the type of `absent`, or else `absent`.
+  /// Returns the key's value, or `absent` if the key is missing. Throws if their JSON types differ.
   [[nodiscard]] Json get(const char* key, const Json& absent) const;
   [[nodiscard]] std::string text(const char* key) const { return get(key, ""); }
   [[nodiscard]] std::string requiredText(const char* key) const;

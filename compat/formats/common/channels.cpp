@@ -48,8 +48,8 @@ void bindToShadertoyPasses(Shader& shader, int index, const Channel& chosen) {
   }
 }
 
-/// Moves a sampler that has no input of its own to the channel: the one with that number in its name, or else
-/// at that position, or else the first.
+/// Moves a sampler that has no input of its own to channel `index`. It prefers the sampler whose name ends in
+/// that number, then the one at that position in the list, then the first.
 void reassignDefaultedSampler(Shader& shader, int index) {
   const Pass& first = shader.passes.front();
   const std::vector<std::string>& names = first.host->defaultedSamplers;

@@ -6,8 +6,8 @@
 
 namespace mainimage {
 
-/// The code of an Image pass that only shows a buffer, which runs the author's Image code so that it can have
-/// feedback.
+/// This Image pass only displays a buffer. It is used when the author's Image code needs feedback, and so
+/// runs in that buffer instead.
 constexpr const char* kShowBuffer =
     "void mainImage(out vec4 fragColor, in vec2 fragCoord) {\n"
     "    fragColor = texelFetch(iChannel0, ivec2(fragCoord), 0);\n}\n";

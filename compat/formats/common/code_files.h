@@ -1,4 +1,5 @@
-// A downloaded shader may name any file as code. These checks keep other files out of ports and messages.
+// A downloaded shader may name any file as code. These checks stop files that are not shader code from
+// leaking into ports and error messages.
 #pragma once
 
 #include <filesystem>
@@ -7,7 +8,7 @@
 
 namespace mainimage {
 
-/// Whether the extension is one that only fragment shaders, or shader code in general, have.
+/// Whether the file has a fragment shader or generic shader extension, such as .frag or .glsl.
 [[nodiscard]] bool hasShaderExtension(const std::filesystem::path& file);
 
 /// Whether the text consists of GLSL declarations, directives and comments, and of nothing else.

@@ -22,17 +22,17 @@ struct ProgramSource {
   std::vector<std::filesystem::path> files;  // The files that were read besides the main one.
 };
 
-/// These take code without comments.
+/// These two functions expect code whose comments have been removed.
 [[nodiscard]] bool definesMain(std::string_view code);
 [[nodiscard]] bool isDesktopGlsl(std::string_view code);
 
-/// What detection looks at.
+/// Dialect detection uses these facts about the code.
 struct Clues {
   explicit Clues(const ProgramSource& program);
 
   /// Whether the code declares no uniform, varying or output, and so relies on its host to add them.
   [[nodiscard]] bool declaresNothing() const;
-  /// Whether it is a WebGL fragment shader with `time`, `mouse` or `resolution`, as several websites run.
+  /// Whether it is a WebGL fragment shader with uniforms that shader websites set, like `time` or `mouse`.
   [[nodiscard]] bool usesWebsiteUniforms() const;
 
   const ProgramSource& source;
@@ -83,18 +83,18 @@ struct PortWriter {
 
 /// A format leaves out the functions that do not apply to it.
 struct Format {
-  std::string_view name;  // As --dialect and --to take it, and `check` prints it.
+  std::string_view name;  // --dialect and --to accept this name, and `check` prints it.
   HostTraits traits;
 
   /// Reads a whole document, such as JSON. Returns nothing for text of another format. Throws InputError.
   std::optional<Collection> (*open)(std::string_view text, const Origin& origin) = nullptr;
 
-  /// A dialect of shader code has these two. `read` does not throw for errors in the code.
+  /// A dialect of shader code sets both `detect` and `read`. `read` does not throw for errors in the code.
   Guess (*detect)(const Clues& clues) = nullptr;
   Shader (*read)(const ProgramSource& source, const Origin& origin) = nullptr;
   /// A regular expression without groups. Text that matches it favours this dialect over similar ones.
   std::string_view website;
-  /// What the host declares for every shader, if that is not the GLSL prelude of a pass.
+  /// Returns the code that the host declares for every shader. If this is null, the pass's prelude is used.
   std::string (*implicitCode)() = nullptr;
 
   PortWriter writer;

@@ -74,7 +74,7 @@ void addFeedback(Shader& shader, const std::vector<std::string>& samplers, Filte
   drawing.channels[kLast] = bufferChannel(0);
   shader.passes = {drawing};
   if (samplers.size() > 1) {
-    // B draws after A, so both read A's last frame from a copy in C.
+    // Buffer B is drawn after Buffer A, so both read A's previous frame from a copy in Buffer C.
     shader.uniforms[samplers.back()] = {UniformSemantic::ChannelSampler, kLast - 1};
     drawing.channels[kLast] = bufferChannel(2);
     drawing.channels[kLast - 1] = bufferChannel(1);

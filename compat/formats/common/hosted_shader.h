@@ -22,7 +22,8 @@ struct HostConventions {
   Sampler imageSampler = {Filter::Linear, Wrap::Repeat, true};
 };
 
-/// Makes one Image pass. An attribute or varying gets the position, the normal, white or the uv, by its name.
+/// Makes a shader with one Image pass. The name of each attribute or varying decides whether it receives the
+/// position, the normal, a white colour or the uv.
 [[nodiscard]] Shader hostedShader(const ProgramSource& source, const Origin& origin,
                                   HostConventions conventions);
 
@@ -39,7 +40,7 @@ std::optional<int> claimChannel(Shader& shader, const std::string& name, std::op
 /// Binds what the dialect's table leaves out: samplers, their sizes, transforms and initial values.
 void bindRemainingUniforms(Shader& shader, std::span<const DeclaredUniform> declared);
 
-/// Returns the pointer from 0 to 1 with y up. It is at `resting` until it first moves.
+/// Returns the mouse position from 0 to 1, with y up. Both coordinates are `resting` until the mouse moves.
 [[nodiscard]] std::vector<Formula> normalizedPointer(double resting);
 
 /// The usual names of the resolution, time, frame and mouse, such as u_time. The mouse is in pixels, y up.

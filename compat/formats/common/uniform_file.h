@@ -1,4 +1,4 @@
-// Values for the uniforms that nothing else feeds. docs/reference/dialects.md has the file's format.
+// A uniform file gives values to uniforms that nothing else sets. docs/reference/dialects.md has its format.
 #pragma once
 
 #include <span>

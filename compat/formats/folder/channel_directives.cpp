@@ -139,7 +139,7 @@ std::string directivesFor(int index, const Channel& channel, const std::string& 
                              : channel.kind == MusicStream ? channel.media.path
                              : channel.kind == Buffer ? std::string(wordFor(kBufferNames, channel.buffer))
                                                       : std::string(wordFor(kNamedSources, channel.kind));
-  // A directive that VS Code cannot follow would stop the shader there, so it is written as a note.
+  // An unsupported directive would break the shader in VS Code, so it is written as a "// @mainimage" note.
   const ChannelKind seenAs = kindOfFile(file);
   const bool isKnown = !file.empty() && seenAs != Volume && seenAs != Video &&
                        seenAs == (channel.kind == CubemapFile ? Texture : channel.kind);

@@ -43,8 +43,8 @@ struct ChannelRequest {
   /// Applies a directive for this channel.
   void read(Directive& directive);
 
-  /// The source becomes the media path. A file of code gives a Buffer channel with that path. `detected` is
-  /// the kind of media that the source file holds, if any.
+  /// Builds the channel, with the source file as its media path. A shader source file gives a Buffer channel.
+  /// `detected` is the kind of media that the source file holds, if any.
   [[nodiscard]] Channel channel(std::optional<ChannelKind> detected = {}) const;
 };
 

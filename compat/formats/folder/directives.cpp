@@ -32,7 +32,7 @@ bool isDirective(const Directive& candidate) {
          std::ranges::count(kDirectiveNames, candidate.name()) > 0;
 }
 
-/// Returns any line that starts with "#" or with the prefix of a note.
+/// Returns the line as a possible directive if it starts with "#" or kNotePrefix.
 std::optional<Directive> candidateIn(std::string_view line, const std::string& file, int number) {
   const std::string_view content = trim(line);
   const bool isNote = content.starts_with(kNotePrefix);

@@ -31,7 +31,7 @@ class Directive {
   /// The N of iChannelN.
   [[nodiscard]] std::optional<int> channel() const;
 
-  /// Takes a symbol or a whole word, if it comes next.
+  /// Consumes the given symbol or whole word if it comes next, and returns whether it did.
   bool take(std::string_view spelling);
   void expect(std::string_view spelling);
   [[nodiscard]] bool isAtString() const;
@@ -67,7 +67,7 @@ using Part = std::variant<CodePiece, Directive>;
 /// blank line after it, so that __LINE__ counts as it did on Shadertoy.
 [[nodiscard]] std::vector<Part> splitAtDirectives(std::string_view text, const std::string& file);
 
-/// Whether splitAtDirectives would find any.
+/// Whether splitAtDirectives() would find any directive in the text.
 [[nodiscard]] bool hasDirectives(std::string_view text);
 
 /// Quotes `text` so that Directive::takeString reads it back.

@@ -1,4 +1,4 @@
-// A shader as files that name each other, in the convention of VS Code's Shader Toy extension.
+// This format stores a shader as files that refer to each other, as VS Code's Shader Toy extension does.
 #pragma once
 
 #include <filesystem>
@@ -23,8 +23,8 @@ using ForcedIncludes = std::set<std::pair<std::string, int>>;
 [[nodiscard]] Shader readFolderShader(std::string_view text, const Origin& origin,
                                       const ForcedIncludes& forced = {});
 
-/// If translating stopped at such an #error line, because the dialect has other macros, adds that #include to
-/// `forced`. Returns whether the shader should be read again.
+/// Adds a skipped #include to `forced` if translation stopped at the #error line that replaced it. That
+/// happens when the dialect's macros differ from Shadertoy's. Returns whether to read the shader again.
 bool forceSkippedInclude(const Diagnostics& errors, ForcedIncludes& forced);
 
 /// Writes image.glsl, a file for each other pass and for Common, and a copy of each file that `media` finds.
@@ -34,7 +34,7 @@ bool forceSkippedInclude(const Diagnostics& errors, ForcedIncludes& forced);
 /// Whether the file is an image.glsl that writeFolder() wrote.
 [[nodiscard]] bool isUnpackedShader(const std::filesystem::path& file);
 
-/// Removes the files that are only parts of a shader among `files`, such as its buffers and includes.
+/// Returns `files` without those that belong to another shader in the list, such as its buffers and includes.
 [[nodiscard]] std::vector<std::filesystem::path> withoutShaderParts(std::vector<std::filesystem::path> files);
 
 }  // namespace mainimage

@@ -36,7 +36,7 @@ void embedFaces(Channel& channel, const Directive& cause, FolderFiles& files, Sh
       if (bytes) continue;
       const std::string name = fileOf(faces[face]);
       bytes = std::make_shared<const EmbeddedFile>(files.bytesOf(name));
-      // Ports copy embedded files as they are, so the check of their content must come here.
+      // Ports copy embedded files unchanged, so their content must be validated here.
       if (!canFeed(detectMediaFormat(bytes->bytes()), channel.kind))
         cause.fail(fmt::format("The cubemap face {} is damaged, or is not an image.", name), "bad-media");
     }

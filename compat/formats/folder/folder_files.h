@@ -46,8 +46,8 @@ class FolderFiles {
 /// Replaces the "{}" in `pattern`, if there is one.
 [[nodiscard]] std::string faceFile(const std::string& pattern, std::string_view face);
 
-/// Turns the source that `cause` gave a channel into a name that MediaLibrary finds. The faces of a
-/// cubemap with "{}" in its name go into Shader::embedded. Throws InputError.
+/// Resolves the channel's source, set by the directive `cause`, to a path that MediaLibrary can find. The
+/// faces of a cubemap with "{}" in its name go into Shader::embedded. Throws InputError.
 void findMedia(Channel& channel, const Directive& cause, FolderFiles& files, Shader& shader);
 
 }  // namespace mainimage::folder

@@ -95,7 +95,7 @@ class PassFileReader {
     } catch (const InputError& error) {
       if (!directive.isConditional) throw;
       return addErrorLine(place,
-                          error.diagnostics().front().message);  // The dialect's macros may switch it off.
+                          error.diagnostics().front().message);  // The dialect may skip this #include.
     }
     if (name == directive.location().file || std::ranges::count(including_, name) > 0)
       directive.fail(fmt::format("{} ends up including itself.", name), "include-cycle");

@@ -17,7 +17,7 @@ namespace mainimage {
 namespace folder {
 namespace {
 
-/// A pass that still lacks its preamble, and still contains Common.
+/// This holds a pass until its preamble is added and the Common code is moved out of it.
 struct PendingPass {
   Pass pass;
   PassFile file;
@@ -210,7 +210,8 @@ class ShaderReader {
     return {.code = {{files_.image(), kShowBuffer}}, .channels = {shown}};
   }
 
-  /// Common precedes the code of every pass, so it must be the same in all and need nothing from a preamble.
+  /// Whether common.glsl can become Shader::common, which precedes the code of every pass. It must be the
+  /// same in all passes, and use no name that a preamble defines.
   [[nodiscard]] bool hasSharedCommon() const {
     const Code first = pendingPasses_.front().common();
     return shader_.passes.empty() && std::ranges::all_of(pendingPasses_, [&](const PendingPass& pending) {
@@ -252,7 +253,7 @@ class ShaderReader {
 
 bool usesFolderConvention(std::string_view text) {
   if (text.starts_with(folder::kNotePrefix)) return true;
-  // Unity's #include is not ours, and a web page or Markdown only quotes code.
+  // An #include in a Unity shader, a web page or Markdown does not indicate the folder format.
   const auto isForeign = [](std::string_view line) {
     constexpr auto kStarts = std::to_array<std::string_view>(
         {"CGPROGRAM", "HLSLPROGRAM", "```", "<!", "<html", "<script", "<pre"});

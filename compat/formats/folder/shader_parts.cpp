@@ -33,7 +33,7 @@ std::string pathNamedBy(Directive directive) {
 
 Links linksOf(const fs::path& file) {
   Links links;
-  if (lowercase(file.extension()) == ".json") return links;  // Thousands of downloads need not be read.
+  if (lowercase(file.extension()) == ".json") return links;  // This avoids reading thousands of downloads.
   try {
     const std::vector<Part> parts = splitAtDirectives(decodeText(peekFile(file)), "");
     links.isUnpacked = file.filename() == fileNameOf({}) && hasFormatNote(parts);
@@ -44,7 +44,7 @@ Links linksOf(const fs::path& file) {
       if (const std::string path = pathNamedBy(*directive); !path.empty())
         links.named.push_back((file.parent_path() / path).lexically_normal());
     }
-  } catch (const InputError&) {  // As above.
+  } catch (const InputError&) {  // Loading the shader reports the error.
   }
   return links;
 }
@@ -78,7 +78,8 @@ std::vector<fs::path> withoutShaderParts(std::vector<fs::path> files) {
   for (const auto& [file, own] : links) {
     std::ranges::remove_copy(own.named, std::inserter(named, named.end()), file);
   }
-  // A shader is a file that no other names, or else the first of a ring of files that name each other.
+  // A shader's main file is one that no other file refers to, or else the first file in a cycle of
+  // references.
   std::set<fs::path> reached;
   for (const auto& [file, own] : links) {
     if (own.isUnpacked || !named.contains(file)) markReachable(file, links, reached);

@@ -88,7 +88,7 @@ Port writeFolder(const Shader& original, const MediaLibrary& media, const PortSe
   return port;
 }
 
-// Directives may stand in code of any dialect, so paste/import_code.cpp calls the reader before detection.
+// Directives may appear in any dialect, so paste/import_code.cpp calls the folder reader before detection.
 extern const Format kFolderFormat = {
     .name = "folder",
     .writer = {writeFolder, "A file for each pass, as VS Code's Shader Toy extension reads them"}};

@@ -22,7 +22,7 @@ constexpr const char* kDesktopFunctions = R"(
 #define fwidthCoarse fwidth
 )";
 
-/// glslCanvas loads the image that a comment after the sampler names.
+/// As in glslCanvas, a comment after a sampler's declaration can name the image to load for it.
 void bindImagesInComments(Shader& shader, const std::string& text) {
   static const Pattern named(
       R"(\s*uniform\s+sampler2D\s+(\w*?([0-3])?)\s*;[ \t]*//[ \t]*(\S+\.(?i:png|jpe?g|bmp|tga|gif))\s*$)");

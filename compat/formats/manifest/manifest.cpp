@@ -197,7 +197,7 @@ class ManifestReader {
   Shader shader_;
 };
 
-/// Whether the text is JSON that calls itself a manifest. It may still be damaged.
+/// Whether the text looks like JSON whose "format" key marks it as a manifest. It may still be malformed.
 bool isManifest(std::string_view text) {
   // The plain search comes first, so that other JSON never needs the patterns compiled.
   if (text.size() > kMaxManifestBytes || text.find(kFormat) == std::string_view::npos) return false;

@@ -57,7 +57,7 @@ Geometry geometryOf(const p5::Sketch& sketch, const std::string& vertexCode) {
     const Formulas& at = vertexCode.find("Matrix") == std::string::npos ? given : lengths;
     geometry = {{at[0], at[1], at[2], at[3], at[6], at[7], at[4], at[5]}, {0, 0}, {1, 1}};
   } else if (name != "rect" && !vertexCode.empty() && !placesCorners.isIn(vertexCode)) {
-    geometry.corners = {-1, -1, 1, -1, -1, 1, 1, 1};  // The vertex shader passes its position on as it is.
+    geometry.corners = {-1, -1, 1, -1, -1, 1, 1, 1};  // The vertex shader outputs its position unchanged.
   }
   return geometry;
 }

@@ -28,7 +28,8 @@ constexpr const char* kCubeUniforms =
     "uniform int iFace;  // 0 to 5 for +X, -X, +Y, -Y, +Z, -Z, each of 1024 by 1024 pixels\n"
     "uniform vec3 iRayOrigin;  // 0\n";
 
-/// The parts that provably need none of WebGL's guarantees, and so stay as the author wrote them.
+/// These parts provably need neither WebGL's zero initialization nor its index clamping, so they stay as the
+/// author wrote them.
 struct SafeParts {
   glsl::SkipMask variables;
   glsl::SkipMask functions;
@@ -40,7 +41,7 @@ SafeParts findSafeParts(const glsl::Program& program, int entry) {
                  glsl::SkipMask(program.functions.size(), true)};
   const glsl::UninitializedUses unwritten = findUninitializedUses(program, entry, glsl::Strictness::Sound);
   for (const int function : unwritten.missingReturns) safe.functions[function] = false;
-  // Deciding by position in the text lets a macro's definition take one edit for all its uses.
+  // Variables are grouped by source offset, so one edit to a macro's definition covers all its expansions.
   const auto spellingOf = [&](const glsl::Variable& variable) {
     return program.tokens[variable.declarator.last].offset;
   };
@@ -136,7 +137,7 @@ class PlainWriter {
     declareUniforms();
   }
 
-  /// Returns nothing if the code does not survive that handling of macros.
+  /// Returns nothing if the code printed with this MacroHandling does not preprocess to the edited tokens.
   [[nodiscard]] std::optional<std::string> write(const std::string& heading, GlslVersion version,
                                                  MacroHandling macros) const {
     static const Pattern continuation(R"(\\\n)");
@@ -154,7 +155,7 @@ class PlainWriter {
     }
     code += fmt::format("\n{}\n{}", paragraphOf(firstOfPass, pieces->end()), footer_);
     const bool isEs = version == GlslVersion::Es300;
-    if (!isEs) code = continuation.replace(code, "");  // Desktop GLSL has them only from 4.20.
+    if (!isEs) code = continuation.replace(code, "");  // Line continuations need desktop GLSL 4.20.
     return fmt::format("#version {}\n{}\n{}{}", isEs ? "300 es" : "330 core", heading,
                        languageLines(version, code), code);
   }
@@ -204,7 +205,7 @@ class PlainWriter {
     return undefinitions(text_.macros(), main) + main;
   }
 
-  /// Declares each Shadertoy uniform that is used on a commented line of its own, in place of the prelude's.
+  /// Replaces the prelude's declarations with one line for each Shadertoy uniform in use, with a comment.
   void declareUniforms() {
     const glsl::Program& program = parsed_.program;
     for (int index = 0; index < std::ssize(program.variables); ++index) {

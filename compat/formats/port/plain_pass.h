@@ -25,7 +25,7 @@ struct PlainPass {
 struct PlainOptions {
   /// If it is empty, the version is ES 3.00, unless the code needs desktop GLSL's implicit conversions.
   std::optional<GlslVersion> version = GlslVersion::Es300;
-  bool zeroesAll = false;  // Even variables that are always written first get an initializer.
+  bool zeroesAll = false;  // If set, even variables that are always written before use are zeroed.
   std::function<void(const glsl::Program&, glsl::Edits&)> lastRewrite;
 };
 

@@ -18,8 +18,9 @@ namespace {
 
 constexpr std::size_t kMaxFileNameLength = 100;
 
-/// Returns `preferred`, or a numbered variant if `taken` has other bytes under the name of one of its faces,
-/// and adds the faces to `taken`. Case is ignored, as by some file systems. A missing file has no faces.
+/// Returns `preferred`, or a numbered variant if `taken` has a different file of that name, and adds the
+/// files to `taken`. `faces` holds one file, six for a cubemap, or none if the media is missing. Names are
+/// compared without case, as on some file systems.
 fs::path claimMediaName(const fs::path& preferred, const std::vector<MediaFile>& faces,
                         std::map<std::string, std::string>& taken) {
   for (int number = 1;; ++number) {

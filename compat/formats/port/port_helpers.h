@@ -42,7 +42,7 @@ template <typename... Arguments>
       {{.id = "cannot-port", .message = "This shader cannot be ported. " + text, .pass = nameOf(pass)}});
 }
 
-/// Refuses a uniform that has a value for each frame.
+/// Throws InputError if the uniform has a list of per-frame values, which a port cannot express.
 void requireFormula(const Pass& pass, const std::string& name, const UniformBinding& binding);
 
 /// The attribution of a port. Each text is one line without control characters, but otherwise untrusted.
@@ -58,7 +58,7 @@ struct Credit {
 
 [[nodiscard]] Credit creditOf(const Shader& shader);
 
-/// Makes a "//" comment of untrusted text, which cannot escape from it.
+/// Turns untrusted text into one "//" comment line that the text cannot break out of.
 [[nodiscard]] std::string commentLine(std::string_view text);
 
 }  // namespace mainimage

@@ -33,7 +33,7 @@ bool isBuiltInFunction(const std::string& name) {
   return glsl::findBuiltin(name) != nullptr || later.isIn(name);
 }
 
-/// A struct that has no name is given a number.
+/// Removes the translator's prefix. An anonymous struct has only a number, so it becomes "Struct" plus that.
 std::string withoutPrefix(std::string_view name) {
   return (name[2] >= '0' && name[2] <= '9' ? "Struct" : "") + std::string(name.substr(2));
 }
@@ -114,7 +114,7 @@ std::string PortNames::claim(const std::string& preferred) {
   return *words_.insert(uniqueName(preferred, words_)).first;
 }
 
-/// For example, a variable named `texture` hides the function once texture2D is renamed to that.
+/// Renames variables that shadow a called function, as `texture` does once texture2D() becomes texture().
 void PortNames::renameWhatHidesCalls() {
   std::map<std::string_view, std::set<int>> calls;
   for (const glsl::Expression& call : program_.expressions) {
@@ -137,7 +137,7 @@ void PortNames::renameWhatHidesCalls() {
   }
 }
 
-/// WebGL 1 let a body declare the name of a parameter, or of the loop's variable, again.
+/// Renames a parameter or loop variable that the body redeclares, which WebGL 1 allowed.
 void PortNames::renameWhatIsDeclaredTwice() {
   const auto check = [&](const std::vector<int>& outer, const glsl::Statement& body) {
     std::set<std::string_view> inner;

@@ -143,7 +143,7 @@ std::map<int, std::optional<TokenEdit>> Reprinter::agreedEdits() const {
   return agreed;
 }
 
-/// A statement that is added at a brace gets a line of its own, if the brace is laid out that way.
+/// A statement inserted after a "{" that ends a line, or before a "}" that starts one, gets its own line.
 std::string Reprinter::laidOut(int offset, const TokenEdit& edit) const {
   const auto indentAt = [&](std::size_t at) {
     const std::size_t start = text_.rfind('\n', at) + 1;
@@ -176,7 +176,7 @@ void Reprinter::eraseUnread(Changes& changes) const {
   }
 }
 
-/// An erased token takes the blanks after it along, and its whole line if nothing else is on it.
+/// Erasing a token also erases the blanks after it, or its whole line if nothing else is on it.
 std::string Reprinter::applied(const Changes& changes, std::size_t start, std::size_t end) const {
   const std::string_view piece = std::string_view(text_).substr(0, end);
   std::string text;

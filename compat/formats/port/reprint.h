@@ -1,5 +1,4 @@
-// Prints edits of preprocessed tokens onto the text that they came from, so that comments, macros and layout
-// stay.
+// Applies edits of preprocessed tokens to the original source text, preserving comments, macros and layout.
 #pragma once
 
 #include <array>
@@ -30,7 +29,7 @@ class Reprinter {
   /// `edits` has one entry for each token that the steps of `trace` make. Both must outlive this.
   Reprinter(const glsl::PreprocessorTrace& trace, std::span<const glsl::TokenEdit> edits);
 
-  /// Returns the edited pieces. A macro may capture an edit, so check them with roundTrips().
+  /// Returns the edited pieces. Inserted text may expand as a macro, so check them with roundTrips().
   [[nodiscard]] std::vector<std::string> print(MacroHandling macros) const;
 
   /// Whether preprocessing `pieces` gives exactly the edited tokens.

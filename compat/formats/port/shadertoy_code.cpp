@@ -82,7 +82,7 @@ class PassConverter {
     failPort(pass_, kCannotRewrite);
   }
 
-  /// The uniforms of one declaration stay uniforms, or all become variables that mainImage() sets.
+  /// The uniforms of one declaration either all stay uniforms, or all become variables that mainImage() sets.
   void feed(StageText& text, const glsl::Program& program, const Global& global, bool isVertex) {
     std::vector<int> own;
     bool mayStay = !isVertex;

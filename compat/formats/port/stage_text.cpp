@@ -59,7 +59,7 @@ StageText::StageText(const ParsedStage& parsed, const NameSet& alsoNeeded, NameS
       isUndeclared_(program_.variables.size()),
       edits_(program_),
       names_(program_, findNeeded(alsoNeeded, std::move(taken)), words_, suffix) {
-  // The translator declares GLSL's own variables. Those that a fragment shader still has need no declaration.
+  // The prelude declares the gl_ variables. Those that are built into a fragment shader need no declaration.
   static const Pattern stillBuiltIn(R"(\Agl_(FragCoord|PointCoord|FragDepth|FrontFacing)\z)");
   for (int index = 0; index < std::ssize(program_.variables); ++index) {
     const glsl::Variable& variable = program_.variables[index];
@@ -72,7 +72,7 @@ StageText::StageText(const ParsedStage& parsed, const NameSet& alsoNeeded, NameS
   }
 }
 
-/// Returns `taken`, with the names of the prelude's variables that stay.
+/// Marks the functions and variables that the port needs. Returns `taken` plus the needed prelude variables.
 NameSet StageText::findNeeded(const NameSet& alsoNeeded, NameSet taken) {
   const auto isAuthors = [&](int token) { return program_.tokens[token].place.piece > 0; };
   std::vector<int> roots;

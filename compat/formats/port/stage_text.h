@@ -25,7 +25,7 @@ constexpr const char* kCannotRewrite =
 class StageText {
  public:
   /// Keeps only the parts of the prelude that the author's code needs or `alsoNeeded` names. `parsed` must
-  /// have its trace, and outlive this. For `taken` and `suffix`, see PortNames.
+  /// include its preprocessor trace, and must outlive this object. For `taken` and `suffix`, see PortNames.
   StageText(const ParsedStage& parsed, const NameSet& alsoNeeded, NameSet taken,
             const std::string& suffix = "_");
 
@@ -34,7 +34,7 @@ class StageText {
   [[nodiscard]] PortNames& names() { return names_; }
   [[nodiscard]] const PortNames& names() const { return names_; }
 
-  /// Whether the variable is used, or is named in code that a condition switches off.
+  /// Whether the variable is used, or is named in code that an #if disables.
   [[nodiscard]] bool isNeeded(int variable) const { return isNeeded_[variable]; }
   /// Whether the word occurs in the author's code, active or not.
   [[nodiscard]] bool mentions(std::string_view word) const { return words_.contains(word); }
@@ -66,7 +66,7 @@ class StageText {
   PortNames names_;
 };
 
-/// Returns an #undef for each of `macros` that would capture a word of `code`.
+/// Returns an #undef for each of `macros` that would otherwise replace an identifier in `code`.
 [[nodiscard]] std::string undefinitions(const NameSet& macros, std::string_view code);
 
 /// Removes the blank lines around `text`, and ends each of its lines with LF.
@@ -74,7 +74,7 @@ class StageText {
 
 struct ShadeCode {
   std::string helpers;     // The code that must precede the function.
-  std::string statements;  // They leave the result in `color`.
+  std::string statements;  // These statements store the result in `color`.
   std::string color;
 };
 

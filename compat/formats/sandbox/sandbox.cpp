@@ -1,4 +1,5 @@
-// GLSL Sandbox, with its surface neither panned nor zoomed: one unit high, around the origin.
+// Reads GLSL Sandbox shaders. The surface is never panned or zoomed: it is one unit high and centred on the
+// origin.
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
 #include "compat/formats/common/hosted_shader.h"

@@ -25,7 +25,7 @@ bool isWebPage(std::string_view body) {
 
 bool isChallenge(const HttpResponse& answer) {
   const auto mentions = [&](const char* words) { return answer.body.find(words) != std::string::npos; };
-  // Cloudflare's script for challenges is also on its ordinary pages, so that alone says nothing.
+  // Cloudflare's challenge script is also on ordinary pages, so its presence does not indicate a challenge.
   return answer.isChallenge || (isWebPage(answer.body) && (answer.status == 403 || mentions("_cf_chl_opt") ||
                                                            mentions("Just a moment")));
 }
@@ -102,7 +102,7 @@ std::string ShadertoyClient::shader(const std::string& id) {
   const Json json = jsonOrNull(answer.body);
   if (answer.status == 200 && json.contains("Shader")) return toJsonLine({{"Shader", json["Shader"]}});
 
-  // The HTTP status of the API's errors is not documented, so their text decides first.
+  // The HTTP status of the API's errors is not documented, so the error text is checked first.
   const std::string error = json.contains("Error") && json["Error"].is_string() ? json["Error"] : "";
   const auto says = [&](const char* words) { return lowercase(error).find(words) != std::string::npos; };
   if (says("invalid key") || (error.empty() && answer.status == 401)) {

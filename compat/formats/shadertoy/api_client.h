@@ -16,7 +16,7 @@ constexpr int kMaxAttempts = 3;
 constexpr int kMaxRedirects = 5;
 
 struct ApiSettings {
-  std::string base = "https://www.shadertoy.com";  // It has no final slash.
+  std::string base = "https://www.shadertoy.com";  // The URL has no trailing slash.
   std::string key;
   std::chrono::seconds stallTimeout{10};  // It applies to connecting, and to a transfer below 1 kB/s.
 };

@@ -19,8 +19,8 @@ namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
-/// Returns the path of a channel's file on Shadertoy, or an empty string if it is not a stock file. A shader
-/// can choose only a plain file name, which allows for stock files that are newer than our list.
+/// Returns the path of a channel's file on Shadertoy, or an empty string if it is not a stock file. Any plain
+/// file name in /media/a/ is accepted too, because Shadertoy may have stock files newer than our list.
 std::string downloadPathOf(const Channel& channel) {
   if (!needsFile(channel.kind) || channel.media.chosenByUser) return "";
   if (const StockAsset* stock = findStockByPath(channel.media.path))

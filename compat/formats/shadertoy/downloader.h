@@ -14,7 +14,7 @@ namespace mainimage {
 /// is thread-safe. Copies share their recent failures and their cancellation.
 class ShadertoyDownloader {
  public:
-  /// This one is offline and stores nothing.
+  /// Creates a downloader that is offline and stores nothing.
   ShadertoyDownloader();
   /// Stores files in `folder`/shaders and `folder`/media, or nowhere if `folder` is empty.
   ShadertoyDownloader(ApiSettings settings, std::filesystem::path folder);

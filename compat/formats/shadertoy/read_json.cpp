@@ -84,7 +84,7 @@ void readMedia(Channel& channel, const std::string& path, const std::string& id)
   const StockAsset* byId = findStockById(id);
   const StockAsset* byPath = findStockByPath(path);
   channel.media.path = path.empty() && byId != nullptr ? shadertoyPathOf(*byId) : path;
-  // Shadertoy goes by the id, but the oldest files numbered their textures differently.
+  // Shadertoy identifies stock media by id, but the oldest files numbered their textures differently.
   const StockAsset* stock = byId == nullptr || path.starts_with("/presets/") ? byPath : byId;
   channel.redOnly = channel.kind == ChannelKind::Texture && stock != nullptr && stock->channels == 1;
 }

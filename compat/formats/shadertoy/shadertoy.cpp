@@ -13,7 +13,7 @@
 namespace mainimage {
 namespace {
 
-/// The JSON may follow comments or stand in a Markdown fence. A title such as "[Day 29]" is not JSON.
+/// The JSON may follow comments or be inside a Markdown code fence. A title such as "[Day 29]" is not JSON.
 std::optional<Collection> openJson(std::string_view text, const Origin& origin) {
   static const Pattern start(R"(((?:(?://|```).*\n\s*)*)(?:\[\s*(?:[\][{"]|\z)|\{\s*(?:["}]|\z)))");
   const std::optional<Match> match = start.matchAt(text);

@@ -11,7 +11,7 @@ namespace mainimage {
 
 /// Throws InputError.
 [[nodiscard]] Collection readShadertoyJson(std::string_view text, const Origin& origin);
-/// The same for one of several files that share a limit. `valueCount` is as for parseJson().
+/// Reads one of several files that share the limit on JSON values. For `valueCount`, see parseJson().
 [[nodiscard]] Collection readShadertoyJson(std::string_view text, const Origin& origin,
                                            std::size_t& valueCount);
 
@@ -28,7 +28,7 @@ constexpr std::size_t kMaxZipEntries = 10'000;
 /// Reads the JSON files in a zip, as the Shadertoy browser plugin exports it, in memory. Throws InputError.
 [[nodiscard]] Collection readShadertoyZip(std::string_view bytes, const Origin& origin);
 
-/// A web page with a link to bookmarklet.js, which the user drags to the bookmarks bar.
+/// Returns a web page with a link to bookmarklet.js, which the user drags to the bookmarks bar.
 [[nodiscard]] std::string bookmarkletPage();
 
 }  // namespace mainimage

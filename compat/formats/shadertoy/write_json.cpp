@@ -30,8 +30,8 @@ constexpr auto kInputIcons =
                               {ChannelKind::Microphone, "XdXGRr", "/presets/mic.png"},
                               {ChannelKind::Webcam, "4sf3zn", "/presets/webcam.png"}});
 
-/// Shadertoy recognises a one-channel texture by its id alone, so another file may borrow a stock texture's
-/// id.
+/// Shadertoy recognises a one-channel texture by its id alone, so a texture may be given the id of a
+/// different stock texture to get the right channel count.
 std::string_view mediaIdOf(const Channel& channel) {
   const StockAsset* own = findStockByPath(channel.media.path);
   const auto fits = [&](const StockAsset& asset) {
@@ -70,8 +70,8 @@ Json inputOf(const Channel& channel, int index) {
   return input;
 }
 
-/// Shadertoy leaves custom uniforms at 0, so each becomes a variable. A constant would be folded, and WebGL
-/// folds some functions to other values than it computes at run time.
+/// Shadertoy leaves custom uniforms at 0, so each becomes a variable. It is not made const, because WebGL's
+/// constant folding gives different results for some functions than run-time evaluation does.
 Json renderPassJson(const std::string& name, const char* type, Code code, const UniformTable& uniforms) {
   for (CodePiece& piece : code) {
     if (const std::optional<folder::CustomUniform> uniform = folder::customUniformIn(piece, uniforms))

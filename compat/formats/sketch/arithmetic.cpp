@@ -9,7 +9,7 @@ namespace mainimage::p5 {
 namespace {
 
 constexpr double kPi = std::numbers::pi;
-// GLSL's pow takes no negative base.
+// GLSL's pow is undefined for a negative base.
 constexpr const char* kPowerInGlsl =
     "(pow(abs({0}), {1}) * ({0} < 0.0 && mod({1}, 2.0) == 1.0 ? -1.0 : 1.0))";
 

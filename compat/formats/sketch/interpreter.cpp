@@ -33,7 +33,7 @@ Value* elementOf(Object& list, const Value& index) {
              : nullptr;
 }
 
-/// Returns the gain per frame and per second, if `amount` is a constant or is linear in deltaTime.
+/// Returns the increase per frame and per second, if `amount` is a constant or is linear in deltaTime.
 std::optional<std::array<double, 2>> ratesOf(const Formula& amount) {
   constexpr auto kDelta = static_cast<std::size_t>(Quantity::SecondsSinceLastFrame);
   for (std::size_t index = 0; index < kQuantityCount; ++index) {
@@ -88,7 +88,7 @@ void Interpreter::startDrawing() {
       const auto counter = carried_.counters.find(name);
       if (counter == carried_.counters.end() || !value.number) continue;
       value.number = *value.number + counter->second[0] * Formula(Quantity::Frame);
-      // draw() adds this frame's share itself.
+      // The current frame's time step is left out, because draw() adds it.
       if (counter->second[1] != 0)
         value.number = *value.number +
                        counter->second[1] * (Formula(Quantity::Seconds) - Quantity::SecondsSinceLastFrame);

@@ -48,7 +48,7 @@ struct Scope {
 /// The state that draw() leaves for the next frame. Counters get a formula, and anything else becomes
 /// unknown.
 struct CarriedState {
-  std::map<std::string, std::array<double, 2>> counters;  // The gain per frame and per second.
+  std::map<std::string, std::array<double, 2>> counters;  // The increase per frame and per second.
   std::set<std::string> variables;
   std::set<std::size_t> objects;
 
@@ -97,7 +97,7 @@ class Interpreter {
   [[nodiscard]] Value merged(const Value& old, const Value& value) const;
   Value call(const Value& function, const Values& arguments);
 
-  // library.cpp
+  // p5_functions.cpp
   Value callByName(const Node& node, Scope& scope);
   Value callLibrary(const std::string& name, const Node& node, const Values& arguments);
   Value callListMethod(const std::string& name, Object& list, const Values& arguments);

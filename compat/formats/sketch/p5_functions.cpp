@@ -113,7 +113,7 @@ void Interpreter::setUniform(const Value& shader, const Values& arguments) {
 void Interpreter::noteShape(const std::string& name, const Values& arguments) {
   std::vector<Formula> numbers = numbersOf(arguments).value_or(std::vector<Formula>());
   const bool isRect = name == "rect" || name == "square";
-  if (name == "square" && numbers.size() > 3) numbers.resize(3);  // The rest round its corners.
+  if (name == "square" && numbers.size() > 3) numbers.resize(3);  // The rest are corner radii.
   if (isRect && numbers.size() == 3) numbers.push_back(numbers[2]);
   if (isRect && rectsAreCentred_ && numbers.size() >= 4) {
     for (const int i : {0, 1}) numbers[i] = numbers[i] - numbers[i + 2] / 2;

@@ -92,7 +92,8 @@ class ScriptParser {
     if (!isName(peek())) throw Unreadable();
     return take();
   }
-  /// Each operator of a chain counts too, since it deepens the tree. A statement restarts the count.
+  /// Limits the depth of the syntax tree. Each operator in a chain such as a + b + c adds a level too. The
+  /// depth is restored after each statement.
   void checkNesting() {
     if (++depth_ > kMaxNesting) throw Unreadable();
   }

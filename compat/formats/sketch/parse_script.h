@@ -41,8 +41,8 @@ struct Node {
   double number = 0;
 };
 
-/// Returns a Sequence, and never fails. A statement that cannot be parsed only makes the values unknown that
-/// it assigns, declares or passes to setUniform.
+/// Returns a Sequence, and never fails. If a statement cannot be parsed, the values that it assigns, declares
+/// or passes to setUniform become unknown.
 [[nodiscard]] Node parseScript(std::string_view script);
 
 }  // namespace mainimage::p5

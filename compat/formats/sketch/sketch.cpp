@@ -10,8 +10,8 @@ Sketch readSketch(std::string_view script, const std::string& fragmentFile) {
   constexpr std::size_t kScriptBytes = std::size_t{1} << 20;
   constexpr int kMaxEvaluations = 6;
   const Node tree = parseScript(script.substr(0, kScriptBytes));
-  // A variable that changes between frames may open branches that change others, so repeat until nothing is
-  // new.
+  // A variable that changes between frames may enable branches that change other variables, so the evaluation
+  // repeats until the carried state stops changing.
   CarriedState carried;
   for (int round = 1;; ++round) {
     Interpreter interpreter(carried, fragmentFile);

@@ -1,5 +1,6 @@
-// Finds what a p5.js sketch gives its shader. The sketch is never run. It is evaluated once with formulas in
-// place of the size, the time and the mouse, so any frame can be drawn without those before it.
+// Finds the uniforms and images that a p5.js sketch passes to its shader. The sketch is never run. It is
+// evaluated once with formulas in place of the size, the time and the mouse, so any frame can be drawn
+// without those before it.
 #pragma once
 
 #include <map>
@@ -20,7 +21,7 @@ struct SketchUniform {
 /// The first shape that is drawn with the shader.
 struct Shape {
   std::string name;  // "rect", "plane", "quad", "sphere" and so on; empty if none was found.
-  /// It is empty if they could not be evaluated. A rect's are as in rectMode(CORNER).
+  /// The list is empty if the arguments could not be evaluated. For a rect, they follow rectMode(CORNER).
   std::vector<Formula> arguments;
 };
 

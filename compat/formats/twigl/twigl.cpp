@@ -1,4 +1,4 @@
-// twigl has twelve modes: classic, geek, geeker and geekest, each in ES 1.00, in ES 3.00 and with two
+// twigl has twelve modes: classic, geek, geeker and geekest, each in ES 1.00, in ES 3.00 and with two render
 // targets. The prelude declares what a shorter mode leaves out, in an outer scope, so that one prelude serves
 // them all.
 #include <fmt/format.h>
@@ -40,8 +40,8 @@ float twigl_falloff(float reach, float distanceSquared, float gradientSquared) {
 }
 )";
 
-// Each noise sums over the corners of its simplex. Corner k steps along the k axes on which the point lies
-// farthest.
+// Each noise sums over the corners of its simplex. Corner k is offset by 1 along the k axes on which the
+// point's position within the cell is largest.
 constexpr auto kHelpers = std::to_array<Helper>({
     {"snoise2D", R"(
 float snoise2D(vec2 point) {

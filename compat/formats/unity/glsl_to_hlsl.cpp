@@ -22,10 +22,11 @@ namespace {
 // glslang's time grows with the square of the number of constants.
 constexpr ResourceLimits kAllowance = {std::chrono::seconds(10), std::size_t{2} << 30};
 
-// From 4.30 on, glslang can give each uniform a location. Later versions' built-ins take it twice as long.
+// From 4.30 on, glslang can give each uniform a location. It takes twice as long to set up the built-ins of
+// later versions.
 constexpr const char* kSpirvVersion = "#version 430";
 
-// HLSL lacks these.
+// HLSL has no inverse hyperbolic functions.
 constexpr const char* kInverseHyperbolics = R"(
 #define MI_HYPERBOLICS(T) \
   T mi_asinh(T x) { return sign(x) * log(abs(x) + sqrt(x * x + 1.)); } \
@@ -114,8 +115,8 @@ std::string withShortNumbers(const std::string& hlsl) {
 
 /// 1.7   ->   1.7000000476837158e+00
 ///
-/// glslang folds constants as doubles, so cos(1.7) would be several steps away from what a driver makes of
-/// it.
+/// glslang folds constants as doubles, so without this rounding cos(1.7) would differ from a driver's result
+/// by several ULPs.
 void roundLiteralsToFloats(const glsl::Program& program, glsl::Edits& edits) {
   for (const glsl::Expression& literal : program.expressions) {
     if (literal.kind != glsl::ExpressionKind::Literal || literal.type.base != glsl::BaseType::Float) continue;

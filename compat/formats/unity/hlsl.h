@@ -36,7 +36,7 @@ namespace mainimage::unity {
 /// This is the part of glslOfHlsl() that runs in a worker process.
 [[nodiscard]] Json hlslToGlslTask(const Json& input);
 
-/// A fragment shader as functions and globals that may stand in a CGPROGRAM. `void frag_main()` reads the
+/// A fragment shader as functions and globals that can be placed in a CGPROGRAM. `void frag_main()` reads the
 /// global `fragPosition`, and leaves its colour in `output`.
 struct HlslCode {
   std::string text;

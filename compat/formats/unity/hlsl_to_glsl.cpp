@@ -115,7 +115,8 @@ std::string glslOf(Spirv spirv, StageKind stage) {
   for (const auto& block : resources.uniform_buffers)
     compiler.set_name(block.id, fmt::format("mi_block{}", uint32_t{block.id}));
 
-  // Blocks lose their names, and a texture that is read through several samplers is declared once.
+  // The generated instance names of uniform blocks are removed, and a texture that is read through several
+  // samplers is declared once.
   static const Pattern madeUp(R"((^uniform [\w ]*?\b)?(\w+)_mi\d+\b(;?)|\bmi_block\d+\.?)");
   std::set<std::string_view> declared;
   const std::string text = compiler.compile();

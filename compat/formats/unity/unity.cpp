@@ -73,7 +73,7 @@ void bindTexture(Shader& shader, const std::string& name, const std::string& pla
   const auto* like = std::ranges::find(channels, MediaName{path}, &Channel::media);
   int index = static_cast<int>(like - channels.begin());
   if (channels.back().kind != ChannelKind::Unbound && like != channels.end()) {
-    // With no channel left, equal defaults share one.
+    // When all channels are in use, properties with the same default texture share a channel.
     shader.uniforms[name] = {UniformSemantic::ChannelSampler, index};
   } else {
     const std::optional<int> claimed = claimChannel(shader, name);
@@ -88,7 +88,7 @@ void bindTexture(Shader& shader, const std::string& name, const std::string& pla
   shader.uniforms[name + "_TexelSize"] = bindingOf({1 / width, 1 / height, width, height});
 }
 
-/// ShaderLab names no files, so a port describes its textures in comments.
+/// ShaderLab cannot refer to texture files, so a port describes its channels in `// @mainimage` comments.
 void bindNotedChannels(Shader& shader, std::vector<unity::Property>& properties, const std::string& text) {
   static const Pattern note(R"(^[ \t]*// @mainimage (iChannel([0-3])) (\{.*\}))");
   for (const Match& match : note.findAll(text)) {
@@ -128,7 +128,7 @@ Shader readLab(const ProgramSource& source, const Origin& origin, std::vector<st
   const unity::ShaderLab lab = unity::readShaderLab(source.fragment);
   const Code program = unity::resolveIncludes(lab.program, origin.folder, files);
   refuseLighting(program);
-  // Each stage takes a worker process, so the two are compiled side by side.
+  // Each stage is compiled in its own worker process, so the two run in parallel.
   auto pendingVertex =
       std::async(std::launch::async, unity::glslOfHlsl, program, lab.vertexFunction, StageKind::Vertex);
   const std::string fragment = unity::glslOfHlsl(program, lab.fragmentFunction, StageKind::Fragment);
@@ -172,7 +172,7 @@ Guess detectUnity(const Clues& clues) {
 
 extern const Format kUnityFormat = {
     .name = "unity",
-    // Alpha does not show, because readUnity() applies the blending that the shader asks for.
+    // Output alpha is ignored, because readUnity() applies the blending that the shader asks for.
     .traits = {.glsl = HostTraits::Glsl::EsOrDesktop, .hasWebGlGuarantees = false, .isCrossCompiled = true},
     .detect = detectUnity,
     .read = readUnity,

@@ -50,7 +50,7 @@ std::string leadingComments(const Shader& shader) {
   return lines.empty() ? "" : lines + "//\n";
 }
 
-/// Unity may look for its keywords even in comments and strings, and we look for our notes there.
+/// Unity may look for its keywords even in comments and strings, and our reader looks there for @mainimage.
 std::string withoutLabKeywords(std::string_view text) {
   static const Pattern keyword(R"((?i)\b(END(CG|HLSL|GLSL)|(CG|HLSL|GLSL)(PROGRAM|INCLUDE))\b|@mainimage)");
   return keyword.replace(text, "...");

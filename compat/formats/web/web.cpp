@@ -1,4 +1,5 @@
-// One HTML page, which keeps a manifest, the shaders and their media in <script> elements.
+// The webgl format is one HTML page, which keeps a manifest, the shaders and their media in <script>
+// elements.
 #include "compat/formats/web/web.h"
 
 #include <absl/strings/escaping.h>
@@ -24,7 +25,8 @@ std::string scriptElement(std::string_view type, const std::string& file, std::s
 }
 
 std::string fileElements(const porting::ManifestPort& ported) {
-  // Only these can end the element or hide its end. In GLSL a space there changes no token.
+  // Only "</script" and "<!--" can change where a <script> element ends. A space after the "<" prevents that,
+  // and changes no GLSL token.
   static const Pattern markup(R"((?i)<(/script|!--))");
   const auto spaced = [](const Match& match) { return fmt::format("< {}", match[1]); };
   std::string html =

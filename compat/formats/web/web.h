@@ -1,4 +1,4 @@
-// What the ports that run in a browser share.
+// These helpers are shared by the ports that run in a browser.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace mainimage {
 
-/// Throws Error for a missing file, and for an input that a page cannot have.
+/// Throws Error for a missing file, and for an input that a web page cannot access.
 [[nodiscard]] porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& media);
 
 [[nodiscard]] std::string escapedForHtml(std::string_view text);

@@ -1,4 +1,4 @@
-// The GLSL editor of wgld.org, whose mouse has y down.
+// Reads shaders from the GLSL editor of wgld.org, where the mouse's y axis points down.
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
 #include "compat/formats/common/hosted_shader.h"

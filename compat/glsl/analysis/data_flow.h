@@ -1,6 +1,6 @@
-// The analysis behind uninitialized.h. It walks each function once, callees first, and records a summary in
-// terms of what the caller passes. One walk of a loop is enough, since further iterations can only write
-// more.
+// This data-flow analysis implements uninitialized.h. It walks each function once, callees first, and records
+// a summary in terms of what the caller passes. One walk of a loop is enough, since further iterations can
+// only initialize more variables.
 #pragma once
 
 #include <map>
@@ -19,7 +19,7 @@ struct Cell {
   int origin = kNone;  // The variable whose initial value this may still hold, or kNone once it is written.
   int component = 0;   // An index into the origin's cells.
   int firstRead = kNone;      // The expression that first read that value.
-  bool isFromCaller = false;  // The origin is a parameter or a global, so only the caller knows more.
+  bool isFromCaller = false;  // The origin is a parameter or a global, so its state depends on the caller.
   bool isCertain = true;      // The cell is uninitialized on every path.
 
   [[nodiscard]] bool isWritten() const { return origin == kNone; }
@@ -88,14 +88,14 @@ class DataFlow {
     bool isExact = true;
   };
 
-  /// Where `break` and `continue` lead.
+  /// The merged states at the `break` and `continue` statements of a loop or switch.
   struct Jumps {
     bool isSwitch = false;
     CellState broken = CellState::unreached();
     CellState continued = CellState::unreached();
   };
 
-  // flow_statements.cpp
+  // data_flow_statements.cpp
   void summarize(int function);
   void runEntry(int entry, bool isImagePass);
   void walk(int statement);
@@ -107,7 +107,7 @@ class DataFlow {
   void declare(int variable);
   void start(int variable, bool isFromCaller);
 
-  // flow_expressions.cpp
+  // data_flow_expressions.cpp
   Cells evaluate(int expression);
   Fork test(int expression);
   Cells construct(const Expression& constructor);

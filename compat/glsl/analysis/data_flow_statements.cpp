@@ -53,7 +53,7 @@ UninitializedUses DataFlow::run(int entry, bool isImagePass) && {
   }
   runEntry(entry, isImagePass);
 
-  // A variable that was too large to track counts as read.
+  // A variable that was too large to track is assumed to be read while uninitialized.
   for (int index = 0; isSound_ && index < std::ssize(program_.variables); ++index) {
     const Variable& variable = program_.variables[index];
     if (startsUninitialized(variable) && (work_ > kMaxWork || cellCount(program_, variable.type) == 0))
@@ -196,7 +196,8 @@ void DataFlow::walkJump(const Statement& statement) {
   state_ = CellState::unreached();
 }
 
-// A caller that tests the result learns which `out` parameters are written in that case.
+// A bool function has separate exit states for true and false, so a caller that branches on the result knows
+// which `out` parameters are written in each branch.
 void DataFlow::walkReturn(const Statement& statement) {
   if (!statement.expressions.empty() &&
       program_.functions[statement.function].returnType == Type{BaseType::Bool}) {

@@ -1,6 +1,6 @@
 // A hazard is a place in the code that another driver may run differently. Some are certain from the code
-// alone. The others are tested: that one place is made to behave the other way, to see whether the image
-// changes.
+// alone. The others are tested by giving that one place another driver's behaviour and checking whether the
+// image changes.
 #pragma once
 
 #include <string>
@@ -17,14 +17,14 @@ enum class ReportPolicy {
   Note,
   NoteUnlessShown,
   NothingUnlessShown,
-  SourceOfNan,  // Drivers agree on it, so it is tested only to trace a NaN.
+  SourceOfNan,  // Drivers agree on the result, so it is tested only to find the source of a NaN.
 };
 
 /// GLSL expressions of `x` that are wrapped around an operand. `x` is one component at a time, or the whole
 /// operand with `takesWholeVector`.
 struct OperandWrapper {
   std::string isUndefined;
-  std::string usual = "x";  // These replace an undefined operand, normally and during its test.
+  std::string usual = "x";  // This replaces an undefined operand. During its test, `whenTested` does.
   std::string whenTested;
   bool takesWholeVector = false;
   int sampler = kNone;  // The expressions can read this variable as `s`.

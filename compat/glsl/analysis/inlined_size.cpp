@@ -7,8 +7,8 @@ namespace {
 /// The size of a function. The counts are doubles because each level of calls can double them.
 struct CodeSize {
   double operations = 0;   // A copy of an array or a struct counts once for each of its vectors.
-  double numbers = 0;      // It counts those in writable arrays and structs.
-  std::vector<int> calls;  // It has the callee of each call that is not inlined yet.
+  double numbers = 0;      // This counts the scalar components of writable arrays and structs.
+  std::vector<int> calls;  // This lists the callee of each call that is not inlined yet.
 };
 
 double operationsOf(const Program& program, const Expression& expression) {

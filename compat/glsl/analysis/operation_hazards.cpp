@@ -17,7 +17,7 @@ constexpr const char* kPowAdvice =
     "out, or pass abs(x) or max(x, 0.).";
 constexpr const char* kSmoothstepAdvice = "Write 1. - smoothstep(low, high, x).";
 
-// exp(2 * x) overflows a float from here on.
+// exp(2 * x) overflows a float above this value.
 constexpr double kMaxTanhArgument = 44;
 // The error of sin differs between GPUs, and becomes visible when it is multiplied by this much.
 constexpr double kMinHashFactor = 1000;
@@ -52,7 +52,8 @@ class OperationChecker {
     hazards.push_back({id, std::move(message), node_->keyToken, policy});
   }
 
-  /// Adds a hazard to be tested, unless the operand's range already decides the matter.
+  /// Adds a hazard to be tested, unless operand `i` always lies within `defined`. If it never does, the
+  /// hazard is a warning.
   void addUnlessWithin(Range defined, std::size_t i, const char* id, std::string message,
                        OperandWrapper wrapper) {
     const Range range = rangeOf(i);

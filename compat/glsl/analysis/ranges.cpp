@@ -9,7 +9,7 @@
 namespace mainimage::glsl {
 namespace {
 
-// Each round carries the ranges of arguments one call deeper.
+// Each round propagates the ranges of arguments one level deeper into the call graph.
 constexpr int kRounds = 4;
 constexpr Range kNotNegative = {0, kUnbounded};
 
@@ -48,7 +48,7 @@ Range combined(const std::string& op, Range a, Range b) {
   return {};
 }
 
-/// Converts a range to that type. Integers are truncated towards 0, and wrap around.
+/// Converts a range to the type `base`. Integers are truncated towards 0, and wrap around.
 Range fittedTo(BaseType base, Range range) {
   if (!(range.lowest <= range.highest)) range = {};
   if (base == BaseType::Float) return range;
@@ -173,7 +173,7 @@ double Ranges::maxIterations(int loop) const {
   const Counter& counter = found->second;
   const Range values = rangeOfCounter(counter);
   const double stride = counter.stride == kNone ? 1 : of(counter.stride).lowest;
-  // Beyond this, adding the stride may no longer change a float.
+  // Beyond 2^20 strides, adding the stride may no longer change a float counter.
   if (stride <= 0 || !values.isWithin(-stride * 0x1p20, stride * 0x1p20)) return kUnbounded;
   return std::floor((values.highest - values.lowest) / stride) + 1;
 }

@@ -13,7 +13,7 @@ namespace mainimage::glsl {
 
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
-/// Contains every component that is not NaN.
+/// An interval that contains every component of a value, except those that are NaN.
 struct Range {
   double lowest = -kUnbounded;
   double highest = kUnbounded;

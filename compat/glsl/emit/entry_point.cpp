@@ -61,7 +61,7 @@ int findEntryPoint(const glsl::Program& program, PassKind kind) {
 
 std::string shadeFunction(const glsl::Function& entry, PassKind kind,
                           const std::vector<std::string>& initializers) {
-  // The origin is a uniform, as on Shadertoy, so that the driver folds the same constants.
+  // The ray origin is a uniform, as on Shadertoy, so that the driver folds the same constants as there.
   std::string text = kind == PassKind::Cubemap ? "uniform int mi_face;\nuniform vec3 mi_origin;\n" : "";
   text +=
       fmt::format("vec4 mi_shade(vec4 fragCoord) {{\n  {} = fragCoord;\n", glsl::preludeName("gl_FragCoord"));

@@ -25,7 +25,7 @@ vec4 mi_weights(vec3 corners[4], vec3 p) {
 }
 )";
 
-// It uses differences, so that a value that all corners share is reproduced exactly.
+// This interpolates differences from corner 1, so that a value that all corners share is reproduced exactly.
 constexpr const char* kInterpolate =
     "  {0}{2} = {1}[1] + weights.x * ({1}[0] - {1}[1]) + weights.z * ({1}[2] - {1}[1])"
     " + weights.w * ({1}[3] - {1}[1]);\n";

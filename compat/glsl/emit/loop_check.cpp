@@ -9,7 +9,7 @@
 namespace mainimage {
 namespace {
 
-// Mesa unrolls loops up to this length. They are left alone, so that it folds the same constants.
+// Mesa unrolls loops of up to this many iterations. They get no check, which would change constant folding.
 constexpr int kMaxUnrolledIterations = 32;
 constexpr std::size_t kMaxProfiledLoops = 256;
 
@@ -48,9 +48,9 @@ void MI_checkLoops() {{}}
 #endif
 )";
 
-// A pass that has stopped uses up its iterations at once, so that every loop ends early. Branching around the
-// shader instead would slow down llvmpipe's compiler, and an early discard would change its rounding. Magenta
-// is all that a driver without storage buffers can report.
+// Once mi_stop is set, each pixel starts by exhausting its iteration limit, so that every loop ends early.
+// Branching around the shader instead would slow down llvmpipe's compiler, and an early discard would change
+// its rounding. A driver without storage buffers can report an endless loop only by drawing magenta.
 constexpr const char* kCheckedShade = R"(vec4 mi_shade(vec4 fragCoord) {{
   mi_pixel = ivec2(fragCoord.xy);
   bool hasStopped = mi_isCut = mi_stop != 0u;
@@ -98,7 +98,7 @@ void instrumentLoops(const ParsedStage& stage, LoopCheck check, glsl::Edits& edi
     const glsl::Statement& loop = program.statements[index];
     if (loop.kind != glsl::StatementKind::Loop || ranges.maxIterations(index) <= kMaxUnrolledIterations)
       continue;
-    // The guard blames only a loop that can be endless, not a bounded one that happens to run inside it.
+    // LoopCheck::Guard reports only a loop that can be endless, not a bounded loop that runs inside it.
     const bool isListed = check == LoopCheck::Profile ? loops.size() < kMaxProfiledLoops
                                                       : ranges.maxIterations(index) > kMaxGuardedIterations &&
                                                             loops.size() + 1 < 1U << kLoopIndexBits;

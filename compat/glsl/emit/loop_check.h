@@ -14,13 +14,12 @@ namespace mainimage {
 
 constexpr int kLlvmpipeLoopLimit = 65535;
 
-/// LoopCheck::Guard stops a pixel after this many iterations. A GPU runs them well within its watchdog's
-/// time.
+/// LoopCheck::Guard stops a pixel after this many iterations, well before a GPU's watchdog would time out.
 constexpr int kMaxGuardedIterations = 1 << 20;
 
-/// A uint. The pass stops drawing once more pixels than this were cut short.
+/// The pass stops drawing when the number of pixels whose loops were cut short exceeds this uint uniform.
 constexpr const char* kMaxCutPixelsUniform = "mi_maxCutPixels";
-/// A bool. It gives pixels that were cut short another value, to find out what depends on them.
+/// This bool uniform changes the colour of pixels whose loops were cut short, to reveal what depends on them.
 constexpr const char* kMarksCutsUniform = "mi_marksCuts";
 
 /// The storage buffer that a checked pass writes at binding 0.
@@ -37,7 +36,7 @@ constexpr int kLoopIndexBits = 12;
 
 /// Returns an upper bound on the loop iterations of one pixel.
 [[nodiscard]] double maxIterationsOf(std::span<const ParsedStage> stages);
-/// Lowers `wanted` to what a pass with that bound needs.
+/// Returns `wanted`, or a cheaper check if that is enough for at most `iterations` iterations per pixel.
 [[nodiscard]] LoopCheck neededLoopCheck(double iterations, LoopCheck wanted);
 
 /// Adds the checks to one stage. Call this after all other rewrites.

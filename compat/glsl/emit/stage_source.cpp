@@ -26,8 +26,8 @@ constexpr const char* kFragmentMain = R"(void main() {{
 }}
 )";
 
-// Without the extension, a pass that needs derivatives never runs as a compute shader. These macros only have
-// to make unreachable functions compile.
+// Without GL_NV_compute_shader_derivatives, a pass that needs derivatives never runs as a compute shader.
+// These macros only have to make unreachable functions compile.
 constexpr const char* kNoDerivatives = "#define MI_DERIVATIVE(function) abs\n#define MI_BIAS(bias)\n";
 constexpr const char* kQuadDerivatives = R"(#define MI_DERIVATIVE(function) function
 #define MI_BIAS(bias) , bias

@@ -19,7 +19,7 @@ struct GlslTarget {
   int version = 300;  // This is the highest supported version.
   bool hasCompute = false;
   bool hasComputeDerivatives = false;
-  bool hasStorageBuffers = false;  // Fragment shaders have them too.
+  bool hasStorageBuffers = false;  // They must be available in fragment shaders too.
 };
 
 struct StageOptions {
@@ -33,7 +33,7 @@ struct StageSource {
   int linesBeforeBody = 0;
 };
 
-/// Whether a compute shader draws what a fragment shader would.
+/// Whether the pass would draw the same image as a compute shader as it does as a fragment shader.
 [[nodiscard]] bool canRunAsCompute(const StageNeeds& needs, bool readsMipmaps, const GlslTarget& target);
 
 /// Builds the source of a complete shader. A compute shader writes to the image on unit 0.

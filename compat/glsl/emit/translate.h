@@ -44,7 +44,7 @@ struct TranslatedPass {
   std::vector<DeclaredUniform> uniforms;
   std::string loopCheckHeader;  // It goes before the body. See loop_check.h.
   std::vector<glsl::SourceLine> checkedLoops;
-  /// A bound on the loop iterations of one pixel. It is only worked out for a LoopCheck.
+  /// An upper bound on the loop iterations of one pixel. It is computed only if a LoopCheck is requested.
   double maxIterations = std::numeric_limits<double>::infinity();
 
   [[nodiscard]] bool checksLoops() const { return !loopCheckHeader.empty(); }
@@ -55,8 +55,8 @@ struct TranslatedPass {
 enum class LoopCheck {
   None,
   Detect,   // Notices when llvmpipe cuts loops short, at the cost of one small loop for each pixel.
-  Profile,  // Also finds the busiest loop.
-  Guard     // Detects, and also stops endless loops on every driver. This is for interactive use.
+  Profile,  // Like Detect, and also finds the loop with the most iterations.
+  Guard     // Like Detect, and also stops endless loops on every driver. This is for interactive use.
 };
 
 /// Options for experiments on a shader. The defaults give Shadertoy's image.
@@ -72,7 +72,7 @@ struct TranslateOptions {
 [[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass,
                                        const TranslateOptions& options = {});
 
-/// The same, cached by the code and the version of the translator.
+/// Translates a pass through a disk cache, whose key includes the code and the translator's version.
 [[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache,
                                        LoopCheck loopCheck = LoopCheck::None);
 

@@ -37,7 +37,7 @@ Token Lexer::next() {
   token.place = lineAt(lexeme.offset);
   if (offset_ != kNoOffset) token.offset = offset_ + static_cast<int>(lexeme.offset);
   token.text = lexeme.text;
-  if (token.kind != TokenKind::Invalid)  // Line continuations are no part of the spelling.
+  if (token.kind != TokenKind::Invalid)  // Line continuations are removed from the token's text.
     std::erase_if(token.text, [](char c) { return c == '\\' || c == '\r' || c == '\n'; });
   return token;
 }

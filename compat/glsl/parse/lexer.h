@@ -29,8 +29,8 @@ struct Token {
   bool startsLine = false;
   bool followsSpace = false;
   bool staysUnexpanded = false;  // It names a macro inside that macro's own expansion.
-  /// The offset into all pieces, joined by one character each. A token from a macro points into the macro's
-  /// definition or argument, and one that the preprocessor generated has kNoOffset.
+  /// The offset into all pieces concatenated, with one separator character between them. A token from a macro
+  /// points into the macro's definition or argument, and one that the preprocessor generated has kNoOffset.
   int offset = kNoOffset;
 
   [[nodiscard]] bool is(std::string_view spelling) const { return text == spelling; }

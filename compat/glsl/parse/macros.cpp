@@ -12,7 +12,7 @@
 namespace mainimage::glsl {
 namespace {
 
-// A long name costs as much memory as several short ones.
+// A long token counts as several towards the token limit, because it takes more memory.
 std::size_t weightOf(std::span<const Token> tokens) {
   std::size_t weight = 0;
   for (const Token& token : tokens) weight += 1 + token.text.size() / 32;
@@ -56,7 +56,7 @@ Token MacroExpander::next() {
 }
 
 bool MacroExpander::isIdle() const {
-  // The search starts at the innermost expansion, because finished ones pile up only further out.
+  // Searching from the innermost expansion is faster, because finished ones accumulate only in outer levels.
   return std::all_of(expansions_.rbegin(), expansions_.rend(),
                      [](const Expansion& each) { return each.reversed.empty(); });
 }

@@ -233,13 +233,13 @@ int Parser::add(Expression expression) {
   for (const int operand : expression.operands) {
     expression.depth = std::max(expression.depth, program_.expressions[operand].depth + 1);
   }
-  // Drivers recurse along a chain such as a + b + c, although we do not.
+  // A chain such as a + b + c counts as nesting, because drivers process it recursively.
   checkNesting(expression.depth, program_.tokens[expression.tokens.last].place);
   checkNodeCount();
   expression.type = inferType(program_, expression);
   foldConstant(program_, expression);
-  // Parentheses around a constant array copy all of it, so the number of expressions does not bound the
-  // memory.
+  // Folding copies a constant array for each pair of parentheses around it, so folded values need their own
+  // memory limit.
   if (expression.value && !expression.type.isNumeric() && expression.kind != ExpressionKind::Variable)
     foldedSize_ += std::ssize(*expression.value);
   checkLimit(foldedSize_, limits::kMaxDeclaredComponents, "numbers in constant arrays and structs");

@@ -234,7 +234,7 @@ Tokens preprocess(std::span<const std::string_view> pieces, const PreprocessorOp
     if (trace != nullptr && token.kind != TokenKind::End) step.read.push_back(token.offset);
     return token;
   });
-  // Reserved memory is free until it is written, whereas a growing vector is held twice while it moves.
+  // Reserving lowers peak memory: unwritten pages cost nothing, whereas reallocation holds two copies.
   std::size_t characters = 0;
   for (const std::string_view piece : pieces) characters += piece.size();
   Tokens tokens;

@@ -53,7 +53,7 @@ struct Expression {
   int depth = 1;
   bool isConstant = false;
   std::shared_ptr<const Components> value;  // It is null unless this is a constant that we can fold.
-  bool isUndefinedFold = false;             // WebGL gives `value` here, and a driver may not.
+  bool isUndefinedFold = false;             // GLSL leaves the result undefined; WebGL gives `value`.
 };
 
 enum class Storage : std::uint8_t { Global, Uniform, Input, Output, Parameter, Local, LoopVariable };

@@ -32,7 +32,7 @@ void wrapIndices(const Program& program, Edits& edits) {
   for (const Expression& expression : program.expressions) {
     const int length = indexedLength(program, expression);
     if (length == kNone) continue;
-    // Adding the length first takes -1 to the last element.
+    // The length is added before the modulo, so that index -1 wraps to the last element.
     edits.insertAfter(expression.keyToken, "(uint((");
     edits.insertBefore(expression.tokens.last, fmt::format(")) + {0}u) % {0}u", length));
   }

@@ -2,7 +2,7 @@
 
 namespace mainimage::glsl {
 
-/// What a variable holds before it is written. Garbage is a fixed value, unlike a driver's.
+/// What a variable holds before it is written. Garbage is a fixed nonzero value, so results are repeatable.
 enum class InitialValue { Zero, Garbage };
 
 /// What WebGL guarantees and a native driver does not. Turning one off reveals the code that relies on it.

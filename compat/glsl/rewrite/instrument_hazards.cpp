@@ -54,7 +54,7 @@ void addGarbageValue(const Program& program, int entry, const NumberedHazard& nu
   const Variable& variable = program.variables[numbered.hazard.variable];
   const bool isLocal = variable.storage == Storage::Local || variable.storage == Storage::LoopVariable;
   if (isLocal && variable.type.isNumeric() && variable.type.base != BaseType::Bool) {
-    // The rest of its own declaration may read it.
+    // The garbage goes into the initializer, because a later variable in the same declaration may read it.
     edits.insertBefore(variable.declarator.last + 1,
                        fmt::format("+ {}(mi_tests({}))", keywordOf({variable.type.base}), numbered.number));
   } else if (const int start = findInitializationPoint(program, entry, numbered.hazard.variable);

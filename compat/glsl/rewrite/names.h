@@ -24,7 +24,7 @@ namespace mainimage::glsl {
 /// Removes the prefixes from a driver's message or uniform name.
 [[nodiscard]] std::string withSourceNames(std::string_view text);
 
-/// _fmain(_vuv)   ->   _Fmain(_Vuv), so that a translated vertex shader can stand beside a fragment shader.
+/// _fmain(_vuv)   ->   _Fmain(_Vuv), so that a vertex shader's names do not clash with a fragment shader's.
 [[nodiscard]] std::string withVertexNames(std::string text);
 
 /// Spells a type with its mangled name, as in "_tRay[3]".

@@ -1,4 +1,4 @@
-// The rewrites that make a native driver behave like WebGL. Each is in the file of its name.
+// The rewrites that make a native driver behave like WebGL. Most are defined in a file named after them.
 #pragma once
 
 #include <span>
@@ -26,7 +26,7 @@ void zeroVariables(const Program& program, Edits& edits, InitialValue initial = 
 
 /// float a[999];   ->   float a[999]; for (int i = 0; i < 999; ++i) a[i] = 0.0;
 ///
-/// NVIDIA refuses a long list of zeros. Returns the functions that clear globals, to be called first.
+/// NVIDIA rejects a long initializer list. Returns the functions that clear globals, to be called first.
 [[nodiscard]] std::vector<std::string> zeroLongArrays(const Program& program, Edits& edits,
                                                       InitialValue initial = InitialValue::Zero,
                                                       const SkipMask& variables = {});
@@ -93,7 +93,8 @@ constexpr const char* kNanUniform = "mi_nan";
 
 /// pow(x, 2.); float d;   ->   pow(mi_wrap0((x)), 2.); float d = 0.0 + float(mi_tests(7));
 ///
-/// One program then serves for every test of a hazard. This must run after the rewrites that zero variables.
+/// A uniform selects the hazards to test, so one compiled program serves all tests. This must run after the
+/// rewrites that zero variables.
 void instrumentHazards(const Program& program, int entry, std::span<const NumberedHazard> hazards,
                        Edits& edits);
 

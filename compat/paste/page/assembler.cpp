@@ -63,7 +63,7 @@ class Page::Assembler {
     const std::vector<std::size_t>& all = page_.definitions_.at(name);
     const auto later = std::ranges::upper_bound(all, own_.last);
     const bool isOwn = later != all.begin() && *std::prev(later) >= own_.first;
-    // The page only shows how a built-in such as step() works.
+    // A definition of a built-in such as step() elsewhere on the page is only an illustration.
     if (!isOwn && glsl::findBuiltin(name) != nullptr) return {};
     const bool isFunction = later != all.end() && items[*later].kind == ItemKind::Function;
     if (!isOwn && isFunction && (later == all.begin() || items[*later].block == items[own_.last].block))

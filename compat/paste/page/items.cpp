@@ -16,7 +16,7 @@ bool isFence(std::string_view line) {
   return line.starts_with("```") || line.starts_with("~~~");
 }
 
-/// Within brackets, only what cannot be code counts as prose.
+/// Inside brackets, a line counts as prose only if it cannot be code.
 bool isProse(std::string_view line, bool isWithinBrackets) {
   static const Pattern sentence(R"([^\x00-\x7F]|(?:[A-Za-z][a-z']*,? ){4}[A-Za-z])");
   if (line.empty() || line.ends_with(';') || line.ends_with('{') || line.ends_with('}') ||

@@ -129,8 +129,8 @@ std::string_view Page::uncommentedOf(const Range& range) const {
   return std::string_view(uncommented_).substr(start, items_.all[range.last].end - start);
 }
 
-/// A page may give a sketch a function at a time. Later definitions then replace earlier ones, as in
-/// JavaScript.
+/// A page may split a p5.js sketch over several code blocks, so earlier blocks are prepended until setup()
+/// is found. Later definitions replace earlier ones, as in JavaScript.
 std::string Page::scriptOf(std::size_t sketch) const {
   // Comments stay, since only a JavaScript lexer can tell one from a URL in a string.
   const auto originalOf = [&](const Range& range) {

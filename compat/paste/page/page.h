@@ -39,7 +39,7 @@ struct Items {
 /// The text must have no comments, and must outlive the result. Takes linear time.
 [[nodiscard]] Items findItems(std::string_view uncommented);
 
-/// The programs among the prose of a text. Splitting takes linear time, and a program is assembled on demand.
+/// Finds the programs in a text that mixes code and prose, in linear time. Each is assembled on demand.
 class Page {
  public:
   Page(PastedText text, std::string file);
@@ -70,7 +70,7 @@ class Page {
   struct Range {
     std::size_t first = 0;
     std::size_t last = 0;
-    bool isBody = false;  // It is in twigl's geekest mode, which has no main().
+    bool isBody = false;  // The code is in twigl's "geekest" mode, which omits main().
   };
   class Assembler;
 

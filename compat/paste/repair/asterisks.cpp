@@ -21,7 +21,7 @@ constexpr int kMaxSearches = 200;
 /// An asterisk or underscore to restore.
 struct Mark {
   char character = '*';
-  bool isClear = false;  // Its absence cannot be an ordinary typo.
+  bool isClear = false;  // The missing character cannot be explained by an ordinary typo.
 };
 
 class MarkFinder {
@@ -49,7 +49,7 @@ class MarkFinder {
     findMarks();
     const auto clearCount =
         std::ranges::count_if(marks_, [](const auto& mark) { return mark.second.isClear; });
-    // Without clear evidence, only an even number of products that were written without spaces counts.
+    // If every mark could be a typo, they are restored only if their count is even and none is at a space.
     const bool isUnspaced =
         std::ranges::none_of(marks_, [&](const auto& mark) { return uncommented_[mark.first] == ' '; });
     if (clearCount == 0 && (!isUnspaced || marks_.size() % 2 == 1)) return {};
@@ -126,7 +126,7 @@ class MarkFinder {
     }
   }
 
-  /// Marks the missing characters inside a run, and returns the kind of its last factor.
+  /// Marks the characters missing from a run such as "x10.0", and returns the kind of its last factor.
   WordKind splitRun(const Chunk& chunk, bool isCalled) {
     const std::string name = symbols_.withUnderscores(chunk.text.substr(0, chunk.text.find('.')));
     if (!name.empty()) {
@@ -161,8 +161,8 @@ class MarkFinder {
   }
 
   /// Markdown removes asterisks in pairs within a paragraph, and some leave no trace, as when "*=" becomes
-  /// "=". One such place may hide the partner of an odd asterisk or of one in a comment, and two may hide a
-  /// pair.
+  /// "=". Such places are reported as ambiguous if one could pair with an unpaired asterisk or with one in a
+  /// comment, or if two could pair with each other.
   void findTracelessLosses() {
     static const Pattern paragraph(R"((?:[ \t]*\S.*\n)+)");
     const std::string text = textOf(code_);
@@ -198,8 +198,8 @@ class MarkFinder {
     return !std::all_of(std::ranges::find_if(assignments, isSpaced), assignments.end(), isSpaced);
   }
 
-  /// Finds where an asterisk may have vanished without a trace. Unlikely places count only near an unpaired
-  /// one.
+  /// Finds where an asterisk may have been removed without leaving a syntax error. Unlikely places count only
+  /// if the line or paragraph has an odd number of restored asterisks.
   [[nodiscard]] std::vector<std::size_t> candidatesIn(std::size_t start, std::size_t end) {
     static const Pattern silent(
         R"((?:^|[;{}),])[ \t]*(\w+)[\w.\[\]]*[ \t]*=[^=]|[\w.)]-[\w.(]|\.[xyzw]{2,}\.[xyzw]|\d\.\d*(f)\b)");

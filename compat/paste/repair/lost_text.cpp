@@ -20,7 +20,7 @@ constexpr const char* kLostBreaks =
     "The line breaks (newlines) are lost, so a // comment or a #define runs on into the code after it. Copy "
     "the code again with its line breaks.";
 
-/// Whether two values stand side by side, with no comparison.
+/// Whether the condition has two adjacent operands and no comparison operator.
 bool lacksComparison(std::string_view condition) {
   static const Pattern gap(R"([\w.)\]] +[\w.])");
   return condition.find_first_of("<>=!") == std::string::npos && gap.isIn(condition);
@@ -53,7 +53,7 @@ Diagnostics findLostText(const Code& code) {
     const std::size_t end = std::min(closingBracket(rest, 0), rest.find('{'));
     if (end != std::string::npos) add(lossIn(match[1], rest.substr(1, end - 1)), match.start);
   }
-  // Code that is only commented out leaves an entry point, with its braces closed.
+  // If an entry point and balanced braces remain outside comments, no comment has swallowed code by accident.
   static const Pattern entry(R"(^[^#\n]*\bvoid\s+main)");
   const bool isWhole =
       entry.isIn(uncommented) && std::ranges::count(uncommented, '{') == std::ranges::count(uncommented, '}');

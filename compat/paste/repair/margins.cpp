@@ -62,7 +62,7 @@ void removeLineNumbers(Lines& lines) {
     }
     const int number = std::stoi(std::string((*match)[2]));
     if (number != last + 1 && (number != last + 2 || between > 0))
-      finishRun();  // A blank line may have none.
+      finishRun();  // A blank line may have no line number.
     run.emplace_back(&line, *match);
     last = number;
     between = 0;

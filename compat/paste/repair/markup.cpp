@@ -71,7 +71,7 @@ std::string unescaped(const Match& escape) {
     case 't': return "\t";
     case 'u': {
       const int code = std::stoi(std::string(escape[0].substr(2)), nullptr, 16);
-      return {code >= ' ' && code <= '~' ? static_cast<char>(code) : ' '};  // Others matter only in comments.
+      return {code >= ' ' && code <= '~' ? static_cast<char>(code) : ' '};  // Others occur only in comments.
     }
     default: return std::string(escape[0].substr(1));
   }

@@ -21,7 +21,7 @@ constexpr std::string_view kKeywords =
 constexpr std::string_view kHlslFunctions =
     "lerp frac saturate mul fmod atan2 rsqrt ddx ddy clip sincos log10 mad rcp asfloat asuint asint";
 
-/// Stricter than the parser, since "p.xg" is more likely p.x * g.
+/// This check is stricter than the parser's, since "p.xg" is more likely p.x * g.
 bool isSwizzle(std::string_view name) {
   const auto isFrom = [&](const char* set) { return name.find_first_not_of(set) == std::string::npos; };
   return !name.empty() && name.size() <= 4 && (isFrom("xyzw") || isFrom("rgba") || isFrom("stpq"));
@@ -115,7 +115,7 @@ bool SymbolTable::isFactor(std::string_view text, bool isFirst, bool isCalled) c
   const WordKind kind = kindOf(text.substr(0, dot));
   if (dot == std::string::npos && isCalled && (kind == WordKind::Function || kind == WordKind::Type))
     return true;
-  // A variable may have the name of a function. A run starts with a dot after a bracket.
+  // A variable may have the name of a function. After a bracket, as in "f().x", a run starts with a dot.
   const bool isValue =
       kind == WordKind::Value || (kind == WordKind::Function && kinds_.contains(text.substr(0, dot)));
   if (!isValue && !(isFirst && dot == 0)) return false;

@@ -16,7 +16,7 @@ void removeShadertoyInputs(PastedText& text) {
     text.replace(input, "Removed a declaration copied from Shadertoy's list of inputs.", "");
 }
 
-/// Where the line breaks are gone, most directives still show where they end.
+/// Restores lost line breaks around directives. The end of most directives follows from their syntax.
 void breakAroundDirectives(PastedText& text) {
   static const Pattern joinedLine(R"(^.*#.*\bvoid\s+main.*$)");
   static const Pattern directive(

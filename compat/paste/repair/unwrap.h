@@ -39,7 +39,7 @@ class PastedText {
   std::vector<Repair> repairs_;
 };
 
-/// Applies all the repairs below, outermost damage first.
+/// Applies all the repairs below, starting with the outermost layer, such as HTML tags.
 [[nodiscard]] PastedText unwrap(std::string_view text);
 
 // markup.cpp

@@ -1,4 +1,4 @@
-// `mainimage remote` sends a kiosk one line with a JSON array of words, and gets one with a JSON object back.
+// `mainimage remote` sends the kiosk a JSON array of words and receives a JSON object, each on one line.
 #pragma once
 
 #include <map>
@@ -33,7 +33,7 @@ class ControlSocket {
 
   [[nodiscard]] std::vector<Call> receive(TimePoint now);
 
-  /// Both end the call. They ignore an unknown id, which 0 always is.
+  /// reply() and refuse() both finish the request. They ignore unknown ids, including 0.
   void reply(int requestId, Json result = Json::object());
   void refuse(int requestId, const std::string& error) { reply(requestId, {{"error", error}}); }
 

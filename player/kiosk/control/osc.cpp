@@ -19,7 +19,7 @@ namespace {
 constexpr std::string_view kOscPrefix = "/mainimage/";
 constexpr std::size_t kBundleHeaderBytes = 16;  // "#bundle" and a time, which is ignored.
 constexpr int kMaxBundleDepth = 8;
-// A flood must not keep the supervisor from its other work.
+// This limit keeps a flood of OSC packets from blocking the supervisor's other work.
 constexpr std::size_t kMaxRequestsAtOnce = 64;
 
 std::string wordOf(lo_type type, lo_arg* argument) {

@@ -14,7 +14,7 @@ namespace mainimage::kiosk {
 struct OpeningSpan {
   std::bitset<7> days;  // The weekdays on which it begins. Bit 0 is Sunday.
   std::chrono::minutes from{};
-  std::chrono::minutes until{};  // Over 24 hours if it ends on the next day.
+  std::chrono::minutes until{};  // This exceeds 24 hours if the span ends on the next day.
 
   bool operator==(const OpeningSpan&) const = default;
 };

@@ -34,12 +34,12 @@ class PlaylistReader {
   PlaylistReader(std::string_view text, fs::path file) : text_(text), file_(std::move(file)) {}
 
   [[nodiscard]] Playlist read() const {
-    // toml++ bounds the nesting of brackets, but recurses through dotted keys as far as they go.
+    // toml++ limits the nesting of brackets, but recurses through dotted keys without a limit.
     static const Pattern deepKey(R"((?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){64})");
     if (deepKey.isIn(text_)) fail({}, "A key may have at most 64 parts.");
     toml::table root;
     try {
-      // toml++ has undefined behaviour on some letters outside ASCII, such as é, so it gets to see none.
+      // toml++ has undefined behaviour on some non-ASCII letters, such as é, so they are escaped first.
       root = toml::parse(escapeNonAscii(text_));
     } catch (const toml::parse_error& error) {
       static const Pattern curlyQuote(R"(=[\s\[]*(?:“|”|„|‘))");

@@ -17,8 +17,8 @@ struct PlaylistSettings {
   Duration duration = std::chrono::minutes(1);
   Duration fade = std::chrono::seconds(2);
   Duration caption = std::chrono::seconds(6);
-  Duration hold = std::chrono::seconds(30);  // How long a shader stays after a touch.
-  /// For this long, the steps of a 32-bit iTime stay under a millisecond.
+  Duration hold = std::chrono::seconds(30);  // A touch delays the next shader for this long.
+  /// A shader restarts after this long. Up to the default, a 32-bit iTime is precise to under a millisecond.
   Duration restartAfter = std::chrono::hours(4);
   bool wanders = false;
   double frameRate = 60;
@@ -43,7 +43,7 @@ struct Playlist {
   bool operator==(const Playlist&) const = default;
 };
 
-/// Writes % and every byte outside ASCII as %XX, and back.
+/// escapeNonAscii() writes % and every non-ASCII byte as %XX. unescapeNonAscii() reverses that.
 [[nodiscard]] std::string escapeNonAscii(std::string_view text);
 [[nodiscard]] std::string unescapeNonAscii(std::string_view text);
 

@@ -27,7 +27,7 @@ class PlaylistWatcher {
   [[nodiscard]] const Playlist& playlist() const { return playlist_; }
   /// An error among these means that the source is unusable, and playlist() is the last good one.
   [[nodiscard]] const Diagnostics& problems() const { return problems_; }
-  /// Throws InputError if there is such an error.
+  /// Throws InputError if problems() contains an error.
   void checkUsable() const;
 
   [[nodiscard]] const std::filesystem::path& source() const { return source_; }

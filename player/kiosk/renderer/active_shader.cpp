@@ -6,7 +6,7 @@
 namespace mainimage::kiosk {
 namespace {
 
-// A still image is drawn only once, so it may take this long in order to be sharp.
+// A still image is drawn only once, so it gets this larger frame budget and thus a higher resolution.
 constexpr double kStillFrameSeconds = 0.25;
 
 bool readsPointer(const CompiledShader& shader) {
@@ -37,7 +37,7 @@ double megapixelsOf(Size size) {
 }
 
 std::optional<Point> wanderingPointerAt(double seconds) {
-  // It drags for nine seconds of every ten, and comes down again where it was lifted.
+  // The simulated mouse drags for nine seconds of every ten, and is pressed again where it was released.
   if (std::fmod(seconds, 10) >= 9) return std::nullopt;
   const double t = seconds - std::floor(seconds / 10);
   return Point{0.5 + 0.25 * std::sin(0.31 * t) + 0.12 * std::sin(0.73 * t),
@@ -68,7 +68,8 @@ void ActiveShader::advance(const RenderSettings& settings, TimePoint now, double
   glFinish();
   const double seconds = toSeconds(std::chrono::steady_clock::now() - start);
   if (const std::optional<LoopOverrun> overrun = session_.renderer().takeLoopOverrun()) {
-    // A pass that has stopped would stay frozen, so the supervisor is to treat it like a crash.
+    // A pass stopped by a loop overrun would stay frozen, so this throws and the supervisor handles it like a
+    // crash.
     if (overrun->diagnostic.severity == Severity::Error) throw ShaderError({overrun->diagnostic});
     if (!std::exchange(hasCutLoops_, true)) problems_.push_back(overrun->diagnostic);
   }

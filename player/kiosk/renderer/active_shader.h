@@ -25,7 +25,8 @@ struct PreloadedShader {
 [[nodiscard]] Size scaledSize(Size size, double scale);
 [[nodiscard]] double megapixelsOf(Size size);
 
-/// Returns where `wander` drags the pointer at a time, in fractions of the screen, or nothing while it lifts.
+/// Returns the position of the simulated mouse for the `wander` setting, in fractions of the screen, or
+/// nothing while its button is released.
 [[nodiscard]] std::optional<Point> wanderingPointerAt(double seconds);
 
 /// One shader on the screen, with its own sound and its own render scale. A feedback shader keeps the size

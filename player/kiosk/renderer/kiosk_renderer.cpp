@@ -22,7 +22,7 @@ constexpr Duration kHeartbeatInterval = std::chrono::milliseconds(500);
 constexpr Duration kNanCheckInterval = std::chrono::seconds(1);
 constexpr Duration kLoaderExitTimeout = std::chrono::milliseconds(300);  // The supervisor kills us after 500.
 constexpr double kCaptionFadeSeconds = 0.5;
-constexpr double kMinDrawingShare = 0.3;       // Of a frame's period, however long presenting takes.
+constexpr double kMinDrawingShare = 0.3;       // Drawing gets at least this fraction of the frame period.
 constexpr double kStandbyPeriodSeconds = 600;  // After this long, standby.glsl repeats itself.
 
 /// Like GLSL's smoothstep(0, end, x), but also defined for an `end` of 0.
@@ -104,7 +104,8 @@ class KioskRenderer {
       waitForEvents();
     }
     if (!isOnBareConsole()) return;
-    // SDL must quit to give the console its keyboard back, but that unloads the driver that the loader uses.
+    // SDL must quit to restore the console's keyboard. That unloads the GL driver, so the loader thread
+    // should finish first.
     preloader_.waitFor(kLoaderExitTimeout);
     SDL_VideoQuit();
   }
@@ -178,7 +179,7 @@ class KioskRenderer {
     const Compositor::Layers layers = this->layers();
     bool hasChanged = std::exchange(isExposed_, false) || isFading_;
     hasChanged |= layers.captionOpacity != std::exchange(captionOpacity_, layers.captionOpacity);
-    glFinish();  // The rest of the last swap must not count as the shader's time.
+    glFinish();  // GPU work left from the last swap must not count as the shader's time.
     if (outgoing_ != nullptr) hasChanged |= drawShader(*outgoing_, 1 - layers.aboveOpacity);
     if (current_ != nullptr) hasChanged |= drawShader(*current_, layers.aboveOpacity);
     if (!fadeStart_) fadeStart_ = clock_.read();  // A slow first frame must not use up the fade.
@@ -267,7 +268,7 @@ class KioskRenderer {
 
   [[nodiscard]] Duration timeout() const {
     Duration timeout = current_ == nullptr ? Duration::max() : current_->shader->timeout();
-    // The loop simply keeps running during a caption, since it presents no frame in which nothing changed.
+    // The loop does not sleep while a caption shows. That is cheap, as unchanged frames are not presented.
     const bool showsCaption =
         current_ != nullptr && (captionOpacity_ > 0 || captionAge() < fade_.captionSeconds);
     if (isFading_ || isExposed_ || showsCaption || preloader_.isMeasuring() || hasNewEvents_) timeout = {};
@@ -305,7 +306,7 @@ class KioskRenderer {
 
   UptimeClock clock_;
   TimePoint now_;
-  TimePoint nextFrame_;  // By the steady clock, since `clock_` loses time in a slow frame.
+  TimePoint nextFrame_;  // This uses the steady clock, since `clock_` falls behind in a slow frame.
   RenderSettings settings_;
   double presentSeconds_ = 0;
   ShaderContext* current_ = nullptr;
@@ -329,7 +330,8 @@ void runKioskRenderer(const KioskRendererOptions& options) try {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE, "0");
   SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
-  // It is never destroyed, as that could wait for a compiler or a lost GPU. The process ends next anyway.
+  // The renderer is leaked on purpose: its destructor could block on the shader compiler or a lost GPU, and
+  // the process is about to exit.
   (new KioskRenderer(options))->run();
 } catch (const std::exception&) {
   sendReport(report::Fatal{reasonOf(std::current_exception())});

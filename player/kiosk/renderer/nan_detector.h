@@ -8,16 +8,15 @@
 
 namespace mainimage::kiosk {
 
-/// Detects that NaN has blanked a feedback shader's image. Many healthy shaders keep NaN where it never
-/// shows, so it counts only if it is everywhere or spreading, and if the image is one flat colour in those
-/// places.
+/// Detects that NaN has blanked a feedback shader's image. Many working shaders have harmless NaN texels, so
+/// NaN counts only if it fills a buffer or is spreading, and the image is one flat colour at those texels.
 class NanDetector {
  public:
   /// Samples a grid of points. `probe` must belong to the renderer's context.
   [[nodiscard]] bool isBlankedByNan(Renderer& renderer, TextureProbe& probe);
 
  private:
-  std::array<std::optional<double>, kBufferCount> lowestShares_;  // The least NaN seen in each buffer.
+  std::array<std::optional<double>, kBufferCount> lowestShares_;  // Each buffer's lowest NaN fraction.
 };
 
 }  // namespace mainimage::kiosk

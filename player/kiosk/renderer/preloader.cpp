@@ -13,9 +13,9 @@
 namespace mainimage::kiosk {
 namespace {
 
-constexpr double kMeasuringShare = 0.1;  // Of the frame budget. After that, no further test frame begins.
+constexpr double kMeasuringShare = 0.1;  // Test frames may start within this fraction of the frame budget.
 
-/// The sides are odd, because llvmpipe compiles a shader again for textures whose sides are powers of two.
+/// The width and height are odd, because llvmpipe recompiles a shader for power-of-two textures.
 Size testFrameSize(Size screen, double scale) {
   const Size size = scaledSize(screen, scale);
   return {std::max(size.width, 2) | 1, std::max(size.height, 2) | 1};
@@ -49,7 +49,7 @@ void checkSmallestFrame(const std::shared_ptr<const CompiledShader>& shader) {
   if (isSlow(0) && isSlow(1)) throwTooSlow();
 }
 
-/// Leaves out the uniforms that the shader lacks, which are no reason to skip it.
+/// Returns the playlist's uniforms that the shader accepts. The others only cause a warning.
 UniformValues settableUniforms(const CompiledShader& shader, const ShaderSpec& spec) {
   UniformValues uniforms;
   for (const auto& uniform : spec.uniforms) {
@@ -176,7 +176,8 @@ ShaderContext& Preloader::activateStandby(const RenderSettings& settings) {
   const ScopedMakeCurrent scope(window_, standby_);
   CompileOptions options = options_.compiling;
   options.stage = Stage::Fragment;
-  // A huge cost makes it start at the lowest scale, which nobody can see in so soft an image.
+  // A huge cost makes the built-in shader start at the lowest scale. Its image is so smooth that the low
+  // resolution does not show.
   PreloadedShader preloaded{
       .shader = compileShader(window_.device(), importSnippet(kStandbyShader, {"Standby"}), options),
       .cost = 1000 * settings.budget.seconds / megapixelsOf(settings.screen)};

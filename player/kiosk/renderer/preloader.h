@@ -11,7 +11,7 @@ struct LoadingOptions {
   LiveOptions live;
 };
 
-/// Returns an exception's first message with its place, as one printable line.
+/// Returns an exception's first message with its file and line number, as one printable line.
 [[nodiscard]] std::string reasonOf(const std::exception_ptr& failure);
 /// Throws SystemError if the current context has been lost.
 void checkContext(const Window& window);
@@ -19,7 +19,7 @@ void checkContext(const Window& window);
 void logWarning(const std::string& text);
 
 /// A GL context in which one shader is first compiled, on the loader's thread, and then drawn, on the main
-/// thread. Drivers finish compiling again in each context that draws, which would stall the screen.
+/// thread. Drawing in a different context would make the driver repeat part of the compilation and stall.
 struct ShaderContext {
   SharedContext gl;
   std::optional<TextureProbe> probe;
@@ -46,14 +46,16 @@ class Preloader {
  public:
   Preloader(Window& window, LoadingOptions options);
 
-  /// The context that activate() returned before the last one must no longer hold a shader.
+  /// Two contexts alternate. This loads into the one that the last activate() did not return, whose shader
+  /// must already be unloaded.
   void start(const command::Preload& command);
   /// Does a small part of the work that belongs on the main thread.
   void advance(const RenderSettings& settings);
   [[nodiscard]] bool isMeasuring() const { return measurement_.has_value(); }
   void waitFor(Duration timeout) const { loader_.waitFor(timeout); }
 
-  /// Starts the shader that has been reported as ready, or else the built-in one, and returns its context.
+  /// activate() starts the preloaded shader, and activateStandby() starts the built-in one. Both return the
+  /// shader's context.
   [[nodiscard]] ShaderContext& activate(const RenderSettings& settings);
   [[nodiscard]] ShaderContext& activateStandby(const RenderSettings& settings);
 

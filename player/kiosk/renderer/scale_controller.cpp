@@ -28,14 +28,14 @@ void CostEstimator::observe(double seconds) {
   samples_.push_back(seconds);
   if (samples_.size() < 3) return;
   const double fastest = std::ranges::min(std::exchange(samples_, {}));
-  // A frame has a fixed cost, such as a cubemap's, and a cost per pixel. The previous had a quarter of the
-  // pixels.
+  // A frame has a fixed cost, such as a cubemap's, and a cost per pixel. The previous test size had a quarter
+  // of the pixels, so the difference in time is 3/4 of the cost of this frame's pixels.
   const double pixelSeconds = std::clamp((fastest - previousFastest_.value_or(0)) * 4 / 3, 0.0, fastest);
   const auto predict = [&](double scale) {
     return fastest + pixelSeconds * (scale * scale / (scale_ * scale_) - 1);
   };
   const bool seemsTooSlow = predict(budget_.minScale) > kMaxFrameSeconds;
-  // Short times are mostly noise, which must above all not get a shader skipped.
+  // Short timings are mostly noise, so a longer one is required before a shader is rejected as too slow.
   const bool isReliable = previousFastest_ && fastest > (seemsTooSlow ? 0.1 : budget_.seconds / 5);
   if (isReliable || fastest > kMaxFrameSeconds / 2 || scale_ >= 0.5) {
     fullSeconds_ = predict(1);

@@ -61,7 +61,7 @@ class ScaleController {
   std::vector<double> samples_;
   std::optional<TimePoint> samplingSince_;
   std::optional<TimePoint> headroomSince_;
-  double headroomScale_ = 1;  // The largest scale that would have fitted throughout that time.
+  double headroomScale_ = 1;  // This is the largest scale that has fit the budget since `headroomSince_`.
   Duration raiseDelay_ = std::chrono::seconds(1);
   bool wasRaised_ = false;
 };

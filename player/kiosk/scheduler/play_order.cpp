@@ -40,7 +40,7 @@ void PlayOrder::assign(const Playlist& playlist,
   if (const std::optional<std::size_t> index = indexOf(current_.item.id)) {
     current_.position = positionOf(*index, current_.position.first);
   } else if (hadCurrent) {
-    --current_.position.second;  // The item that has moved up into the gap must be the next.
+    --current_.position.second;  // The item that replaced the removed one plays next.
   }
 }
 

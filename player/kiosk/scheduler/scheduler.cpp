@@ -17,11 +17,12 @@ using namespace std::chrono_literals;
 
 constexpr Duration kStableAfter = 10s;  // A shader that has played this long did not fail from the start.
 constexpr Duration kMaxBlackTime = 1500ms;
-constexpr Duration kMaxQuickFade = 500ms;  // From black, or to the built-in shader.
+constexpr Duration kMaxQuickFade = 500ms;  // This limits fades from black or to the built-in shader.
 constexpr Duration kKeyCommandLifetime = 5min;
 
-/// Returns how long the built-in shader shows before the next shader is tried. A few bad shaders may well be
-/// neighbours, so the delay grows only after eight failures, when the machine is the likelier cause.
+/// Returns how long the built-in shader shows before the next shader is tried. A playlist may have several
+/// bad shaders in a row, so the delay grows only after eight failures, when the machine is the likelier
+/// cause.
 Duration backoffAfter(int failuresInARow) {
   if (failuresInARow < 2) return {};
   return fromSeconds(std::clamp(2 * std::pow(4, failuresInARow - 8), 2.0, 300.0));
@@ -47,7 +48,8 @@ void Scheduler::setPlaylist(Playlist playlist, bool restarts) {
   expandPlaylist();
   if (const std::set<std::string> keys = std::exchange(onTrialInLastRun_, {}); !keys.empty()) {
     blame(keys, "The machine stopped during the shader's first slot.");
-    // It plays first to clear itself. Otherwise a timer switch could cut the power on it every night.
+    // The blamed shader plays first, so that a full slot can clear its record. Otherwise a nightly power-off
+    // could interrupt the same shader every time and get it quarantined.
     requested_ = playOrder_.next([&](const PlaylistItem& item) { return keys.contains(item.key); });
   }
   if (!current_) return;
@@ -164,7 +166,7 @@ void Scheduler::applyOpeningHours(LocalDate date) {
   const bool isOpen = settings().hours.isOpenAt(date);
   if (isOpen == std::exchange(playback_.isOpen, isOpen)) return;
   logLines_.push_back({Severity::Note, "hours", isOpen ? "Opening hours begin." : "Opening hours are over."});
-  setPaused(false);  // A forgotten pause must not spoil the next day.
+  setPaused(false);  // A pause must not carry over to the next opening hours.
   clearScreen();
   if (!isLoading()) upcoming_.reset();
 }
@@ -188,8 +190,8 @@ void Scheduler::issueCommands() {
     if (!isWanted) upcoming_.reset();
   }
   if (wanted && !upcoming_) {
-    // A suspect shares the renderer only with the built-in shader, so that its next failure is clearly its
-    // own.
+    // A shader suspected of a crash runs only alongside the built-in shader, so that another failure can be
+    // attributed to it alone.
     const auto isSuspect = [&](const PlaylistItem& item) { return history_.recordOf(item.key).isSuspect; };
     if (!current_ || (!isSuspect(current_->item) && !isSuspect(wanted->item))) {
       preload(*wanted);
@@ -198,7 +200,8 @@ void Scheduler::issueCommands() {
     }
   }
   const bool isBlack = !current_ && !isOnStandby_ && (!upcoming_ || now_ - blackSince_ >= kMaxBlackTime);
-  // With nothing to follow it, a shader stays for as long as it is fit to be seen, even after a broken edit.
+  // If no other shader can play, the current one stays, even after a broken edit, until NaN blanks it, it
+  // reaches `restartAfter` or it leaves the playlist.
   const bool isUnfit = current_ && !upcoming_ && !wanted &&
                        (current_->isBlankedByNan || current_->played >= settings().restartAfter ||
                         !playOrder_.indexOf(current_->item.id));
@@ -273,7 +276,7 @@ void Scheduler::onLoadTimedOut(const std::string& reason) {
     return blame({}, "Restarting the renderer to cancel the load.");
   }
   blame({key}, reason);
-  history_.clearSuspicion(key);  // A slow load has a clear owner even while another shader plays.
+  history_.clearSuspicion(key);  // Only the loading shader can have caused a load timeout.
 }
 
 void Scheduler::onRendererStopped() {
@@ -314,7 +317,7 @@ void Scheduler::clearScreen() {
 }
 
 void Scheduler::next() {
-  // Requests that come faster than shaders load add up.
+  // If an earlier request is still loading, this one advances from there, so that repeated requests add up.
   if (requested_) playOrder_.moveTo(*requested_);
   requested_ =
       requested_ ? playOrder_.next([&](const PlaylistItem& item) { return mayPlay(item); }) : chooseNext();
@@ -338,7 +341,7 @@ bool Scheduler::goTo(const std::string& name) {
   std::tuple<int, bool, bool> best;
   for (std::size_t i = 0; i < items.size(); ++i) {
     const PlaylistItem& item = items[i];
-    // What the owner has named counts most, since a downloaded shader could have any title, even "2".
+    // File names and playlist titles rank highest, since a downloaded shader could have any title, even "2".
     const int match = hasName(item, name)                                            ? 3
                       : name == std::to_string(i + 1)                                ? 2
                       : title == lowercase(std::string(trim(captionOf(item).title))) ? 1

@@ -15,7 +15,7 @@ class Scheduler {
     Credit credit;
     Duration played{};    // Like iTime, this does not count pauses.
     bool isFull = false;  // It has played for its whole duration.
-    bool isOver = false;  // It must be replaced now, if only by a restart of the same shader.
+    bool isOver = false;  // It must be replaced now, or restarted if no other shader can play.
     bool isBlankedByNan = false;
   };
 
@@ -27,7 +27,7 @@ class Scheduler {
   /// Reloads the shaders whose files have changed, and ends their quarantine.
   void checkFiles();
   void handle(const Report& report);
-  /// Takes the shaders that each file holds, as found without the renderer.
+  /// Stores the title and author of each shader in each file, as found by ShaderIndex.
   void setCredits(const std::map<std::string, std::vector<Credit>>& credits);
   /// Call this at least every second, and after any other call. `date` is the wall clock's, and may jump.
   void advance(TimePoint now, LocalDate date);
@@ -42,13 +42,14 @@ class Scheduler {
   void previous();
   void rewind();
   /// Takes a shader's number, its file's name or its title. Returns false if no shader is known by that name,
-  /// and throws InputError if the shader is left out.
+  /// and throws InputError if the shader is quarantined or waiting for a retry.
   [[nodiscard]] bool goTo(const std::string& name);
-  /// These two last, whereas a pause or a mute from the keyboard expires, since a visitor may have pressed
-  /// it.
+  /// A pause or mute set here stays until it is changed. One from the keyboard expires, since a visitor may
+  /// have pressed the key.
   void setPaused(bool isPaused) { playback_.isPaused = staysPaused_ = isPaused; }
   void setMuted(bool isMuted) { playback_.isMuted = staysMuted_ = isMuted; }
-  /// Keeps a value for the shader's later slots. If the renderer then fails, the value gets the blame.
+  /// Keeps a uniform value for the shader's later slots. If the renderer then fails, the kept values are
+  /// dropped and the failure is not counted against the shader.
   void keepUniform(const std::string& key, const std::string& name, const UniformValue& value) {
     keptUniforms_[key][name] = value;
   }

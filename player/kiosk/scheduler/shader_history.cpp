@@ -81,7 +81,8 @@ void ShaderHistory::skip(const std::string& key, const std::string& reason, Time
 
 void ShaderHistory::recordFailure(const std::set<std::string>& keys, const std::string& reason, TimePoint now,
                                   const std::vector<PlaylistItem>& playlist) {
-  // When shaders that used to play fail one after another, it is the machine that has changed.
+  // If many shaders that used to work fail, the machine is the likely cause. Such a shader is therefore not
+  // quarantined if that would put over half of the playlist in quarantine.
   const auto isOut = [&](const PlaylistItem& item) { return recordOf(item.key).isQuarantined; };
   const bool wouldPassHalf = 2 * (std::ranges::count_if(playlist, isOut) + 1) > std::ssize(playlist);
   for (const std::string& key : keys) {

@@ -17,7 +17,7 @@ struct ShaderRecord {
   std::size_t count = 1;       // How many shaders the file holds. Only the first one's record has this.
   double cost = 0;             // Seconds to draw a million pixels, or 0 if it has not been measured.
   bool isProven = false;       // It has played a full slot at least once.
-  bool isSuspect = false;      // It was active when a renderer failed. A full slot resets this and the rest.
+  bool isSuspect = false;      // It was active when a renderer failed. A full slot clears all failures.
   int faults = 0;              // The failures at which it was the only active shader.
   int strikes = 0;             // The faults that count toward quarantine.
   bool awaitsWitness = false;  // No other shader has played a full slot since its last fault.
@@ -52,7 +52,8 @@ class ShaderHistory {
   /// Returns a default record for an unknown key.
   [[nodiscard]] const ShaderRecord& recordOf(const std::string& key) const;
   [[nodiscard]] bool mayPlay(const std::string& key, TimePoint now) const;
-  /// Returns whether anything has changed since the last call that a power cut must not lose.
+  /// Returns whether, since the last call, something has changed that must be saved at once to survive a
+  /// power cut.
   bool takeNeedsSave() { return std::exchange(needsSave_, false); }
 
   void setShaderCount(const std::string& key, std::size_t count) { saved_.records[key].count = count; }
@@ -67,8 +68,9 @@ class ShaderHistory {
   void recordFullSlot(const std::string& key);
   /// Leaves out a shader that is harmless but cannot be shown. It is retried with exponential backoff.
   void skip(const std::string& key, const std::string& reason, TimePoint now);
-  /// Makes suspects of the shaders that were active when the renderer failed. If there was only one, the
-  /// fault is its own, and it is a strike if another shader has shown since that the machine works.
+  /// Marks the shaders that were active when the renderer failed as suspect. If there was only one, it gets a
+  /// fault. The fault counts toward quarantine if it is the first, or if another shader has played a full
+  /// slot since the previous one, which shows that the machine works.
   void recordFailure(const std::set<std::string>& keys, const std::string& reason, TimePoint now,
                      const std::vector<PlaylistItem>& playlist);
 

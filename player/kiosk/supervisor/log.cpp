@@ -19,7 +19,7 @@ constexpr std::size_t kMaxWarningsPerWindow = 200;
 
 void Log::write(const Diagnostic& diagnostic, TimePoint now) {
   const std::string text = describe(diagnostic);
-  if (diagnostic.severity == Severity::Warning) {  // Only these can flood the log, such as a driver's.
+  if (diagnostic.severity == Severity::Warning) {  // Only warnings can flood the log.
     std::map<std::string, TimePoint>& recent = recentWarnings_[diagnostic.id];
     std::erase_if(recent, [&](const auto& warning) { return now - warning.second > kWarningWindow; });
     if (recent.size() >= kMaxWarningsPerWindow || !recent.emplace(text, now).second) return;

@@ -14,7 +14,7 @@ class Log {
  public:
   explicit Log(const std::filesystem::path& folder) : path_(folder / "log.txt") {}
 
-  /// Notes go only to the file. Repeated warnings are dropped, and so are floods of one kind.
+  /// Notes go only to the file. Repeated warnings are dropped, and warnings are rate-limited for each id.
   void write(const Diagnostic& diagnostic, TimePoint now);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

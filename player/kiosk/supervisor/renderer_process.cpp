@@ -31,7 +31,7 @@ RendererProcess::RendererProcess(EventLoop& loop, TimePoint now) : lastSignOfLif
 }
 
 RendererProcess::~RendererProcess() {
-  // A healthy renderer ends when its commands do, and then gives a bare console its keyboard back.
+  // A healthy renderer exits when its command pipe closes, and restores the keyboard of a bare console.
   commands_.reset();
   process_->waitFor(kExitTimeout);
 }
@@ -54,7 +54,8 @@ std::optional<Report> RendererProcess::receive(TimePoint now) {
 std::optional<std::string> RendererProcess::failure(TimePoint now, Duration hangTimeout,
                                                     std::size_t maxBytes) {
   if (fatalError_) return fatalError_;
-  // Only the end of its reports shows that all have been read. They end just before the process does.
+  // The exit status is checked only after the report pipe has closed, so that no report is lost. The pipe
+  // closes just before the process exits.
   if (const auto result = reports_->hasEnded ? process_->waitFor(kExitTimeout) : std::nullopt)
     return fmt::format("The renderer {}.", result->errorText);
   if (const Duration timeout = started_ ? hangTimeout : kStartTimeout; now - lastSignOfLife_ > timeout)

@@ -24,12 +24,12 @@ class RendererProcess {
 
   void send(const RendererCommand& command) { commands_->write(encodeMessage(command)); }
   [[nodiscard]] std::optional<Report> receive(TimePoint now);
-  /// Returns what it, or a driver in it, has printed since the last call.
+  /// Returns what the renderer or its GL driver has printed since the last call.
   [[nodiscard]] std::string takeOutput() { return std::exchange(output_->received, {}); }
   /// Returns a sentence about how it has failed, or nothing while it is healthy. Receive all reports first.
   [[nodiscard]] std::optional<std::string> failure(TimePoint now, Duration hangTimeout, std::size_t maxBytes);
 
-  /// Both are empty until that report has come.
+  /// Each is empty until the renderer has sent the corresponding report.
   [[nodiscard]] const std::optional<report::Started>& started() const { return started_; }
   [[nodiscard]] const std::optional<report::Heartbeat>& heartbeat() const { return heartbeat_; }
   [[nodiscard]] ChildProcess& process() { return *process_; }

@@ -143,7 +143,7 @@ void Supervisor::receiveReports() {
   while (const std::optional<Report> report = renderer_->receive(now_)) {
     scheduler_.handle(*report);
     if (const auto* key = std::get_if<report::KeyCommand>(&*report)) {
-      // The scheduler has handled these two, since from the keyboard they expire.
+      // The scheduler has already handled Pause and Mute, because they expire when set from the keyboard.
       if (key->command != PlayerCommand::Pause && key->command != PlayerCommand::Mute)
         execute({key->command}, 0);
     } else if (const auto* reply = std::get_if<report::Reply>(&*report)) {

@@ -32,8 +32,8 @@ struct SupervisorOptions {
 /// the clock and the sockets, and replaces a renderer that dies, hangs or takes too much memory.
 class Supervisor {
  public:
-  /// Throws InputError for an unusable source, but only the first time and not under systemd. Otherwise
-  /// nobody is there to read the error, and the built-in shader is better than a dead screen.
+  /// Throws InputError for an unusable source, but only on the first start with that source and not under
+  /// systemd. An unattended start shows the built-in shader instead, since nobody would read the error.
   explicit Supervisor(SupervisorOptions options);
 
   /// Returns when a signal or a command ends the kiosk.

@@ -123,7 +123,7 @@ class CauseFinder {
   /// hashes are disabled.
   bool explainsWithoutHashes() {
     if (port_ == nullptr || !original_.has(Construct::Hash)) return false;
-    // Most ports round exactly as the original does, which saves compiling the port again.
+    // Most ports round exactly as the original does, so trying this first often saves recompiling the port.
     if (explainsAsDrawn(Agreement::Rounding, Effort::NearExactSingles)) return true;
     if (!portExperiment().has(Construct::Hash)) return false;
     hasDisabledHashes_ = true;

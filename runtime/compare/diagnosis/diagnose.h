@@ -15,11 +15,11 @@ enum class Effort {
 
 struct Explanation {
   Combination confirmed;  // This is empty if nothing was confirmed.
-  Combination nearest;    // If so, this may hold a combination that removed most of the difference.
+  Combination nearest;    // If nothing was confirmed, this may explain most of the difference.
 };
 
-/// Finds the fewest hypotheses that, added to `given`, make the experiment agree with the expected images
-/// better than `without`, its agreement without them.
+/// Finds the fewest hypotheses that, added to `given`, improve the experiment's agreement with the expected
+/// images. `without` is the baseline: the agreement with `given` alone.
 [[nodiscard]] Explanation explain(Scorer& scorer, const Combination& given, Agreement without,
                                   const Hypotheses& hypotheses, Effort effort);
 

@@ -88,7 +88,7 @@ class Search {
       const bool isLossy =
           scorer_.experiment().scenario().tolerance.block > 1 && without_ > Agreement::Rounding;
       if (best->distance > (isLossy ? kMaxLossyRatioToTest : kMaxRatioToTest) * before) break;
-      // Allowing for rounding costs four more runs, so only the best candidate gets that.
+      // The rounding test needs four more renders, so all candidates but the best must match exactly.
       const Agreement agreement = tested == 0 ? scorer_.agreementOf(given_ + best->combination)
                                   : scorer_.isExact(given_ + best->combination) ? Agreement::Same
                                                                                 : Agreement::Differs;
@@ -122,7 +122,7 @@ class Search {
         all.insert(all.end(), candidates.begin(), candidates.end());
         return confirm(candidates, before) || agreement_ <= Agreement::Rounding;
       };
-      // A tight bound comes first, because it rejects most hypotheses after one frame.
+      // A low distance bound is tried first, because it rejects most hypotheses after one frame.
       if (confirm(extend(combination, fast_, kNearlyExactRatio * before), before) ||
           effort == Effort::NearExactSingles)
         break;

@@ -6,8 +6,8 @@
 namespace mainimage::compare {
 namespace {
 
-// These offsets are in pixels. They exceed real rounding errors, so that four directions find nearly all
-// sensitive pixels. Buffers get a smaller one, because feedback accumulates it every frame.
+// The first two offsets are in pixels. They exceed real rounding errors, so four directions find nearly all
+// pixels that are sensitive to rounding. The buffer offset is smaller, because feedback accumulates it.
 constexpr double kImagePerturbation = 1.0 / 512;
 constexpr double kBufferPerturbation = 1.0 / 16384;
 constexpr double kTimePerturbation = 4e-7;
@@ -55,8 +55,8 @@ Agreement agreementOfFrame(const Image& drawn, const Image& expected, std::vecto
   if (coverageOf(outliers) > coverageOf(sensitive) / 4 || (isLossless && hasSolidPatch(outliers, drawn.size)))
     return Agreement::Differs;
 
-  // A star field has few pixels too, but they are its whole content, so the limit also depends on the number
-  // of edges.
+  // In a sparse image such as a star field, a few pixels are the whole content, so the limit on wrong pixels
+  // also depends on the number of edge pixels.
   const bool isFew = coverageOf(wrong) <=
                      std::min(tolerance.outlierFraction, coverageOf(edgesOf(drawn, tolerance.levels)) / 8);
   // Rounding can move an edge, but it cannot make a feature vanish.
@@ -98,7 +98,7 @@ Agreement agreementOf(Experiment& experiment, const Combination& combination, co
   for (const auto& entry : wrongFractions(drawn, expected, experiment.scenario().tolerance))
     indices.insert(entry.first);
   if (indices.empty()) return Agreement::Same;
-  // A real mistake nearly always shows in the first wrong frame, which saves drawing the others.
+  // A real mistake nearly always shows in the first wrong frame, so that frame is tested before the others.
   const Agreement first =
       agreementAt({indices.extract(indices.begin()).value()}, experiment, combination, drawn, expected);
   return first == Agreement::Differs

@@ -12,7 +12,7 @@ namespace mainimage::compare {
 /// Whole draws every pixel. Sparse draws about 1,500 pixels, spread over the image.
 enum class Sampling { Whole, Sparse };
 
-/// Draws a shader through a scenario, with deliberate mistakes injected.
+/// Renders a scenario's frames with a shader into which deliberate mistakes are injected.
 class Experiment {
  public:
   /// The callback returns false to stop the run.

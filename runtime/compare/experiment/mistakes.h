@@ -61,7 +61,7 @@ struct Hypothesis {
   TargetSet passes = TargetSet().set();
   bool movesPixels = false;  // The order of two such mistakes changes the image.
   bool hasEvidence = false;  // The port's declarations suggest this mistake.
-  bool isSlow = false;       // Testing it needs a compilation, or it is one of very many similar ones.
+  bool isSlow = false;       // It needs a recompilation, or is one of many similar hypotheses.
 };
 
 /// Hypotheses that are applied together, in this order.

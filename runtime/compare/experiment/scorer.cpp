@@ -26,8 +26,8 @@ void Scorer::focusOn(const FrameSet& drawn) {
   std::map<std::size_t, double> fractions = wrong_.empty() ? wrongFractions(drawn, expected_, {0}) : wrong_;
   if (fractions.empty()) fractions[expected_.begin()->first] = 0;
   const auto worst = std::ranges::max_element(fractions, {}, [](const auto& entry) { return entry.second; });
-  // The first frame does not depend on the speed of time, so it rewards a combination that explains
-  // everything else.
+  // The first frame is always scored. A wrong time scale does not affect it, so a combination that explains
+  // every other mistake scores well there.
   probes_ = {expected_.begin()->first, fractions.begin()->first};
   if (!experiment_.shader().plan.hasFeedback()) {
     probes_.insert({worst->first, std::next(fractions.begin(), std::ssize(fractions) / 2)->first});

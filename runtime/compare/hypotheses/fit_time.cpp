@@ -37,8 +37,8 @@ std::pair<double, double> descend(const Cost& cost, double x, double step) {
   return best;
 }
 
-/// Finds a few candidate minima with `rough`, whose valleys are wide, and chooses among them with `fine`,
-/// whose valleys are narrow.
+/// Finds a few local minima of the cost function `rough`, whose minima are broad, and then selects and
+/// refines the best with `fine`, whose minima are sharp.
 double minimize(const Cost& rough, const Cost& fine, const std::vector<double>& grid, double step) {
   std::vector<double> costs(grid.size());
   std::ranges::transform(grid, costs.begin(), rough);

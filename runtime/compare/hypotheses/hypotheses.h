@@ -20,10 +20,10 @@ using Hypotheses = std::vector<Hypothesis>;
 
 [[nodiscard]] Hypothesis timeScale(double factor);
 [[nodiscard]] Hypothesis timeOffset(double seconds);
-/// Returns the round time scales or offsets that people tend to write. They cost a twentieth of fitTime().
+/// Returns time scales or offsets that are round numbers. Testing them is 20 times cheaper than fitTime().
 [[nodiscard]] Hypotheses roundTimes(const Scorer& scorer);
-/// Searches for the time offset or scale that best completes `combination`, which must be the scorer's focus.
-/// Returns that value rounded to more and more digits, for the caller to test.
+/// Searches for the time offset or scale that gives the best match when added to `combination`. Call
+/// scorer.focusOn(combination) first. Returns that value at increasing precisions, for the caller to test.
 [[nodiscard]] Hypotheses fitTime(Scorer& scorer, const Combination& combination);
 
 /// Returns every hypothesis above that can apply. One that affects all passes is also offered for

@@ -49,8 +49,8 @@ Hypothesis changing(Cause cause, const std::function<void(FrameInput&)>& change)
   return {std::move(cause), [=](Mistakes& mistakes) { mistakes.inputChanges.push_back(change); }};
 }
 
-/// Says which parts of iMouse a host converts. All are 0 before the first click, and a host may leave them at
-/// 0.
+/// Says whether a host also converts the coordinates of iMouse before the first click, when they are all 0,
+/// and whether it converts the click position in iMouse.zw.
 struct MouseParts {
   bool beforePress = false;
   bool click = false;

@@ -38,7 +38,7 @@ struct FirstDifference {
 struct FrameError {
   std::int64_t frame = 0;
   double seconds = 0;
-  std::string event;  // The simulated input has a name such as "press".
+  std::string event;  // This names the frame's simulated input, such as "press".
   double wrongFraction = 0;
   double meanLevels = 0;  // Differences are measured in 8-bit levels.
 };

@@ -25,7 +25,7 @@ using Mask = std::vector<bool>;
 
 [[nodiscard]] double coverageOf(const Mask& mask);
 [[nodiscard]] std::optional<std::size_t> firstOf(const Mask& mask);
-/// Returns whether the flags fill an area anywhere. Rounding only flags thin lines along edges.
+/// Returns whether the mask contains a solid area. Rounding errors only produce thin lines along edges.
 [[nodiscard]] bool hasSolidPatch(const Mask& mask, Size size);
 /// Returns the mask with the neighbours of each flagged pixel flagged too.
 [[nodiscard]] Mask dilated(const Mask& mask, Size size);

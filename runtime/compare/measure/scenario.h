@@ -44,8 +44,8 @@ struct Side {
 /// Images by their index in Scenario::frames, as RGBA with the bottom row first.
 using FrameSet = std::map<std::size_t, Image>;
 
-/// Inserts the frames of the job's pre-roll that can affect the others, and returns how many there are.
-/// Throws InputError if they are too many.
+/// Prepends the job's pre-roll frames that can affect later frames, and returns their number. Throws
+/// InputError if there are too many.
 std::size_t prependPreroll(std::vector<ScenarioFrame>& frames, const Job& job, bool hasFeedback);
 
 /// Returns the job's frames, followed by later times with a click, a drag, a release and key presses. Both

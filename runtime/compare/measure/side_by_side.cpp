@@ -7,7 +7,7 @@
 namespace mainimage::compare {
 namespace {
 
-// Reading Cube A back is slower than everything else, and a difference in it reaches the image anyway.
+// Cube A is compared only in the first frames. Its readback is slow, and differences reach the image anyway.
 constexpr std::size_t kFramesWithCubeCompared = 2;
 
 template <typename Number>

@@ -16,15 +16,15 @@ constexpr const char* kSelfContainedFormats =
     "aac,ac3,aiff,ape,apng,asf,au,avi,caf,eac3,flac,flv,gif,ivf,matroska,mov,mp3,mpeg,mpegts,mxf,ogg,w64,wav,"
     "wv,yuv4mpegpipe,exr_pipe,tiff_pipe";
 
-/// Returns a filter that maps each colour X, from 0 to 1, to `formula`. It is a table, so any formula is
-/// fast.
+/// Returns a filter that maps each colour X, from 0 to 1, to `formula`. The filter uses a lookup table, so
+/// any formula is fast.
 std::string curveFilter(const std::string& formula) {
   return fmt::format(
       "lutrgb=r='{0}':g='{0}':b='{0}'",
       "st(0,val/maxval);maxval*clip(" + absl::StrReplaceAll(formula, {{"X", "ld(0)"}}) + ",0,1)");
 }
 
-// This encodes the light in variable 1 as sRGB.
+// This ffmpeg expression encodes the linear value in its variable 1, ld(1), as sRGB.
 constexpr const char* kSrgbFormula = "if(lte(ld(1),0.0031308),12.92*ld(1),1.055*pow(ld(1),1/2.4)-0.055)";
 
 }  // namespace

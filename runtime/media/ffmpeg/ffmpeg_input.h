@@ -23,7 +23,7 @@ struct VideoInfo {
   bool hasAlpha = false;
   bool isHdr = false;
   std::vector<std::string> inputOptions;  // These choose a decoder that keeps the alpha.
-  std::string filters;                    // These make a decoded frame `size`, in standard dynamic range.
+  std::string filters;                    // These scale a decoded frame to `size` and tone-map HDR.
 };
 
 /// An untrusted media file, and the only way in which one is passed to ffmpeg or ffprobe. They may only read

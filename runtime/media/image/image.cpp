@@ -56,8 +56,8 @@ void convertCmyk(Image& image) {
 
 // Browsers use libjpeg-turbo. The result of stb_image differs by up to 3 levels, which a shader can amplify.
 Image decodeJpeg(std::string_view bytes, const std::string& name, PixelBudget& budget) {
-  // A file that only lacks its end marker is complete. One that lacks pixels still fails with a second
-  // marker.
+  // An end marker is appended, so that a file that lacks only that marker decodes. A file with missing pixel
+  // data still fails.
   const std::string file = std::string(bytes) + "\xFF\xD9";
   const std::unique_ptr<void, int (*)(tjhandle)> decoder(tjInitDecompress(), tjDestroy);
   Image image;

@@ -22,8 +22,9 @@ void applyOrientation(int orientation, Image& image);
 /// Converts an RGBA image to sRGB if its `file` is a PNG that declares another gamma.
 void applyPngGamma(std::string_view file, Image& image);
 
-/// Returns a JPEG or PNG with only what affects its pixels. Any other metadata, and any data after the image,
-/// can hold the place where a photo was taken. A JPEG that lacks its end marker gets one.
+/// Returns a copy of a JPEG or PNG with only the data that affects its pixels. Any other metadata, and any
+/// data after the image, can hold the place where a photo was taken. A JPEG that lacks its end marker gets
+/// one.
 [[nodiscard]] std::string withoutMetadata(std::string_view file);
 
 /// How the main image of an AVIF or HEIC file is to be shown. Each version of ffmpeg ignores some of this.

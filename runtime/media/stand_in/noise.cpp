@@ -19,8 +19,8 @@ int indexOfMin(std::span<const float> values) {
   return static_cast<int>(std::ranges::min_element(values) - values.begin());
 }
 
-/// Builds a tile by Ulichney's void filling: each rank in turn goes to the texel with the lowest energy from
-/// the earlier ones.
+/// Builds a blue noise tile with Ulichney's void-and-cluster method: each rank in turn goes to the texel that
+/// is furthest from those already ranked, which is the one with the lowest Gaussian energy.
 std::vector<float> blueTile(std::mt19937& random) {
   constexpr int kKernelRadius = 7;
   std::vector<float> gaussian;

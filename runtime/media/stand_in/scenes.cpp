@@ -15,7 +15,7 @@ struct Ray {
   float z;
 };
 
-/// A box around the camera, longest along x, with rows of windows. Its ceiling may stand for the sky.
+/// A box around the camera, longest along x, with rows of windows. Its ceiling can represent the sky.
 struct Courtyard {
   float halfLength;
   float height;

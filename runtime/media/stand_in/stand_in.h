@@ -8,7 +8,7 @@
 
 namespace mainimage {
 
-/// Returns images with the size and character of the asset: six faces for a cubemap, otherwise one image. The
+/// Returns images with the asset's size and general look: six faces for a cubemap, otherwise one image. The
 /// result is deterministic. `asset` must be a texture, a cubemap or a volume.
 [[nodiscard]] std::vector<Image> makeStandIn(const StockAsset& asset);
 

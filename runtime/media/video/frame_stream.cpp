@@ -7,9 +7,9 @@
 namespace mainimage {
 namespace {
 
-// PAM frames carry no timestamps, so the metadata filter prints them in microseconds to the side pipe. It
-// only prints frames that have a tag, so one is added. Afterwards the frames are renumbered, so that none are
-// merged.
+// PAM frames carry no timestamps, so the metadata filter prints them in microseconds to file descriptor 3. It
+// only prints frames that have a tag, so one is added. Afterwards the frames get new, distinct timestamps, so
+// that ffmpeg merges none of them.
 constexpr const char* kPrintTimes =
     "settb=AVTB,metadata=delete,metadata=add:key=seen:value=1,metadata=print:direct=1:file='pipe\\:3',"
     "setpts=N/TB";

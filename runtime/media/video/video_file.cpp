@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kFramesAhead = 4;
 // WebM stores timestamps in milliseconds, so a frame that is due at 2/30 s is stamped 0.067.
 constexpr double kTimeTolerance = 0.001;
-// For a shorter skip than this, decoding on is faster than restarting ffmpeg.
+// For a shorter skip than this, decoding the frames in between is faster than restarting ffmpeg.
 constexpr double kMinSeekSeconds = 1.5;
 
 double timeToFind(double seconds) {
@@ -39,7 +39,7 @@ std::optional<LiveFrame> VideoFile::frameAt(double seconds, ReadMode mode) {
   changed_.notify_all();
   if (mode == ReadMode::Blocking) changed_.wait(lock, [&] { return failure_ || holdsWantedFrame(); });
   isInSync_ = holdsWantedFrame();
-  // A failure after the requested frame is no reason to refuse that frame.
+  // If the requested frame was decoded before the failure, it is still returned.
   if (failure_ && !isInSync_) std::rethrow_exception(failure_);
   if (!frames_.empty()) shown_ = frames_.front().image;
   if (!shown_) return std::nullopt;

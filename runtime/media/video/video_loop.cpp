@@ -23,8 +23,8 @@ std::vector<LiveFrame> VideoLoop::jumpTo(double seconds) {
   auto loop = static_cast<std::int64_t>(seconds / length());
   if (startOf(loop) > seconds) --loop;
   std::optional<LiveFrame> first;
-  // A seek lands on a frame after the requested time, so this seeks earlier and earlier until it lands in
-  // time.
+  // A seek can land after the requested time, so this retries from ever earlier positions until the first
+  // decoded frame is at or before that time.
   for (double margin = kFirstSeekMargin; caching_ != Caching::Complete && !first; margin *= 8) {
     const double position = seconds - startOf(loop) - margin;
     if (position <= 0) break;

@@ -36,7 +36,7 @@ class VideoLoop {
   std::int64_t loop_ = 0;
   std::optional<double> position_;  // This is the last frame's time within its loop, if any.
   std::unique_ptr<FrameStream> stream_;
-  std::unique_ptr<FrameStream> nextLoop_;  // This starts early, so that playback does not stall at the end.
+  std::unique_ptr<FrameStream> nextLoop_;  // This is opened early to avoid a stall when the video loops.
 
   // A short clip is decoded once and then played from memory.
   enum class Caching { Off, FromStart, Complete };

@@ -8,7 +8,7 @@
 namespace mainimage::manual {
 namespace {
 
-// Readline offers paths itself, and knows best how to quote them.
+// Path completion is left to Readline, which quotes paths correctly.
 constexpr const char* kBashScript = R"(# Completion of mainimage for bash.
 _mainimage() {{
   local word=$2 previous=$3 command=${{COMP_WORDS[1]}} words=

@@ -88,7 +88,7 @@ Job JobOptions::jobFor(const OutputName& output, std::optional<std::int64_t> aud
   const bool isWav = output.kind() == OutputKind::Audio;
   if (!job.input.replay)
     job.input.framesPerSecond = std::min(job.input.framesPerSecond, output.format().smoothFrameRate);
-  // Sound alone has no frames to round its length to.
+  // A WAV file has no video frames, so one frame per sample keeps its length from being rounded.
   if (isWav && !frames_ && !job.input.replay) job.input.framesPerSecond = kSampleRate;
   job.input.framesPerSecond = framesPerSecond_.value_or(job.input.framesPerSecond);
   if (job.input.replay) return job;

@@ -20,7 +20,7 @@ class JobOptions {
   /// Returns whether --audio, if it is given, decides the length.
   [[nodiscard]] bool takesLengthFromAudio(const OutputName& output) const;
 
-  /// Fills in the defaults that depend on the output and on the audio's samples. Throws InputError.
+  /// Fills in the defaults that depend on the output and on `audioLength` (in samples). Throws InputError.
   [[nodiscard]] Job jobFor(const OutputName& output, std::optional<std::int64_t> audioLength = {}) const;
   [[nodiscard]] bool hasDate() const { return date_ || !replay_.empty(); }
 

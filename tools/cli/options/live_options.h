@@ -9,7 +9,7 @@ namespace mainimage {
 /// Adds --audio and --webcam.
 void addLiveChoices(CLI::App& command, LiveOverrides& choices);
 
-/// Adds those and --allow, --volume and --mute, for a command that opens a window.
+/// Adds --audio, --webcam, --allow, --volume and --mute, for a command that opens a window.
 void addLiveOptions(CLI::App& command, LiveOptions& options);
 
 }  // namespace mainimage

@@ -24,7 +24,7 @@ class SourceOptions {
 
   /// Opens every shader of `source`, with the channels that the user has bound.
   [[nodiscard]] Collection open(const std::string& source) const;
-  /// The same for pasted text, which is never taken for a path.
+  /// Works like open() for pasted text, which is never interpreted as a path.
   [[nodiscard]] Collection openPasted(const std::string& text) const;
   /// Loads the shader that --pick chooses.
   [[nodiscard]] Shader load(const std::string& source) const { return open(source).pick(pick_); }

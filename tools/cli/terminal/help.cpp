@@ -13,8 +13,8 @@
 namespace mainimage {
 namespace {
 
-/// CLI11 gives a type as NAME, and appends the choices of IsMember as :{a,b}. The help text may list them
-/// instead.
+/// CLI11 formats an option's type as NAME, or as NAME:{a,b} with the choices of IsMember. The choices may
+/// instead be listed in the option's help text.
 manual::Value valueTakenBy(const CLI::Option& option) {
   static const Pattern choices(R"(\{(.*)\}$|^([a-z0-9-]+(?:\|[a-z0-9-]+)+)$)");
   manual::Value value{.name = option.get_type_name(), .defaultValue = option.get_default_str()};

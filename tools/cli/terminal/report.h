@@ -13,7 +13,7 @@ enum ExitStatus : int { kSuccess = 0, kShaderFailed = 1, kBadInput = 2, kInconcl
 
 [[nodiscard]] ExitStatus statusOf(const Error& error);
 
-/// Prints on standard error, after `source` if there is one.
+/// Prints a diagnostic on standard error, prefixed with `source` if it is not empty.
 void report(const Diagnostic& diagnostic, const std::string& source = "");
 void report(const Diagnostics& diagnostics, const std::string& source = "");
 

@@ -130,7 +130,7 @@ struct AudioView {
   std::size_t frames = 0;
 };
 
-/// The input of one frame. The same moments and events give the same pixels.
+/// The input of one frame. The same sequence of Moments and input events gives the same pixels.
 struct Moment {
   /// iTime, from -1e12 to 1e12.
   double seconds = 0;
@@ -184,9 +184,9 @@ class MAINIMAGE_API Effect {
   void replace(const Source& source);
 
   [[nodiscard]] bool hasSound() const;
-  /// Fills `levels` with `frames` frames of the Sound pass from frame `first`, laid out as in AudioView.
-  /// A shader without one is silent. Its iDate stays that of the first frame or sound since the start or a
-  /// rewind. Throws Failure.
+  /// Fills `levels` with `frames` stereo samples of the Sound pass from sample `first`, laid out as in
+  /// AudioView. A shader without a Sound pass gives silence. The pass's iDate is fixed by the first draw(),
+  /// render() or renderSound() since the start or a rewind. Throws Failure.
   void renderSound(std::int64_t first, float* levels, std::size_t frames);
 
   /// Returns the warnings and notes from loading and compiling, such as those about missing media.
