@@ -76,7 +76,7 @@ using Projects = std::map<fs::path, std::map<fs::path, std::string>>;
 
 /// Removes line comments, titles and descriptions. In a ported shader they often name the original file,
 /// which would then be mistaken for a part of the project.
-std::string withoutCredit(std::string_view text) {
+std::string withoutCommentsAndTitles(std::string_view text) {
   static const Pattern credit(R"re(^\s*//.*|"(title|description)"\s*:\s*"(\\.|[^"\\])*")re");
   return credit.replace(text, "");
 }
@@ -147,7 +147,7 @@ std::vector<fs::path> listShaderFiles(const fs::path& folder, Diagnostics* skipp
     const auto [entry, isNew] = projects.try_emplace(file.parent_path());
     if (!isNew) continue;
     for (const fs::path& project : findProjectsIn(entry->first))
-      entry->second[project] = withoutCredit(textAtStartOf(project));
+      entry->second[project] = withoutCommentsAndTitles(textAtStartOf(project));
   }
   std::erase_if(files, [&](const fs::path& file) {
     const FileRole role =

@@ -41,7 +41,7 @@ glsl::Hazard hazardOfRead(const Shader& shader, const Pass& pass, const ParsedSt
               read.expression == kNone ? "left unwritten, wholly or in part" : "read before it is written",
               isOutput ? "Set it at the start of the function." : "Give it a value where it is declared."),
           .token = token,
-          .policy = read.isCertain ? glsl::ReportPolicy::Warning : glsl::ReportPolicy::NoteUnlessShown,
+          .policy = read.isCertain ? glsl::ReportPolicy::Warning : glsl::ReportPolicy::NoteUnlessImageChanges,
           .variable = read.variable};
 }
 

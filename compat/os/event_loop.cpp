@@ -28,7 +28,7 @@ LoopHandle makeHandle(int (*init)(uv_loop_t*, Handle*, Arguments...), uv_loop_t*
   return LoopHandle(handle.release());
 }
 
-void lendBuffer(uv_handle_t* /*handle*/, std::size_t /*suggestedSize*/, uv_buf_t* buffer) {
+void allocateReadBuffer(uv_handle_t* /*handle*/, std::size_t /*suggestedSize*/, uv_buf_t* buffer) {
   thread_local std::array<char, 1 << 16> bytes;
   *buffer = uv_buf_init(bytes.data(), bytes.size());
 }
@@ -97,7 +97,7 @@ void Stream::startReading(int status) {
     if (count > 0) stream.received.append(buffer->base, count);
     stream.hasEnded |= count < 0;
   };
-  hasEnded = status != 0 || uv_read_start(&handle_->stream, lendBuffer, append) != 0;
+  hasEnded = status != 0 || uv_read_start(&handle_->stream, allocateReadBuffer, append) != 0;
 }
 
 void Stream::write(std::string bytes) {
@@ -143,7 +143,7 @@ UdpListener::UdpListener(EventLoop& loop, const std::string& host, int port)
   const auto append = [](uv_udp_t* handle, ssize_t count, const uv_buf_t* buffer, const sockaddr*, unsigned) {
     if (count > 0) static_cast<UdpListener*>(handle->data)->packets.emplace_back(buffer->base, count);
   };
-  uv_udp_recv_start(&handle_->udp, lendBuffer, append);
+  uv_udp_recv_start(&handle_->udp, allocateReadBuffer, append);
 }
 
 std::string UdpListener::address() const {

@@ -92,9 +92,9 @@ ImportResult importWithDirectives(std::string_view text, const Origin& origin, c
   for (Pass& pass : shader.passes) {
     for (int i = 0; i < kChannelCount; ++i) {
       // The dialect generated the later passes, and they need the buffers that they read.
-      const bool carriesFrames =
+      const bool readsGeneratedBuffer =
           &pass != &shader.passes.front() && pass.channels[i].kind == ChannelKind::Buffer;
-      if (image.channels[i].kind != ChannelKind::Unbound && !carriesFrames)
+      if (image.channels[i].kind != ChannelKind::Unbound && !readsGeneratedBuffer)
         pass.channels[i] = image.channels[i];
     }
   }

@@ -80,7 +80,7 @@ class ProgramLister {
   };
 
   void examine(std::size_t program) {
-    if (page_->isOutline(program))
+    if (page_->isIncompleteProgram(program))
       return leaveOut({program, Rank::Fails}, "It writes no colour, or leaves code out.");
     if (examinedBytes_ > kMaxExaminedBytes) return candidates_.push_back({program});
     ImportResult result = importPageProgram(*page_, program, origin_);

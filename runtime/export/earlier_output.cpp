@@ -17,7 +17,7 @@ constexpr std::int64_t kImageHeaderBytes = 128;
 constexpr std::int64_t kVideoHeaderBytes = 32 << 20;  // An MP4 has its comment after the index of its frames.
 constexpr const char* kOwnNameAdvice = "Give each shard its own output name.";
 
-bool mayBeOtherShards(const fs::path& path, Shard shard) {
+bool mayBeFromAnotherShard(const fs::path& path, Shard shard) {
   if (shard.count == 1 || !fs::is_regular_file(path) || fs::is_empty(path)) return false;
   return !absl::StrContains(peekFileEdge(path, kVideoHeaderBytes), commentOf(shard));
 }
@@ -68,8 +68,8 @@ std::string commentOf(Shard shard) {
   return shard.count == 1 ? "" : fmt::format("mainimage shard {} of {}.", shard.number, shard.count);
 }
 
-void checkNotOtherShards(const fs::path& path, Shard shard) {
-  if (!mayBeOtherShards(path, shard)) return;
+void checkNotFromAnotherShard(const fs::path& path, Shard shard) {
+  if (!mayBeFromAnotherShard(path, shard)) return;
   throw InputError("other-shard",
                    fmt::format("{} exists and may hold another shard. {} To replace it, delete it first.",
                                path.string(), kOwnNameAdvice));
@@ -77,7 +77,7 @@ void checkNotOtherShards(const fs::path& path, Shard shard) {
 
 void commitShard(PendingFile& file, const fs::path& path, Shard shard) {
   if (shard.count > 1 && claimName(file, path)) return;
-  if (!mayBeOtherShards(path, shard)) return file.commit();
+  if (!mayBeFromAnotherShard(path, shard)) return file.commit();
   const fs::path kept = commitBeside(file, path, fmt::format("shard-{}", shard.number));
   throw InputError("other-shard", fmt::format("Another render has written {}, so this shard is in {}. {}",
                                               path.string(), kept.string(), kOwnNameAdvice));

@@ -22,7 +22,7 @@ void checkNoLaterFrames(const OutputName& name, const Job& job);
 [[nodiscard]] std::string commentOf(Shard shard);
 
 /// Throws InputError if a shard would replace a file that the same shard did not write.
-void checkNotOtherShards(const std::filesystem::path& path, Shard shard);
+void checkNotFromAnotherShard(const std::filesystem::path& path, Shard shard);
 
 /// Commits the video or the sound of a shard or a whole job. If another shard has taken `path` in the
 /// meantime, this keeps the file under another name and throws InputError.

@@ -52,7 +52,7 @@ constexpr auto kOutputFormats = std::to_array<OutputFormat>({
      .audioArguments = "-c:a libopus -b:a 192k", .muxerArguments = "-metadata comment={comment} -f webm",
      .defaultCrf = 28},
     {.extension = ".gif", .kind = OutputKind::Video, .alphaLayout = kRgba, .encoders = kGif,
-     .muxerArguments = "-f gif", .smoothFrameRate = 50},
+     .muxerArguments = "-f gif", .maxDefaultFrameRate = 50},
     {.extension = ".wav", .kind = OutputKind::Audio, .alphaLayout = kRgba},
 });
 // clang-format on

@@ -42,7 +42,7 @@ struct OutputFormat {
   const char* audioArguments = nullptr;
   const char* muxerArguments = nullptr;
   int defaultCrf = 0;
-  double smoothFrameRate = 1e3;  // The default frame rate is capped at this.
+  double maxDefaultFrameRate = 1e3;  // The default frame rate is capped at this.
 
   [[nodiscard]] bool holdsSound() const { return kind == OutputKind::Audio || audioArguments != nullptr; }
   [[nodiscard]] FrameLayout layoutFor(const Job& job) const;

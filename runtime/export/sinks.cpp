@@ -109,7 +109,7 @@ void checkOutput(const OutputName& name, const Job& job, const SinkOptions& opti
            "A single image cannot be sharded. Name a sequence, such as x_%04d.png.");
   if (name.isSequence()) checkNoLaterFrames(name, job);
   if (format.kind == OutputKind::Video || format.kind == OutputKind::Audio)
-    checkNotOtherShards(name.pathOf(), options.shard);
+    checkNotFromAnotherShard(name.pathOf(), options.shard);
   if (format.kind != OutputKind::Raw) const PendingFile probe(name.pathOf(job.frameCount - 1));
 }
 

@@ -52,8 +52,8 @@ HazardTester::HazardTester(const CompiledShader& compiled, CompileOptions option
 
 Diagnostics HazardTester::report(std::span<const FrameInput> frames) const {
   const std::vector<int> candidates = listCases([&](const glsl::Hazard& hazard) {
-    return !frames.empty() && (hazard.policy == ReportPolicy::NoteUnlessShown ||
-                               hazard.policy == ReportPolicy::NothingUnlessShown);
+    return !frames.empty() && (hazard.policy == ReportPolicy::NoteUnlessImageChanges ||
+                               hazard.policy == ReportPolicy::SilentUnlessImageChanges);
   });
   bool isComplete = candidates.size() < kMaxCases;
   const std::map<int, double> shares = testCases(candidates, frames, isComplete);
@@ -61,7 +61,7 @@ Diagnostics HazardTester::report(std::span<const FrameInput> frames) const {
   Diagnostics diagnostics;
   for (int i = 0; i < std::ssize(cases_) && diagnostics.size() < kMaxFindings; ++i) {
     const auto shown = shares.find(i);
-    if (shown == shares.end() && cases_[i].hazard.policy > ReportPolicy::NoteUnlessShown) continue;
+    if (shown == shares.end() && cases_[i].hazard.policy > ReportPolicy::NoteUnlessImageChanges) continue;
     Diagnostic& diagnostic = diagnostics.emplace_back(diagnosticOfCase(i));
     if (shown == shares.end()) continue;
     const bool isVisible = shown->second >= kMinVisibleShare;

@@ -20,7 +20,7 @@ std::optional<LoopOverrun> playUntilCut(Renderer& renderer, std::span<const Fram
 
 /// Returns the fraction of the image that depends on loops that were cut short. One buffer texel can affect
 /// the whole image, so this redraws the frame with the affected texels altered, and compares the results.
-double shareThatDependsOnCuts(Renderer& renderer, const FrameInput& input) {
+double fractionAffectedByLoopLimit(Renderer& renderer, const FrameInput& input) {
   Renderer marked(renderer.sharedShader(), renderer.size());
   marked.setLoopMode(LoopMonitor::Mode::MarkCuts);
   marked.draw(input);
@@ -61,7 +61,7 @@ void LoopLimitCheck::afterFrame(Renderer& renderer, const FrameInput& input) {
   if (cut->diagnostic.severity == Severity::Error ||
       (compiled.shader.passes[cut->pass].kind != PassKind::Image &&
        (compiled.plan.hasFeedback() ||
-        (isFirst && shareThatDependsOnCuts(renderer, input) > kMaxCutShare)))) {
+        (isFirst && fractionAffectedByLoopLimit(renderer, input) > kMaxCutPixelFraction)))) {
     cut->diagnostic.severity = Severity::Error;
     throw SystemError({cut->diagnostic});
   }

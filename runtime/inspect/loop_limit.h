@@ -18,8 +18,9 @@ namespace mainimage {
 /// Prevents saving frames that are wrong because the driver cut a loop short.
 class LoopLimitCheck {
  public:
-  /// Call this after drawing each frame. Throws SystemError if more than kMaxCutShare of the image is wrong,
-  /// or if wrong values are fed back into later frames. For fewer pixels, it adds one warning for each pass.
+  /// Call this after drawing each frame. Throws SystemError if more than kMaxCutPixelFraction of the image is
+  /// wrong, or if wrong values are fed back into later frames. For fewer pixels, it adds one warning for each
+  /// pass.
   void afterFrame(Renderer& renderer, const FrameInput& input);
 
   Diagnostics warnings;

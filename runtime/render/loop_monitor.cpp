@@ -66,7 +66,7 @@ void LoopMonitor::watch(const CompiledShader& shader, std::size_t pass, std::int
   if (isNew) clearBoundReport();
   watched.pixels += static_cast<double>(pixels);
   watched.frame = frame;
-  const double tolerated = mode == Mode::StopEarly ? kMaxCutShare * watched.pixels : UINT32_MAX;
+  const double tolerated = mode == Mode::StopEarly ? kMaxCutPixelFraction * watched.pixels : UINT32_MAX;
   compiled.program.set(kMaxCutPixelsUniform, {std::min<double>(tolerated, UINT32_MAX)});
   compiled.program.set(kMarksCutsUniform, {mode == Mode::MarkCuts ? 1.0 : 0.0});
 }

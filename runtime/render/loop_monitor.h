@@ -11,7 +11,7 @@
 namespace mainimage {
 
 /// If loops are cut short in more than this fraction of a pass's pixels, the pass stops with an error.
-constexpr double kMaxCutShare = .01;
+constexpr double kMaxCutPixelFraction = .01;
 
 struct LoopOverrun {
   std::size_t pass = 0;  // An index into Shader::passes.

@@ -38,7 +38,7 @@ void Renderer::cancelFrame() {
     planners_[target].cancel();
     if (!drawnInFrame_[target] || slicing_ != Slicing::Fine) continue;
     targets_[target].finishDrawing(true);  // Swapping again brings the earlier contents back.
-    drawnFrom_[target].reset();
+    lastPassInputs_[target].reset();
   }
 }
 
@@ -59,7 +59,7 @@ void Renderer::resize(Size size) {
 void Renderer::rewind() {
   cancelFrame();
   for (int target = 0; target < kImageTarget; ++target) targets_[target].clear();
-  drawnFrom_ = {};
+  lastPassInputs_ = {};
   loops_.reset();
 }
 
@@ -83,7 +83,7 @@ void Renderer::shapeTargets() {
     const bool isOpaque = target == kImageTarget && !shader_->keepsAlpha;
     targets_[target].reshape(canvas_, layout, {0, 0, 0, isOpaque ? 1.F : 0.F});
   }
-  drawnFrom_ = {};
+  lastPassInputs_ = {};
   loops_.reset();
 }
 
@@ -109,7 +109,7 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
   }
   // A double-buffered pass is never skipped: if it discards, its two textures alternate, so its output
   // changes even when its inputs do not.
-  if (inputs == drawnFrom_[step.target] && !step.isDoubleBuffered) return FrameState::Unchanged;
+  if (inputs == lastPassInputs_[step.target] && !step.isDoubleBuffered) return FrameState::Unchanged;
 
   RenderTarget& target = targets_[step.target];
   // Fine slices go to the back texture, so that the last finished result can be shown meanwhile.
@@ -135,7 +135,7 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
   } while (planner.isInPass() && TimePoint::clock::now() < deadline);
   if (planner.isInPass()) return FrameState::Unfinished;
   target.finishDrawing(swaps);
-  drawnFrom_[step.target] = corner ? std::nullopt : std::optional(std::move(inputs));
+  lastPassInputs_[step.target] = corner ? std::nullopt : std::optional(std::move(inputs));
   if (observer_) observer_(step);
   return FrameState::Finished;
 }

@@ -115,7 +115,7 @@ class Renderer {
   LoopMonitor loops_;
   std::array<TextureState, kChannelCount> externalTextures_;
   std::array<RenderTarget, kTargetCount> targets_;
-  std::array<std::optional<PassInputs>, kTargetCount> drawnFrom_;
+  std::array<std::optional<PassInputs>, kTargetCount> lastPassInputs_;
   std::array<SlicePlanner, kTargetCount> planners_;
   std::optional<std::size_t> nextStep_;  // This is set while a frame is unfinished.
   TargetSet drawnInFrame_;

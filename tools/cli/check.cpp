@@ -100,13 +100,13 @@ class Checker {
            .diagnostics = watcher.problems()},
           file);
     for (const kiosk::PlaylistEntry& entry : watcher.playlist().entries) {
-      const kiosk::ShaderSpec& cue = entry.spec;
+      const kiosk::ShaderSpec& spec = entry.spec;
       if (!entry.isPicked) {
-        checkShaders(cue.file, cue.uniforms);
+        checkShaders(spec.file, spec.uniforms);
         continue;
       }
-      const auto load = [&] { return options_.loading.open(cue.file).pick(cue.number); };
-      print(check(load, cue.uniforms), fmt::format("{}#{}", cue.file, cue.number));
+      const auto load = [&] { return options_.loading.open(spec.file).pick(spec.number); };
+      print(check(load, spec.uniforms), fmt::format("{}#{}", spec.file, spec.number));
     }
   }
 

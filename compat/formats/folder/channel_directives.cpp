@@ -70,7 +70,7 @@ ChannelKind kindOfFile(const std::string& path) {
   return channelKindOfExtension(path).value_or(Buffer);
 }
 
-bool isStockInRed(const std::string& path) {
+bool isSingleChannelStockTexture(const std::string& path) {
   const StockAsset* stock = findStockByPath(path);
   return stock != nullptr && stock->kind == Texture && stock->channels == 1;
 }
@@ -120,7 +120,7 @@ Channel ChannelRequest::channel(std::optional<ChannelKind> detected) const {
     if (result.kind == Buffer && source.empty()) origin->fail("The channel names no file.");
     result.media.path = source;
   }
-  result.redOnly = result.kind == Texture && redOnly.value_or(isStockInRed(source));
+  result.redOnly = result.kind == Texture && redOnly.value_or(isSingleChannelStockTexture(source));
   result.sampler = {.wrap = wrap.value_or(Wrap::Repeat), .flip = flip.value_or(result.kind != CubemapFile)};
   setFilters(result.sampler, minFilter.value_or(MinFilter()), isMagNearest.value_or(false));
   const std::optional<MixedFilter> mixed = result.sampler.mixed;
@@ -161,7 +161,7 @@ std::string directivesFor(int index, const Channel& channel, const std::string& 
   if (mixed.isMagNearest) set(mark, "MagFilter", wordFor(kMagFilters, true));
   if (sampler.wrap != usual.wrap) set(mark, "WrapMode", wordFor(kWrapModes, sampler.wrap));
   if (sampler.flip != usual.flip) set(kNotePrefix, "VFlip", wordFor(kSwitches, sampler.flip));
-  if (channel.kind == Texture && (channel.redOnly || isStockInRed(file)))
+  if (channel.kind == Texture && (channel.redOnly || isSingleChannelStockTexture(file)))
     set(kNotePrefix, "RedOnly", wordFor(kSwitches, channel.redOnly));
   return text;
 }

@@ -87,7 +87,7 @@ class ShaderReader {
       if (listed.pass.kind != PassKind::Buffer) continue;
       if (name == files_.image() || !buffers_.emplace(name, listed.pass.buffer).second)
         listed.note.fail(fmt::format("{} is already another pass.", name));
-      takenLetters_.set(listed.pass.buffer);
+      usedBuffers_.set(listed.pass.buffer);
     }
     for (std::size_t i = 0; i < names.size(); ++i)
       addPass(notes_.passes[i].pass, names[i], notes_.passes[i].note);
@@ -152,22 +152,22 @@ class ShaderReader {
         cause.fail("The code of a pass must be a file in the shader's folder.", "outside-folder");
       channel.buffer = bufferOf(path == "self" ? reader : files_.resolve(cause, path), cause);
     } else {
-      takenLetters_.set(channel.buffer);
+      usedBuffers_.set(channel.buffer);
     }
     return channel;
   }
 
   int bufferOf(const std::string& name, const Directive& cause) {
     if (const auto known = buffers_.find(name); known != buffers_.end()) return known->second;
-    const int buffer = buffers_[name] = takeLetter(cause);
+    const int buffer = buffers_[name] = allocateBuffer(cause);
     if (name != files_.image()) addPass({.kind = PassKind::Buffer, .buffer = buffer}, name, cause);
     return buffer;
   }
 
-  int takeLetter(const Directive& cause) {
+  int allocateBuffer(const Directive& cause) {
     for (int buffer = 0; buffer < kBufferCount; ++buffer) {
-      if (takenLetters_[buffer]) continue;
-      takenLetters_.set(buffer);
+      if (usedBuffers_[buffer]) continue;
+      usedBuffers_.set(buffer);
       return buffer;
     }
     cause.fail(fmt::format("A shader has only {} buffers, and none is left for this.", kBufferCount),
@@ -180,7 +180,7 @@ class ShaderReader {
     for (const Definition& definition : keyboardDefinitions(keys))
       pending.provide(definition, cause.location());
     if (!mentions(pending.file.code, "isKeyReleased")) return;
-    if (!releases_) releases_ = keyReleasePass(takeLetter(cause));
+    if (!releases_) releases_ = keyReleasePass(allocateBuffer(cause));
     const int released = pending.spareChannel(cause);
     pending.pass.channels[released] = releases_->channels[1];
     pending.provide(keyReleaseDefinition(released), cause.location());
@@ -243,7 +243,7 @@ class ShaderReader {
   Notes notes_;
   std::vector<PendingPass> pendingPasses_;
   std::map<std::string, int> buffers_;  // The key is the name of the buffer's file.
-  std::bitset<kBufferCount> takenLetters_;
+  std::bitset<kBufferCount> usedBuffers_;
   std::optional<Pass> releases_;
   std::map<std::string, std::pair<std::string, Location>> uniforms_;  // The first directive of each.
 };

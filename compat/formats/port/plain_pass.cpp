@@ -231,7 +231,7 @@ class PlainWriter {
       for (const glsl::Field& field : parsed_.program.structs[type.structure].fields)
         listUniform(name + '.' + field.name, path + '.' + field.name, field.type);
     } else if (const auto binding = shader_.uniforms.find(path); binding != shader_.uniforms.end()) {
-      requireFormula(pass_, path, binding->second);
+      rejectPerFrameUniform(pass_, path, binding->second);
       uniforms_.push_back({name, type, binding->second});
     } else if (path != "iTimeOffset" && path != "iSampleOffset") {
       const bool isSampler = parsed_.program.componentCount(type) == 0;

@@ -100,7 +100,7 @@ std::string fillTemplate(std::string_view text, const TemplateValues& values) {
   });
 }
 
-void requireFormula(const Pass& pass, const std::string& name, const UniformBinding& binding) {
+void rejectPerFrameUniform(const Pass& pass, const std::string& name, const UniformBinding& binding) {
   if (binding.semantic == UniformSemantic::PerFrame)
     failPort(pass, "The uniform {} has a value for each frame. Give it a single value.", name);
 }

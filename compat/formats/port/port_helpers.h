@@ -43,7 +43,7 @@ template <typename... Arguments>
 }
 
 /// Throws InputError if the uniform has a list of per-frame values, which a port cannot express.
-void requireFormula(const Pass& pass, const std::string& name, const UniformBinding& binding);
+void rejectPerFrameUniform(const Pass& pass, const std::string& name, const UniformBinding& binding);
 
 /// The attribution of a port. Each text is one line without control characters, but otherwise untrusted.
 struct Credit {

@@ -134,7 +134,7 @@ class PassConverter {
     }
     const auto binding = shader_.uniforms.find(path);
     if (binding == shader_.uniforms.end()) return;
-    requireFormula(pass_, path, binding->second);
+    rejectPerFrameUniform(pass_, path, binding->second);
     readsPointer_ |= dependsOn(binding->second, UniformSemantic::Pointer);
     assignments_ += fmt::format("    {} = {};\n", name,
                                 valueInGlsl(binding->second, type, destination_ == Destination::CustomHost));

@@ -20,7 +20,7 @@ struct Global {
 };
 
 constexpr const char* kCannotRewrite =
-    "Its macros defeat the rewriting. Expand the most complex ones by hand.";
+    "The shader's macros are too complex to rewrite. Expand the most complex ones by hand.";
 
 class StageText {
  public:

@@ -15,8 +15,8 @@ namespace mainimage::glsl {
 enum class ReportPolicy {
   Warning,  // Warnings and notes need no test.
   Note,
-  NoteUnlessShown,
-  NothingUnlessShown,
+  NoteUnlessImageChanges,
+  SilentUnlessImageChanges,
   SourceOfNan,  // Drivers agree on the result, so it is tested only to find the source of a NaN.
 };
 

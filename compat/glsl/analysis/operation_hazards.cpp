@@ -60,7 +60,7 @@ class OperationChecker {
     if (range.isWithin(defined.lowest, defined.highest)) return;
     const bool isCertain = range.highest < defined.lowest || range.lowest > defined.highest;
     addTested(i, id, std::move(message), std::move(wrapper),
-              isCertain ? ReportPolicy::Warning : ReportPolicy::NothingUnlessShown);
+              isCertain ? ReportPolicy::Warning : ReportPolicy::SilentUnlessImageChanges);
   }
 
   void addTested(std::size_t i, const char* id, std::string message, OperandWrapper wrapper,
@@ -148,7 +148,7 @@ class OperationChecker {
                 "texelFetch reads outside the texture. WebGL returns 0 there, but other drivers may return "
                 "anything. Test or clamp the position.",
                 {fmt::format("x != {}", inside), "x", inside, true, operand(0).symbol},
-                ReportPolicy::NothingUnlessShown);
+                ReportPolicy::SilentUnlessImageChanges);
     }
   }
 
@@ -207,7 +207,8 @@ class OperationChecker {
     } else if (node_->type.base != BaseType::Float) {
       addTested(1, "division-by-zero",
                 "This divides an integer by 0, and the result differs between GPUs. Test for 0.",
-                {"int(x) == 0", "x", base == BaseType::Uint ? "3u" : "3"}, ReportPolicy::NothingUnlessShown);
+                {"int(x) == 0", "x", base == BaseType::Uint ? "3u" : "3"},
+                ReportPolicy::SilentUnlessImageChanges);
     }
   }
 

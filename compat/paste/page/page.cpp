@@ -152,7 +152,7 @@ std::pair<int, int> Page::linesOf(std::size_t program) const {
           text_.originalLineAt(items_.all[range.last].end - 1)};
 }
 
-bool Page::isOutline(std::size_t program) const {
+bool Page::isIncompleteProgram(std::size_t program) const {
   static const Pattern writes(R"(=|\)\s*;|#\s*define\s+mainImage)");
   static const Pattern output(
       R"(\bgl_Frag(Color|Data)\b|\bout\s|\bo[01]?\b|(?i:frag_?color|out_?color)|mainImage|PROGRAM\b)");

@@ -55,7 +55,7 @@ class Page {
   /// The first and the last line of a program's own code.
   [[nodiscard]] std::pair<int, int> linesOf(std::size_t program) const;
   /// Whether the program writes no colour, or has "..." in place of code.
-  [[nodiscard]] bool isOutline(std::size_t program) const;
+  [[nodiscard]] bool isIncompleteProgram(std::size_t program) const;
 
   /// Assembles a program with the definitions that it needs from other blocks, and with the vertex shader and
   /// the sketch that fit it best.

@@ -72,7 +72,7 @@ void removeLineNumbers(Lines& lines) {
 
 }  // namespace
 
-void removeMargins(PastedText& text) {
+void removeLinePrefixes(PastedText& text) {
   text.editLines("Removed quotation markers.", removeQuoteMarks);
   text.editLines("Removed a line number.", removeLineNumbers);
 }

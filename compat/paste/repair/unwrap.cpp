@@ -54,7 +54,7 @@ PastedText unwrap(std::string_view text) {
   removeTags(pasted);
   decodeEntities(pasted);
   replaceNonAscii(pasted);
-  removeMargins(pasted);
+  removeLinePrefixes(pasted);
   joinQuotedLines(pasted);
   undoEscapes(pasted);
   breakAroundDirectives(pasted);

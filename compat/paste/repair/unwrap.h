@@ -59,7 +59,7 @@ void replaceNonAscii(PastedText& text);
 // margins.cpp
 
 /// > float a;   and   12  float a;   ->   float a;
-void removeMargins(PastedText& text);
+void removeLinePrefixes(PastedText& text);
 /// 'void main() {' + '...\n';   ->   one template string
 void joinQuotedLines(PastedText& text);
 

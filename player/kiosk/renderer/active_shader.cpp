@@ -71,7 +71,7 @@ void ActiveShader::advance(const RenderSettings& settings, TimePoint now, double
     // A pass stopped by a loop overrun would stay frozen, so this throws and the supervisor handles it like a
     // crash.
     if (overrun->diagnostic.severity == Severity::Error) throw ShaderError({overrun->diagnostic});
-    if (!std::exchange(hasCutLoops_, true)) problems_.push_back(overrun->diagnostic);
+    if (!std::exchange(hasReportedLoopOverrun_, true)) problems_.push_back(overrun->diagnostic);
   }
   if (hasDrawn) scaleController_.observe(seconds, budgetFor(session_.shader(), settings.budget), now);
 }

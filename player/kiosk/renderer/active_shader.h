@@ -75,7 +75,7 @@ class ActiveShader {
   NanDetector nanDetector_;
   const gl::Texture* image_ = nullptr;
   Diagnostics problems_;
-  bool hasCutLoops_ = false;
+  bool hasReportedLoopOverrun_ = false;
   bool isWandering_ = false;
   bool isTouched_ = false;
 };

@@ -41,10 +41,10 @@ Color traceCourtyard(const Courtyard& courtyard, Ray ray) {
   constexpr float kEyeHeight = 0.4F;
   const float toEnd = courtyard.halfLength / std::abs(ray.x);
   const float toSide = 1 / std::abs(ray.z);
-  const float toLevel = (ray.y > 0 ? courtyard.height : kEyeHeight) / std::abs(ray.y);
-  const float distance = std::min({toEnd, toSide, toLevel});
+  const float toFloorOrCeiling = (ray.y > 0 ? courtyard.height : kEyeHeight) / std::abs(ray.y);
+  const float distance = std::min({toEnd, toSide, toFloorOrCeiling});
   const Ray hit = {ray.x * distance, ray.y * distance, ray.z * distance};
-  if (distance == toLevel) {
+  if (distance == toFloorOrCeiling) {
     if (ray.y > 0) return courtyard.ceiling;
     const bool isDarkTile = (fractionalPart(3 * hit.x) < 0.5F) != (fractionalPart(3 * hit.z) < 0.5F);
     return courtyard.ground * (isDarkTile ? 0.88F : 1.02F);

@@ -87,7 +87,7 @@ Job JobOptions::jobFor(const OutputName& output, std::optional<std::int64_t> aud
   if (!replay_.empty()) addReplay(job, output);
   const bool isWav = output.kind() == OutputKind::Audio;
   if (!job.input.replay)
-    job.input.framesPerSecond = std::min(job.input.framesPerSecond, output.format().smoothFrameRate);
+    job.input.framesPerSecond = std::min(job.input.framesPerSecond, output.format().maxDefaultFrameRate);
   // A WAV file has no video frames, so one frame per sample keeps its length from being rounded.
   if (isWav && !frames_ && !job.input.replay) job.input.framesPerSecond = kSampleRate;
   job.input.framesPerSecond = framesPerSecond_.value_or(job.input.framesPerSecond);
