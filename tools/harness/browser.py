@@ -3,14 +3,14 @@ import json
 import os
 import queue
 import subprocess
-import tarfile
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from harness.processes import running
+from harness.project import ROOT
 from harness.server import serving
 
 Routes = dict[str, bytes | Path]
@@ -27,6 +27,29 @@ for (let index = 0; index < %d; index++) {
 }
 </script>"""
 
+BATCH = """<body><script type="module">
+for (const { url, width, height, job, timeout } of await (await fetch("batch.json")).json()) {
+  const frame = Object.assign(document.createElement("iframe"), { src: url, width, height });
+  const result = await new Promise((finish) => {
+    Object.assign(window, { job, finish });
+    setTimeout(finish, 1000 * timeout, `no result within ${timeout} s`);
+    document.body.replaceChildren(frame);
+  });
+  frame.remove();
+  await fetch("result", { method: "POST", body: result });
+}
+</script>"""
+
+
+@dataclass
+class Page:
+    """A page of a batch. It can read `parent.job`, and calls `parent.finish()` with a PNG blob or an error message."""
+    url: str
+    width: int
+    height: int
+    job: dict[str, object] = field(default_factory=dict)
+    timeout: float = 120
+
 
 @dataclass
 class Drawing:
@@ -39,8 +62,8 @@ def collect_posts(routes: Routes, count: int, gl: Sequence[str]) -> list[tuple[b
     """Opens "/", and waits until the page has posted `count` bodies. Each comes with the seconds since the launch."""
     posts: queue.Queue[tuple[bytes, float]] = queue.Queue()
 
-    def get(path: str) -> bytes:
-        body = routes.get(path, b"")
+    def get(path: str) -> bytes | None:
+        body = routes.get(path)
         return body.read_bytes() if isinstance(body, Path) else body
 
     with (serving(get, lambda body: posts.put((body, time.perf_counter()))) as address,
@@ -61,6 +84,12 @@ def collect_drawings(routes: Routes, count: int, gl: Sequence[str] = SYSTEM_GL) 
             else Drawing(b"", body.decode(errors="replace"), seconds) for body, seconds in collect_posts(routes, count, gl)]
 
 
+def draw_pages(routes: Routes, pages: Sequence[Page], gl: Sequence[str] = SYSTEM_GL) -> list[Drawing]:
+    """Opens the pages in turn in one Chromium, each in an iframe of its size."""
+    batch: Routes = {"/": BATCH.encode(), "/batch.json": json.dumps([asdict(page) for page in pages]).encode()}
+    return collect_drawings(routes | batch, len(pages), gl)
+
+
 def draw_in_chromium(shaders: list[Path], media: Path, job: dict[str, object]) -> list[Drawing]:
     """Draws Shadertoy JSON files on the same driver that mainimage uses."""
     routes: Routes = {"/": (PAGE % (len(shaders), json.dumps(job))).encode(),
@@ -70,11 +99,18 @@ def draw_in_chromium(shaders: list[Path], media: Path, job: dict[str, object]) -
     return collect_drawings(routes, len(shaders))
 
 
-def fetch_p5(package: str) -> bytes:
-    """Returns p5.min.js from npm, for a package such as p5@1.11.13."""
-    with tempfile.TemporaryDirectory() as folder:
-        name = subprocess.check_output(["npm", "pack", "--silent", package], cwd=folder, text=True).strip()
-        with tarfile.open(Path(folder, name)) as archive:
-            library = archive.extractfile("package/lib/p5.min.js")
-            assert library is not None
-            return library.read()
+def npm_package(package: str) -> Path:
+    """Returns the folder of a package such as p5@1.11.13. It is fetched with npm once, and kept in build/npm."""
+    folder = ROOT / "build/npm" / package
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            archive = subprocess.check_output(["npm", "pack", "--silent", package], cwd=scratch, text=True).strip()
+            subprocess.run(["tar", "-xzf", archive], cwd=scratch, check=True)
+            Path(scratch, "package").rename(folder)
+    return folder
+
+
+def folder_routes(url: str, folder: Path) -> Routes:
+    """Serves every file below the folder at a URL such as "/three"."""
+    return {f"{url}/{file.relative_to(folder)}": file for file in folder.rglob("*") if file.is_file()}

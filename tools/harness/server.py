@@ -1,5 +1,6 @@
 """A web server on loopback."""
 import http.server
+import mimetypes
 import threading
 import urllib.parse
 from collections.abc import Callable, Iterator
@@ -7,21 +8,21 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def serving(get: Callable[[str], bytes], post: Callable[[bytes], None] = lambda _: None) -> Iterator[str]:
-    """Yields the server's URL. `get` returns the body for a path, and `post` receives each posted body."""
+def serving(get: Callable[[str], bytes | None], post: Callable[[bytes], None] = lambda _: None) -> Iterator[str]:
+    """Yields the server's URL. `get` returns the body for a path or None, and `post` receives each posted body."""
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self) -> None:
-            self.answer(get(urllib.parse.unquote(self.path)))
+            self.answer(get(urllib.parse.unquote(self.path.partition("?")[0])))
 
         def do_POST(self) -> None:
             post(self.rfile.read(int(self.headers["Content-Length"])))
             self.answer(b"")
 
-        def answer(self, body: bytes) -> None:
-            self.send_response(200)
-            self.send_header("Content-Type", "text/javascript" if self.path.endswith(".js") else "text/html")
+        def answer(self, body: bytes | None) -> None:
+            self.send_response(404 if body is None else 200)
+            self.send_header("Content-Type", mimetypes.guess_type(self.path.partition("?")[0])[0] or "text/html")
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(body or b"")
 
         def log_message(self, *_: object) -> None:
             pass

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from harness.browser import SWIFTSHADER, Routes, collect_drawings, fetch_p5
+from harness.browser import SWIFTSHADER, Routes, collect_drawings, npm_package
 from harness.project import ROOT, argument_parser
 
 SAMPLES = [ROOT / "samples/dialects/orbits/sketch.js", ROOT / "samples/dialects/lantern.p5.js"]
@@ -58,7 +58,7 @@ def main() -> int:
     parser.add_argument("sketches", nargs="*", type=Path, default=SAMPLES, help="scripts; by default the samples")
     parser.add_argument("--p5", type=Path, help="a copy of p5.min.js")
     options = parser.parse_args()
-    library = options.p5.read_bytes() if options.p5 else fetch_p5(P5_PACKAGE)
+    library = (options.p5 or npm_package(P5_PACKAGE) / "lib/p5.min.js").read_bytes()
     all_match = True
     for sketch in options.sketches:
         theirs = draw_in_p5(library, sketch)

@@ -23,7 +23,7 @@ from typing import Any
 
 from PIL import Image, ImageChops
 
-from harness.browser import Routes, collect_drawings, fetch_p5
+from harness.browser import Page, Routes, draw_pages, folder_routes, npm_package
 from harness.display import virtual_display
 from harness.project import ROOT, argument_parser, corpus_rows, read_shader
 
@@ -31,17 +31,6 @@ BROWSER_COUNTS = {"webgl": 36, "p5": 12}
 INPUT_PROBE = ROOT / "tests/compat/formats/port/inputs"
 INPUT_EVENTS = [[["move", 5, 5]], [["down", 40, 30], ["keydown", 65]], [["move", 60, 50]], [["up", 60, 50], ["keyup", 65]],
         [["move", 10, 20]], [["down", 10, 20], ["up", 10, 20], ["keydown", 65], ["keyup", 65]]]
-DRIVER = """<body><script type="module">
-for (const [index, job] of %s.entries()) {
-  const frame = Object.assign(document.createElement("iframe"), { width: job.width, height: job.height });
-  const result = await new Promise((finish) => {
-    Object.assign(window, { job, finish });
-    frame.src = `${index}/index.html#t=${job.start}`;
-    document.body.replaceChildren(frame);
-  });
-  await fetch("result", { method: "POST", body: result });
-}
-</script>"""
 
 
 def run_for_json(options: argparse.Namespace, *arguments: str | Path) -> dict[str, Any]:
@@ -105,21 +94,21 @@ def check_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str
         cases += [(options.corpus / f"json/{name}.json", job, Image.open(options.corpus / f"reference/{name}.png"))
                   for name in varied_shaders(options.corpus, options.count or BROWSER_COUNTS[options.target], options.first)]
 
-    routes: Routes = {"/": (DRIVER % json.dumps([job for _, job, _ in cases])).encode(),
-                      "/remote.js": Path(__file__).with_name("port_remote.js")}
+    routes: Routes = {"/remote.js": Path(__file__).with_name("port_remote.js")}
     for index, (source, _, _) in enumerate(cases):
         folder = scratch / str(index)
         result = port(options, source, folder)
         if not result.get("entry"):
             sys.exit(f"{source.stem} was not ported: {result['diagnostics']}")
-        routes.update({f"/{file.relative_to(scratch)}": file for file in folder.rglob("*.*")})
+        routes.update(folder_routes(f"/{index}", folder))
         page = (folder / "index.html").read_text()
         if options.target == "p5":
-            routes["/p5.js"] = routes.get("/p5.js") or options.p5 or fetch_p5(re.findall(r"p5@[\d.]+", page)[0])
+            routes["/p5.js"] = options.p5 or npm_package(re.findall(r"p5@[\d.]+", page)[0]) / "lib/p5.min.js"
             page = re.sub(r'https://[^"]*/p5\.min\.js', "/p5.js", page)  # The page's digest of it still holds.
         routes[f"/{index}/index.html"] = page.replace("\n", '\n<script src="/remote.js"></script>', 1).encode()
     with virtual_display():
-        drawings = collect_drawings(routes, len(cases))
+        drawings = draw_pages(routes, [Page(f"/{index}/index.html#t={job['start']}", 256, 144, job)
+                                       for index, (_, job, _) in enumerate(cases)])
 
     tally: Counter[str] = Counter()
     for (source, _, wanted), drawing in zip(cases, drawings):
