@@ -1,0 +1,219 @@
+#include "compat/formats/p5/write_p5.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
+#include "compat/base/text.h"
+#include "compat/formats/manifest/manifest.h"
+#include "compat/formats/port/port_helpers.h"
+#include "compat/formats/web/web.h"
+#include "generated/date_script.h"
+#include "generated/passes_script.h"
+
+namespace mainimage {
+namespace {
+
+constexpr const char* kSketchPage = R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{{title}}</title>
+<style>body { margin: 0; background: black } canvas { display: block }</style>
+<script src="https://cdn.jsdelivr.net/npm/p5@1.11.13/lib/p5.min.js" crossorigin="anonymous"
+        integrity="sha384-+4pFSzqrHIcjFoiZQ8s1jUHqNylTGybto+iELDyMA+UQ0UhpTH0B92zF4Bg0mawP"></script>
+{{scripts}}<script src="sketch.js"></script>
+</html>
+)";
+
+constexpr const char* kSketchVertex = R"(#version 300 es
+// p5.js gives a rectangle's corners from 0 to 1. This spreads them over the canvas.
+in vec3 aPosition;
+
+void main() {
+    gl_Position = vec4(2.0 * aPosition.xy - 1.0, 0, 1);
+}
+)";
+
+constexpr const char* kSketch = R"({{credit}}
+let {{variables}};
+{{state}}
+function preload() {
+{{loading}}}
+
+function setup() {
+  createCanvas(windowWidth, windowHeight, WEBGL);
+  pixelDensity(1);  // The shader's pixels then match width and height.
+  noStroke();
+  background(0);
+{{setup}}}
+
+function windowResized() {
+  resizeCanvas(windowWidth, windowHeight);
+}
+
+function draw() {
+{{drawing}}}
+
+function useShader(program) {
+  shader(program);
+{{uniforms}}}
+{{functions}})";
+
+constexpr const char* kSketchMouseState = R"(
+// Shadertoy's iMouse, with y up: the last drag, then the press. z turns negative on release, and w after a frame.
+const mouse = [0, 0, 0, 0];
+)";
+
+constexpr const char* kSketchMouse = R"(function mousePressed() {
+  mouseDragged();
+  mouse[2] = mouse[0];
+  mouse[3] = mouse[1];
+}
+
+function mouseDragged() {
+  mouse[0] = floor(mouseX);
+  mouse[1] = floor(height - mouseY);
+}
+
+function mouseReleased() {
+  mouse[2] = 0 - abs(mouse[2]);
+}
+)";
+
+constexpr const char* kSketchPointer =
+    R"(// Returns the pointer with y up. The third number becomes 1 once the pointer has moved.
+function pointerNow() {
+  const isKnown = mouseX != 0 || mouseY != 0 ? 1 : 0;
+  return [mouseX, isKnown * (height - mouseY), isKnown];
+}
+)";
+
+constexpr const char* kManifestLoader = R"(
+// Call this in preload(). It loads the manifest and the media of its channels.
+p5.prototype.loadManifest = function (path) {
+  const manifest = {};
+  const read = async (file) => {
+    const response = await fetch(file);
+    if (!response.ok) throw new Error(`Cannot load ${file}`);
+    return response.blob();
+  };
+  read(path)
+    .then(async (blob) => loadMedia(Object.assign(manifest, JSON.parse(await blob.text())), read))
+    .then(() => this._decrementPreload());
+  return manifest;
+};
+p5.prototype.registerPreloadMethod("loadManifest", p5.prototype);
+)";
+
+struct SketchValue {
+  std::string_view source;
+  std::string_view script;
+  std::string_view functions;
+};
+
+constexpr auto kSketchValues = std::to_array<SketchValue>({
+    {"iResolution", "[width, height, 1]"},
+    {"iTime", "seconds"},
+    {"iTimeDelta", "frameCount > 1 ? deltaTime / 1000 : 1 / 60"},
+    {"iFrame", "frameCount - 1"},
+    {"iFrameRate", "frameCount > 1 ? frameRate() : 60"},
+    {"iMouse", "mouse", kSketchMouse},
+    {"iDate", "dateNow()", kDateScript},
+    {"iPointer", "pointerNow()", kSketchPointer},
+});
+
+/// p5.js drops all that follows the second "void main" of a shader, and "void mainImage" counts as one.
+std::string withOneVoidMain(const std::string& text) {
+  static const Pattern start("void main");
+  const std::size_t last = text.rfind("void main");
+  return start.replace(text,
+                       [&](const Match& match) { return match.start == last ? "void main" : "void  main"; });
+}
+
+/// "Buffer A" becomes bufferAShader.
+std::string sketchVariableOf(const porting::PortedPass& pass) {
+  std::string name = lowercase(pass.name.substr(0, 1)) + pass.name.substr(1) + "Shader";
+  std::erase(name, ' ');
+  return name;
+}
+
+/// Returns the JavaScript to pass to setUniform, or an empty string if only passes.js can set the uniform.
+std::string sketchValueOf(const porting::PlainUniform& uniform) {
+  const std::string source = shadertoySourceOf(uniform);
+  const auto* known = std::ranges::find(kSketchValues, source, &SketchValue::source);
+  if (known != kSketchValues.end()) return std::string(known->script);
+  const glsl::Type& type = uniform.type;
+  const bool isPlain = (type.isScalar() || type.isVector()) &&
+                       (type.base == glsl::BaseType::Float || type.base == glsl::BaseType::Int);
+  if (!source.empty() || !isPlain) return "";
+  UniformValue numbers = uniform.binding.constant;
+  numbers.resize(type.rows);
+  return fmt::format(fmt::runtime(type.isScalar() ? "{}" : "[{}]"), fmt::join(numbers, ", "));
+}
+
+std::string sketchOf(const porting::ManifestPort& ported, const std::string& uniforms, bool usesManifest) {
+  TemplateValues parts = {{"credit", ported.credit.comment()},
+                          {"uniforms", uniforms},
+                          {"drawing", "  seconds = millis() / 1000;\n"}};
+  std::vector<std::string> variables;
+  for (const porting::PortedPass& pass : ported.passes) {
+    const std::string& variable = variables.emplace_back(sketchVariableOf(pass));
+    parts["loading"] += fmt::format("  {} = loadShader('shader.vert', '{}');\n", variable, pass.file);
+    parts["drawing"] += fmt::format("  useShader({});\n", variable);
+    parts["drawing"] += usesManifest ? fmt::format("  passes.draw('{}', seconds);\n", pass.name)
+                                     : "  rect(-width / 2, -height / 2, width, height);\n";
+  }
+  if (usesManifest) {
+    variables.insert(variables.end(), {"manifest", "passes"});
+    parts["loading"] += fmt::format("  manifest = loadManifest('{}');\n", manifest::kFileName);
+    parts["setup"] =
+        "  passes = new Passes(drawingContext, manifest); // It binds the buffers and the textures.\n";
+    parts["uniforms"].insert(0, "  program.useProgram();\n");
+  }
+  variables.emplace_back("seconds");
+  parts["variables"] = fmt::to_string(fmt::join(variables, ", "));
+  for (const SketchValue& value : kSketchValues) {
+    if (!value.functions.empty() && uniforms.find(fmt::format(", {});", value.script)) != std::string::npos)
+      parts["functions"] += fmt::format("\n{}", value.functions);
+  }
+  if (parts["functions"].find(kSketchMouse) != std::string::npos) {
+    parts["state"] = kSketchMouseState;
+    parts["drawing"] += "  mouse[3] = 0 - abs(mouse[3]);\n";
+  }
+  return fillTemplate(kSketch, parts);
+}
+
+}  // namespace
+
+Port writeP5(const Shader& shader, const MediaLibrary& media, const PortSettings& /*settings*/) {
+  porting::ManifestPort ported = makeBrowserPort(shader, media);
+  bool usesManifest = ported.hasChannels || ported.passes.size() > 1;
+  std::string uniforms;
+  for (const auto& [name, uniform] : ported.uniforms) {
+    const std::string value = sketchValueOf(uniform);
+    usesManifest |= value.empty();
+    if (value.empty()) continue;
+    uniforms += fmt::format("  program.setUniform('{}', {});\n", name, value);
+    if (ported.manifest.contains("uniforms")) ported.manifest["uniforms"].erase(name);
+  }
+
+  Port port{std::move(ported.media), "sketch.js"};
+  port.files[port.entry] = sketchOf(ported, uniforms, usesManifest);
+  port.files["shader.vert"] = kSketchVertex;
+  for (const porting::PortedPass& pass : ported.passes) port.files[pass.file] = withOneVoidMain(pass.text);
+  port.files["index.html"] =
+      fillTemplate(kSketchPage, {{"title", escapedForHtml(ported.credit.title)},
+                                 {"scripts", usesManifest ? "<script src=\"passes.js\"></script>\n" : ""}});
+  if (usesManifest) {
+    ported.manifest["sketch"] = port.entry;
+    port.files[manifest::kFileName] = porting::textOfManifest(ported.manifest);
+    port.files["passes.js"] = std::string(kPassesScript) + kManifestLoader;
+  }
+  return port;
+}
+
+}  // namespace mainimage
