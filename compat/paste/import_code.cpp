@@ -45,8 +45,10 @@ Collection importSketchFiles(std::vector<ProgramSource> sources, const Origin& o
   Collection collection;
   for (ProgramSource& source : sources) {
     collection.entries.emplace_back([source = std::move(source), origin] {
-      ImportResult result = importProgram(source, origin);
-      if (result.errors.empty()) return result.shader;
+      if (!restoreScriptAsterisks(source.sketch).isCertain) {
+        ImportResult result = importProgram(source, origin);
+        if (result.errors.empty()) return result.shader;
+      }
       ProgramSource unwrapped = source;
       std::vector<Repair> repairs;
       for (Code* code : {&unwrapped.fragment, &unwrapped.vertex}) {
@@ -153,7 +155,7 @@ Collection importCode(std::string text, const Origin& origin) {
     return listPrograms(page, origin);
   }
   if (page->programCount() == 0) {
-    const std::string sketch = page->lastSketch();
+    const Code sketch = page->lastSketch();
     if (std::vector<ProgramSource> sources = sourcesLoadedBy(sketch, origin.folder); !sources.empty())
       return importSketchFiles(std::move(sources), origin);
     if (!sketch.empty())

@@ -140,7 +140,13 @@ bool exceededLimit(const ImportResult& result) {
 }
 
 ImportResult importWithRepairs(ProgramSource source, const Origin& origin, std::vector<Repair> earlier) {
+  const Restoration script = restoreScriptAsterisks(source.sketch);
+  source.sketch = script.code;
   ImportResult result = importProgram(source, origin);
+  if (!script.ambiguities.empty()) {
+    result.errors = result.shader.faults = script.ambiguities;
+    return result;
+  }
   const std::string provided = implicitCodeOf(result.shader);
   for (Code* code : {&source.fragment, &source.vertex}) {
     if (result.errors.empty() || exceededLimit(result) || code->empty()) break;
@@ -164,6 +170,7 @@ ImportResult importWithRepairs(ProgramSource source, const Origin& origin, std::
     break;
   }
   source.fragment.insert(source.fragment.begin(), source.vertex.begin(), source.vertex.end());
+  append(result.shader.notes, describeRepairs(script.repairs, script.code));
   append(result.shader.notes, describeRepairs(earlier, source.fragment));
   return result;
 }

@@ -67,9 +67,9 @@ std::optional<fs::path> findSketchIn(const fs::path& folder) {
   return std::nullopt;
 }
 
-std::vector<ProgramSource> sourcesLoadedBy(const std::string& script, const fs::path& folder) {
+std::vector<ProgramSource> sourcesLoadedBy(const Code& script, const fs::path& folder) {
   std::vector<ProgramSource> sources;
-  const std::string uncommented = withoutComments(script);
+  const std::string uncommented = withoutComments(textOf(script));
   for (const Match& load : shaderLoadsIn(uncommented)) {
     ProgramSource source{.sketch = script};
     const std::optional<CodePiece> fragment = readWithin(folder, std::string(load[2]), source.files, true);
@@ -95,7 +95,7 @@ void addCompanions(ProgramSource& source, const Origin& origin) {
         loads, fs::path(origin.name), [](const Match& each) { return fs::path(each[2]).lexically_normal(); });
     if (load == loads.end() && !origin.name.ends_with(".js")) continue;
     // It keeps its comments, since only a JavaScript lexer can tell one from a URL in a string.
-    source.sketch = sketch->text;
+    source.sketch = {*sketch};
     source.files = files;
     const auto vertex = load == loads.end()
                             ? std::nullopt

@@ -16,7 +16,7 @@ namespace mainimage {
 [[nodiscard]] std::optional<std::filesystem::path> findSketchIn(const std::filesystem::path& folder);
 
 /// Returns a program for each loadShader() call of the script whose files exist.
-[[nodiscard]] std::vector<ProgramSource> sourcesLoadedBy(const std::string& script,
+[[nodiscard]] std::vector<ProgramSource> sourcesLoadedBy(const Code& script,
                                                          const std::filesystem::path& folder);
 
 /// Adds the p5.js sketch in the same folder that loads this shader, or else the same-named vertex shader.

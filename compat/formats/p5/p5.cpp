@@ -82,7 +82,7 @@ UniformTable uniformsOfRenderer(const Geometry& geometry) {
 Shader readP5(const ProgramSource& source, const Origin& origin) {
   const bool hasOwnFile = !source.files.empty() && !source.fragment.empty();
   const p5::Sketch sketch = p5::readSketch(
-      source.sketch, hasOwnFile ? std::filesystem::path(source.fragment.back().file).filename() : "");
+      textOf(source.sketch), hasOwnFile ? std::filesystem::path(source.fragment.back().file).filename() : "");
   const std::string code = withoutComments(textOf(source.fragment));
   HostConventions conventions{
       .uniforms = uniformsOfRenderer(geometryOf(sketch, withoutComments(textOf(source.vertex)))),

@@ -212,8 +212,11 @@ class ItemFinder {
       return;
     }
     if (isScript) endBlock(false);
-    if (isScript || scriptDepth_ > 0)
-      scriptDepth_ += static_cast<int>(std::ranges::count(line, '{') - std::ranges::count(line, '}'));
+    if (isScript || scriptDepth_ > 0) {
+      for (const char c : line)
+        scriptDepth_ += c == '{' || c == '[' || c == '(' ? 1 : c == '}' || c == ']' || c == ')' ? -1 : 0;
+      scriptDepth_ = std::max(scriptDepth_, 0);
+    }
     // A macro that is used outside any function defines something, so it stays in its program.
     const std::vector<std::string_view> words = wordsOf(line.substr(0, kMaxHeadLength));
     const bool usesMacro = !words.empty() && line.starts_with(words[0]) && typeLikeNames_.contains(words[0]);

@@ -131,14 +131,15 @@ std::string_view Page::uncommentedOf(const Range& range) const {
 
 /// A page may split a p5.js sketch over several code blocks, so earlier blocks are prepended until setup()
 /// is found. Later definitions replace earlier ones, as in JavaScript.
-std::string Page::scriptOf(std::size_t sketch) const {
+Code Page::scriptOf(std::size_t sketch) const {
   // Comments stay, since only a JavaScript lexer can tell one from a URL in a string.
   const auto originalOf = [&](const Range& range) {
-    return text_.text().substr(items_.all[range.first].start, uncommentedOf(range).size());
+    return text_.piece(file_, items_.all[range.first].start, items_.all[range.last].end);
   };
-  std::string script = originalOf(sketches_[sketch]);
-  for (int back = 0; back < kNearestCandidates && sketch > 0 && countWord(script, "setup") == 0; ++back)
-    script.insert(0, originalOf(sketches_[--sketch]) + '\n');
+  Code script = {originalOf(sketches_[sketch])};
+  for (int back = 0; back < kNearestCandidates && sketch > 0 && countWord(script.front().text, "setup") == 0;
+       ++back)
+    script.insert(script.begin(), originalOf(sketches_[--sketch]));
   return script;
 }
 

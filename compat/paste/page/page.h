@@ -60,9 +60,9 @@ class Page {
   /// Assembles a program with the definitions that it needs from other blocks, and with the vertex shader and
   /// the sketch that fit it best.
   [[nodiscard]] ProgramSource sourceOf(std::size_t program) const;
-  /// Returns the last p5.js sketch, or "" if there is none.
-  [[nodiscard]] std::string lastSketch() const {
-    return sketches_.empty() ? "" : scriptOf(sketches_.size() - 1);
+  /// Returns the last p5.js sketch, or no code if there is none.
+  [[nodiscard]] Code lastSketch() const {
+    return sketches_.empty() ? Code() : scriptOf(sketches_.size() - 1);
   }
 
  private:
@@ -78,7 +78,7 @@ class Page {
   void findPrograms();
   void findSketches();
   [[nodiscard]] std::string_view uncommentedOf(const Range& range) const;
-  [[nodiscard]] std::string scriptOf(std::size_t sketch) const;
+  [[nodiscard]] Code scriptOf(std::size_t sketch) const;
 
   PastedText text_;
   std::string file_;

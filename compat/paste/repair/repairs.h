@@ -31,4 +31,7 @@ struct Restoration {
 /// restores such asterisks and underscores. `provided` is the code that the host declares.
 [[nodiscard]] Restoration restoreAsterisks(const Code& code, std::string_view provided);
 
+/// Does the same for the JavaScript of a sketch. A script without a syntax error stays as it is.
+[[nodiscard]] Restoration restoreScriptAsterisks(const Code& script);
+
 }  // namespace mainimage

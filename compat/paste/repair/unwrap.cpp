@@ -1,6 +1,12 @@
 #include "compat/paste/repair/unwrap.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <map>
+#include <set>
+
+#include "compat/base/code_text.h"
 
 namespace mainimage {
 namespace {
@@ -47,6 +53,29 @@ void fillTemplateConstants(PastedText& text) {
   });
 }
 
+/// A page that drops all between '<' and '>' turns `for (int i = 0; i < 9; i++) { if (i >= n) { break; }`,
+/// WebGL 1's way to loop n times, into `for (int i = 0; i = n) { break; }`. If n is not an integer, the lost
+/// condition was about something other than the counter.
+void restoreLoopBounds(PastedText& text) {
+  static const Pattern loop(
+      R"(\bfor\s*\(\s*int\s+(\w+)\s*=\s*0\s*;\s*(\w+)\s*=\s*(\w+)\s*\)\s*\{\s*break\s*;\s*\})");
+  static const Pattern integer(R"(\bint\s+(\w+(?:\s*,\s*\w+)*)\s*[;=,)]|#\s*define\s+(\w+)[ \t]+\d+\s)");
+  if (!loop.isIn(text.text())) return;
+  std::set<std::string, std::less<>> integers;
+  for (const Match& match : integer.findAll(text.text())) {
+    for (const std::string_view name : wordsOf(match[match[1].empty() ? 2 : 1])) integers.emplace(name);
+  }
+  text.replace(
+      loop,
+      "The page dropped the text between a '<' and a '>' here. Assumed that the loop counts up by 1, "
+      "and that the 'break' ended it at the bound that is left.",
+      [&](const Match& match) {
+        if (match[1] != match[2] || !integers.contains(match[3])) return std::string(match[0]);
+        return fmt::format("for (int {0} = 0; {0} < {1}; {0}++) {{{2}", match[1], match[3],
+                           std::string(std::ranges::count(match[0], '\n'), '\n'));
+      });
+}
+
 }  // namespace
 
 PastedText unwrap(std::string_view text) {
@@ -60,6 +89,7 @@ PastedText unwrap(std::string_view text) {
   breakAroundDirectives(pasted);
   removeShadertoyInputs(pasted);
   fillTemplateConstants(pasted);
+  restoreLoopBounds(pasted);
   return pasted;
 }
 

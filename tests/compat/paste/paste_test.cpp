@@ -8,6 +8,7 @@
 #include "compat/list_shaders.h"
 #include "compat/open_source.h"
 #include "compat/paste/import_code.h"
+#include "compat/paste/repair/repairs.h"
 #include "tests/support/files.h"
 
 namespace mainimage::test {
@@ -170,6 +171,36 @@ TEST(Repairs, RestoreUnderscoresAndBreaksAroundDirectives) {
   EXPECT_EQ(meaningOf(changed(clean, "\n", " ")), meaningOf(clean));
 }
 
+TEST(Repairs, RestoreALoopWhoseBoundSurvivesInItsBreak) {
+  const auto pageWith = [](const std::string& loop) {
+    return "Some words\nuniform int n;\nuniform float far;\nvoid mainImage(out vec4 o, vec2 p) {\n" + loop +
+           "\no.r += .1;\n}\no.g = 1.;\n}";
+  };
+  const Shader shader = pasted(pageWith("for (int i = 0; i = n) {\nbreak;\n}")).pick();
+  EXPECT_EQ(meaningOf(shader), meaningOf(pageWith("for (int i = 0; i < n; i++) {")));
+  EXPECT_THAT(linesNoted(shader, "repair"), ElementsAre(5));
+  for (const char* loop : {"for (int i = 0; i = far) { break; }", "for (int i = 0; i = n) { continue; }",
+                           "for (int i = 1; i = n) { break; }", "for (int i = 0; i = n && p.x) { break; }"})
+    EXPECT_EQ(meaningOf(pageWith(loop)), "lost-text at 5") << loop;
+}
+
+TEST(Repairs, RestoreTheAsterisksOfAScriptOnlyWhereTheyAreCertain) {
+  const auto restored = [](const std::string& script) {
+    const Restoration result = restoreScriptAsterisks({{"sketch.js", script}});
+    return result.ambiguities.empty() ? result.code.front().text : "ambiguous";
+  };
+  for (const std::string clean :
+       {"let a = 1/60 * 2 * Math.PI;", "f(r * cos(a), this.r * (a + 1), b[0] * -c * 2);",
+        "x = sin(t)*2.5 + 2*PI;", "if (a) b = c.get(1) * d * e;"})
+    EXPECT_EQ(restored(changed(clean, R"(\*)", "")), clean);
+  for (const std::string valid :
+       {"if (a)  b(); else  c = 0xFF + 1e5 + 10n;", "s = 'a  b'; r = /a  b[/]  c/; // a  b",
+        "function  f  (a) { return  a  -1; }", "for (const  a  of  b)  f(a);", "f(a b);"})
+    EXPECT_EQ(restored(valid), valid);
+  EXPECT_EQ(restored("a = b  2;\nc = 3;"), "ambiguous");
+  EXPECT_EQ(restored("a = x10.5  2;"), "ambiguous");
+}
+
 constexpr const char* kLesson = R"(# A lesson
 
 First a helper, and a macro for it:
@@ -300,10 +331,11 @@ TEST(SharedTutorials, PlayEveryCompleteProgram) {
   }
   const Collection noise = open("p5-random-noise");
   ASSERT_EQ(noise.entries.size(), 4);
-  EXPECT_EQ(noise.preferred, 2);
-  EXPECT_TRUE(dependsOn(noise.pick().uniforms.at("u_time"), UniformSemantic::Frame));
-  EXPECT_THAT(linesNoted(noise.pick(), "repair"), ElementsAre(287));
-  EXPECT_EQ(meaningOf(noise.pick(4)), "lost-text at 449");
+  EXPECT_EQ(noise.preferred, 3);
+  EXPECT_TRUE(dependsOn(noise.pick(3).uniforms.at("u_time"), UniformSemantic::Frame));
+  EXPECT_THAT(linesNoted(noise.pick(3), "repair"), ElementsAre(287));
+  EXPECT_THAT(linesNoted(noise.pick(), "repair"), testing::IsSupersetOf({312, 332, 449, 460, 476}));
+  EXPECT_THAT(meaningOf(noise.pick()), HasSubstr("_ij < _vu_track_cnt ; _ij ++"));
 }
 
 }  // namespace
