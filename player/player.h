@@ -32,6 +32,7 @@ struct PlayerOptions {
   bool startsPaused = false;
   bool showsControls = true;
   std::filesystem::path saveFolder;
+  WindowState remembered;
 };
 
 /// The window's event loop: it drives a PlaybackSession and carries out the user's commands.
@@ -44,37 +45,50 @@ class Player {
   bool run();
 
  private:
+  void rememberWindow();
   void waitForEvents();
   void handle(const SDL_Event& event);
   void handleKey(const SDL_KeyboardEvent& event);
   void perform(PlayerCommand command);
   void performOnSession(PlayerCommand command, PlaybackSession& session);
+  void quit();
 
-  void receive(const ShaderLoader::Result& result);
   void advance();
-  void showLoopOverrun();
   void updateActivity();
   [[nodiscard]] bool isInFrame() const { return session_ && session_->drawingSince(); }
-  void showWarnings();
-  [[nodiscard]] std::string permissionPrompt() const;
   void present();
   [[nodiscard]] PlayerStatus status();
   [[nodiscard]] Size renderSize() const;
 
-  void paste(std::string text);
+  // These are in player_sources.cpp.
+  /// Everything that replaces the shader or quits goes through this, so that no edit is lost.
+  void leaveShader(const std::function<void()>& proceed);
+  void performOnEditor(PlayerCommand command);
+  void open(const std::filesystem::path& path);
+  void paste(const std::string& text);
   void drop(const std::filesystem::path& path);
   void savePasted();
+  void receive(const ShaderLoader::Result& result);
+  void showLoopOverrun();
+  void showWarnings();
+  [[nodiscard]] std::string permissionPrompt() const;
+
+  // These are in player_output.cpp.
+  void saveScreenshot();
+  void recordFrame();
   void stopRecording();
+  /// Shows and prints `text`, with a button that shows the folder of `path`.
+  void announceSaved(const std::string& text, const std::filesystem::path& path);
   [[nodiscard]] std::filesystem::path freePathFor(const std::string& extension) const;
 
   /// Runs `action`, and shows an Error that it throws without ending the player.
   void showErrorsOf(const std::function<void()>& action);
   void showErrors(const Diagnostics& errors);
-  void announceSaved(const std::string& text);
 
   Window& window_;
   PlayerOptions options_;
   PlayerHost host_;
+  WindowState state_;
   Overlay overlay_;
   LiveMedia live_;
   std::optional<PlaybackSession> session_;

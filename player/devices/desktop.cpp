@@ -61,6 +61,12 @@ void wakeEventLoop(SDL_EventType type) {
   SDL_PushEvent(&event);
 }
 
+void showFolder(const std::filesystem::path& folder) {
+  // An absolute path cannot be taken for an option or a URL.
+  if (SDL_OpenURL(absolute(folder).string().c_str()) != 0)
+    throw SystemError("no-program", "No file manager could be started to show " + folder.string() + ".");
+}
+
 std::string readClipboard() {
   // SDL draws the temporary window with GL. On a thread of its own, that leaves the caller's context current.
   std::string text = SDL_WasInit(SDL_INIT_VIDEO) != 0

@@ -3,6 +3,7 @@
 
 #include <SDL.h>
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -27,6 +28,9 @@ void wakeEventLoop(SDL_EventType type = SDL_USEREVENT);
 
 /// Returns the keyCode that a browser would report, which indexes Shadertoy's keyboard texture.
 [[nodiscard]] std::optional<int> browserKeyCode(const SDL_Keysym& key);
+
+/// Opens a folder in the desktop's file manager. Throws SystemError.
+void showFolder(const std::filesystem::path& folder);
 
 /// The SOURCE argument that means the clipboard.
 constexpr const char* kClipboardSource = "clipboard:";

@@ -60,6 +60,7 @@ bool Window::tryToOpen(const WindowOptions& options, gl::ContextVersion version)
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
   // On Wayland, the drop shadow of the window border would offset a window that starts in fullscreen.
   const Uint32 flags = SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
+                       (options.isMaximized ? SDL_WINDOW_MAXIMIZED : 0) |
                        (options.isFullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP | SDL_WINDOW_BORDERLESS : 0);
   main_.window_.reset();
   const int centre = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(options.display));
@@ -95,6 +96,16 @@ double Window::displayScale() const {
   float dotsPerInch = 0;
   SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(sdl()), nullptr, nullptr, &dotsPerInch);
   return std::clamp(std::floor(2 * dotsPerInch / kStandardDpi) / 2, 1.0, 3.0);
+}
+
+Size Window::imageSize() const {
+  const auto [width, height] = pixelSize();
+  return {std::max(width - static_cast<int>(std::lround(imageInset_ * width)), 1), height};
+}
+
+void Window::presentImage(const gl::Canvas& canvas, const gl::Texture& texture) const {
+  if (imageInset_ > 0) clear();
+  canvas.present(texture, imageSize(), 0, pixelSize().width - imageSize().width);
 }
 
 void Window::clear() {

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "player/devices/desktop.h"
+#include "runtime/gl/canvas.h"
 #include "runtime/gl/device.h"
 #include "runtime/input/mouse.h"
 
@@ -18,6 +19,7 @@ namespace mainimage {
 struct WindowOptions {
   Size size = {960, 540};  // In logical units, which on a HiDPI display are larger than pixels.
   bool isFullscreen = false;
+  bool isMaximized = false;
   int display = 0;  // SDL's display index.
   bool waitsForVsync = true;
   bool reportsResets = false;          // Makes hasLostContext() work.
@@ -55,9 +57,18 @@ class Window {
   /// The HiDPI scale factor, which is 1 on an ordinary display.
   [[nodiscard]] double displayScale() const;
 
+  /// The shader's image leaves this fraction of the window's width free, on the left.
+  void setImageInset(double fraction) { imageInset_ = fraction; }
+  [[nodiscard]] double imageInset() const { return imageInset_; }
+  /// The size in pixels of the rest of the window.
+  [[nodiscard]] Size imageSize() const;
+  /// Stretches a texture over that part of the window.
+  void presentImage(const gl::Canvas& canvas, const gl::Texture& texture) const;
+
   /// The title may be untrusted text.
   void setTitle(const std::string& title);
   [[nodiscard]] bool isFullscreen() const { return hasFlag(SDL_WINDOW_FULLSCREEN); }
+  [[nodiscard]] bool isMaximized() const { return hasFlag(SDL_WINDOW_MAXIMIZED); }
   void setFullscreen(bool isFullscreen);
   /// Covers exactly `bounds`, without a border. If `isFullscreen`, the bounds must be those of one display.
   void cover(const SDL_Rect& bounds, bool isFullscreen);
@@ -89,6 +100,7 @@ class Window {
   SharedContext main_;
   gl::Device device_;
   std::optional<double> displayScale_;
+  double imageInset_ = 0;
   bool waitsForVsync_;
   bool hasVsync_ = false;
   PFNGLGETGRAPHICSRESETSTATUSPROC getResetStatus_ = nullptr;

@@ -30,6 +30,8 @@ constexpr auto kEntries = std::to_array<CommandEntry>({
     {Next,         "Next",       "Next shader",                          SDLK_PAGEDOWN,     KMOD_ALT,  SDLK_PAGEDOWN, true,
                    {Anyone, "next", "", "Fade to the next shader"}},
     {Paste,        "Paste",      "Paste a shader and play it",           0,                 KMOD_CTRL, SDLK_v},
+    {Edit,         "Edit",       "Show / hide the editor",               0,                 KMOD_CTRL, SDLK_e},
+    {New,          "New",        "Start a new shader",                   0,                 KMOD_CTRL, SDLK_n},
     {Save,         "Save",       "Save the pasted shader",               0,                 KMOD_CTRL, SDLK_s},
     {Reload,       "Reload",     "Reload the shader",                    SDLK_F5,           KMOD_CTRL, SDLK_r},
     {Screenshot,   "Screenshot", "Save a screenshot as a PNG",           SDLK_s,            KMOD_ALT,  SDLK_s, false,

@@ -21,6 +21,8 @@ enum class PlayerCommand {
   Previous,
   Next,
   Paste,
+  Edit,
+  New,
   Save,
   Reload,
   Screenshot,

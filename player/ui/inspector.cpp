@@ -113,10 +113,10 @@ void Inspector::drawItem(GuiFrame& frame, const Item& item) {
 }
 
 void Inspector::showInWindow(PlaybackSession& session, const gl::Texture& texture) {
-  const Size pixels = window_.pixelSize();
+  const Size pixels = window_.imageSize();
   if (!view_ || view_->size() != pixels) view_.emplace(gl::TextureLayout{pixels});
   probe_.draw(texture, viewOptions_, *view_);
-  session.renderer().canvas().present(*view_, pixels);
+  window_.presentImage(session.renderer().canvas(), *view_);
 }
 
 void Inspector::showValue(const gl::Texture& texture, Point pointer) {

@@ -15,7 +15,7 @@ class Inspector {
  public:
   explicit Inspector(const Window& window) : window_(window), probe_(window.device()) {}
 
-  /// `pointer` is a fraction of the window from its top left, or empty if it is not over the image.
+  /// `pointer` is a fraction of the image from its top left, or empty if it is not over the image.
   void draw(GuiFrame& frame, PlaybackSession& session, std::optional<Point> pointer);
 
   /// Returns the selected channel, or nothing if a pass's output is selected.

@@ -18,6 +18,13 @@ void showWrapped(GuiFrame& frame, std::string_view text, ImVec4 color = kTextCol
   ImGui::PopTextWrapPos();
 }
 
+void showButtons(GuiFrame& frame, const std::vector<MessageButton>& buttons) {
+  for (const MessageButton& button : buttons) {
+    if (&button != &buttons.front()) ImGui::SameLine();
+    if (ImGui::Button(button.label.c_str())) frame.actions.callbacks.push_back(button.action);
+  }
+}
+
 void showDiagnostics(GuiFrame& frame, const Diagnostics& diagnostics, ImVec4 color) {
   for (std::size_t i = 0; i < std::min(diagnostics.size(), kMaxDiagnosticsShown); ++i) {
     // The first line is the message, and the second is the offending code.
@@ -54,8 +61,10 @@ void drawMessagePanels(GuiFrame& frame, OverlayMessages& messages) {
   }
   const bool isRecording = frame.status.active.contains(PlayerCommand::Record);
   if (!messages.announcement.empty() || !frame.status.activity.empty() || isRecording) {
-    const Panel panel(frame, "announcement", {0, 0}, 0, ImGuiWindowFlags_NoInputs);
+    const bool hasButtons = !messages.announcement.empty() && !messages.announcementButtons.empty();
+    const Panel panel(frame, "announcement", {0, 0}, 0, hasButtons ? 0 : ImGuiWindowFlags_NoInputs);
     if (!messages.announcement.empty()) showWrapped(frame, messages.announcement);
+    if (hasButtons) showButtons(frame, messages.announcementButtons);
     if (!frame.status.activity.empty()) showDimText(frame.status.activity);
     if (isRecording) showText("Recording", kErrorColor);
   }

@@ -8,13 +8,17 @@ namespace {
 
 constexpr auto kControlsTime = std::chrono::milliseconds(2500);
 constexpr auto kAnnouncementTime = std::chrono::seconds(4);
+constexpr auto kAnnouncementWithButtonTime = std::chrono::seconds(8);
 // Dear ImGui measures a panel in one frame and places it in the next, and panels make room for each other.
 constexpr int kSettlingFrames = 4;
 
 }  // namespace
 
-Overlay::Overlay(const Window& window, bool showsControls)
-    : window_(window), inspector_(std::make_unique<Inspector>(window)), allowsControls_(showsControls) {}
+Overlay::Overlay(const Window& window, Layout& layout, bool showsControls)
+    : window_(window),
+      layout_(layout),
+      inspector_(std::make_unique<Inspector>(window)),
+      allowsControls_(showsControls) {}
 
 Overlay::~Overlay() = default;
 
@@ -60,7 +64,7 @@ bool Overlay::perform(PlayerCommand command) {
     case PlayerCommand::Help: showsHelp_ = !showsHelp_; return true;
     case PlayerCommand::Inspect: isInspecting_ = !isInspecting_; return true;
     case PlayerCommand::Uniforms:
-      showsUniforms_ = !showsUniforms_ || !showedControls_;
+      layout_.showsUniforms = !layout_.showsUniforms || !showedControls_;
       allowsControls_ = true;
       reveal();
       return true;
@@ -81,9 +85,10 @@ void Overlay::reveal() {
   invalidate();
 }
 
-void Overlay::announce(std::string text) {
+void Overlay::announce(std::string text, std::vector<MessageButton> buttons) {
   messages_.announcement = std::move(text);
-  announcementUntil_ = Clock::now() + kAnnouncementTime;
+  announcementUntil_ = Clock::now() + (buttons.empty() ? kAnnouncementTime : kAnnouncementWithButtonTime);
+  messages_.announcementButtons = std::move(buttons);
   invalidate();
 }
 
@@ -121,10 +126,10 @@ UiActions Overlay::draw(PlayerStatus status) {
   if (showedControls_ && now >= controlsUntil_ && gui_->isInUse()) controlsUntil_ = now + kControlsTime;
   showedControls_ = allowsControls_ && now < controlsUntil_;
   if (now >= announcementUntil_) messages_.announcement.clear();
-  showedAnything_ = showedControls_ || showsHelp_ || isInspecting_ || messages_.hasDiagnostics() ||
-                    !messages_.announcement.empty() || !status.activity.empty() ||
-                    !status.permissionPrompt.empty() || status.active.contains(PlayerCommand::Record) ||
-                    (gui_ && gui_->hasClicksWaiting());
+  showedAnything_ = showedControls_ || status.drawEditor || showsHelp_ || isInspecting_ ||
+                    messages_.hasDiagnostics() || !messages_.announcement.empty() ||
+                    !status.activity.empty() || !status.permissionPrompt.empty() ||
+                    status.active.contains(PlayerCommand::Record) || (gui_ && gui_->hasClicksWaiting());
   if (!showedAnything_) {
     framesToSettle_ = 0;
     return {};
@@ -134,7 +139,7 @@ UiActions Overlay::draw(PlayerStatus status) {
                                                    ? uniformControlsOf(status.session->shader())
                                                    : std::vector<UniformControl>();
   if (controls.empty()) status.unavailable.insert(PlayerCommand::Uniforms);
-  if (showsUniforms_) status.active.insert(PlayerCommand::Uniforms);
+  if (layout_.showsUniforms) status.active.insert(PlayerCommand::Uniforms);
   if (showsHelp_) status.active.insert(PlayerCommand::Help);
   if (isInspecting_) status.active.insert(PlayerCommand::Inspect);
 
@@ -144,14 +149,23 @@ UiActions Overlay::draw(PlayerStatus status) {
   gui.setPointer(drag_ == DragOwner::Shader && !isPointingAtImage ? std::nullopt : pointer_);
   gui.beginFrame();
   const ImVec2 size = ImGui::GetIO().DisplaySize;
-  GuiFrame frame{.gui = gui, .status = status, .freeTo = {size.x - kPanelMargin, size.y - kPanelMargin}};
+  GuiFrame frame{.gui = gui,
+                 .status = status,
+                 .layout = layout_,
+                 .freeTo = {size.x - kPanelMargin, size.y - kPanelMargin}};
+  if (const double inset = window_.imageInset(); isPointingAtImage && pointer_->x >= inset)
+    frame.pointerOnImage = {(pointer_->x - inset) / (1 - inset), pointer_->y};
+  if (status.drawEditor) {
+    status.drawEditor(frame);
+    frame.freeFrom.x = static_cast<float>(layout_.editorShare) * size.x + kPanelMargin;
+  }
   if (showedControls_) drawControlBar(frame);
   if (showsHelp_) {
     drawHelpPanel(frame);
   } else {
     if (isInspecting_ && status.session != nullptr)
-      inspector_->draw(frame, *status.session, isPointingAtImage ? pointer_ : std::nullopt);
-    if (showsUniforms_ && !controls.empty()) drawUniformPanel(frame, *status.session, controls);
+      inspector_->draw(frame, *status.session, frame.pointerOnImage);
+    if (layout_.showsUniforms && !controls.empty()) drawUniformPanel(frame, *status.session, controls);
     drawMessagePanels(frame, messages_);
   }
   gui.endFrame();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -11,11 +12,13 @@
 #include "player/session/commands.h"
 #include "player/session/playback_session.h"
 #include "player/session/selection.h"
+#include "player/session/window_state.h"
 
 namespace mainimage {
 
 class Gui;
 class Inspector;
+struct GuiFrame;
 
 /// The state of the player that the overlay shows.
 struct PlayerStatus {
@@ -28,13 +31,21 @@ struct PlayerStatus {
   std::set<PlayerCommand> unavailable;
   std::set<PlayerCommand> active;
   std::string permissionPrompt;  // Empty if there is none. PlayerCommand::AllowDevices accepts it.
+  /// Draws the editor, which takes the layout's share of the window. It is empty while the editor is closed.
+  std::function<void(GuiFrame&)> drawEditor;
 };
 
 /// What the user has asked for in one frame of the overlay.
 struct UiActions {
   std::vector<PlayerCommand> commands;
+  std::vector<std::function<void()>> callbacks;  // These run after the frame, and may throw Error.
   std::optional<double> renderScale;
   std::optional<double> volume;
+};
+
+struct MessageButton {
+  std::string label;
+  std::function<void()> action;
 };
 
 /// The messages that are on the screen.
@@ -42,6 +53,7 @@ struct OverlayMessages {
   Diagnostics errors;
   Diagnostics warnings;
   std::string announcement;
+  std::vector<MessageButton> announcementButtons;
 
   [[nodiscard]] bool hasDiagnostics() const { return !errors.empty() || !warnings.empty(); }
 };
@@ -50,7 +62,8 @@ struct OverlayMessages {
 /// rests. While nothing is visible, the overlay takes no clicks and costs no time.
 class Overlay {
  public:
-  Overlay(const Window& window, bool showsControls);
+  /// `layout` must outlive the overlay, which changes it.
+  Overlay(const Window& window, Layout& layout, bool showsControls);
   ~Overlay();
 
   /// Returns whether the overlay has consumed a mouse event, which the shader must then not see.
@@ -61,7 +74,7 @@ class Overlay {
   void reveal();
 
   /// Shows `text` for a few seconds.
-  void announce(std::string text);
+  void announce(std::string text, std::vector<MessageButton> buttons = {});
   /// Errors and warnings stay until they are replaced or the user closes them. setErrors() returns whether
   /// the errors have changed.
   bool setErrors(const Diagnostics& errors);
@@ -86,6 +99,7 @@ class Overlay {
   bool handleButton(const SDL_MouseButtonEvent& event);
 
   const Window& window_;
+  Layout& layout_;
   std::unique_ptr<Gui> gui_;  // This is created when something is first shown.
   std::unique_ptr<Inspector> inspector_;
   OverlayMessages messages_;
@@ -93,7 +107,6 @@ class Overlay {
   std::optional<Point> pointer_;
   DragOwner drag_ = DragOwner::None;
   bool allowsControls_;
-  bool showsUniforms_ = true;
   bool showsHelp_ = false;
   bool isInspecting_ = false;
   bool showedAnything_ = false;

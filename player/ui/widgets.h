@@ -3,6 +3,7 @@
 
 #include <imgui.h>
 
+#include <optional>
 #include <string>
 
 #include "player/ui/gui.h"
@@ -20,6 +21,8 @@ constexpr float kPanelMargin = 8;
 struct GuiFrame {
   Gui& gui;
   const PlayerStatus& status;
+  Layout& layout;
+  std::optional<Point> pointerOnImage;  // As a fraction of the image from its top left, unless over a panel.
   UiActions actions;
   // The part of the window that earlier panels have left free.
   ImVec2 freeFrom = {kPanelMargin, kPanelMargin};

@@ -45,7 +45,9 @@ class WindowTest : public testing::Test {
     options.insert(options.begin(),
                    {source, "--size", fmt::format("{}x{}", size.width, size.height), "--backend", "fragment",
                     "--gl", api(), "--save-to", folder.path(), "--no-controls"});
-    return window_.emplace(display, options, environment);
+    Words variables = environment;
+    variables.push_back("XDG_STATE_HOME=" + state_.path().string());  // No test gets another's layout.
+    return window_.emplace(display, options, variables);
   }
 
   PlayerWindow& playText(const std::string& text, Words options = {}, Size size = kSmall) {
@@ -59,6 +61,7 @@ class WindowTest : public testing::Test {
   Words environment;
 
  private:
+  TempFolder state_;
   std::optional<PlayerWindow> window_;
 };
 

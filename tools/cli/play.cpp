@@ -19,6 +19,7 @@ struct PlayOptions {
   DriverOptions driver;
   WindowOptions window;
   PlayerOptions player;
+  const CLI::Option* sizeOption = nullptr;
 };
 
 /// Opens the source at once, so that an unreadable one gives its error before a window appears.
@@ -56,6 +57,11 @@ int play(PlayOptions options) {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   options.player.first = firstSelection(options.source, options.loading);
   options.window.api = options.driver.context.api;
+  const WindowState& remembered = options.player.remembered = loadWindowState();
+  if (options.sizeOption->count() == 0) {
+    options.window.size = remembered.size.value_or(options.window.size);
+    options.window.isMaximized = remembered.isMaximized;
+  }
   Window window(options.window);
   options.player.compiling =
       options.driver.compileOptions(window.device(), options.loading.media().withStandIns());
@@ -76,7 +82,8 @@ Runner definePlay(CLI::App& command) {
   PlayerOptions& player = options->player;
   command.add_option("SOURCE", options->source, std::string(kSourceForms) + " (default: a sample)")
       ->type_name("");
-  addSizeOption(command, options->window.size, "The window's size");
+  options->sizeOption =
+      addSizeOption(command, options->window.size, "The window's size, in place of its last one");
   command.add_flag("-f,--fullscreen", options->window.isFullscreen, "Start in fullscreen");
   command.add_flag("--vsync,!--no-vsync", options->window.waitsForVsync,
                    "Wait for the display between frames (the default)");
