@@ -59,15 +59,14 @@ constexpr auto kEntries = std::to_array<CommandEntry>({
 
 }  // namespace table
 
-/// On non-Latin keyboard layouts, letter keys are matched by scancode, so that Ctrl+V works there.
+}  // namespace
+
 SDL_Keycode latinKeyOf(const SDL_Keysym& key) {
   const bool isLetterKey = key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z;
   if (isLetterKey && key.sym > SDLK_DELETE) return 'a' + key.scancode - SDL_SCANCODE_A;
   // F1 shows the help and F11 toggles fullscreen, as in other programs.
   return key.sym == SDLK_F1 ? SDLK_h : key.sym == SDLK_F11 ? SDLK_f : key.sym;
 }
-
-}  // namespace
 
 std::span<const CommandEntry> allCommands() {
   return table::kEntries;

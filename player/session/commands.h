@@ -75,6 +75,9 @@ struct CommandEntry {
 [[nodiscard]] std::span<const CommandEntry> keyedCommands();
 [[nodiscard]] const CommandEntry& entryOf(PlayerCommand command);
 
+/// On non-Latin keyboard layouts, this matches letter keys by scancode, so that Ctrl+V works there.
+[[nodiscard]] SDL_Keycode latinKeyOf(const SDL_Keysym& key);
+
 /// Returns the command that a key press stands for, if any.
 [[nodiscard]] std::optional<PlayerCommand> commandFor(const SDL_Keysym& key, bool isRepeat,
                                                       bool shaderReadsKeys);

@@ -33,6 +33,13 @@ bool Fonts::Face::has(char32_t character) const {
          stbtt_FindGlyphIndex(&font, static_cast<int>(character)) != 0;
 }
 
+Fonts::Fonts(std::string_view firstFont) {
+  if (!firstFont.empty()) faces_.push_back({"built-in", std::string(firstFont), 0, {0}});
+  std::string ascii = "a";  // The first character chooses the main font.
+  for (char c = ' '; c <= '~'; ++c) ascii += c;
+  addCharacters(ascii);
+}
+
 bool Fonts::addCharacters(std::string_view text) {
   bool hasGrown = false;
   for (const char32_t character : utf8::utf8to32(printable(text))) {
@@ -63,19 +70,20 @@ Fonts::Face* Fonts::faceFor(char32_t character) {
   }
 }
 
-void Fonts::fill(ImFontAtlas& atlas, float pixelHeight) {
-  atlas.Clear();
+ImFont* Fonts::addTo(ImFontAtlas& atlas, float pixelHeight) {
+  const int earlierFonts = atlas.Fonts.Size;
   ImFontConfig config;
   config.SizePixels = pixelHeight;
   if (faces_.empty() || !faces_.front().has('a')) atlas.AddFontDefault(&config);
   config.FontDataOwnedByAtlas = false;
   for (Face& face : faces_) {
     if (face.ranges.size() == 1) continue;
-    config.MergeMode = !atlas.Fonts.empty();
+    config.MergeMode = atlas.Fonts.Size > earlierFonts;
     config.FontNo = face.index;
     atlas.AddFontFromMemoryTTF(face.bytes.data(), static_cast<int>(face.bytes.size()), pixelHeight, &config,
                                face.ranges.data());
   }
+  return atlas.Fonts.back();
 }
 
 }  // namespace mainimage

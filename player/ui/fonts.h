@@ -14,11 +14,14 @@ namespace mainimage {
 /// atlas, so a title in Chinese costs a few glyphs and not twenty thousand.
 class Fonts {
  public:
+  /// `firstFont` is a TrueType file's contents, to use before any system font.
+  explicit Fonts(std::string_view firstFont = {});
+
   /// Returns whether `text` has new characters, in which case the atlas must be filled again.
   bool addCharacters(std::string_view text);
 
-  /// The atlas refers to this object's memory afterwards.
-  void fill(ImFontAtlas& atlas, float pixelHeight);
+  /// Adds one font to the atlas, which refers to this object's memory afterwards.
+  ImFont* addTo(ImFontAtlas& atlas, float pixelHeight);
 
  private:
   struct Face {

@@ -6,6 +6,7 @@
 
 #include "compat/base/text.h"
 #include "player/ui/widgets.h"
+#include "runtime/media/stand_in/stand_in.h"
 
 namespace mainimage {
 namespace {
@@ -48,9 +49,6 @@ Gui::Gui(const Window& window, std::optional<float> linesPerWindow)
       renderer_(window.device()) {
   ImGui::GetIO().IniFilename = nullptr;
   applyStyle(ImGui::GetStyle());
-  std::string ascii = "a";  // The first character chooses the main font.
-  for (char c = ' '; c <= '~'; ++c) ascii += c;
-  fonts_.addCharacters(ascii);
 }
 
 bool Gui::covers(Point at) const {
@@ -72,6 +70,20 @@ std::string Gui::prepare(std::string_view text, std::size_t maxLength) {
   return shown;
 }
 
+ImFont* Gui::headingFont(float height) {
+  return request(heading_, height);
+}
+
+ImFont* Gui::codeFont(float height) {
+  if (!codeFonts_) codeFonts_.emplace(monospaceFont());
+  return request(code_, height);
+}
+
+ImFont* Gui::request(ExtraFont& extra, float height) {
+  areFontsStale_ |= height != std::exchange(extra.height, height);
+  return extra.font != nullptr ? extra.font : ImGui::GetFont();
+}
+
 void Gui::beginFrame() {
   ImGuiIO& io = ImGui::GetIO();
   if (const Size pixels = window_.pixelSize(); pixels != std::exchange(pixels_, pixels) || scale_ == 0) {
@@ -87,9 +99,12 @@ void Gui::beginFrame() {
   io.DeltaTime = std::max(std::chrono::duration<float>(lastFrame_ - before).count(), 1e-4F);
   io.MouseWheel = std::exchange(scrolled_, 0);
   io.MousePos = pointer_ ? toGuiUnits(*pointer_) : ImVec2(-FLT_MAX, -FLT_MAX);
-  if (!clicks_.empty()) {
-    io.MousePos = toGuiUnits(clicks_.front().first);
-    io.MouseDown[0] = clicks_.front().second;
+  if (clicks_.empty()) {
+    areFontsStale_ |= fonts_.addCharacters(keyboard_.beginFrame());
+  } else {
+    io.MousePos = toGuiUnits(clicks_.front().at);
+    io.MouseDown[0] = clicks_.front().isDown;
+    GuiKeyboard::setModifiers(clicks_.front().modifiers);
     clicks_.pop_front();
   }
   ImGui::NewFrame();
@@ -97,12 +112,16 @@ void Gui::beginFrame() {
 
 void Gui::endFrame() {
   ImGui::Render();
+  keyboard_.endFrame();
   renderer_.draw(*ImGui::GetDrawData(), pixels_);
 }
 
 void Gui::fillAtlas() {
   ImGuiIO& io = ImGui::GetIO();
-  fonts_.fill(*io.Fonts, std::round(kFontHeight * scale_));
+  io.Fonts->Clear();
+  fonts_.addTo(*io.Fonts, std::round(kFontHeight * scale_));
+  if (heading_.height > 0) heading_.font = fonts_.addTo(*io.Fonts, std::round(heading_.height * scale_));
+  if (codeFonts_) code_.font = codeFonts_->addTo(*io.Fonts, std::round(code_.height * scale_));
   io.FontGlobalScale = 1 / scale_;
   unsigned char* texels = nullptr;
   Size size;

@@ -7,9 +7,16 @@
 #include <string>
 
 #include "runtime/media/stand_in/generators.h"
+#include "runtime/media/stand_in/stand_in.h"
 
-asm(".pushsection .rodata\nmainimage_atlas_font: .incbin \"" MAINIMAGE_ATLAS_FONT "\"\n.popsection");
-extern "C" const unsigned char mainimage_atlas_font[];
+asm(".pushsection .rodata\nmainimage_atlas_font: .incbin \"" MAINIMAGE_ATLAS_FONT
+    "\"\nmainimage_atlas_font_end:\n.popsection");
+extern "C" const unsigned char mainimage_atlas_font[], mainimage_atlas_font_end[];
+
+std::string_view mainimage::monospaceFont() {
+  return {reinterpret_cast<const char*>(mainimage_atlas_font),
+          reinterpret_cast<const char*>(mainimage_atlas_font_end)};
+}
 
 namespace mainimage {
 namespace {
