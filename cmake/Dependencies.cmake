@@ -30,6 +30,7 @@ mainimage_find_headers(kissfft kissfft.hh kissfft)
 mainimage_find_headers(stb stb_image.h stb)
 mainimage_find_headers(utf8cpp utf8.h utf8cpp)
 mainimage_find_headers(xxhash xxhash.h "")
+include(${CMAKE_CURRENT_LIST_DIR}/QuickJS.cmake)
 find_program(GLAD glad REQUIRED)
 # This font is built in, so that the stand-in for Shadertoy's font texture is the same on every machine.
 find_file(MAINIMAGE_ATLAS_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts

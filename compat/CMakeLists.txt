@@ -26,7 +26,7 @@ mainimage_shareable(mainimage_compat)
 target_include_directories(mainimage_compat SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 target_link_libraries(mainimage_compat
   PUBLIC fmt::fmt mainimage::utf8cpp nlohmann_json::nlohmann_json PkgConfig::ABSEIL
-  PRIVATE glslang::glslang glslang::glslang-default-resource-limits glslang::SPIRV mainimage::xxhash PkgConfig::GUMBO
-          PkgConfig::LIBUV PkgConfig::MINIZIP PkgConfig::RE2 spirv-cross-glsl spirv-cross-hlsl ${CMAKE_DL_LIBS})
+  PRIVATE glslang::glslang glslang::glslang-default-resource-limits glslang::SPIRV mainimage::quickjs mainimage::xxhash
+          PkgConfig::GUMBO PkgConfig::LIBUV PkgConfig::MINIZIP PkgConfig::RE2 spirv-cross-glsl spirv-cross-hlsl ${CMAKE_DL_LIBS})
 # The shared library looks for its worker here, relative to itself.
 target_compile_definitions(mainimage_compat PRIVATE MAINIMAGE_WORKER="${MAINIMAGE_WORKER_FOLDER}/worker")

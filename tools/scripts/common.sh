@@ -4,11 +4,13 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 # Prints the packages in tools/packages/FOLDER/GROUP*.txt, given FOLDER and the GROUPs.
+# A line "NAME except RELEASE" is for a package which that release lacks.
 listed_packages() {
-  local group
+  local group release
+  release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
   for group in "${@:2}"; do
     cat "$root/tools/packages/$1/$group"*.txt 2>/dev/null || echo "Only Debian's '$group' packages are listed. Install their equivalents yourself." >&2
-  done | grep -vE '^(#|$)' | sort -u
+  done | grep -vE "^(#|$)| except $release$" | cut -d' ' -f1 | sort -u
 }
 
 # Installs the missing packages of each GROUP given, with the system's package manager.
