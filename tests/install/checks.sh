@@ -25,8 +25,9 @@ screen_shows() {
   [[ $(tail -c $(((340 * 960 - 480) * 4)) Xvfb_screen0 | od -An -tu1 -N3 | xargs) == "$1" ]]
 }
 
+# Weston adds up relative motions, and can start out of step with X. Hitting two corners aligns them.
 click_turns_screen_green() {
-  xdotool mousemove 300 300 mousemove 310 310 mousedown 1 sleep .2 mouseup 1
+  xdotool mousemove 959 539 sleep .1 mousemove 0 0 sleep .1 mousemove 480 270 mousedown 1 sleep .2 mouseup 1
   screen_shows "0 255 0"
 }
 
@@ -43,7 +44,7 @@ on_display() (
   environment=()
   if [[ $1 == wayland ]]; then
     # Weston 16 can crash if the pointer moves just as its start-up animation ends.
-    printf '[shell]\nstartup-animation=none\n' >weston.ini
+    printf '[shell]\npanel-position=none\nstartup-animation=none\n' >weston.ini
     weston --backend=x11-backend.so --use-pixman --config="$PWD/weston.ini" --width=960 --height=540 --socket=wayland 2>weston.log &
     started=($! "${started[@]}")
     eventually test -S wayland || return
