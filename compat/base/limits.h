@@ -21,6 +21,8 @@ constexpr int kMaxInlinedOperations = 3'000'000;  // llvmpipe takes nearly 1 kB 
 constexpr int kMaxInlinedComponents = 1 << 17;    // In the arrays and structs that one pass can write.
 constexpr int kMaxImageSize = 16384;
 constexpr std::size_t kMaxShaderPixels = std::size_t{1} << 28;  // In all the textures of one shader.
+/// This is for all buffers with a size of their own. They may always be as large as the window.
+constexpr std::size_t kMaxSizedBufferPixels = std::size_t{1} << 26;
 constexpr int kMaxRenderSize = 16384;
 
 }  // namespace mainimage::limits

@@ -11,9 +11,14 @@
 
 namespace mainimage {
 
+/// Every driver has this many texture units, though one pass may be able to sample only 16 of them.
+constexpr int kMaxChannels = 32;
+
 enum class Quantity {
-  Width,
+  Width,  // The size of the pass's target.
   Height,
+  WindowWidth,  // The size of the final image. It differs from the target's only in a sized buffer.
+  WindowHeight,
   Seconds,
   SecondsSinceLastFrame,
   Frame,     // It counts from 0.
@@ -21,10 +26,10 @@ enum class Quantity {
   PointerY,
   HasPointer,  // It is 0 until the mouse has been over the image, and then 1.
   IsPressed,
-  Channel0Width,  // Its height follows, and then the sizes of the other three channels.
+  Channel0Width,  // Its height follows, and then the sizes of the other channels.
 };
 
-constexpr std::size_t kQuantityCount = static_cast<std::size_t>(Quantity::Channel0Width) + 8;
+constexpr std::size_t kQuantityCount = static_cast<std::size_t>(Quantity::Channel0Width) + 2 * kMaxChannels;
 using Quantities = std::array<double, kQuantityCount>;
 
 /// A formula is immutable and cheap to copy. Its constant parts are folded when it is built.

@@ -21,6 +21,16 @@ std::string nameOf(const Pass& pass) {
   }
 }
 
+std::string titleOf(const Pass& pass) {
+  return pass.target.name.empty() ? nameOf(pass) : nameOf(pass) + " (" + printable(pass.target.name) + ')';
+}
+
+int channelCountOf(const Pass& pass) {
+  int count = kMaxChannels;
+  while (count > kChannelCount && pass.channels[count - 1].kind == ChannelKind::Unbound) --count;
+  return count;
+}
+
 std::string titleForFileNames(std::string_view title) {
   static const Pattern extension(R"(\.(glsl|frag|fsh?|shader|json|js|html?|md|txt)\z)");
   return extension.replace(lowercase(std::string(title)), [](const Match&) { return ""; });

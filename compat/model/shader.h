@@ -28,8 +28,11 @@ class EmbeddedFile;
 /// The media that is embedded in a shader's file, by the path that its channels use.
 using EmbeddedMedia = std::map<std::string, std::shared_ptr<const EmbeddedFile>>;
 
+/// Shadertoy has this many channels and buffers.
 constexpr int kChannelCount = 4;
 constexpr int kBufferCount = 4;
+/// Other formats may have up to kMaxChannels channels in a pass, and Buffers A to Z.
+constexpr int kMaxBuffers = 26;
 
 /// A span of source text, with the file and line that it came from.
 struct CodePiece {
@@ -105,16 +108,38 @@ struct Host {
   std::vector<std::string> defaultedSamplers;
 };
 
+enum class PixelFormat { R8, Rgba8, Rgba16F, Rgba32F };
+
+/// Describes the buffer that a pass draws into. The defaults are Shadertoy's.
+struct BufferSettings {
+  std::string name;  // The author's name for the buffer, if it has one. It is untrusted text.
+  /// These are formulas for evaluateSize(), such as "64" or "$WIDTH / 2". Empty means the window's.
+  std::string width;
+  std::string height;
+  PixelFormat format = PixelFormat::Rgba32F;  // It is never R8.
+  /// If this is false, the buffer is transparent black in each frame until its pass has drawn it.
+  bool isPersistent = true;
+
+  bool operator==(const BufferSettings&) const = default;
+  [[nodiscard]] bool isSized() const { return !width.empty() || !height.empty(); }
+};
+
 struct Pass {
   PassKind kind = PassKind::Image;
   int buffer = 0;  // It is used only by the kind Buffer, and 0 is Buffer A.
   Code code;
-  std::array<Channel, kChannelCount> channels;
+  std::array<Channel, kMaxChannels> channels;
   std::optional<Host> host;  // Shadertoy's passes have none.
+  BufferSettings target;     // It is used only by the kind Buffer.
 };
 
 /// Returns "Image", "Buffer A", "Cube A" or "Sound".
 [[nodiscard]] std::string nameOf(const Pass& pass);
+/// Adds the author's name to nameOf(), as in "Buffer A (blur)".
+[[nodiscard]] std::string titleOf(const Pass& pass);
+
+/// Counts the channels up to the last one that is bound, and at least Shadertoy's four.
+[[nodiscard]] int channelCountOf(const Pass& pass);
 
 /// Every field of this metadata is untrusted text.
 struct ShaderInfo {
@@ -142,6 +167,8 @@ struct HostTraits {
   bool isCrossCompiled = false;    // The GLSL was generated from another language, not written by the author.
 };
 
+class Script;
+
 struct Shader {
   ShaderInfo info;
   std::string dialect = "shadertoy";  // The name of its format, for display. Code looks at `traits`.
@@ -154,6 +181,8 @@ struct Shader {
   std::vector<std::filesystem::path> files;  // The code was read from these files.
   EmbeddedMedia embedded;
   Diagnostics faults;  // Errors that the importer found in the code. Translating throws them.
+  std::shared_ptr<const Script> script;         // If there is one, it says what each frame draws.
+  std::optional<std::array<int, 2>> fixedSize;  // The width and height that the author chose, if any.
 };
 
 /// Returns the location and text of a line of the piece, counting from 1.

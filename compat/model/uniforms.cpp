@@ -12,7 +12,9 @@ namespace {
 UniformSemantic semanticOf(Quantity quantity) {
   switch (quantity) {
     case Quantity::Width:
-    case Quantity::Height: return UniformSemantic::Resolution;
+    case Quantity::Height:
+    case Quantity::WindowWidth:
+    case Quantity::WindowHeight: return UniformSemantic::Resolution;
     case Quantity::Seconds: return UniformSemantic::Seconds;
     case Quantity::SecondsSinceLastFrame: return UniformSemantic::SecondsSinceLastFrame;
     case Quantity::Frame: return UniformSemantic::Frame;
@@ -40,6 +42,7 @@ bool dependsOn(const UniformBinding& binding, UniformSemantic semantic) {
   if (binding.semantic == semantic ||
       (binding.semantic == UniformSemantic::PerFrame && semantic == UniformSemantic::Frame))
     return true;
+  if (binding.formulas.empty()) return false;
   for (std::size_t index = 0; index < kQuantityCount; ++index) {
     const auto quantity = static_cast<Quantity>(index);
     const auto readsIt = [&](const Formula& formula) { return formula.reads(quantity); };

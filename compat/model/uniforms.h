@@ -35,12 +35,21 @@ enum class UniformSemantic {
 /// A uniform's components, with array elements one after another. Missing components are 0.
 using UniformValue = std::vector<double>;
 
-/// Describes the slider or colour picker for a uniform.
+/// One entry of a uniform's menu.
+struct UniformChoice {
+  double value = 0;
+  std::string label;
+};
+
+/// Describes the control for a uniform, such as a slider or a colour picker. Labels are untrusted text.
 struct UniformHint {
   double lowest = 0;  // If `lowest` equals `highest`, no range was given.
   double highest = 0;
   double step = 0;
   bool isColor = false;
+  std::string label;                   // If it is empty, the control shows the uniform's name.
+  std::vector<UniformChoice> choices;  // If there are any, the control is a menu.
+  bool isEvent = false;                // The control is a button, which sets the uniform for one frame.
 };
 
 /// Holds a uniform's value for each frame, starting at frame 0.

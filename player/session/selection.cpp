@@ -67,7 +67,7 @@ ChannelSlot slotForDrop(const CompiledShader& shader, const std::map<ChannelSlot
   std::vector<std::tuple<Priority, bool, ChannelSlot>> candidates;
   for (const Step& step : shader.plan.steps) {
     const CompiledPass& pass = shader.passes[step.pass];
-    for (int i = 0; i < kChannelCount; ++i) {
+    for (int i = 0; i < pass.channelCount; ++i) {
       const Channel& channel = shader.shader.passes[step.pass].channels[i];
       const bool isBufferOrKeyboard = targetOf(channel) || channel.kind == ChannelKind::Keyboard;
       if (!pass.use.sampledChannels[i] || isBufferOrKeyboard ||

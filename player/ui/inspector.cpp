@@ -42,10 +42,10 @@ std::vector<Inspector::Item> Inspector::itemsOf(PlaybackSession& session) {
     const Pass& pass = shader.shader.passes[step.pass];
     const gl::Texture& output = session.renderer().contentsOf(step.target);
     items.push_back({{step.target, kOutput},
-                     nameOf(pass),
+                     titleOf(pass),
                      fmt::format("{} x {}", output.size().width, output.size().height),
                      &output});
-    for (int i = 0; i < kChannelCount; ++i) {
+    for (int i = 0; i < shader.passes[step.pass].channelCount; ++i) {
       if (pass.channels[i].kind == ChannelKind::Unbound && !shader.passes[step.pass].use.sampledChannels[i])
         continue;
       items.push_back({{step.target, i},

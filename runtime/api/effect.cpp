@@ -37,9 +37,9 @@ gl::Device openHostDevice(GlLoader loader) try {
 
 /// Runs `work` with GL's default state, and then restores the host's.
 template <typename Work>
-auto withScopedGlState(const gl::Device& device, Work work) try {
+auto withScopedGlState(const gl::Device& device, int textureUnits, Work work) try {
   const std::shared_lock lock(functionTableLock());
-  const ScopedGlState scope(device);
+  const ScopedGlState scope(device, textureUnits);
   return work(scope);
 } catch (...) {
   rethrowAsFailure();
@@ -154,8 +154,9 @@ class Effect::State {
 
 Effect::Effect(const Source& source, GlLoader loader, const EffectOptions& options) {
   const gl::Device device = openHostDevice(loader);
-  state_ = withScopedGlState(
-      device, [&](const ScopedGlState&) { return std::make_unique<State>(source, device, options); });
+  state_ = withScopedGlState(device, kChannelCount, [&](const ScopedGlState&) {
+    return std::make_unique<State>(source, device, options);
+  });
 }
 
 Effect::~Effect() {
@@ -172,7 +173,7 @@ Effect& Effect::operator=(Effect&& other) noexcept {
 }
 
 void Effect::draw(const Moment& moment) {
-  withScopedGlState(state_->device, [&](const ScopedGlState& scope) {
+  withScopedGlState(state_->device, state_->shader->channelCount(), [&](const ScopedGlState& scope) {
     if (scope.target().size.area() == 0) return;  // This happens while a window is minimised.
     const gl::Texture& image = state_->render(scope.target().size, moment);
     state_->presenter.present(state_->renderer.canvas(), image, scope.target());
@@ -181,7 +182,7 @@ void Effect::draw(const Moment& moment) {
 }
 
 GlTexture Effect::render(int width, int height, const Moment& moment) {
-  return withScopedGlState(state_->device, [&](const ScopedGlState&) {
+  return withScopedGlState(state_->device, state_->shader->channelCount(), [&](const ScopedGlState&) {
     return GlTexture{state_->render({width, height}, moment).id(), width, height};
   });
 }
@@ -202,7 +203,8 @@ void Effect::setUniform(const std::string& name, const std::vector<double>& valu
 }
 
 void Effect::rewind() {
-  withScopedGlState(state_->device, [&](const ScopedGlState&) { state_->renderer.rewind(); });
+  withScopedGlState(state_->device, state_->shader->channelCount(),
+                    [&](const ScopedGlState&) { state_->renderer.rewind(); });
   state_->framesSinceRewind = 0;
   state_->startDate.reset();
   // Audio spectra are smoothed across frames, so audio from before the rewind would still affect them.
@@ -211,7 +213,7 @@ void Effect::rewind() {
 }
 
 void Effect::replace(const Source& source) {
-  withScopedGlState(state_->device, [&](const ScopedGlState&) {
+  withScopedGlState(state_->device, state_->shader->channelCount(), [&](const ScopedGlState&) {
     state_->shader = state_->compile(source);
     state_->loopCheck = {};
     state_->sound.reset();
@@ -227,7 +229,7 @@ bool Effect::hasSound() const {
 void Effect::renderSound(std::int64_t first, float* levels, std::size_t frames) {
   std::vector<StereoSample> samples(frames);
   if (hasSound()) {
-    withScopedGlState(state_->device, [&](const ScopedGlState&) {
+    withScopedGlState(state_->device, state_->shader->channelCount(), [&](const ScopedGlState&) {
       if (!state_->sound) state_->sound.emplace(state_->shader);
       // As on Shadertoy, the Sound pass's date does not advance.
       if (!state_->startDate) state_->startDate = localDateOf(std::chrono::system_clock::now());

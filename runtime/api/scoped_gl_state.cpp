@@ -35,7 +35,7 @@ void clearErrors() {
 
 }  // namespace
 
-ScopedGlState::ScopedGlState(const gl::Device& device)
+ScopedGlState::ScopedGlState(const gl::Device& device, int textureUnits)
     : version_(device.glsl),
       isCore_(version_.api == GlApi::Core),
       isCompatibility_(isCore_ &&
@@ -48,7 +48,7 @@ ScopedGlState::ScopedGlState(const gl::Device& device)
   resetRasterization();
   resetClamps();
   resetPixelTransfer();
-  saveTextureUnits();
+  saveTextureUnits(textureUnits);
   saveImageUnit();
   if (device.isSoftware) saveStorageBuffer();  // The check for llvmpipe's loop limit binds one.
   saveBindings();
@@ -200,9 +200,9 @@ void ScopedGlState::resetPixelTransfer() {
                   [](GLint id) { glBindBuffer(GL_PIXEL_UNPACK_BUFFER, id); });
 }
 
-void ScopedGlState::saveTextureUnits() {
+void ScopedGlState::saveTextureUnits(int count) {
   restoreActions_.emplace_back([unit = stateOf(GL_ACTIVE_TEXTURE)] { glActiveTexture(unit); });
-  for (int unit = kChannelCount; unit-- > 0;) {  // Unit 0 is left active for creating textures.
+  for (int unit = count; unit-- > 0;) {  // Unit 0 is left active for creating textures.
     glActiveTexture(GL_TEXTURE0 + unit);
     restoreActions_.emplace_back(
         [unit, flat = stateOf(GL_TEXTURE_BINDING_2D), volume = stateOf(GL_TEXTURE_BINDING_3D),

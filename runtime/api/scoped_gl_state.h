@@ -20,7 +20,7 @@ struct HostTarget {
 /// destructor restores everything that the runtime may have changed.
 class ScopedGlState {
  public:
-  explicit ScopedGlState(const gl::Device& device);
+  ScopedGlState(const gl::Device& device, int textureUnits);
   ~ScopedGlState();
   ScopedGlState(const ScopedGlState&) = delete;
   ScopedGlState& operator=(const ScopedGlState&) = delete;
@@ -42,7 +42,7 @@ class ScopedGlState {
   void resetRasterization();
   void resetClamps();
   void resetPixelTransfer();
-  void saveTextureUnits();
+  void saveTextureUnits(int count);
   void saveImageUnit();
   void saveStorageBuffer();
   void saveBindings();

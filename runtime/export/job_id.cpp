@@ -76,7 +76,9 @@ void hashShader(JobHasher& hash, const CompiledShader& compiled, Size size) {
   for (const Pass& pass : shader.passes) {
     hash.add(pass.kind, pass.buffer, textOf(pass.code));
     if (pass.host) hash.add(pass.host->prelude, textOf(pass.host->vertex), pass.host->output);
-    for (const Channel& channel : pass.channels) hashChannel(hash, compiled, channel);
+    for (int i = 0; i < channelCountOf(pass); ++i) hashChannel(hash, compiled, pass.channels[i]);
+    if (const BufferSettings& target = pass.target; target != BufferSettings())
+      hash.add(target.width, target.height, target.format, target.isPersistent);
   }
   // A uniform's formula is identified by its values at a few arbitrary inputs.
   const ScriptedInput samples = {.startSeconds = 0.37, .mouse = {{3, 5, 7, 11}, {13, 17}, true}};

@@ -132,7 +132,12 @@ std::vector<std::uint8_t> Canvas::readBytes(const Texture& texture, int face, in
 
 std::vector<float> Canvas::readFloats(const Texture& texture, int face) const {
   std::vector<float> values(texture.size().area() * kReadbackChannels);
-  read(texture, GL_FLOAT, values.data(), face, 0);
+  if (texture.layout().transferType() == GL_FLOAT) {
+    read(texture, GL_FLOAT, values.data(), face, 0);
+  } else {  // OpenGL ES does not convert.
+    std::ranges::transform(readBytes(texture, face), values.begin(),
+                           [](std::uint8_t byte) { return static_cast<float>(byte) / UINT8_MAX; });
+  }
   return values;
 }
 

@@ -60,7 +60,7 @@ std::string probeCacheKey(const gl::Device& device, const Shader& shader, const 
   for (const Pass& pass : shader.passes) {
     key += nameOf(pass) +
            stageSource(translate(shader, pass, options.cache), device.glsl, {Stage::Compute}).text;
-    for (const Channel& channel : pass.channels) {
+    for (const Channel& channel : std::span(pass.channels).first(channelCountOf(pass))) {
       key += fmt::format("{} {} {} {}\n", static_cast<int>(channel.kind), channel.buffer,
                          static_cast<int>(channel.sampler.filter), channel.media.path);
     }

@@ -16,15 +16,23 @@ constexpr Size kCubeFaceSize = {1024, 1024};
 
 void chooseTargets(CompiledShader& compiled) {
   const TargetSet mipmapped = targetsReadWith(compiled.shader, Filter::Mipmap);
-  TargetSet halfFloat =
+  const TargetSet unfilterable =
       compiled.device.filtersFloat32 ? TargetSet() : targetsReadWith(compiled.shader, Filter::Linear);
-  for (int buffer = 0; buffer < kBufferCount; ++buffer) {
-    compiled.targets[buffer] = {.format = halfFloat[buffer] ? PixelFormat::Rgba16F : PixelFormat::Rgba32F,
-                                .hasMipmaps = mipmapped[buffer]};
+  for (int buffer = 0; buffer < kMaxBuffers; ++buffer)
+    compiled.targets[buffer] = {.format = PixelFormat::Rgba32F, .hasMipmaps = mipmapped[buffer]};
+  for (const Pass& pass : compiled.shader.passes) {
+    if (pass.kind == PassKind::Buffer) compiled.targets[pass.buffer].format = pass.target.format;
+  }
+  bool losesPrecision = false;
+  for (int buffer = 0; buffer < kMaxBuffers; ++buffer) {
+    PixelFormat& format = compiled.targets[buffer].format;
+    if (!unfilterable[buffer] || format != PixelFormat::Rgba32F) continue;
+    format = PixelFormat::Rgba16F;
+    losesPrecision = true;
   }
   compiled.targets[kCubeTarget] = {kCubeFaceSize, PixelFormat::Rgba16F, SamplerType::Cube, 1,
                                    mipmapped[kCubeTarget]};
-  if (halfFloat.reset(kCubeTarget).any()) {
+  if (losesPrecision) {
     compiled.warnings.push_back(
         {Severity::Warning, "half-float-buffers",
          "This driver cannot filter 32-bit floats, so buffers that are read with a linear or mipmap filter "
@@ -66,6 +74,7 @@ void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
                                                      : translate(shader, pass, options.cache, loopCheck);
       gl::FullscreenProgram program = startProgram(compiled, pass, translated, options, stage);
       compiled.passes.push_back({std::move(translated), std::move(program)});
+      compiled.passes.back().channelCount = channelCountOf(pass);
       started.push_back(&pass);
     } catch (const ShaderError& error) {
       appendUnreported(errors, error.diagnostics());
@@ -98,6 +107,7 @@ void bindUniforms(CompiledPass& pass, const UniformTable& table) {
                                                              : UniformSemantic::Constant};
     const UniformBinding& binding = found == table.end() ? unset : found->second;
     if (binding.semantic == UniformSemantic::ChannelSampler) pass.use.sampledChannels.set(binding.channel);
+    pass.channelCount = std::max(pass.channelCount, binding.channel + 1);
     pass.uniforms.push_back({active, name, binding});
   }
 }
@@ -118,7 +128,7 @@ void loadFiles(CompiledShader& compiled, const MediaLibrary& library, const Disk
   PixelBudget budget;
   std::map<Channel, File> files;
   for (std::size_t index = 0; index < compiled.passes.size(); ++index) {
-    for (int i = 0; i < kChannelCount; ++i) {
+    for (int i = 0; i < compiled.passes[index].channelCount; ++i) {
       const Channel& channel = compiled.shader.passes[index].channels[i];
       if (!isStaticMedia(channel.kind) || !usesChannel(compiled.passes[index], i)) continue;
       File& file = files[channel];
@@ -145,13 +155,17 @@ bool CompiledPass::uses(UniformSemantic semantic) const {
       uniforms, [&](const BoundUniform& uniform) { return dependsOn(uniform.binding, semantic); });
 }
 
+int CompiledShader::channelCount() const {
+  return std::ranges::max_element(passes, {}, &CompiledPass::channelCount)->channelCount;
+}
+
 bool CompiledShader::uses(UniformSemantic semantic) const {
   return std::ranges::any_of(plan.steps, [&](const Step& step) { return passes[step.pass].uses(semantic); });
 }
 
 bool CompiledShader::uses(ChannelKind kind) const {
   return std::ranges::any_of(plan.steps, [&](const Step& step) {
-    for (int i = 0; i < kChannelCount; ++i) {
+    for (int i = 0; i < passes[step.pass].channelCount; ++i) {
       if (shader.passes[step.pass].channels[i].kind == kind && passes[step.pass].use.sampledChannels[i])
         return true;
     }
@@ -162,7 +176,7 @@ bool CompiledShader::uses(ChannelKind kind) const {
 std::set<LiveSource> CompiledShader::liveSources(bool onlyForFeedback) const {
   std::set<LiveSource> sources;
   for (const Step& step : plan.steps) {
-    for (int i = 0; i < kChannelCount; ++i) {
+    for (int i = 0; i < passes[step.pass].channelCount; ++i) {
       const Channel& channel = shader.passes[step.pass].channels[i];
       if (isLive(channel.kind) && usesChannel(passes[step.pass], i) && (step.hasFeedback || !onlyForFeedback))
         sources.insert(sourceOf(channel));

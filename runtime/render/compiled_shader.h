@@ -44,7 +44,8 @@ struct CompiledPass {
   std::vector<BoundUniform> uniforms;
   PassUsage use;
   /// The textures of image and volume files. One is null if its file is missing or the pass does not use it.
-  std::array<std::shared_ptr<const gl::Texture>, kChannelCount> files;
+  std::array<std::shared_ptr<const gl::Texture>, kMaxChannels> files;
+  int channelCount = kChannelCount;  // The pass neither binds nor samples a later channel.
 
   [[nodiscard]] bool uses(UniformSemantic semantic) const;
 };
@@ -60,6 +61,9 @@ struct CompiledShader {
   std::array<gl::TextureLayout, kTargetCount> targets;  // The renderer fills in the size, except Cube A's.
   Diagnostics warnings;  // A channel whose file is missing is unbound, with a warning here.
   MediaLibrary media;    // Audio and video files are looked up here.
+
+  /// Returns the highest CompiledPass::channelCount, which is the number of texture units that drawing uses.
+  [[nodiscard]] int channelCount() const;
 
   /// These return whether any pass in the plan reads a uniform with `semantic`, or samples a `kind` channel.
   [[nodiscard]] bool uses(UniformSemantic semantic) const;

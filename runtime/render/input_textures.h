@@ -27,6 +27,8 @@ class InputTextures {
 
   /// Returns one black texel, which is what WebGL reads from a channel without a texture.
   TextureState unbound(SamplerType type);
+  /// Returns one transparent black texel.
+  TextureState blank();
 
  private:
   struct Live {
@@ -40,6 +42,7 @@ class InputTextures {
   KeyboardInput uploadedKeys_;
   std::uint64_t keyboardVersion_ = 0;
   std::map<SamplerType, gl::Texture> unbound_;
+  std::optional<gl::Texture> blank_;
 };
 
 }  // namespace mainimage

@@ -37,22 +37,32 @@ bool PassPlan::hasFeedback() const {
 
 PassPlan planPasses(const Shader& shader, std::span<const PassUsage> uses, bool keepUnread) {
   std::vector<Step> steps;
-  SourcesByTarget sources;
+  TargetSet blank;
   for (std::size_t index = 0; index < shader.passes.size(); ++index) {
     const Pass& pass = shader.passes[index];
     const std::optional<int> target = targetOf(pass);
     if (!target) continue;
-    for (int i = 0; i < kChannelCount; ++i) {
-      const std::optional<int> source = targetOf(pass.channels[i]);
-      if (source && uses[index].sampledChannels[i]) sources[*target].set(*source);
-    }
-    const bool discards = uses[index].discards;
-    steps.push_back(
-        {index, *target, discards, sources[*target][*target] || (discards && *target != kImageTarget)});
+    steps.push_back({index, *target, uses[index].discards});
+    blank[*target] = !pass.target.isPersistent;
   }
   // Buffer passes run in the file's order, not in the order A to D. The Cubemap and Image passes follow.
   std::ranges::stable_sort(steps, {},
-                           [](const Step& step) { return std::max(step.target, kBufferCount - 1); });
+                           [](const Step& step) { return std::max(step.target, kMaxBuffers - 1); });
+
+  SourcesByTarget sources;
+  for (Step& step : steps) {
+    const Pass& pass = shader.passes[step.pass];
+    for (int i = 0; i < kMaxChannels; ++i) {
+      const std::optional<int> source = targetOf(pass.channels[i]);
+      if (!source) continue;
+      step.blankChannels[i] = blank[*source];
+      if (!blank[*source] && uses[step.pass].sampledChannels[i]) sources[step.target].set(*source);
+    }
+    const bool keepsDiscarded = step.discards && pass.target.isPersistent;
+    step.isDoubleBuffered =
+        sources[step.target][step.target] || (keepsDiscarded && step.target != kImageTarget);
+    blank.reset(step.target);
+  }
 
   const TargetSet needed = withAllSources(TargetSet().set(kImageTarget), sources);
   std::erase_if(steps, [&](const Step& step) { return !keepUnread && !needed[step.target]; });
@@ -61,7 +71,7 @@ PassPlan planPasses(const Shader& shader, std::span<const PassUsage> uses, bool 
   TargetSet feedback;
   for (const Step& step : steps) {
     feedback |= sources[step.target] & ~drawn;
-    if (step.discards) feedback.set(step.target);
+    if (step.discards && shader.passes[step.pass].target.isPersistent) feedback.set(step.target);
     drawn.set(step.target);
   }
   feedback = withAllSources(feedback, sources);

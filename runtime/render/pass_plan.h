@@ -10,10 +10,10 @@
 
 namespace mainimage {
 
-/// Render targets are numbered. Buffers A to D are 0 to 3.
-constexpr int kCubeTarget = kBufferCount;
-constexpr int kImageTarget = kBufferCount + 1;
-constexpr int kTargetCount = kBufferCount + 2;
+/// Render targets are numbered. The buffers come first, and Buffer A is 0.
+constexpr int kCubeTarget = kMaxBuffers;
+constexpr int kImageTarget = kMaxBuffers + 1;
+constexpr int kTargetCount = kMaxBuffers + 2;
 
 using TargetSet = std::bitset<kTargetCount>;
 
@@ -23,7 +23,7 @@ using TargetSet = std::bitset<kTargetCount>;
 
 /// The properties of a pass that are only known after it is compiled.
 struct PassUsage {
-  std::bitset<kChannelCount> sampledChannels;
+  std::bitset<kMaxChannels> sampledChannels;
   bool discards = false;
 };
 
@@ -35,6 +35,8 @@ struct Step {
   bool isDoubleBuffered = false;
   /// Later frames depend on the pass, so it runs even for a frame that is not shown.
   bool hasFeedback = false;
+  /// These channels read a buffer that is not persistent before its pass has drawn it.
+  std::bitset<kMaxChannels> blankChannels;
 };
 
 struct PassPlan {

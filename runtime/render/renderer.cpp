@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "runtime/render/buffer_sizes.h"
+
 namespace mainimage {
 
 Renderer::Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std::optional<Slicing> slicing)
@@ -12,7 +14,10 @@ Renderer::Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std:
 }
 
 FrameState Renderer::drawUntil(TimePoint deadline, const FrameInput& input, Passes passes) {
-  if (!nextStep_) drawnInFrame_.reset();
+  if (!nextStep_) {
+    drawnInFrame_.reset();
+    fitBuffers(input);
+  }
   const std::vector<Step>& steps = shader_->plan.steps;
   for (std::size_t i = std::exchange(nextStep_, std::nullopt).value_or(0); i < steps.size(); ++i) {
     const Step& step = steps[i];
@@ -77,14 +82,27 @@ void Renderer::replace(std::shared_ptr<const CompiledShader> shader) {
 }
 
 void Renderer::shapeTargets() {
+  TargetSet sized;
+  for (const Pass& pass : shader_->shader.passes) {
+    if (pass.target.isSized()) sized.set(pass.buffer);
+  }
   for (int target = 0; target < kTargetCount; ++target) {
     gl::TextureLayout layout = shader_->targets[target];
-    if (target != kCubeTarget) layout.size = size_;
+    if (target != kCubeTarget) layout.size = sized[target] ? targets_[target].layout().size : size_;
     const bool isOpaque = target == kImageTarget && !shader_->keepsAlpha;
     targets_[target].reshape(canvas_, layout, {0, 0, 0, isOpaque ? 1.F : 0.F});
   }
   lastPassInputs_ = {};
   loops_.reset();
+}
+
+void Renderer::fitBuffers(const FrameInput& input) {
+  for (const auto& [target, size] : sizeBuffers(*shader_, size_, input)) {
+    gl::TextureLayout layout = targets_[target].layout();
+    if (std::exchange(layout.size, size) == size) continue;
+    targets_[target].reshape(canvas_, layout, {});
+    lastPassInputs_[target].reset();
+  }
 }
 
 FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const FrameInput& input,
@@ -100,8 +118,8 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
         overriding != input.uniforms.end() && uniform.binding.semantic != UniformSemantic::ChannelSampler;
     inputs.uniforms.push_back(isOverridden ? overriding->second : valueOf(uniform.binding, input, info));
   }
-  std::array<const gl::Texture*, kChannelCount> textures{};
-  for (int i = 0; i < kChannelCount; ++i) {
+  std::array<const gl::Texture*, kMaxChannels> textures{};
+  for (int i = 0; i < compiled.channelCount; ++i) {
     if (!compiled.use.sampledChannels[i]) continue;
     const TextureState state = textureOf(step, i, input);
     textures[i] = state.texture;
@@ -118,11 +136,15 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
   SlicePlanner& planner = planners_[step.target];
   const bool isFirstSlice = !planner.isInPass();
   if (isFirstSlice) {
-    if (swaps && step.discards && !step.isDoubleBuffered) canvas_.copy(target.front(canvas_), destination);
+    if (step.discards && !pass.target.isPersistent) {
+      canvas_.clear(destination);
+    } else if (swaps && step.discards && !step.isDoubleBuffered) {
+      canvas_.copy(target.front(canvas_), destination);
+    }
     planner.startPass(destination.layout(), corner ? Slicing::Off : slicing_, shader_->device.isSoftware,
                       compiled.translated.maxIterations, TimePoint::clock::now());
   }
-  for (int i = 0; i < kChannelCount; ++i) {
+  for (int i = 0; i < compiled.channelCount; ++i) {
     if (textures[i] != nullptr) canvas_.bind(i, *textures[i], pass.channels[i].sampler);
   }
   compiled.program.use();
@@ -164,23 +186,28 @@ void Renderer::drawSlice(const CompiledPass& pass, const gl::Texture& destinatio
 
 TextureState Renderer::textureOf(const Step& step, int index, const FrameInput& input) {
   const Channel& channel = shader_->shader.passes[step.pass].channels[index];
+  if (step.blankChannels[index]) return inputTextures_.blank();
   if (const std::optional<int> source = targetOf(channel))
     return {&contentsOf(*source), targets_[*source].version()};
   if (channel.kind == ChannelKind::Keyboard) return inputTextures_.keyboard(input.keyboard);
   if (const LiveFrame* frame = findLive(input.live, channel))
     return inputTextures_.live(sourceOf(channel), *frame, channel.sampler);
   if (const auto& file = shader_->passes[step.pass].files[index]) return {file.get()};
-  if (channel.kind == ChannelKind::Unbound && externalTextures_[index].texture != nullptr)
-    return externalTextures_[index];
+  if (externalTextureOf(channel, index) != nullptr) return externalTextures_[index];
   return inputTextures_.unbound(samplerTypeOf(channel.kind));
+}
+
+const gl::Texture* Renderer::externalTextureOf(const Channel& channel, int index) const {
+  return channel.kind == ChannelKind::Unbound && index < kChannelCount ? externalTextures_[index].texture
+                                                                       : nullptr;
 }
 
 PassInfo Renderer::infoOf(const Step& step, const FrameInput& input) const {
   const auto sizeOf = [](const gl::TextureLayout& layout) {
     return std::array<double, 3>{1.0 * layout.size.width, 1.0 * layout.size.height, 1.0 * layout.depth};
   };
-  PassInfo info{targets_[step.target].layout().size};
-  for (int i = 0; i < kChannelCount; ++i) {
+  PassInfo info{targets_[step.target].layout().size, size_, shader_->passes[step.pass].channelCount};
+  for (int i = 0; i < info.channelCount; ++i) {
     const Channel& channel = shader_->shader.passes[step.pass].channels[i];
     const auto& file = shader_->passes[step.pass].files[i];
     // Shadertoy reports no size for a cubemap file, nor for the keyboard in the cubemap pass.
@@ -190,8 +217,8 @@ PassInfo Renderer::infoOf(const Step& step, const FrameInput& input) const {
       info.channels[i] = {.size = {kKeyCount, 3, 1}, .isLoaded = true};
     } else if (const LiveFrame* frame = findLive(input.live, channel)) {
       info.channels[i] = {sizeOf({frame->image->size}), frame->seconds, true};
-    } else if (channel.kind == ChannelKind::Unbound && externalTextures_[i].texture != nullptr) {
-      info.channels[i] = {.size = sizeOf(externalTextures_[i].texture->layout()), .isLoaded = true};
+    } else if (const gl::Texture* external = externalTextureOf(channel, i)) {
+      info.channels[i] = {.size = sizeOf(external->layout()), .isLoaded = true};
     } else if (file) {
       info.channels[i].isLoaded = true;
       if (channel.kind != ChannelKind::CubemapFile) info.channels[i].size = sizeOf(file->layout());

@@ -38,7 +38,8 @@ class Renderer {
   /// off on a software renderer, which has no watchdog timeout.
   Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std::optional<Slicing> slicing = {});
 
-  /// A pass whose inputs have not changed is skipped. Returns whether any pass ran.
+  /// A pass whose inputs have not changed is skipped. Returns whether any pass ran. Throws InputError if a
+  /// buffer's size cannot be computed or is too large.
   bool draw(const FrameInput& input, Passes passes = Passes::All) {
     return drawUntil(TimePoint::max(), input, passes) == FrameState::Finished;
   }
@@ -56,6 +57,7 @@ class Renderer {
   /// Draws one step of the plan, for a caller that gives each pass a different input. With `corner`, only a
   /// region of that size at the bottom left is drawn.
   bool drawPass(const Step& step, const FrameInput& input, std::optional<Size> corner = {}) {
+    fitBuffers(input);
     return drawPassUntil(TimePoint::max(), step, input, corner) == FrameState::Finished;
   }
 
@@ -95,7 +97,7 @@ class Renderer {
   /// Everything that a pass's result depends on.
   struct PassInputs {
     std::vector<UniformValue> uniforms;
-    std::array<std::uint64_t, kChannelCount> versions{};
+    std::array<std::uint64_t, kMaxChannels> versions{};
 
     bool operator==(const PassInputs&) const = default;
   };
@@ -106,6 +108,9 @@ class Renderer {
                  std::optional<Size> corner);
   [[nodiscard]] PassInfo infoOf(const Step& step, const FrameInput& input) const;
   void shapeTargets();
+  /// Resizes the buffers that have a size of their own, which may depend on uniforms.
+  void fitBuffers(const FrameInput& input);
+  [[nodiscard]] const gl::Texture* externalTextureOf(const Channel& channel, int index) const;
 
   std::shared_ptr<const CompiledShader> shader_;
   Size size_;

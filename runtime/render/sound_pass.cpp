@@ -34,9 +34,9 @@ void SoundPass::render(std::int64_t first, std::span<StereoSample> samples, cons
 
 void SoundPass::prepare(const FrameInput& input) {
   const CompiledPass& compiled = shader_->passes[pass_];
-  PassInfo info;
-  std::array<const gl::Texture*, kChannelCount> textures{};
-  for (int i = 0; i < kChannelCount; ++i) {
+  PassInfo info{.channelCount = compiled.channelCount};
+  std::array<const gl::Texture*, kMaxChannels> textures{};
+  for (int i = 0; i < compiled.channelCount; ++i) {
     // Shadertoy only binds static textures to the Sound pass.
     const Channel& channel = shader_->shader.passes[pass_].channels[i];
     const gl::Texture* texture = channel.kind == ChannelKind::Texture ? compiled.files[i].get() : nullptr;
@@ -45,7 +45,7 @@ void SoundPass::prepare(const FrameInput& input) {
     if (texture == nullptr) texture = inputTextures_.unbound(samplerTypeOf(channel.kind)).texture;
     textures[i] = texture;
   }
-  for (int i = 0; i < kChannelCount; ++i)
+  for (int i = 0; i < compiled.channelCount; ++i)
     canvas_.bind(i, *textures[i], shader_->shader.passes[pass_].channels[i].sampler);
 
   const FrameInput withoutTime = {.date = std::chrono::floor<std::chrono::seconds>(input.date)};

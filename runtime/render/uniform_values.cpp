@@ -1,5 +1,7 @@
 #include "runtime/render/uniform_values.h"
 
+#include <span>
+
 namespace mainimage {
 namespace {
 
@@ -15,6 +17,8 @@ Quantities quantitiesOf(const FrameInput& input, const PassInfo& pass) {
   };
   set(Quantity::Width, pass.size.width);
   set(Quantity::Height, pass.size.height);
+  set(Quantity::WindowWidth, pass.window.width);
+  set(Quantity::WindowHeight, pass.window.height);
   set(Quantity::Seconds, input.seconds);
   set(Quantity::SecondsSinceLastFrame, input.secondsSinceLastFrame);
   set(Quantity::Frame, static_cast<double>(input.frame));
@@ -22,7 +26,7 @@ Quantities quantitiesOf(const FrameInput& input, const PassInfo& pass) {
   set(Quantity::PointerY, input.mouse.hover.y);
   set(Quantity::HasPointer, input.mouse.hasHovered || input.mouse.hover != Point() ? 1 : 0);
   set(Quantity::IsPressed, input.mouse.iMouse[2] > 0 ? 1 : 0);
-  for (int i = 0; i < kChannelCount; ++i) {
+  for (int i = 0; i < pass.channelCount; ++i) {
     set(channelWidth(i), pass.channels[i].size[0]);
     set(channelHeight(i), pass.channels[i].size[1]);
   }
@@ -38,6 +42,7 @@ UniformValue valueAt(const UniformTrack& track, std::size_t frame) {
 
 UniformValue valueOf(const UniformBinding& binding, const FrameInput& input, const PassInfo& pass) {
   const ChannelInfo& channel = pass.channels.at(binding.channel);
+  const std::span channels = std::span(pass.channels).first(pass.channelCount);
   UniformValue all;
   switch (binding.semantic) {
     case UniformSemantic::Constant: return binding.constant;
@@ -61,10 +66,10 @@ UniformValue valueOf(const UniformBinding& binding, const FrameInput& input, con
       break;
     }
     case UniformSemantic::AllChannelSizes:
-      for (const ChannelInfo& each : pass.channels) all.insert(all.end(), each.size.begin(), each.size.end());
+      for (const ChannelInfo& each : channels) all.insert(all.end(), each.size.begin(), each.size.end());
       break;
     case UniformSemantic::AllChannelSeconds:
-      for (const ChannelInfo& each : pass.channels) all.push_back(each.seconds);
+      for (const ChannelInfo& each : channels) all.push_back(each.seconds);
       break;
   }
   return all;

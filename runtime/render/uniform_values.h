@@ -18,7 +18,9 @@ struct ChannelInfo {
 /// The values for a pass's uniforms that do not come from the FrameInput.
 struct PassInfo {
   Size size;
-  std::array<ChannelInfo, kChannelCount> channels;
+  Size window = size;
+  int channelCount = kChannelCount;  // The other elements of `channels` are unused.
+  std::array<ChannelInfo, kMaxChannels> channels;
 };
 
 [[nodiscard]] UniformValue valueOf(const UniformBinding& binding, const FrameInput& input,

@@ -8,7 +8,7 @@
 
 namespace mainimage::test {
 
-using Channels = std::array<Channel, kChannelCount>;
+using Channels = std::array<Channel, kMaxChannels>;
 
 /// `letter` is 'A' to 'D'.
 [[nodiscard]] Channel bufferChannel(char letter, Sampler sampler = {Filter::Nearest});

@@ -92,14 +92,15 @@ std::optional<int> claimChannel(Shader& shader, const std::string& name, std::op
                     entry.second.channel == channel && !entry.first.starts_with("iCh");
            });
   };
-  for (const int channel : {wanted.value_or(0), 0, 1, 2, 3}) {
-    if (channel >= kChannelCount || !isFree(channel)) continue;
+  for (int next = -1; next < kMaxChannels; ++next) {
+    const int channel = next < 0 ? wanted.value_or(0) : next;
+    if (channel >= kMaxChannels || !isFree(channel)) continue;
     shader.uniforms[name] = {UniformSemantic::ChannelSampler, channel};
     return channel;
   }
   shader.notes.push_back(
       {Severity::Warning, "too-many-textures",
-       fmt::format("There are only {} channels, so {} reads channel 0.", kChannelCount, name)});
+       fmt::format("There are only {} channels, so {} reads channel 0.", kMaxChannels, name)});
   shader.uniforms[name] = {UniformSemantic::ChannelSampler, 0};
   return std::nullopt;
 }

@@ -100,6 +100,21 @@ std::string fillTemplate(std::string_view text, const TemplateValues& values) {
   });
 }
 
+void rejectBeyondShadertoy(const Shader& shader) {
+  for (const Pass& pass : shader.passes) {
+    if (channelCountOf(pass) > kChannelCount)
+      failPort(pass, "It has {} channels, and this format has only {}.", channelCountOf(pass), kChannelCount);
+    if (pass.kind != PassKind::Buffer) continue;
+    if (pass.buffer >= kBufferCount) failPort(pass, "This format has only {} buffers.", kBufferCount);
+    if (pass.target.isSized())
+      failPort(pass, "{} has a size of its own, and this format's buffers have the window's.", titleOf(pass));
+    if (pass.target.format != PixelFormat::Rgba32F)
+      failPort(pass, "{} does not hold 32-bit floats, as this format's buffers do.", titleOf(pass));
+    if (!pass.target.isPersistent)
+      failPort(pass, "{} is cleared in each frame, and this format's buffers are not.", titleOf(pass));
+  }
+}
+
 void rejectPerFrameUniform(const Pass& pass, const std::string& name, const UniformBinding& binding) {
   if (binding.semantic == UniformSemantic::PerFrame)
     failPort(pass, "The uniform {} has a value for each frame. Give it a single value.", name);

@@ -42,6 +42,9 @@ template <typename... Arguments>
       {{.id = "cannot-port", .message = "This shader cannot be ported. " + text, .pass = nameOf(pass)}});
 }
 
+/// Throws InputError that names the first channel or buffer that Shadertoy's model has no place for.
+void rejectBeyondShadertoy(const Shader& shader);
+
 /// Throws InputError if the uniform has a list of per-frame values, which a port cannot express.
 void rejectPerFrameUniform(const Pass& pass, const std::string& name, const UniformBinding& binding);
 

@@ -152,6 +152,7 @@ class PassConverter {
 
 Shader asShadertoyShader(const Shader& shader, Destination destination) {
   if (!shader.faults.empty()) throw ShaderError(shader.faults);
+  rejectBeyondShadertoy(shader);
   Shader converted = shader;
   converted.notes.clear();
   if (std::ranges::none_of(shader.passes, [](const Pass& pass) { return pass.host.has_value(); }))

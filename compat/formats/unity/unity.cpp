@@ -72,8 +72,8 @@ void bindTexture(Shader& shader, const std::string& name, const std::string& pla
   auto& channels = shader.passes.front().channels;
   const auto* like = std::ranges::find(channels, MediaName{path}, &Channel::media);
   int index = static_cast<int>(like - channels.begin());
-  if (channels.back().kind != ChannelKind::Unbound && like != channels.end()) {
-    // When all channels are in use, properties with the same default texture share a channel.
+  if (channels[kChannelCount - 1].kind != ChannelKind::Unbound && like != channels.end()) {
+    // When Shadertoy's channels are in use, properties with the same default texture share a channel.
     shader.uniforms[name] = {UniformSemantic::ChannelSampler, index};
   } else {
     const std::optional<int> claimed = claimChannel(shader, name);

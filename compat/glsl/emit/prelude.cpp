@@ -13,9 +13,9 @@ vec4 gl_FragCoord, gl_FragColor;
 vec2 gl_PointCoord;
 float gl_FragDepth;
 bool gl_FrontFacing = true;
-uniform vec3 iResolution, iChannelResolution[4];
+uniform vec3 iResolution, iChannelResolution[{0}];
 uniform vec4 iMouse, iDate;
-uniform float iTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4], iGlobalTime, iGlobalDelta;
+uniform float iTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[{0}], iGlobalTime, iGlobalDelta;
 uniform int iFrame, iGlobalFrame;
 )";
 
@@ -68,11 +68,12 @@ int shadertoyHeaderLines(PassKind kind) {
 }  // namespace
 
 std::string preludeOf(const Pass& pass) {
-  std::string text = kForEveryPass;
-  for (int i = 0; i < kChannelCount; ++i) {
+  const int channels = channelCountOf(pass);
+  std::string text = fmt::format(kForEveryPass, channels);
+  for (int i = 0; i < channels; ++i) {
     const std::string sampler = samplerKeyword(pass.channels[i]);
     text += fmt::format("uniform {} iChannel{};\n", sampler, i);
-    if (pass.kind != PassKind::Image || pass.host) continue;
+    if (pass.kind != PassKind::Image || pass.host || i >= kChannelCount) continue;
     text += fmt::format("uniform struct {{ {} sampler; vec3 size; float time; int loaded; }} iCh{};\n",
                         sampler, i);
   }

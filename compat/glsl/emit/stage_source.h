@@ -8,7 +8,6 @@ namespace mainimage {
 
 enum class GlApi { Core, Es };
 enum class Stage { Fragment, Compute };
-enum class PixelFormat { R8, Rgba8, Rgba16F, Rgba32F };
 
 /// A compute shader's work group is this many pixels wide and high.
 constexpr int kWorkGroupSide = 8;

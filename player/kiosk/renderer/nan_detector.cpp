@@ -26,7 +26,7 @@ std::vector<GridColor> sampleGrid(const gl::Texture& texture, TextureProbe::View
 bool NanDetector::isBlankedByNan(Renderer& renderer, TextureProbe& probe) {
   std::vector<GridColor> image;
   for (const Step& step : renderer.shader().plan.steps) {
-    if (!step.hasFeedback || step.target >= kBufferCount) continue;
+    if (!step.hasFeedback || step.target >= kMaxBuffers) continue;
     // With this range the probe draws finite values black, and marks NaN and infinity with full blue.
     const std::vector<GridColor> marks =
         sampleGrid(renderer.contentsOf(step.target), {.highest = 1e37F}, renderer, probe);

@@ -16,7 +16,7 @@ class NanDetector {
   [[nodiscard]] bool isBlankedByNan(Renderer& renderer, TextureProbe& probe);
 
  private:
-  std::array<std::optional<double>, kBufferCount> lowestShares_;  // Each buffer's lowest NaN fraction.
+  std::array<std::optional<double>, kMaxBuffers> lowestShares_;  // Each buffer's lowest NaN fraction.
 };
 
 }  // namespace mainimage::kiosk

@@ -29,7 +29,7 @@ std::optional<Cause> findMissingFile(const CompiledShader& shader) {
   for (const Step& step : shader.plan.steps) {
     const Pass& pass = shader.shader.passes[step.pass];
     const CompiledPass& compiled = shader.passes[step.pass];
-    for (int i = 0; i < kChannelCount; ++i) {
+    for (int i = 0; i < compiled.channelCount; ++i) {
       if (!compiled.use.sampledChannels[i] || !isStaticMedia(pass.channels[i].kind) || compiled.files[i])
         continue;
       return Cause{"missing-media",

@@ -50,7 +50,8 @@ Experiment::Experiment(const Scenario& scenario, const Side& side)
 void Experiment::run(const Combination& combination, const std::set<std::size_t>& indices, Sampling sampling,
                      const FrameCallback& onFrame) {
   MistakesByTarget mistakes;
-  for (int target = 0; target < kTargetCount; ++target) {
+  for (const Pass& pass : shader_.passes) {
+    const int target = targetOf(pass).value();
     mistakes[target].target = target;
     for (const Hypothesis& hypothesis : combination) {
       if (hypothesis.passes[target]) hypothesis.apply(mistakes[target]);

@@ -116,7 +116,7 @@ Hypotheses textureHypotheses(const Experiment& original, const CompiledShader* p
   std::vector<Slot> files;
   for (const Step& step : shader.plan.steps) {
     const Pass& pass = shader.shader.passes[step.pass];
-    for (int index = 0; index < kChannelCount; ++index) {
+    for (int index = 0; index < channelCountOf(pass); ++index) {
       const Channel& channel = pass.channels[index];
       if (!shader.passes[step.pass].use.sampledChannels[index] || channel.kind == ChannelKind::Unbound)
         continue;

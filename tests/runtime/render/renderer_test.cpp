@@ -130,6 +130,45 @@ TEST_P(Rendering, UnboundAndUnwrittenChannelsReadAsOnShadertoy) {
   EXPECT_EQ(colorOf(shader), kGreen);
 }
 
+TEST_P(Rendering, BuffersAndChannelsGoBeyondShadertoysFour) {
+  Shader shader{.passes = {imagePass("o = texture(iChannel20, p) + texture(iChannel21, p);")}};
+  for (const auto& [letter, channel] : {std::pair('F', 20), {'Z', 21}}) {
+    shader.passes.push_back(bufferPass(letter, letter == 'F' ? "o = vec4(.2, 0, 0, 0);" : "o = vec4(.4);"));
+    shader.passes[0].channels[channel] = bufferChannel(letter);
+    shader.uniforms[fmt::format("iChannel{}", channel)] = {UniformSemantic::ChannelSampler, channel};
+  }
+  EXPECT_EQ(colorOf(shader), (Rgba{153, 102, 102, 255}));
+}
+
+TEST_P(Rendering, ASizedBufferFollowsTheWindowAndItsUniform) {
+  Shader shader{.passes = {bufferPass('A', "o = iResolution.xyzz;"),
+                           imagePass("o = vec4(texelFetch(iChannel0, ivec2(0), 0).xy, "
+                                     "textureSize(iChannel0, 0).x, 0) / 255.;",
+                                     {bufferChannel('A')})}};
+  shader.passes[0].target = {.width = "$WIDTH * $scale", .height = "3"};
+  shader.uniforms["scale"] = {.constant = {0.5}};
+  Renderer renderer = rendererOf(shader, {9, 4});
+  EXPECT_EQ(drawFrames(renderer, 0, 1), (Rgba{4, 3, 4, 255}));
+  renderer.resize({20, 4});
+  EXPECT_EQ(drawFrames(renderer, 1, 2), (Rgba{10, 3, 10, 255}));
+  renderer.draw({.uniforms = {{"scale", {2}}}});
+  EXPECT_EQ(pixelOf(imageOf(renderer)), (Rgba{40, 3, 40, 255}));
+  EXPECT_THROW(renderer.draw({.uniforms = {{"scale", {1e9}}}}), InputError);
+}
+
+TEST_P(Rendering, AnEightBitBufferClampsAndOneThatIsNotPersistentForgets) {
+  Shader shader{
+      .passes = {bufferPass('A', "o = texture(iChannel0, p) + vec4(.2, 2, 0, 0);", {bufferChannel('A')}),
+                 imagePass("o = texture(iChannel0, p) * vec4(1, .2, 1, 1);", {bufferChannel('A')})}};
+  shader.passes[0].target.format = PixelFormat::Rgba8;
+  Renderer persistent = rendererOf(shader);
+  EXPECT_EQ(drawFrames(persistent, 0, 3), (Rgba{153, 51, 0, 255}));
+  shader.passes[0].target.isPersistent = false;
+  Renderer cleared = rendererOf(shader);
+  EXPECT_EQ(drawFrames(cleared, 0, 3), (Rgba{51, 51, 0, 255}));
+  EXPECT_FALSE(cleared.shader().plan.hasFeedback());
+}
+
 TEST_P(Rendering, TexturesFollowTheirSamplers) {
   const TempFolder folder;
   const MediaName file = {folder.write("a.png", pngOf({1, 2}, {{200, 10, 0, 100}, {100, 30, 0, 0}})), true};
