@@ -1,3 +1,4 @@
+mainimage_embed(script/browser.js browser_script.h kBrowserScript)
 mainimage_embed(formats/shadertoy/bookmarklet.html bookmarklet_page.h kBookmarkletPage)
 mainimage_embed(formats/shadertoy/bookmarklet.js bookmarklet_script.h kBookmarkletScript)
 mainimage_embed(formats/unity/Inputs.cs unity_script.h kUnityScript)

@@ -1,0 +1,113 @@
+// A script, such as a p5.js sketch, decides what each frame draws. It turns a frame's inputs into a list of
+// draw calls, and the runtime carries them out. Its state between frames counts as feedback.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compat/model/shader.h"
+
+namespace mainimage {
+
+/// The width and height of the media in each channel of the Image pass. They are 0 if there is none.
+using MediaSizes = std::vector<std::array<int, 2>>;
+
+struct ScriptInput {
+  std::array<int, 2> size{};  // Of the image.
+  std::int64_t frame = 0;
+  double seconds = 0;
+  double secondsSinceLastFrame = 1.0 / 60;
+  double frameRate = 60;
+  double date = 0;  // The local time in seconds since 1970.
+  /// Positions are in pixels of the image, from its bottom left. There is no pointer until it has moved.
+  std::optional<std::array<double, 2>> pointer;
+  std::array<double, 4> iMouse{};
+  std::vector<int> heldKeys;  // These are JavaScript's key codes.
+  UniformValues controls;     // The values that the user gave to Script::controls.
+  MediaSizes media;
+};
+
+/// An image that a script draws into. Layer 0 is the canvas, which is fitted into the final image.
+struct ScriptLayer {
+  /// The size in pixels as the shaders see it. The canvas may really be drawn larger or smaller.
+  std::array<int, 2> size = {1, 1};
+  PixelFormat format = PixelFormat::Rgba8;
+  bool hasDepth = false;
+  bool isSampledFlipped = false;  // Its top row is at v = 0.
+
+  bool operator==(const ScriptLayer&) const = default;
+};
+
+/// Colours are premultiplied by their alpha, in layers and in sampled images.
+struct ScriptTexture {
+  bool isLayer = false;
+  int index = 0;  // A layer, or a channel of the Image pass.
+  Sampler sampler;
+
+  bool operator==(const ScriptTexture&) const = default;
+};
+
+enum class Blending { Over, Replace, Add, Multiply, Screen, Exclusion, Subtract, Erase, Min, Max };
+
+/// A vertex is a position (3 numbers), a texture coordinate (2) and a normal (3).
+constexpr int kVertexComponents = 8;
+
+struct DrawCall {
+  enum class Kind {
+    Clear,  // Fills the layer with `color`, and clears its depth.
+    Plain,  // Draws `color` times the texture "image", if there is one, with the matrix "transform".
+    Pass
+  };
+
+  Kind kind = Kind::Clear;
+  int layer = 0;
+  std::array<float, 4> color{};  // A pass gets it as its vertices' colour.
+  std::size_t pass = 0;          // An index into Shader::passes.
+  Blending blending = Blending::Over;
+  std::vector<float> triangles;
+  UniformValues uniforms;  // The others get their values from Shader::uniforms.
+  std::map<std::string, ScriptTexture, std::less<>> textures;
+
+  bool operator==(const DrawCall&) const = default;
+};
+
+struct ScriptFrame {
+  std::map<int, ScriptLayer> layers;  // These are all that exist. A layer whose size changes is cleared.
+  std::vector<DrawCall> calls;
+
+  bool operator==(const ScriptFrame&) const = default;
+};
+
+/// One run of a script, from its start.
+class ScriptRun {
+ public:
+  virtual ~ScriptRun() = default;
+
+  /// Every index in the result is valid. Throws ShaderError if the script fails, after which the run is over.
+  [[nodiscard]] virtual ScriptFrame nextFrame(const ScriptInput& input) = 0;
+};
+
+class Script {
+ public:
+  virtual ~Script() = default;
+
+  /// Threads may call this at the same time. Runs with the same inputs give the same frames.
+  [[nodiscard]] virtual std::unique_ptr<ScriptRun> start() const = 0;
+
+  /// Returns `shader`, whose script this is, with passes and formulas in place of the script, for a port.
+  /// Throws ShaderError, which names what only a script can do.
+  [[nodiscard]] virtual Shader withoutScript(const Shader& shader, const MediaSizes& media) const = 0;
+
+  std::string identity;                // It is the same for scripts that behave the same.
+  std::vector<std::string> controls;   // These floats and colours in Shader::uniforms feed the script.
+  std::vector<UniformSemantic> reads;  // The inputs that it may read.
+  bool readsKeys = false;
+  std::vector<bool> isPassOpaque;  // Such a pass writes an alpha of 1 to every pixel that it covers.
+};
+
+}  // namespace mainimage
