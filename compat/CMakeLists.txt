@@ -1,12 +1,16 @@
 mainimage_embed(script/browser.js browser_script.h kBrowserScript)
+mainimage_embed(formats/p5/p5_passes.js p5_passes_script.h kP5PassesScript)
 mainimage_embed(formats/shadertoy/bookmarklet.html bookmarklet_page.h kBookmarkletPage)
 mainimage_embed(formats/shadertoy/bookmarklet.js bookmarklet_script.h kBookmarkletScript)
 mainimage_embed(formats/unity/Inputs.cs unity_script.h kUnityScript)
 mainimage_embed(formats/unity/Unlit.shader shaderlab_template.h kShaderLabTemplate)
 mainimage_embed(formats/web/date.js date_script.h kDateScript)
+mainimage_embed(formats/web/inputs.js inputs_script.h kInputsScript)
 mainimage_embed(formats/web/page.html page_template.h kPageTemplate)
 mainimage_embed(formats/web/page.js page_script.h kPageScript)
 mainimage_embed(formats/web/passes.js passes_script.h kPassesScript)
+mainimage_embed(formats/web/playback.js playback_script.h kPlaybackScript)
+mainimage_embed(formats/web/webgl_passes.js webgl_passes_script.h kWebGlPassesScript)
 
 # Cached translations are kept by this digest, so no change of the translator can meet an old one.
 file(GLOB_RECURSE translator CONFIGURE_DEPENDS glsl/* base/code_lexer.*)

@@ -2,10 +2,12 @@
 import json
 import os
 import queue
+import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -58,22 +60,27 @@ class Drawing:
     seconds_since_launch: float
 
 
+@contextmanager
+def chromium_command(gl: Sequence[str]) -> Iterator[list[str]]:
+    """Yields the command line of a Chromium whose profile lasts as long as the block."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        yield ["chromium", "--headless", *gl, "--disable-quic", "--no-first-run", "--disable-background-networking",
+               "--disable-component-update", "--disable-sync", f"--user-data-dir={profile}",
+               "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", *["--no-sandbox"] * (os.geteuid() == 0)]
+
+
+def body_at(routes: Routes, path: str) -> bytes | None:
+    body = routes.get(path)
+    return body.read_bytes() if isinstance(body, Path) else body
+
+
 def collect_posts(routes: Routes, count: int, gl: Sequence[str]) -> list[tuple[bytes, float]]:
     """Opens "/", and waits until the page has posted `count` bodies. Each comes with the seconds since the launch."""
     posts: queue.Queue[tuple[bytes, float]] = queue.Queue()
-
-    def get(path: str) -> bytes | None:
-        body = routes.get(path)
-        return body.read_bytes() if isinstance(body, Path) else body
-
-    with (serving(get, lambda body: posts.put((body, time.perf_counter()))) as address,
-          tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile):
-        command = ["chromium", "--headless", *gl, "--disable-quic", "--no-first-run", "--disable-background-networking",
-                   "--disable-component-update", "--disable-sync", f"--user-data-dir={profile}",
-                   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                   *["--no-sandbox"] * (os.geteuid() == 0), f"{address}/"]
+    with (serving(lambda path: body_at(routes, path), lambda body: posts.put((body, time.perf_counter()))) as address,
+          chromium_command(gl) as command):
         launch = time.perf_counter()
-        with running(command, quiet=True):
+        with running([*command, f"{address}/"], quiet=True):
             arrivals = [posts.get(timeout=600) for _ in range(count)]
     return [(body, arrival - launch) for body, arrival in arrivals]
 
@@ -114,3 +121,16 @@ def npm_package(package: str) -> Path:
 def folder_routes(url: str, folder: Path) -> Routes:
     """Serves every file below the folder at a URL such as "/three"."""
     return {f"{url}/{file.relative_to(folder)}": file for file in folder.rglob("*") if file.is_file()}
+
+
+def port_routes(url: str, folder: Path, script: str, version: str = "") -> Routes:
+    """Serves a ported page with `script` at its top, and with its library from npm, in this version or its own."""
+    routes = folder_routes(url, folder)
+    page = (folder / "index.html").read_text()
+    if library := re.search(r'https://[^"]*/npm/(\w+)@([\d.]+)', page):
+        package = f"{library[1]}@{version or library[2]}"
+        routes |= folder_routes(f"/{package}", npm_package(package))
+        page = page.replace(library[0], f"/{package}")
+        if version:
+            page = re.sub(r'integrity="[^"]*"', "", page)
+    return routes | {f"{url}/index.html": page.replace("<title>", f"<script>{script}</script><title>", 1).encode()}

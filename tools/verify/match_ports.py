@@ -4,15 +4,15 @@
 glsl   every shader; compare must say "match", and glslangValidator must take every file
 unity  the shaders of one pass; the same comparison, with the ShaderLab file loaded back
 webgl  a few shaders of each group, drawn in Chromium and compared with Shadertoy's images
-p5     likewise, with p5.js from npm unless --p5 names a copy
+p5     likewise, with p5.js from npm
+three  likewise, with three.js from npm
 
-The last two also simulate a drag and some keys. With --inputs they do only that, and need no corpus.
+The last three also simulate a drag and some keys. With --inputs they do only that, and need no corpus.
 """
 import argparse
 import io
 import itertools
 import json
-import re
 import shlex
 import subprocess
 import sys
@@ -23,11 +23,11 @@ from typing import Any
 
 from PIL import Image, ImageChops
 
-from harness.browser import Page, Routes, draw_pages, folder_routes, npm_package
+from harness.browser import Page, Routes, draw_pages, port_routes
 from harness.display import virtual_display
 from harness.project import ROOT, argument_parser, corpus_rows, read_shader
 
-BROWSER_COUNTS = {"webgl": 36, "p5": 12}
+BROWSER_COUNTS = {"webgl": 36, "p5": 36, "three": 36}
 INPUT_PROBE = ROOT / "tests/compat/formats/port/inputs"
 INPUT_EVENTS = [[["move", 5, 5]], [["down", 40, 30], ["keydown", 65]], [["move", 60, 50]], [["up", 60, 50], ["keyup", 65]],
         [["move", 10, 20]], [["down", 10, 20], ["up", 10, 20], ["keydown", 65], ["keyup", 65]]]
@@ -94,18 +94,13 @@ def check_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str
         cases += [(options.corpus / f"json/{name}.json", job, Image.open(options.corpus / f"reference/{name}.png"))
                   for name in varied_shaders(options.corpus, options.count or BROWSER_COUNTS[options.target], options.first)]
 
-    routes: Routes = {"/remote.js": Path(__file__).with_name("port_remote.js")}
+    routes: Routes = {}
+    remote = Path(__file__).with_name("port_remote.js").read_text()
     for index, (source, _, _) in enumerate(cases):
-        folder = scratch / str(index)
-        result = port(options, source, folder)
+        result = port(options, source, scratch / str(index))
         if not result.get("entry"):
             sys.exit(f"{source.stem} was not ported: {result['diagnostics']}")
-        routes.update(folder_routes(f"/{index}", folder))
-        page = (folder / "index.html").read_text()
-        if options.target == "p5":
-            routes["/p5.js"] = options.p5 or npm_package(re.findall(r"p5@[\d.]+", page)[0]) / "lib/p5.min.js"
-            page = re.sub(r'https://[^"]*/p5\.min\.js', "/p5.js", page)  # The page's digest of it still holds.
-        routes[f"/{index}/index.html"] = page.replace("\n", '\n<script src="/remote.js"></script>', 1).encode()
+        routes |= port_routes(f"/{index}", scratch / str(index), remote, options.version)
     with virtual_display():
         drawings = draw_pages(routes, [Page(f"/{index}/index.html#t={job['start']}", 256, 144, job)
                                        for index, (_, job, _) in enumerate(cases)])
@@ -120,13 +115,13 @@ def check_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str
 
 def main() -> int:
     parser = argument_parser(__doc__)
-    parser.add_argument("target", choices=["glsl", "unity", "webgl", "p5"])
+    parser.add_argument("target", choices=["glsl", "unity", *BROWSER_COUNTS])
     parser.add_argument("--first", type=int, default=0, help="skip this many shaders")
     parser.add_argument("--every", type=int, default=1, help="for glsl and unity: take only every Nth")
     parser.add_argument("--extra", default="", help="more options for compare, as in --extra='--size 64x40'")
-    parser.add_argument("--count", type=int, help="for webgl and p5: how many shaders")
-    parser.add_argument("--inputs", action="store_true", help="for webgl and p5: only simulate the drag and the keys")
-    parser.add_argument("--p5", type=Path, help="a copy of p5.min.js")
+    parser.add_argument("--count", type=int, help="in a browser: how many shaders")
+    parser.add_argument("--inputs", action="store_true", help="in a browser: only simulate the drag and the keys")
+    parser.add_argument("--version", default="", help="of p5.js or three.js, if not the one that the page names")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         tally = (check_in_chromium if options.target in BROWSER_COUNTS else check_natively)(options, Path(scratch))

@@ -2,10 +2,11 @@
 // with the input of `parent.job.events`. It gives `parent.finish` the last frame as a PNG, or an error.
 
 const { start, frames, events } = parent.job;
-let frameNow = 0;
+let [frameNow, isHeld] = [0, false];
 
 addEventListener("error", (event) => parent.finish(event.message));
 addEventListener("unhandledrejection", (event) => parent.finish(`${event.reason}`));
+console.error = (...parts) => parent.finish(parts.join(" "));
 
 const RealDate = Date;
 window.Date = class extends RealDate {
@@ -16,7 +17,8 @@ window.Date = class extends RealDate {
 function act() {
   const canvas = document.querySelector("canvas");
   for (const [type, x, y] of events[frameNow] ?? []) {
-    const send = (kind, name) => canvas.dispatchEvent(new kind(name, { clientX: x, clientY: y, keyCode: x, bubbles: true }));
+    isHeld = { down: true, up: false }[type] ?? isHeld;
+    const send = (kind, name) => canvas.dispatchEvent(new kind(name, { clientX: x, clientY: y, keyCode: x, buttons: +isHeld, isPrimary: true, bubbles: true }));
     if (type.startsWith("key")) {
       send(KeyboardEvent, type);
     } else {
@@ -33,22 +35,25 @@ function endFrame() {
   return false;
 }
 
-if (parent.job.target === "webgl") {
+if (parent.job.target !== "p5") {
+  const offset = parent.job.target === "webgl" ? 0 : 1000 * start; // That page takes its start from the URL.
   window.requestAnimationFrame = (draw) => setTimeout(() => {
     if (frameNow === frames) return;
     act();
-    draw((1000 * frameNow) / 60);
+    draw(offset + (1000 * frameNow) / 60);
     endFrame();
   });
-  const watch = new MutationObserver(() => parent.finish(document.querySelector("#error").textContent));
-  addEventListener("DOMContentLoaded", () => watch.observe(document.querySelector("#error"), { attributes: true }));
+  addEventListener("DOMContentLoaded", () => document.querySelectorAll("#error").forEach((error) => {
+    new MutationObserver(() => parent.finish(error.textContent)).observe(error, { attributes: true });
+  }));
 } else {
   addEventListener("DOMContentLoaded", () => {
     p5.prototype.millis = () => 1000 * (start + frameNow / 60);
     p5.prototype.frameRate = () => 60;
     const draw = window.draw;
     window.draw = () => {
-      p5.instance._setProperty("deltaTime", 1000 / 60);
+      p5.instance.deltaTime = 1000 / 60;
+      p5.instance._setProperty?.("deltaTime", 1000 / 60); // p5.js 1 copies its properties to `window`.
       act();
       draw();
       if (!endFrame()) noLoop();

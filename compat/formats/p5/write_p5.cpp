@@ -12,7 +12,8 @@
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/web/web.h"
 #include "generated/date_script.h"
-#include "generated/passes_script.h"
+#include "generated/p5_passes_script.h"
+#include "generated/webgl_passes_script.h"
 
 namespace mainimage {
 namespace {
@@ -22,7 +23,7 @@ constexpr const char* kSketchPage = R"(<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{{title}}</title>
-<style>body { margin: 0; background: black } canvas { display: block }</style>
+<style>body { margin: 0; background: black } canvas { display: block; outline: 0{{touch}} }</style>
 <script src="https://cdn.jsdelivr.net/npm/p5@1.11.13/lib/p5.min.js" crossorigin="anonymous"
         integrity="sha384-+4pFSzqrHIcjFoiZQ8s1jUHqNylTGybto+iELDyMA+UQ0UhpTH0B92zF4Bg0mawP"></script>
 {{scripts}}<script src="sketch.js"></script>
@@ -41,11 +42,12 @@ void main() {
 constexpr const char* kSketch = R"({{credit}}
 let {{variables}};
 {{state}}
+// p5.js 1 loads the files here, and p5.js 2 at the start of setup().
 function preload() {
-{{loading}}}
+{{preloading}}}
 
-function setup() {
-  createCanvas(windowWidth, windowHeight, WEBGL);
+async function setup() {
+{{loading}}  createCanvas(windowWidth, windowHeight, WEBGL);
   pixelDensity(1);  // The shader's pixels then match width and height.
   noStroke();
   background(0);
@@ -64,7 +66,8 @@ function useShader(program) {
 {{functions}})";
 
 constexpr const char* kSketchMouseState = R"(
-// Shadertoy's iMouse, with y up: the last drag, then the press. z turns negative on release, and w after a frame.
+// Shadertoy's iMouse, with y up: the last drag, then the press. w turns negative after a frame,
+// and z on release. A tap that is shorter than a frame still shows in one.
 const mouse = [0, 0, 0, 0];
 )";
 
@@ -74,13 +77,14 @@ constexpr const char* kSketchMouse = R"(function mousePressed() {
   mouse[3] = mouse[1];
 }
 
+// p5.js 1 does not call mousePressed() for a finger that drags.
+function touchStarted() {
+  mousePressed();
+}
+
 function mouseDragged() {
   mouse[0] = floor(mouseX);
   mouse[1] = floor(height - mouseY);
-}
-
-function mouseReleased() {
-  mouse[2] = 0 - abs(mouse[2]);
 }
 )";
 
@@ -90,23 +94,6 @@ function pointerNow() {
   const isKnown = mouseX != 0 || mouseY != 0 ? 1 : 0;
   return [mouseX, isKnown * (height - mouseY), isKnown];
 }
-)";
-
-constexpr const char* kManifestLoader = R"(
-// Call this in preload(). It loads the manifest and the media of its channels.
-p5.prototype.loadManifest = function (path) {
-  const manifest = {};
-  const read = async (file) => {
-    const response = await fetch(file);
-    if (!response.ok) throw new Error(`Cannot load ${file}`);
-    return response.blob();
-  };
-  read(path)
-    .then(async (blob) => loadMedia(Object.assign(manifest, JSON.parse(await blob.text())), read))
-    .then(() => this._decrementPreload());
-  return manifest;
-};
-p5.prototype.registerPreloadMethod("loadManifest", p5.prototype);
 )";
 
 struct SketchValue {
@@ -160,16 +147,21 @@ std::string sketchOf(const porting::ManifestPort& ported, const std::string& uni
                           {"uniforms", uniforms},
                           {"drawing", "  seconds = millis() / 1000;\n"}};
   std::vector<std::string> variables;
+  const auto load = [&](const std::string& variable, const std::string& call) {
+    variables.push_back(variable);
+    parts["preloading"] += fmt::format("  {} = {};\n", variable, call);
+    parts["loading"] += fmt::format("  {} ?\?= await {};\n", variable, call);
+  };
   for (const porting::PortedPass& pass : ported.passes) {
-    const std::string& variable = variables.emplace_back(sketchVariableOf(pass));
-    parts["loading"] += fmt::format("  {} = loadShader('shader.vert', '{}');\n", variable, pass.file);
+    const std::string variable = sketchVariableOf(pass);
+    load(variable, fmt::format("loadShader('shader.vert', '{}')", pass.file));
     parts["drawing"] += fmt::format("  useShader({});\n", variable);
     parts["drawing"] += usesManifest ? fmt::format("  passes.draw('{}', seconds);\n", pass.name)
                                      : "  rect(-width / 2, -height / 2, width, height);\n";
   }
   if (usesManifest) {
-    variables.insert(variables.end(), {"manifest", "passes"});
-    parts["loading"] += fmt::format("  manifest = loadManifest('{}');\n", manifest::kFileName);
+    load("manifest", fmt::format("loadManifest('{}')", manifest::kFileName));
+    variables.emplace_back("passes");
     parts["setup"] =
         "  passes = new Passes(drawingContext, manifest); // It binds the buffers and the textures.\n";
     parts["uniforms"].insert(0, "  program.useProgram();\n");
@@ -182,6 +174,7 @@ std::string sketchOf(const porting::ManifestPort& ported, const std::string& uni
   }
   if (parts["functions"].find(kSketchMouse) != std::string::npos) {
     parts["state"] = kSketchMouseState;
+    parts["drawing"].insert(0, "  if (!mouseIsPressed && mouse[3] <= 0) mouse[2] = 0 - abs(mouse[2]);\n");
     parts["drawing"] += "  mouse[3] = 0 - abs(mouse[3]);\n";
   }
   return fillTemplate(kSketch, parts);
@@ -207,11 +200,13 @@ Port writeP5(const Shader& shader, const MediaLibrary& media, const PortSettings
   for (const porting::PortedPass& pass : ported.passes) port.files[pass.file] = withOneVoidMain(pass.text);
   port.files["index.html"] =
       fillTemplate(kSketchPage, {{"title", escapedForHtml(ported.credit.title)},
+                                 {"touch", ported.uniforms.contains("iMouse") ? "; touch-action: none" : ""},
                                  {"scripts", usesManifest ? "<script src=\"passes.js\"></script>\n" : ""}});
   if (usesManifest) {
     ported.manifest["sketch"] = port.entry;
     port.files[manifest::kFileName] = porting::textOfManifest(ported.manifest);
-    port.files["passes.js"] = std::string(kPassesScript) + kManifestLoader;
+    port.files["passes.js"] =
+        fmt::format("{}\n{}\n{}", passRunnerScript(ported), kWebGlPassesScript, kP5PassesScript);
   }
   return port;
 }

@@ -1,4 +1,4 @@
-// Compiles the page's shaders and plays them, with Shadertoy's clock and mouse. "#t=12" starts at that second.
+// Compiles the page's shaders and plays them, with a toolbar. "#t=12" starts at that second.
 
 const VERTEX_SHADER = `#version 300 es
 in vec2 aPosition;
@@ -25,28 +25,27 @@ function compile(gl, file) {
   throw new Error(`${file}: ${gl.getShaderInfoLog(shaders[1]) || gl.getProgramInfoLog(program)}`);
 }
 
-/** @param {HTMLCanvasElement} canvas @returns {() => {iMouse: number[], iPointer: number[]}} to call once a frame */
-function followMouse(canvas) {
-  let [pointer, position, press] = [[0, 0, 0], [0, 0], [0, 0]];
-  let [isHeld, isNew] = [false, false];
-  const move = (event) => {
-    const box = canvas.getBoundingClientRect();
-    pointer = [Math.floor(((event.clientX - box.left) / box.width) * canvas.width),
-      Math.floor(canvas.height - ((event.clientY - box.top) / box.height) * canvas.height), 1];
-    if (isHeld) position = pointer.slice(0, 2);
+/** The toolbar fades when the visitor is idle. Moving the mouse or tapping the image brings it back. */
+function fadeToolbar() {
+  const footer = document.querySelector("footer");
+  let timer;
+  const showFor = (seconds) => {
+    footer.classList.add("recent");
+    clearTimeout(timer);
+    timer = setTimeout(() => footer.classList.remove("recent"), 1000 * seconds);
   };
-  canvas.onpointermove = move;
-  canvas.onpointerdown = (event) => {
-    isHeld = isNew = true;
-    move(event);
-    press = position;
-    if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
-  };
-  canvas.onpointerup = canvas.onpointercancel = () => (isHeld = false);
-  return () => {
-    const iMouse = [...position, isHeld ? press[0] : 0 - press[0], isNew ? press[1] : 0 - press[1]];
-    isNew = false;
-    return { iMouse, iPointer: pointer };
+  addEventListener("pointermove", ({ pointerType, buttons }) => pointerType !== "touch" && buttons === 0 && showFor(3));
+  // Any earlier event of a tap would put a button under the finger in time to get the click.
+  addEventListener("click", () => showFor(3));
+  showFor(5);
+}
+
+/** @param {string} selector @param {(button: HTMLButtonElement) => void} act */
+function onClick(selector, act) {
+  const button = document.querySelector(selector);
+  button.onclick = ({ detail: clicks }) => {
+    act(button);
+    if (clicks > 0) button.blur(); // The space bar may mean something to the shader.
   };
 }
 
@@ -57,52 +56,46 @@ async function play() {
   if (!gl) throw new Error("This page needs WebGL 2.");
   canvas.addEventListener("webglcontextlost", () => showError("The graphics context was lost. Reload the page."));
   const manifest = JSON.parse(textOf("manifest.json"));
-  const programs = manifest.passes.map((pass) => compile(gl, pass.file));
+  const programs = new Map(manifest.passes.map((pass) => [pass, compile(gl, pass.file)]));
   await loadMedia(manifest, blobOf);
-  const passes = new Passes(gl, manifest);
-  const mouseNow = followMouse(canvas);
+  const passes = new WebGlPasses(gl, manifest, (pass) => programs.get(pass));
+  const { inputs, playback } = passes;
+  const isUsed = (name) => [...programs.values()].some((program) => gl.getUniformLocation(program, name));
+  if (isUsed("iMouse") || isUsed("iPointer")) inputs.followPointer(canvas);
+
+  playback.onNotice = (text) => document.querySelector("#notice").append(`${text} `);
+  if (playback.soundButton) document.querySelector("nav").prepend(playback.soundButton);
+  // An <iframe> gets no keys until it has the focus.
+  const noteFocus = () => (document.querySelector("#unfocused").hidden = !passes.readsKeys || document.hasFocus());
+  for (const type of ["focus", "blur"]) addEventListener(type, noteFocus);
+  noteFocus();
+  fadeToolbar();
 
   let seconds = Number(new URLSearchParams(location.hash.slice(1)).get("t")) || 0;
-  let [frame, lastMillis, mustDraw] = [0, null, false];
-  let rate = { value: 60, since: seconds, frames: 0 };
-  const pause = document.querySelector("#pause");
-  pause.onclick = () => {
-    passes.setPlaying(!passes.isPlaying);
-    pause.textContent = passes.isPlaying ? "Pause" : "Play";
-    pause.blur(); // The space bar may mean something to the shader.
-  };
-  document.querySelector("#rewind").onclick = ({ target }) => {
-    [seconds, frame, lastMillis, mustDraw] = [0, 0, null, true];
-    rate = { ...rate, since: 0, frames: 0 };
+  let [lastMillis, isRewound] = [null, false];
+  onClick("#pause", (button) => {
+    playback.setPlaying(!playback.isPlaying);
+    inputs.takesPresses = playback.isPlaying || !passes.hasFeedback;
+    button.textContent = button.classList.toggle("paused", !playback.isPlaying) ? "Play" : "Pause";
+  });
+  onClick("#rewind", () => {
+    [seconds, lastMillis, isRewound] = [0, null, true];
     passes.rewind();
-    target.blur();
-  };
-  // While paused, input still draws a frame.
-  for (const type of ["pointerdown", "pointerup", "pointermove"]) {
-    canvas.addEventListener(type, (event) => (mustDraw ||= type !== "pointermove" || event.buttons > 0));
-  }
-  for (const type of ["keydown", "keyup", "resize"]) addEventListener(type, () => (mustDraw = true));
+  });
   document.addEventListener("visibilitychange", () => (lastMillis = null));
 
   const drawFrame = (millis) => {
     requestAnimationFrame(drawFrame);
-    const elapsed = passes.isPlaying && lastMillis !== null ? (millis - lastMillis) / 1000 : 0;
-    lastMillis = passes.isPlaying ? millis : null;
-    if (!passes.isPlaying && !mustDraw) return;
-    mustDraw = false;
-    seconds += elapsed;
-    if (elapsed > 0) rate.frames++;
-    if (seconds - rate.since > 0.5) rate = { value: rate.frames / (seconds - rate.since), since: seconds, frames: 0 };
-
+    if (playback.isPlaying && lastMillis !== null) seconds += (millis - lastMillis) / 1000;
+    lastMillis = playback.isPlaying ? millis : null;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
-    if (width !== canvas.width || height !== canvas.height) Object.assign(canvas, { width, height });
-    const values = {
-      iResolution: [gl.drawingBufferWidth, gl.drawingBufferHeight, 1], iTime: [seconds], iTimeDelta: [elapsed || 1 / 60],
-      iFrame: [frame++], iFrameRate: [rate.value], iDate: dateNow(), ...mouseNow() };
-    manifest.passes.forEach((pass, i) => {
-      gl.useProgram(programs[i]);
-      passes.draw(pass.name, seconds, values);
-    });
+    const isResized = width !== canvas.width || height !== canvas.height;
+    // A paused image follows the mouse and the window's size, unless drawing it would advance a game or a simulation.
+    const mustRedraw = isRewound || (!passes.hasFeedback && (inputs.hasEvents || isResized));
+    if (!playback.isPlaying && !mustRedraw) return;
+    isRewound = false;
+    if (isResized) Object.assign(canvas, { width, height });
+    passes.drawFrame(seconds);
   };
   requestAnimationFrame(drawFrame);
 }

@@ -11,9 +11,12 @@
 #include "compat/formats/port/port_helpers.h"
 #include "compat/os/temporary_file.h"
 #include "generated/date_script.h"
+#include "generated/inputs_script.h"
 #include "generated/page_script.h"
 #include "generated/page_template.h"
 #include "generated/passes_script.h"
+#include "generated/playback_script.h"
+#include "generated/webgl_passes_script.h"
 
 namespace mainimage {
 namespace {
@@ -47,11 +50,12 @@ Port writeWebPage(const Shader& shader, const MediaLibrary& media, const PortSet
   if (!credit.author.empty()) byline += " by " + escapedForHtml(credit.author);
   Port port{.entry = "index.html"};
   port.files[port.entry] = fillTemplate(
-      kPageTemplate, {{"title", title},
-                      {"credit", byline},
-                      {"licence", escapedForHtml(credit.licence)},
-                      {"files", fileElements(ported)},
-                      {"script", fmt::format("{}\n{}\n{}", kPassesScript, kDateScript, kPageScript)}});
+      kPageTemplate,
+      {{"title", title},
+       {"credit", byline},
+       {"licence", escapedForHtml(credit.licence)},
+       {"files", fileElements(ported)},
+       {"script", fmt::format("{}\n{}\n{}", passRunnerScript(ported), kWebGlPassesScript, kPageScript)}});
   return port;
 }
 
@@ -117,6 +121,13 @@ porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& 
       failPort({}, "The uniform {} is a matrix that is not square.", name);
   }
   return ported;
+}
+
+std::string passRunnerScript(const porting::ManifestPort& /*ported*/) {
+  return fmt::format(
+      "// Runs a shader's passes by Shadertoy's rules. This script is part of mainimage, under the MIT "
+      "licence.\n\n{}\n{}\n{}\n{}",
+      kDateScript, kInputsScript, kPlaybackScript, kPassesScript);
 }
 
 std::string escapedForHtml(std::string_view text) {

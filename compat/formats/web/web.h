@@ -11,6 +11,9 @@ namespace mainimage {
 /// Throws Error for a missing file, and for an input that a web page cannot access.
 [[nodiscard]] porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& media);
 
+/// Returns the JavaScript that runs a manifest's passes, up to the class PassRunner. See passes.js.
+[[nodiscard]] std::string passRunnerScript(const porting::ManifestPort& ported);
+
 [[nodiscard]] std::string escapedForHtml(std::string_view text);
 
 /// Whether the text is a page that `port --to webgl` wrote.

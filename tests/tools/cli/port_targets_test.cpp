@@ -166,5 +166,12 @@ TEST_F(PortTargets, ThePageHasShadertoysMouseAndKeyboard) {
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
 }
 
+TEST_F(PortTargets, ThePageServesAVisitor) {
+  SKIP_WITHOUT_CHROMIUM();
+  const ProcessResult outcome = run({"/usr/bin/python3", "-B", projectFile("tools/verify/visit_port.py"),
+                                     "webgl", "--program", mainimageWith({}).front()});
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+}
+
 }  // namespace
 }  // namespace mainimage::test
