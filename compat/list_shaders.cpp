@@ -104,23 +104,55 @@ bool belongsToProject(const fs::path& file, const Projects& projects) {
   return false;
 }
 
+bool isHiddenFromLists(const fs::path& entry) {
+  const std::string name = entry.filename().string();
+  return name.starts_with('.') || name == "node_modules";
+}
+
+std::vector<fs::path> mainFilesAmong(std::vector<fs::path> files, Diagnostics* skipped,
+                                     const std::stop_token& stop) {
+  std::sort(files.begin(), files.end());
+  Projects projects;
+  for (const fs::path& file : files) {
+    const auto [entry, isNew] = projects.try_emplace(file.parent_path());
+    if (!isNew || stop.stop_requested()) continue;
+    for (const fs::path& project : findProjectsIn(entry->first))
+      entry->second[project] = withoutCommentsAndTitles(textAtStartOf(project));
+  }
+  std::erase_if(files, [&](const fs::path& file) {
+    if (stop.stop_requested()) return true;
+    const FileRole role =
+        projects.at(file.parent_path()).contains(file) ? FileRole::Shader : roleOfFile(file);
+    if (role == FileRole::Unrelated || belongsToProject(file, projects)) return true;
+    if (role != FileRole::Shader && skipped != nullptr) {
+      const char* reason = role == FileRole::NoShaderInside
+                               ? "it holds no shader"
+                               : "it is not plain shader code. To open it anyway, name the file itself";
+      skipped->push_back(
+          {Severity::Note, "skipped-file", fmt::format("Skipped {}, because {}.", file.string(), reason)});
+    }
+    return role != FileRole::Shader;
+  });
+  return withoutShaderParts(std::move(files));
+}
+
 }  // namespace
 
-std::vector<fs::path> listFilesBelow(const fs::path& folder, std::size_t limit) {
+std::vector<fs::path> listFilesBelow(const fs::path& folder, std::size_t limit, const std::stop_token& stop) {
   std::error_code error;
   // Ancestor folders are marked as visited, so that a symlink to one does not list everything below it.
   std::set<fs::path> visited;
   for (fs::path above = fs::canonical(folder, error); above.has_relative_path();)
     visited.insert(above = above.parent_path());
   std::vector<fs::path> files;
-  for (std::deque<fs::path> pending = {folder}; !pending.empty() && files.size() < limit;) {
+  for (std::deque<fs::path> pending = {folder};
+       !pending.empty() && files.size() < limit && !stop.stop_requested();) {
     const fs::path current = std::move(pending.front());
     pending.pop_front();
     if (!visited.insert(fs::canonical(current, error)).second) continue;
     for (fs::directory_iterator entry(current, error);
          entry != fs::directory_iterator() && files.size() < limit; entry.increment(error)) {
-      const std::string name = entry->path().filename().string();
-      if (name.starts_with('.') || name == "node_modules") continue;
+      if (isHiddenFromLists(entry->path())) continue;
       if (entry->is_regular_file(error)) files.push_back(entry->path());
       // Symlinks are visited last, so that a folder is listed under its real name where possible.
       if (entry->is_directory(error))
@@ -140,31 +172,28 @@ std::vector<fs::path> findProjectsIn(const fs::path& folder) {
 }
 
 std::vector<fs::path> listShaderFiles(const fs::path& folder, Diagnostics* skipped) {
-  std::vector<fs::path> files = listFilesBelow(folder);
-  std::sort(files.begin(), files.end());
-  Projects projects;
-  for (const fs::path& file : files) {
-    const auto [entry, isNew] = projects.try_emplace(file.parent_path());
-    if (!isNew) continue;
-    for (const fs::path& project : findProjectsIn(entry->first))
-      entry->second[project] = withoutCommentsAndTitles(textAtStartOf(project));
-  }
-  std::erase_if(files, [&](const fs::path& file) {
-    const FileRole role =
-        projects.at(file.parent_path()).contains(file) ? FileRole::Shader : roleOfFile(file);
-    if (role == FileRole::Unrelated || belongsToProject(file, projects)) return true;
-    if (role != FileRole::Shader && skipped != nullptr) {
-      const char* reason = role == FileRole::NoShaderInside
-                               ? "it holds no shader"
-                               : "it is not plain shader code. To open it anyway, name the file itself";
-      skipped->push_back(
-          {Severity::Note, "skipped-file", fmt::format("Skipped {}, because {}.", file.string(), reason)});
-    }
-    return role != FileRole::Shader;
-  });
+  std::vector<fs::path> files = mainFilesAmong(listFilesBelow(folder), skipped, {});
   if (files.empty())
     throw InputError("empty", fmt::format("There is no shader in the folder {}.", folder.string()));
-  return withoutShaderParts(std::move(files));
+  return files;
+}
+
+FolderListing browseFolder(const fs::path& folder, bool includesSubfolders, const std::stop_token& stop) {
+  FolderListing listing;
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error);
+       entry != fs::directory_iterator() && !stop.stop_requested(); entry.increment(error)) {
+    if (isHiddenFromLists(entry->path())) continue;
+    if (entry->is_regular_file(error)) files.push_back(entry->path());
+    if (!entry->is_directory(error)) continue;
+    const std::vector<fs::path> projects = findProjectsIn(entry->path());
+    projects.empty() ? listing.subfolders.push_back(entry->path()) : files.push_back(projects.front());
+  }
+  std::ranges::sort(listing.subfolders, {}, [](const fs::path& each) { return lowercase(each.string()); });
+  if (includesSubfolders) files = listFilesBelow(folder, std::numeric_limits<std::size_t>::max(), stop);
+  listing.shaders = mainFilesAmong(std::move(files), nullptr, stop);
+  return listing;
 }
 
 }  // namespace mainimage

@@ -20,7 +20,7 @@ namespace {
 Collection openFolder(const fs::path& folder, const ImportOptions& options) {
   const std::vector<fs::path> files = listShaderFiles(folder);
   if (files.size() == 1) return openSource(files.front().string(), options);
-  Collection collection;
+  Collection collection{.files = files};
   for (const fs::path& file : files) {
     collection.entries.emplace_back([file, options] { return openSource(file.string(), options).pick(); });
   }

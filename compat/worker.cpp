@@ -6,6 +6,7 @@
 #include "compat/formats/unity/hlsl.h"
 #include "compat/media/media_library.h"
 #include "compat/open_source.h"
+#include "compat/shader_summary.h"
 
 namespace mainimage {
 namespace {
@@ -44,7 +45,8 @@ Json summarizeFilesTask(const Json& files) {
 IsolatedTasks workerTasks() {
   return {{"glsl-to-hlsl", unity::glslToHlslTask},
           {"hlsl-to-glsl", unity::hlslToGlslTask},
-          {"summarize-files", summarizeFilesTask}};
+          {"summarize-files", summarizeFilesTask},
+          {"summarize-sources", summarizeSourcesTask}};
 }
 
 }  // namespace mainimage

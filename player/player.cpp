@@ -30,8 +30,13 @@ Player::Player(Window& window, PlayerOptions options, PlayerHost host)
       state_(options_.remembered),
       overlay_(window, state_.layout, options_.showsControls),
       live_(options_.live),
+      gallery_(host_.gallery, {.play = std::bind_front(&Player::playFromGallery, this),
+                               .open = std::bind_front(&Player::drop, this),
+                               .savePlaylist = std::bind_front(&Player::savePlaylist, this)}),
       pasted_(options_.first.pasted),
       loader_(window, options_.compiling, options_.live.choices) {
+  renderScale_ = options_.renderScale.value_or(state_.scalesAutomatically ? kAutomaticScale : 1);
+  offerCollection(options_.first);
   loader_.select(std::move(options_.first));
 }
 
@@ -41,7 +46,9 @@ bool Player::run() {
         state_.layout.showsEditor && !state_.layout.isEditorOverImage ? state_.layout.editorShare : 0);
     loader_.setInspecting(overlay_.isInspecting());
     if (const std::optional<ShaderLoader::Result> result = loader_.poll()) receive(*result);
+    if (gallery_.poll()) overlay_.redraw();
     if (!isInFrame() || urgentPresents_ == 0) advance();
+    showErrorsOf([this] { updateOutputs(); });
     updateActivity();
     showWarnings();
     present();
@@ -49,8 +56,13 @@ bool Player::run() {
   }
   stopRecording();
   rememberWindow();
-  window_.hide();  // The loader's destructor may still have to wait for the compiler.
-  return session_.has_value();
+  window_.hide();  // The destructors may still have to wait for the compiler and the encoder.
+  if (export_) export_->cancel();
+  if (videoRecorder_) videoRecorder_->stop();
+  // A signal ends the program at once, if the user does not want to wait for the files.
+  for (; export_ || videoRecorder_; SDL_Delay(kRecordingPeriod.count()))
+    showErrorsOf([this] { updateOutputs(); });
+  return session_.has_value() || gallery_.isOpen();
 }
 
 void Player::rememberWindow() {
@@ -60,9 +72,10 @@ void Player::rememberWindow() {
 
 void Player::waitForEvents() {
   std::chrono::milliseconds timeout = overlay_.timeout();
-  if (session_) timeout = std::min(timeout, session_->timeout().value_or(timeout));
+  if (session_ && !gallery_.isOpen()) timeout = std::min(timeout, session_->timeout().value_or(timeout));
   // A recording gets frames even while the image is still, so that its video has the right length.
-  if (recorder_ && !session_->clock().isPaused()) timeout = std::min(timeout, kRecordingPeriod);
+  if (videoRecorder_ || (recorder_ && !session_->clock().isPaused()))
+    timeout = std::min(timeout, kRecordingPeriod);
   if (loader_.isBusy() && activity_.empty()) timeout = std::min(timeout, kLoadingIndicatorDelay);
   SDL_Event event;
   if (timeout.count() > 0 && SDL_WaitEventTimeout(&event, static_cast<int>(timeout.count())) != 0)
@@ -74,7 +87,10 @@ void Player::handle(const SDL_Event& event) {
   if ((event.type == SDL_KEYDOWN && event.key.repeat == 0) || event.type == SDL_MOUSEBUTTONDOWN ||
       event.type == SDL_MOUSEBUTTONUP)
     urgentPresents_ = kPresentsPerResponse;
+  if ((gallery_.isOpen() || showsExportDialog_) && (event.type == SDL_KEYDOWN || event.type == SDL_TEXTINPUT))
+    return handleKeyInDialog(event);
   if (overlay_.handle(event)) return;
+  if (event.type == SDL_MOUSEBUTTONDOWN && std::exchange(options_.showsWelcome, false)) overlay_.invalidate();
   const auto pixelAt = [&](const auto& mouse) {
     const Size units = window_.logicalSize();
     const int inset = static_cast<int>(std::lround(window_.imageInset() * units.width));
@@ -85,7 +101,7 @@ void Player::handle(const SDL_Event& event) {
   if (session_ && event.type == SDL_MOUSEBUTTONDOWN) session_->mouse().press(pixelAt(event.button));
   if (session_ && event.type == SDL_MOUSEBUTTONUP) session_->mouse().release();
   switch (event.type) {
-    case SDL_QUIT: quit(); break;
+    case SDL_QUIT: quit(true); break;
     case SDL_WINDOWEVENT:
       if (event.window.event == SDL_WINDOWEVENT_CLOSE) quit();
       // SDL sends this event only when the user resizes, so a size from --size is not remembered.
@@ -115,8 +131,35 @@ void Player::handleKey(const SDL_KeyboardEvent& event) {
     perform(*command);
 }
 
+void Player::handleKeyInDialog(const SDL_Event& event) {
+  using enum PlayerCommand;
+  overlay_.invalidate();
+  if (event.type == SDL_KEYDOWN) {
+    const SDL_Keysym& key = event.key.keysym;
+    const PlayerCommand closing = gallery_.isOpen() ? Gallery : Export;
+    if (key.sym == SDLK_ESCAPE) return perform(closing);
+    if (gallery_.isOpen() && gallery_.handleKey(key)) return;
+    if (key.sym == SDLK_F11) return perform(Fullscreen);
+    const std::optional<PlayerCommand> command = commandFor(key, event.key.repeat != 0, true);
+    if (command && std::set{closing, Gallery, Edit, New, Fullscreen, Quit}.contains(*command))
+      return perform(*command);
+    if (showsExportDialog_ && (key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER)) {
+      startsExportAfterFrame_ = true;
+      return;
+    }
+  }
+  overlay_.type(event);
+}
+
 void Player::perform(PlayerCommand command) {
   overlay_.invalidate();
+  if (command != PlayerCommand::Fullscreen && std::exchange(options_.showsWelcome, false) &&
+      command == PlayerCommand::Dismiss)
+    return;
+  if (command == PlayerCommand::Edit || command == PlayerCommand::New) {
+    showGallery(false);
+    showExportDialog(false);
+  }
   if (command == PlayerCommand::Dismiss && !permissionPrompt().empty()) {
     hasDeclinedDevices_ = true;
     return;
@@ -124,8 +167,9 @@ void Player::perform(PlayerCommand command) {
   if (overlay_.perform(command)) return;
   showErrorsOf([&] {
     switch (command) {
-      case PlayerCommand::Previous: return leaveShader([this] { loader_.stepBy(-1); });
-      case PlayerCommand::Next: return leaveShader([this] { loader_.stepBy(1); });
+      case PlayerCommand::Previous: return stepBy(-1);
+      case PlayerCommand::Next: return stepBy(1);
+      case PlayerCommand::Gallery: return showGallery(!gallery_.isOpen());
       case PlayerCommand::Paste: return paste(readClipboard());
       case PlayerCommand::Edit:
       case PlayerCommand::New:
@@ -140,7 +184,9 @@ void Player::perform(PlayerCommand command) {
   });
 }
 
-void Player::quit() {
+void Player::quit(bool isForced) {
+  if (export_ && !isForced && !std::exchange(hasWarnedOfExport_, true))
+    return overlay_.announce("An export is still running.", {{"Cancel it and quit", [this] { quit(); }}});
   leaveShader([this] { isClosing_ = true; });
 }
 
@@ -163,7 +209,9 @@ void Player::performOnSession(PlayerCommand command, PlaybackSession& session) {
       for (const ChannelKind device : live_.pendingPermissions()) live_.allow(device);
       return;
     case PlayerCommand::Screenshot: return saveScreenshot();
-    case PlayerCommand::Record:
+    case PlayerCommand::Export: return showExportDialog(!showsExportDialog_);
+    case PlayerCommand::Record: return toggleVideoRecording();
+    case PlayerCommand::RecordInput:
       if (recorder_) return stopRecording();
       recorder_.emplace(freePathFor(".jsonl"));
       session.restart();
@@ -190,10 +238,20 @@ void Player::updateActivity() {
 }
 
 void Player::advance() {
-  if (!session_) return;
+  if (!session_ || gallery_.isOpen()) return;
   const PlaybackClock::TimePoint now = std::chrono::steady_clock::now();
+  if (renderScale_ == kAutomaticScale && !autoScale_) autoScale_.emplace(window_.refreshRate());
   session_->resize(renderSize());
-  if (!session_->advance(now, now + kDrawingTime)) return;
+  const bool hasFinished = session_->advance(now, now + kDrawingTime);
+  if (autoScale_ && (hasFinished || isInFrame())) {
+    glFinish();
+    const Size before = renderSize();
+    autoScale_->observe(*session_, std::chrono::steady_clock::now() - now, hasFinished);
+    const Size after = renderSize();
+    if (after != before)
+      session_->mouse().scale(1.0 * after.width / before.width, 1.0 * after.height / before.height);
+  }
+  if (!hasFinished) return;
   showLoopOverrun();
   recordFrame();
 }
@@ -204,10 +262,13 @@ void Player::present() {
   if (isInFrame() && !isUrgent && std::chrono::steady_clock::now() < lastPresent_ + kMidFramePresentInterval)
     return;
   const bool hasChanged = session_ && session_->takeChange();
+  hasNewImageToRecord_ |= hasChanged;
   const bool showsClock =
       session_ && !isInFrame() && overlay_.showsControls() && !session_->clock().isPaused();
   if (!hasChanged && !showsClock && overlay_.timeout().count() > 0) return;
-  if (session_) {
+  if (gallery_.isOpen()) {
+    Window::clear(0.07F, 0.07F, 0.09F);
+  } else if (session_) {
     window_.presentImage(session_->renderer().canvas(), session_->renderer().image());
   } else {
     Window::clear();
@@ -215,7 +276,7 @@ void Player::present() {
   lastPresent_ = std::chrono::steady_clock::now();
   const UiActions actions = overlay_.draw(status());
   window_.swap();
-  options_.renderScale = actions.renderScale.value_or(options_.renderScale);
+  if (actions.renderScale) setRenderScale(*actions.renderScale);
   if (actions.volume) live_.setVolume(*actions.volume, false);
   for (const PlayerCommand command : actions.commands) perform(command);
   for (const std::function<void()>& action : actions.callbacks) showErrorsOf(action);
@@ -226,24 +287,40 @@ PlayerStatus Player::status() {
   PlayerStatus status{.session = session_ ? &*session_ : nullptr,
                       .number = loader_.selection().number.value_or(1),
                       .count = loader_.selection().count(),
-                      .activity = activity_,
-                      .renderScale = options_.renderScale,
+                      .activity = gallery_.isOpen() ? "" : activity_,
+                      .tasks = tasks(),
+                      .licence = licence_,
+                      .showsWelcome = options_.showsWelcome && !state_.layout.showsEditor,
+                      .renderScale = renderScale_,
                       .volume = live_.volume(),
                       .permissionPrompt = permissionPrompt()};
+  if (!galleryOrder_.empty()) {
+    status.number = galleryIndex_ + 1;
+    status.count = galleryOrder_.size();
+  }
+  if (gallery_.isOpen()) status.drawGallery = std::bind_front(&mainimage::Gallery::draw, &gallery_);
+  if (showsExportDialog_) status.drawDialog = std::bind_front(&Player::drawExportPanel, this);
   if (!live_.hasSound()) status.unavailable.insert(Mute);
   if (live_.isMuted()) status.active.insert(Mute);
   if (status.count < 2) status.unavailable.insert({Previous, Next});
   if (pasted_.empty()) status.unavailable.insert(Save);
-  if (!session_) status.unavailable.insert({Inspect, Screenshot, Record});
-  if (recorder_) status.active.insert(Record);
+  if (!session_) status.unavailable.insert({Inspect, Screenshot, Export, Record, RecordInput, Description});
+  if (videoRecorder_) status.active.insert(Record);
+  if (recorder_) status.active.insert(RecordInput);
   if (window_.isFullscreen()) status.active.insert(Fullscreen);
   return status;
 }
 
+void Player::setRenderScale(double scale) {
+  renderScale_ = scale;
+  state_.scalesAutomatically = scale == kAutomaticScale;
+  autoScale_.reset();
+}
+
 Size Player::renderSize() const {
   const auto [width, height] = window_.imageSize();
-  const double scale =
-      std::min(options_.renderScale, 1.0 * window_.device().maxTextureSize / std::max(width, height));
+  const double wanted = autoScale_ ? autoScale_->scale() : renderScale_ == kAutomaticScale ? 1 : renderScale_;
+  const double scale = std::min(wanted, 1.0 * window_.device().maxTextureSize / std::max(width, height));
   return RecordedFrame{.size = {width, height}}.scaled(scale, scale).size;
 }
 
@@ -256,6 +333,8 @@ void Player::showErrorsOf(const std::function<void()>& action) {
 }
 
 void Player::showErrors(const Diagnostics& errors) {
+  // The gallery hides the diagnostics.
+  if (gallery_.isOpen()) overlay_.announce(errors.front().message);
   if (overlay_.setErrors(errors)) std::ranges::for_each(errors, host_.report);
 }
 

@@ -3,7 +3,12 @@
 #include <functional>
 #include <optional>
 
+#include "player/auto_scale.h"
 #include "player/devices/window.h"
+#include "player/export/export_process.h"
+#include "player/export/export_settings.h"
+#include "player/export/video_recorder.h"
+#include "player/gallery/gallery.h"
 #include "player/session/playback_session.h"
 #include "player/session/saving.h"
 #include "player/session/shader_loader.h"
@@ -19,6 +24,8 @@ struct PlayerHost {
   /// Returns what Ctrl+S saves: the pasted text itself, or the shader whose id or URL it is.
   std::function<std::string(const std::string& text)> contentsOfPasted;
   std::function<void(const Diagnostic& diagnostic)> report;
+  /// Its `optionsFor` also serves the `render` process of an export.
+  GalleryOptions gallery;
 };
 
 struct PlayerOptions {
@@ -27,8 +34,9 @@ struct PlayerOptions {
   Selection first;
   double startSeconds = 0;
   double prerollSeconds = ScriptedInput().prerollSeconds;
-  UniformValues uniforms;  // These apply to the first shader only.
-  double renderScale = 1;
+  UniformValues uniforms;             // These apply to the first shader only.
+  std::optional<double> renderScale;  // It may be kAutomaticScale. By default, the last window decides that.
+  bool showsWelcome = false;
   bool startsPaused = false;
   bool showsControls = true;
   std::filesystem::path saveFolder;
@@ -49,36 +57,57 @@ class Player {
   void waitForEvents();
   void handle(const SDL_Event& event);
   void handleKey(const SDL_KeyboardEvent& event);
+  /// Handles a key or text while the gallery or the export dialog has the keyboard.
+  void handleKeyInDialog(const SDL_Event& event);
   void perform(PlayerCommand command);
   void performOnSession(PlayerCommand command, PlaybackSession& session);
-  void quit();
+  /// Unless `isForced`, it first warns of an export that would be cancelled.
+  void quit(bool isForced = false);
 
   void advance();
   void updateActivity();
-  [[nodiscard]] bool isInFrame() const { return session_ && session_->drawingSince(); }
+  [[nodiscard]] bool isInFrame() const { return session_ && session_->drawingSince() && !gallery_.isOpen(); }
   void present();
   [[nodiscard]] PlayerStatus status();
+  void setRenderScale(double scale);
   [[nodiscard]] Size renderSize() const;
 
   // These are in player_sources.cpp.
   /// Everything that replaces the shader or quits goes through this, so that no edit is lost.
   void leaveShader(const std::function<void()>& proceed);
   void performOnEditor(PlayerCommand command);
+  void showGallery(bool isShown);
+  void playFromGallery(std::vector<ShaderAddress> shown, std::size_t index);
+  void stepBy(int shaders);
   void open(const std::filesystem::path& path);
   void paste(const std::string& text);
   void drop(const std::filesystem::path& path);
   void savePasted();
   void receive(const ShaderLoader::Result& result);
+  /// Shows a folder in the gallery, and offers that for a page or a collection.
+  void offerCollection(const Selection& selection);
   void showLoopOverrun();
   void showWarnings();
+  /// Returns buttons that do what the message advises, which in the terminal is to pass an option.
+  [[nodiscard]] std::vector<MessageButton> buttonsFor(const Diagnostic& diagnostic);
   [[nodiscard]] std::string permissionPrompt() const;
 
   // These are in player_output.cpp.
   void saveScreenshot();
   void recordFrame();
   void stopRecording();
+  void toggleVideoRecording();
+  void showExportDialog(bool isShown);
+  [[nodiscard]] std::filesystem::path exportPath() const;
+  void drawExportPanel(GuiFrame& frame);
+  void startExport();
+  /// Feeds the video recorder, and announces the files that have been finished.
+  void updateOutputs();
+  [[nodiscard]] std::vector<PlayerTask> tasks();
+  void savePlaylist(const std::vector<ShaderAddress>& shaders);
   /// Shows and prints `text`, with a button that shows the folder of `path`.
-  void announceSaved(const std::string& text, const std::filesystem::path& path);
+  void announceSaved(const std::string& text, const std::filesystem::path& path,
+                     std::vector<MessageButton> buttons = {});
   [[nodiscard]] std::filesystem::path freePathFor(const std::string& extension) const;
 
   /// Runs `action`, and shows an Error that it throws without ending the player.
@@ -92,7 +121,28 @@ class Player {
   Overlay overlay_;
   LiveMedia live_;
   std::optional<PlaybackSession> session_;
+  Selection playing_;  // This is what the session was loaded from.
+  std::string licence_;
+  double renderScale_ = 1;
+  std::optional<AutoScale> autoScale_;
+
+  Gallery gallery_;
+  bool wasPausedByGallery_ = false;
+  std::weak_ptr<const Collection> offeredCollection_;
+  std::vector<ShaderAddress> galleryOrder_;  // After a choice in the gallery, Next and Previous follow this.
+  std::size_t galleryIndex_ = 0;
+
   std::optional<Recorder> recorder_;
+  std::filesystem::path lastInputRecording_;
+  std::optional<VideoRecorder> videoRecorder_;
+  bool hasNewImageToRecord_ = false;
+  ExportSettings exportSettings_;
+  bool showsExportDialog_ = false;
+  bool startsExportAfterFrame_ = false;  // The text before Enter must reach its field first.
+  std::optional<ExportProcess> export_;
+  bool hasWarnedOfExport_ = false;
+  std::string shownTasks_;
+
   std::string pasted_;  // Pasted text is kept until it is saved, even if it does not compile.
   std::string droppedText_;
   Diagnostics warnings_;

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 
+#include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/media/media_format.h"
+#include "compat/model/licence.h"
 #include "compat/os/files.h"
 #include "player/player.h"
 #include "runtime/inspect/unfed_inputs.h"
@@ -34,6 +36,12 @@ Diagnostics abridged(Diagnostics warnings) {
   return warnings;
 }
 
+void showMediaFolder() {
+  std::error_code ignored;
+  create_directories(dataFolder() / "media", ignored);
+  showFolder(dataFolder() / "media");
+}
+
 /// Returns whether the user can recover from this failure by editing a file or moving to another shader.
 bool isRecoverable(const LoadResult& load) {
   const Selection& selection = load.selection;
@@ -52,17 +60,51 @@ void Player::leaveShader(const std::function<void()>& proceed) {
 }
 
 void Player::performOnEditor(PlayerCommand command) {
+  if (command == PlayerCommand::New) galleryOrder_.clear();
   if (command == PlayerCommand::Save) savePasted();
 }
 
+void Player::showGallery(bool isShown) {
+  if (isShown == gallery_.isOpen()) return;
+  isShown ? gallery_.open() : gallery_.close();
+  showsExportDialog_ = false;
+  overlay_.invalidate();
+  if (!session_) return;
+  if (isShown) wasPausedByGallery_ = !session_->clock().isPaused();
+  if (wasPausedByGallery_) session_->setPaused(isShown);
+}
+
+void Player::playFromGallery(std::vector<ShaderAddress> shown, std::size_t index) {
+  showGallery(false);
+  leaveShader([this, order = std::move(shown), index] {
+    const ShaderAddress& address = order.at(index);
+    loader_.select({.open = address.path.empty() ? std::bind_front(host_.openPasted, address.text)
+                                                 : std::bind_front(host_.openDropped, address.path),
+                    .number = address.pick(),
+                    .path = address.path,
+                    .pasted = address.text});
+    galleryOrder_ = order;
+    galleryIndex_ = index;
+  });
+}
+
+void Player::stepBy(int shaders) {
+  if (galleryOrder_.empty()) return leaveShader([this, shaders] { loader_.stepBy(shaders); });
+  playFromGallery(galleryOrder_, (galleryIndex_ + galleryOrder_.size() + shaders) % galleryOrder_.size());
+}
+
 void Player::open(const std::filesystem::path& path) {
+  showGallery(false);
   leaveShader([this, path] {
+    galleryOrder_.clear();
     loader_.select({.open = std::bind_front(host_.openDropped, path.string()), .path = path});
   });
 }
 
 void Player::paste(const std::string& text) {
+  showGallery(false);
   leaveShader([this, text] {
+    galleryOrder_.clear();
     loader_.select({.open = std::bind_front(host_.openPasted, text), .pasted = text});
     pasted_ = text;
   });
@@ -97,6 +139,8 @@ void Player::savePasted() {
 void Player::receive(const ShaderLoader::Result& result) {
   const LoadResult& load = result.load;
   const bool isFirst = !std::exchange(hasLoadedBefore_, true);
+  if (!isFirst) options_.showsWelcome &= result.change != ShaderLoader::Change::Switched;
+  if (result.change == ShaderLoader::Change::Switched) offerCollection(load.selection);
   if (!load.shader) {
     if (isFirst && !isRecoverable(load)) std::rethrow_exception(load.failure);
     return showErrors(diagnosticsOf(load.failure));
@@ -105,6 +149,8 @@ void Player::receive(const ShaderLoader::Result& result) {
   if (result.change == ShaderLoader::Change::Rebuilt) return session_->rebuild(load.shader);
 
   stopRecording();  // A recording cannot be replayed across a change of code.
+  playing_ = load.selection;
+  licence_ = describe(licenceOf(load.shader->shader));
   if (result.change == ShaderLoader::Change::Edited) {
     session_->replace(load.shader);
   } else {
@@ -112,9 +158,14 @@ void Player::receive(const ShaderLoader::Result& result) {
     const ScriptedInput start{.startSeconds = std::exchange(options_.startSeconds, 0),
                               .prerollSeconds = options_.prerollSeconds,
                               .uniforms = std::exchange(options_.uniforms, {})};
+    autoScale_.reset();
     session_.emplace(load.shader, live_, renderSize(), start.startSeconds, start.uniforms, Slicing::Fine);
     session_->preroll(start);
-    session_->setPaused(std::exchange(options_.startsPaused, false));
+    wasPausedByGallery_ = !options_.startsPaused;
+    session_->setPaused(std::exchange(options_.startsPaused, false) || gallery_.isOpen());
+    if (!playing_.path.empty() && !gallery_.isOpen()) addRecentShader(addressOf(playing_));
+    lastInputRecording_.clear();
+    exportSettings_.name.clear();
     warnings_.clear();
     hasDeclinedDevices_ = false;
     overlay_.reveal();
@@ -134,6 +185,27 @@ void Player::receive(const ShaderLoader::Result& result) {
   overlay_.setErrors({});
 }
 
+void Player::offerCollection(const Selection& selection) {
+  const std::shared_ptr<const Collection>& collection = selection.collection;
+  if (!collection || !galleryOrder_.empty() ||
+      collection == std::exchange(offeredCollection_, collection).lock())
+    return;
+  gallery_.forgetOpened();
+  if (selection.count() < 2) return;
+  const bool isOffered = options_.showsControls && (hasLoadedBefore_ || !selection.number);
+  if (!collection->files.empty()) {
+    gallery_.goTo({Place::Kind::Folder, {addressOf({.path = weakly_canonical(selection.path)}).path}, true});
+    if (isOffered) showGallery(true);
+    return;
+  }
+  gallery_.goTo({Place::Kind::Opened, addressOf({.path = selection.path, .pasted = selection.pasted})});
+  if (isOffered) {
+    overlay_.announce(fmt::format("There are {} shaders in this {}.", selection.count(),
+                                  selection.path.empty() ? "text" : "file"),
+                      {{"Show all", [this] { showGallery(true); }}});
+  }
+}
+
 void Player::showLoopOverrun() {
   const std::optional<LoopOverrun> overrun = session_->renderer().takeLoopOverrun();
   if (!overrun) return;
@@ -146,7 +218,46 @@ void Player::showWarnings() {
   std::ranges::for_each(live_.takeNewProblems(), host_.report);
   Diagnostics shown = warnings_;
   shown.insert(shown.end(), live_.problems().begin(), live_.problems().end());
-  overlay_.setWarnings(abridged(shown));
+  shown = abridged(std::move(shown));
+  std::vector<MessageButton> buttons;
+  for (Diagnostic& warning : shown) {
+    const std::vector<MessageButton> offered = buttonsFor(warning);
+    static const Pattern sentenceWithOption(R"(\. [A-Z][^.]* --[a-z].*)");
+    if (!offered.empty()) warning.message = sentenceWithOption.replace(warning.message, ".");
+    std::ranges::copy_if(offered, std::back_inserter(buttons), [&](const MessageButton& button) {
+      return std::ranges::count(buttons, button.label, &MessageButton::label) == 0;
+    });
+  }
+  overlay_.setWarnings(shown, std::move(buttons));
+}
+
+std::vector<MessageButton> Player::buttonsFor(const Diagnostic& diagnostic) {
+  const auto names = [&](const char* option) { return diagnostic.message.find(option) != std::string::npos; };
+  const MessageButton reload = {"Reload", [this] { perform(PlayerCommand::Reload); }};
+  const MessageButton chooseChannel = {"Choose an input", [this] {
+                                         if (!state_.layout.showsEditor) perform(PlayerCommand::Edit);
+                                       }};
+  if (names("--media") && !dataFolder().empty())
+    return {{"Open the folder for originals", showMediaFolder}, reload};
+  if (names("--channel") || names("--webcam")) return {chooseChannel};
+  if (names("--set")) {
+    return {{"Show the sliders", [this] {
+               state_.layout.showsUniforms = false;
+               perform(PlayerCommand::Uniforms);
+             }}};
+  }
+  if (!names("--audio")) return {};
+  const auto listenTo = [this](const char* source) {
+    for (const Pass& pass : session_->shader().shader.passes) {
+      for (int i = 0; i < channelCountOf(pass); ++i) {
+        if (pass.channels[i].kind == ChannelKind::MusicStream && pass.kind != PassKind::Sound)
+          loader_.bind({*targetOf(pass), i}, source);
+      }
+    }
+  };
+  return {{"Use the microphone", std::bind_front(listenTo, "mic")},
+          {"Use the computer's sound", std::bind_front(listenTo, kSystemAudio)},
+          chooseChannel};
 }
 
 std::string Player::permissionPrompt() const {

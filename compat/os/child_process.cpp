@@ -42,6 +42,10 @@ ChildProcess::ChildProcess(const std::vector<std::string>& arguments, Pipe pipe)
   start(arguments, streams, Group::Own);
 }
 
+void ChildProcess::lowerPriority() const {
+  uv_os_setpriority(id_, UV_PRIORITY_BELOW_NORMAL);
+}
+
 void ChildProcess::kill(int signal) {
   if (!reap(false)) uv_kill(id_, signal);
 }
@@ -92,7 +96,7 @@ std::optional<std::string> PipeReader::readLine() {
 }
 
 std::size_t PipeReader::readAvailable(std::span<std::byte> bytes) {
-  while (!stop_.stop_requested()) {
+  while (!stop_.stop_requested() && std::chrono::steady_clock::now() < deadline_) {
     if (waitUntilReadable(pipe_, std::chrono::milliseconds(10))) return std::max(readSome(pipe_, bytes), 0);
   }
   throw Error("stopped", "Decoding was stopped.");

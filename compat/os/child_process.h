@@ -64,6 +64,8 @@ class ChildProcess {
   /// Counts both RAM and swap.
   [[nodiscard]] std::size_t memoryBytes() const;
 
+  /// Lets other processes go first. Call it before the child has started threads.
+  void lowerPriority() const;
   void kill(int signal = SIGKILL);
   /// Closes the pipes and waits for the child to end.
   Result wait();
@@ -82,11 +84,14 @@ class ChildProcess {
   FileDescriptor errors_;
 };
 
-/// Reads what a child process writes. Once `stop` is requested, reading throws an Error, which
-/// unwinds the thread and thereby ends the child.
+/// Reads what a child process writes. Once `stop` is requested or `deadline` has passed, reading throws an
+/// Error, which unwinds the thread and thereby ends the child.
 class PipeReader {
  public:
-  PipeReader(int pipe, std::stop_token stop) : pipe_(pipe), stop_(std::move(stop)) {}
+  using TimePoint = std::chrono::steady_clock::time_point;
+
+  PipeReader(int pipe, std::stop_token stop, TimePoint deadline = TimePoint::max())
+      : pipe_(pipe), stop_(std::move(stop)), deadline_(deadline) {}
 
   /// Returns how many bytes were read, which is fewer than asked for only at the end.
   std::size_t read(std::span<std::byte> bytes);
@@ -98,6 +103,7 @@ class PipeReader {
 
   int pipe_;
   std::stop_token stop_;
+  TimePoint deadline_;
   std::string buffered_;
 };
 

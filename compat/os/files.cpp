@@ -68,6 +68,19 @@ std::string peekFile(const fs::path& path) {
   return readAll(openFile(path, UV_FS_O_RDONLY).number(), path.string());
 }
 
+std::string fileStamp(const std::string& file) {
+  std::error_code error;
+  const auto written = fs::last_write_time(file, error);
+  if (error) return "";
+  const std::chrono::nanoseconds since1970 = std::chrono::file_clock::to_sys(written).time_since_epoch();
+  return fmt::format("{}@{}", fs::file_size(file, error), since1970.count());
+}
+
+bool isBelow(const fs::path& file, const fs::path& folder) {
+  const fs::path relative = file.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
 std::string peekFileEdge(const fs::path& path, std::int64_t count) {
   std::error_code error;
   const auto size = static_cast<std::int64_t>(fs::file_size(path, error));

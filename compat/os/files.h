@@ -21,6 +21,12 @@ namespace mainimage {
 /// Returns an empty string if the file is not regular or cannot be read.
 [[nodiscard]] std::string peekFileEdge(const std::filesystem::path& path, std::int64_t count);
 
+/// Returns a file's size and time of change as text, or an empty string if it does not exist.
+[[nodiscard]] std::string fileStamp(const std::string& file);
+
+/// Returns whether `file` is `folder` or lies below it. It compares only the paths, and follows no link.
+[[nodiscard]] bool isBelow(const std::filesystem::path& file, const std::filesystem::path& folder);
+
 struct WriteOptions {
   bool mayReplaceInput = false;  // This allows deliberately overwriting a file that was read earlier.
   bool flushesToDisk = false;    // A power cut then leaves either the old file or the new one.

@@ -50,7 +50,7 @@ void LiveMedia::update(FrameInput& input, double speed) {
 
   if (sound_ && !options_.isMuted) sound_->advance(input, speed);
   connectVoices();
-  mixer_.follow(transport, now);
+  for (Mixer* mixer : {&mixer_, &recordingMixer_}) mixer->follow(transport, now);
   updateSpeaker(now);
   if (sound_ && sound_->loopOverrun()) problems.push_back(sound_->loopOverrun()->diagnostic);
   if (speakerProblem_) problems.push_back(*speakerProblem_);
@@ -59,7 +59,7 @@ void LiveMedia::update(FrameInput& input, double speed) {
 
 void LiveMedia::pause() {
   isPaused_ = true;
-  mixer_.follow({.speed = 0}, {});
+  for (Mixer* mixer : {&mixer_, &recordingMixer_}) mixer->follow({.speed = 0}, {});
 }
 
 bool LiveMedia::needsFrames() const {
@@ -108,6 +108,7 @@ void LiveMedia::connectVoices() {
   for (const auto& [source, feed] : feeds_) {
     if (std::optional<Mixer::Voice> voice = feed->voice()) voices.push_back(std::move(*voice));
   }
+  recordingMixer_.setVoices(options_.isMuted ? std::vector<Mixer::Voice>() : voices);
   mixer_.setVoices(std::move(voices));
 }
 

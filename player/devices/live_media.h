@@ -50,6 +50,9 @@ class LiveMedia {
   /// The volume ranges from 0 to 1. Neither it nor muting affects the audio texture.
   void setVolume(double volume, bool isMuted);
 
+  /// Returns a second mixer of the same sound, at full volume, for recording it.
+  [[nodiscard]] Mixer& recordingMixer() { return recordingMixer_; }
+
   /// Returns the current problems, for the overlay. A problem disappears when its source recovers.
   [[nodiscard]] const Diagnostics& problems() const { return problems_; }
   /// Returns the problems that arose since the last call, for the terminal.
@@ -72,6 +75,7 @@ class LiveMedia {
   Analyser silence_;
   bool isPaused_ = false;
   Mixer mixer_;
+  Mixer recordingMixer_;
   std::optional<Speaker> speaker_;
   std::optional<Mixer::TimePoint> lastSpeakerAttempt_;
   std::optional<Diagnostic> speakerProblem_;

@@ -108,9 +108,9 @@ void Window::presentImage(const gl::Canvas& canvas, const gl::Texture& texture) 
   canvas.present(texture, imageSize(), 0, pixelSize().width - imageSize().width);
 }
 
-void Window::clear() {
+void Window::clear(float red, float green, float blue) {
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-  glClearColor(0, 0, 0, 1);
+  glClearColor(red, green, blue, 1);
   glClear(GL_COLOR_BUFFER_BIT);
 }
 

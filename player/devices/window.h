@@ -79,8 +79,8 @@ class Window {
     return getResetStatus_ != nullptr && getResetStatus_() != GL_NO_ERROR;
   }
   void hide() { SDL_HideWindow(sdl()); }
-  /// Clears the window to black.
-  static void clear();
+  /// Clears the window to black, or to another colour.
+  static void clear(float red = 0, float green = 0, float blue = 0);
   /// Swaps the buffers. With vsync on, it sleeps to match the refresh rate if the driver does not wait.
   void swap();
 

@@ -28,11 +28,14 @@ std::string stemFor(std::string_view title) {
 
 std::filesystem::path freePath(const std::filesystem::path& folder, std::string_view title,
                                const std::string& extension) {
-  const std::string stem = stemFor(title);
-  std::filesystem::path path = folder / (stem + extension);
+  return freePathNamed(folder / stemFor(title), extension);
+}
+
+std::filesystem::path freePathNamed(const std::filesystem::path& stem, const std::string& extension) {
+  std::filesystem::path path = stem.string() + extension;
   std::error_code ignored;
   for (int number = 2; exists(symlink_status(path, ignored)); ++number)
-    path = folder / fmt::format("{}-{}{}", stem, number, extension);
+    path = fmt::format("{}-{}{}", stem.string(), number, extension);
   return path;
 }
 

@@ -15,6 +15,10 @@ namespace mainimage {
 [[nodiscard]] std::filesystem::path freePath(const std::filesystem::path& folder, std::string_view title,
                                              const std::string& extension);
 
+/// Works like freePath() for a name that the user has chosen, and that is kept as it is.
+[[nodiscard]] std::filesystem::path freePathNamed(const std::filesystem::path& stem,
+                                                  const std::string& extension);
+
 /// Quotes `text` if it needs that, for a message that the user may copy into a shell.
 [[nodiscard]] std::string shellQuoted(const std::string& text);
 

@@ -12,18 +12,6 @@ namespace {
 
 constexpr Size kWarmUpSize = {3, 3};
 
-void bindDropped(Shader& shader, const std::map<ChannelSlot, std::string>& dropped) {
-  for (const auto& [slot, file] : dropped) {
-    if (slot.target == kImageTarget || imagePassOf(shader).host) {
-      bindChannelOption(shader, slot.channel, file);
-      continue;
-    }
-    for (Pass& pass : shader.passes) {
-      if (targetOf(pass) == slot.target) pass.channels.at(slot.channel) = channelFromOption(file);
-    }
-  }
-}
-
 std::vector<std::filesystem::path> filesOf(const Shader& shader, const MediaLibrary& library) {
   std::vector<std::filesystem::path> files = shader.files;
   for (const Pass& pass : shader.passes) {
@@ -60,6 +48,26 @@ std::string nameOfTarget(int target) {
                         : target == kCubeTarget ? PassKind::Cubemap
                                                 : PassKind::Buffer;
   return nameOf(Pass{kind, target});
+}
+
+void bindDropped(Shader& shader, const std::map<ChannelSlot, std::string>& dropped) {
+  for (const auto& [slot, file] : dropped) {
+    if (slot.target == kImageTarget || imagePassOf(shader).host) {
+      bindChannelOption(shader, slot.channel, file);
+      continue;
+    }
+    for (Pass& pass : shader.passes) {
+      if (targetOf(pass) == slot.target) pass.channels.at(slot.channel) = channelFromOption(file);
+    }
+  }
+}
+
+ShaderAddress addressOf(const Selection& selection) {
+  const std::size_t number = selection.count() > 1 ? selection.number.value_or(0) : 0;
+  if (selection.path.empty()) return {.text = selection.pasted, .number = number};
+  const bool isInFolder = number > 0 && number <= selection.collection->files.size();
+  const std::filesystem::path& file = isInFolder ? selection.collection->files[number - 1] : selection.path;
+  return {.path = absolute(file).lexically_normal().string(), .number = isInFolder ? 0 : number};
 }
 
 ChannelSlot slotForDrop(const CompiledShader& shader, const std::map<ChannelSlot, std::string>& dropped) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compat/formats/common/collection.h"
+#include "compat/shader_summary.h"
 #include "runtime/input/frame_input.h"
 #include "runtime/media/live_input.h"
 #include "runtime/render/compiled_shader.h"
@@ -26,6 +27,8 @@ struct ChannelSlot {
 /// Returns a name such as "Image", "Buffer A" or "Cube A".
 [[nodiscard]] std::string nameOfTarget(int target);
 
+void bindDropped(Shader& shader, const std::map<ChannelSlot, std::string>& dropped);
+
 /// Chooses the channel for a dropped media file: the first sampled channel that has no input, or else one
 /// bound to a file. Channels in `dropped` are tried last. Throws InputError if there is none.
 [[nodiscard]] ChannelSlot slotForDrop(const CompiledShader& shader,
@@ -37,13 +40,16 @@ struct Selection {
   std::shared_ptr<const Collection> collection;  // Null until opened.
   std::optional<std::size_t> number;             // Counts from 1. Empty selects the default shader.
   std::filesystem::path path;                    // Empty unless the source is a file or a folder.
-  std::string pasted;                            // Empty unless the source is the clipboard.
+  std::string pasted;                            // The text of any other source, such as the clipboard.
   std::map<ChannelSlot, std::string> dropped;    // Media files that the user has dropped.
   /// This receives the shader's files before compiling starts, because the driver may crash on the code.
   std::function<void(const std::vector<std::filesystem::path>&)> onImported;
 
   [[nodiscard]] std::size_t count() const { return collection ? collection->entries.size() : 0; }
 };
+
+/// For a folder of shaders, this names the selected one's own file.
+[[nodiscard]] ShaderAddress addressOf(const Selection& selection);
 
 struct LoadResult {
   Selection selection;                           // Its collection and number are filled in.

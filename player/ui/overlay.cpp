@@ -11,6 +11,9 @@ constexpr auto kAnnouncementTime = std::chrono::seconds(4);
 constexpr auto kAnnouncementWithButtonTime = std::chrono::seconds(8);
 // Dear ImGui measures a panel in one frame and places it in the next, and panels make room for each other.
 constexpr int kSettlingFrames = 4;
+constexpr float kColumnWidth =
+    280;  // This is about what the inspector, the uniforms and the messages each need.
+constexpr float kShareBelowMessages = 0.4F;
 
 }  // namespace
 
@@ -59,6 +62,15 @@ bool Overlay::handleButton(const SDL_MouseButtonEvent& event) {
   return isOnOverlay;
 }
 
+void Overlay::type(const SDL_Event& event) {
+  if (gui_) gui_->handleKeyboard(event);
+  invalidate();
+}
+
+bool Overlay::isTyping() const {
+  return showedAnything_ && gui_->wantsKeyboard();
+}
+
 bool Overlay::perform(PlayerCommand command) {
   switch (command) {
     case PlayerCommand::Help: showsHelp_ = !showsHelp_; return true;
@@ -68,13 +80,17 @@ bool Overlay::perform(PlayerCommand command) {
       allowsControls_ = true;
       reveal();
       return true;
+    case PlayerCommand::Description:
+      layout_.showsDescription = !std::exchange(allowsControls_, true) || !layout_.showsDescription;
+      return true;
     case PlayerCommand::Controls:
       allowsControls_ = !allowsControls_;
       reveal();
       return true;
     case PlayerCommand::Dismiss:
       if (std::exchange(showsHelp_, false)) return true;
-      return std::exchange(messages_, {}).hasDiagnostics() || std::exchange(isInspecting_, false);
+      return std::exchange(messages_, {}).hasDiagnostics() || std::exchange(isInspecting_, false) ||
+             std::exchange(layout_.showsDescription, false);
     default: return false;
   }
 }
@@ -97,9 +113,10 @@ bool Overlay::setErrors(const Diagnostics& errors) {
   return errors != std::exchange(messages_.errors, errors);
 }
 
-void Overlay::setWarnings(const Diagnostics& warnings) {
+void Overlay::setWarnings(const Diagnostics& warnings, std::vector<MessageButton> buttons) {
   if (warnings == lastWarnings_) return;
   messages_.warnings = lastWarnings_ = warnings;
+  messages_.warningButtons = std::move(buttons);
   invalidate();
 }
 
@@ -124,12 +141,14 @@ UiActions Overlay::draw(PlayerStatus status) {
   const Clock::time_point now = Clock::now();
   framesToSettle_ = std::max(framesToSettle_ - 1, 0);
   if (showedControls_ && now >= controlsUntil_ && gui_->isInUse()) controlsUntil_ = now + kControlsTime;
-  showedControls_ = allowsControls_ && now < controlsUntil_;
+  showedControls_ =
+      allowsControls_ && !status.drawGallery && !status.drawDialog && !showsHelp_ && now < controlsUntil_;
   if (now >= announcementUntil_) messages_.announcement.clear();
-  showedAnything_ = showedControls_ || status.drawEditor || showsHelp_ || isInspecting_ ||
-                    messages_.hasDiagnostics() || !messages_.announcement.empty() ||
-                    !status.activity.empty() || !status.permissionPrompt.empty() ||
-                    status.active.contains(PlayerCommand::Record) || (gui_ && gui_->hasClicksWaiting());
+  showedAnything_ = showedControls_ || status.drawEditor || status.drawGallery || status.drawDialog ||
+                    status.showsWelcome || (layout_.showsDescription && allowsControls_) || showsHelp_ ||
+                    isInspecting_ || messages_.hasDiagnostics() || !messages_.announcement.empty() ||
+                    !status.activity.empty() || !status.permissionPrompt.empty() || !status.tasks.empty() ||
+                    (gui_ && gui_->hasClicksWaiting());
   if (!showedAnything_) {
     framesToSettle_ = 0;
     return {};
@@ -140,6 +159,7 @@ UiActions Overlay::draw(PlayerStatus status) {
                                                    : std::vector<UniformControl>();
   if (controls.empty()) status.unavailable.insert(PlayerCommand::Uniforms);
   if (layout_.showsUniforms) status.active.insert(PlayerCommand::Uniforms);
+  if (layout_.showsDescription) status.active.insert(PlayerCommand::Description);
   if (showsHelp_) status.active.insert(PlayerCommand::Help);
   if (isInspecting_) status.active.insert(PlayerCommand::Inspect);
 
@@ -155,22 +175,47 @@ UiActions Overlay::draw(PlayerStatus status) {
                  .freeTo = {size.x - kPanelMargin, size.y - kPanelMargin}};
   if (const double inset = window_.imageInset(); isPointingAtImage && pointer_->x >= inset)
     frame.pointerOnImage = {(pointer_->x - inset) / (1 - inset), pointer_->y};
-  if (status.drawEditor) {
-    status.drawEditor(frame);
-    frame.freeFrom.x = static_cast<float>(layout_.editorShare) * size.x + kPanelMargin;
-  }
-  if (showedControls_) drawControlBar(frame);
-  if (showsHelp_) {
-    drawHelpPanel(frame);
+  if (status.drawGallery) {
+    drawStatusPanel(frame, messages_, true);
+    status.drawGallery(frame);
   } else {
-    if (isInspecting_ && status.session != nullptr)
-      inspector_->draw(frame, *status.session, frame.pointerOnImage);
-    if (layout_.showsUniforms && !controls.empty()) drawUniformPanel(frame, *status.session, controls);
-    drawMessagePanels(frame, messages_);
+    drawPanels(frame, controls);
   }
   gui.endFrame();
   if (gui.hasClicksWaiting() || gui.needsAnotherFrame()) invalidate();
   return frame.actions;
+}
+
+void Overlay::drawPanels(GuiFrame& frame, const std::vector<UniformControl>& controls) {
+  const PlayerStatus& status = frame.status;
+  if (status.drawEditor) {
+    status.drawEditor(frame);
+    frame.freeFrom.x = static_cast<float>(layout_.editorShare) * ImGui::GetIO().DisplaySize.x + kPanelMargin;
+  }
+  if (status.drawDialog) return status.drawDialog(frame);
+  if (showsHelp_) return drawHelpPanel(frame);
+  if (showedControls_) drawControlBar(frame);
+
+  // Messages go between the side panels if there is room, and otherwise above them.
+  const bool isInspecting = isInspecting_ && status.session != nullptr;
+  const bool showsUniforms = layout_.showsUniforms && !controls.empty();
+  const bool showsDescription = layout_.showsDescription && allowsControls_ && status.session != nullptr;
+  const bool isNarrow =
+      frame.freeWidth() < kColumnWidth * static_cast<float>(1 + isInspecting + showsUniforms);
+  const auto drawMessages = [&](bool leavesRoom) {
+    drawStatusPanel(frame, messages_);
+    const float bottom = frame.freeTo.y;
+    if (leavesRoom) frame.freeTo.y -= kShareBelowMessages * (bottom - frame.freeFrom.y);
+    drawMessagePanels(frame, messages_);
+    frame.freeTo.y = bottom;
+  };
+  if (isNarrow) drawMessages(isInspecting || showsUniforms || showsDescription);
+  if (isInspecting && frame.hasRoom()) inspector_->draw(frame, *status.session, frame.pointerOnImage);
+  if (showsUniforms && frame.hasRoom()) drawUniformPanel(frame, *status.session, controls);
+  if (!isNarrow) drawMessages(showsDescription);
+  if (!frame.hasRoom()) return;
+  if (status.showsWelcome) return drawWelcomePanel(frame);
+  if (showsDescription) drawDescriptionPanel(frame, status.session->shader().shader.info, status.licence);
 }
 
 Point Overlay::fractionOf(int x, int y) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -12,6 +13,7 @@
 #include "player/session/commands.h"
 #include "player/session/playback_session.h"
 #include "player/session/selection.h"
+#include "player/session/uniform_controls.h"
 #include "player/session/window_state.h"
 
 namespace mainimage {
@@ -20,12 +22,30 @@ class Gui;
 class Inspector;
 struct GuiFrame;
 
+struct MessageButton {
+  std::string label;
+  std::function<void()> action;
+};
+
+/// A recording or an export that is in progress.
+struct PlayerTask {
+  std::string text;
+  std::optional<double> progress;  // It runs from 0 to 1. A recording has none.
+  MessageButton stop;
+};
+
+/// As a render scale, this means that the scale follows the frame rate.
+constexpr double kAutomaticScale = 0;
+
 /// The state of the player that the overlay shows.
 struct PlayerStatus {
   PlaybackSession* session = nullptr;  // Null until a shader has compiled. The controls change it directly.
   std::size_t number = 1;
   std::size_t count = 1;
   std::string activity;  // This describes a slow operation in progress, or is empty.
+  std::vector<PlayerTask> tasks;
+  std::string licence;
+  bool showsWelcome = false;
   double renderScale = 1;
   double volume = 1;
   std::set<PlayerCommand> unavailable;
@@ -33,6 +53,9 @@ struct PlayerStatus {
   std::string permissionPrompt;  // Empty if there is none. PlayerCommand::AllowDevices accepts it.
   /// Draws the editor, which takes the layout's share of the window. It is empty while the editor is closed.
   std::function<void(GuiFrame&)> drawEditor;
+  /// While one of these is set, it takes the place of the panels. The gallery also hides the editor.
+  std::function<void(GuiFrame&)> drawGallery;
+  std::function<void(GuiFrame&)> drawDialog;
 };
 
 /// What the user has asked for in one frame of the overlay.
@@ -43,15 +66,11 @@ struct UiActions {
   std::optional<double> volume;
 };
 
-struct MessageButton {
-  std::string label;
-  std::function<void()> action;
-};
-
 /// The messages that are on the screen.
 struct OverlayMessages {
   Diagnostics errors;
   Diagnostics warnings;
+  std::vector<MessageButton> warningButtons;
   std::string announcement;
   std::vector<MessageButton> announcementButtons;
 
@@ -68,6 +87,9 @@ class Overlay {
 
   /// Returns whether the overlay has consumed a mouse event, which the shader must then not see.
   bool handle(const SDL_Event& event);
+  /// Sends a key or text to the text field that has the keyboard, or is about to get it.
+  void type(const SDL_Event& event);
+  [[nodiscard]] bool isTyping() const;
   /// Returns false for a command that is not the overlay's, or if there is nothing to dismiss.
   bool perform(PlayerCommand command);
   /// Shows the controls for a moment, unless the user keeps them hidden.
@@ -78,7 +100,7 @@ class Overlay {
   /// Errors and warnings stay until they are replaced or the user closes them. setErrors() returns whether
   /// the errors have changed.
   bool setErrors(const Diagnostics& errors);
-  void setWarnings(const Diagnostics& warnings);
+  void setWarnings(const Diagnostics& warnings, std::vector<MessageButton> buttons);
 
   [[nodiscard]] bool isInspecting() const { return isInspecting_; }
   [[nodiscard]] std::optional<ChannelSlot> inspectedChannel() const;
@@ -86,6 +108,8 @@ class Overlay {
 
   /// Call this when the player's status has changed.
   void invalidate();
+  /// This costs less, and is enough when only an image has changed.
+  void redraw() { framesToSettle_ = std::max(framesToSettle_, 1); }
   /// Returns how long the caller may sleep before the overlay needs drawing again. Zero means now.
   [[nodiscard]] std::chrono::milliseconds timeout() const;
   /// Draws over what is in the window.
@@ -97,6 +121,7 @@ class Overlay {
 
   [[nodiscard]] Point fractionOf(int x, int y) const;
   bool handleButton(const SDL_MouseButtonEvent& event);
+  void drawPanels(GuiFrame& frame, const std::vector<UniformControl>& controls);
 
   const Window& window_;
   Layout& layout_;

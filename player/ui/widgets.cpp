@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "compat/base/pattern.h"
+#include "compat/base/text.h"
+
 namespace mainimage {
 
 void bindCommand(GuiFrame& frame, PlayerCommand command, bool isPressed) {
@@ -35,6 +38,52 @@ void showDimText(const std::string& text) {
   ImGui::TextDisabled("%s", text.c_str());
 }
 
+void showHeading(GuiFrame& frame, const char* text) {
+  constexpr float kHeadingHeight = 24;
+  ImGui::GetWindowDrawList()->AddText(frame.gui.headingFont(kHeadingHeight), kHeadingHeight,
+                                      ImGui::GetCursorScreenPos(), IM_COL32_WHITE, text);
+  ImGui::Dummy({0, kHeadingHeight + 2});
+}
+
+float widthOf(const std::string& text) {
+  return ImGui::CalcTextSize(text.c_str()).x;
+}
+
+float buttonWidthOf(const std::string& label) {
+  return widthOf(label) + 2 * ImGui::GetStyle().FramePadding.x;
+}
+
+std::string shortened(std::string text, float width) {
+  if (widthOf(text) <= width) return text;
+  const char* rest = nullptr;
+  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), width - widthOf("..."), 0, text.c_str(), nullptr,
+                                  &rest);
+  text.resize(rest - text.c_str());
+  return text + "...";
+}
+
+std::string plainDescriptionOf(const ShaderInfo& info) {
+  static const Pattern markup(R"((?i)\[/?(?:url|b|i|u|code|img|video)(?:=[^\]]*)?\]|\r)");
+  static const Pattern lineBreak(R"((?i)<br\s*/?>)");
+  return std::string(trim(lineBreak.replace(markup.replace(info.description, ""), "\n")));
+}
+
+bool accentButton(const char* label) {
+  ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(ImGuiCol_SliderGrab));
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, {0.88F, 0.44F, 0.12F, 1});
+  const bool isPressed = ImGui::Button(label, {buttonWidthOf(label) + 2 * kPanelMargin, 0});
+  ImGui::PopStyleColor(2);
+  return isPressed;
+}
+
+bool editText(const char* id, std::string& text, const char* hint) {
+  constexpr std::size_t kRoomToType = 1024;
+  std::string buffer = text + std::string(kRoomToType, '\0');
+  ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size());
+  buffer.resize(buffer.find('\0'));
+  return buffer != std::exchange(text, buffer);
+}
+
 void continueRow(float width) {
   ImGui::SameLine();
   if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
@@ -43,7 +92,7 @@ void continueRow(float width) {
 void commandButton(GuiFrame& frame, PlayerCommand command, bool continuesRow) {
   if (frame.status.unavailable.contains(command)) return;
   const char* name = entryOf(command).name;
-  if (continuesRow) continueRow(ImGui::CalcTextSize(name).x + 2 * ImGui::GetStyle().FramePadding.x);
+  if (continuesRow) continueRow(buttonWidthOf(name));
   const bool isActive = frame.status.active.contains(command);
   ImGui::PushStyleColor(ImGuiCol_Text, isActive ? kAccentColor : ImGui::GetStyleColorVec4(ImGuiCol_Text));
   const bool isPressed = ImGui::Button(name);

@@ -27,6 +27,10 @@ struct GuiFrame {
   // The part of the window that earlier panels have left free.
   ImVec2 freeFrom = {kPanelMargin, kPanelMargin};
   ImVec2 freeTo;
+
+  [[nodiscard]] float freeWidth() const { return freeTo.x - freeFrom.x; }
+  /// Returns whether another panel would still be of use. Without room it would cover the earlier ones.
+  [[nodiscard]] bool hasRoom() const { return freeWidth() >= 100 && freeTo.y - freeFrom.y >= 32; }
 };
 
 /// An ImGui window that is open for this object's lifetime. It sits in the free part of the screen, where an
@@ -42,6 +46,20 @@ class Panel {
 /// These never treat text as a format string or an id, so it may be untrusted.
 void showText(const std::string& text, ImVec4 color = kTextColor);
 void showDimText(const std::string& text);
+
+void showHeading(GuiFrame& frame, const char* text);
+
+[[nodiscard]] float widthOf(const std::string& text);
+[[nodiscard]] float buttonWidthOf(const std::string& label);
+/// Cuts one line of text to `width`, and marks the cut with dots.
+[[nodiscard]] std::string shortened(std::string text, float width);
+/// Returns the description without the markup that Shadertoy allows in it, such as [url] and [b].
+[[nodiscard]] std::string plainDescriptionOf(const ShaderInfo& info);
+
+/// Draws the main button of a dialog.
+bool accentButton(const char* label);
+/// Draws a field for one line of text, and returns whether the text has changed.
+bool editText(const char* id, std::string& text, const char* hint = "");
 
 /// Puts the next item beside the last if `width` fits there.
 void continueRow(float width);

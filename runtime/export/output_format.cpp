@@ -71,6 +71,10 @@ const OutputFormat& outputFormatOf(const std::string& name) {
 
 }  // namespace
 
+std::span<const OutputFormat> outputFormats() {
+  return kOutputFormats;
+}
+
 FrameLayout OutputFormat::layoutFor(const Job& job) const {
   if (job.keepsAlpha && alphaLayout) return *alphaLayout;
   return job.size.width % 2 != 0 || job.size.height % 2 != 0 ? oddSizeLayout.value_or(layout) : layout;

@@ -48,6 +48,8 @@ struct OutputFormat {
   [[nodiscard]] FrameLayout layoutFor(const Job& job) const;
 };
 
+[[nodiscard]] std::span<const OutputFormat> outputFormats();
+
 /// The value of --output: a file's name, a pattern such as "x_%04d.png", or "-".
 class OutputName {
  public:

@@ -32,6 +32,7 @@ struct SinkOptions {
   Shard shard;
   std::string jobId;                         // A sequence needs this; see jobIdOf().
   std::shared_ptr<const ScratchFile> sound;  // See Soundtrack.
+  bool isSoundLive = false;  // The sound grows with the frames, so a video gets it at the end.
   std::function<void(const Diagnostic&)> report = [](const Diagnostic&) {};
 };
 

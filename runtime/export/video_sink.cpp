@@ -50,6 +50,7 @@ class VideoSink : public FrameSink {
     const bool trimsSound = options_.sound && !isComplete;
     if (trimsSound) options_.sound->shorten(job_.sampleOf(written_) * Soundtrack::kBytesPerSample);
     if (const ChildProcess::Result result = ffmpeg_->wait(); !result.succeeded) fail(result);
+    if (options_.sound && options_.isSoundLive) replaceSound(file);
     if (isComplete) return commitShard(*file, path_, options_.shard);
     if (trimsSound) replaceSound(file);
 
@@ -101,7 +102,8 @@ class VideoSink : public FrameSink {
     const std::string command = fmt::format(
         "{} -f rawvideo -pixel_format {{pixels}} -video_size {{size}} -framerate {{rate}} {} -i pipe:0 {} {} "
         "-c:v {} {} {} file:{{output}}",
-        kFfmpeg, tags, soundArguments(), tags, encoder.name, encoder.arguments, format_.muxerArguments);
+        kFfmpeg, tags, options_.isSoundLive ? "" : soundArguments(), tags, encoder.name, encoder.arguments,
+        format_.muxerArguments);
     ffmpeg_.emplace(argumentsOf(command, nullptr, file_.get()), ChildProcess::Pipe::Stdin);
   }
 

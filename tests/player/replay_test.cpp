@@ -35,7 +35,7 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
   };
   PlayerWindow& window = play(shader, {"--controls", "--set", "gain=0"}, {400, 300});
   ASSERT_TRUE(window.eventuallyShows(kGreen, 0));
-  window.type("alt+r");
+  window.type("alt+t");
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(recording); }));
   window.click(40, 120);
   ASSERT_TRUE(
@@ -75,7 +75,7 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
            std::equal(shown.texels.begin() + half, shown.texels.end(), replayed.texels.begin() + half);
   }));
   EXPECT_EQ(replayed.size, (Size{160, 100}));
-  window.type("alt+r");
+  window.type("alt+t");
   EXPECT_TRUE(window.eventuallyPrints("--replay " + recording));
 }
 

@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
+#include "compat/os/files.h"
 #include "compat/os/interruption.h"
+#include "player/export/export_process.h"
+#include "player/export/selection_transfer.h"
 #include "runtime/export/export_frames.h"
 #include "runtime/export/job_id.h"
 #include "runtime/export/sinks.h"
@@ -31,6 +34,7 @@ struct RenderOptions {
   LiveOverrides live;
   bool usesStandIns = false;
   bool isMuted = false;
+  bool isForPlayer = false;
 };
 
 Shard parseShard(const std::string& text) {
@@ -99,7 +103,12 @@ struct Inputs {
 };
 
 Inputs loadInputs(const RenderOptions& options, const OutputName& output) {
-  Inputs inputs = {options.loading.load(options.source), options.loading.media()};
+  const SourceOptions& loading = options.loading;
+  const std::string selection = options.isForPlayer ? readStandardInput() : "";
+  Inputs inputs = {selection.empty() ? loading.load(options.source)
+                                     : loadDescribedSelection(
+                                           selection, std::bind_front(&SourceOptions::openAddress, loading)),
+                   loading.media()};
   auto& [shader, media, audioFiles, hasSound] = inputs;
   options.live.applyTo(shader);
   report(shader.notes);
@@ -130,7 +139,7 @@ int render(RenderOptions options) {
   const Job job = chooseJob(options, output);
   Inputs inputs = loadInputs(options, output);
 
-  ProgressBar progress;
+  ProgressBar progress(options.isForPlayer);
   options.sink.report = [&](const Diagnostic& diagnostic) {
     progress.erase();
     report(diagnostic);
@@ -240,6 +249,7 @@ Runner defineRender(CLI::App& command) {
                 "SoundCloud")
       ->group("Source");
   options->driver.addTo(command);
+  command.add_flag(kForPlayerOption, options->isForPlayer)->group("");
   command.footer(
       "Examples:\n  mainimage render ocean.json -o ocean.png --start 12 --size 3840x2160\n"
       "  mainimage render ocean.json -o ocean.mp4 --duration 30 --supersample 2\n"

@@ -21,6 +21,7 @@ struct Origin {
 struct Collection {
   std::vector<std::function<Shader()>> entries;
   std::size_t preferred = 0;
+  std::vector<std::filesystem::path> files;  // For a folder, this has each entry's main file.
 
   /// Loads shader `number`, counted from 1, or else the preferred one. Throws InputError.
   [[nodiscard]] Shader pick(std::optional<std::size_t> number = std::nullopt) const;

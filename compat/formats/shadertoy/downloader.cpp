@@ -150,7 +150,7 @@ void ShadertoyDownloader::cancel() const {
 fs::path ShadertoyDownloader::storedShaderPath(const std::string& id) const {
   std::string capitals;
   for (const unsigned char c : id) capitals += std::isupper(c) != 0 ? '1' : '0';
-  return folder_ / "shaders" / fs::path(fmt::format("{}-{}.json", id, capitals)).filename();
+  return shaderFolder() / fs::path(fmt::format("{}-{}.json", id, capitals)).filename();
 }
 
 bool ShadertoyDownloader::store(const fs::path& file, std::string_view bytes) const {

@@ -25,6 +25,11 @@ class ShadertoyDownloader {
 
   void goOffline() { isOffline_ = true; }
 
+  /// Returns the folder of the stored shaders, or an empty path if none are stored.
+  [[nodiscard]] std::filesystem::path shaderFolder() const {
+    return folder_.empty() ? folder_ : folder_ / "shaders";
+  }
+
   /// Opens the stored shader, or else downloads it. Throws Error.
   [[nodiscard]] Collection open(const std::string& id) const;
 

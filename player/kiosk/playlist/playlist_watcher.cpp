@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compat/list_shaders.h"
+#include "compat/os/files.h"
 #include "player/kiosk/limits.h"
 
 namespace mainimage::kiosk {
@@ -31,14 +32,6 @@ std::vector<fs::path> shadersIn(const fs::path& folder) try {
 }
 
 }  // namespace
-
-std::string fileStamp(const std::string& file) {
-  std::error_code error;
-  const auto written = fs::last_write_time(file, error);
-  if (error) return "";
-  const std::chrono::nanoseconds since1970 = std::chrono::file_clock::to_sys(written).time_since_epoch();
-  return fmt::format("{}@{}", fs::file_size(file, error), since1970.count());
-}
 
 PlaylistWatcher::PlaylistWatcher(fs::path source, PlaylistSettings settings, std::string lastGoodText)
     : source_(std::move(source)), lastGoodText_(std::move(lastGoodText)), unexpanded_{std::move(settings)} {

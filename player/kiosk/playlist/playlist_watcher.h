@@ -9,9 +9,6 @@
 
 namespace mainimage::kiosk {
 
-/// Returns text that changes whenever the file does, or "" if there is no such file.
-[[nodiscard]] std::string fileStamp(const std::string& file);
-
 /// Keeps a playlist up to date with its source: a playlist file, a folder or a shader. It polls, because
 /// inotify sees neither a USB stick that is mounted later nor what another machine writes to a share.
 class PlaylistWatcher {

@@ -21,12 +21,12 @@ bool neverChanges(const CompiledShader& shader) {
   return !readsPointer(shader) && !shader.plan.hasFeedback() && shader.liveSources().empty();
 }
 
+}  // namespace
+
 FrameBudget budgetFor(const CompiledShader& shader, FrameBudget budget) {
   if (neverChanges(shader)) budget.seconds = std::max(budget.seconds, kStillFrameSeconds);
   return budget;
 }
-
-}  // namespace
 
 Size scaledSize(Size size, double scale) {
   return RecordedFrame{.size = size}.scaled(scale, scale).size;

@@ -22,6 +22,8 @@ struct PreloadedShader {
   double cost = 0;  // Seconds to draw a million pixels.
 };
 
+/// Returns `budget`, or a larger one for a shader whose image never changes.
+[[nodiscard]] FrameBudget budgetFor(const CompiledShader& shader, FrameBudget budget);
 [[nodiscard]] Size scaledSize(Size size, double scale);
 [[nodiscard]] double megapixelsOf(Size size);
 

@@ -1,7 +1,7 @@
 #include "player/kiosk/supervisor/shader_index.h"
 
+#include "compat/os/files.h"
 #include "compat/os/isolation.h"
-#include "player/kiosk/playlist/playlist_watcher.h"
 
 namespace mainimage::kiosk {
 namespace {

@@ -186,9 +186,9 @@ TEST_F(WindowSources, FilesFromWindowsAtOddPathsReloadRecordAndDrop) {
   EXPECT_EQ(pixelOf(readImageFile(folder / (place + "/shader.png"))), kGreen);
 
   const std::string recording = folder / (place + "/shader.jsonl");
-  window.type("r");
+  window.type("t");
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(recording) && !readFile(recording).empty(); }));
-  window.type("r");
+  window.type("t");
   ASSERT_TRUE(window.eventuallyPrints("--replay '" + folder / R"(波 "Ж" '\''%s'\'' 100%20/shader.jsonl')"));
   const ProcessResult replay =
       runMainimage({"render", path, "--replay", recording, "-o", folder / "replayed.png"});

@@ -61,8 +61,8 @@ Collection SourceOptions::open(const std::string& source) const {
                                     : withOptionsApplied(openSource(source, importing_));
 }
 
-Collection SourceOptions::openPasted(const std::string& text) const {
-  return withOptionsApplied(openText(text, "clipboard", importing_));
+Collection SourceOptions::openPasted(const std::string& text, const std::string& name) const {
+  return withOptionsApplied(openText(text, name, importing_));
 }
 
 Collection SourceOptions::withOptionsApplied(Collection collection) const {

@@ -8,6 +8,7 @@
 
 #include "compat/media/media_library.h"
 #include "compat/open_source.h"
+#include "compat/shader_summary.h"
 
 namespace mainimage {
 
@@ -25,7 +26,10 @@ class SourceOptions {
   /// Opens every shader of `source`, with the channels that the user has bound.
   [[nodiscard]] Collection open(const std::string& source) const;
   /// Works like open() for pasted text, which is never interpreted as a path.
-  [[nodiscard]] Collection openPasted(const std::string& text) const;
+  [[nodiscard]] Collection openPasted(const std::string& text, const std::string& name = "clipboard") const;
+  [[nodiscard]] Collection openAddress(const ShaderAddress& address) const {
+    return address.path.empty() ? openPasted(address.text) : open(address.path);
+  }
   /// Loads the shader that --pick chooses.
   [[nodiscard]] Shader load(const std::string& source) const { return open(source).pick(pick_); }
 

@@ -24,14 +24,17 @@ std::string progressLine(std::int64_t done, std::int64_t total, double elapsedSe
                      std::string(kBarWidth - filled, '-'), done, total, rate, left / 60, left % 60);
 }
 
-ProgressBar::ProgressBar() : isTerminal_(isTerminal(kStandardError)) {}
+ProgressBar::ProgressBar(bool isForProgram)
+    : isForProgram_(isForProgram), isTerminal_(isTerminal(kStandardError)) {}
 
 void ProgressBar::update(std::int64_t done, std::int64_t total) {
   const Clock::time_point now = Clock::now();
-  if (done == 0 || now - lastShown_ < (isTerminal_ ? kTerminalPeriod : kLogPeriod)) return;
+  if (done == 0 || now - lastShown_ < (isTerminal_ || isForProgram_ ? kTerminalPeriod : kLogPeriod)) return;
   lastShown_ = now;
   isShowing_ = isTerminal_;
-  const std::string line = progressLine(done, total, std::chrono::duration<double>(now - start_).count());
+  const std::string line =
+      isForProgram_ ? fmt::format("progress {:.4f}", static_cast<double>(done) / total)
+                    : progressLine(done, total, std::chrono::duration<double>(now - start_).count());
   std::fputs((isTerminal_ ? "\r" + line + "\x1B[K" : line + "\n").c_str(), stderr);
 }
 

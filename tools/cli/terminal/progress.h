@@ -13,7 +13,8 @@ namespace mainimage {
 /// printed every ten seconds into a log.
 class ProgressBar {
  public:
-  ProgressBar();
+  /// With `isForProgram`, it prints lines such as "progress 0.25" instead, for another program to read.
+  explicit ProgressBar(bool isForProgram = false);
   ~ProgressBar() { erase(); }
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
@@ -25,6 +26,7 @@ class ProgressBar {
  private:
   using Clock = std::chrono::steady_clock;
 
+  bool isForProgram_;
   bool isTerminal_;
   bool isShowing_ = false;
   Clock::time_point start_ = Clock::now();

@@ -1,0 +1,89 @@
+#include "compat/shader_summary.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "compat/media/media_library.h"
+#include "compat/model/licence.h"
+#include "compat/open_source.h"
+#include "compat/os/files.h"
+#include "compat/os/isolation.h"
+
+namespace mainimage {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShaderInfo, id, title, author, description, tags)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShaderSummary, info, licence, error)
+
+namespace {
+
+constexpr ResourceLimits kSummaryLimits = {std::chrono::seconds(3), std::size_t{2} << 30};
+
+ShaderSummary summarizeShader(const std::function<Shader()>& load, std::vector<std::string>& files) try {
+  const Shader shader = load();
+  files.insert(files.end(), shader.files.begin(), shader.files.end());
+  for (const Pass& pass : shader.passes) {
+    for (const Channel& channel : pass.channels) {
+      if (needsFile(channel.kind) && !shader.embedded.contains(channel.media.path))
+        std::ranges::copy(MediaLibrary().find(shader, channel), std::back_inserter(files));
+    }
+  }
+  return {shader.info, licenceOf(shader).name};
+} catch (const Error& error) {
+  return {.error = error.diagnostics().front().message};
+}
+
+SourceSummary stamped(SourceSummary summary, const ShaderAddress& source) {
+  if (!source.path.empty()) summary.files.push_back(source.path);
+  std::ranges::sort(summary.files);
+  summary.files.erase(std::unique(summary.files.begin(), summary.files.end()), summary.files.end());
+  summary.stamp = stampOfFiles(summary.files);
+  return summary;
+}
+
+SourceSummary summarizeSource(const ShaderAddress& source) {
+  SourceSummary summary;
+  try {
+    const Collection collection =
+        source.path.empty() ? openText(source.text, "clipboard") : openSource(source.path);
+    for (const auto& load : collection.entries)
+      summary.shaders.push_back(summarizeShader(load, summary.files));
+  } catch (const Error& error) {
+    summary.shaders = {{.error = error.diagnostics().front().message}};
+  }
+  return stamped(std::move(summary), source);
+}
+
+}  // namespace
+
+void to_json(Json& json, const SourceSummary& summary) {
+  json = Json::array({summary.shaders, summary.files, summary.stamp});
+}
+
+void from_json(const Json& json, SourceSummary& summary) {
+  summary = {json.at(0), json.at(1), json.at(2)};
+}
+
+std::string stampOfFiles(const std::vector<std::string>& files) {
+  std::string stamp;
+  for (const std::string& file : files) stamp += fileStamp(file) + ' ';
+  return stamp;
+}
+
+std::vector<SourceSummary> summarizeSources(const std::vector<ShaderAddress>& sources) {
+  if (const std::optional<Json> result = runIsolated("summarize-sources", sources, kSummaryLimits))
+    return *result;
+  if (sources.size() == 1)
+    return {stamped({{{.error = "Reading it crashed, or took too long."}}}, sources.front())};
+  const auto middle = sources.begin() + std::ssize(sources) / 2;
+  std::vector<SourceSummary> summaries = summarizeSources({sources.begin(), middle});
+  std::ranges::move(summarizeSources({middle, sources.end()}), std::back_inserter(summaries));
+  return summaries;
+}
+
+Json summarizeSourcesTask(const Json& sources) {
+  Json summaries = Json::array();
+  for (const Json& source : sources) summaries.push_back(summarizeSource(source));
+  return summaries;
+}
+
+}  // namespace mainimage
