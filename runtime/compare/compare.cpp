@@ -5,6 +5,7 @@
 
 #include "runtime/compare/capture.h"
 #include "runtime/compare/diagnosis/diagnose.h"
+#include "runtime/compare/diagnosis/port_lines.h"
 #include "runtime/compare/port_host.h"
 
 namespace mainimage::compare {
@@ -48,7 +49,8 @@ void conclude(Comparison& comparison, const Scenario& scenario, const Observatio
         comparison,
         {"alpha",
          "The port's alpha differs from the original's, so its host shows the background through the image.",
-         "Shadertoy ignores the alpha that mainImage returns. Write an alpha of 1."});
+         "Shadertoy ignores the alpha that mainImage returns. Write an alpha of 1.", "",
+ port != nullptr ? findOutputLine(*port->compiled) : Location()});
   }
   // A truncated loop can cause any difference, so it overrides every verdict that has no confirmed cause.
   if (comparison.causes.empty()) {
@@ -68,7 +70,7 @@ void conclude(Comparison& comparison, const Scenario& scenario, const Observatio
   if (!comparison.causes.empty()) comparison.verdict = Verdict::Inconclusive;
 }
 
-void compareSound(Comparison& comparison, const Scenario& scenario, const Side& original, const Side& port) {
+void compareSound(Comparison& comparison, const Scenario& scenario, const Side& original, const Side& port, const Options& options) {
   if (!original.compiled->soundPass()) return;
   if (!port.compiled->soundPass()) {
     if (comparison.verdict == Verdict::Differs) return;
@@ -82,8 +84,14 @@ void compareSound(Comparison& comparison, const Scenario& scenario, const Side& 
   const auto first = firstDifferenceInSound(original.compiled, port.compiled, scenario.frames.front().input);
   if (!first || comparison.verdict == Verdict::Differs) return;
   comparison.verdict = Verdict::Differs;
-  comparison.causes.clear();
   comparison.firstDifference = first;
+  const auto soundsRight = [&](const std::shared_ptr<const CompiledShader>& variant) {
+    return !firstDifferenceInSound(original.compiled, variant, scenario.frames.front().input);
+  };
+  const Comparison diagnosis =
+      diagnoseCode(original, port, {"Sound"}, soundsRight, std::chrono::steady_clock::now() + options.timeout);
+  comparison.causes = diagnosis.causes;
+  append(comparison.notes, diagnosis.notes);
 }
 
 }  // namespace
@@ -130,7 +138,7 @@ Comparison compareShaders(const gl::Device& device, const Shader& original, Shad
     if (comparison.verdict == Verdict::Match && observed.wrongBuffers[step.target])
       std::erase(comparison.passes, nameOf(original.passes[step.pass]));
   }
-  compareSound(comparison, scenario, expected, actual);
+  compareSound(comparison, scenario, expected, actual, options);
   if (comparison.verdict == Verdict::Match) comparison.firstDifference.reset();
   return comparison;
 }

@@ -67,6 +67,23 @@ std::string expansionOf(const Step& step, std::span<const TokenEdit> edits) {
 
 }  // namespace
 
+std::vector<int> positionsInTrace(const glsl::PreprocessorTrace& trace, const glsl::Tokens& tokens) {
+  constexpr std::size_t kMaxDroppedTokens = 64;
+  std::vector<int> offsets;
+  for (const Step& step : trace.steps) {
+    for (const glsl::Token& token : step.made) offsets.push_back(token.offset);
+  }
+  std::vector<int> positions;
+  std::size_t next = 0;
+  for (const glsl::Token& token : tokens) {
+    const auto ahead = std::span(offsets).subspan(next, std::min(kMaxDroppedTokens, offsets.size() - next));
+    const auto same = std::ranges::find(ahead, token.offset);
+    if (same != ahead.end()) next += same - ahead.begin() + 1;
+    positions.push_back(same == ahead.end() ? glsl::kNone : static_cast<int>(next) - 1);
+  }
+  return positions;
+}
+
 Reprinter::Reprinter(const glsl::PreprocessorTrace& trace, std::span<const TokenEdit> edits)
     : trace_(trace), edits_(edits) {
   for (const std::string& piece : trace.pieces) {

@@ -147,31 +147,22 @@ std::vector<bool> StageText::erasedTokens() const {
   return isErased;
 }
 
-/// The program's tokens match those of the trace, except that a whole fragment shader may have lost tokens
-/// such as layout(...), and gained a `uniform` for each member of a block.
 std::vector<glsl::TokenEdit> StageText::tracedEdits() const {
-  constexpr std::size_t kMaxDroppedTokens = 64;
-  std::vector<int> offsets;
-  for (const auto& step : parsed_.trace.steps) {
-    for (const glsl::Token& token : step.made) offsets.push_back(token.offset);
-  }
+  const std::vector<int> positions = positionsInTrace(parsed_.trace, program_.tokens);
   const std::vector<bool> isErased = erasedTokens();
-  std::vector<glsl::TokenEdit> traced(offsets.size());
+  std::vector<glsl::TokenEdit> traced;
+  for (const auto& step : parsed_.trace.steps) traced.resize(traced.size() + step.made.size());
   std::string gained;
-  std::size_t next = 0;
   for (int index = 0; index + 1 < std::ssize(program_.tokens); ++index) {
     glsl::TokenEdit edit;
     if (!isErased[index]) edit = edits_.at(index);
     for (std::string* part : {&edit.before, &edit.text, &edit.after}) *part = names_.in(*part);
-    const auto ahead = std::span(offsets).subspan(next, std::min(kMaxDroppedTokens, offsets.size() - next));
-    const auto same = std::ranges::find(ahead, program_.tokens[index].offset);
-    if (same == ahead.end()) {
+    if (positions[index] == glsl::kNone) {
       gained += fmt::format("{} {} {} ", edit.before, edit.text, edit.after);
       continue;
     }
     edit.before.insert(0, std::exchange(gained, ""));
-    next += same - ahead.begin();
-    traced[next++] = std::move(edit);
+    traced[positions[index]] = std::move(edit);
   }
   return traced;
 }

@@ -5,6 +5,9 @@
 
 #include <algorithm>
 
+#include "runtime/compare/diagnosis/port_lines.h"
+#include "runtime/compare/diagnosis/undo_search.h"
+
 namespace mainimage::compare {
 namespace {
 
@@ -24,7 +27,7 @@ Cause sinHash(const Experiment& original, bool isProved) {
     const std::vector<Location>& sites = original.sitesOf(step.target, Construct::Hash);
     if (sites.empty()) continue;
     cause.pass = nameOf(original.shader().shader.passes[step.pass]);
-    cause.location = sites.front();
+    cause.originalLocation = sites.front();
     break;
   }
   return cause;
@@ -47,6 +50,16 @@ Cause rounding() {
       "To verify the port, pass gl_FragCoord to the code unchanged, and keep the order of its arithmetic."};
 }
 
+Diagnostic outOfTime() {
+  return {Severity::Note, kOutOfTimeId, "The search for a cause ran out of time. Raise --patience to search longer."};
+}
+
+std::set<std::string> passesOf(const CompiledShader& shader) {
+  std::set<std::string> names;
+  for (const Step& step : shader.plan.steps) names.insert(nameOf(shader.shader.passes[step.pass]));
+  return names;
+}
+
 class CauseFinder {
  public:
   CauseFinder(const Scenario& scenario, const Observation& observed, const Side& original, const Side* port,
@@ -61,32 +74,104 @@ class CauseFinder {
 
   Comparison run() {
     const Agreement agreement = agreementOf(original_, {}, observed_.original, observed_.port);
-    if (agreement <= Agreement::Rounding) {
-      if (agreement == Agreement::Rounding)
-        note("rounding", "A few scattered pixels differ because the coordinates are rounded differently.");
-      explainsAsDrawn(agreement, Effort::Singles);
-      return result_;
+    if (agreement > Agreement::Rounding && explainsByMissingValue(agreement)) return result_;
+    std::optional<align::CodeDiff> diff;
+    if (port_ != nullptr) diff.emplace(original_.shader().shader, port_->compiled->shader, passesOf(*port_->compiled));
+    if (diff && agreement != Agreement::Same) undoDifferences(*diff, agreement);
+    findKnownMistakes(agreement);
+
+    if (undone_.isTypo) result_.verdict = Verdict::Differs;
+    if (undone_.matches) attachEdits(result_.causes, undone_.edits, *port_->compiled);
+    for (Cause& cause : result_.causes) {
+      if (diff) pointAtSuspectLine(cause, *port_->compiled, *diff);
     }
-    if (explainsByMissingValue(agreement) || explainsWithoutHashes()) return result_;
-    const Effort effort =
-        agreement == Agreement::Differs && !hasDisabledHashes_ ? Effort::Pairs : Effort::Stepwise;
-    if (explainsAsDrawn(agreement, effort)) return result_;
-    if (agreement == Agreement::Noise && !differsWithoutHashes_) {
-      result_.verdict = Verdict::Inconclusive;
-      result_.causes = {original_.has(Construct::Hash) && !hasDisabledHashes_ ? sinHash(original_, false)
-                                                                              : rounding()};
-      return result_;
-    }
-    result_.verdict = Verdict::Differs;
-    for (const Hypothesis& part : nearest_)
-      note("partly-explained",
-           "This explains much of the difference, but not all of it: " + part.cause.message);
-    if (std::chrono::steady_clock::now() > deadline_)
-      note("out-of-time", "The search for a cause ran out of time. Raise --patience to search longer.");
+    if (result_.verdict == Verdict::Differs && result_.causes.empty()) addHints();
     return result_;
   }
 
  private:
+  void findKnownMistakes(Agreement agreement) {
+    if (agreement <= Agreement::Rounding) {
+      if (undone_.isTypo) return;
+      if (agreement == Agreement::Rounding)
+        note("rounding", "A few scattered pixels differ because the coordinates are rounded differently.");
+      explainsAsDrawn(agreement, Effort::Singles);
+      return;
+    }
+    // A diff already says what to do, so less time goes into giving the mistake a name.
+    if (undone_.isTypo) {
+      if (hasOtherHashFactor()) result_.causes = {hashConstant(original_, portExperiment())};
+      if (result_.causes.empty()) explainsAsDrawn(agreement, Effort::NearExactSingles);
+      return;
+    }
+    if (undone_.matches && !touchesTime(undone_.edits, port_->compiled->shader))
+      std::erase_if(hypotheses_, [](const Hypothesis& each) { return each.cause.id.starts_with("time-"); });
+    if (explainsWithoutHashes()) return;
+    const bool triesPairs = agreement == Agreement::Differs && !hasDisabledHashes_;
+    if (explainsAsDrawn(agreement, triesPairs ? mostEffort() : Effort::Stepwise)) return;
+    if (agreement == Agreement::Noise && !differsWithoutHashes_) {
+      result_.verdict = Verdict::Inconclusive;
+      result_.causes = {original_.has(Construct::Hash) && !hasDisabledHashes_ ? sinHash(original_, false)
+                                                                              : rounding()};
+    } else {
+      result_.verdict = Verdict::Differs;
+    }
+  }
+
+  bool hasOtherHashFactor() {
+    if (!original_.has(Construct::Hash)) return false;
+    const std::set<float>& factors = portExperiment().hashFactors();
+    return factors.size() == original_.hashFactors().size() && factors != original_.hashFactors();
+  }
+
+  /// One changed statement is not two mistakes that hide each other.
+  [[nodiscard]] Effort mostEffort() const {
+    return undone_.matches && undone_.edits.size() == 1 ? Effort::Stepwise : Effort::Pairs;
+  }
+
+  /// Returns the number of kept frames from the first wrong one on, plus that frame's distance from the original.
+  double mismatchOf(const std::shared_ptr<const CompiledShader>& variant, bool allowsRounding) {
+    Renderer renderer(variant, scenario_.size);
+    renderer.setLoopMode(LoopMonitor::Mode::DrawAll);
+    resetRenderer(renderer);
+    std::size_t next = 0;
+    auto framesLeft = static_cast<double>(observed_.original.size());
+    for (const auto& [index, expected] : observed_.original) {
+      for (; next < index; ++next) renderer.draw(scenario_.frames[next].input, Passes::OnlyFeedback);
+      renderer.draw(scenario_.frames[next++].input);
+      const Image drawn = readImage(renderer);
+      const double wrong = coverageOf(wrongPixels(expected, drawn, scenario_.tolerance));
+      const bool isRight =
+          wrong == 0 || (allowsRounding && wrong <= scenario_.tolerance.outlierFraction &&
+                         agreementOf(original_, {}, {{index, expected}}, {{index, drawn}}) <= Agreement::Rounding);
+      if (--framesLeft; !isRight) return framesLeft + distance(expected, drawn);
+    }
+    return 0;
+  }
+
+  /// Half of the time is left for the hypotheses.
+  void undoDifferences(const align::CodeDiff& diff, Agreement agreement) {
+    const Deadline now = std::chrono::steady_clock::now();
+    const Deadline halfway = now + (deadline_ - now) / 2;
+    const bool isFaint = agreement == Agreement::Rounding;
+    undone_ = findUndo(diff, *port_, [&](const auto& variant) { return mismatchOf(variant, !isFaint); },
+                       isFaint ? UndoEffort::Typos : UndoEffort::Full, halfway);
+    isOutOfTime_ = std::chrono::steady_clock::now() > halfway;
+  }
+
+  /// Without a cause, the notes say what came closest, and whether the search was complete.
+  void addHints() {
+    const char* partly = "This explains much of the difference, but not all of it: ";
+    for (const Hypothesis& part : nearest_) note("partly-explained", partly + part.cause.message);
+    for (const Edit& edit : undone_.edits) {
+      note("partly-explained", std::string(partly) + "This line of the port differs from the original.");
+      result_.notes.back().location = edit.port;
+    }
+    if (port_ != nullptr)
+      append(result_.notes, describeUnsetUniforms(*port_->compiled, scenario_.frames.front().input.uniforms));
+    if (isOutOfTime_ || std::chrono::steady_clock::now() > deadline_) result_.notes.push_back(outOfTime());
+  }
+
   void note(std::string id, std::string message) {
     result_.notes.push_back({Severity::Note, std::move(id), std::move(message)});
   }
@@ -134,7 +219,7 @@ class CauseFinder {
     differsWithoutHashes_ = agreement == Agreement::Differs;
     if (agreement > Agreement::Rounding)
       return explains(original_, start, expected, withoutHashes, agreement, hypotheses_,
-                      differsWithoutHashes_ ? Effort::Pairs : Effort::Stepwise);
+                      differsWithoutHashes_ ? mostEffort() : Effort::Stepwise);
 
     const bool hasSameFactors = original_.hashFactors() == portExperiment().hashFactors();
     result_.verdict = hasSameFactors ? Verdict::Inconclusive : Verdict::Differs;
@@ -151,6 +236,8 @@ class CauseFinder {
   Hypotheses hypotheses_;
   bool hasDisabledHashes_ = false;
   bool differsWithoutHashes_ = false;
+  bool isOutOfTime_ = false;
+  Undone undone_;
   Combination nearest_;
   Comparison result_;
 };
@@ -174,6 +261,18 @@ Comparison diagnose(const Scenario& scenario, const Observation& observed, const
             .notes = {{Severity::Warning, "no-diagnosis",
                        "The search for a cause could not run: " + error.diagnostics().front().message}}};
   }
+}
+
+Comparison diagnoseCode(const Side& original, const Side& port, const std::set<std::string>& passes,
+    const std::function<bool(const std::shared_ptr<const CompiledShader>&)>& matches, Deadline deadline) {
+  const align::CodeDiff diff(original.compiled->shader, port.compiled->shader, passes);
+  // No variant is known to be nearer than another, so only the port itself gets a different score.
+  const auto mismatch = [&](const auto& variant) { return variant == port.compiled ? 2 : matches(variant) ? 0 : 1; };
+  const Undone undone = findUndo(diff, port, mismatch, UndoEffort::Full, deadline);
+  Comparison result;
+  if (undone.matches) attachEdits(result.causes, undone.edits, *port.compiled);
+  if (!undone.matches && std::chrono::steady_clock::now() > deadline) result.notes.push_back(outOfTime());
+  return result;
 }
 
 }  // namespace mainimage::compare

@@ -11,7 +11,7 @@ Cause causeOf(Construct construct) {
   switch (construct) {
     case Construct::Mod:
       return {"fmod", "mod() rounds towards zero, as fmod() and % do, so negative numbers come out wrong.",
-              "Write x - y * floor(x / y)."};
+              "Where the original has mod(x, y), write mod(x, y) or x - y * floor(x / y)."};
     case Construct::Atan:
       return {
           "atan-swapped", "The arguments of atan() are swapped.",
@@ -42,7 +42,7 @@ Hypotheses codeHypotheses(const Experiment& original) {
       for (std::size_t site = 0; site < std::min(sites.size(), kMaxSitesPerPass); ++site) {
         Hypothesis& single = singles.emplace_back(atSite(construct, static_cast<int>(site) + 1));
         single.cause.pass = nameOf(shader.shader.passes[step.pass]);
-        single.cause.location = sites[site];
+        single.cause.originalLocation = sites[site];
         single.passes = TargetSet().set(step.target);
       }
     }

@@ -106,8 +106,9 @@ Hypotheses coordinateHypotheses(const Experiment& original) {
   Hypotheses list = {
       remapping(
           {"y-flip", "The image is upside down: y runs from the top.",
-           "Shadertoy counts y from the bottom. Use resolution.y - y where the host counts from the top, and "
-           "only there."},
+           "The port flips y once too often or too seldom. gl_FragCoord counts from the bottom, as Shadertoy "
+           "does, so remove any flip that the original lacks. A texture coordinate or a Direct3D, Metal or "
+           "Vulkan position that counts from the top needs exactly one."},
           {}, {-1, height}),
       remapping({"x-flip", "The image is mirrored: x runs from the right.",
                  "Count x from the left, or look at the quad from its other side."},

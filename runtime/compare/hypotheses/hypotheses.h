@@ -36,6 +36,9 @@ using Hypotheses = std::vector<Hypothesis>;
 [[nodiscard]] Hypotheses missingValueHypotheses(const CompiledShader& port, const Shader& original,
                                                 const UniformValues& given);
 
+/// Returns a note for each uniform that the port reads but nothing sets.
+[[nodiscard]] Diagnostics describeUnsetUniforms(const CompiledShader& port, const UniformValues& given);
+
 /// Returns a mistake that gives `value` to every uniform with that semantic.
 [[nodiscard]] std::function<void(Mistakes&)> rebinding(const Shader& shader, UniformSemantic semantic,
                                                        const UniformValue& value);

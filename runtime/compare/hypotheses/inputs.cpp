@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compat/base/json.h"
 #include "compat/formats/common/uniform_file.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "runtime/compare/hypotheses/hypotheses.h"
@@ -27,6 +28,18 @@ UnsetUniforms unsetUniformsOf(const CompiledShader& port, const UniformValues& g
     }
   }
   return unset;
+}
+
+/// Returns a sentence with the manifest entry that feeds a uniform, or with a whole manifest if the port has none.
+/// `value` is JSON.
+std::string manifestEntryFor(const Shader& port, const std::string& uniform, const std::string& value) {
+  const std::string entry = fmt::format(R"("uniforms": {{"{}": {}}})", uniform, value);
+  if (port.traits.listsChannels) return fmt::format("In the port's manifest, that is {}", entry);
+  if (port.files.empty() || port.passes.size() > 1) return fmt::format("In a manifest, that is {}", entry);
+  return fmt::format(
+      R"(To tell mainimage so, save this as manifest.json beside the port, and compare that: {{"format": )"
+      R"("mainimage-passes", "version": 1, {}, "passes": [{{"file": {}}}]}})",
+      entry, toJsonLine(port.files.front().filename().string()));
 }
 
 /// Returns the shader's constants that have this many components. A port often turns a constant into a
@@ -76,8 +89,8 @@ void addMouseMistakes(Hypotheses& list, Size size) {
   const double height = size.height;
   const Cause flipped = {
       "mouse-y", "The mouse's y runs from the top.",
-      "iMouse counts y from the bottom, as fragCoord does. Pass height - y where the host counts "
-      "from the top, and only there."};
+      "The port flips it once too often or too seldom. iMouse counts y from the bottom, so remove any flip "
+      "that the original lacks. A window's mouse events count from the top, and need exactly one."};
   for (const MouseParts parts : {MouseParts{true, false}, {true, true}, {false, true}, {false, false}})
     list.push_back(convertingMouse(flipped, {}, {-1, height}, parts));
   const auto units = [](const char* what) {
@@ -114,10 +127,13 @@ void addUnsetUniforms(Hypotheses& list, const Experiment& original, const Compil
       if (!isOwn || uniform.binding.semantic == UniformSemantic::ChannelSampler ||
           !tried.insert(uniform.name).second)
         continue;
+      std::string fix = "Set that uniform before every frame, using exactly the name that the code declares.";
+      if (unset.size() == 1 && shadertoyUniforms().contains(uniform.name))
+        fix += ' ' + manifestEntryFor(port->shader, names.front(), toJsonLine(uniform.name));
       list.push_back(
           {.cause = {"uniform-unset",
                      fmt::format("The port draws as if {} were always 0.{}", uniform.name, evidence),
-                     "Set that uniform before every frame, using exactly the name that the code declares.",
+fix,
                      "", unset.empty() ? Location() : unset.front().second},
            .apply = [name = uniform.name](Mistakes& mistakes) { mistakes.bindings[name] = {}; },
            .hasEvidence = !unset.empty()});
@@ -145,14 +161,28 @@ Hypotheses missingValueHypotheses(const CompiledShader& port, const Shader& orig
     };
     for (const char* builtIn :
          {"iResolution", "iTime", "iMouse", "iFrame", "iTimeDelta", "iFrameRate", "iDate"})
-      add(builtIns.at(builtIn), fmt::format("Give it the value of {} in every frame.", builtIn));
+      add(builtIns.at(builtIn), fmt::format("Have the host give it the value of {} in every frame. {}", builtIn,
+       manifestEntryFor(port.shader, name, toJsonLine(builtIn))));
     for (const UniformValue& value : constantsOf(original, each.first.components)) {
+      const std::string numbers = fmt::format("{:.7g}", fmt::join(value, ","));
       add({.constant = value},
-          fmt::format("Set it in the host. The port matches the original with --set {}={:.7g}.", name,
-                      fmt::join(value, ",")));
+          fmt::format("Have the host set it: the port matches the original with --set {}={}. {}", name, numbers,
+                      manifestEntryFor(port.shader, name, value.size() == 1 ? numbers : '[' + numbers + ']')));
     }
   }
   return list;
+}
+
+Diagnostics describeUnsetUniforms(const CompiledShader& port, const UniformValues& given) {
+  Diagnostics notes;
+  for (const auto& [uniform, location] : unsetUniformsOf(port, given)) {
+    notes.push_back({Severity::Note, "uniform-unset",
+                     fmt::format("Nothing sets the port's uniform {}, so it is 0. Give it a VALUE: numbers, or a "
+                                 "Shadertoy uniform's name in quotes. {}",
+                                 uniform.name, manifestEntryFor(port.shader, uniform.name, "VALUE")),
+                     "", location});
+  }
+  return notes;
 }
 
 Hypothesis timeScale(double factor) {

@@ -15,13 +15,27 @@ enum class Verdict { Match, Differs, Inconclusive };
 
 [[nodiscard]] const char* nameOf(Verdict verdict);
 
+/// A note with this id says that the search for causes was not finished.
+constexpr const char* kOutOfTimeId = "out-of-time";
+
+/// A change to consecutive lines of the port.
+struct Edit {
+  std::string pass;
+  Location port;      // The first removed line, or the line that the added ones go before.
+  Location original;  // The corresponding line. It has none if Shadertoy supplies that code.
+  std::vector<std::string> removed;
+  std::vector<std::string> added;
+};
+
 /// A confirmed mistake in the port, or the reason why the comparison is inconclusive.
 struct Cause {
   std::string id;  // Scripts rely on this id, such as "y-flip".
   std::string message;
   std::string fix;
   std::string pass;  // A cause that applies to every pass names none.
-  Location location;
+  Location location;  // This is always in the port.
+  Location originalLocation;
+  std::vector<Edit> edits;  // The port matches the original after the edits of all causes.
 };
 
 struct FirstDifference {

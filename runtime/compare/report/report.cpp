@@ -7,23 +7,22 @@
 
 #include <algorithm>
 
-#include "compat/base/text.h"
 #include "generated/report_page.h"
+#include "runtime/compare/report/causes.h"
 #include "runtime/export/image_encoders.h"
 
 namespace mainimage::compare {
 namespace {
 
-constexpr std::size_t kMaxText = 2000;
-constexpr std::size_t kMaxQuotedLine = 160;
+bool isOutOfTime(const Comparison& comparison) {
+  return std::ranges::count(comparison.notes, kOutOfTimeId, &Diagnostic::id) > 0;
+}
 
-std::string describe(const Cause& cause) {
-  std::string text = fmt::format("  {}{}: {}\n", cause.id, cause.pass.empty() ? "" : " in " + cause.pass,
-                                 printable(cause.message, kMaxText));
-  if (const Location& at = cause.location; at.line > 0)
-    text += fmt::format("    {} line {}: {}\n", printable(at.file), at.line,
-                        printable(trim(at.text), kMaxQuotedLine));
-  return text + fmt::format("    Fix: {}\n", printable(cause.fix, kMaxText));
+/// Returns what to say in place of the causes, or nothing if there are some.
+std::string whyNoCause(const Comparison& comparison) {
+  if (comparison.verdict != Verdict::Differs || !comparison.causes.empty()) return "";
+  return isOutOfTime(comparison) ? "The search ran out of time before it found a cause. Raise --patience to search longer."
+                                 : "No known porting mistake explains the difference, and no change to the port's code was found that removes it.";
 }
 
 std::string dataUrlOf(Image image) {
@@ -67,8 +66,7 @@ std::string describe(const Comparison& comparison) {
   if (comparison.firstDifference)
     text += fmt::format("  First difference in {}\n", describe(*comparison.firstDifference));
   for (const Cause& cause : comparison.causes) text += describe(cause);
-  if (comparison.verdict == Verdict::Differs && comparison.causes.empty())
-    text += "  None of the known porting mistakes explains the difference.\n";
+  if (const std::string why = whyNoCause(comparison); !why.empty()) text += fmt::format("  {}\n", why);
   return text;
 }
 
@@ -77,21 +75,16 @@ Json toJson(const Comparison& comparison) {
                {"summary", summaryOf(comparison)},
                {"causes", Json::array()},
                {"explanations", Json::array()},
+               {"out_of_time", isOutOfTime(comparison)},
                {"first_difference", nullptr},
                {"size", {comparison.size.width, comparison.size.height}},
                {"passes", comparison.passes},
                {"frames", Json::array()},
                {"diagnostics", comparison.notes}};
-  for (const auto& [id, message, fix, pass, at] : comparison.causes) {
-    if (std::find(json["causes"].begin(), json["causes"].end(), id) == json["causes"].end())
-      json["causes"].push_back(id);
-    json["explanations"].push_back({{"id", id},
-                                    {"message", message},
-                                    {"fix", fix},
-                                    {"pass", pass},
-                                    {"file", at.file},
-                                    {"line", at.line},
-                                    {"text", at.text}});
+  for (const Cause& cause : comparison.causes) {
+    if (std::find(json["causes"].begin(), json["causes"].end(), cause.id) == json["causes"].end())
+      json["causes"].push_back(cause.id);
+    json["explanations"].push_back(toJson(cause));
   }
   if (const std::optional<FirstDifference>& first = comparison.firstDifference) {
     json["first_difference"] = {
@@ -114,6 +107,7 @@ std::string reportPage(const Comparison& comparison, const std::string& original
   data["names"] = {{"original", originalName}, {"port", portName}};
   data["tolerance"] = comparison.toleratedLevels;
   data["first"] = comparison.firstDifference ? describe(*comparison.firstDifference) : "";
+  data["no_cause"] = whyNoCause(comparison);
   data["shown"] = Json::array();
   for (const ReportFrame& shown : comparison.reportFrames)
     data["shown"].push_back(

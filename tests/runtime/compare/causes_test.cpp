@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "compat/os/files.h"
 #include "tests/runtime/compare/ports.h"
 #include "tests/support/drawing.h"
 #include "tests/support/shaders.h"
@@ -51,7 +52,7 @@ std::vector<Mistaken> mistakenPorts() {
       {"OneFmodOfTwo", {{"mod(q.x, .4)", "(q.x - .4 * trunc(q.x / .4))"}}, {"fmod"}, "mod(q.x, .4)"},
       {"Matrix", {{"turn * q", "q * turn"}}, {"matrix-order"}},
       {"Atan", {{"atan(q.y, q.x)", "atan(q.x, q.y)"}}, {"atan-swapped"}},
-      {"MisspeltTime", {{"u_time;", "u_clock;"}, {"= u_time", "= u_clock"}}, {"uniform-unset"}, "iTime"},
+      {"MisspeltTime", {{"u_time;", "u_clock;"}, {"= u_time", "= u_clock"}}, {"uniform-unset"}, R"(\"uniforms\": {\"u_clock\": \"iTime\"})"},
       {"UnsetConstant",
        {{"u_time;", "u_time, u_speed;"}, {"1.7 *", "u_speed *"}},
        {"uniform-unset"},
@@ -65,7 +66,7 @@ std::vector<Mistaken> mistakenPorts() {
        {{"turn * q", "q * turn"}, {"= u_time", "= u_time * .3"}},
        {"matrix-order", "time-scale"}},
       {"UninitialisedAndFlip", {flip, {"glow = 0.", "glow"}}, {"uninitialised-variable", "y-flip"}},
-      {"NoneOfThem", {{"3. * atan", "4. * atan"}}, {}}};
+      {"NoneOfThem", {{"3. * atan", "4. * atan"}}, {"code-differs"}}};
 }
 
 INSTANTIATE_TEST_SUITE_P(, CompareNames, testing::ValuesIn(mistakenPorts()),
@@ -73,12 +74,17 @@ INSTANTIATE_TEST_SUITE_P(, CompareNames, testing::ValuesIn(mistakenPorts()),
 
 TEST(CompareCauses, AreRightForTheSharedCases) {
   SKIP_WITHOUT_SHARED();
+  const std::string faithful = readFile(sharedFile("cases/port/00-faithful.frag"));
   int count = 0;
   for (const auto& entry : std::filesystem::directory_iterator(sharedFile("cases/port"))) {
     if (entry.path().extension() != ".frag") continue;
     const std::string name = entry.path().stem().string().substr(3);
-    EXPECT_EQ(compareFiles(sharedFile("cases/port/original.glsl"), entry.path()).causes(),
-              name == "faithful" ? Words() : Words{name});
+    const Compared compared = compareFiles(sharedFile("cases/port/original.glsl"), entry.path());
+    EXPECT_EQ(compared.causes(), name == "faithful" ? Words() : Words{name});
+    for (const Json& cause : compared.json["explanations"]) {
+      EXPECT_EQ(cause["file"], entry.path().filename().string());
+      EXPECT_THAT(faithful, testing::Not(HasSubstr(cause["text"].get<std::string>())));
+    }
     ++count;
   }
   EXPECT_EQ(count, 12);
@@ -113,6 +119,56 @@ TEST(CompareCauses, FindTheFirstPassFrameAndPixelOfFeedback) {
   EXPECT_EQ(first["y"], 28);  // The press is at y = 86 of 120, and the dot's radius is 6.
   EXPECT_EQ(first["original"][0], 0);
   EXPECT_EQ(first["port"][0], 1);
+}
+
+/// Returns the lines that the causes add to the port, each after its file and its number.
+Words addedLines(const Compared& compared) {
+  Words lines;
+  for (const Json& cause : compared.json["explanations"]) {
+    for (const Json& edit : cause["diff"]) {
+      lines.push_back(edit["port"]["file"].get<std::string>() + ' ' + edit["port"]["line"].dump() + ": " +
+                      edit["add"][0].get<std::string>());
+    }
+  }
+  return lines;
+}
+
+TEST(CompareDiff, FindsATypoInABuffer) {
+  const std::string trail = "o = max(.96 * texelFetch(iChannel0, ivec2(p), 0), vec4(int(p.x) == iFrame));";
+  const std::string image = "o = texelFetch(iChannel0, ivec2(p), 0);";
+  const Compared compared =
+      compareTexts(feedbackJson(trail, image), feedbackJson(withReplacements(trail, {{".96", ".95"}}), image));
+  EXPECT_THAT(compared.causes(), ElementsAre("code-differs"));
+  EXPECT_THAT(addedLines(compared), ElementsAre(testing::ContainsRegex("^Buffer A .*max..96 ")));
+}
+
+TEST(CompareDiff, LeavesOutTheDifferencesThatDoNoHarm) {
+  const Compared compared = compareTexts(
+      spiralOriginal(), spiralPort({{"p - .5 * size", "p - size / 2."}, {"cell.x,", "cell.y,"}, {"+ .4 *", "+ .3 *"},
+                                    {"distance(p, pointer)", "length(p - pointer)"}}));
+  ASSERT_THAT(compared.causes(), ElementsAre("code-differs"));
+  const Json& diff = compared.json["explanations"][0]["diff"];
+  ASSERT_EQ(diff.size(), 1);
+  EXPECT_EQ(diff[0]["port"]["line"], 10);
+  EXPECT_THAT(diff[0]["add"].get<Words>(), ElementsAre(HasSubstr("+ .4 *"), HasSubstr("vec3(cell.x,")));
+}
+
+TEST(CompareDiff, FindsATypoInAGeneratedPort) {
+  const TempFolder folder;
+  const std::string original = folder.write("a.glsl", spiralOriginal({{"glow = 0.", "glow"}}));
+  ASSERT_EQ(runMainimage({"port", original, "--to=glsl", "--no-check", "-o", folder / "port"}).status, 0);
+  folder.write("port/image.frag", withReplacements(readFile(folder / "port/image.frag"), {{"q.x, .4", "q.y, .4"}}));
+  EXPECT_THAT(addedLines(compareFiles(original, folder / "port")),
+              ElementsAre(testing::ContainsRegex("^image.frag .*mod.q.x, .4")));
+}
+
+TEST(CompareCauses, GiveAManifestThatFeedsAUniform) {
+  const TempFolder folder;
+  const std::string original = folder.write("a.glsl", spiralOriginal());
+  const std::string port =
+      folder.write("port/a.frag", spiralPort({{"u_time;", "u_clock;"}, {"= u_time", "= u_clock"}}));
+  const std::string fix = compareFiles(original, port).json["explanations"][0]["fix"];
+  EXPECT_EQ(compareFiles(original, folder.write("port/manifest.json", fix.substr(fix.find('{')))).status, 0);
 }
 
 TEST(CompareCauses, AreFoundBehindAVertexShaderWithMatrices) {

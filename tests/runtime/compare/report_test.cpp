@@ -16,28 +16,39 @@ constexpr const char* kHostileComment = "// </script><img src=x onerror=\"docume
 constexpr const char* kReader = R"(<script>setTimeout(() => {
   const heat = () => byId("heat").getContext("2d").getImageData(0, 0, 200, 120).data.filter((v, i) => i % 4 == 0 && v).length;
   const worst = heat();
-  byId("slider").value = 20;
-  byId("slider").dispatchEvent(new Event("input"));
+  byId("wipe").dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowLeft"}));
+  document.body.style.width = "320px";
+  labelTimes();
+  const boxes = [...byId("times").children].map(label => label.getBoundingClientRect());
+  const areApart = boxes.length > 2 && boxes.every((box, i) => !i || box.left >= boxes[i - 1].right);
   byId("chart").firstChild.click();
-  setTimeout(() => document.body.dataset.seen = [worst > 1000, getComputedStyle(byId("port")).clipPath, byId("frame").textContent,
+  setTimeout(() => document.body.dataset.seen = [worst > 1000, areApart, getComputedStyle(byId("port-side")).clipPath, byId("frame").textContent,
                                                  document.images.length, byId("original").naturalWidth].join("|"), 2000);
 }, 2000)</script>)";
 
 class CompareReport : public testing::Test {
  protected:
   TempFolder folder;
-  std::string original = folder.write(
-      "original.glsl", spiralOriginal({{"1.7 * t);", std::string("1.7 * t); ") + kHostileComment}}));
-  std::string port = folder.write("port.frag", spiralPort({{"atan(q.y, q.x)", "atan(q.x, q.y)"}}));
+  std::string original = folder.write("original.glsl", spiralOriginal());
+  std::string port = folder.write("port.frag", spiralPort({{"atan(q.y, q.x)", "atan(q.x, q.y)"}, {"1.7 * t);", std::string("1.7 * t); ") + kHostileComment}}));
 };
 
 TEST_F(CompareReport, InTheTerminalGivesThePixelTheLineAndTheFix) {
   const ProcessResult outcome = runMainimage({"compare", original, port, "--patience=250"});
   EXPECT_THAT(outcome.out, testing::StartsWith("differs: "));
   EXPECT_THAT(outcome.out, HasSubstr("First difference in Image, frame 0 (iTime 0), pixel ("));
-  EXPECT_THAT(outcome.out, HasSubstr("original.glsl line 7: glow +="));
-  EXPECT_THAT(outcome.out, HasSubstr("Fix: GLSL's atan(y, x)"));
+  EXPECT_THAT(outcome.out, HasSubstr("In the port, port.frag line 10 (in the original, original.glsl line 7):\n"
+                                     "    - glow += .5 + .4 * sin(3. * atan(q.x, q.y)"));
+  EXPECT_THAT(outcome.out, HasSubstr("    + glow += .5 + .4 * sin(3. * atan(q.y, q.x)"));
+  EXPECT_THAT(outcome.out, HasSubstr("Fix: Change the port"));
   EXPECT_THAT(outcome.out, Not(HasSubstr("\x1b")));
+}
+
+TEST_F(CompareReport, SaysThatTheSearchRanOutOfTime) {
+  const ProcessResult outcome = runMainimage({"compare", original, port, kNoSearch});
+  EXPECT_THAT(outcome.out, HasSubstr("ran out of time"));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("No known")));
+  EXPECT_EQ(compareFiles(original, port, {kNoSearch}).json["out_of_time"], true);
 }
 
 TEST_F(CompareReport, PageWorksInChromiumAndKeepsTextAsText) {
@@ -51,7 +62,7 @@ TEST_F(CompareReport, PageWorksInChromiumAndKeepsTextAsText) {
                        {"--disable-gpu", "--virtual-time-budget=20000", "--dump-dom", "file://" + page}))
           .out;
 
-  EXPECT_THAT(seen, HasSubstr("data-seen=\"true|inset(0px 0px 0px 20%)|Frame 0, at 0 s|2|200\""));
+  EXPECT_THAT(seen, HasSubstr("data-seen=\"true|true|inset(0px 0px 0px 45%)|Frame 0, at 0 s|2|200\""));
   EXPECT_THAT(seen, HasSubstr("<code class=\"\">atan-swapped</code>"));
   EXPECT_THAT(seen, HasSubstr("&lt;/script&gt;&lt;img"));
   EXPECT_THAT(seen, HasSubstr("<title>differs: "));
