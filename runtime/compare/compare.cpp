@@ -50,7 +50,7 @@ void conclude(Comparison& comparison, const Scenario& scenario, const Observatio
         {"alpha",
          "The port's alpha differs from the original's, so its host shows the background through the image.",
          "Shadertoy ignores the alpha that mainImage returns. Write an alpha of 1.", "",
- port != nullptr ? findOutputLine(*port->compiled) : Location()});
+         port != nullptr ? findOutputLine(*port->compiled) : Location()});
   }
   // A truncated loop can cause any difference, so it overrides every verdict that has no confirmed cause.
   if (comparison.causes.empty()) {
@@ -70,7 +70,8 @@ void conclude(Comparison& comparison, const Scenario& scenario, const Observatio
   if (!comparison.causes.empty()) comparison.verdict = Verdict::Inconclusive;
 }
 
-void compareSound(Comparison& comparison, const Scenario& scenario, const Side& original, const Side& port, const Options& options) {
+void compareSound(Comparison& comparison, const Scenario& scenario, const Side& original, const Side& port,
+                  const Options& options) {
   if (!original.compiled->soundPass()) return;
   if (!port.compiled->soundPass()) {
     if (comparison.verdict == Verdict::Differs) return;
@@ -88,8 +89,8 @@ void compareSound(Comparison& comparison, const Scenario& scenario, const Side& 
   const auto soundsRight = [&](const std::shared_ptr<const CompiledShader>& variant) {
     return !firstDifferenceInSound(original.compiled, variant, scenario.frames.front().input);
   };
-  const Comparison diagnosis =
-      diagnoseCode(original, port, {"Sound"}, soundsRight, std::chrono::steady_clock::now() + options.timeout);
+  const Comparison diagnosis = diagnoseCode(original, port, {"Sound"}, soundsRight,
+                                            std::chrono::steady_clock::now() + options.timeout);
   comparison.causes = diagnosis.causes;
   append(comparison.notes, diagnosis.notes);
 }

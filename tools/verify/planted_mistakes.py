@@ -5,14 +5,11 @@ Whether a mistake is visible is decided without `compare`: by rendering the shad
 """
 import copy
 import json
-import os
 import random
 import re
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,9 +17,9 @@ from typing import Any
 
 import numpy as np
 
+from harness.comparing import Program, Shader, passes
 from harness.project import argument_parser, corpus_files, read_shader
 
-Shader = dict[str, Any]
 Plant = Callable[[Shader, random.Random], None]
 
 FLOATS = ("float", "vec2", "vec3", "vec4")
@@ -37,10 +34,6 @@ out vec4 plantedColor;
 """
 NATIVE_MAIN = "\nvoid main() {{ vec4 plantedRgba; mainImage(plantedRgba, gl_FragCoord.xy); plantedColor = {}; }}\n"
 ZEROED = re.compile(r"^([ \t]+(?:float|vec[234]) \w+) *= *(?:0\.0?|vec[234]\( *0\.?0? *\)) *;", re.MULTILINE)
-
-
-def passes(shader: Shader, *kinds: str) -> list[Shader]:
-    return [each for each in shader["renderpass"] if each["type"] in kinds]
 
 
 def replacing(pattern: str, text: Callable[[random.Random], str], head: str = "") -> Plant:
@@ -139,8 +132,8 @@ class Result:
 
 
 class Bench:
-    def __init__(self, program: str, media: Path, folder: Path, is_cold: bool) -> None:
-        self.program, self.media, self.folder, self.is_cold = program, ["--media", str(media)], folder, is_cold
+    def __init__(self, program: Program, folder: Path, is_cold: bool) -> None:
+        self.program, self.folder, self.is_cold = program, folder, is_cold
 
     def save(self, shader: Shader, name: str, key: str = "port") -> Path:
         path = self.folder / (name + (".frag" if key in shader else ".json"))
@@ -150,10 +143,9 @@ class Bench:
     def last_frame(self, shader: Shader) -> Any:
         """Renders at a time, a size and a mouse that `compare` does not use. Returns None if that fails."""
         path = self.save(shader, "seen", "as_drawn")
-        run = subprocess.run([self.program, "render", str(path), "-o", "-", "--size=160x90", "--start=4.2", "--preroll=0", "--frames=3",
-                              "--mouse=50,70,50,70", "--date=2020-01-01T12:00:00", "--stand-ins", *self.media,
-                              *["--alpha"] * (path.suffix == ".frag")], capture_output=True, check=False)
-        return None if run.returncode else np.frombuffer(run.stdout, np.uint8).reshape(3, -1, 4)[-1].astype(int)
+        frames = self.program.render(path, ["--size=160x90", "--start=4.2", "--preroll=0", "--frames=3", "--mouse=50,70,50,70",
+                                            "--date=2020-01-01T12:00:00", *["--alpha"] * (path.suffix == ".frag")])
+        return None if frames is None else np.frombuffer(frames, np.uint8).reshape(3, -1, 4)[-1].astype(int)
 
     def planted(self, shader: Shader, names: list[str], rng: random.Random) -> Shader | None:
         """Returns the shader with those mistakes, if each changes over 0.1% of the pixels by over 8 levels."""
@@ -169,14 +161,10 @@ class Bench:
         return stages[-1] if is_visible else None
 
     def compare(self, original: Path, port: Shader, names: list[str]) -> Result:
-        command = [self.program, "compare", str(original), str(self.save(port, f"{original.stem}-{'+'.join(names)}")),
-                   "--json", *self.media]
+        path = self.save(port, f"{original.stem}-{'+'.join(names)}")
         with tempfile.TemporaryDirectory() as empty_cache:
-            start = time.perf_counter()
-            run = subprocess.run(command, capture_output=True, check=False,
-                                 env=os.environ | ({"XDG_CACHE_HOME": empty_cache} if self.is_cold else {}))
-        answer = json.loads(run.stdout or '{"verdict": "error", "causes": []}')
-        return Result(names, answer["verdict"], answer["causes"], time.perf_counter() - start)
+            compared = self.program.compare(original, path, {"XDG_CACHE_HOME": empty_cache} if self.is_cold else {})
+        return Result(names, compared.answer["verdict"], compared.answer["causes"], compared.seconds)
 
 
 def main() -> int:
@@ -199,7 +187,7 @@ def main() -> int:
 
     results = []
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.program, arguments.corpus / "media", arguments.keep or Path(scratch), arguments.time)
+        bench = Bench(Program(arguments.program, arguments.corpus / "media"), arguments.keep or Path(scratch), arguments.time)
         for names in wanted:
             for file, shader in list(shaders.items()):
                 if port := bench.planted(shader, names, rng):

@@ -24,10 +24,11 @@ enum class MacroHandling {
 inline constexpr std::array kMacroHandlings = {MacroHandling::Edited, MacroHandling::Expanded,
                                                MacroHandling::Removed};
 
-/// Returns the position of each of a program's tokens among those that the steps of `trace` make, or kNone. They
-/// differ where a whole fragment shader has lost tokens such as layout(...), or gained a `uniform` for each
-/// member of a block.
-[[nodiscard]] std::vector<int> positionsInTrace(const glsl::PreprocessorTrace& trace, const glsl::Tokens& tokens);
+/// Returns the position of each of a program's tokens among those that the steps of `trace` make, or kNone.
+/// They differ where a whole fragment shader has lost tokens such as layout(...), or gained a `uniform` for
+/// each member of a block.
+[[nodiscard]] std::vector<int> positionsInTrace(const glsl::PreprocessorTrace& trace,
+                                                const glsl::Tokens& tokens);
 
 class Reprinter {
  public:

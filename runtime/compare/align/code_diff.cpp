@@ -80,10 +80,10 @@ void CodeDiff::listDifferences() {
         stage.differences.push_back(glsl::kNone);
         continue;
       }
-      const auto [entry, isNew] =
-          byPlace.try_emplace({pieces[piece - 1]->file, pieces[piece - 1]->firstLine + line, change.portColumn,
-                               change.mode, countAtToken[{change.tokens.first, change.mode}]++},
-                              static_cast<int>(kinds_.size()));
+      const auto [entry, isNew] = byPlace.try_emplace(
+          {pieces[piece - 1]->file, pieces[piece - 1]->firstLine + line, change.portColumn, change.mode,
+           countAtToken[{change.tokens.first, change.mode}]++},
+          static_cast<int>(kinds_.size()));
       if (isNew) kinds_.push_back(change.kind);
       stage.differences.push_back(entry->second);
       if (change.isReachable)
@@ -138,7 +138,8 @@ std::set<int> CodeDiff::Stage::changesOf(const DifferenceSet& chosen) const {
 Shader CodeDiff::undo(const DifferenceSet& differences) const {
   // Each pass gets its own copy of Common, since the edits of a macro depend on how the pass uses it.
   Shader undone = port_;
-  for (Pass& pass : undone.passes) pass.code.insert(pass.code.begin(), port_.common.begin(), port_.common.end());
+  for (Pass& pass : undone.passes)
+    pass.code.insert(pass.code.begin(), port_.common.begin(), port_.common.end());
   undone.common.clear();
   for (const Stage& stage : stages_) {
     const std::set<int> changes = stage.changesOf(differences);

@@ -19,12 +19,13 @@ class CodeDiff {
   /// ShaderError.
   CodeDiff(const Shader& original, const Shader& port, const std::set<std::string>& passes);
 
-  /// Returns the differences in reachable code by statement, the likeliest mistakes first. Passes whose code is
-  /// not alike have none.
+  /// Returns the differences in reachable code by statement, the likeliest mistakes first. Passes whose code
+  /// is not alike have none.
   [[nodiscard]] const std::vector<DifferenceSet>& statements() const { return statements_; }
   /// Returns the differences in the directives that switch code on and off. Each can only be undone alone.
   [[nodiscard]] const DifferenceSet& switches() const { return switches_; }
-  /// Whether this is one wrong word, or one missing or extra statement, and so not another way to write the code.
+  /// Whether this is one wrong word, or one missing or extra statement, and so not another way to write the
+  /// code.
   [[nodiscard]] bool isTypo(const DifferenceSet& differences) const;
   /// Returns false if the original has all the code of this line of the port.
   [[nodiscard]] bool differsAt(const Location& inPort) const;

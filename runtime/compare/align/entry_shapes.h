@@ -13,8 +13,8 @@
 
 namespace mainimage::compare::align {
 
-/// Returns the stage in each shape, or nothing if its entry point is not mainImage(). The added tokens have line
-/// 0, and the results have no trace.
+/// Returns the stage in each shape, or nothing if its entry point is not mainImage(). The added tokens have
+/// line 0, and the results have no trace.
 [[nodiscard]] std::vector<ParsedStage> shapesWithMain(const ParsedStage& stage, PassKind kind);
 
 }  // namespace mainimage::compare::align

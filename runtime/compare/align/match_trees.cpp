@@ -129,7 +129,8 @@ class Round {
   IndexPairs pairChildren(const Node& a, const Node& b, double (Round::*score)(const Node&, const Node&)) {
     const auto areSurelyPaired = [&](int i, int j) {
       const Node& child = a.children[i];
-      return areEqual(child, b.children[j]) && (child.symbol == kNone || declareTheSame(child, b.children[j]));
+      return areEqual(child, b.children[j]) &&
+             (child.symbol == kNone || declareTheSame(child, b.children[j]));
     };
     return alignSequences(static_cast<int>(a.children.size()), static_cast<int>(b.children.size()),
                           areSurelyPaired,
@@ -204,8 +205,8 @@ class Round {
     for (const auto& [i, j] : pairs) {
       const bool isEnd = j == std::ssize(b.children);
       matchGap(std::span(a.children).subspan(nextOfA, i - nextOfA),
-               std::span(b.children).subspan(nextOfB, j - nextOfB), isEnd ? a.words.end - 1 : a.children[i].start,
-               isEnd ? b.words.end - 1 : b.children[j].start);
+               std::span(b.children).subspan(nextOfB, j - nextOfB),
+               isEnd ? a.words.end - 1 : a.children[i].start, isEnd ? b.words.end - 1 : b.children[j].start);
       if (!isEnd) matchInList(a.children[i], b.children[j]);
       nextOfA = i + 1;
       nextOfB = j + 1;

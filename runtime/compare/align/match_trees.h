@@ -21,8 +21,8 @@ struct Hunk {
 struct TreeMatch {
   NameMap names;
   std::vector<Hunk> hunks;
-  /// The declarations that only the original has, by their symbol. They change nothing until a hunk uses them.
-  /// One that only the port has is never listed.
+  /// The declarations that only the original has, by their symbol. They change nothing until a hunk uses
+  /// them. One that only the port has is never listed.
   std::multimap<int, Hunk> declarations;
   std::vector<bool> isMatched;  // For each word of the port, whether the original has the same word there.
 };

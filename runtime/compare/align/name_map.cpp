@@ -85,7 +85,8 @@ int NameVotes::counterpartWithoutVotes(int symbol) const {
 void NameVotes::addMembersOf(int originalStruct, int portStruct) {
   const auto membersOf = [](const SyntaxTree& tree, int symbol) {
     std::vector<int> members;
-    const auto definition = std::ranges::find(tree.program.structs, tree.symbols[symbol].name, &glsl::Struct::name);
+    const auto definition =
+        std::ranges::find(tree.program.structs, tree.symbols[symbol].name, &glsl::Struct::name);
     if (definition == tree.program.structs.end()) return members;
     for (const glsl::Field& field : definition->fields) members.push_back(findMember(tree, field.name));
     return members;
@@ -95,7 +96,8 @@ void NameVotes::addMembersOf(int originalStruct, int portStruct) {
   for (std::size_t i = 0; original.size() == port.size() && i < port.size(); ++i) {
     if (original[i] == kNone) continue;
     const int sameName = findMember(port_.tree, original_.tree.symbols[original[i]].name);
-    add({.symbol = original[i], .declares = true}, {.symbol = sameName == kNone ? port[i] : sameName, .declares = true});
+    add({.symbol = original[i], .declares = true},
+        {.symbol = sameName == kNone ? port[i] : sameName, .declares = true});
   }
 }
 

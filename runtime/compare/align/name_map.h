@@ -19,8 +19,8 @@ struct AlignedSide {
 /// For each symbol of the original, the port's symbol or kNone.
 using NameMap = std::vector<int>;
 
-/// Counts the places where two names correspond. A name that the port uses wrongly in one place is outvoted by
-/// its declaration and its other uses.
+/// Counts the places where two names correspond. A name that the port uses wrongly in one place is outvoted
+/// by its declaration and its other uses.
 class NameVotes {
  public:
   NameVotes(AlignedSide original, AlignedSide port) : original_(original), port_(port) {}

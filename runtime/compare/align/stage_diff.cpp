@@ -65,7 +65,8 @@ class ChangeWriter {
     }
     if (hunk.port.size() == 0 && (hunk.isWholeStatement || hunk.original.size() == 1))
       return ChangeKind::Missing;
-    if (hunk.original.size() == 0 && (hunk.isWholeStatement || hunk.port.size() == 1)) return ChangeKind::Extra;
+    if (hunk.original.size() == 0 && (hunk.isWholeStatement || hunk.port.size() == 1))
+      return ChangeKind::Extra;
     return ChangeKind::Rewritten;
   }
 
@@ -98,10 +99,12 @@ class ChangeWriter {
   }
 
   [[nodiscard]] Change placed(const Hunk& hunk, ChangeKind kind, const std::string& text) const {
-    // Where the port has extra words within a statement, the original's word before them is on the right line.
+    // Where the port has extra words within a statement, the original's word before them is on the right
+    // line.
     const bool isWithin = hunk.original.size() == 0 && !hunk.isWholeStatement;
     const glsl::Token& source = original_.tokenOf(hunk.original.begin - (isWithin ? 1 : 0));
-    Change change{.kind = kind, .text = text,
+    Change change{.kind = kind,
+                  .text = text,
                   .order = hunk.original.begin,
                   .statement = hunk.statement,
                   .isReachable = hunk.isReachable,
@@ -138,11 +141,10 @@ class ChangeWriter {
     change.mode = goesBefore ? Change::Mode::InsertBefore : Change::Mode::InsertAfter;
     change.tokens.first = change.tokens.last = goesBefore ? nextToken : previousToken;
 
-    const bool hasOwnLine = hunk.isWholeStatement && previous.place != next.place &&
-                            linesDown != 0 &&
+    const bool hasOwnLine = hunk.isWholeStatement && previous.place != next.place && linesDown != 0 &&
                             !portLines_.isFromMacro(anchor);
     const int joint = goesBefore ? hunk.original.end : hunk.original.begin;
-    const std::string separator = hasOwnLine                                           ? '\n' + portLines_.indentOf(anchor)
+    const std::string separator = hasOwnLine ? '\n' + portLines_.indentOf(anchor)
                                   : hunk.isWholeStatement || isApartFromPrevious(joint) ? " "
                                                                                         : "";
     change.text = goesBefore ? change.text + separator : separator + change.text;
@@ -168,7 +170,8 @@ std::vector<std::string> withLineChanged(std::vector<std::string> pieces, const 
   std::string& text = pieces[change.portLine.piece];
   const std::string_view line = splitLines(text)[change.portLine.line - 1];
   const bool inserts = change.mode == Change::Mode::InsertLine;
-  text.replace(line.data() - text.data(), inserts ? 0 : line.size(), inserts ? change.text + '\n' : change.text);
+  text.replace(line.data() - text.data(), inserts ? 0 : line.size(),
+               inserts ? change.text + '\n' : change.text);
   return pieces;
 }
 
@@ -182,13 +185,15 @@ StageDiff diffStages(TracedStage original, TracedStage port, PassKind kind) {
   const auto consider = [&](const ParsedStage& shape) {
     const SyntaxTree tree(shape.program, shape.entry);
     const TreeMatch match = matchTrees({tree, original.uniforms}, {portTree, port.uniforms});
-    const auto matched = static_cast<double>(std::count(match.isMatched.begin(), match.isMatched.end(), true));
+    const auto matched =
+        static_cast<double>(std::count(match.isMatched.begin(), match.isMatched.end(), true));
     const double similarity = 2 * matched / (wordCountOf(tree) + wordCountOf(portTree));
     if (similarity <= best.similarity) return;
     best = {ChangeWriter(tree, portTree, match, originalLines, portLines).write(), {}, similarity};
     for (int word = 0; word < std::ssize(portTree.words); ++word) {
       const glsl::Token& token = portTree.tokenOf(word);
-      if (!match.isMatched[word] && token.kind != TokenKind::Symbol) best.unmatchedLines.push_back(token.place);
+      if (!match.isMatched[word] && token.kind != TokenKind::Symbol)
+        best.unmatchedLines.push_back(token.place);
     }
   };
   const bool hasMain = port.parsed.program.functions[port.parsed.entry].name == "main";

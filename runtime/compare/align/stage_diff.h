@@ -52,7 +52,8 @@ struct TracedStage {
 [[nodiscard]] StageDiff diffStages(TracedStage original, TracedStage port, PassKind kind);
 
 /// Returns the port's pieces of text, as its trace counts them, after the chosen changes. There must be one.
-[[nodiscard]] std::vector<std::string> applyChanges(const ParsedStage& port, const std::vector<Change>& changes,
+[[nodiscard]] std::vector<std::string> applyChanges(const ParsedStage& port,
+                                                    const std::vector<Change>& changes,
                                                     const std::set<int>& chosen);
 
 }  // namespace mainimage::compare::align

@@ -43,7 +43,8 @@ std::vector<Directive> switchesOf(const glsl::PreprocessorTrace& trace) {
 
 }  // namespace
 
-std::vector<Change> diffSwitches(const glsl::PreprocessorTrace& original, const glsl::PreprocessorTrace& port) {
+std::vector<Change> diffSwitches(const glsl::PreprocessorTrace& original,
+                                 const glsl::PreprocessorTrace& port) {
   const std::vector<Directive> a = switchesOf(original);
   const std::vector<Directive> b = switchesOf(port);
   const auto areEqual = [&](int i, int j) {

@@ -1,5 +1,5 @@
-// A directive such as `#define QUALITY 2` or `#if 0` switches whole blocks of code. The preprocessed code shows
-// only those blocks, so the directives themselves are compared here.
+// A directive such as `#define QUALITY 2` or `#if 0` switches whole blocks of code. The preprocessed code
+// shows only those blocks, so the directives themselves are compared here.
 #pragma once
 
 #include <vector>

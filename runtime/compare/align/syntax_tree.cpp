@@ -31,9 +31,9 @@ class TreeBuilder {
       if (function.body == kNone) continue;
       const int name = nameTokenOf(program_, function);
       if (program_.tokens[name].place.piece == 0) continue;
-      Node node = covering(NodeKind::Function,
-                           {startOfGlobal(name), program_.statements[function.body].tokens.last},
-                           {statement(function.body)});
+      Node node =
+          covering(NodeKind::Function, {startOfGlobal(name), program_.statements[function.body].tokens.last},
+                   {statement(function.body)});
       node.symbol = tree_.words[wordAt_[name]].symbol;
       node.function = index;
       tree_.globals.push_back(std::move(node));

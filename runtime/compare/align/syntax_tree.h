@@ -1,5 +1,6 @@
 // A program in the form in which it is aligned with another: a tree over its preprocessed tokens, without
-// layout, qualifiers that change no value, prototypes, struct definitions or the declarations of its interface.
+// layout, qualifiers that change no value, prototypes, struct definitions or the declarations of its
+// interface.
 #pragma once
 
 #include <cstdint>
@@ -36,8 +37,8 @@ struct Range {
 
 enum class NodeKind : std::uint8_t { Word, Expression, Declarator, Statement, Block, Function };
 
-/// The children of a Block are its statements, with the declarators in place of each declaration. The children
-/// of any other node cover all of its words.
+/// The children of a Block are its statements, with the declarators in place of each declaration. The
+/// children of any other node cover all of its words.
 struct Node {
   NodeKind kind = NodeKind::Word;
   Range words;

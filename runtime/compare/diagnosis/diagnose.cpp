@@ -51,7 +51,8 @@ Cause rounding() {
 }
 
 Diagnostic outOfTime() {
-  return {Severity::Note, kOutOfTimeId, "The search for a cause ran out of time. Raise --patience to search longer."};
+  return {Severity::Note, kOutOfTimeId,
+          "The search for a cause ran out of time. Raise --patience to search longer."};
 }
 
 std::set<std::string> passesOf(const CompiledShader& shader) {
@@ -76,7 +77,8 @@ class CauseFinder {
     const Agreement agreement = agreementOf(original_, {}, observed_.original, observed_.port);
     if (agreement > Agreement::Rounding && explainsByMissingValue(agreement)) return result_;
     std::optional<align::CodeDiff> diff;
-    if (port_ != nullptr) diff.emplace(original_.shader().shader, port_->compiled->shader, passesOf(*port_->compiled));
+    if (port_ != nullptr)
+      diff.emplace(original_.shader().shader, port_->compiled->shader, passesOf(*port_->compiled));
     if (diff && agreement != Agreement::Same) undoDifferences(*diff, agreement);
     findKnownMistakes(agreement);
 
@@ -129,7 +131,8 @@ class CauseFinder {
     return undone_.matches && undone_.edits.size() == 1 ? Effort::Stepwise : Effort::Pairs;
   }
 
-  /// Returns the number of kept frames from the first wrong one on, plus that frame's distance from the original.
+  /// Returns the number of kept frames from the first wrong one on, plus that frame's distance from the
+  /// original.
   double mismatchOf(const std::shared_ptr<const CompiledShader>& variant, bool allowsRounding) {
     Renderer renderer(variant, scenario_.size);
     renderer.setLoopMode(LoopMonitor::Mode::DrawAll);
@@ -141,9 +144,9 @@ class CauseFinder {
       renderer.draw(scenario_.frames[next++].input);
       const Image drawn = readImage(renderer);
       const double wrong = coverageOf(wrongPixels(expected, drawn, scenario_.tolerance));
-      const bool isRight =
-          wrong == 0 || (allowsRounding && wrong <= scenario_.tolerance.outlierFraction &&
-                         agreementOf(original_, {}, {{index, expected}}, {{index, drawn}}) <= Agreement::Rounding);
+      const bool isRight = wrong == 0 || (allowsRounding && wrong <= scenario_.tolerance.outlierFraction &&
+                                          agreementOf(original_, {}, {{index, expected}}, {{index, drawn}}) <=
+                                              Agreement::Rounding);
       if (--framesLeft; !isRight) return framesLeft + distance(expected, drawn);
     }
     return 0;
@@ -154,8 +157,9 @@ class CauseFinder {
     const Deadline now = std::chrono::steady_clock::now();
     const Deadline halfway = now + (deadline_ - now) / 2;
     const bool isFaint = agreement == Agreement::Rounding;
-    undone_ = findUndo(diff, *port_, [&](const auto& variant) { return mismatchOf(variant, !isFaint); },
-                       isFaint ? UndoEffort::Typos : UndoEffort::Full, halfway);
+    undone_ = findUndo(
+        diff, *port_, [&](const auto& variant) { return mismatchOf(variant, !isFaint); },
+        isFaint ? UndoEffort::Typos : UndoEffort::Full, halfway);
     isOutOfTime_ = std::chrono::steady_clock::now() > halfway;
   }
 
@@ -264,10 +268,13 @@ Comparison diagnose(const Scenario& scenario, const Observation& observed, const
 }
 
 Comparison diagnoseCode(const Side& original, const Side& port, const std::set<std::string>& passes,
-    const std::function<bool(const std::shared_ptr<const CompiledShader>&)>& matches, Deadline deadline) {
+                        const std::function<bool(const std::shared_ptr<const CompiledShader>&)>& matches,
+                        Deadline deadline) {
   const align::CodeDiff diff(original.compiled->shader, port.compiled->shader, passes);
   // No variant is known to be nearer than another, so only the port itself gets a different score.
-  const auto mismatch = [&](const auto& variant) { return variant == port.compiled ? 2 : matches(variant) ? 0 : 1; };
+  const auto mismatch = [&](const auto& variant) {
+    return variant == port.compiled ? 2 : matches(variant) ? 0 : 1;
+  };
   const Undone undone = findUndo(diff, port, mismatch, UndoEffort::Full, deadline);
   Comparison result;
   if (undone.matches) attachEdits(result.causes, undone.edits, *port.compiled);

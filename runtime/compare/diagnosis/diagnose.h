@@ -29,9 +29,10 @@ struct Explanation {
 [[nodiscard]] Comparison diagnose(const Scenario& scenario, const Observation& observed, const Side& original,
                                   const Side* port, Deadline deadline);
 
-/// Searches the code for the cause of a difference in the Sound pass, or in a buffer, which diagnose() does not
-/// look at. `matches` tells whether a variant of the port is right. The result has only causes and notes.
-[[nodiscard]] Comparison diagnoseCode(const Side& original, const Side& port, const std::set<std::string>& passes,
+/// Searches the code for the cause of a difference in the Sound pass, or in a buffer, which diagnose() does
+/// not look at. `matches` tells whether a variant of the port is right. The result has only causes and notes.
+[[nodiscard]] Comparison diagnoseCode(
+    const Side& original, const Side& port, const std::set<std::string>& passes,
     const std::function<bool(const std::shared_ptr<const CompiledShader>&)>& matches, Deadline deadline);
 
 /// Looks for a loop that the driver cut short on one side. `name` is "original" or "port".

@@ -54,10 +54,10 @@ std::optional<Cause> findTruncatedLoop(const Scenario& scenario, const Side& sid
       findLoopCut(shader.device, shader.shader, side.options, scenario.size, frames);
   if (!cut) return std::nullopt;
   Cause cause{"loop-limit",
-               fmt::format("llvmpipe stops a pixel's loops after 65,535 iterations in total. This cuts the "
-                           "{} short in frame {}, first at pixel ({}, {}).",
-                           name, cut->frame, cut->x, cut->y),
-               "Compare on a GPU, or reduce the iterations in both shaders.", cut->diagnostic.pass};
+              fmt::format("llvmpipe stops a pixel's loops after 65,535 iterations in total. This cuts the "
+                          "{} short in frame {}, first at pixel ({}, {}).",
+                          name, cut->frame, cut->x, cut->y),
+              "Compare on a GPU, or reduce the iterations in both shaders.", cut->diagnostic.pass};
   (std::string_view(name) == "port" ? cause.location : cause.originalLocation) = cut->diagnostic.location;
   return cause;
 }

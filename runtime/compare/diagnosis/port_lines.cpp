@@ -55,7 +55,8 @@ struct PortExpression {
   [[nodiscard]] bool mayCause(std::string_view id) const {
     if (id.starts_with("texture-")) return reads(UniformSemantic::ChannelSampler);
     if (id.ends_with("-flip") || id.starts_with("pixel-") || id == "aspect") return readsCoordinates();
-    if (id.starts_with("mouse-")) return reads(UniformSemantic::ShadertoyMouse) || reads(UniformSemantic::Pointer);
+    if (id.starts_with("mouse-"))
+      return reads(UniformSemantic::ShadertoyMouse) || reads(UniformSemantic::Pointer);
     if (id.starts_with("time-")) return reads(UniformSemantic::Seconds);
     if (id == "frame-offset") return reads(UniformSemantic::Frame);
     if (id == "gamma") return calls({"pow", "sqrt"});
@@ -124,7 +125,8 @@ void attachEdits(std::vector<Cause>& causes, const std::vector<Edit>& edits, con
     (owners.empty() ? unclaimed : owners.front()->edits).push_back(edit);
   }
   for (const Edit& edit : unclaimed) {
-    const auto bare = std::ranges::find_if(causes, [](const Cause& cause) { return cause.fix != kApplyEdits; });
+    const auto bare =
+        std::ranges::find_if(causes, [](const Cause& cause) { return cause.fix != kApplyEdits; });
     Cause& owner = bare == causes.end() ? causes.front() : *bare;
     give(owner, edit);
     owner.edits.push_back(edit);
@@ -146,8 +148,10 @@ Location findOutputLine(const CompiledShader& port) {
 bool touchesTime(const std::vector<Edit>& edits, const Shader& port) {
   return std::ranges::any_of(port.uniforms, [&](const auto& uniform) {
     const auto mentionsIt = [&](const std::string& line) { return countWord(line, uniform.first) > 0; };
-    return dependsOn(uniform.second, UniformSemantic::Seconds) && std::ranges::any_of(edits, [&](const Edit& edit) {
-             return std::ranges::any_of(edit.removed, mentionsIt) || std::ranges::any_of(edit.added, mentionsIt);
+    return dependsOn(uniform.second, UniformSemantic::Seconds) &&
+           std::ranges::any_of(edits, [&](const Edit& edit) {
+             return std::ranges::any_of(edit.removed, mentionsIt) ||
+                    std::ranges::any_of(edit.added, mentionsIt);
            });
   });
 }

@@ -12,8 +12,8 @@ namespace mainimage::compare {
 /// "code-differs".
 void attachEdits(std::vector<Cause>& causes, const std::vector<Edit>& edits, const CompiledShader& port);
 
-/// Gives a cause without a line in the port the one line that can have made that mistake, if there is only one:
-/// it reads the input or calls the function in question, and is not the original's code.
+/// Gives a cause without a line in the port the one line that can have made that mistake, if there is only
+/// one: it reads the input or calls the function in question, and is not the original's code.
 void pointAtSuspectLine(Cause& cause, const CompiledShader& port, const align::CodeDiff& diff);
 
 /// Returns the last line of the port's Image pass that sets the colour to output, or none.

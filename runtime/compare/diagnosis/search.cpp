@@ -70,9 +70,8 @@ class Search {
     for (const Hypothesis& next : hypotheses) {
       const auto isDuplicate = [&](const Hypothesis& known) {
         return known.cause.id == next.cause.id && known.passes == next.passes &&
-               known.cause.message == next.cause.message &&
-               known.cause.location == next.cause.location &&
- known.cause.originalLocation == next.cause.originalLocation;
+               known.cause.message == next.cause.message && known.cause.location == next.cause.location &&
+               known.cause.originalLocation == next.cause.originalLocation;
       };
       if (std::ranges::any_of(combination, isDuplicate)) continue;
       if (consider(combination + next) && confirm({candidates.back()}, bound)) break;

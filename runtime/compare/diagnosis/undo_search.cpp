@@ -41,10 +41,10 @@ class UndoSearch {
       return {diff_.editsOf(least), true, diff_.isTypo(least)};
     }
     if (tried_.empty()) return {};
-    const auto nearest = std::ranges::min_element(tried_, {}, [](const auto& entry) {
-      return std::pair(entry.second, entry.first.size());
-    });
-    if (nearest->second >= kMaxMismatchRatioForHint * mismatchOf({}) || !diff_.isTypo(nearest->first)) return {};
+    const auto nearest = std::ranges::min_element(
+        tried_, {}, [](const auto& entry) { return std::pair(entry.second, entry.first.size()); });
+    if (nearest->second >= kMaxMismatchRatioForHint * mismatchOf({}) || !diff_.isTypo(nearest->first))
+      return {};
     return {diff_.editsOf(nearest->first)};
   }
 
@@ -105,8 +105,8 @@ class UndoSearch {
     return std::nullopt;
   }
 
-  /// Returns the part of `groups` that `given` needs in order to match, which it does with all of them. This is
-  /// Junker's QuickXplain, which takes about k log n trials to find k of n groups.
+  /// Returns the part of `groups` that `given` needs in order to match, which it does with all of them. This
+  /// is Junker's QuickXplain, which takes about k log n trials to find k of n groups.
   DifferenceSet minimize(const DifferenceSet& given, std::span<const DifferenceSet> groups) {
     if (matches(given)) return {};
     if (groups.size() == 1) return groups.front();

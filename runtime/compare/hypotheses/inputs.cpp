@@ -30,8 +30,8 @@ UnsetUniforms unsetUniformsOf(const CompiledShader& port, const UniformValues& g
   return unset;
 }
 
-/// Returns a sentence with the manifest entry that feeds a uniform, or with a whole manifest if the port has none.
-/// `value` is JSON.
+/// Returns a sentence with the manifest entry that feeds a uniform, or with a whole manifest if the port has
+/// none. `value` is JSON.
 std::string manifestEntryFor(const Shader& port, const std::string& uniform, const std::string& value) {
   const std::string entry = fmt::format(R"("uniforms": {{"{}": {}}})", uniform, value);
   if (port.traits.listsChannels) return fmt::format("In the port's manifest, that is {}", entry);
@@ -132,9 +132,8 @@ void addUnsetUniforms(Hypotheses& list, const Experiment& original, const Compil
         fix += ' ' + manifestEntryFor(port->shader, names.front(), toJsonLine(uniform.name));
       list.push_back(
           {.cause = {"uniform-unset",
-                     fmt::format("The port draws as if {} were always 0.{}", uniform.name, evidence),
-fix,
-                     "", unset.empty() ? Location() : unset.front().second},
+                     fmt::format("The port draws as if {} were always 0.{}", uniform.name, evidence), fix, "",
+                     unset.empty() ? Location() : unset.front().second},
            .apply = [name = uniform.name](Mistakes& mistakes) { mistakes.bindings[name] = {}; },
            .hasEvidence = !unset.empty()});
     }
@@ -161,13 +160,15 @@ Hypotheses missingValueHypotheses(const CompiledShader& port, const Shader& orig
     };
     for (const char* builtIn :
          {"iResolution", "iTime", "iMouse", "iFrame", "iTimeDelta", "iFrameRate", "iDate"})
-      add(builtIns.at(builtIn), fmt::format("Have the host give it the value of {} in every frame. {}", builtIn,
-       manifestEntryFor(port.shader, name, toJsonLine(builtIn))));
+      add(builtIns.at(builtIn),
+          fmt::format("Have the host give it the value of {} in every frame. {}", builtIn,
+                      manifestEntryFor(port.shader, name, toJsonLine(builtIn))));
     for (const UniformValue& value : constantsOf(original, each.first.components)) {
       const std::string numbers = fmt::format("{:.7g}", fmt::join(value, ","));
       add({.constant = value},
-          fmt::format("Have the host set it: the port matches the original with --set {}={}. {}", name, numbers,
-                      manifestEntryFor(port.shader, name, value.size() == 1 ? numbers : '[' + numbers + ']')));
+          fmt::format(
+              "Have the host set it: the port matches the original with --set {}={}. {}", name, numbers,
+              manifestEntryFor(port.shader, name, value.size() == 1 ? numbers : '[' + numbers + ']')));
     }
   }
   return list;
@@ -176,11 +177,12 @@ Hypotheses missingValueHypotheses(const CompiledShader& port, const Shader& orig
 Diagnostics describeUnsetUniforms(const CompiledShader& port, const UniformValues& given) {
   Diagnostics notes;
   for (const auto& [uniform, location] : unsetUniformsOf(port, given)) {
-    notes.push_back({Severity::Note, "uniform-unset",
-                     fmt::format("Nothing sets the port's uniform {}, so it is 0. Give it a VALUE: numbers, or a "
-                                 "Shadertoy uniform's name in quotes. {}",
-                                 uniform.name, manifestEntryFor(port.shader, uniform.name, "VALUE")),
-                     "", location});
+    notes.push_back(
+        {Severity::Note, "uniform-unset",
+         fmt::format("Nothing sets the port's uniform {}, so it is 0. Give it a VALUE: numbers, or a "
+                     "Shadertoy uniform's name in quotes. {}",
+                     uniform.name, manifestEntryFor(port.shader, uniform.name, "VALUE")),
+         "", location});
   }
   return notes;
 }

@@ -32,7 +32,7 @@ struct Cause {
   std::string id;  // Scripts rely on this id, such as "y-flip".
   std::string message;
   std::string fix;
-  std::string pass;  // A cause that applies to every pass names none.
+  std::string pass;   // A cause that applies to every pass names none.
   Location location;  // This is always in the port.
   Location originalLocation;
   std::vector<Edit> edits;  // The port matches the original after the edits of all causes.

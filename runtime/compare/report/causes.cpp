@@ -46,9 +46,10 @@ std::string quoteLines(char sign, const std::vector<std::string>& lines, std::si
 
 std::string describeEdit(const Edit& edit) {
   const std::size_t skipped = skippedStartOf(edit);
-  return fmt::format("    In {}{}:\n{}{}", placeOf("port", edit.port),
-                     edit.original.line > 0 ? fmt::format(" (in {})", placeOf("original", edit.original)) : "",
-                     quoteLines('-', edit.removed, skipped), quoteLines('+', edit.added, skipped));
+  return fmt::format(
+      "    In {}{}:\n{}{}", placeOf("port", edit.port),
+      edit.original.line > 0 ? fmt::format(" (in {})", placeOf("original", edit.original)) : "",
+      quoteLines('-', edit.removed, skipped), quoteLines('+', edit.added, skipped));
 }
 
 Json jsonOfLine(const Location& at) {
@@ -60,7 +61,8 @@ Json jsonOfLine(const Location& at) {
 std::string describe(const Cause& cause) {
   std::string text = fmt::format("  {}{}: {}\n", cause.id, cause.pass.empty() ? "" : " in " + cause.pass,
                                  printable(cause.message, kMaxText));
-  if (cause.edits.empty()) text += quoteLine("port", cause.location) + quoteLine("original", cause.originalLocation);
+  if (cause.edits.empty())
+    text += quoteLine("port", cause.location) + quoteLine("original", cause.originalLocation);
   for (const Edit& edit : cause.edits) text += describeEdit(edit);
   return text + fmt::format("    Fix: {}\n", printable(cause.fix, kMaxText));
 }
@@ -80,7 +82,9 @@ Json toJson(const Cause& cause) {
           {"message", cause.message},
           {"fix", cause.fix},
           {"pass", cause.pass},
-          {"side", isInPort ? Json("port") : at.line > 0 ? Json("original") : Json()},
+          {"side", isInPort      ? Json("port")
+                   : at.line > 0 ? Json("original")
+                                 : Json()},
           {"file", at.file},
           {"line", at.line},
           {"text", at.text},

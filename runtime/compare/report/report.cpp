@@ -21,8 +21,10 @@ bool isOutOfTime(const Comparison& comparison) {
 /// Returns what to say in place of the causes, or nothing if there are some.
 std::string whyNoCause(const Comparison& comparison) {
   if (comparison.verdict != Verdict::Differs || !comparison.causes.empty()) return "";
-  return isOutOfTime(comparison) ? "The search ran out of time before it found a cause. Raise --patience to search longer."
-                                 : "No known porting mistake explains the difference, and no change to the port's code was found that removes it.";
+  return isOutOfTime(comparison)
+             ? "The search ran out of time before it found a cause. Raise --patience to search longer."
+             : "No known porting mistake explains the difference, and no change to the port's code was found "
+               "that removes it.";
 }
 
 std::string dataUrlOf(Image image) {

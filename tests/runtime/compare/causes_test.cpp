@@ -52,7 +52,10 @@ std::vector<Mistaken> mistakenPorts() {
       {"OneFmodOfTwo", {{"mod(q.x, .4)", "(q.x - .4 * trunc(q.x / .4))"}}, {"fmod"}, "mod(q.x, .4)"},
       {"Matrix", {{"turn * q", "q * turn"}}, {"matrix-order"}},
       {"Atan", {{"atan(q.y, q.x)", "atan(q.x, q.y)"}}, {"atan-swapped"}},
-      {"MisspeltTime", {{"u_time;", "u_clock;"}, {"= u_time", "= u_clock"}}, {"uniform-unset"}, R"(\"uniforms\": {\"u_clock\": \"iTime\"})"},
+      {"MisspeltTime",
+       {{"u_time;", "u_clock;"}, {"= u_time", "= u_clock"}},
+       {"uniform-unset"},
+       R"(\"uniforms\": {\"u_clock\": \"iTime\"})"},
       {"UnsetConstant",
        {{"u_time;", "u_time, u_speed;"}, {"1.7 *", "u_speed *"}},
        {"uniform-unset"},
@@ -136,16 +139,18 @@ Words addedLines(const Compared& compared) {
 TEST(CompareDiff, FindsATypoInABuffer) {
   const std::string trail = "o = max(.96 * texelFetch(iChannel0, ivec2(p), 0), vec4(int(p.x) == iFrame));";
   const std::string image = "o = texelFetch(iChannel0, ivec2(p), 0);";
-  const Compared compared =
-      compareTexts(feedbackJson(trail, image), feedbackJson(withReplacements(trail, {{".96", ".95"}}), image));
+  const Compared compared = compareTexts(feedbackJson(trail, image),
+                                         feedbackJson(withReplacements(trail, {{".96", ".95"}}), image));
   EXPECT_THAT(compared.causes(), ElementsAre("code-differs"));
   EXPECT_THAT(addedLines(compared), ElementsAre(testing::ContainsRegex("^Buffer A .*max..96 ")));
 }
 
 TEST(CompareDiff, LeavesOutTheDifferencesThatDoNoHarm) {
-  const Compared compared = compareTexts(
-      spiralOriginal(), spiralPort({{"p - .5 * size", "p - size / 2."}, {"cell.x,", "cell.y,"}, {"+ .4 *", "+ .3 *"},
-                                    {"distance(p, pointer)", "length(p - pointer)"}}));
+  const Compared compared =
+      compareTexts(spiralOriginal(), spiralPort({{"p - .5 * size", "p - size / 2."},
+                                                 {"cell.x,", "cell.y,"},
+                                                 {"+ .4 *", "+ .3 *"},
+                                                 {"distance(p, pointer)", "length(p - pointer)"}}));
   ASSERT_THAT(compared.causes(), ElementsAre("code-differs"));
   const Json& diff = compared.json["explanations"][0]["diff"];
   ASSERT_EQ(diff.size(), 1);
@@ -157,7 +162,8 @@ TEST(CompareDiff, FindsATypoInAGeneratedPort) {
   const TempFolder folder;
   const std::string original = folder.write("a.glsl", spiralOriginal({{"glow = 0.", "glow"}}));
   ASSERT_EQ(runMainimage({"port", original, "--to=glsl", "--no-check", "-o", folder / "port"}).status, 0);
-  folder.write("port/image.frag", withReplacements(readFile(folder / "port/image.frag"), {{"q.x, .4", "q.y, .4"}}));
+  folder.write("port/image.frag",
+               withReplacements(readFile(folder / "port/image.frag"), {{"q.x, .4", "q.y, .4"}}));
   EXPECT_THAT(addedLines(compareFiles(original, folder / "port")),
               ElementsAre(testing::ContainsRegex("^image.frag .*mod.q.x, .4")));
 }

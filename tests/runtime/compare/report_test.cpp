@@ -30,15 +30,18 @@ class CompareReport : public testing::Test {
  protected:
   TempFolder folder;
   std::string original = folder.write("original.glsl", spiralOriginal());
-  std::string port = folder.write("port.frag", spiralPort({{"atan(q.y, q.x)", "atan(q.x, q.y)"}, {"1.7 * t);", std::string("1.7 * t); ") + kHostileComment}}));
+  std::string port =
+      folder.write("port.frag", spiralPort({{"atan(q.y, q.x)", "atan(q.x, q.y)"},
+                                            {"1.7 * t);", std::string("1.7 * t); ") + kHostileComment}}));
 };
 
 TEST_F(CompareReport, InTheTerminalGivesThePixelTheLineAndTheFix) {
   const ProcessResult outcome = runMainimage({"compare", original, port, "--patience=250"});
   EXPECT_THAT(outcome.out, testing::StartsWith("differs: "));
   EXPECT_THAT(outcome.out, HasSubstr("First difference in Image, frame 0 (iTime 0), pixel ("));
-  EXPECT_THAT(outcome.out, HasSubstr("In the port, port.frag line 10 (in the original, original.glsl line 7):\n"
-                                     "    - glow += .5 + .4 * sin(3. * atan(q.x, q.y)"));
+  EXPECT_THAT(outcome.out,
+              HasSubstr("In the port, port.frag line 10 (in the original, original.glsl line 7):\n"
+                        "    - glow += .5 + .4 * sin(3. * atan(q.x, q.y)"));
   EXPECT_THAT(outcome.out, HasSubstr("    + glow += .5 + .4 * sin(3. * atan(q.y, q.x)"));
   EXPECT_THAT(outcome.out, HasSubstr("Fix: Change the port"));
   EXPECT_THAT(outcome.out, Not(HasSubstr("\x1b")));

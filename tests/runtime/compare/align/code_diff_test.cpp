@@ -121,7 +121,8 @@ TEST(CodeDiff, PutsAMissingStatementOnItsLine) {
 }
 
 TEST(CodeDiff, BringsTheDeclarationsThatAFixNeeds) {
-  const Aligned aligned(kRings, withReplacements(kRings, {{"const float kGain = 1.5;\n", ""}, {"kGain * ", ""}}));
+  const Aligned aligned(kRings,
+                        withReplacements(kRings, {{"const float kGain = 1.5;\n", ""}, {"kGain * ", ""}}));
   EXPECT_THAT(aligned.edits(), ElementsAre(testing::EndsWith("/4: const float kGain = 1.5;"),
                                            testing::HasSubstr("vec4(kGain * a, b,")));
 }
@@ -145,17 +146,22 @@ TEST(CodeDiff, FindsNothingInUnrelatedCode) {
 }
 
 TEST(CodeDiff, UndoesRandomEditsExactly) {
-  const Replacements mistakes = {{"6.2831", "6.3"},     {"(x) * TAU", "(x) + TAU"},
-                                 {"abs(", "("},         {"away -= shape.width;", ""},
-                                 {".02, 0.", "0., .02"}, {"xy - .5", "yx * -.5"},
-                                 {"i < 3", "i <= 3"},   {"a += ring(uv, Ring(.1 * float(i), .01));", ""},
-                                 {"b += ring", "a += ring"}, {"a > b && uv.x < .3", "!(a > b)"},
-                                 {"  color =", "  uv = uv.yx;\n  color ="}, {"WAVE(uv.y)", "uv.y"}};
+  const Replacements mistakes = {{"6.2831", "6.3"},
+                                 {"(x) * TAU", "(x) + TAU"},
+                                 {"abs(", "("},
+                                 {"away -= shape.width;", ""},
+                                 {".02, 0.", "0., .02"},
+                                 {"xy - .5", "yx * -.5"},
+                                 {"i < 3", "i <= 3"},
+                                 {"a += ring(uv, Ring(.1 * float(i), .01));", ""},
+                                 {"b += ring", "a += ring"},
+                                 {"a > b && uv.x < .3", "!(a > b)"},
+                                 {"  color =", "  uv = uv.yx;\n  color ="},
+                                 {"WAVE(uv.y)", "uv.y"}};
   const auto tokensOf = [](const Shader& shader) {
     std::string text;
     const std::vector<ParsedStage> stages = parseStages(shader, imagePassOf(shader));
-    for (const glsl::Token& token : stages.front().program.tokens)
-      text += token.text + ' ';
+    for (const glsl::Token& token : stages.front().program.tokens) text += token.text + ' ';
     return text;
   };
   std::mt19937 random(1);
