@@ -31,7 +31,7 @@ std::vector<CompilerMessage> runGlslang(const StageSource& source, EShLanguage s
   const char* text = source.text.c_str();
   glslang::TShader compiler(stage);
   compiler.setStrings(&text, 1);
-  if (compiler.parse(&resources, 100, false, EShMsgDefault)) return {};
+  if (compiler.parse(&resources, 100, false, EShMsgCascadingErrors)) return {};
   return readCompilerLog(compiler.getInfoLog(), source.linesBeforeBody);
 }
 

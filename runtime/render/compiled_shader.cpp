@@ -7,6 +7,7 @@
 #include "compat/formats/common/uniform_file.h"
 #include "compat/glsl/rewrite/names.h"
 #include "runtime/media/file_texture.h"
+#include "runtime/render/all_errors.h"
 #include "runtime/render/backend_choice.h"
 
 namespace mainimage {
@@ -77,7 +78,7 @@ void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
       compiled.passes.back().channelCount = channelCountOf(pass);
       started.push_back(&pass);
     } catch (const ShaderError& error) {
-      appendUnreported(errors, error.diagnostics());
+      appendUnreported(errors, findAllErrors(compiled.device, shader, pass, error));
     }
   }
   for (std::size_t i = 0; i < started.size(); ++i) {
@@ -120,7 +121,17 @@ bool usesChannel(const CompiledPass& pass, int channel) {
          std::ranges::any_of(kChannelInfo, [&](UniformSemantic semantic) { return pass.uses(semantic); });
 }
 
-void loadFiles(CompiledShader& compiled, const MediaLibrary& library, const DiskCache& cache) {
+std::shared_ptr<const gl::Texture> findLoadedFile(const CompiledShader* earlier, const Channel& channel) {
+  for (std::size_t index = 0; earlier != nullptr && index < earlier->passes.size(); ++index) {
+    for (int i = 0; i < earlier->passes[index].channelCount; ++i) {
+      const auto& texture = earlier->passes[index].files[i];
+      if (texture && earlier->shader.passes[index].channels[i] == channel) return texture;
+    }
+  }
+  return nullptr;
+}
+
+void loadFiles(CompiledShader& compiled, const CompileOptions& options) {
   struct File {
     std::future<std::vector<Image>> faces;
     std::vector<std::shared_ptr<const gl::Texture>*> users;
@@ -131,9 +142,11 @@ void loadFiles(CompiledShader& compiled, const MediaLibrary& library, const Disk
     for (int i = 0; i < compiled.passes[index].channelCount; ++i) {
       const Channel& channel = compiled.shader.passes[index].channels[i];
       if (!isStaticMedia(channel.kind) || !usesChannel(compiled.passes[index], i)) continue;
+      compiled.passes[index].files[i] = findLoadedFile(options.earlierBuild.get(), channel);
+      if (compiled.passes[index].files[i]) continue;
       File& file = files[channel];
       if (file.users.empty()) {
-        file.faces = std::async(std::launch::async, decodeChannel, std::cref(library),
+        file.faces = std::async(std::launch::async, decodeChannel, std::cref(options.media),
                                 std::cref(compiled.shader), channel, &budget);
       }
       file.users.push_back(&compiled.passes[index].files[i]);
@@ -143,7 +156,7 @@ void loadFiles(CompiledShader& compiled, const MediaLibrary& library, const Disk
     const std::vector<Image> faces = file.faces.get();
     if (faces.empty()) continue;
     const auto texture =
-        std::make_shared<const gl::Texture>(uploadChannel(compiled.device, cache, channel, faces));
+        std::make_shared<const gl::Texture>(uploadChannel(compiled.device, options.cache, channel, faces));
     for (auto* user : file.users) *user = texture;
   }
 }
@@ -211,7 +224,7 @@ std::shared_ptr<const CompiledShader> compileShader(const gl::Device& device, Sh
     uses.push_back(pass.use);
   }
   compiled.plan = planPasses(compiled.shader, uses, options.keepUnreadPasses);
-  loadFiles(compiled, options.media, options.cache);
+  loadFiles(compiled, options);
   gl::checkErrors("compiling");
   return std::make_shared<const CompiledShader>(std::move(compiled));
 }

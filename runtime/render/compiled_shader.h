@@ -16,6 +16,8 @@
 
 namespace mainimage {
 
+struct CompiledShader;
+
 struct CompileOptions {
   /// Compute applies only to passes that can run that way. See backend_choice.h.
   Stage stage = Stage::Fragment;
@@ -30,6 +32,8 @@ struct CompileOptions {
   LoopCheck loopCheck = LoopCheck::None;
   /// If set, this replaces translate(), to draw an instrumented or altered shader.
   std::function<TranslatedPass(const Shader&, const Pass&)> translator;
+  /// The textures of this build of the same shader are reused, so that its files are not decoded again.
+  std::shared_ptr<const CompiledShader> earlierBuild;
 };
 
 struct BoundUniform {

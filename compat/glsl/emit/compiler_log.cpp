@@ -9,7 +9,7 @@
 namespace mainimage {
 namespace {
 
-constexpr std::size_t kMaxErrors = 5;
+constexpr std::size_t kMaxErrors = 50;
 constexpr std::size_t kMaxLogLineLength = 400;
 
 }  // namespace

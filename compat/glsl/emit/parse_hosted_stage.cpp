@@ -108,11 +108,11 @@ class InterfaceReader {
 
 }  // namespace
 
-ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind, bool isTraced) {
+ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind, bool isTraced, std::vector<glsl::CodeError>* errors) {
   ParsedStage stage;
   Tokens tokens = glsl::preprocess(pieces, optionsForVersion(pieces), isTraced ? &stage.trace : nullptr);
   tokens = InterfaceReader(std::move(tokens), kind, stage).read();
-  stage.program = glsl::parse(std::move(tokens), 1);
+  stage.program = glsl::parse(std::move(tokens), 1, errors);
   stage.entry = stage.program.findDefinition("main");
   if (stage.entry != glsl::kNone) return stage;
   throw glsl::CodeError("no-entry-point",

@@ -23,11 +23,11 @@ std::vector<std::string_view> textsOf(const std::string& prelude, const std::vec
   return texts;
 }
 
-ParsedStage parseShadertoyPass(std::vector<std::string_view> texts, PassKind kind, bool isTraced) {
+ParsedStage parseShadertoyPass(std::vector<std::string_view> texts, PassKind kind, bool isTraced, std::vector<glsl::CodeError>* errors) {
   const auto parse = [&] {
     ParsedStage stage;
     stage.program = glsl::parse(
-        glsl::preprocess(texts, shadertoyPreprocessorOptions(kind), isTraced ? &stage.trace : nullptr), 1);
+        glsl::preprocess(texts, shadertoyPreprocessorOptions(kind), isTraced ? &stage.trace : nullptr), 1, errors);
     stage.entry = findEntryPoint(stage.program, kind);
     return stage;
   };
@@ -40,7 +40,7 @@ ParsedStage parseShadertoyPass(std::vector<std::string_view> texts, PassKind kin
 
 }  // namespace
 
-std::vector<ParsedStage> parseStages(const Shader& shader, const Pass& pass, bool isTraced) {
+std::vector<ParsedStage> parseStages(const Shader& shader, const Pass& pass, bool isTraced, std::vector<glsl::CodeError>* errors) {
   if (!shader.faults.empty()) throw ShaderError(shader.faults);
   const std::string prelude = preludeOf(pass);
   const std::vector<const CodePiece*> pieces = piecesOf(shader, pass);
@@ -48,11 +48,11 @@ std::vector<ParsedStage> parseStages(const Shader& shader, const Pass& pass, boo
   std::vector<ParsedStage> stages;
   try {
     const std::vector<std::string_view> fragment = textsOf(prelude, pieces, 0, firstOfVertex);
-    stages.push_back(pass.host ? parseHostedStage(fragment, StageKind::Fragment, isTraced)
-                               : parseShadertoyPass(fragment, pass.kind, isTraced));
+    stages.push_back(pass.host ? parseHostedStage(fragment, StageKind::Fragment, isTraced, errors)
+                               : parseShadertoyPass(fragment, pass.kind, isTraced, errors));
     if (firstOfVertex < pieces.size())
       stages.push_back(parseHostedStage(textsOf(prelude, pieces, firstOfVertex, pieces.size()),
-                                        StageKind::Vertex, isTraced));
+                                        StageKind::Vertex, isTraced, errors));
     for (const ParsedStage& stage : stages) glsl::checkInlinedSize(stage.program, stage.entry);
   } catch (const glsl::CodeError& error) {
     throw toSourceErrors(error, shader, pass);

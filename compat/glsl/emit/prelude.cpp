@@ -77,6 +77,7 @@ std::string preludeOf(const Pass& pass) {
     text += fmt::format("uniform struct {{ {} sampler; vec3 size; float time; int loaded; }} iCh{};\n",
                         sampler, i);
   }
+  if (mentions(pass, kLiveUniform)) text += fmt::format("uniform vec4 {};\n", kLiveUniform);
   if (pass.host) return text + kForHostedPass + pass.host->prelude;
   if (mentions(pass, "#pragma vr")) text += kHeadset;
   if (pass.kind == PassKind::Image) text += kAssertions;

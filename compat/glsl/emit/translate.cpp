@@ -126,6 +126,21 @@ TranslatedPass translate(const Shader& shader, const Pass& pass, const Translate
   }
 }
 
+RecoveredPass translateWithRecovery(const Shader& shader, const Pass& pass) {
+  RecoveredPass recovered;
+  std::vector<glsl::CodeError> errors;
+  try {
+    recovered.rest = translateStages(pass, parseStages(shader, pass, false, &errors), {});
+  } catch (const ShaderError& error) {
+    // After other errors, this one is either among them or follows from them.
+    if (errors.empty()) recovered.errors = error.diagnostics();
+  } catch (const glsl::CodeError& error) {
+    if (errors.empty()) errors.push_back(error);
+  }
+  for (const glsl::CodeError& error : errors) appendUnreported(recovered.errors, toSourceErrors(error, shader, pass).diagnostics());
+  return recovered;
+}
+
 void wrapShade(TranslatedPass& translated, std::string_view inner, std::string_view code) {
   constexpr std::string_view kName = "mi_shade";
   translated.body.replace(translated.body.rfind(fmt::format("{}(", kName)), kName.size(), inner).append(code);

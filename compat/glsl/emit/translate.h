@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -71,6 +72,14 @@ struct TranslateOptions {
 /// Needs no GL, and is safe to call from any thread. Throws ShaderError.
 [[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass,
                                        const TranslateOptions& options = {});
+
+struct RecoveredPass {
+  Diagnostics errors;
+  std::optional<TranslatedPass> rest;  // This lacks the code at fault. It is empty if parsing could not go on.
+};
+
+/// Goes on after an error, to find the others. Each error costs another parse.
+[[nodiscard]] RecoveredPass translateWithRecovery(const Shader& shader, const Pass& pass);
 
 /// Translates a pass through a disk cache, whose key includes the code and the translator's version.
 [[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache,

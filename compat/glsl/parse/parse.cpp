@@ -81,12 +81,17 @@ void Parser::failExpecting(std::string_view wanted) const {
   if (found.kind == TokenKind::End)
     fail("syntax", fmt::format("Expected {}, but the code ends.", wanted), previous);
   // A missing semicolon is reported at the previous token, not on the next line of code.
-  fail("syntax", fmt::format("Expected {} before '{}'.", wanted, found.text),
-       wanted == "';'" ? previous : at_);
+  const bool lacksSemicolon = wanted == "';'";
+  fail("syntax", fmt::format("Expected {} before '{}'.", wanted, found.text), lacksSemicolon ? previous : at_, lacksSemicolon);
 }
 
-void Parser::fail(const char* id, const std::string& message, int token) const {
-  throw CodeError(id, message, program_.tokens[token].place);
+void Parser::fail(const char* id, const std::string& message, int token, bool lacksSemicolon) const {
+  ParseError error(id, message, program_.tokens[token].place);
+  error.token = token;
+  error.statement = statementStart_;
+  error.isGlobal = function_ == kNone;
+  error.lacksSemicolon = lacksSemicolon;
+  throw error;
 }
 
 void Parser::checkLimit(std::int64_t count, std::size_t limit, const char* what) const {
@@ -96,10 +101,6 @@ void Parser::checkLimit(std::int64_t count, std::size_t limit, const char* what)
 void Parser::checkNodeCount() const {
   checkLimit(std::ssize(program_.expressions) + std::ssize(program_.statements) + 1, limits::kMaxNodes,
              "expressions and statements");
-}
-
-Program parse(Tokens tokens, int preludePieces) {
-  return Parser(std::move(tokens), preludePieces).parseProgram();
 }
 
 int evaluateInteger(Tokens tokens, SourceLine place) {

@@ -6,7 +6,7 @@
 namespace mainimage::glsl {
 
 void Parser::parseGlobal() {
-  const int first = at_;
+  const int first = statementStart_ = at_;
   if (accept(";")) return program_.ignoredSpans.push_back({first, first});
   if (acceptPrecisionStatement()) return;
   const Qualifiers qualifiers = parseQualifiers();

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "compat/glsl/parse/parser.h"
 
 namespace mainimage::glsl {
@@ -5,6 +7,7 @@ namespace mainimage::glsl {
 int Parser::parseStatement(Storage storage) {
   const NestingGuard guard(depth_, peek().place);
   Statement statement{.tokens = {at_}, .function = function_};
+  const int outerStart = std::exchange(statementStart_, at_);
   if (peek().is("{")) {
     parseBlock(statement);
   } else if (peek().is("if")) {
@@ -26,6 +29,7 @@ int Parser::parseStatement(Storage storage) {
     expect(";");
   }
   statement.tokens.last = at_ - 1;
+  statementStart_ = outerStart;
   checkNodeCount();
   program_.statements.push_back(std::move(statement));
   return static_cast<int>(program_.statements.size()) - 1;

@@ -49,6 +49,16 @@ class Scopes {
   std::vector<std::vector<std::string>> names_;                  // Each open scope has one list.
 };
 
+/// An error that the parser can recover from, with the tokens that it needs for that.
+struct ParseError : CodeError {
+  using CodeError::CodeError;
+
+  int token = 0;
+  int statement = 0;  // The first token of the innermost statement or global declaration.
+  bool isGlobal = false;
+  bool lacksSemicolon = false;  // It belongs after `token`.
+};
+
 class Parser {
  public:
   Parser(Tokens tokens, int preludePieces);
@@ -70,7 +80,7 @@ class Parser {
   int expect(std::string_view spelling);
   int expectName();
   [[noreturn]] void failExpecting(std::string_view wanted) const;
-  [[noreturn]] void fail(const char* id, const std::string& message, int token) const;
+  [[noreturn]] void fail(const char* id, const std::string& message, int token, bool lacksSemicolon = false) const;
   void checkLimit(std::int64_t count, std::size_t limit, const char* what) const;
   void checkNodeCount() const;
   [[nodiscard]] bool isInPrelude(int token) const {
@@ -126,6 +136,7 @@ class Parser {
   Program program_;
   int preludePieces_;
   int at_ = 0;
+  int statementStart_ = 0;
   int depth_ = 0;
   int function_ = kNone;
   std::vector<std::int64_t> structSizes_;
