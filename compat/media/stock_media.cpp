@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "compat/base/text.h"
+
 namespace mainimage {
 namespace {
 
@@ -118,6 +120,10 @@ const StockAsset* findStockByPath(const std::filesystem::path& path) {
         std::string(asset.oldName) + (asset.kind == ChannelKind::CubemapFile ? "_0" : "");
     return asset.file == file || (isOld && !asset.oldName.empty() && stem == oldStem);
   });
+}
+
+const StockAsset* findStockByName(const std::string& name) {
+  return findAsset([&](const StockAsset& asset) { return lowercase(std::string(asset.name)) == lowercase(name); });
 }
 
 std::string shadertoyPathOf(const StockAsset& asset) {

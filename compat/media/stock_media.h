@@ -30,6 +30,9 @@ struct StockAsset {
 /// Accepts the current file name in any folder, or the old name under /presets/.
 [[nodiscard]] const StockAsset* findStockByPath(const std::filesystem::path& path);
 
+/// Accepts the name in Shadertoy's editor, such as "Wood", in any case.
+[[nodiscard]] const StockAsset* findStockByName(const std::string& name);
+
 [[nodiscard]] std::string shadertoyPathOf(const StockAsset& asset);
 
 /// Returns Shadertoy's name for a stock file, or else the path, for use in messages.

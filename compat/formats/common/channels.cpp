@@ -103,7 +103,21 @@ void bindToHostedPasses(Shader& shader, int index, const Channel& chosen) {
                    index)});
 }
 
+Channel fileChannel(ChannelKind kind, const MediaName& media) {
+  const bool repeats = kind == ChannelKind::Texture || kind == ChannelKind::Volume;
+  const StockAsset* stock = findStockByPath(media.path);
+  return {.kind = kind,
+          .media = media,
+          .sampler = {repeats || kind == ChannelKind::CubemapFile ? Filter::Mipmap : Filter::Linear, repeats ? Wrap::Repeat : Wrap::Clamp,
+                      kind == ChannelKind::Texture || kind == ChannelKind::Video},
+          .redOnly = kind == ChannelKind::Texture && stock != nullptr && stock->channels == 1};
+}
+
 }  // namespace
+
+Channel stockChannel(const StockAsset& asset) {
+  return fileChannel(asset.kind, {shadertoyPathOf(asset)});
+}
 
 Channel channelFromOption(const std::string& name) {
   if (name == "keyboard") return {.kind = ChannelKind::Keyboard, .sampler = {Filter::Nearest, Wrap::Clamp}};
@@ -115,20 +129,14 @@ Channel channelFromOption(const std::string& name) {
   if (name == "webcam")
     return {.kind = ChannelKind::Webcam, .media = {"", true}, .sampler = {Filter::Linear, Wrap::Clamp, true}};
   const auto isFound = [](const Channel& channel) { return MediaLibrary().has({}, channel); };
+  std::error_code ignored;
+  const StockAsset* named = std::filesystem::is_regular_file(name, ignored) ? nullptr : findStockByName(name);
+  if (named != nullptr) return stockChannel(*named);
   const MediaName media = {name, true};
 
-  Channel cubemap = {
-      .kind = ChannelKind::CubemapFile, .media = media, .sampler = {Filter::Mipmap, Wrap::Clamp}};
+  Channel cubemap = fileChannel(ChannelKind::CubemapFile, media);
   if (isFound(cubemap)) return cubemap;
-  const ChannelKind kind = channelKindOfFile(name).value_or(ChannelKind::Texture);
-  const bool isStill = kind == ChannelKind::Texture || kind == ChannelKind::Volume;
-  const StockAsset* stock = findStockByPath(name);
-  Channel channel = {
-      .kind = kind,
-      .media = media,
-      .sampler = {isStill ? Filter::Mipmap : Filter::Linear, isStill ? Wrap::Repeat : Wrap::Clamp,
-                  kind == ChannelKind::Texture || kind == ChannelKind::Video},
-      .redOnly = stock != nullptr && stock->channels == 1};
+  Channel channel = fileChannel(channelKindOfFile(name).value_or(ChannelKind::Texture), media);
   if (!isFound(channel))
     throw InputError("unreadable", fmt::format("There is no file {} to bind to a channel.", name));
   return channel;

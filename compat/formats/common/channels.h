@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "compat/media/stock_media.h"
 #include "compat/model/shader.h"
 
 namespace mainimage {
@@ -12,9 +13,11 @@ constexpr const char* kShowBuffer =
     "void mainImage(out vec4 fragColor, in vec2 fragCoord) {\n"
     "    fragColor = texelFetch(iChannel0, ivec2(fragCoord), 0);\n}\n";
 
-/// Makes the channel for the value of --channelN: "keyboard", "mic", "system", "webcam" or a media file. It
+/// Makes the channel for the value of --channelN: "keyboard", "mic", "system", "webcam", a media file or the name of a stock file such as "Wood". It
 /// gets the sampler that Shadertoy's editor starts with. Throws InputError.
 [[nodiscard]] Channel channelFromOption(const std::string& name);
+
+[[nodiscard]] Channel stockChannel(const StockAsset& asset);
 
 /// Binds channelFromOption(name) to the author's Image pass, or else to the other passes that sample that
 /// channel. In other dialects, every pass gets it, and an image is sampled as that dialect's host would

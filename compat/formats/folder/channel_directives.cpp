@@ -88,6 +88,10 @@ void ChannelRequest::read(Directive& directive) {
   if (!directive.take("::")) {
     source = directive.takeString("the channel's source");
     origin = directive;
+    if (const StockAsset* stock = findStockByName(source)) {
+      source = "https://www.shadertoy.com" + shadertoyPathOf(*stock);
+      type = stock->kind;
+    }
   } else if (directive.take("MinFilter")) {
     minFilter = takeChoice(directive, kMinFilters);
   } else if (directive.take("MagFilter")) {
@@ -134,7 +138,9 @@ std::string directivesFor(int index, const Channel& channel, const std::string& 
   if (channel.kind == Unbound) return "";
   if (channel.kind == Keyboard) return fmt::format("#iKeyboard\n#define iChannel{} iKeyboard\n", index);
 
+  const StockAsset* stock = file.empty() ? findStockByPath(channel.media.path) : nullptr;
   const std::string source = file == "self"                ? file
+                             : stock != nullptr ? std::string(stock->name)
                              : !file.empty()               ? std::string(kFileScheme) + file
                              : channel.kind == MusicStream ? channel.media.path
                              : channel.kind == Buffer ? std::string(wordFor(kBufferNames, channel.buffer))
@@ -150,7 +156,7 @@ std::string directivesFor(int index, const Channel& channel, const std::string& 
   };
 
   const std::string_view type = wordFor(kTypes, channel.kind);
-  if (!type.empty() && channel.kind != seenAs) set(mark, "Type", type);
+  if (!type.empty() && channel.kind != seenAs && stock == nullptr) set(mark, "Type", type);
   const Sampler& sampler = channel.sampler;
   const Sampler usual = usableSampler(
       {.kind = channel.kind, .sampler = {Filter::Linear, Wrap::Repeat, channel.kind != CubemapFile}});

@@ -49,6 +49,7 @@ struct ChannelRequest {
 };
 
 /// Returns the lines that bind channel `index`. `file` is the path of its media or pass, "self", or empty.
+/// Without a file, stock media is bound by its name.
 [[nodiscard]] std::string directivesFor(int index, const Channel& channel, const std::string& file);
 
 /// A name that the VS Code extension provides, and the line of GLSL that defines it.
