@@ -123,7 +123,8 @@ const StockAsset* findStockByPath(const std::filesystem::path& path) {
 }
 
 const StockAsset* findStockByName(const std::string& name) {
-  return findAsset([&](const StockAsset& asset) { return lowercase(std::string(asset.name)) == lowercase(name); });
+  return findAsset(
+      [&](const StockAsset& asset) { return lowercase(std::string(asset.name)) == lowercase(name); });
 }
 
 std::string shadertoyPathOf(const StockAsset& asset) {

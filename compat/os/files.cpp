@@ -14,6 +14,7 @@
 #include "compat/os/input_protection.h"
 #include "compat/os/libuv.h"
 #include "compat/os/platform.h"
+#include "compat/os/unsaved_files.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -65,6 +66,7 @@ std::string readStandardInput() {
 }
 
 std::string peekFile(const fs::path& path) {
+  if (const std::string* unsaved = unsavedTextOf(path)) return *unsaved;
   return readAll(openFile(path, UV_FS_O_RDONLY).number(), path.string());
 }
 

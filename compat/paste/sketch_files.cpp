@@ -8,6 +8,7 @@
 #include "compat/formats/common/code_files.h"
 #include "compat/media/media_library.h"
 #include "compat/os/files.h"
+#include "compat/os/unsaved_files.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -22,7 +23,9 @@ std::optional<CodePiece> readWithin(const fs::path& folder, const std::string& n
                                     std::vector<fs::path>& files, bool isShader = false) {
   const std::optional<fs::path> file = folder.empty() ? std::nullopt : confinedPath(folder, name);
   std::error_code error;
-  if (!file || !fs::is_regular_file(*file, error) || fs::file_size(*file, error) > kMaxCompanionBytes)
+  if (!file) return std::nullopt;
+  if (unsavedTextOf(*file) == nullptr &&
+      (!fs::is_regular_file(*file, error) || fs::file_size(*file, error) > kMaxCompanionBytes))
     return std::nullopt;
   files.push_back(*file);
   return CodePiece{name, isShader ? readShaderCode(*file, name) : decodeText(readFile(*file))};

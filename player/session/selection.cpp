@@ -12,6 +12,13 @@ namespace {
 
 constexpr Size kWarmUpSize = {3, 3};
 
+Shader importSelection(Selection& chosen) {
+  if (chosen.edits) return chosen.edits->import(chosen.openFile);
+  if (!chosen.collection) chosen.collection = std::make_shared<const Collection>(chosen.open());
+  chosen.number = chosen.number.value_or(chosen.collection->preferred + 1);
+  return chosen.collection->pick(chosen.number);
+}
+
 std::vector<std::filesystem::path> filesOf(const Shader& shader, const MediaLibrary& library) {
   std::vector<std::filesystem::path> files = shader.files;
   for (const Pass& pass : shader.passes) {
@@ -111,12 +118,11 @@ LoadResult loadSelection(Selection selection, const gl::Device& device, const Co
   LoadResult load{.selection = std::move(selection), .readAt = std::filesystem::file_time_type::clock::now()};
   Selection& chosen = load.selection;
   try {
-    if (!chosen.collection) chosen.collection = std::make_shared<const Collection>(chosen.open());
-    chosen.number = chosen.number.value_or(chosen.collection->preferred + 1);
-    Shader shader = chosen.collection->pick(chosen.number);
+    Shader shader = importSelection(chosen);
     live.applyTo(shader);
     bindDropped(shader, chosen.dropped);
     load.files = filesOf(shader, options.media);
+    load.imported = std::make_shared<const Shader>(shader);
     if (chosen.onImported) chosen.onImported(load.files);
     const auto compiled = compileShader(device, std::move(shader), options);
     warmUp(compiled);

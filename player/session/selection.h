@@ -10,6 +10,7 @@
 
 #include "compat/formats/common/collection.h"
 #include "compat/shader_summary.h"
+#include "player/session/edited_source.h"
 #include "runtime/input/frame_input.h"
 #include "runtime/media/live_input.h"
 #include "runtime/render/compiled_shader.h"
@@ -42,6 +43,9 @@ struct Selection {
   std::filesystem::path path;                    // Empty unless the source is a file or a folder.
   std::string pasted;                            // The text of any other source, such as the clipboard.
   std::map<ChannelSlot, std::string> dropped;    // Media files that the user has dropped.
+  OpenFile openFile;                          // If set, this opens any file with the same options as `open`.
+  std::shared_ptr<const EditedSource> edits;  // If set, this is loaded through `openFile` instead.
+  bool savesAsCopy = false;                   // The editor must not change the source, as for a sample.
   /// This receives the shader's files before compiling starts, because the driver may crash on the code.
   std::function<void(const std::vector<std::filesystem::path>&)> onImported;
 
@@ -54,6 +58,7 @@ struct Selection {
 struct LoadResult {
   Selection selection;                           // Its collection and number are filled in.
   std::shared_ptr<const CompiledShader> shader;  // Null after a failure.
+  std::shared_ptr<const Shader> imported;        // Null if the import failed.
   std::exception_ptr failure;
   std::vector<std::filesystem::path> files;  // The code and media files. Empty if the import failed.
   std::filesystem::file_time_type readAt;

@@ -1,6 +1,17 @@
 #include "player/session/shader_loader.h"
 
 namespace mainimage {
+namespace {
+
+/// Makes the next load read the selection's file again.
+void forgetContents(Selection& selection) {
+  // A folder is not listed again, which could shift its shaders' numbers. Each entry rereads its own file.
+  std::error_code ignored;
+  const bool isFolderOfShaders = is_directory(selection.path, ignored) && selection.count() > 1;
+  if (!selection.path.empty() && !isFolderOfShaders) selection.collection.reset();
+}
+
+}  // namespace
 
 ShaderLoader::ShaderLoader(Window& window, CompileOptions options, LiveOverrides live)
     : device_(window.device()),
@@ -10,14 +21,21 @@ ShaderLoader::ShaderLoader(Window& window, CompileOptions options, LiveOverrides
       context_(window.shareContext()) {}
 
 void ShaderLoader::select(Selection selection) {
-  const bool isEditable = !selection.path.empty();
+  const bool isEditable = !selection.path.empty() || selection.edits;
   request({std::move(selection), ++lastSerial_}, isEditable);
 }
 
 void ShaderLoader::reselect(Selection selection) {
-  selection.number = wanted_.selection.number;
   selection.dropped = wanted_.selection.dropped;
   request({std::move(selection), wanted_.serial}, true);
+}
+
+void ShaderLoader::edit(std::shared_ptr<const EditedSource> edits, const OpenFile& openFile) {
+  Request edited = wanted_;
+  edited.selection.edits = std::move(edits);
+  if (!edited.selection.openFile) edited.selection.openFile = openFile;
+  if (!edited.selection.edits) forgetContents(edited.selection);
+  request(std::move(edited), true, true);
 }
 
 void ShaderLoader::stepBy(int shaders) {
@@ -26,16 +44,14 @@ void ShaderLoader::stepBy(int shaders) {
   if (count < 2 || !next.number) return;
   next.number = (static_cast<std::int64_t>(*next.number) - 1 + shaders % count + count) % count + 1;
   next.dropped.clear();
+  next.edits.reset();
   request({std::move(next), ++lastSerial_}, true);
 }
 
 void ShaderLoader::reload() {
   Request again = wanted_;
-  // A folder is not listed again, which could shift its shaders' numbers. Each entry rereads its own file.
-  std::error_code ignored;
-  const bool isFolderOfShaders = is_directory(again.selection.path, ignored) && again.selection.count() > 1;
-  if (!again.selection.path.empty() && !isFolderOfShaders) again.selection.collection.reset();
-  if (again.selection.collection || again.selection.open)
+  if (!again.selection.edits) forgetContents(again.selection);
+  if (again.selection.collection || again.selection.open || again.selection.edits)
     request(std::move(again), !isBusy() || keepOnFailure_);
 }
 
@@ -51,21 +67,29 @@ std::optional<ShaderLoader::Result> ShaderLoader::poll() {
   if (std::optional<LoadResult> load = background_.poll()) result = receive(std::move(*load));
   if (!isBusy() && delivered_ && wasBuiltForInspecting_ != isInspecting_) {
     isRebuilding_ = true;
-    start({.open = [shader = delivered_->shader] { return collectionOf(shader); }}, {});
+    start({.open = [shader = delivered_->shader] { return collectionOf(shader); }}, {}, true);
   }
   return result;
 }
 
-void ShaderLoader::request(Request wanted, bool keepOnFailure) {
+void ShaderLoader::request(Request wanted, bool keepOnFailure, bool keepsMedia) {
   wanted_ = std::move(wanted);
   keepOnFailure_ = keepOnFailure;
   isRebuilding_ = false;
-  start(wanted_.selection, live_);
+  start(wanted_.selection, live_, keepsMedia && wanted_.serial == deliveredSerial_);
 }
 
-void ShaderLoader::start(Selection selection, const LiveOverrides& live) {
+CompileOptions ShaderLoader::rebuildOptions() const {
   CompileOptions options = options_;
-  options.keepUnreadPasses = options.keepFloatImage = buildsForInspecting_ = isInspecting_;
+  options.keepUnreadPasses = options.keepFloatImage = isInspecting_;
+  options.earlierBuild = delivered_;
+  return options;
+}
+
+void ShaderLoader::start(Selection selection, const LiveOverrides& live, bool keepsMedia) {
+  CompileOptions options = rebuildOptions();
+  if (!keepsMedia) options.earlierBuild.reset();
+  buildsForInspecting_ = isInspecting_;
   background_.start(context_, std::bind_front(loadSelection, std::move(selection), device_, options, live));
 }
 
@@ -77,7 +101,7 @@ ShaderLoader::Result ShaderLoader::receive(LoadResult load) {
   const Change change = wanted_.serial == deliveredSerial_ ? Change::Edited : Change::Switched;
   if (load.shader) deliveredSerial_ = wanted_.serial;
   const bool isNew = wanted_.serial != current_.serial;
-  const bool failedToOpen = isNew && !load.selection.collection;
+  const bool failedToOpen = isNew && !load.selection.collection && !load.selection.edits;
   // A new collection stays selected even if its first shader fails, so the user can step to the others.
   if (load.shader || (keepOnFailure_ && !failedToOpen) || (isNew && load.selection.count() > 1)) {
     if (isNew) files_.clear();

@@ -27,6 +27,8 @@ class ShaderLoader {
   void select(Selection selection);
   /// Switches to another source of the same shader, such as the file that it was saved to.
   void reselect(Selection selection);
+  /// Compiles the editor's version of the selected shader, or its files again if `edits` is null.
+  void edit(std::shared_ptr<const EditedSource> edits, const OpenFile& openFile);
   /// Moves through the collection, wrapping around at the ends.
   void stepBy(int shaders);
   void reload();
@@ -38,6 +40,10 @@ class ShaderLoader {
   [[nodiscard]] std::optional<Result> poll();
 
   [[nodiscard]] const Selection& selection() const { return wanted_.selection; }
+  /// This identifies the selected shader, and does not change when it is edited.
+  [[nodiscard]] int serial() const { return wanted_.serial; }
+  /// Returns the options for another build of the shader that was loaded last.
+  [[nodiscard]] CompileOptions rebuildOptions() const;
   [[nodiscard]] bool isBusy() const { return background_.isBusy(); }
   /// Returns false if the system has refused to watch a file.
   [[nodiscard]] bool isWatching() const { return isWatching_; }
@@ -45,11 +51,11 @@ class ShaderLoader {
  private:
   struct Request {
     Selection selection;
-    int serial = 0;  // This identifies the shader, and does not change when it is edited.
+    int serial = 0;
   };
 
-  void request(Request wanted, bool keepOnFailure);
-  void start(Selection selection, const LiveOverrides& live);
+  void request(Request wanted, bool keepOnFailure, bool keepsMedia = false);
+  void start(Selection selection, const LiveOverrides& live, bool keepsMedia);
   Result receive(LoadResult load);
   void watchFilesOf(const LoadResult& load);
 

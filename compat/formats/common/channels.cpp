@@ -108,7 +108,8 @@ Channel fileChannel(ChannelKind kind, const MediaName& media) {
   const StockAsset* stock = findStockByPath(media.path);
   return {.kind = kind,
           .media = media,
-          .sampler = {repeats || kind == ChannelKind::CubemapFile ? Filter::Mipmap : Filter::Linear, repeats ? Wrap::Repeat : Wrap::Clamp,
+          .sampler = {repeats || kind == ChannelKind::CubemapFile ? Filter::Mipmap : Filter::Linear,
+                      repeats ? Wrap::Repeat : Wrap::Clamp,
                       kind == ChannelKind::Texture || kind == ChannelKind::Video},
           .redOnly = kind == ChannelKind::Texture && stock != nullptr && stock->channels == 1};
 }

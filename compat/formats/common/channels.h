@@ -13,8 +13,9 @@ constexpr const char* kShowBuffer =
     "void mainImage(out vec4 fragColor, in vec2 fragCoord) {\n"
     "    fragColor = texelFetch(iChannel0, ivec2(fragCoord), 0);\n}\n";
 
-/// Makes the channel for the value of --channelN: "keyboard", "mic", "system", "webcam", a media file or the name of a stock file such as "Wood". It
-/// gets the sampler that Shadertoy's editor starts with. Throws InputError.
+/// Makes the channel for the value of --channelN: "keyboard", "mic", "system", "webcam", a media file or the
+/// name of a stock file such as "Wood". It gets the sampler that Shadertoy's editor starts with. Throws
+/// InputError.
 [[nodiscard]] Channel channelFromOption(const std::string& name);
 
 [[nodiscard]] Channel stockChannel(const StockAsset& asset);

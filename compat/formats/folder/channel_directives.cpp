@@ -140,7 +140,7 @@ std::string directivesFor(int index, const Channel& channel, const std::string& 
 
   const StockAsset* stock = file.empty() ? findStockByPath(channel.media.path) : nullptr;
   const std::string source = file == "self"                ? file
-                             : stock != nullptr ? std::string(stock->name)
+                             : stock != nullptr            ? std::string(stock->name)
                              : !file.empty()               ? std::string(kFileScheme) + file
                              : channel.kind == MusicStream ? channel.media.path
                              : channel.kind == Buffer ? std::string(wordFor(kBufferNames, channel.buffer))

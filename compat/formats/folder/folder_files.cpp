@@ -13,6 +13,7 @@
 #include "compat/media/stock_media.h"
 #include "compat/os/files.h"
 #include "compat/os/temporary_file.h"
+#include "compat/os/unsaved_files.h"
 
 namespace mainimage::folder {
 namespace fs = std::filesystem;
@@ -74,7 +75,7 @@ std::string FolderFiles::resolve(const Directive& directive, std::string path) c
 bool FolderFiles::exists(const std::string& name) const {
   std::error_code ignored;
   const std::optional<fs::path> path = confinedPath(folder_, name);
-  return path && fs::is_regular_file(*path, ignored);
+  return path && (fs::is_regular_file(*path, ignored) || unsavedTextOf(*path) != nullptr);
 }
 
 std::optional<ChannelKind> FolderFiles::mediaKindOf(const std::string& name) const {

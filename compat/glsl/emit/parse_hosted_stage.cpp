@@ -108,7 +108,8 @@ class InterfaceReader {
 
 }  // namespace
 
-ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind, bool isTraced, std::vector<glsl::CodeError>* errors) {
+ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind, bool isTraced,
+                             std::vector<glsl::CodeError>* errors) {
   ParsedStage stage;
   Tokens tokens = glsl::preprocess(pieces, optionsForVersion(pieces), isTraced ? &stage.trace : nullptr);
   tokens = InterfaceReader(std::move(tokens), kind, stage).read();

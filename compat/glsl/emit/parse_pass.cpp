@@ -23,11 +23,13 @@ std::vector<std::string_view> textsOf(const std::string& prelude, const std::vec
   return texts;
 }
 
-ParsedStage parseShadertoyPass(std::vector<std::string_view> texts, PassKind kind, bool isTraced, std::vector<glsl::CodeError>* errors) {
+ParsedStage parseShadertoyPass(std::vector<std::string_view> texts, PassKind kind, bool isTraced,
+                               std::vector<glsl::CodeError>* errors) {
   const auto parse = [&] {
     ParsedStage stage;
     stage.program = glsl::parse(
-        glsl::preprocess(texts, shadertoyPreprocessorOptions(kind), isTraced ? &stage.trace : nullptr), 1, errors);
+        glsl::preprocess(texts, shadertoyPreprocessorOptions(kind), isTraced ? &stage.trace : nullptr), 1,
+        errors);
     stage.entry = findEntryPoint(stage.program, kind);
     return stage;
   };
@@ -40,7 +42,8 @@ ParsedStage parseShadertoyPass(std::vector<std::string_view> texts, PassKind kin
 
 }  // namespace
 
-std::vector<ParsedStage> parseStages(const Shader& shader, const Pass& pass, bool isTraced, std::vector<glsl::CodeError>* errors) {
+std::vector<ParsedStage> parseStages(const Shader& shader, const Pass& pass, bool isTraced,
+                                     std::vector<glsl::CodeError>* errors) {
   if (!shader.faults.empty()) throw ShaderError(shader.faults);
   const std::string prelude = preludeOf(pass);
   const std::vector<const CodePiece*> pieces = piecesOf(shader, pass);

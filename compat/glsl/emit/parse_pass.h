@@ -24,12 +24,14 @@ struct ParsedStage {
 /// Parses a complete fragment or vertex shader in any version of GLSL, as if it were GLSL ES 3.00. The first
 /// of `pieces` is the prelude. Throws glsl::CodeError.
 [[nodiscard]] ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind,
-bool isTraced = false, std::vector<glsl::CodeError>* errors = nullptr);
+                                           bool isTraced = false,
+                                           std::vector<glsl::CodeError>* errors = nullptr);
 
 /// Parses the fragment shader of a pass, followed by its vertex shader if it has one. Throws ShaderError.
 /// For `errors`, see glsl::parse().
 [[nodiscard]] std::vector<ParsedStage> parseStages(const Shader& shader, const Pass& pass,
-bool isTraced = false, std::vector<glsl::CodeError>* errors = nullptr);
+                                                   bool isTraced = false,
+                                                   std::vector<glsl::CodeError>* errors = nullptr);
 
 [[nodiscard]] ShaderError toSourceErrors(const glsl::CodeError& error, const Shader& shader,
                                          const Pass& pass);

@@ -137,7 +137,8 @@ RecoveredPass translateWithRecovery(const Shader& shader, const Pass& pass) {
   } catch (const glsl::CodeError& error) {
     if (errors.empty()) errors.push_back(error);
   }
-  for (const glsl::CodeError& error : errors) appendUnreported(recovered.errors, toSourceErrors(error, shader, pass).diagnostics());
+  for (const glsl::CodeError& error : errors)
+    appendUnreported(recovered.errors, toSourceErrors(error, shader, pass).diagnostics());
   return recovered;
 }
 

@@ -75,7 +75,8 @@ struct TranslateOptions {
 
 struct RecoveredPass {
   Diagnostics errors;
-  std::optional<TranslatedPass> rest;  // This lacks the code at fault. It is empty if parsing could not go on.
+  std::optional<TranslatedPass>
+      rest;  // This lacks the code at fault. It is empty if parsing could not go on.
 };
 
 /// Goes on after an error, to find the others. Each error costs another parse.

@@ -82,7 +82,8 @@ void Parser::failExpecting(std::string_view wanted) const {
     fail("syntax", fmt::format("Expected {}, but the code ends.", wanted), previous);
   // A missing semicolon is reported at the previous token, not on the next line of code.
   const bool lacksSemicolon = wanted == "';'";
-  fail("syntax", fmt::format("Expected {} before '{}'.", wanted, found.text), lacksSemicolon ? previous : at_, lacksSemicolon);
+  fail("syntax", fmt::format("Expected {} before '{}'.", wanted, found.text), lacksSemicolon ? previous : at_,
+       lacksSemicolon);
 }
 
 void Parser::fail(const char* id, const std::string& message, int token, bool lacksSemicolon) const {

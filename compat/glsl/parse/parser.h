@@ -80,7 +80,8 @@ class Parser {
   int expect(std::string_view spelling);
   int expectName();
   [[noreturn]] void failExpecting(std::string_view wanted) const;
-  [[noreturn]] void fail(const char* id, const std::string& message, int token, bool lacksSemicolon = false) const;
+  [[noreturn]] void fail(const char* id, const std::string& message, int token,
+                         bool lacksSemicolon = false) const;
   void checkLimit(std::int64_t count, std::size_t limit, const char* what) const;
   void checkNodeCount() const;
   [[nodiscard]] bool isInPrelude(int token) const {

@@ -173,7 +173,8 @@ struct Program {
 /// The first `preludePieces` pieces form a scope around the author's globals, so an old shader may
 /// declare a name that Shadertoy added later.
 ///
-/// With `errors`, it adds each error there and leaves out the code at fault. It throws only if it cannot go on.
+/// With `errors`, it adds each error there and leaves out the code at fault. It throws only if it cannot go
+/// on.
 [[nodiscard]] Program parse(Tokens tokens, int preludePieces = 0, std::vector<CodeError>* errors = nullptr);
 
 /// Evaluates a constant expression, such as the one after #if. `tokens` has no End token.

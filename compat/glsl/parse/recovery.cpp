@@ -104,7 +104,8 @@ class StatementRepairer {
   void noteLostNames(int start, int end) {
     if (!isName(start + 1) || is(start, "return")) return;
     for (int at = start + 1, depth = 0; at < end; depth += nestingOf(at++)) {
-      if (depth == 0 && isName(at) && (isName(at - 1) || is(at - 1, ","))) lostNames_.insert(tokens_[at].text);
+      if (depth == 0 && isName(at) && (isName(at - 1) || is(at - 1, ",")))
+        lostNames_.insert(tokens_[at].text);
     }
   }
 
@@ -122,8 +123,10 @@ Program parse(Tokens tokens, int preludePieces, std::vector<CodeError>* errors) 
       return Parser(repairer.tokens(), preludePieces).parseProgram();
     } catch (const ParseError& error) {
       const bool isOnSameLine = !errors->empty() && errors->back().place == error.place;
-      if (!isOnSameLine && !repairer.isConsequence(error)) errors->emplace_back(error.id, error.what(), error.place);
-      if (repairs == kMaxRepairs || repairs * repairer.tokens().size() > kMaxReparsedTokens || !repairer.repair(error))
+      if (!isOnSameLine && !repairer.isConsequence(error))
+        errors->emplace_back(error.id, error.what(), error.place);
+      if (repairs == kMaxRepairs || repairs * repairer.tokens().size() > kMaxReparsedTokens ||
+          !repairer.repair(error))
         throw;
     }
   }

@@ -49,7 +49,9 @@ TEST_P(AllErrors, LeaveOutThoseThatOnlyFollowFromAnother) {
     o = vec4(q, r) * twice(a[0]);
   })"),
               ElementsAre(1, 2, 4));
-  EXPECT_THAT(errorLinesOf("float f() {\n return 1.;\nvoid mainImage(out vec4 o, vec2 p) {\n o = vec4(f());\n}"), ElementsAre(3));
+  EXPECT_THAT(
+      errorLinesOf("float f() {\n return 1.;\nvoid mainImage(out vec4 o, vec2 p) {\n o = vec4(f());\n}"),
+      ElementsAre(3));
 }
 
 FOR_EVERY_DRIVER(AllErrors);

@@ -43,7 +43,8 @@ void SourceOptions::addTo(CLI::App& command) {
   for (int i = 0; i < kChannelCount; ++i) {
     command
         .add_option(fmt::format("--channel{}", i), channels_[i],
-                    i == 0 ? "Bind iChannel0 to an image, cubemap, volume, audio or video file, to a stock texture such as Wood, or to "
+                    i == 0 ? "Bind iChannel0 to an image, cubemap, volume, audio or video file, to a stock "
+                             "texture such as Wood, or to "
                              "keyboard, mic, system or webcam"
                            : fmt::format("Bind iChannel{}, as --channel0 does", i))
         ->type_name("FILE")
