@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "compat/base/pattern.h"
+#include "compat/base/text.h"
 #include "compat/media/media_library.h"
 #include "compat/model/licence.h"
 #include "compat/open_source.h"
@@ -16,6 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShaderSummary, info, licence, error)
 
 namespace {
 
+constexpr std::size_t kMaxHeaderBytes = 2000;
 constexpr ResourceLimits kSummaryLimits = {std::chrono::seconds(3), std::size_t{2} << 30};
 
 ShaderSummary summarizeShader(const std::function<Shader()>& load, std::vector<std::string>& files) try {
@@ -27,7 +30,9 @@ ShaderSummary summarizeShader(const std::function<Shader()>& load, std::vector<s
         std::ranges::copy(MediaLibrary().find(shader, channel), std::back_inserter(files));
     }
   }
-  return {shader.info, licenceOf(shader).name};
+  ShaderSummary summary = {shader.info, licenceOf(shader).name};
+  summary.info.description = descriptionOf(shader);
+  return summary;
 } catch (const Error& error) {
   return {.error = error.diagnostics().front().message};
 }
@@ -61,6 +66,17 @@ void to_json(Json& json, const SourceSummary& summary) {
 
 void from_json(const Json& json, SourceSummary& summary) {
   summary = {json.at(0), json.at(1), json.at(2)};
+}
+
+std::string descriptionOf(const Shader& shader) {
+  static const Pattern markup(R"((?i)\[/?(?:url|b|i|u|code|img|video)(?:=[^\]]*)?\]|\r)");
+  const Code& code = imagePassOf(shader).code;
+  if (!shader.info.description.empty() || !shader.info.id.empty() || code.empty())
+    return std::string(trim(markup.replace(shader.info.description, "")));
+  static const Pattern header(R"(\s*(?:(?://.*\n)+|/\*(?s:.*?)\*/))");
+  static const Pattern commentMarks(R"(^[ \t]*// *@.*\n|^[ \t]*(?://+|/\*+|\* ) ?|\*+/|\r)");
+  const std::optional<Match> comment = header.matchAt(std::string_view(code.front().text).substr(0, kMaxHeaderBytes));
+  return comment ? std::string(trim(commentMarks.replace((*comment)[0], ""))) : "";
 }
 
 std::string stampOfFiles(const std::vector<std::string>& files) {

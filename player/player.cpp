@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compat/model/licence.h"
 #include "player/devices/desktop.h"
 
 namespace mainimage {
@@ -59,7 +60,7 @@ bool Player::run() {
   window_.hide();  // The destructors may still have to wait for the compiler and the encoder.
   if (export_) export_->cancel();
   if (videoRecorder_) videoRecorder_->stop();
-  // A signal ends the program at once, if the user does not want to wait for the files.
+  // A second signal ends the program at once, if the user does not want to wait for the files.
   for (; export_ || videoRecorder_; SDL_Delay(kRecordingPeriod.count()))
     showErrorsOf([this] { updateOutputs(); });
   return session_.has_value() || gallery_.isOpen();
@@ -284,6 +285,7 @@ void Player::present() {
 
 PlayerStatus Player::status() {
   using enum PlayerCommand;
+  if (session_ && state_.layout.showsDescription && licence_.empty()) licence_ = describe(licenceOf(session_->shader().shader));
   PlayerStatus status{.session = session_ ? &*session_ : nullptr,
                       .number = loader_.selection().number.value_or(1),
                       .count = loader_.selection().count(),

@@ -101,13 +101,14 @@ class Player {
   [[nodiscard]] std::filesystem::path exportPath() const;
   void drawExportPanel(GuiFrame& frame);
   void startExport();
+  void announceExport(const ExportProcess::Result& result, const std::filesystem::path& path);
   /// Feeds the video recorder, and announces the files that have been finished.
   void updateOutputs();
   [[nodiscard]] std::vector<PlayerTask> tasks();
   void savePlaylist(const std::vector<ShaderAddress>& shaders);
   /// Shows and prints `text`, with a button that shows the folder of `path`.
-  void announceSaved(const std::string& text, const std::filesystem::path& path,
-                     std::vector<MessageButton> buttons = {});
+  void announceSaved(const std::string& text, const std::filesystem::path& path, std::vector<MessageButton> buttons = {},
+ const std::string& terminalAdvice = "");
   [[nodiscard]] std::filesystem::path freePathFor(const std::string& extension) const;
 
   /// Runs `action`, and shows an Error that it throws without ending the player.
@@ -122,7 +123,7 @@ class Player {
   LiveMedia live_;
   std::optional<PlaybackSession> session_;
   Selection playing_;  // This is what the session was loaded from.
-  std::string licence_;
+  std::string licence_;  // This is found when it is first shown.
   double renderScale_ = 1;
   std::optional<AutoScale> autoScale_;
 
@@ -146,6 +147,7 @@ class Player {
   std::string pasted_;  // Pasted text is kept until it is saved, even if it does not compile.
   std::string droppedText_;
   Diagnostics warnings_;
+  Diagnostics shownWarnings_;
   std::optional<PlaybackClock::TimePoint> loadingSince_;
   std::string activity_;  // This tells the user about a slow load or a slow frame.
   PlaybackClock::TimePoint lastActivityUpdate_;

@@ -69,12 +69,12 @@ void Player::stopRecording() {
   const auto replay = [this] {
     if (lastInputRecording_.empty()) return;
     exportSettings_.replays = true;
-    exportSettings_.format = &OutputName("video.mp4").format();
+    if (exportSettings_.isStill()) exportSettings_.choose(OutputName("video.mp4").format(), false);
     showExportDialog(true);
   };
   announceSaved(fmt::format("Recorded {} frames of input to {}", recorder_->frameCount(),
                             shownPathOf(lastInputRecording_)),
-                lastInputRecording_, {{"Render them", replay}});
+                lastInputRecording_, {{"Render them", replay}}, ". Render them with --replay " + shellQuoted(lastInputRecording_.string()));
   recorder_.reset();
 }
 
@@ -90,6 +90,7 @@ void Player::showExportDialog(bool isShown) {
   startsExportAfterFrame_ = false;
   overlay_.invalidate();
   if (!isShown) return;
+  SDL_StartTextInput();  // The first field needs some frames to take the keyboard, and no letter may be lost.
   ExportSettings& settings = exportSettings_;
   if (settings.name.empty())
     settings.name = freePath({}, session_->shader().shader.info.title, ".none").stem().string();
@@ -99,8 +100,7 @@ void Player::showExportDialog(bool isShown) {
 std::filesystem::path Player::exportPath() const {
   const ExportSettings& settings = exportSettings_;
   const bool isFolder = settings.isSequence || settings.rendersAll;
-  return freePathNamed(options_.saveFolder / (settings.name.empty() ? "shader" : settings.name),
-                       isFolder ? "" : settings.format->extension);
+  return freePathNamed(options_.saveFolder / settings.stem(), isFolder ? "" : settings.format->extension);
 }
 
 void Player::drawExportPanel(GuiFrame& frame) {
@@ -135,6 +135,21 @@ void Player::startExport() {
   hasWarnedOfExport_ = false;
 }
 
+void Player::announceExport(const ExportProcess::Result& result, const std::filesystem::path& path) {
+  if (result.succeeded) announceSaved("Exported " + path.string(), path);
+  if (result.wasCancelled) {
+    // The last note of `render` names the file that holds the frames so far.
+    const bool keptFrames = !result.messages.empty() && result.messages.back().message.starts_with("Interrupted");
+    announceSaved(keptFrames ? result.messages.back().message : "The export was cancelled.", path);
+  }
+  Diagnostics problems = result.messages;
+  std::erase_if(problems, [&](const Diagnostic& problem) {
+    return problem.severity == Severity::Note ||
+           std::ranges::any_of(warnings_, [&](const Diagnostic& known) { return problem.message.ends_with(known.message); });
+  });
+  if (!problems.empty()) showErrors(problems);
+}
+
 void Player::updateOutputs() {
   std::string texts;
   for (const PlayerTask& task : tasks()) texts += task.text;
@@ -143,17 +158,7 @@ void Player::updateOutputs() {
   if (const std::optional<ExportProcess::Result> result = export_ ? export_->result() : std::nullopt) {
     const std::filesystem::path path = export_->output();
     export_.reset();
-    Diagnostics problems = result->messages;
-    std::erase_if(problems, [](const Diagnostic& each) { return each.severity == Severity::Note; });
-    if (result->wasCancelled) {
-      // The last note of `render` names the file that holds the frames so far.
-      const bool keptFrames =
-          !result->messages.empty() && result->messages.back().message.starts_with("Interrupted");
-      announceSaved(keptFrames ? result->messages.back().message : "The export was cancelled.", path);
-    } else if (result->succeeded) {
-      announceSaved("Exported " + path.string(), path);
-    }
-    if (!problems.empty()) showErrors(problems);
+    announceExport(*result, path);
   }
   if (!videoRecorder_) return;
   const std::filesystem::path path = videoRecorder_->path();
@@ -200,9 +205,9 @@ void Player::savePlaylist(const std::vector<ShaderAddress>& shaders) {
                 {{"Copy the command that plays it", [command] { SDL_SetClipboardText(command.c_str()); }}});
 }
 
-void Player::announceSaved(const std::string& text, const std::filesystem::path& path,
-                           std::vector<MessageButton> buttons) {
-  host_.report({Severity::Note, "saved", text});
+void Player::announceSaved(const std::string& text, const std::filesystem::path& path, std::vector<MessageButton> buttons,
+ const std::string& terminalAdvice) {
+  host_.report({Severity::Note, "saved", text + terminalAdvice});
   buttons.push_back({"Show in folder", std::bind_front(showFolder, absolute(path).parent_path())});
   overlay_.announce(text, std::move(buttons));
 }

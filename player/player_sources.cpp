@@ -6,7 +6,6 @@
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/media/media_format.h"
-#include "compat/model/licence.h"
 #include "compat/os/files.h"
 #include "player/player.h"
 #include "runtime/inspect/unfed_inputs.h"
@@ -150,7 +149,7 @@ void Player::receive(const ShaderLoader::Result& result) {
 
   stopRecording();  // A recording cannot be replayed across a change of code.
   playing_ = load.selection;
-  licence_ = describe(licenceOf(load.shader->shader));
+  licence_.clear();
   if (result.change == ShaderLoader::Change::Edited) {
     session_->replace(load.shader);
   } else {
@@ -218,12 +217,13 @@ void Player::showWarnings() {
   std::ranges::for_each(live_.takeNewProblems(), host_.report);
   Diagnostics shown = warnings_;
   shown.insert(shown.end(), live_.problems().begin(), live_.problems().end());
+  if (shown == std::exchange(shownWarnings_, shown)) return;
   shown = abridged(std::move(shown));
   std::vector<MessageButton> buttons;
   for (Diagnostic& warning : shown) {
     const std::vector<MessageButton> offered = buttonsFor(warning);
     static const Pattern sentenceWithOption(R"(\. [A-Z][^.]* --[a-z].*)");
-    if (!offered.empty()) warning.message = sentenceWithOption.replace(warning.message, ".");
+    if (!offered.empty()) warning = {warning.severity, warning.id, sentenceWithOption.replace(warning.message, ".")};
     std::ranges::copy_if(offered, std::back_inserter(buttons), [&](const MessageButton& button) {
       return std::ranges::count(buttons, button.label, &MessageButton::label) == 0;
     });

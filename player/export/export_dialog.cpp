@@ -12,7 +12,7 @@ namespace {
 
 constexpr float kExportDialogWidth = 560;
 constexpr float kMinWidthForTwoColumns = 480;
-constexpr float kFieldLabelWidth = 88;
+constexpr float kFieldLabelWidth = 96;
 
 struct SizePreset {
   const char* name;
@@ -70,10 +70,8 @@ void chooseFormat(ExportSettings& settings) {
           !ImGui::Selectable(formatLabelOf(format, isSequence).c_str(),
                              &format == settings.format && isSequence == settings.isSequence))
         continue;
-      const bool wasStill = settings.isStill();
-      settings.format = &format;
-      settings.isSequence = isSequence;
-      if (wasStill && !settings.isStill()) settings.startSeconds = 0;
+      settings.name = settings.stem();
+      settings.choose(format, isSequence);
     }
   }
   ImGui::EndCombo();
@@ -158,8 +156,10 @@ void drawExportDialog(GuiFrame& frame, ExportSettings& settings, const ExportCon
   if (ImGui::BeginTable("fields", ImGui::GetWindowWidth() < kMinWidthForTwoColumns ? 1 : 2,
                         ImGuiTableFlags_SizingStretchSame)) {
     chooseFormat(settings);
-    startField("Name");
-    editText("##name", settings.name);
+    startField("Name", "An extension chooses the format, and a path another folder");
+    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    if (editText("##name", settings.name) && settings.formatOfName() != nullptr)
+      settings.choose(*settings.formatOfName(), settings.isSequence);
     if (settings.hasPixels()) chooseSize(settings, frame.status.session->size());
     chooseTimes(settings);
     chooseQuality(settings);

@@ -2,7 +2,31 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
+#include "compat/base/text.h"
+
 namespace mainimage {
+
+void ExportSettings::choose(const OutputFormat& newFormat, bool asSequence) {
+  const bool wasStill = isStill();
+  format = &newFormat;
+  isSequence = asSequence && isImage();
+  if (wasStill && !isStill()) startSeconds = 0;
+}
+
+const OutputFormat* ExportSettings::formatOfName() const {
+  for (const OutputFormat& each : outputFormats()) {
+    if (lowercase(name).ends_with(each.extension)) return &each;
+  }
+  return nullptr;
+}
+
+std::string ExportSettings::stem() const {
+  const OutputFormat* named = formatOfName();
+  const std::string rest = name.substr(0, name.size() - (named != nullptr ? std::strlen(named->extension) : 0));
+  return rest.empty() ? "shader" : rest;
+}
 
 std::vector<std::string> renderOptionsOf(const ExportSettings& settings) {
   std::vector<std::string> options;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/export/output_format.h"
@@ -13,7 +13,7 @@ namespace mainimage {
 struct ExportSettings {
   const OutputFormat* format = &outputFormats().front();
   bool isSequence = false;  // An image format is written as one file for each frame.
-  std::string name;         // This has no extension.
+  std::string name;         // It need not have the extension.
   std::array<int, 2> size = {1920, 1080};
   double startSeconds = 0;
   double seconds = 10;
@@ -28,6 +28,13 @@ struct ExportSettings {
   bool isPanorama = false;
   bool replays = false;
   bool rendersAll = false;
+
+  /// Changes the format. A video or a sequence then starts at 0, and not at the time of the still.
+  void choose(const OutputFormat& newFormat, bool asSequence);
+  /// Returns the format that the extension of `name` stands for, or null.
+  [[nodiscard]] const OutputFormat* formatOfName() const;
+  /// Returns `name` without that extension.
+  [[nodiscard]] std::string stem() const;
 
   [[nodiscard]] bool isImage() const { return format->kind == OutputKind::Image; }
   [[nodiscard]] bool isStill() const { return isImage() && !isSequence; }

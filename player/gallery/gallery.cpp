@@ -84,6 +84,7 @@ void Gallery::search() {
 
 void Gallery::enter(const fs::path& folder) {
   query_.clear();
+  wasQueryCleared_ = true;
   goTo({Place::Kind::Folder, {folder.string()}});
   search();
 }
@@ -137,7 +138,11 @@ void Gallery::perform(KeyAction action, GuiFrame& frame) {
     case KeyAction::First: return moveCursor(-std::ssize(shown_));
     case KeyAction::Last: return moveCursor(std::ssize(shown_));
     case KeyAction::Play:
-      if (openTypedPath(frame)) return;
+      if (const fs::path path = typedPath(); !path.empty()) {
+        if (std::error_code ignored; is_directory(path, ignored)) return enter(path);
+        frame.actions.callbacks.emplace_back(std::bind_front(actions_.open, path));
+        return;
+      }
       if (!shown_.empty()) return play(frame, cursor_.value_or(0));
       if (!shownFolders_.empty()) enter(fs::path(shownFolders_.front()));
       return;
@@ -175,19 +180,11 @@ void Gallery::play(GuiFrame& frame, std::size_t index) const {
   frame.actions.callbacks.emplace_back(std::bind_front(actions_.play, std::move(addresses), index));
 }
 
-bool Gallery::openTypedPath(GuiFrame& frame) {
+fs::path Gallery::typedPath() const {
   const std::string typed(trim(query_));
-  const fs::path path =
-      typed == "~" || typed.starts_with("~/") ? environmentValue("HOME") + typed.substr(1) : typed;
-  std::error_code error;
-  const fs::path found = path.is_absolute() ? fs::canonical(path, error) : fs::path();
-  if (found.empty()) return false;
-  if (is_directory(found, error)) {
-    enter(found);
-  } else {
-    frame.actions.callbacks.emplace_back(std::bind_front(actions_.open, found));
-  }
-  return true;
+  const fs::path path = typed == "~" || typed.starts_with("~/") ? environmentValue("HOME") + typed.substr(1) : typed;
+  std::error_code ignored;
+  return path.is_absolute() ? fs::canonical(path, ignored) : fs::path();
 }
 
 bool Gallery::isSelected(const CatalogItem& item) const {

@@ -73,8 +73,8 @@ class Gallery {
   void enter(const std::filesystem::path& folder);
   [[nodiscard]] std::vector<Place> places() const;
   void play(GuiFrame& frame, std::size_t index) const;
-  /// Opens a path that was typed into the search box. Returns false if it is not one.
-  bool openTypedPath(GuiFrame& frame);
+  /// Returns the file or folder that the search box names, or else an empty path.
+  [[nodiscard]] std::filesystem::path typedPath() const;
   [[nodiscard]] bool isSelected(const CatalogItem& item) const;
   void toggle(std::size_t index);
   void selectRange(std::size_t from, std::size_t to);
@@ -98,6 +98,7 @@ class Gallery {
   std::optional<Thumbnails> thumbnails_;
 
   std::string query_;
+  bool wasQueryCleared_ = false;
   CatalogItems shown_;
   std::vector<std::filesystem::path> shownFolders_;
   std::vector<ShaderAddress> selected_;  // They are in the order in which they were selected.

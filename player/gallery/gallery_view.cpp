@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compat/base/text.h"
 #include "player/gallery/gallery.h"
 #include "player/ui/widgets.h"
 
@@ -20,6 +21,7 @@ constexpr float kCaptionHeight = 43;
 constexpr float kSmallTextHeight = 13;
 constexpr float kCheckRadius = 9;
 constexpr float kMaxSearchWidth = 420;
+constexpr std::size_t kMaxTabLength = 16;
 constexpr std::size_t kMaxLabelLength = 80;
 constexpr std::size_t kMaxFooterLength = 300;
 constexpr ImU32 kTileColor = IM_COL32(34, 34, 41, 255);
@@ -30,9 +32,9 @@ float thumbnailHeightFor(float width) {
   return std::floor(width * kGalleryThumbnailSize.height / kGalleryThumbnailSize.width);
 }
 
-const char* labelOf(const Place& place) {
+std::string labelOf(const Place& place) {
   switch (place.kind) {
-    case Place::Kind::Opened: return place.source.path.empty() ? "Pasted" : "This file";
+    case Place::Kind::Opened: return place.source.path.empty() ? "Pasted" : std::filesystem::path(place.source.path).filename().string();
     case Place::Kind::Recent: return "Recent";
     case Place::Kind::Samples: return "Samples";
     case Place::Kind::Fetched: return "Fetched";
@@ -81,7 +83,8 @@ void drawCaption(Gui& gui, const ShaderSummary& summary, ImVec2 corner, float wi
   const float scale = kSmallTextHeight / ImGui::GetFontSize();
   const std::string licence = shortened(summary.licence, 0.64F * width / scale);
   const float licenceWidth = small->CalcTextSizeA(kSmallTextHeight, FLT_MAX, 0, licence.c_str()).x;
-  const std::string author = shortened(gui.prepare(summary.info.author, kMaxLabelLength),
+  const std::string_view byline = summary.info.author.empty() ? splitLines(summary.info.description).front() : summary.info.author;
+  const std::string author = shortened(gui.prepare(byline, kMaxLabelLength),
                                        (width - licenceWidth - kTilePadding) / scale);
   const float y = corner.y + ImGui::GetFontSize() + 3;
   list.AddText(small, kSmallTextHeight, {corner.x, y}, IM_COL32(190, 190, 200, 255), author.c_str());
@@ -121,8 +124,8 @@ void Gallery::draw(GuiFrame& frame) {
 void Gallery::drawHeader(GuiFrame& frame) {
   for (const Place& place : places()) {
     const bool isCurrent = place.kind == place_->kind;
-    ImGui::PushID(labelOf(place));
-    if (flatButton(labelOf(place), isCurrent ? kTextColor : ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled)))
+    ImGui::PushID(static_cast<int>(place.kind));
+    if (flatButton(frame.gui.prepare(labelOf(place), kMaxTabLength), isCurrent ? kTextColor : ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled)))
       goTo(place);
     ImGui::PopID();
     const ImVec2 end = ImGui::GetItemRectMax();
@@ -137,8 +140,8 @@ void Gallery::drawHeader(GuiFrame& frame) {
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(room - width, 0.F));
   ImGui::SetNextItemWidth(width);
   if (!ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) ImGui::SetKeyboardFocusHere();
-  if (editText("##search", query_,
-               width < 300 ? "Search" : "Search titles, authors, tags, licences, or type a path")) {
+  const char* hint = width < 380 ? "Search" : "Search titles, authors, tags, licences, or type a path";
+  if (editText("##search", query_, hint, std::exchange(wasQueryCleared_, false))) {
     cursor_.reset();
     scrollsToCursor_ = true;
     search();
@@ -195,10 +198,9 @@ void Gallery::drawFolders(GuiFrame& frame) {
 
 void Gallery::drawGrid(GuiFrame& frame) {
   if (shown_.empty() && shownFolders_.empty() && contents_->isComplete) {
-    const std::string text = frame.gui.prepare(!contents_->error.empty()  ? contents_->error
-                                               : contents_->items.empty() ? textForEmpty(place_->kind)
-                                                                          : "No shader matches the search.",
-                                               kMaxFooterLength);
+    const char* advice = !typedPath().empty() ? "Press Enter to open this path."
+                         : contents_->items.empty() && query_.empty() ? textForEmpty(place_->kind) : "No shader matches the search.";
+    const std::string text = frame.gui.prepare(contents_->error.empty() ? advice : contents_->error, kMaxFooterLength);
     ImGui::SetCursorPos(
         {std::max((ImGui::GetWindowWidth() - widthOf(text)) / 2, 0.F), 0.4F * ImGui::GetWindowHeight()});
     return showDimText(text);
@@ -306,7 +308,7 @@ void Gallery::drawFooter(GuiFrame& frame) {
   std::string text = selected_.empty() && total > 0 && place_->source.text.empty()
                          ? "Ctrl+click selects shaders for a kiosk playlist."
                          : "";
-  if (item != nullptr) text = plainDescriptionOf(item->summary.info);
+  if (item != nullptr) text = item->summary.info.description;
   if (item != nullptr && text.empty()) text = item->address.path;
   std::ranges::replace(text, '\n', ' ');
   ImGui::SameLine(0, 2 * kPanelMargin);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "compat/shader_summary.h"
 #include "player/ui/panels.h"
 
 namespace mainimage {
@@ -78,8 +79,7 @@ void drawCredit(GuiFrame& frame, const ShaderInfo& info, float width) {
 }
 
 /// Shows as much of the description as fits in one line. A click on it shows the rest.
-void drawDescriptionLine(GuiFrame& frame, const ShaderInfo& info) {
-  std::string text = plainDescriptionOf(info);
+void drawDescriptionLine(GuiFrame& frame, std::string text) {
   if (text.empty() || frame.layout.showsDescription) return;
   std::ranges::replace(text, '\n', ' ');
   showDimText(shortened(frame.gui.prepare(text, kMaxDescriptionLength), ImGui::GetContentRegionAvail().x));
@@ -177,7 +177,7 @@ void drawControlBar(GuiFrame& frame) {
   const ShaderInfo info =
       session != nullptr ? session->shader().shader.info : ShaderInfo{.title = "No shader is playing"};
   drawTitleRow(frame, info);
-  drawDescriptionLine(frame, info);
+  if (session != nullptr) drawDescriptionLine(frame, descriptionOf(session->shader().shader));
   if (session != nullptr) drawPlaybackControls(frame, *session);
   frame.freeTo.y -= ImGui::GetWindowHeight() + kPanelMargin;
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "compat/base/text.h"
+#include "compat/shader_summary.h"
 #include "player/ui/panels.h"
 
 namespace mainimage {
@@ -15,7 +16,8 @@ constexpr std::size_t kMaxDescriptionLineLength = 2000;
 
 }  // namespace
 
-void drawDescriptionPanel(GuiFrame& frame, const ShaderInfo& info, const std::string& licence) {
+void drawDescriptionPanel(GuiFrame& frame, const Shader& shader, const std::string& licence) {
+  const ShaderInfo& info = shader.info;
   const Panel panel(frame, "description", {0, 1}, kDescriptionWidth);
   ImGui::PushTextWrapPos();
   const auto prepared = [&](std::string_view text) {
@@ -23,7 +25,7 @@ void drawDescriptionPanel(GuiFrame& frame, const ShaderInfo& info, const std::st
   };
   showText(prepared(info.title), kAccentColor);
   showDimText(prepared(info.author.empty() ? licence : fmt::format("by {}, {}", info.author, licence)));
-  const std::string description = plainDescriptionOf(info);
+  const std::string description = descriptionOf(shader);
   std::vector<std::string_view> lines = splitLines(description);
   lines.resize(description.empty() ? 0 : std::min(lines.size(), kMaxDescriptionLines));
   std::string text;

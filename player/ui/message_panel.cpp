@@ -45,12 +45,12 @@ void showTask(GuiFrame& frame, const PlayerTask& task) {
   ImGui::PopID();
 }
 
-void showDiagnostics(GuiFrame& frame, const Diagnostics& diagnostics, ImVec4 color) {
+void showDiagnostics(GuiFrame& frame, const Diagnostics& diagnostics) {
   for (std::size_t i = 0; i < std::min(diagnostics.size(), kMaxDiagnosticsShown); ++i) {
     // The first line is the message, and the second is the offending code.
     const std::string text = describe(diagnostics[i]);
     const std::vector<std::string_view> lines = splitLines(text);
-    showWrapped(frame, lines[0], color);
+    showWrapped(frame, lines[0], diagnostics[i].severity == Severity::Error ? kErrorColor : kWarningColor);
     if (lines.size() > 1) showWrapped(frame, lines[1]);
   }
   if (diagnostics.size() > kMaxDiagnosticsShown)
@@ -74,10 +74,16 @@ void drawMessagePanels(GuiFrame& frame, OverlayMessages& messages) {
   }
   if (messages.hasDiagnostics() && frame.hasRoom()) {
     const Panel panel(frame, "diagnostics", {0, 0});
-    showDiagnostics(frame, messages.errors, kErrorColor);
-    showDiagnostics(frame, messages.warnings, kWarningColor);
-    const bool closes = ImGui::SmallButton("Close");
-    showButtons(frame, messages.warningButtons, true);
+    bool closes = false;
+    const auto showAllButtons = [&] {
+      closes = ImGui::SmallButton("Close");
+      showButtons(frame, messages.warningButtons, true);
+    };
+    const bool scrolls = ImGui::GetScrollMaxY() > 0;  // The buttons must not be out of sight.
+    if (scrolls) showAllButtons();
+    showDiagnostics(frame, messages.errors);
+    showDiagnostics(frame, messages.warnings);
+    if (!scrolls) showAllButtons();
     if (closes) messages = {};
     leaveRoomBelow(frame);
   }
@@ -92,7 +98,7 @@ void drawStatusPanel(GuiFrame& frame, const OverlayMessages& messages, bool isAt
                     hasButtons ? 0 : ImGuiWindowFlags_NoInputs);
   for (const PlayerTask& task : status.tasks) showTask(frame, task);
   if (announces) showWrapped(frame, messages.announcement);
-  if (announces) showButtons(frame, messages.announcementButtons, false);
+  if (announces) showButtons(frame, messages.announcementButtons, true);
   if (!status.activity.empty()) showDimText(status.activity);
   if (!isAtBottom) return leaveRoomBelow(frame);
   frame.freeTo.y -= ImGui::GetWindowHeight() + kPanelMargin;

@@ -215,7 +215,7 @@ void Overlay::drawPanels(GuiFrame& frame, const std::vector<UniformControl>& con
   if (!isNarrow) drawMessages(showsDescription);
   if (!frame.hasRoom()) return;
   if (status.showsWelcome) return drawWelcomePanel(frame);
-  if (showsDescription) drawDescriptionPanel(frame, status.session->shader().shader.info, status.licence);
+  if (showsDescription) drawDescriptionPanel(frame, status.session->shader().shader, status.licence);
 }
 
 Point Overlay::fractionOf(int x, int y) const {

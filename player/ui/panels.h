@@ -14,7 +14,7 @@ void drawMessagePanels(GuiFrame& frame, OverlayMessages& messages);
 void drawStatusPanel(GuiFrame& frame, const OverlayMessages& messages, bool isAtBottom = false);
 /// Draws the first screen, which offers the ways to get a shader.
 void drawWelcomePanel(GuiFrame& frame);
-void drawDescriptionPanel(GuiFrame& frame, const ShaderInfo& info, const std::string& licence);
+void drawDescriptionPanel(GuiFrame& frame, const Shader& shader, const std::string& licence);
 /// Lists every command with the keys that work for the current shader.
 void drawHelpPanel(GuiFrame& frame);
 /// Draws the sliders, colour pickers and check boxes that set the uniforms of `session`.

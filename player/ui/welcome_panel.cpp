@@ -24,7 +24,7 @@ void drawWelcomePanel(GuiFrame& frame) {
   const Panel panel(frame, "welcome", {0.5F, 0.5F}, kWelcomeWidth);
   ImGui::PopStyleVar();
   showHeading(frame, "mainimage");
-  offerCommand(frame, PlayerCommand::Paste, "Paste a shader, its URL or a whole tutorial");
+  offerCommand(frame, PlayerCommand::Paste, "Paste code, a URL or a tutorial");
   offerCommand(frame, PlayerCommand::Gallery, "Open a sample or a file");
   offerCommand(frame, PlayerCommand::Edit, "Edit this shader");
   offerCommand(frame, PlayerCommand::New, "Start a new one");

@@ -1,9 +1,7 @@
 #include "player/ui/widgets.h"
 
 #include <algorithm>
-
-#include "compat/base/pattern.h"
-#include "compat/base/text.h"
+#include <utility>
 
 namespace mainimage {
 
@@ -62,12 +60,6 @@ std::string shortened(std::string text, float width) {
   return text + "...";
 }
 
-std::string plainDescriptionOf(const ShaderInfo& info) {
-  static const Pattern markup(R"((?i)\[/?(?:url|b|i|u|code|img|video)(?:=[^\]]*)?\]|\r)");
-  static const Pattern lineBreak(R"((?i)<br\s*/?>)");
-  return std::string(trim(lineBreak.replace(markup.replace(info.description, ""), "\n")));
-}
-
 bool accentButton(const char* label) {
   ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(ImGuiCol_SliderGrab));
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered, {0.88F, 0.44F, 0.12F, 1});
@@ -76,10 +68,16 @@ bool accentButton(const char* label) {
   return isPressed;
 }
 
-bool editText(const char* id, std::string& text, const char* hint) {
+bool editText(const char* id, std::string& text, const char* hint, bool wasReplaced) {
   constexpr std::size_t kRoomToType = 1024;
   std::string buffer = text + std::string(kRoomToType, '\0');
-  ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size());
+  const auto replace = [](ImGuiInputTextCallbackData* field) {
+    field->DeleteChars(0, field->BufTextLen);
+    field->InsertChars(0, static_cast<const char*>(field->UserData));
+    return 0;
+  };
+  ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size(), wasReplaced ? ImGuiInputTextFlags_CallbackAlways : 0, replace,
+                           text.data());
   buffer.resize(buffer.find('\0'));
   return buffer != std::exchange(text, buffer);
 }

@@ -53,13 +53,12 @@ void showHeading(GuiFrame& frame, const char* text);
 [[nodiscard]] float buttonWidthOf(const std::string& label);
 /// Cuts one line of text to `width`, and marks the cut with dots.
 [[nodiscard]] std::string shortened(std::string text, float width);
-/// Returns the description without the markup that Shadertoy allows in it, such as [url] and [b].
-[[nodiscard]] std::string plainDescriptionOf(const ShaderInfo& info);
 
 /// Draws the main button of a dialog.
 bool accentButton(const char* label);
-/// Draws a field for one line of text, and returns whether the text has changed.
-bool editText(const char* id, std::string& text, const char* hint = "");
+/// Draws a field for one line of text, and returns whether the user has changed it. An active field has a copy of
+/// the text, so it sees a change by the caller only with `wasReplaced`.
+bool editText(const char* id, std::string& text, const char* hint = "", bool wasReplaced = false);
 
 /// Puts the next item beside the last if `width` fits there.
 void continueRow(float width);

@@ -110,6 +110,44 @@ TEST_F(WindowOverlay, TheMicrophoneWaitsForTheUser) {
   EXPECT_TRUE(window.eventuallyShows(kGreen));
 }
 
+TEST_F(WindowOverlay, TheWindowRemembersItsSizeAndTheDescription) {
+  const std::string file = folder.write("a.glsl", "// Drag to steer.\n" + plainShader(kGreen));
+  const Words variables = {"XDG_STATE_HOME=" + folder / "state"};
+  const auto showsDescription = [](const PlayerWindow& window) {
+    return eventually([&] {
+      const Image image = window.screenshot();
+      // Once the controls have gone, only the description is left at the bottom.
+      return pixelOf(image, 12, 340) != kGreen && pixelOf(image, 600, 340) == kGreen;
+    });
+  };
+  PlayerWindow first(display, {file, "--size", "300x200"}, variables);
+  first.resize(kOverlaySize);
+  ASSERT_TRUE(first.eventuallyShows(kGreen, 639, 0));
+  first.type("d");
+  ASSERT_TRUE(showsDescription(first));
+  first.type("ctrl+q");
+  ASSERT_EQ(first.process().wait().status, 0);
+
+  const PlayerWindow second(display, {file}, variables);
+  ASSERT_EQ(second.size(), kOverlaySize);
+  EXPECT_TRUE(showsDescription(second));
+}
+
+TEST_F(WindowOverlay, TheScaleFollowsTheFrameRate) {
+  const PlayerWindow& window =
+      playText(greenIf("iResolution.x + v.x * 1e-20 < 150.",
+                       "vec4 v = p.xyyx + iTime; for (int i = 0; i < 20000; i++) v = abs(v) / (dot(v, v) + .1) - .7;"),
+               {"--scale", "auto"});
+  EXPECT_TRUE(window.eventuallyShows(kGreen));
+}
+
+TEST_F(WindowOverlay, AMessageOffersAButtonInPlaceOfAnOption) {
+  PlayerWindow& window = playText("uniform float level;\n" + mainImageOf("o = vec4(level, 1, 0, 1);"), {}, kOverlaySize);
+  ASSERT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 14, 30) != kGreen && pixelOf(window.screenshot(), 620, 20) == kGreen; }));
+  window.click(120, 45);
+  EXPECT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 620, 20) != kGreen; })) << "the sliders";
+}
+
 using WindowInspector = WindowTestOnEveryApi;
 
 TEST_P(WindowInspector, ShowsNansOfTheImageAndBuffersThatNothingReads) {
