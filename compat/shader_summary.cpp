@@ -75,7 +75,8 @@ std::string descriptionOf(const Shader& shader) {
     return std::string(trim(markup.replace(shader.info.description, "")));
   static const Pattern header(R"(\s*(?:(?://.*\n)+|/\*(?s:.*?)\*/))");
   static const Pattern commentMarks(R"(^[ \t]*// *@.*\n|^[ \t]*(?://+|/\*+|\* ) ?|\*+/|\r)");
-  const std::optional<Match> comment = header.matchAt(std::string_view(code.front().text).substr(0, kMaxHeaderBytes));
+  const std::optional<Match> comment =
+      header.matchAt(std::string_view(code.front().text).substr(0, kMaxHeaderBytes));
   return comment ? std::string(trim(commentMarks.replace((*comment)[0], ""))) : "";
 }
 

@@ -41,8 +41,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShaderAddress, path, text, number)
 void to_json(Json& json, const SourceSummary& summary);
 void from_json(const Json& json, SourceSummary& summary);
 
-/// Returns the description without the markup that Shadertoy allows in it, such as [url]. For a shader that is
-/// not from Shadertoy and has none, the comment at the top of its code takes that place.
+/// Returns the description without the markup that Shadertoy allows in it, such as [url]. For a shader that
+/// is not from Shadertoy and has none, the comment at the top of its code takes that place.
 [[nodiscard]] std::string descriptionOf(const Shader& shader);
 
 /// Returns text that changes whenever one of the files does.

@@ -38,6 +38,7 @@ Player::Player(Window& window, PlayerOptions options, PlayerHost host)
       loader_(window, options_.compiling, options_.live.choices) {
   renderScale_ = options_.renderScale.value_or(state_.scalesAutomatically ? kAutomaticScale : 1);
   offerCollection(options_.first);
+  options_.first.savesAsCopy |= belongsToProgram(options_.first.path);
   loader_.select(std::move(options_.first));
 }
 
@@ -59,7 +60,7 @@ bool Player::run() {
   rememberWindow();
   window_.hide();  // The destructors may still have to wait for the compiler and the encoder.
   if (export_) export_->cancel();
-  if (videoRecorder_) videoRecorder_->stop();
+  if (videoRecorder_) videoRecorder_->stop(session_->renderer().image());
   // A second signal ends the program at once, if the user does not want to wait for the files.
   for (; export_ || videoRecorder_; SDL_Delay(kRecordingPeriod.count()))
     showErrorsOf([this] { updateOutputs(); });
@@ -285,7 +286,8 @@ void Player::present() {
 
 PlayerStatus Player::status() {
   using enum PlayerCommand;
-  if (session_ && state_.layout.showsDescription && licence_.empty()) licence_ = describe(licenceOf(session_->shader().shader));
+  if (session_ && state_.layout.showsDescription && licence_.empty())
+    licence_ = describe(licenceOf(session_->shader().shader));
   PlayerStatus status{.session = session_ ? &*session_ : nullptr,
                       .number = loader_.selection().number.value_or(1),
                       .count = loader_.selection().count(),

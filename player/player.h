@@ -107,8 +107,8 @@ class Player {
   [[nodiscard]] std::vector<PlayerTask> tasks();
   void savePlaylist(const std::vector<ShaderAddress>& shaders);
   /// Shows and prints `text`, with a button that shows the folder of `path`.
-  void announceSaved(const std::string& text, const std::filesystem::path& path, std::vector<MessageButton> buttons = {},
- const std::string& terminalAdvice = "");
+  void announceSaved(const std::string& text, const std::filesystem::path& path,
+                     std::vector<MessageButton> buttons = {}, const std::string& terminalAdvice = "");
   [[nodiscard]] std::filesystem::path freePathFor(const std::string& extension) const;
 
   /// Runs `action`, and shows an Error that it throws without ending the player.
@@ -122,7 +122,7 @@ class Player {
   Overlay overlay_;
   LiveMedia live_;
   std::optional<PlaybackSession> session_;
-  Selection playing_;  // This is what the session was loaded from.
+  Selection playing_;    // This is what the session was loaded from.
   std::string licence_;  // This is found when it is first shown.
   double renderScale_ = 1;
   std::optional<AutoScale> autoScale_;

@@ -74,12 +74,13 @@ void Player::stopRecording() {
   };
   announceSaved(fmt::format("Recorded {} frames of input to {}", recorder_->frameCount(),
                             shownPathOf(lastInputRecording_)),
-                lastInputRecording_, {{"Render them", replay}}, ". Render them with --replay " + shellQuoted(lastInputRecording_.string()));
+                lastInputRecording_, {{"Render them", replay}},
+                ". Render them with --replay " + shellQuoted(lastInputRecording_.string()));
   recorder_.reset();
 }
 
 void Player::toggleVideoRecording() {
-  if (videoRecorder_) return videoRecorder_->stop();
+  if (videoRecorder_) return videoRecorder_->stop(session_->renderer().image());
   videoRecorder_.emplace(freePathFor(".mp4"), autoScale_ ? window_.imageSize() : session_->size(),
                          window_.device(), live_.hasSound() ? &live_.recordingMixer() : nullptr);
 }
@@ -139,13 +140,15 @@ void Player::announceExport(const ExportProcess::Result& result, const std::file
   if (result.succeeded) announceSaved("Exported " + path.string(), path);
   if (result.wasCancelled) {
     // The last note of `render` names the file that holds the frames so far.
-    const bool keptFrames = !result.messages.empty() && result.messages.back().message.starts_with("Interrupted");
+    const bool keptFrames =
+        !result.messages.empty() && result.messages.back().message.starts_with("Interrupted");
     announceSaved(keptFrames ? result.messages.back().message : "The export was cancelled.", path);
   }
   Diagnostics problems = result.messages;
   std::erase_if(problems, [&](const Diagnostic& problem) {
-    return problem.severity == Severity::Note ||
-           std::ranges::any_of(warnings_, [&](const Diagnostic& known) { return problem.message.ends_with(known.message); });
+    return problem.severity == Severity::Note || std::ranges::any_of(warnings_, [&](const Diagnostic& known) {
+             return problem.message.ends_with(known.message);
+           });
   });
   if (!problems.empty()) showErrors(problems);
 }
@@ -205,8 +208,8 @@ void Player::savePlaylist(const std::vector<ShaderAddress>& shaders) {
                 {{"Copy the command that plays it", [command] { SDL_SetClipboardText(command.c_str()); }}});
 }
 
-void Player::announceSaved(const std::string& text, const std::filesystem::path& path, std::vector<MessageButton> buttons,
- const std::string& terminalAdvice) {
+void Player::announceSaved(const std::string& text, const std::filesystem::path& path,
+                           std::vector<MessageButton> buttons, const std::string& terminalAdvice) {
   host_.report({Severity::Note, "saved", text + terminalAdvice});
   buttons.push_back({"Show in folder", std::bind_front(showFolder, absolute(path).parent_path())});
   overlay_.announce(text, std::move(buttons));

@@ -81,7 +81,8 @@ void Player::playFromGallery(std::vector<ShaderAddress> shown, std::size_t index
                                                  : std::bind_front(host_.openDropped, address.path),
                     .number = address.pick(),
                     .path = address.path,
-                    .pasted = address.text});
+                    .pasted = address.text,
+                    .savesAsCopy = belongsToProgram(address.path)});
     galleryOrder_ = order;
     galleryIndex_ = index;
   });
@@ -96,7 +97,9 @@ void Player::open(const std::filesystem::path& path) {
   showGallery(false);
   leaveShader([this, path] {
     galleryOrder_.clear();
-    loader_.select({.open = std::bind_front(host_.openDropped, path.string()), .path = path});
+    loader_.select({.open = std::bind_front(host_.openDropped, path.string()),
+                    .path = path,
+                    .savesAsCopy = belongsToProgram(path)});
   });
 }
 
@@ -223,7 +226,8 @@ void Player::showWarnings() {
   for (Diagnostic& warning : shown) {
     const std::vector<MessageButton> offered = buttonsFor(warning);
     static const Pattern sentenceWithOption(R"(\. [A-Z][^.]* --[a-z].*)");
-    if (!offered.empty()) warning = {warning.severity, warning.id, sentenceWithOption.replace(warning.message, ".")};
+    if (!offered.empty())
+      warning = {warning.severity, warning.id, sentenceWithOption.replace(warning.message, ".")};
     std::ranges::copy_if(offered, std::back_inserter(buttons), [&](const MessageButton& button) {
       return std::ranges::count(buttons, button.label, &MessageButton::label) == 0;
     });

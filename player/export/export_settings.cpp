@@ -24,7 +24,8 @@ const OutputFormat* ExportSettings::formatOfName() const {
 
 std::string ExportSettings::stem() const {
   const OutputFormat* named = formatOfName();
-  const std::string rest = name.substr(0, name.size() - (named != nullptr ? std::strlen(named->extension) : 0));
+  const std::string rest =
+      name.substr(0, name.size() - (named != nullptr ? std::strlen(named->extension) : 0));
   return rest.empty() ? "shader" : rest;
 }
 

@@ -42,38 +42,44 @@ void VideoRecorder::update(const gl::Texture& image, bool hasChanged) {
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
   const std::int64_t dueCount = static_cast<std::int64_t>(elapsed.count() * job_.input.framesPerSecond) + 1;
   if (isStopped_ || dueCount <= frameCount_) return;
-  addSoundUpTo(job_.sampleOf(dueCount));
-
   std::unique_lock lock(mutex_);
-  const bool captures = isLatestStale_ && queue_.size() < kMaxQueuedFrames;
+  const bool hasRoom = queue_.size() < kMaxQueuedFrames;
   lock.unlock();
-  const Pixels before = latest_;
-  if (captures) latest_ = capture(image);
-  isLatestStale_ &= !captures;
-  lock.lock();
-  const auto hold = [&](const Pixels& pixels, std::int64_t count) {
-    if (count == 0) return;
-    if (queue_.empty() || queue_.back().pixels != pixels) queue_.push_back({pixels});
-    queue_.back().count += count;
+  addFramesUpTo(dueCount, hasRoom && std::exchange(isLatestStale_, false) ? capture(image) : latest_);
+}
+
+void VideoRecorder::stop(const gl::Texture& image) {
+  if (isStopped_) return;
+  update(image, false);
+  addFramesUpTo(frameCount_ + 1, capture(image));
+  closeQueue();
+}
+
+void VideoRecorder::addFramesUpTo(std::int64_t count, Pixels pixels) {
+  addSoundUpTo(job_.sampleOf(count));
+  const std::scoped_lock lock(mutex_);
+  const auto hold = [&](std::int64_t frames) {
+    if (frames == 0) return;
+    if (queue_.empty() || queue_.back().pixels != latest_) queue_.push_back({latest_});
+    queue_.back().count += frames;
+    frameCount_ += frames;
   };
-  // The frames that were missed showed the earlier image.
-  hold(before ? before : latest_, dueCount - 1 - std::exchange(frameCount_, dueCount));
-  hold(latest_, 1);
+  if (latest_) hold(count - 1 - frameCount_);  // The frames that were missed showed the earlier image.
+  latest_ = std::move(pixels);
+  hold(count - frameCount_);
   hasWork_.notify_one();
 }
 
 VideoRecorder::Pixels VideoRecorder::capture(const gl::Texture& image) {
-  // After a resize the image keeps its shape, between black bars.
   const Size full = job_.size;
-  const bool wasOnlyMadeEven = recordingJobFor(image.size(), {}).size == full;
-  const double scale =
-      std::min(1.0 * full.width / image.size().width, 1.0 * full.height / image.size().height);
-  const Size size =
-      wasOnlyMadeEven ? image.size() : RecordedFrame{.size = image.size()}.scaled(scale, scale).size;
   canvas_.clear(fitted_, {0, 0, 0, 1});
-  if (wasOnlyMadeEven) {
+  if (recordingJobFor(image.size(), {}).size == full) {
     canvas_.copy(image, fitted_);
   } else {
+    // After a resize the image keeps its shape, between black bars.
+    const double scale =
+        std::min(1.0 * full.width / image.size().width, 1.0 * full.height / image.size().height);
+    const Size size = RecordedFrame{.size = image.size()}.scaled(scale, scale).size;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.id());
     fitted_.attach(GL_DRAW_FRAMEBUFFER, 0);
     canvas_.present(image, size, framebuffer_.id(), (full.width - size.width) / 2,
@@ -99,7 +105,7 @@ void VideoRecorder::addSoundUpTo(std::int64_t sample) {
   sound_->append(std::as_bytes(std::span(levels)));
 }
 
-void VideoRecorder::stop() {
+void VideoRecorder::closeQueue() {
   const std::scoped_lock lock(mutex_);
   isStopped_ = true;
   hasWork_.notify_one();

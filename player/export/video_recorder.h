@@ -25,12 +25,12 @@ class VideoRecorder {
   /// If there is a `sound`, it must outlive the recorder. Throws Error.
   VideoRecorder(const std::filesystem::path& path, Size size, const gl::Device& device, Mixer* sound);
   /// Waits until the file is complete.
-  ~VideoRecorder() { stop(); }
+  ~VideoRecorder() { closeQueue(); }
 
   /// Call this at least once for each frame of the video. `hasChanged` refers to the last call.
   void update(const gl::Texture& image, bool hasChanged);
-  /// Lets the encoder finish, which wakes the event loop when it is done.
-  void stop();
+  /// Ends the video with `image`. The encoder wakes the event loop when it is done.
+  void stop(const gl::Texture& image);
   /// Returns whether the file is complete. Throws Error if the encoder has failed.
   [[nodiscard]] bool isFinished();
 
@@ -49,6 +49,8 @@ class VideoRecorder {
   };
 
   [[nodiscard]] Pixels capture(const gl::Texture& image);
+  void addFramesUpTo(std::int64_t count, Pixels pixels);
+  void closeQueue();
   void addSoundUpTo(std::int64_t sample);
   void encode();
 

@@ -182,7 +182,8 @@ void Gallery::play(GuiFrame& frame, std::size_t index) const {
 
 fs::path Gallery::typedPath() const {
   const std::string typed(trim(query_));
-  const fs::path path = typed == "~" || typed.starts_with("~/") ? environmentValue("HOME") + typed.substr(1) : typed;
+  const fs::path path =
+      typed == "~" || typed.starts_with("~/") ? environmentValue("HOME") + typed.substr(1) : typed;
   std::error_code ignored;
   return path.is_absolute() ? fs::canonical(path, ignored) : fs::path();
 }

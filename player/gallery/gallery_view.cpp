@@ -34,7 +34,9 @@ float thumbnailHeightFor(float width) {
 
 std::string labelOf(const Place& place) {
   switch (place.kind) {
-    case Place::Kind::Opened: return place.source.path.empty() ? "Pasted" : std::filesystem::path(place.source.path).filename().string();
+    case Place::Kind::Opened:
+      return place.source.path.empty() ? "Pasted"
+                                       : std::filesystem::path(place.source.path).filename().string();
     case Place::Kind::Recent: return "Recent";
     case Place::Kind::Samples: return "Samples";
     case Place::Kind::Fetched: return "Fetched";
@@ -83,9 +85,10 @@ void drawCaption(Gui& gui, const ShaderSummary& summary, ImVec2 corner, float wi
   const float scale = kSmallTextHeight / ImGui::GetFontSize();
   const std::string licence = shortened(summary.licence, 0.64F * width / scale);
   const float licenceWidth = small->CalcTextSizeA(kSmallTextHeight, FLT_MAX, 0, licence.c_str()).x;
-  const std::string_view byline = summary.info.author.empty() ? splitLines(summary.info.description).front() : summary.info.author;
-  const std::string author = shortened(gui.prepare(byline, kMaxLabelLength),
-                                       (width - licenceWidth - kTilePadding) / scale);
+  const std::string_view byline =
+      summary.info.author.empty() ? splitLines(summary.info.description).front() : summary.info.author;
+  const std::string author =
+      shortened(gui.prepare(byline, kMaxLabelLength), (width - licenceWidth - kTilePadding) / scale);
   const float y = corner.y + ImGui::GetFontSize() + 3;
   list.AddText(small, kSmallTextHeight, {corner.x, y}, IM_COL32(190, 190, 200, 255), author.c_str());
   list.AddText(small, kSmallTextHeight, {corner.x + width - licenceWidth, y}, IM_COL32(140, 140, 152, 255),
@@ -125,7 +128,8 @@ void Gallery::drawHeader(GuiFrame& frame) {
   for (const Place& place : places()) {
     const bool isCurrent = place.kind == place_->kind;
     ImGui::PushID(static_cast<int>(place.kind));
-    if (flatButton(frame.gui.prepare(labelOf(place), kMaxTabLength), isCurrent ? kTextColor : ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled)))
+    if (flatButton(frame.gui.prepare(labelOf(place), kMaxTabLength),
+                   isCurrent ? kTextColor : ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled)))
       goTo(place);
     ImGui::PopID();
     const ImVec2 end = ImGui::GetItemRectMax();
@@ -198,9 +202,11 @@ void Gallery::drawFolders(GuiFrame& frame) {
 
 void Gallery::drawGrid(GuiFrame& frame) {
   if (shown_.empty() && shownFolders_.empty() && contents_->isComplete) {
-    const char* advice = !typedPath().empty() ? "Press Enter to open this path."
-                         : contents_->items.empty() && query_.empty() ? textForEmpty(place_->kind) : "No shader matches the search.";
-    const std::string text = frame.gui.prepare(contents_->error.empty() ? advice : contents_->error, kMaxFooterLength);
+    const char* advice = !typedPath().empty()                         ? "Press Enter to open this path."
+                         : contents_->items.empty() && query_.empty() ? textForEmpty(place_->kind)
+                                                                      : "No shader matches the search.";
+    const std::string text =
+        frame.gui.prepare(contents_->error.empty() ? advice : contents_->error, kMaxFooterLength);
     ImGui::SetCursorPos(
         {std::max((ImGui::GetWindowWidth() - widthOf(text)) / 2, 0.F), 0.4F * ImGui::GetWindowHeight()});
     return showDimText(text);

@@ -1,6 +1,8 @@
 #include "player/gallery/places.h"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 
 #include "compat/formats/shadertoy/downloader.h"
 #include "compat/list_shaders.h"
@@ -49,6 +51,16 @@ PlaceContents listPlace(const Place& place, const std::stop_token& stop) {
   if (!folder.empty())
     std::ranges::move(contentsOfFolder(folder / "dialects", true, stop).sources, std::back_inserter(samples));
   return {std::move(samples)};
+}
+
+bool belongsToProgram(const fs::path& file) {
+  std::error_code ignored;
+  return !file.empty() &&
+         std::ranges::any_of(std::array{samplesFolder(), ShadertoyDownloader::forUser().shaderFolder()},
+                             [&](const fs::path& folder) {
+                               return !folder.empty() && isBelow(weakly_canonical(file, ignored),
+                                                                 weakly_canonical(folder, ignored));
+                             });
 }
 
 std::vector<ShaderAddress> recentShaders() try {

@@ -27,6 +27,9 @@ struct PlaceContents {
 /// This can take long, and returns early once `stop` is requested.
 [[nodiscard]] PlaceContents listPlace(const Place& place, const std::stop_token& stop);
 
+/// Returns whether a file is a sample or a fetched shader, which the user must not change.
+[[nodiscard]] bool belongsToProgram(const std::filesystem::path& file);
+
 /// Returns the files that were played last, with the latest first.
 [[nodiscard]] std::vector<ShaderAddress> recentShaders();
 /// A full or read-only disk is not an error.

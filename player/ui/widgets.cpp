@@ -76,8 +76,8 @@ bool editText(const char* id, std::string& text, const char* hint, bool wasRepla
     field->InsertChars(0, static_cast<const char*>(field->UserData));
     return 0;
   };
-  ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size(), wasReplaced ? ImGuiInputTextFlags_CallbackAlways : 0, replace,
-                           text.data());
+  ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size(),
+                           wasReplaced ? ImGuiInputTextFlags_CallbackAlways : 0, replace, text.data());
   buffer.resize(buffer.find('\0'));
   return buffer != std::exchange(text, buffer);
 }

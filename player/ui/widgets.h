@@ -56,8 +56,8 @@ void showHeading(GuiFrame& frame, const char* text);
 
 /// Draws the main button of a dialog.
 bool accentButton(const char* label);
-/// Draws a field for one line of text, and returns whether the user has changed it. An active field has a copy of
-/// the text, so it sees a change by the caller only with `wasReplaced`.
+/// Draws a field for one line of text, and returns whether the user has changed it. An active field has a
+/// copy of the text, so it sees a change by the caller only with `wasReplaced`.
 bool editText(const char* id, std::string& text, const char* hint = "", bool wasReplaced = false);
 
 /// Puts the next item beside the last if `width` fits there.

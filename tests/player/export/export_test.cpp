@@ -35,7 +35,8 @@ TEST_F(WindowExport, RendersPastedCodeAtItsTimeWithADroppedTexture) {
 
 TEST_F(WindowExport, KeepsTheUniformsAndReplacesNoFile) {
   folder.write("poster.png", "mine");
-  PlayerWindow& window = playText("uniform float level;\n" + greenIf("level == .5"), {"--set", "level=0.5"}, kExportWindow);
+  PlayerWindow& window =
+      playText("uniform float level;\n" + greenIf("level == .5"), {"--set", "level=0.5"}, kExportWindow);
   exportAs(window, kGreen, "poster");
   ASSERT_TRUE(window.eventuallyPrints("Exported " + folder / "poster-2.png"));
   EXPECT_EQ(pixelOf(readImageFile(folder / "poster-2.png")), kGreen);
@@ -45,9 +46,10 @@ TEST_F(WindowExport, KeepsTheUniformsAndReplacesNoFile) {
 TEST_F(WindowExport, CanBeCancelled) {
   // Only the export is large enough to be slow.
   PlayerWindow& window = playText(
-      mainImageOf("vec4 v = p.xyyx + iTime;\n"
-                  "for (int i = 0; i < (iResolution.x > 1000. ? 9000 : 1); i++) v = abs(v) / (dot(v, v) + .1) - .7;\n"
-                  "o = vec4(0, 1, 0, 1) + v * 1e-20;"),
+      mainImageOf(
+          "vec4 v = p.xyyx + iTime;\n"
+          "for (int i = 0; i < (iResolution.x > 1000. ? 9000 : 1); i++) v = abs(v) / (dot(v, v) + .1) - .7;\n"
+          "o = vec4(0, 1, 0, 1) + v * 1e-20;"),
       {"--paused"}, kExportWindow);
   exportAs(window, kGreen, "clip.webm");
   ASSERT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 14, 30) != kGreen; })) << "the progress";
@@ -59,7 +61,8 @@ TEST_F(WindowExport, CanBeCancelled) {
 TEST_F(WindowExport, RecordsAVideoWithSoundAcrossAnEdit) {
   const auto shaderOf = [](Rgba color) {
     const Json image = {{"type", "image"}, {"code", plainShader(color)}};
-    const Json sound = {{"type", "sound"}, {"code", "vec2 mainSound(int s, float t) { return vec2(sin(2000. * t)); }"}};
+    const Json sound = {{"type", "sound"},
+                        {"code", "vec2 mainSound(int s, float t) { return vec2(sin(2000. * t)); }"}};
     return Json{{"ver", "0.1"}, {"info", {{"name", "Clip"}}}, {"renderpass", {image, sound}}}.dump();
   };
   environment = {"SDL_AUDIODRIVER=dummy"};

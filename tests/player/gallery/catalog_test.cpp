@@ -15,7 +15,8 @@ using testing::ElementsAre;
 class CatalogTest : public testing::Test {
  protected:
   [[nodiscard]] Catalog::Contents read(bool includesSubfolders = false) const {
-    const Catalog catalog({Place::Kind::Folder, {folder.path()}, includesSubfolders}, DiskCache(cache.path()), "1");
+    const Catalog catalog({Place::Kind::Folder, {folder.path()}, includesSubfolders}, DiskCache(cache.path()),
+                          "1");
     EXPECT_TRUE(eventually([&] { return catalog.contents()->isComplete; }));
     return *catalog.contents();
   }
@@ -36,10 +37,11 @@ class CatalogTest : public testing::Test {
 };
 
 TEST_F(CatalogTest, SearchesEveryFieldInAnyCaseWithTitlesFirst) {
-  folder.write("all.json", Json::array({shaderWith({{"name", "One"}, {"description", "[b]Waves[/b] (c++)"}}),
-                                        shaderWith({{"name", "Waves"}, {"username", "Жанна"}}),
-                                        shaderWith({{"name", "Three"}, {"tags", {"fractal"}}}, "// MIT License\n")})
-                               .dump());
+  folder.write("all.json",
+               Json::array({shaderWith({{"name", "One"}, {"description", "[b]Waves[/b] (c++)"}}),
+                            shaderWith({{"name", "Waves"}, {"username", "Жанна"}}),
+                            shaderWith({{"name", "Three"}, {"tags", {"fractal"}}}, "// MIT License\n")})
+                   .dump());
   folder.write("plain.glsl", "// Drag to steer.\n" + mainImageOf("o = vec4(1);"));
   const CatalogItems items = read().items;
   const auto found = [&](const char* words) { return titlesOf(Query(words).itemsAmong(items)); };
@@ -53,7 +55,8 @@ TEST_F(CatalogTest, SearchesEveryFieldInAnyCaseWithTitlesFirst) {
 }
 
 TEST_F(CatalogTest, AProjectIsAShaderAndAnotherSubfolderIsAFolder) {
-  folder.write("ink/image.glsl", "// @mainimage format 1\n// @mainimage title \"Ink\"\n" + mainImageOf("o = vec4(1);"));
+  folder.write("ink/image.glsl",
+               "// @mainimage format 1\n// @mainimage title \"Ink\"\n" + mainImageOf("o = vec4(1);"));
   folder.write("more/deep.glsl", mainImageOf("o = vec4(1);"));
   const Catalog::Contents contents = read();
   EXPECT_THAT(titlesOf(contents.items), ElementsAre("Ink"));
@@ -83,7 +86,8 @@ TEST(Thumbnails, ComeFromTheCacheWithoutAProcess) {
   const TempFolder folder;
   const CatalogItem item = {.address = {folder.write("a.glsl", greenIf("p.y > 90."))}, .isRead = true};
   const auto topLeftWith = [&](const Words& command) {
-    Thumbnails thumbnails({"1", command, [](const ShaderAddress&) { return Words(); }}, DiskCache(folder / "cache"));
+    Thumbnails thumbnails({"1", command, [](const ShaderAddress&) { return Words(); }},
+                          DiskCache(folder / "cache"));
     EXPECT_TRUE(eventually([&] {
       thumbnails.poll();
       const Thumbnails::Thumbnail& thumbnail = thumbnails.still(item);

@@ -31,8 +31,10 @@ class WindowGallery : public WindowTest {
 
   PlayerWindow& openThreeShaders() {
     folder.write("shaders/a.json", describedShader(kRed, {{"name", "Ember"}, {"username", "Zoë"}}));
-    folder.write("shaders/b.json", describedShader(kGreen, {{"name", "Moss"}, {"tags", {"forest"}}}, "// MIT License\n"));
-    folder.write("shaders/more/c.json", describedShader(kOpaqueBlue, {{"name", "Sea"}, {"description", "No forest"}}));
+    folder.write("shaders/b.json",
+                 describedShader(kGreen, {{"name", "Moss"}, {"tags", {"forest"}}}, "// MIT License\n"));
+    folder.write("shaders/more/c.json",
+                 describedShader(kOpaqueBlue, {{"name", "Sea"}, {"description", "No forest"}}));
     return play(folder / "shaders", {"--controls"}, kGalleryWindow);
   }
 };

@@ -120,7 +120,7 @@ TEST_F(WindowOverlay, TheWindowRemembersItsSizeAndTheDescription) {
       return pixelOf(image, 12, 340) != kGreen && pixelOf(image, 600, 340) == kGreen;
     });
   };
-  PlayerWindow first(display, {file, "--size", "300x200"}, variables);
+  PlayerWindow first(display, {file, "--size", "600x340"}, variables);
   first.resize(kOverlaySize);
   ASSERT_TRUE(first.eventuallyShows(kGreen, 639, 0));
   first.type("d");
@@ -134,16 +134,19 @@ TEST_F(WindowOverlay, TheWindowRemembersItsSizeAndTheDescription) {
 }
 
 TEST_F(WindowOverlay, TheScaleFollowsTheFrameRate) {
-  const PlayerWindow& window =
-      playText(greenIf("iResolution.x + v.x * 1e-20 < 150.",
-                       "vec4 v = p.xyyx + iTime; for (int i = 0; i < 20000; i++) v = abs(v) / (dot(v, v) + .1) - .7;"),
-               {"--scale", "auto"});
+  const PlayerWindow& window = playText(
+      greenIf("iResolution.x + v.x * 1e-20 < 150.",
+              "vec4 v = p.xyyx + iTime; for (int i = 0; i < 20000; i++) v = abs(v) / (dot(v, v) + .1) - .7;"),
+      {"--scale", "auto"});
   EXPECT_TRUE(window.eventuallyShows(kGreen));
 }
 
 TEST_F(WindowOverlay, AMessageOffersAButtonInPlaceOfAnOption) {
-  PlayerWindow& window = playText("uniform float level;\n" + mainImageOf("o = vec4(level, 1, 0, 1);"), {}, kOverlaySize);
-  ASSERT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 14, 30) != kGreen && pixelOf(window.screenshot(), 620, 20) == kGreen; }));
+  PlayerWindow& window =
+      playText("uniform float level;\n" + mainImageOf("o = vec4(level, 1, 0, 1);"), {}, kOverlaySize);
+  ASSERT_TRUE(eventually([&] {
+    return pixelOf(window.screenshot(), 14, 30) != kGreen && pixelOf(window.screenshot(), 620, 20) == kGreen;
+  }));
   window.click(120, 45);
   EXPECT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 620, 20) != kGreen; })) << "the sliders";
 }
