@@ -14,7 +14,7 @@
 namespace mainimage {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShaderInfo, id, title, author, description, tags)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShaderSummary, info, licence, error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShaderSummary, info, licence)
 
 namespace {
 
@@ -26,15 +26,18 @@ ShaderSummary summarizeShader(const std::function<Shader()>& load, std::vector<s
   files.insert(files.end(), shader.files.begin(), shader.files.end());
   for (const Pass& pass : shader.passes) {
     for (const Channel& channel : pass.channels) {
-      if (needsFile(channel.kind) && !shader.embedded.contains(channel.media.path))
-        std::ranges::copy(MediaLibrary().find(shader, channel), std::back_inserter(files));
+      if (!needsFile(channel.kind) || shader.embedded.contains(channel.media.path)) continue;
+      const std::vector<std::filesystem::path> found = MediaLibrary().find(shader, channel);
+      files.insert(files.end(), found.begin(), found.end());
+      // Stock files come from the user's media folder, whose time changes when one is added.
+      if (found.empty()) files.push_back(dataFolder() / "media");
     }
   }
   ShaderSummary summary = {shader.info, licenceOf(shader).name};
   summary.info.description = descriptionOf(shader);
   return summary;
-} catch (const Error& error) {
-  return {.error = error.diagnostics().front().message};
+} catch (const Error&) {
+  return {};
 }
 
 SourceSummary stamped(SourceSummary summary, const ShaderAddress& source) {
@@ -52,8 +55,8 @@ SourceSummary summarizeSource(const ShaderAddress& source) {
         source.path.empty() ? openText(source.text, "clipboard") : openSource(source.path);
     for (const auto& load : collection.entries)
       summary.shaders.push_back(summarizeShader(load, summary.files));
-  } catch (const Error& error) {
-    summary.shaders = {{.error = error.diagnostics().front().message}};
+  } catch (const Error&) {
+    summary.shaders.resize(1);
   }
   return stamped(std::move(summary), source);
 }
@@ -73,8 +76,8 @@ std::string descriptionOf(const Shader& shader) {
   const Code& code = imagePassOf(shader).code;
   if (!shader.info.description.empty() || !shader.info.id.empty() || code.empty())
     return std::string(trim(markup.replace(shader.info.description, "")));
-  static const Pattern header(R"(\s*(?:(?://.*\n)+|/\*(?s:.*?)\*/))");
-  static const Pattern commentMarks(R"(^[ \t]*// *@.*\n|^[ \t]*(?://+|/\*+|\* ) ?|\*+/|\r)");
+  static const Pattern header(R"(\s*(?:(?://.*\n?)+|/\*(?s:.*?)\*/))");
+  static const Pattern commentMarks(R"(^[ \t]*// *@.*\n?|^[ \t]*(?://+|/\*+|\* ) ?|\*+/|\r)");
   const std::optional<Match> comment =
       header.matchAt(std::string_view(code.front().text).substr(0, kMaxHeaderBytes));
   return comment ? std::string(trim(commentMarks.replace((*comment)[0], ""))) : "";
@@ -89,8 +92,7 @@ std::string stampOfFiles(const std::vector<std::string>& files) {
 std::vector<SourceSummary> summarizeSources(const std::vector<ShaderAddress>& sources) {
   if (const std::optional<Json> result = runIsolated("summarize-sources", sources, kSummaryLimits))
     return *result;
-  if (sources.size() == 1)
-    return {stamped({{{.error = "Reading it crashed, or took too long."}}}, sources.front())};
+  if (sources.size() == 1) return {stamped({std::vector<ShaderSummary>(1)}, sources.front())};
   const auto middle = sources.begin() + std::ssize(sources) / 2;
   std::vector<SourceSummary> summaries = summarizeSources({sources.begin(), middle});
   std::ranges::move(summarizeSources({middle, sources.end()}), std::back_inserter(summaries));

@@ -23,10 +23,10 @@ struct ShaderAddress {
   }
 };
 
+/// It is empty for a shader that cannot be read.
 struct ShaderSummary {
   ShaderInfo info;
   std::string licence;  // It is empty if none is stated.
-  std::string error;    // It is empty unless the shader cannot be read.
 };
 
 /// Describes a file or a pasted text.
@@ -48,8 +48,8 @@ void from_json(const Json& json, SourceSummary& summary);
 /// Returns text that changes whenever one of the files does.
 [[nodiscard]] std::string stampOfFiles(const std::vector<std::string>& files);
 
-/// Reads the sources in a worker process. One that crashes or hangs it gets an error, and spares the others.
-/// Throws SystemError if no worker can be started.
+/// Reads the sources in a worker process. One that crashes or hangs it counts as a shader that cannot be
+/// read. Throws SystemError if no worker can be started.
 [[nodiscard]] std::vector<SourceSummary> summarizeSources(const std::vector<ShaderAddress>& sources);
 
 /// This is the worker's side of summarizeSources().

@@ -39,13 +39,15 @@ Player::Player(Window& window, PlayerOptions options, PlayerHost host)
   renderScale_ = options_.renderScale.value_or(state_.scalesAutomatically ? kAutomaticScale : 1);
   offerCollection(options_.first);
   options_.first.savesAsCopy |= belongsToProgram(options_.first.path);
-  loader_.select(std::move(options_.first));
+  hasLoadedBefore_ = gallery_.isOpen();  // No failure ends a player that started with the gallery.
+  selectFirstShader();
 }
 
 bool Player::run() {
   while (!isClosing_) {
     window_.setImageInset(
         state_.layout.showsEditor && !state_.layout.isEditorOverImage ? state_.layout.editorShare : 0);
+    selectFirstShader();
     loader_.setInspecting(overlay_.isInspecting());
     if (const std::optional<ShaderLoader::Result> result = loader_.poll()) receive(*result);
     if (gallery_.poll()) overlay_.redraw();

@@ -76,6 +76,8 @@ class Player {
   /// Everything that replaces the shader or quits goes through this, so that no edit is lost.
   void leaveShader(const std::function<void()>& proceed);
   void performOnEditor(PlayerCommand command);
+  /// While a folder is shown in the gallery, this waits, since the user may never want its first shader.
+  void selectFirstShader();
   void showGallery(bool isShown);
   void playFromGallery(std::vector<ShaderAddress> shown, std::size_t index);
   void stepBy(int shaders);

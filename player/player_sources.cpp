@@ -5,6 +5,7 @@
 
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
+#include "compat/list_shaders.h"
 #include "compat/media/media_format.h"
 #include "compat/os/files.h"
 #include "player/player.h"
@@ -35,6 +36,11 @@ Diagnostics abridged(Diagnostics warnings) {
   return warnings;
 }
 
+Place placeOfFolder(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return {Place::Kind::Folder, {canonical(folder, ignored).string()}, true};
+}
+
 void showMediaFolder() {
   std::error_code ignored;
   create_directories(dataFolder() / "media", ignored);
@@ -61,6 +67,12 @@ void Player::leaveShader(const std::function<void()>& proceed) {
 void Player::performOnEditor(PlayerCommand command) {
   if (command == PlayerCommand::New) galleryOrder_.clear();
   if (command == PlayerCommand::Save) savePasted();
+}
+
+void Player::selectFirstShader() {
+  if (gallery_.isOpen() || !options_.first.open) return;
+  Selection first = std::exchange(options_.first, {});
+  if (!loader_.isBusy()) loader_.select(std::move(first));
 }
 
 void Player::showGallery(bool isShown) {
@@ -94,7 +106,12 @@ void Player::stepBy(int shaders) {
 }
 
 void Player::open(const std::filesystem::path& path) {
-  showGallery(false);
+  std::error_code ignored;
+  const bool isForGallery =
+      options_.showsControls && is_directory(path, ignored) && findProjectsIn(path).empty();
+  if (isForGallery) gallery_.goTo(placeOfFolder(path));
+  showGallery(isForGallery);
+  if (isForGallery) return;
   leaveShader([this, path] {
     galleryOrder_.clear();
     loader_.select({.open = std::bind_front(host_.openDropped, path.string()),
@@ -196,7 +213,7 @@ void Player::offerCollection(const Selection& selection) {
   if (selection.count() < 2) return;
   const bool isOffered = options_.showsControls && (hasLoadedBefore_ || !selection.number);
   if (!collection->files.empty()) {
-    gallery_.goTo({Place::Kind::Folder, {addressOf({.path = weakly_canonical(selection.path)}).path}, true});
+    gallery_.goTo(placeOfFolder(selection.path));
     if (isOffered) showGallery(true);
     return;
   }

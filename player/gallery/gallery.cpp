@@ -65,10 +65,12 @@ void Gallery::readPlace() {
 bool Gallery::poll() {
   if (!isOpen_) return false;
   const bool hasNewImages = thumbnails_->poll();
+  const bool hasChanged = std::exchange(wantsAnotherFrame_, false) || hasNewImages;
   const std::shared_ptr<const Catalog::Contents> contents = catalogs_.back()->contents();
   // While a place is listed again, its old contents stay, and with them the scroll position.
-  if (contents == contents_ || (contents->items.empty() && !contents->isComplete)) return hasNewImages;
+  if (contents == contents_ || (contents->items.empty() && !contents->isComplete)) return hasChanged;
   contents_ = contents;
+  wantsAnotherFrame_ = true;
   search();
   return true;
 }

@@ -47,6 +47,7 @@ class Gallery {
   void draw(GuiFrame& frame);
 
  private:
+  /// Those from Play to Save act on the results of the search.
   enum class KeyAction {
     Left,
     Right,
@@ -107,6 +108,7 @@ class Gallery {
   std::size_t lastToggled_ = 0;
   std::shared_ptr<const CatalogItem> hovered_;
   bool scrollsToCursor_ = false;
+  bool wantsAnotherFrame_ = false;  // Dear ImGui scrolls, and sizes the scroll bar, a frame late.
   int columns_ = 1;
   int rowsPerPage_ = 1;
 };

@@ -111,6 +111,7 @@ void Gallery::draw(GuiFrame& frame) {
          (contents_->isComplete || keys_.front() < KeyAction::Play || keys_.front() > KeyAction::Save)) {
     perform(keys_.front(), frame);
     keys_.pop_front();
+    wantsAnotherFrame_ = true;
   }
   if (place_->kind == Place::Kind::Folder) drawPath(frame);
   hovered_.reset();
