@@ -341,7 +341,9 @@ void Player::showErrorsOf(const std::function<void()>& action) {
 void Player::showErrors(const Diagnostics& errors) {
   // The gallery hides the diagnostics.
   if (gallery_.isOpen()) overlay_.announce(errors.front().message);
-  if (overlay_.setErrors(errors)) std::ranges::for_each(errors, host_.report);
+  Diagnostics shown = errors;
+  std::vector<MessageButton> buttons = replaceAdviceIn(shown);
+  if (overlay_.setErrors(shown, std::move(buttons))) std::ranges::for_each(errors, host_.report);
 }
 
 }  // namespace mainimage

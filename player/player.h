@@ -88,9 +88,12 @@ class Player {
   void receive(const ShaderLoader::Result& result);
   /// Shows a folder in the gallery, and offers that for a page or a collection.
   void offerCollection(const Selection& selection);
+
+  // These are in player_messages.cpp.
   void showLoopOverrun();
   void showWarnings();
-  /// Returns buttons that do what the message advises, which in the terminal is to pass an option.
+  /// Where a message advises an option, this removes the advice and returns buttons that follow it.
+  [[nodiscard]] std::vector<MessageButton> replaceAdviceIn(Diagnostics& diagnostics);
   [[nodiscard]] std::vector<MessageButton> buttonsFor(const Diagnostic& diagnostic);
   [[nodiscard]] std::string permissionPrompt() const;
 

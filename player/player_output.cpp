@@ -211,7 +211,7 @@ void Player::savePlaylist(const std::vector<ShaderAddress>& shaders) {
 void Player::announceSaved(const std::string& text, const std::filesystem::path& path,
                            std::vector<MessageButton> buttons, const std::string& terminalAdvice) {
   host_.report({Severity::Note, "saved", text + terminalAdvice});
-  buttons.push_back({"Show in folder", std::bind_front(showFolder, absolute(path).parent_path())});
+  buttons.push_back({"Show in folder", std::bind_front(openOnDesktop, absolute(path).parent_path())});
   overlay_.announce(text, std::move(buttons));
 }
 

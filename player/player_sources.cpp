@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/list_shaders.h"
 #include "compat/media/media_format.h"
@@ -19,32 +18,9 @@ std::string titleOf(const ShaderInfo& info) {
   return credit.empty() ? "mainimage" : credit + " - mainimage";
 }
 
-/// Shortens the warnings for the overlay, where they hide the image. The terminal gets them in full.
-Diagnostics abridged(Diagnostics warnings) {
-  const std::size_t standIns =
-      std::erase_if(warnings, [](const Diagnostic& each) { return each.id == "stand-in"; });
-  std::erase_if(warnings, [](const Diagnostic& each) {
-    return each.severity == Severity::Note || each.id == "needs-permission";
-  });
-  if (standIns == 0) return warnings;
-  const std::string what =
-      standIns == 1 ? "A stand-in replaces one" : fmt::format("Stand-ins replace {}", standIns);
-  warnings.insert(
-      warnings.begin(),
-      {Severity::Warning, "stand-in",
-       what + " of Shadertoy's textures, so the image differs. Use --media to supply the originals."});
-  return warnings;
-}
-
 Place placeOfFolder(const std::filesystem::path& folder) {
   std::error_code ignored;
   return {Place::Kind::Folder, {canonical(folder, ignored).string()}, true};
-}
-
-void showMediaFolder() {
-  std::error_code ignored;
-  create_directories(dataFolder() / "media", ignored);
-  showFolder(dataFolder() / "media");
 }
 
 /// Returns whether the user can recover from this failure by editing a file or moving to another shader.
@@ -223,71 +199,6 @@ void Player::offerCollection(const Selection& selection) {
                                   selection.path.empty() ? "text" : "file"),
                       {{"Show all", [this] { showGallery(true); }}});
   }
-}
-
-void Player::showLoopOverrun() {
-  const std::optional<LoopOverrun> overrun = session_->renderer().takeLoopOverrun();
-  if (!overrun) return;
-  if (overrun->diagnostic.severity == Severity::Error) return showErrors({overrun->diagnostic});
-  if (std::ranges::count(warnings_, overrun->diagnostic.id, &Diagnostic::id) == 0)
-    host_.report(warnings_.emplace_back(overrun->diagnostic));
-}
-
-void Player::showWarnings() {
-  std::ranges::for_each(live_.takeNewProblems(), host_.report);
-  Diagnostics shown = warnings_;
-  shown.insert(shown.end(), live_.problems().begin(), live_.problems().end());
-  if (shown == std::exchange(shownWarnings_, shown)) return;
-  shown = abridged(std::move(shown));
-  std::vector<MessageButton> buttons;
-  for (Diagnostic& warning : shown) {
-    const std::vector<MessageButton> offered = buttonsFor(warning);
-    static const Pattern sentenceWithOption(R"(\. [A-Z][^.]* --[a-z].*)");
-    if (!offered.empty())
-      warning = {warning.severity, warning.id, sentenceWithOption.replace(warning.message, ".")};
-    std::ranges::copy_if(offered, std::back_inserter(buttons), [&](const MessageButton& button) {
-      return std::ranges::count(buttons, button.label, &MessageButton::label) == 0;
-    });
-  }
-  overlay_.setWarnings(shown, std::move(buttons));
-}
-
-std::vector<MessageButton> Player::buttonsFor(const Diagnostic& diagnostic) {
-  const auto names = [&](const char* option) { return diagnostic.message.find(option) != std::string::npos; };
-  const MessageButton reload = {"Reload", [this] { perform(PlayerCommand::Reload); }};
-  const MessageButton chooseChannel = {"Choose an input", [this] {
-                                         if (!state_.layout.showsEditor) perform(PlayerCommand::Edit);
-                                       }};
-  if (names("--media") && !dataFolder().empty())
-    return {{"Open the folder for originals", showMediaFolder}, reload};
-  if (names("--channel") || names("--webcam")) return {chooseChannel};
-  if (names("--set")) {
-    return {{"Show the sliders", [this] {
-               state_.layout.showsUniforms = false;
-               perform(PlayerCommand::Uniforms);
-             }}};
-  }
-  if (!names("--audio")) return {};
-  const auto listenTo = [this](const char* source) {
-    for (const Pass& pass : session_->shader().shader.passes) {
-      for (int i = 0; i < channelCountOf(pass); ++i) {
-        if (pass.channels[i].kind == ChannelKind::MusicStream && pass.kind != PassKind::Sound)
-          loader_.bind({*targetOf(pass), i}, source);
-      }
-    }
-  };
-  return {{"Use the microphone", std::bind_front(listenTo, "mic")},
-          {"Use the computer's sound", std::bind_front(listenTo, kSystemAudio)},
-          chooseChannel};
-}
-
-std::string Player::permissionPrompt() const {
-  const std::set<ChannelKind> devices = live_.pendingPermissions();
-  if (devices.empty() || hasDeclinedDevices_) return "";
-  return fmt::format("This shader wants to use your {}.", devices.size() > 1 ? "microphone and camera"
-                                                          : devices.contains(ChannelKind::Webcam)
-                                                              ? "camera"
-                                                              : "microphone");
 }
 
 }  // namespace mainimage

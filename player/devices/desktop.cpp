@@ -61,10 +61,10 @@ void wakeEventLoop(SDL_EventType type) {
   SDL_PushEvent(&event);
 }
 
-void showFolder(const std::filesystem::path& folder) {
+void openOnDesktop(const std::filesystem::path& path) {
   // An absolute path cannot be taken for an option or a URL.
-  if (SDL_OpenURL(absolute(folder).string().c_str()) != 0)
-    throw SystemError("no-program", "No file manager could be started to show " + folder.string() + ".");
+  if (SDL_OpenURL(absolute(path).string().c_str()) != 0)
+    throw SystemError("no-program", "The desktop has no program that opens " + path.string() + ".");
 }
 
 std::string readClipboard() {

@@ -29,8 +29,8 @@ void wakeEventLoop(SDL_EventType type = SDL_USEREVENT);
 /// Returns the keyCode that a browser would report, which indexes Shadertoy's keyboard texture.
 [[nodiscard]] std::optional<int> browserKeyCode(const SDL_Keysym& key);
 
-/// Opens a folder in the desktop's file manager. Throws SystemError.
-void showFolder(const std::filesystem::path& folder);
+/// Opens a file or a folder in the program that the desktop has for it. Throws SystemError.
+void openOnDesktop(const std::filesystem::path& path);
 
 /// The SOURCE argument that means the clipboard.
 constexpr const char* kClipboardSource = "clipboard:";

@@ -77,7 +77,7 @@ void drawMessagePanels(GuiFrame& frame, OverlayMessages& messages) {
     bool closes = false;
     const auto showAllButtons = [&] {
       closes = ImGui::SmallButton("Close");
-      showButtons(frame, messages.warningButtons, true);
+      showButtons(frame, messages.errors.empty() ? messages.warningButtons : messages.errorButtons, true);
     };
     const bool scrolls = ImGui::GetScrollMaxY() > 0;  // The buttons must not be out of sight.
     if (scrolls) showAllButtons();

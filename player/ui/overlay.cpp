@@ -108,7 +108,8 @@ void Overlay::announce(std::string text, std::vector<MessageButton> buttons) {
   invalidate();
 }
 
-bool Overlay::setErrors(const Diagnostics& errors) {
+bool Overlay::setErrors(const Diagnostics& errors, std::vector<MessageButton> buttons) {
+  messages_.errorButtons = std::move(buttons);
   invalidate();
   return errors != std::exchange(messages_.errors, errors);
 }

@@ -69,6 +69,7 @@ struct UiActions {
 /// The messages that are on the screen.
 struct OverlayMessages {
   Diagnostics errors;
+  std::vector<MessageButton> errorButtons;
   Diagnostics warnings;
   std::vector<MessageButton> warningButtons;
   std::string announcement;
@@ -99,7 +100,7 @@ class Overlay {
   void announce(std::string text, std::vector<MessageButton> buttons = {});
   /// Errors and warnings stay until they are replaced or the user closes them. setErrors() returns whether
   /// the errors have changed.
-  bool setErrors(const Diagnostics& errors);
+  bool setErrors(const Diagnostics& errors, std::vector<MessageButton> buttons = {});
   void setWarnings(const Diagnostics& warnings, std::vector<MessageButton> buttons);
 
   [[nodiscard]] bool isInspecting() const { return isInspecting_; }

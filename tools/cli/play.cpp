@@ -69,7 +69,7 @@ bool isOfSource(const ShaderAddress& address, const std::string& source, const s
 
 /// Returns the options that the user has given and that `render` takes too.
 std::vector<std::string> renderOptionsIn(const CLI::App& command, bool isForSource) {
-  static const Pattern forAll(R"(\A--(media|offline|gl|backend|audio|webcam)\z)");
+  static const Pattern forAll(R"(\A--(media|root|offline|gl|backend|audio|webcam)\z)");
   std::vector<std::string> words;
   for (const CLI::Option* option : command.get_options()) {
     const std::string name = option->get_name();
