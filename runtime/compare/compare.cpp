@@ -1,12 +1,19 @@
 #include "runtime/compare/compare.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iterator>
 
 #include "runtime/compare/capture.h"
 #include "runtime/compare/diagnosis/diagnose.h"
 #include "runtime/compare/diagnosis/port_lines.h"
+#include "runtime/compare/explore/explore_sound.h"
+#include "runtime/compare/explore/gaps.h"
+#include "runtime/compare/identical.h"
+#include "runtime/compare/live_channels.h"
 #include "runtime/compare/port_host.h"
+#include "runtime/compare/render_commands.h"
 
 namespace mainimage::compare {
 namespace {
@@ -27,6 +34,10 @@ Comparison comparisonOf(const Scenario& scenario, const Observation& observed) {
   return comparison;
 }
 
+Deadline deadlineOf(const Options& options) {
+  return std::chrono::steady_clock::now() + options.timeout;
+}
+
 void addCause(Comparison& comparison, Cause cause) {
   comparison.verdict = Verdict::Differs;
   comparison.causes.push_back(std::move(cause));
@@ -35,8 +46,7 @@ void addCause(Comparison& comparison, Cause cause) {
 /// Sets the verdict and its causes from the observed images. `port` is null for a capture.
 void conclude(Comparison& comparison, const Scenario& scenario, const Observation& observed,
               const Side& original, const Side* port, const Options& options) {
-  const Comparison diagnosis =
-      diagnose(scenario, observed, original, port, std::chrono::steady_clock::now() + options.timeout);
+  const Comparison diagnosis = diagnose(scenario, observed, original, port, deadlineOf(options));
   append(comparison.notes, diagnosis.notes);
 
   if (diagnosis.verdict == Verdict::Differs) {
@@ -70,29 +80,195 @@ void conclude(Comparison& comparison, const Scenario& scenario, const Observatio
   if (!comparison.causes.empty()) comparison.verdict = Verdict::Inconclusive;
 }
 
-void compareSound(Comparison& comparison, const Scenario& scenario, const Side& original, const Side& port,
-                  const Options& options) {
-  if (!original.compiled->soundPass()) return;
-  if (!port.compiled->soundPass()) {
-    if (comparison.verdict == Verdict::Differs) return;
-    comparison.verdict = Verdict::Inconclusive;
-    comparison.causes.push_back(
-        {"no-sound", "The original has a Sound pass, and the port has none.",
-         "Port the Sound pass too, or compare only the images with --without-sound."});
-    return;
+void addDoubt(Comparison& comparison, const Cause& cause) {
+  if (comparison.verdict == Verdict::Differs) return;
+  comparison.verdict = Verdict::Inconclusive;
+  comparison.causes.push_back(cause);
+}
+
+/// Compares two shaders that have compiled, first in a short script and then wherever the exploration leads.
+class ShaderComparer {
+ public:
+  ShaderComparer(Side original, Side port, Options options)
+      : original_(std::move(original)),
+        port_(std::move(port)),
+        options_(std::move(options)),
+        guarantees_(guaranteesOfHost(port_.compiled->shader)) {}
+
+  Comparison run(const std::vector<Cause>& hostErrors) {
+    const Scenario scenario = scriptedScenario(options_.job, *original_.compiled, *port_.compiled);
+    Comparison comparison =
+        judge(scenario, runSideBySide(scenario, original_.compiled, port_.compiled), hostErrors);
+    evidence_.frames = std::ssize(comparison.frameErrors);
+    // Other inputs cannot undo noise or a truncated loop.
+    const bool isSettled =
+        comparison.verdict == Verdict::Differs ||
+        std::ranges::any_of(comparison.causes, [](const Cause& cause) {
+          return cause.id == "sin-hash" || cause.id == "rounding" || cause.id == "loop-limit";
+        });
+    if (options_.effort > 0 && !isSettled) {
+      exploreFurther(comparison);
+    } else if (comparison.verdict != Verdict::Differs && hasSoundOnBothSides()) {
+      const FrameInput& input = scenario.frames.front().input;
+      if (const auto first = firstDifferenceInSound(original_.compiled, port_.compiled, input))
+        addSoundDifference(comparison, {*first, input});
+    }
+    if (hasSoundOnBothSides()) {
+      comparison.passes.emplace_back("Sound");
+    } else if (original_.compiled->soundPass()) {
+      addDoubt(comparison, {"no-sound", "The original has a Sound pass, and the port has none.",
+                            "Port the Sound pass too, or compare only the images with --without-sound."});
+    }
+    comparison.evidence = evidence_;
+    return comparison;
   }
-  comparison.passes.emplace_back("Sound");
-  const auto first = firstDifferenceInSound(original.compiled, port.compiled, scenario.frames.front().input);
-  if (!first || comparison.verdict == Verdict::Differs) return;
-  comparison.verdict = Verdict::Differs;
-  comparison.firstDifference = first;
-  const auto soundsRight = [&](const std::shared_ptr<const CompiledShader>& variant) {
-    return !firstDifferenceInSound(original.compiled, variant, scenario.frames.front().input);
-  };
-  const Comparison diagnosis = diagnoseCode(original, port, {"Sound"}, soundsRight,
-                                            std::chrono::steady_clock::now() + options.timeout);
-  comparison.causes = diagnosis.causes;
-  append(comparison.notes, diagnosis.notes);
+
+ private:
+  [[nodiscard]] bool hasSoundOnBothSides() const {
+    return original_.compiled->soundPass() && port_.compiled->soundPass();
+  }
+  [[nodiscard]] RenderedSide renderedOriginal() const {
+    return {*original_.compiled, options_.originalWords};
+  }
+  [[nodiscard]] RenderedSide renderedPort() const { return {*port_.compiled, options_.portWords}; }
+
+  /// Returns the verdict on one scenario.
+  Comparison judge(const Scenario& scenario, Observation observed,
+                   const std::vector<Cause>& hostErrors = {}) {
+    Comparison comparison = comparisonOf(scenario, observed);
+    for (const Cause& error : hostErrors) addCause(comparison, error);
+    if (observed.measured.firstDifference && guarantees_ != glsl::Guarantees()) {
+      const Side guarded = compileInHost(port_.compiled->device, port_.compiled->shader, options_, {});
+      const std::vector<Cause> reliances = findWebglReliance(scenario, port_, guarded);
+      for (const Cause& reliance : reliances) addCause(comparison, reliance);
+      // The search for further mistakes uses the port with WebGL's guarantees applied, as `render` does.
+      if (!reliances.empty()) observed = runSideBySide(scenario, original_.compiled, guarded.compiled);
+    }
+    conclude(comparison, scenario, observed, original_, &port_, options_);
+    for (const Step& step : original_.compiled->plan.steps) {
+      // A buffer without feedback may hold other values, as long as the final image is right.
+      if (comparison.verdict == Verdict::Match && observed.wrongBuffers[step.target])
+        std::erase(comparison.passes, nameOf(original_.compiled->shader.passes[step.pass]));
+    }
+    // A dropped statement also leaves a variable uninitialised, but the edit is the better explanation.
+    std::ranges::stable_sort(comparison.causes, {}, [](const Cause& cause) { return cause.edits.empty(); });
+    for (Cause& cause : comparison.causes) {
+      if (cause.id == "buffer-differs") explainWrongBuffer(cause, scenario);
+    }
+    if (comparison.verdict != Verdict::Differs || options_.originalWords.empty()) return comparison;
+    try {
+      comparison.commands =
+          imageCommands(scenario, observed, options_.job, renderedOriginal(), renderedPort());
+    } catch (const SystemError& error) {
+      comparison.notes.push_back(
+          {Severity::Warning, "no-commands",
+           fmt::format("The inputs that show the difference were not saved. {}", error.what())});
+    }
+    return comparison;
+  }
+
+  void explainWrongBuffer(Cause& cause, const Scenario& scenario) const {
+    const auto fillsBuffersAlike = [&](const std::shared_ptr<const CompiledShader>& variant) {
+      return runSideBySide(scenario, original_.compiled, variant).wrongBuffers.none();
+    };
+    for (const Cause& found :
+         diagnoseCode(original_, port_, {cause.pass}, fillsBuffersAlike, deadlineOf(options_)).causes) {
+      cause.location = found.location;
+      cause.originalLocation = found.originalLocation;
+      cause.edits.insert(cause.edits.end(), found.edits.begin(), found.edits.end());
+    }
+  }
+
+  void exploreFurther(Comparison& comparison) {
+    const InputSpace space = inputSpaceOf(*original_.compiled, *port_.compiled, options_.job, options_.fixed);
+    Coverage ofOriginal(original_, {});
+    Coverage ofPort(port_, guarantees_);
+    Exploration explored =
+        explore(space, {original_, ofOriginal}, {port_, ofPort}, options_.effort, evidence_);
+    if (explored.finding) {
+      Comparison found = judge(explored.finding->scenario, std::move(explored.finding->observed));
+      if (found.verdict != Verdict::Match) comparison = std::move(found);
+    }
+    if (explored.faintFinding && comparison.verdict != Verdict::Differs) {
+      Comparison found = judge(explored.faintFinding->scenario, std::move(explored.faintFinding->observed));
+      if (found.verdict == Verdict::Differs) comparison = std::move(found);
+    }
+    if (explored.hasSeenContent &&
+        std::erase_if(comparison.causes, [](const Cause& cause) { return cause.id == "blank-original"; }) >
+            0 &&
+        comparison.causes.empty())
+      comparison.verdict = Verdict::Match;
+    if (comparison.verdict != Verdict::Differs && hasSoundOnBothSides()) {
+      if (const auto found =
+              exploreSound(space, {original_, ofOriginal}, {port_, ofPort}, options_.effort, evidence_))
+        addSoundDifference(comparison, *found);
+    }
+    if (comparison.verdict == Verdict::Differs) return;
+
+    for (const Diagnostic& note : explored.notes) {
+      if (std::ranges::count(comparison.notes, note.id, &Diagnostic::id) == 0)
+        comparison.notes.push_back(note);
+    }
+    for (const Cause& gap : findGaps(space, {original_, ofOriginal}, {port_, ofPort}))
+      addDoubt(comparison, gap);
+    evidence_.isExplored = true;
+    evidence_.hasCoverage = ofOriginal.isMeasured() && ofPort.isMeasured();
+    ofOriginal.addTo(evidence_, false);
+    ofPort.addTo(evidence_, true);
+  }
+
+  void addSoundDifference(Comparison& comparison, const SoundFinding& found) const {
+    comparison.verdict = Verdict::Differs;
+    comparison.firstDifference = found.difference;
+    const auto soundsRight = [&](const std::shared_ptr<const CompiledShader>& variant) {
+      const std::array around = {SampleRange{found.difference.frame}};
+      return !firstDifferenceInSound(original_.compiled, variant, found.input, around) &&
+             !firstDifferenceInSound(original_.compiled, variant, found.input);
+    };
+    const Comparison diagnosis = diagnoseCode(original_, port_, {"Sound"}, soundsRight, deadlineOf(options_));
+    comparison.causes = diagnosis.causes;
+    append(comparison.notes, diagnosis.notes);
+    if (!options_.originalWords.empty())
+      comparison.commands = soundCommands(found.difference, found.input, renderedOriginal(), renderedPort());
+  }
+
+  Side original_;
+  Side port_;
+  Options options_;
+  glsl::Guarantees guarantees_;
+  Evidence evidence_;
+};
+
+Comparison matchOfIdentical(const std::shared_ptr<const CompiledShader>& shader, const Options& options) {
+  Comparison comparison{.size = options.job.size};
+  if (options.needsImages) {
+    const Scenario scenario = scriptedScenario(options.job, *shader, *shader);
+    comparison = comparisonOf(scenario, runSideBySide(scenario, shader, shader));
+    comparison.passes.clear();
+  }
+  for (const Step& step : shader->plan.steps)
+    comparison.passes.push_back(nameOf(shader->shader.passes[step.pass]));
+  if (shader->soundPass()) comparison.passes.emplace_back("Sound");
+  comparison.evidence = {.isIdentical = true, .frames = std::ssize(comparison.frameErrors)};
+  if (const std::optional<Cause> empty = findEmptyChannel(*shader); empty && empty->id == "missing-media")
+    addDoubt(comparison, *empty);
+  return comparison;
+}
+
+Comparison compareWithPort(const Side& original, const Shader& port, const Options& options) {
+  Side compiled;
+  std::vector<Cause> hostErrors;
+  try {
+    hostErrors = findHostErrors(port);
+    if (hostErrors.empty() && isIdentical(*original.compiled, port, options.cache))
+      return matchOfIdentical(original.compiled, options);
+    compiled = compileInHost(original.compiled->device, port, options, guaranteesOfHost(port));
+  } catch (const ShaderError& error) {
+    return {.verdict = Verdict::Differs,
+            .causes = {compileErrorCause(error.diagnostics().front())},
+            .size = options.job.size};
+  }
+  return ShaderComparer(original, compiled, options).run(hostErrors);
 }
 
 }  // namespace
@@ -101,46 +277,28 @@ const char* nameOf(Verdict verdict) {
   return verdict == Verdict::Match ? "match" : verdict == Verdict::Differs ? "differs" : "inconclusive";
 }
 
-Comparison compareShaders(const gl::Device& device, const Shader& original, Shader port,
-                          const Options& options) {
-  const Side expected = compileInHost(device, original, options, {});
-  Diagnostics notes = expected.compiled->warnings;
-  if (inheritChannels(original, port))
+Comparison compareShaders(const gl::Device& device, Shader original, Shader port, Options options) {
+  Diagnostics notes = options.media.listMissing(original);
+  if (const std::vector<std::string> words = inheritChannels(original, port, options.media); !words.empty()) {
+    options.portWords.insert(options.portWords.end(), words.begin(), words.end());
     notes.push_back(
         {Severity::Note, "lent-channels",
          "The port binds no channels, so it was given the original's, with the same sampler settings."});
-  Side actual;
-  std::vector<Cause> hostErrors;
-  try {
-    actual = compileInHost(device, port, options, guaranteesOfHost(port));
-    hostErrors = findHostErrors(port);
-  } catch (const ShaderError& error) {
-    return {.verdict = Verdict::Differs,
-            .causes = {compileErrorCause(error.diagnostics().front())},
-            .size = options.job.size,
-            .notes = notes};
   }
-  const Scenario scenario = scriptedScenario(options.job, *expected.compiled, *actual.compiled);
-  Observation observed = runSideBySide(scenario, expected.compiled, actual.compiled);
-  Comparison comparison = comparisonOf(scenario, observed);
-  comparison.notes = notes;
-  for (const Cause& error : hostErrors) addCause(comparison, error);
+  const std::vector<Cause> missingFiles = findFilesMissingFromPort(original, port, options.media);
+  const std::vector<Cause> unknownFiles = findUnknownLiveFiles(original, options.media);
+  const Diagnostics mediaNotes = pairLiveChannels(original, port, options.media);
+  const Side expected = compileInHost(device, original, options, {});
+  appendUnreported(notes, expected.compiled->warnings);
 
-  if (observed.measured.firstDifference && guaranteesOfHost(port) != glsl::Guarantees()) {
-    const Side guarded = compileInHost(device, port, options, {});
-    const std::vector<Cause> reliances = findWebglReliance(scenario, actual, guarded);
-    for (const Cause& reliance : reliances) addCause(comparison, reliance);
-    // The search for further mistakes uses the port with WebGL's guarantees applied.
-    if (!reliances.empty()) observed = runSideBySide(scenario, expected.compiled, guarded.compiled);
-  }
-  conclude(comparison, scenario, observed, expected, &actual, options);
-  for (const Step& step : expected.compiled->plan.steps) {
-    // A buffer without feedback may hold other values, as long as the final image is right.
-    if (comparison.verdict == Verdict::Match && observed.wrongBuffers[step.target])
-      std::erase(comparison.passes, nameOf(original.passes[step.pass]));
-  }
-  compareSound(comparison, scenario, expected, actual, options);
+  Comparison comparison =
+      missingFiles.empty()
+          ? compareWithPort(expected, port, options)
+          : Comparison{.verdict = Verdict::Differs, .causes = missingFiles, .size = options.job.size};
+  for (const Cause& cause : unknownFiles) addDoubt(comparison, cause);
   if (comparison.verdict == Verdict::Match) comparison.firstDifference.reset();
+  if (comparison.verdict == Verdict::Differs && missingFiles.empty()) append(notes, mediaNotes);
+  comparison.notes.insert(comparison.notes.begin(), notes.begin(), notes.end());
   return comparison;
 }
 

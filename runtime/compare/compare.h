@@ -4,6 +4,7 @@
 #include <chrono>
 #include <filesystem>
 
+#include "runtime/compare/explore/input_space.h"
 #include "runtime/compare/measure/comparison.h"
 #include "runtime/export/job.h"
 #include "runtime/render/compiled_shader.h"
@@ -23,12 +24,20 @@ struct Options {
   Job job = {.size = kDefaultSize, .frameCount = kDefaultFrameCount};
   /// This limits the search for causes.
   std::chrono::duration<double> timeout = std::chrono::seconds(30);
+  /// This scales the work that goes into exploring two shaders' inputs. With 0, only the job's frames and a
+  /// short script after them are compared.
+  double effort = 1;
+  FixedInputs fixed;
+  bool needsImages = false;  // Otherwise, identical shaders are not drawn.
+  /// These words load each side in `render`. Without them, a difference comes with no commands.
+  std::vector<std::string> originalWords;
+  std::vector<std::string> portWords;
 };
 
 /// Both functions need a current GL context. They throw ShaderError if the original does not compile, and
 /// InputError if a file cannot be read.
-[[nodiscard]] Comparison compareShaders(const gl::Device& device, const Shader& original, Shader port,
-                                        const Options& options);
+[[nodiscard]] Comparison compareShaders(const gl::Device& device, Shader original, Shader port,
+                                        Options options);
 [[nodiscard]] Comparison compareWithCapture(const gl::Device& device, const Shader& original,
                                             const std::filesystem::path& capture, const Options& options);
 

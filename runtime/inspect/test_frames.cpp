@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/input/scripted_input.h"
+#include "runtime/render/test_signals.h"
 
 namespace mainimage {
 namespace {
@@ -11,19 +12,6 @@ namespace {
 constexpr std::array<int, kSampleFrameCount> kSampleFrames = {102, 258, 774};
 
 }  // namespace
-
-LiveFrame testPattern(ChannelKind kind, double seconds) {
-  Image image = isAudio(kind) ? Image{.size = {512, 2}, .channels = 1} : Image{.size = {64, 36}};
-  for (int y = 0; y < image.size.height; ++y) {
-    for (int x = 0; x < image.size.width; ++x) {
-      for (int channel = 0; channel < image.channels; ++channel) {
-        const double phase = .11 * x * (1 + channel) + .007 * y * y + .13 * y + channel + 2 * seconds;
-        image.texels.push_back(channel == 3 ? 255 : static_cast<std::uint8_t>(140 + 100 * std::sin(phase)));
-      }
-    }
-  }
-  return {std::make_shared<const Image>(std::move(image)), seconds};
-}
 
 LiveInputs testPatterns(const CompiledShader& compiled, double seconds) {
   LiveInputs inputs;

@@ -14,9 +14,6 @@ constexpr std::size_t kSampleFrameCount = 3;
 /// A finding that affects a smaller share of the pixels is only a note.
 constexpr double kMinVisibleShare = .001;
 
-/// Generates content for a live channel. It has no symmetry, and changes over time.
-[[nodiscard]] LiveFrame testPattern(ChannelKind kind, double seconds);
-
 /// Generates a pattern for each live source of the shader, except those whose file is missing.
 [[nodiscard]] LiveInputs testPatterns(const CompiledShader& compiled, double seconds);
 

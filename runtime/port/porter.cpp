@@ -50,8 +50,9 @@ fs::path Porter::folderFor(const Shader& shader) {
 
 // The port is loaded back from its files, so that what is compared is what was written.
 void Porter::check(const Shader& original, PortResult& result) const try {
-  result.comparison = compare::compareShaders(device_(), original, openSource(result.entry).pick(),
-                                              {media_.withStandIns(), DiskCache::forUser()});
+  result.comparison =
+      compare::compareShaders(device_(), original, openSource(result.entry).pick(),
+                              {.media = media_.withStandIns(), .cache = DiskCache::forUser(), .effort = 0});
   append(result.diagnostics, result.comparison->notes);
 } catch (const ShaderError&) {
   throw;

@@ -5,6 +5,10 @@ namespace mainimage {
 OfflineMedia::OfflineMedia(const CompiledShader& shader, Clock clock)
     : clock_(std::move(clock)), feedbackSources_(shader.liveSources(true)) {
   for (const LiveSource& source : shader.liveSources()) {
+    if (const std::optional<SignalId> signal = boundSignalOf(source)) {
+      signals_[source] = *signal;
+      continue;
+    }
     const std::optional<FfmpegInput> file = findLiveFile(shader.media, shader.shader, source);
     if (isAudio(source.kind)) {
       Audio& audio = audio_[source];
@@ -24,6 +28,9 @@ LiveInputs OfflineMedia::inputsOf(std::int64_t frame, bool onlyFeedback) {
     if (isNeeded(source) && !video.decoder) video.decoder.emplace(video.file, seconds);
   }
   LiveInputs inputs;
+  for (const auto& [source, signal] : signals_) {
+    if (isNeeded(source)) inputs[source] = testSignal(source.kind, seconds, signal);
+  }
   for (auto& [source, audio] : audio_) {
     if (isNeeded(source)) inputs[source] = audioOf(audio, frame);
   }

@@ -7,6 +7,7 @@
 #include "runtime/media/audio/audio_file.h"
 #include "runtime/media/video/video_file.h"
 #include "runtime/render/compiled_shader.h"
+#include "runtime/render/test_signals.h"
 
 namespace mainimage {
 
@@ -44,6 +45,7 @@ class OfflineMedia {
   std::set<LiveSource> feedbackSources_;
   std::map<LiveSource, Audio> audio_;
   std::map<LiveSource, Video> videos_;
+  std::map<LiveSource, SignalId> signals_;
 };
 
 }  // namespace mainimage

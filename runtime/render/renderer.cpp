@@ -6,6 +6,13 @@
 
 namespace mainimage {
 
+UniformValue valueOf(const BoundUniform& uniform, const FrameInput& input, const PassInfo& pass) {
+  const auto overriding = input.uniforms.find(uniform.name);
+  const bool isOverridden =
+      overriding != input.uniforms.end() && uniform.binding.semantic != UniformSemantic::ChannelSampler;
+  return isOverridden ? overriding->second : valueOf(uniform.binding, input, pass);
+}
+
 Renderer::Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std::optional<Slicing> slicing)
     : shader_(std::move(shader)),
       slicing_(slicing.value_or(shader_->device.isSoftware ? Slicing::Off : Slicing::Coarse)),
@@ -112,12 +119,8 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
   const PassInfo info = infoOf(step, input);
 
   PassInputs inputs;
-  for (const BoundUniform& uniform : compiled.uniforms) {
-    const auto overriding = input.uniforms.find(uniform.name);
-    const bool isOverridden =
-        overriding != input.uniforms.end() && uniform.binding.semantic != UniformSemantic::ChannelSampler;
-    inputs.uniforms.push_back(isOverridden ? overriding->second : valueOf(uniform.binding, input, info));
-  }
+  for (const BoundUniform& uniform : compiled.uniforms)
+    inputs.uniforms.push_back(valueOf(uniform, input, info));
   std::array<const gl::Texture*, kMaxChannels> textures{};
   for (int i = 0; i < compiled.channelCount; ++i) {
     if (!compiled.use.sampledChannels[i]) continue;

@@ -28,6 +28,10 @@ enum class FrameState {
   Finished,
 };
 
+/// Returns the value that the input gives the uniform by name, or else that of its binding.
+[[nodiscard]] UniformValue valueOf(const BoundUniform& uniform, const FrameInput& input,
+                                   const PassInfo& pass);
+
 /// Draws a compiled shader into a texture, frame by frame. The caller supplies the time and displays the
 /// result. Use it on one thread, with the GL context that was current when it was created.
 class Renderer {
@@ -80,6 +84,7 @@ class Renderer {
   [[nodiscard]] const gl::Texture& contentsOf(int target) { return targets_.at(target).front(canvas_); }
   /// Returns what that pass reads from its channel `index`.
   TextureState textureOf(const Step& step, int index, const FrameInput& input);
+  [[nodiscard]] PassInfo infoOf(const Step& step, const FrameInput& input) const;
 
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] const CompiledShader& shader() const { return *shader_; }
@@ -106,7 +111,6 @@ class Renderer {
                            std::optional<Size> corner);
   void drawSlice(const CompiledPass& pass, const gl::Texture& destination, SlicePlanner& planner,
                  std::optional<Size> corner);
-  [[nodiscard]] PassInfo infoOf(const Step& step, const FrameInput& input) const;
   void shapeTargets();
   /// Resizes the buffers that have a size of their own, which may depend on uniforms.
   void fitBuffers(const FrameInput& input);

@@ -1,5 +1,7 @@
 #include "runtime/compare/compare.h"
 
+#include <set>
+
 #include "compat/os/files.h"
 #include "compat/os/input_protection.h"
 #include "runtime/compare/capture.h"
@@ -24,13 +26,29 @@ struct CompareArguments {
   bool asJson = false;
   std::optional<std::int64_t> frames;
   double timeout = compare::Options().timeout.count();
+  double effort = compare::Options().effort;
   Job job = compare::Options().job;
   std::optional<LocalDate> date;
   SourceOptions loading;
   gl::ContextOptions context;
 };
 
-compare::Options optionsOf(const CompareArguments& arguments, compare::CaptureKind capture) {
+/// Returns the SOURCE with the options that were given for loading it, except those that are `forOtherSide`.
+std::vector<std::string> wordsToLoad(const std::string& source, const CLI::App& command,
+                                     const std::set<std::string>& forOtherSide) {
+  std::vector<std::string> words = {source};
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_group() != "Source" || forOtherSide.contains(option->get_name())) continue;
+    for (const std::string& value : option->results()) {
+      words.push_back(option->get_name());
+      if (option->get_items_expected_max() > 0) words.push_back(value);
+    }
+  }
+  return words;
+}
+
+compare::Options optionsOf(const CompareArguments& arguments, const CLI::App& command,
+                           compare::CaptureKind capture) {
   using Kind = compare::CaptureKind;
   compare::Options options{arguments.loading.media(), DiskCache::forUser(), arguments.job,
                            std::chrono::duration<double>(arguments.timeout)};
@@ -38,15 +56,22 @@ compare::Options optionsOf(const CompareArguments& arguments, compare::CaptureKi
                                                      : capture == Kind::Video ? kDefaultVideoFrames
                                                                               : 1);
   options.job.input.startDate = arguments.date.value_or(kFixedDate);
+  options.effort = arguments.effort;
+  options.fixed = {.size = command.count("--size") > 0,
+                   .date = command.count("--date") > 0,
+                   .frameRate = command.count("--fps") > 0};
+  options.needsImages = !arguments.reportFile.empty();
+  options.originalWords = wordsToLoad(arguments.original, command, {"--dialect", "--uniforms"});
+  options.portWords = wordsToLoad(arguments.port, command, {"--pick"});
   // A screenshot or video was made with the real media files, so stand-ins would not match it. Two shaders
   // can use stand-ins, because both read the same ones.
   if (capture == Kind::None) options.media = options.media.withStandIns();
   return options;
 }
 
-compare::Comparison runComparison(const CompareArguments& arguments) {
+compare::Comparison runComparison(const CompareArguments& arguments, const CLI::App& command) {
   const compare::CaptureKind capture = compare::captureKindOf(arguments.port);
-  const compare::Options options = optionsOf(arguments, capture);
+  const compare::Options options = optionsOf(arguments, command, capture);
   const Shader original = arguments.loading.forOriginal().load(arguments.original);
   std::optional<Shader> port;
   if (capture == compare::CaptureKind::None) port = arguments.loading.forPort().load(arguments.port);
@@ -65,12 +90,12 @@ ExitStatus statusOfVerdict(compare::Verdict verdict) {
                                                 : kInconclusive;
 }
 
-int compareSources(const CompareArguments& arguments) {
+int compareSources(const CompareArguments& arguments, const CLI::App& command) {
   if (arguments.original == "-" && arguments.port == "-")
     throw InputError("usage", "Only one of the two shaders can come from standard input.");
   std::optional<PendingFile> page;
   if (!arguments.reportFile.empty()) page.emplace(arguments.reportFile);
-  const compare::Comparison comparison = runComparison(arguments);
+  const compare::Comparison comparison = runComparison(arguments, command);
   if (page) {
     page->write(compare::reportPage(comparison, arguments.original, arguments.port));
     page->commit();
@@ -97,7 +122,7 @@ Runner defineCompare(CLI::App& command) {
   command.add_flag("--json", arguments->asJson, "Print one line of JSON");
   command.add_option("--report", arguments->reportFile, "Write an HTML page with both images and the causes")
       ->type_name("FILE");
-  addSizeOption(command, arguments->job.size, "The size to compare two shaders at");
+  addSizeOption(command, arguments->job.size, "Compare two shaders at this size only");
   command
       .add_option("--frames", arguments->frames,
                   "For two shaders, the consecutive frames to play before skipping ahead (default: 24). An "
@@ -116,16 +141,21 @@ Runner defineCompare(CLI::App& command) {
       ->type_name("SECONDS")
       ->check(numberBetween(0, 1e6))
       ->capture_default_str();
+  addNumber(command, "--effort", "N", arguments->effort, 0, 1000,
+            "Scale the work that goes into trying other inputs; 0 plays only a short script")
+      ->capture_default_str();
   arguments->loading.addWithoutSoundTo(command, "Compare only the images");
   arguments->loading.addTo(command);
   addHeadlessContextOptions(command, arguments->context);
   command.footer(
       "--pick is for the original, and --dialect and --uniforms for the port.\n"
+      "Every input that either shader reads is varied, except those that --size, --date, --fps and --set "
+      "fix.\n"
       "The exit status is 0 for a match, 1 for a difference, and 3 if the comparison is inconclusive.\n\n"
       "Examples:\n  mainimage compare samples/porting/waves.glsl samples/porting/waves.frag\n"
       "  mainimage compare ocean.json snippet.glsl --report report.html  # differs: status 1\n"
       "  mainimage compare ocean.json photo.jpg --start 2.5 --json  # differs: status 1");
-  return [arguments] { return compareSources(*arguments); };
+  return [arguments, &command] { return compareSources(*arguments, command); };
 }
 
 }  // namespace mainimage

@@ -10,6 +10,7 @@
 #include "runtime/export/soundtrack.h"
 #include "runtime/gl/headless_context.h"
 #include "runtime/inspect/unfed_inputs.h"
+#include "runtime/render/test_signals.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/options/driver_options.h"
 #include "tools/cli/options/job_options.h"
@@ -33,6 +34,7 @@ struct RenderOptions {
   SinkOptions sink;
   LiveOverrides live;
   bool usesStandIns = false;
+  bool usesTestSignals = false;
   bool isMuted = false;
   bool isForPlayer = false;
 };
@@ -72,7 +74,7 @@ Job chooseJob(const RenderOptions& options, const OutputName& output) {
 /// channel black. With stand-ins, this only warns.
 void refuseDevices(const CompiledShader& shader, bool usesStandIns) {
   for (const LiveSource& source : shader.liveSources()) {
-    if (isFileSource(source)) continue;
+    if (isFileSource(source) || boundSignalOf(source)) continue;
     const char* what = source.kind == ChannelKind::Webcam       ? "the webcam"
                        : source.kind == ChannelKind::Microphone ? "the microphone"
                                                                 : "a track on SoundCloud";
@@ -111,6 +113,7 @@ Inputs loadInputs(const RenderOptions& options, const OutputName& output) {
                    loading.media()};
   auto& [shader, media, audioFiles, hasSound] = inputs;
   options.live.applyTo(shader);
+  if (options.usesTestSignals) bindTestSignals(shader, media);
   report(shader.notes);
   if (options.usesStandIns) media = media.withStandIns();
   const bool wantsSound = output.format().holdsSound() && !options.isMuted;
@@ -242,6 +245,10 @@ Runner defineRender(CLI::App& command) {
                    "Continue a sequence, skipping the frames that the same job has finished");
   addLiveChoices(command, options->live);
   command.add_flag("--mute", options->isMuted, "Leave the sound out of a video")->group("Sound and video");
+  command
+      .add_flag("--test-signals", options->usesTestSignals,
+                "Feed audio and video channels with the patterns that compare uses")
+      ->group("Sound and video");
   options->loading.addTo(command);
   command
       .add_flag("--stand-ins", options->usesStandIns,

@@ -39,7 +39,10 @@ struct Explanation {
 [[nodiscard]] std::optional<Cause> findTruncatedLoop(const Scenario& scenario, const Side& side,
                                                      const char* name);
 
-/// Looks for a blank original, a missing file, and a buffer whose difference has not reached the image yet.
+/// Looks for a channel of the original whose file is missing, or which nothing was bound to by accident.
+[[nodiscard]] std::optional<Cause> findEmptyChannel(const CompiledShader& original);
+
+/// Looks for a blank original, an empty channel, and a buffer whose difference has not reached the image yet.
 [[nodiscard]] std::vector<Cause> findInconclusiveCauses(const Scenario& scenario, const Observation& observed,
                                                         const CompiledShader& original);
 

@@ -25,13 +25,26 @@ bool isBlank(const FrameSet& images, const CompiledShader& shader, const Toleran
                     }));
 }
 
-std::optional<Cause> findMissingFile(const CompiledShader& shader) {
-  for (const Step& step : shader.plan.steps) {
-    const Pass& pass = shader.shader.passes[step.pass];
-    const CompiledPass& compiled = shader.passes[step.pass];
+}  // namespace
+
+std::optional<Cause> findEmptyChannel(const CompiledShader& original) {
+  const Shader& shader = original.shader;
+  const bool isUnboundOnPurpose = shader.traits.listsChannels || !shader.info.id.empty() || shader.script;
+  for (std::size_t index = 0; index < shader.passes.size(); ++index) {
+    const Pass& pass = shader.passes[index];
+    const CompiledPass& compiled = original.passes[index];
+    if (pass.kind != PassKind::Sound && std::ranges::count(original.plan.steps, index, &Step::pass) == 0)
+      continue;
     for (int i = 0; i < compiled.channelCount; ++i) {
-      if (!compiled.use.sampledChannels[i] || !isStaticMedia(pass.channels[i].kind) || compiled.files[i])
-        continue;
+      if (!compiled.use.sampledChannels[i]) continue;
+      if (pass.channels[i].kind == ChannelKind::Unbound && !isUnboundOnPurpose) {
+        return Cause{"empty-channel",
+                     fmt::format("The original reads iChannel{}, which nothing is bound to, so the code that "
+                                 "reads it was not tested.",
+                                 i),
+                     fmt::format("Bind a file or the keyboard with --channel{}.", i), nameOf(pass)};
+      }
+      if (!isStaticMedia(pass.channels[i].kind) || compiled.files[i]) continue;
       return Cause{"missing-media",
                    fmt::format("The file of the original's iChannel{} is missing ({}), so the code that "
                                "reads it was not tested.",
@@ -41,8 +54,6 @@ std::optional<Cause> findMissingFile(const CompiledShader& shader) {
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 std::optional<Cause> findTruncatedLoop(const Scenario& scenario, const Side& side, const char* name) {
   const CompiledShader& shader = *side.compiled;
@@ -65,7 +76,7 @@ std::optional<Cause> findTruncatedLoop(const Scenario& scenario, const Side& sid
 std::vector<Cause> findInconclusiveCauses(const Scenario& scenario, const Observation& observed,
                                           const CompiledShader& original) {
   std::vector<Cause> causes;
-  if (const std::optional<Cause> missing = findMissingFile(original)) causes.push_back(*missing);
+  if (const std::optional<Cause> empty = findEmptyChannel(original)) causes.push_back(*empty);
   if (isBlank(observed.original, original, scenario.tolerance)) {
     causes.push_back(
         {"blank-original",

@@ -33,7 +33,7 @@ Agreement agreementOfFrame(const Image& drawn, const Image& expected, std::vecto
   Mask sensitive(drawn.size.area());
   double noiseLevels = 0;
   for (const Image* perturbation : perturbations) {
-    const Mask moved = wrongPixels(drawn, *perturbation, {tolerance.levels / 2});
+    const Mask moved = wrongPixels(drawn, *perturbation, {std::max(tolerance.levels / 2, 1)});
     std::transform(sensitive.begin(), sensitive.end(), moved.begin(), sensitive.begin(), std::logical_or<>());
     noiseLevels = std::max(noiseLevels, meanLevels(drawn, *perturbation, kNoiseBlock));
   }

@@ -27,11 +27,8 @@ Image gatherPixels(const Image& from, Size size, const std::function<int(int)>& 
 }  // namespace
 
 Experiment::Experiment(const Scenario& scenario, const Side& side)
-    : scenario_(scenario),
-      device_(side.compiled->device),
-      shader_(side.compiled->shader),
-      options_(side.options),
-      stride_(static_cast<int>(std::sqrt(static_cast<double>(scenario.size.area()) / kSampledQuads))) {
+    : device_(side.compiled->device), shader_(side.compiled->shader), options_(side.options) {
+  switchTo(scenario);
   std::erase_if(shader_.passes, [](const Pass& pass) { return !targetOf(pass); });
   std::map<int, TranslatedPass> translations;
   for (const Pass& pass : shader_.passes) {
@@ -45,6 +42,12 @@ Experiment::Experiment(const Scenario& scenario, const Side& side)
     return translations.at(targetOf(pass).value());
   };
   rendererFor({});
+}
+
+void Experiment::switchTo(const Scenario& scenario) {
+  scenario_ = &scenario;
+  stride_ = static_cast<int>(std::sqrt(static_cast<double>(scenario.size.area()) / kSampledQuads));
+  for (auto& entry : renderers_) entry.second.resize(scenario.size);
 }
 
 void Experiment::run(const Combination& combination, const std::set<std::size_t>& indices, Sampling sampling,
@@ -64,7 +67,7 @@ void Experiment::run(const Combination& combination, const std::set<std::size_t>
     const bool isShown = indices.contains(index);
     for (const Step& step : plan.steps) {
       if (isShown || step.hasFeedback)
-        draw(renderer, step, scenario_.frames[index].input, mistakes[step.target], sampling);
+        draw(renderer, step, scenario_->frames[index].input, mistakes[step.target], sampling);
     }
     if (!isShown) continue;
     Image image = readImage(renderer);
@@ -113,7 +116,8 @@ Renderer& Experiment::rendererFor(const MistakesByTarget& mistakes) {
     for (const auto& [index, channel] : mistakes[targetOf(pass).value()].channels)
       pass.channels.at(index) = channel;
   }
-  return renderers_.try_emplace(changes, compileShader(device_, std::move(changed), options_), scenario_.size)
+  return renderers_
+      .try_emplace(changes, compileShader(device_, std::move(changed), options_), scenario_->size)
       .first->second;
 }
 
@@ -121,14 +125,14 @@ void Experiment::draw(Renderer& renderer, const Step& step, FrameInput input, co
                       Sampling sampling) const {
   for (const auto& change : mistakes.inputChanges) change(input);
   for (const auto& [name, binding] : mistakes.bindings)
-    input.uniforms[name] = valueOf(binding, input, {scenario_.size});
+    input.uniforms[name] = valueOf(binding, input, {scenario_->size});
   const bool isSparse = sampling == Sampling::Sparse && step.target == kImageTarget;
   setSwitches(input.uniforms, mistakes, isSparse ? stride_ : kQuadSide);
   renderer.drawPass(step, input, isSparse ? std::optional(sampleSize()) : std::nullopt);
 }
 
 Size Experiment::sampleSize() const {
-  return {scenario_.size.width / stride_ * kQuadSide, scenario_.size.height / stride_ * kQuadSide};
+  return {scenario_->size.width / stride_ * kQuadSide, scenario_->size.height / stride_ * kQuadSide};
 }
 
 std::set<std::size_t> indicesOf(const FrameSet& images) {

@@ -21,6 +21,9 @@ class Experiment {
   /// `scenario` must outlive the experiment. Throws ShaderError.
   Experiment(const Scenario& scenario, const Side& side);
 
+  /// Continues with another scenario, which saves compiling again.
+  void switchTo(const Scenario& scenario);
+
   /// Passes the frames with these indices to `onFrame`, in order. Sparse sampling requires canSample().
   void run(const Combination& combination, const std::set<std::size_t>& indices, Sampling sampling,
            const FrameCallback& onFrame);
@@ -30,7 +33,7 @@ class Experiment {
   /// Extracts from a whole image the pixels that a sparse run draws.
   [[nodiscard]] Image sampleOf(const Image& whole) const;
 
-  [[nodiscard]] const Scenario& scenario() const { return scenario_; }
+  [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
   [[nodiscard]] const CompiledShader& shader() const { return renderers_.at({}).shader(); }
   [[nodiscard]] const std::vector<Location>& sitesOf(int target, Construct construct) const;
   [[nodiscard]] bool has(Construct construct) const;
@@ -48,11 +51,11 @@ class Experiment {
             Sampling sampling) const;
   [[nodiscard]] Size sampleSize() const;
 
-  const Scenario& scenario_;
+  const Scenario* scenario_ = nullptr;
   gl::Device device_;
   Shader shader_;
   CompileOptions options_;
-  int stride_;
+  int stride_ = 0;
   std::array<Sites, kTargetCount> sites_;
   std::set<float> hashFactors_;
   std::map<ChannelChanges, Renderer> renderers_;

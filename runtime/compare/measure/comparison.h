@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compat/base/diagnostic.h"
+#include "runtime/compare/measure/evidence.h"
 #include "runtime/media/image/image.h"
 
 namespace mainimage::compare {
@@ -74,6 +75,8 @@ struct Comparison {
   std::vector<FrameError> frameErrors;    // There is one entry for each compared frame of the Image pass.
   std::vector<ReportFrame> reportFrames;  // The report page shows these frames.
   Diagnostics notes;
+  Evidence evidence;
+  std::optional<RenderCommands> commands;
 };
 
 }  // namespace mainimage::compare

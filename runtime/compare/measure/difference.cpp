@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t kChannels = 4;
 constexpr std::size_t kAlpha = 3;
+constexpr int kContrastPerLevel = 8;
 
 /// Calls `visit` with the index of each pixel of a square, clipped to the image.
 template <typename Visit>
@@ -27,7 +28,21 @@ int maxDifference(const Image& a, const Image& b, std::size_t pixel) {
       {std::abs(first[0] - second[0]), std::abs(first[1] - second[1]), std::abs(first[2] - second[2])});
 }
 
-/// Returns, for each pixel, the difference between the averages of the block that contains it.
+/// Returns how much the pixel's colour differs from its left and lower neighbours together.
+int contrastAt(const Image& image, std::size_t pixel) {
+  const std::size_t width = image.size.width;
+  const auto differenceTo = [&](std::size_t other) {
+    const std::uint8_t* a = &image.texels[pixel * kChannels];
+    const std::uint8_t* b = &image.texels[other * kChannels];
+    return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])});
+  };
+  return (pixel % width > 0 ? differenceTo(pixel - 1) : 0) +
+         (pixel >= width ? differenceTo(pixel - width) : 0);
+}
+
+/// Returns, for each pixel, the difference between the averages of the block that contains it. A codec
+/// halves the resolution of colour and then clips it, which shifts the average of a block with fine,
+/// saturated detail. So a part of the contrast that both images have is taken off.
 std::vector<std::uint8_t> maxDifference(const Image& a, const Image& b, int block) {
   std::vector<std::uint8_t> levels(a.size.area());
   if (a.texels == b.texels) return levels;
@@ -41,14 +56,16 @@ std::vector<std::uint8_t> maxDifference(const Image& a, const Image& b, int bloc
       const int left = std::min(x, a.size.width - block);
       const int bottom = std::min(y, a.size.height - block);
       std::array<int, kAlpha> sums{};
+      int contrast = 0;
       int count = 0;
       forEachPixel(a.size, left, bottom, block, [&](std::size_t pixel) {
         for (std::size_t i = 0; i < kAlpha; ++i)
           sums[i] += a.texels[pixel * kChannels + i] - b.texels[pixel * kChannels + i];
+        contrast += std::min(contrastAt(a, pixel), contrastAt(b, pixel));
         ++count;
       });
-      const int difference =
-          std::max({std::abs(sums[0]), std::abs(sums[1]), std::abs(sums[2])}) / std::max(count, 1);
+      const int largest = std::max({std::abs(sums[0]), std::abs(sums[1]), std::abs(sums[2])});
+      const int difference = std::max(largest - contrast / kContrastPerLevel, 0) / std::max(count, 1);
       forEachPixel(a.size, x, y, block, [&](std::size_t pixel) { levels[pixel] = difference; });
     }
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/inspect/test_frames.h"
+#include "runtime/render/test_signals.h"
 
 namespace mainimage::compare {
 namespace {
@@ -21,66 +21,44 @@ constexpr std::int64_t kMaxPrerollFrames = 100'000;
 constexpr int kDragFrames = 6;
 constexpr auto kTestedKeys = std::to_array<int>({38, 39, 32, 'W', 'D', 13});
 
-/// Builds the list of frames, with simulated mouse and keyboard input.
-class Script {
- public:
-  explicit Script(const Job& job) : job_(job) { mouse.move({}); }
-
-  void add(std::int64_t framesLater, FrameRole role, std::string event = "") {
-    frame_ += framesLater;
-    FrameInput input = job_.input.at(frame_);
-    // The pointer only moves while the button is down, so hosts that track hovering see the same position as
-    // Shadertoy.
-    const MouseInput scripted = mouse.nextFrame();
-    if (scripted.hover != Point() || !input.mouse.hasHovered) input.mouse = scripted;
-    input.keyboard = keyboard.nextFrame();
-    frames.push_back({std::move(input), role, std::move(event)});
-  }
-
-  [[nodiscard]] Point at(double x, double y) const {
-    return {std::floor(x * job_.size.width), std::floor(y * job_.size.height)};
-  }
-
-  Mouse mouse;
-  Keyboard keyboard;
-  std::vector<ScenarioFrame> frames;
-
- private:
-  const Job& job_;
-  std::int64_t frame_ = -1;
-};
-
 std::vector<ScenarioFrame> scriptedFrames(const Job& job) {
-  Script script(job);
+  SimulatedInput simulated(job.size);
+  std::vector<ScenarioFrame> frames;
+  std::int64_t latest = -1;
+  const auto add = [&](std::int64_t framesLater, FrameRole role, std::string event = "") {
+    frames.push_back({simulated.addTo(job.input.at(latest += framesLater)), role, std::move(event)});
+  };
   const std::int64_t spacing = std::max(kMinSpacing, job.frameCount / kMaxSpacedFrames);
   for (std::int64_t frame = 0; frame < job.frameCount; ++frame) {
     const bool isKey = frame <= 1 || frame == job.frameCount / 4 || frame == job.frameCount - 1;
-    script.add(1, isKey ? FrameRole::Key : frame % spacing == 0 ? FrameRole::Compared : FrameRole::Feedback);
+    add(1, isKey ? FrameRole::Key : frame % spacing == 0 ? FrameRole::Compared : FrameRole::Feedback);
   }
-  script.add(kIdleSkip, FrameRole::Key);
+  add(kIdleSkip, FrameRole::Key);
 
-  script.mouse.press(script.at(0.31, 0.72));
-  script.add(kSkipToPress, FrameRole::Key, "press");
-  for (const int key : kTestedKeys) script.keyboard.press(key);
+  // The pointer only moves while the button is down, so hosts that track hovering see the same position as
+  // Shadertoy.
+  simulated.mouse.press(simulated.at({0.31, 0.72}));
+  add(kSkipToPress, FrameRole::Key, "press");
+  for (const int key : kTestedKeys) simulated.keyboard.press(key);
   for (int step = 1; step <= kDragFrames; ++step) {
-    script.mouse.move(script.at(0.31 + 0.37 * step / kDragFrames, 0.72 - 0.49 * step / kDragFrames));
-    script.add(1, step == kDragFrames ? FrameRole::Key : FrameRole::Feedback, "drag, keys down");
+    simulated.mouse.move(simulated.at({0.31 + 0.37 * step / kDragFrames, 0.72 - 0.49 * step / kDragFrames}));
+    add(1, step == kDragFrames ? FrameRole::Key : FrameRole::Feedback, "drag, keys down");
   }
-  script.mouse.release();
-  for (const int key : kTestedKeys) script.keyboard.release(key);
-  script.add(1, FrameRole::Key, "release");
+  simulated.mouse.release();
+  for (const int key : kTestedKeys) simulated.keyboard.release(key);
+  add(1, FrameRole::Key, "release");
 
-  script.add(kSkipAfterRelease, FrameRole::Compared);
+  add(kSkipAfterRelease, FrameRole::Compared);
 
-  script.mouse.press(script.at(0.83, 0.64));
-  script.add(kSkipToSecondPress, FrameRole::Feedback, "press");
-  script.add(1, FrameRole::Key, "hold");
-  script.mouse.release();
-  script.add(kLateSkip, FrameRole::Compared, "release");
-  script.add(kLateSkip, FrameRole::Compared);
-  script.add(kLateSkip, FrameRole::Compared);
-  script.add(kLateSkip, FrameRole::Key);
-  return script.frames;
+  simulated.mouse.press(simulated.at({0.83, 0.64}));
+  add(kSkipToSecondPress, FrameRole::Feedback, "press");
+  add(1, FrameRole::Key, "hold");
+  simulated.mouse.release();
+  add(kLateSkip, FrameRole::Compared, "release");
+  add(kLateSkip, FrameRole::Compared);
+  add(kLateSkip, FrameRole::Compared);
+  add(kLateSkip, FrameRole::Key);
+  return frames;
 }
 
 bool drawsCube(const CompiledShader& shader) {
@@ -88,6 +66,26 @@ bool drawsCube(const CompiledShader& shader) {
 }
 
 }  // namespace
+
+Point SimulatedInput::at(Point fractions) const {
+  return {std::floor(fractions.x * size_.width), std::floor(fractions.y * size_.height)};
+}
+
+FrameInput SimulatedInput::addTo(FrameInput input) {
+  const MouseInput moved = mouse.nextFrame();
+  if (moved.hover != Point() || !input.mouse.hasHovered) input.mouse = moved;
+  input.keyboard = keyboard.nextFrame();
+  return input;
+}
+
+void addTestSignals(Scenario& scenario, const CompiledShader& original, const CompiledShader& port) {
+  std::set<LiveSource> sources = original.liveSources();
+  sources.merge(port.liveSources());
+  for (ScenarioFrame& frame : scenario.frames) {
+    for (const LiveSource& source : sources)
+      frame.input.live[source] = testSignal(source.kind, frame.input.seconds, boundSignalOf(source).value());
+  }
+}
 
 std::size_t prependPreroll(std::vector<ScenarioFrame>& frames, const Job& job, bool hasFeedback) {
   const std::int64_t count = -job.input.earliestFrame(hasFeedback);
@@ -100,17 +98,12 @@ std::size_t prependPreroll(std::vector<ScenarioFrame>& frames, const Job& job, b
 }
 
 Scenario scriptedScenario(const Job& job, const CompiledShader& original, const CompiledShader& port) {
-  Scenario scenario{job.size, scriptedFrames(job)};
+  Scenario scenario{job.size, scriptedFrames(job), kShaderTolerance};
   // One frame of Cube A costs as much as 260 frames at the default size.
   if (drawsCube(original) || drawsCube(port))
     std::erase_if(scenario.frames, [](const ScenarioFrame& frame) { return frame.role != FrameRole::Key; });
   if (original.plan.hasFeedback() || port.plan.hasFeedback()) prependPreroll(scenario.frames, job, true);
-  std::set<LiveSource> sources = original.liveSources();
-  sources.merge(port.liveSources());
-  for (ScenarioFrame& frame : scenario.frames) {
-    for (const LiveSource& source : sources)
-      frame.input.live[source] = testPattern(source.kind, frame.input.seconds);
-  }
+  addTestSignals(scenario, original, port);
   return scenario;
 }
 

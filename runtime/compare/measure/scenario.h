@@ -32,6 +32,26 @@ struct Scenario {
   Tolerance tolerance;
 };
 
+/// Two shaders on one driver may round a colour to neighbouring levels, and no more.
+constexpr Tolerance kShaderTolerance = {.levels = 1};
+
+/// A simulated mouse and keyboard. The pointer starts at the bottom left corner.
+class SimulatedInput {
+ public:
+  explicit SimulatedInput(Size size) : size_(size) { mouse.move({}); }
+
+  /// Returns the pixel at these fractions of the image's size.
+  [[nodiscard]] Point at(Point fractions) const;
+  /// Call this once a frame. The input keeps a mouse of its own until the simulated one has moved.
+  [[nodiscard]] FrameInput addTo(FrameInput input);
+
+  Mouse mouse;
+  Keyboard keyboard;
+
+ private:
+  Size size_;
+};
+
 /// One side of the comparison: the compiled shader, and the options to compile it again.
 struct Side {
   std::shared_ptr<const CompiledShader> compiled;
@@ -48,8 +68,10 @@ using FrameSet = std::map<std::size_t, Image>;
 /// InputError if there are too many.
 std::size_t prependPreroll(std::vector<ScenarioFrame>& frames, const Job& job, bool hasFeedback);
 
-/// Returns the job's frames, followed by later times with a click, a drag, a release and key presses. Both
-/// shaders get the same test pattern on every audio and video channel.
+/// Feeds the live channels of both shaders, which must have been through bindTestSignals().
+void addTestSignals(Scenario& scenario, const CompiledShader& original, const CompiledShader& port);
+
+/// Returns the job's frames, followed by later times with a click, a drag, a release and key presses.
 [[nodiscard]] Scenario scriptedScenario(const Job& job, const CompiledShader& original,
                                         const CompiledShader& port);
 

@@ -34,6 +34,8 @@ std::optional<FirstDifference> firstDifferenceIn(const Step& step, Renderer& ori
   for (int face = 0; face < texture.layout().faceCount(); ++face) {
     const std::vector<float> expected = original.canvas().readFloats(texture, face);
     const std::vector<float> actual = port.canvas().readFloats(port.contentsOf(step.target), face);
+    // A buffer that has a size of its own may have another in the port.
+    if (expected.size() != actual.size() || expected == actual) continue;
     const std::optional<std::size_t> pixel = firstWrongValue(expected, actual);
     if (!pixel) continue;
     FirstDifference first =
@@ -46,10 +48,34 @@ std::optional<FirstDifference> firstDifferenceIn(const Step& step, Renderer& ori
   return std::nullopt;
 }
 
+void drawProbed(Renderer& renderer, const FrameInput& input, const Probing& probing, std::size_t index) {
+  if (probing.afterPass)
+    renderer.observePasses([&, index](const Step& step) { probing.afterPass(renderer, step, index); });
+  if (probing.cellSize == 0) {
+    renderer.draw(input);
+    return;
+  }
+  const std::vector<Step>& steps = renderer.shader().plan.steps;
+  const Size tile = {kSampledTileSide, kSampledTileSide};
+  for (const Step& step : steps)
+    renderer.drawPass(step, input, step.target == kImageTarget ? std::optional(tile) : std::nullopt);
+  // Drawing the first tile has set the uniforms and bound the textures for the others.
+  const gl::FullscreenProgram& program = renderer.shader().passes[steps.back().pass].program;
+  program.use();
+  renderer.canvas().paint(program, renderer.image(), {{.size = tile, .spacing = probing.cellSize}});
+}
+
 }  // namespace
 
 void Observation::add(const Scenario& scenario, std::size_t index, Image originalImage, Image portImage) {
   const auto& [input, role, event] = scenario.frames[index];
+  if (originalImage.texels == portImage.texels) {
+    measured.frameErrors.push_back({input.frame, input.seconds, event});
+    if (role != FrameRole::Key) return;
+    original[index] = std::move(originalImage);
+    port[index] = std::move(portImage);
+    return;
+  }
   Mask wrong = wrongPixels(originalImage, portImage, scenario.tolerance);
   const double wrongColors = coverageOf(wrong);
   if (const Mask alphas = wrongAlphas(originalImage, portImage, scenario.tolerance); firstOf(alphas)) {
@@ -72,7 +98,7 @@ void Observation::add(const Scenario& scenario, std::size_t index, Image origina
 }
 
 Observation runSideBySide(const Scenario& scenario, const std::shared_ptr<const CompiledShader>& original,
-                          const std::shared_ptr<const CompiledShader>& port) {
+                          const std::shared_ptr<const CompiledShader>& port, const Probing& probing) {
   Observation observed;
   std::vector<Step> buffers;
   for (const Step& step : original->plan.steps) {
@@ -85,14 +111,14 @@ Observation runSideBySide(const Scenario& scenario, const std::shared_ptr<const 
   Renderer actual(port, scenario.size);
   resetRenderer(expected);
   resetRenderer(actual);
+  const std::size_t framesWithCube = probing.afterPass ? 0 : kFramesWithCubeCompared;
   for (std::size_t index = 0; index < scenario.frames.size(); ++index) {
     if (!hasFeedback && scenario.frames[index].role == FrameRole::Feedback) continue;
     const FrameInput& input = scenario.frames[index].input;
-    expected.draw(input);
-    actual.draw(input);
+    drawProbed(expected, input, probing, index);
+    drawProbed(actual, input, probing, index);
     for (const Step& step : buffers) {
-      if (observed.wrongBuffers[step.target] ||
-          (step.target == kCubeTarget && index >= kFramesWithCubeCompared))
+      if (observed.wrongBuffers[step.target] || (step.target == kCubeTarget && index >= framesWithCube))
         continue;
       const std::optional<FirstDifference> difference = firstDifferenceIn(step, expected, actual, input);
       observed.wrongBuffers[step.target] = difference.has_value();
@@ -121,14 +147,20 @@ Observation runAgainstCapture(const Scenario& scenario, const std::shared_ptr<co
 
 std::optional<FirstDifference> firstDifferenceInSound(const std::shared_ptr<const CompiledShader>& original,
                                                       const std::shared_ptr<const CompiledShader>& port,
-                                                      const FrameInput& input) {
-  constexpr float kSoundTolerance = 1.F / 256;
+                                                      const FrameInput& input,
+                                                      std::span<const SampleRange> ranges) {
+  constexpr float kSoundTolerance = 1.F / 1024;
+  constexpr std::int64_t kMaxChunk = 1 << 18;
   SoundPass expectedPass(original);
   SoundPass actualPass(port);
-  std::vector<StereoSample> expected(kSampleRate / 4);
-  std::vector<StereoSample> actual(expected.size());
-  for (const double seconds : {0.0, 1.3, 7.4, 19.1, 61.7}) {
-    const std::int64_t start = sampleAt(seconds);
+  std::vector<SampleRange> chunks;
+  for (const auto [first, count] : ranges) {
+    for (std::int64_t done = 0; done < count; done += kMaxChunk)
+      chunks.push_back({first + done, std::min(count - done, kMaxChunk)});
+  }
+  for (const auto [start, count] : chunks) {
+    std::vector<StereoSample> expected(count);
+    std::vector<StereoSample> actual(count);
     expectedPass.render(start, expected, input);
     actualPass.render(start, actual, input);
     const auto [a, b] = std::ranges::mismatch(expected, actual, [](StereoSample x, StereoSample y) {

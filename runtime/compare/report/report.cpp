@@ -9,6 +9,7 @@
 
 #include "generated/report_page.h"
 #include "runtime/compare/report/causes.h"
+#include "runtime/compare/report/evidence.h"
 #include "runtime/export/image_encoders.h"
 
 namespace mainimage::compare {
@@ -36,6 +37,9 @@ std::string dataUrlOf(Image image) {
 }  // namespace
 
 std::string summaryOf(const Comparison& comparison) {
+  if (std::string evidence = summaryOfEvidence(comparison);
+      comparison.verdict == Verdict::Match && !evidence.empty())
+    return evidence;
   const std::vector<FrameError>& errors = comparison.frameErrors;
   if (errors.empty()) return "the port could not be run";
   const std::string frames = fmt::format("{} frame{} at {}x{}", errors.size(), errors.size() == 1 ? "" : "s",
@@ -69,7 +73,7 @@ std::string describe(const Comparison& comparison) {
     text += fmt::format("  First difference in {}\n", describe(*comparison.firstDifference));
   for (const Cause& cause : comparison.causes) text += describe(cause);
   if (const std::string why = whyNoCause(comparison); !why.empty()) text += fmt::format("  {}\n", why);
-  return text;
+  return text + describeEvidence(comparison);
 }
 
 Json toJson(const Comparison& comparison) {
@@ -100,6 +104,7 @@ Json toJson(const Comparison& comparison) {
                               {"wrong_share", error.wrongFraction},
                               {"mean_error", error.meanLevels}});
   }
+  addEvidence(json, comparison);
   return json;
 }
 

@@ -78,12 +78,13 @@ TEST(CompareVerdict, NamesHalfAPixelEvenWhereItIsFaint) {
 }
 
 TEST(CompareVerdict, IsInconclusiveForABlankOriginal) {
-  const std::string late = mainImageOf("o = vec4(iTime > 500. ? p.x / 99. : 0.);");
-  const Compared compared = compareTexts(late, mainImageOf("o = vec4(0);"));
+  const std::string dark = mainImageOf("o = vec4(p.x / iResolution.x / 999.);");
+  const Compared compared = compareTexts(dark, mainImageOf("o = vec4(0);"));
   EXPECT_EQ(compared.status, 3);
   EXPECT_THAT(compared.causes(), ElementsAre("blank-original"));
-  EXPECT_EQ(compareTexts(late, mainImageOf("o = vec4(0);"), {"--start=480"}).status, 1);
-  EXPECT_EQ(compareTexts(mainImageOf("o = vec4(p.x / 30000.);"), mainImageOf("o = vec4(0);")).status, 3);
+  const std::string late = "o = vec4(iTime > 500. ? p.x / 99. : 0.);";
+  EXPECT_EQ(compareTexts(mainImageOf(late), mainImageOf("o = vec4(0);"), {kNoSearch}).status, 1);
+  EXPECT_EQ(compareTexts(mainImageOf(late), mainImageOf(late + "o.a = 1.;")).status, 0);
 }
 
 TEST(CompareVerdict, BlamesNothingForABlackPortWithoutEvidence) {
@@ -109,10 +110,10 @@ TEST(CompareVerdict, IsInconclusiveWhileADifferenceHidesInFeedback) {
   const std::string counting = "o = texelFetch(iChannel0, ivec2(p), 0) + ";
   const std::string original = feedbackJson(counting + "1e-4;", image);
   const std::string port = feedbackJson(counting + "2e-4;", image);
-  const Compared compared = compareTexts(original, port);
+  const Compared compared = compareTexts(original, port, {"--effort=0"});
   EXPECT_THAT(compared.causes(), ElementsAre("buffer-differs"));
   EXPECT_EQ(compared.json["first_difference"]["pass"], "Buffer A");
-  EXPECT_EQ(compareTexts(original, port, {"--frames=60", "--size=20x12", kNoSearch}).status, 1);
+  EXPECT_EQ(compareTexts(original, port, {"--size=20x12", kNoSearch}).status, 1);
 }
 
 TEST(CompareVerdict, CoversTheSoundPass) {

@@ -1,0 +1,34 @@
+// A sweep varies one input across its range, and near the values that the code compares it with.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/compare/explore/trial.h"
+
+namespace mainimage::compare {
+
+/// The most telling trials and settings come first, so that an expensive shader can do without the last.
+struct Sweep {
+  std::string name;   // It completes "Not all ... were tried".
+  double weight = 0;  // This is its part of the budget.
+  /// The code itself asks for every setting, so the sweep may go well over its budget.
+  bool isDemanded = false;
+  std::vector<Trial> trials;
+};
+
+/// Returns the job's inputs at its start.
+[[nodiscard]] Setting usualSetting(const InputSpace& space);
+/// Returns a trial at the job's size and frame rate.
+[[nodiscard]] Trial usualTrial(const InputSpace& space, std::vector<Setting> settings);
+
+/// Returns the date at iTime 0 for these components of iDate.
+[[nodiscard]] LocalDate dateFromParts(std::array<double, 4> parts);
+
+/// Returns the sweeps for the inputs that vary, with the large sizes last.
+[[nodiscard]] std::vector<Sweep> sweepsOf(const InputSpace& space);
+
+/// Returns portrait, square and wide sizes with about the area of the job's.
+[[nodiscard]] std::vector<Size> shapesOf(const InputSpace& space);
+
+}  // namespace mainimage::compare
