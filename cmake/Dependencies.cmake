@@ -41,6 +41,8 @@ if(NOT MAINIMAGE_PROGRAM)
 endif()
 
 find_package(CLI11 REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(OpenEXR 3 REQUIRED)
 find_package(SDL2 REQUIRED)
 pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)

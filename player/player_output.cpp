@@ -11,7 +11,7 @@
 #include "player/gallery/playlist_file.h"
 #include "player/player.h"
 #include "player/ui/widgets.h"
-#include "runtime/export/image_encoders.h"
+#include "runtime/export/image/image_encoder.h"
 
 namespace mainimage {
 namespace {
@@ -119,7 +119,7 @@ void Player::startExport() {
   const ExportSettings& settings = exportSettings_;
   const std::filesystem::path path = shownPathOf(exportPath());
   std::filesystem::path output = path;
-  if (settings.rendersAll) output /= "{name}";
+  if (settings.rendersAll) output /= "{title}";
   if (settings.isSequence) output /= "%05d";
   if (output != path) output += settings.format->extension;
 

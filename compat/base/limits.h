@@ -24,5 +24,6 @@ constexpr std::size_t kMaxShaderPixels = std::size_t{1} << 28;  // In all the te
 /// This is for all buffers with a size of their own. They may always be as large as the window.
 constexpr std::size_t kMaxSizedBufferPixels = std::size_t{1} << 26;
 constexpr int kMaxRenderSize = 16384;
+constexpr int kMaxTiledSize = 1 << 18;  // With any supersampling, a float still holds each pixel's centre.
 
 }  // namespace mainimage::limits

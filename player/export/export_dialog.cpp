@@ -61,12 +61,9 @@ void chooseFormat(ExportSettings& settings) {
                          ImGuiComboFlags_HeightLarge))
     return;
   for (const bool isSequence : {false, true}) {
-    const OutputFormat* previous = nullptr;
     for (const OutputFormat& format : outputFormats()) {
       const bool isImage = format.kind == OutputKind::Image;
-      const bool isSecondName = isImage && previous != nullptr && previous->encodeImage == format.encodeImage;
-      previous = &format;
-      if (isSecondName || (isSequence && !isImage) ||
+      if ((isSequence && !isImage) ||
           !ImGui::Selectable(formatLabelOf(format, isSequence).c_str(),
                              &format == settings.format && isSequence == settings.isSequence))
         continue;

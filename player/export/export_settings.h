@@ -40,7 +40,7 @@ struct ExportSettings {
   [[nodiscard]] bool isStill() const { return isImage() && !isSequence; }
   [[nodiscard]] bool hasPixels() const { return format->kind != OutputKind::Audio; }
   [[nodiscard]] bool canLoop() const { return hasPixels() && !isStill() && !replays; }
-  [[nodiscard]] bool canKeepAlpha() const { return hasPixels() && format->alphaLayout.has_value(); }
+  [[nodiscard]] bool canKeepAlpha() const { return hasPixels() && format->holdsAlpha(); }
   [[nodiscard]] bool canHave16Bits() const { return std::string_view(format->extension) == ".png"; }
   [[nodiscard]] bool canStateDpi() const { return isImage(); }
   [[nodiscard]] bool hasPalette() const { return std::string_view(format->extension) == ".gif"; }

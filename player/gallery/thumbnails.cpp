@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "player/devices/desktop.h"
-#include "runtime/export/image_encoders.h"
+#include "runtime/export/image/image_encoder.h"
 
 namespace mainimage {
 namespace {
@@ -23,15 +23,6 @@ constexpr std::chrono::seconds kIdleProcessTime(3);
 std::string crashKeyOf(const std::string& key) {
   const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
   return fmt::format("{} crashed on {}", key, today.time_since_epoch().count());
-}
-
-std::string jpegOf(Image image) {
-  image.flipRows();  // The encoder takes pixels as GL reads them, with the bottom row first in memory.
-  const std::size_t rowBytes = image.texels.size() / image.size.height;
-  Frame frame{.size = image.size};
-  for (int y = image.size.height - 1; y >= 0; --y)
-    frame.rows.emplace_back(&image.texels[y * rowBytes], rowBytes);
-  return encodeJpeg(frame, kThumbnailQuality);
 }
 
 void showImage(Thumbnails::Thumbnail& thumbnail, const Image& image) {
@@ -131,7 +122,7 @@ void Thumbnails::lookUp(const std::string& key, Entry& entry) const {
 
 void Thumbnails::store(const std::string& key, const ThumbnailFrame& frame) const {
   if (frame.hasCrashed) cache_.store(crashKeyOf(key), frame.error);
-  if (frame.image) cache_.store(key, jpegOf(*frame.image));
+  if (frame.image) cache_.store(key, encodeJpeg(*frame.image, kThumbnailQuality));
 }
 
 void Thumbnails::work(const std::stop_token& stop) {

@@ -3,24 +3,28 @@
 #include <array>
 #include <optional>
 
-#include "runtime/export/job.h"
-#include "runtime/inspect/loop_limit.h"
-#include "runtime/render/offline_media.h"
-#include "runtime/render/renderer.h"
+#include "runtime/export/frame_drawer.h"
 
 namespace mainimage {
 
-/// Draws the frames of a job, and averages the samples of supersampling and motion blur.
+/// Draws the frames of a job, and averages the samples of supersampling, motion blur and a cross-fade.
 class Accumulator {
  public:
-  /// The renderer must have the job's drawn size, and outlive this.
-  Accumulator(Renderer& renderer, const Job& job, Stage stage, const DiskCache& cache);
+  struct Options {
+    bool isLinear = false;         // The shader's values are linear light, and not sRGB from 0 to 1.
+    std::optional<Size> tileSize;  // Like all sizes and positions here, it is in pixels of the output.
+  };
+
+  /// The job must outlive this. `compiling` is what the shader was compiled with.
+  Accumulator(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& compiling,
+              const Job& job, Options options);
 
   /// Frames must come in order. If the plan has feedback, each must pass through draw() or skip().
-  const gl::Texture& draw(std::int64_t frame);
+  const gl::Texture& draw(std::int64_t frame, Tile tile = {});
   void skip(std::int64_t frame);
 
-  [[nodiscard]] const Diagnostics& warnings() const { return loopCheck_.warnings; }
+  [[nodiscard]] gl::Canvas& canvas() { return drawer_.canvas(); }
+  [[nodiscard]] const Diagnostics& warnings() const { return drawer_.warnings(); }
 
  private:
   struct Averaging {
@@ -28,22 +32,15 @@ class Accumulator {
     gl::FullscreenProgram finish;
     std::array<gl::Texture, 2> sums;
     gl::Texture result;
+    bool isEmpty = true;
   };
 
-  /// Prepares the renderer for a frame, and returns that frame's input.
-  FrameInput begin(std::int64_t frame, Passes passes);
-  /// Throws SystemError if the driver cut loops short.
-  void drawChecked(const FrameInput& input, Passes passes = Passes::All);
-  /// Returns the renderer's image at the job's drawn size.
-  const gl::Texture& stretchedImage();
+  void addSamples(FrameDrawer& drawer, std::int64_t frame, Tile tile, double weight);
 
-  Renderer& renderer_;
   const Job& job_;
-  std::int64_t earliestFrame_;  // This is frame 0 of `media_`.
-  OfflineMedia media_;
-  std::optional<gl::Texture> stretched_;
+  FrameDrawer drawer_;
+  std::optional<FrameDrawer> afterEnd_;  // This draws the frames that a cross-fade fades out.
   std::optional<Averaging> averaging_;
-  LoopLimitCheck loopCheck_;
 };
 
 }  // namespace mainimage

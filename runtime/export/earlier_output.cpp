@@ -13,13 +13,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::int64_t kImageHeaderBytes = 128;
-constexpr std::int64_t kVideoHeaderBytes = 32 << 20;  // An MP4 has its comment after the index of its frames.
+constexpr std::int64_t kImageHeaderBytes = 4096;
 constexpr const char* kOwnNameAdvice = "Give each shard its own output name.";
 
 bool mayBeFromAnotherShard(const fs::path& path, Shard shard) {
   if (shard.count == 1 || !fs::is_regular_file(path) || fs::is_empty(path)) return false;
-  return !absl::StrContains(peekFileEdge(path, kVideoHeaderBytes), commentOf(shard));
+  return !absl::StrContains(peekFileEdge(path, kMaxVideoHeaderBytes), commentOf(shard));
 }
 
 /// Gives the file the name `path` unless that exists. Unlike a rename, a hard link never replaces a file that
@@ -59,7 +58,7 @@ std::set<std::int64_t> finishedFrames(const OutputName& name, const std::string&
                                    "and options. Use those, or leave out --resume to replace all frames.",
                                    path.string()));
     }
-    if (peekFileEdge(path, -std::ssize(trailer)) == trailer) finished.insert(frame);
+    if (trailer.empty() || peekFileEdge(path, -std::ssize(trailer)) == trailer) finished.insert(frame);
   }
   return finished;
 }

@@ -11,6 +11,9 @@
 
 namespace mainimage {
 
+constexpr std::int64_t kMaxVideoHeaderBytes =
+    32 << 20;  // An MP4 has its metadata after the index of its frames.
+
 /// Throws InputError if the sequence has files after the job's last frame, which could be mistaken for this
 /// job's output.
 void checkNoLaterFrames(const OutputName& name, const Job& job);
@@ -18,13 +21,13 @@ void checkNoLaterFrames(const OutputName& name, const Job& job);
 /// Returns the frames of the sequence that are complete. Throws InputError if one lacks `comment`.
 [[nodiscard]] std::set<std::int64_t> finishedFrames(const OutputName& name, const std::string& comment);
 
-/// Returns the comment that a shard's video gets.
+/// Returns the comment that a shard's file gets.
 [[nodiscard]] std::string commentOf(Shard shard);
 
 /// Throws InputError if a shard would replace a file that the same shard did not write.
 void checkNotFromAnotherShard(const std::filesystem::path& path, Shard shard);
 
-/// Commits the video or the sound of a shard or a whole job. If another shard has taken `path` in the
+/// Commits the file of a shard or a whole job. If another shard has taken `path` in the
 /// meantime, this keeps the file under another name and throws InputError.
 void commitShard(PendingFile& file, const std::filesystem::path& path, Shard shard);
 

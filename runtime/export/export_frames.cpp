@@ -7,14 +7,13 @@
 
 #include "runtime/export/accumulator.h"
 #include "runtime/export/frame_packer.h"
+#include "runtime/export/tiles.h"
 #include "runtime/gl/readback.h"
 
 namespace mainimage {
 namespace {
 
 constexpr std::size_t kMaxBytesInFlight = std::size_t{512} << 20;
-// Without a wait now and then, skipped frames would pile up in the driver's queue.
-constexpr std::int64_t kSkipsBetweenWaits = 16;
 constexpr std::chrono::milliseconds kSlowFrame(500);
 
 /// Carries frames from the GPU to the sink through a ring of buffers.
@@ -89,37 +88,32 @@ class ReadbackRing {
 
 }  // namespace
 
-std::shared_ptr<void> StopGate::enter() {
-  const std::scoped_lock lock(mutex_);
-  if (!ticket_) throw Error("interrupted", "The export was stopped.");
-  return ticket_;
-}
-
-bool StopGate::close(std::chrono::seconds timeout) {
-  std::unique_lock lock(mutex_);
-  ticket_.reset();
-  lock.unlock();
-  return everyoneLeft_.get_future().wait_for(timeout) == std::future_status::ready;
-}
-
 Diagnostics exportFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,
-                         const Job& job, FrameRange range, FrameSink& sink, StopGate& gate,
-                         const ProgressCallback& onProgress) {
+                         const Job& job, Range range, FrameSink& sink, StopGate& gate,
+                         const ProgressCallback& onProgress, bool isTiled) {
   while (range.count() > 0 && !sink.wants(range.end - 1)) --range.end;
   if (range.count() == 0) return {};
   const std::int64_t first = shader->plan.hasFeedback() ? -job.input.prerollFrames() : range.first;
 
-  Renderer renderer(shader, job.drawnSize());
-  Accumulator accumulator(renderer, job, options.stage, options.cache);
+  const std::optional<Size> tileSize = isTiled ? chooseTileSize(*shader, job) : std::nullopt;
+  Accumulator accumulator(shader, options, job, {sink.isLinear(), tileSize});
   const FramePacker packer(shader->device, options.cache, options.stage, sink.layout(), job.size);
   ReadbackRing ring(shader->device, packer, sink, gate);
+  std::optional<BandWriter> bands;
+  if (isTiled) bands.emplace(accumulator, job.size, tileSize.value_or(job.size), sink, gate);
+  const int steps = bands ? bands->bandCount() : 1;
   for (std::int64_t frame = first; frame < range.end; ++frame) {
-    if (const auto ticket = gate.enter(); onProgress) onProgress(frame - first, range.end - first);
-    if (frame >= range.first && sink.wants(frame)) {
-      ring.send(renderer.canvas(), accumulator.draw(frame), frame);
-    } else if (shader->plan.hasFeedback()) {
-      accumulator.skip(frame);
-      if (frame % kSkipsBetweenWaits == 0) glFinish();
+    const auto report = [&](int step) {
+      if (const auto ticket = gate.enter(); onProgress)
+        onProgress((frame - first) * steps + step, (range.end - first) * steps);
+    };
+    report(0);
+    if (frame < range.first || !sink.wants(frame)) {
+      if (shader->plan.hasFeedback()) accumulator.skip(frame);
+    } else if (bands) {
+      bands->send(frame, report);
+    } else {
+      ring.send(accumulator.canvas(), accumulator.draw(frame), frame);
     }
   }
   ring.drain();

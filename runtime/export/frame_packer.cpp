@@ -24,13 +24,45 @@ vec4 mi_shade(vec4 fragCoord) {{
 }}
 )";
 
+// Two samples of 10 bits go into a texel, low byte first. Subsampled chroma is centred on the left pixel, as
+// ProRes requires. The comparison also turns NaN into 0.
+constexpr const char* kPackDeepPlane = R"(uniform sampler2D mi_image;
+const vec3 kLuma = vec3(.2126, .7152, .0722);
+float Y(vec4 c) {{ return dot(c.rgb, kLuma * 876.) + 64.; }}
+float U(vec4 c) {{ return dot(c.rgb, (vec3(0, 0, 1) - kLuma) / (1. - kLuma.b) * 448.) + 512.; }}
+float V(vec4 c) {{ return dot(c.rgb, (vec3(1, 0, 0) - kLuma) / (1. - kLuma.r) * 448.) + 512.; }}
+float A(vec4 c) {{ return c.a * 1023.; }}
+const ivec2 kStep = ivec2({width}, {height});
+vec2 bytesAt(ivec2 position) {{
+  ivec2 last = textureSize(mi_image, 0) - 1;
+  vec4 sum = vec4(0);
+  for (int y = 0; y < kStep.y; ++y) {{
+    for (int x = 1 - kStep.x; x < kStep.x; ++x) {{
+      ivec2 pixel = clamp(position * kStep + ivec2(x, y), ivec2(0), last);
+      vec4 c = texelFetch(mi_image, ivec2(pixel.x, last.y - pixel.y), 0);
+      sum += mix(vec4(0), min(c, 1.), greaterThan(c, vec4(0))) * float(kStep.x - abs(x));
+    }}
+  }}
+  int code = int({component}(sum / float(kStep.x * kStep.x * kStep.y)) + .5);
+  return vec2(code & 255, code >> 8) / 255.;
+}}
+vec4 mi_shade(vec4 fragCoord) {{
+  ivec2 position = ivec2(fragCoord.xy) * ivec2(2, 1);
+  return vec4(bytesAt(position), bytesAt(position + ivec2(1, 0)));
+}}
+)";
+
 /// `components` are the bytes of one sample, as "Y" or "UV". Each plane has its own program, since branches
 /// are slow on a software driver.
-std::string packingOf(std::string_view components, int step) {
+std::string packingOf(std::string_view components, Size step, bool isDeep) {
+  if (isDeep) {
+    return fmt::format(kPackDeepPlane, fmt::arg("component", components), fmt::arg("width", step.width),
+                       fmt::arg("height", step.height));
+  }
   std::vector<std::string> bytes;
   for (std::size_t i = 0; i < 4; ++i)
     bytes.push_back(fmt::format("{}(colors[{}])", components[i % components.size()], i / components.size()));
-  return fmt::format(kPackPlane, fmt::arg("count", 4 / components.size()), fmt::arg("step", step),
+  return fmt::format(kPackPlane, fmt::arg("count", 4 / components.size()), fmt::arg("step", step.width),
                      fmt::arg("bytes", fmt::join(bytes, ", ")));
 }
 
@@ -38,14 +70,17 @@ std::string packingOf(std::string_view components, int step) {
 
 FramePacker::FramePacker(const gl::Device& device, const DiskCache& cache, Stage stage, FrameLayout layout,
                          Size size)
-    : image_{size, layout.format} {
+    : image_{size, layout.drawnFormat()} {
   const std::vector<std::string> planes = absl::StrSplit(layout.planes, ' ', absl::SkipEmpty());
   for (const std::string& components : planes) {
-    const int step = components == "Y" || components == "A" ? 1 : layout.chromaSubsampling;
-    const int rowBytes = (size.width + step - 1) / step * static_cast<int>(components.size());
-    planes_.push_back({rowBytes, step == 1 ? Filter::Nearest : Filter::Linear,
-                       gl::buildInternalProgram(device, cache, packingOf(components, step), {stage}),
-                       gl::Texture({.size = {(rowBytes + 3) / 4, (size.height + step - 1) / step}})});
+    const Size step = components == "Y" || components == "A" ? Size() : layout.chromaStep;
+    const bool isDeep = layout.depth > 8;
+    const int rowBytes =
+        (size.width + step.width - 1) / step.width * static_cast<int>(components.size()) * (isDeep ? 2 : 1);
+    planes_.push_back(
+        {rowBytes, isDeep || step == Size() ? Filter::Nearest : Filter::Linear,
+         gl::buildInternalProgram(device, cache, packingOf(components, step, isDeep), {stage}),
+         gl::Texture({.size = {(rowBytes + 3) / 4, (size.height + step.height - 1) / step.height}})});
   }
 }
 
@@ -71,7 +106,7 @@ Frame FramePacker::frameIn(const std::uint8_t* bytes, std::int64_t number) const
   const auto strideOf = [](const gl::TextureLayout& layout) {
     return layout.readbackBytes() / layout.size.height;
   };
-  Frame frame = {number, image_.size};
+  Frame frame = {number};
   for (int y = image_.size.height - 1; planes_.empty() && y >= 0; --y)
     frame.rows.emplace_back(bytes + y * strideOf(image_), strideOf(image_));
   for (const Plane& plane : planes_) {

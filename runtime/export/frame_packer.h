@@ -24,7 +24,7 @@ class FramePacker {
     int rowBytes;
     Filter filter;
     gl::FullscreenProgram program;
-    gl::Texture texture;  // It starts at the top row, and packs four samples into a texel.
+    gl::Texture texture;  // It starts at the top row, and packs four bytes into a texel.
   };
 
   gl::TextureLayout image_;

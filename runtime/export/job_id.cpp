@@ -103,11 +103,13 @@ std::string jobIdOf(const CompiledShader& compiled, const Job& job, const std::s
   JobHasher hash;
   hashShader(hash, compiled, job.size);
   hash.add(otherSettings, compiled.device.glsl.api, job.size, job.supersampling, job.blurSamples, job.shutter,
-           job.keepsAlpha, job.input.secondsAt(-job.input.prerollFrames()));
+           job.keepsAlpha, job.depth.value_or(0), job.replayTimeline.empty() ? 0 : job.frameRate(),
+           job.crossFade.frames, job.crossFade.frames > 0 ? job.frameCount : 0,
+           job.input.secondsAt(-job.input.prerollFrames()));
   // Unless it is a replay, the first frame determines the others.
   const std::int64_t frames = job.input.replay ? std::ssize(job.input.replay->frames) : 1;
   const bool readsDate = compiled.uses(UniformSemantic::Date);
-  for (std::int64_t frame = 0; frame < frames; ++frame) hashFrame(hash, job.drawnFrame(frame), readsDate);
+  for (std::int64_t frame = 0; frame < frames; ++frame) hashFrame(hash, job.drawnFrame({frame}), readsDate);
   return hash.digest();
 }
 

@@ -14,10 +14,24 @@
 namespace mainimage {
 namespace {
 
-constexpr FrameLayout kRgba;
-constexpr FrameLayout kNv12 = {"nv12", PixelFormat::Rgba8, "Y UV", 2};
-constexpr FrameLayout kYuv444 = {"yuv444p", PixelFormat::Rgba8, "Y U V", 1};
-constexpr FrameLayout kYuva420 = {"yuva420p", PixelFormat::Rgba8, "Y U V A", 2};
+// clang-format off
+constexpr auto kRgbaLayouts = std::to_array<FrameLayout>({{}, {.depth = 16}});
+constexpr auto kJpegLayouts = std::to_array<FrameLayout>({{.hasAlpha = false}});
+constexpr auto kExrLayouts = std::to_array<FrameLayout>({{.depth = 32}, {.depth = 16}});
+constexpr auto kGifLayouts = std::to_array<FrameLayout>({{}});
+constexpr auto kH264Layouts = std::to_array<FrameLayout>({
+    {"nv12", 8, false, "Y UV", {2, 2}, true},
+    {"yuv444p", 8, false, "Y U V"},
+    {"yuv420p10le", 10, false, "Y U V", {2, 2}, true},
+    {"yuv444p10le", 10, false, "Y U V"}});
+constexpr auto kVp9Layouts = std::to_array<FrameLayout>({
+    {"nv12", 8, false, "Y UV", {2, 2}},
+    {"yuva420p", 8, true, "Y U V A", {2, 2}},
+    {"yuv420p10le", 10, false, "Y U V", {2, 2}}});
+constexpr auto kProResLayouts = std::to_array<FrameLayout>({
+    {"yuv422p10le", 10, false, "Y U V", {2, 1}, false, "-profile:v hq"},
+    {"yuva444p10le", 10, true, "Y U V A", {}, false, "-profile:v 4444"}});
+// clang-format on
 
 constexpr auto kH264 =
     std::to_array<VideoEncoder>({{"libx264", "-preset {preset} -crf {crf}"},
@@ -28,41 +42,44 @@ constexpr auto kH264 =
                                  {"h264_amf", "-b:v {bitrate}"},
                                  {"h264_v4l2m2m", "-b:v {bitrate}"}});
 constexpr std::array kVp9 = {VideoEncoder{"libvpx-vp9", "-b:v 0 -crf {crf} -row-mt 1 -cpu-used 4"}};
-// Frames beyond 50 a second are dropped, because a GIF counts in hundredths of a second, and browsers slow
-// down any frame that lasts less than two. Each frame gets its own palette, since one for the whole video
-// would keep every frame in memory.
-constexpr std::array kGif = {VideoEncoder{"gif",
-                                          "-filter_complex "
-                                          "fps='min(source_fps,50)',split[a][b];[a]palettegen=stats_mode="
-                                          "single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4"}};
-
-constexpr auto kToPng = [](const Frame& frame, bool withAlpha, int) { return encodePng(frame, withAlpha); };
-constexpr auto kToJpeg = [](const Frame& frame, bool, int quality) { return encodeJpeg(frame, quality); };
+constexpr std::array kProRes = {VideoEncoder{"prores_ks", "-vendor apl0"}};
+// This is a GIF's first pass; see PendingGif. Frames beyond 50 a second are dropped, because a GIF counts in
+// hundredths of a second, and browsers slow down any frame that lasts less than two.
+constexpr std::array kGifFrames = {VideoEncoder{
+    "ffvhuff",
+    "-filter_complex fps='min(source_fps,50)',split[frames][all];[all]palettegen={colors}[palette] -map "
+    "[frames]"}};
 
 // clang-format off
 constexpr auto kOutputFormats = std::to_array<OutputFormat>({
-    {.extension = ".png", .kind = OutputKind::Image, .alphaLayout = kRgba, .encodeImage = kToPng,
+    {.extension = ".png", .kind = OutputKind::Image, .layouts = kRgbaLayouts, .startImage = startPng,
      .trailer = "IEND\xAE\x42\x60\x82"},
-    {.extension = ".jpg", .kind = OutputKind::Image, .encodeImage = kToJpeg, .trailer = "\xFF\xD9"},
-    {.extension = ".jpeg", .kind = OutputKind::Image, .encodeImage = kToJpeg, .trailer = "\xFF\xD9"},
-    {.extension = ".mp4", .kind = OutputKind::Video, .layout = kNv12, .oddSizeLayout = kYuv444, .encoders = kH264,
-     .audioArguments = "-c:a aac -b:a 256k", .muxerArguments = "-metadata comment={comment} -movflags +faststart -f mp4",
-     .defaultCrf = 18},
-    {.extension = ".webm", .kind = OutputKind::Video, .layout = kNv12, .alphaLayout = kYuva420, .encoders = kVp9,
-     .audioArguments = "-c:a libopus -b:a 192k", .muxerArguments = "-metadata comment={comment} -f webm",
+    {.extension = ".jpg", .kind = OutputKind::Image, .layouts = kJpegLayouts, .startImage = startJpeg,
+     .maxImageSize = 65500, .trailer = "\xFF\xD9"},
+    {.extension = ".exr", .kind = OutputKind::Image, .layouts = kExrLayouts, .startImage = startExr, .isLinear = true},
+    {.extension = ".mp4", .kind = OutputKind::Video, .layouts = kH264Layouts, .encoders = kH264,
+     .audioArguments = "-c:a aac -b:a 256k", .muxerArguments = "-movflags +faststart -f mp4",
+     .spherical = &kSphericalMp4, .defaultCrf = 18},
+    {.extension = ".mov", .kind = OutputKind::Video, .layouts = kProResLayouts, .encoders = kProRes,
+     .audioArguments = "-c:a pcm_s16le", .muxerArguments = "-movflags +faststart -f mov", .spherical = &kSphericalMp4},
+    {.extension = ".webm", .kind = OutputKind::Video, .layouts = kVp9Layouts, .encoders = kVp9,
+     .audioArguments = "-c:a libopus -b:a 192k", .muxerArguments = "-f webm", .spherical = &kSphericalWebm,
      .defaultCrf = 28},
-    {.extension = ".gif", .kind = OutputKind::Video, .alphaLayout = kRgba, .encoders = kGif,
-     .muxerArguments = "-f gif", .maxDefaultFrameRate = 50},
-    {.extension = ".wav", .kind = OutputKind::Audio, .alphaLayout = kRgba},
+    {.extension = ".gif", .kind = OutputKind::Video, .layouts = kGifLayouts, .encoders = kGifFrames,
+     .muxerArguments = "-pix_fmt bgra -f nut file:{frames} -map [palette] -c:v png -f image2pipe", .hasPalette = true,
+     .maxDefaultFrameRate = 50},
+    {.extension = ".wav", .kind = OutputKind::Audio, .layouts = kRgbaLayouts},
 });
 // clang-format on
-constexpr OutputFormat kRawFormat = {.extension = "-", .kind = OutputKind::Raw, .alphaLayout = kRgba};
+constexpr OutputFormat kRawFormat = {.extension = "-", .kind = OutputKind::Raw, .layouts = kRgbaLayouts};
 
 const OutputFormat& outputFormatOf(const std::string& name) {
   if (name == "-") return kRawFormat;
+  std::string extension = lowercase(std::filesystem::path(name).extension().string());
+  if (extension == ".jpeg") extension = ".jpg";
   std::string extensions;
   for (const OutputFormat& format : kOutputFormats) {
-    if (lowercase(std::filesystem::path(name).extension().string()) == format.extension) return format;
+    if (extension == format.extension) return format;
     extensions += fmt::format("{}, ", format.extension);
   }
   throw InputError("bad-output",
@@ -71,13 +88,23 @@ const OutputFormat& outputFormatOf(const std::string& name) {
 
 }  // namespace
 
-std::span<const OutputFormat> outputFormats() {
-  return kOutputFormats;
+FrameLayout OutputFormat::layoutFor(const Job& job) const {
+  const bool isEven = job.size.width % 2 == 0 && job.size.height % 2 == 0;
+  for (const FrameLayout& layout : layouts) {
+    const bool hasDepth =
+        !job.depth || (*job.depth == 8 ? layout.depth == 8 : layout.depth > 8 && layout.depth <= 16);
+    if (hasDepth && (layout.hasAlpha || !job.keepsAlpha) && (isEven || !layout.needsEvenSize)) return layout;
+  }
+  if (job.keepsAlpha && !holdsAlpha())
+    throw InputError("bad-output",
+                     fmt::format("A {} file cannot hold alpha. Use .png, .exr, .mov or .webm.", extension));
+  throw InputError("bad-output",
+                   fmt::format("A {} file cannot have --depth {}{}. Leave that out, or use another format.",
+                               extension, job.depth.value_or(8), job.keepsAlpha ? " with --alpha" : ""));
 }
 
-FrameLayout OutputFormat::layoutFor(const Job& job) const {
-  if (job.keepsAlpha && alphaLayout) return *alphaLayout;
-  return job.size.width % 2 != 0 || job.size.height % 2 != 0 ? oddSizeLayout.value_or(layout) : layout;
+std::span<const OutputFormat> outputFormats() {
+  return kOutputFormats;
 }
 
 OutputName::OutputName(const std::string& name) : format_(&outputFormatOf(name)), beforeNumber_(name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -7,18 +8,33 @@
 #include <span>
 #include <string>
 
-#include "runtime/export/image_encoders.h"
+#include "compat/base/limits.h"
+#include "runtime/export/image/image_encoder.h"
 #include "runtime/export/job.h"
-#include "runtime/gl/texture.h"
+#include "runtime/export/spherical_video.h"
 
 namespace mainimage {
 
 /// The pixel format in which an encoder takes frames. YUV is BT.709 in limited range.
 struct FrameLayout {
   const char* ffmpegName = "rgba";
-  PixelFormat format = PixelFormat::Rgba8;  // The image is drawn and read back in this format.
-  const char* planes = "";                  // For example "Y UV". RGBA has none.
-  int chromaSubsampling = 1;
+  int depth = 8;  // The bits of each sample in the file.
+  bool hasAlpha = true;
+  const char* planes = "";  // For example "Y UV". RGBA has none.
+  Size chromaStep;          // This many pixels share one sample of U and V.
+  bool needsEvenSize = false;
+  const char* encoderArguments = "";
+
+  [[nodiscard]] PixelFormat drawnFormat() const {
+    return depth > 8 ? PixelFormat::Rgba32F : PixelFormat::Rgba8;
+  }
+};
+
+/// A view of a frame's pixels, or of a band of its rows.
+struct Frame {
+  std::int64_t number = 0;
+  std::int64_t firstRow = 0;
+  std::vector<Row> rows;  // These run from the top, one plane after another.
 };
 
 /// ffmpeg's arguments are separated by spaces. {crf}, {preset} and {bitrate} in them are filled in.
@@ -33,18 +49,22 @@ enum class OutputKind { Image, Video, Audio, Raw };
 struct OutputFormat {
   const char* extension;
   OutputKind kind;
-  FrameLayout layout;
-  std::optional<FrameLayout> alphaLayout;  // A format without one cannot hold alpha.
-  std::optional<FrameLayout> oddSizeLayout;
-  std::string (*encodeImage)(const Frame& frame, bool withAlpha, int quality) = nullptr;
+  std::span<const FrameLayout> layouts;  // The first that suits the job is used.
+  std::unique_ptr<ImageEncoder> (*startImage)(const ImageHeader& header, std::ostream& file) = nullptr;
+  int maxImageSize = limits::kMaxTiledSize;
+  bool isLinear = false;                   // Readers take its values for linear light, and not for sRGB.
   const char* trailer = "";                // A complete image file ends with this.
   std::span<const VideoEncoder> encoders;  // The first that works is used.
   const char* audioArguments = nullptr;
   const char* muxerArguments = nullptr;
+  const SphericalTagging* spherical = nullptr;
+  bool hasPalette = false;
   int defaultCrf = 0;
   double maxDefaultFrameRate = 1e3;  // The default frame rate is capped at this.
 
   [[nodiscard]] bool holdsSound() const { return kind == OutputKind::Audio || audioArguments != nullptr; }
+  [[nodiscard]] bool holdsAlpha() const { return std::ranges::any_of(layouts, &FrameLayout::hasAlpha); }
+  /// Throws InputError if the format cannot hold the job's alpha or depth.
   [[nodiscard]] FrameLayout layoutFor(const Job& job) const;
 };
 

@@ -17,57 +17,56 @@ constexpr std::int64_t kWavHeaderBytes = 44;
 
 class RawSink : public FrameSink {
  public:
-  void write(const Frame& frame) override {
-    checkWritten(writeAll(kStandardOutput, frame.rows), "to standard output");
-  }
-};
+  explicit RawSink(FrameLayout layout) : layout_(layout) {}
 
-class ImageSink : public FrameSink {
- public:
-  ImageSink(OutputName name, const Job& job, SinkOptions options)
-      : name_(std::move(name)), job_(job), options_(std::move(options)) {
-    if (options_.resumes) finished_ = finishedFrames(name_, comment_);
-  }
-
-  [[nodiscard]] FrameLayout layout() const override { return name_.format().layoutFor(job_); }
-  [[nodiscard]] bool needsOrder() const override { return false; }
-
-  [[nodiscard]] bool wants(std::int64_t frame) const override {
-    return name_.isStill() ? frame == job_.frameCount - 1 : !finished_.contains(frame);
-  }
+  [[nodiscard]] FrameLayout layout() const override { return layout_; }
 
   void write(const Frame& frame) override {
-    Frame labelled = frame;
-    labelled.comment = comment_;
-    writeFile(name_.pathOf(frame.number),
-              name_.format().encodeImage(labelled, job_.keepsAlpha, options_.jpegQuality));
+    if (layout_.depth == 8) return checkWritten(writeAll(kStandardOutput, frame.rows), "to standard output");
+    for (const Row row : frame.rows) {
+      const std::vector<std::uint16_t> samples = toSixteenBits(row);
+      checkWritten(writeAll(kStandardOutput, std::as_bytes(std::span(samples))), "to standard output");
+    }
   }
 
  private:
-  OutputName name_;
-  const Job& job_;
-  SinkOptions options_;
-  std::string comment_ = name_.isSequence() ? "mainimage job " + options_.jobId : "";
-  std::set<std::int64_t> finished_;
+  FrameLayout layout_;
 };
+
+std::string littleEndian(std::int64_t value, int bytes = 4) {
+  return {reinterpret_cast<const char*>(&value), static_cast<std::size_t>(bytes)};
+}
+
+std::string riffChunk(const char* id, const std::string& data) {
+  return id + littleEndian(std::ssize(data)) + data + std::string(data.size() % 2, 0);
+}
+
+std::string infoChunkOf(const Credit& credit) {
+  std::string entries;
+  for (const auto& [id, text] :
+       {std::pair("INAM", credit.title), {"IART", credit.author}, {"ICOP", credit.licence}}) {
+    if (!text.empty()) entries += riffChunk(id, text + '\0');
+  }
+  return entries.empty() ? "" : riffChunk("LIST", "INFO" + entries);
+}
 
 class WavSink : public FrameSink {
  public:
   WavSink(std::filesystem::path path, const SinkOptions& options)
-      : path_(std::move(path)), sound_(options.sound), shard_(options.shard) {}
+      : path_(std::move(path)),
+        sound_(options.sound),
+        shard_(options.shard),
+        info_(infoChunkOf(options.credit)) {}
 
   void finish(bool isComplete) override {
     if (!isComplete) return;
-    const auto field = [](std::int64_t value, int size) {
-      return std::string(reinterpret_cast<const char*>(&value), size);
-    };
     const auto size = static_cast<std::int64_t>(std::filesystem::file_size(sound_->path()));
-    const std::string format = field(1, 2) + field(2, 2) +
-                               field(kSampleRate, 4) +  // The format is integer PCM in stereo.
-                               field(kSampleRate * Soundtrack::kBytesPerSample, 4) +
-                               field(Soundtrack::kBytesPerSample, 2) + field(16, 2);
-    std::string bytes = "RIFF" + field(size + kWavHeaderBytes - 8, 4) + "WAVEfmt " +
-                        field(std::ssize(format), 4) + format + "data" + field(size, 4);
+    // The format is integer PCM in stereo.
+    const std::string format = littleEndian(1, 2) + littleEndian(2, 2) + littleEndian(kSampleRate) +
+                               littleEndian(kSampleRate * Soundtrack::kBytesPerSample) +
+                               littleEndian(Soundtrack::kBytesPerSample, 2) + littleEndian(16, 2);
+    std::string bytes = "RIFF" + littleEndian(size + kWavHeaderBytes - 8 + std::ssize(info_)) + "WAVE" +
+                        riffChunk("fmt ", format) + "data" + littleEndian(size);
     PendingFile pending(path_);
     const FileDescriptor file = openForWriting(pending.path());
     for (std::int64_t at = 0; !bytes.empty(); at += std::ssize(bytes)) {
@@ -75,6 +74,8 @@ class WavSink : public FrameSink {
       bytes.resize(std::min<std::int64_t>(size - at, 1 << 20));
       sound_->read(at, std::as_writable_bytes(std::span(bytes)));
     }
+    // The credit comes last, since simple programs expect the samples right after the header.
+    checkWritten(writeAll(file.number(), std::as_bytes(std::span(info_))), path_.string());
     commitShard(pending, path_, shard_);
   }
 
@@ -82,6 +83,7 @@ class WavSink : public FrameSink {
   std::filesystem::path path_;
   std::shared_ptr<const ScratchFile> sound_;
   Shard shard_;
+  std::string info_;
 };
 
 }  // namespace
@@ -95,30 +97,37 @@ void checkOutput(const OutputName& name, const Job& job, const SinkOptions& opti
   for (const std::int64_t frame : name.isSequence() ? name.existingFrames() : std::set<std::int64_t>()) {
     if (frame < job.frameCount) checkNotAnInput(name.pathOf(frame));
   }
-  refuseIf(job.keepsAlpha && !format.alphaLayout,
-           fmt::format("A {} file cannot hold alpha. Use PNG, WebM, GIF or raw frames.", format.extension));
-
+  static_cast<void>(format.layoutFor(job));
+  const int side = std::max(job.size.width, job.size.height);
+  refuseIf(format.kind == OutputKind::Image && side > format.maxImageSize,
+           fmt::format("A {} file can be at most {} pixels a side. Use .png.", format.extension,
+                       format.maxImageSize));
+  refuseIf(options.dpi && format.kind != OutputKind::Image, "Only images can record a --dpi.");
+  refuseIf(options.colors && !format.hasPalette, "Only a GIF has a number of --colors.");
   refuseIf(options.resumes && !name.isSequence(), "--resume needs a sequence of images, such as x_%04d.png.");
   refuseIf(format.kind == OutputKind::Raw && isTerminal(kStandardOutput),
            "Raw frames are not written to a terminal. Pipe them into a program or a file.");
   const std::int64_t wavBytes =
-      job.sampleOf(job.framesOf(options.shard).count()) * Soundtrack::kBytesPerSample + kWavHeaderBytes;
+      job.sampleOf(options.shard.partOf(job.frameCount).count()) * Soundtrack::kBytesPerSample +
+      kWavHeaderBytes;
   refuseIf(format.kind == OutputKind::Audio && wavBytes > std::numeric_limits<std::uint32_t>::max(),
            "A WAV file cannot hold more than 6 hours and 45 minutes.");
-  refuseIf(name.isStill() && options.shard.count > 1,
-           "A single image cannot be sharded. Name a sequence, such as x_%04d.png.");
-  if (name.isSequence()) checkNoLaterFrames(name, job);
-  if (format.kind == OutputKind::Video || format.kind == OutputKind::Audio)
+  refuseIf(name.isStill() && options.shard.count > job.size.height,
+           "The shards of a still are bands of rows, and there are more shards than rows.");
+  if (name.isSequence()) {
+    checkNoLaterFrames(name, job);
+  } else if (format.kind != OutputKind::Raw) {
     checkNotFromAnotherShard(name.pathOf(), options.shard);
+  }
   if (format.kind != OutputKind::Raw) const PendingFile probe(name.pathOf(job.frameCount - 1));
 }
 
 std::unique_ptr<FrameSink> openSink(const OutputName& name, const Job& job, const SinkOptions& options) {
   switch (name.kind()) {
-    case OutputKind::Image: return std::make_unique<ImageSink>(name, job, options);
+    case OutputKind::Image: return openImageSink(name, job, options);
     case OutputKind::Video: return openVideoSink(name, job, options);
     case OutputKind::Audio: return std::make_unique<WavSink>(name.pathOf(), options);
-    default: return std::make_unique<RawSink>();
+    default: return std::make_unique<RawSink>(name.format().layoutFor(job));
   }
 }
 

@@ -15,6 +15,10 @@ class FrameSink {
   virtual ~FrameSink() = default;
 
   [[nodiscard]] virtual FrameLayout layout() const { return {}; }
+  /// See OutputFormat::isLinear.
+  [[nodiscard]] virtual bool isLinear() const { return false; }
+  /// Returns the rows that a sink of bands wants, counted from the top.
+  [[nodiscard]] virtual Range rows() const { return {}; }
   /// If this is false, write() is called for several frames at once.
   [[nodiscard]] virtual bool needsOrder() const { return true; }
   [[nodiscard]] virtual bool wants(std::int64_t /*frame*/) const { return true; }
@@ -28,6 +32,9 @@ struct SinkOptions {
   int jpegQuality = 92;
   std::optional<int> crf;           // The video encoder's constant rate factor. Lower is better.
   std::string preset = "veryfast";  // This is for x264.
+  std::optional<int> colors;        // The size of a GIF's palette.
+  std::optional<double> dpi;
+  Credit credit;
   bool resumes = false;
   Shard shard;
   std::string jobId;                         // A sequence needs this; see jobIdOf().
@@ -42,6 +49,8 @@ void checkOutput(const OutputName& name, const Job& job, const SinkOptions& opti
 /// Opens an output that checkOutput() has accepted. Throws Error. The job must outlive the sink.
 [[nodiscard]] std::unique_ptr<FrameSink> openSink(const OutputName& name, const Job& job,
                                                   const SinkOptions& options);
+[[nodiscard]] std::unique_ptr<FrameSink> openImageSink(const OutputName& name, const Job& job,
+                                                       const SinkOptions& options);
 [[nodiscard]] std::unique_ptr<FrameSink> openVideoSink(const OutputName& name, const Job& job,
                                                        const SinkOptions& options);
 

@@ -23,12 +23,16 @@ struct Segment {
 };
 
 std::vector<Segment> segmentsOf(const Job& job) {
-  std::vector<Segment> segments = {{0, sampleAt(job.input.secondsAt(0))}};
+  const auto secondsAt = [&](std::int64_t frame) {
+    const Subframe at = job.subframeOf(frame);
+    return job.input.secondsAt(at.frame, at.fraction);
+  };
+  std::vector<Segment> segments = {{0, sampleAt(secondsAt(0))}};
   for (std::int64_t frame = 1; job.input.replay && frame < job.frameCount; ++frame) {
-    const double seconds = job.input.secondsAt(frame);
-    const bool isPaused = seconds == job.input.secondsAt(frame - 1);
+    const double seconds = secondsAt(frame);
+    const bool isPaused = seconds == secondsAt(frame - 1);
     const Segment next = {job.sampleOf(frame), isPaused ? std::nullopt : std::optional(sampleAt(seconds)),
-                          frame};
+                          job.subframeOf(frame).frame};
     const Segment& last = segments.back();
     const std::int64_t drift = last.shaderStart.value_or(0) + next.start - last.start - sampleAt(seconds);
     const bool continuesLast =
@@ -40,13 +44,32 @@ std::vector<Segment> segmentsOf(const Job& job) {
   return segments;
 }
 
+/// Audio that already repeats stays exactly as it is.
+void crossFade(const Job& job, std::int64_t first, std::span<const StereoSample> fading,
+               std::span<StereoSample> samples) {
+  for (std::int64_t i = 0; i < std::ssize(samples); ++i) {
+    const double weight =
+        job.crossFade.weightAt(static_cast<double>(first + i) * job.frameRate() / kSampleRate);
+    samples[i] = samples[i] + (fading[i] + samples[i] * -1) * static_cast<float>(weight);
+  }
+}
+
 }  // namespace
 
 Soundtrack renderSoundtrack(const std::shared_ptr<const CompiledShader>& shader,
-                            const std::vector<FfmpegInput>& inputs, const Job& job, FrameRange frames) {
+                            const std::vector<FfmpegInput>& inputs, const Job& job, Range frames) {
   std::list<AudioFile> files(inputs.begin(), inputs.end());
   std::optional<SoundPass> pass;
   if (shader->soundPass()) pass.emplace(shader);
+  const auto mix = [&](std::int64_t first, std::vector<StereoSample>& mixed, const FrameInput& input) {
+    if (pass) pass->render(first, mixed, input);
+    if (const auto cut = pass ? pass->takeLoopOverrun() : std::nullopt) throw SystemError({cut->diagnostic});
+    std::vector<StereoSample> samples(mixed.size());
+    for (AudioFile& file : files) {
+      file.read(first, samples, ReadMode::Blocking);
+      std::ranges::transform(mixed, samples, mixed.begin(), std::plus());
+    }
+  };
   const std::vector<Segment> segments = segmentsOf(job);
   const std::int64_t end = job.sampleOf(frames.end);
   Soundtrack soundtrack;
@@ -57,13 +80,12 @@ Soundtrack renderSoundtrack(const std::shared_ptr<const CompiledShader>& shader,
     mixed.assign(std::min({end, at + kSamplesPerBlock, next == segments.end() ? end : next->start}) - at, {});
     if (segment.shaderStart) {
       const std::int64_t first = *segment.shaderStart + at - segment.start;
-      if (pass) pass->render(first, mixed, job.input.at(segment.frame));
-      if (const auto cut = pass ? pass->takeLoopOverrun() : std::nullopt)
-        throw SystemError({cut->diagnostic});
-      std::vector<StereoSample> samples(mixed.size());
-      for (AudioFile& file : files) {
-        file.read(first, samples, ReadMode::Blocking);
-        std::ranges::transform(mixed, samples, mixed.begin(), std::plus());
+      mix(first, mixed, job.input.at(segment.frame));
+      // A file that sets the loop's length has nothing after its end.
+      if (at < job.sampleOf(job.crossFade.frames) && !job.audioEnd) {
+        std::vector<StereoSample> afterEnd(mixed.size());
+        mix(first + job.sampleOf(job.frameCount), afterEnd, job.input.at(segment.frame));
+        crossFade(job, at, afterEnd, mixed);
       }
     }
     std::vector<std::int16_t> pcm;

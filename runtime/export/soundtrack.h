@@ -22,6 +22,6 @@ struct Soundtrack {
 /// Throws Error.
 [[nodiscard]] Soundtrack renderSoundtrack(const std::shared_ptr<const CompiledShader>& shader,
                                           const std::vector<FfmpegInput>& inputs, const Job& job,
-                                          FrameRange frames);
+                                          Range frames);
 
 }  // namespace mainimage

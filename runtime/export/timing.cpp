@@ -29,7 +29,7 @@ class TimingSink : public FrameSink {
 FrameTimes timeFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,
                       const Job& job) {
   const auto count = static_cast<double>(job.frameCount);
-  const FrameRange all = {0, kWarmUpFrames + job.frameCount};
+  const Range all = {0, kWarmUpFrames + job.frameCount};
   FrameTimes times;
   Stopwatch stopwatch;
   Renderer renderer(shader, job.size);

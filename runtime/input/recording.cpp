@@ -120,6 +120,20 @@ double Recording::typicalFrameRate() const {
   return std::clamp(std::round(*median), 1.0, 1000.0);
 }
 
+std::vector<double> Recording::timeline() const {
+  constexpr double kMaxGapSeconds = 600;  // A longer gap is a sleeping computer, or a change of the clock.
+  std::vector<double> times = {0};
+  for (std::size_t i = 1; i <= frames.size(); ++i) {
+    const FrameInput& input = frames[std::min(i, frames.size() - 1)].input;
+    const double gap = (input.date - frames[i - 1].input.date).count();
+    // Unlike the date, iTimeDelta misses pauses and follows the playback speed.
+    times.push_back(times.back() + (gap > 0 && gap < kMaxGapSeconds
+                                        ? gap
+                                        : std::clamp(input.secondsSinceLastFrame, 1e-3, kMaxGapSeconds)));
+  }
+  return times;
+}
+
 Recording parseRecording(std::string_view bytes, const std::string& name) {
   const std::string text = decodeText(bytes);
   const std::vector<std::string_view> lines = splitLines(trim(text));

@@ -31,6 +31,8 @@ struct Recording {
 
   /// Returns the median frame rate, rounded.
   [[nodiscard]] double typicalFrameRate() const;
+  /// Returns the seconds of real time at which each frame was shown, and then the end of the last one.
+  [[nodiscard]] std::vector<double> timeline() const;
 };
 
 /// Both throw InputError.

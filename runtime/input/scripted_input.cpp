@@ -4,6 +4,37 @@
 #include <cmath>
 
 namespace mainimage {
+namespace {
+
+/// Returns the input at `fraction` of the way to the next frame. Only what moves smoothly is interpolated.
+FrameInput inputBetween(const Recording& recording, std::int64_t frame, double fraction) {
+  FrameInput input = recording.frames.at(frame).input;
+  if (fraction == 0) return input;
+  if (frame + 1 == std::ssize(recording.frames)) {
+    input.seconds += input.secondsSinceLastFrame * fraction;
+    return input;
+  }
+  const FrameInput& next = recording.frames[frame + 1].input;
+  const auto approach = [&](auto& value, auto target) {
+    value += (target - value) * std::min(fraction, 1.0);
+  };
+  // During a pause, and across a jump in time, the step differs from iTimeDelta.
+  if (const double step = next.seconds - input.seconds;
+      std::abs(step - next.secondsSinceLastFrame) <= 0.1 * std::abs(step)) {
+    input.seconds += step * fraction;
+    approach(input.date, next.date);
+  }
+  if (input.mouse.iMouse[2] > 0 && input.mouse.iMouse[2] == next.mouse.iMouse[2]) {
+    for (const int axis : {0, 1}) approach(input.mouse.iMouse[axis], next.mouse.iMouse[axis]);
+  }
+  if (input.mouse.hasHovered) {
+    approach(input.mouse.hover.x, next.mouse.hover.x);
+    approach(input.mouse.hover.y, next.mouse.hover.y);
+  }
+  return input;
+}
+
+}  // namespace
 
 std::int64_t ScriptedInput::prerollFrames() const {
   return replay ? 0 : std::llround(std::clamp(startSeconds, 0.0, prerollSeconds) * framesPerSecond);
@@ -17,8 +48,7 @@ std::int64_t ScriptedInput::earliestFrame(bool hasFeedback) const {
 
 FrameInput ScriptedInput::at(std::int64_t frame, double fraction) const {
   if (replay) {
-    FrameInput input = replay->frames.at(frame).input;
-    input.seconds = secondsAt(frame, fraction);
+    FrameInput input = inputBetween(*replay, frame, fraction);
     for (const auto& [name, value] : uniforms) input.uniforms[name] = value;
     return input;
   }
@@ -32,10 +62,7 @@ FrameInput ScriptedInput::at(std::int64_t frame, double fraction) const {
 }
 
 double ScriptedInput::secondsAt(std::int64_t frame, double fraction) const {
-  if (replay) {
-    const FrameInput& input = replay->frames.at(frame).input;
-    return input.seconds + input.secondsSinceLastFrame * fraction;
-  }
+  if (replay) return inputBetween(*replay, frame, fraction).seconds;
   const auto duration = [&](std::int64_t frames) {
     return (static_cast<double>(frames) + fraction) / framesPerSecond;
   };

@@ -9,7 +9,7 @@
 #include "compat/base/text.h"
 #include "compat/media/media_format.h"
 #include "compat/os/temporary_file.h"
-#include "runtime/export/image_encoders.h"
+#include "runtime/export/image/image_encoder.h"
 #include "runtime/media/file_texture.h"
 #include "runtime/media/image/image_tags.h"
 #include "runtime/media/stand_in/stand_in.h"

@@ -55,7 +55,8 @@ gl::FullscreenProgram startProgram(const CompiledShader& compiled, const Pass& p
           translated,
           {.stage = isCompute ? Stage::Compute : Stage::Fragment,
            .format = target ? compiled.targets[*target].format : PixelFormat::Rgba32F,
-           .isOpaque = pass.kind == PassKind::Image && !options.keepAlpha}};
+           .isOpaque = pass.kind == PassKind::Image && !options.keepAlpha,
+           .isTiled = pass.kind == PassKind::Image && options.allowsTiles}};
 }
 
 void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {

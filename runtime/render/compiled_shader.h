@@ -26,6 +26,7 @@ struct CompileOptions {
   bool keepAlpha = false;         // By default the image is opaque, as on Shadertoy.
   bool keepUnreadPasses = false;  // This lets an inspector show buffers that nothing reads.
   bool keepFloatImage = false;    // This keeps the Image pass's values unclamped.
+  bool allowsTiles = false;       // A Renderer may then be given a tile size.
   /// If this is set, fragment shaders are used unless computeMatchesFragment().
   bool probesCompute = false;
   /// Renderer::takeLoopOverrun returns the results. On a GPU, every value except Guard is treated as None.

@@ -5,6 +5,19 @@
 #include "runtime/render/buffer_sizes.h"
 
 namespace mainimage {
+namespace {
+
+bool isAmong(const Step& step, Passes passes) {
+  switch (passes) {
+    case Passes::OnlyFeedback: return step.hasFeedback;
+    // An Image pass that discards counts as feedback, but drawing it again advances no simulation.
+    case Passes::OnlyStateless: return !step.hasFeedback || step.target == kImageTarget;
+    case Passes::OnlyImage: return step.target == kImageTarget;
+    default: return true;
+  }
+}
+
+}  // namespace
 
 UniformValue valueOf(const BoundUniform& uniform, const FrameInput& input, const PassInfo& pass) {
   const auto overriding = input.uniforms.find(uniform.name);
@@ -13,8 +26,10 @@ UniformValue valueOf(const BoundUniform& uniform, const FrameInput& input, const
   return isOverridden ? overriding->second : valueOf(uniform.binding, input, pass);
 }
 
-Renderer::Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std::optional<Slicing> slicing)
+Renderer::Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std::optional<Slicing> slicing,
+                   std::optional<Size> tileSize)
     : shader_(std::move(shader)),
+      tileSize_(tileSize),
       slicing_(slicing.value_or(shader_->device.isSoftware ? Slicing::Off : Slicing::Coarse)),
       canvas_(shader_->device) {
   resize(size);
@@ -28,10 +43,7 @@ FrameState Renderer::drawUntil(TimePoint deadline, const FrameInput& input, Pass
   const std::vector<Step>& steps = shader_->plan.steps;
   for (std::size_t i = std::exchange(nextStep_, std::nullopt).value_or(0); i < steps.size(); ++i) {
     const Step& step = steps[i];
-    // An Image pass that discards counts as feedback, but drawing it again advances no simulation.
-    const bool redrawsImage = passes == Passes::OnlyStateless && step.target == kImageTarget;
-    if (passes != Passes::All && !redrawsImage && step.hasFeedback != (passes == Passes::OnlyFeedback))
-      continue;
+    if (!isAmong(step, passes)) continue;
     const FrameState state = drawPassUntil(deadline, step, input, {});
     if (state == FrameState::Finished) drawnInFrame_.set(step.target);
     const bool isLate =
@@ -62,10 +74,17 @@ double Renderer::progress() const {
 }
 
 void Renderer::resize(Size size) {
-  shader_->device.checkFits(size, "the image");
+  shader_->device.checkFits(tileSize_.value_or(size), "the image");
   cancelFrame();
   size_ = size;
   shapeTargets();
+}
+
+bool Renderer::moveTile(Tile tile) {
+  if (std::exchange(tile_, tile) == tile) return false;
+  if (shader_->plan.steps.back().discards) targets_[kImageTarget].clear();
+  lastPassInputs_[kImageTarget].reset();
+  return true;
 }
 
 void Renderer::rewind() {
@@ -96,6 +115,7 @@ void Renderer::shapeTargets() {
   for (int target = 0; target < kTargetCount; ++target) {
     gl::TextureLayout layout = shader_->targets[target];
     if (target != kCubeTarget) layout.size = sized[target] ? targets_[target].layout().size : size_;
+    if (target == kImageTarget) layout.size = tileSize_.value_or(size_);
     const bool isOpaque = target == kImageTarget && !shader_->keepsAlpha;
     targets_[target].reshape(canvas_, layout, {0, 0, 0, isOpaque ? 1.F : 0.F});
   }
@@ -176,6 +196,7 @@ void Renderer::drawSlice(const CompiledPass& pass, const gl::Texture& destinatio
     std::erase_if(regions, [&](const gl::Tiles& tiles) { return tiles.face != face; });
     if (regions.empty()) continue;
     pass.program.set("mi_face", {1.0 * face});
+    pass.program.set("mi_imageTile", {1.0 * tile_.left, 1.0 * tile_.bottom, 1.0 * tile_.spacing});
     for (const BoundUniform& uniform : pass.uniforms) {
       if (uniform.binding.semantic == UniformSemantic::CubeFace)
         gl::upload(uniform.active, std::array{1.0 * face});
@@ -209,7 +230,8 @@ PassInfo Renderer::infoOf(const Step& step, const FrameInput& input) const {
   const auto sizeOf = [](const gl::TextureLayout& layout) {
     return std::array<double, 3>{1.0 * layout.size.width, 1.0 * layout.size.height, 1.0 * layout.depth};
   };
-  PassInfo info{targets_[step.target].layout().size, size_, shader_->passes[step.pass].channelCount};
+  PassInfo info{step.target == kImageTarget ? size_ : targets_[step.target].layout().size, size_,
+                shader_->passes[step.pass].channelCount};
   for (int i = 0; i < info.channelCount; ++i) {
     const Channel& channel = shader_->shader.passes[step.pass].channels[i];
     const auto& file = shader_->passes[step.pass].files[i];

@@ -20,6 +20,16 @@ enum class Passes {
   All,
   OnlyFeedback,   // These are enough for a frame that is not shown.
   OnlyStateless,  // These draw the same frame again at another time, as motion blur does.
+  OnlyImage,      // This draws another tile of the same frame.
+};
+
+/// Places the pixels that the Image pass draws within the whole image.
+struct Tile {
+  int left = 0;
+  int bottom = 0;
+  int spacing = 1;  // Only one pixel in this many is drawn along each side.
+
+  bool operator==(const Tile&) const = default;
 };
 
 enum class FrameState {
@@ -39,8 +49,10 @@ class Renderer {
   using TimePoint = std::chrono::steady_clock::time_point;
 
   /// Throws InputError if the driver cannot draw at that size. By default, slicing is coarse on a GPU, and
-  /// off on a software renderer, which has no watchdog timeout.
-  Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std::optional<Slicing> slicing = {});
+  /// off on a software renderer, which has no watchdog timeout. With `tileSize`, image() holds only that many
+  /// pixels, so `size` may exceed the driver's limit unless a buffer has it too.
+  Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std::optional<Slicing> slicing = {},
+           std::optional<Size> tileSize = {});
 
   /// A pass whose inputs have not changed is skipped. Returns whether any pass ran. Throws InputError if a
   /// buffer's size cannot be computed or is too large.
@@ -67,6 +79,8 @@ class Renderer {
 
   /// As on Shadertoy, buffers keep their bottom left corner, unscaled.
   void resize(Size size);
+  /// Chooses the tile to draw next, and returns whether it is another one.
+  bool moveTile(Tile tile);
   /// Clears the buffers. Resetting the time is up to the caller.
   void rewind();
   /// Rewinds and resizes as was recorded. Call this before drawing the frame's input.
@@ -118,6 +132,8 @@ class Renderer {
 
   std::shared_ptr<const CompiledShader> shader_;
   Size size_;
+  std::optional<Size> tileSize_;
+  Tile tile_;
   Slicing slicing_;
   gl::Canvas canvas_;
   InputTextures inputTextures_;

@@ -2,7 +2,7 @@
 
 #include "compat/formats/common/collection.h"
 #include "compat/os/files.h"
-#include "runtime/export/image_encoders.h"
+#include "runtime/export/image/image_encoder.h"
 
 namespace mainimage::test {
 

@@ -43,18 +43,6 @@ void printPortResult(const PortOptions& options, const std::string& name, const 
   if (!result.entry.empty()) printResult(printable(result.entry) + '\n');
 }
 
-/// Loads every shader first, which marks its files as inputs that must not be overwritten. Otherwise one port
-/// could overwrite the files of a shader that is ported later.
-void protectAllInputs(const PortOptions& options) {
-  forEachShader({options.source}, options.loading,
-                [](const std::string&, const std::function<Shader()>& load) {
-                  try {
-                    load();
-                  } catch (const Error&) {  // The error is reported later, when the shader is ported.
-                  }
-                });
-}
-
 int runPort(const PortOptions& options) {
   std::optional<gl::HeadlessContext> context;
   Porter porter(options.job, options.loading.media(), [&]() -> const gl::Device& {
@@ -76,7 +64,7 @@ int runPort(const PortOptions& options) {
   if (options.job.usesSubfolders) {
     const std::filesystem::path source = options.source;
     if (options.job.mayReplace && (is_directory(source) || is_regular_file(source)))
-      protectAllInputs(options);
+      protectEveryShader(options.source, options.loading);
     forEachShader({options.source}, options.loading, portOne);
   } else {
     portOne(withoutQuery(options.source), [&] { return options.loading.load(options.source); });

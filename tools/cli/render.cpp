@@ -1,50 +1,26 @@
 #include <fmt/format.h>
 
+#include "compat/base/text.h"
 #include "compat/os/files.h"
 #include "compat/os/interruption.h"
-#include "player/export/export_process.h"
 #include "player/export/selection_transfer.h"
+#include "runtime/export/batch_names.h"
+#include "runtime/export/equirect.h"
 #include "runtime/export/export_frames.h"
 #include "runtime/export/job_id.h"
-#include "runtime/export/sinks.h"
 #include "runtime/export/soundtrack.h"
+#include "runtime/export/tiles.h"
 #include "runtime/gl/headless_context.h"
 #include "runtime/inspect/unfed_inputs.h"
 #include "runtime/render/test_signals.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/options/driver_options.h"
-#include "tools/cli/options/job_options.h"
-#include "tools/cli/options/live_options.h"
-#include "tools/cli/options/option_values.h"
-#include "tools/cli/options/source_options.h"
+#include "tools/cli/options/render_options.h"
 #include "tools/cli/terminal/progress.h"
 
 namespace mainimage {
 namespace {
 
-constexpr int kMaxShards = 1'000'000;
 constexpr std::int64_t kLongPreroll = 3600;
-
-struct RenderOptions {
-  std::string source;
-  std::string output;
-  SourceOptions loading;
-  DriverOptions driver;
-  JobOptions job;
-  SinkOptions sink;
-  LiveOverrides live;
-  bool usesStandIns = false;
-  bool usesTestSignals = false;
-  bool isMuted = false;
-  bool isForPlayer = false;
-};
-
-Shard parseShard(const std::string& text) {
-  const char* form = "--shard I/N with I from 1 to N";
-  const auto [number, count] = parseCountPair(text, '/', kMaxShards, form);
-  if (number > count) throw CLI::ValidationError(fmt::format("Expected {}.", form));
-  return {number, count};
-}
 
 /// Throws InputError if the file is not there.
 FfmpegInput requireFile(const LiveSource& source) {
@@ -53,21 +29,21 @@ FfmpegInput requireFile(const LiveSource& source) {
   return *file;
 }
 
-Job chooseJob(const RenderOptions& options, const OutputName& output) {
+Job chooseJob(const RenderOptions& options, const Shader& shader, const OutputName& output) {
   if (const LiveSource video = {ChannelKind::Webcam, {options.live.webcam, true}}; isFileSource(video))
     requireFile(video);
   const std::optional<LiveSource> audio = options.live.audioFile();
   if (!options.live.audio.empty() && !audio)
     throw InputError("needs-file", "Rendering does not run in real time, so --audio must name a file.");
-  if (!audio) return options.job.jobFor(output);
+  if (!audio) return options.job.jobFor(shader, output);
   const FfmpegInput file = requireFile(*audio);
-  if (!options.job.takesLengthFromAudio(output)) return options.job.jobFor(output);
+  if (!options.job.takesLengthFromAudio(output)) return options.job.jobFor(shader, output);
   AudioFile music(file);
   const std::int64_t length = music.length();
   // If the output has sound, the soundtrack reports the damage.
   if (const auto damage = music.check(); damage && (options.isMuted || !output.format().holdsSound()))
     report(*damage);
-  return options.job.jobFor(output, length);
+  return options.job.jobFor(shader, output, length);
 }
 
 /// Rejects a shader that reads a device or SoundCloud, since an offline render would silently leave that
@@ -104,17 +80,13 @@ struct Inputs {
   bool hasSound = false;
 };
 
-Inputs loadInputs(const RenderOptions& options, const OutputName& output) {
-  const SourceOptions& loading = options.loading;
-  const std::string selection = options.isForPlayer ? readStandardInput() : "";
-  Inputs inputs = {selection.empty() ? loading.load(options.source)
-                                     : loadDescribedSelection(
-                                           selection, std::bind_front(&SourceOptions::openAddress, loading)),
-                   loading.media()};
+Inputs chooseInputs(const RenderOptions& options, Shader loaded, const OutputName& output, bool needsImage) {
+  Inputs inputs = {std::move(loaded), options.loading.media()};
   auto& [shader, media, audioFiles, hasSound] = inputs;
   options.live.applyTo(shader);
   if (options.usesTestSignals) bindTestSignals(shader, media);
   report(shader.notes);
+  if (options.job.isEquirect()) projectToEquirect(shader);
   if (options.usesStandIns) media = media.withStandIns();
   const bool wantsSound = output.format().holdsSound() && !options.isMuted;
   const std::set<LiveSource> audioSources =
@@ -125,7 +97,8 @@ Inputs loadInputs(const RenderOptions& options, const OutputName& output) {
     audioFiles.push_back(file.value());
   }
   const bool isWav = output.kind() == OutputKind::Audio;
-  if (isWav) std::erase_if(shader.passes, [](const Pass& pass) { return pass.kind != PassKind::Sound; });
+  if (!needsImage)
+    std::erase_if(shader.passes, [](const Pass& pass) { return pass.kind != PassKind::Sound; });
   media.requireAll(shader);
   hasSound = wantsSound &&
              (!audioFiles.empty() || std::ranges::count(shader.passes, PassKind::Sound, &Pass::kind) > 0);
@@ -137,79 +110,183 @@ Inputs loadInputs(const RenderOptions& options, const OutputName& output) {
   return inputs;
 }
 
-int render(RenderOptions options) {
-  const OutputName output(options.output);
-  const Job job = chooseJob(options, output);
-  Inputs inputs = loadInputs(options, output);
+/// Renders one shader to one output.
+class Render {
+ public:
+  /// In a batch, `place` says which shader this is, and the progress bar counts shaders.
+  Render(RenderOptions options, Shader shader, ProgressBar& progress, std::optional<Shard> place = {})
+      : options_(std::move(options)),
+        output_(options_.output),
+        job_(chooseJob(options_, shader, output_)),
+        loop_(options_.job.loopFor(job_)),
+        progress_(progress),
+        place_(place) {
+    options_.sink.credit = creditOf(shader);
+    options_.sink.report = [this](const Diagnostic& diagnostic) {
+      progress_.erase();
+      report(diagnostic);
+    };
+    inputs_ = chooseInputs(options_, std::move(shader), output_, !isWav() || searchesPeriod());
+  }
 
-  ProgressBar progress(options.isForPlayer);
-  options.sink.report = [&](const Diagnostic& diagnostic) {
-    progress.erase();
-    report(diagnostic);
-  };
-  StopGate gate;
-  std::unique_ptr<FrameSink> sink;
-  // Compiling or drawing may hang, so the signal-handling thread closes the output and exits.
-  const Interruption interruption([&](int signal) {
+  /// The context is made only when it is needed, and is kept for the next shader.
+  void run(std::optional<gl::HeadlessContext>& context) {
+    // Compiling or drawing may hang, so the signal-handling thread closes the output and exits.
+    const Interruption interruption(std::bind_front(&Render::exitAfterSignal, this));
+    if (!searchesPeriod()) prepareOutput();
+    compile((context ? *context : context.emplace(options_.driver.context)).device());
+    if (loop_ && (!isWav() || searchesPeriod())) report(makeSeamless(job_, compiled_, *loop_));
+    if (loop_ && isWav()) job_.crossFade = crossFadeFor(job_, *loop_);
+    if (searchesPeriod()) prepareOutput();
+
+    const Range frames =
+        output_.isStill() ? Range{0, job_.frameCount} : options_.sink.shard.partOf(job_.frameCount);
+    if (inputs_.hasSound) {
+      const Soundtrack soundtrack = renderSoundtrack(compiled_, inputs_.audioFiles, job_, frames);
+      options_.sink.sound = soundtrack.file;
+      report(soundtrack.warnings);
+    }
+    if (output_.isSequence()) {
+      const std::string settings =
+          fmt::format("{} {}", static_cast<int>(options_.driver.backend), options_.sink.jpegQuality);
+      options_.sink.jobId = jobIdOf(*compiled_, job_, settings);
+    }
+    if (const auto ticket = gate_.enter(); !sink_) sink_ = openSink(output_, job_, options_.sink);
+    if (!isWav()) drawFrames(frames);
+    const auto ticket = gate_.enter();
+    progress_.erase();
+    std::exchange(sink_, nullptr)->finish(true);
+  }
+
+ private:
+  [[nodiscard]] bool isWav() const { return output_.kind() == OutputKind::Audio; }
+  [[nodiscard]] bool searchesPeriod() const { return loop_ && !loop_->hasLength; }
+
+  void prepareOutput() {
+    const auto ticket = gate_.enter();
+    // Many files usually get a folder of their own. If that cannot be made, checkOutput() says why.
+    std::error_code ignored;
+    if (output_.isSequence() || options_.rendersAll)
+      std::filesystem::create_directories(output_.pathOf().parent_path(), ignored);
+    checkOutput(output_, job_, options_.sink);
+    // ffmpeg starts while the shader compiles, unless it needs the sound first.
+    if (output_.kind() == OutputKind::Video && !inputs_.hasSound)
+      sink_ = openSink(output_, job_, options_.sink);
+  }
+
+  void compile(const gl::Device& device) {
+    const bool isBand = output_.isStill() && options_.sink.shard.count > 1;
+    isTiled_ = output_.kind() == OutputKind::Image && (isBand || needsTiles(job_, device));
+    compiling_ = options_.driver.compileOptions(device, inputs_.media);
+    compiling_.keepAlpha = job_.keepsAlpha;
+    compiling_.loopCheck = LoopCheck::Detect;
+    compiling_.keepFloatImage = output_.format().layoutFor(job_).drawnFormat() != PixelFormat::Rgba8;
+    compiling_.allowsTiles = isTiled_ || loop_;
+    compiled_ = compileShader(device, std::move(inputs_.shader), compiling_);
+    // A WAV file is made without the passes that may declare the uniforms.
+    if (!isWav()) compiled_->checkSettable(job_.input.uniforms);
+    report(compiled_->warnings);
+    report(findUnfedInputs(*compiled_, job_.drawnFrame(job_.subframeOf(job_.frameCount - 1)).input.uniforms));
+    refuseDevices(*compiled_, options_.usesStandIns);
+    requireOneDate(options_, *compiled_, inputs_.hasSound);
+  }
+
+  void drawFrames(Range frames) {
+    if (const std::int64_t count = job_.input.prerollFrames();
+        compiled_->plan.hasFeedback() && count >= kLongPreroll) {
+      report({Severity::Note, "preroll",
+              fmt::format("Running {} frames of feedback up to --start. --preroll shortens this.", count)});
+    }
+    const auto onProgress = [this](std::int64_t done, std::int64_t total) {
+      if (place_) return progress_.update(place_->number - 1, place_->count, "shaders");
+      progress_.update(done, total, isTiled_ ? "bands" : "frames");
+    };
+    std::ranges::for_each(
+        exportFrames(compiled_, compiling_, job_, frames, *sink_, gate_, onProgress, isTiled_),
+        options_.sink.report);
+  }
+
+  void exitAfterSignal(int signal) {
     // A write to a pipe blocks for as long as its reader does not read.
     std::error_code missing;
     const bool isPipe =
-        output.kind() == OutputKind::Raw || std::filesystem::is_fifo(output.pathOf(), missing);
-    if (!gate.close(isPipe ? std::chrono::seconds(2) : std::chrono::hours(24))) std::_Exit(128 + signal);
-    progress.erase();
+        output_.kind() == OutputKind::Raw || std::filesystem::is_fifo(output_.pathOf(), missing);
+    if (!gate_.close(isPipe ? std::chrono::seconds(2) : std::chrono::hours(24))) std::_Exit(128 + signal);
+    progress_.erase();
     try {
-      if (sink) sink->finish(false);
+      if (sink_) sink_->finish(false);
     } catch (const std::exception& error) {
       std::fputs(fmt::format("mainimage: {}\n", error.what()).c_str(), stderr);
     }
     std::_Exit(128 + signal);
-  });
-
-  std::shared_ptr<void> ticket = gate.enter();
-  // A sequence usually gets a folder of its own. If that cannot be made, checkOutput() says why.
-  std::error_code ignored;
-  if (output.isSequence()) std::filesystem::create_directories(output.pathOf().parent_path(), ignored);
-  checkOutput(output, job, options.sink);
-  // ffmpeg starts while the shader compiles, unless it needs the sound first.
-  if (output.kind() == OutputKind::Video && !inputs.hasSound) sink = openSink(output, job, options.sink);
-  ticket.reset();
-
-  const gl::HeadlessContext context(options.driver.context);
-  CompileOptions compileOptions = options.driver.compileOptions(context.device(), inputs.media);
-  compileOptions.keepAlpha = job.keepsAlpha;
-  compileOptions.loopCheck = LoopCheck::Detect;
-  compileOptions.keepFloatImage = output.format().layoutFor(job).format != PixelFormat::Rgba8;
-  const auto compiled = compileShader(context.device(), std::move(inputs.shader), compileOptions);
-  // A WAV file is made without the passes that may declare the uniforms.
-  const bool isWav = output.kind() == OutputKind::Audio;
-  if (!isWav) compiled->checkSettable(job.input.uniforms);
-  report(compiled->warnings);
-  report(findUnfedInputs(*compiled, job.input.at(job.frameCount - 1).uniforms));
-  refuseDevices(*compiled, options.usesStandIns);
-  requireOneDate(options, *compiled, inputs.hasSound);
-
-  const FrameRange frames = job.framesOf(options.sink.shard);
-  if (inputs.hasSound) {
-    const Soundtrack soundtrack = renderSoundtrack(compiled, inputs.audioFiles, job, frames);
-    options.sink.sound = soundtrack.file;
-    report(soundtrack.warnings);
   }
-  if (output.isSequence()) {
-    const std::string settings =
-        fmt::format("{} {}", static_cast<int>(options.driver.backend), options.sink.jpegQuality);
-    options.sink.jobId = jobIdOf(*compiled, job, settings);
-  }
-  if (const auto opening = gate.enter(); !sink) sink = openSink(output, job, options.sink);
-  if (const std::int64_t count = job.input.prerollFrames();
-      compiled->plan.hasFeedback() && count >= kLongPreroll)
-    report({Severity::Note, "preroll",
-            fmt::format("Running {} frames of feedback up to --start. --preroll shortens this.", count)});
-  if (!isWav)
-    std::ranges::for_each(exportFrames(compiled, compileOptions, job, frames, *sink, gate,
-                                       std::bind_front(&ProgressBar::update, &progress)),
-                          options.sink.report);
-  ticket = gate.enter();
-  std::exchange(sink, nullptr)->finish(true);
+
+  RenderOptions options_;
+  OutputName output_;
+  Job job_;
+  std::optional<LoopRequest> loop_;
+  ProgressBar& progress_;
+  std::optional<Shard> place_;
+  Inputs inputs_;
+  bool isTiled_ = false;
+  CompileOptions compiling_;
+  std::shared_ptr<const CompiledShader> compiled_;
+  StopGate gate_;
+  std::unique_ptr<FrameSink> sink_;
+};
+
+/// A shard of a batch renders some of its shaders, each of them whole.
+int renderAll(RenderOptions options, ProgressBar& progress) {
+  if (options.output == "-")
+    throw InputError("bad-output",
+                     "--all writes one file for each shader. Name a folder, or clips/{title}.mp4.");
+  BatchNames names(options.output);
+  const OutputName checked(BatchNames(names).next(""));
+  const std::int64_t count = protectEveryShader(options.source, options.loading);
+  const Range own = std::exchange(options.sink.shard, {}).partOf(count);
+  std::optional<gl::HeadlessContext> context;
+  ExitStatus worst = kSuccess;
+  std::int64_t index = -1;
+  std::int64_t failures = 0;
+  forEachShader({options.source}, options.loading,
+                [&](const std::string& name, const std::function<Shader()>& load) {
+                  const bool isOwn = ++index >= own.first && index < own.end;
+                  try {
+                    // The other shards' shaders take their names too, so that no two shards choose the same.
+                    Shader shader = load();
+                    options.output = names.next(shader.info.title);
+                    if (!isOwn) return;
+                    Render(options, std::move(shader), progress,
+                           Shard{static_cast<int>(index - own.first + 1), static_cast<int>(own.count())})
+                        .run(context);
+                    printResult(printable(options.output) + '\n');
+                  } catch (const Error& error) {
+                    if (!isOwn) return;
+                    progress.erase();
+                    report(error.diagnostics(), name);
+                    worst = std::max(worst, statusOf(error));
+                    ++failures;
+                  }
+                });
+  if (failures > 0)
+    report({Severity::Error, "batch",
+            fmt::format("{} of {} shaders could not be rendered.", failures, own.count())});
+  return worst;
+}
+
+int render(const RenderOptions& options) {
+  ProgressBar progress(options.isForPlayer);
+  if (options.rendersAll) return renderAll(options, progress);
+  const OutputName checked(options.output);  // A wrong name is refused before anything is read or downloaded.
+  std::optional<gl::HeadlessContext> context;
+  const SourceOptions& loading = options.loading;
+  const std::string selection = options.isForPlayer ? readStandardInput() : "";
+  Render(options,
+         selection.empty()
+             ? loading.load(options.source)
+             : loadDescribedSelection(selection, std::bind_front(&SourceOptions::openAddress, loading)),
+         progress)
+      .run(context);
   return kSuccess;
 }
 
@@ -217,49 +294,11 @@ int render(RenderOptions options) {
 
 Runner defineRender(CLI::App& command) {
   const auto options = std::make_shared<RenderOptions>();
-  command.add_option("SOURCE", options->source, kSourceForms)->type_name("")->required();
-  command
-      .add_option("-o,--output", options->output,
-                  "x.png or x.jpg (the last frame), x_%04d.png (every frame), x.mp4, x.webm, x.gif, x.wav, "
-                  "or - (raw RGBA on standard output)")
-      ->type_name("OUT")
-      ->required();
-  options->job.addTo(command);
-  SinkOptions& sink = options->sink;
-  addNumber(command, "--jpeg-quality", "N", sink.jpegQuality, 1, 100, "A JPEG's quality, from 1 to 100")
-      ->capture_default_str()
-      ->group("Quality");
-  addNumber(command, "--crf", "N", sink.crf, 0, 63,
-            "A video's quality; lower is better (default: 18 for MP4, 28 for WebM)")
-      ->group("Quality");
-  command.add_option("--preset", sink.preset, "x264's trade of speed for size, from ultrafast to veryslow")
-      ->type_name("NAME")
-      ->capture_default_str()
-      ->group("Quality");
-  command
-      .add_option_function<std::string>(
-          "--shard", [&shard = sink.shard](const std::string& text) { shard = parseShard(text); },
-          "Render only part I of N, from 1, to share a job among machines")
-      ->type_name("I/N");
-  command.add_flag("--resume", sink.resumes,
-                   "Continue a sequence, skipping the frames that the same job has finished");
-  addLiveChoices(command, options->live);
-  command.add_flag("--mute", options->isMuted, "Leave the sound out of a video")->group("Sound and video");
-  command
-      .add_flag("--test-signals", options->usesTestSignals,
-                "Feed audio and video channels with the patterns that compare uses")
-      ->group("Sound and video");
-  options->loading.addTo(command);
-  command
-      .add_flag("--stand-ins", options->usesStandIns,
-                "Generate stand-ins for missing stock textures, and go without a microphone, a webcam or "
-                "SoundCloud")
-      ->group("Source");
-  options->driver.addTo(command);
-  command.add_flag(kForPlayerOption, options->isForPlayer)->group("");
+  options->addTo(command);
   command.footer(
       "Examples:\n  mainimage render ocean.json -o ocean.png --start 12 --size 3840x2160\n"
       "  mainimage render ocean.json -o ocean.mp4 --duration 30 --supersample 2\n"
+      "  mainimage render ocean.json -o loop.mov --loop --fps 29.97\n"
       "  mainimage render viz.json -o clip.mp4 --audio song.flac\n"
       "  mainimage render ocean.json -o frames/%05d.png --frames 6000 --shard 3/8 --resume");
   return [options] { return render(*options); };

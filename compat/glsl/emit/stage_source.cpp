@@ -21,7 +21,7 @@ layout(location = 0) out vec4 mi_color;
 )";
 
 constexpr const char* kFragmentMain = R"(void main() {{
-  vec4 color = mi_shade(gl_FragCoord);
+  vec4 color = mi_shade({});
   mi_color = {};
 }}
 )";
@@ -38,19 +38,17 @@ constexpr const char* kComputeHead =
     R"(#define MI_DISCARD(result) do {{ mi_discarded = true; result; }} while (false)
 layout(local_size_x = {0}, local_size_y = {0}) in;
 layout(binding = 0, {1}) uniform writeonly highp image2D mi_target;
-uniform uint mi_zero;
 uniform ivec4 mi_tileOffsets;
 uniform ivec2 mi_tileBits;
 bool mi_discarded = false;
 )";
 
-// mi_zero hides the half-pixel offset from the compiler, which would otherwise merge it into the shader's
-// arithmetic and round differently. Pixels past the edge run too, because derivatives need them.
+// Pixels past the edge run too, because derivatives need them.
 // A slice of a pass is a grid of tiles, which the mi_tile uniforms spread over the image. See gl::Tiles.
 constexpr const char* kComputeMain = R"(void main() {{
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   pixel += mi_tileOffsets.xy + (pixel >> mi_tileBits) * mi_tileOffsets.zw;
-  vec4 color = mi_shade(uintBitsToFloat(floatBitsToUint(vec4(vec2(pixel) + .5, .5, 1)) ^ mi_zero));
+  vec4 color = mi_shade({});
   if (!mi_discarded && all(lessThan(pixel, imageSize(mi_target)))) imageStore(mi_target, pixel, {});
 }}
 )";
@@ -59,6 +57,17 @@ constexpr const char* kComputeMain = R"(void main() {{
 // may be optimised away.
 constexpr const char* kZeroForNan =
     "mix({0}, vec4(0), greaterThan(floatBitsToUint({0}) << 1, uvec4(0xFF000000u)))";
+
+/// Returns an expression for gl_FragCoord in the whole image.
+std::string fragCoordOf(const StageOptions& options) {
+  const bool isCompute = options.stage == Stage::Compute;
+  if (!isCompute && !options.isTiled) return "gl_FragCoord";
+  std::string pixel = isCompute ? "vec2(pixel)" : "floor(gl_FragCoord.xy)";
+  if (options.isTiled) pixel += " * mi_imageTile.z + mi_imageTile.xy";
+  // mi_zero hides these sums from the compiler, which would otherwise merge them into the shader's arithmetic
+  // and round differently.
+  return fmt::format("uintBitsToFloat(floatBitsToUint(vec4({} + .5, .5, 1)) ^ mi_zero)", pixel);
+}
 
 std::string versionLine(const TranslatedPass& pass, const GlslTarget& target, Stage stage) {
   const int esVersion = pass.checksLoops() && target.hasStorageBuffers ? 310 : 300;
@@ -93,11 +102,14 @@ StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target, co
   } else {
     head += kFragmentHead;
   }
+  if (isCompute || options.isTiled) head += "uniform uint mi_zero;\n";
+  if (options.isTiled) head += "uniform vec3 mi_imageTile;\n";
   if (pass.checksLoops() && target.hasStorageBuffers) head += "#define MI_HAS_STORAGE_BUFFERS\n";
   head += pass.loopCheckHeader;
   std::string result = options.isOpaque ? "vec4(color.rgb, 1)" : "color";
   if (isCompute && options.format == PixelFormat::Rgba8) result = fmt::format(kZeroForNan, result);
-  const std::string main = isCompute ? fmt::format(kComputeMain, result) : fmt::format(kFragmentMain, result);
+  const std::string main = isCompute ? fmt::format(kComputeMain, fragCoordOf(options), result)
+                                     : fmt::format(kFragmentMain, fragCoordOf(options), result);
   return {head + pass.body + main, static_cast<int>(std::ranges::count(head, '\n'))};
 }
 

@@ -25,6 +25,7 @@ struct StageOptions {
   Stage stage = Stage::Fragment;
   PixelFormat format = PixelFormat::Rgba8;
   bool isOpaque = false;  // Forces alpha to 1.
+  bool isTiled = false;   // The uniform mi_imageTile says which part of the image the target holds.
 };
 
 struct StageSource {

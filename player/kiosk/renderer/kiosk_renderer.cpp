@@ -13,7 +13,7 @@
 #include "player/kiosk/renderer/compositor.h"
 #include "player/kiosk/renderer/input_handler.h"
 #include "player/kiosk/renderer/placement.h"
-#include "runtime/export/image_encoders.h"
+#include "runtime/export/image/image_encoder.h"
 
 namespace mainimage::kiosk {
 namespace {

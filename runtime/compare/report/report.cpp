@@ -10,7 +10,7 @@
 #include "generated/report_page.h"
 #include "runtime/compare/report/causes.h"
 #include "runtime/compare/report/evidence.h"
-#include "runtime/export/image_encoders.h"
+#include "runtime/export/image/image_encoder.h"
 
 namespace mainimage::compare {
 namespace {

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <random>
+#include <sstream>
 
-#include "runtime/export/image_encoders.h"
+#include "runtime/export/image/image_encoder.h"
 #include "runtime/export/job.h"
 #include "runtime/export/output_format.h"
 #include "tests/support/drawing.h"
@@ -12,13 +13,17 @@
 namespace mainimage::test {
 namespace {
 
-/// Bottom row first, as GL reads it.
-Frame frameOf(const Image& image) {
-  Frame frame{.size = image.size};
+/// Hands the image over in bands of three rows.
+std::string pngInBands(const Image& image, bool withAlpha) {
+  std::ostringstream file;
+  const auto encoder = startPng({.size = image.size, .hasAlpha = withAlpha}, file);
   const std::size_t rowBytes = std::size_t{4} * image.size.width;
-  for (int y = image.size.height - 1; y >= 0; --y)
-    frame.rows.emplace_back(&image.texels[y * rowBytes], rowBytes);
-  return frame;
+  std::vector<Row> band;
+  for (int y = 0; y < image.size.height; ++y) {
+    band.emplace_back(&image.texels[y * rowBytes], rowBytes);
+    if (band.size() == 3 || y + 1 == image.size.height) encoder->addRows(std::exchange(band, {}));
+  }
+  return file.str();
 }
 
 TEST(PngEncoder, AnyPixelsComeBackExactly) {
@@ -30,8 +35,7 @@ TEST(PngEncoder, AnyPixelsComeBackExactly) {
     image.texels.resize(image.size.area() * 4);
     for (std::size_t i = 0; i < image.texels.size(); ++i)
       image.texels[i] = i % 4 == 3 && !withAlpha ? 255 : random() % (round % 3 == 0 ? 2 : 256);
-    Image decoded = decodeImage(encodePng(frameOf(image), withAlpha), "png");
-    decoded.flipRows();
+    const Image decoded = decodeImage(pngInBands(image, withAlpha), "png");
     ASSERT_TRUE(decoded.texels == image.texels) << "round " << round;
   }
 }
@@ -39,9 +43,9 @@ TEST(PngEncoder, AnyPixelsComeBackExactly) {
 TEST(JpegEncoder, KeepsTheImageUpright) {
   Image image{.size = {8, 16}, .texels = std::vector<std::uint8_t>(8 * 16 * 4)};
   std::fill_n(image.texels.begin(), 8 * 8 * 4, 200);
-  const Image decoded = decodeImage(encodeJpeg(frameOf(image), 95), "jpeg");
-  EXPECT_EQ(pixelOf(decoded, 0, 0), kBlack);
-  EXPECT_EQ(pixelOf(decoded, 0, 15), (Rgba{200, 200, 200, 255}));
+  const Image decoded = decodeImage(encodeJpeg(image, 95), "jpeg");
+  EXPECT_EQ(pixelOf(decoded, 0, 15), kBlack);
+  EXPECT_EQ(pixelOf(decoded, 0, 0), (Rgba{200, 200, 200, 255}));
 }
 
 TEST(OutputName, OnlyANumberPatternInAnImagesOwnNameMakesASequence) {
@@ -56,7 +60,7 @@ TEST(Job, ShardsCoverEveryFrameOnce) {
     for (int count = 1; count < 12; ++count) {
       std::int64_t next = 0;
       for (int number = 1; number <= count; ++number) {
-        const FrameRange range = Job{.frameCount = frames}.framesOf({number, count});
+        const Range range = Shard{number, count}.partOf(frames);
         ASSERT_EQ(range.first, next);
         next = range.end;
       }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <set>
 
 #include "compat/base/text.h"
 #include "compat/os/files.h"
@@ -34,6 +35,8 @@ class VideoExport : public testing::Test {
     return {.size = {width, static_cast<int>(bytes.size() / 4 / width)},
             .texels = {bytes.begin(), bytes.end()}};
   }
+
+  static bool hasX264() { return run({"ffmpeg", "-encoders"}).out.find("libx264") != std::string::npos; }
 
   static void expectNear(Rgba actual, Rgba expected) {
     for (int i = 0; i < 4; ++i) EXPECT_NEAR(actual[i], expected[i], 3) << "channel " << i;
@@ -73,8 +76,9 @@ class VideoExport : public testing::Test {
 };
 
 TEST_F(VideoExport, HoldsExactlyTheFramesWithTheirColoursAtAnySize) {
-  for (const char* name : {"a b:%d.mp4", "a.webm", "a.gif"}) {
+  for (const char* name : {"a b:%d.mp4", "a.mov", "a.webm", "a.gif"}) {
     for (const int side : {32, 35}) {
+      if (side % 2 != 0 && std::string_view(name).ends_with(".mp4") && !hasX264()) continue;
       SCOPED_TRACE(fmt::format("{} at {}", name, side));
       const Words options = {
           "--size",    fmt::format("{0}x{0}", side),       "--frames", "7", "--fps", "25", "--crf", "1",
@@ -102,6 +106,54 @@ TEST_F(VideoExport, IsTaggedBt709AndPlainEnoughForAnyPlayer) {
 TEST_F(VideoExport, WebmKeepsAlpha) {
   ASSERT_EQ(run(renderTo("a.webm", {"--size", "32x32", "--frames", "1", "--alpha", "--crf", "1"})).status, 0);
   expectNear(pixelOf(decode(folder / "a.webm", 32)), {229, 24, 24, 102});
+}
+
+TEST_F(VideoExport, ProResHasItsProfileItsAlphaAndAnExactNtscRate) {
+  const char* entries = "codec_name,profile,r_frame_rate,color_space,nb_read_frames";
+  ASSERT_EQ(run(renderTo("a.mov", {"--size", "32x32", "--duration", "1.001", "--fps", "29.97"})).status, 0);
+  EXPECT_EQ(probe(folder / "a.mov", entries), "prores,HQ,bt709,30000/1001,30");
+  ASSERT_EQ(
+      run(renderTo("a.mov", {"--size", "32x32", "--frames", "1", "--fps", "24000/1001", "--alpha"})).status,
+      0);
+  EXPECT_EQ(probe(folder / "a.mov", entries), "prores,4444,bt709,24000/1001,1");
+  expectNear(pixelOf(decode(folder / "a.mov", 32)), {229, 24, 24, 102});
+}
+
+TEST_F(VideoExport, DeepVideoHoldsLevelsBetweenThoseOfEightBits) {
+  folder.write("a.glsl", mainImageOf("o = vec4((float(iFrame) + 400.) / 876.);"));
+  for (const std::string name : {"a.mov", "a.webm", "a.mp4"}) {
+    if (name == "a.mp4" && !hasX264()) continue;
+    ASSERT_EQ(run(renderTo(name, {"--size", "16x16", "--frames", "3", "--depth", "16", "--crf", "0"})).status,
+              0);
+    const std::string samples = run({"ffmpeg", "-i", folder / name, "-f", "rawvideo", "-"}).out;
+    for (std::size_t frame = 0; frame < 3; ++frame)
+      EXPECT_EQ(samples.substr(frame * samples.size() / 3, 2),
+                (std::string{static_cast<char>(208 + frame), 1}))
+          << name;
+  }
+}
+
+TEST_F(VideoExport, AGifHasNoMoreColoursThanAskedFor) {
+  folder.write("a.glsl", mainImageOf("o = vec4(p / 32., iTime * 9., 1);"));
+  ASSERT_EQ(run(renderTo("a.gif", {"--size", "32x32", "--frames", "4", "--colors", "8"})).status, 0);
+  const Image frames = decode(folder / "a.gif", 32);
+  std::set<Rgba> colors;
+  for (int i = 0; i < 4 * 32 * 32; ++i) colors.insert(pixelOf(frames, i % 32, i / 32));
+  EXPECT_THAT(colors.size(), testing::AllOf(testing::Ge(6U), testing::Le(8U)));
+}
+
+TEST_F(VideoExport, AnEquirectVideoIsRecognisedAsSpherical) {
+  folder.write("a.glsl",
+               mainImageOf("") + "void mainVR(out vec4 o, vec2 p, vec3 from, vec3 to) { o.rgb = to; }");
+  for (const char* name : {"a.mp4", "a.mov", "a.webm"}) {
+    ASSERT_EQ(run(renderTo(name, {"--size", "64x32", "--frames", "2", "--projection", "equirect"})).status,
+              0);
+    const ProcessResult streams =
+        run({"ffprobe", "-v", "warning", "-count_frames", "-show_streams", folder / name});
+    EXPECT_THAT(streams.out,
+                testing::AllOf(HasSubstr("projection=equirectangular"), HasSubstr("nb_read_frames=2")));
+    EXPECT_EQ(streams.err, "");
+  }
 }
 
 TEST_F(VideoExport, CtrlCLeavesAPlayableFileAndNeverReplacesAnEarlierOne) {
@@ -147,7 +199,7 @@ TEST_F(VideoExport, AShardReplacesOnlyItsOwnFile) {
     const std::string first = readFile(folder / name);
     EXPECT_THAT(shard("2/2").err, HasSubstr("may hold another shard"));
     EXPECT_EQ(readFile(folder / name), first);
-    EXPECT_EQ(shard("1/2").status, name == std::string("a.gif") ? 2 : 0) << name;
+    EXPECT_EQ(shard("1/2").status, 0) << name;
   }
 }
 
@@ -237,7 +289,7 @@ TEST_F(VideoExport, AGifAboveFiftyFramesASecondKeepsItsSpeed) {
 
 TEST_F(VideoExport, RunningOutOfRoomIsAnErrorAndTheEarlierFileSurvives) {
   folder.write("a.glsl", mainImageOf("o = fract(sin(p.xyxy * p.yxxx + iTime) * 4e4);"));
-  for (const char* name : {"a.png", "a.jpg", "a.mp4", "a.webm", "a.gif"}) {
+  for (const char* name : {"a.png", "a.jpg", "a.exr", "a.mp4", "a.webm", "a.gif"}) {
     const std::string output = folder.write(name, "earlier");
     Words command = renderTo(name, {"--size", "64x64", "--frames", "3"});
     command.insert(command.begin(), {"prlimit", "--fsize=1000"});
@@ -246,7 +298,7 @@ TEST_F(VideoExport, RunningOutOfRoomIsAnErrorAndTheEarlierFileSurvives) {
     EXPECT_THAT(outcome.err, HasSubstr("File too large"));
     EXPECT_EQ(readFile(output), "earlier") << name;
   }
-  EXPECT_EQ(fileCount(), 6U);
+  EXPECT_EQ(fileCount(), 7U);
 }
 
 }  // namespace

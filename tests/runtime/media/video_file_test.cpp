@@ -99,18 +99,20 @@ TEST(VideoFile, IsUprightAndHasSquarePixels) {
 
 TEST(VideoFile, DecodesColoursByTheStatedMatrixOrElseBySize) {
   const TempFolder folder;
-  const auto colorOf = [&](const std::string& size, const std::string& matrix, const Words& tags) {
+  const auto colorOf = [&](const std::string& size, const std::string& matrix, const std::string& tag) {
     const std::string red = "color=0xE51818:d=0.04:s=" + size +
-                            ",format=rgb24,scale=out_color_matrix=" + matrix + ",format=yuv420p";
-    return pixelOf(*firstFrameOf(generate(folder / "red.mp4", red, tags)).image);
+                            ",format=rgb24,scale=out_color_matrix=" + matrix +
+                            ",format=yuv420p,setparams=colorspace=" + tag;
+    return pixelOf(
+        *firstFrameOf(generate(folder / "red.mkv", red, {"-c:v", "ffv1", "-colorspace", tag})).image);
   };
   const auto isNear = [](int level) {
     return testing::AllOf(testing::Ge(level - 4), testing::Le(level + 4));
   };
   const auto isRed = testing::ElementsAre(isNear(229), isNear(24), isNear(24), 255);
-  EXPECT_THAT(colorOf("64x36", "bt709", {"-colorspace", "bt709"}), isRed);
-  EXPECT_THAT(colorOf("64x36", "bt601", {}), isRed);
-  EXPECT_THAT(colorOf("1280x720", "bt709", {}), isRed);
+  EXPECT_THAT(colorOf("64x36", "bt709", "bt709"), isRed);
+  EXPECT_THAT(colorOf("64x36", "bt601", "unknown"), isRed);
+  EXPECT_THAT(colorOf("1280x720", "bt709", "unknown"), isRed);
 }
 
 TEST(VideoFile, KeepsTheAlphaOfWebm) {
@@ -159,7 +161,7 @@ TEST(VideoFile, SaysWhatIsWrongWithAFile) {
   };
   refuses(folder.write("page.mp4", "<html>Just a moment...</html>"), "damaged");
   refuses(generate(folder / "song.flac", soundOf("0", 0.1)), "has no video");
-  refuses(generate(folder / "huge.mkv", "color=s=8200x16:d=0.04"), "limit is 8192");
+  refuses(generate(folder / "huge.mkv", "color=s=8200x16:d=0.04", {"-c:v", "ffv1"}), "limit is 8192");
 
   const std::string whole = readFile(generate(folder / "whole.mkv", numberedFrames(6)));
   VideoFile cut(liveFile(folder.write("cut.mkv", whole.substr(0, whole.size() / 2))), 0);

@@ -80,23 +80,23 @@ TEST_F(RenderCommand, TheBaselineDriversAreEnough) {
       4);
 }
 
-TEST_F(RenderCommand, SupersamplingAveragesWithinAPixel) {
+TEST_F(RenderCommand, SupersamplingAveragesLinearLightWithinAPixel) {
   EXPECT_EQ(still(mainImageOf("o.r = p.x < 1. ? 1. : 0.; o.g = iMouse.x / iResolution.x;"),
                   {"--supersample", "3", "--mouse", "4,0"}),
-            (Rgba{85, 255, 0, 255}));
+            (Rgba{156, 255, 0, 255}));
 }
 
 TEST_F(RenderCommand, MotionBlurAveragesTimeAndLeavesFeedbackAtItsPace) {
   const std::string code = feedbackJson("o = texture(iChannel0, p) + 1.;",
                                         "o = vec4(texture(iChannel0, p).r, iTime * 80., 0, 0) / 255.;");
   EXPECT_EQ(still(code, {"--motion-blur", "4", "--shutter", "1", "--fps", "1", "--frames", "2"}),
-            (Rgba{2, 110, 0, 255}));
+            (Rgba{2, 113, 0, 255}));
 }
 
 TEST_F(RenderCommand, MotionBlurGivesTheSameShardsWhenTheImagePassDiscards) {
   const std::string code = mainImageOf("if (iFrame > 0) discard; o.r = iTime * 80. / 255.;");
   Words options = {"--motion-blur", "4", "--shutter", "1", "--fps", "1"};
-  EXPECT_EQ(still(code, options)[0], 30);
+  EXPECT_EQ(still(code, options)[0], 37);
   options.insert(options.end(), {"-o", "-", "--size", "1x1", "--frames", "2", "--shard", "2/2"});
   EXPECT_EQ(render(code, options).out.at(0), 60);
 }
@@ -256,7 +256,12 @@ TEST_F(RenderCommand, EveryFailureHasItsStatusNamesItsCauseAndSparesTheOutput) {
       {good, {"--resume"}, 2, "sequence"},
       {good, {"--pick", "2"}, 2, "no shader 2"},
       {good, {"--size", "0x4"}, 2, "--size"},
-      {good, {"--size", "16000x9", "--supersample", "2"}, 2, "32000x18"},
+      {counter, {"--size", "16000x9", "--supersample", "2"}, 2, "32000x18. Its buffers"},
+      {mainImageOf("if (p.x > 9.) discard;"), {"--size", "20000x9", "--frames", "2"}, 2, "discards"},
+      {good, {"--loop"}, 2, "cannot loop"},
+      {good, {"--projection", "equirect"}, 2, "mainVR"},
+      {good, {"--colors", "16"}, 2, "GIF"},
+      {good, {"--fps", "30/0"}, 2, "--fps"},
       {good, {"--fps", "nan"}, 2, "--fps"},
       {good, {"--frames", "0"}, 2, "--frames"},
       {good, {"--date", "2021-02-30T00:00:00"}, 2, "--date"},

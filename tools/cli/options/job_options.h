@@ -5,6 +5,7 @@
 
 #include "runtime/export/job.h"
 #include "runtime/export/output_format.h"
+#include "runtime/export/seamless_loop.h"
 
 namespace mainimage {
 
@@ -20,8 +21,13 @@ class JobOptions {
   /// Returns whether --audio, if it is given, decides the length.
   [[nodiscard]] bool takesLengthFromAudio(const OutputName& output) const;
 
-  /// Fills in the defaults that depend on the output and on `audioLength` (in samples). Throws InputError.
-  [[nodiscard]] Job jobFor(const OutputName& output, std::optional<std::int64_t> audioLength = {}) const;
+  /// Fills in the defaults that depend on the shader, the output and `audioLength` (in samples). Throws
+  /// InputError.
+  [[nodiscard]] Job jobFor(const Shader& shader, const OutputName& output,
+                           std::optional<std::int64_t> audioLength = {}) const;
+  /// Returns what --loop asks for, if it is given.
+  [[nodiscard]] std::optional<LoopRequest> loopFor(const Job& job) const;
+  [[nodiscard]] bool isEquirect() const { return job_.isEquirect; }
   [[nodiscard]] bool hasDate() const { return date_ || !replay_.empty(); }
 
  private:
@@ -34,6 +40,8 @@ class JobOptions {
   std::optional<double> duration_;
   std::optional<double> framesPerSecond_;
   std::optional<LocalDate> date_;
+  bool loops_ = false;
+  std::optional<double> fadeSeconds_;
 };
 
 }  // namespace mainimage

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "compat/base/limits.h"
 #include "compat/base/text.h"
 
 namespace mainimage {
@@ -32,10 +31,10 @@ std::pair<int, int> parseCountPair(const std::string& text, char separator, int 
   return {static_cast<int>(numbers[0]), static_cast<int>(numbers[1])};
 }
 
-CLI::Option* addSizeOption(CLI::App& command, Size& size, const std::string& help) {
-  const auto read = [&size](const std::string& text) {
-    const std::string form = fmt::format("--size WxH in whole pixels from 1 to {}", limits::kMaxRenderSize);
-    const auto [width, height] = parseCountPair(lowercase(text), 'x', limits::kMaxRenderSize, form);
+CLI::Option* addSizeOption(CLI::App& command, Size& size, const std::string& help, int highest) {
+  const auto read = [&size, highest](const std::string& text) {
+    const std::string form = fmt::format("--size WxH in whole pixels from 1 to {}", highest);
+    const auto [width, height] = parseCountPair(lowercase(text), 'x', highest, form);
     size = {width, height};
   };
   return command.add_option_function<std::string>("--size", read, help)

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "compat/base/limits.h"
 #include "compat/model/uniforms.h"
 #include "runtime/gl/size.h"
 
@@ -21,7 +22,8 @@ namespace mainimage {
                                                  const std::string& form);
 
 /// Adds --size WxH.
-CLI::Option* addSizeOption(CLI::App& command, Size& size, const std::string& help);
+CLI::Option* addSizeOption(CLI::App& command, Size& size, const std::string& help,
+                           int highest = limits::kMaxRenderSize);
 
 /// Adds --start and --preroll.
 void addStartOptions(CLI::App& command, double& startSeconds, double& prerollSeconds);

@@ -138,4 +138,16 @@ void forEachShader(const std::vector<std::string>& sources, const SourceOptions&
   }
 }
 
+std::int64_t protectEveryShader(const std::string& source, const SourceOptions& options) {
+  std::int64_t count = 0;
+  forEachShader({source}, options, [&](const std::string&, const std::function<Shader()>& load) {
+    ++count;
+    try {
+      load();
+    } catch (const Error&) {  // The error is reported later, when the shader is used.
+    }
+  });
+  return count;
+}
+
 }  // namespace mainimage

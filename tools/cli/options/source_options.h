@@ -63,4 +63,8 @@ void forEachShader(
     const std::vector<std::string>& sources, const SourceOptions& options,
     const std::function<void(const std::string& name, const std::function<Shader()>& load)>& visit);
 
+/// Loads every shader in `source`, which marks its files as inputs. Otherwise the output for one shader could
+/// overwrite the files of a later one. Returns the number of shaders, including those that fail to load.
+std::int64_t protectEveryShader(const std::string& source, const SourceOptions& options);
+
 }  // namespace mainimage

@@ -7,7 +7,8 @@
 namespace mainimage {
 
 /// Returns a line like "[#####---------------] 150/600 frames, 74.2 a second, 0:06 left".
-[[nodiscard]] std::string progressLine(std::int64_t done, std::int64_t total, double elapsedSeconds);
+[[nodiscard]] std::string progressLine(std::int64_t done, std::int64_t total, double elapsedSeconds,
+                                       const char* unit = "frames");
 
 /// Shows that line on standard error, unless the job is quick. It is redrawn in place on a terminal, and
 /// printed every ten seconds into a log.
@@ -19,7 +20,7 @@ class ProgressBar {
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
-  void update(std::int64_t done, std::int64_t total);
+  void update(std::int64_t done, std::int64_t total, const char* unit);
   /// Call this before printing anything else.
   void erase();
 

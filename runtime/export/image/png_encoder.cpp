@@ -1,0 +1,144 @@
+// PNGs use one filter and ISA-L's deflate, a few rows at a time so that they stay in the CPU's cache. libpng
+// and libspng can use only zlib, which is several times slower.
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+#include "runtime/export/image/image_encoder.h"
+
+namespace mainimage {
+namespace {
+
+constexpr std::uint8_t kFilterUp = 2;
+constexpr std::size_t kBatchBytes = 128 << 10;
+constexpr double kMetresPerInch = 0.0254;
+
+/// Applies the Up filter to a row of RGBA pixels, and keeps `outBytes` of each. It may write up to one sample
+/// beyond the row.
+template <typename Pixel>
+void filterRow(Row row, Row above, std::size_t outBytes, std::uint8_t* out) {
+  for (std::size_t at = 0; at < row.size(); at += sizeof(Pixel), out += outBytes) {
+    Pixel pixel;
+    Pixel pixelAbove;
+    std::memcpy(&pixel, &row[at], sizeof pixel);
+    std::memcpy(&pixelAbove, &above[at], sizeof pixel);
+    pixel -= pixelAbove;
+    std::memcpy(out, &pixel, sizeof pixel);
+  }
+}
+
+std::vector<std::uint8_t> toBigEndianSamples(Row floats) {
+  const std::vector<std::uint16_t> samples = toSixteenBits(floats);
+  std::vector<std::uint8_t> bytes(2 * samples.size());
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    bytes[2 * i] = samples[i] >> 8;
+    bytes[2 * i + 1] = samples[i] & 0xFF;
+  }
+  return bytes;
+}
+
+class PngEncoder : public ImageEncoder {
+ public:
+  PngEncoder(const ImageHeader& header, std::ostream& file)
+      : file_(file),
+        isDeep_(header.depth > 8),
+        pixelBytes_((header.hasAlpha ? 4 : 3) * header.depth / 8),
+        rowBytes_(1 + pixelBytes_ * header.size.width),
+        rowsLeft_(header.size.height),
+        lastRow_(static_cast<std::size_t>(header.size.width) * header.depth / 2),
+        batch_(kBatchBytes + rowBytes_ + 2) {
+    isal_deflate_init(&stream_);
+    stream_.gzip_flag = IGZIP_ZLIB;
+    stream_.level = 1;
+    stream_.level_buf = workspace_.data();
+    stream_.level_buf_size = workspace_.size();
+    writeHeader(header);
+  }
+
+  void addRows(std::span<const Row> rows) override {
+    using Rgba8 [[gnu::vector_size(4)]] = std::uint8_t;
+    using Rgba16 [[gnu::vector_size(8)]] = std::uint8_t;
+    Row above = lastRow_;
+    for (const Row row : rows) {
+      batch_[filled_] = kFilterUp;
+      if (isDeep_) {
+        std::vector<std::uint8_t> samples = toBigEndianSamples(row);
+        filterRow<Rgba16>(samples, lastRow_, pixelBytes_, &batch_[filled_ + 1]);
+        lastRow_ = std::move(samples);
+      } else {
+        filterRow<Rgba8>(row, std::exchange(above, row), pixelBytes_, &batch_[filled_ + 1]);
+      }
+      filled_ += rowBytes_;
+      if (--rowsLeft_ == 0 || filled_ >= kBatchBytes) compressBatch();
+    }
+    if (!isDeep_) lastRow_.assign(rows.back().begin(), rows.back().end());
+    if (rowsLeft_ == 0) writeChunk("IEND", "");
+  }
+
+ private:
+  void writeHeader(const ImageHeader& header) {
+    file_ << "\x89PNG\r\n\x1A\n";
+    writeChunk("IHDR",
+               bigEndian(header.size.width) + bigEndian(header.size.height) +
+                   std::string{static_cast<char>(header.depth), header.hasAlpha ? '\6' : '\2', 0, 0, 0});
+    if (header.isSrgb) writeChunk("sRGB", std::string(1, '\0'));
+    if (header.dpi) {
+      const std::string pixelsPerMetre = bigEndian(std::lround(*header.dpi / kMetresPerInch));
+      writeChunk("pHYs", pixelsPerMetre + pixelsPerMetre + '\1');
+    }
+    writeText("Comment", header.comment);
+    writeText("Title", header.credit.title);
+    writeText("Author", header.credit.author);
+    writeText("Copyright", header.credit.licence);
+    if (header.isEquirect) writeText("XML:com.adobe.xmp", panoramaXmp(header.size));
+  }
+
+  /// The zeros say that the text is not compressed, and has no language or translated keyword.
+  void writeText(const std::string& keyword, const std::string& text) {
+    if (!text.empty()) writeChunk("iTXt", keyword + std::string(5, '\0') + text);
+  }
+
+  void writeChunk(std::string_view type, std::string_view data) {
+    std::uint32_t crc = 0;
+    for (const std::string_view part : {type, data})
+      crc = crc32_gzip_refl(crc, reinterpret_cast<const unsigned char*>(part.data()), part.size());
+    file_ << bigEndian(data.size()) << type << data << bigEndian(crc);
+  }
+
+  void compressBatch() {
+    stream_.next_in = batch_.data();
+    stream_.avail_in = std::exchange(filled_, 0);
+    stream_.end_of_stream = rowsLeft_ == 0 ? 1 : 0;
+    do {
+      stream_.next_out = output_.data();
+      stream_.avail_out = output_.size();
+      isal_deflate(&stream_);
+      const std::size_t length = output_.size() - stream_.avail_out;
+      if (length > 0) writeChunk("IDAT", {reinterpret_cast<const char*>(output_.data()), length});
+    } while (stream_.avail_in > 0 || stream_.avail_out == 0);
+  }
+
+  std::ostream& file_;
+  bool isDeep_;
+  std::size_t pixelBytes_;
+  std::size_t rowBytes_;
+  int rowsLeft_;
+  std::vector<std::uint8_t> lastRow_;
+  std::vector<std::uint8_t> batch_;
+  std::size_t filled_ = 0;
+  isal_zstream stream_{};
+  std::array<std::uint8_t, ISAL_DEF_LVL1_DEFAULT> workspace_{};
+  std::array<std::uint8_t, 64 << 10> output_{};
+};
+
+}  // namespace
+
+std::unique_ptr<ImageEncoder> startPng(const ImageHeader& header, std::ostream& file) {
+  return std::make_unique<PngEncoder>(header, file);
+}
+
+}  // namespace mainimage
