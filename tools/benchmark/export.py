@@ -45,6 +45,14 @@ def against_pipe(program: str, scratch: Path, name: str, output: str, encoding: 
           f"time); files {our_bytes / piped_bytes:.2f}x the size", flush=True)
 
 
+def against_earlier(program: str, earlier: str, scratch: Path, name: str) -> None:
+    for output, frames in (("x.png", "1"), ("%04d.png", "120"), ("x.mp4", "120")):
+        arguments = ["render", write_light_shader(name, scratch), "--frames", frames, "-o", str(scratch / output)]
+        ours, before = best_of_interleaved(15 if frames == "1" else 3, lambda: cost_of([program, *arguments]),
+                                           lambda: cost_of([earlier, *arguments]))
+        print(f"{output} of {name}: {ours.seconds:.3f} s against {before.seconds:.3f} s before", flush=True)
+
+
 def start_up(program: str, scratch: Path, corpus: Path, count: int) -> None:
     def render(shader: str, output: str) -> list[str]:
         return [program, "render", shader, "-o", str(scratch / output), "--size", "256x144",
@@ -91,9 +99,14 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--only", nargs="+", choices=cases, default=cases)
     parser.add_argument("--count", type=int, default=31, help="the number of corpus shaders to time the start-up of")
+    parser.add_argument("--earlier", help="only compare with this earlier build of the program")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
+        if args.earlier:
+            for name in LIGHT_SHADERS:
+                against_earlier(args.program, args.earlier, scratch, name)
+            return
         for name in LIGHT_SHADERS:
             if "png" in args.only:
                 against_pipe(args.program, scratch, name, "%04d.png", [])
