@@ -193,7 +193,8 @@ class ShaderComparer {
       Comparison found = judge(explored.faintFinding->scenario, std::move(explored.faintFinding->observed));
       if (found.verdict == Verdict::Differs) comparison = std::move(found);
     }
-    if (explored.hasSeenContent &&
+    // A shader that is all about its sound may draw nothing.
+    if ((explored.hasSeenContent || hasSoundOnBothSides()) &&
         std::erase_if(comparison.causes, [](const Cause& cause) { return cause.id == "blank-original"; }) >
             0 &&
         comparison.causes.empty())
@@ -211,6 +212,12 @@ class ShaderComparer {
     }
     for (const Cause& gap : findGaps(space, {original_, ofOriginal}, {port_, ofPort}))
       addDoubt(comparison, gap);
+    if (const std::optional<Diagnostic>& error = explored.scriptError) {
+      addDoubt(comparison, {"script-failed",
+                            fmt::format("A script fails with some inputs, at {} line {}: {}",
+                                        error->location.file, error->location.line, error->message),
+                            "Fix the script, or compare only the short script of inputs with --effort 0."});
+    }
     evidence_.isExplored = true;
     evidence_.hasCoverage = ofOriginal.isMeasured() && ofPort.isMeasured();
     ofOriginal.addTo(evidence_, false);

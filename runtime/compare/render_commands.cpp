@@ -9,7 +9,6 @@
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/os/files.h"
-#include "runtime/compare/explore/input_space.h"
 #include "runtime/render/uniform_values.h"
 
 namespace mainimage::compare {
@@ -60,7 +59,7 @@ bool looksTheSameTo(const CompiledShader& shader, const FrameInput& a, const Fra
                               toFloat, toFloat);
   };
   if (shader.shader.script) return false;  // A script may read anything.
-  if (readsKeyboard(shader) && a.keyboard != b.keyboard) return false;
+  if (shader.uses(ChannelKind::Keyboard) && a.keyboard != b.keyboard) return false;
   if (!shader.liveSources().empty() && toFloat(a.seconds) != toFloat(b.seconds)) return false;
   return std::ranges::all_of(shader.plan.steps, [&](const Step& step) {
     return std::ranges::all_of(shader.passes[step.pass].uniforms, isSameValue);
@@ -106,7 +105,7 @@ std::optional<CommandWords> optionsFor(std::span<const ScenarioFrame> wanted, co
     if (std::isfinite(input.prerollSeconds)) add("--preroll", input.prerollSeconds);
     if (count > 1) add("--frames", count);
     if (rate != ScriptedInput().framesPerSecond) add("--fps", rate);
-    if (readsInput(*shaders[0], UniformSemantic::Date) || readsInput(*shaders[1], UniformSemantic::Date))
+    if (shaders[0]->uses(UniformSemantic::Date) || shaders[1]->uses(UniformSemantic::Date))
       std::ranges::copy(dateOption(input.startDate), std::back_inserter(words));
     if (drawsFrames(input, count, wanted, shaders, size)) return words;
     const std::array<double, 4>& mouse = shown.mouse.iMouse;
@@ -121,6 +120,7 @@ std::filesystem::path saveRecording(std::span<const ScenarioFrame> frames, Size 
   RecordingEncoder encoder;
   std::string text;
   for (const ScenarioFrame& frame : frames) text += encoder.encode({size, false, frame.input});
+  if (cacheFolder().empty()) throw SystemError("unwritable", "There is no cache folder.");
   const std::filesystem::path path =
       cacheFolder() / "differences" / fmt::format("{:016x}.jsonl", std::hash<std::string>()(text));
   std::error_code ignored;  // writeFile() reports a folder that could not be made.

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Ports the corpus and counts the ports that are right. It measures no time, and a whole run takes many minutes.
+"""Ports the corpus and counts the ports that are right. A whole run takes many minutes.
 
 glsl   every shader; compare must say "match", and glslangValidator must take every file
 unity  the shaders of one pass; the same comparison, with the ShaderLab file loaded back
@@ -14,10 +14,14 @@ import io
 import itertools
 import json
 import shlex
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -51,21 +55,33 @@ def is_single_pass(shader: Path) -> bool:
 def check_natively(options: argparse.Namespace, scratch: Path) -> Counter[str]:
     shaders = [file for file in sorted((options.corpus / "json").glob("*.json"))
                if options.target == "glsl" or is_single_pass(file)]
-    tally: Counter[str] = Counter()
-    for shader in shaders[options.first::options.every]:
+
+    def verdict_of(shader: Path) -> str:
         result = port(options, shader, scratch / shader.stem)
+        began = time.monotonic()
         if result.get("entry"):
             result = run_for_json(options, "compare", shader, result["entry"], "--patience", "0", *shlex.split(options.extra))
-        verdict = result["verdict"] or "refused"
-        if any(subprocess.run(["glslangValidator", file], stdout=subprocess.DEVNULL, check=False).returncode
-               for file in (scratch / shader.stem).glob("*.frag")):
+        seconds = time.monotonic() - began
+        if is_single_pass(shader):
+            single_pass_seconds.append(seconds)
+        verdict: str = result["verdict"] or "refused"
+        if shutil.which("glslangValidator") and any(
+                subprocess.run(["glslangValidator", file], stdout=subprocess.DEVNULL, check=False).returncode
+                for file in (scratch / shader.stem).glob("*.frag")):
             verdict = "invalid"
-        tally[verdict] += 1
-        if verdict == "match":
-            print(f"{shader.stem}: match", flush=True)
-        else:
-            messages = [each["message"] for each in result["diagnostics"] if each["id"] != "stock-media"]
-            print(f"{shader.stem}: {verdict}: {result.get('causes')} {result.get('summary') or messages[-1:]}", flush=True)
+        messages = [each["message"] for each in result["diagnostics"] if each["id"] != "stock-media"]
+        print(f"{shader.stem}: {verdict} in {seconds:.1f} s: {result.get('causes') or ''} {result.get('summary') or messages[-1:]}\n",
+              end="", flush=True)
+        return verdict
+
+    single_pass_seconds: list[float] = []
+    with ThreadPoolExecutor(options.jobs) as pool:
+        tally = Counter(pool.map(verdict_of, shaders[options.first::options.every]))
+    if single_pass_seconds:
+        print(f"one pass: median {statistics.median(single_pass_seconds):.1f} s, "
+              f"{sum(seconds < 3 for seconds in single_pass_seconds)} of {len(single_pass_seconds)} under 3 s")
+    if not shutil.which("glslangValidator"):
+        print("glslangValidator is not installed, so the files were not validated.")
     return tally
 
 
@@ -118,6 +134,7 @@ def main() -> int:
     parser.add_argument("target", choices=["glsl", "unity", *BROWSER_COUNTS])
     parser.add_argument("--first", type=int, default=0, help="skip this many shaders")
     parser.add_argument("--every", type=int, default=1, help="for glsl and unity: take only every Nth")
+    parser.add_argument("--jobs", type=int, default=1, help="for glsl and unity: how many shaders at once")
     parser.add_argument("--extra", default="", help="more options for compare, as in --extra='--size 64x40'")
     parser.add_argument("--count", type=int, help="in a browser: how many shaders")
     parser.add_argument("--inputs", action="store_true", help="in a browser: only simulate the drag and the keys")

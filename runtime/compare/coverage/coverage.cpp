@@ -31,6 +31,7 @@ const char* reasonOf(ProbeKind kind) {
 
 Coverage::Coverage(const Side& side, const glsl::Guarantees& guarantees)
     : shader_(side.compiled), passes_(shader_->passes.size()) {
+  if (shader_->shader.script) return;
   Shader shader = shader_->shader;
   for (Pass& pass : shader.passes) {
     // The other passes use the textures of the real shader.

@@ -14,7 +14,7 @@ namespace mainimage::compare {
 /// pass with the inputs that the real pass has just had, so the compared images never come from altered code.
 class Coverage {
  public:
-  /// If the probed code exceeds a limit of ours or of the driver, nothing is measured.
+  /// Nothing is measured if a script draws the passes, or if the probed code exceeds a limit.
   Coverage(const Side& side, const glsl::Guarantees& guarantees);
 
   /// Call this right after `renderer` has drawn the step, while its textures are bound. A `cellSize` above 2

@@ -98,7 +98,7 @@ class Explorer {
     for (Sweep& sweep : sweeps) {
       const double allowance = allowanceFor(sweep.weight);
       const SweepPlan plan = planSweep(sweep, allowance, costs(), space_, canSample());
-      if (sweep.isDemanded && !plan.isComplete) incomplete.push_back(sweep.name);
+      if (!sweep.name.empty() && !plan.isComplete) incomplete.push_back(sweep.name);
       if (std::ranges::any_of(plan.trials, [&](const PlannedTrial& each) { return runTrial(each); })) return;
     }
     if (search(allowanceFor(kSearchWeight))) return;
@@ -143,7 +143,7 @@ class Explorer {
   bool search(double allowance) {
     const double end = spent_ + allowance;
     for (int i = 0; i < (hasUnreachedCode() ? kMaxSearchTrials : kMinSearchTrials) && spent_ < end; ++i) {
-      const Sweep sweep = {.isDemanded = true, .trials = {search_.next()}};
+      const Sweep sweep = {.trials = {search_.next()}, .isDemanded = true};
       for (const PlannedTrial& each :
            planSweep(sweep, allowance / kTrialsPerSearch, costs(), space_, canSample()).trials) {
         if (runTrial(each)) return true;
@@ -194,6 +194,9 @@ class Explorer {
     return differs;
   } catch (const InputError&) {
     return false;  // The image or a buffer is too large with these inputs, so no user can draw it either.
+  } catch (const ShaderError& error) {
+    if (!result.scriptError) result.scriptError = error.diagnostics().front();
+    return false;
   }
 
   static int measuredCellSize(Renderer& renderer, const Step& step, const PlannedTrial& planned) {

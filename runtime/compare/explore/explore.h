@@ -12,7 +12,8 @@ struct Exploration {
   std::optional<Finding> finding;
   /// Rounding may explain this difference, but so may a typo that the search for causes can prove.
   std::optional<Finding> faintFinding;
-  bool hasSeenContent = false;  // The original was not one flat colour throughout.
+  bool hasSeenContent = false;            // The original was not one flat colour throughout.
+  std::optional<Diagnostic> scriptError;  // A script failed with some inputs, so those were not compared.
   Diagnostics notes;
 };
 

@@ -8,7 +8,7 @@
 namespace mainimage::compare {
 namespace {
 
-constexpr double kSoundBudgetSeconds = 6;
+constexpr double kSoundBudgetSeconds = 40;
 constexpr std::int64_t kStretchSamples = 4096;  // A driver draws fewer rows of a block no faster.
 constexpr double kMaxGapSeconds = 1;
 constexpr double kOperationsPerSampleRead = 300;

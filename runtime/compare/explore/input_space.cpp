@@ -105,19 +105,11 @@ std::vector<Threshold> addTestedValues(InputSpace& space, const CompiledShader& 
 
 }  // namespace
 
-bool readsInput(const CompiledShader& shader, UniformSemantic semantic) {
-  return shader.uses(semantic);
-}
-
-bool readsKeyboard(const CompiledShader& shader) {
-  return shader.uses(ChannelKind::Keyboard);
-}
-
 InputSpace inputSpaceOf(const CompiledShader& original, const CompiledShader& port, const Job& job,
                         FixedInputs fixed) {
   using enum UniformSemantic;
   const auto eitherReads = [&](auto... semantics) {
-    return ((readsInput(original, semantics) || readsInput(port, semantics)) || ...);
+    return ((original.uses(semantics) || port.uses(semantics)) || ...);
   };
   InputSpace space{job, fixed, original.plan.hasFeedback() || port.plan.hasFeedback()};
   space.variesSize = !fixed.size;
@@ -126,10 +118,11 @@ InputSpace inputSpaceOf(const CompiledShader& original, const CompiledShader& po
   // Values that are listed for each frame were made for one frame rate.
   space.variesFrameRate = !fixed.frameRate && !eitherReads(PerFrame) &&
                           (space.hasFeedback || eitherReads(SecondsSinceLastFrame, FrameRate, Frame));
+  space.accumulatesTime = space.hasFeedback && space.variesFrameRate && eitherReads(SecondsSinceLastFrame);
   space.variesDate = !fixed.date && eitherReads(Date);
   space.variesMouse = eitherReads(ShadertoyMouse, Pointer);
-  space.variesHover = readsInput(original, Pointer) && readsInput(port, Pointer);
-  space.variesKeys = readsKeyboard(original) || readsKeyboard(port);
+  space.variesHover = original.uses(Pointer) && port.uses(Pointer);
+  space.variesKeys = original.uses(ChannelKind::Keyboard) || port.uses(ChannelKind::Keyboard);
 
   std::vector<Threshold> custom = addTestedValues(space, original);
   std::ranges::move(addTestedValues(space, port), std::back_inserter(custom));

@@ -22,10 +22,6 @@ struct VariedUniform {
   std::vector<UniformValue> values;
 };
 
-/// Returns whether a pass that affects the image, or the shader's script, reads the input.
-[[nodiscard]] bool readsInput(const CompiledShader& shader, UniformSemantic semantic);
-[[nodiscard]] bool readsKeyboard(const CompiledShader& shader);
-
 struct InputSpace {
   Job job;
   FixedInputs fixed;
@@ -33,6 +29,7 @@ struct InputSpace {
   bool variesSize = false;
   bool variesTime = false;
   bool variesFrameRate = false;
+  bool accumulatesTime = false;  // Feedback may add up iTimeDelta, so skipping ahead does not advance it.
   bool variesDate = false;
   bool variesMouse = false;
   bool variesHover = false;  // The pointer moves without a button only if both sides can see that.

@@ -12,6 +12,7 @@ namespace {
 constexpr int kDenseTimes = 512;
 constexpr int kTimesPerTrial = 64;
 constexpr int kLongRunFrames = 1800;
+constexpr double kSlowFrameRate = 3;
 constexpr std::size_t kMaxCombinations = 96;
 constexpr int kMaxSweptSide = 4096;
 
@@ -86,6 +87,11 @@ std::vector<Trial> denseTimeTrials(const InputSpace& space) {
 std::vector<Trial> longRunTrials(const InputSpace& space) {
   if (!space.hasFeedback) return {};
   return {usualTrial(space, std::vector(kLongRunFrames, usualSetting(space)))};
+}
+
+std::vector<Trial> slowRunTrials(const InputSpace& space) {
+  if (!space.accumulatesTime) return {};
+  return {{space.job.size, std::vector(kLongRunFrames / 2, usualSetting(space)), kSlowFrameRate}};
 }
 
 std::vector<Trial> shapeTrials(const InputSpace& space) {
@@ -302,18 +308,19 @@ std::vector<Size> shapesOf(const InputSpace& space) {
 }
 
 std::vector<Sweep> sweepsOf(const InputSpace& space) {
-  std::vector<Sweep> sweeps = {{"shapes", 10, true, shapeTrials(space)},
-                               {"keys that the code tests", 20, true, keyTrials(space, space.keys, 2)},
-                               {"frame rates", 4, true, frameRateTrials(space)},
-                               {"values of uniforms", 15, true, uniformTrials(space)},
-                               {"times that the code tests", 10, true, timeThresholdTrials(space)},
-                               {"dates", 8, true, dateTrials(space)},
-                               {"mouse positions that the code tests", 6, true, mouseThresholdTrials(space)},
-                               {"mouse positions", 12, false, mouseTrials(space)},
-                               {"times", 30, false, denseTimeTrials(space)},
-                               {"frames of feedback", 35, false, longRunTrials(space)},
-                               {"keys", 10, false, otherKeyTrials(space)},
-                               {"large sizes", 14, true, largeTrials(space)}};
+  std::vector<Sweep> sweeps = {{shapeTrials(space), 10, true},
+                               {keyTrials(space, space.keys, 2), 20, true, "keys that the code tests"},
+                               {frameRateTrials(space), 4, true},
+                               {uniformTrials(space), 15, true, "values of the uniforms"},
+                               {timeThresholdTrials(space), 10, true, "times that the code tests"},
+                               {dateTrials(space), 8, true, "dates"},
+                               {mouseThresholdTrials(space), 6, true},
+                               {mouseTrials(space), 12},
+                               {denseTimeTrials(space), 30},
+                               {longRunTrials(space), 35},
+                               {slowRunTrials(space), 15},
+                               {otherKeyTrials(space), 10},
+                               {largeTrials(space), 14, true}};
   std::erase_if(sweeps, [](const Sweep& sweep) { return sweep.trials.empty(); });
   return sweeps;
 }

@@ -10,11 +10,11 @@ namespace mainimage::compare {
 
 /// The most telling trials and settings come first, so that an expensive shader can do without the last.
 struct Sweep {
-  std::string name;   // It completes "Not all ... were tried".
-  double weight = 0;  // This is its part of the budget.
-  /// The code itself asks for every setting, so the sweep may go well over its budget.
-  bool isDemanded = false;
   std::vector<Trial> trials;
+  double weight = 0;  // This is its part of the budget.
+  /// Each setting may show what no other does, so the sweep may go well over its budget.
+  bool isDemanded = false;
+  std::string name;  // If it has one, the user is told when the sweep was cut short.
 };
 
 /// Returns the job's inputs at its start.
