@@ -47,8 +47,11 @@ Collection openSource(const std::string& source, const ImportOptions& options) {
     return openSource(owner->string(), options);
   const std::string bytes = readFile(path);
   Collection collection =
-      importBytes(bytes, {path.filename().string(), fs::absolute(path).parent_path(), options.dialect});
-  collection.onLoad([path](Shader& shader) { shader.files.push_back(fs::absolute(path)); });
+      importBytes(bytes, {path.filename().string(), fs::absolute(path).parent_path(), options.dialect, options.root});
+  collection.onLoad([path, root = options.root](Shader& shader) {
+ shader.files.push_back(fs::absolute(path));
+shader.root = root;
+});
   return collection;
 }
 

@@ -8,9 +8,29 @@
 
 #include "compat/base/pattern.h"
 #include "compat/formats/common/hosted_shader.h"
+#include "compat/formats/common/well_known_uniforms.h"
+#include "compat/formats/folder/folder.h"
 #include "compat/glsl/emit/parse_pass.h"
 
 namespace mainimage {
+namespace {
+
+Shader readWithIncludes(const Format& format, ProgramSource source, const Origin& origin, const ForcedIncludes& forced) {
+  Diagnostics faults;
+  try {
+    for (Code* code : {&source.fragment, &source.vertex}) {
+      if (!format.traits.isCrossCompiled) *code = withIncludes(*code, origin, forced, source.files);
+    }
+  } catch (const InputError& error) {
+    faults = error.diagnostics();
+  }
+  Shader shader = format.read(source, origin);
+  append(shader.faults, faults);
+  shader.files.insert(shader.files.end(), source.files.begin(), source.files.end());
+  return shader;
+}
+
+}  // namespace
 
 // Each row names a Format that its own folder defines. Where two formats fit equally well, the earlier wins.
 #define MAINIMAGE_FORMATS(ROW) \
@@ -93,27 +113,35 @@ Detection chooseDialect(const ProgramSource& source, const Origin& origin) {
   return best;
 }
 
-ImportResult importProgram(const ProgramSource& source, const Origin& origin) {
-  const auto [format, guess] = chooseDialect(source, origin);
-  ImportResult result{format->read(source, origin)};
-  Shader& shader = result.shader;
-  shader.dialect = format->name;
-  shader.traits = format->traits;
-  shader.files.insert(shader.files.end(), source.files.begin(), source.files.end());
-  if (!guess.reason.empty()) {
-    const std::string message =
-        fmt::format("Read as {}, because {}. Use --dialect to choose another.", format->name, guess.reason);
-    shader.notes.insert(shader.notes.begin(), {Severity::Note, "dialect", message});
-  }
+Diagnostics bindDeclaredUniforms(Shader& shader) {
+  const bool guesses = findFormat(shader.dialect)->feedsWellKnownUniforms;
   try {
     for (const Pass& pass : shader.passes) {
       const TranslatedPass translated = translate(shader, pass);
+      if (guesses) bindWellKnownUniforms(shader, translated.uniforms);
       if (pass.host) bindRemainingUniforms(shader, translated.uniforms);
     }
   } catch (const ShaderError& error) {
-    result.errors = error.diagnostics();
+    return error.diagnostics();
   }
-  return result;
+  return {};
+}
+
+ImportResult importProgram(const ProgramSource& source, const Origin& origin) {
+  const auto [format, guess] = chooseDialect(source, origin);
+  for (ForcedIncludes forced;;) {
+    ImportResult result{readWithIncludes(*format, source, origin, forced)};
+    Shader& shader = result.shader;
+    shader.dialect = format->name;
+    shader.traits = format->traits;
+    if (!guess.reason.empty()) {
+      const std::string message =
+          fmt::format("Read as {}, because {}. Use --dialect to choose another.", format->name, guess.reason);
+      shader.notes.insert(shader.notes.begin(), {Severity::Note, "dialect", message});
+    }
+    result.errors = bindDeclaredUniforms(shader);
+    if (!forceSkippedInclude(result.errors, forced)) return result;
+  }
 }
 
 std::string implicitCodeOf(const Shader& shader) {

@@ -36,6 +36,9 @@ struct ImportResult {
   Diagnostics errors;  // The errors of translating it. A driver may still find type errors.
 };
 
+/// Translates the shader, and gives a value to the uniforms that its code declares. Returns the errors.
+Diagnostics bindDeclaredUniforms(Shader& shader);
+
 /// Reads the code in the dialect that chooseDialect() gives, and adds a note that says why.
 [[nodiscard]] ImportResult importProgram(const ProgramSource& source, const Origin& origin);
 

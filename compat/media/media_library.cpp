@@ -36,7 +36,10 @@ std::string describeMissing(const Channel& channel) {
   const char* faces = channel.kind == ChannelKind::CubemapFile ? " or one of its faces _1 to _5" : "";
   if (isHidden(channel.media.path) && !channel.media.chosenByUser)
     return fmt::format("{} is hidden, and a shader may not read hidden files.", channel.media.path);
-  if (stock == nullptr) return fmt::format("Cannot find {}{}.", channel.media.path, faces);
+  if (stock == nullptr) {
+    const bool leavesFolder = fs::path(channel.media.path).lexically_normal().string().starts_with("..");
+    return fmt::format("Cannot find {}{}.{}", channel.media.path, faces, leavesFolder ? kRootAdvice : "");
+  }
   return fmt::format(
       "Cannot find {}{}, which is Shadertoy's \"{}\". Pass a folder that holds it with --media{}.",
       stock->file, faces, stock->name,
@@ -166,7 +169,7 @@ std::optional<MediaLibrary::FileLocation> MediaLibrary::locateFile(const Shader&
   if (const auto found = shader.embedded.find(name.path); found != shader.embedded.end())
     return FileLocation{path, found->second.get()};
   const auto ownFile = [&](const fs::path& relative) {
-    const std::optional<fs::path> file = confinedPath(shader.folder, relative);
+    const std::optional<fs::path> file = confinedPath(shader.folder, relative, shader.root);
     return file && isFile(*file) ? std::optional(FileLocation{*file}) : std::nullopt;
   };
   if (auto file = path.is_relative() ? ownFile(path) : std::nullopt) return file;
@@ -196,15 +199,19 @@ fs::path cubemapFace(const fs::path& first, int face) {
   return first.parent_path() / fmt::format("{}_{}{}", stem, face, first.extension().string());
 }
 
-std::optional<fs::path> confinedPath(const fs::path& folder, const fs::path& relative) {
+std::optional<fs::path> confinedPath(const fs::path& folder, const fs::path& relative, const fs::path& root) {
   std::error_code error;
-  const fs::path root = fs::canonical(folder, error);
+  const fs::path start = fs::canonical(folder, error);
   if (error || relative.string().find('\0') != std::string::npos) return std::nullopt;
   // Only the second call resolves a link that follows a missing component, as in missing/../link.
-  const fs::path path = fs::weakly_canonical(fs::weakly_canonical(root / relative, error), error);
-  const bool isInside = !error && std::ranges::mismatch(root, path).in1 == root.end();
-  const bool isAllowed = isInside && !isHidden(path.lexically_relative(root)) &&
-                         !isHidden((root / relative).lexically_normal().lexically_relative(root));
+  const fs::path path = fs::weakly_canonical(fs::weakly_canonical(start / relative, error), error);
+  if (error) return std::nullopt;
+  const auto isVisibleIn = [&](const fs::path& top) {
+    return !top.empty() && std::ranges::mismatch(top, path).in1 == top.end() &&
+           !isHidden(path.lexically_relative(top)) &&
+           !isHidden((start / relative).lexically_normal().lexically_relative(start));
+  };
+  const bool isAllowed = isVisibleIn(start) || (!root.empty() && isVisibleIn(fs::canonical(root, error)));
   return isAllowed ? std::optional(path) : std::nullopt;
 }
 

@@ -60,6 +60,7 @@ struct Sampler {
   Wrap wrap = Wrap::Clamp;
   bool flip = false;                 // Puts the image's bottom row at v = 0.
   std::optional<MixedFilter> mixed;  // Refines `filter`, which is then Linear or Mipmap.
+  bool isSrgb = false;  // An image file's colours are converted to linear light before they are filtered.
 
   auto operator<=>(const Sampler&) const = default;
 };
@@ -103,6 +104,8 @@ struct Host {
   Code vertex;              // It is empty if the quad simply fills the image.
   int output = 0;           // The location of the output to keep.
   bool isEightBit = false;  // The colour is rounded as an RGBA8 target would.
+  bool isOpaque = false;    // Its alpha is replaced by 1.
+  bool readsSpectrum = false;  // Audio channels hold linearSpectrumOf() in place of Shadertoy's texture.
   /// These samplers, in declaration order, were assigned a channel by default, so --channelN may reassign
   /// them. The first pass lists them for the whole shader.
   std::vector<std::string> defaultedSamplers;
@@ -119,6 +122,8 @@ struct BufferSettings {
   PixelFormat format = PixelFormat::Rgba32F;  // It is never R8.
   /// If this is false, the buffer is transparent black in each frame until its pass has drawn it.
   bool isPersistent = true;
+  /// If this is not 0, passes use only a square of this side at the bottom left, so no more has to be drawn.
+  int usedSide = 0;
 
   bool operator==(const BufferSettings&) const = default;
   [[nodiscard]] bool isSized() const { return !width.empty() || !height.empty(); }
@@ -177,6 +182,7 @@ struct Shader {
   std::vector<Pass> passes;  // Buffers run in this order, then Cube A, then Image.
   UniformTable uniforms = shadertoyUniforms();
   std::filesystem::path folder;  // Its media is looked up here. It is empty if the shader came from no file.
+  std::filesystem::path root;  // The user allows it to read below this folder too.
   Diagnostics notes;             // These are the importer's notes and warnings.
   std::vector<std::filesystem::path> files;  // The code was read from these files.
   EmbeddedMedia embedded;

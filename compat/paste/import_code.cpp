@@ -1,7 +1,12 @@
 #include "compat/paste/import_code.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "compat/base/code_text.h"
 #include "compat/base/text.h"
+#include "compat/formats/common/other_hosts.h"
 #include "compat/formats/folder/directives.h"
 #include "compat/formats/folder/folder.h"
 #include "compat/formats/formats.h"
@@ -64,13 +69,12 @@ Collection importSketchFiles(std::vector<ProgramSource> sources, const Origin& o
   return collection;
 }
 
-Diagnostics errorsOf(const Shader& shader) {
-  try {
-    (void)translate(shader, shader.passes.front());
-    return {};
-  } catch (const ShaderError& error) {
-    return error.diagnostics();
-  }
+/// An unpacked shader keeps Shadertoy's rule that a uniform of its own is 0.
+ImportResult withDeclaredUniforms(Shader shader, std::string_view image) {
+  const UniformTable declared = shader.uniforms;
+  Diagnostics errors = bindDeclaredUniforms(shader);
+  if (image.starts_with(fmt::format("{}format", folder::kNotePrefix))) shader.uniforms = declared;
+  return {std::move(shader), std::move(errors)};
 }
 
 bool isFileOfCode(std::string_view text, const Origin& origin) {
@@ -82,12 +86,15 @@ bool isFileOfCode(std::string_view text, const Origin& origin) {
 ImportResult importWithDirectives(std::string_view text, const Origin& origin, const ForcedIncludes& forced) {
   Shader read = readFolderShader(text, origin, forced);
   if (!read.faults.empty()) return {read, read.faults};
-  if (read.passes.size() > 1) return {read};
+  if (read.passes.size() > 1) {
+    const auto declaresUniform = [&](const Pass& pass) { return countWord(textOf(read.common) + textOf(pass.code), "uniform") > 0; };
+    return {std::ranges::any_of(read.passes, declaresUniform) ? withDeclaredUniforms(read, text).shader : read};
+  }
   const Pass& image = read.passes.front();
   ProgramSource source{.fragment = image.code, .files = read.files};
   source.fragment.insert(source.fragment.begin(), read.common.begin(), read.common.end());
   if (chooseDialect(source, origin).format->traits.glsl == HostTraits::Glsl::Shadertoy)
-    return {read, errorsOf(read)};
+    return withDeclaredUniforms(std::move(read), text);
   if (definesMain(textOf(source.fragment))) addCompanions(source, origin);
   ImportResult result = importProgram(source, origin);
   Shader& shader = result.shader;
@@ -119,9 +126,28 @@ ImportResult importWithDirectives(std::string_view text, const Origin& origin) {
   }
 }
 
-}  // namespace
+bool translatesAlone(const std::string& text, const Origin& origin) {
+  return (usesFolderConvention(text) ? importWithDirectives(text, origin) : importProgram({{{origin.name, text}}}, origin)).errors.empty();
+}
 
-Collection importCode(std::string text, const Origin& origin) {
+/// Returns nothing unless the text is, or belongs to, several of Shadertoy's tabs.
+std::optional<Shader> importTabs(const std::string& text, const Origin& origin) {
+  if (!origin.dialect.empty() && origin.dialect != Shader().dialect) return std::nullopt;
+  if (const folder::Tabs tabs = folder::tabsBeside(text, origin); !tabs.empty()) {
+    ImportResult result = withDeclaredUniforms(readTabs(tabs, origin), text);
+    // A common.glsl that clashes with a complete shader belongs to another one.
+    const bool isUnrelated = tabs.size() == 2 && tabs.front().title == "Common" && !result.errors.empty() && translatesAlone(text, origin);
+    if (!isUnrelated) return std::move(result.shader);
+  }
+  const folder::Tabs tabs = folder::tabsUnderHeadings(text, origin);
+  if (tabs.empty() || translatesAlone(text, origin)) return std::nullopt;
+  ImportResult result = withDeclaredUniforms(readTabs(tabs, origin), text);
+  if (result.errors.empty() || isFileOfCode(text, origin)) return std::move(result.shader);
+  return std::nullopt;
+}
+
+Collection importPrograms(std::string text, const Origin& origin) {
+  if (std::optional<Shader> shader = importTabs(text, origin)) return collectionOf(std::move(*shader));
   const bool mayBeWhole = mayBeOneProgram(text);
   const ProgramSource whole = sourceOfWholeText(std::move(text), origin);
   const std::string& original = whole.fragment.front().text;
@@ -173,6 +199,15 @@ Collection importCode(std::string text, const Origin& origin) {
         "This text contains no program: no mainImage(), no main() and no ShaderLab pass.");
   }
   return collectionOf(std::move(result.shader));
+}
+
+}  // namespace
+
+Collection importCode(std::string text, const Origin& origin) {
+  const OtherHost* host = findOtherHost(text, origin);
+  Collection collection = importPrograms(std::move(text), origin);
+  if (host != nullptr) collection.onLoad([host](Shader& shader) { nameOtherHost(shader, *host); });
+  return collection;
 }
 
 }  // namespace mainimage

@@ -29,7 +29,7 @@ std::vector<std::filesystem::path> filesOf(const Shader& shader, const MediaLibr
       if (!found.empty()) continue;
       // The missing file is watched too, because the user may be about to put it there.
       const std::filesystem::path name = channel.media.path;
-      if (auto place = confinedPath(shader.folder, name.is_relative() ? name : name.filename()))
+      if (auto place = confinedPath(shader.folder, name.is_relative() ? name : name.filename(), shader.root))
         files.push_back(*place);
     }
   }

@@ -102,6 +102,7 @@ std::vector<std::string> inheritChannels(const Shader& original, Shader& port, c
                    {fmt::format("--channel{}", i), optionValueOf(original, source.channels[i], library)});
   }
   port.folder = original.folder;
+  port.root = original.root;
   port.embedded = original.embedded;
   return options;
 }

@@ -95,7 +95,7 @@ TEST(Limits, LargeReturnTypesAreAcceptedAndDamagedBlocksRefused) {
   for (const char* damagedBlock : {"uniform B {{ ) ", "uniform B {{ layout( }}; "}) {
     const std::string code = numbered(100, damagedBlock);
     const std::vector<std::string_view> pieces = {"", code};
-    EXPECT_THROW((void)parseHostedStage(pieces, StageKind::Fragment), glsl::CodeError);
+    EXPECT_THROW((void)parseHostedStage(pieces, StageKind::Fragment, {}), glsl::CodeError);
   }
 }
 

@@ -94,6 +94,8 @@ struct Format {
   Shader (*read)(const ProgramSource& source, const Origin& origin) = nullptr;
   /// A regular expression without groups. Text that matches it favours this dialect over similar ones.
   std::string_view website;
+  /// Whether names such as u_time are fed too. Where a script sets the uniforms, the others must stay 0.
+  bool feedsWellKnownUniforms = false;
   /// Returns the code that the host declares for every shader. If this is null, the pass's prelude is used.
   std::string (*implicitCode)() = nullptr;
 

@@ -11,20 +11,33 @@
 namespace mainimage {
 namespace {
 
+/// Desktop GLSL may redeclare gl_FragCoord, to move its origin.
+std::string redeclaredFragCoord(std::string_view code) {
+  return fmt::format("vec4(vec2(gl_FragCoord.x, {}gl_FragCoord.y){}, gl_FragCoord.zw)",
+                     countWord(code, "origin_upper_left") > 0 ? "iResolution.y - " : "",
+                     countWord(code, "pixel_center_integer") > 0 ? " - .5" : "");
+}
+
 std::string vertexInputFunctions(const ProgramSource& source, const HostConventions& conventions) {
-  static const Pattern input(R"(\b(?:attribute|varying|in)\s+(?:\w+\s+)?vec[234]\s+(\w+)\s*;)");
+  static const Pattern input(R"(\b(?:attribute|varying|in)\s+(?:(?:\w+\s+)?vec[234]\s+(\w+)\s*;|\w+\s*(\{[^{}]*)\}))");
   static const Pattern color("(?i)colou?r");
   static const Pattern normal("(?i)normal");
   static const Pattern position("(?i)pos|vertex$|vert$|^p$");
   const std::string code = withoutComments(textOf(source.vertex) + textOf(source.fragment));
   std::set<std::string_view> names;
-  for (const Match& match : input.findAll(code)) names.insert(match[1]);
+  for (const Match& match : input.findAll(code)) {
+    if (!match[1].empty()) names.insert(match[1]);
+    if (match[2].empty()) continue;
+    static const Pattern member(R"(\bvec[234]\s+(\w+)\s*;)");
+    for (const Match& each : member.findAll(match[2])) names.insert(each[1]);
+  }
   std::string feeders;
   for (const std::string_view name : names) {
     if (countWord(conventions.prelude, fmt::format("hostInput_{}", name)) > 0) continue;
-    feeders += vertexInputFunction(name, color.isIn(name)      ? "vec4(1)"
+    feeders += vertexInputFunction(name, name == "gl_FragCoord" ? redeclaredFragCoord(code)
+                                         : color.isIn(name)      ? "vec4(1)"
                                          : normal.isIn(name)   ? "vec4(0, 0, 1, 0)"
-                                         : position.isIn(name) ? std::string_view(conventions.position)
+                                         : position.isIn(name) ? conventions.position
                                                                : "vec4(uv, 0, 1)");
   }
   return feeders;

@@ -12,8 +12,6 @@
 
 namespace mainimage::folder {
 
-constexpr std::string_view kFileScheme = "file://";
-
 /// The words that replace "{}" in the names of a cubemap's faces, +X to -Z. The first complete set is used.
 constexpr std::array<std::array<std::string_view, 6>, 4> kFaceNames = {
     {{"e", "w", "u", "d", "n", "s"},

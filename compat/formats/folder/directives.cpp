@@ -23,7 +23,7 @@ std::string_view leadingWord(std::string_view text) {
 }
 
 bool isDirective(const Directive& candidate) {
-  if (candidate.name() == "include") return candidate.isAtString();
+  if (candidate.name() == "include") return candidate.isAtIncludedFile();
   if (candidate.name() == "define") {  // "#define iChannel1 iKeyboard" puts the keyboard on a channel.
     Directive macro = candidate;
     return macro.isAtWord() && macro.takeWord("").starts_with("iChannel") && macro.take("iKeyboard");
@@ -46,6 +46,19 @@ std::optional<Directive> candidateIn(std::string_view line, const std::string& f
 Directive::Directive(Location location, std::string_view words, bool isNote)
     : location_(std::move(location)), words_(trim(words)), isNote_(isNote), name_(leadingWord(words_)) {
   advance(name_.size());
+  if (!isNote && name_ == "pragma" && take("include")) name_ = "include";  // openFrameworks spells it so.
+}
+
+std::string Directive::namedFile() const {
+  Directive directive = *this;
+  std::string path;
+  try {
+    if (name_ == "include") path = directive.takeIncludedFile();
+    while ((name_ == "pass" || channel()) && directive.isAtString()) path = directive.takeString("");
+  } catch (const InputError&) {  // Loading the shader reports it.
+  }
+  std::ranges::replace(path, '\\', '/');
+  return path.starts_with(kFileScheme) ? path.substr(kFileScheme.size()) : path;
 }
 
 std::optional<int> Directive::channel() const {
@@ -85,6 +98,19 @@ std::string Directive::takeString(std::string_view what) {
   const Json value = Json::parse(text.substr(0, end + 1), nullptr, false);
   if (!value.is_string()) fail("The text of a note must be a JSON string.");
   return value.get<std::string>();
+}
+
+/// A name without an extension, as in `#include <common>`, is one of three.js's chunks.
+bool Directive::isAtIncludedFile() const {
+  const std::size_t close = rest().find('>');
+  return isAtString() || (rest().starts_with('<') && close != std::string_view::npos && rest().find('.') < close);
+}
+
+std::string Directive::takeIncludedFile() {
+  if (isAtString() || !isAtIncludedFile()) return takeString("a file name");
+  std::string path(rest().substr(1, rest().find('>') - 1));
+  advance(path.size() + 2);
+  return path;
 }
 
 std::string Directive::takeWord(std::string_view what) {
@@ -139,14 +165,14 @@ void Directive::failExpecting(std::string_view what) const {
   fail(fmt::format("Expected {}, but found '{}'.", what, printable(rest(), 20)));
 }
 
-std::vector<Part> splitAtDirectives(std::string_view text, const std::string& file) {
+std::vector<Part> splitAtDirectives(std::string_view text, const std::string& file, int firstLine) {
   const std::vector<std::string_view> lines = splitLines(text);
   std::vector<Part> parts;
   int first = 0;  // The first line that no part holds yet.
   const auto addCodeBefore = [&](int end) {
     if (first >= end) return;
     const char* last = lines[end - 1].data() + lines[end - 1].size();
-    parts.emplace_back(CodePiece{file, {lines[first].data(), last}, first + 1});
+    parts.emplace_back(CodePiece{file, {lines[first].data(), last}, first + firstLine});
   };
 
   CodeLexer lexer(text, Language::Glsl);
@@ -156,7 +182,7 @@ std::vector<Part> splitAtDirectives(std::string_view text, const std::string& fi
   for (int i = 0; i < count; ++i) {
     const std::size_t start = lines[i].data() - text.data();
     if (start < lexer.position()) continue;  // The line starts inside a comment, or continues the one above.
-    std::optional<Directive> line = candidateIn(lines[i], file, i + 1);
+    std::optional<Directive> line = candidateIn(lines[i], file, i + firstLine);
     if (!line || !(line->isNote() || isDirective(*line))) {
       if (line) conditions += line->name().starts_with("if") ? 1 : line->name() == "endif" ? -1 : 0;
       lexer.seek(start);

@@ -13,9 +13,10 @@
 namespace mainimage::folder {
 
 constexpr std::string_view kNotePrefix = "// @mainimage ";
+constexpr std::string_view kFileScheme = "file://";
 constexpr int kFormatVersion = 1;
 constexpr int kMaxDirectives = 10000;  // In one file, and in one pass with all that it includes.
-constexpr int kMaxIncludes = 1000;     // In one pass, counting each time that a file is included.
+constexpr int kMaxIncludes = 1000;     // In one pass, counting each time that a file adds code.
 constexpr int kMaxIncludeDepth = 32;
 
 /// Parses one directive or note from left to right. An error throws InputError with its line.
@@ -30,14 +31,19 @@ class Directive {
   [[nodiscard]] const Location& location() const { return location_; }
   /// The N of iChannelN.
   [[nodiscard]] std::optional<int> channel() const;
+  /// Returns the file that an #include, a channel or a pass names, or "" if there is none or it is malformed.
+  [[nodiscard]] std::string namedFile() const;
 
   /// Consumes the given symbol or whole word if it comes next, and returns whether it did.
   bool take(std::string_view spelling);
   void expect(std::string_view spelling);
   [[nodiscard]] bool isAtString() const;
   [[nodiscard]] bool isAtWord() const;
+  [[nodiscard]] bool isAtIncludedFile() const;
   /// `what` describes the expected value in an error message, as in "a file name".
   std::string takeString(std::string_view what);
+  /// Takes the file name of an #include, which may be in quotes or in angle brackets.
+  std::string takeIncludedFile();
   std::string takeWord(std::string_view what);
   double takeNumber();
   void expectEnd();
@@ -65,7 +71,10 @@ using Part = std::variant<CodePiece, Directive>;
 
 /// Splits a file into directives and the code between them. The code leaves out each directive's line and one
 /// blank line after it, so that __LINE__ counts as it did on Shadertoy.
-[[nodiscard]] std::vector<Part> splitAtDirectives(std::string_view text, const std::string& file);
+[[nodiscard]] std::vector<Part> splitAtDirectives(std::string_view text, const std::string& file, int firstLine = 1);
+[[nodiscard]] inline std::vector<Part> splitAtDirectives(const CodePiece& piece) {
+  return splitAtDirectives(piece.text, piece.file, piece.firstLine);
+}
 
 /// Whether splitAtDirectives() would find any directive in the text.
 [[nodiscard]] bool hasDirectives(std::string_view text);

@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 #include "compat/formats/common/format.h"
+#include "compat/formats/folder/tabs.h"
 
 namespace mainimage {
 
@@ -22,6 +23,14 @@ using ForcedIncludes = std::set<std::pair<std::string, int>>;
 /// line.
 [[nodiscard]] Shader readFolderShader(std::string_view text, const Origin& origin,
                                       const ForcedIncludes& forced = {});
+
+/// Reads tabs as one shader. Errors go into Shader::faults.
+[[nodiscard]] Shader readTabs(const folder::Tabs& tabs, const Origin& origin);
+
+/// Expands the #include lines of code that has no other directives, such as a vertex shader, and adds the
+/// files to `read`. Throws InputError.
+[[nodiscard]] Code withIncludes(const Code& code, const Origin& origin, const ForcedIncludes& forced,
+                                std::vector<std::filesystem::path>& read);
 
 /// Adds a skipped #include to `forced` if translation stopped at the #error line that replaced it. That
 /// happens when the dialect's macros differ from Shadertoy's. Returns whether to read the shader again.

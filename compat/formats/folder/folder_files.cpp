@@ -47,34 +47,35 @@ void embedFaces(Channel& channel, const Directive& cause, FolderFiles& files, Sh
 
 }  // namespace
 
-FolderFiles::FolderFiles(std::string_view text, const Origin& origin)
-    : folder_(origin.folder), image_(origin.name), parts_{{image_, splitAtDirectives(text, image_)}} {}
+FolderFiles::FolderFiles(PartsByFile known, const Origin& origin)
+    : folder_(origin.folder), root_(origin.root), image_(origin.name), parts_(std::move(known)) {}
 
 std::string FolderFiles::resolve(const Directive& directive, std::string path) const {
   if (path.starts_with(kFileScheme)) path.erase(0, kFileScheme.size());
   std::ranges::replace(path, '\\', '/');
   if (folder_.empty()) return path;
 
+  std::vector<fs::path> candidates = {fs::path(directive.location().file).parent_path() / path, path};
+  if (!root_.empty()) candidates.push_back(root_ / path);
   std::optional<std::string> likeliest;
-  for (const fs::path& candidate :
-       {fs::path(directive.location().file).parent_path() / path, fs::path(path)}) {
-    if (!confinedPath(folder_, candidate)) continue;
+  for (const fs::path& candidate : candidates) {
+    if (!confinedPath(folder_, candidate, root_)) continue;
     std::string name =
         (folder_ / candidate).lexically_normal().lexically_relative(folder_.lexically_normal());
-    if (!confinedPath(folder_, name)) continue;  // After a symbolic link, ".." may lead elsewhere.
+    if (!confinedPath(folder_, name, root_)) continue;  // After a symbolic link, ".." may lead elsewhere.
     if (exists(name)) return name;
-    if (!likeliest) likeliest = name;
+    if (&candidate == &candidates.front()) likeliest = name;
   }
   if (likeliest) return *likeliest;
   directive.fail(fmt::format("{} is hidden, or is outside the shader's folder. A shader may read only the "
-                             "visible files inside it.",
-                             path),
+                             "visible files inside it.{}",
+                             path, kRootAdvice),
                  "outside-folder");
 }
 
 bool FolderFiles::exists(const std::string& name) const {
   std::error_code ignored;
-  const std::optional<fs::path> path = confinedPath(folder_, name);
+  const std::optional<fs::path> path = confinedPath(folder_, name, root_);
   return path && (fs::is_regular_file(*path, ignored) || unsavedTextOf(*path) != nullptr);
 }
 
@@ -96,7 +97,7 @@ const std::vector<Part>& FolderFiles::partsOf(const std::string& name, const Dir
   read_.push_back(folder_ / name);
   std::string text;
   try {
-    text = readShaderCode(confinedPath(folder_, name).value_or(""), name);
+    text = readShaderCode(confinedPath(folder_, name, root_).value_or(""), name);
   } catch (const InputError& error) {
     directive.fail(error.diagnostics().front().message, error.diagnostics().front().id.c_str());
   }

@@ -11,13 +11,16 @@
 
 namespace mainimage::folder {
 
-/// Reads the files of one shader, by their paths from the shader's folder. None may lie outside it.
+using PartsByFile = std::map<std::string, std::vector<Part>>;
+
+/// Reads the files of one shader, by their paths from the shader's folder. None may lie outside both that and
+/// the root.
 class FolderFiles {
  public:
-  /// `text` is the content of the file that `origin` names.
-  FolderFiles(std::string_view text, const Origin& origin);
+  /// `known` has the files that were read already, including the one that `origin` names.
+  FolderFiles(PartsByFile known, const Origin& origin);
 
-  /// Resolves `path` from the directive's own file, or else from the shader's folder. The file need not
+  /// Resolves `path` from the directive's own file, from the shader's folder or from the root. The file need not
   /// exist. Throws InputError if the path is hidden or leaves the folder.
   [[nodiscard]] std::string resolve(const Directive& directive, std::string path) const;
   [[nodiscard]] bool exists(const std::string& name) const;
@@ -35,8 +38,9 @@ class FolderFiles {
 
  private:
   std::filesystem::path folder_;
+  std::filesystem::path root_;
   std::string image_;
-  std::map<std::string, std::vector<Part>> parts_;
+  PartsByFile parts_;
   std::vector<std::filesystem::path> read_;
 };
 

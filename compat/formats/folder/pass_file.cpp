@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <array>
+#include <deque>
 #include <utility>
+
+#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
 #include "compat/base/limits.h"
 #include "compat/base/text.h"
 #include "compat/formats/folder/directives.h"
@@ -14,6 +17,10 @@
 
 namespace mainimage::folder {
 namespace {
+
+// These bound the work on repeated includes that are then dropped.
+constexpr int kMaxVisitsPerDirective = 20;
+constexpr std::size_t kMaxVisitedBytes = 8 * limits::kMaxCodeBytes;
 
 bool isOnlyComments(const CodePiece& piece) {
   try {
@@ -30,15 +37,35 @@ glsl::PreprocessorOptions conditionOptionsFor(const std::vector<Part>& image) {
   return options;
 }
 
+bool hasPragmaOnce(const std::vector<Part>& parts) {
+  static const Pattern once(R"(^[ \t]*#[ \t]*pragma[ \t]+once\b)");
+  return std::ranges::any_of(parts, [](const Part& part) {
+    const auto* piece = std::get_if<CodePiece>(&part);
+    return piece != nullptr && countWord(piece->text, "once") > 0 && once.isIn(withoutComments(piece->text));
+  });
+}
+
+/// Libraries such as LYGIA put their includes outside their guards, so a file is reached an exponential number
+/// of times. A repeat that has no effect is dropped, and is not read again until a macro has changed.
+struct IncludeHistory {
+  explicit IncludeHistory(glsl::PreprocessorOptions options) : conditions(std::move(options)) {}
+
+  glsl::ConditionTracker conditions;
+  /// For each file so far, the count of macro changes at which it last had no effect.
+  std::map<std::string, std::optional<std::size_t>> files;
+};
+
 class PassFileReader {
  public:
   PassFileReader(FolderFiles& files, const ForcedIncludes& forced)
-      : files_(files), forced_(forced), conditions_(conditionOptionsFor(files.partsOfImage())) {}
+      : files_(files), forced_(forced), options_(conditionOptionsFor(files.partsOfImage())) {
+    histories_.emplace_back(options_);
+  }
 
   void add(const std::vector<Part>& parts) {
     for (const Part& part : parts) {
       if (const auto* piece = std::get_if<CodePiece>(&part)) {
-        bytes_ += pass.code.emplace_back(*piece).text.size();
+        addCode(*piece);
       } else {
         follow(std::get<Directive>(part));
       }
@@ -49,7 +76,7 @@ class PassFileReader {
 
  private:
   void follow(Directive directive) {
-    directive.checkCount(++directives_);
+    directive.checkCount(std::max(++counts_.directives, ++visitedDirectives_ / kMaxVisitsPerDirective));
     const std::string& name = directive.name();
     if (const std::optional<int> channel = directive.channel()) {
       pass.channels[*channel].read(directive);
@@ -80,40 +107,75 @@ class PassFileReader {
     pass.channels[*alias.channel()] = {.origin = macro, .source = "Keyboard"};
   }
 
+  void addCode(const CodePiece& piece) {
+    counts_.bytes += pass.code.emplace_back(piece).text.size();
+    visitedBytes_ += piece.text.size();
+  }
+
+  const glsl::ConditionTracker& conditions() {
+    glsl::ConditionTracker& tracker = histories_.back().conditions;
+    for (; trackedPieces_ < pass.code.size(); ++trackedPieces_) tracker.read(pass.code[trackedPieces_].text);
+    return tracker;
+  }
+
   void include(Directive& directive) {
-    const std::string path = directive.takeString("a file name");
+    const std::string path = directive.takeIncludedFile();
     directive.expectEnd();
     const Location& place = directive.location();
-    const bool isForced = isInForcedInclude_ || forced_.contains({place.file, place.line});
-    for (; trackedPieces_ < pass.code.size(); ++trackedPieces_)
-      conditions_.read(pass.code[trackedPieces_].text);
-    if (!isForced && !conditions_.isActive()) return addErrorLine(place, kSkippedInclude);
-    std::string name;
+    const bool isActive = conditions().isActive();
+    if (!isActive && !forced_.contains({place.file, place.line})) return addErrorLine(place, kSkippedInclude);
+    std::string& name = resolved_[{place.file, path}];
     try {
-      name = files_.resolve(directive, path);
+      if (name.empty()) name = files_.resolve(directive, path);
       files_.partsOf(name, directive);
     } catch (const InputError& error) {
       if (!directive.isConditional) throw;
-      return addErrorLine(place,
-                          error.diagnostics().front().message);  // The dialect may skip this #include.
+      return addErrorLine(place, error.diagnostics().front().message);  // The dialect may skip this #include.
     }
-    if (name == directive.location().file || std::ranges::count(including_, name) > 0)
-      directive.fail(fmt::format("{} ends up including itself.", name), "include-cycle");
-    if (++includes_ > kMaxIncludes || std::ssize(including_) >= kMaxIncludeDepth) {
+    if (isActive) return includeUnlessSpent(name, directive);
+    if (std::ranges::count(including_, name) > 0) return;
+    // Under the macros that make this branch active, the earlier includes may have been inactive.
+    histories_.emplace_back(options_);
+    includeUnlessSpent(name, directive);
+    histories_.pop_back();
+  }
+
+  void includeUnlessSpent(const std::string& name, const Directive& directive) {
+    const glsl::ConditionTracker::Effects before = conditions().effects();
+    const auto [entry, isFirst] = histories_.back().files.try_emplace(name);
+    if (entry->second == before.macroChanges) return;
+    const Counts countsBefore = counts_;
+    const std::size_t piecesBefore = pass.code.size();
+    addFile(name, directive);
+    if (conditions().effects() != before || isFirst) return;
+    entry->second = before.macroChanges;
+    counts_ = countsBefore;
+    pass.code.resize(trackedPieces_ = piecesBefore);
+  }
+
+  void addFile(const std::string& name, const Directive& directive) {
+    const bool isTooDeep = std::ssize(including_) >= kMaxIncludeDepth;
+    if (isTooDeep && std::ranges::count(including_, name) > 0)
+      directive.fail(fmt::format("{} ends up including itself, and no guard stops it.", name), "include-cycle");
+    if (++counts_.includes > kMaxIncludes || isTooDeep) {
       directive.fail(
           fmt::format("A pass may include at most {} files, nested {} deep.", kMaxIncludes, kMaxIncludeDepth),
           "too-large");
     }
-    const bool isCommon = includes_ == 1 && lowercase(std::filesystem::path(name).stem()) == "common" &&
+    const bool isCommon = counts_.includes == 1 && lowercase(std::filesystem::path(name).stem()) == "common" &&
                           std::ranges::all_of(pass.code, isOnlyComments);
     if (isCommon) pass.commonStart = pass.code.size();
-    including_.push_back(directive.location().file);
-    const bool wasForced = std::exchange(isInForcedInclude_, isForced);
-    add(files_.partsOf(name, directive));
-    isInForcedInclude_ = wasForced;
+    const std::vector<Part>& parts = files_.partsOf(name, directive);
+    // A real guard also holds where the dialect's macros choose other branches than ours.
+    const auto [guard, isNew] = guards_.try_emplace(name);
+    if (isNew && hasPragmaOnce(parts)) guard->second = fmt::format("PRAGMA_ONCE_{}", guards_.size());
+    if (!guard->second.empty()) addCode({name, fmt::format("#ifndef {0}\n#define {0}", guard->second)});
+    including_.push_back(name);
+    add(parts);
     including_.pop_back();
+    if (!guard->second.empty()) addCode({name, "#endif"});
     if (isCommon) pass.commonEnd = pass.code.size();
-    if (bytes_ > limits::kMaxCodeBytes)
+    if (counts_.bytes > limits::kMaxCodeBytes || visitedBytes_ > kMaxVisitedBytes)
       directive.fail(fmt::format("The code is over the limit of {} MiB.", limits::kMaxCodeBytes >> 20),
                      "too-large");
   }
@@ -123,15 +185,24 @@ class PassFileReader {
     pass.code.push_back({place.file, "#error " + message, place.line});
   }
 
+  /// These leave out the repeats that were dropped.
+  struct Counts {
+    int directives = 0;
+    int includes = 0;
+    std::size_t bytes = 0;
+  };
+
   FolderFiles& files_;
   const ForcedIncludes& forced_;
-  glsl::ConditionTracker conditions_;
+  glsl::PreprocessorOptions options_;
+  std::deque<IncludeHistory> histories_;  // Each forced include that is being read adds one.
   std::size_t trackedPieces_ = 0;
-  bool isInForcedInclude_ = false;
   std::vector<std::string> including_;
-  int directives_ = 0;
-  int includes_ = 0;
-  std::size_t bytes_ = 0;
+  std::map<std::pair<std::string, std::string>, std::string> resolved_;  // The key is a file and a path in it.
+  std::map<std::string, std::string> guards_;  // It is empty for a file without #pragma once.
+  Counts counts_;
+  int visitedDirectives_ = 0;
+  std::size_t visitedBytes_ = 0;
 };
 
 struct TextNote {

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "compat/base/code_text.h"
 #include "compat/base/text.h"
 #include "compat/formats/common/channels.h"
 #include "compat/formats/folder/channel_directives.h"
@@ -47,9 +48,9 @@ struct PendingPass {
 
 class ShaderReader {
  public:
-  ShaderReader(std::string_view text, const Origin& origin, const ForcedIncludes& forced)
-      : files_(text, origin),
-        forced_(forced),
+  ShaderReader(PartsByFile known, const Origin& origin, ForcedIncludes forced)
+      : files_(std::move(known), origin),
+        forced_(std::move(forced)),
         shader_{.info = {.title = origin.name}, .folder = origin.folder} {}
 
   Shader read() && {
@@ -238,7 +239,7 @@ class ShaderReader {
   }
 
   FolderFiles files_;
-  const ForcedIncludes& forced_;
+  ForcedIncludes forced_;
   Shader shader_;
   Notes notes_;
   std::vector<PendingPass> pendingPasses_;
@@ -264,7 +265,34 @@ bool usesFolderConvention(std::string_view text) {
 }
 
 Shader readFolderShader(std::string_view text, const Origin& origin, const ForcedIncludes& forced) {
-  return folder::ShaderReader(text, origin, forced).read();
+  return folder::ShaderReader({{origin.name, folder::splitAtDirectives(text, origin.name)}}, origin, forced).read();
+}
+
+Shader readTabs(const folder::Tabs& tabs, const Origin& origin) {
+  Diagnostics warnings;
+  Shader shader = folder::ShaderReader(folder::connectTabs(tabs, warnings), origin, {}).read();
+  append(shader.notes, warnings);
+  for (const folder::Tab& tab : tabs) {
+    if (tab.code.file != origin.name) shader.files.push_back(origin.folder / tab.code.file);
+  }
+  return shader;
+}
+
+Code withIncludes(const Code& code, const Origin& origin, const ForcedIncludes& forced,
+                  std::vector<std::filesystem::path>& read) {
+  using folder::Directive;
+  if (std::ranges::none_of(code, [](const CodePiece& piece) { return countWord(piece.text, "include") > 0; }))
+    return code;
+  std::vector<folder::Part> parts;
+  for (const CodePiece& piece : code) std::ranges::move(folder::splitAtDirectives(piece), std::back_inserter(parts));
+  const auto isOtherDirective = [](const folder::Part& part) {
+    return std::holds_alternative<Directive>(part) && std::get<Directive>(part).name() != "include";
+  };
+  if (std::ranges::any_of(parts, isOtherDirective)) return code;
+  folder::FolderFiles files({{origin.name, parts}}, origin);
+  Code expanded = folder::readPassFile(parts, files, forced).code;
+  std::ranges::copy(files.read(), std::back_inserter(read));
+  return expanded;
 }
 
 bool forceSkippedInclude(const Diagnostics& errors, ForcedIncludes& forced) {

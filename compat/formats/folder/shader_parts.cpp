@@ -5,8 +5,8 @@
 #include <set>
 
 #include "compat/base/text.h"
-#include "compat/formats/folder/channel_directives.h"
 #include "compat/formats/folder/pass_file.h"
+#include "compat/formats/folder/tabs.h"
 #include "compat/os/files.h"
 
 namespace mainimage {
@@ -19,29 +19,20 @@ struct Links {
   bool isUnpacked = false;
 };
 
-/// Returns the file that a directive names, or an empty string.
-std::string pathNamedBy(Directive directive) {
-  std::string path;
-  try {
-    if (directive.name() != "include" && directive.name() != "pass" && !directive.channel()) return path;
-    while (directive.isAtString()) path = directive.takeString("");
-  } catch (const InputError&) {  // Loading the shader reports it.
-  }
-  std::ranges::replace(path, '\\', '/');
-  return path.starts_with(kFileScheme) ? path.substr(kFileScheme.size()) : path;
-}
-
 Links linksOf(const fs::path& file) {
   Links links;
   if (lowercase(file.extension()) == ".json") return links;  // This avoids reading thousands of downloads.
   try {
-    const std::vector<Part> parts = splitAtDirectives(decodeText(peekFile(file)), "");
+    const std::string text = decodeText(peekFile(file));
+    for (const Tab& tab : tabsBeside(text, {file.filename().string(), fs::absolute(file).parent_path()}))
+      links.named.push_back((file.parent_path() / tab.file).lexically_normal());
+    const std::vector<Part> parts = splitAtDirectives(text, "");
     links.isUnpacked = file.filename() == fileNameOf({}) && hasFormatNote(parts);
     for (const Part& part : parts) {
       const auto* directive = std::get_if<Directive>(&part);
       if (directive == nullptr) continue;
 
-      if (const std::string path = pathNamedBy(*directive); !path.empty())
+      if (const std::string path = directive->namedFile(); !path.empty())
         links.named.push_back((file.parent_path() / path).lexically_normal());
     }
   } catch (const InputError&) {  // Loading the shader reports the error.

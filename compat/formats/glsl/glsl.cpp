@@ -4,23 +4,13 @@
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
+#include "compat/formats/common/desktop_functions.h"
 #include "compat/formats/common/hosted_shader.h"
 #include "compat/formats/manifest/manifest.h"
 #include "compat/formats/manifest/write_manifest.h"
 
 namespace mainimage {
 namespace {
-
-// These are the most used functions of desktop GLSL that ES 3.00 lacks.
-constexpr const char* kDesktopFunctions = R"(
-#define fma(a, b, c) ((a) * (b) + (c))
-#define dFdxFine dFdx
-#define dFdyFine dFdy
-#define dFdxCoarse dFdx
-#define dFdyCoarse dFdy
-#define fwidthFine fwidth
-#define fwidthCoarse fwidth
-)";
 
 /// As in glslCanvas, a comment after a sampler's declaration can name the image to load for it.
 void bindImagesInComments(Shader& shader, const std::string& text) {
@@ -68,7 +58,7 @@ Shader readGlsl(const ProgramSource& source, const Origin& origin) {
   const std::string code = withoutComments(text);
   Shader shader = hostedShader(
       source, origin,
-      {.uniforms = conventionalUniforms(), .prelude = recentVersion.isIn(code) ? kDesktopFunctions : ""});
+      {.uniforms = conventionalUniforms(), .prelude = recentVersion.isIn(code) ? desktopFunctionsFor(code) : ""});
   bindImagesInComments(shader, text);
   addBufferPasses(shader, code);
   return shader;
@@ -92,7 +82,7 @@ extern const Format kGlslFormat = {
     .name = "glsl",
     .traits = {.glsl = HostTraits::Glsl::EsOrDesktop, .hasWebGlGuarantees = false, .showsAlpha = true},
     .detect = detectGlsl,
-    .read = readGlsl,
+    .read = readGlsl, .feedsWellKnownUniforms = true,
     .writer = {.write = writeGlsl,
                .summary = "A plain fragment shader for each pass, and a manifest that connects them",
                .imageEncoding = ImageEncoding::Common,

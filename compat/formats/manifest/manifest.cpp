@@ -210,7 +210,7 @@ std::optional<Collection> openManifest(std::string_view json, const Origin& orig
   if (!isManifest(json)) return std::nullopt;
   std::vector<fs::path> files;
   Shader shader = read(json, origin, [&](const std::string& name, bool isSketch) {
-    const std::optional<fs::path> file = confinedPath(origin.folder, name);
+    const std::optional<fs::path> file = confinedPath(origin.folder, name, origin.root);
     if (std::error_code ignored; !file || !fs::is_regular_file(*file, ignored))
       throw InputError(
           "missing-file",

@@ -71,6 +71,7 @@ class PassConverter {
     updateLegacySyntax(program, text.edits());
     privatizeInterface(program, text.edits());
     parsed.initializers = deferGlobalInitializers(program, text.edits(), isVertex ? "mI_init" : "mi_init");
+    if (parsed.isDesktop) makeConversionsExplicit(program, text.edits());
     for (const Global& global : text.globals()) feed(text, program, global, isVertex);
     for (const MacroHandling macros : kMacroHandlings) {
       const auto pieces = text.print(macros, "", shadertoyPreprocessorOptions(pass_.kind));
@@ -148,6 +149,25 @@ class PassConverter {
   bool readsPointer_ = false;
 };
 
+/// Whether mainImage() code declares a changing uniform of its own, such as u_time, which Shadertoy leaves at 0.
+bool needsOtherUniforms(const Shader& shader) {
+  const NameSet known = shadertoyNames();
+  return std::ranges::any_of(shader.uniforms, [&](const UniformTable::value_type& entry) {
+    const UniformSemantic semantic = entry.second.semantic;
+    return semantic != UniformSemantic::Constant && semantic != UniformSemantic::PerFrame &&
+           !known.contains(entry.first.substr(0, entry.first.find('.')));
+  });
+}
+
+/// Makes each pass a complete fragment shader, whose uniforms PassConverter then sets.
+Shader withMainFunctions(Shader shader) {
+  for (Pass& pass : shader.passes) {
+    pass.host.emplace().prelude = "#define HW_PERFORMANCE 1\n";
+    pass.code.push_back({"", "void main() {\n    gl_FragColor.a = 1.;\n    mainImage(gl_FragColor, gl_FragCoord.xy);\n}"});
+  }
+  return shader;
+}
+
 }  // namespace
 
 Shader asShadertoyShader(const Shader& shader, Destination destination) {
@@ -156,7 +176,7 @@ Shader asShadertoyShader(const Shader& shader, Destination destination) {
   Shader converted = shader;
   converted.notes.clear();
   if (std::ranges::none_of(shader.passes, [](const Pass& pass) { return pass.host.has_value(); }))
-    return converted;
+    return needsOtherUniforms(shader) ? asShadertoyShader(withMainFunctions(shader), destination) : converted;
   converted.dialect = Shader().dialect;
   converted.traits = {};
   converted.common.clear();

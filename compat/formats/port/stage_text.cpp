@@ -207,7 +207,7 @@ ShadeCode shadeCodeOf(std::string_view shade, const PortNames& fragment, const P
   const auto renamed = [&](const Match& each) -> std::string {
     const std::string name(each[2]);
     if (name.empty()) return std::string(2 * each[0].size(), ' ');  // Authors mostly indent by four.
-    if (!each[1].empty()) return std::string(each[0]);
+    if (!each[1].empty()) return '.' + (name.starts_with('_') ? fragment.in("_m" + name.substr(2)) : name);
     if (name == "fragCoord") return "gl_FragCoord";
     if (!name.starts_with('_')) return uniqueName(name, globals);
     const std::string prefix = lowercase(name.substr(0, 2));

@@ -20,6 +20,7 @@ constexpr std::string_view kImplicit = R"(
 #define fixed3x3 float3x3
 #define fixed4x4 float4x4
 SamplerState mi_sampler;
+static int mi_one = 1;
 #define sampler2D Texture2D
 #define sampler2D_half Texture2D
 #define sampler2D_float Texture2D
@@ -60,6 +61,7 @@ SamplerState mi_sampler;
 float4 _Time, _SinTime, _CosTime, unity_DeltaTime, _ScreenParams, _ScaledScreenParams, _TimeParameters;
 static const float3 _WorldSpaceCameraPos = float3(0, 0, -1);
 static const float4 _ProjectionParams = float4(1, .5, 1.5, 1 / 1.5), unity_OrthoParams = float4(.5, .5, 0, 1);
+static const float4 _ZBufferParams = float4(-2, 3, -2 / 1.5, 2);
 static const float4x4 UNITY_MATRIX_M = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 static const float4x4 UNITY_MATRIX_V = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, -1, 0, 0, 0, 1};
 static const float4x4 UNITY_MATRIX_P = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -2, -2, 0, 0, 0, 1};
@@ -113,6 +115,26 @@ v2f_img vert_img(appdata_img corner) {
   v2f_img result = {UnityObjectToClipPos(corner.vertex), corner.texcoord};
   return result;
 }
+#define SAMPLE_DEPTH_TEXTURE(t, p) tex2D(t, p).r
+#define UNITY_DECLARE_DEPTH_TEXTURE(t) Texture2D t
+#define UNITY_SAMPLE_DEPTH(texel) (texel).r
+#define COMPUTE_EYEDEPTH(depth) depth = -UnityObjectToViewPos(v.vertex).z
+#define UnityWorldToObjectDir(d) normalize((d).xyz)
+#define UnityWorldToViewPos UnityObjectToViewPos
+#define UnityViewToClipPos(p) mul(UNITY_MATRIX_P, float4((p).xyz, 1))
+#define ComputeNonStereoScreenPos ComputeScreenPos
+#define UnityStereoScreenSpaceUVAdjust(p, st) ((p).xy * (st).xy + (st).zw)
+bool IsGammaSpace() { return true; }
+float Linear01Depth(float z) { return 1 / (_ZBufferParams.x * z + _ZBufferParams.y); }
+float LinearEyeDepth(float z) { return 1 / (_ZBufferParams.z * z + _ZBufferParams.w); }
+float4 EncodeFloatRGBA(float v) {
+  float4 digits = frac(v * float4(1, 255, 65025, 16581375));
+  return digits - digits.yzww / 255;
+}
+float DecodeFloatRGBA(float4 digits) { return dot(digits, 1 / float4(1, 255, 65025, 16581375)); }
+float2 EncodeFloatRG(float v) { return float2(frac(v) - frac(v * 255) / 255, frac(v * 255)); }
+float DecodeFloatRG(float2 digits) { return digits.x + digits.y / 255; }
+float LinearRgbToLuminance(float3 color) { return dot(color, float3(.2126729, .7151522, .072175)); }
 float Luminance(float3 color) { return dot(color, float3(.22, .707, .071)); }
 float3 UnpackNormal(float4 stored) {
   float2 slope = float2(stored.x * stored.w, stored.y) * 2 - 1;

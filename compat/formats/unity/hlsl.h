@@ -11,14 +11,15 @@
 #include <string>
 #include <string_view>
 #include "compat/base/json.h"
+#include "compat/formats/common/collection.h"
 #include "compat/formats/port/plain_pass.h"
 #include "compat/glsl/emit/parse_pass.h"
 
 namespace mainimage::unity {
 
 /// Makes one translation unit of `program`. Unity's own includes are replaced by ours, and others are read
-/// from within `folder` and added to `files`. Each is included once. Throws ShaderError.
-[[nodiscard]] Code resolveIncludes(const Code& program, const std::filesystem::path& folder,
+/// from the files that the shader may read, and added to `files`. Each is included once. Throws ShaderError.
+[[nodiscard]] Code resolveIncludes(const Code& program, const Origin& origin,
                                    std::vector<std::filesystem::path>& files);
 
 /// The HLSL that Unity gives every program: Cg's types and functions, the time, the screen and matrices.

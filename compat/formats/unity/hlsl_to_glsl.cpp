@@ -12,6 +12,7 @@
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
+#include "compat/formats/unity/hlsl_rules.h"
 #include "compat/glsl/emit/compiler_log.h"
 #include "compat/glsl/parse/preprocessor.h"
 #include "compat/os/isolation.h"
@@ -44,10 +45,11 @@ Preprocessed preprocessHlsl(const Code& program) {
   std::ranges::transform(program, pieces.begin(), &CodePiece::text);
   Preprocessed result;
   try {
-    const glsl::Tokens tokens = glsl::preprocess(pieces, {.allowsRedefinition = true});
+    glsl::Tokens tokens = glsl::preprocess(pieces, {.allowsRedefinition = true});
     if (tokens.size() > kMaxHlslTokens)
       throw glsl::CodeError("too-large", fmt::format("The HLSL has more than {} tokens.", kMaxHlslTokens),
                             {});
+    adaptToGlslang(tokens);
     for (const glsl::Token& token : tokens) {
       if (token.kind == glsl::TokenKind::Invalid)
         throw glsl::CodeError("stray-character",
@@ -149,6 +151,13 @@ std::string compileHlsl(const std::string& source, const std::string& function, 
   }
 }
 
+std::string adviceOnUnknownName(std::string_view error, std::string_view hlsl) {
+  static const Pattern unknown(R"('(\w+)' : (?:no matching overloaded function|unknown variable))");
+  const std::optional<Match> name = unknown.find(error);
+  if (!name || Pattern(fmt::format(R"(\b(?:void|bool|u?int|float|half)[\dx]* {} )", (*name)[1])).isIn(hlsl)) return "";
+  return ". If this name comes from UnityCG.cginc or another of Unity's includes, mainimage's replacement lacks it.";
+}
+
 }  // namespace
 
 Json hlslToGlslTask(const Json& input) {
@@ -174,7 +183,7 @@ std::string glslOfHlsl(const Code& program, const std::string& function, StageKi
   const CompilerMessage first = readCompilerLog(std::string_view(glsl).substr(1), 0).front();
   const bool hasLine = first.bodyLine >= 1 && first.bodyLine <= std::ssize(source.lines);
   failAt(program, hasLine ? source.lines[first.bodyLine - 1] : glsl::SourceLine(), "compile",
-         std::string(trim(first.text)));
+         std::string(trim(first.text)) + adviceOnUnknownName(first.text, source.text));
 }
 
 }  // namespace mainimage::unity

@@ -19,7 +19,7 @@ constexpr std::size_t kMaxIncludes = 256;
 
 class IncludeResolver {
  public:
-  IncludeResolver(const fs::path& folder, std::vector<fs::path>& files) : folder_(folder), files_(files) {}
+  IncludeResolver(const Origin& origin, std::vector<fs::path>& files) : origin_(origin), files_(files) {}
 
   /// `from` is the piece's own folder, relative to the shader's.
   void add(const CodePiece& piece, const fs::path& from) {
@@ -60,7 +60,7 @@ class IncludeResolver {
     // "Assets/Shaders/Noise.cginc" is also tried as "Shaders/Noise.cginc" and as "Noise.cginc".
     for (std::string rest = name; files_.size() < kMaxIncludes; rest.erase(0, rest.find('/') + 1)) {
       const fs::path relative = (rest == name ? from / rest : fs::path(rest)).lexically_normal();
-      const std::optional<fs::path> file = confinedPath(folder_, relative);
+      const std::optional<fs::path> file = confinedPath(origin_.folder, relative, origin_.root);
       if (std::error_code ignored; file && fs::is_regular_file(*file, ignored)) {
         if (std::ranges::count(files_, *file) > 0) return;
         files_.push_back(*file);
@@ -71,12 +71,12 @@ class IncludeResolver {
     throw ShaderError(
         {{.id = "include",
           .message = fmt::format(
-              "Cannot find {} in the shader's folder, or it is hidden, or there are more than {} includes.",
-              name, kMaxIncludes),
+              "Cannot find {} in the shader's folder, or it is hidden, or there are more than {} includes.{}",
+              name, kMaxIncludes, name.starts_with("..") ? kRootAdvice : ""),
           .location = location}});
   }
 
-  const fs::path& folder_;
+  const Origin& origin_;
   std::vector<fs::path>& files_;
   std::set<std::string_view> builtins_;
   glsl::ConditionTracker conditions_{{.allowsRedefinition = true}};
@@ -85,8 +85,8 @@ class IncludeResolver {
 
 }  // namespace
 
-Code resolveIncludes(const Code& program, const fs::path& folder, std::vector<fs::path>& files) {
-  IncludeResolver resolver(folder, files);
+Code resolveIncludes(const Code& program, const Origin& origin, std::vector<fs::path>& files) {
+  IncludeResolver resolver(origin, files);
   for (const CodePiece& piece : program) resolver.add(piece, {});
   return std::move(resolver.code);
 }

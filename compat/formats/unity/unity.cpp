@@ -126,7 +126,7 @@ std::string withBlending(const std::string& fragment) {
 
 Shader readLab(const ProgramSource& source, const Origin& origin, std::vector<std::filesystem::path>& files) {
   const unity::ShaderLab lab = unity::readShaderLab(source.fragment);
-  const Code program = unity::resolveIncludes(lab.program, origin.folder, files);
+  const Code program = unity::resolveIncludes(lab.program, origin, files);
   refuseLighting(program);
   // Each stage is compiled in its own worker process, so the two run in parallel.
   auto pendingVertex =

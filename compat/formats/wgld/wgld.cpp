@@ -18,10 +18,8 @@ Guess detectWgld(const Clues& clues) {
   if (!clues.usesWebsiteUniforms()) return {};
   if (countWord(clues.code, "backbuffer") > 0) return {Guess::Fallback};
   static const Pattern flipsMouse(R"([(,=]\s*(1\.0*\s*)?-\s*\(?\s*mouse\.y)");
-  static const Pattern precision(R"(precision\s+\w+\s+float)");
   if (flipsMouse.isIn(clues.code)) return {Guess::Likely, "it flips mouse.y (the mouse has y down)"};
-  if (!precision.isIn(clues.code)) return {Guess::Fallback};
-  return {Guess::Possible, "it starts as wgld.org's shaders do (the mouse has y down)"};
+  return {Guess::Fallback};
 }
 
 }  // namespace
@@ -30,6 +28,6 @@ extern const Format kWgldFormat = {.name = "wgld",
                                    .traits = {.glsl = HostTraits::Glsl::WebGl1, .showsAlpha = true},
                                    .detect = detectWgld,
                                    .read = readWgld,
-                                   .website = R"(wgld\.org)"};
+                                   .website = R"(wgld\.org)", .feedsWellKnownUniforms = true};
 
 }  // namespace mainimage

@@ -21,7 +21,7 @@ TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache
   std::string key = fmt::format("translation {} {} {} {}\n{}", kTranslatorDigest, static_cast<int>(loopCheck),
                                 shader.dialect, nameOf(pass), preludeOf(pass));
   if (pass.host)
-    key += fmt::format("host {} {} {}\n", pass.host->output, pass.host->isEightBit, pass.code.size());
+    key += fmt::format("host {} {} {} {}\n", pass.host->output, pass.host->isEightBit, pass.host->isOpaque, pass.code.size());
   for (const CodePiece* piece : piecesOf(shader, pass))
     key += fmt::format("{}:{}", piece->text.size(), piece->text);
   if (const std::optional<std::string> cached = cache.find(key))

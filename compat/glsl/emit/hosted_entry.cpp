@@ -32,6 +32,27 @@ constexpr const char* kInterpolate =
 
 constexpr int kMaxVaryingArrayLength = 64;
 
+/// An input or output of a stage, or a member of a block of them.
+struct Varying {
+  std::string name;
+  std::string path;  // The expression that names it in translated code.
+  glsl::Type type;
+};
+
+std::vector<Varying> varyingsOf(const ParsedStage& stage, Storage storage) {
+  std::vector<Varying> varyings;
+  for (const Variable& variable : stage.program.variables) {
+    if (variable.storage != storage) continue;
+    if (variable.type.base != glsl::BaseType::Struct) {
+      varyings.push_back({variable.name, mangledName(variable), variable.type});
+    } else if (!variable.type.isArray()) {
+      for (const glsl::Field& field : stage.program.structs[variable.type.structure].fields)
+        varyings.push_back({field.name, mangledName(variable) + '.' + mangledName(glsl::Role::Member, field.name), field.type});
+    }
+  }
+  return varyings;
+}
+
 /// Writes code that sets each input for which the prelude has a hostInput_NAME function.
 std::string feedInputs(const ParsedStage& stage) {
   std::map<std::string_view, const glsl::Function*> feeders;
@@ -40,11 +61,11 @@ std::string feedInputs(const ParsedStage& stage) {
       feeders.emplace(function.name, &function);
   }
   std::string text;
-  for (const Variable& input : stage.program.variables) {
-    if (input.storage != Storage::Input || !(input.type.isScalar() || input.type.isVector())) continue;
+  for (const Varying& input : varyingsOf(stage, Storage::Input)) {
+    if (!input.type.isScalar() && !input.type.isVector()) continue;
     const auto feeder = feeders.find("hostInput_" + input.name);
     if (feeder == feeders.end()) continue;
-    text += fmt::format("  {} = {}({}(uv));\n", mangledName(input), glsl::keywordOf(input.type),
+    text += fmt::format("  {} = {}({}(uv));\n", input.path, glsl::keywordOf(input.type),
                         mangledName(*feeder->second));
   }
   return text;
@@ -57,18 +78,14 @@ std::string callMain(const ParsedStage& stage) {
 }
 
 /// Pairs each input of the fragment shader with the output of the vertex shader that feeds it.
-std::vector<std::pair<const Variable*, const Variable*>> linkVaryings(const ParsedStage& vertex,
-                                                                      const ParsedStage& fragment) {
-  std::map<std::string_view, const Variable*> outputs;
-  for (const Variable& output : vertex.program.variables) {
-    if (output.storage == Storage::Output) outputs[output.name] = &output;
-  }
-  std::vector<std::pair<const Variable*, const Variable*>> links;
-  for (const Variable& input : fragment.program.variables) {
-    if (input.storage != Storage::Input || input.type.base == glsl::BaseType::Struct) continue;
+std::vector<std::pair<Varying, Varying>> linkVaryings(const ParsedStage& vertex, const ParsedStage& fragment) {
+  std::map<std::string, Varying> outputs;
+  for (const Varying& output : varyingsOf(vertex, Storage::Output)) outputs[output.name] = output;
+  std::vector<std::pair<Varying, Varying>> links;
+  for (const Varying& input : varyingsOf(fragment, Storage::Input)) {
     const auto output = outputs.find(input.name);
-    if (output != outputs.end() && output->second->type == input.type)
-      links.emplace_back(&input, output->second);
+    if (output != outputs.end() && output->second.type == input.type && input.type.base != glsl::BaseType::Struct)
+      links.emplace_back(input, output->second);
   }
   return links;
 }
@@ -79,14 +96,14 @@ std::string runVertexShader(const ParsedStage& vertex, const ParsedStage& fragme
   std::string interpolation;
   int count = 0;
   for (const auto& [input, output] : linkVaryings(vertex, fragment)) {
-    for (int element = 0; element < std::clamp(input->type.arraySize, 1, kMaxVaryingArrayLength); ++element) {
-      const std::string index = input->type.isArray() ? fmt::format("[{}]", element) : "";
+    for (int element = 0; element < std::clamp(input.type.arraySize, 1, kMaxVaryingArrayLength); ++element) {
+      const std::string index = input.type.isArray() ? fmt::format("[{}]", element) : "";
       const std::string stored = fmt::format("varying{}", count++);
-      declarations += fmt::format("  {} {}[4];\n", glsl::keywordOf(input->type), stored);
-      stores += fmt::format("    {}[i] = {}{};\n", stored, mangledName(*output), index);
-      interpolation += input->type.base == glsl::BaseType::Float
-                           ? fmt::format(kInterpolate, mangledName(*input), stored, index)
-                           : fmt::format("  {}{} = {}[2];\n", mangledName(*input), index, stored);
+      declarations += fmt::format("  {} {}[4];\n", glsl::keywordOf(input.type), stored);
+      stores += fmt::format("    {}[i] = {}{};\n", stored, output.path, index);
+      interpolation += input.type.base == glsl::BaseType::Float
+                           ? fmt::format(kInterpolate, input.path, stored, index)
+                           : fmt::format("  {}{} = {}[2];\n", input.path, index, stored);
     }
   }
   const std::string eachCorner = glsl::withVertexNames(fmt::format(
@@ -132,6 +149,7 @@ std::string hostedShadeFunction(const Host& host, const ParsedStage& fragment,
   if (vertex) text += runVertexShader(*vertex, fragment);
   text += callMain(fragment) + fmt::format("  vec4 color = {};\n", outputAt(fragment, host.output));
   if (vertex) text += "  if (!all(greaterThanEqual(weights, vec4(-1e-6)))) color = vec4(0);\n";
+  if (host.isOpaque) text += "  color.a = 1.;\n";
   if (host.isEightBit) text += "  color = roundEven(clamp(color, 0., 1.) * 255.) / 255.;\n";
   return text + "  return color;\n}\n";
 }

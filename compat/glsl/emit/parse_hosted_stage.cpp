@@ -13,8 +13,8 @@ namespace {
 using glsl::Token;
 using glsl::Tokens;
 
-glsl::PreprocessorOptions optionsForVersion(std::span<const std::string_view> pieces) {
-  std::string version = "100";
+std::optional<std::string> versionOf(std::span<const std::string_view> pieces) {
+  std::optional<std::string> version;
   for (const std::string_view piece : pieces.subspan(1)) {
     if (piece.find("version") == std::string_view::npos) continue;
     glsl::Lexer lexer(piece, 0);
@@ -24,6 +24,10 @@ glsl::PreprocessorOptions optionsForVersion(std::span<const std::string_view> pi
       break;  // The preprocessor reports it, with its line.
     }
   }
+  return version;
+}
+
+glsl::PreprocessorOptions optionsForVersion(const std::string& version) {
   glsl::PreprocessorOptions options{
       .predefined = {{"GL_FRAGMENT_PRECISION_HIGH", "1"}, {"__FILE__", "0"}, {"__VERSION__", version}},
       .firstCountedPiece = 1};
@@ -33,7 +37,32 @@ glsl::PreprocessorOptions optionsForVersion(std::span<const std::string_view> pi
   return options;
 }
 
-/// Removes or replaces the syntax that only describes linkage: layout(...), varying, flat and uniform blocks.
+/// In desktop GLSL 4.20, `const` may mean only read-only. Such a variable, and all that depends on it, is made
+/// an ordinary one.
+void relaxComputedConstants(glsl::Program& program) {
+  std::vector<bool> isComputed(program.expressions.size());
+  const auto isRelaxed = [&](const glsl::Variable& variable) {
+    return variable.isConst && variable.initializer != glsl::kNone && isComputed[variable.initializer];
+  };
+  for (std::size_t index = 0; index < isComputed.size(); ++index) {
+    glsl::Expression& expression = program.expressions[index];
+    if (expression.kind == glsl::ExpressionKind::Length) continue;
+    isComputed[index] = !expression.isConstant ||
+        (expression.kind == glsl::ExpressionKind::Variable && isRelaxed(program.variables[expression.symbol])) ||
+        std::ranges::any_of(expression.operands, [&](int operand) { return isComputed[operand]; });
+    expression.isConstant = !isComputed[index];
+  }
+  int keyword = 0;
+  int searched = 0;
+  for (glsl::Variable& variable : program.variables) {
+    if (!isRelaxed(variable)) continue;
+    for (; searched < variable.declarator.first; ++searched) keyword = program.tokens[searched].is("const") ? searched : keyword;
+    program.ignoredSpans.push_back({keyword, keyword});
+    variable.isConst = false;
+  }
+}
+
+/// Removes or replaces the syntax that only describes linkage: layout(...), varying, flat and interface blocks.
 class InterfaceReader {
  public:
   InterfaceReader(Tokens tokens, StageKind kind, ParsedStage& stage)
@@ -77,24 +106,35 @@ class InterfaceReader {
     return isQualifier;
   }
 
+  /// A block with an instance name is used just like a struct. The members of any other become globals.
   bool acceptBlock() {
-    if (!peek().is("uniform") || peek(1).is("struct") || !peek(2).is("{")) return false;
+    const Token storage = peek();
+    const bool isUniform = storage.is("uniform");
+    if ((!isUniform && !storage.is("in") && !storage.is("out")) || peek(1).is("struct") || !peek(2).is("{"))
+      return false;
     std::size_t close = 3;
     while (!peek(close).is("}") && !peek(close).is("{") && peek(close).kind != glsl::TokenKind::End) ++close;
-    if (!peek(close).is("}") || !peek(close + 1).is(";")) {
-      from_[at_ + 1].text = "struct";  // A block with an instance name is used just like a struct.
-      return false;
-    }
-    const Token uniform = peek();
+    const bool hasName = !peek(close).is("}") || !peek(close + 1).is(";");
+    const bool isBuiltIn = peek(1).is("gl_PerVertex") && !hasName;
     const std::size_t end = at_ + close;
+    if (hasName) {
+      // A uniform block becomes an anonymous struct, which tells it from the author's own structs.
+      to_.push_back(storage);
+      to_.emplace_back(isUniform ? peek(1) : storage).text = "struct";
+      if (!isUniform) to_.push_back(peek(1));
+      to_.push_back(peek(2));
+    }
     bool startsMember = true;
-    for (at_ += 3; at_ < end;) {
+    for (at_ += 3; at_ < end && !isBuiltIn;) {
       if (acceptLinkage()) continue;
-      if (startsMember && !peek().is("uniform")) to_.emplace_back(uniform).place = peek().place;
+      if (!hasName && startsMember && !peek().is(storage.text)) to_.emplace_back(storage).place = peek().place;
       startsMember = peek().is(";");
       to_.push_back(from_[at_++]);
     }
-    at_ = end + 2;
+    at_ = std::max(at_, end);
+    if (hasName && peek().is("}")) to_.push_back(from_[at_++]);
+    if (!hasName) at_ += 2;
+    location_.reset();
     return true;
   }
 
@@ -108,12 +148,14 @@ class InterfaceReader {
 
 }  // namespace
 
-ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind, bool isTraced,
-                             std::vector<glsl::CodeError>* errors) {
-  ParsedStage stage;
-  Tokens tokens = glsl::preprocess(pieces, optionsForVersion(pieces), isTraced ? &stage.trace : nullptr);
+ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind, HostTraits::Glsl host, bool isTraced, std::vector<glsl::CodeError>* errors) {
+  const std::optional<std::string> version = versionOf(pieces);
+  const glsl::PreprocessorOptions options = optionsForVersion(version.value_or("100"));
+  ParsedStage stage{.isDesktop = version ? !options.predefined.contains("GL_ES") : host == HostTraits::Glsl::EsOrDesktop};
+  Tokens tokens = glsl::preprocess(pieces, options, isTraced ? &stage.trace : nullptr);
   tokens = InterfaceReader(std::move(tokens), kind, stage).read();
   stage.program = glsl::parse(std::move(tokens), 1, errors);
+  if (stage.isDesktop) relaxComputedConstants(stage.program);
   stage.entry = stage.program.findDefinition("main");
   if (stage.entry != glsl::kNone) return stage;
   throw glsl::CodeError("no-entry-point",

@@ -51,11 +51,11 @@ std::vector<ParsedStage> parseStages(const Shader& shader, const Pass& pass, boo
   std::vector<ParsedStage> stages;
   try {
     const std::vector<std::string_view> fragment = textsOf(prelude, pieces, 0, firstOfVertex);
-    stages.push_back(pass.host ? parseHostedStage(fragment, StageKind::Fragment, isTraced, errors)
+    stages.push_back(pass.host ? parseHostedStage(fragment, StageKind::Fragment, shader.traits.glsl, isTraced, errors)
                                : parseShadertoyPass(fragment, pass.kind, isTraced, errors));
     if (firstOfVertex < pieces.size())
       stages.push_back(parseHostedStage(textsOf(prelude, pieces, firstOfVertex, pieces.size()),
-                                        StageKind::Vertex, isTraced, errors));
+                                        StageKind::Vertex, shader.traits.glsl, isTraced, errors));
     for (const ParsedStage& stage : stages) glsl::checkInlinedSize(stage.program, stage.entry);
   } catch (const glsl::CodeError& error) {
     throw toSourceErrors(error, shader, pass);

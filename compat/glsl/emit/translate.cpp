@@ -40,6 +40,23 @@ void addNeeds(StageNeeds& needs, const glsl::Program& program, int entry) {
   }
 }
 
+void addBlockMembers(std::vector<DeclaredUniform>& uniforms, const glsl::Program& program, const glsl::Variable& block) {
+  if (block.type.base != glsl::BaseType::Struct || block.type.isArray()) return;
+  const glsl::Struct& structure = program.structs[block.type.structure];
+  if (!structure.isAnonymous) return;
+  const std::size_t first = uniforms.size();
+  for (const glsl::Field& field : structure.fields) {
+    uniforms.push_back({.name = block.name + '.' + field.name,
+                        .type = program.describe(field.type),
+                        .components = static_cast<int>(program.componentCount(field.type)),
+                        .place = program.tokens[block.declarator.first].place});
+  }
+  for (const glsl::Expression& use : program.expressions) {
+    if (use.kind == glsl::ExpressionKind::Member && program.operand(use, 0).type == block.type)
+      uniforms[first + use.symbol].isUsed = true;
+  }
+}
+
 void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& program) {
   const std::vector<bool> isUsed = program.findUsedVariables();
   std::map<std::string, std::size_t> earlierStageUniforms;
@@ -59,6 +76,7 @@ void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& pr
                         static_cast<int>(program.componentCount(variable.type)), isUsed[index],
                         initial ? *initial : UniformValue(),
                         program.tokens[variable.declarator.first].place});
+    addBlockMembers(uniforms, program, variable);
   }
 }
 
@@ -87,6 +105,7 @@ void rewriteInto(TranslatedPass& translated, ParsedStage& stage, bool isHosted,
 
   if (options.lastRewrite) options.lastRewrite(program, edits);
   if (options.loopCheck != LoopCheck::None) instrumentLoops(stage, options.loopCheck, edits, translated);
+  if (stage.isDesktop) makeConversionsExplicit(program, edits);
 
   const glsl::PrintedCode printed = edits.print();
   translated.body += printed.text;

@@ -6,6 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "compat/base/code_text.h"
+
 namespace mainimage::glsl {
 namespace {
 
@@ -112,11 +114,27 @@ BuiltinsByName listBuiltins() {
 
 }  // namespace
 
+BaseType Builtin::parameterBase(std::size_t index, std::span<const Type> arguments) const {
+  constexpr std::string_view kTakesIntegers =
+      "abs sign min max clamp lessThan lessThanEqual greaterThan greaterThanEqual equal notEqual";
+  if (countWord(kTakesIntegers, name) > 0 || (name == "mix" && arguments.back().base == BaseType::Bool))
+    return std::ranges::max_element(arguments, {}, &Type::base)->base;
+  if (name.starts_with("unpack") || name == "uintBitsToFloat") return BaseType::Uint;
+  const std::size_t offset = argumentsBeforeBias > 0 ? argumentsBeforeBias - 1 : arguments.size() - 1;
+  const bool takesInt = name.starts_with("texel") || name == "textureSize" || name == "intBitsToFloat" ||
+                        (name.ends_with("Offset") && index == offset);
+  return takesInt ? BaseType::Int : BaseType::Float;
+}
+
 Type Builtin::resultType(std::span<const Type> arguments) const {
   if (arguments.empty()) return {};
   const Type& first = arguments.front();
   switch (result) {
-    case Result::Widest: return *std::ranges::max_element(arguments, {}, &Type::rows);
+    case Result::Widest: {
+      Type widest = *std::ranges::max_element(arguments, {}, &Type::rows);
+      if (widest.base == BaseType::Int || widest.base == BaseType::Uint) widest.base = parameterBase(0, arguments);
+      return widest;
+    }
     case Result::Float: return {BaseType::Float};
     case Result::Bool: return {BaseType::Bool};
     case Result::Uint: return {BaseType::Uint};

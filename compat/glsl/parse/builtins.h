@@ -35,6 +35,8 @@ struct Builtin {
   bool isDerivative = false;
   int argumentsBeforeBias = 0;  // It is 0 unless this is a texture lookup with an implicit mip level.
 
+  /// The base type that desktop GLSL converts an integer argument to.
+  [[nodiscard]] BaseType parameterBase(std::size_t index, std::span<const Type> arguments) const;
   [[nodiscard]] Type resultType(std::span<const Type> arguments) const;
 };
 

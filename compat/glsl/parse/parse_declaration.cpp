@@ -40,7 +40,7 @@ std::vector<int> Parser::parseDeclarators(const Qualifiers& qualifiers, const Ty
                       .declarator = {name, at_ - 1},
                       .listType = type};
     if (accept("=")) {
-      variable.initializer = parseAssignment();
+      variable.initializer = parseInitializer(variable.type);
       const Expression& initializer = program_.expressions[variable.initializer];
       if (variable.type.arraySize == kNone && initializer.type.isArray()) {
         variable.type.arraySize = initializer.type.arraySize;
@@ -50,6 +50,29 @@ std::vector<int> Parser::parseDeclarators(const Qualifiers& qualifiers, const Ty
     variables.push_back(declare(std::move(variable)));
   } while (accept(","));
   return variables;
+}
+
+/// A list in braces, which desktop GLSL 4.20 allows, is parsed as a constructor of the declared type.
+int Parser::parseInitializer(Type type) {
+  const int first = at_;
+  if (!accept("{")) return parseAssignment();
+  const NestingGuard guard(depth_, peek().place);
+  std::vector<int> parts;
+  do {
+    Type part = type.element();
+    if (type.base == BaseType::Struct && !type.isArray()) {
+      const std::vector<Field>& fields = program_.structs[type.structure].fields;
+      if (parts.size() < fields.size()) part = fields[parts.size()].type;
+    }
+    parts.push_back(parseInitializer(part));
+    checkLimit(std::ssize(parts), limits::kMaxVariableComponents, "arguments");
+    if (peek().is(",") && peek(1).is("}")) program_.ignoredSpans.push_back({at_, at_});
+  } while (accept(",") && !peek().is("}"));
+  expect("}");
+  if (type.base == BaseType::Unknown) fail("syntax", "This list has more parts than its type.", first);
+  if (type.arraySize == kNone) type.arraySize = static_cast<int>(parts.size());
+  checkSize(type);
+  return add({.kind = ExpressionKind::Constructor, .tokens = {first}, .keyToken = first, .operands = parts, .type = type});
 }
 
 int Parser::declare(Variable variable) {

@@ -104,6 +104,7 @@ class Parser {
   void parseGlobal();
   bool acceptPrecisionStatement();
   std::vector<int> parseDeclarators(const Qualifiers& qualifiers, const Type& type, Storage storage);
+  int parseInitializer(Type type);
   int declare(Variable variable);
   void parseFunction(int firstToken, const Type& returnType);
   std::vector<int> parseParameters();

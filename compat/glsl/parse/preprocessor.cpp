@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 
 #include "compat/base/limits.h"
@@ -87,13 +88,18 @@ class DirectiveReader {
     for (ahead_ = lexer_.next(); ahead_.kind != TokenKind::End;) {
       if (!ahead_.startsLine || !ahead_.is("#")) {
         take();
-      } else if (const Tokens line = restOfLine(); !line.empty() && !line[0].is("error")) {
+        effects.tokens += isActive() ? 1 : 0;
+      } else if (const Tokens line = restOfLine(); line.empty() || !line[0].is("error")) {
         execute(line);
+      } else {
+        effects.tokens += isActive() ? 1 : 0;
       }
     }
   }
 
   [[nodiscard]] bool isActive() const { return conditions_.empty() || conditions_.back().isActive; }
+
+  ConditionTracker::Effects effects;
 
  private:
   struct Condition {
@@ -156,7 +162,7 @@ class DirectiveReader {
     if (name.is("define")) {
       define(line);
     } else if (name.is("undef")) {
-      table_.macros.erase(macroNameIn(line).text);
+      effects.macroChanges += table_.macros.erase(macroNameIn(line).text);
     } else if (name.is("line")) {
       const Tokens numbers = expandMacros(table_, {line.begin() + 1, line.end()});
       if (numbers.empty()) failDirective(name, "#line needs a number.");
@@ -175,7 +181,9 @@ class DirectiveReader {
     const Token& name = macroNameIn(line);
     Macro macro = readMacro(line);
     std::shared_ptr<Macro>& slot = table_.macros[name.text];
-    if (slot && !options_.allowsRedefinition && !slot->isPredefined && !haveSameDefinition(*slot, macro)) {
+    const bool isChanged = !slot || !haveSameDefinition(*slot, macro);
+    effects.macroChanges += isChanged ? 1 : 0;
+    if (slot && isChanged && !options_.allowsRedefinition && !slot->isPredefined) {
       failDirective(name, fmt::format("The macro '{}' is already defined differently.", name.text));
     }
     slot = std::make_shared<Macro>(std::move(macro));
@@ -269,6 +277,10 @@ void ConditionTracker::read(std::string_view piece) try {
 
 bool ConditionTracker::isActive() const {
   return state_ && state_->reader.isActive();
+}
+
+ConditionTracker::Effects ConditionTracker::effects() const {
+  return state_ ? state_->reader.effects : Effects{.tokens = SIZE_MAX};
 }
 
 }  // namespace mainimage::glsl

@@ -49,6 +49,15 @@ class ConditionTracker {
   /// Whether code after the pieces so far would be compiled. It is false after an error in a directive.
   [[nodiscard]] bool isActive() const;
 
+  /// Counts what the active code has done so far. A file that leaves both counts as they were has no effect.
+  struct Effects {
+    std::size_t macroChanges = 0;
+    std::size_t tokens = 0;
+
+    bool operator==(const Effects&) const = default;
+  };
+  [[nodiscard]] Effects effects() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -61,7 +61,13 @@ void nameParameters(const Program& program, Edits& edits);
 void wrapFragmentOnlyCode(const Program& program, Edits& edits);
 
 /// precision mediump float; lowp vec4 c = texture2D(t, uv);   ->   vec4 c = texture(t, uv);
+/// float a[2] = {1., 2.};   ->   float a[2] = float[2](1., 2.);
 void updateLegacySyntax(const Program& program, Edits& edits);
+
+/// vec2 p = 2 * n / size; x.xxx   ->   vec2 p = float(2 * n) / size; vec3(x)
+///
+/// GLSL ES has neither desktop GLSL's implicit conversions nor its swizzles of scalars. This must run last.
+void makeConversionsExplicit(const Program& program, Edits& edits);
 
 /// in vec2 uv; uniform float a = 1.;   ->   vec2 uv = vec2(0); uniform float a;
 ///

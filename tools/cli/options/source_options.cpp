@@ -37,6 +37,13 @@ void SourceOptions::addTo(CLI::App& command) {
       ->allow_extra_args(false)
       ->group(group);
   command
+      .add_option_function<std::string>(
+          "--root", [this](const std::string& folder) { importing_.root = std::filesystem::absolute(folder); },
+          "Let a shader read includes and media anywhere below DIR, and not only in its own folder")
+      ->type_name("DIR")
+      ->check(CLI::ExistingDirectory.description(""))
+      ->group(group);
+  command
       .add_flag_callback(
           "--offline", [this] { downloader().goOffline(); }, "Use no network")
       ->group(group);
@@ -87,6 +94,7 @@ Collection SourceOptions::withOptionsApplied(Collection collection) const {
 SourceOptions SourceOptions::forOtherSources() const {
   SourceOptions others;
   others.importing_.downloader = importing_.downloader;
+  others.importing_.root = importing_.root;
   others.mediaFolders_ = mediaFolders_;
   return others;
 }
