@@ -1,4 +1,5 @@
 mainimage_embed(script/browser.js browser_script.h kBrowserScript)
+mainimage_embed(formats/bonzomatic/spectrum.glsl spectrum_shader.h kSpectrumShader)
 mainimage_embed(formats/p5/p5_passes.js p5_passes_script.h kP5PassesScript)
 mainimage_embed(formats/shadertoy/bookmarklet.html bookmarklet_page.h kBookmarkletPage)
 mainimage_embed(formats/shadertoy/bookmarklet.js bookmarklet_script.h kBookmarkletScript)

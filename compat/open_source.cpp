@@ -46,12 +46,12 @@ Collection openSource(const std::string& source, const ImportOptions& options) {
   if (const auto owner = options.dialect.empty() ? manifest::findOwnerOf(path) : std::nullopt)
     return openSource(owner->string(), options);
   const std::string bytes = readFile(path);
-  Collection collection =
-      importBytes(bytes, {path.filename().string(), fs::absolute(path).parent_path(), options.dialect, options.root});
+  Collection collection = importBytes(
+      bytes, {path.filename().string(), fs::absolute(path).parent_path(), options.dialect, options.root});
   collection.onLoad([path, root = options.root](Shader& shader) {
- shader.files.push_back(fs::absolute(path));
-shader.root = root;
-});
+    shader.files.push_back(fs::absolute(path));
+    shader.root = root;
+  });
   return collection;
 }
 

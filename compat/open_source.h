@@ -12,7 +12,7 @@ namespace mainimage {
 struct ImportOptions {
   ShadertoyDownloader downloader;  // The default one is offline.
   std::string dialect;             // If it is empty, the dialect is detected.
-  std::filesystem::path root;  // A shader may read files below this folder, and not only below its own.
+  std::filesystem::path root;      // A shader may read files below this folder, and not only below its own.
 };
 
 /// `source` is a file, a folder, "-" for standard input, or a shader's id or URL. Throws Error.

@@ -15,7 +15,8 @@
 namespace mainimage {
 namespace {
 
-Shader readWithIncludes(const Format& format, ProgramSource source, const Origin& origin, const ForcedIncludes& forced) {
+Shader readWithIncludes(const Format& format, ProgramSource source, const Origin& origin,
+                        const ForcedIncludes& forced) {
   Diagnostics faults;
   try {
     for (Code* code : {&source.fragment, &source.vertex}) {
@@ -38,6 +39,7 @@ Shader readWithIncludes(const Format& format, ProgramSource source, const Origin
   ROW(kWebFormat)              \
   ROW(kFolderFormat)           \
   ROW(kUnityFormat)            \
+  ROW(kBonzomaticFormat)       \
   ROW(kShadertoyFormat)        \
   ROW(kP5Format)               \
   ROW(kSandboxFormat)          \

@@ -163,6 +163,7 @@ Diagnostics compileStage(const Shader& shader, const Pass& pass, const glsl::Pro
 }  // namespace
 
 Diagnostics findUnportableCode(const Shader& shader, const Pass& pass, const TranslatedPass& translated) {
+  if (translated.needs.storageImages) return {};  // GLSL ES 3.00 cannot express these.
   const std::vector<CompilerMessage> messages =
       runGlslang(stageSource(translated, {GlApi::Es, 300}, {}), EShLangFragment);
   if (rejectsInitializer(messages)) return {};

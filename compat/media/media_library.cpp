@@ -28,11 +28,18 @@ bool isHidden(const fs::path& relative) {
 /// Returns the stock image or volume that a channel names, if it is of the channel's kind.
 const StockAsset* staticStockOf(const Channel& channel) {
   const StockAsset* stock = findStockByPath(channel.media.path);
+  if (stock == nullptr) stock = findBonzomaticTexture(channel.media.path);
   return stock != nullptr && stock->kind == channel.kind && stock->width > 0 ? stock : nullptr;
+}
+
+std::string describeStock(const StockAsset& stock) {
+  return findBonzomaticTexture(stock.id) != nullptr ? fmt::format("Bonzomatic's {}", stock.id)
+                                                    : fmt::format("Shadertoy's \"{}\"", stock.name);
 }
 
 std::string describeMissing(const Channel& channel) {
   const StockAsset* stock = findStockByPath(channel.media.path);
+  if (stock == nullptr) stock = findBonzomaticTexture(channel.media.path);
   const char* faces = channel.kind == ChannelKind::CubemapFile ? " or one of its faces _1 to _5" : "";
   if (isHidden(channel.media.path) && !channel.media.chosenByUser)
     return fmt::format("{} is hidden, and a shader may not read hidden files.", channel.media.path);
@@ -41,16 +48,16 @@ std::string describeMissing(const Channel& channel) {
     return fmt::format("Cannot find {}{}.{}", channel.media.path, faces, leavesFolder ? kRootAdvice : "");
   }
   return fmt::format(
-      "Cannot find {}{}, which is Shadertoy's \"{}\". Pass a folder that holds it with --media{}.",
-      stock->file, faces, stock->name,
+      "Cannot find {}{}, which is {}. Pass a folder that holds it with --media{}.", stock->file, faces,
+      describeStock(*stock),
       staticStockOf(channel) != nullptr ? ", or use a generated replacement with --stand-ins" : "");
 }
 
 std::string describeStandIn(const StockAsset& stock) {
   return fmt::format(
-      "A generated stand-in replaces Shadertoy's \"{}\", so the image differs from Shadertoy's. To use the "
+      "A generated stand-in replaces {}, so the image differs from the original. To use the "
       "real file, pass a folder that holds {} with --media.",
-      stock.name, stock.file);
+      describeStock(stock), stock.file);
 }
 
 }  // namespace

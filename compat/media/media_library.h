@@ -16,8 +16,8 @@ struct MediaFile {
 };
 
 /// Finds the files that channels name. A path inside a shader can only reach the shader's embedded files,
-/// files in the media folders (by base name), and files below the shader's own folder or its root. It reaches no hidden
-/// file.
+/// files in the media folders (by base name), and files below the shader's own folder or its root. It reaches
+/// no hidden file.
 class MediaLibrary {
  public:
   MediaLibrary() = default;
@@ -76,12 +76,14 @@ class MediaLibrary {
 /// on.
 [[nodiscard]] std::filesystem::path cubemapFace(const std::filesystem::path& first, int face);
 
-/// Resolves `relative` from `folder`. Returns nothing if the path, or a link in it, leads outside both `folder`
-/// and `root`, or to a hidden file or folder: one whose name starts with a dot.
+/// Resolves `relative` from `folder`. Returns nothing if the path, or a link in it, leads outside both
+/// `folder` and `root`, or to a hidden file or folder: one whose name starts with a dot.
 [[nodiscard]] std::optional<std::filesystem::path> confinedPath(const std::filesystem::path& folder,
-                                                                const std::filesystem::path& relative, const std::filesystem::path& root = {});
+                                                                const std::filesystem::path& relative,
+                                                                const std::filesystem::path& root = {});
 
 /// This follows a message about a path that confinedPath() refused.
-constexpr const char* kRootAdvice = " To allow a folder that shaders share, name it or a folder above it with --root.";
+constexpr const char* kRootAdvice =
+    " To allow a folder that shaders share, name it or a folder above it with --root.";
 
 }  // namespace mainimage

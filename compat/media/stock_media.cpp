@@ -93,6 +93,15 @@ constexpr auto kStockAssets = std::to_array<StockAsset>({
     {"ourpithyator", "34", "XsXGRr", "", ChannelKind::Music, 0, 0, 0,
      "d96b229eeb7a08d53adfcf1ff89e54c9ffeebed193d317d1a01cc8125c0f5cca.mp3"},
 });
+
+constexpr auto kBonzomaticTextures = std::to_array<StockAsset>({
+    {"Checker", "101", "texChecker", "", ChannelKind::Texture, 256, 256, 3, "checker.png"},
+    {"Clouds", "102", "texNoise", "", ChannelKind::Texture, 256, 256, 3, "noise.png"},
+    {"Rock Tiles", "103", "texTex1", "", ChannelKind::Texture, 512, 512, 3, "tex1.jpg"},
+    {"Organic 2", "104", "texTex2", "", ChannelKind::Texture, 512, 512, 3, "tex2.jpg"},
+    {"Rusty Metal", "105", "texTex3", "", ChannelKind::Texture, 512, 512, 3, "tex3.jpg"},
+    {"Lichen", "106", "texTex4", "", ChannelKind::Texture, 512, 512, 3, "tex4.jpg"},
+});
 // clang-format on
 
 template <typename Matches>
@@ -129,6 +138,17 @@ const StockAsset* findStockByName(const std::string& name) {
 
 std::string shadertoyPathOf(const StockAsset& asset) {
   return "/media/a/" + std::string(asset.file);
+}
+
+const StockAsset* findBonzomaticTexture(std::string_view uniformOrPath) {
+  const auto* found = std::ranges::find_if(kBonzomaticTextures, [&](const StockAsset& asset) {
+    return asset.id == uniformOrPath || bonzomaticPathOf(asset) == uniformOrPath;
+  });
+  return found == kBonzomaticTextures.end() ? nullptr : found;
+}
+
+std::string bonzomaticPathOf(const StockAsset& asset) {
+  return "bonzomatic/textures/" + std::string(asset.file);
 }
 
 std::string describeMedia(const std::string& path) {

@@ -35,6 +35,11 @@ struct StockAsset {
 
 [[nodiscard]] std::string shadertoyPathOf(const StockAsset& asset);
 
+/// Finds one of the six textures that come with Bonzomatic, by its uniform or by bonzomaticPathOf(). Its `id`
+/// is the uniform, and its `name` chooses the stand-in.
+[[nodiscard]] const StockAsset* findBonzomaticTexture(std::string_view uniformOrPath);
+[[nodiscard]] std::string bonzomaticPathOf(const StockAsset& asset);
+
 /// Returns Shadertoy's name for a stock file, or else the path, for use in messages.
 [[nodiscard]] std::string describeMedia(const std::string& path);
 

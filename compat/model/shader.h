@@ -101,10 +101,10 @@ struct Host {
   /// GLSL that both stages may use without declaring it. A function `vec4 hostInput_NAME(vec2 uv)` in it
   /// feeds the attribute NAME at the quad's corners, or a varying NAME that no vertex shader writes.
   std::string prelude;
-  Code vertex;              // It is empty if the quad simply fills the image.
-  int output = 0;           // The location of the output to keep.
-  bool isEightBit = false;  // The colour is rounded as an RGBA8 target would.
-  bool isOpaque = false;    // Its alpha is replaced by 1.
+  Code vertex;                 // It is empty if the quad simply fills the image.
+  int output = 0;              // The location of the output to keep.
+  bool isEightBit = false;     // The colour is rounded as an RGBA8 target would.
+  bool isOpaque = false;       // Its alpha is replaced by 1.
   bool readsSpectrum = false;  // Audio channels hold linearSpectrumOf() in place of Shadertoy's texture.
   /// These samplers, in declaration order, were assigned a channel by default, so --channelN may reassign
   /// them. The first pass lists them for the whole shader.
@@ -182,7 +182,7 @@ struct Shader {
   std::vector<Pass> passes;  // Buffers run in this order, then Cube A, then Image.
   UniformTable uniforms = shadertoyUniforms();
   std::filesystem::path folder;  // Its media is looked up here. It is empty if the shader came from no file.
-  std::filesystem::path root;  // The user allows it to read below this folder too.
+  std::filesystem::path root;    // The user allows it to read below this folder too.
   Diagnostics notes;             // These are the importer's notes and warnings.
   std::vector<std::filesystem::path> files;  // The code was read from these files.
   EmbeddedMedia embedded;

@@ -87,8 +87,11 @@ ImportResult importWithDirectives(std::string_view text, const Origin& origin, c
   Shader read = readFolderShader(text, origin, forced);
   if (!read.faults.empty()) return {read, read.faults};
   if (read.passes.size() > 1) {
-    const auto declaresUniform = [&](const Pass& pass) { return countWord(textOf(read.common) + textOf(pass.code), "uniform") > 0; };
-    return {std::ranges::any_of(read.passes, declaresUniform) ? withDeclaredUniforms(read, text).shader : read};
+    const auto declaresUniform = [&](const Pass& pass) {
+      return countWord(textOf(read.common) + textOf(pass.code), "uniform") > 0;
+    };
+    return {std::ranges::any_of(read.passes, declaresUniform) ? withDeclaredUniforms(read, text).shader
+                                                              : read};
   }
   const Pass& image = read.passes.front();
   ProgramSource source{.fragment = image.code, .files = read.files};
@@ -127,7 +130,9 @@ ImportResult importWithDirectives(std::string_view text, const Origin& origin) {
 }
 
 bool translatesAlone(const std::string& text, const Origin& origin) {
-  return (usesFolderConvention(text) ? importWithDirectives(text, origin) : importProgram({{{origin.name, text}}}, origin)).errors.empty();
+  return (usesFolderConvention(text) ? importWithDirectives(text, origin)
+                                     : importProgram({{{origin.name, text}}}, origin))
+      .errors.empty();
 }
 
 /// Returns nothing unless the text is, or belongs to, several of Shadertoy's tabs.
@@ -136,7 +141,8 @@ std::optional<Shader> importTabs(const std::string& text, const Origin& origin) 
   if (const folder::Tabs tabs = folder::tabsBeside(text, origin); !tabs.empty()) {
     ImportResult result = withDeclaredUniforms(readTabs(tabs, origin), text);
     // A common.glsl that clashes with a complete shader belongs to another one.
-    const bool isUnrelated = tabs.size() == 2 && tabs.front().title == "Common" && !result.errors.empty() && translatesAlone(text, origin);
+    const bool isUnrelated = tabs.size() == 2 && tabs.front().title == "Common" && !result.errors.empty() &&
+                             translatesAlone(text, origin);
     if (!isUnrelated) return std::move(result.shader);
   }
   const folder::Tabs tabs = folder::tabsUnderHeadings(text, origin);

@@ -106,7 +106,7 @@ void addCompanions(ProgramSource& source, const Origin& origin) {
     if (vertex) source.vertex = {*vertex};
     return;
   }
-  static const Pattern varying(R"(\b(varying|in)\s[^;(){}]*;)");
+  static const Pattern varying(R"(\b(varying|in)\s[^;(){}]*[;{])");
   if (!source.vertex.empty() || !varying.isIn(withoutComments(textOf(source.fragment)))) return;
   for (const char* extension : {".vert", ".vs"}) {
     const std::string name = fs::path(origin.name).replace_extension(extension);

@@ -38,7 +38,7 @@ class MusicFeed : public LiveFeed {
       file_->read(sampleAt(transport.seconds) - std::ssize(window), window, ReadMode::NonBlocking);
       analyser_.update(window);
     }
-    return LiveFrame{analyser_.texture(), file_->positionAt(transport.seconds)};
+    return analyser_.frame(file_->positionAt(transport.seconds));
   }
 
   void close() override { file_.reset(); }
@@ -85,7 +85,7 @@ class CaptureFeed : public LiveFeed {
     if (!audio) return std::nullopt;
     isLoopback_ = audio->isLoopback;
     if (transport.speed != 0) analyser_.update(audio->window);
-    return LiveFrame{analyser_.texture()};
+    return analyser_.frame();
   }
 
   void close() override { capture_.reset(); }

@@ -134,7 +134,7 @@ class Effect::State {
     if (moment.audio.levels == nullptr) return last_;
     analyser.update(newestOf(moment.audio));
     for (auto& [source, frame] : last_.live) {
-      if (isAudio(source.kind)) frame = {analyser.texture(), last_.seconds};
+      if (isAudio(source.kind)) frame = analyser.frame(last_.seconds);
     }
     return last_;
   }

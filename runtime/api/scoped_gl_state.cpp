@@ -6,6 +6,8 @@
 
 #include "compat/model/shader.h"
 
+#include "compat/glsl/emit/storage_images.h"
+
 namespace mainimage {
 namespace {
 
@@ -50,7 +52,8 @@ ScopedGlState::ScopedGlState(const gl::Device& device, int textureUnits)
   resetPixelTransfer();
   saveTextureUnits(textureUnits);
   saveImageUnit();
-  if (device.isSoftware) saveStorageBuffer();  // The check for llvmpipe's loop limit binds one.
+  if (device.isSoftware) saveStorageBuffer(0);  // The check for llvmpipe's loop limit binds it.
+  for (const GLuint binding : {kFirstImageBinding, kFirstImageBinding + 1}) saveStorageBuffer(binding);
   saveBindings();
 }
 
@@ -231,18 +234,19 @@ void ScopedGlState::saveImageUnit() {
       });
 }
 
-void ScopedGlState::saveStorageBuffer() {
+void ScopedGlState::saveStorageBuffer(GLuint binding) {
   if (!version_.hasStorageBuffers) return;
   GLint64 start = 0;
   GLint64 size = 0;
-  glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, 0, &start);
-  glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, 0, &size);
-  restoreActions_.emplace_back([start, size, indexed = stateOf(GL_SHADER_STORAGE_BUFFER_BINDING, 0),
+  glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, binding, &start);
+  glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, binding, &size);
+  restoreActions_.emplace_back([binding, start, size,
+                                indexed = stateOf(GL_SHADER_STORAGE_BUFFER_BINDING, binding),
                                 generic = stateOf(GL_SHADER_STORAGE_BUFFER_BINDING)] {
     if (size > 0) {
-      glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, indexed, start, size);
+      glBindBufferRange(GL_SHADER_STORAGE_BUFFER, binding, indexed, start, size);
     } else {
-      glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, indexed);
+      glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, indexed);
     }
     glBindBuffer(GL_SHADER_STORAGE_BUFFER, generic);
   });

@@ -44,7 +44,7 @@ class ScopedGlState {
   void resetPixelTransfer();
   void saveTextureUnits(int count);
   void saveImageUnit();
-  void saveStorageBuffer();
+  void saveStorageBuffer(GLuint binding);
   void saveBindings();
 
   GlslTarget version_;

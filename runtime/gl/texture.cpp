@@ -8,10 +8,10 @@
 namespace mainimage::gl {
 namespace {
 
-GLenum internalFormatOf(PixelFormat format) {
-  switch (format) {
+GLenum internalFormatOf(const TextureLayout& layout) {
+  switch (layout.format) {
     case PixelFormat::R8: return GL_R8;
-    case PixelFormat::Rgba8: return GL_RGBA8;
+    case PixelFormat::Rgba8: return layout.isSrgb ? GL_SRGB8_ALPHA8 : GL_RGBA8;
     case PixelFormat::Rgba16F: return GL_RGBA16F;
     default: return GL_RGBA32F;
   }
@@ -33,9 +33,9 @@ Texture::Texture(const TextureLayout& layout) : layout_(layout) {
   const int levels = layout.levelCount();
   glBindTexture(target(), id());
   if (layout.type == SamplerType::Volume) {
-    glTexStorage3D(target(), levels, internalFormatOf(layout.format), width, height, layout.depth);
+    glTexStorage3D(target(), levels, internalFormatOf(layout), width, height, layout.depth);
   } else {
-    glTexStorage2D(target(), levels, internalFormatOf(layout.format), width, height);
+    glTexStorage2D(target(), levels, internalFormatOf(layout), width, height);
   }
   checkErrors("creating a texture");
 }
@@ -65,7 +65,7 @@ void Texture::bind(int unit) const {
 }
 
 void Texture::bindAsImage(int face) const {
-  glBindImageTexture(0, id(), 0, GL_FALSE, face, GL_WRITE_ONLY, internalFormatOf(layout_.format));
+  glBindImageTexture(0, id(), 0, GL_FALSE, face, GL_WRITE_ONLY, internalFormatOf(layout_));
 }
 
 void Texture::attach(GLenum binding, int face, int level) const {

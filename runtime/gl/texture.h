@@ -16,6 +16,7 @@ struct TextureLayout {
   SamplerType type = SamplerType::Flat;
   int depth = 1;  // Only a volume has more than 1.
   bool hasMipmaps = false;
+  bool isSrgb = false;  // It applies only to Rgba8.
 
   bool operator==(const TextureLayout&) const = default;
   [[nodiscard]] int faceCount() const { return type == SamplerType::Cube ? 6 : 1; }

@@ -70,7 +70,8 @@ Diagnostic checkInput(const CompiledShader& compiled, std::size_t pass, const Bo
   const std::vector<DeclaredUniform>& declared = compiled.passes[pass].translated.uniforms;
   auto found = std::ranges::find(declared, uniform.name, &DeclaredUniform::name);
   if (found == declared.end())
-    found = std::ranges::find(declared, uniform.name.substr(0, uniform.name.find_first_of(".[")), &DeclaredUniform::name);
+    found = std::ranges::find(declared, uniform.name.substr(0, uniform.name.find_first_of(".[")),
+                              &DeclaredUniform::name);
   if (found == declared.end() || !isUnset(compiled.shader, *found, chosen)) return {};
   return {Severity::Warning, "unset-uniform",
           fmt::format("Nothing sets uniform {} {}, so it is 0. Give it a value with --set or --uniforms.",

@@ -115,7 +115,8 @@ gl::Texture uploadChannel(const gl::Device& device, const DiskCache& cache, cons
                        .format = first.channels == 1 ? PixelFormat::R8 : PixelFormat::Rgba8,
                        .type = samplerTypeOf(channel.kind),
                        .depth = first.depth,
-                       .hasMipmaps = channel.sampler.filter == Filter::Mipmap});
+                       .hasMipmaps = channel.sampler.filter == Filter::Mipmap,
+                       .isSrgb = channel.sampler.isSrgb});
   for (int face = 0; face < std::ssize(faces); ++face) texture.upload(faces[face].texels.data(), face);
   makeMipmaps(device, cache, texture, faces);
   return texture;

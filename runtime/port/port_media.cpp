@@ -36,7 +36,7 @@ void embedFaces(Shader& shader, Channel& channel, const std::string& name, std::
 }
 
 /// Converts the channel's images to PNG. Only ImageEncoding::Baked applies the channel's flip and red-only
-/// settings to the pixels.
+/// settings to the pixels. No target has sRGB textures, so those are always converted.
 std::vector<std::string> reencoded(ImageEncoding encoding, const Shader& shader, const MediaLibrary& media,
                                    Channel& channel) {
   Channel decoded = channel;
@@ -46,8 +46,10 @@ std::vector<std::string> reencoded(ImageEncoding encoding, const Shader& shader,
   std::vector<std::string> faces;
   for (Image& face : decodeChannel(media, shader, decoded)) {
     if (flips) face.flipRows();
+    if (channel.sampler.isSrgb) face.decodeSrgb();
     faces.push_back(encodePng(face, true));
   }
+  channel.sampler.isSrgb = false;
   if (isBaked) {
     channel.sampler.flip = flips;
     channel.redOnly = false;
@@ -101,7 +103,7 @@ Shader withImagesAs(ImageEncoding encoding, const Shader& shader, const MediaLib
       if (channel.kind != ChannelKind::Texture && channel.kind != ChannelKind::CubemapFile) {
         faces.push_back(std::move(files[0].bytes));
       } else if (std::ranges::all_of(files, [&](const MediaFile& file) {
-                   return hasEncoding(encoding, channel.kind, file.bytes);
+                   return !channel.sampler.isSrgb && hasEncoding(encoding, channel.kind, file.bytes);
                  })) {
         for (const MediaFile& file : files) faces.push_back(withoutMetadata(file.bytes));
         // A host may choose its decoder by the extension.

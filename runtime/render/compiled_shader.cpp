@@ -74,6 +74,11 @@ void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
     try {
       TranslatedPass translated = options.translator ? options.translator(shader, pass)
                                                      : translate(shader, pass, options.cache, loopCheck);
+      if (translated.needs.storageImages && !compiled.device.glsl.hasStorageBuffers) {
+        throw ShaderError("needs-storage-buffers",
+                          "This shader uses compute images (computeTex). They need OpenGL 4.3, or OpenGL ES "
+                          "3.1 with storage buffers in fragment shaders, and this driver has neither.");
+      }
       gl::FullscreenProgram program = startProgram(compiled, pass, translated, options, stage);
       compiled.passes.push_back({std::move(translated), std::move(program)});
       compiled.passes.back().channelCount = channelCountOf(pass);
@@ -100,6 +105,7 @@ bool isSamplerType(GLenum type) {
 
 void bindUniforms(CompiledPass& pass, const UniformTable& table) {
   pass.use.discards = pass.translated.needs.discards;
+  pass.use.hasStorageImages = pass.translated.needs.storageImages;
   for (const gl::ActiveUniform& active : pass.program.uniforms()) {
     const std::string name = glsl::withSourceNames(active.name);
     if (name == active.name) continue;  // The author did not declare this one.

@@ -3,6 +3,8 @@
 #include <array>
 #include <vector>
 
+#include "runtime/media/audio/analyser.h"
+
 namespace mainimage {
 
 TextureState InputTextures::keyboard(const KeyboardInput& keys) {
@@ -41,6 +43,15 @@ TextureState InputTextures::live(const LiveSource& source, const LiveFrame& fram
     ++version;
   }
   return {&*texture, version};
+}
+
+TextureState InputTextures::spectrum(const LiveFrame& frame) {
+  if (!spectrum_.image || analysedSamples_ != frame.samples) {
+    analysedSamples_ = frame.samples;
+    spectrum_.image = std::make_shared<const Image>(
+        linearSpectrumOf(frame.samples ? *frame.samples : std::vector<float>()));
+  }
+  return live({}, spectrum_, {.flip = true});
 }
 
 TextureState InputTextures::unbound(SamplerType type) {

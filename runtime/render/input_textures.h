@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <tuple>
+#include <vector>
 
 #include "runtime/gl/texture.h"
 #include "runtime/input/frame_input.h"
@@ -23,6 +24,8 @@ class InputTextures {
 
   /// Uploads the frame unless it is the same as the last. `sampler` decides on flipping and mipmaps.
   TextureState live(const LiveSource& source, const LiveFrame& frame, Sampler sampler);
+  /// Returns linearSpectrumOf() an audio frame.
+  TextureState spectrum(const LiveFrame& frame);
   void forgetLive() { live_.clear(); }
 
   /// Returns one black texel, which is what WebGL reads from a channel without a texture.
@@ -37,6 +40,8 @@ class InputTextures {
     std::uint64_t version = 0;
   };
 
+  std::shared_ptr<const std::vector<float>> analysedSamples_;
+  LiveFrame spectrum_;
   std::map<std::tuple<LiveSource, bool, bool>, Live> live_;  // The bools are isFlipped and hasMipmaps.
   std::optional<gl::Texture> keyboard_;
   KeyboardInput uploadedKeys_;

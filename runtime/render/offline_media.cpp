@@ -53,7 +53,7 @@ LiveFrame OfflineMedia::audioOf(Audio& audio, std::int64_t frame) const {
     audio.file->read(sampleAt(clock_(audio.nextFrame)) - std::ssize(window), window, ReadMode::Blocking);
     audio.analyser.update(window);
   }
-  return {audio.analyser.texture(), audio.file->positionAt(clock_(frame))};
+  return audio.analyser.frame(audio.file->positionAt(clock_(frame)));
 }
 
 }  // namespace mainimage

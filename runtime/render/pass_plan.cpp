@@ -58,6 +58,7 @@ PassPlan planPasses(const Shader& shader, std::span<const PassUsage> uses, bool 
       step.blankChannels[i] = blank[*source];
       if (!blank[*source] && uses[step.pass].sampledChannels[i]) sources[step.target].set(*source);
     }
+    if (uses[step.pass].hasStorageImages) sources[step.target].set(step.target);
     const bool keepsDiscarded = step.discards && pass.target.isPersistent;
     step.isDoubleBuffered =
         sources[step.target][step.target] || (keepsDiscarded && step.target != kImageTarget);

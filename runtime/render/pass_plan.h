@@ -25,6 +25,7 @@ using TargetSet = std::bitset<kTargetCount>;
 struct PassUsage {
   std::bitset<kMaxChannels> sampledChannels;
   bool discards = false;
+  bool hasStorageImages = false;  // They carry state to the next frame, as reading its own target would.
 };
 
 struct Step {

@@ -90,6 +90,7 @@ bool Renderer::moveTile(Tile tile) {
 void Renderer::rewind() {
   cancelFrame();
   for (int target = 0; target < kImageTarget; ++target) targets_[target].clear();
+  storage_.reset();
   lastPassInputs_ = {};
   loops_.reset();
 }
@@ -109,16 +110,20 @@ void Renderer::replace(std::shared_ptr<const CompiledShader> shader) {
 
 void Renderer::shapeTargets() {
   TargetSet sized;
+  std::array<int, kTargetCount> usedSides{};
   for (const Pass& pass : shader_->shader.passes) {
+    if (pass.kind == PassKind::Buffer) usedSides[pass.buffer] = pass.target.usedSide;
     if (pass.target.isSized()) sized.set(pass.buffer);
   }
   for (int target = 0; target < kTargetCount; ++target) {
     gl::TextureLayout layout = shader_->targets[target];
     if (target != kCubeTarget) layout.size = sized[target] ? targets_[target].layout().size : size_;
     if (target == kImageTarget) layout.size = tileSize_.value_or(size_);
+    if (usedSides[target] > 0) layout.size = {usedSides[target], usedSides[target]};
     const bool isOpaque = target == kImageTarget && !shader_->keepsAlpha;
     targets_[target].reshape(canvas_, layout, {0, 0, 0, isOpaque ? 1.F : 0.F});
   }
+  storage_.reset();
   lastPassInputs_ = {};
   loops_.reset();
 }
@@ -164,9 +169,14 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
     } else if (swaps && step.discards && !step.isDoubleBuffered) {
       canvas_.copy(target.front(canvas_), destination);
     }
+    if (compiled.use.hasStorageImages && !storage_) storage_.emplace(destination.size());
+    if (compiled.use.hasStorageImages) storage_->startFrame();
+    // A probe draws some pixels twice, and they would write to the storage images twice.
+    const double iterations = compiled.use.hasStorageImages ? 0 : compiled.translated.maxIterations;
     planner.startPass(destination.layout(), corner ? Slicing::Off : slicing_, shader_->device.isSoftware,
-                      compiled.translated.maxIterations, TimePoint::clock::now());
+                      iterations, TimePoint::clock::now());
   }
+  if (compiled.use.hasStorageImages && storage_) storage_->bind();
   for (int i = 0; i < compiled.channelCount; ++i) {
     if (textures[i] != nullptr) canvas_.bind(i, *textures[i], pass.channels[i].sampler);
   }
@@ -214,8 +224,12 @@ TextureState Renderer::textureOf(const Step& step, int index, const FrameInput& 
   if (const std::optional<int> source = targetOf(channel))
     return {&contentsOf(*source), targets_[*source].version()};
   if (channel.kind == ChannelKind::Keyboard) return inputTextures_.keyboard(input.keyboard);
-  if (const LiveFrame* frame = findLive(input.live, channel))
-    return inputTextures_.live(sourceOf(channel), *frame, channel.sampler);
+  if (const LiveFrame* frame = findLive(input.live, channel)) {
+    const std::optional<Host>& host = shader_->shader.passes[step.pass].host;
+    return isAudio(channel.kind) && host && host->readsSpectrum
+               ? inputTextures_.spectrum(*frame)
+               : inputTextures_.live(sourceOf(channel), *frame, channel.sampler);
+  }
   if (const auto& file = shader_->passes[step.pass].files[index]) return {file.get()};
   if (externalTextureOf(channel, index) != nullptr) return externalTextures_[index];
   return inputTextures_.unbound(samplerTypeOf(channel.kind));

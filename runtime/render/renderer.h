@@ -11,6 +11,7 @@
 #include "runtime/render/loop_monitor.h"
 #include "runtime/render/render_target.h"
 #include "runtime/render/slice_planner.h"
+#include "runtime/render/storage_buffers.h"
 #include "runtime/render/uniform_values.h"
 
 namespace mainimage {
@@ -138,6 +139,7 @@ class Renderer {
   gl::Canvas canvas_;
   InputTextures inputTextures_;
   LoopMonitor loops_;
+  std::optional<StorageBuffers> storage_;  // It is created when a pass first needs it.
   std::array<TextureState, kChannelCount> externalTextures_;
   std::array<RenderTarget, kTargetCount> targets_;
   std::array<std::optional<PassInputs>, kTargetCount> lastPassInputs_;

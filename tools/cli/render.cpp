@@ -49,8 +49,13 @@ Job chooseJob(const RenderOptions& options, const Shader& shader, const OutputNa
 /// Rejects a shader that reads a device or SoundCloud, since an offline render would silently leave that
 /// channel black. With stand-ins, this only warns.
 void refuseDevices(const CompiledShader& shader, bool usesStandIns) {
+  // Such a host listens for every shader, and draws it in silence too. The reader's note says so.
+  const bool allowsSilence = std::ranges::any_of(
+      shader.shader.passes, [](const Pass& pass) { return pass.host && pass.host->readsSpectrum; });
   for (const LiveSource& source : shader.liveSources()) {
-    if (isFileSource(source) || boundSignalOf(source)) continue;
+    if (isFileSource(source) || boundSignalOf(source) ||
+        (allowsSilence && isAudio(source.kind) && !source.media.chosenByUser))
+      continue;
     const char* what = source.kind == ChannelKind::Webcam       ? "the webcam"
                        : source.kind == ChannelKind::Microphone ? "the microphone"
                                                                 : "a track on SoundCloud";

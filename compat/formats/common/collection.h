@@ -15,7 +15,7 @@ struct Origin {
   std::string name;              // The file's name, or "stdin", for messages.
   std::filesystem::path folder;  // It is empty if the text came from no file.
   std::string dialect;           // The user's choice. If it is empty, the dialect is detected.
-  std::filesystem::path root;  // The user allows the shader to read below this folder too.
+  std::filesystem::path root;    // The user allows the shader to read below this folder too.
 };
 
 /// The one or more shaders of a source. Each is loaded on demand, so a damaged one does not hide the others.

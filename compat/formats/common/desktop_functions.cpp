@@ -60,7 +60,8 @@ $I findLSB($I x) { return findLSB($U(x)); }
 }
 $I bitfieldReverse($I x) { return $I(bitfieldReverse($U(x))); }
 )"},
-    {"bitfieldExtract", R"($I bitfieldExtract($I x, int at, int bits) { return bits == 0 ? $I(0) : x << (32 - at - bits) >> (32 - bits); }
+    {"bitfieldExtract",
+     R"($I bitfieldExtract($I x, int at, int bits) { return bits == 0 ? $I(0) : x << (32 - at - bits) >> (32 - bits); }
 $U bitfieldExtract($U x, int at, int bits) { return bits == 0 ? $U(0) : x << (32 - at - bits) >> (32 - bits); }
 )"},
     {"bitfieldInsert", R"($U bitfieldInsert($U x, $U part, int at, int bits) {
@@ -79,9 +80,11 @@ $I bitfieldInsert($I x, $I part, int at, int bits) { return $I(bitfieldInsert($U
   return bytes.x | bytes.y | bytes.z | bytes.w;
 }
 )"},
-    {"unpackUnorm4x8", "vec4 unpackUnorm4x8(uint p) { return vec4(uvec4(p) << uvec4(24, 16, 8, 0) >> 24) / 255.; }\n"},
+    {"unpackUnorm4x8",
+     "vec4 unpackUnorm4x8(uint p) { return vec4(uvec4(p) << uvec4(24, 16, 8, 0) >> 24) / 255.; }\n"},
     {"unpackSnorm4x8",
-     "vec4 unpackSnorm4x8(uint p) { return max(vec4(ivec4(p) << ivec4(24, 16, 8, 0) >> 24) / 127., -1.); }\n"},
+     "vec4 unpackSnorm4x8(uint p) { return max(vec4(ivec4(p) << ivec4(24, 16, 8, 0) >> 24) / 127., -1.); "
+     "}\n"},
     // The texels are sampled at their centres, so that the sampler's wrap mode applies.
     {"textureGather", R"(vec4 textureGather(sampler2D s, vec2 uv, int c) {
   vec2 size = vec2(textureSize(s, 0));
@@ -110,7 +113,8 @@ std::string desktopFunctionsFor(std::string_view code) {
       continue;
     const std::size_t sizes = definition.find('$') == std::string_view::npos ? 1 : kFloats.size();
     for (std::size_t i = 0; i < sizes; ++i)
-      functions += absl::StrReplaceAll(std::string(definition), {{"$F", kFloats[i]}, {"$I", kInts[i]}, {"$U", kUints[i]}});
+      functions += absl::StrReplaceAll(std::string(definition),
+                                       {{"$F", kFloats[i]}, {"$I", kInts[i]}, {"$U", kUints[i]}});
   }
   return functions;
 }

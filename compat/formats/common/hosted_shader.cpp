@@ -19,7 +19,8 @@ std::string redeclaredFragCoord(std::string_view code) {
 }
 
 std::string vertexInputFunctions(const ProgramSource& source, const HostConventions& conventions) {
-  static const Pattern input(R"(\b(?:attribute|varying|in)\s+(?:(?:\w+\s+)?vec[234]\s+(\w+)\s*;|\w+\s*(\{[^{}]*)\}))");
+  static const Pattern input(
+      R"(\b(?:attribute|varying|in)\s+(?:(?:\w+\s+)?vec[234]\s+(\w+)\s*;|\w+\s*(\{[^{}]*)\}))");
   static const Pattern color("(?i)colou?r");
   static const Pattern normal("(?i)normal");
   static const Pattern position("(?i)pos|vertex$|vert$|^p$");
@@ -35,10 +36,10 @@ std::string vertexInputFunctions(const ProgramSource& source, const HostConventi
   for (const std::string_view name : names) {
     if (countWord(conventions.prelude, fmt::format("hostInput_{}", name)) > 0) continue;
     feeders += vertexInputFunction(name, name == "gl_FragCoord" ? redeclaredFragCoord(code)
-                                         : color.isIn(name)      ? "vec4(1)"
-                                         : normal.isIn(name)   ? "vec4(0, 0, 1, 0)"
-                                         : position.isIn(name) ? conventions.position
-                                                               : "vec4(uv, 0, 1)");
+                                         : color.isIn(name)     ? "vec4(1)"
+                                         : normal.isIn(name)    ? "vec4(0, 0, 1, 0)"
+                                         : position.isIn(name)  ? conventions.position
+                                                                : "vec4(uv, 0, 1)");
   }
   return feeders;
 }

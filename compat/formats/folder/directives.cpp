@@ -103,7 +103,8 @@ std::string Directive::takeString(std::string_view what) {
 /// A name without an extension, as in `#include <common>`, is one of three.js's chunks.
 bool Directive::isAtIncludedFile() const {
   const std::size_t close = rest().find('>');
-  return isAtString() || (rest().starts_with('<') && close != std::string_view::npos && rest().find('.') < close);
+  return isAtString() ||
+         (rest().starts_with('<') && close != std::string_view::npos && rest().find('.') < close);
 }
 
 std::string Directive::takeIncludedFile() {

@@ -71,7 +71,8 @@ using Part = std::variant<CodePiece, Directive>;
 
 /// Splits a file into directives and the code between them. The code leaves out each directive's line and one
 /// blank line after it, so that __LINE__ counts as it did on Shadertoy.
-[[nodiscard]] std::vector<Part> splitAtDirectives(std::string_view text, const std::string& file, int firstLine = 1);
+[[nodiscard]] std::vector<Part> splitAtDirectives(std::string_view text, const std::string& file,
+                                                  int firstLine = 1);
 [[nodiscard]] inline std::vector<Part> splitAtDirectives(const CodePiece& piece) {
   return splitAtDirectives(piece.text, piece.file, piece.firstLine);
 }

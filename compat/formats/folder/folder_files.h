@@ -20,8 +20,8 @@ class FolderFiles {
   /// `known` has the files that were read already, including the one that `origin` names.
   FolderFiles(PartsByFile known, const Origin& origin);
 
-  /// Resolves `path` from the directive's own file, from the shader's folder or from the root. The file need not
-  /// exist. Throws InputError if the path is hidden or leaves the folder.
+  /// Resolves `path` from the directive's own file, from the shader's folder or from the root. The file need
+  /// not exist. Throws InputError if the path is hidden or leaves the folder.
   [[nodiscard]] std::string resolve(const Directive& directive, std::string path) const;
   [[nodiscard]] bool exists(const std::string& name) const;
   /// Returns the kind of channel that the file can feed, or nothing if it is missing or is not media.

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "compat/base/code_text.h"
-#include "compat/base/pattern.h"
 #include "compat/base/limits.h"
+#include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/formats/folder/directives.h"
 #include "compat/glsl/emit/parse_pass.h"
@@ -45,8 +45,8 @@ bool hasPragmaOnce(const std::vector<Part>& parts) {
   });
 }
 
-/// Libraries such as LYGIA put their includes outside their guards, so a file is reached an exponential number
-/// of times. A repeat that has no effect is dropped, and is not read again until a macro has changed.
+/// Libraries such as LYGIA put their includes outside their guards, so a file is reached an exponential
+/// number of times. A repeat that has no effect is dropped, and is not read again until a macro has changed.
 struct IncludeHistory {
   explicit IncludeHistory(glsl::PreprocessorOptions options) : conditions(std::move(options)) {}
 
@@ -156,13 +156,15 @@ class PassFileReader {
   void addFile(const std::string& name, const Directive& directive) {
     const bool isTooDeep = std::ssize(including_) >= kMaxIncludeDepth;
     if (isTooDeep && std::ranges::count(including_, name) > 0)
-      directive.fail(fmt::format("{} ends up including itself, and no guard stops it.", name), "include-cycle");
+      directive.fail(fmt::format("{} ends up including itself, and no guard stops it.", name),
+                     "include-cycle");
     if (++counts_.includes > kMaxIncludes || isTooDeep) {
       directive.fail(
           fmt::format("A pass may include at most {} files, nested {} deep.", kMaxIncludes, kMaxIncludeDepth),
           "too-large");
     }
-    const bool isCommon = counts_.includes == 1 && lowercase(std::filesystem::path(name).stem()) == "common" &&
+    const bool isCommon = counts_.includes == 1 &&
+                          lowercase(std::filesystem::path(name).stem()) == "common" &&
                           std::ranges::all_of(pass.code, isOnlyComments);
     if (isCommon) pass.commonStart = pass.code.size();
     const std::vector<Part>& parts = files_.partsOf(name, directive);
@@ -198,7 +200,8 @@ class PassFileReader {
   std::deque<IncludeHistory> histories_;  // Each forced include that is being read adds one.
   std::size_t trackedPieces_ = 0;
   std::vector<std::string> including_;
-  std::map<std::pair<std::string, std::string>, std::string> resolved_;  // The key is a file and a path in it.
+  std::map<std::pair<std::string, std::string>, std::string>
+      resolved_;                               // The key is a file and a path in it.
   std::map<std::string, std::string> guards_;  // It is empty for a file without #pragma once.
   Counts counts_;
   int visitedDirectives_ = 0;

@@ -265,7 +265,8 @@ bool usesFolderConvention(std::string_view text) {
 }
 
 Shader readFolderShader(std::string_view text, const Origin& origin, const ForcedIncludes& forced) {
-  return folder::ShaderReader({{origin.name, folder::splitAtDirectives(text, origin.name)}}, origin, forced).read();
+  return folder::ShaderReader({{origin.name, folder::splitAtDirectives(text, origin.name)}}, origin, forced)
+      .read();
 }
 
 Shader readTabs(const folder::Tabs& tabs, const Origin& origin) {
@@ -284,7 +285,8 @@ Code withIncludes(const Code& code, const Origin& origin, const ForcedIncludes& 
   if (std::ranges::none_of(code, [](const CodePiece& piece) { return countWord(piece.text, "include") > 0; }))
     return code;
   std::vector<folder::Part> parts;
-  for (const CodePiece& piece : code) std::ranges::move(folder::splitAtDirectives(piece), std::back_inserter(parts));
+  for (const CodePiece& piece : code)
+    std::ranges::move(folder::splitAtDirectives(piece), std::back_inserter(parts));
   const auto isOtherDirective = [](const folder::Part& part) {
     return std::holds_alternative<Directive>(part) && std::get<Directive>(part).name() != "include";
   };

@@ -22,13 +22,18 @@ constexpr std::string_view kBufferTitle = "Buffer ";
 std::string titleOfTab(std::string_view words) {
   const std::string name = lowercase(std::string(words));
   if (name.starts_with("buf")) return fmt::format("{}{:c}", kBufferTitle, name.back() - 'a' + 'A');
-  return name == "common" ? "Common" : name == "sound" ? "Sound" : name.starts_with("cube") ? "Cube A" : "Image";
+  return name == "common"           ? "Common"
+         : name == "sound"          ? "Sound"
+         : name.starts_with("cube") ? "Cube A"
+                                    : "Image";
 }
 
 bool hasItsEntryPoint(const Tab& tab) {
   const std::string code = withoutComments(tab.code.text);
   if (tab.title == "Common") return true;
-  return countWord(code, tab.title == "Sound" ? "mainSound" : tab.title == "Cube A" ? "mainCubemap" : "mainImage") > 0;
+  return countWord(code, tab.title == "Sound"    ? "mainSound"
+                         : tab.title == "Cube A" ? "mainCubemap"
+                                                 : "mainImage") > 0;
 }
 
 bool hasTab(const Tabs& tabs, std::string_view title) {
@@ -52,29 +57,33 @@ std::string sourceInComments(std::string_view text, int channel) {
 
 class TabConnector {
  public:
-  explicit TabConnector(const Tabs& tabs) : tabs_(tabs), common_(std::ranges::find(tabs, "Common", &Tab::title)) {
+  explicit TabConnector(const Tabs& tabs)
+      : tabs_(tabs), common_(std::ranges::find(tabs, "Common", &Tab::title)) {
     for (const Tab& tab : tabs) parts_[tab.file] = splitAtDirectives(tab.code);
   }
 
   PartsByFile connect(Diagnostics& warnings) && {
-    const bool includesCommon = common_ != tabs_.end() && std::ranges::none_of(tabs_, [&](const Tab& tab) {
-      return hasDirective(tab, [&](const Directive& each) { return each.namedFile() == common_->file; });
-    });
+    const bool includesCommon =
+        common_ != tabs_.end() && std::ranges::none_of(tabs_, [&](const Tab& tab) {
+          return hasDirective(tab, [&](const Directive& each) { return each.namedFile() == common_->file; });
+        });
     const Tab& image = *std::ranges::find(tabs_, "Image", &Tab::title);
     for (const Tab& tab : tabs_) {
       if (tab.title == "Common") continue;
       if (includesCommon) prepend(tab, fmt::format("include \"{}\"", common_->file), false);
       if (&tab == &image) continue;
       parts_[image.file].emplace_back(Directive({tab.code.file, tab.code.firstLine},
-                                                fmt::format("pass \"{}\" {}", tab.title, inQuotes(tab.file)), true));
+                                                fmt::format("pass \"{}\" {}", tab.title, inQuotes(tab.file)),
+                                                true));
       wire(tab);
     }
     wire(image);
     if (!assumptions_.empty()) {
-      warnings.push_back({Severity::Warning, "assumed-channels",
-                          fmt::format("The tabs do not say what their channels read, so this is assumed: {}. To "
-                                      "set a channel, add a line such as `{}iChannel0 \"Buffer A\"` to its tab.",
-                                      fmt::join(assumptions_, "; "), kNotePrefix)});
+      warnings.push_back(
+          {Severity::Warning, "assumed-channels",
+           fmt::format("The tabs do not say what their channels read, so this is assumed: {}. To "
+                       "set a channel, add a line such as `{}iChannel0 \"Buffer A\"` to its tab.",
+                       fmt::join(assumptions_, "; "), kNotePrefix)});
     }
     return std::move(parts_);
   }
@@ -137,7 +146,8 @@ bool namesItsPasses(const CodePiece& image) {
 
 Tabs tabsBeside(std::string_view text, const Origin& origin) {
   const std::string lowerName = lowercase(origin.name);
-  if (origin.folder.empty() || (lowerName.find("image.") == std::string::npos && !lowerName.starts_with("main.")))
+  if (origin.folder.empty() ||
+      (lowerName.find("image.") == std::string::npos && !lowerName.starts_with("main.")))
     return {};
   static const Pattern tabName(fmt::format(R"((?i)\A(|.*[-_. ])({}|main|mainimage)(\.\w+)\z)", kTabWords));
   const std::optional<Match> own = tabName.find(origin.name);
@@ -145,14 +155,16 @@ Tabs tabsBeside(std::string_view text, const Origin& origin) {
   if (!own || !hasItsEntryPoint(tabs.front())) return {};
   const bool readsChannels = text.find("iChannel") != std::string_view::npos;
   std::error_code error;
-  for (fs::directory_iterator entry(origin.folder, error); entry != fs::directory_iterator(); entry.increment(error)) {
+  for (fs::directory_iterator entry(origin.folder, error); entry != fs::directory_iterator();
+       entry.increment(error)) {
     const std::string name = entry->path().filename().string();
     const std::optional<Match> other = tabName.find(name);
     if (!other || (*other)[1] != (*own)[1] || (*other)[3] != (*own)[3]) continue;
     const std::string title = titleOfTab((*other)[2]);
     const std::optional<fs::path> file = confinedPath(origin.folder, name);
     const bool isDrawn = title != "Common" && title != "Sound";
-    if (hasTab(tabs, title) || (isDrawn && !readsChannels) || !file || !fs::is_regular_file(*file, error)) continue;
+    if (hasTab(tabs, title) || (isDrawn && !readsChannels) || !file || !fs::is_regular_file(*file, error))
+      continue;
     Tab tab{title, name, {name, readShaderCode(*file, name)}};
     if (hasItsEntryPoint(tab)) tabs.push_back(std::move(tab));
   }
@@ -162,9 +174,10 @@ Tabs tabsBeside(std::string_view text, const Origin& origin) {
 }
 
 Tabs tabsUnderHeadings(std::string_view text, const Origin& origin) {
-  if (countWord(text, "mainImage") + countWord(text, "mainSound") + countWord(text, "mainCubemap") < 2) return {};
-  static const Pattern heading(
-      fmt::format(R"((?i)[^\w;{{}}]*(?:tab:? )?({})(?:\.glsl| tab| pass| shader| code)?[^\w;{{}}]*\z)", kTabWords));
+  if (countWord(text, "mainImage") + countWord(text, "mainSound") + countWord(text, "mainCubemap") < 2)
+    return {};
+  static const Pattern heading(fmt::format(
+      R"((?i)[^\w;{{}}]*(?:tab:? )?({})(?:\.glsl| tab| pass| shader| code)?[^\w;{{}}]*\z)", kTabWords));
   Tabs tabs;
   CodePiece above{origin.name};
   int number = 0;
@@ -176,7 +189,9 @@ Tabs tabsUnderHeadings(std::string_view text, const Origin& origin) {
       const std::string title = titleOfTab((*match)[1]);
       tabs.push_back({title, title == "Image" ? origin.name : title, {origin.name, "", number + 1}});
     } else {
-      (tabs.empty() ? above : tabs.back().code).text.append(trim(line).starts_with("```") ? "" : line).push_back('\n');
+      (tabs.empty() ? above : tabs.back().code)
+          .text.append(trim(line).starts_with("```") ? "" : line)
+          .push_back('\n');
     }
   }
   // Code above the first heading is Common, or else the Image tab, which people often leave without one.

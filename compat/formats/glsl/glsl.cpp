@@ -56,9 +56,9 @@ Shader readGlsl(const ProgramSource& source, const Origin& origin) {
   static const Pattern recentVersion(R"(#\s*version\s+4\d0)");
   const std::string text = textOf(source.fragment);
   const std::string code = withoutComments(text);
-  Shader shader = hostedShader(
-      source, origin,
-      {.uniforms = conventionalUniforms(), .prelude = recentVersion.isIn(code) ? desktopFunctionsFor(code) : ""});
+  Shader shader = hostedShader(source, origin,
+                               {.uniforms = conventionalUniforms(),
+                                .prelude = recentVersion.isIn(code) ? desktopFunctionsFor(code) : ""});
   bindImagesInComments(shader, text);
   addBufferPasses(shader, code);
   return shader;
@@ -82,7 +82,8 @@ extern const Format kGlslFormat = {
     .name = "glsl",
     .traits = {.glsl = HostTraits::Glsl::EsOrDesktop, .hasWebGlGuarantees = false, .showsAlpha = true},
     .detect = detectGlsl,
-    .read = readGlsl, .feedsWellKnownUniforms = true,
+    .read = readGlsl,
+    .feedsWellKnownUniforms = true,
     .writer = {.write = writeGlsl,
                .summary = "A plain fragment shader for each pass, and a manifest that connects them",
                .imageEncoding = ImageEncoding::Common,

@@ -149,7 +149,8 @@ class PassConverter {
   bool readsPointer_ = false;
 };
 
-/// Whether mainImage() code declares a changing uniform of its own, such as u_time, which Shadertoy leaves at 0.
+/// Whether mainImage() code declares a changing uniform of its own, such as u_time, which Shadertoy leaves at
+/// 0.
 bool needsOtherUniforms(const Shader& shader) {
   const NameSet known = shadertoyNames();
   return std::ranges::any_of(shader.uniforms, [&](const UniformTable::value_type& entry) {
@@ -163,7 +164,8 @@ bool needsOtherUniforms(const Shader& shader) {
 Shader withMainFunctions(Shader shader) {
   for (Pass& pass : shader.passes) {
     pass.host.emplace().prelude = "#define HW_PERFORMANCE 1\n";
-    pass.code.push_back({"", "void main() {\n    gl_FragColor.a = 1.;\n    mainImage(gl_FragColor, gl_FragCoord.xy);\n}"});
+    pass.code.push_back(
+        {"", "void main() {\n    gl_FragColor.a = 1.;\n    mainImage(gl_FragColor, gl_FragCoord.xy);\n}"});
   }
   return shader;
 }
@@ -184,7 +186,15 @@ Shader asShadertoyShader(const Shader& shader, Destination destination) {
   if (destination == Destination::CustomHost) converted.uniforms[kPointerUniform] = pointerUniform();
   bool readsPointer = false;
   for (Pass& pass : converted.passes) {
-    (void)translate(shader, pass);  // This throws any errors with the author's line numbers.
+    // This also throws any errors with the author's line numbers.
+    if (translate(shader, pass).needs.storageImages)
+      failPort(pass, "It uses compute images (computeTex), which no target has.");
+    if (pass.host->readsSpectrum) {
+      converted.notes.push_back({Severity::Warning, "approximate-fft",
+                                 "The port estimates the FFT textures from Shadertoy's audio texture, so it "
+                                 "reacts to sound a little differently."});
+    }
+    pass.target.usedSide = 0;
     if (pass.kind == PassKind::Cubemap || pass.kind == PassKind::Sound)
       failPort(pass, "It is a Cubemap or Sound pass with a main() of its own.");
     PassConverter converter(shader, pass, destination, converted.uniforms);

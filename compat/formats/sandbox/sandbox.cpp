@@ -47,6 +47,7 @@ extern const Format kSandboxFormat = {.name = "sandbox",
                                       .traits = {.glsl = HostTraits::Glsl::WebGl1, .showsAlpha = true},
                                       .detect = detectSandbox,
                                       .read = readSandbox,
-                                      .website = "glsl ?sandbox", .feedsWellKnownUniforms = true};
+                                      .website = "glsl ?sandbox",
+                                      .feedsWellKnownUniforms = true};
 
 }  // namespace mainimage

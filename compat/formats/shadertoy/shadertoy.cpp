@@ -50,7 +50,8 @@ Shader readShadertoyCode(const ProgramSource& source, const Origin& origin) {
 extern const Format kShadertoyFormat = {.name = "shadertoy",
                                         .open = openJson,
                                         .detect = detectShadertoy,
-                                        .read = readShadertoyCode, .feedsWellKnownUniforms = true,
+                                        .read = readShadertoyCode,
+                                        .feedsWellKnownUniforms = true,
                                         .writer = {.write = writeShadertoyJson,
                                                    .summary = "One JSON file, as Shadertoy exports it",
                                                    .copiesStockMedia = false}};

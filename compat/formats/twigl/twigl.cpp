@@ -200,6 +200,7 @@ extern const Format kTwiglFormat = {
     .traits = {.glsl = HostTraits::Glsl::WebGl1Or2, .showsAlpha = true, .declaresUniforms = true},
     .detect = detectTwigl,
     .read = readTwigl,
-    .website = "twigl", .feedsWellKnownUniforms = true};
+    .website = "twigl",
+    .feedsWellKnownUniforms = true};
 
 }  // namespace mainimage

@@ -26,7 +26,8 @@ std::vector<CallSyntax> findCalls(const Tokens& tokens) {
     const Token& token = tokens[at];
     if (token.is("(") || token.is("[") || token.is("{")) {
       const Token& before = tokens[at - 2];
-      open.push_back({at - 1, {at}, before.kind == TokenKind::Name && !before.is("return") && !before.is("else")});
+      open.push_back(
+          {at - 1, {at}, before.kind == TokenKind::Name && !before.is("return") && !before.is("else")});
     } else if (!open.empty() && (token.is(",") || token.is(")") || token.is("]") || token.is("}"))) {
       open.back().separators.push_back(at);
       if (token.is(",")) continue;

@@ -154,8 +154,10 @@ std::string compileHlsl(const std::string& source, const std::string& function, 
 std::string adviceOnUnknownName(std::string_view error, std::string_view hlsl) {
   static const Pattern unknown(R"('(\w+)' : (?:no matching overloaded function|unknown variable))");
   const std::optional<Match> name = unknown.find(error);
-  if (!name || Pattern(fmt::format(R"(\b(?:void|bool|u?int|float|half)[\dx]* {} )", (*name)[1])).isIn(hlsl)) return "";
-  return ". If this name comes from UnityCG.cginc or another of Unity's includes, mainimage's replacement lacks it.";
+  if (!name || Pattern(fmt::format(R"(\b(?:void|bool|u?int|float|half)[\dx]* {} )", (*name)[1])).isIn(hlsl))
+    return "";
+  return ". If this name comes from UnityCG.cginc or another of Unity's includes, mainimage's replacement "
+         "lacks it.";
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ extern const Format kWgldFormat = {.name = "wgld",
                                    .traits = {.glsl = HostTraits::Glsl::WebGl1, .showsAlpha = true},
                                    .detect = detectWgld,
                                    .read = readWgld,
-                                   .website = R"(wgld\.org)", .feedsWellKnownUniforms = true};
+                                   .website = R"(wgld\.org)",
+                                   .feedsWellKnownUniforms = true};
 
 }  // namespace mainimage

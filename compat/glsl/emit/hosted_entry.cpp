@@ -47,7 +47,9 @@ std::vector<Varying> varyingsOf(const ParsedStage& stage, Storage storage) {
       varyings.push_back({variable.name, mangledName(variable), variable.type});
     } else if (!variable.type.isArray()) {
       for (const glsl::Field& field : stage.program.structs[variable.type.structure].fields)
-        varyings.push_back({field.name, mangledName(variable) + '.' + mangledName(glsl::Role::Member, field.name), field.type});
+        varyings.push_back({field.name,
+                            mangledName(variable) + '.' + mangledName(glsl::Role::Member, field.name),
+                            field.type});
     }
   }
   return varyings;
@@ -78,13 +80,15 @@ std::string callMain(const ParsedStage& stage) {
 }
 
 /// Pairs each input of the fragment shader with the output of the vertex shader that feeds it.
-std::vector<std::pair<Varying, Varying>> linkVaryings(const ParsedStage& vertex, const ParsedStage& fragment) {
+std::vector<std::pair<Varying, Varying>> linkVaryings(const ParsedStage& vertex,
+                                                      const ParsedStage& fragment) {
   std::map<std::string, Varying> outputs;
   for (const Varying& output : varyingsOf(vertex, Storage::Output)) outputs[output.name] = output;
   std::vector<std::pair<Varying, Varying>> links;
   for (const Varying& input : varyingsOf(fragment, Storage::Input)) {
     const auto output = outputs.find(input.name);
-    if (output != outputs.end() && output->second.type == input.type && input.type.base != glsl::BaseType::Struct)
+    if (output != outputs.end() && output->second.type == input.type &&
+        input.type.base != glsl::BaseType::Struct)
       links.emplace_back(input, output->second);
   }
   return links;

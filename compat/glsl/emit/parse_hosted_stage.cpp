@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "compat/base/code_text.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/parse/lexer.h"
 #include "compat/glsl/parse/preprocessor.h"
@@ -12,6 +13,9 @@ namespace {
 
 using glsl::Token;
 using glsl::Tokens;
+
+constexpr std::string_view kLinkageQualifiers =
+    "flat smooth centroid noperspective invariant precise coherent volatile restrict readonly writeonly";
 
 std::optional<std::string> versionOf(std::span<const std::string_view> pieces) {
   std::optional<std::string> version;
@@ -37,8 +41,8 @@ glsl::PreprocessorOptions optionsForVersion(const std::string& version) {
   return options;
 }
 
-/// In desktop GLSL 4.20, `const` may mean only read-only. Such a variable, and all that depends on it, is made
-/// an ordinary one.
+/// In desktop GLSL 4.20, `const` may mean only read-only. Such a variable, and all that depends on it, is
+/// made an ordinary one.
 void relaxComputedConstants(glsl::Program& program) {
   std::vector<bool> isComputed(program.expressions.size());
   const auto isRelaxed = [&](const glsl::Variable& variable) {
@@ -47,8 +51,10 @@ void relaxComputedConstants(glsl::Program& program) {
   for (std::size_t index = 0; index < isComputed.size(); ++index) {
     glsl::Expression& expression = program.expressions[index];
     if (expression.kind == glsl::ExpressionKind::Length) continue;
-    isComputed[index] = !expression.isConstant ||
-        (expression.kind == glsl::ExpressionKind::Variable && isRelaxed(program.variables[expression.symbol])) ||
+    isComputed[index] =
+        !expression.isConstant ||
+        (expression.kind == glsl::ExpressionKind::Variable &&
+         isRelaxed(program.variables[expression.symbol])) ||
         std::ranges::any_of(expression.operands, [&](int operand) { return isComputed[operand]; });
     expression.isConstant = !isComputed[index];
   }
@@ -56,13 +62,15 @@ void relaxComputedConstants(glsl::Program& program) {
   int searched = 0;
   for (glsl::Variable& variable : program.variables) {
     if (!isRelaxed(variable)) continue;
-    for (; searched < variable.declarator.first; ++searched) keyword = program.tokens[searched].is("const") ? searched : keyword;
+    for (; searched < variable.declarator.first; ++searched)
+      keyword = program.tokens[searched].is("const") ? searched : keyword;
     program.ignoredSpans.push_back({keyword, keyword});
     variable.isConst = false;
   }
 }
 
-/// Removes or replaces the syntax that only describes linkage: layout(...), varying, flat and interface blocks.
+/// Removes or replaces the syntax that only describes linkage: layout(...), varying, flat and interface
+/// blocks.
 class InterfaceReader {
  public:
   InterfaceReader(Tokens tokens, StageKind kind, ParsedStage& stage)
@@ -72,6 +80,7 @@ class InterfaceReader {
     to_.reserve(from_.size());
     for (int depth = 0; at_ < from_.size();) {
       if (depth == 0 && (acceptLinkage() || acceptBlock())) continue;
+      if (peek().is("precise") && peek(1).kind == glsl::TokenKind::Name) ++at_;  // It may qualify a local.
       Token& token = from_[at_++];
       depth += token.is("(") || token.is("{") ? 1 : token.is(")") || token.is("}") ? -1 : 0;
       if (token.is(";") && location_ && !to_.empty()) stage_.locations[to_.back().text] = *location_;
@@ -100,8 +109,8 @@ class InterfaceReader {
       from_[at_].text = peek().is("varying") && kind_ == StageKind::Vertex ? "out" : "in";
       return false;
     }
-    const bool isQualifier = peek().is("flat") || peek().is("smooth") || peek().is("centroid") ||
-                             peek().is("noperspective") || peek().is("invariant") || peek().is("precise");
+    const bool isQualifier =
+        peek().kind == glsl::TokenKind::Name && countWord(kLinkageQualifiers, peek().text) > 0;
     if (isQualifier) at_ += peek(2).is(";") ? 3 : 1;  // "invariant gl_Position;" declares nothing.
     return isQualifier;
   }
@@ -127,7 +136,8 @@ class InterfaceReader {
     bool startsMember = true;
     for (at_ += 3; at_ < end && !isBuiltIn;) {
       if (acceptLinkage()) continue;
-      if (!hasName && startsMember && !peek().is(storage.text)) to_.emplace_back(storage).place = peek().place;
+      if (!hasName && startsMember && !peek().is(storage.text))
+        to_.emplace_back(storage).place = peek().place;
       startsMember = peek().is(";");
       to_.push_back(from_[at_++]);
     }
@@ -148,10 +158,12 @@ class InterfaceReader {
 
 }  // namespace
 
-ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind, HostTraits::Glsl host, bool isTraced, std::vector<glsl::CodeError>* errors) {
+ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind, HostTraits::Glsl host,
+                             bool isTraced, std::vector<glsl::CodeError>* errors) {
   const std::optional<std::string> version = versionOf(pieces);
   const glsl::PreprocessorOptions options = optionsForVersion(version.value_or("100"));
-  ParsedStage stage{.isDesktop = version ? !options.predefined.contains("GL_ES") : host == HostTraits::Glsl::EsOrDesktop};
+  ParsedStage stage{.isDesktop = version ? !options.predefined.contains("GL_ES")
+                                         : host == HostTraits::Glsl::EsOrDesktop};
   Tokens tokens = glsl::preprocess(pieces, options, isTraced ? &stage.trace : nullptr);
   tokens = InterfaceReader(std::move(tokens), kind, stage).read();
   stage.program = glsl::parse(std::move(tokens), 1, errors);

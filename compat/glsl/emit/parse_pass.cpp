@@ -51,8 +51,9 @@ std::vector<ParsedStage> parseStages(const Shader& shader, const Pass& pass, boo
   std::vector<ParsedStage> stages;
   try {
     const std::vector<std::string_view> fragment = textsOf(prelude, pieces, 0, firstOfVertex);
-    stages.push_back(pass.host ? parseHostedStage(fragment, StageKind::Fragment, shader.traits.glsl, isTraced, errors)
-                               : parseShadertoyPass(fragment, pass.kind, isTraced, errors));
+    stages.push_back(
+        pass.host ? parseHostedStage(fragment, StageKind::Fragment, shader.traits.glsl, isTraced, errors)
+                  : parseShadertoyPass(fragment, pass.kind, isTraced, errors));
     if (firstOfVertex < pieces.size())
       stages.push_back(parseHostedStage(textsOf(prelude, pieces, firstOfVertex, pieces.size()),
                                         StageKind::Vertex, shader.traits.glsl, isTraced, errors));

@@ -19,13 +19,14 @@ struct ParsedStage {
   std::map<std::string, int> locations;   // These come from layout(location = N).
   std::vector<std::string> initializers;  // The rewrites add the functions to call before the entry point.
   glsl::PreprocessorTrace trace;          // It is empty unless the parse was traced.
-  bool isDesktop = false;  // The code may rely on the implicit conversions of desktop GLSL.
+  bool isDesktop = false;                 // The code may rely on the implicit conversions of desktop GLSL.
 };
 
 /// Parses a complete fragment or vertex shader in any version of GLSL, as if it were GLSL ES 3.00. The first
 /// of `pieces` is the prelude. Throws glsl::CodeError.
-[[nodiscard]] ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind, HostTraits::Glsl host,
- bool isTraced = false, std::vector<glsl::CodeError>* errors = nullptr);
+[[nodiscard]] ParsedStage parseHostedStage(std::span<const std::string_view> pieces, StageKind kind,
+                                           HostTraits::Glsl host, bool isTraced = false,
+                                           std::vector<glsl::CodeError>* errors = nullptr);
 
 /// Parses the fragment shader of a pass, followed by its vertex shader if it has one. Throws ShaderError.
 /// For `errors`, see glsl::parse().

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "compat/glsl/emit/storage_images.h"
+
 namespace mainimage {
 namespace {
 
@@ -70,7 +72,8 @@ std::string fragCoordOf(const StageOptions& options) {
 }
 
 std::string versionLine(const TranslatedPass& pass, const GlslTarget& target, Stage stage) {
-  const int esVersion = pass.checksLoops() && target.hasStorageBuffers ? 310 : 300;
+  const int esVersion =
+      (pass.checksLoops() || pass.needs.storageImages) && target.hasStorageBuffers ? 310 : 300;
   if (target.api == GlApi::Es)
     return fmt::format("#version {} es\n", stage == Stage::Compute ? target.version : esVersion);
   const std::string line = fmt::format("#version {} core\n", std::min(target.version, kHighestCoreVersion));
@@ -86,6 +89,7 @@ bool canRunAsCompute(const StageNeeds& needs, bool readsMipmaps, const GlslTarge
   const bool needsQuads = needs.derivatives || (needs.implicitMipLevel && readsMipmaps);
   // A compute shader can only emulate discard with return, and the caller might then loop forever.
   if (!target.hasCompute || needs.discardsBelowEntry) return false;
+  if (needs.storageImages) return false;  // Its pixels past the edge would write to them too.
   return !needsQuads || (target.hasComputeDerivatives && !needs.discards);
 }
 
@@ -106,6 +110,7 @@ StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target, co
   if (options.isTiled) head += "uniform vec3 mi_imageTile;\n";
   if (pass.checksLoops() && target.hasStorageBuffers) head += "#define MI_HAS_STORAGE_BUFFERS\n";
   head += pass.loopCheckHeader;
+  if (pass.needs.storageImages) head += storageImagesHeader();
   std::string result = options.isOpaque ? "vec4(color.rgb, 1)" : "color";
   if (isCompute && options.format == PixelFormat::Rgba8) result = fmt::format(kZeroForNan, result);
   const std::string main = isCompute ? fmt::format(kComputeMain, fragCoordOf(options), result)

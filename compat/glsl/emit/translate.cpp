@@ -8,6 +8,7 @@
 #include "compat/glsl/emit/entry_point.h"
 #include "compat/glsl/emit/loop_check.h"
 #include "compat/glsl/emit/parse_pass.h"
+#include "compat/glsl/emit/storage_images.h"
 #include "compat/glsl/parse/builtins.h"
 #include "compat/glsl/rewrite/names.h"
 #include "compat/glsl/rewrite/rewrites.h"
@@ -40,7 +41,8 @@ void addNeeds(StageNeeds& needs, const glsl::Program& program, int entry) {
   }
 }
 
-void addBlockMembers(std::vector<DeclaredUniform>& uniforms, const glsl::Program& program, const glsl::Variable& block) {
+void addBlockMembers(std::vector<DeclaredUniform>& uniforms, const glsl::Program& program,
+                     const glsl::Variable& block) {
   if (block.type.base != glsl::BaseType::Struct || block.type.isArray()) return;
   const glsl::Struct& structure = program.structs[block.type.structure];
   if (!structure.isAnonymous) return;
@@ -100,6 +102,7 @@ void rewriteInto(TranslatedPass& translated, ParsedStage& stage, bool isHosted,
   if (options.guarantees.foldsUndefinedConstants) foldUndefinedConstants(program, edits);
   wrapFragmentOnlyCode(program, edits);
   if (isHosted) privatizeInterface(program, edits, initial);
+  if (isHosted) translated.needs.storageImages |= connectStorageImages(stage, edits);
   stage.initializers = zeroLongArrays(program, edits, initial);
   std::ranges::move(deferGlobalInitializers(program, edits), std::back_inserter(stage.initializers));
 

@@ -18,7 +18,8 @@ struct Program;
 class Edits;
 }  // namespace glsl
 
-/// A uniform that the author declared. The members of a named block follow it, with names such as "ubuf.time".
+/// A uniform that the author declared. The members of a named block follow it, with names such as
+/// "ubuf.time".
 struct DeclaredUniform {
   std::string name;
   std::string type;    // It is spelled as in the source: "vec3", "float[8]".
@@ -34,6 +35,7 @@ struct StageNeeds {
   bool discardsBelowEntry = false;  // A function other than the entry point discards.
   bool derivatives = false;         // It calls dFdx, dFdy or fwidth, or samples with a bias.
   bool implicitMipLevel = false;
+  bool storageImages = false;  // See storage_images.h.
 };
 
 /// One pass as GLSL that behaves as it would in WebGL. It is the same for every driver and stage;

@@ -132,7 +132,8 @@ Type Builtin::resultType(std::span<const Type> arguments) const {
   switch (result) {
     case Result::Widest: {
       Type widest = *std::ranges::max_element(arguments, {}, &Type::rows);
-      if (widest.base == BaseType::Int || widest.base == BaseType::Uint) widest.base = parameterBase(0, arguments);
+      if (widest.base == BaseType::Int || widest.base == BaseType::Uint)
+        widest.base = parameterBase(0, arguments);
       return widest;
     }
     case Result::Float: return {BaseType::Float};

@@ -72,7 +72,11 @@ int Parser::parseInitializer(Type type) {
   if (type.base == BaseType::Unknown) fail("syntax", "This list has more parts than its type.", first);
   if (type.arraySize == kNone) type.arraySize = static_cast<int>(parts.size());
   checkSize(type);
-  return add({.kind = ExpressionKind::Constructor, .tokens = {first}, .keyToken = first, .operands = parts, .type = type});
+  return add({.kind = ExpressionKind::Constructor,
+              .tokens = {first},
+              .keyToken = first,
+              .operands = parts,
+              .type = type});
 }
 
 int Parser::declare(Variable variable) {

@@ -37,7 +37,8 @@ class ConversionFinder {
         case ExpressionKind::Binary:
         case ExpressionKind::Assignment:
           if (std::ranges::count(kKeepsTypes, program_.keyText(expression)) > 0) break;
-          base = expression.kind == ExpressionKind::Binary ? std::max(types[0].base, types[1].base) : types[0].base;
+          base = expression.kind == ExpressionKind::Binary ? std::max(types[0].base, types[1].base)
+                                                           : types[0].base;
           break;
         case ExpressionKind::Ternary: base = expression.type.base; break;
         case ExpressionKind::BuiltinCall: base = expression.builtin->parameterBase(i, types); break;
@@ -64,7 +65,8 @@ class ConversionFinder {
   const Program& program_;
 };
 
-/// This edits the first and last tokens themselves, so that the result lies inside what other rewrites insert.
+/// This edits the first and last tokens themselves, so that the result lies inside what other rewrites
+/// insert.
 void construct(Edits& edits, Span span, const Type& type) {
   edits.replace({span.first, span.first}, keywordOf(type) + '(' + edits.at(span.first).text);
   edits.replace({span.last, span.last}, edits.at(span.last).text + ')');

@@ -1,5 +1,7 @@
 #include "runtime/media/audio/analyser.h"
 
+#include <algorithm>
+#include <bit>
 #include <kissfft.hh>
 #include <numbers>
 
@@ -29,18 +31,26 @@ std::uint8_t byteOf(double value) {
   return static_cast<std::uint8_t>(std::clamp(value, 0.0, 255.0));
 }
 
+using Bins = std::array<std::complex<float>, kFftSize / 2>;
+
+Bins transform(const std::vector<float>& samples) {
+  static const kissfft<float> fft(kFftSize / 2, false);
+  Bins bins;
+  fft.transform_real(samples.data(), bins.data());
+  bins[0].imag(0);  // The library packs the Nyquist frequency here.
+  return bins;
+}
+
 }  // namespace
 
 void Analyser::update(const AudioWindow& window) {
   static const std::array<float, kFftSize> weights = blackmanWindow();
-  static const kissfft<float> fft(kFftSize / 2, false);
-
-  std::array<std::complex<float>, kFftSize / 2> weighted;  // The library reads real samples in pairs.
-  for (std::size_t i = 0; i < kFftSize; i += 2)
-    weighted[i / 2] = {monoOf(window[i]) * weights[i], monoOf(window[i + 1]) * weights[i + 1]};
-  std::array<std::complex<float>, kFftSize / 2> bins;
-  fft.transform_real(reinterpret_cast<const float*>(weighted.data()), bins.data());
-  bins[0].imag(0);  // The library packs the Nyquist frequency here.
+  std::vector<float> mono(kFftSize);
+  std::ranges::transform(window, mono.begin(), monoOf);
+  std::vector<float> weighted(kFftSize);
+  std::ranges::transform(mono, weights, weighted.begin(), std::multiplies());
+  const Bins bins = transform(weighted);
+  samples_ = std::make_shared<const std::vector<float>>(std::move(mono));
 
   for (int i = 0; i < kWidth; ++i) {
     const double magnitude = std::sqrt(std::norm(std::complex<double>(bins[i]))) / kFftSize;
@@ -60,6 +70,20 @@ std::shared_ptr<const Image> Analyser::texture() {
   if (!texture_ || texture_->texels != image.texels)
     texture_ = std::make_shared<const Image>(std::move(image));
   return texture_;
+}
+
+Image linearSpectrumOf(std::vector<float> samples) {
+  samples.resize(kFftSize);
+  const Bins bins = transform(samples);
+  std::vector<float> values(2 * bins.size());
+  for (std::size_t i = 0; i < bins.size(); ++i) values[i] = 2 * std::abs(bins[i]) / bins.size();
+  values[bins.size()] = *std::ranges::max_element(values);
+  Image image{.size = {static_cast<int>(bins.size()), 2}};
+  for (const float value : values) {
+    for (int shift = 0; shift < 32; shift += 8)
+      image.texels.push_back(std::bit_cast<std::uint32_t>(value) >> shift);
+  }
+  return image;
 }
 
 }  // namespace mainimage

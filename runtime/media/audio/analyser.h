@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <vector>
 
 #include "runtime/media/audio/samples.h"
 #include "runtime/media/image/image.h"
@@ -22,11 +23,19 @@ class Analyser {
   /// Returns the spectrum in row 0 and the waveform in row 1, or silence before the first update(). The
   /// pointer only changes when the content does.
   [[nodiscard]] std::shared_ptr<const Image> texture();
+  /// Returns texture() with the samples that it was made from.
+  [[nodiscard]] LiveFrame frame(double seconds = 0) { return {texture(), seconds, samples_}; }
 
  private:
   std::array<float, kWidth> magnitudes_{};
   std::array<float, kWidth> waveform_{};
   std::shared_ptr<const Image> texture_;
+  std::shared_ptr<const std::vector<float>> samples_;
 };
+
+/// Computes Bonzomatic's spectrum: the magnitudes of 1024 bins, without a window, where a full-scale sine
+/// gives
+/// 2. Row 0 holds them and row 1 their maximum, as the little-endian bytes of floats. Missing samples are 0.
+[[nodiscard]] Image linearSpectrumOf(std::vector<float> samples);
 
 }  // namespace mainimage

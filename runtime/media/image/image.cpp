@@ -203,6 +203,16 @@ void Image::flipRows() {
   }
 }
 
+void Image::decodeSrgb() {
+  std::array<std::uint8_t, 256> linear{};
+  for (int level = 0; level < std::ssize(linear); ++level) {
+    const double encoded = level / 255.0;
+    const double light = encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
+    linear[level] = static_cast<std::uint8_t>(std::lround(255 * light));
+  }
+  for (std::size_t i = 0; i < texels.size(); ++i) texels[i] = i % 4 == 3 ? texels[i] : linear[texels[i]];
+}
+
 void Image::keepOnlyRed() {
   const std::size_t count = texels.size() / channels;
   for (std::size_t i = 0; i < count; ++i) texels[i] = texels[i * channels];

@@ -21,6 +21,8 @@ struct Image {
 
   void flipRows();
   void keepOnlyRed();
+  /// Converts sRGB colours to linear light, which loses some dark levels.
+  void decodeSrgb();
 };
 
 /// One frame of a channel that changes over time.
@@ -29,6 +31,8 @@ struct LiveFrame {
   /// pointer while the content is unchanged, so that the renderer can skip passes.
   std::shared_ptr<const Image> image;
   double seconds = 0;  // This is the position in the media, which becomes iChannelTime.
+  std::shared_ptr<const std::vector<float>>
+      samples;  // The mono audio that was analysed, or null for silence.
 };
 
 /// Counts the pixels of one shader's images before they are decoded, because a small file can expand to

@@ -14,6 +14,10 @@ Image makeTextureOrVolume(const StockAsset& asset) {
   if (asset.kind == ChannelKind::Volume) return whiteNoise(size, asset.height, asset.channels, random);
   if (name.starts_with("Gray Noise")) return whiteNoise(size, 1, 1, random);
   if (name == "Bayer") return bayerMatrix();
+  if (name == "Checker")
+    return paintImage(size, [](int x, int y) {
+      return (x / 32 + y / 32) % 2 == 0 ? Color{255, 255, 255} : Color{};
+    });
   if (name == "Blue Noise") return blueNoise(size, random);
   if (name == "Font 1") return fontAtlas();
   if (name == "Nyancat") return spriteStrip(size);

@@ -85,7 +85,8 @@ TEST_P(Dialects, EachHasItsOwnUnits) {
   expectGreen("glsl", mainIf("uniform float u_time; uniform vec2 u_mouse, u_resolution;",
                              "u_time == 2. && u_mouse == vec2(1, 3) && u_resolution == vec2(4)"));
   expectGreen("wgld", mainIf("precision mediump float;" + shared,
-                             "time == 2. && mouse == vec2(.25) && resolution.x == 4."));
+                             "time == 2. && (1. - mouse.y) == .75 && resolution.x == 4."));
+  expectGreen("sandbox", mainIf("precision mediump float;" + shared, "mouse == vec2(.25, .75)"));
   expectGreen("sandbox",
               mainIf("#ifdef GL_ES\nprecision mediump float;\n#endif\n" + shared, "mouse == vec2(.25, .75)"));
   expectGreen("twigl", mainIf("precision highp float; uniform float frame;" + shared,
@@ -219,6 +220,21 @@ TEST_P(Dialects, UnitySwitchesKeywordsAndPassesTextures) {
             kGreen);
 }
 
+TEST_P(Dialects, UnityFollowsTheRulesOfHlsl) {
+  const std::string declarations =
+      "static const float kRest = fmod(-7, 4); float sum(float a, half b, float2 c) { return a + b + c.y; }\n"
+      "void set(out float a, int n) { a = n; } float inner(float x) { float y; set(y, float2(x, 0)); return "
+      "y; }";
+  EXPECT_EQ(
+      colorOf(imported(unityIf(
+          "kRest == -3 && all(fmod(float2(-1.5, 1.5), -1) == float2(-.5, .5)) && -1.5 % 1 == -.5 && -3 % 2 "
+          "== -1 && "
+          "sum(float3(1, 9, 9), inner(float2(2, 9)), float4(9, 3, 9, 9)) == 6 && Linear01Depth(1) == 1 && "
+          "abs(LinearEyeDepth(0) - .5) + abs(DecodeFloatRGBA(EncodeFloatRGBA(.3)) - .3) < 1e-4",
+          declarations))),
+      kGreen);
+}
+
 TEST_P(Dialects, UnityBlendsOverBlack) {
   EXPECT_EQ(colorOf(imported(unityPass("float4 frag(v2f_img i) : COLOR { return float4(1, 0, 0, .2); }", "",
                                        "Blend SrcAlpha OneMinusSrcAlpha"))),
@@ -241,6 +257,7 @@ TEST_P(Dialects, SamplesPlayInTheirDialects) {
                                       {"comets.sandbox.frag", "sandbox"},
                                       {"silk.twigl.glsl", "twigl"},
                                       {"tiles.shader", "unity"},
+                                      {"pulse.bonzomatic.glsl", "bonzomatic"},
                                       {"orbits", "p5"},
                                       {"lantern.p5.js", "p5"}}) {
     const Shader shader = openSource(projectFile(std::string("samples/dialects/") + name)).pick();
@@ -276,6 +293,7 @@ TEST(UnityRefusals, NameTheCauseAndItsLine) {
   EXPECT_EQ(lit.location.line, 9);
   const Diagnostic typo = faultOf(imported(unityIf("missing > 0")));
   EXPECT_THAT(typo.message, HasSubstr("missing"));
+  EXPECT_THAT(faultOf(imported(unityIf("DecodeHDR(0, 0).r > 0"))).message, HasSubstr("UnityCG"));
   EXPECT_EQ(typo.location.line, 9);
   EXPECT_EQ(faultOf(imported(unityIf(std::string(5000, '(') + "1" + std::string(5000, ')')))).id,
             "too-large");

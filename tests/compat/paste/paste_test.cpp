@@ -280,7 +280,7 @@ TEST(Pages, HoldShadersInScriptsAndTweets) {
                             "float;\nuniform float time;\n"
                             "void main() { gl_FragColor = vec4(time); }</script><script>let a = 1;</script>")
                             .pick();
-  EXPECT_EQ(script.dialect, "wgld");
+  EXPECT_EQ(script.dialect, "sandbox");
   EXPECT_THAT(meaningOf(script), HasSubstr("_vtime"));
   EXPECT_EQ(meaningOf("Made today\nvec2 p=FC.xy/r;o.rg+=p; #つぶやきGLSL\n12 likes"),
             meaningOf("vec2 p=FC.xy/r;o.rg+=p;"));

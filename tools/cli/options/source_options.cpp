@@ -38,7 +38,8 @@ void SourceOptions::addTo(CLI::App& command) {
       ->group(group);
   command
       .add_option_function<std::string>(
-          "--root", [this](const std::string& folder) { importing_.root = std::filesystem::absolute(folder); },
+          "--root",
+          [this](const std::string& folder) { importing_.root = std::filesystem::absolute(folder); },
           "Let a shader read includes and media anywhere below DIR, and not only in its own folder")
       ->type_name("DIR")
       ->check(CLI::ExistingDirectory.description(""))

@@ -194,7 +194,7 @@ TEST(ReadFolder, RefusesWhatItCannotFollow) {
            {"// @mainimage format 2", "unknown-format"}}) {
     EXPECT_EQ(folder.faultOf("\n" + line + "\n" + mainImageOf("")), "main.glsl:2 " + id) << line;
   }
-  EXPECT_EQ(folder.faultOf("#include \"ring.glsl\""), "ring.glsl:1 include-cycle");
+  EXPECT_EQ(folder.faultOf("#include \"ring.glsl\""), "main.glsl:1 include-cycle");
   EXPECT_EQ(folder.faultOf("#iUniform int a = 1\n#iUniform int a = 2"), "main.glsl:2 bad-directive");
 }
 
@@ -226,7 +226,7 @@ TEST(ReadFolder, StopsAtItsLimits) {
   const ShaderFolder folder;
   for (int i = 0; i < 20; ++i)
     folder.add(fmt::format("{}.glsl", i), fmt::format("#include \"{0}.glsl\"\n#include \"{0}.glsl\"", i + 1));
-  folder.add("20.glsl", "");
+  folder.add("20.glsl", ";");
   EXPECT_THAT(folder.faultOf("#include \"0.glsl\""), HasSubstr("too-large"));
   for (int i = 0; i <= folder::kMaxIncludeDepth; ++i)
     folder.add(fmt::format("{}.glsl", i), fmt::format("#include \"{}.glsl\"", i + 1));
@@ -289,7 +289,7 @@ TEST(ReadFolder, OnlyADirectiveInPlainCodeCounts) {
   EXPECT_TRUE(usesFolderConvention("/* a */\n  #iKeyboard"));
   EXPECT_TRUE(usesFolderConvention("// /*\n#include \"a\""));
   EXPECT_TRUE(usesFolderConvention("// @mainimage format 1\n/*\n```\n*/"));
-  for (const char* text : {"//#iKeyboard", "/*\n#iKeyboard\n*/", "// a \\\n#iKeyboard", "#include <a.glsl>",
+  for (const char* text : {"//#iKeyboard", "/*\n#iKeyboard\n*/", "// a \\\n#iKeyboard", "#include <common>",
                            "#define iChannel0 iChannel1", "CGPROGRAM\n#include \"UnityCG.cginc\"",
                            "Try:\n```glsl\n#iKeyboard\n```", "<html>\n#include \"a\""}) {
     EXPECT_FALSE(usesFolderConvention(text)) << text;
