@@ -95,6 +95,8 @@ void Player::showExportDialog(bool isShown) {
   ExportSettings& settings = exportSettings_;
   if (settings.name.empty())
     settings.name = freePath({}, session_->shader().shader.info.title, ".none").stem().string();
+  const std::optional<std::array<int, 2>>& fixedSize = session_->shader().shader.fixedSize;
+  settings.shaderSize = fixedSize ? std::optional(Size{(*fixedSize)[0], (*fixedSize)[1]}) : std::nullopt;
   if (settings.isStill()) settings.startSeconds = session_->clock().seconds();
 }
 
@@ -130,8 +132,7 @@ void Player::startExport() {
   add({settings.rendersAll ? shownPathOf(playing_.path) : "-", "--output=" + output.string(), "--stand-ins"});
   add(host_.gallery.optionsFor(addressOf(playing_)));
   if (settings.replays) add({"--replay=" + lastInputRecording_.string()});
-  if (!settings.replays && !settings.rendersAll)
-    add(inputOptionsOf(*session_, {settings.size[0], settings.size[1]}));
+  if (!settings.replays && !settings.rendersAll) add(inputOptionsOf(*session_, settings.size()));
   export_.emplace(std::move(arguments), settings.rendersAll ? "" : describeSelection(playing_), path);
   hasWarnedOfExport_ = false;
 }

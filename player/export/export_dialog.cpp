@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "player/ui/widgets.h"
 
@@ -16,7 +18,7 @@ constexpr float kFieldLabelWidth = 96;
 
 struct SizePreset {
   const char* name;
-  std::array<int, 2> size;
+  Size size;
 };
 
 constexpr auto kSizePresets = std::to_array<SizePreset>({{"720p", {1280, 720}},
@@ -25,7 +27,7 @@ constexpr auto kSizePresets = std::to_array<SizePreset>({{"720p", {1280, 720}},
                                                          {"8K", {7680, 4320}},
                                                          {"Square", {1080, 1080}},
                                                          {"Portrait", {1080, 1920}},
-                                                         {"Panorama", {4096, 2048}}});
+                                                         {"Panorama", {3840, 1920}}});
 constexpr std::array kExportFrameRates = {"",   "23.976", "24",    "25", "29.97",
                                           "30", "50",     "59.94", "60", "120"};
 
@@ -77,15 +79,16 @@ void chooseFormat(ExportSettings& settings) {
 void chooseSize(ExportSettings& settings, Size window) {
   startField("Size");
   ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x);
-  ImGui::InputInt2("##size", settings.size.data());
-  for (int& side : settings.size) side = std::max(side, 1);
+  if (std::array sides = {settings.size().width, settings.size().height};
+      ImGui::InputInt2("##size", sides.data()))
+    settings.chosenSize = {std::max(sides[0], 1), std::max(sides[1], 1)};
   ImGui::SameLine();
   if (!ImGui::BeginCombo("##sizes", "", ImGuiComboFlags_NoPreview | ImGuiComboFlags_PopupAlignLeft)) return;
   const auto offer = [&](const SizePreset& preset) {
-    const std::string label = fmt::format("{}  {} x {}", preset.name, preset.size[0], preset.size[1]);
-    if (ImGui::Selectable(label.c_str(), preset.size == settings.size)) settings.size = preset.size;
+    const std::string label = fmt::format("{}  {} x {}", preset.name, preset.size.width, preset.size.height);
+    if (ImGui::Selectable(label.c_str(), preset.size == settings.size())) settings.chosenSize = preset.size;
   };
-  offer({"As on screen", {window.width, window.height}});
+  offer({"As on screen", window});
   std::ranges::for_each(kSizePresets, offer);
   ImGui::EndCombo();
 }
@@ -96,7 +99,7 @@ void chooseTimes(ExportSettings& settings) {
     ImGui::InputDouble("##start", &settings.startSeconds, 0, 0, "%.3f s");
   }
   if (settings.isStill()) return;
-  if (!settings.replays) {
+  if (settings.hasDuration()) {
     startField("Duration");
     ImGui::InputDouble("##duration", &settings.seconds, 0, 0, "%g s");
     settings.seconds = std::max(settings.seconds, 0.001);
@@ -121,8 +124,8 @@ void chooseQuality(ExportSettings& settings) {
               1024);
   if (settings.canStateDpi())
     numberField("DPI", "The resolution for printing, or 0 to state none", settings.dotsPerInch, 0, 10'000);
-  if (settings.hasPalette())
-    numberField("Colours", "Fewer colours make a smaller file", settings.colors, 1, 256);
+  if (settings.format->hasPalette)
+    numberField("Colours", "Fewer colours make a smaller file", settings.colors, 4, 256);
 }
 
 void chooseSwitches(ExportSettings& settings, const ExportContext& context) {
@@ -130,13 +133,16 @@ void chooseSwitches(ExportSettings& settings, const ExportContext& context) {
   const auto offer = [&](bool applies, const std::string& label, const char* tooltip, bool& isOn) {
     if (!applies) return;
     if (!std::exchange(isFirst, false)) continueRow(buttonWidthOf(label) + ImGui::GetFrameHeight());
-    ImGui::Checkbox((label + " ").c_str(), &isOn);
+    ImGui::Checkbox(label.c_str(), &isOn);
     if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", tooltip);
   };
   offer(settings.canLoop(), "Loop", "Make the end run seamlessly into the start", settings.loops);
+  offer(settings.canLoop() && settings.loops, "Find the period",
+        "Make the loop as long as the shader takes to repeat", settings.findsPeriod);
   offer(settings.canKeepAlpha(), "Alpha", "Keep the shader's alpha, which Shadertoy ignores",
         settings.keepsAlpha);
-  offer(settings.canHave16Bits(), "16 bits", "Write 16 bits for each component", settings.has16Bits);
+  offer(settings.deepColorBits() > 0, fmt::format("{} bits", settings.deepColorBits()),
+        "Write this many bits for each component", settings.hasDeepColor);
   offer(settings.hasPixels(), "360 degrees", "Write an equirectangular panorama", settings.isPanorama);
   offer(context.hasInputRecording && !settings.rendersAll, "Recorded input",
         "Replay the mouse, keys and sliders that you recorded", settings.replays);

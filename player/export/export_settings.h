@@ -1,8 +1,7 @@
 #pragma once
 
-#include <array>
+#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "runtime/export/output_format.h"
@@ -14,7 +13,8 @@ struct ExportSettings {
   const OutputFormat* format = &outputFormats().front();
   bool isSequence = false;  // An image format is written as one file for each frame.
   std::string name;         // It need not have the extension.
-  std::array<int, 2> size = {1920, 1080};
+  std::optional<Size> chosenSize;
+  std::optional<Size> shaderSize;  // A sketch may state its own size.
   double startSeconds = 0;
   double seconds = 10;
   std::string frameRate;  // If it is empty, `render` chooses.
@@ -23,8 +23,9 @@ struct ExportSettings {
   int dotsPerInch = 0;
   int colors = 256;
   bool loops = false;
+  bool findsPeriod = true;  // A loop is as long as the shader takes to repeat.
   bool keepsAlpha = false;
-  bool has16Bits = false;
+  bool hasDeepColor = false;
   bool isPanorama = false;
   bool replays = false;
   bool rendersAll = false;
@@ -35,15 +36,19 @@ struct ExportSettings {
   [[nodiscard]] const OutputFormat* formatOfName() const;
   /// Returns `name` without that extension.
   [[nodiscard]] std::string stem() const;
+  [[nodiscard]] Size size() const;
 
   [[nodiscard]] bool isImage() const { return format->kind == OutputKind::Image; }
   [[nodiscard]] bool isStill() const { return isImage() && !isSequence; }
   [[nodiscard]] bool hasPixels() const { return format->kind != OutputKind::Audio; }
   [[nodiscard]] bool canLoop() const { return hasPixels() && !isStill() && !replays; }
   [[nodiscard]] bool canKeepAlpha() const { return hasPixels() && format->holdsAlpha(); }
-  [[nodiscard]] bool canHave16Bits() const { return std::string_view(format->extension) == ".png"; }
+  [[nodiscard]] bool hasDuration() const {
+    return !replays && !isStill() && !(canLoop() && loops && findsPeriod);
+  }
+  /// Returns the bits that `--depth 16` gives the format, or 0 if that changes nothing.
+  [[nodiscard]] int deepColorBits() const;
   [[nodiscard]] bool canStateDpi() const { return isImage(); }
-  [[nodiscard]] bool hasPalette() const { return std::string_view(format->extension) == ".gif"; }
 };
 
 /// Returns the options of `render` for the settings that apply to the chosen format.
