@@ -246,7 +246,13 @@ void Player::advance() {
   const PlaybackClock::TimePoint now = std::chrono::steady_clock::now();
   if (renderScale_ == kAutomaticScale && !autoScale_) autoScale_.emplace(window_.refreshRate());
   session_->resize(renderSize());
-  const bool hasFinished = session_->advance(now, now + kDrawingTime);
+  bool hasFinished = false;
+  try {
+    hasFinished = session_->advance(now, now + kDrawingTime);
+  } catch (const InputError& error) {  // A window or a uniform has made a buffer too large.
+    session_->setPaused(true);
+    showErrors(error.diagnostics());
+  }
   if (autoScale_ && (hasFinished || isInFrame())) {
     glFinish();
     const Size before = renderSize();

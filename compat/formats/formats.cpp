@@ -40,6 +40,7 @@ Shader readWithIncludes(const Format& format, ProgramSource source, const Origin
   ROW(kFolderFormat)           \
   ROW(kUnityFormat)            \
   ROW(kBonzomaticFormat)       \
+  ROW(kIsfFormat)              \
   ROW(kShadertoyFormat)        \
   ROW(kP5Format)               \
   ROW(kSandboxFormat)          \

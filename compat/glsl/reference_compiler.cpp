@@ -139,9 +139,12 @@ Diagnostics compileStage(const Shader& shader, const Pass& pass, const glsl::Pro
                          const OriginalStage& stage, EShLanguage kind) {
   // Browsers join continued lines in every version, and let a loop step with ++i as well as i++.
   static const Pattern tooStrict("^'line continuation'|inductive-loop termination|compilation terminated");
-  const std::vector<std::string> versions = stage.version.empty()
-                                                ? versionsAssumedBy(shader.traits.glsl, stage.text.body)
-                                                : std::vector{stage.version};
+  std::vector<std::string> versions = stage.version.empty()
+                                          ? versionsAssumedBy(shader.traits.glsl, stage.text.body)
+                                          : std::vector{stage.version};
+  // A desktop host that writes all the declarations may choose a recent version too.
+  if (shader.traits.declaresUniforms && shader.traits.glsl == HostTraits::Glsl::EsOrDesktop)
+    versions.emplace_back("330");
   Diagnostics errors;
   for (const std::string& version : versions) {
     const std::string head = headerOf(shader, pass, program, version);

@@ -10,6 +10,7 @@
 #include <limits>
 
 #include "compat/base/diagnostic.h"
+#include "compat/base/pattern.h"
 #include "compat/base/text.h"
 
 namespace mainimage {
@@ -134,7 +135,17 @@ class SizeEvaluator {
 
 int evaluateSize(std::string_view formula, const SizeVariables& variables) {
   const double pixels = SizeEvaluator(formula, variables).evaluate();
-  return pixels >= 1 ? static_cast<int>(std::min<double>(pixels, std::numeric_limits<int>::max())) : 1;
+  return pixels >= 1 && std::isfinite(pixels)
+             ? static_cast<int>(std::min<double>(pixels, std::numeric_limits<int>::max()))
+             : 1;
+}
+
+std::string replaceSizeUniforms(std::string_view formula,
+                                const std::function<std::string(std::string_view)>& replacement) {
+  static const Pattern variable(R"(\$\s*(\w+))");
+  return variable.replace(formula, [&](const Match& match) {
+    return match[1] == "WIDTH" || match[1] == "HEIGHT" ? std::string(match[0]) : replacement(match[1]);
+  });
 }
 
 }  // namespace mainimage

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace mainimage {
@@ -11,8 +12,12 @@ namespace mainimage {
 /// other names are uniforms.
 using SizeVariables = std::function<std::optional<double>(std::string_view name)>;
 
-/// Returns the formula's value in whole pixels: rounded down, and at least 1. Throws InputError for a
-/// malformed formula or an unknown name.
+/// Returns the formula's value in whole pixels: rounded down, and at least 1, also after a division by 0.
+/// Throws InputError for a malformed formula or an unknown name.
 [[nodiscard]] int evaluateSize(std::string_view formula, const SizeVariables& variables);
+
+/// Replaces each `$name` but $WIDTH and $HEIGHT by the text that `replacement` gives for the name.
+[[nodiscard]] std::string replaceSizeUniforms(
+    std::string_view formula, const std::function<std::string(std::string_view)>& replacement);
 
 }  // namespace mainimage

@@ -10,6 +10,7 @@
 #include "compat/formats/folder/directives.h"
 #include "compat/formats/folder/folder.h"
 #include "compat/formats/formats.h"
+#include "compat/formats/isf/header.h"
 #include "compat/formats/unity/shaderlab.h"
 #include "compat/glsl/emit/translate.h"
 #include "compat/paste/page/page.h"
@@ -102,7 +103,7 @@ ImportResult importWithDirectives(std::string_view text, const Origin& origin, c
   ImportResult result = importProgram(source, origin);
   Shader& shader = result.shader;
   for (Pass& pass : shader.passes) {
-    for (int i = 0; i < kChannelCount; ++i) {
+    for (int i = 0; i < channelCountOf(image); ++i) {
       // The dialect generated the later passes, and they need the buffers that they read.
       const bool readsGeneratedBuffer =
           &pass != &shader.passes.front() && pass.channels[i].kind == ChannelKind::Buffer;
@@ -180,7 +181,9 @@ Collection importPrograms(std::string text, const Origin& origin) {
     append(shader.notes, describeRepairs(page->text().repairs(), {{origin.name, page->text().text()}}));
     return collectionOf(std::move(shader));
   }
-  if (page->programCount() > 0 && !page->isBareCode()) {
+  // An ISF file is one program, even if it has a mainImage() beside its main().
+  const bool isIsfFile = isFileOfCode(original, origin) && isf::findHeader(original);
+  if (page->programCount() > 0 && !page->isBareCode() && !isIsfFile) {
     // What looked like prose may be unusual code.
     if (mayBeWhole && !page->text().repairs().empty() && importProgram(unwrapped, origin).errors.empty())
       return collectionOf(importWithRepairs(unwrapped, origin, page->text().repairs()).shader);

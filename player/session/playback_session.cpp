@@ -56,6 +56,11 @@ bool PlaybackSession::advance(PlaybackClock::TimePoint now, PlaybackClock::TimeP
   hasChanged_ |= state == FrameState::Finished;
   if (state == FrameState::Unfinished || passes_ != Passes::All) return false;
   isStill_ = state == FrameState::Unchanged;
+  for (const auto& [name, value] : lastFrame_.input.uniforms) {  // An event lasts for one frame.
+    const auto binding = shader_->shader.uniforms.find(name);
+    if (binding != shader_->shader.uniforms.end() && binding->second.hint.isEvent)
+      input_.uniforms.erase(name);
+  }
   return true;
 }
 

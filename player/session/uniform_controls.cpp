@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "compat/base/pattern.h"
+#include "compat/model/size_formula.h"
 
 namespace mainimage {
 namespace {
@@ -38,21 +39,30 @@ std::optional<UniformControl> controlFor(const BoundUniform& uniform) {
 }  // namespace
 
 std::vector<UniformControl> uniformControlsOf(const CompiledShader& shader) {
-  const UniformTable builtIn = shadertoyUniforms();
   std::vector<UniformControl> controls;
+  const auto add = [&](const BoundUniform& uniform) {
+    if (uniform.name == "iSampleRate" ||
+        std::ranges::count(controls, uniform.name, &UniformControl::name) > 0)
+      return;
+    if (std::optional<UniformControl> control = controlFor(uniform)) controls.push_back(std::move(*control));
+  };
   for (const CompiledPass& pass : shader.passes) {
     std::vector<BoundUniform> uniforms = pass.uniforms;
     std::ranges::stable_sort(uniforms, {}, [&](const BoundUniform& uniform) {
       const std::string declaredName = uniform.name.substr(0, uniform.name.find_first_of(".["));
       return std::ranges::find(pass.translated.uniforms, declaredName, &DeclaredUniform::name);
     });
-    for (const BoundUniform& uniform : uniforms) {
-      if (builtIn.contains(uniform.name) ||
-          std::ranges::count(controls, uniform.name, &UniformControl::name) > 0)
-        continue;
-      if (std::optional<UniformControl> control = controlFor(uniform))
-        controls.push_back(std::move(*control));
-    }
+    std::ranges::for_each(uniforms, add);
+  }
+  // A buffer's size may depend on a uniform that no code uses.
+  for (const Pass& pass : shader.shader.passes) {
+    if (!pass.target.isSized()) continue;
+    (void)replaceSizeUniforms(pass.target.width + ' ' + pass.target.height, [&](std::string_view name) {
+      const auto found = shader.shader.uniforms.find(name);
+      if (found != shader.shader.uniforms.end())
+        add({{.type = GL_FLOAT, .count = 1}, found->first, found->second});
+      return "";
+    });
   }
   return controls;
 }

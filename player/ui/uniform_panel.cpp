@@ -1,9 +1,11 @@
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "compat/base/text.h"
 #include "player/ui/panels.h"
 
 namespace mainimage {
@@ -11,6 +13,7 @@ namespace {
 
 constexpr float kUniformPanelWidth = 300;
 constexpr float kUniformNameWidth = 105;
+constexpr std::size_t kMaxLabelLength = 40;
 
 bool adjustColor(std::span<double> components) {
   std::array<float, 4> color = {0, 0, 0, 1};
@@ -29,7 +32,31 @@ bool adjustColor(std::span<double> components) {
   return hasChanged;
 }
 
+bool chooseFrom(const std::vector<UniformChoice>& choices, double& value) {
+  const auto current = std::ranges::find(choices, value, &UniformChoice::value);
+  const auto labelOf = [](const std::string& text) {
+    return absl::StrReplaceAll(printable(text), {{"##", "# #"}});
+  };
+  if (!ImGui::BeginCombo("##value",
+                         labelOf(current == choices.end() ? fmt::to_string(value) : current->label).c_str()))
+    return false;
+  const double before = value;
+  for (const UniformChoice& choice : choices) {
+    ImGui::PushID(&choice);
+    if (ImGui::Selectable(labelOf(choice.label).c_str(), choice.value == before)) value = choice.value;
+    ImGui::PopID();
+  }
+  ImGui::EndCombo();
+  return value != before;
+}
+
 bool adjustNumber(const UniformControl& control, double initial, double& value) {
+  if (!control.hint.choices.empty()) return chooseFrom(control.hint.choices, value);
+  if (control.hint.isEvent) {
+    if (!ImGui::Button("Trigger", {ImGui::CalcItemWidth(), 0})) return false;
+    value = 1;
+    return true;
+  }
   if (control.kind == UniformControl::Kind::Boolean) {
     bool isOn = value != 0;
     if (!ImGui::Checkbox("##value", &isOn)) return false;
@@ -60,7 +87,9 @@ bool adjustNumber(const UniformControl& control, double initial, double& value) 
 bool adjustElement(const UniformControl& control, UniformValue& value, int first) {
   const bool isArray = std::ssize(value) > control.components;
   ImGui::AlignTextToFramePadding();
-  showText(isArray ? fmt::format("{}[{}]", control.name, first / control.components) : control.name);
+  const std::string name =
+      control.hint.label.empty() ? control.name : printable(control.hint.label, kMaxLabelLength);
+  showText(isArray ? fmt::format("{}[{}]", name, first / control.components) : name);
   if (ImGui::GetItemRectSize().x < kUniformNameWidth - 2 * kPanelMargin) ImGui::SameLine(kUniformNameWidth);
   if (control.hint.isColor) return adjustColor(std::span(value).subspan(first, control.components));
 

@@ -1,5 +1,7 @@
 #include "runtime/render/compiled_shader.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <future>
 #include <map>
@@ -120,6 +122,22 @@ void bindUniforms(CompiledPass& pass, const UniformTable& table) {
   }
 }
 
+void warnOfBlankReads(CompiledShader& compiled) {
+  for (const Step& step : compiled.plan.steps) {
+    const CompiledPass& pass = compiled.passes[step.pass];
+    for (const BoundUniform& uniform : pass.uniforms) {
+      if (uniform.binding.semantic != UniformSemantic::ChannelSampler ||
+          !step.blankChannels[uniform.binding.channel])
+        continue;
+      compiled.warnings.push_back({Severity::Warning, "blank-buffer",
+                                   fmt::format("{} is used before it is drawn, when it is blank. To read its "
+                                               "previous frame, make it persistent.",
+                                               uniform.name),
+                                   nameOf(compiled.shader.passes[step.pass])});
+    }
+  }
+}
+
 bool usesChannel(const CompiledPass& pass, int channel) {
   constexpr std::array kChannelInfo = {UniformSemantic::ChannelSize, UniformSemantic::AllChannelSizes,
                                        UniformSemantic::ChannelLoaded, UniformSemantic::ChannelSeconds,
@@ -231,6 +249,7 @@ std::shared_ptr<const CompiledShader> compileShader(const gl::Device& device, Sh
     uses.push_back(pass.use);
   }
   compiled.plan = planPasses(compiled.shader, uses, options.keepUnreadPasses);
+  warnOfBlankReads(compiled);
   loadFiles(compiled, options);
   gl::checkErrors("compiling");
   return std::make_shared<const CompiledShader>(std::move(compiled));

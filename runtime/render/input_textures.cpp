@@ -62,10 +62,4 @@ TextureState InputTextures::unbound(SamplerType type) {
   return {&entry->second};
 }
 
-TextureState InputTextures::blank() {
-  constexpr std::array<std::uint8_t, 4> kTransparent{};
-  if (!blank_) blank_.emplace(gl::TextureLayout()).upload(kTransparent.data());
-  return {&*blank_};
-}
-
 }  // namespace mainimage

@@ -30,8 +30,6 @@ class InputTextures {
 
   /// Returns one black texel, which is what WebGL reads from a channel without a texture.
   TextureState unbound(SamplerType type);
-  /// Returns one transparent black texel.
-  TextureState blank();
 
  private:
   struct Live {
@@ -47,7 +45,6 @@ class InputTextures {
   KeyboardInput uploadedKeys_;
   std::uint64_t keyboardVersion_ = 0;
   std::map<SamplerType, gl::Texture> unbound_;
-  std::optional<gl::Texture> blank_;
 };
 
 }  // namespace mainimage

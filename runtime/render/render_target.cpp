@@ -6,6 +6,7 @@ void RenderTarget::reshape(const gl::Canvas& canvas, const gl::TextureLayout& la
   clearColor_ = clearColor;
   if (layout == layout_) return;
   layout_ = layout;
+  blank_.reset();
   ++version_;
   for (std::optional<gl::Texture>* texture : {&front_, &back_}) {
     if (const std::optional<gl::Texture> old = std::exchange(*texture, std::nullopt))

@@ -20,6 +20,8 @@ class RenderTarget {
   const gl::Texture& front(const gl::Canvas& canvas);
   /// Returns the second texture of a double-buffered pass; see Step.
   const gl::Texture& back(const gl::Canvas& canvas);
+  /// Returns a texture of the same layout that is never drawn into.
+  const gl::Texture& blank(const gl::Canvas& canvas) { return ensureCreated(canvas, blank_); }
   /// Call this after drawing. With `swaps`, the back texture becomes the front.
   void finishDrawing(bool swaps);
 
@@ -34,6 +36,7 @@ class RenderTarget {
   Color clearColor_{};
   std::optional<gl::Texture> front_;
   std::optional<gl::Texture> back_;
+  std::optional<gl::Texture> blank_;
   std::uint64_t version_ = 0;
 };
 

@@ -133,7 +133,7 @@ void Renderer::fitBuffers(const FrameInput& input) {
     gl::TextureLayout layout = targets_[target].layout();
     if (std::exchange(layout.size, size) == size) continue;
     targets_[target].reshape(canvas_, layout, {});
-    lastPassInputs_[target].reset();
+    lastPassInputs_ = {};
   }
 }
 
@@ -220,9 +220,10 @@ void Renderer::drawSlice(const CompiledPass& pass, const gl::Texture& destinatio
 
 TextureState Renderer::textureOf(const Step& step, int index, const FrameInput& input) {
   const Channel& channel = shader_->shader.passes[step.pass].channels[index];
-  if (step.blankChannels[index]) return inputTextures_.blank();
-  if (const std::optional<int> source = targetOf(channel))
+  if (const std::optional<int> source = targetOf(channel)) {
+    if (step.blankChannels[index]) return {&targets_[*source].blank(canvas_)};
     return {&contentsOf(*source), targets_[*source].version()};
+  }
   if (channel.kind == ChannelKind::Keyboard) return inputTextures_.keyboard(input.keyboard);
   if (const LiveFrame* frame = findLive(input.live, channel)) {
     const std::optional<Host>& host = shader_->shader.passes[step.pass].host;

@@ -113,7 +113,7 @@ def dictionary(*patterns: str) -> str:
 WORDS: dict[str, Iterable[str]] = {
     "glsl": ["compat/glsl/**/*"],
     "paste": ["compat/paste/**/*", "compat/base/code_*", "compat/formats/common/format.cpp"],
-    "dialects": [f"compat/formats/{name}/*" for name in ("glsl", "p5", "sandbox", "sketch", "twigl", "unity", "wgld")],
+    "dialects": [f"compat/formats/{name}/*" for name in ("glsl", "isf", "p5", "sandbox", "sketch", "twigl", "unity", "wgld")],
     "folder": ["compat/formats/folder/*", "compat/formats/manifest/*"],
     "ports": ["compat/glsl/**/*", "compat/formats/port/*", "compat/model/licence.cpp"],
     "data": ["compat/formats/shadertoy/*", "compat/formats/common/uniform_file.cpp", "runtime/input/*",

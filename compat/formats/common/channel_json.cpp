@@ -4,10 +4,13 @@
 #include "compat/formats/common/channels.h"
 #include "compat/media/media_format.h"
 #include "compat/media/media_library.h"
+#include "compat/model/size_formula.h"
 
 namespace mainimage::manifest {
 namespace {
 
+// These are in the order of PixelFormat, without R8.
+constexpr auto kBufferFormatWords = std::to_array<std::string_view>({"rgba8", "rgba16f", "rgba32f"});
 // Each list is in the order of its enum.
 constexpr auto kKindWords =
     std::to_array<std::string_view>({"none", "texture", "cubemap", "volume", "pass", "pass", "keyboard",
@@ -68,9 +71,34 @@ Channel channelFromJson(const Json& json, const std::string& where, const PassCh
 
 PassChannels shadertoyPassChannels() {
   PassChannels channels = {{nameOf(Pass{PassKind::Cubemap}), {ChannelKind::CubeBuffer}}};
-  for (int buffer = 0; buffer < kBufferCount; ++buffer)
+  for (int buffer = 0; buffer < kMaxBuffers; ++buffer)
     channels[nameOf(Pass{PassKind::Buffer, buffer})] = {ChannelKind::Buffer, buffer};
   return channels;
+}
+
+nlohmann::ordered_json bufferToJson(const BufferSettings& buffer) {
+  nlohmann::ordered_json json = nlohmann::ordered_json::object();
+  if (!buffer.name.empty()) json["title"] = buffer.name;
+  if (!buffer.width.empty()) json["width"] = buffer.width;
+  if (!buffer.height.empty()) json["height"] = buffer.height;
+  if (buffer.format != PixelFormat::Rgba32F)
+    json["format"] = kBufferFormatWords.at(static_cast<std::size_t>(buffer.format) - 1);
+  if (!buffer.isPersistent) json["persistent"] = false;
+  return json;
+}
+
+BufferSettings bufferFromJson(const JsonFields& fields) {
+  BufferSettings buffer{fields.text("title"), fields.textOrNumber("width"), fields.textOrNumber("height"),
+                        static_cast<PixelFormat>(fields.choice("format", kBufferFormatWords, 2) + 1),
+                        fields.get("persistent", true)};
+  for (const std::string* formula : {&buffer.width, &buffer.height}) {
+    try {
+      if (!formula->empty()) (void)evaluateSize(*formula, [](std::string_view) { return 1.0; });
+    } catch (const InputError& error) {
+      fields.fail(error.diagnostics().front().message);
+    }
+  }
+  return buffer;
 }
 
 JsonFields::JsonFields(const Json& object, std::string where, std::initializer_list<std::string_view> known)
@@ -91,6 +119,10 @@ Json JsonFields::get(const char* key, const Json& absent) const {
   Json value = object_.value(key, absent);
   if (value.type() != absent.type()) fail(fmt::format("\"{}\" must be a JSON {}.", key, absent.type_name()));
   return value;
+}
+
+std::string JsonFields::textOrNumber(const char* key) const {
+  return has(key) && object_[key].is_number() ? object_[key].dump() : text(key);
 }
 
 std::string JsonFields::requiredText(const char* key) const {

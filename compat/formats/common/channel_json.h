@@ -25,6 +25,8 @@ class JsonFields {
   /// Returns the key's value, or `absent` if the key is missing. Throws if their JSON types differ.
   [[nodiscard]] Json get(const char* key, const Json& absent) const;
   [[nodiscard]] std::string text(const char* key) const { return get(key, ""); }
+  /// Accepts a number too, and returns it as text.
+  [[nodiscard]] std::string textOrNumber(const char* key) const;
   [[nodiscard]] std::string requiredText(const char* key) const;
 
   /// Returns the index of the value in `words`.
@@ -50,7 +52,12 @@ using PassChannels = std::map<std::string, Channel>;
 [[nodiscard]] Channel channelFromJson(const Json& json, const std::string& where,
                                       const PassChannels& passes = {});
 
-/// Returns the channels for "Buffer A" to "Buffer D" and "Cube A".
+/// Returns the channels for "Buffer A" to "Buffer Z" and "Cube A".
 [[nodiscard]] PassChannels shadertoyPassChannels();
+
+/// Returns the keys of a pass in which its buffer differs from Shadertoy's.
+[[nodiscard]] nlohmann::ordered_json bufferToJson(const BufferSettings& buffer);
+/// Reads those keys. Throws InputError.
+[[nodiscard]] BufferSettings bufferFromJson(const JsonFields& fields);
 
 }  // namespace mainimage::manifest

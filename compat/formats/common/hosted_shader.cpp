@@ -56,6 +56,10 @@ UniformBinding pointerUniform() {
   return bindingOf({Quantity::PointerX, Quantity::PointerY, Quantity::HasPointer});
 }
 
+UniformBinding windowSizeUniform() {
+  return bindingOf({Quantity::WindowWidth, Quantity::WindowHeight});
+}
+
 Shader hostedShader(const ProgramSource& source, const Origin& origin, HostConventions conventions) {
   Pass pass{.code = source.fragment,
             .host = Host{conventions.prelude + vertexInputFunctions(source, conventions), source.vertex}};

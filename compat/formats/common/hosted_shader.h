@@ -14,6 +14,10 @@ namespace mainimage {
 constexpr const char* kPointerUniform = "iPointer";
 [[nodiscard]] UniformBinding pointerUniform();
 
+/// Ports need this vec2 in a buffer with a size of its own, where iResolution is not the window's size.
+constexpr const char* kWindowSizeUniform = "iWindowSize";
+[[nodiscard]] UniformBinding windowSizeUniform();
+
 struct HostConventions {
   UniformTable uniforms;  // They are added to Shadertoy's, which any dialect may declare.
   std::string prelude;

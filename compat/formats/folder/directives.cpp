@@ -63,9 +63,10 @@ std::string Directive::namedFile() const {
 
 std::optional<int> Directive::channel() const {
   if (!name_.starts_with("iChannel")) return std::nullopt;
-  if (name_.size() != 9 || name_.back() < '0' || name_.back() > '9')
-    fail("The channels are iChannel0 to iChannel9.");
-  return name_.back() - '0';
+  for (int number = 0; number < kMaxChannels; ++number) {
+    if (name_ == fmt::format("iChannel{}", number)) return number;
+  }
+  fail(fmt::format("The channels are iChannel0 to iChannel{}.", kMaxChannels - 1));
 }
 
 bool Directive::take(std::string_view spelling) {
@@ -76,6 +77,12 @@ bool Directive::take(std::string_view spelling) {
 
 void Directive::expect(std::string_view spelling) {
   if (!take(spelling)) failExpecting(fmt::format("'{}'", spelling));
+}
+
+std::string Directive::takeRest() {
+  std::string text(rest());
+  advance(text.size());
+  return text;
 }
 
 bool Directive::isAtString() const {

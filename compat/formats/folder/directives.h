@@ -46,6 +46,8 @@ class Directive {
   std::string takeIncludedFile();
   std::string takeWord(std::string_view what);
   double takeNumber();
+  /// Consumes the rest of the line.
+  std::string takeRest();
   void expectEnd();
 
   /// Fails if `count`, the number of this directive, is over the limit.

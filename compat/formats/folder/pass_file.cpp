@@ -11,6 +11,7 @@
 #include "compat/base/limits.h"
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
+#include "compat/formats/common/channel_json.h"
 #include "compat/formats/folder/directives.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/parse/lexer.h"
@@ -55,6 +56,13 @@ struct IncludeHistory {
   std::map<std::string, std::optional<std::size_t>> files;
 };
 
+BufferSettings readBufferNote(Directive& note) try {
+  const Json json = parseJson(note.takeRest());
+  return manifest::bufferFromJson({json, "The buffer", {"title", "width", "height", "format", "persistent"}});
+} catch (const InputError& error) {
+  note.fail(error.diagnostics().front().message);
+}
+
 class PassFileReader {
  public:
   PassFileReader(FolderFiles& files, const ForcedIncludes& forced)
@@ -80,6 +88,8 @@ class PassFileReader {
     const std::string& name = directive.name();
     if (const std::optional<int> channel = directive.channel()) {
       pass.channels[*channel].read(directive);
+    } else if (directive.isNote() && name == "buffer") {
+      pass.buffer = {readBufferNote(directive), directive};
     } else if (directive.isNote()) {
       pass.notes.push_back(directive);
     } else if (name == "include") {
@@ -225,11 +235,11 @@ ListedPass readListedPass(Directive& note, const std::vector<ListedPass>& earlie
   if (std::ranges::any_of(earlier, [&](const ListedPass& listed) { return nameOf(listed.pass) == name; }))
     note.fail(fmt::format("{} is listed twice.", name));
   std::vector<Pass> passes = {{.kind = PassKind::Cubemap}, {.kind = PassKind::Sound}};
-  for (int buffer = 0; buffer < kBufferCount; ++buffer) passes.push_back({PassKind::Buffer, buffer});
+  for (int buffer = 0; buffer < kMaxBuffers; ++buffer) passes.push_back({PassKind::Buffer, buffer});
   for (const Pass& pass : passes) {
     if (nameOf(pass) == name) return {pass, note.takeString("the file of the pass"), note};
   }
-  note.fail(R"(The passes that can be listed are "Buffer A" to "Buffer D", "Cube A" and "Sound".)");
+  note.fail(R"(The passes that can be listed are "Buffer A" to "Buffer Z", "Cube A" and "Sound".)");
 }
 
 }  // namespace

@@ -25,7 +25,8 @@ struct PassFile {
   std::map<int, ChannelRequest> channels;
   std::vector<std::pair<CustomUniform, Directive>> uniforms;
   std::optional<Directive> keyboard;
-  std::vector<Directive> notes;  // The notes that are not about a channel.
+  std::optional<std::pair<BufferSettings, Directive>> buffer;
+  std::vector<Directive> notes;  // The notes that are about the whole shader.
   Diagnostics warnings;
 };
 

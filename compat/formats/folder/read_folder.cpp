@@ -10,6 +10,7 @@
 #include "compat/base/code_text.h"
 #include "compat/base/text.h"
 #include "compat/formats/common/channels.h"
+#include "compat/formats/common/hosted_shader.h"
 #include "compat/formats/folder/channel_directives.h"
 #include "compat/formats/folder/folder_files.h"
 #include "compat/formats/folder/pass_file.h"
@@ -35,13 +36,14 @@ struct PendingPass {
     return {file.code.begin() + file.commonStart, file.code.begin() + file.commonEnd};
   }
 
-  /// Returns a channel that is neither bound nor mentioned in the code.
+  /// Returns a channel that is neither bound nor mentioned in the code. It prefers the last of Shadertoy's.
   [[nodiscard]] int spareChannel(const Directive& cause) const {
-    for (int i = kChannelCount - 1; i >= 0; --i) {
+    for (int rank = 0; rank < kMaxChannels; ++rank) {
+      const int i = rank < kChannelCount ? kChannelCount - 1 - rank : rank;
       if (pass.channels[i].kind == ChannelKind::Unbound && !mentions(file.code, fmt::format("iChannel{}", i)))
         return i;
     }
-    cause.fail(fmt::format("A pass has only {} channels, and none is left for this.", kChannelCount),
+    cause.fail(fmt::format("A pass has only {} channels, and none is left for this.", kMaxChannels),
                "too-many-channels");
   }
 };
@@ -102,6 +104,12 @@ class ShaderReader {
 
   void complete(PendingPass& pending, const std::string& name) {
     append(shader_.notes, pending.file.warnings);
+    if (const auto& buffer = pending.file.buffer) {
+      if (pending.pass.kind != PassKind::Buffer)
+        buffer->second.fail("This note belongs in the file of a buffer.");
+      pending.pass.target = buffer->first;
+      shader_.uniforms[kWindowSizeUniform] = windowSizeUniform();
+    }
     // Channels are read in the order of their lines, which decides the order of the buffers.
     std::multimap<int, int> numbers;
     for (const auto& [number, request] : pending.file.channels) {
@@ -114,7 +122,8 @@ class ShaderReader {
       if (request.source == "self" && pending.pass.kind == PassKind::Cubemap)
         request.source = nameOf(pending.pass);
       const Channel channel = channelFor(request, name);
-      if (number < kChannelCount) {
+      // A later channel moves to one of Shadertoy's if all fit there, so that the shader can be uploaded.
+      if (number < kChannelCount || notes_.hasFormat || numbers.size() > kChannelCount) {
         pending.pass.channels[number] = channel;
       } else {
         extraChannels.emplace_back(number, channel, *request.origin);
@@ -166,12 +175,12 @@ class ShaderReader {
   }
 
   int allocateBuffer(const Directive& cause) {
-    for (int buffer = 0; buffer < kBufferCount; ++buffer) {
+    for (int buffer = 0; buffer < kMaxBuffers; ++buffer) {
       if (usedBuffers_[buffer]) continue;
       usedBuffers_.set(buffer);
       return buffer;
     }
-    cause.fail(fmt::format("A shader has only {} buffers, and none is left for this.", kBufferCount),
+    cause.fail(fmt::format("A shader has only {} buffers, and none is left for this.", kMaxBuffers),
                "too-many-buffers");
   }
 
@@ -232,6 +241,8 @@ class ShaderReader {
         code.erase(code.begin() + pending.file.commonStart, code.begin() + pending.file.commonEnd);
       code.insert(code.begin(), pending.preamble.begin(), pending.preamble.end());
       pending.pass.code = std::move(code);
+      for (int i = kChannelCount; i < channelCountOf(pending.pass); ++i)
+        shader_.uniforms[fmt::format("iChannel{}", i)] = {UniformSemantic::ChannelSampler, i};
       shader_.passes.push_back(std::move(pending.pass));
     }
     std::stable_partition(shader_.passes.begin(), shader_.passes.end(),
@@ -244,7 +255,7 @@ class ShaderReader {
   Notes notes_;
   std::vector<PendingPass> pendingPasses_;
   std::map<std::string, int> buffers_;  // The key is the name of the buffer's file.
-  std::bitset<kBufferCount> usedBuffers_;
+  std::bitset<kMaxBuffers> usedBuffers_;
   std::optional<Pass> releases_;
   std::map<std::string, std::pair<std::string, Location>> uniforms_;  // The first directive of each.
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compat/base/text.h"
+#include "compat/formats/common/channel_json.h"
 #include "compat/formats/folder/channel_directives.h"
 #include "compat/formats/folder/folder_files.h"
 #include "compat/formats/folder/pass_file.h"
@@ -58,7 +59,11 @@ std::string fileOfBuffer(const Shader& shader, int buffer) {
 
 std::string headerOf(const Shader& shader, const Pass& pass, PortFiles& files) {
   std::string header = pass.kind == PassKind::Image ? folder::notesFor(shader) : "";
-  for (int i = 0; i < kChannelCount; ++i) {
+  if (pass.target != BufferSettings()) {
+    header +=
+        fmt::format("{}buffer {}\n", folder::kNotePrefix, toJsonLine(manifest::bufferToJson(pass.target)));
+  }
+  for (int i = 0; i < channelCountOf(pass); ++i) {
     const Channel& channel = pass.channels[i];
     std::string file = needsFile(channel.kind)               ? addMedia(shader, channel, files)
                        : channel.kind == ChannelKind::Buffer ? fileOfBuffer(shader, channel.buffer)

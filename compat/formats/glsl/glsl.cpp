@@ -6,6 +6,7 @@
 #include "compat/base/text.h"
 #include "compat/formats/common/desktop_functions.h"
 #include "compat/formats/common/hosted_shader.h"
+#include "compat/formats/glsl/viewer_passes.h"
 #include "compat/formats/manifest/manifest.h"
 #include "compat/formats/manifest/write_manifest.h"
 
@@ -29,29 +30,6 @@ void bindImagesInComments(Shader& shader, const std::string& text) {
   }
 }
 
-/// The same code draws every buffer: it draws u_buffer0 when BUFFER_0 is defined, and so on.
-void addBufferPasses(Shader& shader, const std::string& code) {
-  std::vector<std::string> macros;
-  for (const auto& [sampler, macro] :
-       {std::pair("u_buffer", "BUFFER_"), {"u_doubleBuffer", "DOUBLE_BUFFER_"}}) {
-    for (int number = 0; number < kBufferCount; ++number) {
-      if (countWord(code, fmt::format("{}{}", macro, number)) == 0) continue;
-      const auto index = claimChannel(shader, fmt::format("{}{}", sampler, number), kChannelCount - 1);
-      if (!index) continue;
-      shader.passes.front().channels[*index] = {.kind = ChannelKind::Buffer,
-                                                .buffer = static_cast<int>(macros.size())};
-      macros.push_back(fmt::format("#define {}{}\n", macro, number));
-    }
-  }
-  for (int buffer = 0; buffer < std::ssize(macros); ++buffer) {
-    Pass pass = shader.passes.back();
-    pass.kind = PassKind::Buffer;
-    pass.buffer = buffer;
-    pass.host->prelude += macros[buffer];
-    shader.passes.insert(shader.passes.end() - 1, std::move(pass));
-  }
-}
-
 Shader readGlsl(const ProgramSource& source, const Origin& origin) {
   static const Pattern recentVersion(R"(#\s*version\s+4\d0)");
   const std::string text = textOf(source.fragment);
@@ -60,7 +38,7 @@ Shader readGlsl(const ProgramSource& source, const Origin& origin) {
                                {.uniforms = conventionalUniforms(),
                                 .prelude = recentVersion.isIn(code) ? desktopFunctionsFor(code) : ""});
   bindImagesInComments(shader, text);
-  addBufferPasses(shader, code);
+  addViewerPasses(shader, text, code);
   return shader;
 }
 

@@ -3,7 +3,6 @@
 #include <bitset>
 #include <set>
 
-#include "compat/base/limits.h"
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/formats/common/channel_json.h"
@@ -21,7 +20,7 @@ namespace {
 constexpr std::size_t kMaxManifestBytes = 1 << 20;
 constexpr auto kPassWords =
     std::to_array<std::string_view>({"image", "buffer", "cubemap", "sound"});  // In the order of PassKind.
-constexpr auto kFormatWords = std::to_array<std::string_view>({"rgba32f", "rgba8"});
+constexpr std::size_t kMaxListedPasses = kMaxBuffers + 3;
 
 class ManifestReader {
  public:
@@ -40,8 +39,9 @@ class ManifestReader {
                     top_.text("author"), top_.text("description")};
     shader_.passes.clear();
     shader_.uniforms["iFace"] = {UniformSemantic::CubeFace};
-    if (passes_.empty() || passes_.size() > limits::kMaxPasses)
-      top_.fail(fmt::format("\"passes\" must list from 1 to {} passes.", limits::kMaxPasses));
+    shader_.uniforms[kWindowSizeUniform] = windowSizeUniform();
+    if (passes_.empty() || passes_.size() > kMaxListedPasses)
+      top_.fail(fmt::format("\"passes\" must list from 1 to {} passes.", kMaxListedPasses));
     for (std::size_t index = 0; index < passes_.size(); ++index) readPass(index);
     checkOrder();
     nameTargets();
@@ -55,9 +55,10 @@ class ManifestReader {
 
  private:
   [[nodiscard]] JsonFields fieldsOf(std::size_t pass) const {
-    return {passes_[pass],
-            fmt::format("{}, pass {}", origin_.name, pass + 1),
-            {"name", "type", "file", "vertex", "format", "channels"}};
+    return {
+        passes_[pass],
+        fmt::format("{}, pass {}", origin_.name, pass + 1),
+        {"name", "type", "file", "vertex", "title", "width", "height", "format", "persistent", "channels"}};
   }
 
   void readPass(std::size_t index) {
@@ -70,7 +71,14 @@ class ManifestReader {
         std::all_of(passes_.begin() + static_cast<int>(index) + 1, passes_.end(),
                     [](const Json& later) { return later.contains("type") && later["type"] == "sound"; });
     pass.kind = static_cast<PassKind>(fields.choice("type", kPassWords, isLastVisual ? 0 : 1));
-    pass.host->isEightBit = fields.choice("format", kFormatWords, 0) == 1;
+    const BufferSettings target = bufferFromJson(fields);
+    if (pass.kind == PassKind::Buffer) {
+      pass.target = target;
+    } else if (target.isSized() || !target.isPersistent) {
+      fields.fail(R"(Only a buffer may have a "width" or a "height", or not be "persistent".)");
+    } else {
+      pass.host->isEightBit = target.format == PixelFormat::Rgba8;
+    }
     pass.channels = {};
   }
 
@@ -79,17 +87,19 @@ class ManifestReader {
     for (const Pass& pass : shader_.passes) {
       if (pass.kind != PassKind::Sound) letters += wordFor(pass.kind).front();
     }
-    if (!Pattern(R"(\Ab{0,4}c?i\z)").isIn(letters) || shader_.passes.size() > letters.size() + 1)
-      top_.fail(
-          "The passes must be up to four buffers, at most one cubemap, and then the image. One more may be "
-          "sound.");
+    if (!Pattern(fmt::format(R"(\Ab{{0,{}}}c?i\z)", kMaxBuffers)).isIn(letters) ||
+        shader_.passes.size() > letters.size() + 1)
+      top_.fail(fmt::format(
+          "The passes must be up to {} buffers, at most one cubemap, and then the image. One more may be "
+          "sound.",
+          kMaxBuffers));
   }
 
-  /// A buffer named "Buffer A" to "Buffer D" keeps that letter, and the others take the free letters in
+  /// A buffer named "Buffer A" to "Buffer Z" keeps that letter, and the others take the free letters in
   /// order.
   void nameTargets() {
     std::set<std::string> names;
-    std::bitset<kBufferCount> isTaken;
+    std::bitset<kMaxBuffers> isTaken;
     std::vector<std::size_t> unlettered;
     for (std::size_t index = 0; index < passes_.size(); ++index) {
       const std::string name = fieldsOf(index).text("name");
@@ -101,6 +111,7 @@ class ManifestReader {
       const auto builtIn = targets_.find(name);
       if (builtIn == targets_.end() || builtIn->second.kind != ChannelKind::Buffer) {
         unlettered.push_back(index);
+        if (pass.target.name.empty()) pass.target.name = name;
       } else {
         isTaken.set(pass.buffer = builtIn->second.buffer);
       }
@@ -130,7 +141,7 @@ class ManifestReader {
       return isBound ? std::optional(found->second.channel) : std::nullopt;
     };
     if (const std::optional<int> known = boundChannel(sampler)) return *known;
-    std::bitset<kChannelCount> isTaken;
+    std::bitset<kMaxChannels> isTaken;
     for (std::size_t pass = 0; pass < passes_.size(); ++pass) {
       const Json channels = fieldsOf(pass).get("channels", Json::object());
       if (!channels.contains(sampler)) continue;
@@ -139,9 +150,13 @@ class ManifestReader {
       }
     }
     if (isTaken.all())
-      top_.fail(fmt::format("There are only {} channels, and none is left for {}.", kChannelCount, sampler));
+      top_.fail(fmt::format("There are only {} channels, and none is left for {}.", kMaxChannels, sampler));
     int channel = 0;
     while (isTaken[channel]) ++channel;
+    // A port's iChannel4 and later keep their numbers, which also index iChannelResolution.
+    for (int own = kChannelCount; own < kMaxChannels; ++own) {
+      if (!isTaken[own] && sampler == fmt::format("iChannel{}", own)) channel = own;
+    }
     shader_.uniforms[sampler] = {UniformSemantic::ChannelSampler, channel};
     return channel;
   }

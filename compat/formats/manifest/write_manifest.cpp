@@ -11,6 +11,7 @@
 #include "compat/formats/manifest/manifest.h"
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/port/shadertoy_code.h"
+#include "compat/model/size_formula.h"
 #include "compat/os/temporary_file.h"
 
 namespace mainimage::porting {
@@ -23,13 +24,24 @@ constexpr std::array kRunningOrder = {PassKind::Buffer, PassKind::Cubemap, PassK
 
 OrderedJson entryOf(const Pass& pass, const std::string& file) {
   OrderedJson entry = {{"name", nameOf(pass)}, {"type", manifest::wordFor(pass.kind)}, {"file", file}};
-  for (int i = 0; i < kChannelCount; ++i) {
+  entry.update(manifest::bufferToJson(pass.target));
+  for (int i = 0; i < channelCountOf(pass); ++i) {
     const ChannelKind kind = pass.channels[i].kind;
     // Shadertoy binds only textures in a Sound pass.
     if (kind != ChannelKind::Unbound && (pass.kind != PassKind::Sound || kind == ChannelKind::Texture))
       entry["channels"][fmt::format("iChannel{}", i)] = manifest::channelToJson(pass.channels[i]);
   }
   return entry;
+}
+
+/// Lists the uniforms of a buffer's size, which no code need use.
+void listSizeUniforms(const Shader& shader, const BufferSettings& target,
+                      std::map<std::string, PlainUniform>& uniforms) {
+  (void)replaceSizeUniforms(target.width + ' ' + target.height, [&](std::string_view name) {
+    if (const auto found = shader.uniforms.find(name); found != shader.uniforms.end())
+      uniforms.emplace(name, PlainUniform{found->first, {glsl::BaseType::Float}, found->second});
+    return "";
+  });
 }
 
 std::string indented(const OrderedJson& json, const std::string& indent) {
@@ -66,6 +78,7 @@ ManifestPort makeManifestPort(const Shader& shader, const MediaLibrary& media,
       const std::string file = fs::path(folder::fileNameOf(pass)).replace_extension(".frag");
       ported.passes.push_back({nameOf(pass), kind, file, std::move(plain.text)});
       for (const PlainUniform& uniform : plain.uniforms) ported.uniforms.emplace(uniform.name, uniform);
+      listSizeUniforms(converted, pass.target, ported.uniforms);
       entries.push_back(entryOf(pass, file));
       ported.hasChannels |= entries.back().contains("channels");
     }

@@ -108,7 +108,9 @@ void rejectBeyondShadertoy(const Shader& shader) {
     if (pass.buffer >= kBufferCount) failPort(pass, "This format has only {} buffers.", kBufferCount);
     if (pass.target.isSized())
       failPort(pass, "{} has a size of its own, and this format's buffers have the window's.", titleOf(pass));
-    if (pass.target.format != PixelFormat::Rgba32F)
+    // asShadertoyShader() makes a whole fragment shader round its colour as an 8-bit buffer would.
+    if (pass.target.format != PixelFormat::Rgba32F &&
+        !(pass.target.format == PixelFormat::Rgba8 && pass.host))
       failPort(pass, "{} does not hold 32-bit floats, as this format's buffers do.", titleOf(pass));
     if (!pass.target.isPersistent)
       failPort(pass, "{} is cleared in each frame, and this format's buffers are not.", titleOf(pass));

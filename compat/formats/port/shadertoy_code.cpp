@@ -1,5 +1,6 @@
 #include "compat/formats/port/shadertoy_code.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -14,12 +15,14 @@
 #include "compat/glsl/emit/translate.h"
 #include "compat/glsl/rewrite/names.h"
 #include "compat/glsl/rewrite/rewrites.h"
+#include "compat/model/size_formula.h"
 
 namespace mainimage::porting {
 namespace {
 
 NameSet shadertoyNames() {
-  NameSet names = {"mainImage", kPointerUniform, "st_assert"};
+  NameSet names = {"mainImage", kPointerUniform, kWindowSizeUniform, "st_assert"};
+  for (int i = kChannelCount; i < kMaxChannels; ++i) names.insert(fmt::format("iChannel{}", i));
   for (const auto& [name, binding] : shadertoyUniforms()) names.insert(name.substr(0, name.find('.')));
   return names;
 }
@@ -34,7 +37,9 @@ class PassConverter {
     ParsedStage& fragment = stages.front();
     std::optional<ParsedStage> vertex;
     if (stages.size() > 1) vertex = std::move(stages.back());
-    const auto shade = [&] { return hostedShadeFunction(*pass_.host, fragment, vertex); };
+    Host host = *pass_.host;
+    host.isEightBit |= pass_.target.format == PixelFormat::Rgba8;
+    const auto shade = [&] { return hostedShadeFunction(host, fragment, vertex); };
 
     StageText fragmentText(fragment, namesUsedBy(shade()), shadertoyNames());
     std::string text = rewrite(fragmentText, fragment);
@@ -53,14 +58,16 @@ class PassConverter {
       macros.merge(vertexText->macros());
       globals.merge(vertexText->names().globals());
     }
+    if (!pass_.target.isSized()) absl::StrReplaceAll({{kWindowSizeUniform, "iResolution"}}, &assignments_);
     const ShadeCode shading =
         shadeCodeOf(shade(), fragmentText.names(), vertexText ? &vertexText->names() : nullptr);
     const std::string entry =
         fmt::format("{0}void mainImage(out vec4 {1}, in vec2 {2}) {{\n{3}{4}    {1} = {5};\n}}\n",
                     shading.helpers, uniqueName("fragColor", globals), uniqueName("fragCoord", globals),
                     assignments_, shading.statements, shading.color);
-    const char* pointer = countWord(assignments_, kPointerUniform) > 0 ? "uniform vec3 iPointer;\n\n" : "";
-    return pointer + text + '\n' + undefinitions(macros, entry) + entry;
+    if (countWord(assignments_, kPointerUniform) > 0) text.insert(0, "uniform vec3 iPointer;\n\n");
+    if (countWord(assignments_, kWindowSizeUniform) > 0) text.insert(0, "uniform vec2 iWindowSize;\n\n");
+    return text + '\n' + undefinitions(macros, entry) + entry;
   }
 
   [[nodiscard]] bool readsPointer() const { return readsPointer_; }
@@ -93,6 +100,11 @@ class PassConverter {
       if (variable.isFromPrelude && (isVertex || shadertoyNames().contains(variable.name)))
         text.names().renameLike(variable, variable.name + (isVertex ? "_vertex" : "_"));
       if (variable.storage != glsl::Storage::Uniform) continue;
+      const auto found = shader_.uniforms.find(variable.name);
+      if (text.isNeeded(index) && found != shader_.uniforms.end() &&
+          found->second.channel >= channelCountOf(pass_))
+        failPort(pass_, "Nothing is bound to channel {}, which {} reads.", found->second.channel,
+                 variable.name);
       if (const std::string name = shadertoyNameOf(variable, shader_.uniforms); !name.empty()) {
         text.undeclare(index);
         text.names().set(variable, name);
@@ -170,11 +182,24 @@ Shader withMainFunctions(Shader shader) {
   return shader;
 }
 
+/// A uniform in a buffer's size stays one where the host sets constants, and otherwise becomes its value.
+void convertSize(const Shader& shader, Pass& pass, Destination destination, UniformTable& kept) {
+  for (std::string* formula : {&pass.target.width, &pass.target.height}) {
+    *formula = replaceSizeUniforms(*formula, [&](std::string_view name) {
+      const auto found = shader.uniforms.find(name);
+      if (found == shader.uniforms.end() || found->second.constant.empty())
+        failPort(pass, "Its size depends on {}, which is not a constant.", name);
+      if (destination == Destination::Shadertoy) return fmt::to_string(found->second.constant.front());
+      kept.insert(*found);
+      return fmt::format("${}", name);
+    });
+  }
+}
+
 }  // namespace
 
 Shader asShadertoyShader(const Shader& shader, Destination destination) {
   if (!shader.faults.empty()) throw ShaderError(shader.faults);
-  rejectBeyondShadertoy(shader);
   Shader converted = shader;
   converted.notes.clear();
   if (std::ranges::none_of(shader.passes, [](const Pass& pass) { return pass.host.has_value(); }))
@@ -202,6 +227,10 @@ Shader asShadertoyShader(const Shader& shader, Destination destination) {
     readsPointer |= converter.readsPointer();
     pass.code = {{nameOf(pass), std::move(text)}};
     pass.host.reset();
+    convertSize(shader, pass, destination, converted.uniforms);
+    if (pass.target.isSized()) converted.uniforms[kWindowSizeUniform] = windowSizeUniform();
+    for (int i = kChannelCount; i < channelCountOf(pass); ++i)
+      converted.uniforms[fmt::format("iChannel{}", i)] = {UniformSemantic::ChannelSampler, i};
   }
   if (readsPointer && destination == Destination::Shadertoy) {
     converted.notes.push_back(

@@ -13,7 +13,8 @@ enum class Destination {
 };
 
 /// Gives each pass that is a whole fragment shader a mainImage(), which computes the dialect's uniforms from
-/// Shadertoy's and calls the author's main(). The notes of the result say what will differ. Throws Error.
+/// Shadertoy's and calls the author's main(). The notes of the result say what will differ. Buffers and
+/// channels stay as they are; see rejectBeyondShadertoy(). Throws Error.
 [[nodiscard]] Shader asShadertoyShader(const Shader& shader, Destination destination);
 
 /// Returns Shadertoy's current name for a uniform with that binding, or an empty string.

@@ -56,10 +56,10 @@ const ShadertoyUniform* findShadertoyUniform(UniformSemantic semantic) {
 
 std::string spellQuantity(Quantity quantity, bool hasHover) {
   switch (quantity) {
-    case Quantity::Width:
-    case Quantity::WindowWidth: return "iResolution.x";
-    case Quantity::Height:
-    case Quantity::WindowHeight: return "iResolution.y";
+    case Quantity::Width: return "iResolution.x";
+    case Quantity::Height: return "iResolution.y";
+    case Quantity::WindowWidth: return "iWindowSize.x";
+    case Quantity::WindowHeight: return "iWindowSize.y";
     case Quantity::Seconds: return "iTime";
     case Quantity::SecondsSinceLastFrame: return "iTimeDelta";
     case Quantity::Frame: return "float(iFrame)";

@@ -173,6 +173,7 @@ std::string dumped(const Json& json) {
 
 Port writeShadertoyJson(const Shader& original, const MediaLibrary& /*media*/,
                         const PortSettings& /*settings*/) {
+  rejectBeyondShadertoy(original);
   const Shader shader = porting::asShadertoyShader(original, porting::Destination::Shadertoy);
   const Shader portable = withMediaInside(shader, MediaLibrary());
   Json json = shadertoyJsonOf(portable);

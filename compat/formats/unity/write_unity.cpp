@@ -77,6 +77,7 @@ class ShaderLabWriter {
         shader_(porting::withMediaBeside(asShadertoyShader(original, porting::Destination::CustomHost), media,
                                          media_)),
         pass_(shader_.passes.front()) {
+    rejectBeyondShadertoy(original);
     lab_["credit"] = withoutLabKeywords(credit_.comment() + leadingComments(original));
   }
 

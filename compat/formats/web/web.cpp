@@ -115,6 +115,7 @@ porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& 
     }
   }
   media.requireAll(shader);
+  rejectBeyondShadertoy(shader);
   porting::ManifestPort ported = porting::makeManifestPort(shader, media, GlslVersion::Es300);
   for (const auto& [name, uniform] : ported.uniforms) {
     if (uniform.type.columns > 1 && uniform.type.columns != uniform.type.rows)

@@ -173,6 +173,12 @@ ProgramSource Page::sourceOf(std::size_t program) const {
   source.fragment = assemble(own);
   const std::string code = withoutComments(textOf(source.fragment));
   if (!definesMain(code)) return source;
+  // ISF declares its inputs in the comment above the code.
+  static const Pattern isfHeader(R"re(/\*+\s*\{(?:[^*]|\*+[^*/])*"(?:ISFVSN|INPUTS)"(?s:.*?)\*/)re");
+  const std::size_t gap = own.first == 0 ? 0 : items_.all[own.first - 1].end;
+  if (const auto header =
+          isfHeader.find(std::string_view(text_.text()).substr(0, items_.all[own.first].start), gap))
+    source.fragment.insert(source.fragment.begin(), text_.piece(file_, header->start, header->end));
 
   const auto sketch = bestNear(sketches_, own, [&](const Range& range) {
     const std::set<std::string_view> names = capturesOf(uniformSet, uncommentedOf(range));

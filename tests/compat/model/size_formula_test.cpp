@@ -24,7 +24,7 @@ TEST(SizeFormula, FollowsTheUsualPrecedenceAndRoundsDown) {
 }
 
 TEST(SizeFormula, IsAtLeastOnePixel) {
-  for (const char* formula : {"0", "-5", "0 / 0"}) EXPECT_EQ(sizeFrom(formula), 1) << formula;
+  for (const char* formula : {"0", "-5", "0 / 0", "1 / 0"}) EXPECT_EQ(sizeFrom(formula), 1) << formula;
 }
 
 TEST(SizeFormula, RejectsWhatItCannotCompute) {

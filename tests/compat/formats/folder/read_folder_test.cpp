@@ -181,7 +181,7 @@ TEST(ReadFolder, RefusesWhatItCannotFollow) {
            {"#include \"main.glsl\"", "include-cycle"},
            {"#include \"open", "bad-directive"},
            {"#iChannel0 a.png", "bad-directive"},
-           {"#iChannel10 \"a.png\"", "bad-directive"},
+           {"#iChannel32 \"a.png\"", "bad-directive"},
            {"#iChannel0 \"a_{}.png\"", "bad-directive"},
            {"#iChannel0 \"https://example.org/a.glsl\"", "outside-folder"},
            {"#iUniform float a", "bad-directive"},
@@ -190,7 +190,7 @@ TEST(ReadFolder, RefusesWhatItCannotFollow) {
            {"#iUniform int a = 1.5", "bad-directive"},
            {"#iUniform float a = 1 in { 2, 0 }", "bad-directive"},
            {"#iVertex \"v.glsl\"", "unsupported-directive"},
-           {"// @mainimage pass \"Buffer E\" \"ring.glsl\"", "bad-directive"},
+           {"// @mainimage pass \"Buffer 5\" \"ring.glsl\"", "bad-directive"},
            {"// @mainimage format 2", "unknown-format"}}) {
     EXPECT_EQ(folder.faultOf("\n" + line + "\n" + mainImageOf("")), "main.glsl:2 " + id) << line;
   }
@@ -231,9 +231,9 @@ TEST(ReadFolder, StopsAtItsLimits) {
   for (int i = 0; i <= folder::kMaxIncludeDepth; ++i)
     folder.add(fmt::format("{}.glsl", i), fmt::format("#include \"{}.glsl\"", i + 1));
   EXPECT_THAT(folder.faultOf("#include \"0.glsl\""), HasSubstr("too-large"));
-  for (int i = 0; i < 5; ++i)
+  for (int i = 0; i <= kMaxBuffers; ++i)
     folder.add(fmt::format("{}.glsl", i), fmt::format("#iChannel0 \"{}.glsl\"", i + 1));
-  EXPECT_EQ(folder.faultOf("#iChannel0 \"0.glsl\""), "3.glsl:1 too-many-buffers");
+  EXPECT_EQ(folder.faultOf("#iChannel0 \"0.glsl\""), "25.glsl:1 too-many-buffers");
   std::string many;
   for (int i = 0; i < folder::kMaxDirectives; ++i) many += "#iKeyboard\n";
   folder.add("many.glsl", many);

@@ -70,7 +70,10 @@ TEST_P(Manifest, NamesWhatIsWrong) {
   EXPECT_THAT(channelFault(R"({"file": "a.png", "warp": "clamp"})"), HasSubstr("\"warp\" is unknown"));
   EXPECT_THAT(channelFault(R"({"file": "a.png", "wrap": "tile"})"), HasSubstr("clamp, repeat, mirror"));
   EXPECT_THAT(channelFault(R"({"file": "a.png", "flip": 1})"), HasSubstr("boolean"));
-  EXPECT_THAT(faultOf(R"("passes": [])"), HasSubstr("from 1 to 8"));
+  EXPECT_THAT(faultOf(R"("passes": [])"), HasSubstr("from 1 to 29"));
+  EXPECT_THAT(faultOf(R"("passes": [{"file": "copy.frag", "width": 8}])"), HasSubstr("Only a buffer"));
+  EXPECT_THAT(faultOf(R"("passes": [{"file": "copy.frag", "width": "$WIDTH /"}, {"file": "copy.frag"}])"),
+              HasSubstr("a number is missing"));
   EXPECT_THAT(faultOf(R"("passes": [7, {"file": "copy.frag"}])"), HasSubstr("must be a JSON object"));
   EXPECT_THAT(faultOf(R"("passes": [{"file": "copy.frag", "type": "buffer"}])"), HasSubstr("then the image"));
   EXPECT_THAT(faultOf(R"("uniforms": {"t": "now"}, "passes": [{"file": "copy.frag"}])"),

@@ -1,0 +1,40 @@
+#include "compat/formats/isf/test_card.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mainimage::isf {
+namespace {
+
+constexpr int kCardWidth = 640;
+constexpr int kCardHeight = 360;
+
+double cardLevel(int x, int y, int component, int variant) {
+  const double across = static_cast<double>(x) / kCardWidth;
+  if (y < kCardHeight / 6) return across;
+  if (std::hypot(x - kCardWidth / 2, y - kCardHeight / 2) < kCardHeight / 5.0)
+    return variant % 2 == 0 ? 1 : 0;
+  const double hue = std::fmod(across + (variant * 0.4) + (component / 3.0), 1.0);
+  const double pure = std::clamp(std::abs(6 * hue - 3) - 1, 0.0, 1.0);
+  const int square = 40 / (1 + variant % 2);
+  const double brightness = (x / square + y / square) % 2 == 0 ? 1 : 0.7;
+  return brightness * (0.15 + 0.85 * pure) * (0.4 + 0.6 * y / kCardHeight);
+}
+
+}  // namespace
+
+std::string testCard(int variant) {
+  std::string file = {0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+  for (const int side : {kCardWidth, kCardHeight})
+    file += {static_cast<char>(side % 256), static_cast<char>(side / 256)};
+  file += {24, 0};
+  for (int y = 0; y < kCardHeight; ++y) {
+    for (int x = 0; x < kCardWidth; ++x) {
+      for (const int component : {2, 1, 0})
+        file += static_cast<char>(std::lround(255 * cardLevel(x, y, component, variant)));
+    }
+  }
+  return file;
+}
+
+}  // namespace mainimage::isf
