@@ -74,7 +74,7 @@ void drawCheckMark(ImVec2 centre, bool isChecked) {
   list.PathLineTo({centre.x - 4.5F, centre.y});
   list.PathLineTo({centre.x - 1.5F, centre.y + 3.5F});
   list.PathLineTo({centre.x + 4.5F, centre.y - 3.5F});
-  list.PathStroke(IM_COL32_BLACK, 0, 2);
+  list.PathStroke(IM_COL32_BLACK, ImDrawFlags_None, 2.F);
 }
 
 void drawCaption(Gui& gui, const ShaderSummary& summary, ImVec2 corner, float width) {
@@ -283,7 +283,8 @@ void Gallery::drawTile(GuiFrame& frame, std::size_t index, float width) {
   if (hasCheck) drawCheckMark({from.x + 2 * kCheckRadius, from.y + 2 * kCheckRadius}, isChecked);
   if (isChecked || cursor_ == index)
     list.AddRect({from.x + 1, from.y + 1}, {to.x - 1, to.y - 1},
-                 ImGui::GetColorU32(cursor_ == index ? kTextColor : kAccentColor), kTileRounding, 0, 2);
+                 ImGui::GetColorU32(cursor_ == index ? kTextColor : kAccentColor), kTileRounding,
+                 ImDrawFlags_None, 2.F);
   if (!isPressed) return;
   const ImGuiIO& io = ImGui::GetIO();
   const bool isOnCheck =
