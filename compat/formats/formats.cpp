@@ -39,6 +39,7 @@ Shader readWithIncludes(const Format& format, ProgramSource source, const Origin
   ROW(kWebFormat)              \
   ROW(kFolderFormat)           \
   ROW(kUnityFormat)            \
+  ROW(kGodotFormat)            \
   ROW(kBonzomaticFormat)       \
   ROW(kIsfFormat)              \
   ROW(kShadertoyFormat)        \

@@ -13,7 +13,7 @@ void feed(std::string_view input) {
   for (const NamedPart& part : splitIntoParts(text)) {
     if (part.name.empty()) draft.fragment = {{origin.name, std::string(part.text)}};
     if (part.name.ends_with(".vert")) draft.vertex = {{part.name, std::string(part.text)}};
-    if (part.name.ends_with(".js")) draft.sketch = {{part.name, part.text}};
+    if (part.name.ends_with(".js")) draft.sketch = {{part.name, std::string(part.text)}};
     if (part.name == "dialect") origin.dialect = trim(part.text);
   }
   const ImportResult attempt = importProgram(draft, origin);

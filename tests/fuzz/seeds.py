@@ -61,6 +61,7 @@ def tagged_pictures() -> list[bytes]:
 
 def seeds() -> dict[str, list[bytes]]:
     image = b"void mainImage(out vec4 o, vec2 p) { o = vec4(1); }\n"
+    channel = b"void mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, p); }\n"
     fragment = b"uniform vec2 u; uniform sampler2D t; void main() { gl_FragColor = texture2D(t, u); }"
     corpus = files("corpus/json/*.json", root=SHARED)
     real_code = [json.loads(b'"%s"' % code).encode() for text in corpus
@@ -70,12 +71,14 @@ def seeds() -> dict[str, list[bytes]]:
     glsl = snippets("tests/compat/glsl/*.cpp", "tests/runtime/*.cpp", "tests/compat/port*/**/*.cpp")
     glsl += [form % text for text in glsl for form in (b"%s\n" + image, b"void mainImage(out vec4 o, vec2 p) {%s}")]
     glsl += files("samples/*.glsl") + files("cases/webgl/*", root=SHARED) + real_code
-    of_dialects = snippets("tests/compat/dialect/*.cpp") + files("samples/dialects/*")
+    of_dialects = snippets("tests/compat/formats/*.cpp", "tests/compat/formats/bonzomatic/*.cpp") + files("samples/dialects/*")
     sketches = [fragment + b"\n@@ sketch.js\n" + form % text for text in snippets("tests/compat/formats/sketch/sketch_test.cpp")
                 for form in (b"%s", b"function draw() { s.setUniform('u', %s); }")]
     orbits = packed(ROOT / "samples/dialects/orbits", "orbits.frag")
     folders = [packed(path.parent, path.name) for path in ROOT.glob("samples/*/image.glsl")]
-    directives = snippets("tests/compat/folder/*.cpp") + code_blocks()
+    folders += [b"%s@@ common.glsl\n#pragma once\n#include <common.glsl>\n@@ bufferA.glsl\n%s" % (channel, channel),
+                b"// Buffer A\n%s// Image\n%s" % (channel, channel)]
+    directives = snippets("tests/compat/formats/folder/*.cpp") + code_blocks()
     paragraphs = b"".join(files("tutorials/*", root=SHARED))
     manifests = [text for text in code_blocks() + snippets("tests/compat/formats/manifest/manifest_test.cpp") if b'"passes"' in text]
     folders += [text + b"".join(b"\n@@ %s\n%s" % (name, fragment) for name in set(re.findall(rb"\w+\.frag", text)))
@@ -113,7 +116,8 @@ def dictionary(*patterns: str) -> str:
 WORDS: dict[str, Iterable[str]] = {
     "glsl": ["compat/glsl/**/*"],
     "paste": ["compat/paste/**/*", "compat/base/code_*", "compat/formats/common/format.cpp"],
-    "dialects": [f"compat/formats/{name}/*" for name in ("glsl", "isf", "p5", "sandbox", "sketch", "twigl", "unity", "wgld")],
+    "dialects": [f"compat/formats/{name}/*" for name in
+                 ("bonzomatic", "common", "glsl", "godot", "isf", "p5", "sandbox", "sketch", "twigl", "unity", "wgld")],
     "folder": ["compat/formats/folder/*", "compat/formats/manifest/*"],
     "ports": ["compat/glsl/**/*", "compat/formats/port/*", "compat/model/licence.cpp"],
     "data": ["compat/formats/shadertoy/*", "compat/formats/common/uniform_file.cpp", "runtime/input/*",

@@ -15,7 +15,7 @@ namespace mainimage {
 namespace {
 
 constexpr auto kShaderExtensions =
-    std::to_array<std::string_view>({".glsl", ".frag", ".fs", ".fsh", ".shader"});
+    std::to_array<std::string_view>({".glsl", ".frag", ".fs", ".fsh", ".shader", ".gdshader"});
 constexpr auto kVertexAndIncludeExtensions =
     std::to_array<std::string_view>({".vert", ".vs", ".vsh", ".hlsl", ".cginc"});
 

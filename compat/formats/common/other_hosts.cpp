@@ -20,7 +20,7 @@ namespace {
 constexpr auto kOtherHosts = std::to_array<OtherHost>({
     {"Godot",
      "shader_type&canvas_item|shader_type&spatial|shader_type&particles|shader_type&sky|shader_type&fog",
-     "scene, lights and textures"},
+     "3D scenes, vertex() and light() functions, and the textures of nodes and of the screen"},
     {"Ghostty", "iCurrentCursor|iPreviousCursor|iTimeCursorChange|iCurrentCursorColor|iTimeFocus",
      "terminal image on iChannel0, and its cursor uniforms"},
     {"mpv", "//!HOOK|HOOKED_tex|HOOKED_pos", "video hooks"},
@@ -96,20 +96,13 @@ bool showsSignsOf(const OtherHost& host, std::string_view text) {
 std::set<std::string> unfedNamesOf(const Shader& shader) {
   std::set<std::string> names;
   for (const Pass& pass : shader.passes) {
-    const auto isUnbound = [&](const std::string& name) {
-      const auto binding = shader.uniforms.find(name);
-      return binding != shader.uniforms.end() &&
-             binding->second.semantic == UniformSemantic::ChannelSampler &&
-             pass.channels[binding->second.channel].kind == ChannelKind::Unbound;
-    };
     for (const DeclaredUniform& uniform : translate(shader, pass).uniforms) {
-      if (isUnset(shader, uniform, {}) || (uniform.isUsed && isUnbound(uniform.name)))
+      if (isUnset(shader, uniform, {}))
         names.insert(uniform.name);
     }
     const std::string code = withoutComments(textOf(pass.code));
-    for (int i = 0; i < kChannelCount; ++i) {
-      const std::string name = fmt::format("iChannel{}", i);
-      if (isUnbound(name) && countWord(code, name) > 0) names.insert(name);
+    for (const auto& [name, binding] : shader.uniforms) {
+      if (binding.semantic == UniformSemantic::ChannelSampler && pass.channels[binding.channel].kind == ChannelKind::Unbound && countWord(code, name) > 0) names.insert(name);
     }
   }
   return names;

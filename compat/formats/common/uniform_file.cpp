@@ -110,8 +110,11 @@ void applyUniformFile(Shader& shader, std::string_view json) {
 
 bool isUnset(const Shader& shader, const DeclaredUniform& uniform, const UniformValues& chosen) {
   const auto feeds = [](const auto& values, const std::string& name) {
-    const auto member = values.lower_bound(name + '.');
-    return values.contains(name) || (member != values.end() && member->first.starts_with(name + '.'));
+    const auto hasPart = [&](char separator) {
+      const auto part = values.lower_bound(name + separator);
+      return part != values.end() && part->first.starts_with(name + separator);
+    };
+    return values.contains(name) || hasPart('.') || hasPart('[');
   };
   return uniform.isUsed && uniform.components > 0 && !feeds(shader.uniforms, uniform.name) &&
          !feeds(chosen, uniform.name);

@@ -80,7 +80,7 @@ class InterfaceReader {
     to_.reserve(from_.size());
     for (int depth = 0; at_ < from_.size();) {
       if (depth == 0 && (acceptLinkage() || acceptBlock())) continue;
-      if (peek().is("precise") && peek(1).kind == glsl::TokenKind::Name) ++at_;  // It may qualify a local.
+      if (stage_.isDesktop) acceptDesktopLeniencies();
       Token& token = from_[at_++];
       depth += token.is("(") || token.is("{") ? 1 : token.is(")") || token.is("}") ? -1 : 0;
       if (token.is(";") && location_ && !to_.empty()) stage_.locations[to_.back().text] = *location_;
@@ -95,6 +95,16 @@ class InterfaceReader {
     return from_[std::min(at_ + ahead, from_.size() - 1)];
   }
   [[nodiscard]] bool atEnd() const { return peek().kind == glsl::TokenKind::End; }
+
+  /// A local may be `precise`. NVIDIA's compiler also takes 1f for 1.f, and a switch that ends with a label.
+  void acceptDesktopLeniencies() {
+    if (peek().is("precise") && peek(1).kind == glsl::TokenKind::Name) ++at_;
+    std::string& text = from_[at_].text;
+    if (peek().kind == glsl::TokenKind::Number && text.ends_with('f') && text.find_first_not_of("0123456789") == text.size() - 1)
+      text.insert(text.size() - 1, ".");
+    if (!peek().is("}") || to_.empty() || !to_.back().is(":")) return;
+    for (const char* added : {"break", ";"}) to_.emplace_back(Token(to_.back())).text = added;
+  }
 
   bool acceptLinkage() {
     if (peek().is("layout") && peek(1).is("(")) {

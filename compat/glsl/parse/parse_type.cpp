@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compat/base/limits.h"
+#include "compat/base/pattern.h"
 #include "compat/glsl/parse/parser.h"
 
 namespace mainimage::glsl {
@@ -65,7 +66,9 @@ Type Parser::parseType() {
   const std::optional<Type> type = typeNamed(peek());
   if (!type) {
     if (peek().kind != TokenKind::Name) failExpecting("a type");
-    fail("unknown-type", fmt::format("'{}' is not a type.", peek().text), at_);
+    static const Pattern ofDesktop(R"((double|d(vec|mat)[2-4x]+|[iu]?(sampler|image)([123]D|Cube|Buffer)\w*)\z)");
+    const char* reason = ofDesktop.matchAt(peek().text) ? "a type that mainimage supports" : "a type";
+    fail("unknown-type", fmt::format("'{}' is not {}.", peek().text, reason), at_);
   }
   if (type->base == BaseType::Struct) program_.roles[at_] = Role::Struct;
   ++at_;
@@ -124,7 +127,7 @@ Type Parser::parseArraySize(Type type) {
   }
   expect("]");
   checkSize(type);
-  return type;
+  return parseArraySize(type);
 }
 
 std::int64_t Parser::sizeOf(const Type& type) const {

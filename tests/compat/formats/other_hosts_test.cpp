@@ -25,6 +25,8 @@ std::string hostMessageOf(const Shader& shader) {
 TEST(OtherHosts, AreNamed) {
   for (const auto& [host, code] : std::initializer_list<std::pair<const char*, std::string>>{
            {"Godot", "shader_type spatial;\nvoid fragment() { ALBEDO = vec3(1); }"},
+           {"Godot", "shader_type canvas_item;\nvoid fragment() { COLOR = texture(TEXTURE, UV); }"},
+           {"Godot", "shader_type canvas_item;\nvoid vertex() { UV *= 2.; }\nvoid fragment() {}"},
            {"Ghostty", mainImageOf("o = iCurrentCursorColor * (iTime - iTimeCursorChange);")},
            {"mpv", "//!HOOK MAIN\n//!BIND HOOKED\nvec4 hook() { return HOOKED_tex(HOOKED_pos); }"},
            {"RetroArch",
@@ -123,6 +125,15 @@ TEST_P(MixedHosts, BlocksAndRedeclarationsWork) {
                        "gl_FragCoord.xy == vec2(0, 3)"));
   expectGreen("struct S { mat2 m; int n[2]; };\nconst S s = {{{1., 2.}, vec2(3)}, {4, 5,}};\n" +
               greenIf("s.m[0].y == 2. && s.n[1] == 5 && v[1].x == p.x", "vec2 v[] = {vec2(0), {p.x, 1.}};"));
+}
+
+TEST_P(MixedHosts, GodotDrawsACanvasItemOverItsClearColour) {
+  expectGreen("shader_type canvas_item;\nrender_mode unshaded;\ngroup_uniforms Look;\nuniform vec4 tint : source_color = vec4(0, 1, 0, 1);\n"
+              "instance uniform float gain : hint_range(0, 4, .5) = 2;\nuniform float rest;\nvoid vertex() {\n}\n"
+              "void fragment() { COLOR *= UV == vec2(.125, .875) && FRAGCOORD.y == 3.5 && TIME == gain + rest ? tint : vec4(1); }");
+  const Shader shader = openText("shader_type canvas_item;\nuniform float a : hint_range(-1, 3) = .5;\nvoid fragment() { COLOR = vec4(.9, .1, .5, a); }", "text").pick();
+  EXPECT_EQ(colorOf(shader), (Rgba{153, 51, 102, 255}));
+  EXPECT_EQ(shader.uniforms.at("a").hint.lowest, -1);
 }
 
 TEST_P(MixedHosts, AnUnsetMemberOfABlockIsNamed) {

@@ -124,6 +124,7 @@ TEST_P(Bonzomatic, ComputeImagesShowInTheNextFrameOnly) {
       "imageLoad(computeTexBack[2], at).x, 0) / 255;",
       kForkImages);
   EXPECT_EQ(colorAfter(1, code), kBlack);
+  EXPECT_THAT(findUnfedInputs(*compile(openEntry(code))), testing::IsEmpty());
   const Image image = imageAfter(4, openEntry(code));
   EXPECT_EQ(pixelOf(image), (Rgba{7, 72, 39, 255}));
   EXPECT_EQ(pixelOf(image, 39, 35), (Rgba{7, 0, 0, 255}));
@@ -171,7 +172,7 @@ constexpr const char* kDesktopConditions =
     "unpackUnorm4x8(packUnorm4x8(vec4(0, 1, 0, 1))).yz == vec2(1, 0) && ldexp(time, 2) == 8 && "
     "frexp(time * 3, e) == .75 && e == 3 && dFdxFine(gl_FragCoord.x) == 1 && pow(-1, 2) + 1 == 1";
 constexpr const char* kDesktopStatements =
-    "precise float sum = 0; int e; for (int i = 0; i < time + 1; i++) sum += i;";
+    "precise float sum = 0f; int e; switch (e) { default: } for (int i = 0; i < time + 1; i++) sum += i;";
 
 TEST_P(Bonzomatic, RunsDesktopGlslOnEveryDriver) {
   EXPECT_EQ(colorAfter(1, entryIf(kDesktopConditions, kDesktopStatements, kDesktopGlobals)), kGreen);
