@@ -46,11 +46,8 @@ TextureState InputTextures::live(const LiveSource& source, const LiveFrame& fram
 }
 
 TextureState InputTextures::spectrum(const LiveFrame& frame) {
-  if (!spectrum_.image || analysedSamples_ != frame.samples) {
-    analysedSamples_ = frame.samples;
-    spectrum_.image = std::make_shared<const Image>(
-        linearSpectrumOf(frame.samples ? *frame.samples : std::vector<float>()));
-  }
+  if (spectrum_.samples != frame.samples)
+    spectrum_ = {std::make_shared<const Image>(linearSpectrumOf(*frame.samples)), 0, frame.samples};
   return live({}, spectrum_, {.flip = true});
 }
 

@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <tuple>
-#include <vector>
 
 #include "runtime/gl/texture.h"
 #include "runtime/input/frame_input.h"
@@ -24,7 +23,7 @@ class InputTextures {
 
   /// Uploads the frame unless it is the same as the last. `sampler` decides on flipping and mipmaps.
   TextureState live(const LiveSource& source, const LiveFrame& frame, Sampler sampler);
-  /// Returns linearSpectrumOf() an audio frame.
+  /// Returns linearSpectrumOf() a frame that has samples.
   TextureState spectrum(const LiveFrame& frame);
   void forgetLive() { live_.clear(); }
 
@@ -38,7 +37,6 @@ class InputTextures {
     std::uint64_t version = 0;
   };
 
-  std::shared_ptr<const std::vector<float>> analysedSamples_;
   LiveFrame spectrum_;
   std::map<std::tuple<LiveSource, bool, bool>, Live> live_;  // The bools are isFlipped and hasMipmaps.
   std::optional<gl::Texture> keyboard_;

@@ -227,7 +227,7 @@ TextureState Renderer::textureOf(const Step& step, int index, const FrameInput& 
   if (channel.kind == ChannelKind::Keyboard) return inputTextures_.keyboard(input.keyboard);
   if (const LiveFrame* frame = findLive(input.live, channel)) {
     const std::optional<Host>& host = shader_->shader.passes[step.pass].host;
-    return isAudio(channel.kind) && host && host->readsSpectrum
+    return frame->samples && host && host->readsSpectrum
                ? inputTextures_.spectrum(*frame)
                : inputTextures_.live(sourceOf(channel), *frame, channel.sampler);
   }

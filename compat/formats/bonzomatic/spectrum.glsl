@@ -6,7 +6,8 @@ float floatAt(int x, int y) {
     return uintBitsToFloat(bytes.x | bytes.y | bytes.z | bytes.w);
 }
 
-// Other hosts have only Shadertoy's audio texture: the lower 512 bins of a windowed FFT, in decibels.
+// A port or a test signal has only Shadertoy's audio texture:
+// the lower 512 bins of a windowed FFT, in decibels.
 bool isExact() { return textureSize(iChannel0, 0).x == 1024; }
 
 float magnitude(int bin) {
@@ -28,9 +29,11 @@ vec4 previous(ivec2 at) { return texelFetch(iChannel3, at, 0); }
 vec4 previous(ivec2 at) { return vec4(0); }
 #endif
 
+out vec4 values;
+
 void main() {
     ivec2 at = ivec2(gl_FragCoord.xy);
-    gl_FragColor = vec4(0);
+    values = vec4(0);
     if (at.x > 32 || at.y >= 32) return;
     float plain = magnitude(32 * at.y + min(at.x, 31));
     float frames = 1.;
@@ -41,7 +44,7 @@ void main() {
     float loudest = max(loudestMagnitude(), silence);
     float peak = max(loudest, mix(loudest, oldPeak, .995));
     if (at.x == 32) {
-        gl_FragColor.x = peak;
+        values.x = peak;
         return;
     }
     plain /= oldPeak > 2. * silence ? oldPeak : peak;
@@ -50,5 +53,5 @@ void main() {
     vec4 old = previous(at);
     float light = mix(plain, old.w, .6);
     float integrated = old.z + light * frames;
-    gl_FragColor = vec4(plain, mix(plain, old.y, .9), integrated > 1024. ? integrated - 1024. : integrated, light);
+    values = vec4(plain, mix(plain, old.y, .9), integrated > 1024. ? integrated - 1024. : integrated, light);
 }

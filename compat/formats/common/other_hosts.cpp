@@ -46,8 +46,7 @@ constexpr auto kOtherHosts = std::to_array<OtherHost>({
      "PROCESSING_COLOR_SHADER|PROCESSING_TEXTURE_SHADER|PROCESSING_LIGHT_SHADER|vertTexCoord|texOffset&"
      "vertColor",
      "Java sketch, which sets the uniforms and textures"},
-    {"glslViewer", "GLSLVIEWER|u_scene|u_camera|u_lightMatrix|u_cubeMap|POSTPROCESSING",
-     "3D scene, camera and lights"},
+    {"glslViewer", "GLSLVIEWER|u_sceneDepth|u_camera|u_lightMatrix|u_cubeMap", "3D scene, camera and lights"},
     {"VEDA", "PASSINDEX&renderBuffer|vertexCount&vertexId|osc_&backbuffer", "passes, MIDI and OSC"},
     {"vertexshaderart.com", "vertexId&v_color&gl_PointSize", "drawing of points and lines"},
     {"glslify", "#pragma glslify", "require(). Run glslify first, and open its output"},
@@ -97,12 +96,13 @@ std::set<std::string> unfedNamesOf(const Shader& shader) {
   std::set<std::string> names;
   for (const Pass& pass : shader.passes) {
     for (const DeclaredUniform& uniform : translate(shader, pass).uniforms) {
-      if (isUnset(shader, uniform, {}))
-        names.insert(uniform.name);
+      if (isUnset(shader, uniform, {})) names.insert(uniform.name);
     }
     const std::string code = withoutComments(textOf(pass.code));
     for (const auto& [name, binding] : shader.uniforms) {
-      if (binding.semantic == UniformSemantic::ChannelSampler && pass.channels[binding.channel].kind == ChannelKind::Unbound && countWord(code, name) > 0) names.insert(name);
+      if (binding.semantic == UniformSemantic::ChannelSampler &&
+          pass.channels[binding.channel].kind == ChannelKind::Unbound && countWord(code, name) > 0)
+        names.insert(name);
     }
   }
   return names;

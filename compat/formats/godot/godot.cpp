@@ -37,11 +37,12 @@ struct GodotBlend {
   std::string_view glsl;
 };
 
-constexpr auto kGodotBlends = std::to_array<GodotBlend>({{"blend_add", ".3 + color.rgb * color.a"},
-                                                         {"blend_sub", ".3 - color.rgb * color.a"},
-                                                         {"blend_mul", ".3 * color.rgb"},
-                                                         {"blend_premul_alpha", "color.rgb + .3 * (1. - color.a)"},
-                                                         {"blend_disabled", "color.rgb"}});
+constexpr auto kGodotBlends =
+    std::to_array<GodotBlend>({{"blend_add", ".3 + color.rgb * color.a"},
+                               {"blend_sub", ".3 - color.rgb * color.a"},
+                               {"blend_mul", ".3 * color.rgb"},
+                               {"blend_premul_alpha", "color.rgb + .3 * (1. - color.a)"},
+                               {"blend_disabled", "color.rgb"}});
 
 /// Blanks what is not GLSL, and keeps every line and column.
 Code withoutGodotSyntax(Code code) {
@@ -53,7 +54,8 @@ Code withoutGodotSyntax(Code code) {
       for (const std::string_view part : {match[1], match[2], match[3]}) {
         if (part.empty()) continue;
         const auto start = piece.text.begin() + (part.data() - bare.data());
-        std::replace_if(start, start + std::ssize(part), [](char c) { return c != '\n' && c != '\r'; }, ' ');
+        std::replace_if(
+            start, start + std::ssize(part), [](char c) { return c != '\n' && c != '\r'; }, ' ');
       }
     }
   }
@@ -75,9 +77,10 @@ void applyHints(Shader& shader, std::string_view code) {
         hint.step = leadingNumber((*limits)[3]);
       }
     } else if (const std::optional<int> index = claimChannel(shader, name)) {
-      shader.passes.front().channels[*index].sampler = {
-          has("mipmap") ? Filter::Mipmap : has("filter_nearest") ? Filter::Nearest : Filter::Linear,
-          has("repeat_enable") ? Wrap::Repeat : Wrap::Clamp};
+      shader.passes.front().channels[*index].sampler = {has("mipmap")           ? Filter::Mipmap
+                                                        : has("filter_nearest") ? Filter::Nearest
+                                                                                : Filter::Linear,
+                                                        has("repeat_enable") ? Wrap::Repeat : Wrap::Clamp};
     }
   }
 }
@@ -95,15 +98,20 @@ Shader readGodot(const ProgramSource& source, const Origin& origin) {
   static const Pattern ofGodot3(R"(\bhint_(color|albedo|black|white)\b)");
   const std::string code = withoutComments(textOf(source.fragment));
   const bool isGodot3 = ofGodot3.isIn(code);
-  const auto* blend = std::ranges::find_if(kGodotBlends, [&](const GodotBlend& each) { return countWord(code, each.mode) > 0; });
+  const auto* blend = std::ranges::find_if(
+      kGodotBlends, [&](const GodotBlend& each) { return countWord(code, each.mode) > 0; });
   Code fragment = withoutGodotSyntax(source.fragment);
-  fragment.push_back({"", fmt::format(kGodotMain, blend == kGodotBlends.end() ? "mix(vec3(.3), color.rgb, color.a)" : blend->glsl)});
-  std::string prelude = fmt::format(kGodotNames, isGodot3 ? "" : "iResolution.y - ") + desktopFunctionsFor(code);
+  fragment.push_back(
+      {"", fmt::format(kGodotMain,
+                       blend == kGodotBlends.end() ? "mix(vec3(.3), color.rgb, color.a)" : blend->glsl)});
+  std::string prelude =
+      fmt::format(kGodotNames, isGodot3 ? "" : "iResolution.y - ") + desktopFunctionsFor(code);
   if (!isGodot3 && countWord(code, "dFdy") > 0) prelude += "#define dFdy(value) (-dFdy(value))\n";
   Shader shader = hostedShader({.fragment = fragment}, origin, {.prelude = prelude, .imageSampler = {}});
   if (countWord(code, "TEXTURE") + countWord(code, "TEXTURE_PIXEL_SIZE") > 0) {
     shader.uniforms["TEXTURE"] = {UniformSemantic::ChannelSampler, 0};
-    shader.uniforms["TEXTURE_PIXEL_SIZE"] = bindingOf({1 / Formula(channelWidth(0)), 1 / Formula(channelHeight(0))});
+    shader.uniforms["TEXTURE_PIXEL_SIZE"] =
+        bindingOf({1 / Formula(channelWidth(0)), 1 / Formula(channelHeight(0))});
   }
   applyHints(shader, code);
   applyDefaults(shader);
@@ -122,9 +130,10 @@ Guess detectGodot(const Clues& clues) {
 
 }  // namespace
 
-extern const Format kGodotFormat = {.name = "godot",
-                                    .traits = {.glsl = HostTraits::Glsl::EsOrDesktop, .declaresUniforms = true},
-                                    .detect = detectGodot,
-                                    .read = readGodot};
+extern const Format kGodotFormat = {
+    .name = "godot",
+    .traits = {.glsl = HostTraits::Glsl::EsOrDesktop, .declaresUniforms = true},
+    .detect = detectGodot,
+    .read = readGodot};
 
 }  // namespace mainimage

@@ -38,7 +38,7 @@ void addVertexShader(ProgramSource& source, const Origin& origin) {
   for (const char* extension : {".vs", ".vert"}) {
     const std::string name = std::filesystem::path(origin.name).replace_extension(extension).string();
     if (!source.vertex.empty() || origin.folder.empty() || name == origin.name) return;
-    const std::optional<std::filesystem::path> file = confinedPath(origin.folder, name);
+    const std::optional<std::filesystem::path> file = confinedPath(origin.folder, name, origin.root);
     if (std::error_code ignored; !file || !std::filesystem::is_regular_file(*file, ignored)) continue;
     source.vertex = {{name, readShaderCode(*file, name)}};
     source.files.push_back(*file);

@@ -124,7 +124,10 @@ Diagnostics changedSamplers(const Shader& shader, const std::string& json) {
   Diagnostics warnings;
   for (std::size_t pass = 0; pass < shader.passes.size(); ++pass) {
     for (int i = 0; i < kChannelCount; ++i) {
-      if (shader.passes[pass].channels[i].sampler == readBack.passes[pass].channels[i].sampler) continue;
+      const Channel& channel = shader.passes[pass].channels[i];
+      if (channel.kind == ChannelKind::Unbound ||
+          channel.sampler == readBack.passes[pass].channels[i].sampler)
+        continue;
       warnings.push_back({Severity::Warning, "sampler-changed",
                           fmt::format("iChannel{} will be sampled differently. Shadertoy has no Mirror, no "
                                       "mixed filters, and one wrap mode for all readers of a buffer.",

@@ -33,6 +33,8 @@ void addReservedNames(const Program& program, Hazards& hazards) {
   for (int token = 0; token < std::ssize(program.tokens); ++token) {
     const std::string& name = program.tokens[token].text;
     const Role role = program.roles[token];
+    if (role == Role::Struct && program.tokens[token].place.piece == 0)
+      seen.insert(name);  // It stands for a built-in type.
     if (role == Role::None || role == Role::Provided || program.tokens[token].place.piece == 0) continue;
     if (!seen.insert(name).second) continue;
     if (isReservedWord(name)) {

@@ -100,7 +100,8 @@ class InterfaceReader {
   void acceptDesktopLeniencies() {
     if (peek().is("precise") && peek(1).kind == glsl::TokenKind::Name) ++at_;
     std::string& text = from_[at_].text;
-    if (peek().kind == glsl::TokenKind::Number && text.ends_with('f') && text.find_first_not_of("0123456789") == text.size() - 1)
+    if (peek().kind == glsl::TokenKind::Number && text.ends_with('f') &&
+        text.find_first_not_of("0123456789") == text.size() - 1)
       text.insert(text.size() - 1, ".");
     if (!peek().is("}") || to_.empty() || !to_.back().is(":")) return;
     for (const char* added : {"break", ";"}) to_.emplace_back(Token(to_.back())).text = added;

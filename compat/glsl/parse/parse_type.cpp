@@ -66,7 +66,8 @@ Type Parser::parseType() {
   const std::optional<Type> type = typeNamed(peek());
   if (!type) {
     if (peek().kind != TokenKind::Name) failExpecting("a type");
-    static const Pattern ofDesktop(R"((double|d(vec|mat)[2-4x]+|[iu]?(sampler|image)([123]D|Cube|Buffer)\w*)\z)");
+    static const Pattern ofDesktop(
+        R"((double|d(vec|mat)[2-4x]+|[iu]?(sampler|image)([123]D|Cube|Buffer)\w*)\z)");
     const char* reason = ofDesktop.matchAt(peek().text) ? "a type that mainimage supports" : "a type";
     fail("unknown-type", fmt::format("'{}' is not {}.", peek().text, reason), at_);
   }

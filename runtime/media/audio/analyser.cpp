@@ -72,8 +72,7 @@ std::shared_ptr<const Image> Analyser::texture() {
   return texture_;
 }
 
-Image linearSpectrumOf(std::vector<float> samples) {
-  samples.resize(kFftSize);
+Image linearSpectrumOf(const std::vector<float>& samples) {
   const Bins bins = transform(samples);
   std::vector<float> values(2 * bins.size());
   for (std::size_t i = 0; i < bins.size(); ++i) values[i] = 2 * std::abs(bins[i]) / bins.size();

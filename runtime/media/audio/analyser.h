@@ -33,9 +33,8 @@ class Analyser {
   std::shared_ptr<const std::vector<float>> samples_;
 };
 
-/// Computes Bonzomatic's spectrum: the magnitudes of 1024 bins, without a window, where a full-scale sine
-/// gives
-/// 2. Row 0 holds them and row 1 their maximum, as the little-endian bytes of floats. Missing samples are 0.
-[[nodiscard]] Image linearSpectrumOf(std::vector<float> samples);
+/// Computes Bonzomatic's spectrum of LiveFrame::samples: the magnitudes of 1024 bins, without a window. Row 0
+/// holds them and row 1 their maximum, as the little-endian bytes of floats.
+[[nodiscard]] Image linearSpectrumOf(const std::vector<float>& samples);
 
 }  // namespace mainimage

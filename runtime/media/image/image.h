@@ -31,8 +31,7 @@ struct LiveFrame {
   /// pointer while the content is unchanged, so that the renderer can skip passes.
   std::shared_ptr<const Image> image;
   double seconds = 0;  // This is the position in the media, which becomes iChannelTime.
-  std::shared_ptr<const std::vector<float>>
-      samples;  // The mono audio that was analysed, or null for silence.
+  std::shared_ptr<const std::vector<float>> samples;  // The mono audio that was analysed, if there was any.
 };
 
 /// Counts the pixels of one shader's images before they are decoded, because a small file can expand to

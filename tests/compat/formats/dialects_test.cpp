@@ -256,7 +256,8 @@ TEST_P(Dialects, SamplesPlayInTheirDialects) {
                                       {"moire.wgld.frag", "wgld"},
                                       {"comets.sandbox.frag", "sandbox"},
                                       {"silk.twigl.glsl", "twigl"},
-                                      {"tiles.shader", "unity"}, {"ripples.gdshader", "godot"},
+                                      {"tiles.shader", "unity"},
+                                      {"ripples.gdshader", "godot"},
                                       {"pulse.bonzomatic.glsl", "bonzomatic"},
                                       {"orbits", "p5"},
                                       {"lantern.p5.js", "p5"}}) {

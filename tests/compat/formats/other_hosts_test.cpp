@@ -128,10 +128,17 @@ TEST_P(MixedHosts, BlocksAndRedeclarationsWork) {
 }
 
 TEST_P(MixedHosts, GodotDrawsACanvasItemOverItsClearColour) {
-  expectGreen("shader_type canvas_item;\nrender_mode unshaded;\ngroup_uniforms Look;\nuniform vec4 tint : source_color = vec4(0, 1, 0, 1);\n"
-              "instance uniform float gain : hint_range(0, 4, .5) = 2;\nuniform float rest;\nvoid vertex() {\n}\n"
-              "void fragment() { COLOR *= UV == vec2(.125, .875) && FRAGCOORD.y == 3.5 && TIME == gain + rest ? tint : vec4(1); }");
-  const Shader shader = openText("shader_type canvas_item;\nuniform float a : hint_range(-1, 3) = .5;\nvoid fragment() { COLOR = vec4(.9, .1, .5, a); }", "text").pick();
+  expectGreen(
+      "shader_type canvas_item;\nrender_mode unshaded;\ngroup_uniforms Look;\nuniform vec4 tint : "
+      "source_color = vec4(0, 1, 0, 1);\n"
+      "instance uniform float gain : hint_range(0, 4, .5) = 2;\nuniform float rest;\nvoid vertex() {\n}\n"
+      "void fragment() { COLOR *= UV == vec2(.125, .875) && FRAGCOORD.y == 3.5 && TIME == gain + rest ? tint "
+      ": vec4(1); }");
+  const Shader shader = openText(
+                            "shader_type canvas_item;\nuniform float a : hint_range(-1, 3) = .5;\nvoid "
+                            "fragment() { COLOR = vec4(.9, .1, .5, a); }",
+                            "text")
+                            .pick();
   EXPECT_EQ(colorOf(shader), (Rgba{153, 51, 102, 255}));
   EXPECT_EQ(shader.uniforms.at("a").hint.lowest, -1);
 }
