@@ -111,6 +111,16 @@ std::string commentsOf(const std::string& text, const std::string& code) {
   return prose;
 }
 
+/// Shortens each stretch of code in the result of commentsOf() to one `_`. It loses no match.
+std::string withCodeCollapsed(std::string_view prose) {
+  std::string collapsed;
+  for (std::size_t at = 0; at < prose.size(); ++at) {
+    collapsed += prose[at];
+    if (prose[at] == '_') at = prose.rfind('_', prose.find_first_not_of("_ \t\r\n", at));
+  }
+  return collapsed;
+}
+
 std::string_view lineAround(std::string_view text, std::size_t offset) {
   const std::size_t first = offset - std::min(offset, kMaxContextLength);
   const std::string_view near = text.substr(first, offset - first + kMaxContextLength);
@@ -124,7 +134,9 @@ std::vector<Mention> findMentions(std::string_view prose) {
       R"((?i)commercial\W+(?:or|and)\W+non|non\W*commercial\W+(?:or|and)\W+comm)");
   static const std::vector<Wording> wordings = listWordings();
   std::vector<Mention> mentions;
+  const std::string collapsed = withCodeCollapsed(prose);
   const auto collect = [&](const Wording& wording, bool isTag) {
+    if (!wording.pattern.isIn(collapsed)) return;  // Most text is code, and most wordings do not occur.
     std::optional<Match> match = wording.pattern.find(prose);
     for (std::size_t count = 0; match && count < kMaxMentionsOfAWording; ++count) {
       const std::string_view line = lineAround(prose, match->end - 1);
