@@ -84,6 +84,8 @@ void InputSearch::change(Setting& setting, Input input) {
         const std::vector<double>& tested = space_.dateParts[i];
         parts[i] = tested.empty() || chance(.3) ? random[i] : oneOf(tested);
         if (chance(.3)) ++parts[i];
+        // A time of day may be tested as an hour and a minute.
+        if (i == 3 && !tested.empty() && chance(.5)) parts[i] += oneOf(tested);
       }
       setting.date = dateFromParts(parts) - elapsed;
       break;

@@ -168,6 +168,8 @@ std::vector<Trial> dateTrials(const InputSpace& space) {
         dateFromParts(parts) - LocalDate::duration(std::floor(space.job.input.startSeconds));
   };
   for (int i = 0; i < 6; ++i) add(partsAt(i));
+  add({2024, 1, 29, 86'399});
+  add({2031, 11, 31, 0});
   for (const double month : space.dateParts[1]) {
     for (const double day : space.dateParts[2]) {
       if (settings.size() < kMaxCombinations) add({2024, month, day, 40'000});
@@ -262,6 +264,11 @@ std::vector<Trial> mouseThresholdTrials(const InputSpace& space) {
   fit(size.width, across);
   fit(size.height, up);
   addGrid(space.pointerPixels, {1.0 * size.width, 1.0 * size.height});
+  // A threshold may be the length of a drag.
+  Setting drag = usualSetting(space);
+  drag.press = {.01, .01};
+  drag.dragTo = {.99, .99};
+  trials.back().settings.insert(trials.back().settings.begin(), drag);
   trials.back().size = size;
   trials.back().keepsSize = true;
   return trials;
@@ -304,7 +311,7 @@ LocalDate dateFromParts(std::array<double, 4> parts) {
 
 std::vector<Size> shapesOf(const InputSpace& space) {
   if (!space.variesSize) return {};
-  return {{120, 200}, {152, 152}, {208, 112}, {304, 80}, {176, 136}, {80, 288}};
+  return {{120, 200}, {152, 152}, {208, 112}, {304, 80}, {176, 136}, {80, 288}, {400, 56}};
 }
 
 std::vector<Sweep> sweepsOf(const InputSpace& space) {
