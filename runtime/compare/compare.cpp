@@ -86,6 +86,11 @@ void addDoubt(Comparison& comparison, const Cause& cause) {
   comparison.causes.push_back(cause);
 }
 
+void withdrawDoubt(Comparison& comparison, std::string_view id) {
+  const bool hadIt = std::erase_if(comparison.causes, [&](const Cause& cause) { return cause.id == id; }) > 0;
+  if (hadIt && comparison.causes.empty()) comparison.verdict = Verdict::Match;
+}
+
 /// Compares two shaders that have compiled, first in a short script and then wherever the exploration leads.
 class ShaderComparer {
  public:
@@ -118,6 +123,9 @@ class ShaderComparer {
     } else if (original_.compiled->soundPass()) {
       addDoubt(comparison, {"no-sound", "The original has a Sound pass, and the port has none.",
                             "Port the Sound pass too, or compare only the images with --without-sound."});
+    } else if (port_.compiled->soundPass()) {
+      addDoubt(comparison, {"no-sound", "The port has a Sound pass, and the original has none.",
+                            "Compare only the images with --without-sound."});
     }
     comparison.evidence = evidence_;
     return comparison;
@@ -191,14 +199,12 @@ class ShaderComparer {
     }
     if (explored.faintFinding && comparison.verdict != Verdict::Differs) {
       Comparison found = judge(explored.faintFinding->scenario, std::move(explored.faintFinding->observed));
-      if (found.verdict == Verdict::Differs) comparison = std::move(found);
+      // In so few pixels a hypothesis may fit by chance, so only an edit to the code counts.
+      if (found.verdict == Verdict::Differs && !found.causes.empty() && !found.causes.front().edits.empty())
+        comparison = std::move(found);
     }
     // A shader that is all about its sound may draw nothing.
-    if ((explored.hasSeenContent || hasSoundOnBothSides()) &&
-        std::erase_if(comparison.causes, [](const Cause& cause) { return cause.id == "blank-original"; }) >
-            0 &&
-        comparison.causes.empty())
-      comparison.verdict = Verdict::Match;
+    if (explored.hasSeenContent || hasSoundOnBothSides()) withdrawDoubt(comparison, "blank-original");
     if (comparison.verdict != Verdict::Differs && hasSoundOnBothSides()) {
       if (const auto found =
               exploreSound(space, {original_, ofOriginal}, {port_, ofPort}, options_.effort, evidence_))
@@ -216,7 +222,7 @@ class ShaderComparer {
       addDoubt(comparison, {"script-failed",
                             fmt::format("A script fails with some inputs, at {} line {}: {}",
                                         error->location.file, error->location.line, error->message),
-                            "Fix the script, or compare only the short script of inputs with --effort 0."});
+                            "Fix the script, or try only a few inputs with --effort 0."});
     }
     evidence_.isExplored = true;
     evidence_.hasCoverage = ofOriginal.isMeasured() && ofPort.isMeasured();
@@ -286,8 +292,8 @@ const char* nameOf(Verdict verdict) {
 
 Comparison compareShaders(const gl::Device& device, Shader original, Shader port, Options options) {
   Diagnostics notes = options.media.listMissing(original);
-  if (const std::vector<std::string> words = inheritChannels(original, port, options.media); !words.empty()) {
-    options.portWords.insert(options.portWords.end(), words.begin(), words.end());
+  if (inheritChannels(original, port)) {
+    std::ranges::copy(options.wordsToLendChannels, std::back_inserter(options.portWords));
     notes.push_back(
         {Severity::Note, "lent-channels",
          "The port binds no channels, so it was given the original's, with the same sampler settings."});

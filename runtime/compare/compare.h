@@ -32,6 +32,7 @@ struct Options {
   /// These words load each side in `render`. Without them, a difference comes with no commands.
   std::vector<std::string> originalWords;
   std::vector<std::string> portWords;
+  std::vector<std::string> wordsToLendChannels;  // They follow `portWords` if the port inherits channels.
 };
 
 /// Both functions need a current GL context. They throw ShaderError if the original does not compile, and

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "compat/model/script.h"
+
 namespace mainimage::compare {
 namespace {
 
@@ -48,7 +50,8 @@ bool isIdentical(const CompiledShader& original, const Shader& port, const DiskC
     return std::tuple(each.traits.hasWebGlGuarantees, each.traits.showsAlpha, each.passes.size(),
                       each.fixedSize);
   };
-  if (hostOf(shader) != hostOf(port) || shader.script || port.script) return false;
+  const auto scriptOf = [](const Shader& each) { return each.script ? each.script->identity : ""; };
+  if (hostOf(shader) != hostOf(port) || scriptOf(shader) != scriptOf(port)) return false;
   for (std::size_t index = 0; index < port.passes.size(); ++index) {
     const Pass& expected = shader.passes[index];
     const Pass& actual = port.passes[index];

@@ -1,7 +1,5 @@
 #include "runtime/compare/port_host.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "compat/base/text.h"
@@ -58,13 +56,6 @@ bool isAffected(const Shader& port, const glsl::Guarantees& without) {
   });
 }
 
-std::string optionValueOf(const Shader& shader, const Channel& channel, const MediaLibrary& library) {
-  if (channel.kind == ChannelKind::Keyboard) return "keyboard";
-  if (!needsFile(channel.kind)) return isAudio(channel.kind) ? "mic" : "webcam";
-  const std::vector<std::filesystem::path> files = library.find(shader, channel);
-  return files.empty() ? channel.media.path : files.front().string();
-}
-
 }  // namespace
 
 glsl::Guarantees guaranteesOfHost(const Shader& shader) {
@@ -88,23 +79,19 @@ std::vector<Cause> findHostErrors(const Shader& port) {
   return {};
 }
 
-std::vector<std::string> inheritChannels(const Shader& original, Shader& port, const MediaLibrary& library) {
+bool inheritChannels(const Shader& original, Shader& port) {
   const auto isBound = [](const Channel& channel) { return channel.kind != ChannelKind::Unbound; };
   const bool declaresChannels = port.traits.listsChannels || !port.info.id.empty() || port.passes.size() > 1;
-  if (declaresChannels || std::ranges::any_of(port.passes.front().channels, isBound)) return {};
+  if (declaresChannels || std::ranges::any_of(port.passes.front().channels, isBound)) return false;
   const Pass& source = imagePassOf(original);
   Pass& target = port.passes.front();
-  std::vector<std::string> options;
   for (int i = 0; i < kChannelCount; ++i) {
-    if (!isBound(source.channels[i]) || targetOf(source.channels[i])) continue;
-    target.channels[i] = source.channels[i];
-    options.insert(options.end(),
-                   {fmt::format("--channel{}", i), optionValueOf(original, source.channels[i], library)});
+    if (isBound(source.channels[i]) && !targetOf(source.channels[i])) target.channels[i] = source.channels[i];
   }
   port.folder = original.folder;
   port.root = original.root;
   port.embedded = original.embedded;
-  return options;
+  return std::ranges::any_of(target.channels, isBound);
 }
 
 Cause compileErrorCause(const Diagnostic& error) {

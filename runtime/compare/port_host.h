@@ -17,8 +17,8 @@ namespace mainimage::compare {
 [[nodiscard]] std::vector<Cause> findHostErrors(const Shader& port);
 
 /// A single file of code cannot say what its samplers read, so it inherits the original's media and keyboard
-/// channels. Returns the options that bind those in `render`.
-std::vector<std::string> inheritChannels(const Shader& original, Shader& port, const MediaLibrary& library);
+/// channels. Returns whether it inherited any.
+bool inheritChannels(const Shader& original, Shader& port);
 
 [[nodiscard]] Cause compileErrorCause(const Diagnostic& error);
 

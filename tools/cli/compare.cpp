@@ -63,6 +63,9 @@ compare::Options optionsOf(const CompareArguments& arguments, const CLI::App& co
   options.needsImages = !arguments.reportFile.empty();
   options.originalWords = wordsToLoad(arguments.original, command, {"--dialect", "--uniforms"});
   options.portWords = wordsToLoad(arguments.port, command, {"--pick"});
+  options.wordsToLendChannels = {"--channels-from", arguments.original};
+  if (const auto pick = arguments.loading.pick())
+    options.wordsToLendChannels.insert(options.wordsToLendChannels.end(), {"--pick", std::to_string(*pick)});
   // A screenshot or video was made with the real media files, so stand-ins would not match it. Two shaders
   // can use stand-ins, because both read the same ones.
   if (capture == Kind::None) options.media = options.media.withStandIns();

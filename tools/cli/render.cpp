@@ -4,6 +4,7 @@
 #include "compat/os/files.h"
 #include "compat/os/interruption.h"
 #include "player/export/selection_transfer.h"
+#include "runtime/compare/port_host.h"
 #include "runtime/export/batch_names.h"
 #include "runtime/export/equirect.h"
 #include "runtime/export/export_frames.h"
@@ -279,6 +280,13 @@ int renderAll(RenderOptions options, ProgressBar& progress) {
   return worst;
 }
 
+Shader loadWithChannels(const RenderOptions& options) {
+  if (options.channelSource.empty()) return options.loading.load(options.source);
+  Shader shader = options.loading.forPort().load(options.source);
+  compare::inheritChannels(options.loading.forOriginal().load(options.channelSource), shader);
+  return shader;
+}
+
 int render(const RenderOptions& options) {
   ProgressBar progress(options.isForPlayer);
   if (options.rendersAll) return renderAll(options, progress);
@@ -288,7 +296,7 @@ int render(const RenderOptions& options) {
   const std::string selection = options.isForPlayer ? readStandardInput() : "";
   Render(options,
          selection.empty()
-             ? loading.load(options.source)
+             ? loadWithChannels(options)
              : loadDescribedSelection(selection, std::bind_front(&SourceOptions::openAddress, loading)),
          progress)
       .run(context);

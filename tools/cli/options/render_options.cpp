@@ -66,6 +66,12 @@ void RenderOptions::addTo(CLI::App& command) {
       .add_flag("--test-signals", usesTestSignals,
                 "Feed audio and video channels with the patterns that compare uses")
       ->group("Sound and video");
+  command
+      .add_option(
+          "--channels-from", channelSource,
+          "Give code without channels those of another shader, as compare does; --pick is for that one")
+      ->type_name("SOURCE")
+      ->group("Source");
   driver.addTo(command);
   command.add_flag(kForPlayerOption, isForPlayer)->group("");
 }

@@ -24,6 +24,7 @@ struct RenderOptions {
   bool rendersAll = false;
   bool usesStandIns = false;
   bool usesTestSignals = false;
+  std::string channelSource;
   bool isMuted = false;
   bool isForPlayer = false;
 };

@@ -79,6 +79,11 @@ INSTANTIATE_TEST_SUITE_P(
         HiddenMistake{"TwoLevelsInOnePixel", "if (ivec2(p) == ivec2(9)) o.r += 2.2 / 255.;"}),
     [](const auto& each) { return each.param.name; });
 
+TEST(CompareCommands, LendThePortTheOriginalsChannels) {
+  expectDiffers(gradientWith("if (!held(70)) o.r = 0.;", "#iChannel0 \"Keyboard\""),
+                gradientWith("if (!held(71)) o.r = 0.;"));
+}
+
 TEST(CompareUniforms, ArePairedDespiteAPrefixAndVariedUnlessSet) {
   const std::string original = gradientWith("o.r *= gain;", "#iUniform float gain = .5 in {0., 1.}");
   EXPECT_EQ(compareTexts(original, gradientWith("o.r *= u_gain;", "#iUniform float u_gain = .5")).status, 0);
