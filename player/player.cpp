@@ -34,11 +34,10 @@ Player::Player(Window& window, PlayerOptions options, PlayerHost host)
       gallery_(host_.gallery, {.play = std::bind_front(&Player::playFromGallery, this),
                                .open = std::bind_front(&Player::drop, this),
                                .savePlaylist = std::bind_front(&Player::savePlaylist, this)}),
-      pasted_(options_.first.pasted),
-      loader_(window, options_.compiling, options_.live.choices) {
+      loader_(window, options_.compiling, options_.live.choices),
+      editor_(window, loader_, state_.layout, editorHost()) {
   renderScale_ = options_.renderScale.value_or(state_.scalesAutomatically ? kAutomaticScale : 1);
   offerCollection(options_.first);
-  options_.first.savesAsCopy |= belongsToProgram(options_.first.path);
   hasLoadedBefore_ = gallery_.isOpen();  // No failure ends a player that started with the gallery.
   selectFirstShader();
 }
@@ -51,13 +50,18 @@ bool Player::run() {
     loader_.setInspecting(overlay_.isInspecting());
     if (const std::optional<ShaderLoader::Result> result = loader_.poll()) receive(*result);
     if (gallery_.poll()) overlay_.redraw();
+    showErrorsOf([this] {
+      if (editor_.update(session_ ? &*session_ : nullptr)) overlay_.redraw();
+    });
     if (!isInFrame() || urgentPresents_ == 0) advance();
+    showErrorsOf([this] { advancePreviews(); });
     showErrorsOf([this] { updateOutputs(); });
     updateActivity();
     showWarnings();
     present();
     waitForEvents();
   }
+  editor_.workspace().close();
   stopRecording();
   rememberWindow();
   window_.hide();  // The destructors may still have to wait for the compiler and the encoder.
@@ -81,6 +85,7 @@ void Player::waitForEvents() {
   if (videoRecorder_ || (recorder_ && !session_->clock().isPaused()))
     timeout = std::min(timeout, kRecordingPeriod);
   if (loader_.isBusy() && activity_.empty()) timeout = std::min(timeout, kLoadingIndicatorDelay);
+  timeout = std::min(timeout, editor_.timeout().value_or(timeout));
   SDL_Event event;
   if (timeout.count() > 0 && SDL_WaitEventTimeout(&event, static_cast<int>(timeout.count())) != 0)
     handle(event);
@@ -93,6 +98,12 @@ void Player::handle(const SDL_Event& event) {
     urgentPresents_ = kPresentsPerResponse;
   if ((gallery_.isOpen() || showsExportDialog_) && (event.type == SDL_KEYDOWN || event.type == SDL_TEXTINPUT))
     return handleKeyInDialog(event);
+  bool isForEditor = true;
+  showErrorsOf([&] { isForEditor = editor_.handle(event); });
+  if (isForEditor) {
+    urgentPresents_ = 1;
+    return overlay_.redraw();
+  }
   if (overlay_.handle(event)) return;
   if (event.type == SDL_MOUSEBUTTONDOWN && std::exchange(options_.showsWelcome, false)) overlay_.invalidate();
   const auto pixelAt = [&](const auto& mouse) {
@@ -266,6 +277,11 @@ void Player::advance() {
   recordFrame();
 }
 
+void Player::advancePreviews() {
+  if (!session_ || gallery_.isOpen() || (urgentPresents_ > 0 && editor_.isInFrame())) return;
+  if (editor_.advance(*session_, std::chrono::steady_clock::now() + kDrawingTime)) overlay_.redraw();
+}
+
 void Player::present() {
   const bool isUrgent = urgentPresents_ > 0;
   if (isUrgent) --urgentPresents_;
@@ -315,7 +331,10 @@ PlayerStatus Player::status() {
   if (!live_.hasSound()) status.unavailable.insert(Mute);
   if (live_.isMuted()) status.active.insert(Mute);
   if (status.count < 2) status.unavailable.insert({Previous, Next});
-  if (pasted_.empty()) status.unavailable.insert(Save);
+  if (state_.layout.showsEditor) {
+    status.drawEditor = std::bind_front(&Editor::draw, &editor_);
+    status.active.insert(Edit);
+  }
   if (!session_) status.unavailable.insert({Inspect, Screenshot, Export, Record, RecordInput, Description});
   if (videoRecorder_) status.active.insert(Record);
   if (recorder_) status.active.insert(RecordInput);

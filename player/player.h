@@ -5,6 +5,7 @@
 
 #include "player/auto_scale.h"
 #include "player/devices/window.h"
+#include "player/editor/editor.h"
 #include "player/export/export_process.h"
 #include "player/export/export_settings.h"
 #include "player/export/video_recorder.h"
@@ -17,11 +18,13 @@
 
 namespace mainimage {
 
-/// Callbacks into the command line, which has the import options. The first two run on the loader's thread.
+/// Callbacks into the command line, which has the import options. The first three run on the loader's thread.
 struct PlayerHost {
   std::function<Collection(const std::string& path)> openDropped;
   std::function<Collection(const std::string& text)> openPasted;
-  /// Returns what Ctrl+S saves: the pasted text itself, or the shader whose id or URL it is.
+  /// Opens a file with the options that apply to `original`.
+  std::function<Collection(const ShaderAddress& original, const std::string& path)> openAs;
+  /// Returns the pasted text itself, or the JSON of the shader whose id or URL it is.
   std::function<std::string(const std::string& text)> contentsOfPasted;
   std::function<void(const Diagnostic& diagnostic)> report;
   /// Its `optionsFor` also serves the `render` process of an export.
@@ -65,6 +68,7 @@ class Player {
   void quit(bool isForced = false);
 
   void advance();
+  void advancePreviews();
   void updateActivity();
   [[nodiscard]] bool isInFrame() const { return session_ && session_->drawingSince() && !gallery_.isOpen(); }
   void present();
@@ -75,6 +79,7 @@ class Player {
   // These are in player_sources.cpp.
   /// Everything that replaces the shader or quits goes through this, so that no edit is lost.
   void leaveShader(const std::function<void()>& proceed);
+  [[nodiscard]] EditorHost editorHost();
   void performOnEditor(PlayerCommand command);
   /// While a folder is shown in the gallery, this waits, since the user may never want its first shader.
   void selectFirstShader();
@@ -84,12 +89,13 @@ class Player {
   void open(const std::filesystem::path& path);
   void paste(const std::string& text);
   void drop(const std::filesystem::path& path);
-  void savePasted();
   void receive(const ShaderLoader::Result& result);
   /// Shows a folder in the gallery, and offers that for a page or a collection.
   void offerCollection(const Selection& selection);
 
   // These are in player_messages.cpp.
+  /// These errors are in the code that the editor shows, if it is open.
+  void showCodeErrors(const Diagnostics& errors, bool printsThem = true);
   void showLoopOverrun();
   void showWarnings();
   /// Where a message advises an option, this removes the advice and returns buttons that follow it.
@@ -149,7 +155,6 @@ class Player {
   bool hasWarnedOfExport_ = false;
   std::string shownTasks_;
 
-  std::string pasted_;  // Pasted text is kept until it is saved, even if it does not compile.
   std::string droppedText_;
   Diagnostics warnings_;
   Diagnostics shownWarnings_;
@@ -162,6 +167,7 @@ class Player {
   bool hasLoadedBefore_ = false;
   bool isClosing_ = false;
   ShaderLoader loader_;
+  Editor editor_;
 };
 
 }  // namespace mainimage

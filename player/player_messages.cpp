@@ -44,10 +44,17 @@ std::string withoutOptions(const std::string& message) {
 
 }  // namespace
 
+void Player::showCodeErrors(const Diagnostics& errors, bool printsThem) {
+  editor_.workspace().setErrors(errors);
+  if (!state_.layout.showsEditor) return showErrors(errors);
+  overlay_.setErrors({});
+  if (printsThem) std::ranges::for_each(errors, host_.report);
+}
+
 void Player::showLoopOverrun() {
   const std::optional<LoopOverrun> overrun = session_->renderer().takeLoopOverrun();
   if (!overrun) return;
-  if (overrun->diagnostic.severity == Severity::Error) return showErrors({overrun->diagnostic});
+  if (overrun->diagnostic.severity == Severity::Error) return showCodeErrors({overrun->diagnostic});
   if (std::ranges::count(warnings_, overrun->diagnostic.id, &Diagnostic::id) == 0)
     host_.report(warnings_.emplace_back(overrun->diagnostic));
 }
@@ -56,6 +63,13 @@ void Player::showWarnings() {
   std::ranges::for_each(live_.takeNewProblems(), host_.report);
   Diagnostics shown = warnings_;
   shown.insert(shown.end(), live_.problems().begin(), live_.problems().end());
+  if (editor_.showsDocument()) {
+    // The editor shows those with a line there, including the repairs, which change what the code means.
+    const auto inCode = std::stable_partition(shown.begin(), shown.end(),
+                                              [](const Diagnostic& each) { return each.location.line == 0; });
+    editor_.workspace().setWarnings({inCode, shown.end()});
+    shown.erase(inCode, shown.end());
+  }
   if (shown == std::exchange(shownWarnings_, shown)) return;
   shown = abridged(std::move(shown));
   std::vector<MessageButton> buttons = replaceAdviceIn(shown);

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "compat/base/text.h"
 #include "compat/list_shaders.h"
 #include "compat/media/media_format.h"
 #include "compat/os/files.h"
@@ -37,12 +36,28 @@ bool isRecoverable(const LoadResult& load) {
 }  // namespace
 
 void Player::leaveShader(const std::function<void()>& proceed) {
-  proceed();
+  if (editor_.workspace().prepareToLeave()) proceed();
+}
+
+EditorHost Player::editorHost() {
+  return {.openAs = host_.openAs,
+          .contentsOfPasted = host_.contentsOfPasted,
+          .isSupplied = belongsToProgram,
+          .announce = std::bind_front(&Overlay::announce, &overlay_),
+          .announceSaved =
+              [this](const std::filesystem::path& file, std::size_t number) {
+                announceSaved("Saved " + file.lexically_normal().string(), file);
+                addRecentShader({.path = weakly_canonical(file).string(), .number = number});
+              },
+          .report = host_.report,
+          .saveFolder = options_.saveFolder};
 }
 
 void Player::performOnEditor(PlayerCommand command) {
-  if (command == PlayerCommand::New) galleryOrder_.clear();
-  if (command == PlayerCommand::Save) savePasted();
+  editor_.perform(command);
+  // The errors move between the editor and the overlay.
+  if (command != PlayerCommand::Save)
+    overlay_.setErrors(state_.layout.showsEditor ? Diagnostics() : editor_.workspace().errors());
 }
 
 void Player::selectFirstShader() {
@@ -69,8 +84,7 @@ void Player::playFromGallery(std::vector<ShaderAddress> shown, std::size_t index
                                                  : std::bind_front(host_.openDropped, address.path),
                     .number = address.pick(),
                     .path = address.path,
-                    .pasted = address.text,
-                    .savesAsCopy = belongsToProgram(address.path)});
+                    .pasted = address.text});
     galleryOrder_ = order;
     galleryIndex_ = index;
   });
@@ -90,9 +104,7 @@ void Player::open(const std::filesystem::path& path) {
   if (isForGallery) return;
   leaveShader([this, path] {
     galleryOrder_.clear();
-    loader_.select({.open = std::bind_front(host_.openDropped, path.string()),
-                    .path = path,
-                    .savesAsCopy = belongsToProgram(path)});
+    loader_.select({.open = std::bind_front(host_.openDropped, path.string()), .path = path});
   });
 }
 
@@ -101,12 +113,12 @@ void Player::paste(const std::string& text) {
   leaveShader([this, text] {
     galleryOrder_.clear();
     loader_.select({.open = std::bind_front(host_.openPasted, text), .pasted = text});
-    pasted_ = text;
   });
 }
 
 void Player::drop(const std::filesystem::path& path) {
   if (detectMediaFormatOfFile(path) == MediaFormat::Unknown) return open(path);
+  if (!overlay_.inspectedChannel() && editor_.bindDropped(path)) return;
   const std::optional<ChannelSlot> chosen = overlay_.inspectedChannel();
   const ChannelSlot slot = chosen     ? *chosen
                            : session_ ? slotForDrop(session_->shader(), loader_.selection().dropped)
@@ -116,29 +128,19 @@ void Player::drop(const std::filesystem::path& path) {
                                 nameOfTarget(slot.target)));
 }
 
-void Player::savePasted() {
-  if (pasted_.empty()) return overlay_.announce("There is no pasted shader to save.");
-  const std::string contents = host_.contentsOfPasted(pasted_);
-  const bool isJson = trim(contents).starts_with('{') || trim(contents).starts_with('[');
-  const bool isShowing = loader_.selection().pasted == pasted_;
-  const std::filesystem::path path = freePath(
-      options_.saveFolder, isJson && isShowing && session_ ? session_->shader().shader.info.title : "pasted",
-      isJson ? ".json" : ".glsl");
-  writeFile(path, contents);
-  pasted_.clear();
-  announceSaved(fmt::format("Saved {}. It reloads whenever you edit it.", path.string()), path);
-  Selection saved{.open = std::bind_front(host_.openDropped, path.string()), .path = path};
-  isShowing ? loader_.reselect(std::move(saved)) : loader_.select(std::move(saved));
-}
-
 void Player::receive(const ShaderLoader::Result& result) {
   const LoadResult& load = result.load;
   const bool isFirst = !std::exchange(hasLoadedBefore_, true);
   if (!isFirst) options_.showsWelcome &= result.change != ShaderLoader::Change::Switched;
   if (result.change == ShaderLoader::Change::Switched) offerCollection(load.selection);
+  if (result.change == ShaderLoader::Change::Switched && load.selection.edits) galleryOrder_.clear();
+  editor_.workspace().receive(result);
   if (!load.shader) {
     if (isFirst && !isRecoverable(load)) std::rethrow_exception(load.failure);
-    return showErrors(diagnosticsOf(load.failure));
+    const Diagnostics errors = diagnosticsOf(load.failure);
+    // The terminal does not get the errors of half-typed code.
+    return result.serial == loader_.serial() ? showCodeErrors(errors, !load.selection.edits)
+                                             : showErrors(errors);
   }
   overlay_.invalidate();
   if (result.change == ShaderLoader::Change::Rebuilt) return session_->rebuild(load.shader);
@@ -176,7 +178,8 @@ void Player::receive(const ShaderLoader::Result& result) {
                                     "Reload with {}, or raise the fs.inotify limits with sysctl.",
                                     keysOf(PlayerCommand::Reload, true))});
   }
-  if (warnings != std::exchange(warnings_, warnings)) std::ranges::for_each(warnings, host_.report);
+  if (warnings != std::exchange(warnings_, warnings) && !load.selection.edits)
+    std::ranges::for_each(warnings, host_.report);
   overlay_.setErrors({});
 }
 

@@ -139,7 +139,8 @@ bool exceededLimit(const ImportResult& result) {
   return !result.errors.empty() && (result.errors[0].id == "too-large" || result.errors[0].id == "too-deep");
 }
 
-ImportResult importWithRepairs(ProgramSource source, const Origin& origin, std::vector<Repair> earlier) {
+ImportResult importWithRepairs(ProgramSource source, const Origin& origin, std::vector<Repair> earlier,
+                               ProgramSource* repaired) {
   const Restoration script = restoreScriptAsterisks(source.sketch);
   source.sketch = script.code;
   ImportResult result = importProgram(source, origin);
@@ -169,6 +170,7 @@ ImportResult importWithRepairs(ProgramSource source, const Origin& origin, std::
     result.errors = result.shader.faults = restoration.ambiguities;
     break;
   }
+  if (repaired != nullptr) *repaired = source;
   source.fragment.insert(source.fragment.begin(), source.vertex.begin(), source.vertex.end());
   append(result.shader.notes, describeRepairs(script.repairs, script.code));
   append(result.shader.notes, describeRepairs(earlier, source.fragment));

@@ -1,32 +1,24 @@
 #include "player/session/background_loader.h"
 
+#include <utility>
+
 namespace mainimage {
 
 void BackgroundLoader::start(const SharedContext& context, Job job) {
-  next_ = std::packaged_task<LoadResult()>([&context, job = std::move(job)] {
+  next_ = [&context, job = std::move(job)] {
     context.enter();
     LoadResult result = job();
     context.leave();
     return result;
-  });
-  if (!isBusy()) startNext();
+  };
+  if (!isBusy()) task_.start(std::exchange(next_, nullptr));
 }
 
 std::optional<LoadResult> BackgroundLoader::poll() {
-  if (!isBusy() || result_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-    return std::nullopt;
-  thread_.join();
-  if (!next_.valid()) return result_.get();
-  startNext();
+  std::optional<LoadResult> result = task_.poll();
+  if (!result || !next_) return result;
+  task_.start(std::exchange(next_, nullptr));
   return std::nullopt;
-}
-
-void BackgroundLoader::startNext() {
-  result_ = next_.get_future();
-  thread_ = std::jthread([task = std::move(next_)]() mutable {
-    task();
-    wakeEventLoop();
-  });
 }
 
 }  // namespace mainimage

@@ -2,11 +2,10 @@
 
 #include <chrono>
 #include <functional>
-#include <future>
 #include <optional>
-#include <thread>
 
 #include "player/devices/window.h"
+#include "player/session/background_task.h"
 #include "player/session/selection.h"
 
 namespace mainimage {
@@ -24,17 +23,12 @@ class BackgroundLoader {
   /// Returns the latest job's result, once, without waiting for it.
   [[nodiscard]] std::optional<LoadResult> poll();
 
-  [[nodiscard]] bool isBusy() const { return result_.valid(); }
-  void waitFor(std::chrono::nanoseconds timeout) const {
-    if (isBusy()) result_.wait_for(timeout);
-  }
+  [[nodiscard]] bool isBusy() const { return task_.isBusy(); }
+  void waitFor(std::chrono::nanoseconds timeout) const { task_.waitFor(timeout); }
 
  private:
-  void startNext();
-
-  std::packaged_task<LoadResult()> next_;
-  std::future<LoadResult> result_;
-  std::jthread thread_;
+  Job next_;
+  BackgroundTask<LoadResult> task_;
 };
 
 }  // namespace mainimage

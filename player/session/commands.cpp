@@ -33,7 +33,7 @@ constexpr auto kEntries = std::to_array<CommandEntry>({
     {Gallery,      "Open",       "Open / close the gallery",             0,                 KMOD_CTRL, SDLK_o},
     {Edit,         "Edit",       "Show / hide the editor",               0,                 KMOD_CTRL, SDLK_e},
     {New,          "New",        "Start a new shader",                   0,                 KMOD_CTRL, SDLK_n},
-    {Save,         "Save",       "Save the pasted shader",               0,                 KMOD_CTRL, SDLK_s},
+    {Save,         "Save",       "Save the shader",                      0,                 KMOD_CTRL, SDLK_s},
     {Reload,       "Reload",     "Reload the shader",                    SDLK_F5,           KMOD_CTRL, SDLK_r},
     {Screenshot,   "Screenshot", "Save a screenshot as a PNG",           SDLK_s,            KMOD_ALT,  SDLK_s, false,
                    {Owner, "screenshot", "[FILE]", "Save a screenshot as a PNG"}},

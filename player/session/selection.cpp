@@ -77,6 +77,21 @@ ShaderAddress addressOf(const Selection& selection) {
   return {.path = absolute(file).lexically_normal().string(), .number = isInFolder ? 0 : number};
 }
 
+std::string nameOfChannel(const Channel& channel) {
+  switch (channel.kind) {
+    case ChannelKind::Unbound: return "no input";
+    case ChannelKind::Buffer:
+    case ChannelKind::CubeBuffer: return nameOfTarget(*targetOf(channel));
+    case ChannelKind::Keyboard: return "keyboard";
+    case ChannelKind::Microphone: return "microphone";
+    case ChannelKind::Webcam: return "webcam";
+    default: break;
+  }
+  const StockAsset* stock = findStockByPath(channel.media.path);
+  return stock != nullptr ? std::string(stock->name)
+                          : std::filesystem::path(channel.media.path).filename().string();
+}
+
 ChannelSlot slotForDrop(const CompiledShader& shader, const std::map<ChannelSlot, std::string>& dropped) {
   enum Priority { Missing, HasFile, AlreadyDropped };
   std::vector<std::tuple<Priority, bool, ChannelSlot>> candidates;

@@ -30,6 +30,9 @@ struct ChannelSlot {
 
 void bindDropped(Shader& shader, const std::map<ChannelSlot, std::string>& dropped);
 
+/// Returns a name such as "Buffer A", "keyboard", "Wood" or that of a file.
+[[nodiscard]] std::string nameOfChannel(const Channel& channel);
+
 /// Chooses the channel for a dropped media file: the first sampled channel that has no input, or else one
 /// bound to a file. Channels in `dropped` are tried last. Throws InputError if there is none.
 [[nodiscard]] ChannelSlot slotForDrop(const CompiledShader& shader,
@@ -43,9 +46,8 @@ struct Selection {
   std::filesystem::path path;                    // Empty unless the source is a file or a folder.
   std::string pasted;                            // The text of any other source, such as the clipboard.
   std::map<ChannelSlot, std::string> dropped;    // Media files that the user has dropped.
-  OpenFile openFile;                          // If set, this opens any file with the same options as `open`.
-  std::shared_ptr<const EditedSource> edits;  // If set, this is loaded through `openFile` instead.
-  bool savesAsCopy = false;                   // The editor must not change the source, as for a sample.
+  OpenFile openFile;                             // This opens any file with the same options as `open`.
+  std::shared_ptr<const EditedSource> edits;     // If set, this is loaded through `openFile` instead.
   /// This receives the shader's files before compiling starts, because the driver may crash on the code.
   std::function<void(const std::vector<std::filesystem::path>&)> onImported;
 

@@ -33,7 +33,7 @@ void ShaderLoader::reselect(Selection selection) {
 void ShaderLoader::edit(std::shared_ptr<const EditedSource> edits, const OpenFile& openFile) {
   Request edited = wanted_;
   edited.selection.edits = std::move(edits);
-  if (!edited.selection.openFile) edited.selection.openFile = openFile;
+  edited.selection.openFile = openFile;
   if (!edited.selection.edits) forgetContents(edited.selection);
   request(std::move(edited), true, true);
 }
@@ -45,6 +45,7 @@ void ShaderLoader::stepBy(int shaders) {
   next.number = (static_cast<std::int64_t>(*next.number) - 1 + shaders % count + count) % count + 1;
   next.dropped.clear();
   next.edits.reset();
+  next.openFile = nullptr;
   request({std::move(next), ++lastSerial_}, true);
 }
 
@@ -62,9 +63,14 @@ void ShaderLoader::bind(ChannelSlot slot, const std::string& file) {
 }
 
 std::optional<ShaderLoader::Result> ShaderLoader::poll() {
-  if (watcher_.takeChange()) reload();
+  if (watcher_.takeChange()) {
+    isCurrentStale_ = true;
+    reload();
+  }
   std::optional<Result> result;
   if (std::optional<LoadResult> load = background_.poll()) result = receive(std::move(*load));
+  // A selection that failed may have taken the place of a reload.
+  if (!isBusy() && std::exchange(isCurrentStale_, false)) reload();
   if (!isBusy() && delivered_ && wasBuiltForInspecting_ != isInspecting_) {
     isRebuilding_ = true;
     start({.open = [shader = delivered_->shader] { return collectionOf(shader); }}, {}, true);
@@ -96,7 +102,7 @@ void ShaderLoader::start(Selection selection, const LiveOverrides& live, bool ke
 ShaderLoader::Result ShaderLoader::receive(LoadResult load) {
   if (load.shader) delivered_ = load.shader;
   if (load.shader || isRebuilding_) wasBuiltForInspecting_ = buildsForInspecting_;
-  if (isRebuilding_) return {std::move(load), Change::Rebuilt};
+  if (isRebuilding_) return {std::move(load), Change::Rebuilt, wanted_.serial};
 
   const Change change = wanted_.serial == deliveredSerial_ ? Change::Edited : Change::Switched;
   if (load.shader) deliveredSerial_ = wanted_.serial;
@@ -108,8 +114,8 @@ ShaderLoader::Result ShaderLoader::receive(LoadResult load) {
     current_ = {load.selection, wanted_.serial};
     watchFilesOf(load);
   }
-  wanted_ = current_;
-  return {std::move(load), change};
+  isCurrentStale_ &= wanted_.serial != current_.serial;
+  return {std::move(load), change, std::exchange(wanted_, current_).serial};
 }
 
 void ShaderLoader::watchFilesOf(const LoadResult& load) {

@@ -19,6 +19,7 @@ class ShaderLoader {
   struct Result {
     LoadResult load;
     Change change = Change::Switched;
+    int serial = 0;  // This differs from serial() if the selection has failed and was dropped.
   };
 
   ShaderLoader(Window& window, CompileOptions options, LiveOverrides live);
@@ -65,6 +66,7 @@ class ShaderLoader {
   Request current_;
   Request wanted_;
   bool keepOnFailure_ = false;
+  bool isCurrentStale_ = false;  // A file of `current_` has changed, and has not been read since.
   bool isRebuilding_ = false;
   bool isInspecting_ = false;
   int lastSerial_ = 0;

@@ -48,6 +48,8 @@ Gui::Gui(const Window& window, std::optional<float> linesPerWindow)
       context_(ImGui::CreateContext(), ImGui::DestroyContext),
       renderer_(window.device()) {
   ImGui::GetIO().IniFilename = nullptr;
+  // A screen full of code has more vertices than 16-bit indices reach.
+  ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
   applyStyle(ImGui::GetStyle());
 }
 

@@ -27,6 +27,8 @@ class Gui {
   /// Queues a key or text event for the active text field, or for one that gets the focus within a few
   /// frames.
   void handleKeyboard(const SDL_Event& event) { keyboard_.add(event); }
+  [[nodiscard]] bool hasKeysWaiting() const { return keyboard_.isBusy(); }
+  void keepTextInput(bool isKept) { keyboard_.keepTextInput(isKept); }
   /// Returns whether a text field is active.
   [[nodiscard]] bool wantsKeyboard() const { return keyboard_.isFieldActive(); }
 

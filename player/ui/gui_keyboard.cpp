@@ -112,7 +112,7 @@ std::string GuiKeyboard::beginFrame() {
 void GuiKeyboard::endFrame() {
   const bool isActive = ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive();
   // An input method would swallow the player's keys, so text input is on only while it is needed.
-  if (isActive != std::exchange(isFieldActive_, isActive))
+  if (isActive != std::exchange(isFieldActive_, isActive) && !keepsTextInput_)
     isActive ? SDL_StartTextInput() : SDL_StopTextInput();
 }
 

@@ -20,6 +20,9 @@ class GuiKeyboard {
   std::string beginFrame();
   void endFrame();
 
+  /// Keeps SDL's text input on for a widget that reads the keyboard itself.
+  void keepTextInput(bool isKept) { keepsTextInput_ = isKept; }
+
   [[nodiscard]] bool isFieldActive() const { return isFieldActive_; }
   [[nodiscard]] bool isBusy() const { return !events_.empty() || pressed_; }
 
@@ -31,6 +34,7 @@ class GuiKeyboard {
   std::string clipboard_;
   int framesWithoutField_ = 0;
   bool isFieldActive_ = false;
+  bool keepsTextInput_ = false;
 };
 
 }  // namespace mainimage

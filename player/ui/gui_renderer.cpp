@@ -43,6 +43,14 @@ void describeAttribute(GLuint location, GLint count, GLenum type, std::size_t of
                         reinterpret_cast<void*>(offset));
 }
 
+/// OpenGL ES 3.0 cannot draw from a base vertex, so the attributes start there instead.
+void describeVertices(std::size_t first) {
+  const std::size_t start = first * sizeof(ImDrawVert);
+  describeAttribute(0, 2, GL_FLOAT, start + offsetof(ImDrawVert, pos));
+  describeAttribute(1, 2, GL_FLOAT, start + offsetof(ImDrawVert, uv));
+  describeAttribute(2, 4, GL_UNSIGNED_BYTE, start + offsetof(ImDrawVert, col));
+}
+
 }  // namespace
 
 ImTextureID guiIdOf(const gl::Texture& texture) {
@@ -59,9 +67,6 @@ GuiRenderer::GuiRenderer(const gl::Device& device) : canvas_(device) {
   glBindVertexArray(vertexArray_.id());
   glBindBuffer(GL_ARRAY_BUFFER, vertices_.id());
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.id());
-  describeAttribute(0, 2, GL_FLOAT, offsetof(ImDrawVert, pos));
-  describeAttribute(1, 2, GL_FLOAT, offsetof(ImDrawVert, uv));
-  describeAttribute(2, 4, GL_UNSIGNED_BYTE, offsetof(ImDrawVert, col));
   gl::checkErrors("preparing the overlay");
 }
 
@@ -89,6 +94,7 @@ void GuiRenderer::draw(const ImDrawData& data, Size pixels) {
       glScissor(toPixels(clip.x), pixels.height - toPixels(clip.w), toPixels(clip.z - clip.x),
                 toPixels(clip.w - clip.y));
       canvas_.bind(0, *reinterpret_cast<const gl::Texture*>(command.GetTexID()), {Filter::Linear});
+      describeVertices(command.VtxOffset);
       glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount),
                      sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
                      reinterpret_cast<void*>(command.IdxOffset * sizeof(ImDrawIdx)));

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compat/media/stock_media.h"
-
 namespace mainimage {
 namespace {
 
@@ -14,21 +12,6 @@ constexpr Size kThumbnailSize = {64, 36};
 constexpr float kInspectorWidth = 250;
 constexpr std::size_t kMaxItemDetailLength = 20;
 const ImVec4 kNanColor = {1, 0.4F, 1, 1};
-
-std::string describeChannel(const Channel& channel) {
-  switch (channel.kind) {
-    case ChannelKind::Unbound: return "no input";
-    case ChannelKind::Buffer:
-    case ChannelKind::CubeBuffer: return nameOfTarget(*targetOf(channel));
-    case ChannelKind::Keyboard: return "keyboard";
-    case ChannelKind::Microphone: return "microphone";
-    case ChannelKind::Webcam: return "webcam";
-    default: break;
-  }
-  const StockAsset* stock = findStockByPath(channel.media.path);
-  return stock != nullptr ? std::string(stock->name)
-                          : std::filesystem::path(channel.media.path).filename().string();
-}
 
 }  // namespace
 
@@ -50,7 +33,7 @@ std::vector<Inspector::Item> Inspector::itemsOf(PlaybackSession& session) {
         continue;
       items.push_back({{step.target, i},
                        fmt::format("iChannel{}", i),
-                       describeChannel(pass.channels[i]),
+                       nameOfChannel(pass.channels[i]),
                        session.renderer().textureOf(step, i, session.lastFrame().input).texture});
     }
   }

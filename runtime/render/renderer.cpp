@@ -222,7 +222,8 @@ TextureState Renderer::textureOf(const Step& step, int index, const FrameInput& 
   const Channel& channel = shader_->shader.passes[step.pass].channels[index];
   if (const std::optional<int> source = targetOf(channel)) {
     if (step.blankChannels[index]) return {&targets_[*source].blank(canvas_)};
-    return {&contentsOf(*source), targets_[*source].version()};
+    Renderer& owner = bufferOwner_ != nullptr ? *bufferOwner_ : *this;
+    return {&owner.contentsOf(*source), owner.targets_[*source].version()};
   }
   if (channel.kind == ChannelKind::Keyboard) return inputTextures_.keyboard(input.keyboard);
   if (const LiveFrame* frame = findLive(input.live, channel)) {
@@ -245,14 +246,15 @@ PassInfo Renderer::infoOf(const Step& step, const FrameInput& input) const {
   const auto sizeOf = [](const gl::TextureLayout& layout) {
     return std::array<double, 3>{1.0 * layout.size.width, 1.0 * layout.size.height, 1.0 * layout.depth};
   };
-  PassInfo info{step.target == kImageTarget ? size_ : targets_[step.target].layout().size, size_,
+  const Renderer& owner = bufferOwner_ != nullptr ? *bufferOwner_ : *this;
+  PassInfo info{step.target == kImageTarget ? size_ : targets_[step.target].layout().size, owner.size_,
                 shader_->passes[step.pass].channelCount};
   for (int i = 0; i < info.channelCount; ++i) {
     const Channel& channel = shader_->shader.passes[step.pass].channels[i];
     const auto& file = shader_->passes[step.pass].files[i];
     // Shadertoy reports no size for a cubemap file, nor for the keyboard in the cubemap pass.
     if (const std::optional<int> source = targetOf(channel)) {
-      info.channels[i] = {.size = sizeOf(targets_[*source].layout()), .isLoaded = true};
+      info.channels[i] = {.size = sizeOf(owner.targets_[*source].layout()), .isLoaded = true};
     } else if (channel.kind == ChannelKind::Keyboard && step.target != kCubeTarget) {
       info.channels[i] = {.size = {kKeyCount, 3, 1}, .isLoaded = true};
     } else if (const LiveFrame* frame = findLive(input.live, channel)) {

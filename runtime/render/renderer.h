@@ -94,6 +94,9 @@ class Renderer {
     externalTextures_.at(index) = {texture, externalTextures_[index].version + 1};
   }
 
+  /// Makes the passes read the buffers of `other`, which must still exist whenever this one draws.
+  void readBuffersOf(Renderer& other) { bufferOwner_ = &other; }
+
   /// Returns RGBA8, with the bottom row first. The texture is valid until the next call that is not const.
   [[nodiscard]] const gl::Texture& image() { return contentsOf(kImageTarget); }
   [[nodiscard]] const gl::Texture& contentsOf(int target) { return targets_.at(target).front(canvas_); }
@@ -146,6 +149,7 @@ class Renderer {
   std::array<SlicePlanner, kTargetCount> planners_;
   std::optional<std::size_t> nextStep_;  // This is set while a frame is unfinished.
   TargetSet drawnInFrame_;
+  Renderer* bufferOwner_ = nullptr;
   std::function<void(const Step&)> observer_;
 };
 

@@ -127,6 +127,9 @@ PlayerHost hostFor(const PlayOptions& options) {
   offline.goOffline();
   return {.openDropped = [open](const std::string& path) { return open({.path = path}); },
           .openPasted = [open](const std::string& text) { return open({.text = text}); },
+          .openAs = [=, others = loading.forOtherSources()](
+                        const ShaderAddress& original,
+                        const std::string& path) { return (isOwn(original) ? loading : others).open(path); },
           .contentsOfPasted =
               [offline](const std::string& text) {
                 const std::optional<std::string> id = shaderIdIn(text);

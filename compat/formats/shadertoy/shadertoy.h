@@ -19,6 +19,9 @@ namespace mainimage {
 [[nodiscard]] Port writeShadertoyJson(const Shader& original, const MediaLibrary& media,
                                       const PortSettings& settings = {});
 
+/// Returns the JSON of a shader that Shadertoy can express, without its media.
+[[nodiscard]] Json shadertoyJsonOf(const Shader& shader);
+
 /// Adds "mainimage": {"version": 1, "media": {PATH: BASE64}} beside "renderpass" in `json`, with every file
 /// of the shader that `library` finds.
 void embedMedia(Json& json, const Shader& shader, const MediaLibrary& library);

@@ -94,30 +94,6 @@ std::pair<const char*, std::string_view> typeAndOutputOf(const Pass& pass) {
   }
 }
 
-Json shadertoyJsonOf(const Shader& shader) {
-  Json tabs = Json::array();
-  for (const Pass& pass : shader.passes) {
-    const auto [type, output] = typeAndOutputOf(pass);
-    Json& tab = tabs.emplace_back(renderPassJson(nameOf(pass), type, pass.code, shader.uniforms));
-    tab["outputs"].push_back({{"id", output}, {"channel", 0}});
-    for (int i = 0; i < kChannelCount; ++i) {
-      if (pass.channels[i].kind != ChannelKind::Unbound)
-        tab["inputs"].push_back(inputOf(pass.channels[i], i));
-    }
-  }
-  if (!shader.common.empty())
-    tabs.push_back(renderPassJson("Common", "common", shader.common, shader.uniforms));
-  const ShaderInfo& info = shader.info;
-  return {{"ver", "0.1"},
-          {"info",
-           {{"id", info.id},
-            {"name", info.title},
-            {"username", info.author},
-            {"description", info.description},
-            {"tags", info.tags}}},
-          {"renderpass", tabs}};
-}
-
 /// The reader applies Shadertoy's sampler rules, so reading the JSON back shows what they change.
 Diagnostics changedSamplers(const Shader& shader, const std::string& json) {
   const Shader readBack = readShadertoyJson(json, {}).pick();
@@ -173,6 +149,30 @@ std::string dumped(const Json& json) {
 }
 
 }  // namespace
+
+Json shadertoyJsonOf(const Shader& shader) {
+  Json tabs = Json::array();
+  for (const Pass& pass : shader.passes) {
+    const auto [type, output] = typeAndOutputOf(pass);
+    Json& tab = tabs.emplace_back(renderPassJson(nameOf(pass), type, pass.code, shader.uniforms));
+    tab["outputs"].push_back({{"id", output}, {"channel", 0}});
+    for (int i = 0; i < kChannelCount; ++i) {
+      if (pass.channels[i].kind != ChannelKind::Unbound)
+        tab["inputs"].push_back(inputOf(pass.channels[i], i));
+    }
+  }
+  if (!shader.common.empty())
+    tabs.push_back(renderPassJson("Common", "common", shader.common, shader.uniforms));
+  const ShaderInfo& info = shader.info;
+  return {{"ver", "0.1"},
+          {"info",
+           {{"id", info.id},
+            {"name", info.title},
+            {"username", info.author},
+            {"description", info.description},
+            {"tags", info.tags}}},
+          {"renderpass", tabs}};
+}
 
 Port writeShadertoyJson(const Shader& original, const MediaLibrary& /*media*/,
                         const PortSettings& /*settings*/) {
