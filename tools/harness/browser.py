@@ -123,14 +123,18 @@ def folder_routes(url: str, folder: Path) -> Routes:
     return {f"{url}/{file.relative_to(folder)}": file for file in folder.rglob("*") if file.is_file()}
 
 
-def port_routes(url: str, folder: Path, script: str, version: str = "") -> Routes:
-    """Serves a ported page with `script` at its top, and with its library from npm, in this version or its own."""
-    routes = folder_routes(url, folder)
-    page = (folder / "index.html").read_text()
+def routes_of_page(url: str, page: str, script: str, version: str = "") -> Routes:
+    """Serves a page with `script` at its top, and its library from npm instead of a CDN, in this version or its own."""
+    routes: Routes = {}
     if library := re.search(r'https://[^"]*/npm/(\w+)@([\d.]+)', page):
         package = f"{library[1]}@{version or library[2]}"
-        routes |= folder_routes(f"/{package}", npm_package(package))
+        routes = folder_routes(f"/{package}", npm_package(package))
         page = page.replace(library[0], f"/{package}")
         if version:
             page = re.sub(r'integrity="[^"]*"', "", page)
-    return routes | {f"{url}/index.html": page.replace("<title>", f"<script>{script}</script><title>", 1).encode()}
+    return routes | {url: f"<!doctype html><meta charset=utf-8><script>{script}</script>{page}".encode()}
+
+
+def port_routes(url: str, folder: Path, script: str, version: str = "") -> Routes:
+    page = (folder / "index.html").read_text()
+    return folder_routes(url, folder) | routes_of_page(f"{url}/index.html", page, script, version)

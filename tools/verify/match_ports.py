@@ -7,10 +7,10 @@ webgl  a few shaders of each group, drawn in Chromium and compared with Shaderto
 p5     likewise, with p5.js from npm
 three  likewise, with three.js from npm
 
-The last three also simulate a drag and some keys. With --inputs they do only that, and need no corpus.
+The last three also simulate a drag and some keys. With --inputs they do only that, and need no corpus. With --sources
+they take those shaders instead of the corpus, and compare with mainimage's own images.
 """
 import argparse
-import io
 import itertools
 import json
 import shlex
@@ -25,10 +25,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from PIL import Image, ImageChops
+from PIL import Image
 
 from harness.browser import Page, Routes, draw_pages, port_routes
 from harness.display import virtual_display
+from harness.images import last_frame, share_of_wrong_pixels
 from harness.project import ROOT, argument_parser, corpus_rows, read_shader
 
 BROWSER_COUNTS = {"webgl": 36, "p5": 36, "three": 36}
@@ -38,14 +39,15 @@ INPUT_EVENTS = [[["move", 5, 5]], [["down", 40, 30], ["keydown", 65]], [["move",
 
 
 def run_for_json(options: argparse.Namespace, *arguments: str | Path) -> dict[str, Any]:
-    media = [] if options.inputs else ["--media", str(options.corpus / "media")]
+    media = [] if options.inputs or options.sources else ["--media", str(options.corpus / "media")]
     run = subprocess.run([options.program, *arguments, "--json", *media], capture_output=True, check=False)
     result: dict[str, Any] = json.loads(run.stdout) if run.stdout else {"verdict": "crashed", "diagnostics": []}
     return result
 
 
 def port(options: argparse.Namespace, source: Path, folder: Path) -> dict[str, Any]:
-    return run_for_json(options, "port", source, "--to", options.target, "-o", folder, "--no-check")
+    return run_for_json(options, "port", source, "--to", options.target, "-o", folder, "--no-check",
+                        *options.channels * (source in options.sources))
 
 
 def is_single_pass(shader: Path) -> bool:
@@ -94,17 +96,13 @@ def varied_shaders(corpus: Path, count: int, first: int) -> list[str]:
     return [name for row in itertools.zip_longest(*groups.values()) for name in row if name][first:first + count]
 
 
-def share_of_wrong_pixels(png: bytes, wanted: Image.Image) -> float:
-    """Returns the share of the pixels that are off by more than 3 of 255 in a channel."""
-    red, green, blue = ImageChops.difference(Image.open(io.BytesIO(png)).convert("RGB"), wanted.convert("RGB")).split()
-    counts: list[int] = ImageChops.lighter(ImageChops.lighter(red, green), blue).histogram()
-    return sum(counts[4:]) / sum(counts)
-
-
 def check_in_chromium(options: argparse.Namespace, scratch: Path) -> Counter[str]:
     probe = {"target": options.target, "width": 256, "height": 144, "start": 0, "frames": len(INPUT_EVENTS), "events": INPUT_EVENTS}
     cases: list[tuple[Path, dict[str, object], Image.Image]] = [(INPUT_PROBE, probe, Image.new("RGB", (256, 144), "lime"))]
-    if not options.inputs:
+    if options.sources:
+        cases += [(source, {**probe, "events": []}, last_frame(options.program, source, 256, 144, len(INPUT_EVENTS), *options.channels))
+                  for source in options.sources]
+    elif not options.inputs:
         settings = json.loads((options.corpus / "set.json").read_text())
         job = {**probe, "start": settings["start"], "frames": settings["frames"], "events": []}
         cases += [(options.corpus / f"json/{name}.json", job, Image.open(options.corpus / f"reference/{name}.png"))
@@ -139,6 +137,8 @@ def main() -> int:
     parser.add_argument("--count", type=int, help="in a browser: how many shaders")
     parser.add_argument("--inputs", action="store_true", help="in a browser: only simulate the drag and the keys")
     parser.add_argument("--version", default="", help="of p5.js or three.js, if not the one that the page names")
+    parser.add_argument("--sources", nargs="+", type=Path, default=[], help="in a browser: shaders of any dialect")
+    parser.add_argument("--channels", type=shlex.split, default=[], help="for the sources, as in --channels='--channel0 a.png'")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         tally = (check_in_chromium if options.target in BROWSER_COUNTS else check_natively)(options, Path(scratch))

@@ -185,9 +185,11 @@ std::string sketchOf(const porting::ManifestPort& ported, const std::string& uni
 Port writeP5(const Shader& shader, const MediaLibrary& media, const PortSettings& /*settings*/) {
   porting::ManifestPort ported = makeBrowserPort(shader, media);
   bool usesManifest = ported.hasChannels || ported.passes.size() > 1;
+  const std::string sizes = fmt::to_string(fmt::join(sizeFormulasOf(ported), " "));
   std::string uniforms;
   for (const auto& [name, uniform] : ported.uniforms) {
-    const std::string value = sketchValueOf(uniform);
+    // passes.js needs the value of a uniform that decides a buffer's size.
+    const std::string value = countWord(sizes, name) > 0 ? "" : sketchValueOf(uniform);
     usesManifest |= value.empty();
     if (value.empty()) continue;
     uniforms += fmt::format("  program.setUniform('{}', {});\n", name, value);

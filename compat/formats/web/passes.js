@@ -151,6 +151,11 @@ class PassRunner {
     }
   }
 
+  /** Returns the value of one of the shader's own uniforms. */
+  constant(name) {
+    return this.manifest.uniforms[name];
+  }
+
   /** Clears the buffers, and restarts iFrame, audio and video. */
   rewind() {
     this.#frame = -1;
@@ -178,8 +183,10 @@ class PassRunner {
     if (name === "Cube A") return { shape: "cube", format: "rgba16f", size: [CUBE_SIDE, CUBE_SIDE, 1] };
     if (type === "pass") {
       const pass = this.manifest.passes.find((each) => each.name === name) ?? {};
+      const valueOf = (variable) => this.imageSize[["WIDTH", "HEIGHT"].indexOf(variable)] ?? [this.constant(variable)].flat()[0];
+      const whole = (side) => (Number.isFinite(side) ? Math.max(Math.floor(side), 1) : 1);
       const sizeNow = () => [pass.width, pass.height].map((formula, axis) =>
-        (formula ? Math.max(Math.floor(SIZE_FORMULAS[formula](...this.imageSize)) || 1, 1) : this.imageSize[axis]));
+        (formula ? whole(SIZE_FORMULAS[formula](valueOf)) : this.imageSize[axis]));
       return { format: pass.format ?? "rgba32f", isPersistent: pass.persistent ?? true, update() { this.size = [...sizeNow(), 1]; } };
     }
     if (type === "texture") return { format, pixels: media, size: [media.width, media.height, 1] };

@@ -5,10 +5,12 @@
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "compat/base/pattern.h"
 #include "compat/formats/manifest/manifest.h"
 #include "compat/formats/port/port_helpers.h"
+#include "compat/model/size_formula.h"
 #include "compat/os/temporary_file.h"
 #include "generated/date_script.h"
 #include "generated/inputs_script.h"
@@ -40,6 +42,29 @@ std::string fileElements(const porting::ManifestPort& ported) {
   for (const auto& [name, bytes] : ported.media)
     html += '\n' + scriptElement(kBytesType, name, absl::Base64Escape(bytes));
   return html;
+}
+
+/// Writes a buffer's size formula as JavaScript. Only numbers, operators and names get through.
+std::string sizeFormulaInScript(const std::string& formula) {
+  static const Pattern token(R"(\$(\w+)|([a-z]\w*)|((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|[-+*/%(),])");
+  (void)evaluateSize(formula, [](std::string_view) { return 1.0; });  // This throws for a malformed one.
+  std::vector<std::string> parts;
+  for (const Match& match : token.findAll(formula)) {
+    parts.push_back(!match[1].empty()   ? fmt::format("valueOf(\"{}\")", match[1])
+                    : match[2] == "mod" ? "((a, b) => a % b)"
+                    : !match[2].empty() ? fmt::format("Math.{}", match[2])
+                    : !match[3].empty() ? fmt::format("Number(\"{}\")", match[3])
+                                        : std::string(match[0]));
+  }
+  return fmt::to_string(fmt::join(parts, " "));
+}
+
+/// A page may not evaluate text, so the manifest's formulas become functions.
+std::string sizeFormulasScript(const porting::ManifestPort& ported) {
+  std::string entries;
+  for (const std::string& formula : sizeFormulasOf(ported))
+    entries += fmt::format("  {}: (valueOf) => {},\n", toJsonLine(formula), sizeFormulaInScript(formula));
+  return entries.empty() ? "" : fmt::format("const SIZE_FORMULAS = {{\n{}}};\n", entries);
 }
 
 Port writeWebPage(const Shader& shader, const MediaLibrary& media, const PortSettings& /*settings*/) {
@@ -103,7 +128,7 @@ extern const Format kWebFormat = {
 
 porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& media) {
   for (const Pass& pass : shader.passes) {
-    for (int i = 0; i < kChannelCount; ++i) {
+    for (int i = 0; i < channelCountOf(pass); ++i) {
       const Channel& channel = pass.channels[i];
       if (channel.kind == ChannelKind::MusicStream ||
           (channel.kind == ChannelKind::Microphone && channel.media.path == "system")) {
@@ -115,7 +140,6 @@ porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& 
     }
   }
   media.requireAll(shader);
-  rejectBeyondShadertoy(shader);
   porting::ManifestPort ported = porting::makeManifestPort(shader, media, GlslVersion::Es300);
   for (const auto& [name, uniform] : ported.uniforms) {
     if (uniform.type.columns > 1 && uniform.type.columns != uniform.type.rows)
@@ -124,11 +148,21 @@ porting::ManifestPort makeBrowserPort(const Shader& shader, const MediaLibrary& 
   return ported;
 }
 
-std::string passRunnerScript(const porting::ManifestPort& /*ported*/) {
+std::set<std::string> sizeFormulasOf(const porting::ManifestPort& ported) {
+  std::set<std::string> formulas;
+  for (const auto& pass : ported.manifest.at("passes")) {
+    for (const char* side : {"width", "height"}) {
+      if (pass.contains(side)) formulas.insert(pass[side].get<std::string>());
+    }
+  }
+  return formulas;
+}
+
+std::string passRunnerScript(const porting::ManifestPort& ported) {
   return fmt::format(
       "// Runs a shader's passes by Shadertoy's rules. This script is part of mainimage, under the MIT "
-      "licence.\n\n{}\n{}\n{}\n{}",
-      kDateScript, kInputsScript, kPlaybackScript, kPassesScript);
+      "licence.\n\n{}\n{}\n{}\n{}{}",
+      kDateScript, kInputsScript, kPlaybackScript, sizeFormulasScript(ported), kPassesScript);
 }
 
 std::string escapedForHtml(std::string_view text) {

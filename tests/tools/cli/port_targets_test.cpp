@@ -75,6 +75,13 @@ TEST_F(PortTargets, OtherDialectsPortToo) {
   EXPECT_THAT(port(sample("moire.wgld.frag"), "folder", {"--no-check"}).err, HasSubstr("no hover"));
 }
 
+TEST_F(PortTargets, SizedBuffersAndManyChannelsReachTheWeb) {
+  const std::string shaders = projectFile("tests/compat/formats/isf/shaders/");
+  expectMatch(shaders + "six-images.fs", "webgl");
+  expectMatch(shaders + "pixelate.fs", "p5", {"--channel0", shaders + "tile.png"});
+  EXPECT_THAT(written("passes.js"), HasSubstr(R"(valueOf("WIDTH"))"));
+}
+
 TEST_F(PortTargets, StockImagesNeedAFileOrAStandIn) {
   const std::string source =
       shaderJson(mainImageOf("o = texture(iChannel2, p / 37.) + .3 * texture(iChannel1, p.xyy / 50.);"),
