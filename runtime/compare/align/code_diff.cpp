@@ -12,7 +12,7 @@
 namespace mainimage::compare::align {
 namespace {
 
-constexpr double kMinSimilarity = 0.4;
+constexpr double kMinSimilarity = 0.25;
 
 /// Returns the original's pass of the same name, or else the one of the same kind in the same position.
 const Pass* counterpartOf(const Shader& original, const Shader& port, std::size_t index) {
@@ -87,7 +87,7 @@ void CodeDiff::listDifferences() {
       if (isNew) kinds_.push_back(change.kind);
       stage.differences.push_back(entry->second);
       if (change.isReachable)
-        (change.kind == ChangeKind::Switch ? switches_ : byStatement[change.statement]).insert(entry->second);
+        (change.isExclusive ? alternatives_ : byStatement[change.statement]).insert(entry->second);
     }
     for (const auto& entry : byStatement) statements.insert(entry.second);
   }
@@ -101,6 +101,10 @@ void CodeDiff::listDifferences() {
 
 bool CodeDiff::isTypo(const DifferenceSet& differences) const {
   return differences.size() == 1 && kinds_[*differences.begin()] < ChangeKind::Rewritten;
+}
+
+bool CodeDiff::isOneWord(const DifferenceSet& differences) const {
+  return differences.size() == 1 && kinds_[*differences.begin()] == ChangeKind::OtherWord;
 }
 
 bool CodeDiff::differsAt(const Location& inPort) const {

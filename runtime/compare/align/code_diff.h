@@ -22,11 +22,12 @@ class CodeDiff {
   /// Returns the differences in reachable code by statement, the likeliest mistakes first. Passes whose code
   /// is not alike have none.
   [[nodiscard]] const std::vector<DifferenceSet>& statements() const { return statements_; }
-  /// Returns the differences in the directives that switch code on and off. Each can only be undone alone.
-  [[nodiscard]] const DifferenceSet& switches() const { return switches_; }
+  /// Returns further differences, each of which can only be undone alone: see switches.h and stray_words.h.
+  [[nodiscard]] const DifferenceSet& alternatives() const { return alternatives_; }
   /// Whether this is one wrong word, or one missing or extra statement, and so not another way to write the
   /// code.
   [[nodiscard]] bool isTypo(const DifferenceSet& differences) const;
+  [[nodiscard]] bool isOneWord(const DifferenceSet& differences) const;
   /// Returns false if the original has all the code of this line of the port.
   [[nodiscard]] bool differsAt(const Location& inPort) const;
 
@@ -54,7 +55,7 @@ class CodeDiff {
   std::vector<Stage> stages_;
   std::vector<ChangeKind> kinds_;  // There is one for each difference.
   std::vector<DifferenceSet> statements_;
-  DifferenceSet switches_;
+  DifferenceSet alternatives_;
 };
 
 }  // namespace mainimage::compare::align

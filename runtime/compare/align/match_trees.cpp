@@ -71,7 +71,8 @@ class Round {
                  }),
         keysOfB_(b_, [=](int symbol) { return names == nullptr ? 0 : symbol; }),
         votes_(original, port) {
-    match_.isMatched.resize(b_.words.size());
+    match_.isMatchedInOriginal.resize(a_.words.size());
+    match_.isMatchedInPort.resize(b_.words.size());
     matchGlobals();
     matchMovedDeclarators();
   }
@@ -138,7 +139,7 @@ class Round {
   }
 
   void matchWords(int a, int b) {
-    match_.isMatched[b] = true;
+    match_.isMatchedInOriginal[a] = match_.isMatchedInPort[b] = true;
     votes_.add(a_.words[a], b_.words[b]);
   }
 
@@ -236,7 +237,8 @@ class Round {
       const int place = next == extra.end() ? endOfB : (*next)->start;
       if (a.kind == NodeKind::Declarator) {
         unpairedOfA_.emplace_back(&a, place);
-      } else if (!isImplied(a)) {
+      } else if (!isImplied(a) || a_.isImplied(a.words.begin - 1)) {
+        // Implied code that follows the author's is optional, since the port may output its colour directly.
         replace(a.words, next == extra.end() ? Range{place, place} : (*next++)->words, statement, true);
       }
     }

@@ -24,7 +24,9 @@ struct TreeMatch {
   /// The declarations that only the original has, by their symbol. They change nothing until a hunk uses
   /// them. One that only the port has is never listed.
   std::multimap<int, Hunk> declarations;
-  std::vector<bool> isMatched;  // For each word of the port, whether the original has the same word there.
+  /// For each word, whether the other side has the same word there.
+  std::vector<bool> isMatchedInOriginal;
+  std::vector<bool> isMatchedInPort;
 };
 
 [[nodiscard]] TreeMatch matchTrees(AlignedSide original, AlignedSide port);

@@ -73,6 +73,8 @@ int NameVotes::counterpartWithoutVotes(int symbol) const {
   for (int other = static_cast<int>(port_.tree.symbols.size()) - 1; other >= 0; --other) {
     const glsl::Variable* candidate = port_.tree.variableOf(other);
     const bool isProvided = candidate != nullptr && candidate->isFromPrelude;
+    if (wanted.name == "gl_FragColor" && candidate != nullptr && candidate->storage == glsl::Storage::Output)
+      return other;
     if (candidate != nullptr && !isProvided && !isUniform(candidate)) continue;
     if (port_.tree.symbols[other].name == wanted.name && port_.tree.symbols[other].role == wanted.role)
       return isProvided && sameInput != kNone ? sameInput : other;

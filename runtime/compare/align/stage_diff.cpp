@@ -12,6 +12,7 @@
 #include "runtime/compare/align/entry_shapes.h"
 #include "runtime/compare/align/match_trees.h"
 #include "runtime/compare/align/source_lines.h"
+#include "runtime/compare/align/stray_words.h"
 #include "runtime/compare/align/switches.h"
 
 namespace mainimage::compare::align {
@@ -53,15 +54,25 @@ class ChangeWriter {
     for (const auto& [symbol, hunk] : match_.declarations)
       add(hunk, ChangeKind::Declaration, declarationOf(symbol, hunk.original));
     for (const Hunk& hunk : match_.hunks) add(hunk, kindOf(hunk), spell(hunk.original));
+    for (const Hunk& guess : guessStrayWords(original_, port_, match_)) {
+      if (kindOf(guess) != ChangeKind::OtherWord) continue;
+      add(guess, ChangeKind::OtherWord, spell(guess.original));
+      changes.back().isExclusive = true;
+    }
     return changes;
   }
 
  private:
   [[nodiscard]] ChangeKind kindOf(const Hunk& hunk) const {
     if (hunk.original.size() == 1 && hunk.port.size() == 1) {
-      return areNearlyEqualNumbers(original_.tokenOf(hunk.original.begin), port_.tokenOf(hunk.port.begin))
-                 ? ChangeKind::Rewritten
-                 : ChangeKind::OtherWord;
+      // A name that only one side has stands for code that is written elsewhere.
+      const int original = original_.words[hunk.original.begin].symbol;
+      const int port = port_.words[hunk.port.begin].symbol;
+      const bool isRewritten =
+          (original != kNone && match_.names[original] == kNone) ||
+          (port != kNone && std::ranges::count(match_.names, port) == 0) ||
+          areNearlyEqualNumbers(original_.tokenOf(hunk.original.begin), port_.tokenOf(hunk.port.begin));
+      return isRewritten ? ChangeKind::Rewritten : ChangeKind::OtherWord;
     }
     if (hunk.port.size() == 0 && (hunk.isWholeStatement || hunk.original.size() == 1))
       return ChangeKind::Missing;
@@ -132,9 +143,10 @@ class ChangeWriter {
     const auto suits = [&](const glsl::Token& neighbor) {
       return neighbor.place.piece > 0 && portLines_.isFromMacro(neighbor) == isInMacro;
     };
-    const int linesDown = change.kind == ChangeKind::Declaration
-                              ? 1
-                              : first.place.line - original_.tokenOf(hunk.original.begin - 1).place.line;
+    const int linesDown =
+        change.kind == ChangeKind::Declaration || (hunk.isWholeStatement && first.place.line == 0)
+            ? 1
+            : first.place.line - original_.tokenOf(hunk.original.begin - 1).place.line;
     const bool needsSpaceAfter = isApartFromPrevious(hunk.original.end) && !next.followsSpace;
     const bool goesBefore = suits(previous) == suits(next) ? linesDown != 0 || needsSpaceAfter : suits(next);
     const glsl::Token& anchor = goesBefore ? next : previous;
@@ -186,13 +198,13 @@ StageDiff diffStages(TracedStage original, TracedStage port, PassKind kind) {
     const SyntaxTree tree(shape.program, shape.entry);
     const TreeMatch match = matchTrees({tree, original.uniforms}, {portTree, port.uniforms});
     const auto matched =
-        static_cast<double>(std::count(match.isMatched.begin(), match.isMatched.end(), true));
+        static_cast<double>(std::count(match.isMatchedInPort.begin(), match.isMatchedInPort.end(), true));
     const double similarity = 2 * matched / (wordCountOf(tree) + wordCountOf(portTree));
     if (similarity <= best.similarity) return;
     best = {ChangeWriter(tree, portTree, match, originalLines, portLines).write(), {}, similarity};
     for (int word = 0; word < std::ssize(portTree.words); ++word) {
       const glsl::Token& token = portTree.tokenOf(word);
-      if (!match.isMatched[word] && token.kind != TokenKind::Symbol)
+      if (!match.isMatchedInPort[word] && token.kind != TokenKind::Symbol)
         best.unmatchedLines.push_back(token.place);
     }
   };

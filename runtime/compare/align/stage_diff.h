@@ -12,7 +12,7 @@ namespace mainimage::compare::align {
 
 /// From the likeliest cause of a difference to the least likely.
 enum class ChangeKind : std::uint8_t {
-  Switch,     // See switches.h. Such a change is only applied alone.
+  Switch,     // See switches.h.
   OtherWord,  // One number, operator, swizzle or name stands for another.
   Missing,    // The port lacks a statement or a sign.
   Extra,      // The port has a statement or a sign too many.
@@ -31,7 +31,8 @@ struct Change {
   int order = 0;      // Insertions at one token go in this order.
   int statement = 0;  // Changes with the same number may only compile together.
   bool isReachable = true;
-  std::vector<int> needs;  // The indices of the declarations that the text uses.
+  bool isExclusive = false;  // It overlaps other changes, so it is only applied alone.
+  std::vector<int> needs;    // The indices of the declarations that the text uses.
   glsl::SourceLine portLine;
   int portColumn = 0;
   glsl::SourceLine originalLine;

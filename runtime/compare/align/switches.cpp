@@ -60,6 +60,7 @@ std::vector<Change> diffSwitches(const glsl::PreprocessorTrace& original,
     changes.push_back({.kind = ChangeKind::Switch,
                        .mode = mode,
                        .text = source != nullptr ? source->text : "",
+                       .isExclusive = true,
                        .portLine = place,
                        .originalLine = source != nullptr ? source->place() : glsl::SourceLine()});
   };

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "runtime/compare/diagnosis/port_lines.h"
 #include "runtime/compare/diagnosis/undo_search.h"
@@ -14,6 +15,8 @@ namespace {
 // This is the distance when one pixel in sixteen is off by one level. Rounding on a single driver stays far
 // below it.
 constexpr double kFaintDistance = 0.004;
+// In fewer frames, a hypothesis can match by accident, and give a wrong name to a right diff.
+constexpr std::size_t kMinFramesForNames = 8;
 
 Cause sinHash(const Experiment& original, bool isProved) {
   Cause cause = {
@@ -73,35 +76,37 @@ class CauseFinder {
         hypotheses_(allHypotheses(original_, port != nullptr ? port->compiled.get() : nullptr,
                                   observed.firstTarget)) {}
 
-  Comparison run() {
-    const Agreement agreement = agreementOf(original_, {}, observed_.original, observed_.port);
+  /// `diff` is null for a capture. `typo` is what a search for typos has found.
+  Comparison run(const align::CodeDiff* diff, Undone typo) {
+    undone_ = std::move(typo);
+    const Agreement agreement =
+        undone_.matches ? Agreement::Differs : agreementOf(original_, {}, observed_.original, observed_.port);
     if (agreement > Agreement::Rounding && explainsByMissingValue(agreement)) return result_;
-    std::optional<align::CodeDiff> diff;
-    if (port_ != nullptr)
-      diff.emplace(original_.shader().shader, port_->compiled->shader, passesOf(*port_->compiled));
-    if (diff && agreement != Agreement::Same) undoDifferences(*diff, agreement);
+    if (diff != nullptr && !undone_.matches && agreement > Agreement::Rounding) undoDifferences(*diff);
     findKnownMistakes(agreement);
 
-    if (undone_.isTypo) result_.verdict = Verdict::Differs;
     if (undone_.matches) attachEdits(result_.causes, undone_.edits, *port_->compiled);
     for (Cause& cause : result_.causes) {
-      if (diff) pointAtSuspectLine(cause, *port_->compiled, *diff);
+      if (diff != nullptr) pointAtSuspectLine(cause, *port_->compiled, *diff);
     }
     if (result_.verdict == Verdict::Differs && result_.causes.empty()) addHints();
+    // The diff may then hold more than is needed.
+    if (undone_.matches && isOutOfTime_) result_.notes.push_back(outOfTime());
     return result_;
   }
 
  private:
   void findKnownMistakes(Agreement agreement) {
     if (agreement <= Agreement::Rounding) {
-      if (undone_.isTypo) return;
       if (agreement == Agreement::Rounding)
         note("rounding", "A few scattered pixels differ because the coordinates are rounded differently.");
       explainsAsDrawn(agreement, Effort::Singles);
       return;
     }
+    if (undone_.matches && observed_.original.size() < kMinFramesForNames) hypotheses_.clear();
     // A diff already says what to do, so less time goes into giving the mistake a name.
     if (undone_.isTypo) {
+      result_.verdict = Verdict::Differs;
       if (hasOtherHashFactor()) result_.causes = {hashConstant(original_, portExperiment())};
       if (result_.causes.empty()) explainsAsDrawn(agreement, Effort::NearExactSingles);
       return;
@@ -131,35 +136,16 @@ class CauseFinder {
     return undone_.matches && undone_.edits.size() == 1 ? Effort::Stepwise : Effort::Pairs;
   }
 
-  /// Returns the number of kept frames from the first wrong one on, plus that frame's distance from the
-  /// original.
-  double mismatchOf(const std::shared_ptr<const CompiledShader>& variant, bool allowsRounding) {
-    Renderer renderer(variant, scenario_.size);
-    renderer.setLoopMode(LoopMonitor::Mode::DrawAll);
-    resetRenderer(renderer);
-    std::size_t next = 0;
-    auto framesLeft = static_cast<double>(observed_.original.size());
-    for (const auto& [index, expected] : observed_.original) {
-      for (; next < index; ++next) renderer.draw(scenario_.frames[next].input, Passes::OnlyFeedback);
-      renderer.draw(scenario_.frames[next++].input);
-      const Image drawn = readImage(renderer);
-      const double wrong = coverageOf(wrongPixels(expected, drawn, scenario_.tolerance));
-      const bool isRight = wrong == 0 || (allowsRounding && wrong <= scenario_.tolerance.outlierFraction &&
-                                          agreementOf(original_, {}, {{index, expected}}, {{index, drawn}}) <=
-                                              Agreement::Rounding);
-      if (--framesLeft; !isRight) return framesLeft + distance(expected, drawn);
-    }
-    return 0;
-  }
-
   /// Half of the time is left for the hypotheses.
-  void undoDifferences(const align::CodeDiff& diff, Agreement agreement) {
+  void undoDifferences(const align::CodeDiff& diff) {
     const Deadline now = std::chrono::steady_clock::now();
     const Deadline halfway = now + (deadline_ - now) / 2;
-    const bool isFaint = agreement == Agreement::Rounding;
-    undone_ = findUndo(
-        diff, *port_, [&](const auto& variant) { return mismatchOf(variant, !isFaint); },
-        isFaint ? UndoEffort::Typos : UndoEffort::Full, halfway);
+    const auto isRounding = [&](std::size_t index, const Image& drawn) {
+      return agreementOf(original_, {}, {{index, observed_.original.at(index)}}, {{index, drawn}}) <=
+             Agreement::Rounding;
+    };
+    undone_ = findUndo(diff, *port_, mismatchWith(scenario_, observed_.original, isRounding),
+                       UndoEffort::Full, halfway);
     isOutOfTime_ = std::chrono::steady_clock::now() > halfway;
   }
 
@@ -256,11 +242,21 @@ Comparison diagnose(const Scenario& scenario, const Observation& observed, const
            !firstOf(wrongPixels(entry.second, other, scenario.tolerance));
   });
   if (isAlike) return {};
+  const bool isWrong = !wrongFractions(observed.original, observed.port, scenario.tolerance).empty();
   try {
-    return CauseFinder(scenario, observed, original, port, deadline).run();
+    if (port == nullptr) return CauseFinder(scenario, observed, original, port, deadline).run(nullptr, {});
+    const align::CodeDiff diff(original.compiled->shader, port->compiled->shader, passesOf(*port->compiled));
+    Undone typo;
+    if (isWrong)
+      typo = findUndo(diff, *port, mismatchWith(scenario, observed.original), UndoEffort::Typos, deadline);
+    if (!typo.isOneWord || mayHoldKnownMistake(typo.edits.front().port, *port->compiled))
+      return CauseFinder(scenario, observed, original, port, deadline).run(&diff, std::move(typo));
+    // This saves compiling the original for the hypotheses.
+    Comparison result{.verdict = Verdict::Differs};
+    attachEdits(result.causes, typo.edits, *port->compiled);
+    return result;
   } catch (const ShaderError& error) {
     // Instrumentation can push a shader over one of our limits, or one of the driver's.
-    const bool isWrong = !wrongFractions(observed.original, observed.port, scenario.tolerance).empty();
     return {.verdict = isWrong ? Verdict::Differs : Verdict::Match,
             .notes = {{Severity::Warning, "no-diagnosis",
                        "The search for a cause could not run: " + error.diagnostics().front().message}}};

@@ -1,6 +1,7 @@
 #include "runtime/compare/diagnosis/port_lines.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <initializer_list>
 #include <string_view>
@@ -14,8 +15,6 @@ namespace mainimage::compare {
 namespace {
 
 using glsl::ExpressionKind;
-
-constexpr const char* kApplyEdits = "Change the port as the diff shows. It then matches the original.";
 
 /// An expression in one pass of the port.
 struct PortExpression {
@@ -112,11 +111,15 @@ void attachEdits(std::vector<Cause>& causes, const std::vector<Edit>& edits, con
                       .message = "The port's code differs from the original's.",
                       .pass = isInOnePass ? edits.front().pass : ""});
   }
-  const auto give = [](Cause& cause, const Edit& edit) {
+  const std::string fix =
+      causes.size() == 1
+          ? "Change the port as the diff shows. It then matches the original in these frames."
+          : "Change the port as the diffs show. With all of them, it matches the original in these frames.";
+  const auto give = [&](Cause& cause, const Edit& edit) {
     if (cause.location.line > 0 && !cause.edits.empty()) return;
     cause.location = edit.port;
     if (edit.original.line > 0) cause.originalLocation = edit.original;
-    cause.fix = kApplyEdits;
+    cause.fix = fix;
   };
   std::vector<Edit> unclaimed;
   for (const Edit& edit : edits) {
@@ -125,8 +128,7 @@ void attachEdits(std::vector<Cause>& causes, const std::vector<Edit>& edits, con
     (owners.empty() ? unclaimed : owners.front()->edits).push_back(edit);
   }
   for (const Edit& edit : unclaimed) {
-    const auto bare =
-        std::ranges::find_if(causes, [](const Cause& cause) { return cause.fix != kApplyEdits; });
+    const auto bare = std::ranges::find_if(causes, [&](const Cause& cause) { return cause.fix != fix; });
     Cause& owner = bare == causes.end() ? causes.front() : *bare;
     give(owner, edit);
     owner.edits.push_back(edit);
@@ -143,6 +145,15 @@ void pointAtSuspectLine(Cause& cause, const CompiledShader& port, const align::C
 Location findOutputLine(const CompiledShader& port) {
   const std::vector<Location> lines = linesWith(port, "Image", &PortExpression::setsOutput);
   return lines.empty() ? Location() : lines.back();
+}
+
+bool mayHoldKnownMistake(const Location& line, const CompiledShader& port) {
+  constexpr std::array kIds = {"aspect", "mouse-y", "time-scale", "gamma", "hash-constant", "channel-order"};
+  const auto isSuspect = [&](const PortExpression& each) {
+    return each.reads(UniformSemantic::Resolution) ||
+           std::ranges::any_of(kIds, [&](const char* id) { return each.mayCause(id); });
+  };
+  return std::ranges::count(linesWith(port, "", isSuspect), line) > 0;
 }
 
 bool touchesTime(const std::vector<Edit>& edits, const Shader& port) {

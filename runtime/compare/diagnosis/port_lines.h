@@ -19,6 +19,9 @@ void pointAtSuspectLine(Cause& cause, const CompiledShader& port, const align::C
 /// Returns the last line of the port's Image pass that sets the colour to output, or none.
 [[nodiscard]] Location findOutputLine(const CompiledShader& port);
 
+/// Whether one wrong word on this line of the port could amount to a known mistake.
+[[nodiscard]] bool mayHoldKnownMistake(const Location& line, const CompiledShader& port);
+
 /// Whether one of the edits is on a line that reads the time, on either side.
 [[nodiscard]] bool touchesTime(const std::vector<Edit>& edits, const Shader& port);
 

@@ -12,7 +12,8 @@ namespace {
 using align::DifferenceSet;
 using Groups = std::vector<DifferenceSet>;
 
-constexpr std::size_t kMaxTyposTriedFirst = 3;
+constexpr std::size_t kMaxTypos = 3;
+constexpr std::size_t kMaxAlternatives = 6;
 constexpr std::size_t kMaxTriedAlone = 32;
 constexpr double kMaxMismatchRatioForHint = 0.3;
 
@@ -38,9 +39,11 @@ class UndoSearch {
     if (found) {
       // A statement may also differ in ways that do no harm.
       const DifferenceSet least = minimize({}, eachAlone(*found));
-      return {diff_.editsOf(least), true, diff_.isTypo(least)};
+      std::vector<Edit> edits = diff_.editsOf(least);
+      if (edits.empty()) return {};  // The port does not draw the same image each time.
+      return {std::move(edits), true, diff_.isTypo(least), diff_.isOneWord(least)};
     }
-    if (tried_.empty()) return {};
+    if (tried_.empty() || effort == UndoEffort::Typos) return {};
     const auto nearest = std::ranges::min_element(
         tried_, {}, [](const auto& entry) { return std::pair(entry.second, entry.first.size()); });
     if (nearest->second >= kMaxMismatchRatioForHint * mismatchOf({}) || !diff_.isTypo(nearest->first))
@@ -65,12 +68,17 @@ class UndoSearch {
   bool matches(const DifferenceSet& undone) { return !undone.empty() && mismatchOf(undone) == 0; }
 
   std::optional<DifferenceSet> tryTypos() {
-    Groups typos = eachAlone(diff_.switches());
+    Groups typos;
     for (const DifferenceSet& statement : diff_.statements()) {
       std::ranges::copy_if(eachAlone(statement), std::back_inserter(typos),
                            [&](const DifferenceSet& each) { return diff_.isTypo(each); });
     }
-    typos.resize(std::min(typos.size(), kMaxTyposTriedFirst));
+    typos.resize(std::min(typos.size(), kMaxTypos));
+    // A switch comes first, since the blocks that it selects also show as differences.
+    Groups alternatives = eachAlone(diff_.alternatives());
+    alternatives.resize(std::min(alternatives.size(), kMaxAlternatives));
+    for (const DifferenceSet& each : alternatives)
+      typos.insert(diff_.isOneWord(each) ? typos.end() : typos.begin(), each);
     const auto found = std::ranges::find_if(typos, [&](const DifferenceSet& typo) { return matches(typo); });
     return found == typos.end() ? std::nullopt : std::optional(*found);
   }
@@ -125,6 +133,27 @@ class UndoSearch {
 };
 
 }  // namespace
+
+Mismatch mismatchWith(const Scenario& scenario, const FrameSet& expected, RoundingTest isRounding) {
+  return [&, isRounding = std::move(isRounding)](const std::shared_ptr<const CompiledShader>& port) {
+    Renderer renderer(port, scenario.size);
+    renderer.setLoopMode(LoopMonitor::Mode::DrawAll);
+    resetRenderer(renderer);
+    std::size_t next = 0;
+    auto framesLeft = static_cast<double>(expected.size());
+    for (const auto& [index, image] : expected) {
+      for (; next < index; ++next) renderer.draw(scenario.frames[next].input, Passes::OnlyFeedback);
+      renderer.draw(scenario.frames[next++].input);
+      --framesLeft;
+      const Image drawn = readImage(renderer);
+      const double wrong = coverageOf(wrongPixels(image, drawn, scenario.tolerance));
+      if (wrong > 0 &&
+          (wrong > scenario.tolerance.outlierFraction || !isRounding || !isRounding(index, drawn)))
+        return framesLeft + distance(image, drawn);
+    }
+    return 0.0;
+  };
+}
 
 Undone findUndo(const align::CodeDiff& diff, const Side& port, const Mismatch& mismatch, UndoEffort effort,
                 Deadline deadline) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "compat/formats/common/channel_json.h"
 #include "runtime/compare/hypotheses/hypotheses.h"
 
 namespace mainimage::compare {
@@ -59,16 +60,42 @@ std::vector<ChannelMistake> channelMistakes() {
   return list;
 }
 
+ChannelMistake readingBuffer(int buffer) {
+  return {[=](Channel& channel) { channel.buffer = buffer; },
+          [=](const std::string& name, const Channel& correct) {
+            const auto nameOfBuffer = [](int index) { return nameOf(Pass{PassKind::Buffer, index}); };
+            return Cause{"wrong-buffer", fmt::format("{} reads {}.", name, nameOfBuffer(buffer)),
+                         fmt::format("Bind {} there.", nameOfBuffer(correct.buffer))};
+          }};
+}
+
+/// Returns a sentence with the entry that sets up a channel correctly, or nothing if the port has no
+/// manifest.
+std::string channelEntryFor(const CompiledShader& port, const Pass& pass, int index, const Channel& correct) {
+  if (!pass.host || !port.shader.traits.listsChannels) return "";
+  Channel entry = correct;
+  if (pass.channels[index].kind == correct.kind) entry.media = pass.channels[index].media;
+  for (const DeclaredUniform& uniform : port.passes[&pass - port.shader.passes.data()].translated.uniforms) {
+    const auto binding = port.shader.uniforms.find(uniform.name);
+    if (binding != port.shader.uniforms.end() &&
+        binding->second.semantic == UniformSemantic::ChannelSampler && binding->second.channel == index)
+      return fmt::format(R"( In the manifest, that pass needs "channels": {{"{}": {}}})", uniform.name,
+                         toJsonLine(manifest::channelToJson(entry)));
+  }
+  return "";
+}
+
 /// Returns whether the port's channel differs from the correct one in the way that the mistake would cause.
 bool showsMistake(const Channel& correct, const ChannelMistake& mistake, const Channel& ofPort) {
   Channel wrong = correct;
   mistake.apply(wrong);
   if (wrong.kind == ChannelKind::Unbound || ofPort.kind == ChannelKind::Unbound)
     return wrong.kind == ofPort.kind;
-  const auto fractions = [&](auto part) {
+  if (wrong.buffer != correct.buffer) return ofPort.kind == wrong.kind && ofPort.buffer == wrong.buffer;
+  const auto sharesWrong = [&](auto part) {
     return wrong.sampler.*part != correct.sampler.*part && wrong.sampler.*part == ofPort.sampler.*part;
   };
-  return fractions(&Sampler::flip) || fractions(&Sampler::wrap) || fractions(&Sampler::filter);
+  return sharesWrong(&Sampler::flip) || sharesWrong(&Sampler::wrap) || sharesWrong(&Sampler::filter);
 }
 
 struct Slot {
@@ -96,6 +123,8 @@ std::optional<Hypothesis> hypothesisFor(const ChannelMistake& mistake, const std
     const Pass* counterpart = port != nullptr ? findPass(port->shader, target) : nullptr;
     hypothesis.hasEvidence &=
         counterpart != nullptr && showsMistake(correct, mistake, counterpart->channels[index]);
+    if (hypothesis.hasEvidence && slots.size() == 1)
+      hypothesis.cause.fix += channelEntryFor(*port, *counterpart, index, correct);
   }
   if (changed.size() < minCount) return std::nullopt;
   hypothesis.apply = [changed, apply = mistake.apply](Mistakes& mistakes) {
@@ -132,6 +161,14 @@ Hypotheses textureHypotheses(const Experiment& original, const CompiledShader* p
     for (const Slot& slot : all) add(hypothesisFor(mistake, {slot}, port, 1));
     add(hypothesisFor(mistake, all, port, 2));
     if (files.size() < all.size()) add(hypothesisFor(mistake, files, port, 2));
+  }
+  for (const Slot& slot : all) {
+    const Pass* counterpart =
+        port != nullptr ? findPass(port->shader, targetOf(*slot.pass).value()) : nullptr;
+    if (counterpart == nullptr || slot.pass->channels[slot.index].kind != ChannelKind::Buffer) continue;
+    if (const Channel& read = counterpart->channels[slot.index];
+        read.kind == ChannelKind::Buffer && findPass(shader.shader, read.buffer) != nullptr)
+      add(hypothesisFor(readingBuffer(read.buffer), {slot}, port, 1));
   }
   if (shader.plan.steps.size() > 1) {
     list.push_back(

@@ -23,7 +23,7 @@ bool isOutOfTime(const Comparison& comparison) {
 std::string whyNoCause(const Comparison& comparison) {
   if (comparison.verdict != Verdict::Differs || !comparison.causes.empty()) return "";
   return isOutOfTime(comparison)
-             ? "The search ran out of time before it found a cause. Raise --patience to search longer."
+             ? "The search ran out of time before it found a cause."
              : "No known porting mistake explains the difference, and no change to the port's code was found "
                "that removes it.";
 }

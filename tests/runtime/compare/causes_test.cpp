@@ -177,6 +177,43 @@ TEST(CompareCauses, GiveAManifestThatFeedsAUniform) {
   EXPECT_EQ(compareFiles(original, folder.write("port/manifest.json", fix.substr(fix.find('{')))).status, 0);
 }
 
+TEST(CompareCauses, GiveTheEntryOfAChannelThatReadsTheWrongBuffer) {
+  const TempFolder folder;
+  const auto shaderReading = [&](const std::string& buffer) {
+    const auto writePass = [&](const std::string& name, const std::string& color) {
+      folder.write(buffer + '/' + name,
+                   "uniform sampler2D u_in; void main() { gl_FragColor = " + color + "; }");
+    };
+    writePass("a.frag", "vec4(gl_FragCoord.x / 200., 0, 0, 1)");
+    writePass("b.frag", "texture2D(u_in, gl_FragCoord.xy / 200.).grba");
+    writePass("c.frag", "texture2D(u_in, gl_FragCoord.xy / 200.)");
+    return folder.write(buffer + "/manifest.json", R"({"format": "mainimage-passes", "version": 1, "passes": [
+      {"name": "Buffer A", "file": "a.frag"},
+      {"name": "Buffer B", "file": "b.frag", "channels": {"u_in": {"pass": "Buffer A"}}},
+      {"file": "c.frag", "channels": {"u_in": {"pass": "Buffer )" +
+                                                       buffer + R"("}}}]})");
+  };
+  const Compared compared = compareFiles(shaderReading("B"), shaderReading("A"));
+  ASSERT_THAT(compared.causes(), ElementsAre("wrong-buffer"));
+  EXPECT_THAT(compared.json["explanations"][0]["fix"].get<std::string>(),
+              testing::ContainsRegex(R"("u_in": .*"pass":"Buffer B")"));
+}
+
+TEST(CompareCauses, HaveThePortsLineWhereTheTextsAreNotAlike) {
+  const Compared compared =
+      compareTexts(mainImageOf("o = vec4(p.y * p.y / 14400., 0, 0, 1);"),
+                   "#version 330\nuniform vec2 u_resolution; out vec4 pixel;\n"
+                   "float row() { return u_resolution.y - gl_FragCoord.y; }\n"
+                   "vec3 tint(float level) { vec3 rgb; for (int i = 0; i < 3; i++) rgb[i] = i > 0 ? 0. : "
+                   "level; return rgb; }\n"
+                   "void main() { pixel.a = 1.; pixel.rgb = tint(pow(row() / 120., 2.)); }\n");
+  ASSERT_THAT(compared.causes(), ElementsAre("y-flip"));
+  const Json& cause = compared.json["explanations"][0];
+  EXPECT_EQ(cause["side"], "port");
+  EXPECT_EQ(cause["line"], 3);
+  EXPECT_THAT(cause["fix"].get<std::string>(), HasSubstr("remove any flip"));
+}
+
 TEST(CompareCauses, AreFoundBehindAVertexShaderWithMatrices) {
   const TempFolder folder;
   folder.write("port.vert",

@@ -133,12 +133,30 @@ TEST(CodeDiff, ComparesTheDirectivesThatSwitchCode) {
                {"  away -= shape.width;", "#if MODE == 1 && defined(SOFT)\n  away -= shape.width;\n#endif"}});
   const auto editsFor = [&](const char* right, const char* wrong) {
     Aligned aligned(original, withReplacements(original, {{right, wrong}}));
-    aligned.all = aligned.diff.switches();
+    aligned.all = aligned.diff.alternatives();
     return aligned.edits();
   };
   EXPECT_THAT(editsFor("MODE 1", "MODE 2"), ElementsAre("4/4: #define MODE 1"));
   EXPECT_THAT(editsFor("#define SOFT", "//#define SOFT"), ElementsAre("3/3: #define SOFT"));
   EXPECT_THAT(editsFor("== 1", "!= 1"), ElementsAre("11/11: #if MODE == 1 && defined(SOFT)"));
+}
+
+TEST(CodeDiff, GuessesAtTyposInCodeThatWasMoved) {
+  const auto guessesFor = [](const Replacements& replacements) {
+    Aligned aligned(kRings, withReplacements(kRings, replacements));
+    Words guesses;
+    for (const int alternative : aligned.diff.alternatives()) {
+      aligned.all = {alternative};
+      guesses.push_back(aligned.edits().front());
+    }
+    return guesses;
+  };
+  EXPECT_THAT(guessesFor({{"x < .3", "x < kEdge"}, {"struct", "const float kEdge = .4;\nstruct"}}),
+              testing::Contains("3/18: const float kEdge = .3;"));
+  EXPECT_THAT(guessesFor({{"abs(length(at) - shape.radius)", "gap(at, shape)"},
+                          {"float ring(",
+                           "float gap(vec2 p, Ring r) { return abs(length(p) + r.radius); }\nfloat ring("}}),
+              testing::Contains(testing::HasSubstr("length(p) - r.radius")));
 }
 
 TEST(CodeDiff, FindsNothingInUnrelatedCode) {
