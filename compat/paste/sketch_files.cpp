@@ -6,6 +6,7 @@
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/formats/common/code_files.h"
+#include "compat/formats/isf/header.h"
 #include "compat/media/media_library.h"
 #include "compat/os/files.h"
 #include "compat/os/unsaved_files.h"
@@ -107,7 +108,9 @@ void addCompanions(ProgramSource& source, const Origin& origin) {
     return;
   }
   static const Pattern varying(R"(\b(varying|in)\s[^;(){}]*[;{])");
-  if (!source.vertex.empty() || !varying.isIn(withoutComments(textOf(source.fragment)))) return;
+  const std::string text = textOf(source.fragment);
+  // An ISF file has a varying that it does not declare.
+  if (!source.vertex.empty() || (!varying.isIn(withoutComments(text)) && !isf::findHeader(text))) return;
   for (const char* extension : {".vert", ".vs"}) {
     const std::string name = fs::path(origin.name).replace_extension(extension);
     if (const auto vertex =

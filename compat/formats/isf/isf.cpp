@@ -1,14 +1,13 @@
 #include "compat/formats/isf/isf.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "compat/base/code_text.h"
 #include "compat/base/pattern.h"
-#include "compat/formats/common/code_files.h"
 #include "compat/formats/isf/prelude.h"
 #include "compat/formats/isf/test_card.h"
 #include "compat/media/stock_media.h"
@@ -33,25 +32,11 @@ void main() {{
 constexpr const char* kShowTarget = R"(uniform sampler2D isf_shown;
 void main() { gl_FragColor = texture(isf_shown, isf_FragNormCoord); })";
 
-/// Adds the vertex shader beside the file, which need not have varyings.
-void addVertexShader(ProgramSource& source, const Origin& origin) {
-  for (const char* extension : {".vs", ".vert"}) {
-    const std::string name = std::filesystem::path(origin.name).replace_extension(extension).string();
-    if (!source.vertex.empty() || origin.folder.empty() || name == origin.name) return;
-    const std::optional<std::filesystem::path> file = confinedPath(origin.folder, name, origin.root);
-    if (std::error_code ignored; !file || !std::filesystem::is_regular_file(*file, ignored)) continue;
-    source.vertex = {{name, readShaderCode(*file, name)}};
-    source.files.push_back(*file);
-  }
-}
-
 class IsfReader {
  public:
-  IsfReader(ProgramSource source, const Origin& origin) : header_(readHeader(source.fragment)) {
-    addVertexShader(source, origin);
+  IsfReader(const ProgramSource& source, const Origin& origin) : header_(readHeader(source.fragment)) {
     const std::string code = withoutComments(textOf(source.fragment) + textOf(source.vertex));
     shader_ = hostedShader(source, origin, conventionsFor(header_, code));
-    shader_.files = source.files;
     header_.info.title = origin.name;
     shader_.info = header_.info;
     drawing_ = std::move(shader_.passes.front());
@@ -210,16 +195,16 @@ Shader read(const ProgramSource& source, const Origin& origin) try {
 }
 
 Guess detect(const Clues& clues) {
-  const std::optional<std::string_view> header = findHeader(clues.text);
-  const auto isAnyIn = [](std::string_view text, std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(words, [&](std::string_view word) { return countWord(text, word) > 0; });
-  };
-  if (header && isAnyIn(*header, {"ISFVSN", "INPUTS"})) return {Guess::Certain};
   if (!clues.hasMain) return {};
-  // VEDA has a header like this one, but its shaders declare their uniforms.
-  const bool usesIsfNames = isAnyIn(clues.code, {"RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCoord"});
-  if (header && (usesIsfNames || countWord(clues.code, "uniform") == 0)) return {Guess::Certain};
-  return usesIsfNames && clues.declaresNothing() ? Guess{Guess::VeryLikely, "it uses ISF's names"} : Guess();
+  const bool usesIsfNames = std::ranges::any_of(std::array{"RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCoord"},
+                                                [&](const char* name) { return countWord(clues.code, name) > 0; });
+  const std::optional<std::string_view> header = findHeader(clues.text);
+  if (!header) return usesIsfNames && clues.declaresNothing() ? Guess{Guess::VeryLikely, "it uses ISF's names"} : Guess();
+  static const Pattern ownKey(R"re((?i)"(ISFVSN|INPUTS)")re");
+  static const Pattern json(R"(\A\{\s*["}])");
+  // VEDA has a JSON header too, but its shaders declare their uniforms.
+  const bool isIsf = usesIsfNames || ownKey.isIn(*header) || (json.isIn(*header) && countWord(clues.code, "uniform") == 0);
+  return {isIsf ? Guess::Certain : Guess::None};
 }
 
 }  // namespace

@@ -8,13 +8,17 @@ namespace {
 
 constexpr int kCardWidth = 640;
 constexpr int kCardHeight = 360;
+constexpr int kDiscRadius = 72;
 
 double cardLevel(int x, int y, int component, int variant) {
   const double across = static_cast<double>(x) / kCardWidth;
   if (y < kCardHeight / 6) return across;
-  if (std::hypot(x - kCardWidth / 2, y - kCardHeight / 2) < kCardHeight / 5.0)
+  const int right = x - kCardWidth / 2;
+  const int up = y - kCardHeight / 2;
+  if (right * right + up * up < kDiscRadius * kDiscRadius)
     return variant % 2 == 0 ? 1 : 0;
-  const double hue = std::fmod(across + (variant * 0.4) + (component / 3.0), 1.0);
+  const double turns = across + variant * 0.4 + component / 3.0;
+  const double hue = turns - std::floor(turns);
   const double pure = std::clamp(std::abs(6 * hue - 3) - 1, 0.0, 1.0);
   const int square = 40 / (1 + variant % 2);
   const double brightness = (x / square + y / square) % 2 == 0 ? 1 : 0.7;
@@ -31,7 +35,7 @@ std::string testCard(int variant) {
   for (int y = 0; y < kCardHeight; ++y) {
     for (int x = 0; x < kCardWidth; ++x) {
       for (const int component : {2, 1, 0})
-        file += static_cast<char>(std::lround(255 * cardLevel(x, y, component, variant)));
+        file += static_cast<char>(static_cast<int>(255 * cardLevel(x, y, component, variant)));
     }
   }
   return file;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <functional>
 #include <random>
 
 #include "compat/formats/common/channels.h"
@@ -152,6 +153,12 @@ TEST(IsfHeader, AFaultNamesItsCauseAndItsLine) {
     EXPECT_THAT(faults[0].message, HasSubstr(words));
     EXPECT_EQ(faults[0].location.line, 2) << header;
   }
+}
+
+TEST(IsfHeader, ACommentInBracesDoesNotMakeOtherCodeIsf) {
+  for (const char* code : {"/* { o = 1; } */ void main() { gl_FragColor = vec4(r, t, 1); }",
+                           "/*{ \"audio\": true }*/ uniform float time; void main() { gl_FragColor = vec4(time); }"})
+    EXPECT_NE(importBytes(code, {.name = "a.frag"}).pick().dialect, "isf") << code;
 }
 
 TEST(IsfHeader, RandomJsonGivesAShaderOrAFault) {
