@@ -213,7 +213,7 @@ Collection importPrograms(std::string text, const Origin& origin) {
 }  // namespace
 
 Collection importCode(std::string text, const Origin& origin) {
-  const OtherHost* host = findOtherHost(text, origin);
+  const OtherHost* host = isf::findHeader(text) ? nullptr : findOtherHost(text, origin);
   Collection collection = importPrograms(std::move(text), origin);
   if (host != nullptr) collection.onLoad([host](Shader& shader) { nameOtherHost(shader, *host); });
   return collection;

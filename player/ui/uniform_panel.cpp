@@ -42,7 +42,7 @@ bool chooseFrom(const std::vector<UniformChoice>& choices, double& value) {
     return false;
   const double before = value;
   for (const UniformChoice& choice : choices) {
-    ImGui::PushID(&choice);
+    ImGui::PushID(static_cast<int>(&choice - choices.data()));
     if (ImGui::Selectable(labelOf(choice.label).c_str(), choice.value == before)) value = choice.value;
     ImGui::PopID();
   }

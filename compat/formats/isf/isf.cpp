@@ -196,14 +196,18 @@ Shader read(const ProgramSource& source, const Origin& origin) try {
 
 Guess detect(const Clues& clues) {
   if (!clues.hasMain) return {};
-  const bool usesIsfNames = std::ranges::any_of(std::array{"RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCoord"},
-                                                [&](const char* name) { return countWord(clues.code, name) > 0; });
+  const bool usesIsfNames =
+      std::ranges::any_of(std::array{"RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCoord"},
+                          [&](const char* name) { return countWord(clues.code, name) > 0; });
   const std::optional<std::string_view> header = findHeader(clues.text);
-  if (!header) return usesIsfNames && clues.declaresNothing() ? Guess{Guess::VeryLikely, "it uses ISF's names"} : Guess();
+  if (!header)
+    return usesIsfNames && clues.declaresNothing() ? Guess{Guess::VeryLikely, "it uses ISF's names"}
+                                                   : Guess();
   static const Pattern ownKey(R"re((?i)"(ISFVSN|INPUTS)")re");
   static const Pattern json(R"(\A\{\s*["}])");
   // VEDA has a JSON header too, but its shaders declare their uniforms.
-  const bool isIsf = usesIsfNames || ownKey.isIn(*header) || (json.isIn(*header) && countWord(clues.code, "uniform") == 0);
+  const bool isIsf =
+      usesIsfNames || ownKey.isIn(*header) || (json.isIn(*header) && countWord(clues.code, "uniform") == 0);
   return {isIsf ? Guess::Certain : Guess::None};
 }
 

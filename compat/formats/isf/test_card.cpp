@@ -15,8 +15,7 @@ double cardLevel(int x, int y, int component, int variant) {
   if (y < kCardHeight / 6) return across;
   const int right = x - kCardWidth / 2;
   const int up = y - kCardHeight / 2;
-  if (right * right + up * up < kDiscRadius * kDiscRadius)
-    return variant % 2 == 0 ? 1 : 0;
+  if (right * right + up * up < kDiscRadius * kDiscRadius) return variant % 2 == 0 ? 1 : 0;
   const double turns = across + variant * 0.4 + component / 3.0;
   const double hue = turns - std::floor(turns);
   const double pure = std::clamp(std::abs(6 * hue - 3) - 1, 0.0, 1.0);

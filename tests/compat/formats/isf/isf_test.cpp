@@ -156,8 +156,9 @@ TEST(IsfHeader, AFaultNamesItsCauseAndItsLine) {
 }
 
 TEST(IsfHeader, ACommentInBracesDoesNotMakeOtherCodeIsf) {
-  for (const char* code : {"/* { o = 1; } */ void main() { gl_FragColor = vec4(r, t, 1); }",
-                           "/*{ \"audio\": true }*/ uniform float time; void main() { gl_FragColor = vec4(time); }"})
+  for (const char* code :
+       {"/* { o = 1; } */ void main() { gl_FragColor = vec4(r, t, 1); }",
+        "/*{ \"audio\": true }*/ uniform float time; void main() { gl_FragColor = vec4(time); }"})
     EXPECT_NE(importBytes(code, {.name = "a.frag"}).pick().dialect, "isf") << code;
 }
 
