@@ -82,7 +82,7 @@ void bindToHostedPasses(Shader& shader, int index, const Channel& chosen) {
   bool holdsBuffer = false;
   for (Pass& pass : shader.passes) {
     Channel& channel = pass.channels[index];
-    const bool isAuthors = !pass.code.empty() && !pass.code.back().file.empty();
+    const bool isAuthors = !pass.code.empty() && !pass.code.front().file.empty();
     holdsBuffer |= isAuthors && channel.kind == ChannelKind::Buffer;
     if (channel.kind == ChannelKind::Buffer) continue;
     const Sampler sampler = chosen.kind == ChannelKind::Texture ? channel.sampler : chosen.sampler;

@@ -27,6 +27,13 @@ bool Clues::declaresNothing() const {
   return !declaration.isIn(code);
 }
 
+bool Clues::hasMainImageAndBlock() const {
+  if (countWord(code, "uniform") == 0 || countWord(code, "mainImage") == 0) return false;
+  static const Pattern block(R"(\buniform\s+(\w+)\s*\{)");
+  const std::optional<Match> match = block.find(code);
+  return match && (*match)[1] != "struct";
+}
+
 bool Clues::usesWebsiteUniforms() const {
   static const Pattern names(
       R"(\buniform\s[^;]*\b(time|resolution|mouse|backbuffer[01]?|surfaceSize)\b|\bsurfacePosition\b)");

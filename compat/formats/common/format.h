@@ -32,6 +32,8 @@ struct Clues {
 
   /// Whether the code declares no uniform, varying or output, and so relies on its host to add them.
   [[nodiscard]] bool declaresNothing() const;
+  /// Whether the code has mainImage() but also a block of uniforms, so that it was written for another host.
+  [[nodiscard]] bool hasMainImageAndBlock() const;
   /// Whether it is a WebGL fragment shader with uniforms that shader websites set, like `time` or `mouse`.
   [[nodiscard]] bool usesWebsiteUniforms() const;
 

@@ -18,6 +18,10 @@ constexpr const char* kPointerUniform = "iPointer";
 constexpr const char* kWindowSizeUniform = "iWindowSize";
 [[nodiscard]] UniformBinding windowSizeUniform();
 
+/// This makes a complete fragment shader of code that has only mainImage().
+constexpr const char* kMainOfMainImage =
+    "void main() {\n    gl_FragColor.a = 1.;\n    mainImage(gl_FragColor, gl_FragCoord.xy);\n}";
+
 struct HostConventions {
   UniformTable uniforms;  // They are added to Shadertoy's, which any dialect may declare.
   std::string prelude;

@@ -21,7 +21,9 @@ constexpr auto kOtherHosts = std::to_array<OtherHost>({
     {"Godot",
      "shader_type&canvas_item|shader_type&spatial|shader_type&particles|shader_type&sky|shader_type&fog",
      "3D scenes, vertex() and light() functions, and the textures of nodes and of the screen"},
-    {"Ghostty", "iCurrentCursor|iPreviousCursor|iTimeCursorChange|iCurrentCursorColor|iTimeFocus",
+    {"Ghostty",
+     "iCurrentCursor|iPreviousCursor|iTimeCursorChange|iCurrentCursorColor|iCursorColor|iCursorVisible|"
+     "iTimeFocus|iBackgroundColor&iChannel0",
      "terminal image on iChannel0, and its cursor uniforms"},
     {"mpv", "//!HOOK|HOOKED_tex|HOOKED_pos", "video hooks"},
     {"RetroArch",
@@ -69,11 +71,16 @@ constexpr auto kOtherHosts = std::to_array<OtherHost>({
     {"Metal", "metal_stdlib|using namespace metal|[[stage_in]]|[[ stitchable ]]", "language"},
     {"Direct3D", "float4&SV_Target|float4&SV_TARGET", "pipeline. HLSL is played only inside a Unity shader"},
     {"an OpenGL or Vulkan compute pipeline", "gl_GlobalInvocationID|local_size_x", "images and buffers"},
+    {"Shadertoy with several tabs", "Buffer A&iChannel0|Buffer A&iChannel1|BufferA&iChannel0",
+     "other tabs. Save them as image.glsl, bufferA.glsl and so on, or put a line such as \"// Buffer A\" "
+     "above each",
+     false},
 });
 
 constexpr OtherHost kVsCodeSettings = {
     "VS Code", "shader-toy.textures|glsl-canvas.textures|glsl-canvas.uniforms",
-    "settings, which bind textures in .vscode/settings.json. Use a line such as #iChannel0 \"file://a.png\""};
+    "settings, which bind textures in .vscode/settings.json. Use a line such as #iChannel0 \"file://a.png\"",
+    false};
 
 /// A sign that ends in a letter must end a word.
 bool hasSign(std::string_view text, std::string_view sign) {
@@ -136,7 +143,7 @@ void nameOtherHost(Shader& shader, const OtherHost& host) {
         {Severity::Warning, "other-host",
          fmt::format("{} Unless an option feeds them, these are 0: {}.", cause, fmt::join(unfed, ", "))});
   } catch (const ShaderError& error) {
-    if (&host == &kVsCodeSettings) return;
+    if (!host.explainsErrors) return;
     shader.faults = error.diagnostics();
     shader.faults.push_back({.id = "other-host", .message = cause});
     std::erase_if(shader.notes, [](const Diagnostic& note) { return note.id == "dialect"; });

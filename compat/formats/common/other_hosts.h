@@ -11,7 +11,8 @@ struct OtherHost {
   std::string_view name;
   /// Alternatives are separated by '|'. One matches if the text has all its parts, which '&' separates.
   std::string_view signs;
-  std::string_view missing;  // This completes "mainimage lacks its ...".
+  std::string_view missing;    // This completes "mainimage lacks its ...".
+  bool explainsErrors = true;  // Otherwise its code is Shadertoy's, and only its inputs differ.
 };
 
 /// Returns null if the text shows no sign of such a host.

@@ -177,22 +177,29 @@ Tabs tabsUnderHeadings(std::string_view text, const Origin& origin) {
   if (countWord(text, "mainImage") + countWord(text, "mainSound") + countWord(text, "mainCubemap") < 2)
     return {};
   static const Pattern heading(fmt::format(
-      R"((?i)[^\w;{{}}]*(?:tab:? )?({})(?:\.glsl| tab| pass| shader| code)?[^\w;{{}}]*\z)", kTabWords));
+      R"((?i)[^\w;{{}}]*(?:tab:? )?({})(?:\.glsl| tab| pass| shader| code)?(?:\s*[(:-][^;{{}}]*|[^\w;{{}}]*)\z)",
+      kTabWords));
   Tabs tabs;
   CodePiece above{origin.name};
   int number = 0;
+  bool isInComment = false;
   for (const std::string_view line : splitLines(text)) {
     ++number;
+    std::string& code = (tabs.empty() ? above : tabs.back().code).text;
+    const bool wasInComment = isInComment;
+    const std::size_t opening = line.substr(0, line.find("//")).rfind("/*");
+    isInComment = (isInComment || opening != std::string_view::npos) &&
+                  line.find("*/", opening + 1) == std::string_view::npos;
     const std::optional<Match> match = heading.matchAt(line);
-    const bool opensComment = line.find("/*") != std::string::npos && line.find("*/") == std::string::npos;
-    if (match && !opensComment && !hasTab(tabs, titleOfTab((*match)[1]))) {
-      const std::string title = titleOfTab((*match)[1]);
-      tabs.push_back({title, title == "Image" ? origin.name : title, {origin.name, "", number + 1}});
-    } else {
-      (tabs.empty() ? above : tabs.back().code)
-          .text.append(trim(line).starts_with("```") ? "" : line)
-          .push_back('\n');
+    const std::string title = match ? titleOfTab((*match)[1]) : "";
+    if (!match || hasTab(tabs, title)) {
+      code.append(trim(line).starts_with("```") ? "" : line).push_back('\n');
+      continue;
     }
+    // A heading may stand in a comment of several lines, which is then split in two.
+    code += wasInComment ? "*/" : "";
+    tabs.push_back(
+        {title, title == "Image" ? origin.name : title, {origin.name, isInComment ? "/*\n" : "\n", number}});
   }
   // Code above the first heading is Common, or else the Image tab, which people often leave without one.
   if (!trim(withoutComments(above.text)).empty() && looksLikeShaderCode(above.text)) {

@@ -37,12 +37,15 @@ Shader readGlsl(const ProgramSource& source, const Origin& origin) {
   Shader shader = hostedShader(source, origin,
                                {.uniforms = conventionalUniforms(),
                                 .prelude = recentVersion.isIn(code) ? desktopFunctionsFor(code) : ""});
+  if (!definesMain(code) && countWord(code, "mainImage") > 0)
+    shader.passes.front().code.push_back({"", kMainOfMainImage});
   bindImagesInComments(shader, text);
   addViewerPasses(shader, text, code);
   return shader;
 }
 
 Guess detectGlsl(const Clues& clues) {
+  if (!clues.hasMain && clues.hasMainImageAndBlock()) return {Guess::Likely, "it has a block of uniforms"};
   return clues.hasMain ? Guess{Guess::Fallback, "it has a main() of its own"} : Guess();
 }
 

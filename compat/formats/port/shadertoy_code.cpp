@@ -176,8 +176,7 @@ bool needsOtherUniforms(const Shader& shader) {
 Shader withMainFunctions(Shader shader) {
   for (Pass& pass : shader.passes) {
     pass.host.emplace().prelude = "#define HW_PERFORMANCE 1\n";
-    pass.code.push_back(
-        {"", "void main() {\n    gl_FragColor.a = 1.;\n    mainImage(gl_FragColor, gl_FragCoord.xy);\n}"});
+    pass.code.push_back({"", kMainOfMainImage});
   }
   return shader;
 }

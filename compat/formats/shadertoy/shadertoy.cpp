@@ -34,6 +34,7 @@ bool hasActiveMain(std::string_view text) {
 }
 
 Guess detectShadertoy(const Clues& clues) {
+  if (!clues.hasMain && clues.hasMainImageAndBlock()) return {};
   if (countWord(clues.code, "mainImage") > 0 && !(clues.hasMain && hasActiveMain(clues.text)))
     return {Guess::Certain};
   static const Pattern uniforms(R"(\bi(Resolution|Time|GlobalTime|Mouse|Channel\d)\b)");

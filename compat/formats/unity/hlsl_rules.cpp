@@ -2,9 +2,10 @@
 
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "compat/base/code_text.h"
+#include "compat/base/pattern.h"
 
 namespace mainimage::unity {
 namespace {
@@ -42,9 +43,10 @@ bool isFloatLiteral(const Token& token) {
   return token.kind == TokenKind::Number && token.text.find('.') != std::string::npos;
 }
 
-void keepRemaindersUnfolded(Tokens& tokens, const std::vector<CallSyntax>& calls) {
+void preventFolding(Tokens& tokens, const std::vector<CallSyntax>& calls) {
   for (const CallSyntax& call : calls) {
-    if (tokens[call.name].is("fmod") && !call.followsType) tokens[call.name + 1].text.append(" mi_one *");
+    const bool foldsWrongly = tokens[call.name].is("fmod") || tokens[call.name].is("round");
+    if (foldsWrongly && !call.followsType) tokens[call.name + 1].text.append(" mi_one *");
   }
   for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
     if (tokens[at].is("%") && (isFloatLiteral(tokens[at - 1]) || isFloatLiteral(tokens[at + 1])))
@@ -52,26 +54,36 @@ void keepRemaindersUnfolded(Tokens& tokens, const std::vector<CallSyntax>& calls
   }
 }
 
-void truncateScalarArguments(Tokens& tokens, const std::vector<CallSyntax>& calls) {
-  // Each function has the type of each scalar parameter, or "". An overloaded one has no entries.
-  std::map<std::string, std::vector<std::string>> functions;
+/// Returns the type of each parameter that is a scalar or a matrix, and "" for the others.
+std::vector<std::string> truncatedTypesOf(const Tokens& tokens, const CallSyntax& head) {
+  static const Pattern truncated(R"((float|half|int|uint)([2-4]x[2-4])?\z)");
+  std::vector<std::string> types;
+  for (std::size_t i = 0; i + 1 < head.separators.size(); ++i) {
+    std::size_t at = head.separators[i] + 1;
+    while (tokens[at].is("in") || tokens[at].is("const")) ++at;
+    const bool fits =
+        at + 1 < head.separators[i + 1] && truncated.matchAt(tokens[at].text) && !tokens[at + 2].is("[");
+    types.push_back(fits ? tokens[at].text : "");
+  }
+  return types;
+}
+
+void truncateArguments(Tokens& tokens, const std::vector<CallSyntax>& calls) {
+  const auto keyOf = [&](const CallSyntax& call) {
+    return std::pair(tokens[call.name].text, call.separators.size());
+  };
+  // Overloads with the same number of parameters but other types leave an empty list.
+  std::map<std::pair<std::string, std::size_t>, std::vector<std::string>> functions;
   for (const CallSyntax& head : calls) {
     if (!head.followsType) continue;
-    std::vector<std::string> scalars;
-    for (std::size_t i = 0; i + 1 < head.separators.size(); ++i) {
-      std::size_t at = head.separators[i] + 1;
-      while (tokens[at].is("in") || tokens[at].is("const")) ++at;
-      const bool isScalar = at + 1 < head.separators[i + 1] && tokens[at].kind == TokenKind::Name &&
-                            countWord("float half int uint", tokens[at].text) > 0 && !tokens[at + 2].is("[");
-      scalars.push_back(isScalar ? tokens[at].text : "");
-    }
-    const auto [known, isNew] = functions.emplace(tokens[head.name].text, scalars);
-    if (!isNew && known->second != scalars) known->second.clear();
+    const std::vector<std::string> types = truncatedTypesOf(tokens, head);
+    const auto [known, isNew] = functions.emplace(keyOf(head), types);
+    if (!isNew && known->second != types) known->second.clear();
   }
   for (const CallSyntax& call : calls) {
-    const auto function = functions.find(tokens[call.name].text);
+    const auto function = functions.find(keyOf(call));
     if (call.followsType || function == functions.end() || tokens[call.name - 1].is(".")) continue;
-    for (std::size_t i = 0; i < function->second.size() && i + 1 < call.separators.size(); ++i) {
+    for (std::size_t i = 0; i < function->second.size(); ++i) {
       if (function->second[i].empty() || call.separators[i] + 1 == call.separators[i + 1]) continue;
       tokens[call.separators[i]].text.append(" (" + function->second[i] + ")(");
       tokens[call.separators[i + 1]].text.insert(0, ") ");
@@ -83,8 +95,8 @@ void truncateScalarArguments(Tokens& tokens, const std::vector<CallSyntax>& call
 
 void adaptToGlslang(Tokens& tokens) {
   const std::vector<CallSyntax> calls = findCalls(tokens);
-  truncateScalarArguments(tokens, calls);
-  keepRemaindersUnfolded(tokens, calls);
+  truncateArguments(tokens, calls);
+  preventFolding(tokens, calls);
 }
 
 }  // namespace mainimage::unity

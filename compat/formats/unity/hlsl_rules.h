@@ -9,8 +9,8 @@ namespace mainimage::unity {
 /// fmod(-1.5, 1)   ->   fmod(mi_one * -1.5, 1)
 /// float f(float x) {...} f(p.xy)   ->   f((float)(p.xy))
 ///
-/// glslang folds the remainder of constants with the divisor's sign, and HLSL gives it the dividend's. HLSL
-/// also truncates a vector that is passed for a scalar, where glslang finds no overload.
+/// glslang folds the remainder of constants with the divisor's sign, and rounds their halves up. HLSL also
+/// truncates a vector that is passed for a scalar, or a larger matrix, where glslang finds no overload.
 void adaptToGlslang(glsl::Tokens& tokens);
 
 }  // namespace mainimage::unity

@@ -223,6 +223,7 @@ TEST_P(Dialects, UnitySwitchesKeywordsAndPassesTextures) {
 TEST_P(Dialects, UnityFollowsTheRulesOfHlsl) {
   const std::string declarations =
       "static const float kRest = fmod(-7, 4); float sum(float a, half b, float2 c) { return a + b + c.y; }\n"
+      "float sum(float a) { return a; } float corner(float3x3 m) { return m[2][2]; }\n"
       "void set(out float a, int n) { a = n; } float inner(float x) { float y; set(y, float2(x, 0)); return "
       "y; }";
   EXPECT_EQ(
@@ -230,6 +231,7 @@ TEST_P(Dialects, UnityFollowsTheRulesOfHlsl) {
           "kRest == -3 && all(fmod(float2(-1.5, 1.5), -1) == float2(-.5, .5)) && -1.5 % 1 == -.5 && -3 % 2 "
           "== -1 && "
           "sum(float3(1, 9, 9), inner(float2(2, 9)), float4(9, 3, 9, 9)) == 6 && Linear01Depth(1) == 1 && "
+          "sum(float2(4, 9)) == 4 && corner(UNITY_MATRIX_M) == 1 && round(2.5) == 2 && "
           "abs(LinearEyeDepth(0) - .5) + abs(DecodeFloatRGBA(EncodeFloatRGBA(.3)) - .3) < 1e-4",
           declarations))),
       kGreen);

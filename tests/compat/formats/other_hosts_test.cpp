@@ -28,6 +28,7 @@ TEST(OtherHosts, AreNamed) {
            {"Godot", "shader_type canvas_item;\nvoid fragment() { COLOR = texture(TEXTURE, UV); }"},
            {"Godot", "shader_type canvas_item;\nvoid vertex() { UV *= 2.; }\nvoid fragment() {}"},
            {"Ghostty", mainImageOf("o = iCurrentCursorColor * (iTime - iTimeCursorChange);")},
+           {"bufferA.glsl", "// Set iChannel0 to Buffer A.\n" + mainImageOf("o = texture(iChannel0, p);")},
            {"mpv", "//!HOOK MAIN\n//!BIND HOOKED\nvec4 hook() { return HOOKED_tex(HOOKED_pos); }"},
            {"RetroArch",
             "#version 450\n#pragma stage vertex\nvoid main() { gl_Position = vec4(0); }\n#pragma stage "
@@ -120,6 +121,8 @@ TEST_P(MixedHosts, BlocksAndRedeclarationsWork) {
   expectGreen(
       mainWith("#version 150\nin Data { vec4 v_position; flat vec3 v_normal; vec2 v_texcoord; } data;",
                "data.v_texcoord == vec2(.125) && data.v_position.x == -.75 && data.v_normal.z == 1"));
+  expectGreen("layout(std140) uniform Globals { float iTime; vec2 u_resolution; };\n" +
+              greenIf("iTime == 2. && u_resolution.x == 4."));
   expectGreen(mainWith("#version 330\nin Data { vec2 uv; };", "uv == vec2(.125)"));
   expectGreen(mainWith("#version 330\nlayout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;",
                        "gl_FragCoord.xy == vec2(0, 3)"));

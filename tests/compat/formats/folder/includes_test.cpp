@@ -126,6 +126,8 @@ TEST_P(Includes, TabsUnderHeadingsAreOneShader) {
   for (const std::string& text :
        {fmt::format("// Common\n{}// Buffer A\n{}\n// Image\n{}", kLeaf, buffer, image),
         fmt::format("{}/* ==== IMAGE ==== */\n{}\n//--- Buf B tab ---\n{}", kLeaf, image, buffer),
+        fmt::format("/*\n * Buffer A (the leaf)\n */\n{}{}\n/* Image: shows it\n */\n{}", kLeaf, buffer,
+                    image),
         fmt::format("### Common\n```glsl\n{}```\n### Buffer A\n```\n{}\n```\nImage:\n{}", kLeaf, buffer,
                     image)})
     EXPECT_EQ(colorOf(openText(text, "paste").pick()), kGreen) << text;
