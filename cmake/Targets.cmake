@@ -35,10 +35,14 @@ function(mainimage_shareable target)
 endfunction()
 
 # Makes "generated/<header>", in which the constant `name` holds the text of `file`.
-function(mainimage_embed file header name)
-  cmake_path(ABSOLUTE_PATH file)
-  file(READ ${file} text)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+function(mainimage_embed files header name)
+  set(text "")
+  foreach(file IN LISTS files)
+    cmake_path(ABSOLUTE_PATH file)
+    file(READ ${file} part)
+    string(APPEND text "${part}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${header} @ONLY CONTENT
        "#pragma once\nnamespace mainimage {\nconstexpr const char* @name@ = R\"embedded(@text@)embedded\";\n}\n")
 endfunction()

@@ -1,6 +1,13 @@
 mainimage_embed(script/browser.js browser_script.h kBrowserScript)
 mainimage_embed(formats/bonzomatic/spectrum.glsl spectrum_shader.h kSpectrumShader)
 mainimage_embed(formats/p5/p5_passes.js p5_passes_script.h kP5PassesScript)
+# The p5.js library is split, because a compiler need not accept a string over 64 KiB.
+set(p5 formats/p5_library)
+mainimage_embed("${p5}/maths.js;${p5}/vector.js;${p5}/color.js;${p5}/transform.js" p5_values_script.h kP5ValuesScript)
+mainimage_embed("${p5}/page.js;${p5}/shader.js;${p5}/surface.js;${p5}/shapes.js" p5_drawing_script.h kP5DrawingScript)
+mainimage_embed("${p5}/media.js;${p5}/events.js;${p5}/sketch.js" p5_sketch_script.h kP5SketchScript)
+mainimage_embed(formats/script/run/drawing.js drawing_script.h kDrawingScript)
+mainimage_embed(formats/script/trace/trace.js trace_script.h kTraceScript)
 mainimage_embed(formats/shadertoy/bookmarklet.html bookmarklet_page.h kBookmarkletPage)
 mainimage_embed(formats/shadertoy/bookmarklet.js bookmarklet_script.h kBookmarkletScript)
 mainimage_embed(formats/unity/Inputs.cs unity_script.h kUnityScript)

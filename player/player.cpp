@@ -252,7 +252,7 @@ void Player::updateActivity() {
   if (activity != std::exchange(activity_, activity)) overlay_.invalidate();
 }
 
-void Player::advance() {
+void Player::advance() try {
   if (!session_ || gallery_.isOpen()) return;
   const PlaybackClock::TimePoint now = std::chrono::steady_clock::now();
   if (renderScale_ == kAutomaticScale && !autoScale_) autoScale_.emplace(window_.refreshRate());
@@ -275,6 +275,8 @@ void Player::advance() {
   if (!hasFinished) return;
   showLoopOverrun();
   recordFrame();
+} catch (const ShaderError& error) {  // The shader's script has failed.
+  showErrors(error.diagnostics());
 }
 
 void Player::advancePreviews() {

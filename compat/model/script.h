@@ -52,6 +52,13 @@ struct ScriptTexture {
   bool operator==(const ScriptTexture&) const = default;
 };
 
+/// Returns the largest size of the canvas's aspect that fits into the image.
+[[nodiscard]] std::array<int, 2> fitCanvas(std::array<int, 2> canvas, std::array<int, 2> image);
+
+/// This binding marks a uniform as the script's. It reads 0 until the script sets it.
+[[nodiscard]] UniformBinding setByScript();
+[[nodiscard]] bool isSetByScript(const UniformBinding& binding);
+
 enum class Blending { Over, Replace, Add, Multiply, Screen, Exclusion, Subtract, Erase, Min, Max };
 
 /// A vertex is a position (3 numbers), a texture coordinate (2) and a normal (3).
@@ -60,7 +67,7 @@ constexpr int kVertexComponents = 8;
 struct DrawCall {
   enum class Kind {
     Clear,  // Fills the layer with `color`, and clears its depth.
-    Plain,  // Draws `color` times the texture "image", if there is one, with the matrix "transform".
+    Plain,  // Draws `color` times the texture "image", if there is one, with "modelView" and "projection".
     Pass
   };
 
@@ -90,8 +97,12 @@ class ScriptRun {
 
   /// Every index in the result is valid. Throws ShaderError if the script fails, after which the run is over.
   [[nodiscard]] virtual ScriptFrame nextFrame(const ScriptInput& input) = 0;
+  /// Runs a frame after the first, and forgets what it draws.
+  virtual void skipFrame(const ScriptInput& input) = 0;
 };
 
+/// A shader with a script has a pass for each of the script's programs. The Image pass comes first, and its
+/// channels hold all the media. Vertex shaders get the prelude's hostPosition, hostNormal and hostColor.
 class Script {
  public:
   virtual ~Script() = default;
@@ -100,8 +111,8 @@ class Script {
   [[nodiscard]] virtual std::unique_ptr<ScriptRun> start() const = 0;
 
   /// Returns `shader`, whose script this is, with passes and formulas in place of the script, for a port.
-  /// Throws ShaderError, which names what only a script can do.
-  [[nodiscard]] virtual Shader withoutScript(const Shader& shader, const MediaSizes& media) const = 0;
+  /// Throws an Error that names what only a script can do.
+  [[nodiscard]] virtual Shader withoutScript(const Shader& shader) const = 0;
 
   std::string identity;                // It is the same for scripts that behave the same.
   std::vector<std::string> controls;   // These floats and colours in Shader::uniforms feed the script.

@@ -47,27 +47,15 @@ Collection collectionWithError(const Origin& origin, const char* id, const char*
   return collectionOf(std::move(shader));
 }
 
-Collection importSketchFiles(std::vector<ProgramSource> sources, const Origin& origin) {
-  Collection collection;
-  for (ProgramSource& source : sources) {
-    collection.entries.emplace_back([source = std::move(source), origin] {
-      if (!restoreScriptAsterisks(source.sketch).isCertain) {
-        ImportResult result = importProgram(source, origin);
-        if (result.errors.empty()) return result.shader;
-      }
-      ProgramSource unwrapped = source;
-      std::vector<Repair> repairs;
-      for (Code* code : {&unwrapped.fragment, &unwrapped.vertex}) {
-        if (code->empty()) continue;
-        const PastedText text = unwrap(code->front().text);
-        code->front().text = text.text();
-        repairs.insert(repairs.end(), text.repairs().begin(), text.repairs().end());
-      }
-      return importWithRepairs(std::move(unwrapped), origin, std::move(repairs)).shader;
-    });
+Shader importDamagedSketch(ProgramSource source, const Origin& origin) {
+  std::vector<Repair> repairs;
+  for (Code* code : {&source.fragment, &source.vertex}) {
+    if (code->empty()) continue;
+    const PastedText text = unwrap(code->front().text);
+    code->front().text = text.text();
+    repairs.insert(repairs.end(), text.repairs().begin(), text.repairs().end());
   }
-  collection.preferred = collection.entries.size() - 1;
-  return collection;
+  return importWithRepairs(std::move(source), origin, std::move(repairs)).shader;
 }
 
 /// An unpacked shader keeps Shadertoy's rule that a uniform of its own is 0.
@@ -191,8 +179,8 @@ Collection importPrograms(std::string text, const Origin& origin) {
   }
   if (page->programCount() == 0) {
     const Code sketch = page->lastSketch();
-    if (std::vector<ProgramSource> sources = sourcesLoadedBy(sketch, origin.folder); !sources.empty())
-      return importSketchFiles(std::move(sources), origin);
+    if (std::optional<ProgramSource> source = sourceLoadedBy(sketch, origin))
+      return collectionOf(importDamagedSketch(std::move(*source), origin));
     if (!sketch.empty())
       return collectionWithError(
           origin, "no-entry-point",
@@ -210,11 +198,30 @@ Collection importPrograms(std::string text, const Origin& origin) {
   return collectionOf(std::move(result.shader));
 }
 
+/// A sketch is first run as it is. If that fails, the text may be a page about a sketch, or may need repairs.
+Collection importSketchOrPrograms(std::string text, const Origin& origin) {
+  const std::optional<ProgramSource> source = wholeSketchOf(text, origin);
+  if (!source) return importPrograms(std::move(text), origin);
+  ImportResult sketch = importProgram(*source, origin);
+  const std::string failure = sketch.errors.empty() ? "" : sketch.errors.front().id;
+  const bool isScript = source->sketch.back().text == text && failure != "script-syntax";
+  if (failure.empty() || failure == "script-limit" || failure == "unsupported-drawing" ||
+      (isScript && !sketch.shader.faults.empty()))
+    return collectionOf(std::move(sketch.shader));
+  Collection programs = importPrograms(std::move(text), origin);
+  const Diagnostics faults = programs.pick().faults;
+  const bool isSketchFile =
+      isScript || source->sketch.back().file != origin.name || origin.name.ends_with(".js");
+  const bool isWorse =
+      !faults.empty() && (faults[0].id == "no-entry-point" || faults[0].id.starts_with("script-"));
+  return isSketchFile && isWorse ? collectionOf(std::move(sketch.shader)) : programs;
+}
+
 }  // namespace
 
 Collection importCode(std::string text, const Origin& origin) {
   const OtherHost* host = isf::findHeader(text) ? nullptr : findOtherHost(text, origin);
-  Collection collection = importPrograms(std::move(text), origin);
+  Collection collection = importSketchOrPrograms(std::move(text), origin);
   if (host != nullptr) collection.onLoad([host](Shader& shader) { nameOtherHost(shader, *host); });
   return collection;
 }

@@ -54,6 +54,7 @@ ScopedGlState::ScopedGlState(const gl::Device& device, int textureUnits)
   saveImageUnit();
   if (device.isSoftware) saveStorageBuffer(0);  // The check for llvmpipe's loop limit binds it.
   for (const GLuint binding : {kFirstImageBinding, kFirstImageBinding + 1}) saveStorageBuffer(binding);
+  saveBlendingAndDepth();
   saveBindings();
 }
 
@@ -250,6 +251,22 @@ void ScopedGlState::saveStorageBuffer(GLuint binding) {
     }
     glBindBuffer(GL_SHADER_STORAGE_BUFFER, generic);
   });
+}
+
+// Only a shader with a script changes these.
+void ScopedGlState::saveBlendingAndDepth() {
+  restoreActions_.emplace_back(
+      [source = stateOf(GL_BLEND_SRC_RGB), destination = stateOf(GL_BLEND_DST_RGB),
+       sourceAlpha = stateOf(GL_BLEND_SRC_ALPHA), destinationAlpha = stateOf(GL_BLEND_DST_ALPHA),
+       equation = stateOf(GL_BLEND_EQUATION_RGB), alphaEquation = stateOf(GL_BLEND_EQUATION_ALPHA),
+       comparison = stateOf(GL_DEPTH_FUNC), writesDepth = stateOf(GL_DEPTH_WRITEMASK),
+       vertices = stateOf(GL_ARRAY_BUFFER_BINDING)] {
+        glBlendFuncSeparate(source, destination, sourceAlpha, destinationAlpha);
+        glBlendEquationSeparate(equation, alphaEquation);
+        glDepthFunc(comparison);
+        glDepthMask(writesDepth);
+        glBindBuffer(GL_ARRAY_BUFFER, vertices);
+      });
 }
 
 void ScopedGlState::saveBindings() {

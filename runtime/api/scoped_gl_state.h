@@ -45,6 +45,7 @@ class ScopedGlState {
   void saveTextureUnits(int count);
   void saveImageUnit();
   void saveStorageBuffer(GLuint binding);
+  void saveBlendingAndDepth();
   void saveBindings();
 
   GlslTarget version_;

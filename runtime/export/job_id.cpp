@@ -8,6 +8,7 @@
 #include <ranges>
 #include <type_traits>
 
+#include "compat/model/script.h"
 #include "runtime/media/live_input.h"
 #include "runtime/render/uniform_values.h"
 
@@ -73,6 +74,7 @@ void hashChannel(JobHasher& hash, const CompiledShader& compiled, const Channel&
 void hashShader(JobHasher& hash, const CompiledShader& compiled, Size size) {
   const Shader& shader = compiled.shader;
   hash.add(shader.dialect, textOf(shader.common));
+  if (shader.script) hash.add(shader.script->identity);
   for (const Pass& pass : shader.passes) {
     hash.add(pass.kind, pass.buffer, textOf(pass.code));
     if (pass.host) hash.add(pass.host->prelude, textOf(pass.host->vertex), pass.host->output);

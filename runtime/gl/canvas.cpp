@@ -24,11 +24,6 @@ void configure(GLuint object, const Sampler& sampler) {
     glSamplerParameteri(object, axis, wrap);
 }
 
-// An overlay or a host may have switched these on.
-void disableFixedFunctionState() {
-  for (const GLenum feature : {GL_BLEND, GL_CULL_FACE, GL_DITHER, GL_SCISSOR_TEST}) glDisable(feature);
-}
-
 GLuint groupsFor(int pixels) {
   return (pixels + kWorkGroupSide - 1) / kWorkGroupSide;
 }
@@ -44,6 +39,10 @@ void dispatch(const FullscreenProgram& program, const Tiles& tiles, Size bounds)
 }
 
 }  // namespace
+
+void disableFixedFunctionState() {
+  for (const GLenum feature : {GL_BLEND, GL_CULL_FACE, GL_DITHER, GL_SCISSOR_TEST}) glDisable(feature);
+}
 
 void Tiles::forEach(Size bounds, const std::function<void(int, int, Size)>& visit) const {
   for (int y = bottom; y < bounds.height; y += spacing) {

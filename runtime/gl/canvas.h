@@ -31,6 +31,9 @@ struct Tiles {
   [[nodiscard]] Size packedSize(Size bounds) const;
 };
 
+/// Switches off blending, culling, dithering and the scissor, which an overlay or a host may have left on.
+void disableFixedFunctionState();
+
 /// Draws into textures and reads them back. It holds objects that contexts cannot share, so it belongs to the
 /// context that made it. Its calls change GL's bindings.
 class Canvas {

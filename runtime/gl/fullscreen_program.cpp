@@ -120,8 +120,8 @@ void FullscreenProgram::attach(GLenum type, const std::string& source) {
 }
 
 FullscreenProgram buildInternalProgram(const Device& device, const DiskCache& cache, const std::string& body,
-                                       const StageOptions& options) {
-  FullscreenProgram program(device, cache, {.body = body}, options);
+                                       const StageOptions& options, const std::string& vertexBody) {
+  FullscreenProgram program(device, cache, {.body = body, .vertexBody = vertexBody}, options);
   const std::vector<CompilerMessage> errors = program.finish();
   if (!errors.empty())
     throw SystemError("gl-error", "The graphics driver rejected a built-in shader: " + errors[0].text);

@@ -47,6 +47,7 @@ class FullscreenProgram {
 
 /// Builds one of our own shaders. `body` defines `vec4 mi_shade(vec4 fragCoord)`. Throws SystemError.
 [[nodiscard]] FullscreenProgram buildInternalProgram(const Device& device, const DiskCache& cache,
-                                                     const std::string& body, const StageOptions& options);
+                                                     const std::string& body, const StageOptions& options,
+                                                     const std::string& vertexBody = "");
 
 }  // namespace mainimage::gl

@@ -8,6 +8,7 @@
 #include "compat/base/text.h"
 #include "compat/formats/formats.h"
 #include "compat/formats/port/port_helpers.h"
+#include "compat/model/script.h"
 #include "compat/open_source.h"
 #include "compat/os/files.h"
 #include "compat/os/input_protection.h"
@@ -30,7 +31,9 @@ Porter::Porter(PortJob job, MediaLibrary media, std::function<const gl::Device&(
 void Porter::port(Shader shader, PortResult& result) {
   result.diagnostics = shader.notes;
   if (job_.usesStandIns) shader = withStandInFiles(std::move(shader));
-  const Port port = writer_.write(withImagesAs(writer_.imageEncoding, shader, media_), media_, job_.settings);
+  const Shader ported = shader.script ? shader.script->withoutScript(shader) : shader;
+  result.diagnostics = ported.notes;
+  const Port port = writer_.write(withImagesAs(writer_.imageEncoding, ported, media_), media_, job_.settings);
   const fs::path folder = folderFor(shader);
   savePort(port.files, folder, job_.mayReplace);
   result.entry = folder / port.entry;

@@ -8,6 +8,7 @@
 
 #include "compat/formats/common/uniform_file.h"
 #include "compat/glsl/rewrite/names.h"
+#include "compat/model/script.h"
 #include "runtime/media/file_texture.h"
 #include "runtime/render/all_errors.h"
 #include "runtime/render/backend_choice.h"
@@ -57,14 +58,14 @@ gl::FullscreenProgram startProgram(const CompiledShader& compiled, const Pass& p
           translated,
           {.stage = isCompute ? Stage::Compute : Stage::Fragment,
            .format = target ? compiled.targets[*target].format : PixelFormat::Rgba32F,
-           .isOpaque = pass.kind == PassKind::Image && !options.keepAlpha,
+           .isOpaque = pass.kind == PassKind::Image && !options.keepAlpha && !compiled.shader.script,
            .isTiled = pass.kind == PassKind::Image && options.allowsTiles}};
 }
 
 void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
   const Shader& shader = compiled.shader;
   const bool mayCompute =
-      options.stage == Stage::Compute &&
+      options.stage == Stage::Compute && !shader.script &&
       (!options.probesCompute || computeMatchesFragment(compiled.device, shader, options));
   const Stage stage = mayCompute ? Stage::Compute : Stage::Fragment;
   const LoopCheck loopCheck = compiled.device.isSoftware || options.loopCheck == LoopCheck::Guard
@@ -99,10 +100,6 @@ void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
     appendUnreported(errors, toSourceErrors(messages, shader, *started[i], pass.translated));
   }
   if (!errors.empty()) throw ShaderError(errors);
-}
-
-bool isSamplerType(GLenum type) {
-  return type == GL_SAMPLER_2D || type == GL_SAMPLER_3D || type == GL_SAMPLER_CUBE;
 }
 
 void bindUniforms(CompiledPass& pass, const UniformTable& table) {
@@ -186,7 +183,33 @@ void loadFiles(CompiledShader& compiled, const CompileOptions& options) {
   }
 }
 
+/// A script draws all passes within the Image pass's step. That pass stands for the script's media and
+/// controls too.
+void planScript(CompiledShader& compiled) {
+  const Shader& shader = compiled.shader;
+  CompiledPass& image = compiled.passes.front();
+  for (const CompiledPass& pass : compiled.passes) {
+    const auto isSampler = [](const BoundUniform& uniform) { return isSamplerType(uniform.active.type); };
+    const auto units = static_cast<int>(std::ranges::count_if(pass.uniforms, isSampler));
+    image.channelCount = std::min(std::max({image.channelCount, pass.channelCount, units}), kMaxChannels);
+    image.use.sampledChannels |= pass.use.sampledChannels;
+  }
+  for (int i = 0; i < image.channelCount; ++i) {
+    if (shader.passes.front().channels[i].kind != ChannelKind::Unbound) image.use.sampledChannels.set(i);
+  }
+  for (const std::string& name : shader.script->controls) {
+    const UniformBinding& binding = shader.uniforms.at(name);
+    const auto type = static_cast<GLenum>(binding.hint.isColor ? GL_FLOAT_VEC3 : GL_FLOAT);
+    image.uniforms.push_back({{.name = name, .type = type}, name, binding});
+  }
+  compiled.plan.steps = {{.pass = 0, .target = kImageTarget, .hasFeedback = true}};
+}
+
 }  // namespace
+
+bool isSamplerType(GLenum type) {
+  return type == GL_SAMPLER_2D || type == GL_SAMPLER_3D || type == GL_SAMPLER_CUBE;
+}
 
 bool CompiledPass::uses(UniformSemantic semantic) const {
   return std::ranges::any_of(
@@ -198,10 +221,15 @@ int CompiledShader::channelCount() const {
 }
 
 bool CompiledShader::uses(UniformSemantic semantic) const {
+  if (shader.script) {
+    return std::ranges::count(shader.script->reads, semantic) > 0 ||
+           std::ranges::any_of(passes, [&](const CompiledPass& pass) { return pass.uses(semantic); });
+  }
   return std::ranges::any_of(plan.steps, [&](const Step& step) { return passes[step.pass].uses(semantic); });
 }
 
 bool CompiledShader::uses(ChannelKind kind) const {
+  if (kind == ChannelKind::Keyboard && shader.script && shader.script->readsKeys) return true;
   return std::ranges::any_of(plan.steps, [&](const Step& step) {
     for (int i = 0; i < passes[step.pass].channelCount; ++i) {
       if (shader.passes[step.pass].channels[i].kind == kind && passes[step.pass].use.sampledChannels[i])
@@ -249,6 +277,7 @@ std::shared_ptr<const CompiledShader> compileShader(const gl::Device& device, Sh
     uses.push_back(pass.use);
   }
   compiled.plan = planPasses(compiled.shader, uses, options.keepUnreadPasses);
+  if (compiled.shader.script) planScript(compiled);
   warnOfBlankReads(compiled);
   loadFiles(compiled, options);
   gl::checkErrors("compiling");

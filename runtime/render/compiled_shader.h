@@ -37,6 +37,8 @@ struct CompileOptions {
   std::shared_ptr<const CompiledShader> earlierBuild;
 };
 
+[[nodiscard]] bool isSamplerType(GLenum type);
+
 struct BoundUniform {
   gl::ActiveUniform active;
   std::string name;  // This is the name in the author's code.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runtime/render/buffer_sizes.h"
+#include "runtime/render/script_renderer.h"
 
 namespace mainimage {
 namespace {
@@ -35,7 +36,12 @@ Renderer::Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std:
   resize(size);
 }
 
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+Renderer::~Renderer() = default;
+
 FrameState Renderer::drawUntil(TimePoint deadline, const FrameInput& input, Passes passes) {
+  if (shader_->shader.script) return drawScriptUntil(deadline, input, passes);
   if (!nextStep_) {
     drawnInFrame_.reset();
     fitBuffers(input);
@@ -56,8 +62,18 @@ FrameState Renderer::drawUntil(TimePoint deadline, const FrameInput& input, Pass
   return drawnInFrame_.any() ? FrameState::Finished : FrameState::Unchanged;
 }
 
+FrameState Renderer::drawScriptUntil(TimePoint deadline, const FrameInput& input, Passes passes) {
+  if (!script_) script_ = std::make_unique<ScriptRenderer>();
+  nextStep_.reset();
+  const FrameState state = script_->drawUntil(*this, deadline, input, passes);
+  if (state == FrameState::Unfinished) nextStep_ = 0;
+  if (state == FrameState::Finished && observer_) observer_(shader_->plan.steps.front());
+  return state;
+}
+
 void Renderer::cancelFrame() {
   if (!std::exchange(nextStep_, std::nullopt)) return;
+  if (script_) return script_->cancelFrame();
   for (int target = 0; target < kTargetCount; ++target) {
     planners_[target].cancel();
     if (!drawnInFrame_[target] || slicing_ != Slicing::Fine) continue;
@@ -68,6 +84,7 @@ void Renderer::cancelFrame() {
 
 double Renderer::progress() const {
   if (!nextStep_) return 0;
+  if (script_) return script_->progress();
   const std::vector<Step>& steps = shader_->plan.steps;
   return (static_cast<double>(*nextStep_) + planners_[steps[*nextStep_].target].progress()) /
          static_cast<double>(steps.size());
@@ -89,6 +106,7 @@ bool Renderer::moveTile(Tile tile) {
 
 void Renderer::rewind() {
   cancelFrame();
+  script_.reset();
   for (int target = 0; target < kImageTarget; ++target) targets_[target].clear();
   storage_.reset();
   lastPassInputs_ = {};
@@ -103,6 +121,12 @@ void Renderer::prepareFor(const RecordedFrame& frame) {
 void Renderer::replace(std::shared_ptr<const CompiledShader> shader) {
   cancelFrame();
   planners_ = {};
+  const std::shared_ptr<const Script>& next = shader->shader.script;
+  if (script_ && next && next->identity == shader_->shader.script->identity) {
+    script_->forgetShader();
+  } else {
+    script_.reset();
+  }
   shader_ = std::move(shader);
   inputTextures_.forgetLive();
   shapeTargets();
@@ -139,6 +163,7 @@ void Renderer::fitBuffers(const FrameInput& input) {
 
 FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const FrameInput& input,
                                    std::optional<Size> corner) {
+  if (shader_->shader.script) return drawScriptUntil(deadline, input, Passes::All);
   const Pass& pass = shader_->shader.passes[step.pass];
   const CompiledPass& compiled = shader_->passes[step.pass];
   const PassInfo info = infoOf(step, input);
@@ -186,7 +211,9 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
   for (std::size_t i = 0; i < inputs.uniforms.size(); ++i)
     gl::upload(compiled.uniforms[i].active, inputs.uniforms[i]);
   do {
-    drawSlice(compiled, destination, planner, corner);
+    drawNextSlice(planner, [&](const std::vector<gl::Tiles>& slice) {
+      drawSlice(compiled, destination, slice, corner);
+    });
   } while (planner.isInPass() && TimePoint::clock::now() < deadline);
   if (planner.isInPass()) return FrameState::Unfinished;
   target.finishDrawing(swaps);
@@ -195,14 +222,10 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
   return FrameState::Finished;
 }
 
-void Renderer::drawSlice(const CompiledPass& pass, const gl::Texture& destination, SlicePlanner& planner,
-                         std::optional<Size> corner) {
-  const SlicePlanner::Slice slice = planner.next();
-  // OpenGL ES 3.0 has no timer queries, so slices are timed on the CPU. glFinish excludes earlier work.
-  if (slice.isTimed) glFinish();
-  const TimePoint start = TimePoint::clock::now();
+void Renderer::drawSlice(const CompiledPass& pass, const gl::Texture& destination,
+                         const std::vector<gl::Tiles>& slice, std::optional<Size> corner) {
   for (int face = 0; face < destination.layout().faceCount(); ++face) {
-    std::vector<gl::Tiles> regions = slice.tiles;
+    std::vector<gl::Tiles> regions = slice;
     std::erase_if(regions, [&](const gl::Tiles& tiles) { return tiles.face != face; });
     if (regions.empty()) continue;
     pass.program.set("mi_face", {1.0 * face});
@@ -213,9 +236,6 @@ void Renderer::drawSlice(const CompiledPass& pass, const gl::Texture& destinatio
     }
     canvas_.paint(pass.program, destination, regions, corner);
   }
-  if (!slice.isTimed) return;
-  glFinish();
-  planner.record(TimePoint::clock::now() - start);
 }
 
 TextureState Renderer::textureOf(const Step& step, int index, const FrameInput& input) {

@@ -43,6 +43,8 @@ enum class FrameState {
 [[nodiscard]] UniformValue valueOf(const BoundUniform& uniform, const FrameInput& input,
                                    const PassInfo& pass);
 
+class ScriptRenderer;
+
 /// Draws a compiled shader into a texture, frame by frame. The caller supplies the time and displays the
 /// result. Use it on one thread, with the GL context that was current when it was created.
 class Renderer {
@@ -54,9 +56,12 @@ class Renderer {
   /// pixels, so `size` may exceed the driver's limit unless a buffer has it too.
   Renderer(std::shared_ptr<const CompiledShader> shader, Size size, std::optional<Slicing> slicing = {},
            std::optional<Size> tileSize = {});
+  Renderer(Renderer&& other) noexcept;
+  Renderer& operator=(Renderer&& other) noexcept;
+  ~Renderer();
 
   /// A pass whose inputs have not changed is skipped. Returns whether any pass ran. Throws InputError if a
-  /// buffer's size cannot be computed or is too large.
+  /// buffer's size cannot be computed or is too large, and ShaderError if the shader's script fails.
   bool draw(const FrameInput& input, Passes passes = Passes::All) {
     return drawUntil(TimePoint::max(), input, passes) == FrameState::Finished;
   }
@@ -117,6 +122,8 @@ class Renderer {
   void observePasses(std::function<void(const Step&)> observer) { observer_ = std::move(observer); }
 
  private:
+  friend class ScriptRenderer;
+
   /// Everything that a pass's result depends on.
   struct PassInputs {
     std::vector<UniformValue> uniforms;
@@ -125,10 +132,11 @@ class Renderer {
     bool operator==(const PassInputs&) const = default;
   };
 
+  FrameState drawScriptUntil(TimePoint deadline, const FrameInput& input, Passes passes);
   FrameState drawPassUntil(TimePoint deadline, const Step& step, const FrameInput& input,
                            std::optional<Size> corner);
-  void drawSlice(const CompiledPass& pass, const gl::Texture& destination, SlicePlanner& planner,
-                 std::optional<Size> corner);
+  void drawSlice(const CompiledPass& pass, const gl::Texture& destination,
+                 const std::vector<gl::Tiles>& slice, std::optional<Size> corner);
   void shapeTargets();
   /// Resizes the buffers that have a size of their own, which may depend on uniforms.
   void fitBuffers(const FrameInput& input);
@@ -150,6 +158,7 @@ class Renderer {
   std::optional<std::size_t> nextStep_;  // This is set while a frame is unfinished.
   TargetSet drawnInFrame_;
   Renderer* bufferOwner_ = nullptr;
+  std::unique_ptr<ScriptRenderer> script_;  // It exists from the first frame of a shader with a script.
   std::function<void(const Step&)> observer_;
 };
 

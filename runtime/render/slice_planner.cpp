@@ -150,4 +150,15 @@ std::int64_t SlicePlanner::addTilesOfAllCells(Slice& slice, int block, int count
   return pixels / kWorkGroupSide / kWorkGroupSide * faceCount_;
 }
 
+void drawNextSlice(SlicePlanner& planner, const std::function<void(const std::vector<gl::Tiles>&)>& draw) {
+  const SlicePlanner::Slice slice = planner.next();
+  // OpenGL ES 3.0 has no timer queries, so slices are timed on the CPU. glFinish excludes earlier work.
+  if (slice.isTimed) glFinish();
+  const auto start = std::chrono::steady_clock::now();
+  draw(slice.tiles);
+  if (!slice.isTimed) return;
+  glFinish();
+  planner.record(std::chrono::steady_clock::now() - start);
+}
+
 }  // namespace mainimage

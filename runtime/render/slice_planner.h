@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "runtime/gl/canvas.h"
@@ -74,5 +75,8 @@ class SlicePlanner {
   Seconds pixelTime_{};
   std::chrono::steady_clock::time_point lastStart_;
 };
+
+/// Calls `draw` with the planner's next slice, and times it if the planner asks for that.
+void drawNextSlice(SlicePlanner& planner, const std::function<void(const std::vector<gl::Tiles>&)>& draw);
 
 }  // namespace mainimage

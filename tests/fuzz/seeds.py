@@ -72,8 +72,8 @@ def seeds() -> dict[str, list[bytes]]:
     glsl += [form % text for text in glsl for form in (b"%s\n" + image, b"void mainImage(out vec4 o, vec2 p) {%s}")]
     glsl += files("samples/*.glsl") + files("cases/webgl/*", root=SHARED) + real_code
     of_dialects = snippets("tests/compat/formats/*.cpp", "tests/compat/formats/bonzomatic/*.cpp") + files("samples/dialects/*")
-    sketches = [fragment + b"\n@@ sketch.js\n" + form % text for text in snippets("tests/compat/formats/sketch/sketch_test.cpp")
-                for form in (b"%s", b"function draw() { s.setUniform('u', %s); }")]
+    sketches = [fragment + b"\n@@ sketch.js\n" + form % text for text in snippets("tests/compat/formats/p5/sketch_test.cpp")
+                for form in (b"%s", b"function setup() { createCanvas(9, 9, WEBGL); } function draw() { %s }")]
     orbits = packed(ROOT / "samples/dialects/orbits", "orbits.frag")
     folders = [packed(path.parent, path.name) for path in ROOT.glob("samples/*/image.glsl")]
     folders += [b"%s@@ common.glsl\n#pragma once\n#include <common.glsl>\n@@ bufferA.glsl\n%s" % (channel, channel),

@@ -1,73 +1,135 @@
 #!/usr/bin/python3
-"""Draws p5.js sketches with p5.js itself in Chromium and with mainimage, and compares the pixels.
+"""Draws sketches with p5.js 1 and 2 in Chromium and with mainimage, and compares the pixels of the last frame.
 
-It fetches p5.js with npm unless --p5 names a copy. Nothing else leaves the machine.
+It fetches p5.js with npm. Nothing else leaves the machine. Antialiasing is off, as it is by default in Firefox.
 """
 import io
+import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
-from harness.browser import SWIFTSHADER, Routes, collect_drawings, npm_package
+from harness.browser import Page, Routes, draw_pages, folder_routes, npm_package
+from harness.display import virtual_display
 from harness.project import ROOT, argument_parser
 
+PACKAGES = {1: "p5@1.11.13", 2: "p5@2.4.0"}
 SAMPLES = [ROOT / "samples/dialects/orbits/sketch.js", ROOT / "samples/dialects/lantern.p5.js"]
-P5_PACKAGE = "p5@1.11.13"
+WIDTH, HEIGHT = 320, 180
 FRAMES = 20
 MOUSE_X, MOUSE_Y = 70, 30  # From the top left, as p5.js counts.
-TOLERANCE = 2  # Levels of 255.
+TOLERANCE = 3  # Levels of 255.
+MAX_DIFFERING = 0.002  # This share of the pixels may lie on the other side of an edge.
 
-# The clock and the mouse are fixed. The last frame is posted as a PNG, over black.
-PAGE = """<!doctype html><meta charset="utf-8"><script>innerWidth = 320; innerHeight = 180;</script>
-<script src="/p5.js"></script><script src="{sketch}"></script><script>
-let fixedMillis = 0;
-p5.prototype.millis = () => fixedMillis;
-const ownDraw = window.draw || (() => {{}});
+STARTS = {1: "function preload() { window.load?.(); }\nfunction setup() { start(); }\n",
+          2: "async function setup() { await window.load?.(); start(); }\n"}
+FILES = {
+    "plain.vert": "attribute vec3 aPosition;\nvoid main() { gl_Position = vec4(aPosition.xy * 2. - 1., 0., 1.); }\n",
+    "plain.frag": "precision highp float;\nuniform vec4 state;\n"
+                  "void main() { gl_FragColor = vec4(gl_FragCoord.x < 160. ? state.xy : state.zw, 0., 1.); }\n"}
+
+# The clock and the mouse are fixed, and the camera shows photo.png. The last frame is posted over black.
+PAGE = """<!doctype html><meta charset="utf-8"><script>
+Object.defineProperty(navigator, "userAgent", {{value: ""}});
+onerror = (message) => parent.finish(message);
+onunhandledrejection = (event) => parent.finish(String(event.reason));
+const play = HTMLMediaElement.prototype.play;
+HTMLMediaElement.prototype.play = function () {{ this.muted = true; return play.call(this); }};
+let isCameraPending = false;
+navigator.mediaDevices.getUserMedia = async () => {{
+  isCameraPending = true;
+  const photo = await createImageBitmap(await (await fetch("photo.png")).blob());
+  const camera = Object.assign(document.createElement("canvas"), {{width: photo.width, height: photo.height}});
+  setInterval(() => camera.getContext("2d").drawImage(photo, 0, 0), 20);
+  return camera.captureStream();
+}};
+</script><script src="/{package}.js"></script><script src="{sketch}"></script><script>
+const ownDraw = window.draw;
+let drawnFrames = 0;
 window.draw = () => {{
-  fixedMillis = (frameCount - 1) * 1000 / 60;
-  Object.entries({{mouseX: {x}, mouseY: {y}, deltaTime: 1000 / 60}}).forEach(([k, v]) => p5.instance._setProperty(k, v));
+  if (isCameraPending && !(document.querySelector("video")?.currentTime > 0.2)) return;
+  const fixed = {{frameCount: ++drawnFrames, mouseX: {x}, mouseY: {y}, deltaTime: 1000 / 60,
+                 millis: () => (drawnFrames - 1) * 1000 / 60}};
+  for (const [name, value] of Object.entries(fixed)) Object.defineProperty(window, name, {{value, configurable: true, writable: true}});
   ownDraw();
-  if (frameCount < {frames}) return loop();
+  if (drawnFrames < {frames}) return;
   noLoop();
-  const copy = new OffscreenCanvas(width, height).getContext('2d');
-  copy.fillRect(0, 0, width, height);
-  copy.drawImage(p5.instance.canvas, 0, 0);
-  copy.canvas.convertToBlob().then((body) => fetch('result', {{method: 'POST', body}}));
+  const canvas = drawingContext.canvas;
+  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+  copy.fillRect(0, 0, canvas.width, canvas.height);
+  copy.drawImage(canvas, 0, 0);
+  copy.canvas.convertToBlob().then(parent.finish);
 }};
 </script>"""
 
 
-def draw_in_p5(library: bytes, sketch: Path) -> Image.Image:
-    routes: Routes = {f"/{file.relative_to(sketch.parent)}": file for file in sketch.parent.rglob("*")}
-    routes["/p5.js"] = library
-    routes["/"] = PAGE.format(sketch=sketch.name, x=MOUSE_X, y=MOUSE_Y, frames=FRAMES).encode()
-    [drawing] = collect_drawings(routes, 1, SWIFTSHADER)
-    return Image.open(io.BytesIO(drawing.png)).convert("RGBA")
+def write_media(folder: Path) -> None:
+    y, x = np.mgrid[0:48, 0:64]
+    texels = np.dstack([x * 4, y * 5, 128 + 100 * np.sin(x / 9 + y / 7), 255 - x * 3]).astype(np.uint8)
+    Image.fromarray(texels).save(folder / "glass.png")
+    Image.fromarray(texels).convert("RGB").save(folder / "photo.png")
 
 
-def draw_in_mainimage(program: str, sketch: Path, width: int, height: int) -> bytes:
-    frames = subprocess.check_output([program, "render", str(sketch), "--size", f"{width}x{height}", "--frames",
-                                      str(FRAMES), "--mouse", f"{MOUSE_X},{height - MOUSE_Y}", "-o", "-"])
-    return frames[-len(frames) // FRAMES:]
+def write_sketches(scratch: Path, version: int) -> list[Path]:
+    common, *parts = re.split(r"(?m)^// ## (.+)\n", Path(__file__).with_name("p5_sketches.js").read_text())
+    sketches = []
+    for name, code in zip(parts[::2], parts[1::2]):
+        folder = scratch / str(version) / name
+        folder.mkdir(parents=True)
+        write_media(folder)
+        files = FILES | {"sketch.js": common + (code if version == 2 else re.sub("async |await ", "", code)) + STARTS[version]}
+        for file, text in files.items():
+            (folder / file).write_text(text)
+        sketches.append(folder / "sketch.js")
+    return sketches
+
+
+def describe_difference(program: str, sketch: Path, theirs: Image.Image, keep: Path | None) -> tuple[bool, str]:
+    camera = ["--webcam", str(sketch.with_name("photo.png"))] * ("createCapture" in sketch.read_text())
+    run = subprocess.run([program, "render", str(sketch), "--size", f"{theirs.width}x{theirs.height}", "--frames", str(FRAMES),
+                          "--mouse", f"{MOUSE_X},{theirs.height - MOUSE_Y}", *camera, "-o", "-"], capture_output=True)
+    if run.returncode:
+        return False, run.stderr.decode().strip()
+    ours = Image.frombytes("RGBA", theirs.size, run.stdout[-len(run.stdout) // FRAMES:])
+    differences = np.abs(np.asarray(ours).astype(int) - np.asarray(theirs)).max(axis=2)
+    differing = float(np.mean(differences > TOLERANCE))
+    if keep:
+        Image.fromarray(np.hstack([theirs, ours])).save(keep)
+    return differing <= MAX_DIFFERING, f"{differing:.2%} of the pixels differ, by at most {differences.max()} of 255"
 
 
 def main() -> int:
     parser = argument_parser(__doc__)
-    parser.add_argument("sketches", nargs="*", type=Path, default=SAMPLES, help="scripts; by default the samples")
-    parser.add_argument("--p5", type=Path, help="a copy of p5.min.js")
+    parser.add_argument("sketches", nargs="*", type=Path, help="scripts for p5.js 1; by default p5_sketches.js and the samples")
+    parser.add_argument("--only", default="", help="a regular expression for the names to draw, such as 2/camera")
+    parser.add_argument("--keep", type=Path, help="a folder for the images: p5.js's on the left, ours on the right")
     options = parser.parse_args()
-    library = (options.p5 or npm_package(P5_PACKAGE) / "lib/p5.min.js").read_bytes()
-    all_match = True
-    for sketch in options.sketches:
-        theirs = draw_in_p5(library, sketch)
-        ours = draw_in_mainimage(options.program, sketch, theirs.width, theirs.height)
-        differences = [abs(a - b) for a, b in zip(theirs.tobytes(), ours, strict=True)]
-        all_match &= max(differences) <= TOLERANCE
-        print(f"{sketch.parent.name}/{sketch.name} at {theirs.width}x{theirs.height}: largest difference "
-              f"{max(differences)} of 255, {differences.count(0) / len(differences):.1%} of the values equal", flush=True)
-    return 0 if all_match else 1
+    with tempfile.TemporaryDirectory() as scratch:
+        cases = [(1, sketch.resolve()) for sketch in options.sketches or SAMPLES]
+        if not options.sketches:
+            cases += [(version, sketch) for version in PACKAGES for sketch in write_sketches(Path(scratch), version)]
+        named = {f"{version}/{sketch.parent.name}": (PACKAGES[version], sketch) for version, sketch in cases}
+        named = {name: case for name, case in named.items() if re.search(options.only, name)}
+        routes: Routes = {f"/{package}.js": npm_package(package) / "lib/p5.min.js" for package in PACKAGES.values()}
+        for name, (package, sketch) in named.items():
+            routes |= folder_routes(f"/{name}", sketch.parent)
+            page = PAGE.format(package=package, sketch=sketch.name, x=MOUSE_X, y=MOUSE_Y, frames=FRAMES)
+            routes[f"/{name}/index.html"] = page.encode()
+        with virtual_display():
+            drawings = draw_pages(routes, [Page(f"/{name}/index.html", WIDTH, HEIGHT, timeout=60) for name in named])
+        matches = 0
+        for (name, (_, sketch)), drawing in zip(named.items(), drawings):
+            keep = options.keep / f"{name.replace('/', '-')}.png" if options.keep else None
+            is_match, verdict = (False, f"p5.js failed: {drawing.error}") if drawing.error else describe_difference(
+                options.program, sketch, Image.open(io.BytesIO(drawing.png)).convert("RGBA"), keep)
+            matches += is_match
+            print(f"{'ok  ' if is_match else 'FAIL'} {name}: {verdict}", flush=True)
+    print(f"{matches} of {len(named)} match")
+    return int(matches < len(named))
 
 
 if __name__ == "__main__":

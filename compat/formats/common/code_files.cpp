@@ -9,7 +9,9 @@
 #include "compat/base/diagnostic.h"
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
+#include "compat/media/media_library.h"
 #include "compat/os/files.h"
+#include "compat/os/unsaved_files.h"
 
 namespace mainimage {
 namespace {
@@ -52,6 +54,26 @@ std::string readShaderCode(const std::filesystem::path& file, const std::string&
   throw InputError("not-shader-code", fmt::format("{} does not look like shader code, so the shader may not "
                                                   "read it. If it is code, give it the extension .glsl.",
                                                   name));
+}
+
+std::optional<CodePiece> readTextBeside(const Origin& origin, const std::string& name,
+                                        std::vector<std::filesystem::path>& files) {
+  constexpr std::uintmax_t kMaxCompanionBytes = 512
+                                                << 10;  // This excludes the p5.js library, which is larger.
+  const auto file = origin.folder.empty() ? std::nullopt : confinedPath(origin.folder, name, origin.root);
+  if (!file) return std::nullopt;
+  std::error_code error;
+  if (unsavedTextOf(*file) == nullptr && (!std::filesystem::is_regular_file(*file, error) ||
+                                          std::filesystem::file_size(*file, error) > kMaxCompanionBytes))
+    return std::nullopt;
+  files.push_back(*file);
+  return CodePiece{name, decodeText(readFile(*file))};
+}
+
+std::optional<CodePiece> readCodeBeside(const Origin& origin, const std::string& name,
+                                        std::vector<std::filesystem::path>& files) {
+  if (!readTextBeside(origin, name, files)) return std::nullopt;
+  return CodePiece{name, readShaderCode(files.back(), name)};
 }
 
 }  // namespace mainimage

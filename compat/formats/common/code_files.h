@@ -3,8 +3,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "compat/formats/common/collection.h"
 
 namespace mainimage {
 
@@ -18,5 +22,12 @@ namespace mainimage {
 /// confinedPath(). Throws InputError, which quotes nothing of the file, unless its extension or its content
 /// shows it to be shader code.
 [[nodiscard]] std::string readShaderCode(const std::filesystem::path& file, const std::string& name);
+
+/// Reads a file that a source names, if it exists and is small enough, and adds its path to `files`. The
+/// second form reads only shader code.
+[[nodiscard]] std::optional<CodePiece> readTextBeside(const Origin& origin, const std::string& name,
+                                                      std::vector<std::filesystem::path>& files);
+[[nodiscard]] std::optional<CodePiece> readCodeBeside(const Origin& origin, const std::string& name,
+                                                      std::vector<std::filesystem::path>& files);
 
 }  // namespace mainimage

@@ -17,7 +17,9 @@ namespace mainimage {
 struct ProgramSource {
   Code fragment;  // For Unity, this is the whole ShaderLab text.
   Code vertex;
-  Code sketch;                               // The JavaScript of a p5.js sketch that runs the shader.
+  Code sketch;  // The JavaScript of a p5.js sketch that runs the shader.
+  std::map<std::string, std::string>
+      elements;                              // The text of the <script> elements of the sketch's page, by id.
   std::string hostNamed;                     // The format whose website the surrounding page mentions.
   std::vector<std::filesystem::path> files;  // The files that were read besides the main one.
 };

@@ -8,7 +8,7 @@
 #include "compat/formats/common/channel_json.h"
 #include "compat/formats/common/code_files.h"
 #include "compat/formats/common/hosted_shader.h"
-#include "compat/formats/sketch/sketch.h"
+#include "compat/formats/p5_library/library.h"
 #include "compat/media/media_library.h"
 #include "compat/os/files.h"
 
@@ -46,7 +46,7 @@ class ManifestReader {
     checkOrder();
     nameTargets();
     for (std::size_t index = 0; index < passes_.size(); ++index) readChannels(index);
-    if (top_.has("sketch")) bindSketchUniforms(shader_, p5::readSketch(read_(top_.text("sketch"), true)));
+    if (top_.has("sketch")) readSketch(top_.text("sketch"));
     const Json uniforms = top_.get("uniforms", Json::object());
     for (const auto& [name, value] : uniforms.items()) shader_.uniforms[name] = bindingFor(name, value);
     bindUnlistedUniforms();
@@ -171,14 +171,19 @@ class ManifestReader {
     if (text == kPointerUniform) return pointerUniform();
     if (const auto builtIn = shadertoyUniforms_.find(text); builtIn != shadertoyUniforms_.end())
       return builtIn->second;
-    std::vector<Formula> numbers =
-        p5::readSketch("draw = () => setUniform('u', " + text + "\n)").uniforms["u"].numbers;
-    if (numbers.empty()) {
+    const std::optional<UniformBinding> formula = p5::bindingOfExpression(text);
+    if (!formula) {
       top_.fail(fmt::format(
           "\"{}\", the value of {}, is neither a Shadertoy uniform nor a formula that can be evaluated.",
           text, name));
     }
-    return bindingOf(std::move(numbers));
+    return *formula;
+  }
+
+  void readSketch(const std::string& name) {
+    const auto readCode = [&](const std::string& file) { return Code{{file, read_(file, false)}}; };
+    for (auto& [uniform, binding] : p5::uniformsSetBy({name, read_(name, true)}, readCode))
+      shader_.uniforms[uniform] = std::move(binding);
   }
 
   void bindUnlistedUniforms() {

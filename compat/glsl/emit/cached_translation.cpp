@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, piece, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeclaredUniform, name, type, components, isUsed, initial, place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageNeeds, discards, discardsBelowEntry, derivatives, implicitMipLevel,
                                    storageImages)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TranslatedPass, body, lines, needs, uniforms, loopCheckHeader,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TranslatedPass, body, lines, vertexBody, needs, uniforms, loopCheckHeader,
                                    checkedLoops, maxIterations)
 
 TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache,
@@ -22,8 +22,8 @@ TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache
   std::string key = fmt::format("translation {} {} {} {}\n{}", kTranslatorDigest, static_cast<int>(loopCheck),
                                 shader.dialect, nameOf(pass), preludeOf(pass));
   if (pass.host)
-    key += fmt::format("host {} {} {} {}\n", pass.host->output, pass.host->isEightBit, pass.host->isOpaque,
-                       pass.code.size());
+    key += fmt::format("host {} {} {} {} {}\n", shader.script != nullptr, pass.host->output,
+                       pass.host->isEightBit, pass.host->isOpaque, pass.code.size());
   for (const CodePiece* piece : piecesOf(shader, pass))
     key += fmt::format("{}:{}", piece->text.size(), piece->text);
   if (const std::optional<std::string> cached = cache.find(key))

@@ -34,4 +34,10 @@ void main() { vec4 color = vec4(0, 0, 0, 1); mainImage(color, gl_FragCoord.xy); 
 [[nodiscard]] std::string hostedShadeFunction(const Host& host, const ParsedStage& fragment,
                                               const std::optional<ParsedStage>& vertex);
 
+/// A script draws real triangles, so its passes have a real vertex stage. These write that stage's main(),
+/// and mi_shade. Without a vertex shader, a pass fills its target.
+[[nodiscard]] std::string scriptedVertexMain(const ParsedStage& fragment, const ParsedStage& vertex);
+[[nodiscard]] std::string scriptedShadeFunction(const ParsedStage& fragment,
+                                                const std::optional<ParsedStage>& vertex);
+
 }  // namespace mainimage

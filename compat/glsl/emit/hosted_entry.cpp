@@ -141,7 +141,52 @@ std::string outputAt(const ParsedStage& stage, int location) {
   return builtIn;
 }
 
+/// Declares what carries the varyings between real stages. `direction` is "out" or "in".
+std::string declareVaryings(const ParsedStage& vertex, const ParsedStage& fragment,
+                            std::string_view direction) {
+  std::string text;
+  int count = 0;
+  for (const auto& [input, output] : linkVaryings(vertex, fragment)) {
+    const glsl::Type& type = input.type;
+    text += fmt::format("{}{} {} MI_varying{}{};\n", type.base == glsl::BaseType::Float ? "" : "flat ",
+                        direction, glsl::keywordOf(type), count++,
+                        type.isArray() ? fmt::format("[{}]", type.arraySize) : "");
+  }
+  return text;
+}
+
 }  // namespace
+
+std::string scriptedVertexMain(const ParsedStage& fragment, const ParsedStage& vertex) {
+  const auto name = [](std::string_view prelude) {
+    return glsl::withVertexNames(glsl::preludeName(prelude));
+  };
+  std::string text = declareVaryings(vertex, fragment, "out");
+  text += fmt::format(
+      "uniform vec4 mi_vertexColor;\nvoid main() {{\n  vec2 uv = mi_texCoord;\n  {} = mi_position;\n"
+      "  {} = mi_normal;\n  {} = mi_vertexColor;\n  {} = gl_VertexID;\n{}",
+      name("hostPosition"), name("hostNormal"), name("hostColor"), name("gl_VertexID"),
+      glsl::withVertexNames(feedInputs(vertex) + callMain(vertex)));
+  int count = 0;
+  for (const auto& [input, output] : linkVaryings(vertex, fragment))
+    text += fmt::format("  MI_varying{} = {};\n", count++, glsl::withVertexNames(output.path));
+  return text + fmt::format("  gl_Position = {};\n}}\n", name("gl_Position"));
+}
+
+std::string scriptedShadeFunction(const ParsedStage& fragment, const std::optional<ParsedStage>& vertex) {
+  std::string text = vertex ? declareVaryings(*vertex, fragment, "in") : "";
+  text += fmt::format(
+      "uniform vec2 mi_pixelScale, mi_layerSize;\nvec4 mi_shade(vec4 fragCoord) {{\n"
+      "  {0} = fragCoord * vec4(mi_pixelScale, 1, 1);\n  {1} = gl_FrontFacing;\n"
+      "  vec2 uv = {0}.xy / mi_layerSize;\n{2}",
+      glsl::preludeName("gl_FragCoord"), glsl::preludeName("gl_FrontFacing"), feedInputs(fragment));
+  if (vertex) {
+    int count = 0;
+    for (const auto& [input, output] : linkVaryings(*vertex, fragment))
+      text += fmt::format("  {} = MI_varying{};\n", input.path, count++);
+  }
+  return text + callMain(fragment) + fmt::format("  return {};\n}}\n", outputAt(fragment, 0));
+}
 
 std::string hostedShadeFunction(const Host& host, const ParsedStage& fragment,
                                 const std::optional<ParsedStage>& vertex) {

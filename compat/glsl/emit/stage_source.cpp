@@ -22,6 +22,13 @@ constexpr const char* kFragmentHead = R"(#define MI_DISCARD(result) discard
 layout(location = 0) out vec4 mi_color;
 )";
 
+// It has as many lines as kFragmentHead, so that an error is reported at the same line of the body.
+constexpr const char* kVertexHead = R"(#define MI_DISCARD(result) result
+#define MI_DERIVATIVE(function) abs
+#define MI_BIAS(bias)
+layout(location = 0) in vec3 mi_position; layout(location = 1) in vec2 mi_texCoord; layout(location = 2) in vec3 mi_normal;
+)";
+
 constexpr const char* kFragmentMain = R"(void main() {{
   vec4 color = mi_shade({});
   mi_color = {};
@@ -119,8 +126,15 @@ StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target, co
 }
 
 std::string vertexSource(const TranslatedPass& pass, const GlslTarget& target) {
-  return versionLine(pass, target, Stage::Fragment) +
-         "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }\n";
+  std::string head = versionLine(pass, target, Stage::Fragment);
+  if (pass.vertexBody.empty())
+    return head +
+           "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); "
+           "}\n";
+  if (target.api == GlApi::Es) head += kHighPrecision;
+  head += kVertexHead;
+  if (pass.checksLoops() && target.hasStorageBuffers) head += "\n";  // The vertex stage reports nothing.
+  return head + pass.loopCheckHeader + pass.vertexBody;
 }
 
 }  // namespace mainimage

@@ -40,7 +40,8 @@ struct StageSource {
 [[nodiscard]] StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target,
                                       const StageOptions& options);
 
-/// This vertex shader covers the target with one triangle, and needs no attributes.
+/// Unless the pass has a vertex stage, this vertex shader covers the target with one triangle, and needs no
+/// attributes.
 [[nodiscard]] std::string vertexSource(const TranslatedPass& pass, const GlslTarget& target);
 
 }  // namespace mainimage

@@ -117,7 +117,8 @@ void rewriteInto(TranslatedPass& translated, ParsedStage& stage, bool isHosted,
   addUniforms(translated.uniforms, program);
 }
 
-TranslatedPass translateStages(const Pass& pass, std::vector<ParsedStage> stages, TranslateOptions options) {
+TranslatedPass translateStages(const Pass& pass, bool isScripted, std::vector<ParsedStage> stages,
+                               TranslateOptions options) {
   TranslatedPass translated;
   if (options.loopCheck != LoopCheck::None) {
     translated.maxIterations = maxIterationsOf(stages);
@@ -128,12 +129,18 @@ TranslatedPass translateStages(const Pass& pass, std::vector<ParsedStage> stages
     rewriteInto(translated, vertex.emplace(std::move(stages.back())), true,
                 {.guarantees = options.guarantees, .loopCheck = options.loopCheck});
     translated.body = glsl::withVertexNames(std::move(translated.body));
+    if (isScripted) translated.vertexBody = translated.body + scriptedVertexMain(stages.front(), *vertex);
   }
   ParsedStage& fragment = stages.front();
   rewriteInto(translated, fragment, pass.host.has_value(), options);
-  translated.body +=
-      pass.host ? hostedShadeFunction(*pass.host, fragment, vertex)
-                : shadeFunction(fragment.program.functions[fragment.entry], pass.kind, fragment.initializers);
+  if (isScripted) {
+    translated.body += scriptedShadeFunction(fragment, vertex);
+  } else if (pass.host) {
+    translated.body += hostedShadeFunction(*pass.host, fragment, vertex);
+  } else {
+    translated.body +=
+        shadeFunction(fragment.program.functions[fragment.entry], pass.kind, fragment.initializers);
+  }
   if (options.loopCheck != LoopCheck::None) finishLoopCheck(options.loopCheck, translated);
   return translated;
 }
@@ -142,7 +149,7 @@ TranslatedPass translateStages(const Pass& pass, std::vector<ParsedStage> stages
 
 TranslatedPass translate(const Shader& shader, const Pass& pass, const TranslateOptions& options) {
   try {
-    return translateStages(pass, parseStages(shader, pass), options);
+    return translateStages(pass, shader.script != nullptr, parseStages(shader, pass), options);
   } catch (const glsl::CodeError& error) {
     throw toSourceErrors(error, shader, pass);
   }
@@ -152,7 +159,8 @@ RecoveredPass translateWithRecovery(const Shader& shader, const Pass& pass) {
   RecoveredPass recovered;
   std::vector<glsl::CodeError> errors;
   try {
-    recovered.rest = translateStages(pass, parseStages(shader, pass, false, &errors), {});
+    recovered.rest =
+        translateStages(pass, shader.script != nullptr, parseStages(shader, pass, false, &errors), {});
   } catch (const ShaderError& error) {
     // After other errors, this one is either among them or follows from them.
     if (errors.empty()) recovered.errors = error.diagnostics();

@@ -43,6 +43,7 @@ struct StageNeeds {
 struct TranslatedPass {
   std::string body;                     // Defines `vec4 mi_shade(vec4 fragCoord)`.
   std::vector<glsl::SourceLine> lines;  // The source line of each line of the body, up to mi_shade.
+  std::string vertexBody;               // If a script draws the pass, this is its vertex stage with a main().
   StageNeeds needs;
   std::vector<DeclaredUniform> uniforms;
   std::string loopCheckHeader;  // It goes before the body. See loop_check.h.

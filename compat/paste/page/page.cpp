@@ -130,13 +130,21 @@ std::string_view Page::uncommentedOf(const Range& range) const {
 }
 
 /// A page may split a p5.js sketch over several code blocks, so earlier blocks are prepended until setup()
-/// is found. Later definitions replace earlier ones, as in JavaScript.
+/// is found, and later ones are appended until the shader is used. Later definitions replace earlier ones, as
+/// in JavaScript.
 Code Page::scriptOf(std::size_t sketch) const {
+  static const Pattern drawsWithShader(R"(\b(shader|filter)\s*\()");
   // Comments stay, since only a JavaScript lexer can tell one from a URL in a string.
   const auto originalOf = [&](const Range& range) {
     return text_.piece(file_, items_.all[range.first].start, items_.all[range.last].end);
   };
   Code script = {originalOf(sketches_[sketch])};
+  for (std::size_t later = sketch + 1; later < sketches_.size() && later <= sketch + kNearestCandidates;
+       ++later) {
+    const CodePiece piece = originalOf(sketches_[later]);
+    if (countWord(piece.text, "setup") > 0 || drawsWithShader.isIn(textOf(script))) break;
+    script.push_back(piece);
+  }
   for (int back = 0; back < kNearestCandidates && sketch > 0 && countWord(script.front().text, "setup") == 0;
        ++back)
     script.insert(script.begin(), originalOf(sketches_[--sketch]));

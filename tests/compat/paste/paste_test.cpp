@@ -332,7 +332,8 @@ TEST(SharedTutorials, PlayEveryCompleteProgram) {
   const Collection noise = open("p5-random-noise");
   ASSERT_EQ(noise.entries.size(), 4);
   EXPECT_EQ(noise.preferred, 3);
-  EXPECT_TRUE(dependsOn(noise.pick(3).uniforms.at("u_time"), UniformSemantic::Frame));
+  EXPECT_NE(noise.pick(3).script, nullptr);
+  EXPECT_EQ(noise.pick().fixedSize, (std::array{600, 600}));
   EXPECT_THAT(linesNoted(noise.pick(3), "repair"), ElementsAre(287));
   EXPECT_THAT(linesNoted(noise.pick(), "repair"), testing::IsSupersetOf({312, 332, 449, 460, 476}));
   EXPECT_THAT(meaningOf(noise.pick()), HasSubstr("_ij < _vu_track_cnt ; _ij ++"));

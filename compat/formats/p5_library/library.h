@@ -1,0 +1,20 @@
+// Our own implementation of the part of p5.js that shader sketches use. The scripts in this folder hold it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "compat/formats/script/run/script_package.h"
+
+namespace mainimage::p5 {
+
+[[nodiscard]] ScriptPackage packageOf(Code scripts);
+
+/// Returns the formulas of the uniforms that a manifest's sketch sets, apart from those that depend on
+/// earlier frames. Throws ShaderError.
+[[nodiscard]] UniformTable uniformsSetBy(const CodePiece& sketch, const ScriptCodeReader& readCode);
+
+/// Evaluates an expression as setUniform() would. Returns nothing if it is wrong or has no formula.
+[[nodiscard]] std::optional<UniformBinding> bindingOfExpression(std::string_view expression);
+
+}  // namespace mainimage::p5

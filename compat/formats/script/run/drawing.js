@@ -1,0 +1,62 @@
+// Collects the layers and the draw calls of a frame. The code that follows in the prelude defines
+// `exports.setUp()`, which runs once after the scripts, `exports.drawFrame()`, and `exports.unsupportedCalls()`,
+// which lists the functions that it reports with `host.reportUnsupported("NAME()")`.
+
+let input; // The ScriptInput of this frame.
+let calls = [];
+let restartsOnResize = () => browser.readsSize;
+
+// While a port is made, a number that depends on the frame is an object. See trace.js.
+const isNumber = (value) => typeof value === "number" || value instanceof Number;
+
+// A layer lasts as long as the script can reach it.
+const layers = new Map();
+let layerCount = 0;
+
+class Layer {
+  // `format` is "rgba8", "rgba16f" or "rgba32f". The first layer is the canvas.
+  constructor(format, isSampledFlipped) {
+    Object.assign(this, { index: layerCount++, size: [1, 1], format, hasDepth: false, isSampledFlipped });
+    layers.set(this.index, new WeakRef(this));
+  }
+
+  resize(width, height) {
+    this.size = [Math.max(Math.floor(width), 1), Math.max(Math.floor(height), 1)];
+    calls = calls.filter((call) => call.layer !== this);
+    this.clear([0, 0, 0, 0]);
+  }
+
+  clear(color) {
+    calls.push({ layer: this, color });
+  }
+
+  // See readScriptFrame() for the fields of a call.
+  draw(call) {
+    call.layer = this;
+    calls.push(call);
+  }
+
+  toJSON() {
+    return this.index;
+  }
+}
+
+exports.beginFrame = (frame) => {
+  input = frame.isTraced ? $trace.inputOf(frame) : frame;
+  [browser.width, browser.height] = input.size;
+  browser.milliseconds = input.seconds * 1000;
+  browser.date = input.date * 1000;
+};
+
+exports.dropCalls = () => void (calls = []);
+
+exports.takeFrame = () => {
+  const frame = { layers: [], calls, restartsOnResize: restartsOnResize() };
+  for (const [index, reference] of layers) {
+    const layer = reference.deref();
+    if (layer) frame.layers.push({ ...layer });
+    else layers.delete(index);
+  }
+  calls = [];
+  return frame;
+};
