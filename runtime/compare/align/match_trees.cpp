@@ -8,6 +8,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "compat/glsl/analysis/syntax.h"
 #include "runtime/compare/align/sequence.h"
 
 namespace mainimage::compare::align {
@@ -17,6 +18,7 @@ constexpr double kMinStatementSimilarity = 0.3;
 constexpr double kMinRenamedSimilarity = 0.5;
 constexpr double kScoreOfUnlikeParts = 0.2;
 constexpr double kWeightOfImpliedCode = 0.5;  // The author's code is paired first.
+constexpr int kMaxFollowedDepth = 8;
 
 using Key = std::size_t;
 
@@ -53,8 +55,40 @@ class Keys {
   std::unordered_map<const Node*, std::vector<Key>> features_;
 };
 
+/// One close pair must count for more than two vague ones.
+double scoreOf(double similarity) {
+  return similarity * similarity * similarity;
+}
+
 bool isStatement(const Node& node) {
   return node.kind == NodeKind::Statement || node.kind == NodeKind::Block;
+}
+
+/// The initializers of the variables that only one side has and that never change, by symbol.
+using Temporaries = std::map<int, const Node*>;
+
+Temporaries temporariesOf(const SyntaxTree& tree, const std::function<bool(int symbol)>& isShared) {
+  const std::vector<std::vector<int>> writes = glsl::findWrites(tree.program);
+  Temporaries temporaries;
+  std::vector<const Node*> pending;
+  for (const Node& global : tree.globals) pending.push_back(&global);
+  while (!pending.empty()) {
+    const Node& node = *pending.back();
+    pending.pop_back();
+    if (node.kind == NodeKind::Declarator && node.children.back().kind == NodeKind::Expression &&
+        writes[node.symbol].empty() && !isShared(node.symbol))
+      temporaries[node.symbol] = &node.children.back();
+    for (const Node& child : node.children) {
+      if (child.kind != NodeKind::Expression) pending.push_back(&child);
+    }
+  }
+  return temporaries;
+}
+
+/// Returns the initializer if these words are just the name of a temporary, or null.
+const Node* initializerOf(const Temporaries& temporaries, const SyntaxTree& tree, Range words) {
+  const auto found = temporaries.find(words.size() == 1 ? tree.words[words.begin].symbol : kNone);
+  return found == temporaries.end() ? nullptr : found->second;
 }
 
 /// In each function below, `a` belongs to the original and `b` to the port.
@@ -73,6 +107,11 @@ class Round {
         votes_(original, port) {
     match_.isMatchedInOriginal.resize(a_.words.size());
     match_.isMatchedInPort.resize(b_.words.size());
+    if (names != nullptr) {
+      const std::set<int> shared(names->begin(), names->end());
+      temporariesOfA_ = temporariesOf(a_, [&](int symbol) { return (*names)[symbol] != kNone; });
+      temporariesOfB_ = temporariesOf(b_, [&](int symbol) { return shared.contains(symbol); });
+    }
     matchGlobals();
     matchMovedDeclarators();
   }
@@ -110,7 +149,8 @@ class Round {
   double scoreInList(const Node& a, const Node& b) {
     if (isStatement(a) && isStatement(b)) {
       const double alike = similarity(a, b);
-      return alike < kMinStatementSimilarity ? 0 : isImplied(a) ? kWeightOfImpliedCode * alike : alike;
+      return alike < kMinStatementSimilarity ? 0
+                                             : scoreOf(isImplied(a) ? kWeightOfImpliedCode * alike : alike);
     }
     if (a.kind != b.kind) return 0;
     if (declareTheSame(a, b)) return 1 + similarity(a, b);
@@ -118,7 +158,7 @@ class Round {
         (names_ != nullptr || a_.variableOf(a.symbol)->type.rows != b_.variableOf(b.symbol)->type.rows))
       return 0;
     const double alike = similarity(a, b);
-    return alike < kMinRenamedSimilarity ? 0 : alike;
+    return alike < kMinRenamedSimilarity ? 0 : scoreOf(alike);
   }
 
   /// Scores two parts of a statement.
@@ -176,10 +216,36 @@ class Round {
     }
   }
 
+  /// A port may name an expression, or write out one that the original names. The initializer is then
+  /// compared.
+  bool matchThroughTemporary(const Node& a, const Node& b, int statement) {
+    const Node* ofA = initializerOf(temporariesOfA_, a_, a.words);
+    const Node* ofB = initializerOf(temporariesOfB_, b_, b.words);
+    if (followedDepth_ == kMaxFollowedDepth || (ofA == nullptr && ofB == nullptr)) return false;
+    if (ofB != nullptr) {
+      // The port's initializer can stand for only one expression of the original.
+      const auto [first, isNew] = followed_.try_emplace(ofB, a.words);
+      if (!isNew) return std::ranges::equal(keysOfA_.of(first->second), keysOfA_.of(a.words));
+    }
+    const bool isInParentheses = b.children.size() == 3 && b_.tokenOf(b.words.begin).is("(") &&
+                                 b.children.front().kind == NodeKind::Word;
+    ++followedDepth_;
+    matchNodes(ofA != nullptr ? *ofA : a,
+               ofB != nullptr    ? *ofB
+               : isInParentheses ? b.children[1]
+                                 : b,
+               ofB != nullptr ? ++statements_ : statement);
+    --followedDepth_;
+    return true;
+  }
+
   void matchExpressions(const Node& a, const Node& b, int statement) {
+    if (matchThroughTemporary(a, b, statement)) return;
     // One changed operator can regroup a whole expression, so a small difference is taken as it is written.
     const auto [ofA, ofB] = trimmed(a.words, b.words);
-    const bool isSmall = std::min(ofA.size(), ofB.size()) == 0 || std::max(ofA.size(), ofB.size()) == 1;
+    const bool isSmall = (std::min(ofA.size(), ofB.size()) == 0 || std::max(ofA.size(), ofB.size()) == 1) &&
+                         initializerOf(temporariesOfA_, a_, ofA) == nullptr &&
+                         initializerOf(temporariesOfB_, b_, ofB) == nullptr;
     if (isSmall || !std::ranges::equal(a.children, b.children, {}, &Node::kind, &Node::kind))
       return replace(a.words, b.words, statement);
     for (std::size_t i = 0; i < a.children.size(); ++i) matchNodes(a.children[i], b.children[i], statement);
@@ -311,6 +377,11 @@ class Round {
   Keys keysOfB_;
   NameVotes votes_;
   TreeMatch match_;
+  Temporaries temporariesOfA_;
+  Temporaries temporariesOfB_;
+  std::map<const Node*, Range>
+      followed_;  // From an initializer of the port to the words that it was compared with.
+  int followedDepth_ = 0;
   int statements_ = 0;
   bool isReachable_ = true;
   std::vector<std::pair<const Node*, int>> unpairedOfA_;  // Each has the port's word that it would go before.

@@ -1,4 +1,4 @@
-// A port may move code into a new function, variable or constant, where the trees no longer align. A typo
+// A port may move code into a new function, where the trees no longer align. A typo
 // there still shows as a word that has the neighbours of another word of the original, or as a number that
 // only the port has.
 #pragma once

@@ -141,6 +141,13 @@ TEST(CodeDiff, ComparesTheDirectivesThatSwitchCode) {
   EXPECT_THAT(editsFor("== 1", "!= 1"), ElementsAre("11/11: #if MODE == 1 && defined(SOFT)"));
 }
 
+TEST(CodeDiff, FollowsVariablesThatOnlyOneSideHas) {
+  EXPECT_THAT(editsOf(kRings, {{"x < .3", "x < kEdge"}, {"struct", "const float kEdge = .4;\nstruct"}}),
+              ElementsAre("3/18: const float kEdge = .3;"));
+  EXPECT_THAT(editsOf(kRings, {{"const float kGain = 1.5;\n", ""}, {"kGain * ", "1.6 * "}}),
+              ElementsAre(testing::StartsWith("19/4: color = vec4(1.5 * a,")));
+}
+
 TEST(CodeDiff, GuessesAtTyposInCodeThatWasMoved) {
   const auto guessesFor = [](const Replacements& replacements) {
     Aligned aligned(kRings, withReplacements(kRings, replacements));
@@ -151,8 +158,6 @@ TEST(CodeDiff, GuessesAtTyposInCodeThatWasMoved) {
     }
     return guesses;
   };
-  EXPECT_THAT(guessesFor({{"x < .3", "x < kEdge"}, {"struct", "const float kEdge = .4;\nstruct"}}),
-              testing::Contains("3/18: const float kEdge = .3;"));
   EXPECT_THAT(guessesFor({{"abs(length(at) - shape.radius)", "gap(at, shape)"},
                           {"float ring(",
                            "float gap(vec2 p, Ring r) { return abs(length(p) + r.radius); }\nfloat ring("}}),
