@@ -110,6 +110,8 @@ class Player {
   void toggleVideoRecording();
   void showExportDialog(bool isShown);
   [[nodiscard]] std::filesystem::path exportPath() const;
+  /// Returns the collection or the folder that the shader was chosen from, or else an empty path.
+  [[nodiscard]] std::filesystem::path playingCollection() const;
   void drawExportPanel(GuiFrame& frame);
   void startExport();
   void announceExport(const ExportProcess::Result& result, const std::filesystem::path& path);

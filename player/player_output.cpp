@@ -106,11 +106,18 @@ std::filesystem::path Player::exportPath() const {
   return freePathNamed(options_.saveFolder / settings.stem(), isFolder ? "" : settings.format->extension);
 }
 
+std::filesystem::path Player::playingCollection() const {
+  if (playing_.path.empty()) return {};
+  if (playing_.count() > 1) return shownPathOf(playing_.path);
+  return !galleryOrder_.empty() && isBelow(playing_.path, gallery_.folder()) ? gallery_.folder() : "";
+}
+
 void Player::drawExportPanel(GuiFrame& frame) {
-  const ExportContext context = {!lastInputRecording_.empty(), playing_.path.empty() ? 1 : playing_.count(),
+  const ExportContext context = {!lastInputRecording_.empty(),
+                                 frame.gui.prepare(playingCollection().string(), std::string::npos),
                                  shownPathOf(exportPath()), [this] { startExport(); }};
   exportSettings_.replays &= context.hasInputRecording;
-  exportSettings_.rendersAll &= context.shaderCount > 1 && !exportSettings_.replays;
+  exportSettings_.rendersAll &= !context.collection.empty() && !exportSettings_.replays;
   drawExportDialog(frame, exportSettings_, context);
   if (!frame.gui.needsAnotherFrame() && std::exchange(startsExportAfterFrame_, false))
     frame.actions.callbacks.push_back(context.start);
@@ -129,7 +136,8 @@ void Player::startExport() {
   const auto add = [&](const std::vector<std::string>& more) {
     arguments.insert(arguments.end(), more.begin(), more.end());
   };
-  add({settings.rendersAll ? shownPathOf(playing_.path) : "-", "--output=" + output.string(), "--stand-ins"});
+  add({settings.rendersAll ? playingCollection().string() : "-", "--output=" + output.string(),
+       "--stand-ins"});
   add(host_.gallery.optionsFor(addressOf(playing_)));
   if (settings.replays) add({"--replay=" + lastInputRecording_.string()});
   if (!settings.replays && !settings.rendersAll) add(inputOptionsOf(*session_, settings.size()));

@@ -146,8 +146,8 @@ void chooseSwitches(ExportSettings& settings, const ExportContext& context) {
   offer(settings.hasPixels(), "360 degrees", "Write an equirectangular panorama", settings.isPanorama);
   offer(context.hasInputRecording && !settings.rendersAll, "Recorded input",
         "Replay the mouse, keys and sliders that you recorded", settings.replays);
-  offer(context.shaderCount > 1 && !settings.replays, fmt::format("All {} shaders", context.shaderCount),
-        "Export each shader of the folder or collection, as it is saved", settings.rendersAll);
+  offer(!context.collection.empty() && !settings.replays, "All shaders",
+        ("Export each shader in " + context.collection + ", as it is saved").c_str(), settings.rendersAll);
 }
 
 }  // namespace

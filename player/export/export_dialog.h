@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <string>
 
@@ -13,8 +12,9 @@ struct GuiFrame;
 /// What the dialog needs to know of the player.
 struct ExportContext {
   bool hasInputRecording = false;
-  std::size_t shaderCount = 1;  // The shader's source holds this many.
-  std::string output;           // The settings would write this file or folder.
+  std::string
+      collection;      // This names the folder or file that holds this shader among others, if there is one.
+  std::string output;  // The settings would write this file or folder.
   std::function<void()> start;
 };
 

@@ -31,6 +31,8 @@ class Gallery {
   Gallery(GalleryOptions options, GalleryActions actions);
 
   [[nodiscard]] bool isOpen() const { return isOpen_; }
+  /// Returns the folder that is shown, or was shown last. It is empty for another kind of place.
+  [[nodiscard]] std::filesystem::path folder() const { return place_ == folder_ ? folder_.source.path : ""; }
   /// Shows the last place again, or else the recent files or the samples.
   void open();
   void close();

@@ -11,9 +11,9 @@ class WindowExport : public WindowTest {
  protected:
   /// Opens the dialog over an image that is `color`, types a name and confirms.
   void exportAs(const PlayerWindow& window, Rgba color, const std::string& name) const {
-    ASSERT_TRUE(window.eventuallyShows(color));
-    window.type("e");
-    ASSERT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 320, 180) != color; }));
+    ASSERT_TRUE(window.eventuallyShows(color, 420, 160));
+    window.type("alt+e");
+    ASSERT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 420, 160) != color; }));
     display.xdotool({"type", name});
     window.type("Return");
   }
@@ -32,6 +32,17 @@ TEST_F(WindowExport, RendersPastedCodeAtItsTimeWithADroppedTexture) {
   const Image image = readImageFile(folder / "poster.png");
   EXPECT_EQ(image.size, (Size{1920, 1080}));
   EXPECT_EQ(pixelOf(image), (Rgba{0, 255, 255, 255}));
+}
+
+TEST_F(WindowExport, RendersUnsavedEdits) {
+  PlayerWindow& window = playText(plainShader(kRed), {}, kExportWindow);
+  ASSERT_TRUE(window.eventuallyShows(kRed));
+  display.setClipboard(plainShader(kGreen));
+  display.xdotool({"key", "ctrl+e", "ctrl+a", "ctrl+v"});
+  exportAs(window, kGreen, "edited");
+  ASSERT_TRUE(window.eventuallyPrints("Exported"));
+  EXPECT_EQ(pixelOf(readImageFile(folder / "edited.png")), kGreen);
+  EXPECT_EQ(readFile(folder / "source/shader.glsl"), plainShader(kRed));
 }
 
 TEST_F(WindowExport, KeepsTheUniformsAndReplacesNoFile) {
