@@ -12,11 +12,13 @@
 #include "runtime/media/file_texture.h"
 #include "runtime/render/all_errors.h"
 #include "runtime/render/backend_choice.h"
+#include "runtime/render/buffer_sizes.h"
 
 namespace mainimage {
 namespace {
 
 constexpr Size kCubeFaceSize = {1024, 1024};
+constexpr Size kTypicalWindow = {640, 360};
 
 void chooseTargets(CompiledShader& compiled) {
   const TargetSet mipmapped = targetsReadWith(compiled.shader, Filter::Mipmap);
@@ -270,6 +272,7 @@ std::shared_ptr<const CompiledShader> compileShader(const gl::Device& device, Sh
   compiled.media = options.media;
   chooseTargets(compiled);
   if (options.keepFloatImage) compiled.targets[kImageTarget].format = PixelFormat::Rgba32F;
+  (void)sizeBuffers(compiled, kTypicalWindow, {});  // This reports a wrong size before anything is drawn.
   buildPrograms(compiled, options);
   std::vector<PassUsage> uses;
   for (CompiledPass& pass : compiled.passes) {

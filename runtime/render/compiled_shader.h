@@ -86,7 +86,7 @@ struct CompiledShader {
 };
 
 /// Needs a current context of `device`. Throws ShaderError with the errors of all passes, or
-/// InputError for damaged media.
+/// InputError for damaged media or a buffer that is too large.
 [[nodiscard]] std::shared_ptr<const CompiledShader> compileShader(const gl::Device& device, Shader shader,
                                                                   const CompileOptions& options = {});
 

@@ -10,7 +10,7 @@
 #include "compat/base/pattern.h"
 #include "compat/formats/isf/prelude.h"
 #include "compat/formats/isf/test_card.h"
-#include "compat/media/stock_media.h"
+#include "compat/media/media_library.h"
 #include "compat/os/temporary_file.h"
 
 namespace mainimage {
@@ -75,19 +75,18 @@ class IsfReader {
     std::stable_partition(inputs.begin(), inputs.end(),
                           [](const Input& input) { return isLayerImage(input.name); });
     for (const Input& input : inputs) {
-      if (input.type == InputType::Image) {
-        noteChannel(input.name, "shows a test card until you give it an image, a video or the webcam");
-        const std::string path = fmt::format("{}{}.tga", kTestCardPrefix, input.name);
-        const int variant = channels_;
-        Channel& channel = claim(input.name);
-        shader_.embedded[path] = std::make_shared<const EmbeddedFile>(testCard(variant));
-        channel.kind = ChannelKind::Texture;
-        channel.media = {path};
-      } else if (input.type == InputType::Cube) {
-        noteChannel(input.name, "shows a stock cubemap until you give it your own");
-        const auto stock = std::ranges::find(stockAssets(), ChannelKind::CubemapFile, &StockAsset::kind);
-        claim(input.name) = {.kind = ChannelKind::CubemapFile, .media = {shadertoyPathOf(*stock)}};
-      }
+      const bool isCube = input.type == InputType::Cube;
+      if (input.type != InputType::Image && !isCube) continue;
+      noteChannel(input.name, isCube ? "shows a test card until you give it a cubemap"
+                                     : "shows a test card until you give it an image, a video or the webcam");
+      const int variant = channels_;
+      Channel& channel = claim(input.name);
+      channel.kind = isCube ? ChannelKind::CubemapFile : ChannelKind::Texture;
+      channel.media = {fmt::format("{}{}.tga", kTestCardPrefix, input.name)};
+      channel.sampler.flip = !isCube;
+      const auto card = std::make_shared<const EmbeddedFile>(testCard(variant, isCube));
+      for (int face = 0; face < fileCountOf(channel.kind); ++face)
+        shader_.embedded[cubemapFace(channel.media.path, face).string()] = card;
     }
   }
 

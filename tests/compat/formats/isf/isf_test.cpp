@@ -112,6 +112,17 @@ TEST_P(Isf, AFilterShowsATestCardUntilItGetsAnImageThatIsStretchedOverTheWindow)
   EXPECT_EQ(pixelOf(image, 0, 12), kGreen);
 }
 
+TEST_P(Isf, ACubeInputNeedsNoFile) {
+  EXPECT_EQ(colorOf(isfOf(R"("INPUTS": [{"NAME": "sky", "TYPE": "cube"}])",
+                          isfGreenIf("textureCube(sky, vec3(0, 0, 1)) == vec4(1)"))),
+            kGreen);
+}
+
+TEST_P(Isf, AHugeTargetIsRefusedBeforeDrawing) {
+  EXPECT_THROW((void)compile(isfOf(R"("PASSES": [{"TARGET": "a", "WIDTH": 16000, "HEIGHT": 16000}])", "")),
+               InputError);
+}
+
 TEST_P(Isf, AudioInputsAreRowsOfTheirOwnWidth) {
   const Shader shader =
       isfOf(R"("INPUTS": [{"NAME": "wave", "TYPE": "audio"}, {"NAME": "fft", "TYPE": "audioFFT", "MAX": 2}])",
