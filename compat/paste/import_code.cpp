@@ -134,11 +134,15 @@ std::optional<Shader> importTabs(const std::string& text, const Origin& origin) 
                              translatesAlone(text, origin);
     if (!isUnrelated) return std::move(result.shader);
   }
-  const folder::Tabs tabs = folder::tabsUnderHeadings(text, origin);
+  const int entryPoints = countWord(text, "mainImage") + countWord(text, "mainSound") + countWord(text, "mainCubemap");
+  if (entryPoints < 2 || text.size() > kMaxPageBytes) return std::nullopt;
+  const PastedText repaired = unwrap(text);
+  const folder::Tabs tabs = folder::tabsUnderHeadings(repaired.text(), origin);
   if (tabs.empty() || translatesAlone(text, origin)) return std::nullopt;
   ImportResult result = withDeclaredUniforms(readTabs(tabs, origin), text);
-  if (result.errors.empty() || isFileOfCode(text, origin)) return std::move(result.shader);
-  return std::nullopt;
+  if (!result.errors.empty() && !isFileOfCode(text, origin)) return std::nullopt;
+  append(result.shader.notes, describeRepairs(repaired.repairs(), {{origin.name, repaired.text()}}));
+  return std::move(result.shader);
 }
 
 Collection importPrograms(std::string text, const Origin& origin) {

@@ -174,8 +174,6 @@ Tabs tabsBeside(std::string_view text, const Origin& origin) {
 }
 
 Tabs tabsUnderHeadings(std::string_view text, const Origin& origin) {
-  if (countWord(text, "mainImage") + countWord(text, "mainSound") + countWord(text, "mainCubemap") < 2)
-    return {};
   static const Pattern heading(fmt::format(
       R"((?i)[^\w;{{}}]*(?:tab:? )?({})(?:\.glsl| tab| pass| shader| code)?(?:\s*[(:-][^;{{}}]*|[^\w;{{}}]*)\z)",
       kTabWords));

@@ -128,6 +128,7 @@ TEST_P(Includes, TabsUnderHeadingsAreOneShader) {
         fmt::format("{}/* ==== IMAGE ==== */\n{}\n//--- Buf B tab ---\n{}", kLeaf, image, buffer),
         fmt::format("/*\n * Buffer A (the leaf)\n */\n{}{}\n/* Image: shows it\n */\n{}", kLeaf, buffer,
                     image),
+        fmt::format("{}//\u00A0Buffer\u00A0A\n{}\n//\u00A0Image\n\u00A0{}", kLeaf, buffer, image),
         fmt::format("### Common\n```glsl\n{}```\n### Buffer A\n```\n{}\n```\nImage:\n{}", kLeaf, buffer,
                     image)})
     EXPECT_EQ(colorOf(openText(text, "paste").pick()), kGreen) << text;
