@@ -1,5 +1,4 @@
-// Reads shaders for Bonzomatic, the live-coding tool of Shader Showdowns, and for its fork with compute
-// images.
+// Reads shaders for Bonzomatic, the live-coding tool of Shader Showdowns, and for its livecode fork.
 #include <fmt/format.h>
 
 #include <set>

@@ -13,8 +13,7 @@ namespace mainimage::folder {
 
 using PartsByFile = std::map<std::string, std::vector<Part>>;
 
-/// Reads the files of one shader, by their paths from the shader's folder. None may lie outside both that and
-/// the root.
+/// Reads the files of one shader, by their paths from the shader's folder. Each must lie in that or the root.
 class FolderFiles {
  public:
   /// `known` has the files that were read already, including the one that `origin` names.

@@ -43,7 +43,7 @@ bool hasTab(const Tabs& tabs, std::string_view title) {
 /// Returns the buffer or the keyboard that a comment such as "iChannel0: Buffer B" names, or "".
 std::string sourceInComments(std::string_view text, int channel) {
   constexpr const char* kSource = R"(\b(buf(?:fer)?[_ ]?[a-d]|keyboard)\b)";
-  const Pattern hint(fmt::format(R"((?i)(?://|/\*|^[ \t*]*).*?(?:channel ?{0}[ \t:=<>-]+(?:is |to )?{1}|)"
+  const Pattern hint(fmt::format(R"((?i)(?:channel ?{0}[ \t:=<>-]+(?:is |to )?{1}|)"
                                  R"({1}[ \t:=<>-]+(?:in |on |to )?i?channel ?{0}\b))",
                                  channel, kSource));
   const std::string code = withoutComments(text);

@@ -161,8 +161,7 @@ class PassConverter {
   bool readsPointer_ = false;
 };
 
-/// Whether mainImage() code declares a changing uniform of its own, such as u_time, which Shadertoy leaves at
-/// 0.
+/// Whether mainImage() code declares a uniform such as u_time, which Shadertoy would leave at 0.
 bool needsOtherUniforms(const Shader& shader) {
   const NameSet known = shadertoyNames();
   return std::ranges::any_of(shader.uniforms, [&](const UniformTable::value_type& entry) {

@@ -69,8 +69,7 @@ void relaxComputedConstants(glsl::Program& program) {
   }
 }
 
-/// Removes or replaces the syntax that only describes linkage: layout(...), varying, flat and interface
-/// blocks.
+/// Removes or replaces the syntax that only describes linkage: layout(...), varying, flat and blocks.
 class InterfaceReader {
  public:
   InterfaceReader(Tokens tokens, StageKind kind, ParsedStage& stage)

@@ -41,21 +41,26 @@ void addNeeds(StageNeeds& needs, const glsl::Program& program, int entry) {
   }
 }
 
-void addBlockMembers(std::vector<DeclaredUniform>& uniforms, const glsl::Program& program,
-                     const glsl::Variable& block) {
-  if (block.type.base != glsl::BaseType::Struct || block.type.isArray()) return;
-  const glsl::Struct& structure = program.structs[block.type.structure];
-  if (!structure.isAnonymous) return;
-  const std::size_t first = uniforms.size();
-  for (const glsl::Field& field : structure.fields) {
-    uniforms.push_back({.name = block.name + '.' + field.name,
-                        .type = program.describe(field.type),
-                        .components = static_cast<int>(program.componentCount(field.type)),
-                        .place = program.tokens[block.declarator.first].place});
+/// A named block was parsed as an anonymous struct.
+void addBlockMembers(std::vector<DeclaredUniform>& uniforms, const glsl::Program& program) {
+  std::map<int, std::size_t> firstMembers;  // The key is the struct.
+  for (const glsl::Variable& block : program.variables) {
+    if (block.storage != glsl::Storage::Uniform || block.isFromPrelude || block.type.isArray() ||
+        block.type.base != glsl::BaseType::Struct || !program.structs[block.type.structure].isAnonymous ||
+        !firstMembers.emplace(block.type.structure, uniforms.size()).second)
+      continue;
+    for (const glsl::Field& field : program.structs[block.type.structure].fields) {
+      uniforms.push_back({.name = block.name + '.' + field.name,
+                          .type = program.describe(field.type),
+                          .components = static_cast<int>(program.componentCount(field.type)),
+                          .place = program.tokens[block.declarator.first].place});
+    }
   }
+  if (firstMembers.empty()) return;
   for (const glsl::Expression& use : program.expressions) {
-    if (use.kind == glsl::ExpressionKind::Member && program.operand(use, 0).type == block.type)
-      uniforms[first + use.symbol].isUsed = true;
+    if (use.kind != glsl::ExpressionKind::Member) continue;
+    const auto first = firstMembers.find(program.operand(use, 0).type.structure);
+    if (first != firstMembers.end()) uniforms[first->second + use.symbol].isUsed = true;
   }
 }
 
@@ -78,8 +83,8 @@ void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& pr
                         static_cast<int>(program.componentCount(variable.type)), isUsed[index],
                         initial ? *initial : UniformValue(),
                         program.tokens[variable.declarator.first].place});
-    addBlockMembers(uniforms, program, variable);
   }
+  addBlockMembers(uniforms, program);
 }
 
 /// Appends the rewritten stage to `translated`, and sets the stage's initializers.

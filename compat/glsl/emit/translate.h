@@ -18,8 +18,7 @@ struct Program;
 class Edits;
 }  // namespace glsl
 
-/// A uniform that the author declared. The members of a named block follow it, with names such as
-/// "ubuf.time".
+/// A uniform that the author declared. Each member of a named block is one too, such as "ubuf.time".
 struct DeclaredUniform {
   std::string name;
   std::string type;    // It is spelled as in the source: "vec3", "float[8]".

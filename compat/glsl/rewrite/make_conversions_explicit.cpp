@@ -65,8 +65,7 @@ class ConversionFinder {
   const Program& program_;
 };
 
-/// This edits the first and last tokens themselves, so that the result lies inside what other rewrites
-/// insert.
+/// This edits the first and last tokens themselves, to stay inside what other rewrites insert.
 void construct(Edits& edits, Span span, const Type& type) {
   edits.replace({span.first, span.first}, keywordOf(type) + '(' + edits.at(span.first).text);
   edits.replace({span.last, span.last}, edits.at(span.last).text + ')');
