@@ -134,7 +134,8 @@ std::optional<Shader> importTabs(const std::string& text, const Origin& origin) 
                              translatesAlone(text, origin);
     if (!isUnrelated) return std::move(result.shader);
   }
-  const int entryPoints = countWord(text, "mainImage") + countWord(text, "mainSound") + countWord(text, "mainCubemap");
+  const int entryPoints =
+      countWord(text, "mainImage") + countWord(text, "mainSound") + countWord(text, "mainCubemap");
   if (entryPoints < 2 || text.size() > kMaxPageBytes) return std::nullopt;
   const PastedText repaired = unwrap(text);
   const folder::Tabs tabs = folder::tabsUnderHeadings(repaired.text(), origin);
@@ -224,7 +225,8 @@ Collection importSketchOrPrograms(std::string text, const Origin& origin) {
 }  // namespace
 
 Collection importCode(std::string text, const Origin& origin) {
-  const OtherHost* host = isf::findHeader(text) ? nullptr : findOtherHost(text, origin);
+  const bool statesItsFormat = isf::findHeader(text) || text.starts_with(folder::kNotePrefix);
+  const OtherHost* host = statesItsFormat ? nullptr : findOtherHost(text, origin);
   Collection collection = importSketchOrPrograms(std::move(text), origin);
   if (host != nullptr) collection.onLoad([host](Shader& shader) { nameOtherHost(shader, *host); });
   return collection;

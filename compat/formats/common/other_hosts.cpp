@@ -133,7 +133,8 @@ const OtherHost* findOtherHost(std::string_view text, const Origin& origin) {
 }
 
 void nameOtherHost(Shader& shader, const OtherHost& host) {
-  if (shader.traits.isCrossCompiled) return;  // Unity's HLSL has the signs of Direct3D.
+  if (shader.traits.isCrossCompiled) return;                     // Unity's HLSL has the signs of Direct3D.
+  if (!host.explainsErrors && shader.passes.size() > 1) return;  // Its own directives connect it.
   const std::string cause =
       fmt::format("This looks like a shader for {}, and mainimage lacks its {}.", host.name, host.missing);
   try {

@@ -165,7 +165,8 @@ int Parser::parseCall() {
 
   // WebGL 1 allowed overloading a built-in, so the shader's function wins only if the types match.
   call.symbol = findOverload(name, types);
-  const bool overloadsForStruct = !types.empty() && types.front().base == BaseType::Struct && overloads_.contains(name);
+  const bool overloadsForStruct =
+      !types.empty() && types.front().base == BaseType::Struct && overloads_.contains(name);
   if (call.symbol == kNone && !overloadsForStruct) call.builtin = findBuiltin(name);
   if (call.builtin != nullptr) {
     call.kind = ExpressionKind::BuiltinCall;
