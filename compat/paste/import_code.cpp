@@ -214,11 +214,13 @@ Collection importSketchOrPrograms(std::string text, const Origin& origin) {
       (isScript && !sketch.shader.faults.empty()))
     return collectionOf(std::move(sketch.shader));
   Collection programs = importPrograms(std::move(text), origin);
-  const Diagnostics faults = programs.pick().faults;
+  Shader program = programs.pick();
+  const Diagnostics errors = bindDeclaredUniforms(program);
   const bool isSketchFile =
       isScript || source->sketch.back().file != origin.name || origin.name.ends_with(".js");
   const bool isWorse =
-      !faults.empty() && (faults[0].id == "no-entry-point" || faults[0].id.starts_with("script-"));
+      !errors.empty() && (program.dialect != sketch.shader.dialect || errors[0].id == "no-entry-point" ||
+                          errors[0].id.starts_with("script-"));
   return isSketchFile && isWorse ? collectionOf(std::move(sketch.shader)) : programs;
 }
 

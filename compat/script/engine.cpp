@@ -273,7 +273,8 @@ class ScriptEngine::State {
     std::string limit;
     if (isLate) {
       limit = "it runs for too long";
-    } else if (JS_IsNull(thrown.get()) || what.ends_with("out of memory")) {
+    } else if (JS_IsNull(thrown.get()) || what.empty() || what.ends_with("out of memory")) {
+      // Without memory, QuickJS may be unable to make the error or its text.
       limit = fmt::format("it needs more than {} MiB of memory", kMaxScriptMemory >> 20);
     } else if (stackOverflow.isIn(what)) {
       limit = "its calls are nested too deeply";

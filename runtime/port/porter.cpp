@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <list>
 
 #include "compat/base/text.h"
@@ -53,9 +54,13 @@ fs::path Porter::folderFor(const Shader& shader) {
 
 // The port is loaded back from its files, so that what is compared is what was written.
 void Porter::check(const Shader& original, PortResult& result) const try {
-  result.comparison =
-      compare::compareShaders(device_(), original, openSource(result.entry).pick(),
-                              {.media = media_.withStandIns(), .cache = DiskCache::forUser(), .effort = 0});
+  compare::Options options = {.media = media_.withStandIns(), .cache = DiskCache::forUser(), .effort = 0};
+  Shader port = openSource(result.entry).pick();
+  // A script's canvas follows the image's resolution, but the buffer that stands for it in a port does not.
+  if (original.fixedSize &&
+      std::ranges::any_of(port.passes, [](const Pass& pass) { return pass.target.isSized(); }))
+    options.job.size = {(*original.fixedSize)[0], (*original.fixedSize)[1]};
+  result.comparison = compare::compareShaders(device_(), original, std::move(port), std::move(options));
   append(result.diagnostics, result.comparison->notes);
 } catch (const ShaderError&) {
   throw;

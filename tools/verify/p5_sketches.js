@@ -287,6 +287,10 @@ function draw() {
   });
 }
 
+// ## blur
+const start = fullWindow;
+function draw() { background(0, 40, 90); fill(255, 200, 0); rect(-100, -50, 120, 60); filter(BLUR, 4); }
+
 // ## pixel-density
 function start() { createCanvas(100, 60, WEBGL); pixelDensity(2); noStroke(); a = createShader(fullVertex, fragment("uniform vec2 size;", "vec4(gl_FragCoord.xy / size, 0., 1.)")); }
 function draw() { shader(a); a.setUniform("size", [width * pixelDensity(), height * pixelDensity()]); rect(0, 0, 1, 1); }

@@ -113,6 +113,12 @@ constexpr auto kSketchValues = std::to_array<SketchValue>({
     {"iPointer", "pointerNow()", kSketchPointer},
 });
 
+/// A pass that had a vertex shader keeps the functions that fed it, whose names our own reader needs again.
+std::string withoutHostNames(const std::string& text) {
+  static const Pattern prefix(R"(\bhostInput_)");
+  return prefix.replace(text, "vertexInput_");
+}
+
 /// p5.js drops all that follows the second "void main" of a shader, and "void mainImage" counts as one.
 std::string withOneVoidMain(const std::string& text) {
   static const Pattern start("void main");
@@ -199,7 +205,8 @@ Port writeP5(const Shader& shader, const MediaLibrary& media, const PortSettings
   Port port{std::move(ported.media), "sketch.js"};
   port.files[port.entry] = sketchOf(ported, uniforms, usesManifest);
   port.files["shader.vert"] = kSketchVertex;
-  for (const porting::PortedPass& pass : ported.passes) port.files[pass.file] = withOneVoidMain(pass.text);
+  for (const porting::PortedPass& pass : ported.passes)
+    port.files[pass.file] = withOneVoidMain(withoutHostNames(pass.text));
   port.files["index.html"] =
       fillTemplate(kSketchPage, {{"title", escapedForHtml(ported.credit.title)},
                                  {"touch", ported.uniforms.contains("iMouse") ? "; touch-action: none" : ""},

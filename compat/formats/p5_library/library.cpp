@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "compat/base/pattern.h"
 #include "compat/formats/script/trace/trace.h"
 #include "generated/p5_drawing_script.h"
 #include "generated/p5_sketch_script.h"
@@ -26,6 +27,9 @@ function draw() {{ shader(program); program.setUniform("u", {}
 }  // namespace
 
 ScriptPackage packageOf(Code scripts) {
+  // A sketch that was written for a bundler imports the library, which is already there.
+  static const Pattern import(R"(^[ \t]*import +(?:\* +as +)?p5 +from +["']p5["'];?)");
+  for (CodePiece& script : scripts) script.text = import.replace(script.text, "");
   return {.library = std::string(kP5ValuesScript) + kP5DrawingScript + kP5SketchScript,
           .scripts = std::move(scripts)};
 }

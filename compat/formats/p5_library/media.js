@@ -1,8 +1,10 @@
 // Loads shaders, images, videos and the camera. Loading takes no time, so the result suits both preload() and `await`.
 
 function loaded(value, callback) {
-  if (typeof callback === "function") Promise.resolve(value).then(callback);
-  return value;
+  if (typeof callback === "function") Promise.resolve().then(() => callback(value));
+  // The value also acts as a promise of itself, once.
+  const then = (...handlers) => (delete value.then, Promise.resolve(value).then(...handlers));
+  return Object.defineProperty(value, "then", { value: then, configurable: true });
 }
 
 class Media extends Picture {

@@ -46,6 +46,8 @@ class Shader {
   }
 
   get hasSamplers() { return Object.values(this.types).some((type) => type.startsWith("sampler")); }
+  // Such a shader is taken to fill its target, and to hide the strokes behind it.
+  get ignoresCamera() { return !this.types.uProjectionMatrix && !this.types.uModelViewProjectionMatrix; }
   copyToContext() { return new Shader(undefined, this._vertSrc, this._fragSrc); }
   modify() { return unsupported("modify()"); }
   bindShader() {}
@@ -66,7 +68,7 @@ const kFilterResults = {
   posterize: "vec4(floor(rgb * filterParameter) / (filterParameter - 1.), 1.) * color.a",
   threshold: "vec4(vec3(step(floor(filterParameter * 255.) / 255., luma(rgb))), 1.) * color.a",
 };
-const kFilterParameters = { posterize: 4, threshold: 0.5 };
+const kFilterParameters = { blur: 3, posterize: 4, threshold: 0.5 };
 const builtInFilters = {};
 
 const builtInFilter = (name) => (builtInFilters[name] ??= filterShaderOf(`precision highp float;
@@ -80,4 +82,26 @@ void main() {
   vec4 color = texture2D(tex0, vTexCoord);
   vec3 rgb = color.rgb / color.a;
   gl_FragColor = ${kFilterResults[name]};
+}`));
+
+// This blurs along one axis, with weights that fall off quadratically.
+const blurFilter = () => (builtInFilters.blur ??= filterShaderOf(`precision highp float;
+uniform sampler2D tex0;
+uniform vec2 canvasSize, direction;
+uniform float filterParameter;
+varying vec2 vTexCoord;
+
+void main() {
+  float width = 2. * floor(3.5 * filterParameter) + 1.;
+  float count = min(width, 64.);
+  float reach = (count - 1.) / 2.;
+  vec4 sum = vec4(0);
+  float weights = 0.;
+  for (float i = 0.; i < 64.; i++) {
+    if (i >= count) break;
+    float weight = (reach - abs(i - reach)) * (reach - abs(i - reach));
+    sum += weight * texture2D(tex0, vTexCoord + (i - reach) * width / count * direction / canvasSize);
+    weights += weight;
+  }
+  gl_FragColor = sum / weights;
 }`));

@@ -48,7 +48,7 @@ function strokeEdges(surface, edges, local = kIdentity) {
 
 function drawShape(surface, triangles, edges, local) {
   surface.fillTriangles(triangles, local);
-  strokeEdges(surface, edges, local);
+  if (!(input.isTraced && surface.activeShader()?.ignoresCamera)) strokeEdges(surface, edges, local);
 }
 
 // Returns the outlines of the faces that vertices make in a mode of beginShape().

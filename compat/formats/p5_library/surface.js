@@ -138,9 +138,8 @@ class Surface extends Picture {
     this.submit(vertices, { pass: shader.pass, color: fill, uniforms: { ...shader.values }, covers }, shader.images);
   }
 
-  // A vertex shader without matrices is taken to fill the target.
   isCoveredBy(vertices, model, shader) {
-    if (shader && !Object.keys(shader.types).some((name) => /^u\w*Projection\w*Matrix$/.test(name))) return true;
+    if (shader?.ignoresCamera) return true;
     const matrix = product(product(this.state.camera.projection(), this.state.camera.view), model);
     const corners = vertices.map(([x, y, z]) => transformed(matrix, x, y, z, 1));
     const reaches = (xSign, ySign) => corners.some(([x, y, , w]) => Math.min(x * xSign, y * ySign) >= w * 0.9999);
@@ -233,6 +232,10 @@ const surfaceMethods = {
   },
 
   filter(kind, parameter = kFilterParameters[kind]) {
+    if (kind === "blur") {
+      for (const direction of [[1, 0], [0, 1]]) this.filter(blurFilter().setUniform("direction", direction), Math.max(parameter, 1));
+      return;
+    }
     const shader = kind instanceof Shader ? kind : kFilterResults[kind] && builtInFilter(kind);
     if (!shader) return unsupported(`the filter ${String(kind).toUpperCase()}`);
     const { target } = this.state;

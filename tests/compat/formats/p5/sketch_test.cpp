@@ -161,6 +161,14 @@ TEST_P(Sketches, LoadsNoFileButShaderCode) {
               diagnosticAt("script-error", 9, "a.vert"));
 }
 
+TEST_P(Sketches, WhatIsLoadedCanBeAwaitedOrChained) {
+  folder.write("a.frag", "precision highp float; void main() { gl_FragColor = vec4(0, 1, 0, 1); }");
+  EXPECT_EQ(colorOf(sketchOf(R"js(import p5 from "p5";
+async function setup() { fullWindow(); await loadStrings("a.frag"); plain = await loadFilterShader("a.frag").then((it) => it); }
+function draw() { filter(plain); })js")),
+            kGreen);
+}
+
 TEST_P(Sketches, APageLoadsItsScriptsInOrder) {
   folder.write("head.js", kSketchHead);
   folder.write("main.js",
