@@ -2,6 +2,7 @@
 import json
 import os
 import subprocess
+import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ def passes(shader: Shader, *kinds: str) -> list[Shader]:
 
 @dataclass
 class Comparison:
-    answer: dict[str, Any]  # The verdict is "error" if `compare` printed no result.
+    answer: dict[str, Any]  # The verdict is "error" if `compare` printed no result, and "error" then says why.
     seconds: float
     cpu_seconds: float
 
@@ -42,10 +43,15 @@ class Program:
 
     def compare(self, original: Path, port: Path, environment: Mapping[str, str] | None = None) -> Comparison:
         start = time.perf_counter()
-        with subprocess.Popen(self.command("compare", original, port, "--json"), stdout=subprocess.PIPE,
-                              stderr=subprocess.DEVNULL, env={**os.environ, **(environment or {})}) as process:
+        with (tempfile.TemporaryFile() as log,
+              subprocess.Popen(self.command("compare", original, port, "--json"), stdout=subprocess.PIPE, stderr=log,
+                               env={**os.environ, **(environment or {})}) as process):
             assert process.stdout is not None
             output = process.stdout.read()
-            usage = os.wait4(process.pid, 0)[2]
-        answer = {"verdict": "error", "causes": [], "explanations": [], **json.loads(output or "{}")}
+            _, status, usage = os.wait4(process.pid, 0)
+            log.seek(0)
+            error = f"status {os.waitstatus_to_exitcode(status)}: {(log.read() + output)[-300:]!r}"
+        answer = json.loads(output or "{}")
+        if "verdict" not in answer:
+            answer = {"verdict": "error", "causes": [], "explanations": [], "error": error}
         return Comparison(answer, time.perf_counter() - start, usage.ru_utime + usage.ru_stime)

@@ -189,7 +189,7 @@ class Result:
         answer, edit = self.comparison.answer, self.mutation
         causes = ", ".join(f"{cause['id']} at {cause['file']} {cause['line']}" for cause in answer["explanations"])
         start = max(0, len(os.path.commonprefix([edit.before, edit.after])) - 30)
-        return (f"{'ok  ' if self.is_pointed_at() else 'MISS'} {self.name}: {answer['verdict']} [{causes}]"
+        return (f"{'ok  ' if self.is_pointed_at() else 'MISS'} {self.name}: {answer['verdict']} [{answer.get('error', causes)}]"
                 f"{' out of time' * answer.get('out_of_time', False)} in {self.comparison.seconds:.1f} s "
                 f"({self.comparison.cpu_seconds:.1f} s CPU); {edit.kind} in {edit.name} line {edit.line} changes "
                 f"{self.changed} values: `{edit.before[start:start + 70]}` -> `{edit.after[start:start + 70]}`")

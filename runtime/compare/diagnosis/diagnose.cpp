@@ -15,7 +15,6 @@ namespace {
 // This is the distance when one pixel in sixteen is off by one level. Rounding on a single driver stays far
 // below it.
 constexpr double kFaintDistance = 0.004;
-// In fewer frames, a hypothesis can match by accident, and give a wrong name to a right diff.
 constexpr std::size_t kMinFramesForNames = 8;
 
 Cause sinHash(const Experiment& original, bool isProved) {
@@ -103,7 +102,7 @@ class CauseFinder {
       explainsAsDrawn(agreement, Effort::Singles);
       return;
     }
-    if (undone_.matches && observed_.original.size() < kMinFramesForNames) hypotheses_.clear();
+    if (undone_.matches) dropHypothesesUnrelatedToEdits();
     // A diff already says what to do, so less time goes into giving the mistake a name.
     if (undone_.isTypo) {
       result_.verdict = Verdict::Differs;
@@ -111,8 +110,6 @@ class CauseFinder {
       if (result_.causes.empty()) explainsAsDrawn(agreement, Effort::NearExactSingles);
       return;
     }
-    if (undone_.matches && !touchesTime(undone_.edits, port_->compiled->shader))
-      std::erase_if(hypotheses_, [](const Hypothesis& each) { return each.cause.id.starts_with("time-"); });
     if (explainsWithoutHashes()) return;
     const bool triesPairs = agreement == Agreement::Differs && !hasDisabledHashes_;
     if (explainsAsDrawn(agreement, triesPairs ? mostEffort() : Effort::Stepwise)) return;
@@ -123,6 +120,19 @@ class CauseFinder {
     } else {
       result_.verdict = Verdict::Differs;
     }
+  }
+
+  /// A hypothesis can match by accident, and would then give a wrong name to a right diff.
+  void dropHypothesesUnrelatedToEdits() {
+    if (observed_.original.size() < kMinFramesForNames) hypotheses_.clear();
+    const bool mayBeTime = touchesTime(undone_.edits, port_->compiled->shader);
+    const bool isInImage = std::ranges::count(undone_.edits, "Image", &Edit::pass) > 0;
+    std::erase_if(hypotheses_, [&](const Hypothesis& each) {
+      const std::string& id = each.cause.id;
+      const bool blamesHost = id == "uniform-unset" || id == "unbound-channel" || id == "buffer-precision";
+      return (blamesHost && !each.hasEvidence) || (id.starts_with("time-") && !mayBeTime) ||
+             (id == "alpha" && !isInImage);
+    });
   }
 
   bool hasOtherHashFactor() {

@@ -50,7 +50,8 @@ std::string summaryOf(const Comparison& comparison) {
     return fmt::format("{} agree{} in {}", fmt::join(comparison.passes, ", "),
                        comparison.passes.size() == 1 ? "s" : "", frames);
   if (wrongCount == 0)
-    return fmt::format("the images are within {} levels of 255 in {}", comparison.toleratedLevels, frames);
+    return fmt::format("the images are within {}/255 of each other in {}", comparison.toleratedLevels,
+                       frames);
   return fmt::format("up to {:.3g}% of the pixels are wrong, in {} of {}",
                      100 * std::ranges::max(errors, {}, &FrameError::wrongFraction).wrongFraction, wrongCount,
                      frames);
