@@ -88,8 +88,14 @@ def write_sketches(scratch: Path, version: int) -> list[Path]:
     return sketches
 
 
+def video_of(photo: Path) -> Path:
+    video = photo.with_suffix(".mkv")
+    subprocess.run(["ffmpeg", "-v", "error", "-y", "-loop", "1", "-i", str(photo), "-t", "1", "-c:v", "ffv1", str(video)], check=True)
+    return video
+
+
 def describe_difference(program: str, sketch: Path, theirs: Image.Image, keep: Path | None) -> tuple[bool, str]:
-    camera = ["--webcam", str(sketch.with_name("photo.png"))] * ("createCapture" in sketch.read_text())
+    camera = ["--webcam", str(video_of(sketch.with_name("photo.png")))] if "createCapture" in sketch.read_text() else []
     run = subprocess.run([program, "render", str(sketch), "--size", f"{theirs.width}x{theirs.height}", "--frames", str(FRAMES),
                           "--mouse", f"{MOUSE_X},{theirs.height - MOUSE_Y}", *camera, "-o", "-"], capture_output=True)
     if run.returncode:
