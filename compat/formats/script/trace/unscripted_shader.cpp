@@ -129,7 +129,7 @@ class UnscriptedBuilder {
   }
 
   Contents sampledContentsOf(int layer) {
-    const Contents contents = contents_[layer];
+    Contents contents = contents_[layer];
     if (contents.kind == Contents::Kind::Color ||
         (contents.kind == Contents::Kind::LastFrame && drawnAtStart_[layer]))
       refuseScriptPort("it reads a layer that is drawn only at the start");
