@@ -1,5 +1,7 @@
 #include "runtime/render/renderer.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "runtime/render/buffer_sizes.h"
@@ -7,6 +9,17 @@
 
 namespace mainimage {
 namespace {
+
+/// Whether the pass that draws `target` has bounded loops, and has not grown by much.
+bool takesAboutAsLong(const CompiledShader& before, const CompiledShader& after, int target) {
+  const auto oldStep = std::ranges::find(before.plan.steps, target, &Step::target);
+  const auto newStep = std::ranges::find(after.plan.steps, target, &Step::target);
+  if (oldStep == before.plan.steps.end() || newStep == after.plan.steps.end()) return false;
+  const TranslatedPass& oldCode = before.passes[oldStep->pass].translated;
+  const TranslatedPass& newCode = after.passes[newStep->pass].translated;
+  return std::isfinite(newCode.maxIterations) && newCode.maxIterations <= oldCode.maxIterations &&
+         4 * newCode.body.size() <= 5 * oldCode.body.size();
+}
 
 bool isAmong(const Step& step, Passes passes) {
   switch (passes) {
@@ -120,7 +133,11 @@ void Renderer::prepareFor(const RecordedFrame& frame) {
 
 void Renderer::replace(std::shared_ptr<const CompiledShader> shader) {
   cancelFrame();
-  planners_ = {};
+  // Finding the size of a slice anew takes hundreds of small draws, which would double the time to show an
+  // edit.
+  for (int target = 0; target < kTargetCount; ++target) {
+    if (!takesAboutAsLong(*shader_, *shader, target)) planners_[target] = {};
+  }
   const std::shared_ptr<const Script>& next = shader->shader.script;
   if (script_ && next && next->identity == shader_->shader.script->identity) {
     script_->forgetShader();
