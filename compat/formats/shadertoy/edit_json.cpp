@@ -51,8 +51,12 @@ OrderedJson joined(const JsonParts& parts) {
 }
 
 OrderedJson::iterator findTab(OrderedJson& passes, const std::string& name) {
-  return std::find_if(passes.begin(), passes.end(),
-                      [&](const OrderedJson& pass) { return hasField(pass["code"], kTabKey, name); });
+  const auto tab = std::find_if(passes.begin(), passes.end(), [&](const OrderedJson& pass) {
+    return hasField(pass["code"], kTabKey, name);
+  });
+  if (tab == passes.end())
+    throw InputError("bad-shader-json", "The shader no longer has a pass " + name + ".");
+  return tab;
 }
 
 /// Shadertoy's API writes ids as numbers, and has other names for two keys of an input.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "compat/glsl/analysis/syntax.h"
 #include "compat/glsl/emit/parse_pass.h"
@@ -21,11 +22,61 @@ using glsl::kNone;
 using glsl::Statement;
 using glsl::StatementKind;
 
+/// Knows which code a pass can run. Passes that share their code choose their part of it with tests such as
+/// `if (PASSINDEX == 1)`, so this follows those too.
+class RunningCode {
+ public:
+  RunningCode(const glsl::Program& program, int entry) : program_(program), writes_(findWrites(program)) {
+    for (const Statement& statement : program.statements) {
+      const std::optional<double> holds =
+          statement.kind == StatementKind::If ? fixedValueOf(statement.expressions[0]) : std::nullopt;
+      const std::size_t skipped = holds == 0 ? 0 : 1;
+      if (holds && skipped < statement.children.size())
+        skipped_.push_back(program.statements[statement.children[skipped]].tokens);
+    }
+    functions_ = {kNone, entry};
+    for (std::size_t known = 0; known != functions_.size();) {
+      known = functions_.size();
+      for (auto call = program.expressions.rbegin(); call != program.expressions.rend(); ++call) {
+        if (call->kind == ExpressionKind::Call && includes(call->function, call->keyToken))
+          functions_.insert(call->symbol);
+      }
+    }
+  }
+
+  [[nodiscard]] bool includes(int function, int token) const {
+    return functions_.contains(function) &&
+           std::ranges::none_of(skipped_, [&](glsl::Span span) { return contains(span, token); });
+  }
+
+ private:
+  [[nodiscard]] std::optional<double> fixedValueOf(int index) const {
+    const Expression& expression = program_.expressions[withoutParentheses(program_, index)];
+    if (expression.value && expression.type.isScalar()) return expression.value->front();
+    if (expression.kind == ExpressionKind::Variable) {
+      const glsl::Variable& variable = program_.variables[expression.symbol];
+      const bool isFixed = variable.isFromPrelude && variable.storage == glsl::Storage::Global &&
+                           variable.initializer != kNone && writes_[expression.symbol].empty();
+      return isFixed ? fixedValueOf(variable.initializer) : std::nullopt;
+    }
+    if (expression.kind != ExpressionKind::Binary || program_.keyText(expression) != "==")
+      return std::nullopt;
+    const std::optional<double> left = fixedValueOf(expression.operands[0]);
+    const std::optional<double> right = fixedValueOf(expression.operands[1]);
+    return left && right ? std::optional<double>(left == right) : std::nullopt;
+  }
+
+  const glsl::Program& program_;
+  std::vector<std::vector<int>> writes_;
+  std::vector<glsl::Span> skipped_;
+  std::set<int> functions_;
+};
+
 /// Makes a program store the value that one token stands for in mi_preview.
 class PreviewRecorder {
  public:
   PreviewRecorder(const glsl::Program& program, glsl::Edits& edits, int entry)
-      : program_(program), edits_(edits), entry_(entry), reachable_(program.reachableFrom({entry})) {}
+      : program_(program), edits_(edits), entry_(entry), running_(program, entry) {}
 
   /// The token is a declared name, the name of a called function or a member, or an opening parenthesis. A
   /// macro may repeat it. Returns its type, or nothing if it cannot be shown.
@@ -38,7 +89,7 @@ class PreviewRecorder {
       const Expression& expression = program_.expressions[index];
       const int token =
           expression.kind == ExpressionKind::Parenthesized ? expression.tokens.first : expression.keyToken;
-      if (program_.tokens[token].offset == offset && reachable_.contains(expression.function) &&
+      if (program_.tokens[token].offset == offset && running_.includes(expression.function, token) &&
           accept(expression.type))
         recordExpression(index);
     }
@@ -103,8 +154,10 @@ class PreviewRecorder {
   void recordVariable(const glsl::Variable& variable) {
     const std::string name = mangledName(variable);
     if (variable.storage == glsl::Storage::Parameter) {
-      for (const int function : reachable_) {
-        if (function == kNone) continue;
+      for (int function = 0; function < std::ssize(program_.functions); ++function) {
+        if (!running_.includes(function, variable.declarator.first) ||
+            program_.functions[function].body == kNone)
+          continue;
         const std::vector<int>& parameters = program_.functions[function].parameters;
         const int body = program_.functions[function].body;
         if (std::ranges::count(parameters, &variable - program_.variables.data()) == 0 ||
@@ -115,7 +168,8 @@ class PreviewRecorder {
       return;
     }
     const int block = statementAround(variable.declarator.first, true);
-    if ((block != kNone && !reachable_.contains(program_.statements[block].function)) ||
+    if ((block != kNone &&
+         !running_.includes(program_.statements[block].function, variable.declarator.first)) ||
         !accept(variable.type))
       return;
     if (block == kNone) return recordAtEndOf(program_.functions[entry_].body, name);
@@ -173,7 +227,7 @@ class PreviewRecorder {
   const glsl::Program& program_;
   glsl::Edits& edits_;
   int entry_;
-  std::set<int> reachable_;
+  RunningCode running_;
   std::map<std::string, glsl::Type> types_;
 };
 

@@ -30,6 +30,8 @@ class StatementRepairer {
       return repairHeader(start);
     const int end = findFrom(start, {";", "{", "}"});
     const bool isDeclaration = isName(start) && isName(start + 1) && !is(start, "return");
+    if (const int last = findUnendedLine(start, error.token, end); last != kNone)
+      return replace(last + 1, last + 1, ";");
     if (end == kNone || end == start || (error.isGlobal && !isDeclaration)) return false;
     if (is(end, "{")) return error.isGlobal && is(end - 1, ")") && dropFunction(start, end);
     if (isDeclaration && dropInitializer(start, error.token, end)) return true;
@@ -50,6 +52,17 @@ class StatementRepairer {
   [[nodiscard]] int findFrom(int token, std::initializer_list<std::string_view> texts) const {
     for (; tokens_[token].kind != TokenKind::End; ++token) {
       if (std::ranges::count(texts, tokens_[token].text) > 0) return token;
+    }
+    return kNone;
+  }
+
+  /// A statement at fault may also lack its semicolon. This returns its last token then, so that the next
+  /// line is not left out with it.
+  [[nodiscard]] int findUnendedLine(int start, int fault, int end) const {
+    for (int at = start, depth = 0; at + 1 < end; ++at) {
+      depth += nestingOf(at);
+      const bool endsValue = isName(at) || is(at, ")") || tokens_[at].kind == TokenKind::Number;
+      if (at >= fault && depth == 0 && endsValue && endsLine(at) && isName(at + 1)) return at;
     }
     return kNone;
   }

@@ -31,13 +31,15 @@ TEST_P(AllErrors, OfNamesSyntaxAndTypesAreListedTogether) {
     float a = nonsense, b = 2.;
     vec3 c = vec2(a, b);
     c += a
+    c = vec3(nothing)
+    c.x = p;
     for (int i = 0; i < count; i++) c.x += missing(i);
     if (c.x > ) {
       o = nonsense;
     }
     o = vec4(c, (a);
   })"),
-              ElementsAre(2, 3, 4, 5, 6, 7, 9));
+              ElementsAre(2, 3, 4, 5, 6, 7, 8, 9, 11));
 }
 
 TEST_P(AllErrors, LeaveOutThoseThatOnlyFollowFromAnother) {

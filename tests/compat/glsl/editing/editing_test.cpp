@@ -1,10 +1,11 @@
 #include <gmock/gmock.h>
 
-#include "compat/base/text.h"
 #include "compat/glsl/editing/live_value.h"
 #include "compat/glsl/editing/preview.h"
 #include "compat/glsl/emit/parse_pass.h"
+#include "compat/open_source.h"
 #include "tests/support/drawing.h"
+#include "tests/support/files.h"
 
 namespace mainimage::test {
 namespace {
@@ -91,6 +92,17 @@ TEST_P(CodeEditing, APreviewShowsAVariableAfterItIsWritten) {
               ElementsAre(3));
   EXPECT_THAT(previewOf("f(p.x);", "void f(float `x`) { x = 3.; }"), ElementsAre(.5));
   EXPECT_THAT(previewOf("g = 6.;", "float `g`;"), ElementsAre(6));
+}
+
+TEST(CodePreview, ChoosesThePassThatRunsSharedCode) {
+  const Shader shader = openSource(projectFile("samples/dialects/ribbons.fs")).pick();
+  const Location place =
+      locateOffset(imagePassOf(shader).code, textOf(imagePassOf(shader).code).find("abs(uv.y"));
+  const std::size_t pass =
+      translatePreview(shader, {place.file, place.line, place.text, place.text.find("abs("), "abs"})
+          .value()
+          .pass;
+  EXPECT_EQ(shader.passes[pass].target.name, "light");
 }
 
 FOR_EVERY_DRIVER(CodeEditing);
