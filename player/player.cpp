@@ -54,7 +54,7 @@ bool Player::run() {
       if (editor_.update(session_ ? &*session_ : nullptr)) overlay_.redraw();
     });
     if (!isInFrame() || urgentPresents_ == 0) advance();
-    showErrorsOf([this] { advancePreviews(); });
+    advancePreviews();
     showErrorsOf([this] { updateOutputs(); });
     updateActivity();
     showWarnings();
@@ -276,7 +276,7 @@ void Player::advance() try {
   showLoopOverrun();
   recordFrame();
 } catch (const ShaderError& error) {  // The shader's script has failed.
-  showErrors(error.diagnostics());
+  showCodeErrors(error.diagnostics());
 }
 
 void Player::advancePreviews() {

@@ -45,10 +45,11 @@ std::string withoutOptions(const std::string& message) {
 }  // namespace
 
 void Player::showCodeErrors(const Diagnostics& errors, bool printsThem) {
+  const bool areNew = errors != editor_.workspace().errors();
   editor_.workspace().setErrors(errors);
   if (!state_.layout.showsEditor) return showErrors(errors);
   overlay_.setErrors({});
-  if (printsThem) std::ranges::for_each(errors, host_.report);
+  if (printsThem && areNew) std::ranges::for_each(errors, host_.report);
 }
 
 void Player::showLoopOverrun() {

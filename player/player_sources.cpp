@@ -50,6 +50,10 @@ EditorHost Player::editorHost() {
                 addRecentShader({.path = weakly_canonical(file).string(), .number = number});
               },
           .report = host_.report,
+          .showEditor =
+              [this] {
+                if (!state_.layout.showsEditor) perform(PlayerCommand::Edit);
+              },
           .saveFolder = options_.saveFolder};
 }
 

@@ -44,7 +44,7 @@ void Editor::setCursor(SDL_SystemCursor shape) {
 }
 
 bool Editor::canTakeKey() const {
-  return workspace_.document() != nullptr &&
+  return workspace_.document() != nullptr && !(panel_ && panel_->isMovingFocus()) &&
          (gui_ == nullptr || (!gui_->hasClicksWaiting() && !gui_->hasKeysWaiting()));
 }
 

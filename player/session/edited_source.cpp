@@ -1,12 +1,22 @@
 #include "player/session/edited_source.h"
 
 #include "compat/base/json.h"
+#include "compat/base/text.h"
+#include "compat/formats/formats.h"
+#include "compat/os/files.h"
+#include "compat/paste/program_files.h"
 
 namespace mainimage {
 
 Shader EditedSource::import(const OpenFile& open) const {
   const ScopedUnsavedFiles unsaved(texts);
   Shader shader = open(file.string()).pick(number);
+  if (isAllCode && isPartOfPage(shader)) {
+    // A half-typed line looks like prose. Read as a whole, the file gives the error at that line.
+    const Origin origin{file.filename().string(), file.parent_path()};
+    ImportResult whole = importProgram({.fragment = {{origin.name, decodeText(peekFile(file))}}}, origin);
+    if (!whole.errors.empty()) return std::move(whole.shader);
+  }
   for (Pass& pass : shader.passes) {
     for (Channel& channel : pass.channels) {
       if (const auto chosen = media.find(channel.media.path); chosen != media.end())

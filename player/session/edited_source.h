@@ -22,6 +22,8 @@ struct EditedSource {
   /// there.
   std::map<std::string, std::string> media;
 
+  bool isAllCode = false;  // No line of `file` may be taken for prose and left out.
+
   /// Throws Error.
   [[nodiscard]] Shader import(const OpenFile& open) const;
 };

@@ -29,7 +29,7 @@ bool Overlay::handle(const SDL_Event& event) {
   switch (event.type) {
     case SDL_MOUSEMOTION:
       pointer_ = fractionOf(event.motion.x, event.motion.y);
-      if (drag_ != DragOwner::Shader) reveal();
+      if (drag_ != DragOwner::Shader && !isPointerOnEditor()) reveal();
       if (showedAnything_) invalidate();
       return drag_ == DragOwner::Overlay;
     case SDL_MOUSEBUTTONDOWN:
@@ -55,7 +55,7 @@ bool Overlay::handleButton(const SDL_MouseButtonEvent& event) {
   const bool isOnOverlay = drag_ == DragOwner::Overlay;
   if (isOnOverlay) {
     gui_->setButton(at, isDown);
-    reveal();
+    if (!isPointerOnEditor()) reveal();
     invalidate();
   }
   if (!isDown) drag_ = DragOwner::None;
@@ -141,7 +141,8 @@ UiActions Overlay::draw(PlayerStatus status) {
   if (framesToSettle_ == 0 && timeout().count() == 0) invalidate();
   const Clock::time_point now = Clock::now();
   framesToSettle_ = std::max(framesToSettle_ - 1, 0);
-  if (showedControls_ && now >= controlsUntil_ && gui_->isInUse()) controlsUntil_ = now + kControlsTime;
+  if (showedControls_ && now >= controlsUntil_ && gui_->isInUse() && !isPointerOnEditor())
+    controlsUntil_ = now + kControlsTime;
   showedControls_ =
       allowsControls_ && !status.drawGallery && !status.drawDialog && !showsHelp_ && now < controlsUntil_;
   if (now >= announcementUntil_) messages_.announcement.clear();
@@ -217,6 +218,10 @@ void Overlay::drawPanels(GuiFrame& frame, const std::vector<UniformControl>& con
   if (!frame.hasRoom()) return;
   if (status.showsWelcome) return drawWelcomePanel(frame);
   if (showsDescription) drawDescriptionPanel(frame, status.session->shader().shader, status.licence);
+}
+
+bool Overlay::isPointerOnEditor() const {
+  return layout_.showsEditor && pointer_ && pointer_->x < layout_.editorShare;
 }
 
 Point Overlay::fractionOf(int x, int y) const {

@@ -120,6 +120,7 @@ class Overlay {
   using Clock = std::chrono::steady_clock;
   enum class DragOwner { None, Shader, Overlay };
 
+  [[nodiscard]] bool isPointerOnEditor() const;
   [[nodiscard]] Point fractionOf(int x, int y) const;
   bool handleButton(const SDL_MouseButtonEvent& event);
   void drawPanels(GuiFrame& frame, const std::vector<UniformControl>& controls);

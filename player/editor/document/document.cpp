@@ -8,6 +8,7 @@
 #include "compat/formats/common/channels.h"
 #include "compat/formats/port/port_helpers.h"
 #include "compat/os/files.h"
+#include "compat/paste/program_files.h"
 #include "player/editor/document/templates.h"
 #include "player/session/saving.h"
 
@@ -53,7 +54,8 @@ bool Document::isEdited() const {
 }
 
 EditedSource Document::editedSource() const {
-  EditedSource edited{.file = source_.file, .number = source_.number, .media = media_};
+  EditedSource edited{
+      .file = source_.file, .number = source_.number, .media = media_, .isAllCode = wasAllCode_};
   addEditsTo(edited);
   return edited;
 }
@@ -79,6 +81,7 @@ void Document::setShader(std::shared_ptr<const Shader> shader) {
   const std::vector<std::string> used = shader ? partsOf(*shader) : std::vector<std::string>();
   // A fault hides the passes, which are then taken to be the same as before.
   if (shader && shader->faults.empty()) {
+    wasAllCode_ |= !isPartOfPage(*shader);
     shader_ = std::move(shader);
     for (DocumentPart& part : parts_) part.isUsed = std::ranges::count(used, part.name) > 0;
   }

@@ -133,6 +133,7 @@ class Document {
   std::list<DocumentPart> parts_;
   std::vector<DocumentTab> tabs_;
   std::shared_ptr<const Shader> shader_;
+  bool wasAllCode_ = false;
   std::map<std::string, std::string> media_;  // See EditedSource::media.
 };
 

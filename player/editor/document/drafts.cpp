@@ -85,7 +85,7 @@ std::vector<DraftInfo> listDrafts(const DocumentSource* source) {
     try {
       const Json draft = readDraft(file);
       drafts.push_back({file, draft.at("title"), draft.at("on_disk") ? draft.at("file") : "",
-                        entry->last_write_time(ignored)});
+                        entry->last_write_time(ignored), draft.at("closed")});
     } catch (const std::exception&) {
       continue;  // It stays on the disk, where a newer version or the user may still make use of it.
     }

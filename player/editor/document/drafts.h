@@ -15,6 +15,7 @@ struct DraftInfo {
   std::string title;
   std::string source;  // This is the shader's file, or empty if it has none.
   std::filesystem::file_time_type writtenAt;
+  bool wasClosed = false;  // Otherwise its player has crashed, or is still running.
 };
 
 struct RestoredDraft {

@@ -28,6 +28,13 @@ std::unique_ptr<Document> unsavedDocument(const Port& port, std::optional<std::s
   return makeFileDocument(unsavedSource(port.entry), std::move(parts));
 }
 
+/// Text from the clipboard or a pipe has the name of that as its title.
+std::string unsavedStemOf(const Shader& shader) {
+  const std::string& title = shader.info.title;
+  return title == "clipboard" || title == "stdin" ? "pasted"
+                                                  : safeFileName(titleForFileNames(title), "pasted");
+}
+
 /// This is for a source whose text is gone or is not text, such as standard input or a zip.
 Port filesOfModel(const Shader& shader) {
   const Pass& image = imagePassOf(shader);
@@ -37,7 +44,7 @@ Port filesOfModel(const Shader& shader) {
                            return channel.kind == ChannelKind::Unbound || channel.media.chosenByUser;
                          });
   if (!isSnippet) return writeShadertoyJson(shader, {});
-  const std::string name = safeFileName(titleForFileNames(shader.info.title), "shader") + ".glsl";
+  const std::string name = unsavedStemOf(shader) + ".glsl";
   return {{{name, joinedText(image.code)}}, name};
 }
 
@@ -48,8 +55,7 @@ std::unique_ptr<Document> documentOfFile(DocumentSource source, const Selection&
   if (auto json = makeJsonDocument(source, bytes)) return json;
   // An article with several programs is no place for edits, which could also change the programs' numbers.
   if (shader != nullptr && isPartOfPage(*shader) && source.number && selection.count() > 1)
-    return unsavedDocument(
-        filesOfProgram(decodeText(bytes), *shader, safeFileName(source.file.stem().string(), "shader")));
+    return unsavedDocument(filesOfProgram(decodeText(bytes), *shader, unsavedStemOf(*shader)));
   if (selection.count() < 2) source.number.reset();
   std::list<DocumentPart> parts = {
       storedPart(source.file.lexically_relative(source.folder).lexically_normal().generic_string(), bytes)};
@@ -97,7 +103,8 @@ std::unique_ptr<Document> openDocument(const Selection& selection,
   } else if (shader) {
     document = pasted.empty() || isZip(pasted)
                    ? unsavedDocument(filesOfModel(*shader))
-                   : unsavedDocument(filesOfProgram(decodeText(pasted), *shader, "pasted"), selection.number);
+                   : unsavedDocument(filesOfProgram(decodeText(pasted), *shader, unsavedStemOf(*shader)),
+                                     selection.number);
   }
   if (!document)
     throw InputError("not-editable", "This source could not be read, so there is nothing to edit.");

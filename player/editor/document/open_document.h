@@ -18,7 +18,7 @@ namespace mainimage {
 
 [[nodiscard]] std::unique_ptr<Document> newDocument(const std::string& code);
 
-/// Returns the file that holds the selected shader, or an empty path.
+/// The result has no file if the selection has none.
 [[nodiscard]] DocumentSource sourceOf(const Selection& selection, const Shader* shader);
 
 /// Returns the source of a document that has no file yet. Its folder is empty, so the shader can read

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/formats/common/channels.h"
 #include "compat/glsl/reference_compiler.h"
@@ -18,12 +19,20 @@ constexpr std::chrono::milliseconds kCompileDelay(15);
 // Half-typed code is always wrong, so errors wait for a pause of this length.
 constexpr std::chrono::milliseconds kTypingPause(400);
 constexpr int kNoVersion = -1;
+constexpr std::size_t kMaxTitleLength = 60;
 
 Diagnostics findRefusedCode(const Shader& shader) {
   Diagnostics warnings;
   for (const Pass& pass : shader.passes) {
+    if (pass.host) continue;  // Its own host decides what it may contain.
     if (const std::optional<TranslatedPass> translated = translateWithRecovery(shader, pass).rest)
       appendUnreported(warnings, findUnportableCode(shader, pass, *translated));
+  }
+  // The message has to fit beside the line.
+  static const Pattern preamble(R"(\A[^:]*: (?:'[^'\w]*' : +)?)");
+  static const Pattern qualifier(R"(\B (?:(?:temp|const|global|uniform|in|highp|mediump|lowp) )+)");
+  for (Diagnostic& warning : warnings) {
+    warning.message = qualifier.replace(preamble.replace(warning.message, "Shadertoy refuses this: "), "");
   }
   return warnings;
 }
@@ -130,10 +139,11 @@ void Workspace::close() {
   hasRefusedToLeave_ = true;
   prepareToLeave();
   if (std::error_code ignored; exists(draft_.file(), ignored)) {
-    const std::string text = fmt::format("Your unsaved edits to {} are kept. The editor brings them back.",
-                                         printable(document_->title(), 60));
+    const std::string text =
+        fmt::format("Your edits to {} are kept, under \"Unsaved edits\" in the editor's menu.",
+                    printable(document_->title(), kMaxTitleLength));
     host_.report({Severity::Note, "edits-kept", text});
-    host_.announce(text, {});
+    host_.announce(text, {buttonToRestore("Go back", draft_.file())});
   }
   document_.reset();
   ++documentNumber_;
@@ -147,11 +157,7 @@ void Workspace::close() {
 }
 
 std::string Workspace::suggestedName() const {
-  const bool isTitled = document_->shader() == nullptr && document_->source().file.extension() == ".json" &&
-                        loaded_ && loaded_->load.imported;
-  return freePath({}, isTitled ? loaded_->load.imported->info.title : document_->title(), ".none")
-      .stem()
-      .string();
+  return freePath({}, document_->title(), ".none").stem().string();
 }
 
 void Workspace::save() {
@@ -193,6 +199,26 @@ void Workspace::bind(std::size_t pass, int index, const std::string& option) {
   loader_.bind({targetOf(document_->shader()->passes.at(pass)).value_or(kImageTarget), index}, option);
 }
 
+MessageButton Workspace::buttonToRestore(const std::string& label, const std::filesystem::path& draft) {
+  return {label, [this, draft] {
+            if (!prepareToLeave()) return;
+            if (std::error_code ignored; exists(draft, ignored)) restore(draft);
+            host_.showEditor();
+          }};
+}
+
+void Workspace::offerDraft(const Selection& selection, bool isFirst) {
+  if (!hasDrafts()) return;
+  const DocumentSource source = sourceOf(selection, nullptr);
+  if (!source.file.empty() && !listDrafts(&source).empty())
+    return host_.announce("This shader has unsaved edits.", {{"Edit them", host_.showEditor}});
+  const std::vector<DraftInfo> drafts = isFirst ? listDrafts() : std::vector<DraftInfo>();
+  if (drafts.empty() || drafts.front().wasClosed) return;
+  host_.announce(
+      fmt::format("There are unsaved edits to {}.", printable(drafts.front().title, kMaxTitleLength)),
+      {buttonToRestore("Restore them", drafts.front().file)});
+}
+
 void Workspace::receive(const ShaderLoader::Result& result) {
   const LoadResult& load = result.load;
   if (result.change == ShaderLoader::Change::Rebuilt) {
@@ -207,17 +233,12 @@ void Workspace::receive(const ShaderLoader::Result& result) {
   }
   if (result.serial != serial_) close();
   if (nextSelection_) return;
-  const bool isNewSource = !loaded_ || loaded_->serial != result.serial;
+  const bool isFirst = !loaded_;
+  const bool isNewSource = isFirst || loaded_->serial != result.serial;
   loaded_ = result;
   failedPaste_.reset();
   errors_.clear();
-  if (!document_) {
-    const DocumentSource source =
-        isNewSource && hasDrafts() ? sourceOf(load.selection, nullptr) : DocumentSource();
-    if (!source.file.empty() && !listDrafts(&source).empty())
-      host_.announce("This shader has unsaved edits. Ctrl+E brings them back.", {});
-    return;
-  }
+  if (!document_) return isNewSource ? offerDraft(load.selection, isFirst) : void();
   // An older result may lack a pass that has just been added.
   if (requestedVersion_ == document_->version() || document_->shader() == nullptr)
     document_->setShader(load.imported);

@@ -25,6 +25,7 @@ struct EditorHost {
   /// `number` is that of ShaderAddress.
   std::function<void(const std::filesystem::path& file, std::size_t number)> announceSaved;
   std::function<void(const Diagnostic& diagnostic)> report;
+  std::function<void()> showEditor;
   std::filesystem::path saveFolder;
 };
 
@@ -88,6 +89,9 @@ class Workspace {
   void take(std::unique_ptr<Document> document, std::optional<Selection> selection);
   [[nodiscard]] Selection selectionOf(const Document& document, const OpenFile& open) const;
   [[nodiscard]] OpenFile openerFor(const Selection& selection) const;
+  /// Tells of the selection's draft, and at the start also of one that a crash has left.
+  void offerDraft(const Selection& selection, bool isFirst);
+  [[nodiscard]] MessageButton buttonToRestore(const std::string& label, const std::filesystem::path& draft);
   void compile();
   void writeDraft();
   bool updateProblems(Clock::time_point now);

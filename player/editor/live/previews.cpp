@@ -5,6 +5,7 @@
 #include "compat/base/text.h"
 #include "compat/glsl/editing/preview.h"
 #include "player/editor/live/live_literal.h"
+#include "player/editor/text/text_commands.h"
 
 namespace mainimage {
 namespace {
@@ -33,13 +34,17 @@ Shader shaderOfPreview(Shader shader, std::size_t pass) {
 
 void Previews::select(DocumentPart& part, TextRange range) {
   range = trimmed(part.buffer, range);
-  if (range.empty() || range.size() > kMaxPreviewBytes) return selected_.reset();
+  // A number is selected to be replaced, and would only show one colour.
+  const bool isNumber = !range.empty() && wordAt(part.buffer, range.begin + 1) == range &&
+                        findNumberAt(part.buffer, range.begin + 1);
+  if (range.empty() || isNumber || range.size() > kMaxPreviewBytes) return selected_.reset();
   if (selected_ && selected_->part == &part && *selected_->range == range) return;
   // The last image stays until the next is ready, so that the shader's own does not flash up in between.
   if (!selected_ || std::ranges::count(pinned_, selected_) > 0) selected_ = std::make_shared<Preview>();
   selected_->part = &part;
   selected_->range = part.buffer.track(range);
   selected_->base.reset();
+  if (!selected_->hasImage) selected_->label = part.buffer.textOf(range);
 }
 
 void Previews::pinSelected() {
@@ -95,11 +100,8 @@ void Previews::compile(const std::shared_ptr<Preview>& preview,
   };
   compiler.start(make, options,
                  [preview, found, build, label = range.text](std::shared_ptr<const CompiledShader> compiled) {
-                   preview->isInvalid = !compiled;
-                   if (!compiled) {
-                     preview->hasImage = false;
-                     return preview->renderer.reset();
-                   }
+                   if (!compiled) return preview->invalidate();
+                   preview->isInvalid = false;
                    preview->label = label;
                    preview->type = found->type;
                    preview->components = found->components;
@@ -121,12 +123,18 @@ bool Previews::advance(PlaybackSession& session, Renderer::TimePoint deadline) {
       if ((session.drawingSince() && preview->hasImage) || (renderer.shader().shader.script && !isNewFrame))
         continue;
       preview->input = session.lastFrame().input;
-      const Size size = session.renderer().contentsOf(preview->target).size();
+      const Size size = preview->target == kImageTarget
+                            ? session.renderer().size()
+                            : session.renderer().contentsOf(preview->target).size();
       if (renderer.size() != size) renderer.resize(size);
     }
-    const bool isFinished = renderer.drawUntil(deadline, preview->input) == FrameState::Finished;
-    preview->hasImage |= isFinished;
-    hasChanged |= isFinished;
+    try {
+      if (renderer.drawUntil(deadline, preview->input) != FrameState::Finished) continue;
+      preview->hasImage = true;
+    } catch (const Error&) {
+      preview->invalidate();  // The script has failed, which the shader's own run reports.
+    }
+    hasChanged = true;
   }
   return hasChanged;
 }

@@ -28,7 +28,12 @@ struct Preview {
   FrameInput input;
   bool hasImage = false;
 
-  [[nodiscard]] const gl::Texture* image() { return hasImage && !isInvalid ? &renderer->image() : nullptr; }
+  [[nodiscard]] const gl::Texture* image() { return hasImage ? &renderer->image() : nullptr; }
+  void invalidate() {
+    isInvalid = true;
+    hasImage = false;
+    renderer.reset();
+  }
 };
 
 /// Draws the selected expression and the pinned ones. Each runs its pass once more into a texture of its own,

@@ -12,6 +12,7 @@ void VariantCompiler::start(std::function<Shader()> make, const CompileOptions& 
 
 bool VariantCompiler::poll() {
   const std::optional<LoadResult> result = loader_.poll();
+  if (result && result->shader) lastDrawn_ = result->shader;
   if (result) std::exchange(done_, nullptr)(result->shader);
   return result.has_value();
 }

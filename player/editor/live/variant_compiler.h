@@ -25,6 +25,9 @@ class VariantCompiler {
  private:
   Window& window_;
   Done done_;
+  /// The other context keeps this bound until its next draw. Were it released earlier, that context would be
+  /// the one to delete it, after which Mesa 22.3 crashes in the window's context.
+  std::shared_ptr<const CompiledShader> lastDrawn_;
   std::optional<SharedContext> context_;
   BackgroundLoader loader_;
 };

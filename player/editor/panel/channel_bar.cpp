@@ -16,6 +16,7 @@ namespace {
 constexpr Size kChannelThumbnailSize = {96, 64};
 constexpr float kStockTileSide = 52;
 constexpr int kStockTilesPerRow = 7;
+constexpr float kPickerHeight = 392;
 constexpr const char* kPickerId = "channel picker";
 
 }  // namespace
@@ -72,11 +73,12 @@ void ChannelBar::draw(GuiFrame& frame, std::size_t pass, ImVec2 corner, ImVec2 s
     }
   }
   if (!ImGui::IsPopupOpen(kPickerId)) return closePicker();
-  const float pickerWidth = kStockTilesPerRow * (kStockTileSide + 6) + 28;
+  const float pickerWidth = kStockTilesPerRow * (kStockTileSide + 6) + 16 +
+                            (corner.y - 6 < kPickerHeight ? ImGui::GetStyle().ScrollbarSize : 0);
   const float left = std::min(corner.x + static_cast<float>(chosen_.value_or(0)) * width,
                               std::max(size.x - pickerWidth, 0.F));
   ImGui::SetNextWindowPos({left + 4, corner.y - 2}, ImGuiCond_Always, {0, 1});
-  ImGui::SetNextWindowSize({pickerWidth, std::min(corner.y - 6, 380.F)});
+  ImGui::SetNextWindowSize({pickerWidth, std::min(corner.y - 6, kPickerHeight)});
   if (!ImGui::BeginPopup(kPickerId, ImGuiWindowFlags_NoMove)) return;
   if (chosen_) drawPicker(frame, pass);
   if (!chosen_) ImGui::CloseCurrentPopup();
@@ -118,17 +120,18 @@ void ChannelBar::drawSampler(GuiFrame& frame, std::size_t pass, const Channel& c
   const Sampler least =
       usableSampler({.kind = channel.kind, .sampler = {Filter::Nearest, Wrap::Clamp, false}});
   Channel changed = channel;
-  const auto choose = [](const char* id, auto& value, const char* names) {
+  const auto choose = [](const char* id, auto& value, const std::vector<const char*>& names) {
     int index = static_cast<int>(value);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(92);
-    ImGui::Combo(id, &index, names);
+    ImGui::Combo(id, &index, names.data(), static_cast<int>(names.size()));
     value = static_cast<std::remove_reference_t<decltype(value)>>(index);
   };
-  if (most.filter != least.filter) choose("##filter", changed.sampler.filter, "Nearest\0Linear\0Mipmap\0");
-  if (most.wrap != least.wrap)
-    choose("##wrap", changed.sampler.wrap,
-           channel.sampler.wrap == Wrap::Mirror ? "Clamp\0Repeat\0Mirror\0" : "Clamp\0Repeat\0");
+  if (most.filter != least.filter)
+    choose("##filter", changed.sampler.filter, {"Nearest", "Linear", "Mipmap"});
+  std::vector<const char*> wraps = {"Clamp", "Repeat"};
+  if (channel.sampler.wrap == Wrap::Mirror) wraps.push_back("Mirror");  // Shadertoy has no such mode.
+  if (most.wrap != least.wrap) choose("##wrap", changed.sampler.wrap, wraps);
   if (most.flip != least.flip) {
     ImGui::SameLine();
     ImGui::Checkbox("VFlip", &changed.sampler.flip);
@@ -186,7 +189,8 @@ void ChannelBar::drawStock(GuiFrame& frame, std::size_t pass, const Channel& cha
     if (ImGui::InvisibleButton(name.c_str(), {kStockTileSide, kStockTileSide})) bind(frame, pass, name);
     if (!ImGui::IsItemVisible()) continue;
     showHint(name);
-    drawThumbnail(at, {kStockTileSide, kStockTileSide}, stock_.of(asset));
+    drawThumbnail(at, {kStockTileSide, kStockTileSide}, stock_.of(asset),
+                  ImGui::IsItemHovered() || findStockByPath(channel.media.path) == &asset);
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const ImVec2 end = {at.x + kStockTileSide, at.y + kStockTileSide};
     if (asset.kind != ChannelKind::Texture) {
@@ -198,8 +202,6 @@ void ChannelBar::drawStock(GuiFrame& frame, std::size_t pass, const Channel& cha
                    : asset.kind == ChannelKind::Video     ? "Video"
                                                           : "Music");
     }
-    if (ImGui::IsItemHovered() || findStockByPath(channel.media.path) == &asset)
-      list.AddRect(at, end, withAlpha(kAccentColor), 3, 0, 2);
   }
 }
 

@@ -13,6 +13,8 @@ namespace {
 constexpr float kScrollbarWidth = 10;
 constexpr float kCodeTopMargin = 6;
 constexpr float kLinesPerNotch = 3;
+constexpr std::size_t kMaxSwatches = 4;
+constexpr std::size_t kMaxSwatchColumn = 400;
 constexpr ImU32 kMatchFill = IM_COL32(255, 200, 80, 70);
 constexpr ImU32 kBracketFill = IM_COL32(255, 255, 255, 50);
 constexpr ImU32 kBackingOverImage = IM_COL32(8, 8, 12, 205);
@@ -271,18 +273,28 @@ void CodeView::drawLineEnd(GuiFrame& frame, const CodeFont& font, const TextBuff
   ImVec2 at = positionOf(buffer, range.end);
   at.x = std::round(at.x + 1.5F * cell_.x);
   const std::string_view text = buffer.textOf(range);
+  std::vector<std::pair<std::size_t, AdjustableLiteral>> colors;
   for (std::size_t found = 0;
-       at.x < origin_.x + size_.x && (found = text.find("vec", found)) != std::string_view::npos; ++found) {
-    const std::optional<AdjustableLiteral> color = findColorAt(buffer, range.begin + found);
-    if (!color) continue;
-    const auto channel = [&](int index) {
-      return static_cast<float>(color->values.at(index) / color->white);
+       colors.size() < kMaxSwatches && (found = text.find("vec", found)) < kMaxSwatchColumn; ++found) {
+    if (const auto color = findColorAt(buffer, range.begin + found))
+      colors.emplace_back(range.begin + found, *color);
+  }
+  // The swatches of a long line stay in sight.
+  const float latest =
+      origin_.x + size_.x - kScrollbarWidth - static_cast<float>(colors.size()) * (cell_.y - 1);
+  if (!colors.empty() && at.x > latest) {
+    at.x = latest;
+    list.AddRectFilled({at.x - 5, at.y}, {origin_.x + size_.x, at.y + cell_.y}, kCodeBackground);
+  }
+  for (const auto& [constructor, color] : colors) {
+    const auto channel = [&rgb = color](int index) {
+      return static_cast<float>(rgb.values.at(index) / rgb.white);
     };
     const ImVec2 from = {at.x, at.y + 3};
     const ImVec2 to = {at.x + cell_.y - 6, at.y + cell_.y - 3};
-    if (isPointerIn({from.x - 2, at.y}, {to.x + 2, at.y + cell_.y})) pointer.swatch = range.begin + found;
+    if (isPointerIn({from.x - 2, at.y}, {to.x + 2, at.y + cell_.y})) pointer.swatch = constructor;
     list.AddRectFilled(from, to, withAlpha({channel(0), channel(1), channel(2), 1}), 3);
-    list.AddRect(from, to, pointer.swatch == range.begin + found ? kPlainCode : kBracketFill, 3);
+    list.AddRect(from, to, pointer.swatch == constructor ? kPlainCode : kBracketFill, 3);
     at.x = to.x + 5;
   }
   const Diagnostic* problem = problemOnLine(marks, line);

@@ -121,7 +121,7 @@ bool EditorPanel::dismiss() {
 
 void EditorPanel::focusField(Field field) {
   field_ = field;
-  needsFieldFocus_ = true;
+  framesToFocus_ = kFramesToFocus;
   // An active field keeps its own copy of the text, so a field with a new id takes its place.
   ++fieldGeneration_;
 }

@@ -216,7 +216,7 @@ void EditorPanel::drawNotices(GuiFrame& frame) {
 }
 
 void EditorPanel::drawField(Field field, std::string& text, const char* hint, float width) {
-  if (field_ == field && std::exchange(needsFieldFocus_, false)) ImGui::SetKeyboardFocusHere();
+  if (field_ == field && framesToFocus_ == kFramesToFocus) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(std::max(width, 40.F));
   editText(fmt::format("##field {} {}", static_cast<int>(field), fieldGeneration_).c_str(), text, hint);
   if (ImGui::IsItemClicked()) field_ = field;

@@ -9,6 +9,7 @@ namespace mainimage {
 namespace {
 
 constexpr const char* kColorPickerId = "colour picker";
+constexpr float kColorPickerWidth = 220;
 constexpr float kSplitterWidth = 4;
 // A whole number changes more slowly, since each step does more.
 constexpr double kPixelsPerIntegerStep = 6;
@@ -86,7 +87,7 @@ bool EditorPanel::update(PlaybackSession* session) {
   previews_.update(compiler_);
   // A preview is made from the text, so it can follow a drag only if that is compiled.
   workspace_.holdCompiling(live_.isLive() && previews_.isEmpty());
-  return channels_.poll() || hasCompiled;
+  return channels_.poll() || hasCompiled || (isMovingFocus() && layout_.showsEditor);
 }
 
 void EditorPanel::draw(GuiFrame& frame, bool hasFocus) {
@@ -107,6 +108,7 @@ void EditorPanel::draw(GuiFrame& frame, bool hasFocus) {
   if (part_ != nullptr) drawContents(frame, width, hasFocus);
   hasPopup_ = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   closesPopups_ = false;
+  framesToFocus_ = std::max(framesToFocus_ - 1, 0);
   ImGui::PopStyleColor();
   ImGui::PopStyleVar(2);
   ImGui::End();
@@ -225,7 +227,14 @@ void EditorPanel::handlePointer(GuiFrame& frame, const CodePointer& pointer) {
     std::ranges::transform(color->values, pickedColor_.begin(),
                            [&](double value) { return static_cast<float>(value / color->white); });
     live_.begin();
-    return ImGui::OpenPopup(kColorPickerId);
+    ImGui::OpenPopup(kColorPickerId);
+    // The picker leaves the line and the image in sight.
+    const bool isBelow = io.MousePos.y < io.DisplaySize.y / 2;
+    const float right = std::max(std::min(io.MousePos.x + kColorPickerWidth / 2, ImGui::GetWindowWidth()),
+                                 kColorPickerWidth + 20);
+    const float gap = CodeFont(frame).lineHeight;
+    return ImGui::SetNextWindowPos({right, io.MousePos.y + (isBelow ? gap : -gap)}, ImGuiCond_Always,
+                                   {1, isBelow ? 0.F : 1.F});
   }
   if (!isOnWord) return;
   if (const std::optional<AdjustableLiteral> number = findNumberAt(buffer(), word.begin + 1);
@@ -257,7 +266,7 @@ void EditorPanel::drawColorPicker() {
   if (color == nullptr || closesPopups_) {
     ImGui::CloseCurrentPopup();
   } else {
-    ImGui::SetNextItemWidth(std::min(ImGui::GetIO().DisplaySize.y / 2, 220.F));
+    ImGui::SetNextItemWidth(std::min(ImGui::GetIO().DisplaySize.y / 2.3F, kColorPickerWidth));
     const ImGuiColorEditFlags flags =
         ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoSidePreview |
         ImGuiColorEditFlags_NoSmallPreview | ImGuiColorEditFlags_NoOptions |

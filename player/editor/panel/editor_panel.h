@@ -26,6 +26,8 @@ class EditorPanel {
   /// Takes a key or text. Returns false for Escape if there is nothing to close. `gui` is null before the
   /// first frame.
   bool handle(const SDL_Event& event, Gui* gui);
+  /// Keys have to wait while the keyboard moves to a text field.
+  [[nodiscard]] bool isMovingFocus() const { return framesToFocus_ > 0; }
   /// Binds a media file to the channel that is being chosen, or else to the likeliest of the tab's.
   bool bindDropped(const std::filesystem::path& file);
 
@@ -49,6 +51,8 @@ class EditorPanel {
     std::string text;
     std::function<void(const std::string&)> accept;
   };
+
+  static constexpr int kFramesToFocus = 3;
 
   // These are in editor_panel.cpp.
   [[nodiscard]] Document& document() const { return *workspace_.document(); }
@@ -118,7 +122,7 @@ class EditorPanel {
   bool showsReplacement_ = false;
   std::optional<Prompt> prompt_;
   Field field_ = Field::None;  // This has the keyboard, unless the code does.
-  bool needsFieldFocus_ = false;
+  int framesToFocus_ = 0;      // Dear ImGui takes a few frames to activate a field.
   int fieldGeneration_ = 0;
   SDL_Rect inputPlace_{};
 

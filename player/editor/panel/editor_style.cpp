@@ -58,10 +58,12 @@ void showTooltip(const std::string& text) {
   ImGui::EndTooltip();
 }
 
-void drawThumbnail(ImVec2 at, ImVec2 size, const gl::Texture* texture) {
+void drawThumbnail(ImVec2 at, ImVec2 size, const gl::Texture* texture, bool isChosen) {
   constexpr float kRounding = 3;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ImVec2 end = {at.x + size.x, at.y + size.y};
+  if (isChosen)
+    list.AddRectFilled({at.x - 2, at.y - 2}, {end.x + 2, end.y + 2}, withAlpha(kAccentColor), kRounding + 2);
   if (texture != nullptr)
     list.AddImageRounded(guiIdOf(*texture), at, end, {0, 1}, {1, 0}, IM_COL32_WHITE, kRounding);
   list.AddRect(at, end, kHoverFill, kRounding);

@@ -46,6 +46,6 @@ void showTooltip(const std::string& text);
 void showHint(const std::string& text);
 
 /// Draws a texture whose bottom row is first. Without one, it draws an empty box.
-void drawThumbnail(ImVec2 at, ImVec2 size, const gl::Texture* texture);
+void drawThumbnail(ImVec2 at, ImVec2 size, const gl::Texture* texture, bool isChosen = false);
 
 }  // namespace mainimage

@@ -95,9 +95,9 @@ void PreviewBar::drawPin(GuiFrame& frame, std::size_t index, ImVec2 corner, ImVe
   ImGui::SetCursorScreenPos(at);
   if (ImGui::InvisibleButton("show", {std::max(box.x, 1.F), box.y}))
     frame.actions.callbacks.emplace_back([this, preview] { previews_.toggleShown(preview); });
-  drawThumbnail(at, box, preview->image() != nullptr ? &*thumbnail : nullptr);
-  if (previews_.shown() == preview.get())
-    ImGui::GetWindowDrawList()->AddRect(at, {at.x + box.x, at.y + box.y}, withAlpha(kAccentColor), 3, 0, 2);
+  drawThumbnail(at, box, preview->image() != nullptr ? &*thumbnail : nullptr,
+                previews_.shown() == preview.get());
+
   const ImVec2 pointer = ImGui::GetIO().MousePos;
   if (ImGui::IsItemHovered() && preview->image() != nullptr)
     showValue(frame, *preview, {(pointer.x - at.x) / box.x, (pointer.y - at.y) / box.y});

@@ -36,6 +36,7 @@ struct CodeToken : TextRange {
   TokenStyle style = TokenStyle::Name;
   char symbol = 0;  // This is set for a symbol of one character.
 
+  [[nodiscard]] TextRange range() const { return {begin, end}; }
   [[nodiscard]] bool isWord() const { return style <= TokenStyle::Input; }
 };
 

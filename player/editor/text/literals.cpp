@@ -101,7 +101,7 @@ std::optional<AdjustableLiteral> findNumberAt(const TextBuffer& buffer, std::siz
   if (!before.empty() && before.back().style != TokenStyle::Number) before = before.first(before.size() - 1);
   if (before.empty() || before.back().style != TokenStyle::Number || !before.back().touches(offset))
     return std::nullopt;
-  AdjustableLiteral number{.range = {before.back().begin, before.back().end},
+  AdjustableLiteral number{.range = before.back().range(),
                            .spelling = std::string(buffer.textOf(before.back()))};
   const std::optional<glsl::Literal> literal = glsl::readLiteral(number.spelling);
   if (!literal || !std::isfinite(literal->value)) return std::nullopt;

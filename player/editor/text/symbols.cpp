@@ -72,19 +72,19 @@ class DeclarationScanner {
     if (word == "#iUniform") return index;
     const std::size_t end = buffer_.rangeOfLine(buffer_.lineAt(directive.begin)).end;
     if (word == "#define" && index + 1 < tokens_.size() && tokens_[index + 1].begin < end)
-      found_.push_back({&buffer_, SymbolKind::Macro, directive, tokens_[index + 1]});
+      found_.push_back({&buffer_, SymbolKind::Macro, directive.range(), tokens_[index + 1].range()});
     while (index + 1 < tokens_.size() && tokens_[index + 1].begin < end) ++index;
     return index;
   }
 
   void scanName(const CodeToken& token) {
     if (previous_.style == TokenStyle::Keyword && buffer_.textOf(previous_) == "struct") {
-      found_.push_back({&buffer_, SymbolKind::Type, previous_, token});
+      found_.push_back({&buffer_, SymbolKind::Type, previous_.range(), token.range()});
       opensStruct_ = true;
       return;
     }
     const bool followsType = previous_.style == TokenStyle::Type || previous_.style == TokenStyle::Name;
-    if (followsType) list_ = {previous_, parentheses_};
+    if (followsType) list_ = {previous_.range(), parentheses_};
     if (!followsType && (previous_.symbol != ',' || !list_ || list_->second != parentheses_)) return;
     const std::size_t next = buffer_.text().find_first_not_of(" \t\n", token.end);
     const bool isFunction = scopes_.empty() && next != std::string::npos && buffer_.text()[next] == '(';
@@ -95,7 +95,7 @@ class DeclarationScanner {
                       isFunction ? SymbolKind::Function
                       : isField  ? SymbolKind::Field
                                  : SymbolKind::Variable,
-                      list_->first, token});
+                      list_->first, token.range()});
     if (scopes_.empty() && (isFunction || parentheses_ > 0)) list_.reset();
   }
 

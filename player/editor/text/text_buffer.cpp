@@ -161,9 +161,10 @@ TextBuffer::Edit TextBuffer::apply(TextRange range, std::string_view text) {
 void TextBuffer::revert(std::vector<UndoStep>& to, std::vector<UndoStep>& from) {
   if (from.empty()) return;
   UndoStep& reverse = to.emplace_back();
-  for (auto edit = from.back().rbegin(); edit != from.back().rend(); ++edit) {
-    reverse.push_back(apply({edit->offset, edit->offset + edit->insertedLength}, edit->removed));
-    select(edit->anchor, edit->cursor);
+  for (UndoStep& edits = from.back(); !edits.empty(); edits.pop_back()) {
+    const Edit& edit = edits.back();
+    reverse.push_back(apply({edit.offset, edit.offset + edit.insertedLength}, edit.removed));
+    select(edit.anchor, edit.cursor);
   }
   from.pop_back();
 }

@@ -30,7 +30,7 @@ class TextBuffer {
   explicit TextBuffer(std::string text = {});
 
   [[nodiscard]] const std::string& text() const { return text_; }
-  [[nodiscard]] std::string_view textOf(TextRange range) const {
+  [[nodiscard]] std::string_view textOf(const TextRange& range) const {
     return std::string_view(text_).substr(range.begin, range.size());
   }
   /// This grows with every change, including an undo.

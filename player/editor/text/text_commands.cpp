@@ -243,7 +243,7 @@ std::string withLineFeeds(std::string_view text) {
 TextRange wordAt(const TextBuffer& buffer, std::size_t offset) {
   const std::span<const CodeToken> tokens = buffer.tokensUpTo(offset);
   for (auto token = tokens.rbegin(); token != tokens.rend() && token->touches(offset); ++token) {
-    if (token->isWord() || token->style == TokenStyle::Number) return {token->begin, token->end};
+    if (token->isWord() || token->style == TokenStyle::Number) return token->range();
   }
   const std::string& text = buffer.text();
   TextRange word = {offset, offset};

@@ -187,6 +187,38 @@ TEST_F(EditorDocument, PassesAndChannelsAreSavedInEveryFormThatHoldsThem) {
       << "the API's layout";
 }
 
+TEST_F(EditorDocument, ASamplerChangesWithoutTheLineThatNamesItsSource) {
+  open(folder.write("shader.glsl", "// Title\n#iChannel0 'self' // Trails\n#iChannel0::WrapMode 'Clamp'\n" +
+                                       mainImageOf("")));
+  Channel channel = document->shader()->passes[*tab("Image").pass].channels[0];
+  channel.sampler = {Filter::Mipmap, Wrap::Repeat};
+  document->setChannel(*tab("Image").pass, 0, channel);
+  EXPECT_EQ(tab("Image").part->buffer.text(),
+            "// Title\n#iChannel0 'self' // Trails\n#iChannel0::MinFilter \"LinearMipMapLinear\"\n" +
+                mainImageOf(""));
+}
+
+TEST_F(EditorDocument, AHalfTypedLineIsAnErrorAndNotProse) {
+  open(folder.write("shader.glsl", "\n" + mainImageOf("")));
+  tab("Image").part->buffer.replace({0, 0}, "hello there world");
+  const Shader shader = import();
+  EXPECT_EQ(translateWithRecovery(shader, shader.passes[0]).errors.at(0).location.line, 1);
+}
+
+TEST_F(EditorDocument, EveryDialectSampleIsEditedInItsOwnForm) {
+  fs::copy(projectFile("samples/dialects"), folder / "dialects", fs::copy_options::recursive);
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder / "dialects")) {
+    open(entry.path());
+    const std::string dialect = document->shader()->dialect;
+    TextBuffer& buffer = document->tabs().front().part->buffer;
+    buffer.replace({buffer.text().size(), buffer.text().size()}, "// edited\n");
+    EXPECT_EQ(import().dialect, dialect);
+    document->save();
+    EXPECT_EQ(peekFile(document->source().folder / document->tabs().front().part->name), buffer.text());
+    EXPECT_EQ(saved().dialect, dialect);
+  }
+}
+
 TEST_F(EditorDocument, EveryTemplateTranslates) {
   for (const ShaderTemplate& each : shaderTemplates()) {
     document = newDocument(each.code);
