@@ -6,10 +6,9 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
-from harness.display import Screen, virtual_display
+from harness.display import Screen, virtual_display, wait_until
 from harness.processes import cpu_seconds, running
 from harness.project import argument_parser
 
@@ -40,15 +39,6 @@ def fill(folder: Path, shaders: Path | None) -> None:
 
 def xdotool(*words: str) -> None:
     subprocess.run(["xdotool", *words], check=True)
-
-
-def wait_until(holds: Callable[[], bool]) -> float:
-    deadline = time.perf_counter() + 60
-    while not holds():
-        if time.perf_counter() > deadline:
-            raise TimeoutError("The window did not answer within a minute.")
-        time.sleep(0.002)
-    return time.perf_counter()
 
 
 def shows_tiles(screen: Screen) -> bool:

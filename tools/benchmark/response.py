@@ -6,10 +6,9 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
-from harness.display import Screen, virtual_display
+from harness.display import Screen, virtual_display, wait_until
 from harness.processes import cpu_seconds, running
 from harness.project import argument_parser
 
@@ -39,14 +38,6 @@ def save(path: Path, loop: str, color: str = "vec4(1)") -> None:
 
 def xdotool(*words: str) -> None:
     subprocess.run(["xdotool", *words], check=True)
-
-
-def wait_until(holds: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + 60
-    while not holds():
-        if time.monotonic() > deadline:
-            raise TimeoutError("The window did not answer within a minute.")
-        time.sleep(0.001)
 
 
 def help_milliseconds(screen: Screen) -> float:

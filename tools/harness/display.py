@@ -2,7 +2,8 @@
 import os
 import struct
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -23,6 +24,16 @@ class Screen:
 
     def middle(self) -> bytes:
         return self.pixel(self.width // 2, self.height // 2)
+
+
+def wait_until(holds: Callable[[], bool]) -> float:
+    """Polls the screen, and returns the time.perf_counter() at which the condition held."""
+    deadline = time.perf_counter() + 60
+    while not holds():
+        if time.perf_counter() > deadline:
+            raise TimeoutError("The window did not answer within a minute.")
+        time.sleep(0.001)
+    return time.perf_counter()
 
 
 @contextmanager
