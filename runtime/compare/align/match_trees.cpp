@@ -339,20 +339,21 @@ class Round {
     const std::set<int> reachableInOriginal = a_.program.reachableFrom({a_.entry});
     // A missing declaration goes before every part of the port that corresponds to a later one.
     int place = b_.globals.empty() ? 0 : b_.globals.back().start;
-    for (auto a = a_.globals.rbegin(); a != a_.globals.rend(); ++a) {
-      const auto partner = partners.find(&*a);
+    for (std::size_t left = a_.globals.size(); left > 0; --left) {
+      const Node& a = a_.globals[left - 1];
+      const auto partner = partners.find(&a);
       if (partner == partners.end()) {
-        unpairedOfA_.emplace_back(&*a, place);
+        unpairedOfA_.emplace_back(&a, place);
         continue;
       }
       const Node& b = *partner->second;
       place = std::min(place, b.start);
-      isReachable_ = reachable.contains(b.function) || reachableInOriginal.contains(a->function);
+      isReachable_ = reachable.contains(b.function) || reachableInOriginal.contains(a.function);
       // The host decides the signature of the port's entry point.
-      if (b.function == b_.entry && a->children.size() != b.children.size()) {
-        matchNodes(a->children.back(), b.children.back(), statements_);
+      if (b.function == b_.entry && a.children.size() != b.children.size()) {
+        matchNodes(a.children.back(), b.children.back(), statements_);
       } else {
-        matchInList(*a, b);
+        matchInList(a, b);
       }
     }
     isReachable_ = true;

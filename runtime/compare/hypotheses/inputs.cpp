@@ -12,7 +12,7 @@
 namespace mainimage::compare {
 namespace {
 
-constexpr std::size_t kMaxConstants = 200;
+constexpr std::size_t kMaxTriedValues = 200;
 constexpr std::size_t kMaxUniforms = 6;
 
 using UnsetUniforms = std::vector<std::pair<DeclaredUniform, Location>>;
@@ -49,7 +49,7 @@ std::vector<UniformValue> constantsOf(const Shader& shader, std::size_t componen
   for (const Pass& pass : shader.passes) {
     const glsl::Program program = parseStages(shader, pass).front().program;
     for (const glsl::Expression& expression : program.expressions) {
-      if (constants.size() < kMaxConstants && expression.value && expression.value->size() == components &&
+      if (constants.size() < kMaxTriedValues && expression.value && expression.value->size() == components &&
           program.tokens[expression.tokens.first].place.piece > 0 &&
           std::ranges::find(constants, *expression.value) == constants.end())
         constants.push_back(*expression.value);
