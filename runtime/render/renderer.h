@@ -45,6 +45,10 @@ enum class FrameState {
 
 class ScriptRenderer;
 
+/// Repeats a script's draw call with another program of the same pass, into a texture that it clears first.
+using Redraw = std::function<void(const CompiledPass& other, const gl::Texture& target)>;
+using ScriptCallObserver = std::function<void(std::size_t pass, const Redraw&)>;
+
 /// Draws a compiled shader into a texture, frame by frame. The caller supplies the time and displays the
 /// result. Use it on one thread, with the GL context that was current when it was created.
 class Renderer {
@@ -120,6 +124,8 @@ class Renderer {
 
   /// `observer` is called after each pass has been submitted to the driver, for example to time it.
   void observePasses(std::function<void(const Step&)> observer) { observer_ = std::move(observer); }
+  /// `observer` is called after each time that a script has drawn a pass.
+  void observeScriptCalls(ScriptCallObserver observer) { callObserver_ = std::move(observer); }
 
  private:
   friend class ScriptRenderer;
@@ -160,6 +166,7 @@ class Renderer {
   Renderer* bufferOwner_ = nullptr;
   std::unique_ptr<ScriptRenderer> script_;  // It exists from the first frame of a shader with a script.
   std::function<void(const Step&)> observer_;
+  ScriptCallObserver callObserver_;
 };
 
 }  // namespace mainimage

@@ -202,20 +202,23 @@ bool ScriptRenderer::drawCall(Renderer& renderer, const DrawCall& call, const Fr
   }
 
   const CompiledPass& pass = shader.passes[call.pass];
-  pass.program.use();
-  int units = 0;
-  for (const BoundUniform& uniform : pass.uniforms) {
-    if (isSamplerType(uniform.active.type)) {
-      bind(units, uniform.name);
-      gl::upload(uniform.active, std::array{1.0 * units++});
-    } else {
-      gl::upload(uniform.active, call.uniforms.at(uniform.name));
+  const auto use = [&](const CompiledPass& used, Size pixels) {
+    used.program.use();
+    int units = 0;
+    for (const BoundUniform& uniform : used.uniforms) {
+      if (isSamplerType(uniform.active.type)) {
+        bind(units, uniform.name);
+        gl::upload(uniform.active, std::array{1.0 * units++});
+      } else if (const auto value = call.uniforms.find(uniform.name); value != call.uniforms.end()) {
+        gl::upload(uniform.active, value->second);
+      }
     }
-  }
-  const auto [width, height] = layers_.settingsOf(call.layer).size;
-  pass.program.set("mi_pixelScale", {1.0 * width / target.size().width, 1.0 * height / target.size().height});
-  pass.program.set("mi_layerSize", {1.0 * width, 1.0 * height});
-  pass.program.set("mi_vertexColor", {call.color[0], call.color[1], call.color[2], call.color[3]});
+    const auto [width, height] = layers_.settingsOf(call.layer).size;
+    used.program.set("mi_pixelScale", {1.0 * width / pixels.width, 1.0 * height / pixels.height});
+    used.program.set("mi_layerSize", {1.0 * width, 1.0 * height});
+    used.program.set("mi_vertexColor", {call.color[0], call.color[1], call.color[2], call.color[3]});
+  };
+  use(pass, target.size());
   SlicePlanner& planner = planners_[call.pass];
   renderer.loops_.watch(shader, call.pass, planner.isInPass() ? 0 : target.size().area(), input.frame);
   if (!planner.isInPass()) {
@@ -230,7 +233,15 @@ bool ScriptRenderer::drawCall(Renderer& renderer, const DrawCall& call, const Fr
       rasterizer.draw(triangles, replaces ? Blending::Replace : call.blending, tiles);
     });
   } while (planner.isInPass() && TimePoint::clock::now() < deadline);
-  return !planner.isInPass();
+  if (planner.isInPass()) return false;
+  if (!renderer.callObserver_) return true;
+  renderer.callObserver_(call.pass, [&](const CompiledPass& other, const gl::Texture& into) {
+    use(other, into.size());
+    rasterizer.select(into, nullptr);
+    rasterizer.clearColor({});
+    rasterizer.draw(triangles, Blending::Replace);
+  });
+  return true;
 }
 
 const gl::Texture& ScriptRenderer::textureOf(Renderer& renderer, const ScriptTexture& texture, int target,

@@ -11,6 +11,7 @@ namespace {
 constexpr int kWordsPerPixel = 4;
 constexpr int kWordsPerSample = 2;
 constexpr std::size_t kMeasuredSamples = 512;
+constexpr Size kMeasuredCallSize = {80, 72};
 constexpr double kUnmeasuredOperations = 5000;  // This is the cost of a typical ray marcher.
 
 bool isBranch(const Probe& probe) {
@@ -31,7 +32,6 @@ const char* reasonOf(ProbeKind kind) {
 
 Coverage::Coverage(const Side& side, const glsl::Guarantees& guarantees)
     : shader_(side.compiled), passes_(shader_->passes.size()) {
-  if (shader_->shader.script) return;
   Shader shader = shader_->shader;
   for (Pass& pass : shader.passes) {
     // The other passes use the textures of the real shader.
@@ -43,7 +43,7 @@ Coverage::Coverage(const Side& side, const glsl::Guarantees& guarantees)
   options.translator = [&](const Shader& whole, const Pass& pass) {
     const std::size_t index = &pass - whole.passes.data();
     ProbedPass probed = addBranchProbes(whole, pass, guarantees);
-    if (pass.kind == PassKind::Sound || std::ranges::count(shader_->plan.steps, index, &Step::pass) > 0)
+    if (whole.script || pass.kind == PassKind::Sound || std::ranges::count(shader_->plan.steps, index, &Step::pass) > 0)
       passes_[index] = {probed.probes, std::vector<bool>(probed.probes.size())};
     return probed.translated;
   };
@@ -55,13 +55,9 @@ Coverage::Coverage(const Side& side, const glsl::Guarantees& guarantees)
 }
 
 void Coverage::measure(Renderer& renderer, const Step& step, const FrameInput& input, int cellSize) {
-  if (!isMeasured()) return;
+  if (!isMeasured() || shader_->shader.script) return;
   const PassInfo info = renderer.infoOf(step, input);
-  const Size size = gl::Tiles{.size = {2, 2}, .spacing = cellSize}.packedSize(info.size);
-  if (!target_ || target_->size() != size) {
-    glActiveTexture(GL_TEXTURE0 + kMaxChannels - 1);  // Creating a texture binds it to the active unit.
-    target_.emplace(gl::TextureLayout{size, PixelFormat::Rgba32F});
-  }
+  shapeTarget(gl::Tiles{.size = {2, 2}, .spacing = cellSize}.packedSize(info.size));
   const CompiledPass& pass = probed_->passes[step.pass];
   pass.program.use();
   pass.program.set(kCellSizeUniform, {1.0 * cellSize});
@@ -76,6 +72,19 @@ void Coverage::measure(Renderer& renderer, const Step& step, const FrameInput& i
       renderer.canvas().paint(pass.program, *target_);
       record(step.pass, word, kWordsPerPixel, renderer.canvas().readFloats(*target_));
     }
+  }
+}
+
+void Coverage::measureCall(const gl::Canvas& canvas, std::size_t pass, const Redraw& redraw) {
+  if (!isMeasured()) return;
+  shapeTarget(kMeasuredCallSize);
+  const gl::FullscreenProgram& program = probed_->passes[pass].program;
+  for (const int word : wordsToDraw(pass, kWordsPerPixel)) {
+    program.use();
+    program.set(kCellSizeUniform, {2});
+    program.set(kFirstWordUniform, {1.0 * word});
+    redraw(probed_->passes[pass], *target_);
+    record(pass, word, kWordsPerPixel, canvas.readFloats(*target_));
   }
 }
 
@@ -100,12 +109,25 @@ void Coverage::measureSound(const std::vector<std::int64_t>& starts, const Frame
 }
 
 bool Coverage::isIncomplete(std::size_t pass) const {
-  return std::count(passes_[pass].isReached.begin(), passes_[pass].isReached.end(), false) > 0;
+  return std::ranges::any_of(recordsOf(pass), [](const PassRecord& each) {
+    return std::find(each.isReached.begin(), each.isReached.end(), false) != each.isReached.end();
+  });
 }
 
 double Coverage::operationsOf(std::size_t pass) const {
-  const PassRecord& measured = passes_[pass];
-  return measured.measurements == 0 ? kUnmeasuredOperations : measured.operations / measured.measurements;
+  double sum = 0;
+  for (const PassRecord& each : recordsOf(pass)) sum += each.operations / std::max(each.measurements, 1);
+  return isMeasured() ? sum : kUnmeasuredOperations;
+}
+
+std::span<const Coverage::PassRecord> Coverage::recordsOf(std::size_t pass) const {
+  return shader_->shader.script ? std::span(passes_) : std::span(passes_).subspan(pass, 1);
+}
+
+void Coverage::shapeTarget(Size size) {
+  if (target_ && target_->size() == size) return;
+  glActiveTexture(GL_TEXTURE0 + kMaxChannels - 1);  // Creating a texture binds it to the active unit.
+  target_.emplace(gl::TextureLayout{size, PixelFormat::Rgba32F});
 }
 
 std::vector<int> Coverage::wordsToDraw(std::size_t pass, int stride) const {

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <array>
 #include <optional>
+#include <set>
+#include <span>
+#include <tuple>
 #include <vector>
 
 #include "runtime/compare/coverage/branch_probes.h"
@@ -14,17 +16,20 @@ namespace mainimage::compare {
 /// pass with the inputs that the real pass has just had, so the compared images never come from altered code.
 class Coverage {
  public:
-  /// Nothing is measured if a script draws the passes, or if the probed code exceeds a limit.
+  /// If the probed code exceeds a limit of ours or of the driver, nothing is measured.
   Coverage(const Side& side, const glsl::Guarantees& guarantees);
 
   /// Call this right after `renderer` has drawn the step, while its textures are bound. A `cellSize` above 2
   /// measures only 2x2 pixels at the corner of each cell.
   void measure(Renderer& renderer, const Step& step, const FrameInput& input, int cellSize);
+  /// Measures one draw call of a script, whose passes measure() leaves out.
+  void measureCall(const gl::Canvas& canvas, std::size_t pass, const Redraw& redraw);
   /// Measures short stretches of the Sound pass that begin at these samples.
   void measureSound(const std::vector<std::int64_t>& starts, const FrameInput& input);
 
   [[nodiscard]] bool isMeasured() const { return probed_ != nullptr; }
-  /// Returns whether the pass has a probe that was not reached yet.
+  /// Returns whether the pass has a probe that was not reached yet. Here and in operationsOf(), a script's
+  /// Image pass stands for all that it draws.
   [[nodiscard]] bool isIncomplete(std::size_t pass) const;
   /// This grows whenever new code is reached.
   [[nodiscard]] std::size_t reachedCount() const { return reachedCount_; }
@@ -46,9 +51,11 @@ class Coverage {
     int measurements = 0;
   };
 
+  void shapeTarget(Size size);
   /// Returns the first words of the draws that are needed, if each draw outputs `stride` words.
   [[nodiscard]] std::vector<int> wordsToDraw(std::size_t pass, int stride) const;
   void record(std::size_t pass, int firstWord, int stride, std::span<const float> outputs);
+  [[nodiscard]] std::span<const PassRecord> recordsOf(std::size_t pass) const;
   [[nodiscard]] ProbeKey keyOf(std::size_t pass, const Probe& probe) const;
   [[nodiscard]] std::set<ProbeKey> reachedKeys() const;
 

@@ -10,12 +10,16 @@ namespace {
 
 constexpr double kOperationsPerDraw = 1.2e6;  // This includes reading the result back.
 constexpr double kOperationsPerRenderer = 3e6;
+constexpr double kOperationsPerScriptStart = 4e8;
+constexpr double kOperationsPerScriptFrame = 1e7;
 constexpr double kOperationsPerImageTexel = 30;
 constexpr double kOperationsPerFloatTexel = 200;
 constexpr double kCoverageShare = .6;  // Measuring coverage adds this share of a pass's cost.
 
 constexpr double kMinArea = 1000;
-constexpr double kMinFeedbackArea = 3000;  // A shader may keep its state in pixels at fixed places.
+// A shader with feedback may keep its state in pixels at fixed places.
+constexpr double kMinFeedbackArea = 3000;
+constexpr int kMinFeedbackSide = 40;
 constexpr int kMaxCellSize = 128;
 constexpr double kDemandedOverrun = 4;
 constexpr double kMaxOverrunForOneSetting = 12;
@@ -23,19 +27,29 @@ constexpr int kFramesToAfford = 40;  // A sweep that cannot afford this many has
 
 /// The sides are multiples of 8, so that few pixel centres lie exactly on an edge of the scene, where
 /// rounding decides.
-Size withArea(Size size, double area) {
+Size withArea(Size size, double area, const InputSpace& space) {
+  const int minSide = space.hasFeedback ? kMinFeedbackSide : 8;
   const double scale = std::sqrt(area / static_cast<double>(size.area()));
   if (scale >= 1) return size;
   const auto side = [&](int pixels) {
-    return 8 * std::max(static_cast<int>(std::lround(pixels * scale / 8)), 1);
+    return std::max(8 * static_cast<int>(std::lround(pixels * scale / 8)), minSide);
   };
   return {side(size.width), side(size.height)};
 }
 
+double minAreaOf(const InputSpace& space) {
+  return space.hasFeedback ? kMinFeedbackArea : kMinArea;
+}
+
 }  // namespace
 
+Size smallestSizeLike(Size size, const InputSpace& space) {
+  return withArea(size, minAreaOf(space), space);
+}
+
 void CostModel::addSide(const CompiledShader& shader, const Coverage& coverage) {
-  perTrial += kOperationsPerRenderer;
+  perTrial += shader.shader.script ? kOperationsPerScriptStart : kOperationsPerRenderer;
+  if (shader.shader.script) perFrame += kOperationsPerScriptFrame;
   for (const Step& step : shader.plan.steps) {
     const double operations = coverage.operationsOf(step.pass);
     const double draws = coverage.isIncomplete(step.pass) ? 1 + kCoverageShare : 1;
@@ -69,9 +83,8 @@ double CostModel::ofTrial(const Trial& trial, const InputSpace& space, int cellS
 
 SweepPlan planSweep(Sweep sweep, double allowance, const CostModel& costs, const InputSpace& space,
                     bool canSample) {
-  const double minArea = space.hasFeedback ? kMinFeedbackArea : kMinArea;
   const double limit = allowance * (sweep.isDemanded ? kDemandedOverrun : 1);
-  const bool isBrief = kFramesToAfford * costs.ofFrame(withArea(space.job.size, minArea)) > limit;
+  const bool isBrief = kFramesToAfford * costs.ofFrame(smallestSizeLike(space.job.size, space)) > limit;
   std::vector<PlannedTrial> planned;
   for (Trial& trial : sweep.trials) {
     trial.isBrief |= isBrief;
@@ -88,12 +101,12 @@ SweepPlan planSweep(Sweep sweep, double allowance, const CostModel& costs, const
   const double freeArea = sweep.isDemanded ? 0 : costs.perFrame / (costs.perPixel + costs.perImagePixel);
   double area = 0;
   for (const PlannedTrial& each : planned) area = std::max(area, static_cast<double>(each.fullSize.area()));
-  while (totalCost() > allowance && area > std::max(minArea, freeArea)) {
+  while (totalCost() > allowance && area > std::max(minAreaOf(space), freeArea)) {
     area *= .8;
     for (auto& [trial, fullSize, cellSize] : planned) {
       const double side = kSampledTileSide * std::sqrt(static_cast<double>(fullSize.area()) / area);
       const int tiles = std::min(static_cast<int>(side), kMaxCellSize) / kSampledTileSide;
-      if (!trial.keepsSize) trial.size = withArea(fullSize, area);
+      if (!trial.keepsSize) trial.size = withArea(fullSize, area, space);
       if (trial.keepsSize && canSample && tiles > 1) cellSize = tiles * kSampledTileSide;
     }
   }

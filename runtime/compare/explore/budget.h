@@ -25,6 +25,9 @@ struct CostModel {
   [[nodiscard]] double ofTrial(const Trial& trial, const InputSpace& space, int cellSize = 0) const;
 };
 
+/// Returns the smallest size of that shape at which a trial still says something.
+[[nodiscard]] Size smallestSizeLike(Size size, const InputSpace& space);
+
 struct PlannedTrial {
   Trial trial;
   Size fullSize;  // The trial had this size before it was reduced.

@@ -6,6 +6,7 @@
 
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
+#include "compat/model/script.h"
 
 namespace mainimage::compare {
 namespace {
@@ -33,6 +34,9 @@ CustomUniforms customUniformsOf(const CompiledShader& shader, const UniformValue
     for (const auto& [active, name, binding] : pass.uniforms) {
       const std::size_t type = std::ranges::find(kTypes, active.type) - kTypes.begin();
       const bool isBuiltIn = name == "iSampleRate" || name == "iSampleOffset" || name == "iTimeOffset";
+      // A script sets the uniforms of its passes, and only its controls are the user's.
+      const std::shared_ptr<const Script>& script = shader.shader.script;
+      if (script && std::ranges::count(script->controls, name) == 0) continue;
       if (binding.semantic != UniformSemantic::Constant || type == kTypes.size() || isBuiltIn ||
           fixed.contains(name))
         continue;
@@ -109,14 +113,19 @@ std::vector<UniformValue> valuesToTry(CustomUniform uniform, const std::vector<T
   return values;
 }
 
+bool isJsonFile(const Shader& shader) {
+  return shader.files.size() == 1 && shader.files.front().extension() == ".json";
+}
+
 }  // namespace
 
 void addCustomUniforms(InputSpace& space, const CompiledShader& original, const CompiledShader& port,
                        const std::vector<Threshold>& thresholds) {
   const CustomUniforms ofOriginal = customUniformsOf(original, space.job.input.uniforms);
   const CustomUniforms ofPort = customUniformsOf(port, space.job.input.uniforms);
-  // Shadertoy has no custom uniforms, so a port to its JSON must use constants.
-  const bool mayHaveControls = !port.shader.traits.listsChannels || imagePassOf(port.shader).host.has_value();
+  // Shadertoy has no custom uniforms, so a port to it must use constants. Only our own folders add them.
+  const bool isForShadertoy = !imagePassOf(port.shader).host && ofPort.empty() &&
+                              (imagePassOf(original.shader).host || isJsonFile(port.shader));
   const bool hasSpareUniform = std::ranges::any_of(
       ofPort, [&](const auto& entry) { return counterpartOf(entry.first, ofPort, ofOriginal).empty(); });
   for (auto [name, uniform] : ofOriginal) {
@@ -125,8 +134,8 @@ void addCustomUniforms(InputSpace& space, const CompiledShader& original, const 
     // Any other uniform may be a constant that the host supplies.
     const bool isControl = hint.lowest != hint.highest || hint.isColor || !hint.choices.empty() ||
                            !imagePassOf(original.shader).host;
-    if (other.empty() && (!isControl || !mayHaveControls || hasSpareUniform)) {
-      if (isControl && mayHaveControls) space.unpairedUniforms.push_back(name);
+    if (other.empty() && (!isControl || isForShadertoy || hasSpareUniform)) {
+      if (isControl) (isForShadertoy ? space.constantUniforms : space.unpairedUniforms).push_back(name);
       continue;
     }
     if (!other.empty() && !isControl) uniform.hint = ofPort.at(other).hint;

@@ -21,6 +21,8 @@ constexpr double kTrialsPerSearch = 12;  // The search's trials are sized so tha
 // Coverage is measured in at most about this many pixels. A buffer's state may be in a single one.
 constexpr double kMeasuredImagePixels = 6000;
 constexpr double kMeasuredBufferPixels = 32'000;
+constexpr int kMaxMeasuredCalls = 16;  // A script may make thousands in a frame.
+constexpr double kMinAffordableTrials = 20;
 
 /// Records the range of the inputs that were drawn.
 class InputTally {
@@ -74,9 +76,21 @@ class Explorer {
   void run(double effort) {
     const bool isSinglePass = std::ranges::all_of(
         sides_, [](const ExploredSide& each) { return each.side.compiled->plan.steps.size() == 1; });
-    const double budget =
+    double budget =
         effort * kOperationsPerSecond * (isSinglePass ? kSinglePassSeconds : kMultiPassSeconds);
+    // These trials run whatever they cost. They also measure the cost of a pixel.
+    for (Trial& trial : search_.mixedTrials()) {
+      const Size fullSize = trial.size;
+      if (space_.variesSize) trial.size = smallestSizeLike(fullSize, space_);
+      trial.isBrief = true;
+      if (runTrial({trial, fullSize})) return;
+    }
     std::vector<Sweep> sweeps = sweepsOf(space_);
+    // Each trial begins by drawing Cube A, which may cost more than all of its frames.
+    if (const double perTrial = costs().perTrial; perTrial * kMinAffordableTrials > budget) {
+      sweeps = {mergeSweeps(sweeps, space_)};
+      budget += spent_ + 2 * perTrial;
+    }
     double totalWeight = kSearchWeight;
     for (const Sweep& sweep : sweeps) totalWeight += sweep.weight;
     double weightLeft = totalWeight;
@@ -87,18 +101,12 @@ class Explorer {
       return weight * share;
     };
 
-    // These trials run whatever they cost. They also measure the cost of a pixel.
-    for (Trial& trial : search_.mixedTrials()) {
-      const Size fullSize = trial.size;
-      if (space_.variesSize) trial.size = {fullSize.width / 4, fullSize.height / 4};
-      trial.isBrief = true;
-      if (runTrial({trial, fullSize})) return;
-    }
-    std::vector<std::string> incomplete;
+    std::set<std::string> incomplete;
     for (Sweep& sweep : sweeps) {
       const double allowance = allowanceFor(sweep.weight);
       const SweepPlan plan = planSweep(sweep, allowance, costs(), space_, canSample());
-      if (!sweep.name.empty() && !plan.isComplete) incomplete.push_back(sweep.name);
+      if (!sweep.name.empty() && !plan.isComplete) incomplete.insert(sweep.name);
+      if (plan.trials.empty()) incomplete.insert("kinds of input");
       if (std::ranges::any_of(plan.trials, [&](const PlannedTrial& each) { return runTrial(each); })) return;
     }
     if (search(allowanceFor(kSearchWeight))) return;
@@ -108,6 +116,10 @@ class Explorer {
     if (examiner_.hasSeenRounding())
       result.notes.push_back(
           {Severity::Note, "rounding", "A few pixels differ, by no more than rounding explains."});
+    if (!space_.constantUniforms.empty()) {
+      result.notes.push_back({Severity::Note, "constant-uniform",
+                              fmt::format("Shadertoy has no custom uniforms, so only one value of {} was compared.", fmt::join(space_.constantUniforms, ", "))});
+    }
     if (!incomplete.empty()) {
       result.notes.push_back(
           {Severity::Note, "out-of-budget",
@@ -162,16 +174,26 @@ class Explorer {
     addTestSignals(scenario, *original, *port);
 
     std::set<std::size_t> fruitful;
-    const auto measure = [&](Renderer& renderer, const Step& step, std::size_t index) {
+    const auto measureIn = [&](Renderer& renderer, std::size_t index, std::size_t pass, const auto& measure) {
       Coverage& coverage = sides_[&renderer.shader() == original.get() ? 0 : 1].coverage;
       // The first and last frames keep the estimate of the cost current.
-      if (!coverage.isIncomplete(step.pass) && index != 0 && index + 1 != scenario.frames.size()) return;
+      if (!coverage.isIncomplete(pass) && index != 0 && index + 1 != scenario.frames.size()) return;
       const std::size_t before = coverage.reachedCount();
-      coverage.measure(renderer, step, scenario.frames[index].input,
-                       measuredCellSize(renderer, step, planned));
+      measure(coverage);
       if (coverage.reachedCount() > before) fruitful.insert(played.settingOfFrame[index]);
     };
-    const Observation observed = runSideBySide(scenario, original, port, {planned.cellSize, measure});
+    int callsInFrame = 0;
+    const auto afterPass = [&](Renderer& renderer, const Step& step, std::size_t index) {
+      callsInFrame = 0;
+      measureIn(renderer, index, step.pass, [&](Coverage& coverage) {
+        coverage.measure(renderer, step, scenario.frames[index].input, measuredCellSize(renderer, step, planned));
+      });
+    };
+    const auto afterCall = [&](Renderer& renderer, std::size_t index, std::size_t pass, const Redraw& redraw) {
+      if (++callsInFrame > kMaxMeasuredCalls) return;
+      measureIn(renderer, index, pass, [&](Coverage& coverage) { coverage.measureCall(renderer.canvas(), pass, redraw); });
+    };
+    const Observation observed = runSideBySide(scenario, original, port, {planned.cellSize, afterPass, afterCall});
     frames += std::ssize(scenario.frames);
     tally.add(trial, scenario);
     for (const std::size_t setting : fruitful) {

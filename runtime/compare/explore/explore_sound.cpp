@@ -52,13 +52,15 @@ std::optional<SoundFinding> exploreSound(const InputSpace& space, ExploredSide o
   for (int i = 0; i < kMeasuredStretches; ++i)
     starts.push_back(sampleAt(kSoundSeconds * i / kMeasuredStretches));
   for (const double seconds : space.soundSeconds) starts.push_back(sampleAt(seconds + .5));
+  std::vector<std::int64_t> fewStarts(kOpeningStretches.size());
+  std::ranges::transform(kOpeningStretches, fewStarts.begin(), &SampleRange::first);
   const FrameInput usual = space.job.input.at(0);
   double operations = 0;
   std::vector<const CompiledPass*> passes;
   for (const auto& [side, coverage] : {original, port}) {
     const std::size_t pass = side.compiled->soundPass().value();
     passes.push_back(&side.compiled->passes[pass]);
-    coverage.measureSound(starts, usual);
+    coverage.measureSound(fewStarts, usual);
     operations += coverage.operationsOf(pass) + kOperationsPerSampleRead;
   }
   const double overrun =
@@ -77,6 +79,9 @@ std::optional<SoundFinding> exploreSound(const InputSpace& space, ExploredSide o
   std::optional<SoundFinding> finding = compareAt(usual, stretches);
   for (const FrameInput& input : otherSoundInputs(space, {passes[0], passes[1]})) {
     if (!finding) finding = compareAt(input, kOpeningStretches);
+  }
+  for (const ExploredSide& each : {original, port}) {
+    if (!finding) each.coverage.measureSound(starts, usual);
   }
   return finding;
 }

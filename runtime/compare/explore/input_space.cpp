@@ -121,7 +121,8 @@ InputSpace inputSpaceOf(const CompiledShader& original, const CompiledShader& po
   space.accumulatesTime = space.hasFeedback && space.variesFrameRate && eitherReads(SecondsSinceLastFrame);
   space.variesDate = !fixed.date && eitherReads(Date);
   space.variesMouse = eitherReads(ShadertoyMouse, Pointer);
-  space.variesHover = original.uses(Pointer) && port.uses(Pointer);
+  space.originalSeesPointer = original.uses(Pointer);
+  space.variesHover = space.originalSeesPointer && port.uses(Pointer);
   space.variesKeys = original.uses(ChannelKind::Keyboard) || port.uses(ChannelKind::Keyboard);
 
   std::vector<Threshold> custom = addTestedValues(space, original);

@@ -32,6 +32,7 @@ struct InputSpace {
   bool accumulatesTime = false;  // Feedback may add up iTimeDelta, so skipping ahead does not advance it.
   bool variesDate = false;
   bool variesMouse = false;
+  bool originalSeesPointer = false;
   bool variesHover = false;  // The pointer moves without a button only if both sides can see that.
   bool variesKeys = false;
   std::vector<VariedUniform> uniforms;
@@ -49,6 +50,7 @@ struct InputSpace {
 
   /// These uniforms of the original keep their values, because the port has no counterpart to set.
   std::vector<std::string> unpairedUniforms;
+  std::vector<std::string> constantUniforms;  // So do these, because the port's host has no custom uniforms.
 };
 
 [[nodiscard]] InputSpace inputSpaceOf(const CompiledShader& original, const CompiledShader& port,

@@ -105,13 +105,16 @@ std::vector<Trial> shapeTrials(const InputSpace& space) {
     return trial;
   };
   for (const Size size : shapesOf(space)) add(size);
-  if (space.variesSize) add({67, 43}).keepsSize = true;  // Odd sides show how a size is halved.
+  // Odd sides show how a size is halved, and round ones put pixels exactly on a scene's edges.
+  for (const Size size : {Size{67, 43}, Size{160, 90}, Size{100, 100}}) {
+    if (space.variesSize) add(size).keepsSize = true;
+  }
   return trials;
 }
 
 std::vector<Trial> largeTrials(const InputSpace& space) {
   if (!space.variesSize) return {};
-  std::vector<Size> sizes = {{640, 360}, {1920, 1080}};
+  std::vector<Size> sizes = {{800, 450}, {1920, 1080}};
   const auto beyond = [&](int axis, double least) {
     for (const auto* list : {&space.sides[axis], &space.positions[axis]}) {
       for (const double value : *list) least = std::max(least, 1.25 * value);
@@ -330,6 +333,21 @@ std::vector<Sweep> sweepsOf(const InputSpace& space) {
                                {largeTrials(space), 14, true}};
   std::erase_if(sweeps, [](const Sweep& sweep) { return sweep.trials.empty(); });
   return sweeps;
+}
+
+Sweep mergeSweeps(const std::vector<Sweep>& sweeps, const InputSpace& space) {
+  std::multimap<double, Setting> inTurn;
+  Sweep merged = {{usualTrial(space, {usualSetting(space)})}};
+  for (const Sweep& sweep : sweeps) {
+    merged.weight += sweep.weight;
+    int count = 0;
+    for (const Trial& trial : sweep.trials) {
+      if (trial.keepsSize || trial.frameRate != space.job.input.framesPerSecond) continue;
+      for (const Setting& setting : trial.settings) inTurn.emplace(count++ / sweep.weight, setting);
+    }
+  }
+  for (const auto& entry : inTurn) merged.trials.front().settings.push_back(entry.second);
+  return merged;
 }
 
 }  // namespace mainimage::compare

@@ -33,7 +33,7 @@ class TrialPlayer {
   TrialPlayer(const Trial& trial, const InputSpace& space)
       : trial_(trial),
         space_(space),
-        simulated_(trial.size),
+        simulated_(trial.size, space.originalSeesPointer),
         clock_{.framesPerSecond = trial.frameRate, .mouse = space.job.input.mouse} {
     result.scenario.size = trial.size;
     result.scenario.tolerance = kShaderTolerance;
@@ -48,7 +48,7 @@ class TrialPlayer {
       clock_.startDate = setting.date;
       addFrames(leadInFramesOf(trial_, space_), "");
     }
-    if (!space_.hasFeedback) simulated_ = SimulatedInput(trial_.size);
+    if (!space_.hasFeedback) simulated_ = SimulatedInput(trial_.size, space_.originalSeesPointer);
     if (!space_.hasFeedback || setting.seconds > clock_.secondsAt(next_)) {
       clock_.startSeconds = setting.seconds;
       next_ = 0;

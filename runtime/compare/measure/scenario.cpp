@@ -21,8 +21,8 @@ constexpr std::int64_t kMaxPrerollFrames = 100'000;
 constexpr int kDragFrames = 6;
 constexpr auto kTestedKeys = std::to_array<int>({38, 39, 32, 'W', 'D', 13});
 
-std::vector<ScenarioFrame> scriptedFrames(const Job& job) {
-  SimulatedInput simulated(job.size);
+std::vector<ScenarioFrame> scriptedFrames(const Job& job, bool originalSeesPointer) {
+  SimulatedInput simulated(job.size, originalSeesPointer);
   std::vector<ScenarioFrame> frames;
   std::int64_t latest = -1;
   const auto add = [&](std::int64_t framesLater, FrameRole role, std::string event = "") {
@@ -98,7 +98,7 @@ std::size_t prependPreroll(std::vector<ScenarioFrame>& frames, const Job& job, b
 }
 
 Scenario scriptedScenario(const Job& job, const CompiledShader& original, const CompiledShader& port) {
-  Scenario scenario{job.size, scriptedFrames(job), kShaderTolerance};
+  Scenario scenario{job.size, scriptedFrames(job, original.uses(UniformSemantic::Pointer)), kShaderTolerance};
   // One frame of Cube A costs as much as 260 frames at the default size.
   if (drawsCube(original) || drawsCube(port))
     std::erase_if(scenario.frames, [](const ScenarioFrame& frame) { return frame.role != FrameRole::Key; });

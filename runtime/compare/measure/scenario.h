@@ -35,10 +35,14 @@ struct Scenario {
 /// Two shaders on one driver may round a colour to neighbouring levels, and no more.
 constexpr Tolerance kShaderTolerance = {.levels = 1};
 
-/// A simulated mouse and keyboard. The pointer starts at the bottom left corner.
+/// A simulated mouse and keyboard.
 class SimulatedInput {
  public:
-  explicit SimulatedInput(Size size) : size_(size) { mouse.move({}); }
+  /// Unless the original can tell whether the pointer has been over the image, it starts at the bottom left
+  /// corner. A port that can tell then sees what Shadertoy's iMouse says.
+  SimulatedInput(Size size, bool originalSeesPointer) : size_(size) {
+    if (!originalSeesPointer) mouse.move({});
+  }
 
   /// Returns the pixel at these fractions of the image's size.
   [[nodiscard]] Point at(Point fractions) const;

@@ -51,6 +51,9 @@ std::optional<FirstDifference> firstDifferenceIn(const Step& step, Renderer& ori
 void drawProbed(Renderer& renderer, const FrameInput& input, const Probing& probing, std::size_t index) {
   if (probing.afterPass)
     renderer.observePasses([&, index](const Step& step) { probing.afterPass(renderer, step, index); });
+  if (probing.afterScriptCall) {
+    renderer.observeScriptCalls([&, index](std::size_t pass, const Redraw& redraw) { probing.afterScriptCall(renderer, index, pass, redraw); });
+  }
   if (probing.cellSize == 0) {
     renderer.draw(input);
     return;

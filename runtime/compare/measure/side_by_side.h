@@ -33,6 +33,9 @@ struct Probing {
   int cellSize = 0;
   /// This is called after each pass of either side, with the index of the frame.
   std::function<void(Renderer&, const Step&, std::size_t)> afterPass;
+  /// For a side with a script, this is also called after each draw call, with the indices of the frame and
+  /// the pass.
+  std::function<void(Renderer&, std::size_t, std::size_t, const Redraw&)> afterScriptCall;
 };
 
 /// Runs both shaders frame by frame. Their buffers are compared too if both have the same set of buffers.
