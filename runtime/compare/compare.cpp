@@ -106,16 +106,16 @@ class ShaderComparer {
         judge(scenario, runSideBySide(scenario, original_.compiled, port_.compiled), hostErrors);
     evidence_.frames = std::ssize(comparison.frameErrors);
     // Other inputs cannot undo noise or a truncated loop.
-    const bool isSettled =
-        std::ranges::any_of(comparison.causes, [](const Cause& cause) {
-          return cause.id == "sin-hash" || cause.id == "rounding" || cause.id == "loop-limit";
-        });
+    const bool isSettled = std::ranges::any_of(comparison.causes, [](const Cause& cause) {
+      return cause.id == "sin-hash" || cause.id == "rounding" || cause.id == "loop-limit";
+    });
     if (comparison.verdict != Verdict::Differs && hasSoundOnBothSides()) {
       const FrameInput& input = scenario.frames.front().input;
       if (const auto first = firstDifferenceInSound(original_.compiled, port_.compiled, input))
         addSoundDifference(comparison, {*first, input});
     }
-    if (options_.effort > 0 && comparison.verdict != Verdict::Differs && !isSettled) exploreFurther(comparison);
+    if (options_.effort > 0 && comparison.verdict != Verdict::Differs && !isSettled)
+      exploreFurther(comparison);
     if (hasSoundOnBothSides()) {
       comparison.passes.emplace_back("Sound");
     } else if (original_.compiled->soundPass()) {

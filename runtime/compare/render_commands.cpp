@@ -121,7 +121,7 @@ std::filesystem::path saveRecording(std::span<const ScenarioFrame> frames, Size 
   std::string text;
   for (const ScenarioFrame& frame : frames) text += encoder.encode({size, false, frame.input});
   if (cacheFolder().empty()) throw SystemError("unwritable", "There is no cache folder.");
-  const std::filesystem::path path =
+  std::filesystem::path path =
       cacheFolder() / "differences" / fmt::format("{:016x}.jsonl", std::hash<std::string>()(text));
   std::error_code ignored;  // writeFile() reports a folder that could not be made.
   std::filesystem::create_directories(path.parent_path(), ignored);

@@ -43,7 +43,8 @@ Coverage::Coverage(const Side& side, const glsl::Guarantees& guarantees)
   options.translator = [&](const Shader& whole, const Pass& pass) {
     const std::size_t index = &pass - whole.passes.data();
     ProbedPass probed = addBranchProbes(whole, pass, guarantees);
-    if (whole.script || pass.kind == PassKind::Sound || std::ranges::count(shader_->plan.steps, index, &Step::pass) > 0)
+    if (whole.script || pass.kind == PassKind::Sound ||
+        std::ranges::count(shader_->plan.steps, index, &Step::pass) > 0)
       passes_[index] = {probed.probes, std::vector<bool>(probed.probes.size())};
     return probed.translated;
   };

@@ -74,10 +74,10 @@ class Explorer {
       : space_(space), sides_{original, port}, examiner_(space, original.side, port.side), search_(space) {}
 
   void run(double effort) {
-    const bool isSinglePass = std::ranges::all_of(
-        sides_, [](const ExploredSide& each) { return each.side.compiled->plan.steps.size() == 1; });
-    double budget =
-        effort * kOperationsPerSecond * (isSinglePass ? kSinglePassSeconds : kMultiPassSeconds);
+    const bool isSinglePass = !space_.hasScript && std::ranges::all_of(sides_, [](const ExploredSide& each) {
+      return each.side.compiled->plan.steps.size() == 1;
+    });
+    double budget = effort * kOperationsPerSecond * (isSinglePass ? kSinglePassSeconds : kMultiPassSeconds);
     // These trials run whatever they cost. They also measure the cost of a pixel.
     for (Trial& trial : search_.mixedTrials()) {
       const Size fullSize = trial.size;
@@ -117,8 +117,10 @@ class Explorer {
       result.notes.push_back(
           {Severity::Note, "rounding", "A few pixels differ, by no more than rounding explains."});
     if (!space_.constantUniforms.empty()) {
-      result.notes.push_back({Severity::Note, "constant-uniform",
-                              fmt::format("Shadertoy has no custom uniforms, so only one value of {} was compared.", fmt::join(space_.constantUniforms, ", "))});
+      result.notes.push_back(
+          {Severity::Note, "constant-uniform",
+           fmt::format("Shadertoy has no custom uniforms, so only one value of {} was compared.",
+                       fmt::join(space_.constantUniforms, ", "))});
     }
     if (!incomplete.empty()) {
       result.notes.push_back(
@@ -186,14 +188,18 @@ class Explorer {
     const auto afterPass = [&](Renderer& renderer, const Step& step, std::size_t index) {
       callsInFrame = 0;
       measureIn(renderer, index, step.pass, [&](Coverage& coverage) {
-        coverage.measure(renderer, step, scenario.frames[index].input, measuredCellSize(renderer, step, planned));
+        coverage.measure(renderer, step, scenario.frames[index].input,
+                         measuredCellSize(renderer, step, planned));
       });
     };
-    const auto afterCall = [&](Renderer& renderer, std::size_t index, std::size_t pass, const Redraw& redraw) {
+    const auto afterCall = [&](Renderer& renderer, std::size_t index, std::size_t pass,
+                               const Redraw& redraw) {
       if (++callsInFrame > kMaxMeasuredCalls) return;
-      measureIn(renderer, index, pass, [&](Coverage& coverage) { coverage.measureCall(renderer.canvas(), pass, redraw); });
+      measureIn(renderer, index, pass,
+                [&](Coverage& coverage) { coverage.measureCall(renderer.canvas(), pass, redraw); });
     };
-    const Observation observed = runSideBySide(scenario, original, port, {planned.cellSize, afterPass, afterCall});
+    const Observation observed =
+        runSideBySide(scenario, original, port, {planned.cellSize, afterPass, afterCall});
     frames += std::ssize(scenario.frames);
     tally.add(trial, scenario);
     for (const std::size_t setting : fruitful) {

@@ -1,8 +1,14 @@
 #include "runtime/compare/explore/input_space.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
+#include "compat/base/pattern.h"
+#include "compat/base/text.h"
+#include "compat/model/script.h"
 #include "runtime/compare/explore/custom_uniforms.h"
 #include "runtime/compare/explore/thresholds.h"
 #include "runtime/compare/measure/side_by_side.h"
@@ -65,6 +71,28 @@ void addUniformThreshold(InputSpace& space, const UniformBinding& binding, const
   }
 }
 
+/// Returns the keys that a script names as LEFT_ARROW, "ArrowLeft", 'a', "KeyA" or keyIsDown(65).
+std::set<int> keysNamedIn(const std::string& script) {
+  static const Pattern character(R"(['"](?:Key|Digit)?([a-zA-Z0-9 ])['"])");
+  static const Pattern code(R"((?:keyIsDown\s*\(|(?:keyCode|which)\s*[=!]==?|\bcase\b)\s*(\d{1,3})\b)");
+  constexpr auto kNamedKeys = std::to_array<std::pair<const char*, int>>({{"LEFT_ARROW|ArrowLeft", 37},
+                                                                          {"UP_ARROW|ArrowUp", 38},
+                                                                          {"RIGHT_ARROW|ArrowRight", 39},
+                                                                          {"DOWN_ARROW|ArrowDown", 40},
+                                                                          {"ENTER|RETURN|Enter", 13},
+                                                                          {"SHIFT|Shift", 16},
+                                                                          {"ESCAPE|Escape", 27},
+                                                                          {"Space", 32}});
+  std::set<int> keys;
+  for (const Match& match : character.findAll(script)) keys.insert(std::toupper(match[1].front()));
+  for (const Match& match : code.findAll(script))
+    keys.insert(static_cast<int>(leadingNumber(match[1])) % kKeyCount);
+  for (const auto& [names, key] : kNamedKeys) {
+    if (Pattern(fmt::format(R"(\b({})\b)", names)).isIn(script)) keys.insert(key);
+  }
+  return keys;
+}
+
 /// Returns the thresholds of the shader's custom uniforms, and adds all others to `space`.
 std::vector<Threshold> addTestedValues(InputSpace& space, const CompiledShader& compiled) {
   const Shader& shader = compiled.shader;
@@ -76,6 +104,7 @@ std::vector<Threshold> addTestedValues(InputSpace& space, const CompiledShader& 
       return binding == shader.uniforms.end() ? std::ranges::any_of(pass.channels, isKeyboard)
                                               : isKeyboard(pass.channels.at(binding->second.channel));
     });
+    if (shader.script && shader.script->readsKeys) tested.keys.merge(keysNamedIn(shader.script->identity));
     for (const int key : tested.keys) {
       if (std::ranges::count(space.keys, key) == 0) space.keys.push_back(key);
     }
@@ -112,6 +141,7 @@ InputSpace inputSpaceOf(const CompiledShader& original, const CompiledShader& po
     return ((original.uses(semantics) || port.uses(semantics)) || ...);
   };
   InputSpace space{job, fixed, original.plan.hasFeedback() || port.plan.hasFeedback()};
+  space.hasScript = original.shader.script || port.shader.script;
   space.variesSize = !fixed.size;
   space.variesTime = space.hasFeedback || eitherReads(Seconds, Frame, Date) ||
                      !original.liveSources().empty() || !port.liveSources().empty();

@@ -26,6 +26,7 @@ struct InputSpace {
   Job job;
   FixedInputs fixed;
   bool hasFeedback = false;
+  bool hasScript = false;
   bool variesSize = false;
   bool variesTime = false;
   bool variesFrameRate = false;

@@ -329,7 +329,7 @@ std::vector<Sweep> sweepsOf(const InputSpace& space) {
                                {denseTimeTrials(space), 30},
                                {longRunTrials(space), 35},
                                {slowRunTrials(space), 15},
-                               {otherKeyTrials(space), 10},
+                               {otherKeyTrials(space), 10, space.keys.empty()},
                                {largeTrials(space), 14, true}};
   std::erase_if(sweeps, [](const Sweep& sweep) { return sweep.trials.empty(); });
   return sweeps;

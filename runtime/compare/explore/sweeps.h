@@ -28,7 +28,8 @@ struct Sweep {
 /// Returns the sweeps for the inputs that vary, with the large sizes last.
 [[nodiscard]] std::vector<Sweep> sweepsOf(const InputSpace& space);
 
-/// Returns a sweep with one trial, which takes turns among the settings that need no other size or frame rate.
+/// Returns a sweep with one trial, which takes turns among the settings that need no other size or frame
+/// rate.
 [[nodiscard]] Sweep mergeSweeps(const std::vector<Sweep>& sweeps, const InputSpace& space);
 
 /// Returns portrait, square and wide sizes with about the area of the job's.

@@ -84,6 +84,8 @@ class TrialPlayer {
   void addFrames(int count, const std::string& event) {
     for (int i = 0; i < count; ++i) {
       result.scenario.frames.push_back({simulated_.addTo(clock_.at(next_++)), FrameRole::Key, event});
+      // A script would have to run every frame that iFrame skips.
+      if (space_.hasScript) result.scenario.frames.back().input.frame = std::ssize(result.settingOfFrame);
       result.settingOfFrame.push_back(setting_);
     }
   }

@@ -52,7 +52,9 @@ void drawProbed(Renderer& renderer, const FrameInput& input, const Probing& prob
   if (probing.afterPass)
     renderer.observePasses([&, index](const Step& step) { probing.afterPass(renderer, step, index); });
   if (probing.afterScriptCall) {
-    renderer.observeScriptCalls([&, index](std::size_t pass, const Redraw& redraw) { probing.afterScriptCall(renderer, index, pass, redraw); });
+    renderer.observeScriptCalls([&, index](std::size_t pass, const Redraw& redraw) {
+      probing.afterScriptCall(renderer, index, pass, redraw);
+    });
   }
   if (probing.cellSize == 0) {
     renderer.draw(input);

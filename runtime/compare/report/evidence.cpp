@@ -22,8 +22,8 @@ std::string describeUnreached(const std::vector<UnreachedCode>& all, bool isInPo
         : code.firstLine == code.lastLine
             ? fmt::format(", so line {} never ran", code.lastLine)
             : fmt::format(", so lines {} to {} never ran", code.firstLine, code.lastLine);
-    text += fmt::format("    {} line {} ({}{}): {}\n", printable(at.file), at.line, code.reason, lines,
-                        printable(trim(at.text), kMaxUnreachedText));
+    text += fmt::format("    {} line {} ({}{}): {}\n", printable(at.file.empty() ? code.pass : at.file),
+                        at.line, code.reason, lines, printable(trim(at.text), kMaxUnreachedText));
   }
   if (count == 0) return "";
   if (count > kMaxListedPerSide)

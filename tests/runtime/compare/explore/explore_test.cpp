@@ -137,14 +137,18 @@ TEST(CompareEvidence, NeedsNoFrameForIdenticalCode) {
 
 TEST(CompareEvidence, CoversThePassesThatAScriptDraws) {
   const auto sketch = [](const std::string& code) {
-    return "let s; function setup() { createCanvas(windowWidth, windowHeight, WEBGL); noStroke(); s = createShader(\n"
+    return "let s; function setup() { createCanvas(windowWidth, windowHeight, WEBGL); noStroke(); s = "
+           "createShader(\n"
            "`attribute vec3 aPosition; void main() { gl_Position = vec4(aPosition.xy * 2. - 1., 0, 1); }`,\n"
-           "`precision highp float; uniform float lit; void main() { gl_FragColor = vec4(gl_FragCoord.xy / 200., 0, 1);\n"
+           "`precision highp float; uniform float lit; void main() { gl_FragColor = vec4(gl_FragCoord.xy / "
+           "200., 0, 1);\n"
            "if (lit > .5) gl_FragColor.b = 1.; }`); }\n"
-           "function draw() { shader(s); s.setUniform('lit', " + code + "); rect(0, 0, width, height); }\n";
+           "function draw() { shader(s); s.setUniform('lit', " +
+           code + "); rect(0, 0, width, height); }\n";
   };
   const std::string original = sketch("keyIsDown(LEFT_ARROW) ? 1 : 0");
-  EXPECT_THAT(compareTexts(original, sketch("+keyIsDown(37)")).json["summary"].get<std::string>(), HasSubstr("4 of 4 branches"));
+  EXPECT_THAT(compareTexts(original, sketch("+keyIsDown(37)")).json["summary"].get<std::string>(),
+              HasSubstr("4 of 4 branches"));
   expectDiffers(original, sketch("0"));
 }
 
