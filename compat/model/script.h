@@ -39,6 +39,7 @@ struct ScriptLayer {
   PixelFormat format = PixelFormat::Rgba8;
   bool hasDepth = false;
   bool isSampledFlipped = false;  // Its top row is at v = 0.
+  bool hasMipmaps = false;
 
   bool operator==(const ScriptLayer&) const = default;
 };
@@ -48,6 +49,7 @@ struct ScriptTexture {
   bool isLayer = false;
   int index = 0;  // A layer, or a channel of the Image pass.
   Sampler sampler;
+  bool isStraight = false;  // An image is sampled as it is, and not premultiplied.
 
   bool operator==(const ScriptTexture&) const = default;
 };
@@ -59,7 +61,17 @@ struct ScriptTexture {
 [[nodiscard]] UniformBinding setByScript();
 [[nodiscard]] bool isSetByScript(const UniformBinding& binding);
 
-enum class Blending { Over, Replace, Add, Multiply, Screen, Exclusion, Subtract, Erase, Min, Max };
+/// The last two take a colour that is not premultiplied.
+enum class Blending { Over, Replace, Add, Multiply, Screen, Exclusion, Subtract, Erase, Min, Max, StraightOver, StraightAdd };
+
+struct DepthAndCulling {
+  bool testsDepth = true;
+  bool writesDepth = true;  // It also applies to clearing.
+  bool cullsBack = false;
+  bool isClockwise = false;  // This is the winding of a front face.
+
+  bool operator==(const DepthAndCulling&) const = default;
+};
 
 /// A vertex is a position (3 numbers), a texture coordinate (2) and a normal (3).
 constexpr int kVertexComponents = 8;
@@ -67,6 +79,8 @@ constexpr int kVertexComponents = 8;
 struct DrawCall {
   enum class Kind {
     Clear,  // Fills the layer with `color`, and clears its depth.
+    ClearDepth,
+    Upload,  // Fills the layer with `pixels`.
     Plain,  // Draws `color` times the texture "image", if there is one, with "modelView" and "projection".
     Pass
   };
@@ -76,7 +90,9 @@ struct DrawCall {
   std::array<float, 4> color{};  // A pass gets it as its vertices' colour.
   std::size_t pass = 0;          // An index into Shader::passes.
   Blending blending = Blending::Over;
+  DepthAndCulling depthAndCulling;
   std::vector<float> triangles;
+  std::vector<float> pixels;  // They are RGBA, with the bottom row first.
   UniformValues uniforms;  // The others get their values from Shader::uniforms.
   std::map<std::string, ScriptTexture, std::less<>> textures;
 

@@ -9,6 +9,7 @@
 #include "compat/base/pattern.h"
 #include "compat/formats/common/code_files.h"
 #include "compat/formats/isf/header.h"
+#include "compat/formats/script/run/page_scripts.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -44,26 +45,14 @@ std::vector<std::string> scriptNamesIn(const fs::path& folder) {
 }
 
 /// Collects the scripts of a page in their order, and its other <script> elements, which may hold shaders.
-ProgramSource scriptsOfPage(const CodePiece& page, const Origin& origin) {
-  static const Pattern element(R"((?is)<!--.*?-->|<script\b([^>]*)>(.*?)</script)");
-  const auto attribute = [](std::string_view tag, const char* name) {
-    const auto match = Pattern(fmt::format(R"((?i)\s{}\s*=\s*["']?([^"'\s]*))", name)).find(tag);
-    return match ? std::string((*match)[1]) : "";
-  };
+ProgramSource sketchOfPage(const CodePiece& page, const Origin& origin) {
   ProgramSource source;
-  for (const Match& match : element.findAll(page.text)) {
-    if (match[0].starts_with("<!") || source.sketch.size() + source.elements.size() == kMaxSketchScripts)
-      continue;
-    const std::string type = attribute(match[1], "type");
-    const std::string path = attribute(match[1], "src");
-    if (!type.empty() && !type.ends_with("javascript") && type != "module") {
-      source.elements[attribute(match[1], "id")] = match[2];
-    } else if (path.empty()) {
-      const auto line = static_cast<int>(std::count(page.text.data(), match[2].data(), '\n'));
-      source.sketch.push_back({page.file, std::string(match[2]), 1 + line});
-    } else if (const auto file = isP5Library(path) ? std::nullopt
-                                                   : readTextBeside(origin, fs::path(path).lexically_normal(),
-                                                                    source.files)) {
+  for (const PageScript& script : scriptsOfPage(page)) {
+    if (!script.isJavaScript()) {
+      source.elements[script.id] = script.code.text;
+    } else if (script.source.empty()) {
+      source.sketch.push_back(script.code);
+    } else if (const auto file = isP5Library(script.source) ? std::nullopt : readTextBeside(origin, fs::path(script.source).lexically_normal(), source.files)) {
       source.sketch.push_back(*file);
     }
   }
@@ -85,7 +74,7 @@ ProgramSource withOtherScripts(const CodePiece& script, const Origin& origin) {
   static const Pattern hasSetup(R"(\bsetup\b)");
   std::vector<fs::path> pages;
   if (const std::optional<CodePiece> page = readTextBeside(origin, "index.html", pages)) {
-    ProgramSource source = scriptsOfPage(*page, origin);
+    ProgramSource source = sketchOfPage(*page, origin);
     const auto own = std::ranges::find(source.sketch, script.file, &CodePiece::file);
     if (own != source.sketch.end()) return *own = script, source;
   }
@@ -145,12 +134,9 @@ std::optional<fs::path> findSketchIn(const fs::path& folder) {
 
 std::optional<ProgramSource> wholeSketchOf(const std::string& text, const Origin& origin) {
   static const Pattern canvas(R"(\bcreateCanvas\s*\()");
-  static const Pattern pageName(R"((?i)\.html?\z)");
-  static const Pattern pageStart(R"((?i)\A\s*<(!doctype|html|head|script|body))");
-  const bool isPage = pageName.isIn(origin.name) || pageStart.isIn(text);
+  const bool isPage = isWebPage(text, origin.name);
   if (!isPage && !origin.name.ends_with(".js") && !canvas.isIn(text)) return std::nullopt;
-  ProgramSource source =
-      isPage ? scriptsOfPage({origin.name, text}, origin) : withOtherScripts({origin.name, text}, origin);
+  ProgramSource source = isPage ? sketchOfPage({origin.name, text}, origin) : withOtherScripts({origin.name, text}, origin);
   return canvas.isIn(textOf(source.sketch)) ? std::optional(std::move(source)) : std::nullopt;
 }
 

@@ -24,6 +24,8 @@ BlendState blendStateOf(Blending blending) {
     case Blending::Erase: return {GL_ZERO, GL_ONE_MINUS_SRC_ALPHA};
     case Blending::Min: return {GL_ONE, GL_ONE, GL_MIN};
     case Blending::Max: return {GL_ONE, GL_ONE, GL_MAX};
+    case Blending::StraightOver: return {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA};
+    case Blending::StraightAdd: return {GL_SRC_ALPHA, GL_ONE};
   }
   return {GL_ONE, GL_ZERO};
 }
@@ -32,8 +34,8 @@ void startBlending(Blending blending) {
   const auto [source, destination, equation] = blendStateOf(blending);
   glEnable(GL_BLEND);
   glBlendEquationSeparate(equation, GL_FUNC_ADD);
-  if (blending == Blending::Exclusion) return glBlendFuncSeparate(source, destination, GL_ONE, GL_ONE);
-  if (blending == Blending::Subtract)
+  if (blending == Blending::Exclusion || blending == Blending::StraightAdd) return glBlendFuncSeparate(source, destination, GL_ONE, GL_ONE);
+  if (blending == Blending::Subtract || blending == Blending::StraightOver)
     return glBlendFuncSeparate(source, destination, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   glBlendFunc(source, destination);
 }
@@ -97,18 +99,24 @@ void Rasterizer::copy(const Texture& from, int left, int bottom, Size size) cons
                     isSameSize || from.layout().format == PixelFormat::Rgba32F ? GL_NEAREST : GL_LINEAR);
 }
 
-void Rasterizer::draw(std::span<const float> triangles, Blending blending,
-                      const std::vector<Tiles>& regions) const {
+void Rasterizer::draw(std::span<const float> triangles, Blending blending, DepthAndCulling settings, const std::vector<Tiles>& regions) const {
   glBindVertexArray(layout_.id());
   glBindBuffer(GL_ARRAY_BUFFER, vertices_.id());
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(triangles.size_bytes()), triangles.data(),
                GL_STREAM_DRAW);
   if (blending != Blending::Replace) startBlending(blending);
-  if (hasDepth_) {
+  if (hasDepth_ && settings.testsDepth) {
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
-    glDepthMask(GL_TRUE);
+    glDepthMask(settings.writesDepth ? GL_TRUE : GL_FALSE);
   }
+  GLint frontFace = GL_CCW;
+  GLint culledFace = GL_BACK;
+  glGetIntegerv(GL_FRONT_FACE, &frontFace);  // The library's host may have its own.
+  glGetIntegerv(GL_CULL_FACE_MODE, &culledFace);
+  glFrontFace(settings.isClockwise ? GL_CW : GL_CCW);
+  glCullFace(GL_BACK);
+  if (settings.cullsBack) glEnable(GL_CULL_FACE);
   glEnable(GL_SCISSOR_TEST);
   for (const Tiles& tiles : regions) {
     tiles.forEach(size_, [&](int left, int bottom, Size size) {
@@ -117,6 +125,9 @@ void Rasterizer::draw(std::span<const float> triangles, Blending blending,
     });
   }
   glDisable(GL_DEPTH_TEST);
+  glDisable(GL_CULL_FACE);
+  glFrontFace(frontFace);
+  glCullFace(culledFace);
   disableFixedFunctionState();
 }
 

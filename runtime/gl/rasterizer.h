@@ -35,7 +35,7 @@ class Rasterizer {
 
   /// Draws with the program that is in use, in `regions`. See kVertexComponents.
   void draw(std::span<const float> triangles, Blending blending,
-            const std::vector<Tiles>& regions = {Tiles()}) const;
+            DepthAndCulling settings = {}, const std::vector<Tiles>& regions = {Tiles()}) const;
 
  private:
   Object<Kind::Framebuffer> drawing_;

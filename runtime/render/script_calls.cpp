@@ -15,7 +15,7 @@ bool readsLayer(const DrawCall& call, int layer) {
 
 /// Whether `later` replaces the very pixels that `earlier` drew.
 bool paintsOver(const DrawCall& later, const DrawCall& earlier, const CompiledShader& shader) {
-  if (later.kind != earlier.kind || later.pass != earlier.pass || later.triangles != earlier.triangles ||
+  if (later.triangles.empty() || later.depthAndCulling != earlier.depthAndCulling || later.kind != earlier.kind || later.pass != earlier.pass || later.triangles != earlier.triangles ||
       (later.blending != Blending::Over && later.blending != Blending::Replace))
     return false;
   if (later.kind == DrawCall::Kind::Plain)
@@ -41,7 +41,7 @@ bool supersedesIn(int layer, std::span<const DrawCall> later, std::span<const Dr
   for (const DrawCall& call : later) {
     if (readsLayer(call, layer)) return false;
     if (call.layer != layer) continue;
-    if (call.kind == DrawCall::Kind::Clear) return true;
+    if (call.kind == DrawCall::Kind::Clear || call.kind == DrawCall::Kind::Upload) return true;
     isInStep = isInStep && paintsOver(call, *hidden, shader);
     if (isInStep && (hidden = nextFrom(hidden + 1)) == earlier.end()) return true;
   }
@@ -81,7 +81,7 @@ void completeCalls(ScriptFrame& frame, const CompiledShader& shader, const Frame
   const Pass& imagePass = imagePassOf(shader.shader);
   for (DrawCall& call : frame.calls) {
     for (auto& [name, texture] : call.textures) {
-      if (!texture.isLayer && texture.sampler == Sampler())
+      if (!texture.isLayer && !texture.isStraight && texture.sampler == Sampler())
         texture.sampler = imagePass.channels[texture.index].sampler;
     }
     if (call.kind != DrawCall::Kind::Pass) continue;

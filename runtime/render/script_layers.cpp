@@ -17,6 +17,7 @@ void ScriptLayers::arrange(const std::map<int, ScriptLayer>& layers, const gl::T
   std::erase_if(layers_, [&](const auto& entry) { return !layers.contains(entry.first); });
   for (const auto& [index, settings] : layers) {
     gl::TextureLayout layout = {{settings.size[0], settings.size[1]}, settings.format};
+    layout.hasMipmaps = settings.hasMipmaps;
     if (index == 0) layout = {fittedSize(settings, image.size), image.format};
     if (layout.format == PixelFormat::Rgba32F && !device.filtersFloat32) layout.format = PixelFormat::Rgba16F;
     Layer& layer = layers_[index];
@@ -48,13 +49,14 @@ const gl::Texture& ScriptLayers::select(int layer) {
   if (target.settings.hasDepth && !target.depth) target.depth.emplace(color.size());
   rasterizer_.select(color, target.depth ? &*target.depth : nullptr);
   if (!std::exchange(target.isDepthCurrent, true)) rasterizer_.clearDepth();
-  target.isCopyCurrent = false;
+  target.isCopyCurrent = target.areMipmapsCurrent = false;
   return color;
 }
 
 const gl::Texture& ScriptLayers::sourceOf(int layer, int target) {
   Layer& source = layers_.at(layer);
   const gl::Texture& color = colorOf(source);
+  if (!std::exchange(source.areMipmapsCurrent, true)) color.updateMipmaps();
   const bool flips = source.settings.isSampledFlipped;
   if (!flips && layer != target) return color;
   if (!source.copy) source.copy.emplace(source.layout);

@@ -34,6 +34,7 @@ class ScriptLayers {
     std::optional<gl::DepthBuffer> depth;
     std::optional<gl::Texture> copy;  // It is sampled where the layer itself cannot be.
     bool isCopyCurrent = false;
+    bool areMipmapsCurrent = false;
     bool isDepthCurrent = false;
   };
 

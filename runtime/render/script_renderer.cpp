@@ -1,6 +1,8 @@
 #include "runtime/render/script_renderer.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <tuple>
 #include <utility>
 
@@ -40,6 +42,15 @@ DrawCall fullscreenCall() {
           .triangles = {-1, -1, 0, 0, 0, 0, 0, 1, 3, -1, 0, 2, 0, 0, 0, 1, -1, 3, 0, 0, 2, 0, 0, 1},
           .uniforms = {{"modelView", identity}, {"projection", identity}},
           .textures = {{"image", {}}}};
+}
+
+void uploadPixels(const gl::Texture& texture, const std::vector<float>& pixels) {
+  if (texture.layout().format != PixelFormat::Rgba8) return texture.upload(pixels.data());
+  std::vector<std::uint8_t> bytes(pixels.size());
+  std::ranges::transform(pixels, bytes.begin(), [](float value) {
+    return static_cast<std::uint8_t>(value > 0 ? std::lround(255 * std::min(value, 1.F)) : 0);
+  });
+  texture.upload(bytes.data());
 }
 
 const Step& stepOf(const Renderer& renderer) {
@@ -189,9 +200,13 @@ bool ScriptRenderer::drawCall(Renderer& renderer, const DrawCall& call, const Fr
     renderer.canvas().bind(unit, *texture, sampler);
   };
 
-  if (call.kind == DrawCall::Kind::Clear) {
-    rasterizer.clearColor(call.color);
-    rasterizer.clearDepth();
+  if (call.kind == DrawCall::Kind::Clear || call.kind == DrawCall::Kind::ClearDepth) {
+    if (call.kind == DrawCall::Kind::Clear) rasterizer.clearColor(call.color);
+    if (call.depthAndCulling.writesDepth) rasterizer.clearDepth();
+    return true;
+  }
+  if (call.kind == DrawCall::Kind::Upload) {
+    uploadPixels(target, call.pixels);
     return true;
   }
   if (call.kind == DrawCall::Kind::Plain) {
@@ -230,7 +245,7 @@ bool ScriptRenderer::drawCall(Renderer& renderer, const DrawCall& call, const Fr
       pass.translated.vertexBody.empty() ? fullscreenCall().triangles : call.triangles;
   do {
     drawNextSlice(planner, [&](const std::vector<gl::Tiles>& tiles) {
-      rasterizer.draw(triangles, replaces ? Blending::Replace : call.blending, tiles);
+      rasterizer.draw(triangles, replaces ? Blending::Replace : call.blending, call.depthAndCulling, tiles);
     });
   } while (planner.isInPass() && TimePoint::clock::now() < deadline);
   if (planner.isInPass()) return false;
@@ -248,7 +263,7 @@ const gl::Texture& ScriptRenderer::textureOf(Renderer& renderer, const ScriptTex
                                              const FrameInput& input) {
   if (texture.isLayer) return layers_.sourceOf(texture.index, target);
   const gl::Texture& media = *renderer.textureOf(stepOf(renderer), texture.index, input).texture;
-  if (imagePassOf(renderer.shader().shader).channels[texture.index].kind != ChannelKind::Texture ||
+  if (texture.isStraight || imagePassOf(renderer.shader().shader).channels[texture.index].kind != ChannelKind::Texture ||
       media.layout().format != PixelFormat::Rgba8)
     return media;
   const auto [copy, isNew] = premultiplied_.try_emplace(texture.index, media.layout());

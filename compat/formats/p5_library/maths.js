@@ -18,7 +18,7 @@ for (const name of `WEBGL WEBGL2 WEBGPU DEGREES RADIANS CORNER CORNERS CENTER RA
 let usesDegrees = false;
 const toRadians = (angle) => (usesDegrees ? (angle * Math.PI) / 180 : angle);
 const fromRadians = (angle) => (usesDegrees ? (angle * 180) / Math.PI : angle);
-const clamp = (value, low, high) => Math.max(Math.min(value, high), low);
+
 const lerp = (from, to, amount) => amount * (to - from) + from;
 const forEachOf = (convert) => (value, ...rest) =>
   Array.isArray(value) ? value.map((each) => convert(each, ...rest)) : convert(value, ...rest);

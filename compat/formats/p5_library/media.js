@@ -12,9 +12,8 @@ class Media extends Picture {
   constructor(kind, path) {
     super();
     this.channel = host.addMedia(kind, String(path));
-    // The media has no size in a trial run, or while it is missing.
-    defineGetter(this, "width", () => input.media[this.channel]?.[0] || 640);
-    defineGetter(this, "height", () => input.media[this.channel]?.[1] || 480);
+    defineGetter(this, "width", () => mediaSize(this.channel)[0]);
+    defineGetter(this, "height", () => mediaSize(this.channel)[1]);
   }
 
   asTexture() { return { channel: this.channel }; }
@@ -54,12 +53,6 @@ for (const name of ["play", "loop", "noLoop", "autoplay", "volume", "showControl
   Video.prototype[name] = function () { return this; };
 }
 
-function readCode(path) {
-  const text = host.readCode(String(path));
-  if (text === null) throw new Error(`the shader file ${path} is neither in the sketch nor beside it`);
-  return text;
-}
-
 Object.assign(api, {
   loadShader: (vertex, fragment, callback) =>
     loaded(new Shader(undefined, readCode(vertex), readCode(fragment)), callback),
@@ -85,8 +78,3 @@ Object.assign(api, {
     return image;
   },
 });
-
-globalThis.fetch = async (path) => {
-  const text = readCode(path);
-  return { ok: true, text: async () => text };
-};

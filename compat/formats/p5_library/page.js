@@ -1,24 +1,5 @@
 // The page around the canvas. Sliders, checkboxes and colour pickers become our controls.
 
-// This stands for what we do not reproduce. It takes any call, and is 0 as a number.
-const inert = new Proxy(function () {}, {
-  get(_target, key) {
-    if (key === Symbol.toPrimitive) return () => 0;
-    return key === "then" || key === "asTexture" ? undefined : key === Symbol.iterator ? () => [].values() : inert;
-  },
-  set: () => true,
-  apply: () => inert,
-  construct: () => inert,
-});
-
-const reported = new Set();
-
-function unsupported(what) {
-  if (!reported.has(what)) host.reportUnsupported(what);
-  reported.add(what);
-  return inert;
-}
-
 class DomElement {
   elt = new PageElement();
 

@@ -121,7 +121,7 @@ exports.setUp = async () => {
 exports.drawFrame = () => {
   runTimers();
   if (!frames.isReady) return;
-  if (String(input.size) !== windowSize) fire("resize", {}, "windowResized");
+  if (String(input.size) !== windowSize) fire("resize");
   windowSize = String(input.size);
   for (const control of controls) control.update();
   updateMouse();

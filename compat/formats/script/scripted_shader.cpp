@@ -78,10 +78,9 @@ bool isOpaque(const Code& fragment) {
 }
 
 std::vector<UniformSemantic> inputsNamedIn(const std::string& script) {
-  static const Pattern time(
-      R"(millis|[fF]rameRate|deltaTime|performance|setTimeout|setInterval|AnimationFrame|\.time\()");
+  static const Pattern time(R"(millis|[fF]rameRate|deltaTime|performance|setTimeout|setInterval|Animation|Clock|Timer|\.time\()");
   static const Pattern date(R"(\bDate\b|\b(year|month|day|hour|minute|second)\s*\()");
-  static const Pattern pointer(R"((?i)mouse|touch|click|\bmoved[xy])");
+  static const Pattern pointer(R"((?i)mouse|pointer|touch|click|\bmoved[xy])");
   std::vector inputs = {UniformSemantic::Resolution, UniformSemantic::Frame};
   if (time.isIn(script)) inputs.push_back(UniformSemantic::Seconds);
   if (date.isIn(script)) inputs.push_back(UniformSemantic::Date);
@@ -160,6 +159,16 @@ ProgramSource sourceOfProgram(const ScriptPackage& package, const ScriptProgram&
   return {codeOfText(package, program.fragment), codeOfText(package, program.vertex)};
 }
 
+Diagnostics notesOfUnsupported(const ScriptPackage& package) {
+  Diagnostics notes;
+  for (const auto& [what, location] : package.unsupported) {
+    notes.push_back({Severity::Warning, "unsupported-drawing",
+                            fmt::format("The script uses {}, which is not reproduced here.", what), "", location});
+  }
+  std::ranges::stable_sort(notes, {}, [](const Diagnostic& note) { return note.location.line; });
+  return notes;
+}
+
 Shader scriptedShader(ScriptPackage package, const ScriptTrial& trial, std::vector<ProgramSource> sources,
                       const Origin& origin, HostConventions conventions) {
   if (const std::size_t image = lastProgramOf(trial); image > 0) {
@@ -184,12 +193,7 @@ Shader scriptedShader(ScriptPackage package, const ScriptTrial& trial, std::vect
       control.name += "Control";
     shader.uniforms[control.name] = control.binding;
   }
-  for (const auto& [what, location] : package.unsupported) {
-    shader.notes.push_back({Severity::Warning, "unsupported-drawing",
-                            fmt::format("The script uses {}, which is not reproduced here.", what), "",
-                            location});
-  }
-  std::ranges::stable_sort(shader.notes, {}, [](const Diagnostic& note) { return note.location.line; });
+  shader.notes = notesOfUnsupported(package);
   shader.fixedSize = trial.fixedSize;
   shader.script = scriptOf(package, shader);
   return shader;

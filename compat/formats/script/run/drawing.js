@@ -9,6 +9,41 @@ let restartsOnResize = () => browser.readsSize;
 // While a port is made, a number that depends on the frame is an object. See trace.js.
 const isNumber = (value) => typeof value === "number" || value instanceof Number;
 
+const clamp = (value, low, high) => Math.max(Math.min(value, high), low);
+
+// This stands for what we do not reproduce. It takes any call, and is 0 as a number.
+const inert = new Proxy(function () {}, {
+  get(_target, key) {
+    if (key === Symbol.toPrimitive) return () => 0;
+    return key === "then" || key === "asTexture" ? undefined : key === Symbol.iterator ? () => [].values() : inert;
+  },
+  set: () => true,
+  apply: () => inert,
+  construct: () => inert,
+});
+
+const reported = new Set();
+
+function unsupported(what) {
+  if (!reported.has(what)) host.reportUnsupported(what);
+  reported.add(what);
+  return inert;
+}
+
+function readCode(path) {
+  const text = host.readCode(String(path));
+  if (text === null) throw new Error(`the shader file ${path} is neither in the script nor beside it`);
+  return text;
+}
+
+globalThis.fetch = async (path) => {
+  const text = readCode(path);
+  return { ok: true, text: async () => text };
+};
+
+// The media has no size in a trial run, or while it is missing.
+const mediaSize = (channel) => [input.media[channel]?.[0] || 640, input.media[channel]?.[1] || 480];
+
 // A layer lasts as long as the script can reach it.
 const layers = new Map();
 let layerCount = 0;

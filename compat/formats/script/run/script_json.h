@@ -14,6 +14,7 @@ constexpr double kTrialDate = 1'577'880'000;  // This is ScriptInput::date for n
 ///
 /// Each call has `layer` and `color`. One with `triangles` draws them, and also has `blending`, `uniforms`,
 /// `textures`, and `pass` unless it is plain. A texture is `{layer or channel, filter, wrap}`.
+/// The other fields of DrawCall, DepthAndCulling and ScriptTexture are optional.
 [[nodiscard]] ScriptFrame readScriptFrame(const Json& json, const ScriptPackage& package);
 
 /// These read parts of a frame, and throw Json::exception.

@@ -20,11 +20,12 @@ constexpr std::size_t kMaxUnsupported = 64;
 constexpr std::size_t kMaxProgramBytes = 1 << 20;
 constexpr int kTrialFrames = 3;
 
-/// Names a control after the variable that its line assigns to.
-std::string controlNameAt(const Location& place, const ScriptPackage& package) {
+/// Names a control as its library suggests, or else after the variable that its line assigns to.
+std::string controlNameAt(const Location& place, const std::string& suggestion, const ScriptPackage& package) {
+  static const Pattern identifier(R"(\A[A-Za-z]\w{0,63}\z)");
   static const Pattern assignment(R"((\w+)\s*[=:]\s*(?:\w+\.)?create[A-Z])");
   const std::optional<Match> variable = assignment.find(place.text);
-  const std::string stem = variable ? std::string((*variable)[1]) : "control";
+  const std::string stem = identifier.isIn(suggestion) ? suggestion : variable ? std::string((*variable)[1]) : "control";
   const auto isTaken = [&](const std::string& name) {
     return std::ranges::count(package.controls, name, &ScriptControl::name) > 0;
   };
@@ -83,7 +84,10 @@ PackageRun::PackageRun(ScriptPackage package, ScriptCodeReader readCode,
 
 void PackageRun::setUp(const Json& input) {
   engine_.call("beginFrame", input);
-  for (const CodePiece& script : package_.scripts) engine_.run(script);
+  for (std::size_t index = package_.firstToRun; index < package_.scripts.size(); ++index) {
+    const CodePiece& script = package_.scripts[index];
+    package_.modules.contains(index) ? engine_.runModule(script) : engine_.run(script);
+  }
   engine_.call("setUp");
 }
 
@@ -97,16 +101,17 @@ ScriptEnvironment PackageRun::environmentWith(std::string prelude) {
     const auto element = package_.elements.find(given.at(0));
     return element == package_.elements.end() ? Json() : Json(element->second);
   };
+  const auto findModule = [this](const std::string& name, const std::string& importer) {
+    const auto found = package_.imports.find({importer, name});
+    return found == package_.imports.end() ? std::nullopt : std::optional(package_.scripts[found->second]);
+  };
   return {std::move(prelude),
           {{"readCode", [this](const Json& given) { return readCode(given.at(0)); }},
-           {"addProgram",
-            [this](const Json& given) {
-              return addProgram({given.at(0), given.at(1)});
-            }},
-           {"addMedia", [this](const Json& given) { return addMedia(given.at(0), given.at(1)); }},
+           {"addProgram", [this](const Json& given) { return addProgram({given.at(0), given.at(1), given.size() > 2 ? given[2] : ""}); }},
+           {"addMedia", [this](const Json& given) { return addMedia(given.at(0), given.at(1), given.size() > 2 ? readScriptSampler(given[2]) : Sampler()); }},
            {"addControl", [this](const Json& given) { return addControl(given.at(0)); }},
            {"reportUnsupported", [this](const Json& given) { return reportUnsupported(given.at(0)); }},
-           {"textOfElement", textOfElement}}};
+           {"textOfElement", textOfElement}}, findModule};
 }
 
 Json PackageRun::readCode(const std::string& name) {
@@ -126,21 +131,21 @@ Json PackageRun::addProgram(const ScriptProgram& program) {
   const std::size_t index = std::ranges::find(programs, program) - programs.begin();
   if (index == programs.size()) {
     if (!readCode_)
-      refuse(
-          "The script makes this shader too late, or from values that change. Make it at the start, and "
-          "pass such values as uniforms.");
-    if (index == kMaxBuffers || program.vertex.size() + program.fragment.size() > kMaxProgramBytes)
+      refuse("The script makes this shader too late, or from values that change. Make it at the start, and "
+             "pass such values as uniforms.");
+    if (index == kMaxBuffers || program.vertex.size() + program.fragment.size() + program.settings.size() > kMaxProgramBytes)
       refuse(fmt::format("A script may make {} shaders of up to 1 MiB.", kMaxBuffers));
     programs.push_back(program);
   }
   return {{"pass", index}, {"uniforms", uniformTypesOf(program)}};
 }
 
-Json PackageRun::addMedia(const std::string& kind, const std::string& path) {
+Json PackageRun::addMedia(const std::string& kind, const std::string& path, const Sampler& sampler) {
   const Channel channel = {.kind = kind == "camera"  ? ChannelKind::Webcam
                                    : kind == "video" ? ChannelKind::Video
                                                      : ChannelKind::Texture,
-                           .media = {path}};
+                           .media = {path},
+.sampler = sampler};
   std::vector<Channel>& media = package_.media;
   const std::size_t index = std::ranges::find(media, channel) - media.begin();
   if (index == media.size()) {
@@ -159,7 +164,7 @@ Json PackageRun::addControl(const Json& description) {
     const UniformHint hint = {description.value("lowest", 0.), description.value("highest", 0.),
                               description.value("step", 0.), description.value("isColor", false),
                               printable(description.value("label", ""), 80)};
-    controls.push_back({controlNameAt(engine_.callSite(), package_),
+    controls.push_back({controlNameAt(engine_.callSite(), description.value("name", ""), package_),
                         {.constant = description.at("initial").get<UniformValue>(), .hint = hint}});
   }
   return controlCount_ < controls.size() ? controls[controlCount_++].name : "";

@@ -19,6 +19,7 @@ using ScriptCodeReader = std::function<std::optional<Code>(const std::string& na
 struct ScriptProgram {
   std::string vertex;
   std::string fragment;
+  std::string settings;  // A library may say here how its format should complete the code.
 
   bool operator==(const ScriptProgram&) const = default;
 };
@@ -31,6 +32,10 @@ struct ScriptControl {
 struct ScriptPackage {
   std::string library;  // This is our own code, which follows browser.js and drawing.js in the prelude.
   Code scripts;
+  std::size_t firstToRun = 0;     // The scripts before this one run only when they are imported.
+  std::set<std::size_t> modules;  // Of the others, these are ES modules.
+  /// The importing file and the name that it uses give one of the scripts.
+  std::map<std::pair<std::string, std::string>, std::size_t> imports;
   std::map<std::string, std::string> elements;  // The text of the page's elements, by id.
 
   // tryScript() finds the rest. Later runs read no file.
@@ -65,7 +70,7 @@ class PackageRun {
   [[nodiscard]] ScriptEnvironment environmentWith(std::string prelude);
   Json readCode(const std::string& name);
   Json addProgram(const ScriptProgram& program);
-  Json addMedia(const std::string& kind, const std::string& path);
+  Json addMedia(const std::string& kind, const std::string& path, const Sampler& sampler);
   Json addControl(const Json& description);
   Json reportUnsupported(const std::string& what);
   [[noreturn]] void refuse(const std::string& message) const;

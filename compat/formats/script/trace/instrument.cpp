@@ -32,7 +32,7 @@ struct ScriptToken {
     return kind == TokenKind::Name &&
            isAnyOf({"break", "case",    "catch",  "class",    "const", "continue", "default",    "do",
                     "else",  "extends", "for",    "function", "if",    "in",       "instanceof", "let",
-                    "of",    "return",  "switch", "throw",    "var",   "while",    "yield"});
+                    "of",    "return",  "switch", "throw",    "var",   "while",    "yield", "import", "export"});
   }
   [[nodiscard]] bool endsOperand() const {
     return kind == TokenKind::Symbol ? isAnyOf({")", "]", "++", "--"})
