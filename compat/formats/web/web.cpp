@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "compat/base/pattern.h"
 #include "compat/formats/manifest/manifest.h"
 #include "compat/formats/port/port_helpers.h"
@@ -89,6 +91,7 @@ std::optional<Collection> openWebPage(std::string_view text, const Origin& origi
   if (!isPortedPage(text)) return std::nullopt;
   static const Pattern opening(R"re(<script type="([^"]*)" data-file="([^"]*)">\s*)re");
   std::map<std::string, std::string> code;
+  std::map<std::string, std::size_t> offsets;
   EmbeddedMedia media;
   for (std::size_t end = 0; const std::optional<Match> element = opening.find(text, end);) {
     const std::string name((*element)[2]);
@@ -106,6 +109,7 @@ std::optional<Collection> openWebPage(std::string_view text, const Origin& origi
       media[name] = std::make_shared<const EmbeddedFile>(bytes);
     } else {
       code[name] = content;
+      offsets[name] = element->end;
     }
   }
   Shader shader =
@@ -113,6 +117,11 @@ std::optional<Collection> openWebPage(std::string_view text, const Origin& origi
         if (code.contains(name)) return code[name];
         throw InputError("missing-file", fmt::format("{} does not contain {}.", origin.name, name));
       });
+  for (Pass& pass : shader.passes) {
+    CodePiece& piece = pass.code.back();
+    piece.firstLine = 1 + static_cast<int>(std::ranges::count(text.substr(0, offsets[piece.file]), '\n'));
+    piece.file = origin.name;
+  }
   shader.dialect = "webgl";
   shader.embedded = std::move(media);
   return collectionOf(std::move(shader));
