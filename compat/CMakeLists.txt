@@ -11,6 +11,14 @@ mainimage_embed("${run}/drawing.js;${run}/events.js;${run}/css_color.js" drawing
 mainimage_embed(formats/script/trace/trace.js trace_script.h kTraceScript)
 mainimage_embed(formats/shadertoy/bookmarklet.html bookmarklet_page.h kBookmarkletPage)
 mainimage_embed(formats/shadertoy/bookmarklet.js bookmarklet_script.h kBookmarkletScript)
+set(three formats/three_library)
+mainimage_embed("${three}/constants.js;${three}/math.js;${three}/color.js;${three}/geometry.js;${three}/scene.js"
+                three_scene_script.h kThreeSceneScript)
+mainimage_embed("${three}/textures.js;${three}/renderer.js;${three}/addons.js;${three}/panels.js;${three}/page.js"
+                three_renderer_script.h kThreeRendererScript)
+mainimage_embed(formats/three/chunks.glsl three_chunks.h kThreeChunks)
+mainimage_embed(formats/three/example.html three_example.h kThreeExample)
+mainimage_embed(formats/three/three_passes.js three_passes_script.h kThreePassesScript)
 mainimage_embed(formats/unity/Inputs.cs unity_script.h kUnityScript)
 mainimage_embed(formats/unity/Unlit.shader shaderlab_template.h kShaderLabTemplate)
 mainimage_embed(formats/web/date.js date_script.h kDateScript)

@@ -12,6 +12,7 @@
 #include "compat/formats/common/code_files.h"
 #include "compat/formats/folder/folder.h"
 #include "compat/formats/manifest/manifest.h"
+#include "compat/formats/three/project.h"
 #include "compat/formats/web/web.h"
 #include "compat/media/media_format.h"
 #include "compat/os/files.h"
@@ -164,7 +165,8 @@ std::vector<fs::path> listFilesBelow(const fs::path& folder, std::size_t limit, 
 
 std::vector<fs::path> findProjectsIn(const fs::path& folder) {
   std::vector<fs::path> projects;
-  for (const std::optional<fs::path>& file : {manifest::findIn(folder), findSketchIn(folder)}) {
+  for (const std::optional<fs::path>& file :
+       {manifest::findIn(folder), findSketchIn(folder), three::findPageIn(folder)}) {
     if (file) projects.push_back(*file);
   }
   if (isUnpackedShader(folder / "image.glsl")) projects.push_back(folder / "image.glsl");

@@ -43,6 +43,7 @@ Shader readWithIncludes(const Format& format, ProgramSource source, const Origin
   ROW(kBonzomaticFormat)       \
   ROW(kIsfFormat)              \
   ROW(kShadertoyFormat)        \
+  ROW(kThreeFormat)            \
   ROW(kP5Format)               \
   ROW(kSandboxFormat)          \
   ROW(kTwiglFormat)            \

@@ -62,7 +62,20 @@ struct ScriptTexture {
 [[nodiscard]] bool isSetByScript(const UniformBinding& binding);
 
 /// The last two take a colour that is not premultiplied.
-enum class Blending { Over, Replace, Add, Multiply, Screen, Exclusion, Subtract, Erase, Min, Max, StraightOver, StraightAdd };
+enum class Blending {
+  Over,
+  Replace,
+  Add,
+  Multiply,
+  Screen,
+  Exclusion,
+  Subtract,
+  Erase,
+  Min,
+  Max,
+  StraightOver,
+  StraightAdd
+};
 
 struct DepthAndCulling {
   bool testsDepth = true;
@@ -81,7 +94,7 @@ struct DrawCall {
     Clear,  // Fills the layer with `color`, and clears its depth.
     ClearDepth,
     Upload,  // Fills the layer with `pixels`.
-    Plain,  // Draws `color` times the texture "image", if there is one, with "modelView" and "projection".
+    Plain,   // Draws `color` times the texture "image", if there is one, with "modelView" and "projection".
     Pass
   };
 
@@ -93,7 +106,7 @@ struct DrawCall {
   DepthAndCulling depthAndCulling;
   std::vector<float> triangles;
   std::vector<float> pixels;  // They are RGBA, with the bottom row first.
-  UniformValues uniforms;  // The others get their values from Shader::uniforms.
+  UniformValues uniforms;     // The others get their values from Shader::uniforms.
   std::map<std::string, ScriptTexture, std::less<>> textures;
 
   bool operator==(const DrawCall&) const = default;

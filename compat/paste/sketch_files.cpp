@@ -52,7 +52,10 @@ ProgramSource sketchOfPage(const CodePiece& page, const Origin& origin) {
       source.elements[script.id] = script.code.text;
     } else if (script.source.empty()) {
       source.sketch.push_back(script.code);
-    } else if (const auto file = isP5Library(script.source) ? std::nullopt : readTextBeside(origin, fs::path(script.source).lexically_normal(), source.files)) {
+    } else if (const auto file =
+                   isP5Library(script.source)
+                       ? std::nullopt
+                       : readTextBeside(origin, fs::path(script.source).lexically_normal(), source.files)) {
       source.sketch.push_back(*file);
     }
   }
@@ -136,7 +139,8 @@ std::optional<ProgramSource> wholeSketchOf(const std::string& text, const Origin
   static const Pattern canvas(R"(\bcreateCanvas\s*\()");
   const bool isPage = isWebPage(text, origin.name);
   if (!isPage && !origin.name.ends_with(".js") && !canvas.isIn(text)) return std::nullopt;
-  ProgramSource source = isPage ? sketchOfPage({origin.name, text}, origin) : withOtherScripts({origin.name, text}, origin);
+  ProgramSource source =
+      isPage ? sketchOfPage({origin.name, text}, origin) : withOtherScripts({origin.name, text}, origin);
   return canvas.isIn(textOf(source.sketch)) ? std::optional(std::move(source)) : std::nullopt;
 }
 

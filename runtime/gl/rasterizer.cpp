@@ -34,7 +34,8 @@ void startBlending(Blending blending) {
   const auto [source, destination, equation] = blendStateOf(blending);
   glEnable(GL_BLEND);
   glBlendEquationSeparate(equation, GL_FUNC_ADD);
-  if (blending == Blending::Exclusion || blending == Blending::StraightAdd) return glBlendFuncSeparate(source, destination, GL_ONE, GL_ONE);
+  if (blending == Blending::Exclusion || blending == Blending::StraightAdd)
+    return glBlendFuncSeparate(source, destination, GL_ONE, GL_ONE);
   if (blending == Blending::Subtract || blending == Blending::StraightOver)
     return glBlendFuncSeparate(source, destination, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   glBlendFunc(source, destination);
@@ -99,7 +100,8 @@ void Rasterizer::copy(const Texture& from, int left, int bottom, Size size) cons
                     isSameSize || from.layout().format == PixelFormat::Rgba32F ? GL_NEAREST : GL_LINEAR);
 }
 
-void Rasterizer::draw(std::span<const float> triangles, Blending blending, DepthAndCulling settings, const std::vector<Tiles>& regions) const {
+void Rasterizer::draw(std::span<const float> triangles, Blending blending, DepthAndCulling settings,
+                      const std::vector<Tiles>& regions) const {
   glBindVertexArray(layout_.id());
   glBindBuffer(GL_ARRAY_BUFFER, vertices_.id());
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(triangles.size_bytes()), triangles.data(),

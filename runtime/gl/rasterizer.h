@@ -34,8 +34,8 @@ class Rasterizer {
   void copy(const Texture& from, int left, int bottom, Size size) const;
 
   /// Draws with the program that is in use, in `regions`. See kVertexComponents.
-  void draw(std::span<const float> triangles, Blending blending,
-            DepthAndCulling settings = {}, const std::vector<Tiles>& regions = {Tiles()}) const;
+  void draw(std::span<const float> triangles, Blending blending, DepthAndCulling settings = {},
+            const std::vector<Tiles>& regions = {Tiles()}) const;
 
  private:
   Object<Kind::Framebuffer> drawing_;

@@ -15,7 +15,8 @@ bool readsLayer(const DrawCall& call, int layer) {
 
 /// Whether `later` replaces the very pixels that `earlier` drew.
 bool paintsOver(const DrawCall& later, const DrawCall& earlier, const CompiledShader& shader) {
-  if (later.triangles.empty() || later.depthAndCulling != earlier.depthAndCulling || later.kind != earlier.kind || later.pass != earlier.pass || later.triangles != earlier.triangles ||
+  if (later.triangles.empty() || later.depthAndCulling != earlier.depthAndCulling ||
+      later.kind != earlier.kind || later.pass != earlier.pass || later.triangles != earlier.triangles ||
       (later.blending != Blending::Over && later.blending != Blending::Replace))
     return false;
   if (later.kind == DrawCall::Kind::Plain)

@@ -263,7 +263,8 @@ const gl::Texture& ScriptRenderer::textureOf(Renderer& renderer, const ScriptTex
                                              const FrameInput& input) {
   if (texture.isLayer) return layers_.sourceOf(texture.index, target);
   const gl::Texture& media = *renderer.textureOf(stepOf(renderer), texture.index, input).texture;
-  if (texture.isStraight || imagePassOf(renderer.shader().shader).channels[texture.index].kind != ChannelKind::Texture ||
+  if (texture.isStraight ||
+      imagePassOf(renderer.shader().shader).channels[texture.index].kind != ChannelKind::Texture ||
       media.layout().format != PixelFormat::Rgba8)
     return media;
   const auto [copy, isNew] = premultiplied_.try_emplace(texture.index, media.layout());

@@ -20,8 +20,9 @@ from PIL import Image
 
 from harness.browser import Page, Routes, draw_pages, folder_routes, npm_package
 from harness.display import virtual_display
+from harness.images import share_of_wrong_pixels
 from harness.project import ROOT, argument_parser
-from match_ports import share_of_wrong_pixels, varied_shaders
+from match_ports import varied_shaders
 
 LIBRARY = "interactive-shader-format@2.9.0"
 WIDTH, HEIGHT, FRAMES, FPS = 128, 72, 5, 10

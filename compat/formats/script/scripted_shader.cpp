@@ -78,7 +78,8 @@ bool isOpaque(const Code& fragment) {
 }
 
 std::vector<UniformSemantic> inputsNamedIn(const std::string& script) {
-  static const Pattern time(R"(millis|[fF]rameRate|deltaTime|performance|setTimeout|setInterval|Animation|Clock|Timer|\.time\()");
+  static const Pattern time(
+      R"(millis|[fF]rameRate|deltaTime|performance|setTimeout|setInterval|Animation|Clock|Timer|\.time\()");
   static const Pattern date(R"(\bDate\b|\b(year|month|day|hour|minute|second)\s*\()");
   static const Pattern pointer(R"((?i)mouse|pointer|touch|click|\bmoved[xy])");
   std::vector inputs = {UniformSemantic::Resolution, UniformSemantic::Frame};
@@ -163,7 +164,7 @@ Diagnostics notesOfUnsupported(const ScriptPackage& package) {
   Diagnostics notes;
   for (const auto& [what, location] : package.unsupported) {
     notes.push_back({Severity::Warning, "unsupported-drawing",
-                            fmt::format("The script uses {}, which is not reproduced here.", what), "", location});
+                     fmt::format("The script uses {}, which is not reproduced here.", what), "", location});
   }
   std::ranges::stable_sort(notes, {}, [](const Diagnostic& note) { return note.location.line; });
   return notes;

@@ -54,7 +54,7 @@ TEST_F(PortTargets, BuffersAndInputsSurviveEveryGlslTarget) {
   folder.write("trail/image.glsl",
                "#iChannel0 \"file://a.glsl\"\n#iUniform float gain = 0.5\n" +
                    mainImageOf("o = gain * texture(iChannel0, p / iChannelResolution[0].xy) + p.x / 400.;"));
-  for (const char* target : {"glsl", "webgl", "p5"}) expectMatch(folder / "trail", target);
+  for (const char* target : {"glsl", "webgl", "p5", "three"}) expectMatch(folder / "trail", target);
   expectMatch(folder / "trail", "glsl", {"--glsl-version", "330"});
   EXPECT_THAT(written("buffer-a.frag"), testing::StartsWith("#version 330 core\n"));
 }

@@ -21,7 +21,9 @@ std::vector<PageScript> scriptsOfPage(const CodePiece& page) {
   for (const Match& match : element.findAll(page.text)) {
     if (match[0].starts_with("<!") || scripts.size() == kMaxScripts) continue;
     const auto line = static_cast<int>(std::count(page.text.data(), match[2].data(), '\n'));
-    scripts.push_back({attributeOf(match[1], "type"), attributeOf(match[1], "id"), attributeOf(match[1], "src"),
+    scripts.push_back({attributeOf(match[1], "type"),
+                       attributeOf(match[1], "id"),
+                       attributeOf(match[1], "src"),
                        {page.file, std::string(match[2]), 1 + line}});
   }
   return scripts;

@@ -15,7 +15,9 @@ struct PageScript {
   std::string source;  // If it is empty, the element holds `code` itself.
   CodePiece code;
 
-  [[nodiscard]] bool isJavaScript() const { return type.empty() || type.ends_with("javascript") || type == "module"; }
+  [[nodiscard]] bool isJavaScript() const {
+    return type.empty() || type.ends_with("javascript") || type == "module";
+  }
 };
 
 [[nodiscard]] bool isWebPage(std::string_view text, const std::string& fileName);

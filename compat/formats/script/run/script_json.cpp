@@ -16,8 +16,9 @@ constexpr std::size_t kMaxDrawCalls = 20'000;
 constexpr const char* kWrongType = "The script draws with values of the wrong type.";
 
 // These are in the order of Blending.
-constexpr auto kBlendingNames = std::to_array<std::string_view>(
-    {"over", "replace", "add", "multiply", "screen", "exclusion", "subtract", "erase", "min", "max", "straightOver", "straightAdd"});
+constexpr auto kBlendingNames =
+    std::to_array<std::string_view>({"over", "replace", "add", "multiply", "screen", "exclusion", "subtract",
+                                     "erase", "min", "max", "straightOver", "straightAdd"});
 
 [[noreturn]] void refuseFrame(const ScriptPackage& package, const char* id, const std::string& message) {
   throw ShaderError({{.id = id, .message = message, .location = {package.scripts.back().file}}});
@@ -72,10 +73,16 @@ class FrameReader {
           package_, "script-limit",
           fmt::format("The sides of a canvas or a layer must be numbers up to {}.", limits::kMaxRenderSize));
     }
-    const ScriptLayer layer = {{static_cast<int>(size[0]), static_cast<int>(size[1])}, readLayerFormat(json),
-                               json.at("hasDepth") == true, json.at("isSampledFlipped") == true, json.value("hasMipmaps", false)};
-    const int pixelBytes = layer.format == PixelFormat::Rgba8 ? 4 : layer.format == PixelFormat::Rgba16F ? 8 : 16;
-    layerBytes_ += size[0] * size[1] * (pixelBytes * (layer.isSampledFlipped ? 2 : 1) + (layer.hasDepth ? 4 : 0));
+    const ScriptLayer layer = {{static_cast<int>(size[0]), static_cast<int>(size[1])},
+                               readLayerFormat(json),
+                               json.at("hasDepth") == true,
+                               json.at("isSampledFlipped") == true,
+                               json.value("hasMipmaps", false)};
+    const int pixelBytes = layer.format == PixelFormat::Rgba8     ? 4
+                           : layer.format == PixelFormat::Rgba16F ? 8
+                                                                  : 16;
+    layerBytes_ +=
+        size[0] * size[1] * (pixelBytes * (layer.isSampledFlipped ? 2 : 1) + (layer.hasDepth ? 4 : 0));
     if (layerBytes_ > kMaxLayerBytes)
       refuseFrame(package_, "script-limit", "The script's layers need more than 2 GiB. Try a smaller size.");
     frame_.layers[indexBelow(json.at("index"), std::numeric_limits<int>::max())] = layer;
@@ -86,7 +93,8 @@ class FrameReader {
     const std::vector<float> color = readNumbers<float>(json.at("color"));
     require(color.size() == call.color.size());
     std::ranges::copy(color, call.color.begin());
-    call.depthAndCulling = {json.value("testsDepth", true), json.value("writesDepth", true), json.value("cullsBack", false), json.value("isClockwise", false)};
+    call.depthAndCulling = {json.value("testsDepth", true), json.value("writesDepth", true),
+                            json.value("cullsBack", false), json.value("isClockwise", false)};
     if (json.value("keepsColor", false)) call.kind = DrawCall::Kind::ClearDepth;
     if (json.contains("pixels")) {
       const auto [width, height] = frame_.layers.at(call.layer).size;
@@ -106,7 +114,8 @@ class FrameReader {
       call.uniforms[name] = readNumbers<double>(value);
     for (const auto& [name, texture] : json.at("textures").items()) {
       const bool isLayer = texture.contains("layer");
-      const int index = isLayer ? layerOf(texture["layer"]) : indexBelow(texture.at("channel"), package_.media.size());
+      const int index =
+          isLayer ? layerOf(texture["layer"]) : indexBelow(texture.at("channel"), package_.media.size());
       call.textures[name] = {isLayer, index, readScriptSampler(texture), texture.value("isStraight", false)};
     }
     return call;
@@ -142,8 +151,12 @@ ScriptFrame readScriptFrame(const Json& json, const ScriptPackage& package) try 
 Sampler readScriptSampler(const Json& texture) {
   const Json& filter = texture.at("filter");
   const Json& wrap = texture.at("wrap");
-  Sampler sampler = {filter == "nearest" ? Filter::Nearest : filter == "mipmap" ? Filter::Mipmap : Filter::Linear,
-                     wrap == "repeat" ? Wrap::Repeat : wrap == "mirror" ? Wrap::Mirror : Wrap::Clamp,
+  Sampler sampler = {filter == "nearest"  ? Filter::Nearest
+                     : filter == "mipmap" ? Filter::Mipmap
+                                          : Filter::Linear,
+                     wrap == "repeat"   ? Wrap::Repeat
+                     : wrap == "mirror" ? Wrap::Mirror
+                                        : Wrap::Clamp,
                      texture.value("isFlipped", false)};
   if (const auto nearest = texture.find("nearest"); nearest != texture.end())
     sampler.mixed = {nearest->at(0) == true, nearest->at(1) == true, nearest->at(2) == true};

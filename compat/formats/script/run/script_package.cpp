@@ -21,11 +21,14 @@ constexpr std::size_t kMaxProgramBytes = 1 << 20;
 constexpr int kTrialFrames = 3;
 
 /// Names a control as its library suggests, or else after the variable that its line assigns to.
-std::string controlNameAt(const Location& place, const std::string& suggestion, const ScriptPackage& package) {
+std::string controlNameAt(const Location& place, const std::string& suggestion,
+                          const ScriptPackage& package) {
   static const Pattern identifier(R"(\A[A-Za-z]\w{0,63}\z)");
   static const Pattern assignment(R"((\w+)\s*[=:]\s*(?:\w+\.)?create[A-Z])");
   const std::optional<Match> variable = assignment.find(place.text);
-  const std::string stem = identifier.isIn(suggestion) ? suggestion : variable ? std::string((*variable)[1]) : "control";
+  const std::string stem = identifier.isIn(suggestion) ? suggestion
+                           : variable                  ? std::string((*variable)[1])
+                                                       : "control";
   const auto isTaken = [&](const std::string& name) {
     return std::ranges::count(package.controls, name, &ScriptControl::name) > 0;
   };
@@ -107,11 +110,19 @@ ScriptEnvironment PackageRun::environmentWith(std::string prelude) {
   };
   return {std::move(prelude),
           {{"readCode", [this](const Json& given) { return readCode(given.at(0)); }},
-           {"addProgram", [this](const Json& given) { return addProgram({given.at(0), given.at(1), given.size() > 2 ? given[2] : ""}); }},
-           {"addMedia", [this](const Json& given) { return addMedia(given.at(0), given.at(1), given.size() > 2 ? readScriptSampler(given[2]) : Sampler()); }},
+           {"addProgram",
+            [this](const Json& given) {
+              return addProgram({given.at(0), given.at(1), given.size() > 2 ? given[2] : ""});
+            }},
+           {"addMedia",
+            [this](const Json& given) {
+              return addMedia(given.at(0), given.at(1),
+                              given.size() > 2 ? readScriptSampler(given[2]) : Sampler());
+            }},
            {"addControl", [this](const Json& given) { return addControl(given.at(0)); }},
            {"reportUnsupported", [this](const Json& given) { return reportUnsupported(given.at(0)); }},
-           {"textOfElement", textOfElement}}, findModule};
+           {"textOfElement", textOfElement}},
+          findModule};
 }
 
 Json PackageRun::readCode(const std::string& name) {
@@ -131,9 +142,11 @@ Json PackageRun::addProgram(const ScriptProgram& program) {
   const std::size_t index = std::ranges::find(programs, program) - programs.begin();
   if (index == programs.size()) {
     if (!readCode_)
-      refuse("The script makes this shader too late, or from values that change. Make it at the start, and "
-             "pass such values as uniforms.");
-    if (index == kMaxBuffers || program.vertex.size() + program.fragment.size() + program.settings.size() > kMaxProgramBytes)
+      refuse(
+          "The script makes this shader too late, or from values that change. Make it at the start, and "
+          "pass such values as uniforms.");
+    if (index == kMaxBuffers ||
+        program.vertex.size() + program.fragment.size() + program.settings.size() > kMaxProgramBytes)
       refuse(fmt::format("A script may make {} shaders of up to 1 MiB.", kMaxBuffers));
     programs.push_back(program);
   }
@@ -145,7 +158,7 @@ Json PackageRun::addMedia(const std::string& kind, const std::string& path, cons
                                    : kind == "video" ? ChannelKind::Video
                                                      : ChannelKind::Texture,
                            .media = {path},
-.sampler = sampler};
+                           .sampler = sampler};
   std::vector<Channel>& media = package_.media;
   const std::size_t index = std::ranges::find(media, channel) - media.begin();
   if (index == media.size()) {

@@ -30,9 +30,9 @@ struct ScriptToken {
   /// Whether it is a keyword that neither is an operand nor starts one.
   [[nodiscard]] bool isKeyword() const {
     return kind == TokenKind::Name &&
-           isAnyOf({"break", "case",    "catch",  "class",    "const", "continue", "default",    "do",
-                    "else",  "extends", "for",    "function", "if",    "in",       "instanceof", "let",
-                    "of",    "return",  "switch", "throw",    "var",   "while",    "yield", "import", "export"});
+           isAnyOf({"break",   "case",  "catch",    "class", "const", "continue",   "default", "do", "else",
+                    "extends", "for",   "function", "if",    "in",    "instanceof", "let",     "of", "return",
+                    "switch",  "throw", "var",      "while", "yield", "import",     "export"});
   }
   [[nodiscard]] bool endsOperand() const {
     return kind == TokenKind::Symbol ? isAnyOf({")", "]", "++", "--"})

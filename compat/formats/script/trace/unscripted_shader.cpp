@@ -39,7 +39,8 @@ class UnscriptedBuilder {
     findContentsAtStart();
     for (const Json& call : calls_) {
       const int layer = call.at("layer");
-      if (call.contains("pixels") || call.value("keepsColor", false)) refuseScriptPort("it fills a texture with data, or keeps the canvas");
+      if (call.contains("pixels") || call.value("keepsColor", false))
+        refuseScriptPort("it fills a texture with data, or keeps the canvas");
       contents_[layer] = call.contains("triangles") ? Contents{Contents::Kind::Pass, addCall(call, layer)}
                                                     : Contents{.color = call.at("color")};
       results_.push_back(contents_[layer]);
@@ -109,7 +110,8 @@ class UnscriptedBuilder {
     const bool isOverBlack = below.kind != Contents::Kind::Pass && color[0] == 0 && color[1] == 0 &&
                              color[2] == 0 && (color[3] == 0 || layer == 0);
     const bool covers = call.value("covers", Json()) == true;
-    if (replaces && !isOverBlack && !original_.script->isPassOpaque.at(call.at("pass"))) refuseScriptPort("it draws over other drawing without blending");
+    if (replaces && !isOverBlack && !original_.script->isPassOpaque.at(call.at("pass")))
+      refuseScriptPort("it draws over other drawing without blending");
     const bool fitsCanvas = layer == 0 && isOneShape();
     // Blending also cuts a shape off at the edge of a canvas that has margins.
     const bool mayStickOut = fitsCanvas && !covers && !isWindowSize(layerAt(0).at("size"));
