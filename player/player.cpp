@@ -96,6 +96,8 @@ void Player::handle(const SDL_Event& event) {
   if ((event.type == SDL_KEYDOWN && event.key.repeat == 0) || event.type == SDL_MOUSEBUTTONDOWN ||
       event.type == SDL_MOUSEBUTTONUP)
     urgentPresents_ = kPresentsPerResponse;
+  if (event.type == SDL_KEYDOWN) wasKeyWithAlt_ = (event.key.keysym.mod & KMOD_LALT) != 0;
+  if (event.type == SDL_TEXTINPUT && std::exchange(wasKeyWithAlt_, false)) return;
   if ((gallery_.isOpen() || showsExportDialog_) && (event.type == SDL_KEYDOWN || event.type == SDL_TEXTINPUT))
     return handleKeyInDialog(event);
   bool isForEditor = true;

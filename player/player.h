@@ -165,6 +165,7 @@ class Player {
   PlaybackClock::TimePoint lastActivityUpdate_;
   PlaybackClock::TimePoint lastPresent_;
   int urgentPresents_ = 0;  // This many presents precede the next slice, to respond to a key or a click.
+  bool wasKeyWithAlt_ = false;  // X11 follows a shortcut such as Alt+E with its letter as text.
   bool hasDeclinedDevices_ = false;
   bool hasLoadedBefore_ = false;
   bool isClosing_ = false;
