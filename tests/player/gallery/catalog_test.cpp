@@ -42,7 +42,7 @@ TEST_F(CatalogTest, SearchesEveryFieldInAnyCaseWithTitlesFirst) {
                             shaderWith({{"name", "Waves"}, {"username", "Жанна"}}),
                             shaderWith({{"name", "Three"}, {"tags", {"fractal"}}}, "// MIT License\n")})
                    .dump());
-  folder.write("plain.glsl", "// Drag to steer.\n" + mainImageOf("o = vec4(1);"));
+  folder.write("plain.glsl", "// Drag to steer.\n#iUniform float k = 1.\n" + mainImageOf("o = vec4(1);"));
   const CatalogItems items = read().items;
   const auto found = [&](const char* words) { return titlesOf(Query(words).itemsAmong(items)); };
   EXPECT_THAT(found("wav"), ElementsAre("Waves", "One"));
