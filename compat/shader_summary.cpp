@@ -74,13 +74,13 @@ void from_json(const Json& json, SourceSummary& summary) {
 std::string descriptionOf(const Shader& shader) {
   static const Pattern markup(R"((?i)\[/?(?:url|b|i|u|code|img|video)(?:=[^\]]*)?\]|\r)");
   const Code& code = imagePassOf(shader).code;
-  const auto top = std::ranges::find(code, 1, &CodePiece::firstLine);  // Declarations may have been put before it.
+  const auto top =
+      std::ranges::find(code, 1, &CodePiece::firstLine);  // Declarations may have been put before it.
   if (!shader.info.description.empty() || !shader.info.id.empty() || top == code.end())
     return std::string(trim(markup.replace(shader.info.description, "")));
   static const Pattern header(R"(\s*(?:(?://.*\n?)+|/\*(?s:.*?)\*/))");
   static const Pattern commentMarks(R"(^[ \t]*// *@.*\n?|^[ \t]*(?://+|/\*+|\* ) ?|\*+/|\r)");
-  const std::optional<Match> comment =
-      header.matchAt(std::string_view(top->text).substr(0, kMaxHeaderBytes));
+  const std::optional<Match> comment = header.matchAt(std::string_view(top->text).substr(0, kMaxHeaderBytes));
   return comment ? std::string(trim(commentMarks.replace((*comment)[0], ""))) : "";
 }
 

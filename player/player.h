@@ -164,7 +164,7 @@ class Player {
   std::string activity_;  // This tells the user about a slow load or a slow frame.
   PlaybackClock::TimePoint lastActivityUpdate_;
   PlaybackClock::TimePoint lastPresent_;
-  int urgentPresents_ = 0;  // This many presents precede the next slice, to respond to a key or a click.
+  int urgentPresents_ = 0;      // This many presents precede the next slice, to respond to a key or a click.
   bool wasKeyWithAlt_ = false;  // X11 follows a shortcut such as Alt+E with its letter as text.
   bool hasDeclinedDevices_ = false;
   bool hasLoadedBefore_ = false;

@@ -205,7 +205,8 @@ void Overlay::drawPanels(GuiFrame& frame, const std::vector<UniformControl>& con
   const bool isNarrow =
       frame.freeWidth() < kColumnWidth * static_cast<float>(1 + isInspecting + showsUniforms);
   const auto drawMessages = [&](bool leavesRoom) {
-    drawStatusPanel(frame, messages_, isNarrow);  // At the bottom, it does not move the side panels.
+    // At the bottom, it does not move the side panels.
+    drawStatusPanel(frame, messages_, isNarrow && (isInspecting || showsUniforms));
     const float bottom = frame.freeTo.y;
     if (leavesRoom) frame.freeTo.y -= kShareBelowMessages * (bottom - frame.freeFrom.y);
     drawMessagePanels(frame, messages_);

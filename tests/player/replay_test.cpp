@@ -54,7 +54,7 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
     return pixelOf(window.screenshot(), 0, 150)[0] == 255;
   }));
   display.xdotool({"keyup", "a"});
-  for (const Size size : {Size{120, 90}, Size{160, 100}}) {
+  for (const Size size : {Size{120, 90}, Size{240, 100}}) {
     window.resize(size);
     ASSERT_TRUE(eventuallyRecords([&](const RecordedFrame& frame) { return frame.size == size; }));
   }
@@ -74,7 +74,7 @@ TEST_P(WindowReplay, RenderDrawsWhatTheWindowDid) {
     return shown.size == replayed.size &&
            std::equal(shown.texels.begin() + half, shown.texels.end(), replayed.texels.begin() + half);
   }));
-  EXPECT_EQ(replayed.size, (Size{160, 100}));
+  EXPECT_EQ(replayed.size, (Size{240, 100}));
   window.type("alt+t");
   EXPECT_TRUE(window.eventuallyPrints("--replay " + recording));
 }
