@@ -56,6 +56,10 @@ class JsonDocument : public Document {
       isDamagedOnDisk_ = exists(source().file);
       return {};
     }
+    // Taking over a file that has lost an edited pass would drop those edits.
+    isDamagedOnDisk_ |= std::ranges::any_of(parts(), [&](const DocumentPart& part) {
+      return !part.name.empty() && part.stored && part.isEdited() && !split_.code.contains(part.name);
+    });
     return isDamagedOnDisk_ ? Texts() : storedTexts();
   }
 

@@ -102,6 +102,7 @@ void Workspace::startNew(const std::string& code) {
 
 void Workspace::restore(const std::filesystem::path& draft) {
   RestoredDraft restored = restoreDraft(draft);
+  host_.announce("", {});  // The offer to restore it is withdrawn.
   const DocumentSource& source = restored.document->source();
   const bool isSelected = document_ && !nextSelection_ && source.isOnDisk &&
                           source.file == document_->source().file &&

@@ -13,6 +13,7 @@
 #include "player/editor/text/text_commands.h"
 #include "tests/support/drawing.h"
 #include "tests/support/files.h"
+#include "tests/support/shaders.h"
 
 namespace mainimage::test {
 namespace {
@@ -292,6 +293,15 @@ TEST_F(EditorDocument, AChangeFromOutsideLosesNeitherSidesEdits) {
   part.buffer.undo();
   document->save();
   EXPECT_THAT(peekFile(path), HasSubstr("vec4(3)"));
+}
+
+TEST_F(EditorDocument, AnEditedPassOutlivesItsRemovalFromTheFile) {
+  open(folder.write("shader.json", feedbackJson("o = vec4(1);", "")));
+  replace("Buffer A", "vec4(1)", "vec4(2)");
+  folder.write("shader.json", kTwoShadersJson);
+  EXPECT_THROW(document->save(), InputError);
+  document->saveCopy(folder.path(), "mine");
+  EXPECT_THAT(peekFile(folder / "mine.json"), HasSubstr("vec4(2)"));
 }
 
 TEST_F(EditorDocument, ADraftRestoresTheEditsEvenIfTheFileHasChangedOrGone) {
