@@ -153,9 +153,9 @@ TEST_F(RenderLive, FollowsThePausesAndJumpsOfAReplay) {
   RecordingEncoder encoder;
   std::string recording;
   for (const double seconds : {0.0, 0.1, 0.2, 0.2, 0.7, 0.8})
-    recording += encoder.encode({.size = {4, 4}, .input = {.seconds = seconds}});
-  rendered({writeSoundShader(folder, "vec2(time)"), "--replay", folder.write("a.rec", recording), "--fps",
-            "10", "-o", folder / "a.wav"});
+    recording += encoder.encode({.size = {4, 4}, .input = {.seconds = seconds, .frameRate = 10}});
+  rendered({writeSoundShader(folder, "vec2(time)"), "--replay", folder.write("a.rec", recording), "-o",
+            folder / "a.wav"});
   const std::vector<StereoSample> samples = soundIn(folder / "a.wav");
   EXPECT_NEAR(samples.at(sampleAt(0.25)).left, 0.25, 0.001);
   EXPECT_EQ(samples.at(sampleAt(0.35)).left, 0);
