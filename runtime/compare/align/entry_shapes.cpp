@@ -26,6 +26,14 @@ class ShapeWriter {
     return std::move(tokens_);
   }
 
+  glsl::Tokens wrappedInMainImage() && {
+    copy(0, end_);
+    tokens_[nameTokenOf(program_, entry_)].text = "originalImage";
+    add("void mainImage(out vec4 color, vec2 pixel) { originalImage(color, pixel); }");
+    copy(end_, end_ + 1);
+    return std::move(tokens_);
+  }
+
   glsl::Tokens inlined(bool declaresCoordinates) && {
     const std::string& color = program_.variables[entry_.parameters[0]].name;
     const int coordinates = entry_.parameters[1];
@@ -80,18 +88,21 @@ class ShapeWriter {
 
 }  // namespace
 
-std::vector<ParsedStage> shapesWithMain(const ParsedStage& stage, PassKind kind) {
+std::vector<ParsedStage> entryShapesOf(const ParsedStage& stage, PassKind kind,
+                                       const std::string& portEntry) {
   std::vector<ParsedStage> shapes;
   if (stage.program.functions[stage.entry].name != "mainImage") return shapes;
   const auto add = [&](glsl::Tokens tokens) {
     try {
       glsl::Program program = glsl::parse(std::move(tokens), 1);
-      const int entry = program.findDefinition("main");
+      const int entry = program.findDefinition(portEntry);
       shapes.push_back({std::move(program), entry});
     } catch (const glsl::CodeError&) {
       return;  // The author's names clash with this shape, so no port has it.
     }
   };
+  if (portEntry == "mainImage") add(ShapeWriter(stage, kind).wrappedInMainImage());
+  if (portEntry != "main") return shapes;
   add(ShapeWriter(stage, kind).wrapped());
   add(ShapeWriter(stage, kind).inlined(true));
   add(ShapeWriter(stage, kind).inlined(false));

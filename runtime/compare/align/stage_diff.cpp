@@ -208,10 +208,9 @@ StageDiff diffStages(TracedStage original, TracedStage port, PassKind kind) {
         best.unmatchedLines.push_back(token.place);
     }
   };
-  const bool hasMain = port.parsed.program.functions[port.parsed.entry].name == "main";
-  const std::vector<ParsedStage> shapes =
-      hasMain ? shapesWithMain(original.parsed, kind) : std::vector<ParsedStage>();
-  if (shapes.empty()) consider(original.parsed);
+  const std::string& portEntry = port.parsed.program.functions[port.parsed.entry].name;
+  const std::vector<ParsedStage> shapes = entryShapesOf(original.parsed, kind, portEntry);
+  if (shapes.empty() || portEntry != "main") consider(original.parsed);
   for (const ParsedStage& shape : shapes) consider(shape);
   std::ranges::move(diffSwitches(original.parsed.trace, port.parsed.trace), std::back_inserter(best.changes));
   return best;

@@ -164,6 +164,12 @@ TEST(CodeDiff, GuessesAtTyposInCodeThatWasMoved) {
               testing::Contains(testing::HasSubstr("length(p) - r.radius")));
 }
 
+TEST(CodeDiff, LooksIntoAMainImageThatWrapsTheOriginals) {
+  const std::string port = withReplacements(kRings, {{"mainImage", "scene"}}) +
+                           "void mainImage(out vec4 o, vec2 p) { scene(o, floor(p)); }\n";
+  EXPECT_THAT(Aligned(kRings, port).edits(), ElementsAre(testing::EndsWith("{ scene(o, p); }")));
+}
+
 TEST(CodeDiff, FindsNothingInUnrelatedCode) {
   EXPECT_THAT(Aligned(kRings, spiralPort()).all, IsEmpty());
 }
