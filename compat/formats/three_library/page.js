@@ -56,14 +56,16 @@ PageElement.prototype.getContext = (type) => (type === "2d" ? unsupported("a 2D 
 // A snippet may use these without making them.
 if (isSnippet) for (const name of ["scene", "camera", "geometry", "renderer", "composer"]) globalThis[name] = inert;
 
-// Shows the snippet's last material or ShaderPass-style object over the whole window.
+const libraryMembers = new Set(Object.values(THREE));
+
+// Shows the snippet's last material, ShaderPass-style object or material factory over the whole window.
 let snippetQuad;
 function drawSnippet() {
   if (!snippetQuad) {
     const candidates = [THREE, module.exports, module.variables].flatMap(Object.values).concat(module.exports);
-    const isOwnShader = (each) => !isUnknown(each) && typeof each?.fragmentShader === "string" && each !== CopyShader && each !== GammaCorrectionShader;
-    const object = candidates.findLast(isOwnShader);
-    const factory = Object.values(module.variables).findLast((each) => typeof each === "function" && !isUnknown(each) && /ShaderMaterial\b/.test(each) && each !== ShaderMaterial && each !== RawShaderMaterial);
+    const own = candidates.filter((each) => !isUnknown(each) && !libraryMembers.has(each));
+    const object = own.findLast((each) => typeof each?.fragmentShader === "string");
+    const factory = own.findLast((each) => typeof each === "function" && /ShaderMaterial\b/.test(each));
     if (factory && !lastShaderMaterial && !object) /^class/.test(factory) ? new factory() : factory();
     const material = lastShaderMaterial ?? (object && new ShaderMaterial(object));
     if (!material) return;

@@ -100,6 +100,7 @@ TEST_F(Three, ASnippetGetsTheUsualUniforms) {
       "aspect: {{ value: innerWidth / innerHeight }} }}, fragmentShader: `{}` }}",
       code);
   for (const char* form : {"export const Glow = {};", "export default {};", "THREE.Glow = {};",
+                           "export function glow() {{ return new THREE.ShaderMaterial({}); }}",
                            "scene.add(new THREE.Mesh(geometry, new THREE.ShaderMaterial({})));"})
     EXPECT_EQ(colorOf(folder.write("snippet.js", fmt::format(fmt::runtime(form), object))), kGreen)
         << form << messages;
