@@ -208,7 +208,7 @@ class ThresholdFinder {
         expression.kind == Kind::Parenthesized || expression.kind == Kind::Index ||
         expression.kind == Kind::Member)
       values.add(operand(expression, 0));
-    if (isOneOf(name, {"min", "max"}) || expression.kind == Kind::Constructor ||
+    if (isOneOf(name, {"min", "max", "distance"}) || expression.kind == Kind::Constructor ||
         expression.kind == Kind::Ternary) {
       for (const int each : expression.operands) values.add(expressions_[each]);
     }
