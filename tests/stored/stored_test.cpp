@@ -10,6 +10,7 @@
 #include "player/kiosk/playlist/playlist.h"
 #include "player/kiosk/supervisor/state_file.h"
 #include "tests/golden/image_match.h"
+#include "tests/runtime/media/generated_media.h"
 #include "tests/support/process.h"
 
 namespace mainimage::test {
@@ -41,7 +42,7 @@ class StoredFiles : public testing::Test {
   void expectImageAndAudio(const std::string& source) const {
     expectImage("every-input.png", {source, "--size", "128x64", "--frames", "3"});
     runAmongFiles({"render", source, "-o", "actual.wav", "--duration", "0.01"});
-    EXPECT_TRUE(readFile(folder / "actual.wav") == readFile(folder / "expected/every-input.wav"));
+    EXPECT_TRUE(soundIn(folder / "actual.wav") == soundIn(folder / "expected/every-input.wav"));
   }
 
   void expectWholeShader(const std::string& source) const {
