@@ -20,7 +20,7 @@ constexpr const char* kImageAccessStub =
     "uint hostImageAccess(int operation, bool isPrevious, int texel, uint value, uint compared) { return 0u; "
     "}\n";
 constexpr int kFirstAtomicOperation = 3;
-constexpr std::array kAtomicOperations = {"Add", "Min", "Max", "And", "Or", "Xor", "Exchange"};
+inline constexpr std::array kAtomicOperations = {"Add", "Min", "Max", "And", "Or", "Xor", "Exchange"};
 
 /// Makes hostImageAccess() work if the entry point reaches it, and returns whether it does. Otherwise the
 /// pass needs no storage buffers.
