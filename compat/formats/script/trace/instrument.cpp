@@ -16,6 +16,8 @@ namespace mainimage {
 namespace {
 
 constexpr int kMaxScriptNesting = 200;
+// Rewriting `x++` or `x += y` repeats x, so nested ones grow exponentially. Each level counts again.
+constexpr std::size_t kMaxRewrittenBytes = std::size_t{128} << 20;
 constexpr int kComparisonPrecedence = 2;
 constexpr int kPowerPrecedence = 5;
 
@@ -62,6 +64,10 @@ std::vector<ScriptToken> tokenizeScript(std::string_view script) {
     leadStart = lexer.position();
   }
   return tokens;
+}
+
+[[noreturn]] void refuseNesting() {
+  throw InputError("too-deep", "The script is nested too deeply for a port.");
 }
 
 /// Each function rewrites from the current token on. The result lacks that token's lead.
@@ -114,12 +120,17 @@ class ScriptInstrumenter {
     return text;
   }
 
+  void countRewritten(const std::string& text) {
+    rewrittenBytes_ += text.size();
+    if (rewrittenBytes_ > kMaxRewrittenBytes) refuseNesting();
+  }
+
   /// Rewrites a pair of brackets, with its lead.
   std::string group() {
-    if (++depth_ > kMaxScriptNesting)
-      throw InputError("too-deep", "The script is nested too deeply for a port.");
+    if (++depth_ > kMaxScriptNesting) refuseNesting();
     std::string text = take();
     text += sequence();
+    countRewritten(text);
     --depth_;
     return text + take();
   }
@@ -178,8 +189,10 @@ class ScriptInstrumenter {
     Expression left{std::move(*first)};
     for (int precedence = 0; (precedence = precedenceOf(next())) >= lowest;) {
       const std::string_view symbol = tokens_[at_++].text;
+      if (++depth_ > kMaxScriptNesting) refuseNesting();
       const std::optional<Expression> right =
           binary(precedence == kPowerPrecedence ? precedence : precedence + 1);
+      --depth_;
       if (!right) return --at_, left;
       const bool isComparison = precedence <= kComparisonPrecedence;
       Expression result{isComparison && !tracesAll_
@@ -208,6 +221,7 @@ class ScriptInstrumenter {
              : prefix == "++" || prefix == "--"
                  ? fmt::format("$trace.first({} = {})", *text, stepOf(prefix[0], *text, "1"))
                  : fmt::format("{} {}", prefix, *text);
+      countRewritten(*text);
     }
     return text;
   }
@@ -236,6 +250,7 @@ class ScriptInstrumenter {
   bool tracesAll_;
   std::size_t at_ = 0;
   int depth_ = 0;
+  std::size_t rewrittenBytes_ = 0;
   bool isInLoopHead_ = false;
 };
 
