@@ -120,16 +120,15 @@ class IsfReader {
       if (!target.empty()) drawing_.channels[channelOf.at(target)] = {ChannelKind::Buffer, buffer++};
     }
     for (std::size_t index = 0; index < header_.passes.size(); ++index) {
+      const auto target = std::ranges::find(header_.targets, header_.passes[index], &BufferSettings::name);
+      const bool hasTarget = target != header_.targets.end();
+      // The last pass covers an earlier one without a target.
+      if (!hasTarget && index + 1 < header_.passes.size()) continue;
       Pass pass = drawing_;
       // As a constant, this lets the driver drop the other passes' code and samplers.
       pass.host->prelude += fmt::format("int PASSINDEX = {};\n", index);
-      const auto target = std::ranges::find(header_.targets, header_.passes[index], &BufferSettings::name);
-      if (target != header_.targets.end()) {
-        drawing_.channels[channelOf.at(target->name)] = addBuffer(std::move(pass), *target);
-      } else if (index + 1 ==
-                 header_.passes.size()) {  // The last pass covers an earlier one without a target.
-        return shader_.passes.push_back(std::move(pass));
-      }
+      if (!hasTarget) return shader_.passes.push_back(std::move(pass));
+      drawing_.channels[channelOf.at(target->name)] = addBuffer(std::move(pass), *target);
     }
     shader_.uniforms["isf_shown"] = {UniformSemantic::ChannelSampler, channelOf.at(header_.passes.back())};
     shader_.passes.push_back(generatedPass(kShowTarget));
