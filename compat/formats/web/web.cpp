@@ -48,7 +48,7 @@ std::string fileElements(const porting::ManifestPort& ported) {
 
 /// Writes a buffer's size formula as JavaScript. Only numbers, operators and names get through.
 std::string sizeFormulaInScript(const std::string& formula) {
-  static const Pattern token(R"(\$(\w+)|([a-z]\w*)|((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|[-+*/%(),])");
+  static const Pattern token(R"(\$\s*(\w+)|([a-z]\w*)|((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|[-+*/%(),])");
   (void)evaluateSize(formula, [](std::string_view) { return 1.0; });  // This throws for a malformed one.
   std::vector<std::string> parts;
   for (const Match& match : token.findAll(formula)) {
