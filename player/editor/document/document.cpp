@@ -32,6 +32,14 @@ bool readsPass(const Channel& channel, const Pass& pass) {
                    channel.buffer == pass.buffer;
 }
 
+/// Returns whether the user has written code in a part that was never saved, and has not removed its pass.
+bool holdsNewCode(const DocumentPart& part) {
+  const auto isTemplate = [&](const char* code) { return part.buffer.text().ends_with(code); };
+  return !part.stored && part.isUsed && !isTemplate(kCommonTemplate) &&
+         !isTemplate(templateOf(PassKind::Buffer)) && !isTemplate(templateOf(PassKind::Cubemap)) &&
+         !isTemplate(templateOf(PassKind::Sound));
+}
+
 void createFolderOf(const fs::path& file) {
   std::error_code ignored;  // Writing the file reports the failure.
   create_directories(file.parent_path(), ignored);
@@ -83,7 +91,9 @@ void Document::setShader(std::shared_ptr<const Shader> shader) {
   if (shader && shader->faults.empty()) {
     wasAllCode_ |= !isPartOfPage(*shader);
     shader_ = std::move(shader);
-    for (DocumentPart& part : parts_) part.isUsed = std::ranges::count(used, part.name) > 0;
+    // New code keeps its tab and is saved, even if an edit has deleted the line that names its file.
+    for (DocumentPart& part : parts_)
+      part.isUsed = std::ranges::count(used, part.name) > 0 || holdsNewCode(part);
   }
   findTabs();
 }

@@ -188,6 +188,19 @@ TEST_F(EditorDocument, PassesAndChannelsAreSavedInEveryFormThatHoldsThem) {
       << "the API's layout";
 }
 
+TEST_F(EditorDocument, CodeInANewPassIsSavedAfterTheImageTabIsOverwritten) {
+  open(folder.write("one.glsl", mainImageOf("")));
+  document->addPass(PassKind::Buffer);
+  import();
+  const std::string name = tab("Buffer A").part->name;
+  replace("Buffer A", "spot", "mine");
+  TextBuffer& image = tab("Image").part->buffer;
+  image.replace({0, image.text().size()}, mainImageOf("o = vec4(1);"));
+  import();
+  document->save();
+  EXPECT_THAT(peekFile(document->source().folder / name), HasSubstr("mine"));
+}
+
 TEST_F(EditorDocument, ASamplerChangesWithoutTheLineThatNamesItsSource) {
   open(folder.write("shader.glsl", "// Title\n#iChannel0 'self' // Trails\n#iChannel0::WrapMode 'Clamp'\n" +
                                        mainImageOf("")));
