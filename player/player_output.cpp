@@ -21,6 +21,13 @@ std::string shownPathOf(const std::filesystem::path& path) {
   return absolute(path).lexically_normal().string();
 }
 
+/// A running export or recording creates its file only at the end, so that name, `reserved`, looks free.
+std::filesystem::path avoidReserved(const std::filesystem::path& path,
+                                    const std::filesystem::path& reserved) {
+  if (shownPathOf(path) != shownPathOf(reserved)) return path;
+  return freePathNamed(path.parent_path() / (path.stem().string() + "-2"), path.extension().string());
+}
+
 /// Returns the options of `render` for the sliders and the mouse as they are now, in an image of `size`.
 std::vector<std::string> inputOptionsOf(const PlaybackSession& session, Size size) {
   std::vector<std::string> options;
@@ -60,7 +67,9 @@ void Player::recordFrame() {
 }
 
 std::filesystem::path Player::freePathFor(const std::string& extension) const {
-  return freePath(options_.saveFolder, session_->shader().shader.info.title, extension);
+  const std::filesystem::path path =
+      freePath(options_.saveFolder, session_->shader().shader.info.title, extension);
+  return export_ ? avoidReserved(path, export_->output()) : path;
 }
 
 void Player::stopRecording() {
@@ -103,7 +112,9 @@ void Player::showExportDialog(bool isShown) {
 std::filesystem::path Player::exportPath() const {
   const ExportSettings& settings = exportSettings_;
   const bool isFolder = settings.isSequence || settings.rendersAll;
-  return freePathNamed(options_.saveFolder / settings.stem(), isFolder ? "" : settings.format->extension);
+  const std::filesystem::path path =
+      freePathNamed(options_.saveFolder / settings.stem(), isFolder ? "" : settings.format->extension);
+  return videoRecorder_ ? avoidReserved(path, videoRecorder_->path()) : path;
 }
 
 std::filesystem::path Player::playingCollection() const {
