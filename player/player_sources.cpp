@@ -75,7 +75,7 @@ void Player::showGallery(bool isShown) {
   isShown ? gallery_.open() : gallery_.close();
   showsExportDialog_ = false;
   overlay_.invalidate();
-  if (!session_) return;
+  if (!session_) return window_.setTitle(isShown ? "Gallery - mainimage" : "mainimage");
   if (isShown) wasPausedByGallery_ = !session_->clock().isPaused();
   if (wasPausedByGallery_) session_->setPaused(isShown);
 }

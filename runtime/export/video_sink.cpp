@@ -177,7 +177,12 @@ class VideoSink : public FrameSink {
     const std::string command = fmt::format("{} -i file:{{input}} {} -map 0:v -map 1:a -c:v copy {}", kFfmpeg,
                                             soundArguments(), outputArguments());
     if (ChildProcess(argumentsOf(command, file.get(), trimmed.get()), {-1, -1, -1}).wait().succeeded)
-      file.swap(trimmed);
+      return file.swap(trimmed);
+    options_.report(
+        {Severity::Warning, "encoder",
+         fmt::format("ffmpeg could not finish the audio of {}, so it is missing or too long. Check that the "
+                     "disk has room.",
+                     path_.string())});
   }
 
   [[noreturn]] void fail(const ChildProcess::Result& result) const {

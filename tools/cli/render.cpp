@@ -257,6 +257,13 @@ int renderAll(RenderOptions options, ProgressBar& progress) {
   forEachShader({options.source}, options.loading,
                 [&](const std::string& name, const std::function<Shader()>& load) {
                   const bool isOwn = ++index >= own.first && index < own.end;
+                  const auto fail = [&](const Diagnostics& diagnostics, ExitStatus status) {
+                    if (!isOwn) return;
+                    progress.erase();
+                    report(diagnostics, name);
+                    worst = std::max(worst, status);
+                    ++failures;
+                  };
                   try {
                     // The other shards' shaders take their names too, so that no two shards choose the same.
                     Shader shader = load();
@@ -267,11 +274,9 @@ int renderAll(RenderOptions options, ProgressBar& progress) {
                         .run(context);
                     printResult(printable(options.output) + '\n');
                   } catch (const Error& error) {
-                    if (!isOwn) return;
-                    progress.erase();
-                    report(error.diagnostics(), name);
-                    worst = std::max(worst, statusOf(error));
-                    ++failures;
+                    fail(error.diagnostics(), statusOf(error));
+                  } catch (const std::exception& error) {
+                    fail({{.id = "unexpected", .message = error.what()}}, kBadInput);
                   }
                 });
   if (failures > 0)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compat/base/json.h"
 #include "compat/base/text.h"
 #include "compat/formats/shadertoy/edit_json.h"
 #include "compat/os/files.h"
@@ -10,6 +11,11 @@
 
 namespace mainimage {
 namespace {
+
+Json identityOf(const JsonParts& parts) {
+  Json info = parseJson(parts.structure)["info"];
+  return info.is_object() ? Json::array({info["id"], info["name"]}) : Json();
+}
 
 class JsonDocument : public Document {
  public:
@@ -22,6 +28,8 @@ class JsonDocument : public Document {
     if (bytes == bytes_) return true;
     std::optional<JsonParts> split = splitShaderJson(decodeText(bytes), number());
     if (!split) return false;
+    // A shader is found by its position, which holds another one once a collection has been reordered.
+    if (source().number && !bytes_.empty() && identityOf(*split) != identityOf(split_)) return false;
     bytes_ = bytes;
     split_ = std::move(*split);
     return true;

@@ -305,7 +305,7 @@ Trial usualTrial(const InputSpace& space, std::vector<Setting> settings) {
   return {space.job.size, std::move(settings), space.job.input.framesPerSecond};
 }
 
-LocalDate dateFromParts(std::array<double, 4> parts) {
+LocalDate dateFromParts(const std::array<double, 4>& parts) {
   const auto whole = [&](std::size_t part) { return static_cast<int>(std::floor(parts[part])); };
   const auto month = std::chrono::year(whole(0)) / 1 + std::chrono::months(whole(1));
   return std::chrono::local_days(month / 1) + std::chrono::days(whole(2) - 1) +

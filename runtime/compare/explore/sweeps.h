@@ -23,7 +23,7 @@ struct Sweep {
 [[nodiscard]] Trial usualTrial(const InputSpace& space, std::vector<Setting> settings);
 
 /// Returns the date at iTime 0 for these components of iDate.
-[[nodiscard]] LocalDate dateFromParts(std::array<double, 4> parts);
+[[nodiscard]] LocalDate dateFromParts(const std::array<double, 4>& parts);
 
 /// Returns the sweeps for the inputs that vary, with the large sizes last.
 [[nodiscard]] std::vector<Sweep> sweepsOf(const InputSpace& space);

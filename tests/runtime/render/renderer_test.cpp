@@ -286,10 +286,10 @@ TEST_P(Rendering, ErrorsNameThePassAndShowTheAuthorsLine) {
     FAIL() << "it compiled";
   } catch (const ShaderError& error) {
     ASSERT_EQ(error.diagnostics().size(), 2U);
-    EXPECT_THAT(describe(error.diagnostics()[0]),
-                testing::StartsWith("error in Image, line 1: 'nope' is not declared"));
     EXPECT_THAT(describe(error.diagnostics()[1]),
-                testing::MatchesRegex("error in Buffer B, Common line 2: .*`wrong'.*\n +2 \\| vec2 wrong.*"));
+                testing::StartsWith("error in Image, line 1: 'nope' is not declared"));
+    EXPECT_THAT(describe(error.diagnostics()[0]),
+                testing::MatchesRegex("error in Image, Common line 2: .*`wrong'.*\n +2 \\| vec2 wrong.*"));
   }
 }
 

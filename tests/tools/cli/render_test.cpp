@@ -161,7 +161,7 @@ TEST_F(RenderCommand, CompareRunsTheSamePreroll) {
   ASSERT_EQ(render(counter, {"-o", folder / "a.png", "--size", "8x8", "--start", "2"}).status, 0);
   const auto statusOf = [&](const std::string& port, const char* preroll) {
     return runMainimage({"compare", shader, port, "--start", "2", "--preroll", preroll, "--size", "8x8",
-                         "--patience", "0"})
+                         "--patience", "0", "--effort", "0"})
         .status;
   };
   EXPECT_NE(statusOf(folder / "a.png", "2"), 1);

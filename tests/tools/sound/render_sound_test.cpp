@@ -13,8 +13,6 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr std::size_t kWavHeaderBytes = 44;
-
 Words joined(Words words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
   return words;
@@ -59,14 +57,14 @@ TEST_F(RenderLive, AddsMusicToTheSoundPassInShardsThatJoin) {
                      "29.97",
                      "-o",
                      folder / "a.wav"};
-  std::string parts;
+  std::vector<StereoSample> parts;
   for (const char* shard : {"1/2", "2/2"}) {
     rendered(joined(job, {"--shard", shard}));
-    parts += readFile(folder / "a.wav").substr(kWavHeaderBytes);
+    std::ranges::copy(soundIn(folder / "a.wav"), std::back_inserter(parts));
     std::filesystem::remove(folder / "a.wav");
   }
   rendered(job);
-  EXPECT_TRUE(parts == readFile(folder / "a.wav").substr(kWavHeaderBytes));
+  EXPECT_TRUE(parts == soundIn(folder / "a.wav"));
   EXPECT_EQ(soundIn(folder / "a.wav")[100].right, 0.375);
 }
 
