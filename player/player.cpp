@@ -39,6 +39,7 @@ Player::Player(Window& window, PlayerOptions options, PlayerHost host)
   renderScale_ = options_.renderScale.value_or(state_.scalesAutomatically ? kAutomaticScale : 1);
   offerCollection(options_.first);
   hasLoadedBefore_ = gallery_.isOpen();  // No failure ends a player that started with the gallery.
+  if (gallery_.isOpen()) window_.setTitle("Gallery - mainimage");
   selectFirstShader();
 }
 

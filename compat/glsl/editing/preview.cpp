@@ -37,9 +37,10 @@ class RunningCode {
     functions_ = {kNone, entry};
     for (std::size_t known = 0; known != functions_.size();) {
       known = functions_.size();
-      for (auto call = program.expressions.rbegin(); call != program.expressions.rend(); ++call) {
-        if (call->kind == ExpressionKind::Call && includes(call->function, call->keyToken))
-          functions_.insert(call->symbol);
+      for (auto left = program.expressions.size(); left > 0; --left) {
+        const auto& call = program.expressions[left - 1];
+        if (call.kind == ExpressionKind::Call && includes(call.function, call.keyToken))
+          functions_.insert(call.symbol);
       }
     }
   }
