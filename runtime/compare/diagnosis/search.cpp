@@ -64,7 +64,8 @@ class Search {
     std::vector<Candidate> candidates;
     const auto consider = [&](Combination longer) {
       const double distance = scorer_.distanceOf(given_ + longer, bound);
-      if (distance < bound) candidates.push_back({std::move(longer), distance});
+      if (!(distance < bound)) return false;  // The bound is 0 if the sampled pixels already agree.
+      candidates.push_back({std::move(longer), distance});
       return distance == 0;
     };
     for (const Hypothesis& next : hypotheses) {
