@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <future>
+
 #include "compat/base/text.h"
 #include "compat/os/files.h"
 #include "compat/os/interruption.h"
@@ -127,7 +129,8 @@ class Render {
         loop_(options_.job.loopFor(job_)),
         progress_(progress),
         place_(place) {
-    options_.sink.credit = creditOf(shader);
+    // Finding the licence takes milliseconds, which pass while the driver loads.
+    credit_ = std::async(std::launch::async, creditOf, shader);
     options_.sink.report = [this](const Diagnostic& diagnostic) {
       progress_.erase();
       report(diagnostic);
@@ -157,7 +160,7 @@ class Render {
           fmt::format("{} {}", static_cast<int>(options_.driver.backend), options_.sink.jpegQuality);
       options_.sink.jobId = jobIdOf(*compiled_, job_, settings);
     }
-    if (const auto ticket = gate_.enter(); !sink_) sink_ = openSink(output_, job_, options_.sink);
+    if (const auto ticket = gate_.enter(); !sink_) openOutput();
     if (!isWav()) drawFrames(frames);
     const auto ticket = gate_.enter();
     progress_.erase();
@@ -168,6 +171,11 @@ class Render {
   [[nodiscard]] bool isWav() const { return output_.kind() == OutputKind::Audio; }
   [[nodiscard]] bool searchesPeriod() const { return loop_ && !loop_->hasLength; }
 
+  void openOutput() {
+    options_.sink.credit = credit_.get();
+    sink_ = openSink(output_, job_, options_.sink);
+  }
+
   void prepareOutput() {
     const auto ticket = gate_.enter();
     // Many files usually get a folder of their own. If that cannot be made, checkOutput() says why.
@@ -176,8 +184,7 @@ class Render {
       std::filesystem::create_directories(output_.pathOf().parent_path(), ignored);
     checkOutput(output_, job_, options_.sink);
     // ffmpeg starts while the shader compiles, unless it needs the sound first.
-    if (output_.kind() == OutputKind::Video && !inputs_.hasSound)
-      sink_ = openSink(output_, job_, options_.sink);
+    if (output_.kind() == OutputKind::Video && !inputs_.hasSound) openOutput();
   }
 
   void compile(const gl::Device& device) {
@@ -233,6 +240,7 @@ class Render {
   std::optional<LoopRequest> loop_;
   ProgressBar& progress_;
   std::optional<Shard> place_;
+  std::future<Credit> credit_;
   Inputs inputs_;
   bool isTiled_ = false;
   CompileOptions compiling_;
