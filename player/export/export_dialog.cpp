@@ -160,7 +160,10 @@ void drawExportDialog(GuiFrame& frame, ExportSettings& settings, const ExportCon
                         ImGuiTableFlags_SizingStretchSame)) {
     chooseFormat(settings);
     startField("Name", "An extension chooses the format, and a path another folder");
-    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    if (ImGui::IsWindowAppearing()) {
+      ImGui::SetWindowFocus();
+      ImGui::SetKeyboardFocusHere();
+    }
     if (editText("##name", settings.name) && settings.formatOfName() != nullptr)
       settings.choose(*settings.formatOfName(), settings.isSequence);
     if (settings.hasPixels()) chooseSize(settings, frame.status.session->size());
