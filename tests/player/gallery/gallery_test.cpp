@@ -116,12 +116,9 @@ TEST_F(WindowGallery, ShowsTheProgramsOfAPastedPage) {
 
 TEST_F(WindowGallery, TheFirstScreenLeadsToIt) {
   PlayerWindow& window = play("", {"--controls", "--paused", "--scale", "0.05"}, kGalleryWindow);
-  // The panel moves when the controls hide, so it is clicked where its button is in both cases.
-  EXPECT_TRUE(eventually([&] {
-    if (pixelOf(window.screenshot(), 2, 2) == kGalleryBackground) return true;
-    window.click(320, 140);
-    return false;
-  }));
+  ASSERT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 2, 2)[0] > 60; }));  // The sample's sky.
+  window.type("ctrl+o");
+  EXPECT_TRUE(window.eventuallyShows(kGalleryBackground, 2, 2));
 }
 
 }  // namespace
