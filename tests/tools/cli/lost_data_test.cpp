@@ -118,11 +118,12 @@ TEST_F(LostData, AFullDiskUnderTheCachesCostsOnlySpeed) {
             ownMounts);
   EXPECT_EQ(full.status, 0) << full.err;
 
-  // The disk fills while the program waits for its shader.
-  const ProcessResult later =
-      shell(mount + "; mkfifo pipe; mainimage render pipe -o b.png --size 8x8 & exec 3> pipe" + fill +
-                "cat plain.glsl >&3; exec 3>&-; wait $!",
-            ownMounts);
+  // The disk fills while the program waits for its shader. The pipe has the file's name, which goes into the
+  // PNG.
+  const ProcessResult later = shell(
+      mount + "; mkdir pipe; mkfifo pipe/plain.glsl; mainimage render pipe/plain.glsl -o b.png --size 8x8 &" +
+          "exec 3> pipe/plain.glsl" + fill + "cat plain.glsl >&3; exec 3>&-; wait $!",
+      ownMounts);
   EXPECT_EQ(later.status, 0) << later.err;
   EXPECT_EQ(readFile(folder / "a.png"), readFile(folder / "b.png"));
 }
