@@ -180,7 +180,9 @@ class PassFileReader {
     const std::vector<Part>& parts = files_.partsOf(name, directive);
     // A real guard also holds where the dialect's macros choose other branches than ours.
     const auto [guard, isNew] = guards_.try_emplace(name);
-    if (isNew && hasPragmaOnce(parts)) guard->second = fmt::format("PRAGMA_ONCE_{}", guards_.size());
+    // It is named after the file, since a script may join texts whose includes were read apart.
+    if (isNew && hasPragmaOnce(parts))
+      guard->second = fmt::format("PRAGMA_ONCE_{:X}", std::hash<std::string>()(name));
     if (!guard->second.empty()) addCode({name, fmt::format("#ifndef {0}\n#define {0}", guard->second)});
     including_.push_back(name);
     add(parts);
