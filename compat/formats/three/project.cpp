@@ -223,9 +223,13 @@ class ProjectReader {
         fmt::format("const revision = {}, isSnippet = {}, videoSources = {};\n{}{}", project_.revision,
                     project_.isSnippet, toJsonLine(videoSources_), kThreeSceneScript, kThreeRendererScript);
     package.scripts = imported_;
-    for (const std::string& name : packages_)
+    const std::size_t exportsModule = package.scripts.size();
+    package.scripts.push_back({"<exports>", exports});
+    for (const std::string& name : packages_) {
       package.scripts.push_back(
-          {name, fmt::format("export default require({});\n{}", toJsonLine(name), exports)});
+          {name, fmt::format("export default require({});\nexport * from 'exports';", toJsonLine(name))});
+      package.imports[{name, "exports"}] = exportsModule;
+    }
     for (const auto& [key, file] : imports_) {
       const auto module = std::ranges::find(package.scripts, file, &CodePiece::file);
       if (module != package.scripts.end()) package.imports[key] = module - package.scripts.begin();
