@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include "compat/os/files.h"
 #include "tests/player/window_test.h"
 
 namespace mainimage::test {
@@ -110,6 +111,26 @@ TEST_P(WaylandPlayer, TheOverlayGrowsOnAHiDpiDisplayAndTakesClicks) {
       eventually([&] { return pixelOf(window.screenshot(), kStepButtonX, kStepButtonY) != kOpaqueBlue; }));
   window.click(kStepButtonX, kStepButtonY);
   EXPECT_TRUE(window.eventuallyShows({0, 1, 255, 255}));
+}
+
+TEST_P(WaylandPlayer, TheEditorTakesTextAndTheGalleryOpens) {
+  display.startWeston();
+  const std::string path =
+      folder.write("source/shader.glsl", "#define C 1, 0, 0\n" + mainImageOf("o = vec4(C, 1);"));
+  PlayerWindow& window = play(path, {"--fullscreen"});
+  ASSERT_TRUE(eventuallyCovers(window, kRed, kScreenPixels));
+  window.type("ctrl+e");
+  ASSERT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 200, 400) != kRed; }));
+  display.xdotool({"key", "ctrl+Home", "shift+End"});
+  display.xdotool({"type", "#define C 0, 1, 0"});
+  ASSERT_TRUE(window.eventuallyShows(kGreen, 700, 400));
+  window.type("ctrl+s");
+  ASSERT_TRUE(eventually([&] { return peekFile(path).starts_with("#define C 0, 1, 0\n"); }));
+
+  window.type("ctrl+o");
+  ASSERT_TRUE(eventually([&] { return pixelOf(window.screenshot(), 797, 400) != kGreen; }));
+  window.type("Escape");
+  EXPECT_TRUE(window.eventuallyShows(kGreen, 797, 400));
 }
 
 TEST_P(WaylandPlayer, PlaysWhereThereIsXwaylandToo) {

@@ -96,14 +96,16 @@ TEST_F(Three, ManyPackagesWithManyNamesNeedLittleMemory) {
   std::string imports;
   for (int i = 0; i < 1000; ++i)
     imports += fmt::format("import {{ a{0}, b{0}, c{0}, d{0}, e{0} }} from 'three/addons/{0}.js';\n", i);
-  EXPECT_EQ(colorOfScene(imports + fmt::format("add({{ fragmentShader: `{}` }});", greenWhere("true"))), kGreen)
+  EXPECT_EQ(colorOfScene(imports + fmt::format("add({{ fragmentShader: `{}` }});", greenWhere("true"))),
+            kGreen)
       << messages;
 }
 
 TEST_F(Three, FilesWithPragmaOnceCanBeJoined) {
   for (const char* name : {"a", "b"}) {
     folder.write(fmt::format("{}.glsl", name), fmt::format("#include \"{}_once.glsl\"\n", name));
-    folder.write(fmt::format("{}_once.glsl", name), fmt::format("#pragma once\nconst float {} = 1.;\n", name));
+    folder.write(fmt::format("{}_once.glsl", name),
+                 fmt::format("#pragma once\nconst float {} = 1.;\n", name));
   }
   EXPECT_EQ(colorOfScene(fmt::format("import a from './a.glsl'; import b from './b.glsl';\n"
                                      "add({{ fragmentShader: a + b + a + `{}` }});",
