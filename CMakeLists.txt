@@ -24,6 +24,9 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+if(WIN32)
+  include(cmake/Windows.cmake)
+endif()
 
 # Each folder links only those above it.
 add_subdirectory(compat)

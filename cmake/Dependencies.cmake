@@ -34,7 +34,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/QuickJS.cmake)
 find_program(GLAD glad REQUIRED)
 # This font is built in, so that the stand-in for Shadertoy's font texture is the same on every machine.
 find_file(MAINIMAGE_ATLAS_FONT DejaVuSansMono.ttf REQUIRED PATHS /usr/share/fonts /usr/local/share/fonts
-          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF truetype)
+          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-mono-fonts TTF truetype NO_CMAKE_FIND_ROOT_PATH)
 
 if(NOT MAINIMAGE_PROGRAM)
   return()
@@ -44,11 +44,13 @@ find_package(CLI11 REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(OpenEXR 3 REQUIRED)
 find_package(SDL2 REQUIRED)
-pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(LIBLO REQUIRED IMPORTED_TARGET liblo)
-pkg_check_modules(PULSE REQUIRED IMPORTED_TARGET libpulse)
 mainimage_find_headers(toml toml++/toml.h "")
+if(NOT WIN32)
+  pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
+  pkg_check_modules(PULSE REQUIRED IMPORTED_TARGET libpulse)
+endif()
 
 # Dear ImGui is released as source files alone, and not every distribution packages it.
 set(MAINIMAGE_IMGUI_SOURCE "$ENV{MAINIMAGE_IMGUI_SOURCE}" CACHE PATH "Dear ImGui's source, in place of an installed one")

@@ -1,15 +1,25 @@
-# Gives a target every .cpp file in and below the given folders, with the project's flags.
+# Gives a target every .cpp file in and below the given folders, with the project's flags. A file that has
+# another system's name, as in files_linux.cpp, files_linux_test.cpp or linux/files.cpp, is left out.
 function(mainimage_sources target)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
-  target_sources(${target} PRIVATE ${sources})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
+  set(windows_only "/windows/|_windows(_test)?\\.cpp$")
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "/linux/|_(linux|posix)(_test)?\\.cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX ${windows_only})
+  endif()
   # With CMAKE_UNITY_BUILD a folder is one unit, so that the system's headers are read once for it.
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
-    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
     string(MAKE_C_IDENTIFIER ${folder} unit)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/${source})
+    if(source MATCHES ${windows_only}) # The macros of windows.h would break the files that follow.
+      set_source_files_properties(${PROJECT_SOURCE_DIR}/${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    else()
+      set_source_files_properties(${PROJECT_SOURCE_DIR}/${source} PROPERTIES UNITY_GROUP ${unit})
+    endif()
   endforeach()
   mainimage_flags(${target})
 endfunction()
@@ -23,6 +33,9 @@ function(mainimage_flags target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   if(CMAKE_UNITY_BUILD) # GCC takes the files of a unit for headers, in which private types would be a fault.
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  endif()
+  if(WIN32)
+    mainimage_windows_flags(${target})
   endif()
 endfunction()
 

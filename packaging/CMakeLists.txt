@@ -1,3 +1,8 @@
+if(WIN32)
+  add_subdirectory(windows)
+  return()
+endif()
+
 include(GNUInstallDirs)
 include(Notices.cmake)
 

@@ -4,4 +4,9 @@ add_library(mainimage_player STATIC)
 mainimage_sources(mainimage_player ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(mainimage_player
   PUBLIC mainimage_export SDL2::SDL2
-  PRIVATE mainimage::imgui mainimage::toml PkgConfig::EGL PkgConfig::LIBLO PkgConfig::PULSE)
+  PRIVATE mainimage::imgui mainimage::toml PkgConfig::LIBLO)
+if(WIN32)
+  target_link_libraries(mainimage_player PRIVATE dwrite strmiids)
+else()
+  target_link_libraries(mainimage_player PRIVATE PkgConfig::EGL PkgConfig::PULSE)
+endif()

@@ -39,12 +39,13 @@ target_link_libraries(mainimage_runtime
 add_subdirectory(api)
 
 # Only the program makes contexts and writes files, so the library is built without EGL and the encoders.
-set_source_files_properties(gl/headless_context_linux.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set(headless_context gl/headless_context_linux.cpp gl/headless_context_windows.cpp)
+set_source_files_properties(${headless_context} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MAINIMAGE_PROGRAM)
-  set_source_files_properties(gl/headless_context_linux.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  set_source_files_properties(${headless_context} PROPERTIES HEADER_FILE_ONLY ON)
   return()
 endif()
-target_link_libraries(mainimage_runtime PRIVATE PkgConfig::EGL)
+target_link_libraries(mainimage_runtime PRIVATE $<IF:$<PLATFORM_ID:Windows>,opengl32,PkgConfig::EGL>)
 
 mainimage_embed(compare/report/report.html report_page.h kReportPage)
 add_library(mainimage_export STATIC)
