@@ -50,4 +50,4 @@ target_link_libraries(mainimage_runtime PRIVATE $<IF:$<PLATFORM_ID:Windows>,open
 mainimage_embed(compare/report/report.html report_page.h kReportPage)
 add_library(mainimage_export STATIC)
 mainimage_sources(mainimage_export export compare port)
-target_link_libraries(mainimage_export PUBLIC mainimage_runtime PRIVATE JPEG::JPEG OpenEXR::OpenEXR PkgConfig::ISAL)
+target_link_libraries(mainimage_export PUBLIC mainimage_runtime PRIVATE JPEG::JPEG OpenEXR::OpenEXRCore PkgConfig::ISAL)

@@ -8,3 +8,8 @@ target_compile_definitions(mainimage PRIVATE MAINIMAGE_VERSION="${PROJECT_VERSIO
 target_compile_options(mainimage PRIVATE $<$<CONFIG:Release>:-Og>)
 set_target_properties(mainimage PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD ON UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
+
+# Most runs need none of these. SDL and PulseAudio alone bring fifty more libraries.
+include(${PROJECT_SOURCE_DIR}/cmake/LoadOnDemand.cmake)
+mainimage_load_on_demand(mainimage SDL2::SDL2 OpenEXR::OpenEXRCore ${JPEG_LIBRARIES} ${LIBLO_LINK_LIBRARIES}
+                         ${PULSE_LINK_LIBRARIES} ${MINIZIP_LINK_LIBRARIES} ${TURBOJPEG_LINK_LIBRARIES} ${WEBP_LINK_LIBRARIES})

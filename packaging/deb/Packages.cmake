@@ -38,9 +38,17 @@ if(MAINIMAGE_PROGRAM)
   mainimage_deb(program mainimage graphics
     "Plays ShaderToy shaders in a window or as a kiosk, renders them to images,
 video and sound without a display, and checks, ports and compares them.")
-  # dpkg-shlibdeps sees neither what is loaded on demand (libcurl; GL, by EGL and SDL) nor child processes.
+  # dpkg-shlibdeps sees neither what is loaded on demand (libcurl and more; GL, by EGL and SDL) nor child processes.
   set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS
       "ffmpeg, fontconfig, fonts-dejavu-core, libcurl4 (>= 7.84), libegl-mesa0, libgl1, libgl1-mesa-dri, libgles2")
+  if(CPACK_PACKAGE_CONTACT)
+    foreach(library IN LISTS MAINIMAGE_LOADED_ON_DEMAND)
+      execute_process(COMMAND dpkg-query --search ${library} COMMAND sed "s/: .*//"
+                      COMMAND xargs dpkg-query --show --showformat [[, ${Package} (>= ${source:Upstream-Version})]]
+                      OUTPUT_VARIABLE package COMMAND_ERROR_IS_FATAL ANY)
+      string(APPEND CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "${package}")
+    endforeach()
+  endif()
   set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "ca-certificates, libdecor-0-plugin-1-cairo")
 endif()
 

@@ -81,6 +81,8 @@ frames_in() { ffprobe -v error -count_frames -select_streams v -show_entries str
 # Each of the next three takes the program and the folder of its samples. This one leaves click.json for check_playing.
 check_without_display() {
   check "it renders an image" "$1" render "$2/dunes.glsl" -o dunes.png --size 64x36
+  check "it writes EXR" "$1" render "$2/dunes.glsl" -o dunes.exr --size 64x36
+  check "it writes JPEG" "$1" render "$2/dunes.glsl" -o dunes.jpg --size 64x36
   check "it reads HLSL" "$1" render "$2/dialects/tiles.shader" -o tiles.png --size 64x36
   read -r port < <(serve_once "$(click_shader)")
   check "it downloads" env MAINIMAGE_OFFLINE= MAINIMAGE_SITE="http://127.0.0.1:$port" SHADERTOY_API_KEY=key \

@@ -48,6 +48,28 @@ TEST(JpegEncoder, KeepsTheImageUpright) {
   EXPECT_EQ(pixelOf(decoded, 0, 0), (Rgba{200, 200, 200, 255}));
 }
 
+TEST(ExrEncoder, StoresRawAChunkThatCompressionLeavesTheSameSize) {
+  std::mt19937 random(7);
+  for (int round = 0; round < 100; ++round) {
+    const int width = 2 + round % 3;
+    std::vector<float> rgba(std::size_t{4} * width);
+    for (float& sample : rgba) sample = static_cast<float>(random() % 3);
+    std::vector<float> raw;
+    for (const int channel : {2, 1, 0}) {
+      for (int x = 0; x < width; ++x) raw.push_back(rgba[4 * x + channel]);
+    }
+    std::ostringstream stream;
+    const Row row(reinterpret_cast<const std::uint8_t*>(rgba.data()), rgba.size() * sizeof(float));
+    startExr({.size = {width, 1}, .depth = 32}, stream)->addRows({&row, 1});
+    const std::string file = stream.str();
+    const std::string rawBytes(reinterpret_cast<const char*>(raw.data()), raw.size() * sizeof(float));
+    // The chunk's row, 0, and its size come before its data.
+    std::string rawHeader(8, '\0');
+    rawHeader[4] = static_cast<char>(rawBytes.size());
+    EXPECT_EQ(file.substr(0, file.size() - rawBytes.size()).ends_with(rawHeader), file.ends_with(rawBytes));
+  }
+}
+
 TEST(OutputName, OnlyANumberPatternInAnImagesOwnNameMakesASequence) {
   EXPECT_EQ(OutputName("a_%04d.PNG").pathOf(12), "a_0012.PNG");
   EXPECT_EQ(OutputName("%s%n{}%d.jpg").pathOf(12345), "%s%n{}12345.jpg");
