@@ -1,11 +1,8 @@
-#include <fmt/format.h>
+// Records through PulseAudio, or PipeWire's server for it.
 #include <pulse/pulseaudio.h>
 
-#include <algorithm>
-#include <span>
 #include <utility>
 
-#include "compat/base/diagnostic.h"
 #include "player/devices/capture.h"
 
 namespace mainimage {
@@ -80,11 +77,7 @@ class PulseRecorder {
     const void* bytes = nullptr;
     std::size_t count = 0;
     while (pa_stream_peek(stream_.get(), &bytes, &count) == 0 && count > 0) {
-      AudioWindow& window = captured_.window;
-      const std::span samples(static_cast<const StereoSample*>(bytes),
-                              bytes == nullptr ? 0 : count / sizeof(StereoSample));
-      const std::span fresh = samples.last(std::min(samples.size(), window.size()));
-      std::ranges::copy(fresh, std::shift_left(window.begin(), window.end(), std::ssize(fresh)));
+      if (bytes != nullptr) captured_.append({static_cast<const StereoSample*>(bytes), count / sizeof(StereoSample)});
       captured_.isLoopback = std::string_view(pa_stream_get_device_name(stream_.get())).ends_with(".monitor");
       pa_stream_drop(stream_.get());
       publish_(captured_);
@@ -93,12 +86,7 @@ class PulseRecorder {
 
   [[noreturn]] void fail() const {
     const bool hasServer = pa_context_get_state(context_.get()) == PA_CONTEXT_READY;
-    throw SystemError(
-        "no-audio-input",
-        fmt::format("Cannot record {}. {}",
-                    input_ == AudioInput::Microphone ? "the microphone" : "the computer's audio output",
-                    hasServer ? "The device is missing or was unplugged."
-                              : "No PulseAudio or PipeWire server is running."));
+    failToRecord(input_, hasServer ? kAudioDeviceMissing : "No PulseAudio or PipeWire server is running.");
   }
 
   AudioInput input_;
@@ -112,9 +100,9 @@ class PulseRecorder {
 
 }  // namespace
 
-std::unique_ptr<DeviceReader<CapturedAudio>> openAudioInput(AudioInput input) {
-  return std::make_unique<DeviceReader<CapturedAudio>>(
-      [input](const std::stop_token& stop, const auto& publish) { PulseRecorder(input, publish).run(stop); });
+void recordAudio(AudioInput input, const std::stop_token& stop,
+                 const DeviceReader<CapturedAudio>::Publish& publish) {
+  PulseRecorder(input, publish).run(stop);
 }
 
 }  // namespace mainimage

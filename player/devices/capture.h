@@ -6,7 +6,9 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <thread>
 
 #include "runtime/media/audio/analyser.h"
@@ -47,18 +49,38 @@ class DeviceReader {
   std::jthread thread_;
 };
 
-/// Opens a Video4Linux camera, or the first one if `device` is empty. Throws InputError if it does not exist.
-[[nodiscard]] std::unique_ptr<DeviceReader<LiveFrame>> openCamera(std::string device);
+/// `choice` is "camera:N", a Video4Linux device, or empty for the first camera.
+[[nodiscard]] std::unique_ptr<DeviceReader<LiveFrame>> openCamera(const std::string& choice);
 
 enum class AudioInput { Microphone, SystemOutput };
 
 struct CapturedAudio {
   AudioWindow window;
   bool isLoopback = false;  // The device is the monitor of an output, not a real input.
+
+  void append(std::span<const StereoSample> samples);
 };
 
-/// Records through PulseAudio or PipeWire's PulseAudio server, and follows changes of the default device.
-/// SDL cannot be used for this, because it hides the monitors of outputs.
+/// Follows changes of the default device. SDL cannot be used for this, because it cannot record an output.
 [[nodiscard]] std::unique_ptr<DeviceReader<CapturedAudio>> openAudioInput(AudioInput input);
+
+// The rest serves the two functions above. Each operating system implements findCamera() and recordAudio().
+
+/// Tells ffmpeg how to open a camera.
+struct CameraInput {
+  std::string name;  // This is for messages.
+  std::string format;
+  std::string codecOption;
+  std::string input;
+};
+
+/// Throws InputError if there is no such camera.
+[[nodiscard]] CameraInput findCamera(const std::string& choice);
+
+void recordAudio(AudioInput input, const std::stop_token& stop,
+                 const DeviceReader<CapturedAudio>::Publish& publish);
+
+constexpr std::string_view kAudioDeviceMissing = "The device is missing or was unplugged.";
+[[noreturn]] void failToRecord(AudioInput input, std::string_view reason);
 
 }  // namespace mainimage

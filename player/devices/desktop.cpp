@@ -45,6 +45,7 @@ std::string connectAndReadText() {
 VideoSubsystem::VideoSubsystem(const std::string& purpose) {
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");  // The click that raises the window counts too.
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+  SDL_SetHint(SDL_HINT_WINDOWS_DPI_SCALING, "1");  // Windows then has logical units, as Wayland does.
   // Newer versions of sdl2-compat switch this on while initializing, which hides the HiDPI scale from us.
   SDL_SetHintWithPriority("SDL_VIDEO_WAYLAND_SCALE_TO_DISPLAY", "0", SDL_HINT_OVERRIDE);
   if (SDL_InitSubSystem(SDL_INIT_VIDEO) == 0) {
@@ -73,9 +74,9 @@ std::string readClipboard() {
                          ? readOfferedText()
                          : std::async(std::launch::async, connectAndReadText).get();
   if (!trim(text).empty()) return text;
+  // SDL cannot read megabytes on X11.
   throw InputError("empty",
-                   "The clipboard holds no text, or megabytes of it, which SDL cannot read on X11. Copy the "
-                   "shader again, or save it to a file and open that.");
+                   "The clipboard holds no text, or more than can be read. Copy the shader again, or save it to a file and open that.");
 }
 
 }  // namespace mainimage

@@ -16,12 +16,12 @@ namespace {
 constexpr const char* kRecentFile = "recent.cbor";  // A file's name need not be UTF-8, which JSON requires.
 constexpr std::size_t kMaxRecentShaders = 60;
 
-/// The program is either installed in bin/, or lies in a build folder of the source tree.
+/// The program lies beside them, or is installed in bin/, or is in a build folder of the source tree.
 fs::path samplesFolder() {
   const SdlString programFolder(SDL_GetBasePath(), SDL_free);
   if (!programFolder) return {};
   std::error_code ignored;
-  for (const char* relative : {"../share/mainimage/samples", "../samples", "../../samples"}) {
+  for (const char* relative : {"samples", "../share/mainimage/samples", "../samples", "../../samples"}) {
     const fs::path folder = fs::path(programFolder.get()) / relative;
     if (is_directory(folder, ignored)) return folder.lexically_normal();
   }

@@ -1,6 +1,5 @@
 #include "player/ui/fonts.h"
 
-#include <fmt/format.h>
 #include <stb_truetype.h>
 #include <utf8.h>
 
@@ -8,33 +7,20 @@
 
 #include "compat/base/diagnostic.h"
 #include "compat/base/text.h"
-#include "compat/os/child_process.h"
 #include "compat/os/files.h"
 
 namespace mainimage {
-namespace {
-
-/// Linking fontconfig would slow the start of every command, so its fc-match program is run instead.
-std::string matchFont(char32_t character) {
-  const std::string pattern =
-      fmt::format("sans-serif:charset={:x}:outline=true:color=false", static_cast<unsigned>(character));
-  ChildProcess matcher({"fc-match", "--format=%{index} %{file}", pattern}, ChildProcess::Pipe::Stdout);
-  std::string answer = readAll(matcher.pipe(), "the output of fc-match");
-  return matcher.wait().succeeded ? answer : "";
-}
-
-}  // namespace
 
 bool Fonts::Face::has(char32_t character) const {
   const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
-  const int offset = bytes.size() < 16 ? -1 : stbtt_GetFontOffsetForIndex(data, index);
+  const int offset = bytes.size() < 16 ? -1 : stbtt_GetFontOffsetForIndex(data, file.index);
   stbtt_fontinfo font;
   return offset >= 0 && stbtt_InitFont(&font, data, offset) != 0 &&
          stbtt_FindGlyphIndex(&font, static_cast<int>(character)) != 0;
 }
 
 Fonts::Fonts(std::string_view firstFont) {
-  if (!firstFont.empty()) faces_.push_back({"built-in", std::string(firstFont), 0, {0}});
+  if (!firstFont.empty()) faces_.push_back({{}, std::string(firstFont), {0}});
   std::string ascii = "a";  // The first character chooses the main font.
   for (char c = ' '; c <= '~'; ++c) ascii += c;
   addCharacters(ascii);
@@ -58,11 +44,9 @@ Fonts::Face* Fonts::faceFor(char32_t character) {
   if (searchesLeft_ == 0) return nullptr;
   --searchesLeft_;
   try {
-    const std::string name = matchFont(character);
-    if (name.empty() || std::ranges::count(faces_, name, &Face::name) > 0) return nullptr;
-    constexpr int kFaceBits = 0xFFFF;  // The upper bits select a variable font's instance.
-    Face& face = faces_.emplace_back(
-        Face{name, readFile(name.substr(name.find(' ') + 1)), std::stoi(name) & kFaceBits, {0}});
+    const std::optional<FontFile> file = findSystemFont(character);
+    if (!file || std::ranges::count(faces_, *file, &Face::file) > 0) return nullptr;
+    Face& face = faces_.emplace_back(Face{*file, readFile(file->path), {0}});
     return face.has(character) ? &face : nullptr;
   } catch (const Error&) {
     searchesLeft_ = 0;  // Dear ImGui's built-in font is the fallback.
@@ -79,7 +63,7 @@ ImFont* Fonts::addTo(ImFontAtlas& atlas, float pixelHeight) {
   for (Face& face : faces_) {
     if (face.ranges.size() == 1) continue;
     config.MergeMode = atlas.Fonts.Size > earlierFonts;
-    config.FontNo = face.index;
+    config.FontNo = face.file.index;
     atlas.AddFontFromMemoryTTF(face.bytes.data(), static_cast<int>(face.bytes.size()), pixelHeight, &config,
                                face.ranges.data());
   }

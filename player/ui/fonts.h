@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "player/devices/system_fonts.h"
+
 namespace mainimage {
 
 /// Finds system fonts for the characters that the overlay shows. Only those characters are drawn into the
@@ -25,9 +27,8 @@ class Fonts {
 
  private:
   struct Face {
-    std::string name;  // "INDEX PATH"
+    FontFile file;  // The built-in font has none.
     std::string bytes;
-    int index = 0;
     std::vector<ImWchar> ranges;  // Pairs of first and last character, ending with 0.
 
     [[nodiscard]] bool has(char32_t character) const;

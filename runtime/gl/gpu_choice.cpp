@@ -52,7 +52,7 @@ Indices chooseByCudaList(std::span<const Gpu> gpus, Indices nvidia, std::string_
 
 }  // namespace
 
-Indices chooseGpus(std::span<const Gpu> gpus, const GpuRequest& request) {
+Indices chooseGpus(std::span<const Gpu> gpus, const GpuRequest& request, std::string_view advice) {
   const Indices nvidia = indicesWhere(gpus, &Gpu::isNvidia);
   if (request.gpu.empty() &&
       (request.prefersSoftware || request.cudaVisibleDevices == nullptr || nvidia.empty())) {
@@ -69,7 +69,7 @@ Indices chooseGpus(std::span<const Gpu> gpus, const GpuRequest& request) {
                                 ? fmt::format("CUDA_VISIBLE_DEVICES={}", request.cudaVisibleDevices)
                                 : "--gpu " + request.gpu;
   throw InputError("no-such-gpu",
-                   fmt::format("No device matches {}. {} Choose one with --gpu.", cause, describeGpus(gpus)));
+                   fmt::format("No device matches {}. {} {}", cause, describeGpus(gpus), advice));
 }
 
 std::string describeGpus(std::span<const Gpu> gpus) {

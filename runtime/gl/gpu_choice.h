@@ -6,6 +6,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace mainimage::gl {
@@ -29,8 +30,8 @@ struct GpuRequest {
 };
 
 /// Returns the indices of the devices to try, best first. `gpus` must be sorted by kind.
-/// Throws InputError, listing the devices, if the request matches none.
-[[nodiscard]] std::vector<std::size_t> chooseGpus(std::span<const Gpu> gpus, const GpuRequest& request);
+/// Throws InputError, with a list of the devices and `advice`, if the request matches none.
+[[nodiscard]] std::vector<std::size_t> chooseGpus(std::span<const Gpu> gpus, const GpuRequest& request, std::string_view advice = "Choose one with --gpu.");
 
 /// Returns a sentence that lists the devices with their indices, for error messages.
 [[nodiscard]] std::string describeGpus(std::span<const Gpu> gpus);

@@ -12,7 +12,7 @@ struct ContextOptions {
   std::string gpu;  // See GpuRequest. If this is empty, the best visible device is used.
 };
 
-/// A GL context that needs no display. It is current on the thread that made it, and must outlive the objects
+/// A GL context that shows no window. It is current on the thread that made it, and must outlive the objects
 /// that are made in it.
 class HeadlessContext {
  public:
@@ -21,6 +21,8 @@ class HeadlessContext {
   explicit HeadlessContext(ApiChoice api = ApiChoice::Auto) : HeadlessContext(ContextOptions{api}) {}
 
   [[nodiscard]] const Device& device() const { return device_; }
+  /// Looks up a function of the current context.
+  [[nodiscard]] static GlProc getProcAddress(const char* name);
 
  private:
   std::shared_ptr<void> context_;

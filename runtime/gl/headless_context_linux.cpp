@@ -118,6 +118,10 @@ std::vector<EGLDeviceEXT> listEglDevices() {
 
 }  // namespace
 
+GlProc HeadlessContext::getProcAddress(const char* name) {
+  return eglGetProcAddress(name);
+}
+
 HeadlessContext::HeadlessContext(const ContextOptions& options) {
   const std::vector<EGLDeviceEXT> devices = listEglDevices();
   std::vector<Gpu> gpus(devices.size());
@@ -128,7 +132,7 @@ HeadlessContext::HeadlessContext(const ContextOptions& options) {
   for (const std::size_t index : chooseGpus(gpus, request)) {
     context_ = openContext(devices[index], options.api);
     if (!context_) continue;
-    device_ = openDevice(eglGetProcAddress);
+    device_ = openDevice(getProcAddress);
     return;
   }
   throw SystemError(

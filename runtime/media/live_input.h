@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "compat/media/media_library.h"
 #include "runtime/media/ffmpeg/ffmpeg_input.h"
@@ -39,12 +40,14 @@ using LiveInputs = std::map<LiveSource, LiveFrame>;
 
 /// A microphone channel with this media path records what the computer is playing.
 constexpr const char* kSystemAudio = "system";
+/// A webcam channel with a media path such as "camera:1" reads the camera of that number.
+constexpr std::string_view kCameraPrefix = "camera:";
 
 /// The user's choices for a shader's live channels. Naming a device, here or in any MediaName that is
 /// `chosenByUser`, also grants permission to open it.
 struct LiveOverrides {
   std::string audio;   // This is a file, "mic" or "system", and feeds every audio channel.
-  std::string webcam;  // This is a file, or a device such as /dev/video2.
+  std::string webcam;  // This is a file, or a device such as camera:2.
 
   /// Call this before compiling. If the shader has no audio or webcam channel, the override is bound to its
   /// unbound channels, except in a Shadertoy shader, where those are black on purpose.

@@ -218,6 +218,10 @@ void ChannelBar::browse(const fs::path& folder) {
   }
   std::ranges::sort(entries_);
   if (folder_.has_relative_path()) entries_.insert(entries_.begin(), {false, ".."});
+  if (folder_.has_relative_path() || !folder_.has_root_name()) return;
+  for (std::string drive = "A:"; drive.front() <= 'Z'; ++drive.front()) {
+    if (drive != folder_.root_name() && fs::exists(drive + '/', ignored)) entries_.emplace_back(false, drive);
+  }
 }
 
 void ChannelBar::drawFiles(GuiFrame& frame, std::size_t pass) {
@@ -232,7 +236,7 @@ void ChannelBar::drawFiles(GuiFrame& frame, std::size_t pass) {
     const auto& [isFile, name] = entries_[index];
     const ImVec2 at = ImGui::GetCursorScreenPos();
     if (ImGui::Selectable(fmt::format("##{}", index).c_str()))
-      isFile ? bind(frame, pass, (folder_ / name).string()) : void(next = folder_ / name);
+      isFile ? bind(frame, pass, (folder_ / name).string()) : void(next = folder_ / (name + '/'));
     if (ImGui::IsItemVisible())
       drawLabel(frame, at, ImGui::GetItemRectSize().x, isFile ? kPlainCode : colorOf(TokenStyle::Type),
                 isFile ? name : name + '/');

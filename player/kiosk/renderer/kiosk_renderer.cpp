@@ -330,6 +330,8 @@ void runKioskRenderer(const KioskRendererOptions& options) try {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE, "0");
   SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
+  // Only pixels can describe a window that spans displays of different densities.
+  SDL_SetHintWithPriority(SDL_HINT_WINDOWS_DPI_SCALING, "0", SDL_HINT_OVERRIDE);
   // The renderer is leaked on purpose: its destructor could block on the shader compiler or a lost GPU, and
   // the process is about to exit.
   (new KioskRenderer(options))->run();

@@ -21,7 +21,7 @@ void addLiveChoices(CLI::App& command, LiveOverrides& choices) {
       ->group(kLiveGroup);
   command
       .add_option("--webcam", choices.webcam,
-                  "A video in place of the webcam. In a window, /dev/videoN chooses a camera")
+                  "A video in place of the webcam. In a window, camera:N chooses a camera")
       ->type_name("FILE")
       ->each(protectInput)
       ->group(kLiveGroup);
