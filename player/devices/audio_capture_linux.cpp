@@ -77,7 +77,8 @@ class PulseRecorder {
     const void* bytes = nullptr;
     std::size_t count = 0;
     while (pa_stream_peek(stream_.get(), &bytes, &count) == 0 && count > 0) {
-      if (bytes != nullptr) captured_.append({static_cast<const StereoSample*>(bytes), count / sizeof(StereoSample)});
+      if (bytes != nullptr)
+        captured_.append({static_cast<const StereoSample*>(bytes), count / sizeof(StereoSample)});
       captured_.isLoopback = std::string_view(pa_stream_get_device_name(stream_.get())).ends_with(".monitor");
       pa_stream_drop(stream_.get());
       publish_(captured_);

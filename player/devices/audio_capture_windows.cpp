@@ -89,7 +89,8 @@ class WasapiRecorder {
       failToRecord(input_, kAudioDeviceMissing);
     if (result == E_ACCESSDENIED)
       failToRecord(input_, "Let desktop apps use it, in Settings > Privacy > Microphone.");
-    if (result == AUDCLNT_E_DEVICE_IN_USE) failToRecord(input_, "Another program has sole use of the device.");
+    if (result == AUDCLNT_E_DEVICE_IN_USE)
+      failToRecord(input_, "Another program has sole use of the device.");
     failToRecord(input_, fmt::format("WASAPI reports error {:#x}.", static_cast<std::uint32_t>(result)));
   }
 

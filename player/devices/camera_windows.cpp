@@ -30,7 +30,8 @@ std::vector<CameraInput> listCameras() {
   const ComApartment apartment;
   ComPtr<ICreateDevEnum> system;
   ComPtr<IEnumMoniker> devices;
-  if (FAILED(CoCreateInstance(CLSID_SystemDeviceEnum, nullptr, CLSCTX_INPROC_SERVER, IID_PPV_ARGS(&system))) ||
+  if (FAILED(
+          CoCreateInstance(CLSID_SystemDeviceEnum, nullptr, CLSCTX_INPROC_SERVER, IID_PPV_ARGS(&system))) ||
       system->CreateClassEnumerator(CLSID_VideoInputDeviceCategory, &devices, 0) != S_OK)
     return {};
   std::vector<CameraInput> cameras;

@@ -76,7 +76,8 @@ std::string readClipboard() {
   if (!trim(text).empty()) return text;
   // SDL cannot read megabytes on X11.
   throw InputError("empty",
-                   "The clipboard holds no text, or more than can be read. Copy the shader again, or save it to a file and open that.");
+                   "The clipboard holds no text, or more than can be read. Copy the shader again, or save it "
+                   "to a file and open that.");
 }
 
 }  // namespace mainimage

@@ -31,7 +31,8 @@ struct GpuRequest {
 
 /// Returns the indices of the devices to try, best first. `gpus` must be sorted by kind.
 /// Throws InputError, with a list of the devices and `advice`, if the request matches none.
-[[nodiscard]] std::vector<std::size_t> chooseGpus(std::span<const Gpu> gpus, const GpuRequest& request, std::string_view advice = "Choose one with --gpu.");
+[[nodiscard]] std::vector<std::size_t> chooseGpus(std::span<const Gpu> gpus, const GpuRequest& request,
+                                                  std::string_view advice = "Choose one with --gpu.");
 
 /// Returns a sentence that lists the devices with their indices, for error messages.
 [[nodiscard]] std::string describeGpus(std::span<const Gpu> gpus);

@@ -30,11 +30,12 @@ class HiddenWindow {
     std::future<HDC> future = opened.get_future();
     thread_ = std::jthread(serve, std::move(opened));
     deviceContext_ = future.get();
-    const PIXELFORMATDESCRIPTOR format = {.nSize = sizeof format,
-                                          .nVersion = 1,
-                                          .dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER,
-                                          .iPixelType = PFD_TYPE_RGBA,
-                                          .cColorBits = 24};
+    const PIXELFORMATDESCRIPTOR format = {
+        .nSize = sizeof format,
+        .nVersion = 1,
+        .dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER,
+        .iPixelType = PFD_TYPE_RGBA,
+        .cColorBits = 24};
     SetPixelFormat(deviceContext_, ChoosePixelFormat(deviceContext_, &format), &format);
   }
 
@@ -43,13 +44,15 @@ class HiddenWindow {
 
  private:
   static void serve(const std::stop_token& stop, std::promise<HDC> opened) {
-    const WNDCLASSW kind = {.style = CS_OWNDC, .lpfnWndProc = DefWindowProcW, .lpszClassName = L"mainimage-gl"};
+    const WNDCLASSW kind = {
+        .style = CS_OWNDC, .lpfnWndProc = DefWindowProcW, .lpszClassName = L"mainimage-gl"};
     RegisterClassW(&kind);  // A second registration fails, and does no harm.
     HWND window =
         CreateWindowW(kind.lpszClassName, L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, nullptr, nullptr);
     opened.set_value(window == nullptr ? nullptr : GetDC(window));
     if (window == nullptr) return;
-    const std::stop_callback quit(stop, [id = GetCurrentThreadId()] { PostThreadMessageW(id, WM_QUIT, 0, 0); });
+    const std::stop_callback quit(stop,
+                                  [id = GetCurrentThreadId()] { PostThreadMessageW(id, WM_QUIT, 0, 0); });
     for (MSG message; GetMessageW(&message, nullptr, 0, 0) > 0;) {
       if (message.message != WM_CLOSE) DispatchMessageW(&message);
     }
@@ -101,15 +104,17 @@ GlProc HeadlessContext::getProcAddress(const char* name) {
 
 HeadlessContext::HeadlessContext(const ContextOptions& options) : context_(openContext(options.api)) {
   if (!context_) {
-    throw SystemError("no-gl",
-                      "Cannot create an OpenGL 3.3 or OpenGL ES 3.0 context. Install the GPU's driver from its "
-                      "maker, or put Mesa's opengl32.dll beside the program to draw in software.");
+    throw SystemError(
+        "no-gl",
+        "Cannot create an OpenGL 3.3 or OpenGL ES 3.0 context. Install the GPU's driver from its "
+        "maker, or put Mesa's opengl32.dll beside the program to draw in software.");
   }
   device_ = openDevice(getProcAddress);
   // Windows gives a program one GPU, so --gpu can only check that it is the expected one.
   const std::array<Gpu, 1> gpus = {Gpu{.name = [this] { return device_.renderer; }}};
-  std::ignore = chooseGpus(gpus, {options.gpu},
-                           "Windows gives a program one GPU. Choose it in Settings > System > Display > Graphics.");
+  std::ignore =
+      chooseGpus(gpus, {options.gpu},
+                 "Windows gives a program one GPU. Choose it in Settings > System > Display > Graphics.");
 }
 
 }  // namespace mainimage::gl

@@ -59,7 +59,8 @@ bool isFileSource(const LiveSource& source) {
   if (source.kind != ChannelKind::Webcam)
     return source.kind == ChannelKind::Music || source.kind == ChannelKind::Video;
   const std::string& path = source.media.path;
-  return !path.empty() && !path.starts_with(kCameraPrefix) && !path.starts_with("/dev/video") && !path.starts_with("/dev/v4l/");
+  return !path.empty() && !path.starts_with(kCameraPrefix) && !path.starts_with("/dev/video") &&
+         !path.starts_with("/dev/v4l/");
 }
 
 std::optional<FfmpegInput> findLiveFile(const MediaLibrary& library, const Shader& shader,

@@ -47,10 +47,10 @@ TEST_F(ListShaders, FollowsLinksToFoldersOnce) {
   const TempFolder elsewhere;
   elsewhere.write("a.glsl", code);
   folder.write("real/b.glsl", code);
-  fs::create_directory_symlink(elsewhere.path(), folder / "linked");
-  fs::create_directory_symlink("real", folder / "alias");
-  fs::create_directory_symlink(folder.path(), elsewhere / "back");
-  fs::create_directory_symlink("..", folder / "up");
+  if (!folder.link("linked", elsewhere.path())) GTEST_SKIP() << "Links cannot be made.";
+  folder.link("alias", "real");
+  elsewhere.link("back", folder.path());
+  folder.link("up", "..");
   EXPECT_THAT(listing(), ElementsAre("linked/a.glsl", "real/b.glsl"));
 }
 

@@ -74,4 +74,14 @@ std::string quickVersionOf(const ShownCommand& command) {
   return command.opensWindow() ? line : replaced(line, R"(--duration \S+)", "--duration 0.14");
 }
 
+std::vector<std::filesystem::path> manualPages() {
+  std::vector<std::filesystem::path> pages = {projectFile("README.md"), projectFile("CONTRIBUTING.md"),
+                                              projectFile("CHANGELOG.md")};
+  for (const std::filesystem::path& page :
+       std::filesystem::recursive_directory_iterator(projectFile("docs"))) {
+    if (page.extension() == ".md") pages.push_back(page);
+  }
+  return pages;
+}
+
 }  // namespace mainimage::test

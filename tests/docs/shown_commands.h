@@ -1,6 +1,7 @@
 // The commands that the manual and each --help show.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -26,5 +27,7 @@ struct ShownCommand {
 
 /// The command's line, but with a small image and few frames.
 [[nodiscard]] std::string quickVersionOf(const ShownCommand& command);
+
+[[nodiscard]] std::vector<std::filesystem::path> manualPages();
 
 }  // namespace mainimage::test

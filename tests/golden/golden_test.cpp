@@ -62,12 +62,12 @@ class GoldenTest : public testing::TestWithParam<GoldenCase> {
 
   void expectGoldenImage(const std::string& source, const std::string& size, const Words& driverOptions,
                          Tolerance tolerance) const {
-    Words command = {"env", "-C", folder.path(), MAINIMAGE_PROGRAM, "render", source, "-o", "actual.png"};
+    Words command = {"render", source, "-o", "actual.png"};
     command.insert(command.end(), GetParam().options.begin(), GetParam().options.end());
     command.insert(command.end(), driverOptions.begin(), driverOptions.end());
     if (std::ranges::count(command, "--replay") == 0)
       command.insert(command.end(), {"--size", size, "--date", "2020-03-04T00:01:02"});
-    const ProcessResult result = run(command);
+    const ProcessResult result = runMainimage(command, {.folder = folder.path()});
     ASSERT_EQ(result.status, 0) << result.err;
 
     const std::string actual = folder / "actual.png";

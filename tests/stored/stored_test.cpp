@@ -25,9 +25,8 @@ class StoredFiles : public testing::Test {
 
   /// Runs mainimage in a copy of the stored files.
   void runAmongFiles(const Words& arguments) const {
-    Words command = {"env", "-C", folder.path(), MAINIMAGE_PROGRAM};
-    command.insert(command.end(), arguments.begin(), arguments.end());
-    const ProcessResult result = run(command, {.environment = {"XDG_DATA_HOME=" + folder / dataHome}});
+    const ProcessResult result = runMainimage(
+        arguments, {.environment = {"XDG_DATA_HOME=" + folder / dataHome}, .folder = folder.path()});
     EXPECT_EQ(result.status, 0) << result.err;
     EXPECT_THAT(result.err, testing::Not(testing::HasSubstr("mainimage: warning")));
   }

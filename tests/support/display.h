@@ -61,6 +61,8 @@ class PlayerWindow {
   void findAgain();
 
   [[nodiscard]] Process& process() { return process_; }
+  /// Signals the process that the window belongs to, which for a kiosk is the renderer.
+  void signalOwner(int signal) const;
   [[nodiscard]] std::string title() const;
   [[nodiscard]] Size size() const;
   /// The top row comes first.

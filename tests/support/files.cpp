@@ -1,15 +1,19 @@
 #include "tests/support/files.h"
 
-#include <cstdlib>
+#include <fmt/format.h>
+
+#include <random>
 
 #include "compat/os/files.h"
 
 namespace mainimage::test {
 
 TempFolder::TempFolder() {
-  std::string pattern = std::filesystem::temp_directory_path() / "mainimage-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
-  path_ = pattern;
+  std::random_device random;
+  do {
+    path_ = std::filesystem::temp_directory_path() / fmt::format("mainimage-test-{:08x}", random());
+  } while (!std::filesystem::create_directory(path_));
+  std::filesystem::permissions(path_, std::filesystem::perms::owner_all);
 }
 
 TempFolder::~TempFolder() {
@@ -20,11 +24,18 @@ TempFolder::~TempFolder() {
 std::string TempFolder::write(const std::string& name, std::string_view bytes) const {
   std::filesystem::create_directories((path_ / name).parent_path());
   writeFile(path_ / name, bytes);
-  return path_ / name;
+  return *this / name;
+}
+
+bool TempFolder::link(const std::string& name, const std::filesystem::path& target) const {
+  std::error_code error;
+  std::filesystem::create_symlink(target, path_ / name, error);
+  if (error && error != std::errc::function_not_supported) throw std::system_error(error);
+  return !error;
 }
 
 std::string projectFile(const std::string& name) {
-  return std::filesystem::path(MAINIMAGE_ROOT) / name;
+  return (std::filesystem::absolute(MAINIMAGE_ROOT) / name).make_preferred().string();
 }
 
 std::string sharedFile(const std::string& name) {

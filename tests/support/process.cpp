@@ -1,25 +1,31 @@
 #include "tests/support/process.h"
 
-#include <fcntl.h>
-
 #include <thread>
 
+#include "compat/base/diagnostic.h"
 #include "compat/os/files.h"
+#include "tests/support/platform.h"
 
 namespace mainimage::test {
 namespace {
 
 ChildProcess startIn(const TempFolder& folder, const Words& arguments, const ProcessOptions& options) {
-  Words words = {"env"};
-  words.insert(words.end(), options.environment.begin(), options.environment.end());
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  const FileDescriptor input(open(folder.write("in", options.input).c_str(), O_RDONLY | O_CLOEXEC));
+  const FileDescriptor input = openInput(folder.write("in", options.input));
   const FileDescriptor out = openForWriting(folder.write("out", ""));
   const FileDescriptor err = openForWriting(folder.write("err", ""));
-  return {words, {input.number(), out.number(), err.number()}, ChildProcess::Group::Shared};
+  return startProgram(arguments, options, {input.number(), out.number(), err.number()});
 }
 
 }  // namespace
+
+ScopedVariable::ScopedVariable(std::string name, const std::string& value)
+    : name_(std::move(name)), before_(environmentValue(name_.c_str())) {
+  setVariable(name_, value);
+}
+
+ScopedVariable::~ScopedVariable() {
+  setVariable(name_, before_);
+}
 
 Process::Process(const Words& arguments, const ProcessOptions& options)
     : process_(startIn(streams_, arguments, options)) {}
@@ -43,7 +49,9 @@ ProcessResult Process::wait() {
 }
 
 Words mainimageWith(Words arguments) {
-  arguments.insert(arguments.begin(), MAINIMAGE_PROGRAM);
+  const std::string other = environmentValue("MAINIMAGE_TEST_PROGRAM");
+  arguments.insert(arguments.begin(),
+                   std::filesystem::absolute(other.empty() ? MAINIMAGE_PROGRAM : other).string());
   return arguments;
 }
 
@@ -53,6 +61,13 @@ ProcessResult run(const Words& arguments, const ProcessOptions& options) {
 
 ProcessResult runMainimage(const Words& arguments, const ProcessOptions& options) {
   return run(mainimageWith(arguments), options);
+}
+
+bool isInstalled(const std::string& program) try {
+  ChildProcess({program, "--version"}, {-1, -1, -1}).wait();
+  return true;
+} catch (const SystemError&) {
+  return false;
 }
 
 bool eventually(const std::function<bool()>& holds, std::chrono::seconds timeout) {

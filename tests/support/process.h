@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
@@ -22,6 +23,20 @@ struct ProcessResult {
 struct ProcessOptions {
   std::string input;
   Words environment;  // As "NAME=value".
+  std::filesystem::path folder = ".";
+};
+
+/// Sets an environment variable for as long as this object lives.
+class ScopedVariable {
+ public:
+  ScopedVariable(std::string name, const std::string& value);
+  ~ScopedVariable();
+  ScopedVariable(const ScopedVariable&) = delete;
+  ScopedVariable& operator=(const ScopedVariable&) = delete;
+
+ private:
+  std::string name_;
+  std::string before_;
 };
 
 /// A program that runs beside the test, and is ended when this object is destroyed.
@@ -44,11 +59,17 @@ class Process {
   mutable ChildProcess process_;
 };
 
-/// Returns the command line that runs the built mainimage with these arguments.
+/// Returns the command line that runs the built mainimage with these arguments. MAINIMAGE_TEST_PROGRAM
+/// names another program to test.
 [[nodiscard]] Words mainimageWith(Words arguments);
 
 ProcessResult run(const Words& arguments, const ProcessOptions& options = {});
 ProcessResult runMainimage(const Words& arguments, const ProcessOptions& options = {});
+
+[[nodiscard]] bool isInstalled(const std::string& program);
+
+#define SKIP_WITHOUT_PROGRAM(program) \
+  if (!mainimage::test::isInstalled(program)) GTEST_SKIP() << (program) << " is not installed"
 
 /// Polls until `holds`. The timeout is long, since it is used up only when a test fails.
 [[nodiscard]] bool eventually(const std::function<bool()>& holds,

@@ -23,8 +23,8 @@ class MediaLibraryTest : public testing::Test {
     root.write("shader-2/secret.png", "secret");
     root.write("shader/art/own.png", "own");
     root.write("media/stock.png", "stock");
-    std::filesystem::create_symlink(root / "secret.png", root / "shader/link.png");
-    std::filesystem::create_directory_symlink(root.path(), root / "shader/up");
+    root.link("shader/link.png", root / "secret.png");
+    root.link("shader/up", root.path());
   }
 
   /// Returns the concatenated contents of the channel's files.
@@ -79,8 +79,8 @@ TEST_F(MediaLibraryTest, AShadersPathReachesNothingHidden) {
   root.write("shader/.secret.png", "secret");
   root.write("shader/.private/a.png", "secret");
   root.write("media/.key.png", "secret");
-  std::filesystem::create_symlink(".private/a.png", root / "shader/visible.png");
-  std::filesystem::create_directory_symlink(".private", root / "shader/public");
+  root.link("shader/visible.png", ".private/a.png");
+  root.link("shader/public", ".private");
   for (const char* path : {".secret.png", "/media/a/.secret.png", ".private/a.png", "art/../.private/a.png",
                            "visible.png", "public/a.png", ".key.png"})
     EXPECT_EQ(contentsOf({path}), "") << path;

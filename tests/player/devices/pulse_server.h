@@ -9,19 +9,6 @@
 
 namespace mainimage::test {
 
-/// Sets an environment variable for as long as this object lives.
-class ScopedVariable {
- public:
-  ScopedVariable(const char* name, const std::string& value);
-  ~ScopedVariable();
-  ScopedVariable(const ScopedVariable&) = delete;
-  ScopedVariable& operator=(const ScopedVariable&) = delete;
-
- private:
-  const char* name_;
-  std::optional<std::string> before_;
-};
-
 /// A real PulseAudio server on a private socket, which this process and its children then use. Its
 /// default output is the null sink "out". What is played into the sink "room" reaches its microphone.
 class PulseServer {

@@ -74,6 +74,7 @@ TEST_F(CatalogTest, NoticesAChangeOfAnIncludedFile) {
 }
 
 TEST(ThumbnailProcess, ReportsACrashAndAHang) {
+  SKIP_WITHOUT_PROGRAM("sh");
   ThumbnailProcess crashing({"sh", "-c", "read request; kill -KILL $$"});
   EXPECT_THAT(crashing.firstFrame({}, {}).value().error, testing::HasSubstr("crashed"));
   EXPECT_TRUE(crashing.firstFrame({}, {}).value().hasCrashed) << "it was started again";

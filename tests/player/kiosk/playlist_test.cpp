@@ -130,11 +130,12 @@ TEST(PlaylistWatcher, FollowsALinkFromAPlaylistToAFolder) {
   const test::TempFolder folder;
   folder.write("east/a.glsl", "a");
   folder.write("west/b.glsl", "b");
-  std::filesystem::create_symlink(folder.write("east/show.toml", "play.source = 'a.glsl'"), folder / "kiosk");
+  if (!folder.link("kiosk", folder.write("east/show.toml", "play.source = 'a.glsl'")))
+    GTEST_SKIP() << "Links cannot be made.";
   PlaylistWatcher watcher(folder / "kiosk");
   EXPECT_THAT(namesIn(watcher), ElementsAre("a.glsl"));
   std::filesystem::remove(folder / "kiosk");
-  std::filesystem::create_symlink("west", folder / "kiosk");
+  folder.link("kiosk", "west");
   watcher.refresh();
   EXPECT_THAT(namesIn(watcher), ElementsAre("b.glsl"));
 }

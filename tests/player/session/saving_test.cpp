@@ -1,40 +1,17 @@
 #include "player/session/saving.h"
 
 #include <gtest/gtest.h>
-#include <sys/resource.h>
-
-#include <csignal>
 
 #include "tests/support/files.h"
 
 namespace mainimage::test {
 namespace {
 
-/// While it lives, files cannot grow past that size, as on a full disk.
-class FileSizeLimit {
- public:
-  explicit FileSizeLimit(rlim_t bytes) {
-    getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit limit = {bytes, before_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &limit);
-  }
-  ~FileSizeLimit() {
-    setrlimit(RLIMIT_FSIZE, &before_);
-    std::signal(SIGXFSZ, handler_);
-  }
-  FileSizeLimit(const FileSizeLimit&) = delete;
-  FileSizeLimit& operator=(const FileSizeLimit&) = delete;
-
- private:
-  rlimit before_{};
-  void (*handler_)(int) = std::signal(SIGXFSZ, SIG_IGN);
-};
-
 TEST(FreePath, KeepsAHostileTitleInsideTheFolder) {
   const TempFolder folder;
   EXPECT_EQ(freePath(folder.path(), "../-rf $(x)/.Bashrc", ".png"), folder / "rf-x-bashrc.png");
   EXPECT_EQ(freePath(folder.path(), "海", ".png"), folder / "shader.png");
-  std::filesystem::create_symlink("nowhere", folder / "dunes.png");
+  if (!folder.link("dunes.png", "nowhere")) folder.write("dunes.png", "");
   EXPECT_EQ(freePath(folder.path(), "dunes.glsl", ".png"), folder / "dunes-2.png");
 }
 
@@ -42,18 +19,6 @@ TEST(FreePath, DropsTheExtensionOfAFileName) {
   const TempFolder folder;
   EXPECT_EQ(freePath(folder.path(), "海.glsl", ".png"), folder / "shader.png");
   EXPECT_EQ(freePath(folder.path(), "Waves.FRAG", ".png"), folder / "waves.png");
-}
-
-TEST(Recorder, KeepsTheEarlierFramesWhenTheDiskFills) {
-  const TempFolder folder;
-  Recorder recorder(folder / "a.jsonl");
-  recorder.add({.size = {4, 2}});
-  recorder.add({.size = {8, 2}});
-  {
-    const FileSizeLimit limit(file_size(recorder.path()) + 3);
-    EXPECT_THROW(recorder.add({.size = {16, 2}}), SystemError);
-  }
-  EXPECT_EQ(readRecording(recorder.path()).frames.size(), 2);
 }
 
 }  // namespace

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#define EGL_NO_X11
-#include <EGL/egl.h>
-
 #include <algorithm>
 
 namespace mainimage::test {
@@ -54,7 +51,7 @@ void setHostileStateBeyondEs30(const GlslTarget& version) {
 }  // namespace
 
 GlLoader hostLoader() {
-  return eglGetProcAddress;
+  return gl::HeadlessContext::getProcAddress;
 }
 
 HostFramebuffer::HostFramebuffer(Size size, GLenum format, int samples) : size_(size), format_(format) {

@@ -55,7 +55,7 @@ TEST_F(CompareReport, SaysThatTheSearchRanOutOfTime) {
 }
 
 TEST_F(CompareReport, PageWorksInChromiumAndKeepsTextAsText) {
-  SKIP_WITHOUT_CHROMIUM();
+  SKIP_WITHOUT_PROGRAM("chromium");
   ASSERT_EQ(
       runMainimage({"compare", original, port, "--patience=250", "--report", folder / "made.html"}).status,
       1);

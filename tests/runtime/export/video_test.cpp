@@ -173,6 +173,7 @@ TEST_F(VideoExport, CtrlCLeavesAPlayableFileAndNeverReplacesAnEarlierOne) {
 }
 
 TEST_F(VideoExport, SoundEndsWithTheFramesAfterCtrlC) {
+  SKIP_WITHOUT_PROGRAM("bash");
   folder.write("a.glsl", mainImageOf("o = vec4(iTime);"));
   ASSERT_EQ(run({"ffmpeg", "-f", "lavfi", "-i", "sine=d=1", wrappers / "tone.wav"}).status, 0);
   // This ffmpeg has read all the sound before the first frame, as recent ones may have.
@@ -204,6 +205,7 @@ TEST_F(VideoExport, AShardReplacesOnlyItsOwnFile) {
 }
 
 TEST_F(VideoExport, AShardKeepsItsFramesIfAnotherTakesItsNameMeanwhile) {
+  SKIP_WITHOUT_PROGRAM("bash");
   const ProcessResult result =
       run(renderTo("a.mp4", {"--size", "32x32", "--frames", "5", "--shard", "2/2"}),
           withFfmpegThat(fmt::format("*pipe:0*) echo -n other > '{}' ;;", folder / "a.mp4")));
@@ -214,6 +216,7 @@ TEST_F(VideoExport, AShardKeepsItsFramesIfAnotherTakesItsNameMeanwhile) {
 }
 
 TEST_F(VideoExport, WithoutX264TheFirstEncoderThatWorksIsUsed) {
+  SKIP_WITHOUT_PROGRAM("bash");
   const std::string broken = "*libx264*|*libopenh264*) echo 'Unknown encoder' >&2; exit 1 ;;";
   const Words command = renderTo("a.mp4", {"--size", "32x32", "--frames", "7"});
   const ProcessResult without = run(command, withFfmpegThat(broken + " *h264_*) exit 1 ;;"));
@@ -275,6 +278,7 @@ TEST_F(VideoExport, ADyingOrMissingEncoderIsNamedAndTheEarlierFileSurvives) {
     return outcome.err;
   };
   EXPECT_THAT(errorText(), HasSubstr("needs the program ffmpeg"));
+  SKIP_WITHOUT_PROGRAM("sh");
   fs::permissions(programs.write("ffmpeg", "#!/bin/sh\necho 'out of luck' >&2\nkill -9 $$\n"),
                   fs::perms::owner_all);
   EXPECT_THAT(errorText(), HasSubstr("out of luck"));
@@ -288,6 +292,7 @@ TEST_F(VideoExport, AGifAboveFiftyFramesASecondKeepsItsSpeed) {
 }
 
 TEST_F(VideoExport, RunningOutOfRoomIsAnErrorAndTheEarlierFileSurvives) {
+  SKIP_WITHOUT_PROGRAM("prlimit");
   folder.write("a.glsl", mainImageOf("o = fract(sin(p.xyxy * p.yxxx + iTime) * 4e4);"));
   for (const char* name : {"a.png", "a.jpg", "a.exr", "a.mp4", "a.webm", "a.gif"}) {
     const std::string output = folder.write(name, "earlier");

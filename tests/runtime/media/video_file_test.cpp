@@ -2,15 +2,13 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <netinet/in.h>
-#include <poll.h>
-#include <sys/socket.h>
 
 #include <random>
 
 #include "compat/os/files.h"
 #include "runtime/media/audio/analyser.h"
 #include "runtime/media/audio/audio_file.h"
+#include "tests/compat/formats/shadertoy/fake_server.h"
 #include "tests/runtime/media/generated_media.h"
 #include "tests/support/drawing.h"
 
@@ -170,13 +168,7 @@ TEST(VideoFile, SaysWhatIsWrongWithAFile) {
 }
 
 TEST(UntrustedMedia, OpensNoOtherFileAndNoHost) {
-  const FileDescriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t size = sizeof address;
-  ASSERT_EQ(bind(listener.number(), reinterpret_cast<sockaddr*>(&address), size), 0);
-  ASSERT_EQ(listen(listener.number(), 4), 0);
-  getsockname(listener.number(), reinterpret_cast<sockaddr*>(&address), &size);
-
+  const FakeShadertoy server;
   const TempFolder folder;
   generate(folder / "private.ts", numberedFrames(1), {"-f", "lavfi", "-i", soundOf("0.5", 1)});
   const auto playlistOf = [](const std::string& part) {
@@ -184,17 +176,14 @@ TEST(UntrustedMedia, OpensNoOtherFileAndNoHost) {
   };
   const std::string script = folder.write("script.mp4", "ffconcat version 1.0\nfile private.ts\n");
   ASSERT_FALSE(soundIn(script).empty()) << "ffmpeg follows it when nothing forbids that";
-  for (const std::string& path :
-       {script, folder.write("near.m3u8", playlistOf("private.ts")),
-        folder.write("far.m3u8",
-                     playlistOf(fmt::format("http://127.0.0.1:{}/a.ts", ntohs(address.sin_port))))}) {
+  for (const std::string& path : {script, folder.write("near.m3u8", playlistOf("private.ts")),
+                                  folder.write("far.m3u8", playlistOf(server.address() + "/a.ts"))}) {
     const auto isRefused = ThrowsMessage<InputError>(HasSubstr("playlist"));
     EXPECT_THAT([&] { firstFrameOf(path); }, isRefused);
     AudioWindow window;
     EXPECT_THAT([&] { AudioFile(liveFile(path)).read(0, window, ReadMode::Blocking); }, isRefused);
   }
-  pollfd waiting = {.fd = listener.number(), .events = POLLIN};
-  EXPECT_EQ(poll(&waiting, 1, 0), 0);
+  EXPECT_THAT(server.requests(), testing::IsEmpty());
 }
 
 }  // namespace

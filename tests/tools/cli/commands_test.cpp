@@ -8,6 +8,7 @@ namespace mainimage::test {
 namespace {
 
 TEST(PrintingCommands, FailWhenTheirResultCannotBeWritten) {
+  SKIP_WITHOUT_PROGRAM("sh");
   const TempFolder folder;
   const std::string shader = folder.write("a.glsl", greenIf("true"));
   for (const Words& arguments :
@@ -25,6 +26,7 @@ TEST(PrintingCommands, FailWhenTheirResultCannotBeWritten) {
 }
 
 TEST(PrintingCommands, SayNothingToAReaderThatHasGone) {
+  SKIP_WITHOUT_PROGRAM("bash");
   const ProcessResult outcome =
       run({"bash", "-c", R"(exec > >(true); wait $!; exec "$0" --manual bash)", MAINIMAGE_PROGRAM});
   EXPECT_EQ(outcome.status, 141);

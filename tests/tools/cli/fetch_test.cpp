@@ -63,7 +63,10 @@ TEST_F(FetchTest, TheSavedFileHoldsItsMediaAndNoFileHoldsTheKey) {
   EXPECT_THAT(outcome.err, HasSubstr("Shadertoy.com API"));
   const TempFolder otherMachine;
   EXPECT_EQ(renderedColor({"Ab1Cd2.json", "--offline"}, server.environment(otherMachine)), kGreen);
-  EXPECT_EQ(run({"grep", "-r", FakeShadertoy::kKey, data.path(), work.path()}).status, 1);
+  for (const TempFolder* folder : {&data, &work}) {
+    for (const auto& file : std::filesystem::recursive_directory_iterator(folder->path()))
+      EXPECT_THAT(file.is_regular_file() ? readFile(file) : "", Not(HasSubstr(FakeShadertoy::kKey)));
+  }
   EXPECT_EQ(runOnline({"fetch", "Ab1Cd2", "--offline", "-o", "-"}).out, readFile(work / "Ab1Cd2.json"));
 }
 
@@ -152,6 +155,7 @@ TEST_F(FetchTest, WritesTheBookmarkletsPage) {
 }
 
 TEST_F(FetchTest, LibcurlIsNotLoadedAtTheStart) {
+  SKIP_WITHOUT_PROGRAM("ldd");
   EXPECT_THAT(run({"ldd", MAINIMAGE_PROGRAM}).out,
               testing::AllOf(HasSubstr("libc."), Not(HasSubstr("libcurl"))));
 }

@@ -167,14 +167,14 @@ TEST_F(PortTargets, SaysWhenThePortDiffers) {
 }
 
 TEST_F(PortTargets, ThePageHasShadertoysMouseAndKeyboard) {
-  SKIP_WITHOUT_CHROMIUM();
+  SKIP_WITHOUT_PROGRAM("chromium");
   const ProcessResult outcome = run({"/usr/bin/python3", "-B", projectFile("tools/verify/match_ports.py"),
                                      "webgl", "--inputs", "--program", mainimageWith({}).front()});
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
 }
 
 TEST_F(PortTargets, ThePageServesAVisitor) {
-  SKIP_WITHOUT_CHROMIUM();
+  SKIP_WITHOUT_PROGRAM("chromium");
   const ProcessResult outcome = run({"/usr/bin/python3", "-B", projectFile("tools/verify/visit_port.py"),
                                      "webgl", "--program", mainimageWith({}).front()});
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;

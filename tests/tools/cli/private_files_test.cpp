@@ -23,8 +23,8 @@ class PrivateFiles : public testing::Test {
     folder.write("in/.private/key.glsl", "float canary;");
     folder.write("in/notes.txt", "canary=hunter2");
     folder.write("in/other.glsl", "float canary;");
-    fs::create_symlink(".private/key.glsl", folder / "in/to-hidden.glsl");
-    fs::create_symlink("notes.txt", folder / "in/to-notes.glsl");
+    folder.link("in/to-hidden.glsl", ".private/key.glsl");
+    folder.link("in/to-notes.glsl", "notes.txt");
   }
 
   /// Ports the file, expects the canary neither in the output nor in the port, and returns the exit status.

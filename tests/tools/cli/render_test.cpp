@@ -285,5 +285,15 @@ TEST_F(RenderCommand, MemoryStaysFlatOverTenThousandFramesOfFeedback) {
   EXPECT_LT(peakOf("10000"), peakOf("300") * 21 / 20);
 }
 
+TEST(StockChannel, IsBoundByItsName) {
+  const TempFolder folder;
+  const std::string shader = folder.write("wood.glsl", greenIf("iChannelResolution[0].x == 1024."));
+  ASSERT_EQ(runMainimage({"render", shader, "--channel0", "Wood", "--stand-ins", "--size", "1x1", "-o",
+                          folder / "x.png"})
+                .status,
+            0);
+  EXPECT_EQ(pixelOf(readImageFile(folder / "x.png")), kGreen);
+}
+
 }  // namespace
 }  // namespace mainimage::test

@@ -13,7 +13,8 @@ void addHeadlessContextOptions(CLI::App& command, gl::ContextOptions& context) {
   command
       .add_option("--gpu", context.gpu,
                   "The device to draw on, by its index or a part of its name (default: the first of "
-                  "CUDA_VISIBLE_DEVICES, or else a discrete GPU). Windows chooses by itself, and this only checks its choice")
+                  "CUDA_VISIBLE_DEVICES, or else a discrete GPU). Windows chooses by itself, and this only "
+                  "checks its choice")
       ->type_name("N|NAME")
       ->group("Driver");
 }

@@ -203,10 +203,10 @@ TEST(ReadFolder, PathsStayInsideTheFolder) {
   const std::string outside = folder.write("outside.glsl", mainImageOf(""));
   folder.add("inside.glsl", "");
   folder.add("sub/up.glsl", "#include \"../inside.glsl\"");
-  fs::create_symlink(outside, folder / "shader/link.glsl");
-  fs::create_directory_symlink(folder.path(), folder / "shader/door");
-  for (const std::string& path : std::vector<std::string>{"../outside.glsl", "..\\outside.glsl", outside,
-                                                          "link.glsl", "door/outside.glsl"}) {
+  std::vector<std::string> paths = {"../outside.glsl", "..\\outside.glsl", outside};
+  if (folder.link("shader/link.glsl", outside) && folder.link("shader/door", folder.path()))
+    paths.insert(paths.end(), {"link.glsl", "door/outside.glsl"});
+  for (const std::string& path : paths) {
     EXPECT_EQ(folder.faultOf(fmt::format("#include \"{}\"", path)), "main.glsl:1 outside-folder");
     EXPECT_EQ(folder.faultOf(fmt::format("#iChannel0 \"file://{}\"", path)), "main.glsl:1 outside-folder");
   }

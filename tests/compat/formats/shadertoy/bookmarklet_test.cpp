@@ -18,7 +18,7 @@ using testing::HasSubstr;
 
 class BookmarkletTest : public testing::Test {
  protected:
-  void SetUp() override { SKIP_WITHOUT_CHROMIUM(); }
+  void SetUp() override { SKIP_WITHOUT_PROGRAM("chromium"); }
 
   /// Opens a page that runs `script` and then follows our link, and waits for an alert and, if named, a
   /// download. Returns the alert, percent-encoded.

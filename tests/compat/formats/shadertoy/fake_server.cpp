@@ -6,6 +6,8 @@
 #include <mutex>
 #include <thread>
 
+#include "tests/support/platform.h"
+
 namespace mainimage::test {
 
 struct FakeShadertoy::State {
@@ -48,7 +50,7 @@ struct FakeShadertoy::State {
 };
 
 FakeShadertoy::FakeShadertoy() : state_(std::make_unique<State>()) {
-  setenv("no_proxy", "127.0.0.1", 1);
+  setVariable("no_proxy", "127.0.0.1");
   State& state = *state_;
   state.server.Get(".*", [&state](const httplib::Request& request, httplib::Response& response) {
     state.send(state.replyTo(request), response);

@@ -6,6 +6,7 @@
 #include "compat/os/files.h"
 #include "tests/runtime/compare/ports.h"
 #include "tests/support/drawing.h"
+#include "tests/support/platform.h"
 #include "tests/support/shaders.h"
 
 namespace mainimage::test {
@@ -25,9 +26,7 @@ void expectShownByRender(const Compared& compared, const TempFolder& folder) {
   std::vector<std::string> outputs;
   for (const std::string side : {"original", "port"}) {
     const std::string command = compared.json["render"][side];
-    const std::string script = fmt::format("cd '{}' && mainimage() {{ '{}' \"$@\"; }} && {}", (folder / ""),
-                                           MAINIMAGE_PROGRAM, command);
-    const ProcessResult result = run({"sh", "-c", script});
+    const ProcessResult result = runInShell(command, folder);
     ASSERT_EQ(result.status, 0) << command << '\n' << result.err;
     outputs.push_back(
         peekFile(folder / (side + (compared.json["first_difference"]["pass"] == "Sound" ? ".wav" : ".png"))));

@@ -1,20 +1,10 @@
 #include "tests/player/devices/pulse_server.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <stdexcept>
 
 namespace mainimage::test {
-
-ScopedVariable::ScopedVariable(const char* name, const std::string& value) : name_(name) {
-  if (const char* before = std::getenv(name)) before_ = before;
-  setenv(name, value.c_str(), 1);
-}
-
-ScopedVariable::~ScopedVariable() {
-  before_ ? setenv(name_, before_->c_str(), 1) : unsetenv(name_);
-}
 
 void PulseServer::start() {
   std::filesystem::remove(home_ / "socket");

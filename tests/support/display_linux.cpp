@@ -5,6 +5,7 @@
 #include <xcb/xcb.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 
@@ -138,6 +139,11 @@ void PlayerWindow::findAgain() {
   };
   if (!eventually(hasAppeared)) throw std::runtime_error("No window has appeared: " + process_.err());
   display_.xdotool({"windowfocus", "--sync", id_});
+}
+
+void PlayerWindow::signalOwner(int signal) const {
+  if (const std::string id = display_.xdotool({"getwindowpid", id_}); !id.empty())
+    kill(std::stoi(id), signal);
 }
 
 std::string PlayerWindow::title() const {

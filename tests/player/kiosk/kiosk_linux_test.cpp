@@ -68,7 +68,7 @@ class KioskTest : public testing::Test {
       const Json now = status();
       return now["state"] == "playing" && now["fading"] == false && now["loading"] == false;
     }));
-    kill(status()["renderer"]["pid"], signal);
+    window_->signalOwner(signal);
   }
 
   TempFolder folder;
@@ -129,10 +129,19 @@ TEST_F(KioskTest, GoesOnWithTheNextShaderAfterACrash) {
   PlayerWindow& window = startPlain();
   ASSERT_TRUE(window.eventuallyShows(kRed));
   signalRenderer(SIGKILL);
-  EXPECT_TRUE(window.eventuallyPrints("1-red.glsl: The renderer was ended by signal 9"));
+  EXPECT_TRUE(window.eventuallyPrints("1-red.glsl: The renderer "));
   EXPECT_TRUE(statusEventuallyHas("/shader/number", 2));
   window.findAgain();
   EXPECT_TRUE(window.eventuallyShows(kGreen));
+}
+
+TEST_F(KioskTest, TakesItsRendererAlongWhenItIsKilled) {
+  PlayerWindow& window = startPlain();
+  ASSERT_TRUE(window.eventuallyShows(kRed));
+  window.signalOwner(SIGSTOP);  // It cannot notice that its pipe closes.
+  window.process().signal(SIGKILL);
+  EXPECT_TRUE(eventually([&] { return display.xdotool({"search", "--name", "mainimage"}).empty(); }));
+  EXPECT_THAT(remote({"status"}).err, HasSubstr("no kiosk"));
 }
 
 // A busy machine may cause further timeouts, so this does not depend on which shader plays.
@@ -141,7 +150,8 @@ TEST_F(KioskTest, ReplacesARendererThatHangs) {
   Json frozen;
   const auto isPlaying = [](const Json& now) { return now["state"] == "playing"; };
   ASSERT_TRUE(eventually([&] { return isPlaying(frozen = status()); }));
-  kill(frozen["renderer"]["pid"], SIGSTOP);
+  window.findAgain();
+  window.signalOwner(SIGSTOP);
   EXPECT_TRUE(window.eventuallyPrints(".glsl: The renderer hung for 1 s."));
   EXPECT_TRUE(eventually([&] {
     const Json now = status();

@@ -41,6 +41,20 @@ TEST_F(WindowWithSound, ShowsWhatTheComputerPlaysAndPlaysOnWithoutIt) {
   EXPECT_TRUE(window.eventuallyShows(kRed));
 }
 
+TEST_F(WindowWithSound, ShowsWhatTheMicrophoneHears) {
+  plugInMicrophone();
+  const std::string code = greenIf(
+      "texelFetch(iChannel0, ivec2(100, 0), 0).r > .9 && texelFetch(iChannel0, ivec2(80, 0), 0).r < .5");
+  const PlayerWindow& window = playText(code, {"--audio", "mic"}, {400, 300});
+  EXPECT_TRUE(window.eventuallyShows(kRed));
+  {
+    const Process tone(
+        {"paplay", "--device=room", generate(folder / "tone.wav", soundOf("0.5*sin(2*PI*n*100/2048)", 60))});
+    EXPECT_TRUE(window.eventuallyShows(kGreen));
+  }
+  EXPECT_TRUE(window.eventuallyShows(kRed));
+}
+
 TEST_F(WindowWithSound, PlaysAVideoInPlaceOfTheWebcam) {
   const std::string clip = generate(folder / "clip.mp4", "color=s=16x16:d=2,geq='255*lt(T,1)':128:128");
   const PlayerWindow& window =

@@ -200,15 +200,5 @@ TEST_F(WindowEditor, LosesNoEditToACrashAQuitOrAChangeFromOutside) {
   EXPECT_THAT(peekFile(folder / "mine.glsl"), HasSubstr("0, 1, 0, 1"));
 }
 
-TEST(StockChannel, IsBoundByItsName) {
-  const TempFolder folder;
-  const std::string shader = folder.write("wood.glsl", greenIf("iChannelResolution[0].x == 1024."));
-  ASSERT_EQ(runMainimage({"render", shader, "--channel0", "Wood", "--stand-ins", "--size", "1x1", "-o",
-                          folder / "x.png"})
-                .status,
-            0);
-  EXPECT_EQ(pixelOf(readImageFile(folder / "x.png")), kGreen);
-}
-
 }  // namespace
 }  // namespace mainimage::test
