@@ -1,20 +1,20 @@
 # Installs everything into one folder, which runs from wherever it is put.
 
 if(MAINIMAGE_PROGRAM)
-  # As a GUI program it opens no console on a double click. A terminal does not wait for such a program, but it
-  # looks for mainimage.com first, which runs it and waits.
-  set_target_properties(mainimage PROPERTIES WIN32_EXECUTABLE ON)
   target_sources(mainimage PRIVATE discrete_gpu_windows.cpp)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/console_launcher_windows.cpp)
-  add_executable(mainimage_console console_launcher_windows.cpp)
-  mainimage_flags(mainimage_console)
-  set_target_properties(mainimage_console PROPERTIES
-    OUTPUT_NAME mainimage SUFFIX .com RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  add_dependencies(mainimage mainimage_console)
-  install(TARGETS mainimage_console RUNTIME DESTINATION .)
-  endif()
+  # As a GUI program it opens no console on a double click, but a terminal would not wait for it. So it has a copy
+  # that is marked as a console program, mainimage.com, which a terminal finds first.
+  set_target_properties(mainimage PROPERTIES WIN32_EXECUTABLE ON)
+  set(console_copy ${PROJECT_BINARY_DIR}/mainimage.com)
+  add_custom_command(
+    OUTPUT ${console_copy}
+    COMMAND ${CMAKE_OBJCOPY} --subsystem console $<$<CONFIG:Release>:--strip-all> $<TARGET_FILE:mainimage> ${console_copy}
+    DEPENDS mainimage
+    COMMAND_EXPAND_LISTS)
+  add_custom_target(mainimage_console ALL DEPENDS ${console_copy})
 
   install(TARGETS mainimage RUNTIME DESTINATION .)
+  install(PROGRAMS ${console_copy} DESTINATION .)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/samples DESTINATION .)
   install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION .)
 endif()

@@ -1,5 +1,5 @@
 # The libraries of the Windows build, in the order in which build-libraries makes them. A row has Debian's package,
-# whether it is shipped or is for the tests alone, and how it is built.
+# its use, and how it is built.
 # shellcheck shell=bash disable=SC2154
 
 # For large libraries in which the program spends little time.
@@ -19,7 +19,7 @@ prepare_openexr() {
 }
 prepare_libz-mingw-w64-dev() { mv usr/"$host"/* usr && rm usr/lib/libz.dll.a usr/lib/pkgconfig/zlib.pc; }
 prepare_liblo() { cd cmake || exit; }
-prepare_cpp-httplib() { python3 split.py; }
+prepare_cpp-httplib() { python3 ./split.py; }
 
 with_abseil() {
   with_compiler absl_strings "absl/strings/@(ascii|charconv|escaping|match|numbers|str_cat|str_replace|str_split|string_view).cc
@@ -33,6 +33,25 @@ with_isal_makefile() {
   install -Dt "$prefix/lib" libisal.a
   install -Dt "$prefix/include/isa-l" include/*.h
   describe libisal -lisal
+}
+
+# FFmpeg is not shipped. This one has only what mainimage and its tests ask of it, which builds in a few minutes.
+with_few_codecs() {
+  local video=bmp,ffv1,ffvhuff,flv,gif,mjpeg,mpeg2video,mpeg4,pam,png,ppm,rawvideo,targa,tiff,wrapped_avframe,libvpx_vp8,libvpx_vp9
+  local audio='aac,ac3,flac,mp2,pcm_*,vorbis,wavpack'
+  local containers='ac3,aiff,apng,asf,au,avi,caf,flac,flv,gif,image2,image2pipe,matroska,mov,mp3,mpegts,nut,ogg,pcm_*,rawvideo,w64,wav,wv,yuv4mpegpipe'
+  with_configure --cross-prefix="$host-" --target-os=mingw32 --arch=x86_64 --pkg-config=pkg-config --pkg-config-flags=--static \
+    --optflags=-O1 --extra-cflags=-I"$prefix/include" --extra-ldflags="-static -L$prefix/lib" \
+    --disable-{everything,autodetect,debug,doc,network,postproc,x86asm} --enable-{gpl,libmp3lame,libopus,libvpx,libx264,zlib} \
+    --enable-encoder="$video,$audio,apng,libmp3lame,libopus,libx264,prores_ks" \
+    --enable-decoder="$video,$audio,apng,exr,h264,mp3float,opus,prores,vp8,vp9,webp" \
+    --enable-muxer="$containers,adts,ipod,matroska_audio,mp2,mp4,mpeg2vob,null,ogv,opus,webm" \
+    --enable-demuxer="$containers,aac,concat,image_*,mpegps,mpegvideo" \
+    --enable-parser=aac,ac3,bmp,flac,gif,h264,mjpeg,mpeg4video,mpegaudio,mpegvideo,opus,png,pnm,vorbis,vp8,vp9,webp \
+    --enable-filter=aevalsrc,aformat,alphamerge,anullsrc,apad,aresample,color,colorchannelmixer,colorspace,crop,fps,geq,lutrgb \
+    --enable-filter=metadata,nullsrc,pad,palettegen,paletteuse,pan,scale,select,setparams,setpts,setsar,settb,showinfo,sine,split \
+    --enable-filter=testsrc,testsrc2,unpremultiply,volume \
+    --enable-bsf=filter_units,h264_metadata --enable-indev=dshow,lavfi --enable-protocol=file,pipe
 }
 
 recipe libcli11-dev        shipped from_binary
@@ -66,3 +85,8 @@ recipe curl                shipped with_cmake -DBUILD_SHARED_LIBS=ON -DBUILD_CUR
 
 recipe googletest          tests   with_cmake -DCMAKE_CXX_FLAGS_RELEASE=-O0
 recipe cpp-httplib         tests   with_compiler cpp-httplib out/httplib.cc out/httplib.h . -lws2_32
+recipe lame                tests   with_configure --host="$host" --disable-{decoder,frontend} CFLAGS=-O1
+recipe opus                tests   with_configure --host="$host" --disable-{doc,extra-programs,hardening,stack-protector} CFLAGS=-O1
+recipe libvpx              tests   with_configure --target=generic-gnu --disable-{docs,examples,optimizations,tools,unit-tests} --extra-cflags=-O1
+recipe x264                tests   with_configure --host="$host" --cross-prefix="$host-" --disable-{asm,cli,opencl}
+recipe ffmpeg              tests   with_few_codecs

@@ -54,6 +54,17 @@ build() {
   cmake --build "$root/build" --parallel "$(nproc)" "$@" >&2 </dev/null
 }
 
+# Builds the libraries of each USE in packaging/windows/recipes.sh, and configures build/windows/ with them.
+configure_windows() {
+  install_packages build-library windows
+  windows_cache=$(realpath -m "${MAINIMAGE_WINDOWS_CACHE:-$root/build/windows-cache}")
+  "$root/packaging/windows/build-libraries" "$windows_cache" "$@"
+  local tests=OFF
+  [[ $* != *tests* ]] || tests=ON
+  cmake -S "$root" -B "$root/build/windows" --preset default --log-level=WARNING --toolchain "$root/packaging/windows/toolchain.cmake" \
+    -DCMAKE_PREFIX_PATH="$windows_cache/prefix" -DMAINIMAGE_TESTS=$tests >&2
+}
+
 # Builds the targets that follow in build/PRESET, for one of the sanitizers' presets.
 build_sanitized() {
   install_packages build test sanitize
