@@ -4,6 +4,7 @@
 #include <bit>
 #include <list>
 
+#include "runtime/media/audio/audio_reader.h"
 #include "runtime/render/sound_pass.h"
 
 namespace mainimage {
@@ -58,15 +59,16 @@ void crossFade(const Job& job, std::int64_t first, std::span<const StereoSample>
 
 Soundtrack renderSoundtrack(const std::shared_ptr<const CompiledShader>& shader,
                             const std::vector<FfmpegInput>& inputs, const Job& job, Range frames) {
-  std::list<AudioFile> files(inputs.begin(), inputs.end());
+  std::list<AudioReader> files;
+  for (const FfmpegInput& input : inputs) files.emplace_back(input, job.input.secondsAt(0));
   std::optional<SoundPass> pass;
   if (shader->soundPass()) pass.emplace(shader);
   const auto mix = [&](std::int64_t first, std::vector<StereoSample>& mixed, const FrameInput& input) {
     if (pass) pass->render(first, mixed, input);
     if (const auto cut = pass ? pass->takeLoopOverrun() : std::nullopt) throw SystemError({cut->diagnostic});
     std::vector<StereoSample> samples(mixed.size());
-    for (AudioFile& file : files) {
-      file.read(first, samples, ReadMode::Blocking);
+    for (AudioReader& file : files) {
+      file.read(first, samples);
       std::ranges::transform(mixed, samples, mixed.begin(), std::plus());
     }
   };
@@ -94,7 +96,7 @@ Soundtrack renderSoundtrack(const std::shared_ptr<const CompiledShader>& shader,
       pcm.insert(pcm.end(), {toInt16(sample.left), toInt16(sample.right)});
     soundtrack.file->append(std::as_bytes(std::span(pcm)));
   }
-  for (AudioFile& file : files) {
+  for (AudioReader& file : files) {
     if (const std::optional<Diagnostic> damage = file.check()) soundtrack.warnings.push_back(*damage);
   }
   return soundtrack;

@@ -5,7 +5,7 @@
 
 #include "compat/os/temporary_file.h"
 #include "runtime/export/job.h"
-#include "runtime/media/audio/audio_file.h"
+#include "runtime/media/ffmpeg/ffmpeg_input.h"
 #include "runtime/render/compiled_shader.h"
 
 namespace mainimage {

@@ -48,7 +48,7 @@ MediaFile rewrite(const FfmpegInput& input, const Arguments& inputOptions, Argum
 }
 
 MediaFile rewriteAudio(const FfmpegInput& input) {
-  const Container* container = browserContainerFor(input.probeAudioCodec());
+  const Container* container = browserContainerFor(input.probeAudio().codec);
   return rewrite(input, {}, {"-map", "0:a:0", "-c:a", container != nullptr ? "copy" : "flac"},
                  container != nullptr ? *container : Container{"", "flac", ".flac"});
 }

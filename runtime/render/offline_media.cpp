@@ -12,7 +12,7 @@ OfflineMedia::OfflineMedia(const CompiledShader& shader, Clock clock)
     const std::optional<FfmpegInput> file = findLiveFile(shader.media, shader.shader, source);
     if (isAudio(source.kind)) {
       Audio& audio = audio_[source];
-      if (file) audio.file.emplace(*file);
+      if (file) audio.file.emplace(*file, clock_(0));
     } else if (file) {
       videos_[source].file = *file;
     }
@@ -50,7 +50,7 @@ LiveFrame OfflineMedia::audioOf(Audio& audio, std::int64_t frame) const {
   if (!audio.file) return {audio.analyser.texture()};
   // The spectrum is smoothed from frame to frame, so skipped frames must be analysed too.
   for (AudioWindow window; audio.nextFrame <= frame; ++audio.nextFrame) {
-    audio.file->read(sampleAt(clock_(audio.nextFrame)) - std::ssize(window), window, ReadMode::Blocking);
+    audio.file->read(sampleAt(clock_(audio.nextFrame)) - std::ssize(window), window);
     audio.analyser.update(window);
   }
   return audio.analyser.frame(audio.file->positionAt(clock_(frame)));

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "runtime/media/audio/analyser.h"
-#include "runtime/media/audio/audio_file.h"
+#include "runtime/media/audio/audio_reader.h"
 #include "runtime/media/video/video_file.h"
 #include "runtime/render/compiled_shader.h"
 #include "runtime/render/test_signals.h"
@@ -30,7 +30,7 @@ class OfflineMedia {
 
  private:
   struct Audio {
-    std::optional<AudioFile> file;
+    std::optional<AudioReader> file;
     Analyser analyser;
     std::int64_t nextFrame = 0;
   };

@@ -97,6 +97,7 @@ int runSupervisor(KioskOptions options) {
 
 [[noreturn]] void runRenderer(KioskOptions options) {
   becomeSupervisedProcess(options.supervisorId, "mainimage-draw");
+  options.loading = options.loading.withCache();
   options.renderer.api = options.driver.context.api;
   options.renderer.loading = [&](const gl::Device& device) {
     CompileOptions compiling = options.driver.compileOptions(device, options.loading.media().withStandIns());

@@ -102,11 +102,10 @@ int drawThumbnails(PlayOptions options) {
   becomeSupervisedProcess(options.thumbnailParent, "mainimage-thumb");
   options.loading.downloader().goOffline();
   options.driver.backend = Backend::Fragment;  // Choosing a back end would take longer than a thumbnail.
+  const SourceOptions own = options.loading.withCache();
+  const SourceOptions others = options.loading.forOtherSources().withCache();
   const auto load = [&](const ShaderAddress& address) {
-    const SourceOptions& own = options.loading;
-    return (isOfSource(address, options.source, "") ? own : own.forOtherSources())
-        .openAddress(address)
-        .pick(address.pick());
+    return (isOfSource(address, options.source, "") ? own : others).openAddress(address).pick(address.pick());
   };
   serveThumbnails({options.driver.context, load, std::bind_front(compileOptionsFor, std::cref(options))});
   return kSuccess;

@@ -15,6 +15,7 @@
 #include "runtime/export/tiles.h"
 #include "runtime/gl/headless_context.h"
 #include "runtime/inspect/unfed_inputs.h"
+#include "runtime/media/audio/audio_reader.h"
 #include "runtime/render/test_signals.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/options/render_options.h"
@@ -41,7 +42,7 @@ Job chooseJob(const RenderOptions& options, const Shader& shader, const OutputNa
   if (!audio) return options.job.jobFor(shader, output);
   const FfmpegInput file = requireFile(*audio);
   if (!options.job.takesLengthFromAudio(output)) return options.job.jobFor(shader, output);
-  AudioFile music(file);
+  AudioReader music(file, options.job.startSeconds());
   const std::int64_t length = music.length();
   // If the output has sound, the soundtrack reports the damage.
   if (const auto damage = music.check(); damage && (options.isMuted || !output.format().holdsSound()))
@@ -256,6 +257,7 @@ int renderAll(RenderOptions options, ProgressBar& progress) {
                      "--all writes one file for each shader. Name a folder, or clips/{title}.mp4.");
   BatchNames names(options.output);
   const OutputName checked(BatchNames(names).next(""));
+  options.loading = options.loading.withCache();
   const std::int64_t count = protectEveryShader(options.source, options.loading);
   const Range own = std::exchange(options.sink.shard, {}).partOf(count);
   std::optional<gl::HeadlessContext> context;

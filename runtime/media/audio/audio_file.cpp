@@ -10,7 +10,6 @@
 namespace mainimage {
 namespace {
 
-constexpr int kMaxAudioHours = 3;
 constexpr std::int64_t kMaxSamples = std::int64_t{kMaxAudioHours} * 3600 * kSampleRate;
 constexpr std::int64_t kSamplesAhead = 20 * kSampleRate;
 constexpr std::size_t kSamplesPerRead = 16384;
@@ -19,10 +18,18 @@ constexpr std::size_t kSamplesPerRead = 16384;
 constexpr const char* kToStereo =
     "aformat=sample_fmts=flt:sample_rates={}:channel_layouts=mono|stereo,pan=stereo|FL=FL+FC|FR=FR+FC";
 
+/// Says whether a seek lands on the exact sample, and the decoder soon forgets what came before. AAC and AC-3
+/// draw noise from a generator that runs through the whole file, and other containers round their times.
+bool seeksExactly(const AudioInfo& audio) {
+  if (audio.codec.starts_with("pcm_"))
+    return audio.container == "wav" || audio.container == "w64" || audio.container == "aiff";
+  return audio.container == audio.codec && (audio.codec == "flac" || audio.codec == "mp3");
+}
+
 }  // namespace
 
-AudioFile::AudioFile(FfmpegInput input)
-    : input_(std::move(input)), decoder_([this](const std::stop_token& stop) {
+AudioFile::AudioFile(FfmpegInput input, int skippedSeconds)
+    : input_(std::move(input)), skippedSeconds_(skippedSeconds), decoder_([this](const std::stop_token& stop) {
         try {
           decode(stop);
         } catch (...) {
@@ -63,8 +70,13 @@ double AudioFile::positionAt(double seconds) {
   return isComplete_ ? std::fmod(seconds, static_cast<double>(decoded_) / kSampleRate) : seconds;
 }
 
+bool AudioFile::endsBefore(std::int64_t sample) {
+  const std::scoped_lock lock(mutex_);
+  return isComplete_ && decoded_ <= sample;
+}
+
 std::int64_t AudioFile::length() {
-  if (input_.probeSeconds() * kSampleRate > kMaxSamples) throw tooLong();
+  if (input_.probeAudio().seconds * kSampleRate > kMaxSamples) throw tooLong();
   std::unique_lock lock(mutex_);
   request(lock, 2 * kMaxSamples, ReadMode::Blocking);
   return decoded_;
@@ -76,10 +88,28 @@ std::optional<Diagnostic> AudioFile::check() {
   return damage_;
 }
 
+// The samples are dropped before the resampler, which is in the same phase at every whole second.
+FfmpegInput::Arguments AudioFile::decoderCommand() const {
+  constexpr int kDecoderWarmUpSeconds = 5;  // An MP3 frame may borrow bits from 511 bytes before it.
+  FfmpegInput::Arguments before = {"ffmpeg"};
+  std::string filters = fmt::format(kToStereo, kSampleRate);
+  if (skippedSeconds_ > 0) {
+    const AudioInfo audio = input_.probeAudio();
+    if (audio.seconds < skippedSeconds_) throw input_.failure("It ends too soon.");
+    // New filters, after a change of the sample rate, would skip as much again. This makes that a failure.
+    before.insert(before.end(), {"-reinit_filter", "0"});
+    if (seeksExactly(audio) && skippedSeconds_ > kDecoderWarmUpSeconds) {
+      before.insert(before.end(), {"-noaccurate_seek", "-ss", std::to_string(skippedSeconds_ - kDecoderWarmUpSeconds)});
+      filters = fmt::format("atrim=start={},{}", kDecoderWarmUpSeconds, filters);
+    } else {
+      filters = fmt::format("asettb=1/sr,asetpts=N,atrim=start={},{}", skippedSeconds_, filters);
+    }
+  }
+  return input_.command(before, {"-map", "0:a:0", "-af", filters, "-f", "f32le", "pipe:1"});
+}
+
 void AudioFile::decode(const std::stop_token& stop) {
-  ChildProcess ffmpeg(input_.command({"ffmpeg"}, {"-map", "0:a:0", "-af", fmt::format(kToStereo, kSampleRate),
-                                                  "-f", "f32le", "pipe:1"}),
-                      ChildProcess::Pipe::Stdout);
+  ChildProcess ffmpeg(decoderCommand(), ChildProcess::Pipe::Stdout);
   PipeReader output(ffmpeg.pipe(), stop);
   std::vector<StereoSample> samples(kSamplesPerRead);
   while (const std::size_t count =
@@ -87,7 +117,7 @@ void AudioFile::decode(const std::stop_token& stop) {
     samples_.append(std::as_bytes(std::span(samples).first(count)));
     std::unique_lock lock(mutex_);
     decoded_ += static_cast<std::int64_t>(count);
-    if (decoded_ > kMaxSamples) throw tooLong();
+    if (sampleAt(skippedSeconds_) + decoded_ > kMaxSamples) throw tooLong();
     changed_.notify_all();
     changed_.wait(lock, stop, [&] { return decoded_ < requested_ + kSamplesAhead; });
   }

@@ -26,6 +26,12 @@ struct VideoInfo {
   std::string filters;                    // These scale a decoded frame to `size` and tone-map HDR.
 };
 
+struct AudioInfo {
+  std::string container;
+  std::string codec;   // This is empty if the file has no audio.
+  double seconds = 0;  // This is what the file declares, if anything.
+};
+
 /// An untrusted media file, and the only way in which one is passed to ffmpeg or ffprobe. They may only read
 /// it as a self-contained format, so a disguised playlist or script cannot open other files or hosts.
 struct FfmpegInput {
@@ -42,10 +48,8 @@ struct FfmpegInput {
 
   /// Throws InputError if the file has no playable video.
   [[nodiscard]] VideoInfo probeVideo(const std::stop_token& stop) const;
-  /// Returns the duration that the file declares, or 0 if it declares none. Throws InputError.
-  [[nodiscard]] double probeSeconds() const;
-  /// Returns an empty string if the file has no audio. Throws InputError.
-  [[nodiscard]] std::string probeAudioCodec() const;
+  /// Throws InputError.
+  [[nodiscard]] AudioInfo probeAudio() const;
 
   /// Returns the error for a file that cannot be played. `reason` is a sentence.
   [[nodiscard]] InputError failure(const std::string& reason) const;

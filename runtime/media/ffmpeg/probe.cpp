@@ -92,19 +92,12 @@ VideoInfo FfmpegInput::probeVideo(const std::stop_token& stop) const {
   return video;
 }
 
-std::string FfmpegInput::probeAudioCodec() const {
-  std::string codec;
+AudioInfo FfmpegInput::probeAudio() const {
+  std::map<std::string, std::string> entries;
   probe(
-      *this, "stream=codec_name", {},
-      [&](const std::string& /*key*/, const std::string& value) { codec = value; }, "a:0");
-  return codec;
-}
-
-double FfmpegInput::probeSeconds() const {
-  double seconds = 0;
-  probe(*this, "format=duration", {},
-        [&](const std::string& /*key*/, const std::string& value) { seconds = leadingNumber(value); });
-  return seconds;
+      *this, "format=format_name,duration:stream=codec_name", {},
+      [&](const std::string& key, const std::string& value) { entries[key] = value; }, "a:0");
+  return {entries["format_name"], entries["codec_name"], leadingNumber(entries["duration"])};
 }
 
 }  // namespace mainimage

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "compat/os/files.h"
+#include "runtime/media/audio/audio_reader.h"
 #include "tests/runtime/media/generated_media.h"
 
 namespace mainimage::test {
@@ -41,6 +42,43 @@ TEST(AudioFile, MixesInTheCentreChannelOfSurroundSound) {
   const TempFolder folder;
   AudioFile music(liveFile(generate(folder / "six.flac", soundOf("0|0|0.5|0|0|0", 0.1))));
   EXPECT_GT(samplesOf(music, 100, 1)[0].right, 0.1);
+}
+
+TEST(AudioFile, HasTheSameSamplesAfterSkippingItsBeginning) {
+  const TempFolder folder;
+  for (const auto& [name, rate] : {std::pair("a.wav", "48000"), {"a.aiff", "44100"}, {"a.flac", "96000"},
+                                   {"b.flac", "44056"}, {"a.mp3", "48000"}, {"b.mp3", "22050"},
+                                   {"a.m4a", "48000"}, {"a.ogg", "32000"}, {"a.opus", "48000"}, {"a.ac3", "48000"}}) {
+    const FfmpegInput file = liveFile(generate(folder / name, "anoisesrc=d=9:c=pink:seed=1", {"-ar", rate}));
+    AudioFile whole(file);
+    AudioFile rest(file, 7);
+    const std::int64_t count = whole.length() - sampleAt(7.1);
+    EXPECT_EQ(rest.length() + sampleAt(7), whole.length()) << name;
+    EXPECT_TRUE(samplesOf(rest, sampleAt(0.1), count) == samplesOf(whole, sampleAt(7.1), count)) << name;
+    EXPECT_FALSE(rest.check()) << name;
+  }
+}
+
+TEST(AudioReader, ReadsLikeTheWholeFileWhereverItStarts) {
+  const TempFolder folder;
+  const auto noise = [&](const char* name, const char* options) {
+    return generate(folder / name, std::string("anoisesrc=seed=1:") + options);
+  };
+  const std::string twoRates = readFile(noise("a.aac", "r=8000:d=5")) + readFile(noise("b.aac", "r=11025:d=61"));
+  for (const std::string& path : {noise("a.flac", "r=8000:d=66"), folder.write("two-rates.aac", twoRates)}) {
+    AudioFile whole(liveFile(path));
+    // The second read loops or goes back, and the last pair starts after the end.
+    for (const auto& times : {std::array{61.5, 65.9}, {62.0, 20.0}, {100.0, 101.0}}) {
+      AudioReader reader(liveFile(path), times[0]);
+      for (const double seconds : times) {
+        std::vector<StereoSample> samples(kSampleRate);
+        reader.read(sampleAt(seconds), samples);
+        EXPECT_TRUE(samples == samplesOf(whole, sampleAt(seconds), kSampleRate)) << path << " at " << seconds;
+        EXPECT_EQ(reader.positionAt(seconds + 1), whole.positionAt(seconds + 1));
+      }
+    }
+    EXPECT_EQ(AudioReader(liveFile(path), 61).length(), whole.length());
+  }
 }
 
 TEST(AudioFile, SaysWhatIsWrongWithAFile) {

@@ -27,6 +27,7 @@ class JobOptions {
                            std::optional<std::int64_t> audioLength = {}) const;
   /// Returns what --loop asks for, if it is given.
   [[nodiscard]] std::optional<LoopRequest> loopFor(const Job& job) const;
+  [[nodiscard]] double startSeconds() const { return job_.input.startSeconds; }
   [[nodiscard]] bool isEquirect() const { return job_.isEquirect; }
   [[nodiscard]] bool hasDate() const { return date_ || !replay_.empty(); }
 

@@ -66,8 +66,9 @@ void SourceOptions::addWithoutSoundTo(CLI::App& command, const std::string& help
 }
 
 Collection SourceOptions::open(const std::string& source) const {
-  return source == kClipboardSource ? openPasted(readClipboard())
-                                    : withOptionsApplied(openSource(source, importing_));
+  if (source == kClipboardSource) return openPasted(readClipboard());
+  const auto openAnew = [&] { return openSource(source, importing_); };
+  return withOptionsApplied(cache_ ? cache_->open(source, openAnew) : openAnew());
 }
 
 Collection SourceOptions::openPasted(const std::string& text, const std::string& name) const {
@@ -90,6 +91,12 @@ Collection SourceOptions::withOptionsApplied(Collection collection) const {
     library.protectFilesOf(shader);
   });
   return collection;
+}
+
+SourceOptions SourceOptions::withCache() const {
+  SourceOptions caching = *this;
+  caching.cache_ = std::make_shared<CollectionCache>();
+  return caching;
 }
 
 SourceOptions SourceOptions::forOtherSources() const {
@@ -139,7 +146,7 @@ void forEachShader(const std::vector<std::string>& sources, const SourceOptions&
     if (!files.empty()) {
       forEachShader({files.begin(), files.end()}, options, visit);
     } else if (options.pick() || collection.entries.size() == 1) {
-      visit(name, [&] { return collection.pick(options.pick()); });
+      visit(name, [collection, number = options.pick()] { return collection.pick(number); });
     } else {
       for (std::size_t i = 0; i < collection.entries.size(); ++i)
         visit(fmt::format("{}#{}", name, i + 1), collection.entries[i]);

@@ -2,10 +2,12 @@
 
 #include <CLI/CLI.hpp>
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "compat/collection_cache.h"
 #include "compat/media/media_library.h"
 #include "compat/open_source.h"
 #include "compat/shader_summary.h"
@@ -38,6 +40,9 @@ class SourceOptions {
 
   [[nodiscard]] ShadertoyDownloader& downloader() { return importing_.downloader; }
 
+  /// Returns a copy that keeps large collections open, for those who open a file once for each shader.
+  [[nodiscard]] SourceOptions withCache() const;
+
   /// Returns a copy without the options that concern one SOURCE, for shaders that are pasted or dropped
   /// later.
   [[nodiscard]] SourceOptions forOtherSources() const;
@@ -55,6 +60,7 @@ class SourceOptions {
   std::vector<std::string> mediaFolders_;
   std::array<std::string, kChannelCount> channels_;
   bool dropsSound_ = false;
+  std::shared_ptr<CollectionCache> cache_;
 };
 
 /// Calls `visit` with the name and the loader of each shader in `sources`, which may be folders and
