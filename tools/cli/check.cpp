@@ -4,9 +4,10 @@
 #include "compat/base/text.h"
 #include "compat/formats/common/uniform_file.h"
 #include "compat/glsl/reference_compiler.h"
+#include "compat/list_shaders.h"
 #include "compat/model/licence.h"
 #include "player/kiosk/playlist/playlist_watcher.h"
-#include "runtime/gl/headless_context.h"
+#include "runtime/gl/context_pool.h"
 #include "runtime/inspect/portability.h"
 #include "runtime/inspect/unfed_inputs.h"
 #include "tools/cli/commands.h"
@@ -76,7 +77,8 @@ class Checker {
   explicit Checker(const CheckOptions& options)
       : options_(options),
         context_(options.driver.context),
-        compiling_(options.driver.compileOptions(context_.device(), options.loading.media())) {
+        compiling_(options.driver.compileOptions(context_.device(), options.loading.media())),
+        pool_(options.driver.context) {
     // Checking thousands of shaders would evict the ones that the user plays from the cache.
     compiling_.cache = DiskCache();
   }
@@ -86,35 +88,66 @@ class Checker {
       std::error_code ignored;
       const bool isPlaylist =
           std::filesystem::is_regular_file(source, ignored) && kiosk::isPlaylistFile(source);
-      isPlaylist ? checkPlaylist(source) : checkShaders(source, {});
+      isPlaylist ? addPlaylist(source) : addSource(source);
     }
+    pool_.runInOrder(tasks_);
     return worst_;
   }
 
  private:
-  /// Prints a line for the playlist itself, and then one for each of its shaders.
-  void checkPlaylist(const std::string& file) {
+  using Task = gl::ContextPool::Task;
+  using Finish = gl::ContextPool::Finish;
+
+  /// There is a line for the playlist itself, and then one for each of its shaders.
+  void addPlaylist(const std::string& file) {
     const kiosk::PlaylistWatcher watcher(file);
-    print({.status = watcher.problems().empty() ? kSuccess : kBadInput,
-           .dialect = "playlist",
-           .diagnostics = watcher.problems()},
-          file);
+    const CheckResult own = {.status = watcher.problems().empty() ? kSuccess : kBadInput,
+                             .dialect = "playlist",
+                             .diagnostics = watcher.problems()};
+    tasks_.push_back({[=, this] { return printing(own, file); }});
+    const SourceOptions loading = options_.loading.withCache();
     for (const kiosk::PlaylistEntry& entry : watcher.playlist().entries) {
       const kiosk::ShaderSpec& spec = entry.spec;
-      if (!entry.isPicked) {
-        checkShaders(spec.file, spec.uniforms);
-        continue;
+      const auto load = [=] { return loading.open(spec.file).pick(spec.number); };
+      if (entry.isPicked) {
+        tasks_.push_back(taskFor(fmt::format("{}#{}", spec.file, spec.number), load, spec.uniforms));
+      } else {
+        addFile(spec.file, spec.uniforms);
       }
-      const auto load = [&] { return options_.loading.open(spec.file).pick(spec.number); };
-      print(check(load, spec.uniforms), fmt::format("{}#{}", spec.file, spec.number));
     }
   }
 
-  void checkShaders(const std::string& source, const UniformValues& chosen) {
-    forEachShader({source}, options_.loading,
-                  [&](const std::string& name, const std::function<Shader()>& load) {
-                    print(check(load, chosen), name);
-                  });
+  void addSource(const std::string& source) {
+    std::error_code ignored;
+    if (!std::filesystem::is_directory(source, ignored)) return addFile(source, {});
+    try {
+      Diagnostics skipped;
+      const std::vector<std::filesystem::path> files = listShaderFiles(source, &skipped);
+      if (!skipped.empty()) tasks_.push_back({[=]() -> Finish { return [=] { report(skipped); }; }});
+      for (const std::filesystem::path& file : files) addFile(file.string(), {});
+    } catch (const Error&) {
+      addFile(source, {});  // This meets the error again, and reports it in its turn.
+    }
+  }
+
+  /// Only opening a file shows whether it holds one shader, or many to be shared among the threads.
+  void addFile(const std::string& file, const UniformValues& chosen) {
+    const auto work = [=, this]() -> Finish {
+      std::vector<Task> shaders;
+      forEachShader({file}, options_.loading,
+                    [&](const std::string& name, const std::function<Shader()>& load) {
+                      shaders.push_back(taskFor(name, load, chosen));
+                    });
+      if (shaders.size() == 1) return shaders.front().work();
+      return [this, all = std::move(shaders)] { pool_.runInOrder(all); };
+    };
+    std::error_code notAFile;
+    const std::uintmax_t bytes = std::filesystem::file_size(file, notAFile);
+    tasks_.push_back({work, notAFile ? 0 : bytes});
+  }
+
+  Task taskFor(const std::string& name, const std::function<Shader()>& load, const UniformValues& chosen) {
+    return {[=, this] { return printing(check(load, chosen), name); }};
   }
 
   [[nodiscard]] CheckResult check(const std::function<Shader()>& load, const UniformValues& chosen) const {
@@ -142,15 +175,19 @@ class Checker {
     return result;
   }
 
-  void print(const CheckResult& result, const std::string& name) {
-    worst_ = std::max(worst_, result.status);
-    (options_.asJson ? printCheckResultAsJson : printCheckResult)(result, name);
+  Finish printing(const CheckResult& result, const std::string& name) {
+    return [=, this] {
+      worst_ = std::max(worst_, result.status);
+      (options_.asJson ? printCheckResultAsJson : printCheckResult)(result, name);
+    };
   }
 
   const CheckOptions& options_;
   gl::HeadlessContext context_;
   CompileOptions compiling_;
   ExitStatus worst_ = kSuccess;
+  std::vector<Task> tasks_;
+  gl::ContextPool pool_;
 };
 
 }  // namespace

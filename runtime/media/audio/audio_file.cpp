@@ -29,7 +29,9 @@ bool seeksExactly(const AudioInfo& audio) {
 }  // namespace
 
 AudioFile::AudioFile(FfmpegInput input, int skippedSeconds)
-    : input_(std::move(input)), skippedSeconds_(skippedSeconds), decoder_([this](const std::stop_token& stop) {
+    : input_(std::move(input)),
+      skippedSeconds_(skippedSeconds),
+      decoder_([this](const std::stop_token& stop) {
         try {
           decode(stop);
         } catch (...) {
@@ -99,7 +101,8 @@ FfmpegInput::Arguments AudioFile::decoderCommand() const {
     // New filters, after a change of the sample rate, would skip as much again. This makes that a failure.
     before.insert(before.end(), {"-reinit_filter", "0"});
     if (seeksExactly(audio) && skippedSeconds_ > kDecoderWarmUpSeconds) {
-      before.insert(before.end(), {"-noaccurate_seek", "-ss", std::to_string(skippedSeconds_ - kDecoderWarmUpSeconds)});
+      before.insert(before.end(),
+                    {"-noaccurate_seek", "-ss", std::to_string(skippedSeconds_ - kDecoderWarmUpSeconds)});
       filters = fmt::format("atrim=start={},{}", kDecoderWarmUpSeconds, filters);
     } else {
       filters = fmt::format("asettb=1/sr,asetpts=N,atrim=start={},{}", skippedSeconds_, filters);

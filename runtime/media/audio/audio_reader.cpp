@@ -3,7 +3,8 @@
 namespace mainimage {
 namespace {
 
-constexpr double kMinSkipSeconds = 60;  // Decoding this much costs about as much as finding out how to skip it.
+constexpr double kMinSkipSeconds =
+    60;  // Decoding this much costs about as much as finding out how to skip it.
 constexpr int kLeadSeconds = 3;
 constexpr std::int64_t kResamplerWarmUp = kSampleRate;  // It needs far fewer samples, at any usual rate.
 

@@ -46,9 +46,16 @@ TEST(AudioFile, MixesInTheCentreChannelOfSurroundSound) {
 
 TEST(AudioFile, HasTheSameSamplesAfterSkippingItsBeginning) {
   const TempFolder folder;
-  for (const auto& [name, rate] : {std::pair("a.wav", "48000"), {"a.aiff", "44100"}, {"a.flac", "96000"},
-                                   {"b.flac", "44056"}, {"a.mp3", "48000"}, {"b.mp3", "22050"},
-                                   {"a.m4a", "48000"}, {"a.ogg", "32000"}, {"a.opus", "48000"}, {"a.ac3", "48000"}}) {
+  for (const auto& [name, rate] : {std::pair("a.wav", "48000"),
+                                   {"a.aiff", "44100"},
+                                   {"a.flac", "96000"},
+                                   {"b.flac", "44056"},
+                                   {"a.mp3", "48000"},
+                                   {"b.mp3", "22050"},
+                                   {"a.m4a", "48000"},
+                                   {"a.ogg", "32000"},
+                                   {"a.opus", "48000"},
+                                   {"a.ac3", "48000"}}) {
     const FfmpegInput file = liveFile(generate(folder / name, "anoisesrc=d=9:c=pink:seed=1", {"-ar", rate}));
     AudioFile whole(file);
     AudioFile rest(file, 7);
@@ -64,7 +71,8 @@ TEST(AudioReader, ReadsLikeTheWholeFileWhereverItStarts) {
   const auto noise = [&](const char* name, const char* options) {
     return generate(folder / name, std::string("anoisesrc=seed=1:") + options);
   };
-  const std::string twoRates = readFile(noise("a.aac", "r=8000:d=5")) + readFile(noise("b.aac", "r=11025:d=61"));
+  const std::string twoRates =
+      readFile(noise("a.aac", "r=8000:d=5")) + readFile(noise("b.aac", "r=11025:d=61"));
   for (const std::string& path : {noise("a.flac", "r=8000:d=66"), folder.write("two-rates.aac", twoRates)}) {
     AudioFile whole(liveFile(path));
     // The second read loops or goes back, and the last pair starts after the end.

@@ -37,6 +37,28 @@ TEST(CheckCommand, GivesALineForEachShaderOfAFolderAndGoesOnAfterAFailure) {
                             {"diagnostics", Json::array()}}));
 }
 
+TEST(CheckCommand, PrintsWhatSeparateRunsWouldInTheSameOrder) {
+  const TempFolder folder;
+  const std::string good = feedbackJson("", "");
+  folder.write("folder/a.glsl", mainImageOf("o = other;"));
+  folder.write("folder/notes.txt", "This is skipped.");
+  const Words sources = {folder.write("a.json", "[" + good + "," + good + "," + good + "]"),
+                         folder.write("b.glsl", mainImageOf("o = nope;")), folder / "folder",
+                         folder / "missing.glsl", folder.write("c.glsl", mainImageOf("o = vec4(1);"))};
+  Words words = {"check"};
+  ProcessResult separate;
+  for (const std::string& source : sources) {
+    words.push_back(source);
+    const ProcessResult alone = runMainimage({"check", source});
+    separate.out += alone.out;
+    separate.err += alone.err;
+  }
+  const ProcessResult together = runMainimage(words);
+  EXPECT_EQ(together.out, separate.out);
+  EXPECT_EQ(together.err, separate.err);
+  EXPECT_EQ(together.status, 2);
+}
+
 TEST(CheckCommand, AnUnreadableSourceGivesStatusTwo) {
   const ProcessResult outcome = runMainimage({"check", "no/such.json", "-", "--json"}, {greenIf("true")});
   EXPECT_EQ(outcome.status, 2);
