@@ -51,7 +51,7 @@ target_link_libraries(mainimage_compat
   PRIVATE glslang::glslang glslang::glslang-default-resource-limits glslang::SPIRV mainimage::quickjs mainimage::xxhash
           PkgConfig::GUMBO PkgConfig::LIBUV PkgConfig::MINIZIP PkgConfig::RE2 spirv-cross-glsl spirv-cross-hlsl ${CMAKE_DL_LIBS})
 if(WIN32)
-  target_link_libraries(mainimage_compat PRIVATE ntdll psapi ws2_32)
+  target_link_libraries(mainimage_compat PRIVATE advapi32 ntdll ole32 psapi shell32 user32 uuid ws2_32)
 endif()
 # The shared library looks for its worker here, relative to itself.
 target_compile_definitions(mainimage_compat PRIVATE MAINIMAGE_WORKER="${MAINIMAGE_WORKER_FOLDER}/worker")

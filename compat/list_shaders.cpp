@@ -16,6 +16,7 @@
 #include "compat/formats/web/web.h"
 #include "compat/media/media_format.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "compat/paste/sketch_files.h"
 
 namespace mainimage {
@@ -143,14 +144,14 @@ std::vector<fs::path> listFilesBelow(const fs::path& folder, std::size_t limit, 
   std::error_code error;
   // Ancestor folders are marked as visited, so that a symlink to one does not list everything below it.
   std::set<fs::path> visited;
-  for (fs::path above = fs::canonical(folder, error); above.has_relative_path();)
+  for (fs::path above = realPath(folder); above.has_relative_path();)
     visited.insert(above = above.parent_path());
   std::vector<fs::path> files;
   for (std::deque<fs::path> pending = {folder};
        !pending.empty() && files.size() < limit && !stop.stop_requested();) {
     const fs::path current = std::move(pending.front());
     pending.pop_front();
-    if (!visited.insert(fs::canonical(current, error)).second) continue;
+    if (!visited.insert(realPath(current)).second) continue;
     for (fs::directory_iterator entry(current, error);
          entry != fs::directory_iterator() && files.size() < limit; entry.increment(error)) {
       if (isHiddenFromLists(entry->path())) continue;

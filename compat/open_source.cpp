@@ -11,6 +11,7 @@
 #include "compat/formats/shadertoy/shadertoy.h"
 #include "compat/list_shaders.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "compat/paste/import_code.h"
 
 namespace mainimage {
@@ -47,9 +48,9 @@ Collection openSource(const std::string& source, const ImportOptions& options) {
     return openSource(owner->string(), options);
   const std::string bytes = readFile(path);
   Collection collection = importBytes(
-      bytes, {path.filename().string(), fs::absolute(path).parent_path(), options.dialect, options.root});
+      bytes, {path.filename().string(), absolutePath(path).parent_path(), options.dialect, options.root});
   collection.onLoad([path, root = options.root](Shader& shader) {
-    shader.files.push_back(fs::absolute(path));
+    shader.files.push_back(absolutePath(path));
     shader.root = root;
   });
   return collection;

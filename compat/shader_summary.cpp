@@ -23,14 +23,14 @@ constexpr ResourceLimits kSummaryLimits = {std::chrono::seconds(3), std::size_t{
 
 ShaderSummary summarizeShader(const std::function<Shader()>& load, std::vector<std::string>& files) try {
   const Shader shader = load();
-  files.insert(files.end(), shader.files.begin(), shader.files.end());
+  for (const std::filesystem::path& file : shader.files) files.push_back(file.string());
   for (const Pass& pass : shader.passes) {
     for (const Channel& channel : pass.channels) {
       if (!needsFile(channel.kind) || shader.embedded.contains(channel.media.path)) continue;
       const std::vector<std::filesystem::path> found = MediaLibrary().find(shader, channel);
-      files.insert(files.end(), found.begin(), found.end());
+      for (const std::filesystem::path& file : found) files.push_back(file.string());
       // Stock files come from the user's media folder, whose time changes when one is added.
-      if (found.empty()) files.push_back(dataFolder() / "media");
+      if (found.empty()) files.push_back((dataFolder() / "media").string());
     }
   }
   ShaderSummary summary = {shader.info, licenceOf(shader).name};

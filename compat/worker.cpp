@@ -1,8 +1,5 @@
 #include "compat/worker.h"
 
-#include <algorithm>
-#include <iterator>
-
 #include "compat/formats/unity/hlsl.h"
 #include "compat/media/media_library.h"
 #include "compat/open_source.h"
@@ -17,8 +14,9 @@ Json summaryOf(const std::function<Shader()>& load) try {
   std::vector<std::string> media;
   for (const Pass& pass : shader.passes) {
     for (const Channel& channel : pass.channels) {
-      if (needsFile(channel.kind))
-        std::ranges::copy(MediaLibrary().find(shader, channel), std::back_inserter(media));
+      if (!needsFile(channel.kind)) continue;
+      for (const std::filesystem::path& file : MediaLibrary().find(shader, channel))
+        media.push_back(file.string());
     }
   }
   return {shader.info.title, shader.info.author, media};

@@ -7,6 +7,7 @@
 #include "compat/base/pattern.h"
 #include "compat/formats/shadertoy/shadertoy.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "player/player.h"
 
 namespace mainimage {
@@ -115,7 +116,7 @@ std::vector<MessageButton> Player::buttonsFor(const Diagnostic& diagnostic) {
     return {{"Get the bookmarklet", [this] {
                const std::filesystem::path page = freePath(options_.saveFolder, "bookmarklet", ".html");
                writeFile(page, bookmarkletPage());
-               announceSaved("Saved " + absolute(page).string(), page);
+               announceSaved("Saved " + absolutePath(page).string(), page);
                openOnDesktop(page);
              }}};
   }

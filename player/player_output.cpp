@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
+#include "compat/os/system.h"
 #include "player/export/export_dialog.h"
 #include "player/export/selection_transfer.h"
 #include "player/gallery/playlist_file.h"
@@ -18,7 +20,7 @@ namespace {
 
 /// Returns the whole path, so that the user can find the file without knowing the current folder.
 std::string shownPathOf(const std::filesystem::path& path) {
-  return absolute(path).lexically_normal().string();
+  return normalPath(absolutePath(path)).string();
 }
 
 /// A running export or recording creates its file only at the end, so that name, `reserved`, looks free.
@@ -231,7 +233,7 @@ void Player::savePlaylist(const std::vector<ShaderAddress>& shaders) {
 void Player::announceSaved(const std::string& text, const std::filesystem::path& path,
                            std::vector<MessageButton> buttons, const std::string& terminalAdvice) {
   host_.report({Severity::Note, "saved", text + terminalAdvice});
-  buttons.push_back({"Show in folder", std::bind_front(openOnDesktop, absolute(path).parent_path())});
+  buttons.push_back({"Show in folder", std::bind_front(openOnDesktop, absolutePath(path).parent_path())});
   overlay_.announce(text, std::move(buttons));
 }
 

@@ -6,6 +6,7 @@
 #include "compat/list_shaders.h"
 #include "compat/media/media_format.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "player/player.h"
 #include "runtime/inspect/unfed_inputs.h"
 
@@ -18,8 +19,7 @@ std::string titleOf(const ShaderInfo& info) {
 }
 
 Place placeOfFolder(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  return {Place::Kind::Folder, {canonical(folder, ignored).string()}, true};
+  return {Place::Kind::Folder, {realPath(folder).string()}, true};
 }
 
 /// Returns whether the user can recover from this failure by editing a file or moving to another shader.
@@ -46,8 +46,8 @@ EditorHost Player::editorHost() {
           .announce = std::bind_front(&Overlay::announce, &overlay_),
           .announceSaved =
               [this](const std::filesystem::path& file, std::size_t number) {
-                announceSaved("Saved " + file.lexically_normal().string(), file);
-                addRecentShader({.path = weakly_canonical(file).string(), .number = number});
+                announceSaved("Saved " + normalPath(file).string(), file);
+                addRecentShader({.path = realPath(file).string(), .number = number});
               },
           .report = host_.report,
           .showEditor =

@@ -2,7 +2,12 @@
 // the library and runs one task.
 #include "compat/os/files.h"
 
+#include "compat/os/system.h"
+
 int main(int argc, char** argv) {
-  if (argc == 2) reinterpret_cast<void (*)()>(mainimage::loadFunction(argv[1], "mainimageServeTask"))();
+  const std::vector<std::string> words = mainimage::programArguments(argc, argv);
+  mainimage::setUpProgram();
+  if (words.size() == 2)
+    reinterpret_cast<void (*)()>(mainimage::loadFunction(words[1].c_str(), "mainimageServeTask"))();
   return 2;
 }

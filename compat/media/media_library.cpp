@@ -8,6 +8,7 @@
 #include "compat/media/media_format.h"
 #include "compat/os/files.h"
 #include "compat/os/input_protection.h"
+#include "compat/os/paths.h"
 #include "compat/os/temporary_file.h"
 
 namespace mainimage {
@@ -181,7 +182,7 @@ std::optional<MediaLibrary::FileLocation> MediaLibrary::locateFile(const Shader&
   };
   if (auto file = path.is_relative() ? ownFile(path) : std::nullopt) return file;
   const fs::path base = path.filename();
-  if (isHidden(base)) return std::nullopt;
+  if (isHidden(base) || !isOrdinaryName(base.string())) return std::nullopt;
   for (const fs::path& folder : folders_) {
     if (isFile(folder / base)) return FileLocation{folder / base};
   }
@@ -203,23 +204,17 @@ fs::path cubemapFace(const fs::path& first, int face) {
   if (face == 0) return first;
   std::string stem = first.stem().string();
   if (stem.ends_with("_0")) stem.resize(stem.size() - 2);
-  return first.parent_path() / fmt::format("{}_{}{}", stem, face, first.extension().string());
+  return fs::path(first).replace_filename(fmt::format("{}_{}{}", stem, face, first.extension().string()));
 }
 
 std::optional<fs::path> confinedPath(const fs::path& folder, const fs::path& relative, const fs::path& root) {
-  std::error_code error;
-  const fs::path start = fs::canonical(folder, error);
-  if (error || relative.string().find('\0') != std::string::npos) return std::nullopt;
-  // Only the second call resolves a link that follows a missing component, as in missing/../link.
-  const fs::path path = fs::weakly_canonical(fs::weakly_canonical(start / relative, error), error);
-  if (error) return std::nullopt;
+  const fs::path start = realPath(folder);
+  const std::optional<fs::path> path = start.empty() ? std::nullopt : resolveUntrustedPath(start, relative);
+  if (!path || isHidden(normalPath(start / relative).lexically_relative(start))) return std::nullopt;
   const auto isVisibleIn = [&](const fs::path& top) {
-    return !top.empty() && std::ranges::mismatch(top, path).in1 == top.end() &&
-           !isHidden(path.lexically_relative(top)) &&
-           !isHidden((start / relative).lexically_normal().lexically_relative(start));
+    return !top.empty() && isBelow(*path, top) && !isHidden(path->lexically_relative(top));
   };
-  const bool isAllowed = isVisibleIn(start) || (!root.empty() && isVisibleIn(fs::canonical(root, error)));
-  return isAllowed ? std::optional(path) : std::nullopt;
+  return isVisibleIn(start) || isVisibleIn(realPath(root)) ? path : std::nullopt;
 }
 
 }  // namespace mainimage

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <thread>
 
 #include "compat/base/diagnostic.h"
 #include "compat/base/text.h"
@@ -16,11 +15,10 @@ namespace mainimage {
 
 PipeEnds::PipeEnds() {
   std::array<int, 2> ends{};
-  if (const int error = uv_pipe(ends.data(), 0, 0))
+  if (const int error = makePipe(ends))
     throw SystemError("no-program", fmt::format("Cannot create a pipe: {}.", uv_strerror(error)));
   readEnd = FileDescriptor(ends[0]);
   writeEnd = FileDescriptor(ends[1]);
-  enlargePipe(ends[0]);
 }
 
 ChildProcess::ChildProcess(const std::vector<std::string>& arguments, const std::vector<int>& streams,
@@ -46,10 +44,6 @@ void ChildProcess::lowerPriority() const {
   uv_os_setpriority(id_, UV_PRIORITY_BELOW_NORMAL);
 }
 
-void ChildProcess::kill(int signal) {
-  if (!reap(false)) uv_kill(id_, signal);
-}
-
 ChildProcess::Result ChildProcess::wait() {
   pipe_ = FileDescriptor();
   extraPipe_ = FileDescriptor();
@@ -64,13 +58,6 @@ ChildProcess::Result ChildProcess::wait() {
   result.hasErrorOutput = !text.empty();
   result.errorText = trim(result.wasSignalled || trim(text).empty() ? text + "it " + result.errorText : text);
   return result;
-}
-
-std::optional<ChildProcess::Result> ChildProcess::waitFor(std::chrono::milliseconds timeout) {
-  const auto deadline = std::chrono::steady_clock::now() + timeout;
-  while (!reap(false) && std::chrono::steady_clock::now() < deadline)
-    std::this_thread::sleep_for(std::chrono::microseconds(500));
-  return result_;
 }
 
 std::size_t PipeReader::read(std::span<std::byte> bytes) {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stop_token>
@@ -15,6 +16,9 @@ namespace mainimage {
 
 /// As a program's name, this stands for the running executable, even after an upgrade has replaced its file.
 constexpr const char* kOwnProgram = "";
+
+/// This is SIGKILL, which Windows does not define.
+constexpr int kKillSignal = 9;
 
 struct PipeEnds {
   /// Throws SystemError.
@@ -66,7 +70,9 @@ class ChildProcess {
 
   /// Lets other processes go first. Call it before the child has started threads.
   void lowerPriority() const;
-  void kill(int signal = SIGKILL);
+  /// SIGINT and SIGTERM only ask for a stop. On Windows they end any program at once that has no
+  /// Interruption.
+  void kill(int signal = kKillSignal);
   /// Closes the pipes and waits for the child to end.
   Result wait();
   /// Returns nothing if the child still runs after `timeout`. The errorText is like "ended with status 1".
@@ -77,7 +83,10 @@ class ChildProcess {
   /// Sets result_ if the child has ended, and returns whether it has.
   bool reap(bool blocks);
 
+  struct Handles;  // Only Windows needs more than the id.
+
   int id_ = 0;
+  std::shared_ptr<Handles> handles_;
   std::optional<Result> result_;
   FileDescriptor pipe_;
   FileDescriptor extraPipe_;

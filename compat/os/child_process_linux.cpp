@@ -60,6 +60,17 @@ ChildProcess::~ChildProcess() {
   if (!waitFor(std::chrono::milliseconds(500))) std::thread(waitpid, id_, nullptr, 0).detach();
 }
 
+void ChildProcess::kill(int signal) {
+  if (!reap(false)) ::kill(id_, signal);
+}
+
+std::optional<ChildProcess::Result> ChildProcess::waitFor(std::chrono::milliseconds timeout) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
+  while (!reap(false) && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+  return result_;
+}
+
 bool ChildProcess::reap(bool blocks) {
   if (result_) return true;
   int status = 0;  // It stays 0 in a host that ignores SIGCHLD or reaps all children itself.

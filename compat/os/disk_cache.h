@@ -17,7 +17,7 @@ class DiskCache {
   DiskCache() = default;
   explicit DiskCache(std::filesystem::path folder, std::uintmax_t capacityBytes = kDefaultCapacity);
 
-  /// Returns the cache in the user's XDG folder.
+  /// Returns the cache in the user's cache folder.
   [[nodiscard]] static DiskCache forUser();
 
   [[nodiscard]] std::optional<std::string> find(std::string_view key) const;

@@ -12,18 +12,17 @@ namespace mainimage {
 namespace {
 
 constexpr int kSocketBacklog = 32;
-constexpr std::size_t kMaxSocketPathLength = 107;  // Older versions of libuv would cut a longer path short.
 
 void checkSocket(int result, const std::string& action) {
   if (result < 0) throw SystemError("no-socket", fmt::format("Cannot {}: {}.", action, uv_strerror(result)));
 }
 
 /// Makes a handle with one of the uv_..._init functions. Its callbacks find `owner` in its `data`.
-template <typename Handle, typename... Arguments>
-LoopHandle makeHandle(int (*init)(uv_loop_t*, Handle*, Arguments...), uv_loop_t* loop, void* owner,
+template <typename UvHandle, typename... Arguments>
+LoopHandle makeHandle(int (*init)(uv_loop_t*, UvHandle*, Arguments...), uv_loop_t* loop, void* owner,
                       std::type_identity_t<Arguments>... arguments) {
   auto handle = std::make_unique<uv_any_handle>();
-  checkSocket(init(loop, reinterpret_cast<Handle*>(handle.get()), arguments...), "wait for events");
+  checkSocket(init(loop, reinterpret_cast<UvHandle*>(handle.get()), arguments...), "wait for events");
   handle->handle.data = owner;
   return LoopHandle(handle.release());
 }
@@ -46,6 +45,7 @@ EventLoop::EventLoop() : loop_(std::make_unique<uv_loop_t>()) {
 }
 
 EventLoop::~EventLoop() {
+  sentSignalListener_.reset();
   handles_.clear();
   while (uv_run(get(), UV_RUN_NOWAIT) != 0) continue;  // This frees the closed handles.
   uv_loop_close(get());
@@ -56,6 +56,7 @@ void EventLoop::wait(std::chrono::milliseconds timeout) {
   const auto stop = [](uv_timer_t* timer) { uv_stop(timer->loop); };
   uv_timer_start(&handles_[0]->timer, stop, timeout.count(), 0);
   uv_run(get(), UV_RUN_ONCE);
+  if (const int signal = sentSignal_.exchange(0)) onStopSignal_(signal);
 }
 
 std::jthread EventLoop::runOnThread(std::function<void()> afterWait) {
@@ -72,6 +73,10 @@ void EventLoop::onStopSignal(std::function<void(int)> handler) {
   };
   for (const int signal : stopSignalNumbers())
     uv_signal_start(&handles_.emplace_back(makeHandle(uv_signal_init, get(), this))->signal, call, signal);
+  sentSignalListener_ = listenForSentSignals([this](int signal) {
+    sentSignal_ = signal;
+    uv_async_send(&handles_[1]->async);
+  });
 }
 
 Stream::Stream(uv_loop_t* loop) : handle_(makeHandle(uv_pipe_init, loop, this, 0)) {}
@@ -88,7 +93,7 @@ Stream::Stream(EventLoop& loop, const std::filesystem::path& server) : Stream(lo
     uv_stop(done->handle->loop);
   });
   while (status > 0) loop.wait();
-  startReading(status);
+  startReading(status == 0 && !isOwnServer(handle_->pipe) ? UV_EACCES : status);
 }
 
 void Stream::startReading(int status) {
@@ -115,15 +120,14 @@ std::size_t Stream::unsentBytes() const {
 }
 
 LocalServer::LocalServer(EventLoop& loop, const std::filesystem::path& path)
-    : handle_(makeHandle(uv_pipe_init, loop.get(), nullptr, 0)) {
-  const std::string name = path.string();
-  const std::string action = "listen at " + name;
-  fileCall(uv_fs_unlink, name.c_str());
-  checkSocket(
-      name.size() > kMaxSocketPathLength ? UV_ENAMETOOLONG : uv_pipe_bind(&handle_->pipe, name.c_str()),
-      action);
-  fileCall(uv_fs_chmod, name.c_str(), 0600);
+    : path_(path), handle_(makeHandle(uv_pipe_init, loop.get(), nullptr, 0)) {
+  const std::string action = "listen at " + path.string();
+  checkSocket(bindPrivateSocket(handle_->pipe, path.string()), action);
   checkSocket(uv_listen(&handle_->stream, kSocketBacklog, [](uv_stream_t*, int) {}), action);
+}
+
+bool LocalServer::isReachable() const {
+  return isSocketStillBound(path_);
 }
 
 std::unique_ptr<Stream> LocalServer::accept() {

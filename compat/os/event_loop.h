@@ -1,6 +1,7 @@
 // Only the executable uses these classes, never the library. Only EventLoop::wait() blocks.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <filesystem>
 #include <functional>
@@ -41,13 +42,15 @@ class EventLoop {
   std::unique_ptr<uv_loop_s> loop_;
   std::function<void(int)> onStopSignal_;
   std::vector<LoopHandle> handles_;  // The order is timer, async wake-up handle, signal handles.
+  std::atomic<int> sentSignal_ = 0;
+  std::shared_ptr<void> sentSignalListener_;
 };
 
 /// One end of a pipe, or of a connection to a LocalServer.
 class Stream {
  public:
   Stream(EventLoop& loop, FileDescriptor pipe);
-  /// Connects to a LocalServer. If no server is listening, `hasEnded` is set immediately.
+  /// Connects to a LocalServer. If this user has none there, `hasEnded` is set immediately.
   Stream(EventLoop& loop, const std::filesystem::path& server);
   Stream(Stream&&) = delete;
 
@@ -65,7 +68,7 @@ class Stream {
   LoopHandle handle_;
 };
 
-/// Listens on a local socket. It replaces any file at the path, and removes the socket when destroyed.
+/// Listens at a privateSocketPath(). It replaces any file at the path, and removes the socket when destroyed.
 class LocalServer {
  public:
   /// Throws SystemError.
@@ -73,8 +76,11 @@ class LocalServer {
 
   /// Returns null if no client is waiting.
   [[nodiscard]] std::unique_ptr<Stream> accept();
+  /// Returns false if the socket's file has been removed.
+  [[nodiscard]] bool isReachable() const;
 
  private:
+  std::filesystem::path path_;
   LoopHandle handle_;
 };
 

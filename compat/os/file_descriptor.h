@@ -34,18 +34,23 @@ class FileDescriptor {
 
 [[nodiscard]] bool isTerminal(int descriptor);
 
-/// Opens a file that exists. If that fails, so does every write to the descriptor.
+/// These open a file that exists. If that fails, so does every use of the descriptor.
+[[nodiscard]] FileDescriptor openForReading(const std::filesystem::path& path);
 [[nodiscard]] FileDescriptor openForWriting(const std::filesystem::path& path);
 
-/// Writes the pieces one after another. Returns 0, or an error code for checkWritten().
-[[nodiscard]] int writeAll(int descriptor, std::span<const std::span<const std::uint8_t>> pieces);
-[[nodiscard]] int writeAll(int descriptor, std::span<const std::byte> bytes);
+/// Writes the pieces one after another. Returns 0, or an error code for checkWritten(). A negative `offset`
+/// stands for the current position.
+[[nodiscard]] int writeAll(int descriptor, std::span<const std::span<const std::uint8_t>> pieces,
+                           std::int64_t offset = -1);
+[[nodiscard]] int writeAll(int descriptor, std::span<const std::byte> bytes, std::int64_t offset = -1);
 
 /// Throws SystemError, which mentions `name`, if `result` is an error code.
 void checkWritten(int result, const std::string& name);
 
 /// Writes a command's result to standard output. Throws SystemError, or exits if the reader has gone.
 void printResult(std::string_view text);
+/// Writes to standard error, and ignores a failure.
+void printMessage(std::string_view text);
 
 /// Reads to the end. Throws InputError, which mentions `name`, on failure or past limits::kMaxFileBytes.
 [[nodiscard]] std::string readAll(int descriptor, const std::string& name);

@@ -3,15 +3,8 @@
 #include <atomic>
 #include <filesystem>
 #include <functional>
-#include <map>
-#include <mutex>
-#include <set>
-#include <string>
-#include <thread>
-#include <utility>
+#include <memory>
 #include <vector>
-
-#include "compat/os/file_descriptor.h"
 
 namespace mainimage {
 
@@ -33,21 +26,16 @@ class FileWatcher {
   bool takeChange() { return hasChanged_.exchange(false); }
 
  private:
-  using NamesByFolder = std::map<int, std::set<std::string>>;  // An empty name matches every file.
+  class Listener;  // Each operating system has its own.
 
-  void listen(const std::stop_token& stop);
-  bool readEvents();
-  bool refreshPolled();
+  void reportChange() {
+    hasChanged_ = true;
+    onChange_();
+  }
 
   std::function<void()> onChange_;
-  FileDescriptor events_;
-  FileDescriptor wake_;
-  std::mutex mutex_;
-  NamesByFolder names_;
-  std::map<std::filesystem::path, std::size_t> polled_;  // The paths on network disks, with their versions.
-  std::atomic<bool> isPolling_ = false;
   std::atomic<bool> hasChanged_ = false;
-  std::jthread thread_;
+  std::unique_ptr<Listener> listener_;
 };
 
 }  // namespace mainimage

@@ -12,8 +12,13 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <utility>
 
-#include "compat/os/libuv.h"
+#include "compat/os/file_descriptor.h"
+#include "compat/os/file_versions.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -21,15 +26,7 @@ namespace {
 
 // This delay lets an editor's "save all" finish writing the other files.
 constexpr auto kDebounce = std::chrono::milliseconds(10);
-constexpr int kPollMilliseconds = 1000;
 constexpr std::uint32_t kFolderRemoved = IN_DELETE_SELF | IN_MOVE_SELF;
-
-/// Returns the path, or else its outermost missing folder, whose creation can be watched for.
-fs::path watchablePath(fs::path path) {
-  std::error_code ignored;
-  while (path.has_relative_path() && !fs::exists(path.parent_path(), ignored)) path = path.parent_path();
-  return path;
-}
 
 bool isOnNetworkDisk(const fs::path& folder) {
   constexpr auto kTypes = std::to_array<std::uint32_t>(
@@ -39,62 +36,69 @@ bool isOnNetworkDisk(const fs::path& folder) {
          std::ranges::count(kTypes, static_cast<std::uint32_t>(disk.f_type)) > 0;
 }
 
-/// Returns a number that changes with the file, or with any file directly in the folder.
-std::size_t versionOf(const fs::path& path) {
-  const auto ofFile = [](const fs::path& file) {
-    // The file is opened because NFS refreshes its cached attributes only then.
-    const uv_stat_t status =
-        fileStatus(FileDescriptor(open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)).number());
-    return (status.st_mtim.tv_sec * 1'000'000'000ULL + status.st_mtim.tv_nsec) * 31 + status.st_size;
-  };
-  std::size_t version = ofFile(path);
-  std::error_code ignored;
-  for (fs::directory_iterator entry(path, ignored), end; entry != end; entry.increment(ignored))
-    version += ofFile(*entry);
-  return version;
+/// NFS refreshes its cached attributes only when a file is opened.
+uv_stat_t statusOfOpened(const fs::path& file) {
+  return fileStatus(FileDescriptor(open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)).number());
 }
 
 }  // namespace
 
-FileWatcher::FileWatcher(std::function<void()> onChange)
-    : onChange_(std::move(onChange)),
-      events_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)),
-      wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
-      thread_([this](const std::stop_token& stop) { listen(stop); }) {}
+class FileWatcher::Listener {
+ public:
+  explicit Listener(FileWatcher& owner) : owner_(owner) {}
+  ~Listener() {
+    thread_.request_stop();
+    eventfd_write(wake_.number(), 1);
+  }
 
-FileWatcher::~FileWatcher() {
-  thread_.request_stop();
-  eventfd_write(wake_.number(), 1);
-}
+  bool watch(const std::set<fs::path>& paths, fs::file_time_type readAt);
+
+ private:
+  using NamesByFolder = std::map<int, std::set<std::string>>;  // An empty name matches every file.
+
+  void listen(const std::stop_token& stop);
+  bool readEvents();
+  bool refreshPolled();
+
+  FileWatcher& owner_;
+  FileDescriptor events_{inotify_init1(IN_CLOEXEC | IN_NONBLOCK)};
+  FileDescriptor wake_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+  std::mutex mutex_;
+  NamesByFolder names_;
+  std::map<fs::path, std::size_t> polled_;  // The paths on network disks, with their versions.
+  std::atomic<bool> isPolling_ = false;
+  std::jthread thread_{[this](const std::stop_token& stop) { listen(stop); }};
+};
+
+FileWatcher::FileWatcher(std::function<void()> onChange)
+    : onChange_(std::move(onChange)), listener_(std::make_unique<Listener>(*this)) {}
+
+FileWatcher::~FileWatcher() = default;
 
 bool FileWatcher::watch(const std::vector<fs::path>& paths, fs::file_time_type readAt) {
+  return listener_->watch(watchablePaths(paths), readAt);
+}
+
+bool FileWatcher::Listener::watch(const std::set<fs::path>& paths, fs::file_time_type readAt) {
   const std::lock_guard lock(mutex_);
   NamesByFolder names;
   const auto polledBefore = std::exchange(polled_, {});
   bool isRefused = false;
   std::error_code ignored;
-  for (const fs::path& given : paths) {
-    // A symlink and its target are both watched, because either can be replaced.
-    for (const fs::path& path :
-         {watchablePath(fs::absolute(given, ignored)), watchablePath(fs::weakly_canonical(given, ignored))}) {
-      const bool isFolder = fs::is_directory(path, ignored);
-      const std::string name = isFolder ? "" : path.filename();
-      const int folder = inotify_add_watch(events_.number(), (isFolder ? path : path.parent_path()).c_str(),
-                                           IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | kFolderRemoved);
-      if (folder < 0) {
-        isRefused |= errno != ENOENT && errno != ENOTDIR;
-        continue;
-      }
-      names[folder].insert(name);
-      if (isOnNetworkDisk(isFolder ? path : path.parent_path()))
-        polled_[path] = polledBefore.contains(path) ? polledBefore.at(path) : versionOf(path);
-      const bool isNew = !names_.contains(folder) || !names_[folder].contains(name);
-      const fs::file_time_type written = fs::last_write_time(path, ignored);
-      if (isNew && written >= readAt && written <= fs::file_time_type::clock::now()) {
-        hasChanged_ = true;
-        onChange_();
-      }
+  for (const fs::path& path : paths) {
+    const bool isFolder = fs::is_directory(path, ignored);
+    const std::string name = isFolder ? "" : path.filename();
+    const int folder = inotify_add_watch(events_.number(), (isFolder ? path : path.parent_path()).c_str(),
+                                         IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | kFolderRemoved);
+    if (folder < 0) {
+      isRefused |= errno != ENOENT && errno != ENOTDIR;
+      continue;
     }
+    names[folder].insert(name);
+    if (isOnNetworkDisk(isFolder ? path : path.parent_path()))
+      polled_[path] = polledBefore.contains(path) ? polledBefore.at(path) : versionOf(path, statusOfOpened);
+    const bool isNew = !names_.contains(folder) || !names_[folder].contains(name);
+    if (isNew && wasWrittenSince(path, readAt)) owner_.reportChange();
   }
   for (const auto& entry : names_) {
     if (!names.contains(entry.first)) inotify_rm_watch(events_.number(), entry.first);
@@ -105,32 +109,31 @@ bool FileWatcher::watch(const std::vector<fs::path>& paths, fs::file_time_type r
   return !isRefused;
 }
 
-void FileWatcher::listen(const std::stop_token& stop) {
+void FileWatcher::Listener::listen(const std::stop_token& stop) {
   std::array<pollfd, 2> waits = {{{events_.number(), POLLIN}, {wake_.number(), POLLIN}}};
   while (!stop.stop_requested()) {
-    const bool isQuiet = poll(waits.data(), waits.size(), isPolling_ ? kPollMilliseconds : -1) == 0;
+    const bool isQuiet = poll(waits.data(), waits.size(), isPolling_ ? kNetworkPollPeriod.count() : -1) == 0;
     eventfd_t ignored = 0;
     eventfd_read(wake_.number(), &ignored);
     if (isQuiet ? !refreshPolled() : !readEvents()) continue;
     std::this_thread::sleep_for(kDebounce);
     readEvents();
     refreshPolled();
-    hasChanged_ = true;
-    onChange_();
+    owner_.reportChange();
   }
 }
 
-bool FileWatcher::refreshPolled() {
+bool FileWatcher::Listener::refreshPolled() {
   const std::lock_guard lock(mutex_);
   bool hasChanged = false;
   for (auto& [path, version] : polled_) {
-    const std::size_t before = std::exchange(version, versionOf(path));
+    const std::size_t before = std::exchange(version, versionOf(path, statusOfOpened));
     hasChanged |= version != before;
   }
   return hasChanged;
 }
 
-bool FileWatcher::readEvents() {
+bool FileWatcher::Listener::readEvents() {
   const std::lock_guard lock(mutex_);
   bool isWatched = false;
   alignas(inotify_event) std::array<char, 4096> bytes;

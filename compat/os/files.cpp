@@ -13,6 +13,7 @@
 #include "compat/base/pattern.h"
 #include "compat/os/input_protection.h"
 #include "compat/os/libuv.h"
+#include "compat/os/paths.h"
 #include "compat/os/platform.h"
 #include "compat/os/unsaved_files.h"
 
@@ -40,17 +41,15 @@ void removeOrphanedParts(const fs::path& folder) {
     const std::string name = path.filename().string();
     const std::optional<Match> match = form.matchAt(name);
     if (!match || !is_regular_file(entry->symlink_status(ignored)) || isProtectedInput(path)) continue;
-    if ((*match)[1] != bootId() && entry->last_write_time(ignored) > weekAgo) continue;
-    const FileDescriptor file = openFile(path, UV_FS_O_WRONLY);
+    if ((*match)[1] != lockDomain() && entry->last_write_time(ignored) > weekAgo) continue;
+    const FileDescriptor file = openForWriting(path);
     if (tryLock(file.number()) == 0) fs::remove(path, ignored);
   }
 }
 
-fs::path xdgFolder(const char* variable, const char* underHome) {
+fs::path userFolder(UserFolder kind, const char* variable) {
   const fs::path chosen = environmentValue(variable);
-  if (chosen.is_absolute()) return chosen / "mainimage";
-  const fs::path home = environmentValue("HOME");
-  return home.empty() ? home : home / underHome / "mainimage";
+  return chosen.has_root_directory() ? chosen / "mainimage" : standardFolder(kind);
 }
 
 }  // namespace
@@ -67,15 +66,12 @@ std::string readStandardInput() {
 
 std::string peekFile(const fs::path& path) {
   if (const std::string* unsaved = unsavedTextOf(path)) return *unsaved;
-  return readAll(openFile(path, UV_FS_O_RDONLY).number(), path.string());
+  return readAll(openForReading(path).number(), path.string());
 }
 
-std::string fileStamp(const std::string& file) {
-  std::error_code error;
-  const auto written = fs::last_write_time(file, error);
-  if (error) return "";
-  const std::chrono::nanoseconds since1970 = std::chrono::file_clock::to_sys(written).time_since_epoch();
-  return fmt::format("{}@{}", fs::file_size(file, error), since1970.count());
+std::string fileStamp(const fs::path& file) {
+  const uv_stat_t status = fileStatus(file);
+  return status.st_mode == 0 ? "" : fmt::format("{}@{}", status.st_size, writeTimeOf(status).count());
 }
 
 bool isBelow(const fs::path& file, const fs::path& folder) {
@@ -88,7 +84,7 @@ std::string peekFileEdge(const fs::path& path, std::int64_t count) {
   const auto size = static_cast<std::int64_t>(fs::file_size(path, error));
   if (error) return {};
   std::string bytes(std::min(std::abs(count), size), '\0');
-  const FileDescriptor file = openFile(path, UV_FS_O_RDONLY);
+  const FileDescriptor file = openForReading(path);
   const std::int64_t offset = count < 0 ? size - std::ssize(bytes) : 0;
   bytes.resize(std::max(readSome(file.number(), std::as_writable_bytes(std::span(bytes)), offset), 0));
   return bytes;
@@ -102,13 +98,13 @@ PendingFile::PendingFile(const fs::path& target, WriteOptions options)
   if (fs::is_directory(status)) check(UV_EISDIR);
   if (fs::exists(status)) {
     if (!fs::is_regular_file(status)) return;
-    target_ = fs::canonical(target);  // This replaces what a link points to, and keeps the link.
+    target_ = realPath(target);  // This replaces what a link points to, and keeps the link.
   }
   removeOrphanedParts(target_.parent_path());
   // Another process may delete the new file as an orphan before it is locked. Then another name is tried.
   std::random_device random;
   do {
-    path_ = target_.parent_path() / fmt::format(".mainimage-{}{:08x}.part", bootId(), random());
+    path_ = target_.parent_path() / fmt::format(".mainimage-{}{:08x}.part", lockDomain(), random());
     file_ = openFile(path_, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL);
     if (file_.number() != UV_EEXIST) check(file_.number());
   } while (file_.number() < 0 || tryLock(file_.number()) == UV_EAGAIN || !fs::exists(path_, ignored));
@@ -130,12 +126,14 @@ void PendingFile::commit() {
   if (path_ == target_) return;
   if (!options_.mayReplaceInput) checkNotAnInput(target_);  // It may have been read meanwhile.
   if (options_.flushesToDisk) check(fileCall(uv_fs_fsync, file_.number()));
-  std::error_code ignored;
-  const fs::file_status earlier = fs::status(target_, ignored);
-  if (fs::exists(earlier)) fs::permissions(path_, earlier.permissions(), ignored);
-  check(fileCall(uv_fs_rename, path_.string().c_str(), target_.string().c_str()));
+  const int result = replaceFile(path_, target_);
+  if (result == UV_EBUSY) {
+    throw SystemError(
+        kFileInUse, fmt::format("Cannot replace {}, because another program has it open.", target_.string()));
+  }
+  check(result);
   path_ = target_;
-  if (options_.flushesToDisk) fileCall(uv_fs_fsync, openFile(target_.parent_path(), UV_FS_O_RDONLY).number());
+  if (options_.flushesToDisk) fileCall(uv_fs_fsync, openForReading(target_.parent_path()).number());
 }
 
 void writeFile(const fs::path& path, std::string_view bytes, WriteOptions options) {
@@ -152,20 +150,29 @@ void* loadFunction(const char* library, const char* name) {
 }
 
 std::string environmentValue(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
+  std::string value(1, '\0');
+  std::size_t size = value.size();
+  int result = 0;
+  while ((result = uv_os_getenv(name, value.data(), &size)) == UV_ENOBUFS) value.resize(size);
+  value.resize(result == 0 ? size : 0);
+  return value;
+}
+
+fs::path withHomeExpanded(const std::string& path) {
+  const fs::path given = path;
+  return !given.empty() && *given.begin() == "~" ? homeFolder().concat(path.substr(1)) : given;
 }
 
 fs::path cacheFolder() {
-  return xdgFolder("XDG_CACHE_HOME", ".cache");
+  return userFolder(UserFolder::Cache, "XDG_CACHE_HOME");
 }
 
 fs::path dataFolder() {
-  return xdgFolder("XDG_DATA_HOME", ".local/share");
+  return userFolder(UserFolder::Data, "XDG_DATA_HOME");
 }
 
 fs::path stateFolder() {
-  return xdgFolder("XDG_STATE_HOME", ".local/state");
+  return userFolder(UserFolder::State, "XDG_STATE_HOME");
 }
 
 }  // namespace mainimage

@@ -22,10 +22,13 @@ namespace mainimage {
 [[nodiscard]] std::string peekFileEdge(const std::filesystem::path& path, std::int64_t count);
 
 /// Returns a file's size and time of change as text, or an empty string if it does not exist.
-[[nodiscard]] std::string fileStamp(const std::string& file);
+[[nodiscard]] std::string fileStamp(const std::filesystem::path& file);
 
 /// Returns whether `file` is `folder` or lies below it. It compares only the paths, and follows no link.
 [[nodiscard]] bool isBelow(const std::filesystem::path& file, const std::filesystem::path& folder);
+
+/// PendingFile::commit() throws this id if another program has locked the target, as Windows allows.
+constexpr const char* kFileInUse = "file-in-use";
 
 struct WriteOptions {
   bool mayReplaceInput = false;  // This allows deliberately overwriting a file that was read earlier.
@@ -67,7 +70,10 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes, WriteO
 /// Returns an empty string for a variable that is not set.
 [[nodiscard]] std::string environmentValue(const char* name);
 
-/// These return our own XDG folders, which may not exist yet. They are empty if the user has no home.
+/// Replaces a leading "~" with the home folder.
+[[nodiscard]] std::filesystem::path withHomeExpanded(const std::string& path);
+
+/// These return our own folders, which may not exist yet. They are empty if the user has no home.
 [[nodiscard]] std::filesystem::path cacheFolder();
 [[nodiscard]] std::filesystem::path dataFolder();
 [[nodiscard]] std::filesystem::path stateFolder();

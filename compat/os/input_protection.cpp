@@ -8,6 +8,7 @@
 #include <set>
 
 #include "compat/base/diagnostic.h"
+#include "compat/os/paths.h"
 #include "compat/os/platform.h"
 
 namespace mainimage {
@@ -60,8 +61,7 @@ void checkNotAnInput(const fs::path& output) {
 }
 
 void checkStandardOutputIsNotAnInput() {
-  std::error_code ignored;
-  checkNotAnInput(fs::canonical(pathOf(kStandardOutput), ignored));
+  checkNotAnInput(realPath(pathOf(kStandardOutput)));
 }
 
 }  // namespace mainimage

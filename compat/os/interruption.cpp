@@ -4,6 +4,8 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "compat/os/libuv.h"
+
 namespace mainimage {
 
 Interruption::Interruption(std::function<void(int)> onStop) {

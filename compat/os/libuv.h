@@ -3,10 +3,10 @@
 
 #include <uv.h>
 
+#include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <span>
-#include <string>
-#include <system_error>
 
 namespace mainimage {
 
@@ -19,14 +19,23 @@ int fileCall(Function function, Arguments... arguments) {
   return result;
 }
 
-/// Returns zeros after a failure.
+/// These return zeros after a failure.
 inline uv_stat_t fileStatus(int descriptor) {
   uv_fs_t request;
   return uv_fs_fstat(nullptr, &request, descriptor, nullptr) == 0 ? request.statbuf : uv_stat_t();
 }
 
-inline std::string errorText(int code) {
-  return std::generic_category().message(-code);  // This is strerror's wording, not libuv's.
+inline uv_stat_t fileStatus(const std::filesystem::path& path) {
+  uv_fs_t request;
+  const uv_stat_t status =
+      uv_fs_stat(nullptr, &request, path.string().c_str(), nullptr) == 0 ? request.statbuf : uv_stat_t();
+  uv_fs_req_cleanup(&request);
+  return status;
+}
+
+/// Returns the time since 1970. MinGW's last_write_time() has only whole seconds.
+inline std::chrono::nanoseconds writeTimeOf(const uv_stat_t& status) {
+  return std::chrono::seconds(status.st_mtim.tv_sec) + std::chrono::nanoseconds(status.st_mtim.tv_nsec);
 }
 
 template <typename Byte>

@@ -15,7 +15,10 @@
 #include <random>
 
 #include "compat/base/diagnostic.h"
+#include "compat/os/files.h"
+#include "compat/os/libuv.h"
 #include "compat/os/platform.h"
+#include "compat/os/temporary_file.h"
 
 namespace mainimage {
 namespace {
@@ -32,7 +35,35 @@ std::filesystem::path findOwnSharedLibrary() noexcept {
 // This is resolved at load time, because the name may be relative and the host may change its directory.
 const std::filesystem::path kOwnSharedLibrary = findOwnSharedLibrary();
 
+FileDescriptor namelessFileOnDisk() {
+  std::error_code error;
+  const std::string pattern = std::filesystem::temp_directory_path(error) / "mainimage-XXXXXX";
+  checkTemporaryFile(uv_translate_sys_error(error.value()));
+  uv_fs_t request;
+  FileDescriptor file(uv_fs_mkstemp(nullptr, &request, pattern.c_str(), nullptr));
+  if (file.number() >= 0) unlink(request.path);
+  uv_fs_req_cleanup(&request);
+  checkTemporaryFile(file.number());
+  return file;
+}
+
 }  // namespace
+
+const char* const kCurlLibrary = "libcurl.so.4";
+const char* const kTemporaryFolderVariable = "TMPDIR";
+
+std::string errorText(int code) {
+  return std::generic_category().message(-code);  // This is strerror's wording, not libuv's.
+}
+
+TemporaryFile::TemporaryFile(Storage storage)
+    : file_(storage == Storage::Memory ? memoryFile({}) : namelessFileOnDisk()) {}
+
+TemporaryFile::~TemporaryFile() = default;
+
+bool isTemporaryPath(const std::filesystem::path& path) {
+  return path.native().starts_with("/proc/");
+}
 
 FileDescriptor memoryFile(std::string_view bytes) {
   FileDescriptor file(memfd_create("mainimage", MFD_CLOEXEC));
@@ -51,7 +82,8 @@ int tryLock(int descriptor) {
   return fcntl(descriptor, F_OFD_SETLK, &lock) == 0 ? 0 : -errno;
 }
 
-const std::string& bootId() {
+// A network disk may hide the locks of other machines, so this is the id of the boot.
+const std::string& lockDomain() {
   static const std::string id = [] {
     unsigned number = std::random_device()();
     if (std::ifstream file("/proc/sys/kernel/random/boot_id"); file) file >> std::hex >> number;
@@ -60,8 +92,30 @@ const std::string& bootId() {
   return id;
 }
 
-void enlargePipe(int pipe) {
-  fcntl(pipe, F_SETPIPE_SZ, 1 << 20);  // This is Linux's default limit for unprivileged users.
+int replaceFile(const std::filesystem::path& file, const std::filesystem::path& target) {
+  std::error_code ignored;
+  if (const auto earlier = status(target, ignored); exists(earlier))
+    permissions(file, earlier.permissions(), ignored);
+  return fileCall(uv_fs_rename, file.c_str(), target.c_str());
+}
+
+std::filesystem::path homeFolder() {
+  return environmentValue("HOME");
+}
+
+std::filesystem::path standardFolder(UserFolder kind) {
+  const char* below = kind == UserFolder::Cache  ? ".cache"
+                      : kind == UserFolder::Data ? ".local/share"
+                                                 : ".local/state";
+  const std::filesystem::path home = homeFolder();
+  return home.empty() ? home : home / below / "mainimage";
+}
+
+int makePipe(std::array<int, 2>& ends) {
+  const int result = uv_pipe(ends.data(), 0, 0);
+  if (result == 0)
+    fcntl(ends[0], F_SETPIPE_SZ, 1 << 20);  // This is the default limit for unprivileged users.
+  return result;
 }
 
 bool waitUntilReadable(int pipe, std::chrono::milliseconds timeout) {
@@ -69,11 +123,36 @@ bool waitUntilReadable(int pipe, std::chrono::milliseconds timeout) {
   return poll(&watched, 1, static_cast<int>(timeout.count())) > 0;
 }
 
+int bindPrivateSocket(uv_pipe_s& server, const std::string& path) {
+  constexpr std::size_t kMaxLength = 107;  // Older versions of libuv would cut a longer path short.
+  unlink(path.c_str());
+  const int result = path.size() > kMaxLength ? UV_ENAMETOOLONG : uv_pipe_bind(&server, path.c_str());
+  if (result == 0) fileCall(uv_fs_chmod, path.c_str(), 0600);
+  return result;
+}
+
+bool isSocketStillBound(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return exists(path, ignored);
+}
+
+bool isOwnServer(const uv_pipe_s& /*client*/) {
+  return true;  // No other user can make a socket in the folder of privateSocketPath().
+}
+
+int writeText(int descriptor, std::string_view text) {
+  return writeAll(descriptor, std::as_bytes(std::span(text)));
+}
+
 std::vector<int> stopSignalNumbers() {
   // Under nohup, SIGHUP stays ignored.
   struct sigaction hangUp {};
   sigaction(SIGHUP, nullptr, &hangUp);
   return hangUp.sa_handler == SIG_IGN ? std::vector{SIGINT, SIGTERM} : std::vector{SIGINT, SIGTERM, SIGHUP};
+}
+
+std::shared_ptr<void> listenForSentSignals(const std::function<void(int)>& /*onSignal*/) {
+  return nullptr;
 }
 
 std::filesystem::path ownSharedLibrary() {

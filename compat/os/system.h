@@ -10,8 +10,21 @@
 
 namespace mainimage {
 
-/// Makes a closed pipe or a full quota an error to report, not a fatal signal. main() calls this first.
+/// Prepares the standard streams, and makes a closed pipe or a full quota an error to report, not a fatal
+/// signal. main() calls this first.
 void setUpProgram();
+
+/// Returns the arguments of main() in UTF-8, with the program's name first.
+[[nodiscard]] std::vector<std::string> programArguments(int count, char** words);
+
+/// Shows a dialog if the user could not see standard error, as after a double click on Windows.
+void showErrorWithoutConsole(const std::string& text);
+
+/// Returns where to save if the user did not choose the current folder, and otherwise an empty path.
+[[nodiscard]] std::filesystem::path defaultSaveFolder();
+
+/// Quotes a word if it needs that, for a command that the user may copy into the system's shell.
+[[nodiscard]] std::string shellQuoted(const std::string& word);
 
 /// Keeps a full disk from crashing Mesa, now or later. Call it before any thread or GL context is made.
 void guardDriverCache();
@@ -41,7 +54,7 @@ void reloadTimeZone();
 /// Sends a line such as "WATCHDOG=1" to systemd, if that started this process.
 void notifyServiceManager(const std::string& text);
 
-/// Returns the kernel's connectors that have a display plugged in, such as "card0-HDMI-A-1".
-[[nodiscard]] std::set<std::string> connectedDisplays(const std::filesystem::path& folder = "/sys/class/drm");
+/// Returns the connectors that have a display plugged in, such as "card0-HDMI-A-1".
+[[nodiscard]] std::set<std::string> connectedDisplays();
 
 }  // namespace mainimage

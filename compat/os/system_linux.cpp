@@ -15,6 +15,8 @@
 #include <fstream>
 
 #include "compat/base/diagnostic.h"
+#include "compat/base/pattern.h"
+#include "compat/base/text.h"
 #include "compat/os/file_descriptor.h"
 #include "compat/os/files.h"
 #include "compat/os/system.h"
@@ -31,6 +33,21 @@ void setUpProgram() {
   for (int stream = 0; stream <= kStandardError; ++stream) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   }
+}
+
+std::vector<std::string> programArguments(int count, char** words) {
+  return {words, words + count};
+}
+
+void showErrorWithoutConsole(const std::string& /*text*/) {}
+
+std::filesystem::path defaultSaveFolder() {
+  return {};
+}
+
+std::string shellQuoted(const std::string& word) {
+  static const Pattern plain(R"(\A[\w./:=,+@%-]+\z)");
+  return plain.isIn(word) ? word : singleQuoted(word);
 }
 
 // Mesa 22 maps its cache's index as a sparse file, and gets SIGBUS when it touches a page
@@ -124,17 +141,6 @@ void notifyServiceManager(const std::string& text) {
   const FileDescriptor sender(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
   sendto(sender.number(), text.data(), text.size(), MSG_DONTWAIT, reinterpret_cast<const sockaddr*>(&address),
          offsetof(sockaddr_un, sun_path) + length);
-}
-
-std::set<std::string> connectedDisplays(const std::filesystem::path& folder) {
-  std::set<std::string> names;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-    std::string status;
-    std::ifstream(entry.path() / "status") >> status;
-    if (status == "connected") names.insert(entry.path().filename());
-  }
-  return names;
 }
 
 }  // namespace mainimage

@@ -1,5 +1,7 @@
 #include "compat/os/unsaved_files.h"
 
+#include "compat/os/paths.h"
+
 namespace mainimage {
 namespace {
 
@@ -8,15 +10,10 @@ const UnsavedFiles*& unsavedFilesOfThread() {
   return files;
 }
 
-std::filesystem::path withLinksResolved(const std::filesystem::path& file) {
-  std::error_code ignored;
-  return weakly_canonical(absolute(file, ignored), ignored);
-}
-
 }  // namespace
 
 ScopedUnsavedFiles::ScopedUnsavedFiles(const UnsavedFiles& files) {
-  for (const auto& [file, text] : files) files_.emplace(withLinksResolved(file), text);
+  for (const auto& [file, text] : files) files_.emplace(realPath(file), text);
   unsavedFilesOfThread() = &files_;
 }
 
@@ -27,7 +24,7 @@ ScopedUnsavedFiles::~ScopedUnsavedFiles() {
 const std::string* unsavedTextOf(const std::filesystem::path& file) {
   const UnsavedFiles* files = unsavedFilesOfThread();
   if (files == nullptr) return nullptr;
-  const auto found = files->find(withLinksResolved(file));
+  const auto found = files->find(realPath(file));
   return found == files->end() ? nullptr : &found->second;
 }
 

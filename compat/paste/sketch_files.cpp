@@ -37,7 +37,7 @@ std::vector<std::string> scriptNamesIn(const fs::path& folder) {
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
        entry.increment(error)) {
-    const std::string name = entry->path().filename();
+    const std::string name = entry->path().filename().string();
     if (name.ends_with(".js") && !isP5Library(name)) names.push_back(name);
   }
   std::ranges::sort(names);
@@ -55,7 +55,8 @@ ProgramSource sketchOfPage(const CodePiece& page, const Origin& origin) {
     } else if (const auto file =
                    isP5Library(script.source)
                        ? std::nullopt
-                       : readTextBeside(origin, fs::path(script.source).lexically_normal(), source.files)) {
+                       : readTextBeside(origin, fs::path(script.source).lexically_normal().generic_string(),
+                                        source.files)) {
       source.sketch.push_back(*file);
     }
   }
@@ -114,7 +115,7 @@ std::optional<fs::path> findSketchIn(const fs::path& folder) {
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
        entry.increment(error)) {
-    const std::string name = entry->path().filename();
+    const std::string name = entry->path().filename().string();
     hasShaderFiles |= shaderName.isIn(name);
     if ((name.ends_with(".js") && !isP5Library(name)) || name == "index.html") names.push_back(name);
   }
@@ -184,7 +185,7 @@ void addCompanions(ProgramSource& source, const Origin& origin) {
   // An ISF file has a varying that it does not declare.
   if (!source.vertex.empty() || (!varying.isIn(withoutComments(text)) && !isf::findHeader(text))) return;
   for (const char* extension : {".vert", ".vs"}) {
-    const std::string name = fs::path(origin.name).replace_extension(extension);
+    const std::string name = fs::path(origin.name).replace_extension(extension).string();
     if (const auto vertex = name == origin.name ? std::nullopt : readCodeBeside(origin, name, source.files))
       source.vertex = {*vertex};
   }

@@ -6,6 +6,7 @@
 
 #include "compat/base/diagnostic.h"
 #include "compat/base/text.h"
+#include "compat/os/paths.h"
 
 namespace mainimage {
 namespace {
@@ -64,7 +65,7 @@ void wakeEventLoop(SDL_EventType type) {
 
 void openOnDesktop(const std::filesystem::path& path) {
   // An absolute path cannot be taken for an option or a URL.
-  if (SDL_OpenURL(absolute(path).string().c_str()) != 0)
+  if (SDL_OpenURL(absolutePath(path).string().c_str()) != 0)
     throw SystemError("no-program", "The desktop has no program that opens " + path.string() + ".");
 }
 

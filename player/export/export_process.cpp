@@ -36,7 +36,7 @@ ExportProcess::~ExportProcess() {
 }
 
 void ExportProcess::cancel() {
-  process_->kill(std::exchange(isCancelled_, true) ? SIGKILL : SIGTERM);
+  process_->kill(std::exchange(isCancelled_, true) ? kKillSignal : SIGTERM);
 }
 
 void ExportProcess::readReports(const FileDescriptor& pipe, const std::stop_token& stop) try {

@@ -4,6 +4,7 @@
 
 #include "compat/base/text.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "player/ui/widgets.h"
 
 namespace mainimage {
@@ -183,11 +184,9 @@ void Gallery::play(GuiFrame& frame, std::size_t index) const {
 }
 
 fs::path Gallery::typedPath() const {
-  const std::string typed(trim(query_));
-  const fs::path path =
-      typed == "~" || typed.starts_with("~/") ? environmentValue("HOME") + typed.substr(1) : typed;
+  const fs::path path = withHomeExpanded(std::string(trim(query_)));
   std::error_code ignored;
-  return path.is_absolute() ? fs::canonical(path, ignored) : fs::path();
+  return path.has_root_directory() && exists(path, ignored) ? realPath(path) : fs::path();
 }
 
 bool Gallery::isSelected(const CatalogItem& item) const {

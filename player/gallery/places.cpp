@@ -7,6 +7,7 @@
 #include "compat/formats/shadertoy/downloader.h"
 #include "compat/list_shaders.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "player/devices/desktop.h"
 
 namespace mainimage {
@@ -23,7 +24,7 @@ fs::path samplesFolder() {
   std::error_code ignored;
   for (const char* relative : {"samples", "../share/mainimage/samples", "../samples", "../../samples"}) {
     const fs::path folder = fs::path(programFolder.get()) / relative;
-    if (is_directory(folder, ignored)) return folder.lexically_normal();
+    if (is_directory(folder, ignored)) return normalPath(folder);
   }
   return {};
 }
@@ -54,12 +55,10 @@ PlaceContents listPlace(const Place& place, const std::stop_token& stop) {
 }
 
 bool belongsToProgram(const fs::path& file) {
-  std::error_code ignored;
   return !file.empty() &&
          std::ranges::any_of(std::array{samplesFolder(), ShadertoyDownloader::forUser().shaderFolder()},
                              [&](const fs::path& folder) {
-                               return !folder.empty() && isBelow(weakly_canonical(file, ignored),
-                                                                 weakly_canonical(folder, ignored));
+                               return !folder.empty() && isBelow(realPath(file), realPath(folder));
                              });
 }
 

@@ -4,31 +4,17 @@
 
 #include <system_error>
 
+#include "compat/base/file_names.h"
 #include "compat/base/limits.h"
-#include "compat/base/pattern.h"
-#include "compat/base/text.h"
 #include "compat/model/shader.h"
 #include "compat/os/files.h"
 
 namespace mainimage {
-namespace {
-
-constexpr std::size_t kMaxStemLength = 48;
-
-/// Keeps only letters and digits, with dashes between words, which is safe in a shell and on any file system.
-std::string stemFor(std::string_view title) {
-  static const Pattern word("[a-z0-9]+");
-  const std::string name = titleForFileNames(title).substr(0, kMaxStemLength);
-  std::string stem;
-  for (const Match& match : word.findAll(name)) stem.append(stem.empty() ? "" : "-").append(match[0]);
-  return stem.empty() ? "shader" : stem;
-}
-
-}  // namespace
 
 std::filesystem::path freePath(const std::filesystem::path& folder, std::string_view title,
                                const std::string& extension) {
-  return freePathNamed(folder / stemFor(title), extension);
+  return freePathNamed(folder / safeFileName(titleForFileNames(title), "shader", NameCharacters::Words),
+                       extension);
 }
 
 std::filesystem::path freePathNamed(const std::filesystem::path& stem, const std::string& extension) {
@@ -37,10 +23,6 @@ std::filesystem::path freePathNamed(const std::filesystem::path& stem, const std
   for (int number = 2; exists(symlink_status(path, ignored)); ++number)
     path = fmt::format("{}-{}{}", stem.string(), number, extension);
   return path;
-}
-
-std::string shellQuoted(const std::string& text) {
-  return Pattern(R"(\A[\w/.-]*\z)").isIn(text) ? text : singleQuoted(text);
 }
 
 Image screenshotOf(Renderer& renderer) {

@@ -19,9 +19,6 @@ namespace mainimage {
 [[nodiscard]] std::filesystem::path freePathNamed(const std::filesystem::path& stem,
                                                   const std::string& extension);
 
-/// Quotes `text` if it needs that, for a message that the user may copy into a shell.
-[[nodiscard]] std::string shellQuoted(const std::string& text);
-
 /// Returns the renderer's image with the top row first.
 [[nodiscard]] Image screenshotOf(Renderer& renderer);
 

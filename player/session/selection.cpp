@@ -4,6 +4,8 @@
 #include <tuple>
 
 #include "compat/formats/common/channels.h"
+#include "compat/os/paths.h"
+#include "compat/os/temporary_file.h"
 #include "runtime/media/audio/analyser.h"
 #include "runtime/render/renderer.h"
 
@@ -33,8 +35,8 @@ std::vector<std::filesystem::path> filesOf(const Shader& shader, const MediaLibr
         files.push_back(*place);
     }
   }
-  // Embedded media is a new file in memory at each load, which would look like an edit.
-  std::erase_if(files, [](const std::filesystem::path& file) { return file.string().starts_with("/proc/"); });
+  // Embedded media is a new temporary file at each load, which would look like an edit.
+  std::erase_if(files, isTemporaryPath);
   return files;
 }
 
@@ -74,7 +76,7 @@ ShaderAddress addressOf(const Selection& selection) {
   if (selection.path.empty()) return {.text = selection.pasted, .number = number};
   const bool isInFolder = number > 0 && number <= selection.collection->files.size();
   const std::filesystem::path& file = isInFolder ? selection.collection->files[number - 1] : selection.path;
-  return {.path = absolute(file).lexically_normal().string(), .number = isInFolder ? 0 : number};
+  return {.path = normalPath(absolutePath(file)).string(), .number = isInFolder ? 0 : number};
 }
 
 std::string nameOfChannel(const Channel& channel) {

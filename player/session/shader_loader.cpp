@@ -1,5 +1,7 @@
 #include "player/session/shader_loader.h"
 
+#include "compat/os/paths.h"
+
 namespace mainimage {
 namespace {
 
@@ -125,7 +127,7 @@ void ShaderLoader::watchFilesOf(const LoadResult& load) {
   if (const std::filesystem::path& source = load.selection.path; !wasImported && !source.empty()) {
     // It is unknown which file is wrong or missing, so the whole folder is watched.
     std::error_code ignored;
-    paths.push_back(is_directory(source, ignored) ? source : absolute(source, ignored).parent_path());
+    paths.push_back(is_directory(source, ignored) ? source : absolutePath(source).parent_path());
   }
   isWatching_ = watcher_.watch(paths, load.readAt);
 }

@@ -6,9 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compat/base/pattern.h"
-#include "compat/base/text.h"
 #include "compat/os/files.h"
+#include "compat/os/system.h"
 #include "runtime/render/uniform_values.h"
 
 namespace mainimage::compare {
@@ -39,8 +38,7 @@ std::string commandOf(const RenderedSide& side, const std::string& output, const
     return std::ranges::any_of(pass.channels, isLive, &Channel::kind);
   };
   if (std::ranges::any_of(side.shader.shader.passes, playsSomething)) words.emplace_back("--test-signals");
-  static const Pattern plain(R"(\A[\w./:=,+@%-]+\z)");
-  for (std::string& word : words) word = plain.isIn(word) ? word : singleQuoted(word);
+  for (std::string& word : words) word = shellQuoted(word);
   return fmt::to_string(fmt::join(words, " "));
 }
 

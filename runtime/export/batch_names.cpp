@@ -1,14 +1,15 @@
 #include "runtime/export/batch_names.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
-#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 
+#include "compat/base/file_names.h"
 #include "compat/base/pattern.h"
-#include "compat/base/text.h"
 #include "compat/model/shader.h"
 
 namespace mainimage {
@@ -25,16 +26,19 @@ BatchNames::BatchNames(std::string pattern) : pattern_(std::move(pattern)) {
 }
 
 std::string BatchNames::next(std::string_view title) {
-  // File systems allow 255 bytes, and a letter may take four.
-  constexpr std::size_t kMaxLength = 48;
-  static const Pattern word(R"([\pL\pM\pN]+)");
-  const std::string text = printable(titleForFileNames(title), kMaxLength);
-  std::vector<std::string> words;
-  for (const Match& match : word.findAll(text)) words.emplace_back(match[0]);
-  const std::string stem = words.empty() ? "shader" : absl::StrJoin(words, "-");
+  const std::string stem = safeFileName(titleForFileNames(title), "shader", NameCharacters::Words);
   std::string name = stem;
-  for (int number = 2; !taken_.insert(name).second; ++number) name = fmt::format("{}-{}", stem, number);
+  for (int number = 2; isTaken(name); ++number) name = fmt::format("{}-{}", stem, number);
+  taken_.insert(name);
   return absl::StrReplaceAll(pattern_, {{"{title}", name}});
+}
+
+bool BatchNames::isTaken(const std::string& name) const {
+  if (taken_.contains(name)) return true;
+  if (std::ranges::all_of(name, absl::ascii_isascii)) return false;  // These are in lower case already.
+  const Pattern anyCase("(?i)" + name + R"(\z)");                    // Many file systems ignore case.
+  return std::ranges::any_of(taken_,
+                             [&](const std::string& each) { return anyCase.matchAt(each).has_value(); });
 }
 
 }  // namespace mainimage

@@ -16,6 +16,8 @@ class BatchNames {
   [[nodiscard]] std::string next(std::string_view title);
 
  private:
+  [[nodiscard]] bool isTaken(const std::string& name) const;
+
   std::string pattern_;
   std::set<std::string> taken_;
 };

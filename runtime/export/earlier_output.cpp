@@ -31,6 +31,16 @@ bool claimName(const PendingFile& file, const fs::path& path) {
   return true;
 }
 
+/// A render may have taken hours, so it is not thrown away because a video player has the earlier one open.
+void commitOrKeep(PendingFile& file, const fs::path& path) try {
+  file.commit();
+} catch (const SystemError& error) {
+  const Diagnostic& cause = error.diagnostics().front();
+  if (cause.id != kFileInUse) throw;
+  throw SystemError(kFileInUse, fmt::format("{} The result is in {}.", cause.message,
+                                            commitBeside(file, path, "new").string()));
+}
+
 }  // namespace
 
 void checkNoLaterFrames(const OutputName& name, const Job& job) {
@@ -76,7 +86,7 @@ void checkNotFromAnotherShard(const fs::path& path, Shard shard) {
 
 void commitShard(PendingFile& file, const fs::path& path, Shard shard) {
   if (shard.count > 1 && claimName(file, path)) return;
-  if (!mayBeFromAnotherShard(path, shard)) return file.commit();
+  if (!mayBeFromAnotherShard(path, shard)) return commitOrKeep(file, path);
   const fs::path kept = commitBeside(file, path, fmt::format("shard-{}", shard.number));
   throw InputError("other-shard", fmt::format("Another render has written {}, so this shard is in {}. {}",
                                               path.string(), kept.string(), kOwnNameAdvice));

@@ -10,6 +10,7 @@
 #include "compat/base/diagnostic.h"
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
+#include "compat/os/paths.h"
 
 namespace mainimage {
 namespace {
@@ -127,7 +128,8 @@ std::set<std::int64_t> OutputName::existingFrames() const {
   std::set<std::int64_t> frames;
   const std::string prefix = std::filesystem::path(beforeNumber_).filename().string();
   std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator("." / pathOf().parent_path(), missing)) {
+  for (const auto& entry :
+       std::filesystem::directory_iterator(pathFrom(".", pathOf().parent_path()), missing)) {
     const std::string name = entry.path().filename().string();
     std::int64_t frame = 0;
     const bool hasNumber =

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "compat/base/diagnostic.h"
+#include "compat/os/drm_linux.h"
 #include "compat/os/files.h"
 #include "runtime/gl/gpu_choice.h"
 
@@ -82,26 +83,13 @@ bool hasCudaIndexZero(EGLDeviceEXT device) {
   return index == 0;
 }
 
-/// EGL does not say whether a Mesa device is discrete, but the kernel shows it.
-GpuKind kindOfDrmDevice(const std::filesystem::path& node) {
-  std::error_code ignored;
-  const auto folder = std::filesystem::canonical("/sys/class/drm" / node.filename() / "device", ignored);
-  const auto driver = std::filesystem::read_symlink(folder / "driver", ignored).filename();
-  // Intel's integrated GPUs are on PCI bus 0, and amdgpu has mem_busy_percent only for discrete GPUs.
-  const bool isIntelCard =
-      (driver == "i915" || driver == "xe") && !folder.filename().string().starts_with("0000:00:");
-  const bool isDiscrete =
-      isIntelCard || driver == "nouveau" || std::filesystem::exists(folder / "mem_busy_percent", ignored);
-  return isDiscrete ? GpuKind::Discrete : GpuKind::Integrated;
-}
-
 Gpu describeDevice(EGLDeviceEXT device) {
   const std::string extensions = deviceString(device, EGL_EXTENSIONS);
   const bool isNvidia = absl::StrContains(extensions, "EGL_NV_device_cuda");
-  const GpuKind kind = isNvidia ? GpuKind::Discrete
-                       : absl::StrContains(extensions, "EGL_MESA_device_software")
-                           ? GpuKind::Software
-                           : kindOfDrmDevice(deviceString(device, EGL_DRM_DEVICE_FILE_EXT));
+  const GpuKind kind = isNvidia                                                       ? GpuKind::Discrete
+                       : absl::StrContains(extensions, "EGL_MESA_device_software")    ? GpuKind::Software
+                       : isDiscreteGpu(deviceString(device, EGL_DRM_DEVICE_FILE_EXT)) ? GpuKind::Discrete
+                                                                                      : GpuKind::Integrated;
   return {kind, isNvidia, isNvidia ? nvidiaUuid(device) : "", [device] { return deviceName(device); },
           [device] { return hasCudaIndexZero(device); }};
 }

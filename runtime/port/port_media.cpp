@@ -8,6 +8,7 @@
 
 #include "compat/base/text.h"
 #include "compat/media/media_format.h"
+#include "compat/os/paths.h"
 #include "compat/os/temporary_file.h"
 #include "runtime/export/image/image_encoder.h"
 #include "runtime/media/file_texture.h"
@@ -30,7 +31,7 @@ std::string volumeFileOf(const Image& volume) {
 void embedFaces(Shader& shader, Channel& channel, const std::string& name, std::vector<std::string> faces) {
   channel.media = {fmt::format("ported/{}/{}", shader.embedded.size(), name)};
   for (int face = 0; face < std::ssize(faces); ++face) {
-    shader.embedded[cubemapFace(channel.media.path, face)] =
+    shader.embedded[cubemapFace(channel.media.path, face).string()] =
         std::make_shared<const EmbeddedFile>(std::move(faces[face]));
   }
 }
@@ -114,7 +115,7 @@ Shader withImagesAs(ImageEncoding encoding, const Shader& shader, const MediaLib
         faces = reencoded(encoding, shader, media, channel);
         name.replace_extension(".png");
       }
-      embedFaces(result, channel, name, std::move(faces));
+      embedFaces(result, channel, name.string(), std::move(faces));
     }
   }
   return result;
@@ -142,7 +143,7 @@ Diagnostics listContents(const Shader& shader, const MediaLibrary& media, bool c
     std::error_code error;
     if (codeFiles.size() > 1 && std::filesystem::is_regular_file(file, error) && !channelKindOfFile(file))
       contents.insert(
-          fmt::format("code from {}", std::filesystem::proximate(file, shader.folder, error).string()));
+          fmt::format("code from {}", realPath(file).lexically_proximate(realPath(shader.folder)).string()));
   }
   for (const Pass& pass : shader.passes) {
     for (const Channel& channel : pass.channels) {

@@ -37,7 +37,7 @@ void Porter::port(Shader shader, PortResult& result) {
   const Port port = writer_.write(withImagesAs(writer_.imageEncoding, ported, media_), media_, job_.settings);
   const fs::path folder = folderFor(shader);
   savePort(port.files, folder, job_.mayReplace);
-  result.entry = folder / port.entry;
+  result.entry = (folder / port.entry).string();
   append(result.diagnostics, port.notes);
   append(result.diagnostics, listContents(shader, media_, writer_.copiesStockMedia));
   if (writer_.copiesStockMedia) append(result.diagnostics, warnOfStockMedia(shader, media_));

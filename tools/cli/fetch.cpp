@@ -4,6 +4,7 @@
 #include "compat/formats/shadertoy/downloader.h"
 #include "compat/formats/shadertoy/shader_id.h"
 #include "compat/formats/shadertoy/shadertoy.h"
+#include "compat/os/file_descriptor.h"
 #include "compat/os/files.h"
 #include "tools/cli/commands.h"
 
@@ -37,7 +38,8 @@ std::string saveFetched(std::string output, const std::string& stem, const char*
 
 int saveBookmarklet(const FetchOptions& options) {
   const std::string place = saveFetched(options.output, "bookmarklet", ".html", bookmarkletPage());
-  fmt::print(stderr, "Saved {}. Open it in your browser, and drag its link to the bookmarks bar.\n", place);
+  printMessage(
+      fmt::format("Saved {}. Open it in your browser, and drag its link to the bookmarks bar.\n", place));
   return kSuccess;
 }
 
@@ -57,8 +59,9 @@ int fetchShader(const FetchOptions& options) {
   Json json = parseJson(text);
   if (json["Shader"].is_object()) embedMedia(json["Shader"], shader, library);
   const std::string place = saveFetched(options.output, *id, ".json", toJsonLine(json) + '\n');
-  fmt::print(stderr, "Saved \"{}\" by {} to {}, from the Shadertoy.com API. The author's licence applies.\n",
-             printable(shader.info.title, 100), printable(shader.info.author, 100), place);
+  printMessage(
+      fmt::format("Saved \"{}\" by {} to {}, from the Shadertoy.com API. The author's licence applies.\n",
+                  printable(shader.info.title, 100), printable(shader.info.author, 100), place));
   const Diagnostics missing = library.listMissing(shader);
   if (missing.empty()) return kSuccess;
   report(missing);

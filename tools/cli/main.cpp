@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <sstream>
 
 #include "compat/base/text.h"
+#include "compat/os/file_descriptor.h"
 #include "compat/os/input_protection.h"
 #include "compat/os/system.h"
 #include "compat/worker.h"
@@ -63,7 +65,12 @@ int runCommandLine(std::vector<std::string> words) {
   try {
     app.parse(words);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? kSuccess : kBadInput;
+    std::ostringstream help;
+    std::ostringstream message;
+    const int status = app.exit(error, help, message);
+    printResult(help.str());
+    printMessage(message.str());
+    return status == 0 ? kSuccess : kBadInput;
   }
   guardDriverCache();
   return runners.at(app.get_subcommands().front())();
@@ -75,15 +82,16 @@ int runCommandLine(std::vector<std::string> words) {
 int main(int argc, char** argv) {
   using namespace mainimage;
   setUpProgram();
-  if (argc == 2 && argv[1] == kWorkerArgument) serveIsolatedTask(workerTasks());
+  const std::vector<std::string> words = programArguments(argc, argv);
+  if (words.size() == 2 && words[1] == kWorkerArgument) serveIsolatedTask(workerTasks());
   const InputProtection protection;
   try {
-    return runCommandLine({argv + 1, argv + argc});
+    return runCommandLine({words.begin() + 1, words.end()});
   } catch (const Error& error) {
     report(error.diagnostics());
     return statusOf(error);
   } catch (const std::bad_alloc&) {
-    std::fputs("mainimage: error: Out of memory.\n", stderr);
+    printMessage("mainimage: error: Out of memory.\n");
   } catch (const std::exception& error) {
     report(Diagnostic{.id = "unexpected", .message = error.what()});
   }

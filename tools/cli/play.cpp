@@ -6,6 +6,7 @@
 #include "compat/formats/shadertoy/shader_id.h"
 #include "compat/os/files.h"
 #include "compat/os/interruption.h"
+#include "compat/os/paths.h"
 #include "compat/os/system.h"
 #include "generated/default_sample.h"
 #include "player/devices/desktop.h"
@@ -62,9 +63,7 @@ Selection firstSelection(const std::string& source, const SourceOptions& loading
 /// Options such as --channel0 are meant for SOURCE and the shaders in it, and not for those opened later.
 bool isOfSource(const ShaderAddress& address, const std::string& source, const std::string& sourceText) {
   if (address.path.empty()) return address.text == sourceText;
-  std::error_code ignored;
-  return !source.empty() &&
-         isBelow(fs::weakly_canonical(address.path, ignored), fs::weakly_canonical(source, ignored));
+  return !source.empty() && isBelow(realPath(address.path), realPath(source));
 }
 
 /// Returns the options that the user has given and that `render` takes too.
@@ -138,7 +137,7 @@ PlayerHost hostFor(const PlayOptions& options) {
           .gallery = {MAINIMAGE_VERSION, thumbnailCommand(), optionsFor}};
 }
 
-int play(PlayOptions options) {
+int play(PlayOptions options) try {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE,
               "0");  // SDL_QUIT then means a signal, which is never questioned.
@@ -159,6 +158,9 @@ int play(PlayOptions options) {
   const std::unique_ptr<const ShadertoyDownloader, void (*)(const ShadertoyDownloader*)> downloads(
       &options.loading.downloader(), [](const ShadertoyDownloader* downloader) { downloader->cancel(); });
   return player.run() ? kSuccess : kShaderFailed;
+} catch (const std::exception& error) {
+  showErrorWithoutConsole(error.what());
+  throw;
 }
 
 }  // namespace

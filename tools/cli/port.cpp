@@ -7,6 +7,7 @@
 #include "compat/base/text.h"
 #include "compat/formats/formats.h"
 #include "compat/formats/shadertoy/shader_id.h"
+#include "compat/os/file_descriptor.h"
 #include "runtime/compare/report/report.h"
 #include "runtime/gl/headless_context.h"
 #include "runtime/port/porter.h"
@@ -39,7 +40,8 @@ void printPortResult(const PortOptions& options, const std::string& name, const 
   const bool portsAll = options.job.usesSubfolders;
   report(result.diagnostics, portsAll ? name : "");
   if (result.comparison)
-    fmt::print(stderr, "{}: {}", portsAll ? printable(name) : "mainimage", describe(*result.comparison));
+    printMessage(
+        fmt::format("{}: {}", portsAll ? printable(name) : "mainimage", describe(*result.comparison)));
   if (!result.entry.empty()) printResult(printable(result.entry) + '\n');
 }
 

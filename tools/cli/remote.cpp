@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "compat/base/text.h"
+#include "compat/os/paths.h"
 #include "player/kiosk/control/control_socket.h"
 #include "player/session/saving.h"
 #include "tools/cli/commands.h"
@@ -68,10 +69,10 @@ int runRemote(const RemoteOptions& options) {
   words.insert(words.begin(), options.command);
   const PlayerCommand command = kiosk::parseRequest(words, RemoteAccess::Owner).command;
   const bool isScreenshot = command == PlayerCommand::Screenshot;
-  if (isScreenshot && words.size() == 1) words.push_back(freePath({}, options.name, ".png"));
+  if (isScreenshot && words.size() == 1) words.push_back(freePath({}, options.name, ".png").string());
   // The kiosk has a different working directory, so paths are made absolute.
   if ((isScreenshot || command == PlayerCommand::Load) && words.size() > 1 && !words[1].empty())
-    words[1] = std::filesystem::absolute(words[1]);
+    words[1] = absolutePath(words[1]).string();
 
   const Json reply = kiosk::sendKioskRequest(options.name, words);
   if (options.printsJson) printResult(toJsonLine(reply) + '\n');

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "compat/base/text.h"
+#include "compat/os/file_descriptor.h"
 #include "compat/os/files.h"
 #include "compat/os/interruption.h"
 #include "player/export/selection_transfer.h"
@@ -230,7 +231,7 @@ class Render {
     try {
       if (sink_) sink_->finish(false);
     } catch (const std::exception& error) {
-      std::fputs(fmt::format("mainimage: {}\n", error.what()).c_str(), stderr);
+      printMessage(fmt::format("mainimage: {}\n", error.what()));
     }
     std::_Exit(128 + signal);
   }

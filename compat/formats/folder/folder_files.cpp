@@ -12,6 +12,7 @@
 #include "compat/media/media_library.h"
 #include "compat/media/stock_media.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "compat/os/temporary_file.h"
 #include "compat/os/unsaved_files.h"
 
@@ -56,12 +57,12 @@ std::string FolderFiles::resolve(const Directive& directive, std::string path) c
   if (folder_.empty()) return path;
 
   std::vector<fs::path> candidates = {fs::path(directive.location().file).parent_path() / path, path};
-  if (!root_.empty()) candidates.push_back(root_ / path);
+  if (!root_.empty()) candidates.push_back(normalPath(root_).lexically_relative(normalPath(folder_)) / path);
   std::optional<std::string> likeliest;
   for (const fs::path& candidate : candidates) {
     if (!confinedPath(folder_, candidate, root_)) continue;
     std::string name =
-        (folder_ / candidate).lexically_normal().lexically_relative(folder_.lexically_normal());
+        normalPath(folder_ / candidate).lexically_relative(normalPath(folder_)).generic_string();
     if (!confinedPath(folder_, name, root_)) continue;  // After a symbolic link, ".." may lead elsewhere.
     if (exists(name)) return name;
     if (&candidate == &candidates.front()) likeliest = name;

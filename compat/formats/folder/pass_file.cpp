@@ -174,7 +174,7 @@ class PassFileReader {
           "too-large");
     }
     const bool isCommon = counts_.includes == 1 &&
-                          lowercase(std::filesystem::path(name).stem()) == "common" &&
+                          lowercase(std::filesystem::path(name).stem().string()) == "common" &&
                           std::ranges::all_of(pass.code, isOnlyComments);
     if (isCommon) pass.commonStart = pass.code.size();
     const std::vector<Part>& parts = files_.partsOf(name, directive);

@@ -8,6 +8,7 @@
 #include "compat/formats/folder/pass_file.h"
 #include "compat/formats/folder/tabs.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 
 namespace mainimage {
 namespace fs = std::filesystem;
@@ -21,11 +22,12 @@ struct Links {
 
 Links linksOf(const fs::path& file) {
   Links links;
-  if (lowercase(file.extension()) == ".json") return links;  // This avoids reading thousands of downloads.
+  if (lowercase(file.extension().string()) == ".json")
+    return links;  // This avoids reading thousands of downloads.
   try {
     const std::string text = decodeText(peekFile(file));
-    for (const Tab& tab : tabsBeside(text, {file.filename().string(), fs::absolute(file).parent_path()}))
-      links.named.push_back((file.parent_path() / tab.file).lexically_normal());
+    for (const Tab& tab : tabsBeside(text, {file.filename().string(), absolutePath(file).parent_path()}))
+      links.named.push_back(normalPath(file.parent_path() / tab.file));
     const std::vector<Part> parts = splitAtDirectives(text, "");
     links.isUnpacked = file.filename() == fileNameOf({}) && hasFormatNote(parts);
     for (const Part& part : parts) {
@@ -33,7 +35,7 @@ Links linksOf(const fs::path& file) {
       if (directive == nullptr) continue;
 
       if (const std::string path = directive->namedFile(); !path.empty())
-        links.named.push_back((file.parent_path() / path).lexically_normal());
+        links.named.push_back(normalPath(file.parent_path() / path));
     }
   } catch (const InputError&) {  // Loading the shader reports the error.
   }
@@ -62,7 +64,7 @@ bool isUnpackedShader(const fs::path& file) {
 std::vector<fs::path> withoutShaderParts(std::vector<fs::path> files) {
   using namespace folder;
   LinksByFile links;
-  for (const fs::path& file : files) links[file.lexically_normal()] = linksOf(file);
+  for (const fs::path& file : files) links[normalPath(file)] = linksOf(file);
 
   std::set<fs::path> parts;
   std::set<fs::path> named;
@@ -79,7 +81,7 @@ std::vector<fs::path> withoutShaderParts(std::vector<fs::path> files) {
     if (!own.isUnpacked && named.contains(file) && reached.contains(file)) parts.insert(file);
     markReachable(file, links, reached);
   }
-  std::erase_if(files, [&](const fs::path& file) { return parts.contains(file.lexically_normal()); });
+  std::erase_if(files, [&](const fs::path& file) { return parts.contains(normalPath(file)); });
   return files;
 }
 

@@ -40,7 +40,7 @@ std::string addMedia(const Shader& shader, const Channel& channel, PortFiles& fi
   const std::vector<MediaFile> faces = MediaLibrary().read(shader, channel);
   if (channel.kind != ChannelKind::CubemapFile) {
     if (!faces.empty()) files["media" / name] = faces[0].bytes;
-    return "media" / name;
+    return "media/" + name.string();
   }
   std::string pattern =
       fmt::format("media/cubemaps/{}_{{}}{}", name.stem().string(), name.extension().string());

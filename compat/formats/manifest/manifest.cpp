@@ -274,7 +274,7 @@ std::optional<fs::path> findIn(const fs::path& folder) {
 std::optional<fs::path> findOwnerOf(const fs::path& file) {
   const Json json = Json::parse(manifestTextIn(file.parent_path()), nullptr, false, true);
   if (!json.contains("passes") || !json["passes"].is_array()) return std::nullopt;
-  const std::string name = file.filename();
+  const std::string name = file.filename().string();
   bool isOwned = false;
   for (const Json& pass : json["passes"]) {
     if (pass.is_object() && pass.value("type", Json()) != "sound")

@@ -75,7 +75,7 @@ ManifestPort makeManifestPort(const Shader& shader, const MediaLibrary& media,
       const std::string heading = ported.credit.comment() +
                                   commentLine(fmt::format("The {} pass, ported by mainimage.", nameOf(pass)));
       PlainPass plain = plainPassOf(converted, pass, heading, {version});
-      const std::string file = fs::path(folder::fileNameOf(pass)).replace_extension(".frag");
+      const std::string file = fs::path(folder::fileNameOf(pass)).replace_extension(".frag").string();
       ported.passes.push_back({nameOf(pass), kind, file, std::move(plain.text)});
       for (const PlainUniform& uniform : plain.uniforms) ported.uniforms.emplace(uniform.name, uniform);
       listSizeUniforms(converted, pass.target, ported.uniforms);
@@ -108,7 +108,7 @@ std::string shadertoySourceOf(const PlainUniform& uniform) {
 }
 
 Shader withMediaBeside(const Shader& shader, const MediaLibrary& media, PortFiles& files) {
-  const auto beside = [](const fs::path& path) { return "media" / path.filename(); };
+  const auto beside = [](const fs::path& path) { return "media/" + path.filename().string(); };
   Shader result = withMediaInside(shader, media);
   for (const auto& [path, file] : result.embedded) files[beside(path)] = file->bytes();
   for (Pass& pass : result.passes) {

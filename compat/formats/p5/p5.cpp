@@ -72,7 +72,7 @@ class SketchCode {
     static const Pattern vertexName(R"((?i)vert|\bvs)");
     // These may have been repaired, or have had their includes resolved.
     for (const Code* given : {&source_.fragment, &source_.vertex}) {
-      if (std::ranges::count(*given, std::filesystem::path(name).lexically_normal().string(),
+      if (std::ranges::count(*given, std::filesystem::path(name).lexically_normal().generic_string(),
                              &CodePiece::file) > 0)
         return *given;
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <absl/strings/str_join.h>
+#include "compat/base/file_names.h"
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/formats/common/channel_json.h"
@@ -16,8 +17,6 @@ namespace mainimage {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::size_t kMaxFileNameLength = 100;
-
 /// Returns `preferred`, or a numbered variant if `taken` has a different file of that name, and adds the
 /// files to `taken`. `faces` holds one file, six for a cubemap, or none if the media is missing. Names are
 /// compared without case, as on some file systems.
@@ -27,9 +26,9 @@ fs::path claimMediaName(const fs::path& preferred, const std::vector<MediaFile>&
     fs::path name = number == 1 ? preferred.string()
                                 : fmt::format("{}-{}{}", preferred.stem().string(), number,
                                               preferred.extension().string());
-    std::map<std::string, std::string> own = {{lowercase(name), ""}};
+    std::map<std::string, std::string> own = {{lowercase(name.string()), ""}};
     for (int face = 0; face < std::ssize(faces); ++face)
-      own[lowercase(cubemapFace(name, face))] = faces[face].bytes;
+      own[lowercase(cubemapFace(name, face).string())] = faces[face].bytes;
     const auto clashes = [&](const auto& file) {
       return taken.contains(file.first) && taken[file.first] != file.second;
     };
@@ -40,15 +39,6 @@ fs::path claimMediaName(const fs::path& preferred, const std::vector<MediaFile>&
 }
 
 }  // namespace
-
-std::string safeFileName(std::string_view text, std::string_view ifEmpty) {
-  static const Pattern unsafe(R"([^\w.]+)");
-  std::string name = unsafe.replace(decodeText(text), "-");
-  name.erase(0, name.find_first_not_of(".-"));
-  name.erase(name.find_last_not_of(".-") + 1);
-  if (name.size() > kMaxFileNameLength) name.erase(kMaxFileNameLength / 2, name.size() - kMaxFileNameLength);
-  return name.empty() ? std::string(ifEmpty) : name;
-}
 
 std::string fileStemOf(const Shader& shader) {
   return safeFileName(shader.info.id, safeFileName(titleForFileNames(shader.info.title), "shader"));

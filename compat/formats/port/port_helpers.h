@@ -12,9 +12,6 @@
 
 namespace mainimage {
 
-/// Turns untrusted text into a file name that is valid on any system, and not hidden.
-[[nodiscard]] std::string safeFileName(std::string_view text, std::string_view ifEmpty);
-
 /// Returns the shader's id, or else its title, as a file name.
 [[nodiscard]] std::string fileStemOf(const Shader& shader);
 

@@ -19,24 +19,47 @@ namespace {
   throw InputError("bad-zip", fmt::format("The zip {} {}.", origin.name, reason));
 }
 
-std::unique_ptr<void, int (*)(unzFile)> openZip(std::string_view bytes) {
-  zlib_filefunc64_def stdio;
-  fill_fopen64_filefunc(&stdio);
-  stdio.zopen64_file = [](void*, const void* name, int) -> void* {
-    const auto* memory = static_cast<const std::string_view*>(name);
-    return fmemopen(const_cast<char*>(memory->data()), memory->size(), "rb");
-  };
-  return {unzOpen2_64(&bytes, &stdio), unzClose};
+struct ZipInMemory {
+  std::string_view bytes;
+  std::uint64_t position = 0;
+};
+
+std::unique_ptr<void, int (*)(unzFile)> openZip(ZipInMemory& memory) {
+  zlib_filefunc64_def access = {
+      .zopen64_file = [](void* opaque, const void* /*name*/, int /*mode*/) { return opaque; },
+      .zread_file = [](void* opaque, void* /*file*/, void* into, uLong size) -> uLong {
+        ZipInMemory& zip = *static_cast<ZipInMemory*>(opaque);
+        const std::size_t count = zip.bytes.copy(static_cast<char*>(into), size, zip.position);
+        zip.position += count;
+        return count;
+      },
+      .ztell64_file = [](void* opaque, void* /*file*/) -> ZPOS64_T {
+        return static_cast<ZipInMemory*>(opaque)->position;
+      },
+      .zseek64_file = [](void* opaque, void* /*file*/, ZPOS64_T offset, int origin) -> long {
+        ZipInMemory& zip = *static_cast<ZipInMemory*>(opaque);
+        if (origin == ZLIB_FILEFUNC_SEEK_CUR) offset += zip.position;
+        if (origin == ZLIB_FILEFUNC_SEEK_END) offset += zip.bytes.size();
+        if (offset > zip.bytes.size()) return -1;
+        zip.position = offset;
+        return 0;
+      },
+      .zclose_file = [](void* /*opaque*/, void* /*file*/) { return 0; },
+      .zerror_file = [](void* /*opaque*/, void* /*file*/) { return 0; },
+      .opaque = &memory};
+  return {unzOpen2_64("", &access), unzClose};
 }
 
-// macOS adds a hidden ._NAME beside each file that it packs.
-bool isNamedLikeJson(const std::filesystem::path& name) {
-  return lowercase(name.extension().string()) == ".json" && !name.filename().string().starts_with('.');
+// macOS adds a hidden ._NAME beside each file that it packs. A name need not be UTF-8, so it is no path.
+bool isNamedLikeJson(std::string_view path) {
+  const std::string name = lowercase(std::string(path.substr(path.rfind('/') + 1)));
+  return name.ends_with(".json") && !name.starts_with('.');
 }
 
 /// Unpacks the JSON files, which together may be no larger than the limit for one file.
 std::vector<std::string> unpackJsonFiles(std::string_view bytes, const Origin& origin) {
-  const auto zip = openZip(bytes);
+  ZipInMemory memory{bytes};
+  const auto zip = openZip(memory);
   const auto require = [&](bool holds) {
     if (!holds) refuseZip(origin, "is empty, damaged or cut short");
   };

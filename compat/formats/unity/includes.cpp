@@ -64,7 +64,7 @@ class IncludeResolver {
       if (std::error_code ignored; file && fs::is_regular_file(*file, ignored)) {
         if (std::ranges::count(files_, *file) > 0) return;
         files_.push_back(*file);
-        return add(read(*file, relative.string(), location), relative.parent_path());
+        return add(read(*file, relative.generic_string(), location), relative.parent_path());
       }
       if (!name.starts_with("Assets/") || rest.find('/') == std::string::npos) break;
     }

@@ -160,7 +160,7 @@ class ShaderLabWriter {
     if (sampler.mixed)
       failPort(pass_, "iChannel{} mixes filters, but a texture in Unity has only one.", index);
     const std::string loading = loadingOf(channel, index);
-    if (needsFile(channel.kind)) channel.media = {resourceOf(channel.media.path)};
+    if (needsFile(channel.kind)) channel.media = {resourceOf(channel.media.path).generic_string()};
     constexpr std::array kDimensions = {"2D", "Cube", "3D"};
     constexpr std::array kFilters = {"Point", "Bilinear", "Trilinear"};
     constexpr std::array kWraps = {"Clamp", "Repeat", "Mirror"};

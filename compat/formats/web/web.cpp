@@ -42,7 +42,7 @@ std::string fileElements(const porting::ManifestPort& ported) {
   for (const porting::PortedPass& pass : ported.passes)
     html += '\n' + scriptElement("x-shader/x-fragment", pass.file, markup.replace(pass.text, spaced));
   for (const auto& [name, bytes] : ported.media)
-    html += '\n' + scriptElement(kBytesType, name, absl::Base64Escape(bytes));
+    html += '\n' + scriptElement(kBytesType, name.generic_string(), absl::Base64Escape(bytes));
   return html;
 }
 

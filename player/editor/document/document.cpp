@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include "compat/base/file_names.h"
 #include "compat/base/text.h"
 #include "compat/formats/common/channels.h"
 #include "compat/formats/port/port_helpers.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "compat/paste/program_files.h"
 #include "player/editor/document/templates.h"
 #include "player/session/saving.h"
@@ -80,8 +82,8 @@ DocumentPart& Document::newPart(const std::string& name, const std::string& text
 
 std::string Document::nameOfFile(const fs::path& file) const {
   const fs::path name = file.lexically_relative(source_.folder).lexically_normal();
-  std::error_code ignored;
-  return (name.empty() || *name.begin() == ".." ? relative(file, source_.folder, ignored) : name)
+  return (name.empty() || *name.begin() == ".." ? realPath(file).lexically_relative(realPath(source_.folder))
+                                                : name)
       .generic_string();
 }
 
@@ -221,7 +223,7 @@ void Document::saveCopy(const fs::path& folder, const std::string& name,
   const std::string extension = source_.file.extension().string();
   fs::path stem = folder / (name.empty() ? "shader" : name);
   if (stem.extension() == extension) stem.replace_extension();
-  const fs::path place = absolute(freePathNamed(stem, isSingle ? extension : "")).lexically_normal();
+  const fs::path place = normalPath(absolutePath(freePathNamed(stem, isSingle ? extension : "")));
   const fs::path file = isSingle ? place : place / mainName;
   if (isSingle) files = {{file.filename(), files.begin()->second}};
   const fs::path newFolder = isSingle ? place.parent_path() : place;
@@ -237,7 +239,7 @@ bool Document::isOverridden(const Channel& channel) const {
 }
 
 std::string Document::adoptMedia(const Channel& channel) {
-  const fs::path file = absolute(fs::path(channel.media.path));
+  const fs::path file = absolutePath(channel.media.path);
   std::string name = nameOfFile(file);
   if (source_.isOnDisk && confinedPath(source_.folder, name)) return name;
   for (const auto& [known, original] : media_) {

@@ -7,6 +7,7 @@
 
 #include "compat/base/json.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "player/editor/document/open_document.h"
 
 namespace mainimage {
@@ -22,9 +23,7 @@ fs::path draftFolder() {
 
 /// The name of a draft starts with this, so that finding those of one shader reads no others.
 std::string prefixOf(const DocumentSource& source) {
-  std::error_code ignored;
-  const std::string name =
-      fmt::format("{}#{}", weakly_canonical(source.file, ignored).string(), source.number.value_or(1));
+  const std::string name = fmt::format("{}#{}", realPath(source.file).string(), source.number.value_or(1));
   return fmt::format("{:016x}-", std::hash<std::string>()(name));
 }
 

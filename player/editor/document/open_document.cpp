@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "compat/base/file_names.h"
 #include "compat/base/text.h"
 #include "compat/formats/port/port_helpers.h"
 #include "compat/formats/shadertoy/shadertoy.h"
 #include "compat/list_shaders.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "compat/paste/program_files.h"
 #include "player/editor/document/text_encoding.h"
 
@@ -65,7 +67,7 @@ std::unique_ptr<Document> documentOfFile(DocumentSource source, const Selection&
 }  // namespace
 
 DocumentSource unsavedSource(const fs::path& name) {
-  const fs::path folder = absolute(cacheFolder() / "unsaved");
+  const fs::path folder = absolutePath(cacheFolder() / "unsaved");
   std::error_code ignored;
   if (!cacheFolder().empty()) create_directories(folder, ignored);
   return {.file = folder / name, .folder = folder, .isOnDisk = false, .savesAsCopy = true};
@@ -86,7 +88,7 @@ DocumentSource sourceOf(const Selection& selection, const Shader* shader) {
       source = {.file = files[selection.number.value_or(1) - 1]};
     }
   }
-  source.file = absolute(source.file);
+  source.file = absolutePath(source.file);
   source.folder = shader != nullptr && !shader->folder.empty() ? shader->folder : source.file.parent_path();
   source.savesAsCopy =
       (status(source.file, ignored).permissions() & fs::perms::owner_write) == fs::perms::none;

@@ -7,6 +7,7 @@
 
 #include "compat/formats/common/channels.h"
 #include "compat/media/media_format.h"
+#include "compat/os/paths.h"
 #include "runtime/media/file_texture.h"
 
 namespace mainimage {
@@ -207,7 +208,7 @@ void ChannelBar::drawStock(GuiFrame& frame, std::size_t pass, const Channel& cha
 
 void ChannelBar::browse(const fs::path& folder) {
   std::error_code ignored;
-  folder_ = weakly_canonical(folder, ignored);
+  folder_ = realPath(folder);
   showsFiles_ = true;
   entries_.clear();
   for (fs::directory_iterator entry(folder_, ignored), end; entry != end; entry.increment(ignored)) {

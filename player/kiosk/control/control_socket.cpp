@@ -43,7 +43,7 @@ ControlSocket::ControlSocket(EventLoop& loop, std::string kioskName)
 
 void ControlSocket::keepOpen() {
   const std::filesystem::path path = privateSocketPath(kioskName_, true);
-  if (std::error_code ignored; !server_ || !exists(path, ignored)) server_.emplace(loop_, path);
+  if (!server_ || !server_->isReachable()) server_.emplace(loop_, path);
 }
 
 std::vector<ControlSocket::Call> ControlSocket::receive(TimePoint now) {

@@ -10,6 +10,7 @@
 #include "compat/base/pattern.h"
 #include "compat/base/text.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "player/kiosk/limits.h"
 #include "runtime/media/live_input.h"
 
@@ -179,9 +180,7 @@ class PlaylistReader {
   [[nodiscard]] std::string pathOf(const toml::node& node) const {
     const std::string path = textOf(node);
     if (path.empty()) fail(node.source(), "Expected the name of a file or a folder.");
-    const bool isAtHome = path.starts_with("~/");
-    return (file_.parent_path() / (isAtHome ? environmentValue("HOME") + path.substr(1) : path))
-        .lexically_normal();
+    return normalPath(pathFrom(file_.parent_path(), withHomeExpanded(path))).string();
   }
 
   [[nodiscard]] std::string audioOf(const toml::node& node) const {

@@ -7,6 +7,7 @@
 
 #include "compat/list_shaders.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "player/kiosk/limits.h"
 
 namespace mainimage::kiosk {
@@ -14,9 +15,8 @@ namespace fs = std::filesystem;
 namespace {
 
 fs::path resolveLinks(const fs::path& path) {
-  std::error_code error;
-  const fs::path target = fs::canonical(path, error);
-  return error ? path : target;
+  std::error_code ignored;
+  return exists(path, ignored) ? realPath(path) : path;
 }
 
 FileStamps stampsBelow(const fs::path& folder) {

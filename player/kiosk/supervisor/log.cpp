@@ -6,6 +6,7 @@
 #include <ctime>
 #include <fstream>
 
+#include "compat/os/file_descriptor.h"
 #include "compat/os/system.h"
 #include "player/kiosk/limits.h"
 
@@ -26,8 +27,7 @@ void Log::write(const Diagnostic& diagnostic, TimePoint now) {
   }
   append(fmt::format("{:%F %T} {}\n", localTimeOf(std::time(nullptr)), text));
   // A pipe that nobody reads must not block the kiosk.
-  if (diagnostic.severity != Severity::Note && canPrint())
-    std::fputs(fmt::format("mainimage: {}\n", text).c_str(), stderr);
+  if (diagnostic.severity != Severity::Note && canPrint()) printMessage(fmt::format("mainimage: {}\n", text));
 }
 
 void Log::append(const std::string& text) const {

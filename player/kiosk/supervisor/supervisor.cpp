@@ -8,6 +8,7 @@
 
 #include "compat/base/text.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 #include "player/kiosk/limits.h"
 
 namespace mainimage::kiosk {
@@ -28,7 +29,7 @@ fs::path stateFolderOf(const std::string& kioskName) {
 
 /// Returns the absolute path without a trailing slash.
 fs::path normalized(const fs::path& path) {
-  return (fs::absolute(path) / "").lexically_normal().parent_path();
+  return normalPath(absolutePath(path) / "").parent_path();
 }
 
 const char* stateNameOf(const Scheduler& scheduler) {
@@ -275,7 +276,7 @@ void Supervisor::goTo(const std::string& name) {
 }
 
 void Supervisor::checkScreenshotPath(const fs::path& path) {
-  if (!path.is_absolute()) throw InputError("bad-command", "A screenshot needs an absolute path.");
+  if (!path.has_root_directory()) throw InputError("bad-command", "A screenshot needs an absolute path.");
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored)) return;
   index_.update(watcher_.playlist(), scheduler_);

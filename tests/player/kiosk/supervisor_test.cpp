@@ -135,13 +135,5 @@ TEST(Log, IsBounded) {
   EXPECT_THAT(sizes, ElementsAre(testing::Le(kMaxLogBytes), testing::Le(kMaxLogBytes)));
 }
 
-TEST(Connectors, AreThoseThatTheKernelCallsConnected) {
-  const test::TempFolder folder;
-  folder.write("card0-HDMI-A-1/status", "connected\n");
-  folder.write("card0-HDMI-A-2/status", "disconnected\n");
-  folder.write("version", "drm 1.1.0\n");
-  EXPECT_THAT(connectedDisplays(folder.path()), ElementsAre("card0-HDMI-A-1"));
-}
-
 }  // namespace
 }  // namespace mainimage::kiosk

@@ -10,6 +10,7 @@
 #include "compat/list_shaders.h"
 #include "compat/os/files.h"
 #include "compat/os/input_protection.h"
+#include "compat/os/paths.h"
 #include "player/devices/desktop.h"
 #include "tools/cli/options/option_values.h"
 #include "tools/cli/terminal/report.h"
@@ -38,8 +39,7 @@ void SourceOptions::addTo(CLI::App& command) {
       ->group(group);
   command
       .add_option_function<std::string>(
-          "--root",
-          [this](const std::string& folder) { importing_.root = std::filesystem::absolute(folder); },
+          "--root", [this](const std::string& folder) { importing_.root = absolutePath(folder); },
           "Let a shader read includes and media anywhere below DIR, and not only in its own folder")
       ->type_name("DIR")
       ->check(CLI::ExistingDirectory.description(""))
@@ -85,7 +85,7 @@ Collection SourceOptions::withOptionsApplied(Collection collection) const {
     }
     if (!uniformFile.empty()) {
       applyUniformFile(shader, decodeText(readFile(uniformFile)));
-      shader.files.push_back(std::filesystem::absolute(uniformFile));
+      shader.files.push_back(absolutePath(uniformFile));
     }
     downloader.fetchMedia(shader, library);
     library.protectFilesOf(shader);
@@ -128,13 +128,14 @@ void forEachShader(const std::vector<std::string>& sources, const SourceOptions&
                    const std::function<void(const std::string&, const std::function<Shader()>&)>& visit) {
   for (const std::string& source : sources) {
     const std::string name = withoutQuery(source);
-    std::vector<std::filesystem::path> files;
+    std::vector<std::string> files;
     Collection collection;
     try {
       std::error_code ignored;
       if (std::filesystem::is_directory(source, ignored)) {
         Diagnostics skipped;
-        files = listShaderFiles(source, &skipped);
+        for (const std::filesystem::path& file : listShaderFiles(source, &skipped))
+          files.push_back(file.string());
         report(skipped);
       } else {
         collection = options.open(source);
@@ -144,7 +145,7 @@ void forEachShader(const std::vector<std::string>& sources, const SourceOptions&
       continue;
     }
     if (!files.empty()) {
-      forEachShader({files.begin(), files.end()}, options, visit);
+      forEachShader(files, options, visit);
     } else if (options.pick() || collection.entries.size() == 1) {
       visit(name, [collection, number = options.pick()] { return collection.pick(number); });
     } else {

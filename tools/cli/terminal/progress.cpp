@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "compat/os/child_process.h"
+#include "compat/os/file_descriptor.h"
 
 namespace mainimage {
 namespace {
@@ -35,11 +35,11 @@ void ProgressBar::update(std::int64_t done, std::int64_t total, const char* unit
   const std::string line =
       isForProgram_ ? fmt::format("progress {:.4f}", static_cast<double>(done) / total)
                     : progressLine(done, total, std::chrono::duration<double>(now - start_).count(), unit);
-  std::fputs((isTerminal_ ? "\r" + line + "\x1B[K" : line + "\n").c_str(), stderr);
+  printMessage(isTerminal_ ? "\r" + line + "\x1B[K" : line + "\n");
 }
 
 void ProgressBar::erase() {
-  if (std::exchange(isShowing_, false)) std::fputs("\r\x1B[K", stderr);
+  if (std::exchange(isShowing_, false)) printMessage("\r\x1B[K");
 }
 
 }  // namespace mainimage

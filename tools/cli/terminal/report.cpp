@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <cstdio>
-
 #include "compat/base/text.h"
+#include "compat/os/file_descriptor.h"
 
 namespace mainimage {
 
@@ -13,9 +12,8 @@ ExitStatus statusOf(const Error& error) {
 }
 
 void report(const Diagnostic& diagnostic, const std::string& source) {
-  std::fputs(
-      fmt::format("{}: {}\n", source.empty() ? "mainimage" : printable(source), describe(diagnostic)).c_str(),
-      stderr);
+  printMessage(
+      fmt::format("{}: {}\n", source.empty() ? "mainimage" : printable(source), describe(diagnostic)));
 }
 
 void report(const Diagnostics& diagnostics, const std::string& source) {
