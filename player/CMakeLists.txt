@@ -7,6 +7,7 @@ target_link_libraries(mainimage_player
   PRIVATE mainimage::imgui mainimage::toml PkgConfig::LIBLO)
 if(WIN32)
   target_link_libraries(mainimage_player PRIVATE dwrite strmiids)
+  target_compile_definitions(mainimage_player PRIVATE WIN32) # liblo's headers test this, which strict C++ lacks.
 else()
   target_link_libraries(mainimage_player PRIVATE PkgConfig::EGL PkgConfig::PULSE)
 endif()

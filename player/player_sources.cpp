@@ -127,7 +127,7 @@ void Player::drop(const std::filesystem::path& path) {
   const ChannelSlot slot = chosen     ? *chosen
                            : session_ ? slotForDrop(session_->shader(), loader_.selection().dropped)
                                       : ChannelSlot();
-  loader_.bind(slot, path);
+  loader_.bind(slot, path.string());
   overlay_.announce(fmt::format("Bound {} to iChannel{} of {}.", path.filename().string(), slot.channel,
                                 nameOfTarget(slot.target)));
 }

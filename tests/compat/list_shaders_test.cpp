@@ -19,7 +19,7 @@ class ListShaders : public testing::Test {
   std::vector<std::string> listing() {
     std::vector<std::string> names;
     for (const fs::path& file : listShaderFiles(folder.path(), &skipped))
-      names.push_back(file.lexically_relative(folder.path()));
+      names.push_back(file.lexically_relative(folder.path()).generic_string());
     return names;
   }
 
@@ -75,7 +75,7 @@ TEST_F(ListShaders, AProjectComesFirstAndKeepsItsLibraries) {
   folder.write("image.glsl", "// @mainimage format 1\n// @mainimage title \"Unpacked\"\n" + code);
   folder.write("lib/unused.glsl", "float noise(vec2 p);");
   EXPECT_THAT(listing(), ElementsAre("a.glsl", "image.glsl"));
-  EXPECT_EQ(openSource(folder.path()).pick().info.title, "Unpacked");
+  EXPECT_EQ(openSource(folder.path().string()).pick().info.title, "Unpacked");
 }
 
 }  // namespace

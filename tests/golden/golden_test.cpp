@@ -117,8 +117,8 @@ INSTANTIATE_TEST_SUITE_P(, GoldenSample, testing::ValuesIn(casesIn("samples", "s
 TEST(Golden, EveryRuleAndSampleHasACase) {
   const std::string table = readFile(projectFile("tests/golden/cases.txt"));
   for (const fs::path folder : {"tests/golden/rules", "samples"}) {
-    for (const fs::path& file : fs::directory_iterator(projectFile(folder))) {
-      const std::string name = folder.filename() / file.stem();
+    for (const fs::path& file : fs::directory_iterator(projectFile(folder.string()))) {
+      const std::string name = (folder.filename() / file.stem()).generic_string();
       if (name != "rules/bars" && name != "samples/embed") {
         EXPECT_NE(table.find(name), std::string::npos) << name;
       }

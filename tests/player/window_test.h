@@ -44,7 +44,7 @@ class WindowTest : public testing::Test {
   PlayerWindow& play(const std::string& source, Words options = {}, Size size = kSmall) {
     options.insert(options.begin(),
                    {source, "--size", fmt::format("{}x{}", size.width, size.height), "--backend", "fragment",
-                    "--gl", api(), "--save-to", folder.path(), "--no-controls"});
+                    "--gl", api(), "--save-to", folder.path().string(), "--no-controls"});
     Words variables = environment;
     variables.push_back("XDG_STATE_HOME=" + state_.path().string());  // No test gets another's layout.
     return window_.emplace(display, options, variables);

@@ -21,7 +21,7 @@ TempFolder::~TempFolder() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-std::string TempFolder::write(const std::string& name, std::string_view bytes) const {
+std::string TempFolder::write(const std::filesystem::path& name, std::string_view bytes) const {
   std::filesystem::create_directories((path_ / name).parent_path());
   writeFile(path_ / name, bytes);
   return *this / name;

@@ -15,12 +15,12 @@ class TempFolder {
   TempFolder& operator=(const TempFolder&) = delete;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] std::string operator/(const std::string& name) const {
+  [[nodiscard]] std::string operator/(const std::filesystem::path& name) const {
     return (path_ / name).make_preferred().string();
   }
 
   /// Makes any folders on the way, and returns the file's path.
-  std::string write(const std::string& name, std::string_view bytes) const;
+  std::string write(const std::filesystem::path& name, std::string_view bytes) const;
   /// Makes a symbolic link. Returns false where the C++ library cannot, as on Windows.
   bool link(const std::string& name, const std::filesystem::path& target) const;
 

@@ -50,7 +50,7 @@ std::map<std::string, Editor> encodings() {
 
 /// All that decides the image, or the first error.
 std::string substanceOf(const fs::path& source) {
-  const Shader shader = openSource(source).pick();
+  const Shader shader = openSource(source.string()).pick();
   std::string substance = shader.dialect;
   for (const Pass& pass : shader.passes) substance += translate(shader, pass).body;
   for (const auto& [name, binding] : shader.uniforms)

@@ -45,7 +45,7 @@ TEST(Samples, DrawSomethingFromTheStartAndAnswerADrag) {
   const std::vector<fs::path> files = listShaderFiles(projectFile("samples"));
   EXPECT_GE(files.size(), 8U);
   for (const fs::path& file : files) {
-    Renderer renderer(compileShader(context.device(), openSource(file).pick()), {96, 54});
+    Renderer renderer(compileShader(context.device(), openSource(file.string()).pick()), {96, 54});
     const Image untouched = thirdFrameOf(renderer, false);
     // These show what a camera or a microphone gives them, and here they have none.
     if (renderer.shader().uses(ChannelKind::Webcam) || renderer.shader().uses(ChannelKind::Microphone)) {

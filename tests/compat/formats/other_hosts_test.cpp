@@ -110,7 +110,7 @@ TEST_P(MixedHosts, AShadertoyDownloadKeepsItsOwnUniformsAtZero) {
   const TempFolder folder;
   for (const auto& [name, text] : findFormat("folder")->writer.write(download, {}, {}).files)
     folder.write(name, text);
-  EXPECT_EQ(colorOf(openSource(folder.path()).pick(), input), kGreen);
+  EXPECT_EQ(colorOf(openSource(folder.path().string()).pick(), input), kGreen);
 }
 
 TEST_P(MixedHosts, BlocksAndRedeclarationsWork) {

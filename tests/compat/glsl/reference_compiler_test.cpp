@@ -66,7 +66,7 @@ TEST(CompileAsWritten, AcceptsWhatTheHostAccepts) {
 
 TEST(CompileAsWritten, AcceptsEverySample) {
   for (const auto& file : listShaderFiles(projectFile("samples/dialects"))) {
-    for (const Diagnostic& refusal : refusalsOf(openSource(file).pick()))
+    for (const Diagnostic& refusal : refusalsOf(openSource(file.string()).pick()))
       ADD_FAILURE() << file << describe(refusal);
   }
 }

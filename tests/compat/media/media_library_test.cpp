@@ -60,7 +60,7 @@ TEST_F(MediaLibraryTest, AShadersPathReachesNothingElse) {
 
 TEST_F(MediaLibraryTest, NoRandomPathLeavesTheFolders) {
   const std::vector<std::string> steps = {"..",      ".",      "",         "art",   "up",
-                                          "missing", "shader", "shader-2", "media", root.path()};
+                                          "missing", "shader", "shader-2", "media", root.path().string()};
   const std::vector<std::string> names = {"secret.png", "link.png", "own.png"};
   std::mt19937 random(1);
   int found = 0;
@@ -105,7 +105,7 @@ TEST_F(MediaLibraryTest, ReadsOnlyMediaOfTheDeclaredKind) {
 
 TEST_F(MediaLibraryTest, AShaderFromNoFileHasNoFolder) {
   shader.folder.clear();
-  EXPECT_EQ(contentsOf({std::filesystem::relative(root / "secret.png")}), "");
+  EXPECT_EQ(contentsOf({std::filesystem::relative(root / "secret.png").string()}), "");
 }
 
 TEST_F(MediaLibraryTest, ACubemapNeedsAllSixFacesAndOldNamesMeanTodaysFiles) {
@@ -132,7 +132,7 @@ TEST_F(MediaLibraryTest, AnEmbeddedFileComesFirstAndChildProcessesCanOpenIt) {
   shader.embedded["/media/a/stock.png"] = std::make_shared<const EmbeddedFile>("embedded");
   EXPECT_EQ(contentsOf({"/media/a/stock.png"}), "embedded");
   const auto paths = library.find(shader, {.kind = ChannelKind::Music, .media = {"/media/a/stock.png"}});
-  for (int i = 0; i < 2; ++i) EXPECT_EQ(run({"cat", paths.at(0)}).out, "embedded");
+  for (int i = 0; i < 2; ++i) EXPECT_EQ(run({"ffmpeg", "-f", "u8", "-i", paths.at(0).string(), "-f", "u8", "-"}).out, "embedded");
   shader.embedded.clear();
   EXPECT_EQ(contentsOf({"/media/a/stock.png"}), "stock");
 }

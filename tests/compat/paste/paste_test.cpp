@@ -305,8 +305,8 @@ TEST(SharedPastes, DrawWhatTheCleanOneDoesOrNameTheLoss) {
   SKIP_WITHOUT_SHARED();
   const std::string clean = meaningOf(openSource(sharedFile("cases/paste/00-clean.txt")).pick());
   for (const auto& file : listShaderFiles(sharedFile("cases/paste"))) {
-    const std::string name = file.filename();
-    EXPECT_EQ(meaningOf(openSource(file).pick()), name.starts_with("09")   ? "lost-text at 5"
+    const std::string name = file.filename().string();
+    EXPECT_EQ(meaningOf(openSource(file.string()).pick()), name.starts_with("09")   ? "lost-text at 5"
                                                   : name.starts_with("17") ? "lost-text at 1"
                                                                            : clean)
         << name;

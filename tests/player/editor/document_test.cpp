@@ -222,7 +222,7 @@ TEST_F(EditorDocument, AHalfTypedLineIsAnErrorAndNotProse) {
 TEST_F(EditorDocument, EveryDialectSampleIsEditedInItsOwnForm) {
   fs::copy(projectFile("samples/dialects"), folder / "dialects", fs::copy_options::recursive);
   for (const fs::directory_entry& entry : fs::directory_iterator(folder / "dialects")) {
-    open(entry.path());
+    open(entry.path().string());
     const std::string dialect = document->shader()->dialect;
     TextBuffer& buffer = document->tabs().front().part->buffer;
     buffer.replace({buffer.text().size(), buffer.text().size()}, "// edited\n");

@@ -28,7 +28,7 @@ TEST(EditorVariants, CompileForRandomNamesAndNumbersOfRealShaders) {
   int previews = 0;
   for (const std::filesystem::path& file : files) {
     if (random() % 8 != 0) continue;
-    const Shader shader = openSource(file).pick();
+    const Shader shader = openSource(file.string()).pick();
     const DocumentPart part{"Image", TextBuffer(withLineFeeds(textOf(imagePassOf(shader).code)))};
     const std::span<const CodeToken> all = part.buffer.tokensUpTo(part.buffer.text().size());
     std::vector<CodeToken> tokens(all.begin(), all.end());

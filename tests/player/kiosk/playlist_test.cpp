@@ -47,7 +47,7 @@ std::string errorOf(const std::string& text) {
 std::vector<std::string> namesIn(const PlaylistWatcher& watcher) {
   std::vector<std::string> names;
   for (const PlaylistEntry& entry : watcher.playlist().entries)
-    names.push_back(std::filesystem::path(entry.spec.file).filename());
+    names.push_back(std::filesystem::path(entry.spec.file).filename().string());
   return names;
 }
 

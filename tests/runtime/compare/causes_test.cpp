@@ -82,7 +82,7 @@ TEST(CompareCauses, AreRightForTheSharedCases) {
   for (const auto& entry : std::filesystem::directory_iterator(sharedFile("cases/port"))) {
     if (entry.path().extension() != ".frag") continue;
     const std::string name = entry.path().stem().string().substr(3);
-    const Compared compared = compareFiles(sharedFile("cases/port/original.glsl"), entry.path());
+    const Compared compared = compareFiles(sharedFile("cases/port/original.glsl"), entry.path().string());
     EXPECT_EQ(compared.causes(), name == "faithful" ? Words() : Words{name});
     for (const Json& cause : compared.json["explanations"]) {
       EXPECT_EQ(cause["file"], entry.path().filename().string());

@@ -84,8 +84,7 @@ TEST(Date, RefusesInvalidDates) {
 
 TEST(Date, IsLocal) {
   const std::time_t time = 1'600'000'000;
-  std::tm fields{};
-  localtime_r(&time, &fields);
+  const std::tm fields = *std::localtime(&time);
   const auto date = shadertoyDate(
       localDateOf(std::chrono::system_clock::from_time_t(time) + std::chrono::milliseconds(500)));
   EXPECT_THAT(date, ElementsAre(2020, 8, fields.tm_mday, fields.tm_hour * 3600 + fields.tm_min * 60 + 40.5));

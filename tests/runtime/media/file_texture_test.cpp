@@ -14,7 +14,7 @@ using testing::ElementsAre;
 class FileTextureTest : public testing::Test {
  protected:
   void setFace(int face, const std::string& png) {
-    shader.embedded[cubemapFace("sky.png", face)] = std::make_shared<const EmbeddedFile>(png);
+    shader.embedded[cubemapFace("sky.png", face).string()] = std::make_shared<const EmbeddedFile>(png);
   }
   void setFaces(const std::string& png) {
     for (int face = 0; face < 6; ++face) setFace(face, png);

@@ -25,8 +25,8 @@ class PortedMedia : public testing::Test {
     return runMainimage({"port", source, "--to", target, "-o", folder / "out", "--no-check"});
   }
 
-  [[nodiscard]] std::filesystem::path portedFile() const {
-    return std::filesystem::directory_iterator(folder / "out/media")->path();
+  [[nodiscard]] std::string portedFile() const {
+    return std::filesystem::directory_iterator(folder / "out/media")->path().string();
   }
 
   static std::string pixelsOf(const std::string& source) {

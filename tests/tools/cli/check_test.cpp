@@ -20,7 +20,7 @@ TEST(CheckCommand, GivesALineForEachShaderOfAFolderAndGoesOnAfterAFailure) {
   const std::string good = feedbackJson("", "");
   folder.write("a.glsl", "\n" + mainImageOf("o = nope;"));
   folder.write("below/b.json", "[" + good + "," + good + "]");
-  const ProcessResult outcome = runMainimage({"check", folder.path(), "--json"});
+  const ProcessResult outcome = runMainimage({"check", folder.path().string(), "--json"});
   const std::vector<Json> lines = jsonLinesOf(outcome);
 
   EXPECT_EQ(outcome.status, 1);

@@ -41,7 +41,7 @@ class ShaderFolder : public TempFolder {
 
   [[nodiscard]] std::vector<std::string> listing() const {
     std::vector<std::string> names;
-    for (const fs::path& file : listShaderFiles(path())) names.push_back(file.lexically_relative(path()));
+    for (const fs::path& file : listShaderFiles(path())) names.push_back(file.lexically_relative(path()).generic_string());
     return names;
   }
 };
@@ -271,7 +271,7 @@ TEST(ReadFolder, ListsEveryFileEvenWhenOneIsWrong) {
   folder.add("a.glsl", "#include \"common.glsl\"\n#include \"absent.glsl\"");
   std::vector<std::string> names;
   for (const fs::path& file : folder.read("#include \"common.glsl\"\n#iChannel0 \"a.glsl\"").files)
-    names.push_back(file.lexically_relative(folder / "shader"));
+    names.push_back(file.lexically_relative(folder / "shader").generic_string());
   EXPECT_THAT(names, UnorderedElementsAre("main.glsl", "common.glsl", "a.glsl", "absent.glsl"));
 }
 

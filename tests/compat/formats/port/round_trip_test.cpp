@@ -61,7 +61,7 @@ std::map<std::string, std::string> translationsOf(const Shader& shader) {
 struct RoundTrip {
   explicit RoundTrip(const Shader& shader, const MediaLibrary& media = {}) {
     savePort(writeFolder(shader, media).files, folder.path(), false);
-    unpacked = openSource(folder.path()).pick();
+    unpacked = openSource(folder.path().string()).pick();
     const Port json = writeShadertoyJson(unpacked, {});
     packed = importBytes(json.files.at(json.entry), {}).pick();
     notes = json.notes;
@@ -88,7 +88,7 @@ TEST(PortRoundTrip, ChangesNothingInTheCorpus) {
   const std::vector<fs::path> files = listShaderFiles(chosen.empty() ? sharedFile("corpus/json") : chosen);
   for (const fs::path& file : files) {
     SCOPED_TRACE(file);
-    expectUnchanged(openSource(file).pick());
+    expectUnchanged(openSource(file.string()).pick());
   }
   fmt::print("{} shaders\n", files.size());
 }

@@ -50,7 +50,7 @@ TEST_F(BookmarkletTest, SavesOneFileThatPlaysWithoutANetwork) {
   const std::string audio = std::string("ID3\0\xFF\xFE", 6);
   server.serve(stockPath("Wood"), plainPng({255, 0, 0, 255}));
   for (int face = 0; face < 6; ++face)
-    server.serve(cubemapFace(stockPath("Forest"), face), plainPng({0, 40 * face, 0, 255}));
+    server.serve(cubemapFace(stockPath("Forest"), face).generic_string(), plainPng({0, 40 * face, 0, 255}));
   server.serve(stockPath("Experiment"), audio);
   server.serve("/profile", "private");
   server.answer("/media/a/moved.png", {redirectTo(other.address() + "/moved.png")});

@@ -157,7 +157,7 @@ TEST(CompareGame, DiffersIfThePaddleCannotMoveLeft) {
   std::filesystem::copy(bricks, folder / "port");
   folder.write("port/game.glsl",
                withReplacements(peekFile(bricks / "game.glsl"), {{"isKeyDown(Key_LeftArrow) || ", ""}}));
-  expectShownByRender(compareFiles(bricks, folder / "port", {kNoSearch}), folder);
+  expectShownByRender(compareFiles(bricks.string(), folder / "port", {kNoSearch}), folder);
 }
 
 TEST(CompareSound, DiffersInATenthOfASecondAfterTwoMinutes) {
