@@ -64,7 +64,7 @@ Message unpack(const Json& packet) {
 Credit captionFor(const ShaderSpec& spec, Credit own) {
   constexpr std::size_t kMaxLength = 120;
   const std::filesystem::path file = spec.file;
-  if (own.title.empty() || own.title == file.filename()) own.title = file.stem();
+  if (own.title.empty() || own.title == file.filename()) own.title = file.stem().string();
   return {printable(spec.title.empty() ? own.title : spec.title, kMaxLength),
           printable(spec.author.empty() ? own.author : spec.author, kMaxLength)};
 }

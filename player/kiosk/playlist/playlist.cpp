@@ -203,7 +203,7 @@ class PlaylistReader {
   [[noreturn]] void fail(const toml::source_region& where, const std::string& message) const {
     const std::vector<std::string_view> lines = splitLines(text_);
     const std::size_t line = std::min<std::size_t>(where.begin.line, lines.size());
-    const Location location = {file_.filename(), static_cast<int>(line),
+    const Location location = {file_.filename().string(), static_cast<int>(line),
                                line > 0 ? std::string(lines[line - 1]) : ""};
     throw InputError({{.id = "bad-playlist", .message = unescapeNonAscii(message), .location = location}});
   }
@@ -241,7 +241,7 @@ std::optional<double> parseSeconds(std::string_view text) {
 }
 
 bool isPlaylistFile(const fs::path& file) {
-  if (lowercase(file.extension()) == ".toml") return true;
+  if (lowercase(file.extension().string()) == ".toml") return true;
   try {
     return std::ranges::count(splitLines(readPlaylistText(file)), "[[play]]", trim) > 0;
   } catch (const InputError&) {

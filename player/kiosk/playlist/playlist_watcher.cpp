@@ -21,7 +21,8 @@ fs::path resolveLinks(const fs::path& path) {
 
 FileStamps stampsBelow(const fs::path& folder) {
   FileStamps stamps;
-  for (const fs::path& file : listFilesBelow(folder, kMaxPlaylistItems)) stamps[file] = fileStamp(file);
+  for (const fs::path& file : listFilesBelow(folder, kMaxPlaylistItems))
+    stamps[file.string()] = fileStamp(file);
   return stamps;
 }
 
@@ -64,7 +65,7 @@ bool PlaylistWatcher::refresh() {
       problems.push_back({Severity::Warning, "no-shader", fmt::format("There is no shader at {}.", name)});
     files.resize(std::min(files.size(), kMaxPlaylistItems - playlist.entries.size()));
     for (const fs::path& file : files) {
-      entry.spec.file = file;
+      entry.spec.file = file.string();
       playlist.entries.push_back(entry);
     }
   }
@@ -90,7 +91,7 @@ void PlaylistWatcher::readSource() {
     std::error_code ignored;
     if (fs::is_directory(source_, ignored)) lastGoodText_.clear();
     if (lastGoodText_.empty() && !isPlaylistFile(resolveLinks(source_))) {
-      unexpanded_.entries = {{.spec = {source_}}};
+      unexpanded_.entries = {{.spec = {source_.string()}}};
       return;
     }
     std::string text = readPlaylistText(source_);

@@ -107,7 +107,9 @@ LoadResult Preloader::load(const command::Preload& command, const LiveOverrides&
     return collection;
   };
   const auto reportFiles = [](const std::vector<std::filesystem::path>& files) {
-    sendReport(report::FilesRead{{files.begin(), files.end()}});
+    report::FilesRead read;
+    for (const std::filesystem::path& file : files) read.files.push_back(file.string());
+    sendReport(read);
   };
   LoadResult result = loadSelection({.open = open, .number = command.spec.number, .onImported = reportFiles},
                                     window_.device(), options_.compiling, overrides);

@@ -87,7 +87,7 @@ Supervisor::Supervisor(SupervisorOptions options)
     if (!options_.oscAddress.empty()) osc_.emplace(loop_, options_.oscAddress);
   } catch (const SystemError&) {  // The network may not be up yet, so pollEnvironment() tries again.
   }
-  state_.source = options_.source;
+  state_.source = options_.source.string();
   scheduler_.setMuted(options_.isMuted);
   applyPlaylist(true);
 }
@@ -126,7 +126,7 @@ void Supervisor::run() {
 
 State Supervisor::loadState() try { return stateFile_.load(); } catch (const InputError& error) {
   log_.write({Severity::Warning, "bad-state", error.diagnostics().front().message}, now_);
-  return {.source = normalized(options_.source)};
+  return {.source = normalized(options_.source).string()};
 }
 
 void Supervisor::saveState() {
@@ -280,7 +280,7 @@ void Supervisor::checkScreenshotPath(const fs::path& path) {
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored)) return;
   index_.update(watcher_.playlist(), scheduler_);
-  bool isInput = lowercase(path.extension()) != ".png";
+  bool isInput = lowercase(path.extension().string()) != ".png";
   for (const std::string& file : index_.media()) isInput |= fs::equivalent(file, path, ignored);
   for (const auto& [key, record] : scheduler_.history().saved().records) {
     for (const auto& [file, stamp] : record.files) isInput |= fs::equivalent(file, path, ignored);

@@ -132,7 +132,8 @@ TEST_F(MediaLibraryTest, AnEmbeddedFileComesFirstAndChildProcessesCanOpenIt) {
   shader.embedded["/media/a/stock.png"] = std::make_shared<const EmbeddedFile>("embedded");
   EXPECT_EQ(contentsOf({"/media/a/stock.png"}), "embedded");
   const auto paths = library.find(shader, {.kind = ChannelKind::Music, .media = {"/media/a/stock.png"}});
-  for (int i = 0; i < 2; ++i) EXPECT_EQ(run({"ffmpeg", "-f", "u8", "-i", paths.at(0).string(), "-f", "u8", "-"}).out, "embedded");
+  for (int i = 0; i < 2; ++i)
+    EXPECT_EQ(run({"ffmpeg", "-f", "u8", "-i", paths.at(0).string(), "-f", "u8", "-"}).out, "embedded");
   shader.embedded.clear();
   EXPECT_EQ(contentsOf({"/media/a/stock.png"}), "stock");
 }

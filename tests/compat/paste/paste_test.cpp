@@ -307,8 +307,8 @@ TEST(SharedPastes, DrawWhatTheCleanOneDoesOrNameTheLoss) {
   for (const auto& file : listShaderFiles(sharedFile("cases/paste"))) {
     const std::string name = file.filename().string();
     EXPECT_EQ(meaningOf(openSource(file.string()).pick()), name.starts_with("09")   ? "lost-text at 5"
-                                                  : name.starts_with("17") ? "lost-text at 1"
-                                                                           : clean)
+                                                           : name.starts_with("17") ? "lost-text at 1"
+                                                                                    : clean)
         << name;
   }
 }

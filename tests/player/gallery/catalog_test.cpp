@@ -15,8 +15,8 @@ using testing::ElementsAre;
 class CatalogTest : public testing::Test {
  protected:
   [[nodiscard]] Catalog::Contents read(bool includesSubfolders = false) const {
-    const Catalog catalog({Place::Kind::Folder, {folder.path().string()}, includesSubfolders}, DiskCache(cache.path()),
-                          "1");
+    const Catalog catalog({Place::Kind::Folder, {folder.path().string()}, includesSubfolders},
+                          DiskCache(cache.path()), "1");
     EXPECT_TRUE(eventually([&] { return catalog.contents()->isComplete; }));
     return *catalog.contents();
   }

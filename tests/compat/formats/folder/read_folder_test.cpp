@@ -41,7 +41,8 @@ class ShaderFolder : public TempFolder {
 
   [[nodiscard]] std::vector<std::string> listing() const {
     std::vector<std::string> names;
-    for (const fs::path& file : listShaderFiles(path())) names.push_back(file.lexically_relative(path()).generic_string());
+    for (const fs::path& file : listShaderFiles(path()))
+      names.push_back(file.lexically_relative(path()).generic_string());
     return names;
   }
 };

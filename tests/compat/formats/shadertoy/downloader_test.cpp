@@ -37,7 +37,8 @@ class DownloaderTest : public testing::Test {
   [[nodiscard]] std::vector<std::string> keptFiles() const {
     std::vector<std::string> files;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(data.path())) {
-      if (entry.is_regular_file()) files.push_back(entry.path().lexically_relative(data.path()).generic_string());
+      if (entry.is_regular_file())
+        files.push_back(entry.path().lexically_relative(data.path()).generic_string());
     }
     return files;
   }
@@ -102,7 +103,8 @@ TEST_F(DownloaderTest, MediaIsDownloadedOnceAndStoredUnderItsCurrentName) {
 }
 
 TEST_F(DownloaderTest, ACubemapIsSixDownloads) {
-  for (int face = 0; face < 6; ++face) server.serve(cubemapFace(stockPath("Forest"), face).generic_string(), png);
+  for (int face = 0; face < 6; ++face)
+    server.serve(cubemapFace(stockPath("Forest"), face).generic_string(), png);
   EXPECT_THAT(library.listMissing(withMedia({inputJson("cubemap", stockPath("Forest"))})), IsEmpty());
   EXPECT_THAT(keptFiles(), SizeIs(6));
 }

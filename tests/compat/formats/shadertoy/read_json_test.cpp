@@ -196,8 +196,8 @@ TEST(ShadertoyJson, RealFilesInTheRarerLayoutsPlay) {
   SKIP_WITHOUT_SHARED();
   const TempFolder folder;
   for (const std::filesystem::path& file : listShaderFiles(sharedFile("corpus/forms"))) {
-    const ProcessResult outcome = runMainimage(
-        {"render", file.string(), "-o", folder / "out.png", "--size", "16x9", "--media", sharedFile("corpus/media")});
+    const ProcessResult outcome = runMainimage({"render", file.string(), "-o", folder / "out.png", "--size",
+                                                "16x9", "--media", sharedFile("corpus/media")});
     EXPECT_EQ(outcome.status, file.stem() == "api-error" ? 2 : 0) << file << outcome.err;
   }
   const Collection profile = openSource(sharedFile("corpus/forms/profile-export.json"));
