@@ -11,7 +11,7 @@
 // No test, and no program that one starts, may see the user's display, speakers, caches or network.
 int main(int argc, char** argv) try {
   mainimage::setUpProgram();
-  if (argc == 2 && argv[1] == mainimage::kWorkerArgument) mainimage::test::serveTestTask();
+  if (argc >= 2 && argv[1] == mainimage::kWorkerArgument) mainimage::test::serveTestTask();
   testing::InitGoogleTest(&argc, argv);
   using mainimage::test::setVariable;
   const mainimage::test::TempFolder home;

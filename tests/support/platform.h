@@ -21,4 +21,7 @@ void setVariable(const std::string& name, const std::string& value);
 /// Runs a command as a user would type it in `folder`. In it, `mainimage` is the built program.
 ProcessResult runInShell(const std::string& command, const TempFolder& folder);
 
+/// Asks the system for memory, past any sanitizer's allocator, and keeps it.
+[[nodiscard]] bool reserveMemory(std::size_t bytes);
+
 }  // namespace mainimage::test

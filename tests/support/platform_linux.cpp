@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <sys/mman.h>
 
 #include <cstdlib>
 
@@ -8,6 +9,10 @@ namespace mainimage::test {
 
 void setVariable(const std::string& name, const std::string& value) {
   value.empty() ? unsetenv(name.c_str()) : setenv(name.c_str(), value.c_str(), 1);
+}
+
+bool reserveMemory(std::size_t bytes) {
+  return mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED;
 }
 
 FileDescriptor openInput(const std::filesystem::path& path) {

@@ -6,6 +6,7 @@
 #include <list>
 
 #include "compat/os/files.h"
+#include "compat/os/windows.h"
 #include "tests/support/platform.h"
 
 namespace mainimage::test {
@@ -22,6 +23,10 @@ struct RestoreCurrentFolder {
 
 void setVariable(const std::string& name, const std::string& value) {
   _wputenv_s(fs::path(name).c_str(), fs::path(value).c_str());
+}
+
+bool reserveMemory(std::size_t bytes) {
+  return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE) != nullptr;
 }
 
 FileDescriptor openInput(const fs::path& path) {

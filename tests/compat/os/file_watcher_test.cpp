@@ -43,7 +43,8 @@ TEST_F(FileWatching, FollowsFoldersThatAreDeletedAndMadeAgain) {
 }
 
 TEST_F(FileWatching, FollowsALink) {
-  std::filesystem::create_symlink(folder.write("elsewhere/real.glsl", ""), folder / "link.glsl");
+  if (!folder.link("link.glsl", folder.write("elsewhere/real.glsl", "")))
+    GTEST_SKIP() << "There are no symbolic links here";
   watch("link.glsl");
   folder.write("elsewhere/real.glsl", "edited");
   EXPECT_TRUE(notices());

@@ -34,7 +34,7 @@ TEST(PendingFile, KeepsLinksAndPermissions) {
   const TempFolder folder;
   const std::string path = folder.write("a", "old");
   fs::permissions(path, fs::perms::owner_all);
-  fs::create_symlink("a", folder / "link");
+  if (!folder.link("link", "a")) GTEST_SKIP() << "There are no symbolic links here";
   writeFile(folder / "link", "new");
   EXPECT_EQ(readFile(path), "new");
   EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_all);
@@ -44,12 +44,12 @@ TEST(PendingFile, RefusesAnInputUnderAnyName) {
   const TempFolder folder;
   const InputProtection protection;
   const std::string input = folder.write("in/a", "old");
-  fs::create_symlink(input, folder / "soft");
   fs::create_hard_link(input, folder / "hard");
-  fs::create_directory_symlink("in", folder / "linked");
+  std::vector<std::string> names = {"in/a", "in/../in/./a", "hard"};
+  if (folder.link("soft", input) && folder.link("linked", "in")) names.insert(names.end(), {"soft", "linked/a"});
   PendingFile begunEarlier(input);
-  EXPECT_EQ(readFile(folder / "soft"), "old");
-  for (const char* name : {"in/a", "in/../in/./a", "soft", "hard", "linked/a"})
+  EXPECT_EQ(readFile(folder / names.back()), "old");
+  for (const std::string& name : names)
     EXPECT_THROW(writeFile(folder / name, "new"), InputError) << name;
   EXPECT_THROW(begunEarlier.commit(), InputError);
   EXPECT_EQ(peekFile(input), "old");
@@ -61,7 +61,7 @@ TEST(PendingFile, RemovesOnlyOrphanedParts) {
   const TempFolder folder;
   const TempFolder elsewhere;
   const PendingFile running(elsewhere / "a");
-  const std::string name = running.path().filename();
+  const std::string name = running.path().filename().string();
   fs::create_hard_link(running.path(), folder / name);
   const std::string ofThisBoot = name.substr(0, name.size() - 13);
   folder.write(ofThisBoot + "00000000.part", "");
@@ -72,8 +72,7 @@ TEST(PendingFile, RemovesOnlyOrphanedParts) {
   for (const fs::path& path : {fs::path(oldOrphan), kept[0], kept[2], kept[3]})
     fs::last_write_time(path, fs::file_time_type::clock::now() - std::chrono::weeks(2));
   // A process cleans each path once, and the lines above have used the folder's own.
-  fs::create_directory_symlink(folder.path(), elsewhere / "link");
-  writeFile(elsewhere / "link/new", "");
+  writeFile(folder / "./new", "");
   EXPECT_THAT(filesBelow(folder.path()), testing::UnorderedElementsAreArray(kept));
 }
 
