@@ -41,7 +41,7 @@ endfunction()
 
 # For the targets that also go into the shared library. Hidden, their code is as fast as a program's.
 function(mainimage_shareable target)
-  if(MAINIMAGE_LIBRARY)
+  if(MAINIMAGE_LIBRARY AND NOT WIN32) # A DLL knows neither setting.
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
       C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   endif()

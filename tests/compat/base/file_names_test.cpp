@@ -25,7 +25,8 @@ TEST(SafeFileName, NamesNoDevice) {
 }
 
 TEST(SafeFileName, IsOrdinaryForAnyText) {
-  constexpr std::array kPieces = {"aux", "COM", "1", ".", "..", " ", "-", ":", "\\", "/", "海", "\xFF", "\n", "$"};
+  constexpr std::array kPieces = {"aux", "COM", "1", ".",  "..",   " ",  "-",
+                                  ":",   "\\",  "/", "海", "\xFF", "\n", "$"};
   std::mt19937 random(1);
   for (int i = 0; i < 2000; ++i) {
     std::string text;

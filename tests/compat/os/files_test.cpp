@@ -46,11 +46,11 @@ TEST(PendingFile, RefusesAnInputUnderAnyName) {
   const std::string input = folder.write("in/a", "old");
   fs::create_hard_link(input, folder / "hard");
   std::vector<std::string> names = {"in/a", "in/../in/./a", "hard"};
-  if (folder.link("soft", input) && folder.link("linked", "in")) names.insert(names.end(), {"soft", "linked/a"});
+  if (folder.link("soft", input) && folder.link("linked", "in"))
+    names.insert(names.end(), {"soft", "linked/a"});
   PendingFile begunEarlier(input);
   EXPECT_EQ(readFile(folder / names.back()), "old");
-  for (const std::string& name : names)
-    EXPECT_THROW(writeFile(folder / name, "new"), InputError) << name;
+  for (const std::string& name : names) EXPECT_THROW(writeFile(folder / name, "new"), InputError) << name;
   EXPECT_THROW(begunEarlier.commit(), InputError);
   EXPECT_EQ(peekFile(input), "old");
   writeFile(input, "saved", {.mayReplaceInput = true});

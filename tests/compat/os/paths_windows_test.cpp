@@ -25,20 +25,22 @@ class Confinement : public testing::Test {
 };
 
 TEST_F(Confinement, ReachesItsOwnFilesByAnySpelling) {
-  for (const std::string name : {"lib/noise.glsl", R"(LIB\Noise.glsl)", R"(.\x\..\lib\noise.glsl)", library.c_str()})
+  for (const std::string name :
+       {"lib/noise.glsl", R"(LIB\Noise.glsl)", R"(.\x\..\lib\noise.glsl)", library.c_str()})
     EXPECT_EQ(confinedPath(own, name), realPath(library)) << name;
   EXPECT_EQ(confinedPath(own, R"(..\secret.glsl)", top.path()), realPath(secret));
 }
 
 TEST_F(Confinement, RefusesBackslashesAndDrives) {
   const std::string drive = secret.substr(0, 2);
-  for (const std::string& name : Words{R"(..\secret.glsl)", R"(lib\..\../secret.glsl)", R"(.. \secret.glsl)", secret,
-                                       secret.substr(2), drive + "secret.glsl", drive + "lib/noise.glsl",
-                                       "lib/" + secret, R"(A:\x.glsl)"})
+  for (const std::string& name :
+       Words{R"(..\secret.glsl)", R"(lib\..\../secret.glsl)", R"(.. \secret.glsl)", secret, secret.substr(2),
+             drive + "secret.glsl", drive + "lib/noise.glsl", "lib/" + secret, R"(A:\x.glsl)"})
     EXPECT_FALSE(reaches(name)) << name;
 }
 
-// These have the form of a network path but lead to the shader's own file, so only their text can refuse them.
+// These have the form of a network path but lead to the shader's own file, so only their text can refuse
+// them.
 TEST_F(Confinement, RefusesNetworkPathsByTheirText) {
   for (const char* prefix : {R"(\\.\)", R"(\\?\)", "//./", R"(/\.\)", R"(\??\)"})
     EXPECT_FALSE(resolveUntrustedPath(realPath(own), prefix + library).has_value()) << prefix;
@@ -46,17 +48,20 @@ TEST_F(Confinement, RefusesNetworkPathsByTheirText) {
 }
 
 TEST_F(Confinement, RefusesDevicesAndStreams) {
-  for (const char* name : {"NUL", "con.glsl", "lib/Aux .png", "COM1", "LPT²", "CONIN$", "nul/x.glsl",
-                           "lib/noise.glsl:Zone.Identifier", "lib/noise.glsl::$DATA", "lib/noise.glsl.", "lib/n*"})
+  for (const char* name :
+       {"NUL", "con.glsl", "lib/Aux .png", "COM1", "LPT²", "CONIN$", "nul/x.glsl",
+        "lib/noise.glsl:Zone.Identifier", "lib/noise.glsl::$DATA", "lib/noise.glsl.", "lib/n*"})
     EXPECT_FALSE(reaches(name)) << name;
 }
 
 TEST_F(Confinement, RefusesHiddenFilesUnderAnyName) {
   const fs::path dotted = top.write("own/.environment", "");
-  const fs::path brief = textFrom([&](wchar_t* text, DWORD size) { return GetShortPathNameW(dotted.c_str(), text, size); });
+  const fs::path brief =
+      textFrom([&](wchar_t* text, DWORD size) { return GetShortPathNameW(dotted.c_str(), text, size); });
   EXPECT_FALSE(reaches(brief.filename().string())) << brief;
   ASSERT_TRUE(SetFileAttributesW((own / "lib").c_str(), FILE_ATTRIBUTE_HIDDEN));
-  if ((GetFileAttributesW((own / "lib").c_str()) & FILE_ATTRIBUTE_HIDDEN) == 0) GTEST_SKIP() << "The disk keeps no attributes";
+  if ((GetFileAttributesW((own / "lib").c_str()) & FILE_ATTRIBUTE_HIDDEN) == 0)
+    GTEST_SKIP() << "The disk keeps no attributes";
   EXPECT_FALSE(reaches("lib/noise.glsl"));
 }
 
@@ -75,7 +80,8 @@ TEST_F(Confinement, HoldsForIncludes) {
     return openSource(top.write("own/image.glsl", code)).pick();
   };
   EXPECT_NO_THROW((void)including(R"(lib\noise.glsl)"));
-  for (const std::string& name : Words{R"(..\secret.glsl)", secret, R"(\\.\)" + secret, "lib/noise.glsl::$DATA"})
+  for (const std::string& name :
+       Words{R"(..\secret.glsl)", secret, R"(\\.\)" + secret, "lib/noise.glsl::$DATA"})
     EXPECT_THROW((void)including(name), InputError) << name;
 }
 
@@ -85,7 +91,8 @@ TEST_F(Confinement, HoldsForMediaFolders) {
     return media.has({}, {.kind = ChannelKind::Texture, .media = {name}});
   };
   EXPECT_TRUE(finds("/media/a/noise.glsl"));
-  for (const std::string& name : Words{"x/noise.glsl::$DATA", "x/" + secret.substr(0, 2) + "noise.glsl", "x/NUL"})
+  for (const std::string& name :
+       Words{"x/noise.glsl::$DATA", "x/" + secret.substr(0, 2) + "noise.glsl", "x/NUL"})
     EXPECT_FALSE(finds(name)) << name;
 }
 

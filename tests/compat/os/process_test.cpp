@@ -39,9 +39,7 @@ std::unique_ptr<ChildProcess> startTask(const char* task, std::vector<int> strea
 void serveTestTask() {
   IsolatedTasks tasks = workerTasks();
   tasks["echo"] = [](const Json& input) { return input; };
-  tasks["reserve"] = [](const Json& bytes) -> Json {
-    return reserveMemory(bytes);
-  };
+  tasks["reserve"] = [](const Json& bytes) -> Json { return reserveMemory(bytes); };
   tasks["crash"] = [](const Json&) -> Json { return std::raise(SIGSEGV); };
   tasks["throw"] = [](const Json&) -> Json { throw std::runtime_error("no"); };
   tasks["spin"] = [](const Json&) -> Json {
@@ -76,11 +74,13 @@ TEST(Isolation, ReturnsTheResultOrNothing) {
   constexpr ResourceLimits kLimits = {std::chrono::seconds(10), 64 << 20};
   for (const std::string& text : {std::string(), std::string(1 << 20, '\xFF')})
     EXPECT_TRUE(runIsolated("echo", text, kLimits) == Json(text));
-  for (const char* task : {"crash", "throw"}) EXPECT_FALSE(runIsolated(task, {}, kLimits).has_value()) << task;
+  for (const char* task : {"crash", "throw"})
+    EXPECT_FALSE(runIsolated(task, {}, kLimits).has_value()) << task;
 }
 
 TEST(ChildProcess, GetsItsArgumentsAsTheyAre) {
-  constexpr std::array kPieces = {"\"", "\\", " ", "\t", "\n", "%PATH%", "^", "&", "|", "'", "海", "😀", "$a", "b"};
+  constexpr std::array kPieces = {"\"", "\\", " ", "\t", "\n", "%PATH%", "^",
+                                  "&",  "|",  "'", "海", "😀",  "$a",     "b"};
   std::mt19937 random(1);
   Words arguments(300);
   for (std::string& word : arguments) {

@@ -55,8 +55,8 @@ TEST(LocalServer, GrantsRightsToThisUserAlone) {
   const Handle client(CreateFileW(path.c_str(), READ_CONTROL, 0, nullptr, OPEN_EXISTING, 0, nullptr));
   PACL rights = nullptr;
   PSECURITY_DESCRIPTOR descriptor = nullptr;
-  GetSecurityInfo(client.get(), SE_KERNEL_OBJECT, DACL_SECURITY_INFORMATION, nullptr, nullptr, &rights, nullptr,
-                  &descriptor);
+  GetSecurityInfo(client.get(), SE_KERNEL_OBJECT, DACL_SECURITY_INFORMATION, nullptr, nullptr, &rights,
+                  nullptr, &descriptor);
   ASSERT_TRUE(rights != nullptr && rights->AceCount == 1);
   void* entry = nullptr;
   char* user = nullptr;
