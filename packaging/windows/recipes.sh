@@ -11,7 +11,10 @@ prepare_spirv-tools() {
   echo 'target_precompile_headers(SPIRV-Tools-static PRIVATE pch_source.h)' >>source/CMakeLists.txt
   echo 'target_precompile_headers(SPIRV-Tools-opt PRIVATE pch_source_opt.h)' >>source/opt/CMakeLists.txt
 }
-prepare_glslang() { sed -i '/^project/a find_package(SPIRV-Tools-opt REQUIRED)' CMakeLists.txt; }
+prepare_glslang() {
+  sed -i '/^project/a find_package(SPIRV-Tools-opt REQUIRED)' CMakeLists.txt
+  mkdir -p "$prefix/include/External" # Its CMake files name this folder, but install nothing there.
+}
 prepare_re2() { make REBUILD_TABLES=1 re2/{perl_groups,unicode_casefold,unicode_groups}.cc; }
 prepare_openexr() {
   sed -i '/add_subdirectory(src.bin)/d' CMakeLists.txt
@@ -64,7 +67,7 @@ recipe libz-mingw-w64-dev  shipped from_binary
 recipe nlohmann-json3-dev  shipped from_binary
 recipe spirv-headers       shipped from_binary
 recipe spirv-tools         shipped with_cmake "$lightly" -DSPIRV-Headers_SOURCE_DIR="$prefix" -DSPIRV_SKIP_EXECUTABLES=ON -DSPIRV_WERROR=OFF
-recipe glslang             shipped with_cmake "$lightly" -DENABLE_{CTEST,GLSLANG_BINARIES,SPVREMAPPER}=OFF
+recipe glslang             shipped with_cmake "$lightly" -DENABLE_{CTEST,SPVREMAPPER}=OFF
 recipe spirv-cross         shipped with_cmake "$lightly" -DSPIRV_CROSS_{CLI,ENABLE_{C_API,CPP,MSL,REFLECT,TESTS,UTIL}}=OFF
 recipe abseil              shipped with_abseil
 recipe fmtlib              shipped with_cmake -DFMT_{DOC,TEST}=OFF

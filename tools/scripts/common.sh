@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# shellcheck disable=SC2034  # The scripts for Windows use it.
+windows_cache=$(realpath -m "${MAINIMAGE_WINDOWS_CACHE:-$root/build/windows-cache}")
 
 # Prints the packages in tools/packages/FOLDER/GROUP*.txt, given FOLDER and the GROUPs.
 # A line "NAME except RELEASE" is for a package which that release lacks.
@@ -52,17 +54,6 @@ configure() {
 
 build() {
   cmake --build "$root/build" --parallel "$(nproc)" "$@" >&2 </dev/null
-}
-
-# Builds the libraries of each USE in packaging/windows/recipes.sh, and configures build/windows/ with them.
-configure_windows() {
-  install_packages build-library windows
-  windows_cache=$(realpath -m "${MAINIMAGE_WINDOWS_CACHE:-$root/build/windows-cache}")
-  "$root/packaging/windows/build-libraries" "$windows_cache" "$@"
-  local tests=OFF
-  [[ $* != *tests* ]] || tests=ON
-  cmake -S "$root" -B "$root/build/windows" --preset default --log-level=WARNING --toolchain "$root/packaging/windows/toolchain.cmake" \
-    -DCMAKE_PREFIX_PATH="$windows_cache/prefix" -DMAINIMAGE_TESTS=$tests >&2
 }
 
 # Builds the targets that follow in build/PRESET, for one of the sanitizers' presets.
