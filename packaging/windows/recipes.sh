@@ -44,7 +44,7 @@ with_few_codecs() {
   local audio='aac,ac3,flac,mp2,pcm_*,vorbis,wavpack'
   local containers='ac3,aiff,apng,asf,au,avi,caf,flac,flv,gif,image2,image2pipe,matroska,mov,mp3,mpegts,nut,ogg,pcm_*,rawvideo,w64,wav,wv,yuv4mpegpipe'
   with_configure --cross-prefix="$host-" --target-os=mingw32 --arch=x86_64 --pkg-config=pkg-config --pkg-config-flags=--static \
-    --optflags=-O1 --extra-cflags=-I"$prefix/include" --extra-ldflags="-static -L$prefix/lib" \
+    --optflags=-O1 --extra-cflags=-I"$prefix/include" --extra-ldflags="-static -L$prefix/lib" --extra-libs=-lssp \
     --disable-{everything,autodetect,debug,doc,network,postproc,x86asm} --enable-{gpl,libmp3lame,libopus,libvpx,libx264,zlib} \
     --enable-encoder="$video,$audio,apng,libmp3lame,libopus,libx264,prores_ks" \
     --enable-decoder="$video,$audio,apng,exr,h264,mp3float,opus,prores,vp8,vp9,webp" \

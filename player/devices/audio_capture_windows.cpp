@@ -7,6 +7,7 @@
 #include <mmreg.h>
 
 #include <chrono>
+#include <utility>
 #include <vector>
 
 #include "player/devices/capture.h"
