@@ -91,6 +91,7 @@ PROCESS_INFORMATION createProcess(const fs::path& program, std::wstring commandL
   streams.resize(std::max<std::size_t>(streams.size(), 3), -1);
   std::vector<Handle> copies;
   std::vector<HANDLE> handles;
+  handles.reserve(streams.size());
   for (const int stream : streams) handles.push_back(copies.emplace_back(inheritableHandle(stream)).get());
   std::vector<BYTE> table = descriptorTable(handles);
 

@@ -108,7 +108,7 @@ TemporaryFile::TemporaryFile(Storage /*storage*/)
     : file_(createTemporaryFile(FILE_SHARE_READ | FILE_SHARE_WRITE, 0)) {}
 
 TemporaryFile::~TemporaryFile() {
-  const fs::path name = path();
+  const std::wstring name = toWide(path());
   file_ = FileDescriptor();
   DeleteFileW(name.c_str());
 }

@@ -42,7 +42,7 @@ fs::path realPath(const fs::path& path) {
   const fs::path absolute = absolutePath(path);
   uv_fs_t request;
   const bool exists = uv_fs_realpath(nullptr, &request, absolute.string().c_str(), nullptr) == 0;
-  const fs::path real = exists ? fs::path(static_cast<const char*>(request.ptr)) : absolute;
+  fs::path real = exists ? fs::path(static_cast<const char*>(request.ptr)) : absolute;
   uv_fs_req_cleanup(&request);
   if (exists || absolute.empty()) return real;
   const fs::path parent = absolutePath(absolute / "..");  // This stops at a drive or a share.

@@ -15,6 +15,7 @@
 #include "compat/os/windows.h"
 
 /// The C library has this for wmain(), but no header declares it.
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int __wgetmainargs(int* count, wchar_t*** words, wchar_t*** environment, int expandsWildcards,
                               int* newMode);
 

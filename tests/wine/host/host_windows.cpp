@@ -17,7 +17,8 @@ void* findGlFunction(const char* name) {
 }  // namespace
 
 int main(int /*argc*/, char** argv) try {
-  HDC surface = GetDC(CreateWindowExW(0, L"STATIC", L"", WS_POPUP | WS_VISIBLE, 0, 0, 64, 64, {}, {}, {}, {}));
+  HDC surface =
+      GetDC(CreateWindowExW(0, L"STATIC", L"", WS_POPUP | WS_VISIBLE, 0, 0, 64, 64, {}, {}, {}, {}));
   PIXELFORMATDESCRIPTOR format{};
   format.dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER;
   SetPixelFormat(surface, ChoosePixelFormat(surface, &format), &format);
