@@ -31,7 +31,12 @@ target_link_libraries(mainimage_stb PUBLIC mainimage::stb)
 add_library(mainimage_runtime STATIC)
 mainimage_sources(mainimage_runtime gl media input render inspect)
 mainimage_shareable(mainimage_runtime)
-target_compile_definitions(mainimage_runtime PRIVATE MAINIMAGE_ATLAS_FONT="${MAINIMAGE_ATLAS_FONT}")
+# The font has a file of its own, since Windows' assembler cannot return to an earlier section.
+file(CONFIGURE OUTPUT atlas_font.c @ONLY CONTENT [[
+__asm__(".section .rodata\n.globl mainimage_atlas_font, mainimage_atlas_font_end\n"
+        "mainimage_atlas_font: .incbin \"@MAINIMAGE_ATLAS_FONT@\"\nmainimage_atlas_font_end:\n.text");
+]])
+target_sources(mainimage_runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/atlas_font.c)
 target_link_libraries(mainimage_runtime
   PUBLIC mainimage_compat mainimage_glad mainimage_stb Threads::Threads
   PRIVATE mainimage::kissfft PkgConfig::TURBOJPEG PkgConfig::WEBP ZLIB::ZLIB)

@@ -9,8 +9,7 @@
 #include "runtime/media/stand_in/generators.h"
 #include "runtime/media/stand_in/stand_in.h"
 
-asm(".pushsection .rodata\nmainimage_atlas_font: .incbin \"" MAINIMAGE_ATLAS_FONT
-    "\"\nmainimage_atlas_font_end:\n.popsection");
+// runtime/CMakeLists.txt builds the font in.
 extern "C" const unsigned char mainimage_atlas_font[], mainimage_atlas_font_end[];
 
 std::string_view mainimage::monospaceFont() {
