@@ -1,13 +1,12 @@
-// PNGs use one filter and ISA-L's deflate, a few rows at a time so that they stay in the CPU's cache. libpng
+// PNGs use one filter and a fast deflate, a few rows at a time so that they stay in the CPU's cache. libpng
 // and libspng can use only zlib, which is several times slower.
 #include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
 
-#include <array>
 #include <cmath>
 #include <cstring>
 #include <utility>
 
+#include "runtime/export/image/deflater.h"
 #include "runtime/export/image/image_encoder.h"
 
 namespace mainimage {
@@ -51,11 +50,6 @@ class PngEncoder : public ImageEncoder {
         rowsLeft_(header.size.height),
         lastRow_(static_cast<std::size_t>(header.size.width) * header.depth / 2),
         batch_(kBatchBytes + rowBytes_ + 2) {
-    isal_deflate_init(&stream_);
-    stream_.gzip_flag = IGZIP_ZLIB;
-    stream_.level = 1;
-    stream_.level_buf = workspace_.data();
-    stream_.level_buf_size = workspace_.size();
     writeHeader(header);
   }
 
@@ -110,16 +104,8 @@ class PngEncoder : public ImageEncoder {
   }
 
   void compressBatch() {
-    stream_.next_in = batch_.data();
-    stream_.avail_in = std::exchange(filled_, 0);
-    stream_.end_of_stream = rowsLeft_ == 0 ? 1 : 0;
-    do {
-      stream_.next_out = output_.data();
-      stream_.avail_out = output_.size();
-      isal_deflate(&stream_);
-      const std::size_t length = output_.size() - stream_.avail_out;
-      if (length > 0) writeChunk("IDAT", {reinterpret_cast<const char*>(output_.data()), length});
-    } while (stream_.avail_in > 0 || stream_.avail_out == 0);
+    const std::string_view data = deflater_.compress({batch_.data(), std::exchange(filled_, 0)}, rowsLeft_ == 0);
+    if (!data.empty()) writeChunk("IDAT", data);
   }
 
   std::ostream& file_;
@@ -130,9 +116,7 @@ class PngEncoder : public ImageEncoder {
   std::vector<std::uint8_t> lastRow_;
   std::vector<std::uint8_t> batch_;
   std::size_t filled_ = 0;
-  isal_zstream stream_{};
-  std::array<std::uint8_t, ISAL_DEF_LVL1_DEFAULT> workspace_{};
-  std::array<std::uint8_t, 64 << 10> output_{};
+  Deflater deflater_;
 };
 
 }  // namespace

@@ -40,6 +40,24 @@ TEST(PngEncoder, AnyPixelsComeBackExactly) {
   }
 }
 
+TEST(PngEncoder, NoisyAndFlatBandsComeBackExactlyAndStaySmall) {
+  std::mt19937 random(8);
+  for (int round = 0; round < 4; ++round) {
+    Image image{{300, 1500 + 97 * round}};
+    image.texels.resize(image.size.area() * 4, 255);
+    const auto isNoisy = [&](std::size_t at) { return round == 0 || (at / 500'000 + round) % 2 == 0; };
+    std::size_t noisyBytes = 0;
+    for (std::size_t i = 0; i < image.texels.size(); ++i) {
+      if (!isNoisy(i)) continue;
+      image.texels[i] = random() % (i % 1000 == 0 ? 256 : 16);
+      ++noisyBytes;
+    }
+    const std::string file = pngInBands(image, true);
+    ASSERT_TRUE(decodeImage(file, "png").texels == image.texels) << "round " << round;
+    EXPECT_LT(file.size(), noisyBytes * 3 / 4);
+  }
+}
+
 TEST(JpegEncoder, KeepsTheImageUpright) {
   Image image{.size = {8, 16}, .texels = std::vector<std::uint8_t>(8 * 16 * 4)};
   std::fill_n(image.texels.begin(), 8 * 8 * 4, 200);
