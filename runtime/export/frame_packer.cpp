@@ -9,6 +9,7 @@ namespace {
 
 // BT.709 in limited range. With a step of 2, a linear look-up between four pixels averages them.
 constexpr const char* kPackPlane = R"(uniform sampler2D mi_image;
+{lookUp}
 const vec3 kLuma = vec3(.2126, .7152, .0722);
 float Y(vec4 c) {{ return dot(c.rgb, kLuma * 219. / 255.) + 16. / 255.; }}
 float U(vec4 c) {{ return dot(c.rgb, (vec3(0, 0, 1) - kLuma) / (1. - kLuma.b) * 112. / 255.) + 128. / 255.; }}
@@ -18,11 +19,21 @@ vec4 mi_shade(vec4 fragCoord) {{
   vec4 colors[{count}];
   for (int i = 0; i < {count}; ++i) {{
     vec2 uv = (floor(fragCoord.xy) * vec2({count}, 1) + vec2(i, 0) + .5) * {step}. / vec2(textureSize(mi_image, 0));
-    colors[i] = textureLod(mi_image, vec2(uv.x, 1. - uv.y), 0.);
+    colors[i] = LOOK_UP(vec2(uv.x, 1. - uv.y));
   }}
   return vec4({bytes});
 }}
 )";
+
+constexpr const char* kFilteredLookUp = "#define LOOK_UP(uv) textureLod(mi_image, uv, 0.)";
+
+// With wide vectors, llvmpipe's filter may round down. This rounds halves up, as it does without them.
+constexpr const char* kAveragedLookUp = R"(vec4 byteAt(vec2 uv, float x, float y) {
+  return round(255. * textureLod(mi_image, uv + vec2(x, y) / vec2(textureSize(mi_image, 0)), 0.));
+}
+vec4 mean(vec4 a, vec4 b) { return ceil(.5 * (a + b)); }
+vec4 rowAt(vec2 uv, float y) { return mean(byteAt(uv, -.5, y), byteAt(uv, .5, y)); }
+#define LOOK_UP(uv) (mean(rowAt(uv, -.5), rowAt(uv, .5)) * (1. / 255.)))";
 
 // Two samples of 10 bits go into a texel, low byte first. Subsampled chroma is centred on the left pixel, as
 // ProRes requires. The comparison also turns NaN into 0.
@@ -54,7 +65,7 @@ vec4 mi_shade(vec4 fragCoord) {{
 
 /// `components` are the bytes of one sample, as "Y" or "UV". Each plane has its own program, since branches
 /// are slow on a software driver.
-std::string packingOf(std::string_view components, Size step, bool isDeep) {
+std::string packingOf(std::string_view components, Size step, bool isDeep, const char* lookUp) {
   if (isDeep) {
     return fmt::format(kPackDeepPlane, fmt::arg("component", components), fmt::arg("width", step.width),
                        fmt::arg("height", step.height));
@@ -62,7 +73,7 @@ std::string packingOf(std::string_view components, Size step, bool isDeep) {
   std::vector<std::string> bytes;
   for (std::size_t i = 0; i < 4; ++i)
     bytes.push_back(fmt::format("{}(colors[{}])", components[i % components.size()], i / components.size()));
-  return fmt::format(kPackPlane, fmt::arg("count", 4 / components.size()), fmt::arg("step", step.width),
+  return fmt::format(kPackPlane, fmt::arg("lookUp", lookUp), fmt::arg("count", 4 / components.size()), fmt::arg("step", step.width),
                      fmt::arg("bytes", fmt::join(bytes, ", ")));
 }
 
@@ -77,9 +88,12 @@ FramePacker::FramePacker(const gl::Device& device, const DiskCache& cache, Stage
     const bool isDeep = layout.depth > 8;
     const int rowBytes =
         (size.width + step.width - 1) / step.width * static_cast<int>(components.size()) * (isDeep ? 2 : 1);
+    const bool averages = !isDeep && step != Size();
+    const bool filters = averages && device.glsl.hasColorOutputs;
+    const char* lookUp = averages && !filters ? kAveragedLookUp : kFilteredLookUp;
     planes_.push_back(
-        {rowBytes, isDeep || step == Size() ? Filter::Nearest : Filter::Linear,
-         gl::buildInternalProgram(device, cache, packingOf(components, step, isDeep), {stage}),
+        {rowBytes, filters ? Filter::Linear : Filter::Nearest,
+         gl::buildInternalProgram(device, cache, packingOf(components, step, isDeep, lookUp), {stage}),
          gl::Texture({.size = {(rowBytes + 3) / 4, (size.height + step.height - 1) / step.height}})});
   }
 }

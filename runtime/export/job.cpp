@@ -12,6 +12,11 @@ double CrossFade::weightAt(double frame) const {
   return left * left * (3 - 2 * left);
 }
 
+bool Job::isResizedInReplay() const {
+  const auto isResized = [&](const RecordedFrame& frame) { return frame.size != recordedSize; };
+  return input.replay && std::ranges::any_of(input.replay->frames, isResized);
+}
+
 Subframe Job::subframeOf(std::int64_t frame, int blurSample) const {
   const double exposed = shutter * blurSample / blurSamples;
   if (replayTimeline.empty()) return {frame, exposed};

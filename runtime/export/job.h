@@ -69,6 +69,8 @@ struct Job {
 
   [[nodiscard]] Size drawnSize() const { return {size.width * supersampling, size.height * supersampling}; }
   [[nodiscard]] double frameRate() const { return outputRate.value_or(input.framesPerSecond); }
+  /// Whether the window changed its size while the replay was being recorded.
+  [[nodiscard]] bool isResizedInReplay() const;
   /// Returns the part of the input that a frame of the output shows.
   [[nodiscard]] Subframe subframeOf(std::int64_t frame, int blurSample = 0) const;
   /// Returns the input and the size to draw with, scaled for supersampling.

@@ -19,8 +19,7 @@ std::optional<std::string> obstacleToTiles(const CompiledShader& shader, const J
   const bool drawsOnce = job.frameCount == 1 && job.input.prerollFrames() == 0 && job.blurSamples == 1;
   if (shader.plan.steps.back().discards && !drawsOnce)
     return "its Image pass discards pixels, which then keep the colour of an earlier frame";
-  const auto isResized = [&](const RecordedFrame& frame) { return frame.size != job.recordedSize; };
-  if (job.input.replay && std::ranges::any_of(job.input.replay->frames, isResized))
+  if (job.isResizedInReplay())
     return "the window was resized during the recording";
   return std::nullopt;
 }

@@ -1,5 +1,8 @@
 #include "runtime/export/timing.h"
 
+#include <thread>
+
+#include "compat/os/cpu.h"
 #include "runtime/export/export_frames.h"
 #include "runtime/render/renderer.h"
 
@@ -25,6 +28,13 @@ class TimingSink : public FrameSink {
 };
 
 }  // namespace
+
+double cpuTimeAfterDrawing() {
+  glFinish();
+  // The system counts a thread's time when it stops running, which the driver's threads are about to do.
+  std::this_thread::sleep_for(std::chrono::microseconds(500));
+  return cpuMilliseconds();
+}
 
 FrameTimes timeFrames(const std::shared_ptr<const CompiledShader>& shader, const CompileOptions& options,
                       const Job& job) {
@@ -55,7 +65,10 @@ FrameTimes timeFrames(const std::shared_ptr<const CompiledShader>& shader, const
     return stopwatch.lap() / count;
   };
   warmUp();
+  const double cpuBefore = cpuTimeAfterDrawing();
+  stopwatch.lap();
   times.frame = measure(glFlush);  // Without a flush, a driver may drop a frame that the next overwrites.
+  times.frameCpu = (cpuTimeAfterDrawing() - cpuBefore) / count;
 
   std::vector<std::uint8_t> pixels(renderer.image().layout().readbackBytes());
   const auto readPlainly = [&] { renderer.canvas().readInto(renderer.image(), pixels.data()); };

@@ -38,6 +38,19 @@ void dispatch(const FullscreenProgram& program, const Tiles& tiles, Size bounds)
   glDispatchCompute(groupsFor(width), groupsFor(height), 1);
 }
 
+void drawTriangle(const std::vector<Tiles>& regions, Size bounds) {
+  if (regions.front().size == Tiles().size) return glDrawArrays(GL_TRIANGLES, 0, 3);
+  // Unlike a smaller viewport, a scissor does not change the triangle, so derivatives stay the same.
+  glEnable(GL_SCISSOR_TEST);
+  for (const Tiles& tiles : regions) {
+    tiles.forEach(bounds, [](int left, int bottom, Size size) {
+      glScissor(left, bottom, size.width, size.height);
+      glDrawArrays(GL_TRIANGLES, 0, 3);
+    });
+  }
+  glDisable(GL_SCISSOR_TEST);
+}
+
 }  // namespace
 
 void disableFixedFunctionState() {
@@ -58,6 +71,12 @@ Size Tiles::packedSize(Size bounds) const {
   return {pack(bounds.width - left, size.width), pack(bounds.height - bottom, size.height)};
 }
 
+Canvas::Canvas(const Device& device) : isEs_(device.glsl.api == GlApi::Es) {
+  if (device.glsl.hasColorOutputs) return;
+  imageFramebuffer_.emplace();
+  mipmapPainter_ = std::make_unique<MipmapPainter>(device);
+}
+
 void Canvas::bind(int unit, const Texture& texture, Sampler sampler) {
   const auto [entry, isNew] = samplers_.try_emplace(sampler);
   if (isNew) configure(entry->second.id(), sampler);
@@ -72,23 +91,22 @@ void Canvas::paint(const FullscreenProgram& program, const Texture& target, cons
   if (program.stage() == Stage::Compute) {
     target.bindAsImage(regions.front().face);
     for (const Tiles& tiles : regions) dispatch(program, tiles, bounds);
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
-                    GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
-    return;
+    return waitForImageStores();
   }
-  drawTo(target, regions.front().face);
+  if (imageFramebuffer_) {
+    imageFramebuffer_->drawTo(target, regions.front().face);
+  } else {
+    drawTo(target, regions.front().face);
+  }
   glViewport(0, 0, bounds.width, bounds.height);
   glBindVertexArray(noVertices_.id());
-  if (regions.front().size.width == Tiles::kUnlimited) return glDrawArrays(GL_TRIANGLES, 0, 3);
-  // Unlike a smaller viewport, a scissor does not change the triangle, so derivatives stay the same.
-  glEnable(GL_SCISSOR_TEST);
-  for (const Tiles& tiles : regions) {
-    tiles.forEach(bounds, [](int left, int bottom, Size size) {
-      glScissor(left, bottom, size.width, size.height);
-      glDrawArrays(GL_TRIANGLES, 0, 3);
-    });
-  }
-  glDisable(GL_SCISSOR_TEST);
+  drawTriangle(regions, bounds);
+  if (imageFramebuffer_) waitForImageStores();
+}
+
+void Canvas::updateMipmaps(const Texture& texture) const {
+  if (mipmapPainter_ && texture.layout().hasMipmaps) return mipmapPainter_->paint(texture);
+  texture.updateMipmaps();
 }
 
 void Canvas::clear(const Texture& texture, std::array<float, 4> color) const {
@@ -96,7 +114,7 @@ void Canvas::clear(const Texture& texture, std::array<float, 4> color) const {
     drawTo(texture, face);
     glClearBufferfv(GL_COLOR, 0, color.data());
   }
-  texture.updateMipmaps();
+  updateMipmaps(texture);
 }
 
 void Canvas::copy(const Texture& from, const Texture& to) const {
@@ -107,7 +125,7 @@ void Canvas::copy(const Texture& from, const Texture& to) const {
     drawTo(to, face);
     glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
   }
-  to.updateMipmaps();
+  updateMipmaps(to);
 }
 
 void Canvas::present(const Texture& texture, Size size, GLuint framebuffer, int left, int bottom) const {
@@ -137,6 +155,13 @@ std::vector<float> Canvas::readFloats(const Texture& texture, int face) const {
     std::ranges::transform(readBytes(texture, face), values.begin(),
                            [](std::uint8_t byte) { return static_cast<float>(byte) / UINT8_MAX; });
   }
+  return values;
+}
+
+std::vector<float> Canvas::readFloatRows(const Texture& texture, int first, int count) const {
+  std::vector<float> values(Size{texture.size().width, count}.area() * kReadbackChannels);
+  readFrom(texture, 0);
+  glReadPixels(0, first, texture.size().width, count, GL_RGBA, GL_FLOAT, values.data());
   return values;
 }
 

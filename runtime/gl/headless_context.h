@@ -12,6 +12,10 @@ struct ContextOptions {
   std::string gpu;  // See GpuRequest. If this is empty, the best visible device is used.
 };
 
+/// llvmpipe shades 8 pixels at a time by default, and 16 with the 512-bit vectors of AVX-512.
+enum class VectorWidth { Default, Wide };
+constexpr const char* kVectorWidthVariable = "LP_NATIVE_VECTOR_WIDTH";
+
 /// A GL context that shows no window. It is current on the thread that made it, and must outlive the objects
 /// that are made in it.
 class HeadlessContext {
@@ -23,6 +27,13 @@ class HeadlessContext {
   [[nodiscard]] const Device& device() const { return device_; }
   /// Looks up a function of the current context.
   [[nodiscard]] static GlProc getProcAddress(const char* name);
+
+  [[nodiscard]] VectorWidth vectorWidth() const {
+    return device_.glsl.hasColorOutputs ? VectorWidth::Default : VectorWidth::Wide;
+  }
+  /// Restarts llvmpipe with that width unless it has it already, and returns whether it has it now. The
+  /// process must have no other context and no GL object. See GlslTarget::hasColorOutputs.
+  bool setVectorWidth(VectorWidth width);
 
  private:
   std::shared_ptr<void> context_;

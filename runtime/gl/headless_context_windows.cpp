@@ -117,4 +117,8 @@ HeadlessContext::HeadlessContext(const ContextOptions& options) : context_(openC
                  "Windows gives a program one GPU. Choose it in Settings > System > Display > Graphics.");
 }
 
+bool HeadlessContext::setVectorWidth(VectorWidth width) {
+  return width == vectorWidth();  // WGL cannot restart a driver.
+}
+
 }  // namespace mainimage::gl

@@ -28,6 +28,10 @@ Size TextureLayout::sizeOf(int level) const {
   return {std::max(size.width >> level, 1), std::max(size.height >> level, 1)};
 }
 
+int TextureLayout::depthOf(int level) const {
+  return std::max(depth >> level, 1);
+}
+
 Texture::Texture(const TextureLayout& layout) : layout_(layout) {
   const auto [width, height] = layout.size;
   const int levels = layout.levelCount();
@@ -64,8 +68,19 @@ void Texture::bind(int unit) const {
   glBindTexture(target(), id());
 }
 
-void Texture::bindAsImage(int face) const {
-  glBindImageTexture(0, id(), 0, GL_FALSE, face, GL_WRITE_ONLY, internalFormatOf(layout_));
+void Texture::bindAsImage(int face, int level) const {
+  glBindImageTexture(0, id(), level, GL_FALSE, face, GL_WRITE_ONLY, internalFormatOf(layout_));
+}
+
+Texture Texture::viewOf(int face, int level) const {
+  Texture view;
+  view.layout_ = {.size = layout_.sizeOf(level),
+                  .format = layout_.format,
+                  .type = layout_.type == SamplerType::Cube ? SamplerType::Flat : layout_.type,
+                  .depth = layout_.depthOf(level),
+                  .isSrgb = layout_.isSrgb};
+  glTextureView(view.id(), view.target(), id(), internalFormatOf(layout_), level, 1, face, 1);
+  return view;
 }
 
 void Texture::attach(GLenum binding, int face, int level) const {

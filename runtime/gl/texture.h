@@ -22,6 +22,7 @@ struct TextureLayout {
   [[nodiscard]] int faceCount() const { return type == SamplerType::Cube ? 6 : 1; }
   [[nodiscard]] int levelCount() const;
   [[nodiscard]] Size sizeOf(int level) const;
+  [[nodiscard]] int depthOf(int level) const;
   /// Returns the type of a component in uploads and readbacks.
   [[nodiscard]] GLenum transferType() const {
     return format <= PixelFormat::Rgba8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
@@ -41,11 +42,13 @@ class Texture {
 
   /// Fills one face with tightly packed bytes, or with floats for a float format.
   void upload(const void* texels, int face = 0, int level = 0) const;
-  /// Does nothing for a texture without mipmaps.
+  /// Does nothing for a texture without mipmaps. Canvas::updateMipmaps() also works without colour outputs.
   void updateMipmaps() const;
   void bind(int unit) const;
-  /// Binds one face as image 0, for a compute shader to write.
-  void bindAsImage(int face) const;
+  /// Binds one face, or one layer of a volume, as image 0 for a shader to write.
+  void bindAsImage(int face, int level = 0) const;
+  /// Returns a 2D or 3D texture that shares the memory of one level of one face. It needs OpenGL 4.3.
+  [[nodiscard]] Texture viewOf(int face, int level) const;
   /// Attaches one face to the framebuffer that is bound to `binding`.
   void attach(GLenum binding, int face, int level = 0) const;
 
@@ -54,6 +57,8 @@ class Texture {
   [[nodiscard]] GLuint id() const { return borrowed_ != 0 ? borrowed_ : object_.id(); }
 
  private:
+  Texture() = default;
+
   [[nodiscard]] GLenum target() const;
   [[nodiscard]] GLenum faceTarget(int face) const;
 

@@ -61,9 +61,10 @@ void forEachMipmap(const gl::TextureLayout& layout, Visit visit) {
 void makeMipmaps(const gl::Device& device, const DiskCache& cache, const gl::Texture& texture,
                  std::span<const Image> faces) {
   const gl::TextureLayout& layout = texture.layout();
+  const gl::Canvas canvas(device);
   if (!layout.hasMipmaps || !device.isSoftware || layout.type == SamplerType::Volume ||
       faces.size() * faces.front().texels.size() > kMaxCachedBytes) {
-    return texture.updateMipmaps();
+    return canvas.updateMipmaps(texture);
   }
   std::string key = fmt::format("mipmaps {} {}x{}\n", device.identity, layout.size.width, layout.size.height);
   for (const Image& face : faces)
@@ -74,8 +75,7 @@ void makeMipmaps(const gl::Device& device, const DiskCache& cache, const gl::Tex
     });
     return;
   }
-  texture.updateMipmaps();
-  const gl::Canvas canvas(device);
+  canvas.updateMipmaps(texture);
   const std::size_t stride = layout.format == PixelFormat::R8 ? 4 : 1;
   std::string generated;
   forEachMipmap(layout, [&](int face, int level, std::size_t) {

@@ -55,19 +55,6 @@ constexpr Size kProbeSize = {320, 180};
 constexpr int kInvisibleLevels = 3;
 constexpr double kMaxDifferingFraction = 0.005;
 
-std::string probeCacheKey(const gl::Device& device, const Shader& shader, const CompileOptions& options) {
-  std::string key = fmt::format("probe {} {}", device.identity, options.keepAlpha);
-  for (const Pass& pass : shader.passes) {
-    key += nameOf(pass) +
-           stageSource(translate(shader, pass, options.cache), device.glsl, {Stage::Compute}).text;
-    for (const Channel& channel : std::span(pass.channels).first(channelCountOf(pass))) {
-      key += fmt::format("{} {} {} {}\n", static_cast<int>(channel.kind), channel.buffer,
-                         static_cast<int>(channel.sampler.filter), channel.media.path);
-    }
-  }
-  return key;
-}
-
 bool drawSameFrames(Renderer& first, Renderer& second) {
   FrameInput input;
   for (const double seconds : {0.0, 0.6, 1.7, 3.1, 5.9, 11.3, 23.7, 47.1}) {
@@ -87,6 +74,7 @@ bool drawSameFrames(Renderer& first, Renderer& second) {
 Stage chooseStage(Backend backend, const gl::Device& device, const DiskCache& cache) {
   if (backend == Backend::Fragment || !device.glsl.hasCompute) return Stage::Fragment;
   if (backend == Backend::Compute) return Stage::Compute;
+  if (device.isSoftware) return Stage::Fragment;  // Both stages run on the same cores.
   const std::string key = "backend " + device.identity;
   std::optional<std::string> winner = cache.find(key);
   if (!winner) {
@@ -96,6 +84,19 @@ Stage chooseStage(Backend backend, const gl::Device& device, const DiskCache& ca
   return winner == "compute" ? Stage::Compute : Stage::Fragment;
 }
 
+std::string probeCacheKey(const gl::Device& device, const Shader& shader, std::span<const TranslatedPass> passes) {
+  std::string key = device.identity;
+  for (std::size_t i = 0; i < passes.size(); ++i) {
+    const Pass& pass = shader.passes[i];
+    key += nameOf(pass) + stageSource(passes[i], device.glsl, {Stage::Compute}).text;
+    for (const Channel& channel : std::span(pass.channels).first(channelCountOf(pass))) {
+      key += fmt::format("{} {} {} {}\n", static_cast<int>(channel.kind), channel.buffer,
+                         static_cast<int>(channel.sampler.filter), channel.media.path);
+    }
+  }
+  return key;
+}
+
 bool computeMatchesFragment(const gl::Device& device, const Shader& shader, CompileOptions options) {
   options.probesCompute = false;
   const auto rendererFor = [&](Stage stage) {
@@ -103,7 +104,10 @@ bool computeMatchesFragment(const gl::Device& device, const Shader& shader, Comp
     return Renderer(compileShader(device, shader, options), kProbeSize);
   };
   try {
-    const std::string key = probeCacheKey(device, shader, options);
+    std::vector<TranslatedPass> passes;
+    passes.reserve(shader.passes.size());
+    for (const Pass& pass : shader.passes) passes.push_back(translate(shader, pass, options.cache));
+    const std::string key = fmt::format("probe {} {}", options.keepAlpha, probeCacheKey(device, shader, passes));
     if (const std::optional<std::string> answer = options.cache.find(key)) return answer == "same";
     Renderer fragment = rendererFor(Stage::Fragment);
     Renderer compute = rendererFor(Stage::Compute);

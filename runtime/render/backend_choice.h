@@ -9,9 +9,13 @@ namespace mainimage {
 enum class Backend { Auto, Fragment, Compute };
 
 /// Returns the stage for CompileOptions. Auto benchmarks fragment and compute shaders on the current context,
-/// once for each driver, and caches the result. Compute is faster on data-centre GPUs, which run fragment
+/// once for each GPU driver, and caches the result. Compute is faster on data-centre GPUs, which run fragment
 /// shaders on a small part of the chip.
 [[nodiscard]] Stage chooseStage(Backend backend, const gl::Device& device, const DiskCache& cache);
+
+/// Identifies the driver, the code and the channels, to remember what a probe of the shader has found.
+[[nodiscard]] std::string probeCacheKey(const gl::Device& device, const Shader& shader,
+                                        std::span<const TranslatedPass> passes);
 
 /// Returns whether the compute back end draws the same image as the fragment back end. A driver may round
 /// differently in the two stages, which can change a hash function's result, and the source code does not

@@ -51,7 +51,7 @@ gl::FullscreenProgram startProgram(const CompiledShader& compiled, const Pass& p
                                    Stage wanted) {
   const bool readsMipmaps = std::ranges::any_of(
       pass.channels, [](const Channel& channel) { return channel.sampler.filter == Filter::Mipmap; });
-  // The Sound pass selects its rows with glViewport, so it must be a fragment shader.
+  // The Sound pass draws any number of rows, which only a fragment shader can do.
   const bool isCompute = wanted == Stage::Compute && pass.kind != PassKind::Sound &&
                          canRunAsCompute(translated.needs, readsMipmaps, compiled.device.glsl);
   const std::optional<int> target = targetOf(pass);

@@ -29,6 +29,7 @@ struct CompileOptions {
   bool allowsTiles = false;       // A Renderer may then be given a tile size.
   /// If this is set, fragment shaders are used unless computeMatchesFragment().
   bool probesCompute = false;
+  bool optimizes = false;
   /// Renderer::takeLoopOverrun returns the results. On a GPU, every value except Guard is treated as None.
   LoopCheck loopCheck = LoopCheck::None;
   /// If set, this replaces translate(), to draw an instrumented or altered shader.

@@ -21,7 +21,7 @@ TextureState InputTextures::keyboard(const KeyboardInput& keys) {
   return {&*keyboard_, keyboardVersion_};
 }
 
-TextureState InputTextures::live(const LiveSource& source, const LiveFrame& frame, Sampler sampler) {
+TextureState InputTextures::live(const gl::Canvas& canvas, const LiveSource& source, const LiveFrame& frame, Sampler sampler) {
   const bool isFlipped = !isAudio(source.kind) && !sampler.flip;
   const bool hasMipmaps = sampler.filter == Filter::Mipmap;
   auto& [texture, uploaded, version] = live_[{source, isFlipped, hasMipmaps}];
@@ -38,17 +38,17 @@ TextureState InputTextures::live(const LiveSource& source, const LiveFrame& fram
     } else {
       texture->upload(image.texels.data());
     }
-    texture->updateMipmaps();
+    canvas.updateMipmaps(*texture);
     uploaded = frame.image;
     ++version;
   }
   return {&*texture, version};
 }
 
-TextureState InputTextures::spectrum(const LiveFrame& frame) {
+TextureState InputTextures::spectrum(const gl::Canvas& canvas, const LiveFrame& frame) {
   if (spectrum_.samples != frame.samples)
     spectrum_ = {std::make_shared<const Image>(linearSpectrumOf(*frame.samples)), 0, frame.samples};
-  return live({}, spectrum_, {.flip = true});
+  return live(canvas, {}, spectrum_, {.flip = true});
 }
 
 TextureState InputTextures::unbound(SamplerType type) {

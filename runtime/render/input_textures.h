@@ -5,7 +5,7 @@
 #include <optional>
 #include <tuple>
 
-#include "runtime/gl/texture.h"
+#include "runtime/gl/canvas.h"
 #include "runtime/input/frame_input.h"
 
 namespace mainimage {
@@ -22,9 +22,9 @@ class InputTextures {
   TextureState keyboard(const KeyboardInput& keys);
 
   /// Uploads the frame unless it is the same as the last. `sampler` decides on flipping and mipmaps.
-  TextureState live(const LiveSource& source, const LiveFrame& frame, Sampler sampler);
+  TextureState live(const gl::Canvas& canvas, const LiveSource& source, const LiveFrame& frame, Sampler sampler);
   /// Returns linearSpectrumOf() a frame that has samples.
-  TextureState spectrum(const LiveFrame& frame);
+  TextureState spectrum(const gl::Canvas& canvas, const LiveFrame& frame);
   void forgetLive() { live_.clear(); }
 
   /// Returns one black texel, which is what WebGL reads from a channel without a texture.

@@ -28,9 +28,9 @@ const gl::Texture& RenderTarget::back(const gl::Canvas& canvas) {
   return ensureCreated(canvas, back_);
 }
 
-void RenderTarget::finishDrawing(bool swaps) {
+void RenderTarget::finishDrawing(const gl::Canvas& canvas, bool swaps) {
   if (swaps) std::swap(front_, back_);
-  front_->updateMipmaps();
+  canvas.updateMipmaps(*front_);
   ++version_;
 }
 

@@ -23,7 +23,7 @@ class RenderTarget {
   /// Returns a texture of the same layout that is never drawn into.
   const gl::Texture& blank(const gl::Canvas& canvas) { return ensureCreated(canvas, blank_); }
   /// Call this after drawing. With `swaps`, the back texture becomes the front.
-  void finishDrawing(bool swaps);
+  void finishDrawing(const gl::Canvas& canvas, bool swaps);
 
   [[nodiscard]] const gl::TextureLayout& layout() const { return layout_; }
   /// The version changes whenever the front texture's contents may have changed.

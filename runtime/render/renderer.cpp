@@ -90,7 +90,7 @@ void Renderer::cancelFrame() {
   for (int target = 0; target < kTargetCount; ++target) {
     planners_[target].cancel();
     if (!drawnInFrame_[target] || slicing_ != Slicing::Fine) continue;
-    targets_[target].finishDrawing(true);  // Swapping again brings the earlier contents back.
+    targets_[target].finishDrawing(canvas_, true);  // Swapping again brings the earlier contents back.
     lastPassInputs_[target].reset();
   }
 }
@@ -233,7 +233,7 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
     });
   } while (planner.isInPass() && TimePoint::clock::now() < deadline);
   if (planner.isInPass()) return FrameState::Unfinished;
-  target.finishDrawing(swaps);
+  target.finishDrawing(canvas_, swaps);
   lastPassInputs_[step.target] = corner ? std::nullopt : std::optional(std::move(inputs));
   if (observer_) observer_(step);
   return FrameState::Finished;
@@ -266,8 +266,8 @@ TextureState Renderer::textureOf(const Step& step, int index, const FrameInput& 
   if (const LiveFrame* frame = findLive(input.live, channel)) {
     const std::optional<Host>& host = shader_->shader.passes[step.pass].host;
     return frame->samples && host && host->readsSpectrum
-               ? inputTextures_.spectrum(*frame)
-               : inputTextures_.live(sourceOf(channel), *frame, channel.sampler);
+               ? inputTextures_.spectrum(canvas_, *frame)
+               : inputTextures_.live(canvas_, sourceOf(channel), *frame, channel.sampler);
   }
   if (const auto& file = shader_->passes[step.pass].files[index]) return {file.get()};
   if (externalTextureOf(channel, index) != nullptr) return externalTextures_[index];

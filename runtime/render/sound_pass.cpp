@@ -68,25 +68,13 @@ void SoundPass::renderWithinBlock(std::int64_t first, std::span<StereoSample> sa
   }
   const int firstRow = index / kBlockSide;
   const int endRow = (index + static_cast<int>(samples.size()) + kBlockSide - 1) / kBlockSide;
-  const std::vector<float> texels = computeRows(firstRow, endRow - firstRow);
+  canvas_.paint(compiled.program, block_, {{.bottom = firstRow, .size = {kBlockSide, endRow - firstRow}}});
+  const std::vector<float> texels = canvas_.readFloatRows(block_, firstRow, endRow - firstRow);
   const float* texel = &texels[4 * (index % kBlockSide)];
   for (StereoSample& sample : samples) {
     sample = clipped(StereoSample{texel[0], texel[1]});
     texel += 4;
   }
-}
-
-std::vector<float> SoundPass::computeRows(int first, int count) const {
-  // The viewport selects the rows without changing their gl_FragCoord.
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
-  block_.attach(GL_FRAMEBUFFER, 0);
-  for (const GLenum feature : {GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST}) glDisable(feature);
-  glViewport(0, first, kBlockSide, count);
-  glBindVertexArray(emptyVertexArray_.id());
-  glDrawArrays(GL_TRIANGLES, 0, 3);
-  std::vector<float> texels(Size{kBlockSide, count}.area() * 4);
-  glReadPixels(0, first, kBlockSide, count, GL_RGBA, GL_FLOAT, texels.data());
-  return texels;
 }
 
 }  // namespace mainimage

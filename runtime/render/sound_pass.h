@@ -30,7 +30,6 @@ class SoundPass {
  private:
   void prepare(const FrameInput& input);
   void renderWithinBlock(std::int64_t first, std::span<StereoSample> samples);
-  [[nodiscard]] std::vector<float> computeRows(int first, int count) const;
 
   std::shared_ptr<const CompiledShader> shader_;
   std::size_t pass_;
@@ -38,8 +37,6 @@ class SoundPass {
   InputTextures inputTextures_;
   LoopMonitor loops_;
   gl::Texture block_;
-  gl::Object<gl::Kind::Framebuffer> framebuffer_;
-  gl::Object<gl::Kind::VertexArray> emptyVertexArray_;
 };
 
 }  // namespace mainimage

@@ -4,6 +4,7 @@
 
 #include "compat/base/json.h"
 #include "compat/base/text.h"
+#include "runtime/export/llvmpipe_tuning.h"
 #include "runtime/export/timing.h"
 #include "runtime/gl/headless_context.h"
 #include "tools/cli/commands.h"
@@ -27,19 +28,27 @@ const char* nameOf(Stage stage) {
   return stage == Stage::Compute ? "compute" : "fragment";
 }
 
-Json timeShader(const std::function<Shader()>& load, const gl::Device& device,
-                const CompileOptions& compileOptions, const Job& job) {
+Json timeShader(const std::function<Shader()>& load, gl::HeadlessContext& context,
+                CompileOptions compileOptions, const BenchOptions& options) {
+  const Job& job = options.job;
   Stopwatch stopwatch;
   Shader shader = load();
   const double loading = stopwatch.lap();
-  const auto compiled = compileShader(device, std::move(shader), compileOptions);
+  if (options.driver.backend == Backend::Auto) {
+    // Timing would fill the driver's cache.
+    const TuningEffort effort = options.isCold ? TuningEffort::SuitsJob : TuningEffort::Full;
+    compileOptions = tuneForLlvmpipe(context, shader, compileOptions, job, job.frameCount, effort);
+  }
+  const double tuning = stopwatch.lap();
+  const auto compiled = compileShader(context.device(), std::move(shader), compileOptions);
   glFinish();
   Json result = {
-      {"ok", true}, {"load_ms", loading}, {"compile_ms", stopwatch.lap()}, {"passes", Json::array()}};
+      {"ok", true}, {"load_ms", loading}, {"tune_ms", tuning}, {"wide_vectors", context.vectorWidth() == gl::VectorWidth::Wide}, {"optimized", compileOptions.optimizes}, {"compile_ms", stopwatch.lap()}, {"passes", Json::array()}};
 
   const FrameTimes times = timeFrames(compiled, compileOptions, job);
   result.update({{"first_frame_ms", times.firstFrame},
                  {"frame_ms", times.frame},
+                 {"frame_cpu_ms", times.frameCpu},
                  {"delivered_ms", times.delivered},
                  {"plain_readback_ms", times.plainReadback},
                  {"diagnostics", compiled->warnings}});
@@ -57,20 +66,22 @@ std::string tableOf(const std::string& name, const Json& result) {
     table += fmt::format("  {:<34}{:10.3f} ms\n", label, time.get<double>());
   };
   addRow("load", result["load_ms"]);
+  addRow("tune", result["tune_ms"]);
   addRow("compile, with media", result["compile_ms"]);
   addRow("first frame", result["first_frame_ms"]);
-  addRow("later frames", result["frame_ms"]);
+  addRow(result["wide_vectors"].get<bool>() ? "later frames, with wide vectors" : "later frames", result["frame_ms"]);
   for (const Json& pass : result["passes"]) {
     addRow(fmt::format("  {} ({})", pass["name"].get<std::string>(), pass["backend"].get<std::string>()),
            pass["gpu_ms"]);
   }
+  addRow("CPU time of a later frame", result["frame_cpu_ms"]);
   addRow("delivered to memory", result["delivered_ms"]);
   addRow("the same with plain glReadPixels", result["plain_readback_ms"]);
   return table;
 }
 
 int bench(const BenchOptions& options) {
-  const gl::HeadlessContext context(options.driver.context);
+  gl::HeadlessContext context(options.driver.context);
   const gl::Device& device = context.device();
   CompileOptions compileOptions = options.driver.compileOptions(device, options.loading.media());
   if (options.isCold) compileOptions.cache = DiskCache();
@@ -84,7 +95,7 @@ int bench(const BenchOptions& options) {
   const auto benchOne = [&](const std::string& name, const std::function<Shader()>& load) {
     Json result;
     try {
-      result = timeShader(load, device, compileOptions, options.job);
+      result = timeShader(load, context, compileOptions, options);
     } catch (const Error& error) {
       worst = std::max(worst, statusOf(error));
       if (!options.asJson) return report(error.diagnostics(), name);

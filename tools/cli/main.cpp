@@ -8,6 +8,7 @@
 #include "compat/os/input_protection.h"
 #include "compat/os/system.h"
 #include "compat/worker.h"
+#include "runtime/export/wide_vector_trial.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/terminal/help.h"
 
@@ -83,7 +84,11 @@ int main(int argc, char** argv) {
   using namespace mainimage;
   setUpProgram();
   const std::vector<std::string> words = programArguments(argc, argv);
-  if (words.size() == 2 && words[1] == kWorkerArgument) serveIsolatedTask(workerTasks());
+  if (words.size() == 2 && words[1] == kWorkerArgument) {
+    IsolatedTasks tasks = workerTasks();
+    tasks.emplace(kWideVectorTask, wideVectorTask);
+    serveIsolatedTask(tasks);
+  }
   const InputProtection protection;
   try {
     return runCommandLine({words.begin() + 1, words.end()});

@@ -12,6 +12,7 @@
 #include "runtime/export/equirect.h"
 #include "runtime/export/export_frames.h"
 #include "runtime/export/job_id.h"
+#include "runtime/export/llvmpipe_tuning.h"
 #include "runtime/export/soundtrack.h"
 #include "runtime/export/tiles.h"
 #include "runtime/gl/headless_context.h"
@@ -145,7 +146,7 @@ class Render {
     // Compiling or drawing may hang, so the signal-handling thread closes the output and exits.
     const Interruption interruption(std::bind_front(&Render::exitAfterSignal, this));
     if (!searchesPeriod()) prepareOutput();
-    compile((context ? *context : context.emplace(options_.driver.context)).device());
+    compile(context ? *context : context.emplace(options_.driver.context));
     if (loop_ && (!isWav() || searchesPeriod())) report(makeSeamless(job_, compiled_, *loop_));
     if (loop_ && isWav()) job_.crossFade = crossFadeFor(job_, *loop_);
     if (searchesPeriod()) prepareOutput();
@@ -189,7 +190,8 @@ class Render {
     if (output_.kind() == OutputKind::Video && !inputs_.hasSound) openOutput();
   }
 
-  void compile(const gl::Device& device) {
+  void compile(gl::HeadlessContext& context) {
+    const gl::Device& device = context.device();
     const bool isBand = output_.isStill() && options_.sink.shard.count > 1;
     isTiled_ = output_.kind() == OutputKind::Image && (isBand || needsTiles(job_, device));
     compiling_ = options_.driver.compileOptions(device, inputs_.media);
@@ -197,6 +199,10 @@ class Render {
     compiling_.loopCheck = LoopCheck::Detect;
     compiling_.keepFloatImage = output_.format().layoutFor(job_).drawnFormat() != PixelFormat::Rgba8;
     compiling_.allowsTiles = isTiled_ || loop_;
+    if (options_.driver.backend == Backend::Auto) {
+      const std::int64_t written = output_.isStill() ? 1 : options_.sink.shard.partOf(job_.frameCount).count();
+      compiling_ = tuneForLlvmpipe(context, inputs_.shader, compiling_, job_, isWav() ? 0 : written, TuningEffort::SuitsJob);
+    }
     compiled_ = compileShader(device, std::move(inputs_.shader), compiling_);
     // A WAV file is made without the passes that may declare the uniforms.
     if (!isWav()) compiled_->checkSettable(job_.input.uniforms);

@@ -43,6 +43,9 @@ struct LoopParts {
   return token >= span.first && token <= span.last;
 }
 
+/// Guesses how many scalar operations one call of `entry` takes. It can be off by a factor of ten.
+[[nodiscard]] double estimateOperations(const Program& program, int entry);
+
 /// Drivers inline every call and allocate every variable, so a few lines can make them ask for terabytes.
 /// This throws CodeError if the function `entry` exceeds our limits once all its calls are inlined.
 void checkInlinedSize(const Program& program, int entry);

@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeclaredUniform, name, type, components, isUs
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageNeeds, discards, discardsBelowEntry, derivatives, implicitMipLevel,
                                    storageImages)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TranslatedPass, body, lines, vertexBody, needs, uniforms, loopCheckHeader,
-                                   checkedLoops, maxIterations)
+                                   checkedLoops, maxIterations, operations)
 
 TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache,
                          LoopCheck loopCheck) {

@@ -19,10 +19,11 @@ constexpr const char* kHighPrecision =
 constexpr const char* kFragmentHead = R"(#define MI_DISCARD(result) discard
 #define MI_DERIVATIVE(function) function
 #define MI_BIAS(bias) , bias
-layout(location = 0) out vec4 mi_color;
 )";
+constexpr const char* kColorOutput = "layout(location = 0) out vec4 mi_color;\n";
+constexpr const char* kImageOutput = "layout(binding = 0, {}) uniform writeonly highp image2D mi_target;\n";
 
-// It has as many lines as kFragmentHead, so that an error is reported at the same line of the body.
+// It has as many lines as kFragmentHead and an output, so that an error is reported at the same line of the body.
 constexpr const char* kVertexHead = R"(#define MI_DISCARD(result) result
 #define MI_DERIVATIVE(function) abs
 #define MI_BIAS(bias)
@@ -32,6 +33,12 @@ layout(location = 0) in vec3 mi_position; layout(location = 1) in vec2 mi_texCoo
 constexpr const char* kFragmentMain = R"(void main() {{
   vec4 color = mi_shade({});
   mi_color = {};
+}}
+)";
+
+constexpr const char* kStoringFragmentMain = R"(void main() {{
+  vec4 color = mi_shade({});
+  imageStore(mi_target, ivec2(gl_FragCoord.xy), {});
 }}
 )";
 
@@ -46,7 +53,6 @@ layout(derivative_group_quadsNV) in;
 constexpr const char* kComputeHead =
     R"(#define MI_DISCARD(result) do {{ mi_discarded = true; result; }} while (false)
 layout(local_size_x = {0}, local_size_y = {0}) in;
-layout(binding = 0, {1}) uniform writeonly highp image2D mi_target;
 uniform ivec4 mi_tileOffsets;
 uniform ivec2 mi_tileBits;
 bool mi_discarded = false;
@@ -80,7 +86,7 @@ std::string fragCoordOf(const StageOptions& options) {
 
 std::string versionLine(const TranslatedPass& pass, const GlslTarget& target, Stage stage) {
   const int esVersion =
-      (pass.checksLoops() || pass.needs.storageImages) && target.hasStorageBuffers ? 310 : 300;
+      (pass.checksLoops() || pass.needs.storageImages || !target.hasColorOutputs) && target.hasStorageBuffers ? 310 : 300;
   if (target.api == GlApi::Es)
     return fmt::format("#version {} es\n", stage == Stage::Compute ? target.version : esVersion);
   const std::string line = fmt::format("#version {} core\n", std::min(target.version, kHighestCoreVersion));
@@ -108,20 +114,23 @@ StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target, co
   if (hasQuads) head += "#extension GL_NV_compute_shader_derivatives : require\n";
   if (target.api == GlApi::Es) head += kHighPrecision;
   if (isCompute) {
-    head += fmt::format(kComputeHead, kWorkGroupSide, kImageFormats.at(static_cast<int>(options.format)));
+    head += fmt::format(kComputeHead, kWorkGroupSide);
     head += hasQuads ? kQuadDerivatives : kNoDerivatives;
   } else {
     head += kFragmentHead;
   }
+  const bool storesToImage = isCompute || !target.hasColorOutputs;
+  head += storesToImage ? fmt::format(kImageOutput, kImageFormats.at(static_cast<int>(options.format))) : kColorOutput;
   if (isCompute || options.isTiled) head += "uniform uint mi_zero;\n";
   if (options.isTiled) head += "uniform vec3 mi_imageTile;\n";
   if (pass.checksLoops() && target.hasStorageBuffers) head += "#define MI_HAS_STORAGE_BUFFERS\n";
   head += pass.loopCheckHeader;
   if (pass.needs.storageImages) head += storageImagesHeader();
   std::string result = options.isOpaque ? "vec4(color.rgb, 1)" : "color";
-  if (isCompute && options.format == PixelFormat::Rgba8) result = fmt::format(kZeroForNan, result);
+  if (storesToImage && options.format == PixelFormat::Rgba8) result = fmt::format(kZeroForNan, result);
   const std::string main = isCompute ? fmt::format(kComputeMain, fragCoordOf(options), result)
-                                     : fmt::format(kFragmentMain, fragCoordOf(options), result);
+                                     : storesToImage ? fmt::format(kStoringFragmentMain, fragCoordOf(options), result)
+ : fmt::format(kFragmentMain, fragCoordOf(options), result);
   return {head + pass.body + main, static_cast<int>(std::ranges::count(head, '\n'))};
 }
 

@@ -19,6 +19,9 @@ struct GlslTarget {
   bool hasCompute = false;
   bool hasComputeDerivatives = false;
   bool hasStorageBuffers = false;  // They must be available in fragment shaders too.
+  /// With 512-bit vectors, llvmpipe crashes on any colour output. A fragment shader then writes to the image
+  /// on unit 0, as a compute shader does.
+  bool hasColorOutputs = true;
 };
 
 struct StageOptions {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "compat/glsl/analysis/syntax.h"
 #include "compat/glsl/emit/entry_point.h"
 #include "compat/glsl/emit/loop_check.h"
 #include "compat/glsl/emit/parse_pass.h"
@@ -137,6 +138,7 @@ TranslatedPass translateStages(const Pass& pass, bool isScripted, std::vector<Pa
     if (isScripted) translated.vertexBody = translated.body + scriptedVertexMain(stages.front(), *vertex);
   }
   ParsedStage& fragment = stages.front();
+  translated.operations = glsl::estimateOperations(fragment.program, fragment.entry);
   rewriteInto(translated, fragment, pass.host.has_value(), options);
   if (isScripted) {
     translated.body += scriptedShadeFunction(fragment, vertex);

@@ -49,6 +49,7 @@ struct TranslatedPass {
   std::vector<glsl::SourceLine> checkedLoops;
   /// An upper bound on the loop iterations of one pixel. It is computed only if a LoopCheck is requested.
   double maxIterations = std::numeric_limits<double>::infinity();
+  double operations = 0;  // This is a rough estimate for one pixel.
 
   [[nodiscard]] bool checksLoops() const { return !loopCheckHeader.empty(); }
 };

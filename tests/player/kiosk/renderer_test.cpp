@@ -199,7 +199,7 @@ TEST_P(ActiveShaderTest, LeavesNoGlObjectsBehind) {
   countAfterAShader();
   const int count = countAfterAShader();
   for (int i = 0; i < 5; ++i) EXPECT_EQ(countAfterAShader(), count);
-  const gl::Texture leak({});
+  const gl::Texture leak(gl::TextureLayout{});
   EXPECT_EQ(countGlObjects(), count + 1);
 }
 

@@ -76,14 +76,16 @@ TEST(PassPlan, SkippingNeverChangesTheImageOfRandomPasses) {
 
 TEST(BackendChoice, AutoRemembersItsAnswer) {
   const gl::HeadlessContext context;
+  gl::Device device = context.device();
+  device.isSoftware = false;  // Only a GPU is timed.
   const TempFolder folder;
   const DiskCache cache(folder.path());
-  const std::string key = "backend " + context.device().identity;
-  const Stage measured = chooseStage(Backend::Auto, context.device(), cache);
+  const std::string key = "backend " + device.identity;
+  const Stage measured = chooseStage(Backend::Auto, device, cache);
   EXPECT_EQ(cache.find(key), measured == Stage::Compute ? "compute" : "fragment");
   cache.store(key, "compute");
-  EXPECT_EQ(chooseStage(Backend::Auto, context.device(), cache), Stage::Compute);
-  EXPECT_EQ(chooseStage(Backend::Fragment, context.device(), cache), Stage::Fragment);
+  EXPECT_EQ(chooseStage(Backend::Auto, device, cache), Stage::Compute);
+  EXPECT_EQ(chooseStage(Backend::Fragment, device, cache), Stage::Fragment);
 }
 
 TEST(BackendChoice, TheProbeKeepsComputeOnlyIfItMatchesFragment) {

@@ -28,7 +28,7 @@ void DriverOptions::addTo(CLI::App& command) {
   addHeadlessContextOptions(command, context);
   addChoice(command, "--backend", backend,
             {{"auto", Backend::Auto}, {"fragment", Backend::Fragment}, {"compute", Backend::Compute}},
-            "Draw with fragment or compute shaders; auto measures which is faster")
+            "Draw with fragment or compute shaders; auto measures what is fastest")
       ->group("Driver");
 }
 
