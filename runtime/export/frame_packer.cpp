@@ -73,8 +73,8 @@ std::string packingOf(std::string_view components, Size step, bool isDeep, const
   std::vector<std::string> bytes;
   for (std::size_t i = 0; i < 4; ++i)
     bytes.push_back(fmt::format("{}(colors[{}])", components[i % components.size()], i / components.size()));
-  return fmt::format(kPackPlane, fmt::arg("lookUp", lookUp), fmt::arg("count", 4 / components.size()), fmt::arg("step", step.width),
-                     fmt::arg("bytes", fmt::join(bytes, ", ")));
+  return fmt::format(kPackPlane, fmt::arg("lookUp", lookUp), fmt::arg("count", 4 / components.size()),
+                     fmt::arg("step", step.width), fmt::arg("bytes", fmt::join(bytes, ", ")));
 }
 
 }  // namespace

@@ -74,7 +74,8 @@ bool holdsBytes(const Shader& shader, const Channel& channel) {
 
 bool drawsAlikeWhenWide(const Shader& shader, const WideVectorSupport& support) {
   for (const Pass& pass : shader.passes) {
-    const bool storesHalfFloats = pass.kind == PassKind::Cubemap || pass.target.format == PixelFormat::Rgba16F;
+    const bool storesHalfFloats =
+        pass.kind == PassKind::Cubemap || pass.target.format == PixelFormat::Rgba16F;
     if (storesHalfFloats && !support.storesHalfFloatsAlike) return false;
     for (const Channel& channel : pass.channels) {
       const Sampler& sampler = channel.sampler;
@@ -86,8 +87,8 @@ bool drawsAlikeWhenWide(const Shader& shader, const WideVectorSupport& support) 
   return true;
 }
 
-/// A derivative is undefined where neighbouring pixels take different branches, and its value there depends on
-/// the width. Only drawing shows whether a shader has such pixels.
+/// A derivative is undefined where neighbouring pixels take different branches, and its value there depends
+/// on the width. Only drawing shows whether a shader has such pixels.
 bool takesDerivatives(const Shader& shader, const std::vector<TranslatedPass>& passes) {
   for (std::size_t i = 0; i < passes.size(); ++i) {
     const bool readsMipmaps = std::ranges::any_of(shader.passes[i].channels, [](const Channel& channel) {
@@ -105,7 +106,7 @@ bool isWidthPinned() {
 }
 
 struct TrialResult {
-  double milliseconds = 0;  // It is 0 if the shader never changes.
+  double milliseconds = 0;           // It is 0 if the shader never changes.
   std::vector<std::size_t> digests;  // There is one for each target in each frame.
 };
 
@@ -128,21 +129,24 @@ class Tuner {
     if (const std::optional<std::string> answer = options_.cache.find(key))
       return Json::parse(*answer).get<Variant>();
 
-    const Variant guess = {.isWide = mayWiden && cost.operationsPerPixel >= kMinOperationsForWide && !takesDerivatives(shader_, passes_)};
+    const Variant guess = {.isWide = mayWiden && cost.operationsPerPixel >= kMinOperationsForWide &&
+                                     !takesDerivatives(shader_, passes_)};
     const Size whole = job_.drawnSize();
-    const double share = std::min(
-        1.0, std::max(kTrialFrameSeconds / cost.frameSeconds, kMinTrialPixels / static_cast<double>(whole.area())));
+    const double share = std::min(1.0, std::max(kTrialFrameSeconds / cost.frameSeconds,
+                                                kMinTrialPixels / static_cast<double>(whole.area())));
     const double trialSeconds =
         kTrialCompileSeconds + kTimedVariants * kTrialTimes.size() * share * cost.frameSeconds;
     if (!isFull && trialSeconds > kMaxTrialShare * cost.jobSeconds) return guess;
     const auto shrink = [&](int side) { return static_cast<int>(std::ceil(side * std::sqrt(share))); };
-    const Variant fastest = findFastest({shrink(whole.width), shrink(whole.height)}, mayWiden).value_or(guess);
+    const Variant fastest =
+        findFastest({shrink(whole.width), shrink(whole.height)}, mayWiden).value_or(guess);
     options_.cache.store(key, Json(fastest).dump());
     return fastest;
   }
 
   CompileOptions apply(Variant variant) {
-    if (!isWidthPinned()) context_.setVectorWidth(variant.isWide ? gl::VectorWidth::Wide : gl::VectorWidth::Default);
+    if (!isWidthPinned())
+      context_.setVectorWidth(variant.isWide ? gl::VectorWidth::Wide : gl::VectorWidth::Default);
     CompileOptions options = options_;
     options.optimizes = variant.optimizes;
     return options;
@@ -151,7 +155,8 @@ class Tuner {
  private:
   [[nodiscard]] bool canBeWide() const {
     // Stretching a frame needs a colour output.
-    if (isWidthPinned() || context_.device().glsl.api != GlApi::Core || job_.isResizedInReplay()) return false;
+    if (isWidthPinned() || context_.device().glsl.api != GlApi::Core || job_.isResizedInReplay())
+      return false;
     const WideVectorSupport support = findWideVectorSupport(context_.device(), options_.cache);
     return support.isFaster && drawsAlikeWhenWide(shader_, support);
   }
@@ -164,10 +169,12 @@ class Tuner {
     const auto consider = [&](Variant variant) {
       const std::shared_ptr<const CompiledShader> compiled = compile(variant);
       const auto bodyOf = [](const CompiledPass& pass) { return pass.translated.body; };
-      if (variant.optimizes && std::ranges::equal(compiled->passes, passes_, {}, bodyOf, &TranslatedPass::body))
+      if (variant.optimizes &&
+          std::ranges::equal(compiled->passes, passes_, {}, bodyOf, &TranslatedPass::body))
         return;
       TrialResult result = drawTrial(compiled, size);
-      if (result.digests != best.digests || result.milliseconds * kMinTrialSpeedup > best.milliseconds) return;
+      if (result.digests != best.digests || result.milliseconds * kMinTrialSpeedup > best.milliseconds)
+        return;
       fastest = variant;
       best = std::move(result);
     };
@@ -181,7 +188,8 @@ class Tuner {
     return compileShader(context_.device(), shader_, options);
   }
 
-  [[nodiscard]] TrialResult drawTrial(const std::shared_ptr<const CompiledShader>& compiled, Size size) const {
+  [[nodiscard]] TrialResult drawTrial(const std::shared_ptr<const CompiledShader>& compiled,
+                                      Size size) const {
     Renderer renderer(compiled, size);
     TrialResult result;
     FrameInput input = job_.input.at(0);
@@ -209,8 +217,9 @@ class Tuner {
 
 }  // namespace
 
-CompileOptions tuneForLlvmpipe(gl::HeadlessContext& context, const Shader& shader, const CompileOptions& options,
-                               const Job& job, std::int64_t writtenFrames, TuningEffort effort) {
+CompileOptions tuneForLlvmpipe(gl::HeadlessContext& context, const Shader& shader,
+                               const CompileOptions& options, const Job& job, std::int64_t writtenFrames,
+                               TuningEffort effort) {
   if (!context.device().isSoftware) return options;
   Tuner tuner(context, shader, options, job);
   CompileOptions plain = tuner.apply({});  // The previous shader of a batch may have had wide vectors.

@@ -19,19 +19,20 @@ std::optional<std::string> obstacleToTiles(const CompiledShader& shader, const J
   const bool drawsOnce = job.frameCount == 1 && job.input.prerollFrames() == 0 && job.blurSamples == 1;
   if (shader.plan.steps.back().discards && !drawsOnce)
     return "its Image pass discards pixels, which then keep the colour of an earlier frame";
-  if (job.isResizedInReplay())
-    return "the window was resized during the recording";
+  if (job.isResizedInReplay()) return "the window was resized during the recording";
   return std::nullopt;
 }
 
 std::size_t bytesOfWindowSizedBuffers(const CompiledShader& shader, Size size) {
   std::size_t bytes = 0;
+  std::size_t sharedBytes = 0;
   for (const Step& step : shader.plan.steps) {
     if (step.target >= kCubeTarget || shader.shader.passes[step.pass].target.isSized()) continue;
     const gl::TextureLayout layout = {size, shader.targets[step.target].format};
-    bytes += layout.readbackBytes() * (step.isDoubleBuffered ? 2 : 1);
+    bytes += layout.readbackBytes() * (step.isDoubleBuffered && !step.canShareBack() ? 2 : 1);
+    if (step.canShareBack()) sharedBytes = layout.readbackBytes();
   }
-  return bytes;
+  return bytes + sharedBytes;
 }
 
 }  // namespace

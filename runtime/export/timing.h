@@ -28,7 +28,7 @@ class Stopwatch {
 struct FrameTimes {
   double firstFrame = 0;  // Many drivers finish compiling here.
   double frame = 0;
-  double frameCpu = 0;  // This is the CPU time of all threads together.
+  double frameCpu = 0;                        // This is the CPU time of all threads together.
   std::array<double, kTargetCount> passes{};  // These are indexed by target. A skipped pass counts as 0.
   double delivered = 0;                       // This includes the readback, as `render` does it.
   double plainReadback = 0;                   // This includes a glReadPixels after each frame instead.

@@ -17,7 +17,8 @@
 namespace mainimage::gl {
 
 /// Equal rectangles on one face of a texture, repeated every `spacing` pixels to the right and upwards. The
-/// default covers the whole face. For a compute shader, the numbers are multiples of kWorkGroupSide, and the sides powers of two.
+/// default covers the whole face. For a compute shader, the numbers are multiples of kWorkGroupSide, and the
+/// sides powers of two.
 struct Tiles {
   static constexpr int kUnlimited = 1 << 20;
 

@@ -84,7 +84,8 @@ Stage chooseStage(Backend backend, const gl::Device& device, const DiskCache& ca
   return winner == "compute" ? Stage::Compute : Stage::Fragment;
 }
 
-std::string probeCacheKey(const gl::Device& device, const Shader& shader, std::span<const TranslatedPass> passes) {
+std::string probeCacheKey(const gl::Device& device, const Shader& shader,
+                          std::span<const TranslatedPass> passes) {
   std::string key = device.identity;
   for (std::size_t i = 0; i < passes.size(); ++i) {
     const Pass& pass = shader.passes[i];
@@ -107,7 +108,8 @@ bool computeMatchesFragment(const gl::Device& device, const Shader& shader, Comp
     std::vector<TranslatedPass> passes;
     passes.reserve(shader.passes.size());
     for (const Pass& pass : shader.passes) passes.push_back(translate(shader, pass, options.cache));
-    const std::string key = fmt::format("probe {} {}", options.keepAlpha, probeCacheKey(device, shader, passes));
+    const std::string key =
+        fmt::format("probe {} {}", options.keepAlpha, probeCacheKey(device, shader, passes));
     if (const std::optional<std::string> answer = options.cache.find(key)) return answer == "same";
     Renderer fragment = rendererFor(Stage::Fragment);
     Renderer compute = rendererFor(Stage::Compute);

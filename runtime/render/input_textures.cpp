@@ -21,7 +21,8 @@ TextureState InputTextures::keyboard(const KeyboardInput& keys) {
   return {&*keyboard_, keyboardVersion_};
 }
 
-TextureState InputTextures::live(const gl::Canvas& canvas, const LiveSource& source, const LiveFrame& frame, Sampler sampler) {
+TextureState InputTextures::live(const gl::Canvas& canvas, const LiveSource& source, const LiveFrame& frame,
+                                 Sampler sampler) {
   const bool isFlipped = !isAudio(source.kind) && !sampler.flip;
   const bool hasMipmaps = sampler.filter == Filter::Mipmap;
   auto& [texture, uploaded, version] = live_[{source, isFlipped, hasMipmaps}];

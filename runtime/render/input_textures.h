@@ -22,7 +22,8 @@ class InputTextures {
   TextureState keyboard(const KeyboardInput& keys);
 
   /// Uploads the frame unless it is the same as the last. `sampler` decides on flipping and mipmaps.
-  TextureState live(const gl::Canvas& canvas, const LiveSource& source, const LiveFrame& frame, Sampler sampler);
+  TextureState live(const gl::Canvas& canvas, const LiveSource& source, const LiveFrame& frame,
+                    Sampler sampler);
   /// Returns linearSpectrumOf() a frame that has samples.
   TextureState spectrum(const gl::Canvas& canvas, const LiveFrame& frame);
   void forgetLive() { live_.clear(); }

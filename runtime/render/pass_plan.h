@@ -38,6 +38,9 @@ struct Step {
   bool hasFeedback = false;
   /// These channels read a buffer that is not persistent before its pass has drawn it.
   std::bitset<kMaxChannels> blankChannels;
+
+  /// Unless pixels are discarded, nothing in the back texture survives a draw, so passes can share one.
+  [[nodiscard]] bool canShareBack() const { return isDoubleBuffered && !discards; }
 };
 
 struct PassPlan {

@@ -28,6 +28,10 @@ const gl::Texture& RenderTarget::back(const gl::Canvas& canvas) {
   return ensureCreated(canvas, back_);
 }
 
+void RenderTarget::takeBackOf(RenderTarget& other) {
+  if (!back_ && layout_ == other.layout_) std::swap(back_, other.back_);
+}
+
 void RenderTarget::finishDrawing(const gl::Canvas& canvas, bool swaps) {
   if (swaps) std::swap(front_, back_);
   canvas.updateMipmaps(*front_);

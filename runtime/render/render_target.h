@@ -20,6 +20,8 @@ class RenderTarget {
   const gl::Texture& front(const gl::Canvas& canvas);
   /// Returns the second texture of a double-buffered pass; see Step.
   const gl::Texture& back(const gl::Canvas& canvas);
+  /// Takes the back texture of `other` if it fits and this target has none.
+  void takeBackOf(RenderTarget& other);
   /// Returns a texture of the same layout that is never drawn into.
   const gl::Texture& blank(const gl::Canvas& canvas) { return ensureCreated(canvas, blank_); }
   /// Call this after drawing. With `swaps`, the back texture becomes the front.

@@ -202,6 +202,7 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
   RenderTarget& target = targets_[step.target];
   // Fine slices go to the back texture, so that the last finished result can be shown meanwhile.
   const bool swaps = step.isDoubleBuffered || slicing_ == Slicing::Fine;
+  if (!corner) takeSpareTexture(step);
   const gl::Texture& destination = swaps ? target.back(canvas_) : target.front(canvas_);
   SlicePlanner& planner = planners_[step.target];
   const bool isFirstSlice = !planner.isInPass();
@@ -237,6 +238,13 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
   lastPassInputs_[step.target] = corner ? std::nullopt : std::optional(std::move(inputs));
   if (observer_) observer_(step);
   return FrameState::Finished;
+}
+
+void Renderer::takeSpareTexture(const Step& step) {
+  if (!step.canShareBack() || slicing_ == Slicing::Fine) return;  // cancelFrame() needs each back texture.
+  for (const Step& other : shader_->plan.steps) {
+    if (other.canShareBack()) targets_[step.target].takeBackOf(targets_[other.target]);
+  }
 }
 
 void Renderer::drawSlice(const CompiledPass& pass, const gl::Texture& destination,

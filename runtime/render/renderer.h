@@ -143,6 +143,8 @@ class Renderer {
                            std::optional<Size> corner);
   void drawSlice(const CompiledPass& pass, const gl::Texture& destination,
                  const std::vector<gl::Tiles>& slice, std::optional<Size> corner);
+  /// Lets the buffers share one back texture, which saves nearly half of their memory.
+  void takeSpareTexture(const Step& step);
   void shapeTargets();
   /// Resizes the buffers that have a size of their own, which may depend on uniforms.
   void fitBuffers(const FrameInput& input);

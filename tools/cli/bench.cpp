@@ -42,8 +42,13 @@ Json timeShader(const std::function<Shader()>& load, gl::HeadlessContext& contex
   const double tuning = stopwatch.lap();
   const auto compiled = compileShader(context.device(), std::move(shader), compileOptions);
   glFinish();
-  Json result = {
-      {"ok", true}, {"load_ms", loading}, {"tune_ms", tuning}, {"wide_vectors", context.vectorWidth() == gl::VectorWidth::Wide}, {"optimized", compileOptions.optimizes}, {"compile_ms", stopwatch.lap()}, {"passes", Json::array()}};
+  Json result = {{"ok", true},
+                 {"load_ms", loading},
+                 {"tune_ms", tuning},
+                 {"wide_vectors", context.vectorWidth() == gl::VectorWidth::Wide},
+                 {"optimized", compileOptions.optimizes},
+                 {"compile_ms", stopwatch.lap()},
+                 {"passes", Json::array()}};
 
   const FrameTimes times = timeFrames(compiled, compileOptions, job);
   result.update({{"first_frame_ms", times.firstFrame},
@@ -69,7 +74,8 @@ std::string tableOf(const std::string& name, const Json& result) {
   addRow("tune", result["tune_ms"]);
   addRow("compile, with media", result["compile_ms"]);
   addRow("first frame", result["first_frame_ms"]);
-  addRow(result["wide_vectors"].get<bool>() ? "later frames, with wide vectors" : "later frames", result["frame_ms"]);
+  addRow(result["wide_vectors"].get<bool>() ? "later frames, with wide vectors" : "later frames",
+         result["frame_ms"]);
   for (const Json& pass : result["passes"]) {
     addRow(fmt::format("  {} ({})", pass["name"].get<std::string>(), pass["backend"].get<std::string>()),
            pass["gpu_ms"]);

@@ -200,8 +200,10 @@ class Render {
     compiling_.keepFloatImage = output_.format().layoutFor(job_).drawnFormat() != PixelFormat::Rgba8;
     compiling_.allowsTiles = isTiled_ || loop_;
     if (options_.driver.backend == Backend::Auto) {
-      const std::int64_t written = output_.isStill() ? 1 : options_.sink.shard.partOf(job_.frameCount).count();
-      compiling_ = tuneForLlvmpipe(context, inputs_.shader, compiling_, job_, isWav() ? 0 : written, TuningEffort::SuitsJob);
+      const std::int64_t written =
+          output_.isStill() ? 1 : options_.sink.shard.partOf(job_.frameCount).count();
+      compiling_ = tuneForLlvmpipe(context, inputs_.shader, compiling_, job_, isWav() ? 0 : written,
+                                   TuningEffort::SuitsJob);
     }
     compiled_ = compileShader(device, std::move(inputs_.shader), compiling_);
     // A WAV file is made without the passes that may declare the uniforms.

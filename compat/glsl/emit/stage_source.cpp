@@ -23,7 +23,8 @@ constexpr const char* kFragmentHead = R"(#define MI_DISCARD(result) discard
 constexpr const char* kColorOutput = "layout(location = 0) out vec4 mi_color;\n";
 constexpr const char* kImageOutput = "layout(binding = 0, {}) uniform writeonly highp image2D mi_target;\n";
 
-// It has as many lines as kFragmentHead and an output, so that an error is reported at the same line of the body.
+// It has as many lines as kFragmentHead and an output, so that an error is reported at the same line of the
+// body.
 constexpr const char* kVertexHead = R"(#define MI_DISCARD(result) result
 #define MI_DERIVATIVE(function) abs
 #define MI_BIAS(bias)
@@ -86,7 +87,9 @@ std::string fragCoordOf(const StageOptions& options) {
 
 std::string versionLine(const TranslatedPass& pass, const GlslTarget& target, Stage stage) {
   const int esVersion =
-      (pass.checksLoops() || pass.needs.storageImages || !target.hasColorOutputs) && target.hasStorageBuffers ? 310 : 300;
+      (pass.checksLoops() || pass.needs.storageImages || !target.hasColorOutputs) && target.hasStorageBuffers
+          ? 310
+          : 300;
   if (target.api == GlApi::Es)
     return fmt::format("#version {} es\n", stage == Stage::Compute ? target.version : esVersion);
   const std::string line = fmt::format("#version {} core\n", std::min(target.version, kHighestCoreVersion));
@@ -120,7 +123,8 @@ StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target, co
     head += kFragmentHead;
   }
   const bool storesToImage = isCompute || !target.hasColorOutputs;
-  head += storesToImage ? fmt::format(kImageOutput, kImageFormats.at(static_cast<int>(options.format))) : kColorOutput;
+  head += storesToImage ? fmt::format(kImageOutput, kImageFormats.at(static_cast<int>(options.format)))
+                        : kColorOutput;
   if (isCompute || options.isTiled) head += "uniform uint mi_zero;\n";
   if (options.isTiled) head += "uniform vec3 mi_imageTile;\n";
   if (pass.checksLoops() && target.hasStorageBuffers) head += "#define MI_HAS_STORAGE_BUFFERS\n";
@@ -128,9 +132,9 @@ StageSource stageSource(const TranslatedPass& pass, const GlslTarget& target, co
   if (pass.needs.storageImages) head += storageImagesHeader();
   std::string result = options.isOpaque ? "vec4(color.rgb, 1)" : "color";
   if (storesToImage && options.format == PixelFormat::Rgba8) result = fmt::format(kZeroForNan, result);
-  const std::string main = isCompute ? fmt::format(kComputeMain, fragCoordOf(options), result)
-                                     : storesToImage ? fmt::format(kStoringFragmentMain, fragCoordOf(options), result)
- : fmt::format(kFragmentMain, fragCoordOf(options), result);
+  const std::string main = isCompute       ? fmt::format(kComputeMain, fragCoordOf(options), result)
+                           : storesToImage ? fmt::format(kStoringFragmentMain, fragCoordOf(options), result)
+                                           : fmt::format(kFragmentMain, fragCoordOf(options), result);
   return {head + pass.body + main, static_cast<int>(std::ranges::count(head, '\n'))};
 }
 

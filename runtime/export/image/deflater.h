@@ -11,7 +11,8 @@
 namespace mainimage {
 
 /// Compresses batches of filtered pixels into one zlib stream. ISA-L takes a batch that repeats itself. In a
-/// noisy one its search for matches takes most of the time and gains nothing, so that gets Huffman codes alone.
+/// noisy one its search for matches takes most of the time and gains nothing, so that gets Huffman codes
+/// alone.
 class Deflater {
  public:
   using Bytes = std::span<const std::uint8_t>;

@@ -104,7 +104,8 @@ class PngEncoder : public ImageEncoder {
   }
 
   void compressBatch() {
-    const std::string_view data = deflater_.compress({batch_.data(), std::exchange(filled_, 0)}, rowsLeft_ == 0);
+    const std::string_view data =
+        deflater_.compress({batch_.data(), std::exchange(filled_, 0)}, rowsLeft_ == 0);
     if (!data.empty()) writeChunk("IDAT", data);
   }
 

@@ -27,7 +27,8 @@ class WideVectors : public testing::Test {
   }
 
   /// Returns what `render` prints, or else the file that it writes.
-  [[nodiscard]] std::string render(Words arguments, const std::string& output, const Words& environment) const {
+  [[nodiscard]] std::string render(Words arguments, const std::string& output,
+                                   const Words& environment) const {
     arguments.insert(arguments.begin(), {"render", "-o", output == "-" ? output : folder / output});
     const ProcessResult result = runMainimage(arguments, {.environment = environment});
     EXPECT_EQ(result.status, 0) << result.err;
@@ -63,7 +64,8 @@ TEST_F(WideVectors, KeepTheSamplesOfSound) {
 
 TEST_F(WideVectors, KeepTheChromaOfVideo) {
   SKIP_WITHOUT_PROGRAM("ffmpeg");
-  const std::string noise = folder.write("noise.glsl", mainImageOf("o = fract(p.xyxy * p.yyxx * vec4(.37, .11, .93, 1));"));
+  const std::string noise =
+      folder.write("noise.glsl", mainImageOf("o = fract(p.xyxy * p.yyxx * vec4(.37, .11, .93, 1));"));
   expectSameWhenWide({noise, "--size", "50x34", "--frames", "2"}, "noise.mp4");
 }
 
@@ -88,9 +90,11 @@ TEST_F(WideVectors, ABatchReturnsToTheDefaultWidthForAScript) {
 function preload() { s = loadShader('a.vert', 'a.frag'); }
 function setup() { createCanvas(8, 8, WEBGL); }
 function draw() { shader(s); rect(0, 0, 8, 8); })");
-  folder.write("sketch/a.vert", "attribute vec3 aPosition; void main() { gl_Position = vec4(aPosition, 1); }");
+  folder.write("sketch/a.vert",
+               "attribute vec3 aPosition; void main() { gl_Position = vec4(aPosition, 1); }");
   folder.write("sketch/a.frag", "precision highp float; void main() { gl_FragColor = vec4(1); }");
-  const ProcessResult result = runMainimage({"bench", costly, sketch, "--size", "8x8", "--frames", "1", "--json"});
+  const ProcessResult result =
+      runMainimage({"bench", costly, sketch, "--size", "8x8", "--frames", "1", "--json"});
   ASSERT_EQ(result.status, 0) << result.err;
   EXPECT_EQ(Json::parse(result.out.substr(result.out.find('\n')))["wide_vectors"], false);
 }
