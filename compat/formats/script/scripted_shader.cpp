@@ -20,13 +20,10 @@ class EngineRun : public ScriptRun {
 
   ScriptFrame nextFrame(const ScriptInput& input) override {
     const Json json = toJson(input);
-    if (!run_ || (restartsOnResize_ && input.size != size_)) run_.emplace(package_).setUp(json);
+    if (!run_ || (run_->restartsOnResize() && input.size != size_)) run_.emplace(package_).setUp(json);
     size_ = input.size;
     run_->drawFrame(json);
-    const Json drawn = run_->takeFrame();
-    ScriptFrame frame = readScriptFrame(drawn, package_);
-    restartsOnResize_ = drawn.value("restartsOnResize", Json()) == true;
-    return frame;
+    return run_->takeFrame();
   }
 
   void skipFrame(const ScriptInput& input) override {
@@ -40,7 +37,6 @@ class EngineRun : public ScriptRun {
   ScriptPackage package_;
   std::optional<PackageRun> run_;
   std::array<int, 2> size_{};
-  bool restartsOnResize_ = false;
 };
 
 class EngineScript : public Script {

@@ -95,3 +95,19 @@ exports.takeFrame = () => {
   calls = [];
   return frame;
 };
+
+let sentMeshes = new Map(); // This gives each list of triangles its index in the last frame's `meshes`.
+
+// Text is slow, so triangles are sent once, for as long as each frame draws them. They never change.
+exports.takeFrameWithMeshes = () => {
+  const frame = exports.takeFrame();
+  const meshes = new Map();
+  for (const call of frame.calls) {
+    if (!call.triangles) continue;
+    if (!meshes.has(call.triangles)) meshes.set(call.triangles, meshes.size);
+    call.triangles = meshes.get(call.triangles);
+  }
+  frame.meshes = Array.from(meshes.keys(), (triangles) => sentMeshes.get(triangles) ?? triangles);
+  sentMeshes = meshes;
+  return frame;
+};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "compat/base/limits.h"
 
@@ -13,6 +14,7 @@ namespace {
 constexpr std::size_t kMaxLayers = 1024;
 constexpr double kMaxLayerBytes = 1U << 31;
 constexpr std::size_t kMaxDrawCalls = 20'000;
+constexpr std::size_t kMaxVertices = 4'200'000;
 constexpr const char* kWrongType = "The script draws with values of the wrong type.";
 
 // These are in the order of Blending.
@@ -35,7 +37,7 @@ std::vector<Number> readNumbers(const Json& list) {
 
 class FrameReader {
  public:
-  explicit FrameReader(const ScriptPackage& package) : package_(package) {}
+  FrameReader(const ScriptPackage& package, ScriptMeshes& meshes) : package_(package), meshes_(meshes) {}
 
   ScriptFrame read(const Json& json) && {
     if (json.at("layers").size() > kMaxLayers || json.at("calls").size() > kMaxDrawCalls) {
@@ -45,6 +47,7 @@ class FrameReader {
     }
     for (const Json& layer : json.at("layers")) readLayer(layer);
     require(frame_.layers.contains(0));
+    readMeshes(json.at("meshes"));
     for (const Json& call : json.at("calls")) frame_.calls.push_back(readCall(call));
     return std::move(frame_);
   }
@@ -88,7 +91,16 @@ class FrameReader {
     frame_.layers[indexBelow(json.at("index"), std::numeric_limits<int>::max())] = layer;
   }
 
-  [[nodiscard]] DrawCall readCall(const Json& json) const {
+  /// Moving a mesh keeps a script from multiplying it.
+  void readMeshes(const Json& json) {
+    ScriptMeshes earlier = std::exchange(meshes_, {});
+    for (const Json& mesh : json) {
+      meshes_.push_back(mesh.is_array() ? readNumbers<float>(mesh)
+                                        : std::move(earlier[indexBelow(mesh, earlier.size())]));
+    }
+  }
+
+  [[nodiscard]] DrawCall readCall(const Json& json) {
     DrawCall call{.layer = layerOf(json.at("layer"))};
     const std::vector<float> color = readNumbers<float>(json.at("color"));
     require(color.size() == call.color.size());
@@ -109,7 +121,10 @@ class FrameReader {
     const auto* blending = std::ranges::find(kBlendingNames, json.at("blending").get<std::string>());
     require(blending != kBlendingNames.end());
     call.blending = static_cast<Blending>(blending - kBlendingNames.begin());
-    call.triangles = readNumbers<float>(json["triangles"]);
+    call.triangles = meshes_[indexBelow(json["triangles"], meshes_.size())];
+    vertexNumbers_ += call.triangles.size();
+    if (vertexNumbers_ > kMaxVertices * kVertexComponents)
+      refuseFrame(package_, "script-limit", fmt::format("A script may draw {} triangles in a frame.", kMaxVertices / 3));
     for (const auto& [name, value] : json.at("uniforms").items())
       call.uniforms[name] = readNumbers<double>(value);
     for (const auto& [name, texture] : json.at("textures").items()) {
@@ -122,7 +137,9 @@ class FrameReader {
   }
 
   const ScriptPackage& package_;
+  ScriptMeshes& meshes_;
   ScriptFrame frame_;
+  std::size_t vertexNumbers_ = 0;
   double layerBytes_ = 0;
 };
 
@@ -142,8 +159,8 @@ Json toJson(const ScriptInput& input) {
           {"media", input.media}};
 }
 
-ScriptFrame readScriptFrame(const Json& json, const ScriptPackage& package) try {
-  return FrameReader(package).read(json);
+ScriptFrame readScriptFrame(const Json& json, const ScriptPackage& package, ScriptMeshes& meshes) try {
+  return FrameReader(package, meshes).read(json);
 } catch (const Json::exception&) {
   refuseFrame(package, "script-error", kWrongType);
 }

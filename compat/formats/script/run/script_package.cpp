@@ -99,6 +99,13 @@ void PackageRun::drawFrame(const Json& input) {
   engine_.call("drawFrame");
 }
 
+ScriptFrame PackageRun::takeFrame() {
+  const Json drawn = engine_.call("takeFrameWithMeshes");
+  ScriptFrame frame = readScriptFrame(drawn, package_, meshes_);
+  restartsOnResize_ = drawn.value("restartsOnResize", Json()) == true;
+  return frame;
+}
+
 ScriptEnvironment PackageRun::environmentWith(std::string prelude) {
   const auto textOfElement = [this](const Json& given) {
     const auto element = package_.elements.find(given.at(0));
@@ -204,7 +211,7 @@ ScriptTrial tryScript(ScriptPackage& package, const ScriptCodeReader& readCode) 
   for (; input.frame < kTrialFrames; ++input.frame) {
     input.seconds = static_cast<double>(input.frame) * input.secondsSinceLastFrame;
     run.drawFrame(toJson(input));
-    trial.frames.push_back(readScriptFrame(run.takeFrame(), run.package()));
+    trial.frames.push_back(run.takeFrame());
   }
   package = run.package();
   findUnsupportedCalls(package, run.engine().call("unsupportedCalls"));
@@ -216,7 +223,7 @@ ScriptTrial tryScript(ScriptPackage& package, const ScriptCodeReader& readCode) 
   PackageRun otherRun(package, readCode);
   otherRun.setUp(toJson(other));
   otherRun.drawFrame(toJson(other));
-  if (readScriptFrame(otherRun.takeFrame(), otherRun.package()).layers.at(0).size == canvas)
+  if (otherRun.takeFrame().layers.at(0).size == canvas)
     trial.fixedSize = canvas;
   return trial;
 }

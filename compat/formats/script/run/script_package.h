@@ -49,6 +49,8 @@ struct ScriptPackage {
 /// Returns the type of each uniform that the code declares, by a rough search. An array's type ends in "[]".
 [[nodiscard]] std::map<std::string, std::string> uniformTypesOf(const ScriptProgram& program);
 
+using ScriptMeshes = std::vector<std::vector<float>>;
+
 /// Runs a package's scripts in an engine of their own. Throws ShaderError.
 class PackageRun {
  public:
@@ -60,8 +62,12 @@ class PackageRun {
   /// Runs the scripts, and then their library's set-up. `input` is a ScriptInput.
   void setUp(const Json& input);
   void drawFrame(const Json& input);
-  /// Returns what has been drawn since the last call. See readScriptFrame().
-  [[nodiscard]] Json takeFrame() { return engine_.call("takeFrame"); }
+  /// Both return what has been drawn since the last call. In the JSON, which may hold a trace's formulas,
+  /// each call has its own `triangles`. See readScriptFrame().
+  [[nodiscard]] ScriptFrame takeFrame();
+  [[nodiscard]] Json takeFrameAsJson() { return engine_.call("takeFrame"); }
+  /// This is as of the last takeFrame().
+  [[nodiscard]] bool restartsOnResize() const { return restartsOnResize_; }
 
   [[nodiscard]] const ScriptPackage& package() const { return package_; }
   [[nodiscard]] ScriptEngine& engine() { return engine_; }
@@ -78,6 +84,8 @@ class PackageRun {
   ScriptPackage package_;
   ScriptCodeReader readCode_;
   std::size_t controlCount_ = 0;
+  ScriptMeshes meshes_;
+  bool restartsOnResize_ = false;
   ScriptEngine engine_;
 };
 

@@ -100,11 +100,11 @@ class Tracer {
     input.update({{"isTraced", true}, {"decisions", decisions}, {"phase", "start"}});
     run.setUp(input);
     Json frames;
-    if (!isStill) frames["start"] = run.takeFrame();
+    if (!isStill) frames["start"] = run.takeFrameAsJson();
     for (const char* phase : {"earlier", "frame"}) {
       if (!isStill) input["phase"] = phase;
       run.drawFrame(input);
-      frames[phase] = run.takeFrame();
+      frames[phase] = run.takeFrameAsJson();
     }
     if (isStill)
       frames = {{"start", frames["frame"]}, {"earlier", frames["frame"]}, {"frame", frames["earlier"]}};
@@ -184,7 +184,7 @@ void visitRealFrames(const ScriptPackage& package, std::array<int, 2> size, int 
   for (int frame = 0; frame < count; ++frame) {
     const ScriptInput input = sampleInput(package, size, frame);
     run.drawFrame(toJson(input));
-    Json drawn = run.takeFrame();
+    Json drawn = run.takeFrameAsJson();
     removeStrokes(drawn);
     if (frame > 0 && !drawn.at("calls").empty()) visit(drawn, input);
   }

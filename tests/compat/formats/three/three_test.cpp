@@ -65,6 +65,23 @@ TEST_F(Three, TheLoopSetsUniformsOfEveryKind) {
   EXPECT_THAT(messages, Not(HasSubstr("warning")));
 }
 
+TEST_F(Three, AGeometryThatStaysIsToldFromOneThatChanges) {
+  // The meshes change their order in each frame. In the last, the green one grows to cover the image.
+  const std::string script = fmt::format(R"(add({{ fragmentShader: `{}` }}); add({{ fragmentShader: `{}` }});
+      const [red, green] = scene.children, corners = green.geometry.attributes.position;
+      green.position.z = .5;
+      corners.array.forEach((value, i) => (corners.array[i] = value / 8));
+      let frame = 0;
+      globalThis.update = () => {{
+        red.renderOrder = ++frame % 2 - .5;
+        if (frame !== growsAt) return;
+        corners.array.forEach((value, i) => (corners.array[i] = value * 8));
+        corners.needsUpdate = true;
+      }};)", greenWhere("false"), greenWhere("true"));
+  EXPECT_EQ(colorOfScene("const growsAt = 3;" + script), kGreen) << messages;
+  EXPECT_EQ(colorOfScene("const growsAt = 9;" + script), (Rgba{255, 0, 0, 255})) << messages;
+}
+
 TEST_F(Three, ColorsFollowTheRevision) {
   const auto pageOf = [&](const char* version) {
     return folder.write("index.html",
