@@ -47,8 +47,7 @@ class ManifestReader {
     nameTargets();
     for (std::size_t index = 0; index < passes_.size(); ++index) readChannels(index);
     if (top_.has("sketch")) readSketch(top_.text("sketch"));
-    const Json uniforms = top_.get("uniforms", Json::object());
-    for (const auto& [name, value] : uniforms.items()) shader_.uniforms[name] = bindingFor(name, value);
+    readUniforms(top_.get("uniforms", Json::object()));
     bindUnlistedUniforms();
     return std::move(shader_);
   }
@@ -161,16 +160,26 @@ class ManifestReader {
     return channel;
   }
 
-  [[nodiscard]] UniformBinding bindingFor(const std::string& name, const Json& value) const {
+  void readUniforms(const Json& uniforms) {
+    UniformTable known = shadertoyUniforms();
+    known[kPointerUniform] = pointerUniform();
+    std::vector<std::string> expressions;
+    for (const Json& value : uniforms) {
+      if (value.is_string() && !known.contains(value.get<std::string>())) expressions.push_back(value);
+    }
+    for (auto& [text, binding] : p5::bindingsOfPlainExpressions(expressions)) known[text] = std::move(binding);
+    for (const auto& [name, value] : uniforms.items()) shader_.uniforms[name] = bindingFor(name, value, known);
+  }
+
+  /// `known` has the bindings of some strings.
+  [[nodiscard]] UniformBinding bindingFor(const std::string& name, const Json& value, const UniformTable& known) const {
     const Json list = value.is_array() ? value : Json::array({value});
     if (std::all_of(list.begin(), list.end(), [](const Json& each) { return each.is_number(); }))
       return {.constant = list.get<UniformValue>()};
     if (!value.is_string())
       top_.fail(fmt::format("The uniform {} must be a number, a list of numbers or a string.", name));
     const std::string text = value;
-    if (text == kPointerUniform) return pointerUniform();
-    if (const auto builtIn = shadertoyUniforms_.find(text); builtIn != shadertoyUniforms_.end())
-      return builtIn->second;
+    if (const auto found = known.find(text); found != known.end()) return found->second;
     const std::optional<UniformBinding> formula = p5::bindingOfExpression(text);
     if (!formula) {
       top_.fail(fmt::format(
@@ -212,7 +221,6 @@ class ManifestReader {
   const CodeReader& read_;
   JsonFields top_;
   Json passes_;
-  UniformTable shadertoyUniforms_ = shadertoyUniforms();
   PassChannels targets_ = shadertoyPassChannels();
   Shader shader_;
 };

@@ -19,10 +19,27 @@ globalThis.loadManifest = () => ({});
 globalThis.Passes = class { draw() { api.rect(0, 0, 1, 1); } };
 )";
 
-constexpr const char* kSketchOfExpression = R"(let program;
-function setup() {{ createCanvas(windowWidth, windowHeight, WEBGL); program = createShader("", "uniform vec4 u;"); }}
-function draw() {{ shader(program); program.setUniform("u", {}
-); rect(0, 0, 1, 1); }})";
+constexpr const char* kSketchOfExpressions = R"(let program;
+function setup() {{ createCanvas(windowWidth, windowHeight, WEBGL); program = createShader("", "{}"); }}
+function draw() {{ shader(program); {} rect(0, 0, 1, 1); }})";
+
+/// Throws Error.
+ExpressionBindings traceExpressions(const std::vector<std::string>& expressions) {
+  std::string declarations;
+  std::string calls;
+  for (std::size_t i = 0; i < expressions.size(); ++i) {
+    declarations += fmt::format("uniform vec4 u{};", i);
+    calls += fmt::format("program.setUniform('u{}', {}\n);", i, expressions[i]);
+  }
+  const UniformTable uniforms = uniformsSetBy({"", fmt::format(kSketchOfExpressions, declarations, calls)},
+                                              [](const std::string&) { return std::nullopt; });
+  ExpressionBindings bindings;
+  for (std::size_t i = 0; i < expressions.size(); ++i) {
+    if (const auto found = uniforms.find(fmt::format("u{}", i)); found != uniforms.end())
+      bindings[expressions[i]] = found->second;
+  }
+  return bindings;
+}
 
 }  // namespace
 
@@ -41,13 +58,20 @@ UniformTable uniformsSetBy(const CodePiece& sketch, const ScriptCodeReader& read
   return traceUniforms(package);
 }
 
-std::optional<UniformBinding> bindingOfExpression(std::string_view expression) try {
-  const UniformTable uniforms = uniformsSetBy({"", fmt::format(kSketchOfExpression, expression)},
-                                              [](const std::string&) { return std::nullopt; });
-  const auto value = uniforms.find("u");
-  return value == uniforms.end() ? std::nullopt : std::optional(value->second);
+std::optional<UniformBinding> bindingOfExpression(const std::string& expression) try {
+  const ExpressionBindings bindings = traceExpressions({expression});
+  return bindings.empty() ? std::nullopt : std::optional(bindings.begin()->second);
 } catch (const ShaderError&) {
   return std::nullopt;
+}
+
+ExpressionBindings bindingsOfPlainExpressions(std::vector<std::string> expressions) try {
+  // Each condition would double the runs of the trace, and an assignment could affect another expression.
+  static const Pattern isNotPlain(R"([?<>=&|!;]|\+\+|--|random|Seed|Detail|Mode)");
+  std::erase_if(expressions, [](const std::string& expression) { return isNotPlain.isIn(expression); });
+  return expressions.empty() ? ExpressionBindings() : traceExpressions(expressions);
+} catch (const Error&) {
+  return {};
 }
 
 }  // namespace mainimage::p5

@@ -1,8 +1,9 @@
 // Our own implementation of the part of p5.js that shader sketches use. The scripts in this folder hold it.
 #pragma once
 
+#include <map>
 #include <string>
-#include <string_view>
+#include <vector>
 
 #include "compat/formats/script/run/script_package.h"
 
@@ -15,6 +16,11 @@ namespace mainimage::p5 {
 [[nodiscard]] UniformTable uniformsSetBy(const CodePiece& sketch, const ScriptCodeReader& readCode);
 
 /// Evaluates an expression as setUniform() would. Returns nothing if it is wrong or has no formula.
-[[nodiscard]] std::optional<UniformBinding> bindingOfExpression(std::string_view expression);
+[[nodiscard]] std::optional<UniformBinding> bindingOfExpression(const std::string& expression);
+
+using ExpressionBindings = std::map<std::string, UniformBinding>;
+
+/// Does the same for many expressions in the time of one. It may leave out any of them, right or wrong.
+[[nodiscard]] ExpressionBindings bindingsOfPlainExpressions(std::vector<std::string> expressions);
 
 }  // namespace mainimage::p5

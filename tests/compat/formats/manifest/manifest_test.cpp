@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "compat/open_source.h"
+#include "runtime/render/uniform_values.h"
 #include "tests/support/drawing.h"
 #include "tests/support/files.h"
 
@@ -79,6 +80,20 @@ TEST_P(Manifest, NamesWhatIsWrong) {
   EXPECT_THAT(faultOf(R"("uniforms": {"t": "now"}, "passes": [{"file": "copy.frag"}])"),
               HasSubstr("\"now\""));
   EXPECT_THAT(faultOf(R"("version": 2)"), HasSubstr("update mainimage"));
+}
+
+TEST_P(Manifest, EachOfManyFormulasKeepsItsOwnValue) {
+  const std::string passes = R"("passes": [{"file": "copy.frag"}])";
+  const std::string formulas = R"("a": "[width, 2] // A comment.", "b": "frameCount * 2", "c": "frameCount > 2 ? 5 : 6")";
+  const Shader shader = openSource(write(fmt::format(R"("uniforms": {{{}}}, {})", formulas, passes))).pick();
+  const auto valueNamed = [&](const char* name) {
+    return valueOf(shader.uniforms.at(name), {.frame = 3}, {.size = {30, 20}});
+  };
+  EXPECT_THAT(valueNamed("a"), testing::ElementsAre(30, 2));
+  EXPECT_THAT(valueNamed("b"), testing::ElementsAre(8));
+  EXPECT_THAT(valueNamed("c"), testing::ElementsAre(5));
+  EXPECT_THAT(faultOf(fmt::format(R"("uniforms": {{{}, "d": "nope * 2"}}, {})", formulas, passes)),
+              HasSubstr("the value of d"));
 }
 
 TEST_P(Manifest, ReadsNothingOutsideItsFolder) {
