@@ -28,7 +28,8 @@ struct Inputs {
 /// and if it has changed since it was read, usually its name.
 std::array<std::string, 3> keysOf(const fs::path& path) {
   std::error_code ignored;
-  return {fmt::format("/{}", fs::file_size(path, ignored)), path.filename().string(), realPath(path).filename().string()};
+  return {fmt::format("/{}", fs::file_size(path, ignored)), path.filename().string(),
+          realPath(path).filename().string()};
 }
 
 Inputs& inputs() {
@@ -60,9 +61,9 @@ bool isProtectedInput(const fs::path& path) {
   const auto isSameFile = [&](const fs::path& input) { return fs::equivalent(input, path, ignored); };
   const std::scoped_lock lock(inputs().mutex);
   return inputs().paths && std::ranges::any_of(keysOf(path), [&](const std::string& key) {
-    const auto alike = inputs().paths->find(key);
-    return alike != inputs().paths->end() && std::ranges::any_of(alike->second, isSameFile);
-  });
+           const auto alike = inputs().paths->find(key);
+           return alike != inputs().paths->end() && std::ranges::any_of(alike->second, isSameFile);
+         });
 }
 
 void checkNotAnInput(const fs::path& output) {

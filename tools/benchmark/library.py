@@ -14,15 +14,20 @@ from harness.project import ROOT, argument_parser
 GRADIENT = "void mainImage(out vec4 o, vec2 p) { o = .5 + .5 * cos(iTime + p.xyxy / iResolution.y); }"
 
 
+def build_host(program: Path, folder: Path) -> Path:
+    """Builds library_host.cpp against the library in the program's build folder."""
+    library = program.parent / "runtime/api"
+    subprocess.run(["c++", "-std=c++17", "-O2", "-o", folder / "host", ROOT / "tools/benchmark/library_host.cpp",
+                    f"-I{ROOT}/runtime/api/include", f"-L{library}", f"-Wl,-rpath,{library}",
+                    "-lmainimage", "-lEGL", "-lGLESv2"], check=True)
+    return folder / "host"
+
+
 def main() -> None:
     program = Path(argument_parser(__doc__).parse_args().program).resolve()
-    library = program.parent / "runtime/api"
     with tempfile.TemporaryDirectory() as scratch:
-        host, gradient = Path(scratch, "host"), Path(scratch, "gradient.glsl")
+        host, gradient = build_host(program, Path(scratch)), Path(scratch, "gradient.glsl")
         gradient.write_text(GRADIENT)
-        subprocess.run(["c++", "-std=c++17", "-O2", "-o", host, ROOT / "tools/benchmark/library_host.cpp",
-                        f"-I{ROOT}/runtime/api/include", f"-L{library}", f"-Wl,-rpath,{library}",
-                        "-lmainimage", "-lEGL", "-lGLESv2"], check=True)
         for shader, width, height, frames in ((gradient, 16, 16, 1000), (gradient, 1920, 1080, 30),
                                               (ROOT / "samples/ink", 640, 360, 10)):
             runs = [subprocess.check_output([host, shader, str(width), str(height), str(frames), scratch], text=True)

@@ -167,12 +167,15 @@ class ManifestReader {
     for (const Json& value : uniforms) {
       if (value.is_string() && !known.contains(value.get<std::string>())) expressions.push_back(value);
     }
-    for (auto& [text, binding] : p5::bindingsOfPlainExpressions(expressions)) known[text] = std::move(binding);
-    for (const auto& [name, value] : uniforms.items()) shader_.uniforms[name] = bindingFor(name, value, known);
+    for (auto& [text, binding] : p5::bindingsOfPlainExpressions(expressions))
+      known[text] = std::move(binding);
+    for (const auto& [name, value] : uniforms.items())
+      shader_.uniforms[name] = bindingFor(name, value, known);
   }
 
   /// `known` has the bindings of some strings.
-  [[nodiscard]] UniformBinding bindingFor(const std::string& name, const Json& value, const UniformTable& known) const {
+  [[nodiscard]] UniformBinding bindingFor(const std::string& name, const Json& value,
+                                          const UniformTable& known) const {
     const Json list = value.is_array() ? value : Json::array({value});
     if (std::all_of(list.begin(), list.end(), [](const Json& each) { return each.is_number(); }))
       return {.constant = list.get<UniformValue>()};

@@ -124,7 +124,8 @@ class FrameReader {
     call.triangles = meshes_[indexBelow(json["triangles"], meshes_.size())];
     vertexNumbers_ += call.triangles.size();
     if (vertexNumbers_ > kMaxVertices * kVertexComponents)
-      refuseFrame(package_, "script-limit", fmt::format("A script may draw {} triangles in a frame.", kMaxVertices / 3));
+      refuseFrame(package_, "script-limit",
+                  fmt::format("A script may draw {} triangles in a frame.", kMaxVertices / 3));
     for (const auto& [name, value] : json.at("uniforms").items())
       call.uniforms[name] = readNumbers<double>(value);
     for (const auto& [name, texture] : json.at("textures").items()) {

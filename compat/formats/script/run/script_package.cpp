@@ -223,8 +223,7 @@ ScriptTrial tryScript(ScriptPackage& package, const ScriptCodeReader& readCode) 
   PackageRun otherRun(package, readCode);
   otherRun.setUp(toJson(other));
   otherRun.drawFrame(toJson(other));
-  if (otherRun.takeFrame().layers.at(0).size == canvas)
-    trial.fixedSize = canvas;
+  if (otherRun.takeFrame().layers.at(0).size == canvas) trial.fixedSize = canvas;
   return trial;
 }
 

@@ -84,7 +84,8 @@ TEST_P(Manifest, NamesWhatIsWrong) {
 
 TEST_P(Manifest, EachOfManyFormulasKeepsItsOwnValue) {
   const std::string passes = R"("passes": [{"file": "copy.frag"}])";
-  const std::string formulas = R"("a": "[width, 2] // A comment.", "b": "frameCount * 2", "c": "frameCount > 2 ? 5 : 6")";
+  const std::string formulas =
+      R"("a": "[width, 2] // A comment.", "b": "frameCount * 2", "c": "frameCount > 2 ? 5 : 6")";
   const Shader shader = openSource(write(fmt::format(R"("uniforms": {{{}}}, {})", formulas, passes))).pick();
   const auto valueNamed = [&](const char* name) {
     return valueOf(shader.uniforms.at(name), {.frame = 3}, {.size = {30, 20}});

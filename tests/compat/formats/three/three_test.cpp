@@ -77,7 +77,8 @@ TEST_F(Three, AGeometryThatStaysIsToldFromOneThatChanges) {
         if (frame !== growsAt) return;
         corners.array.forEach((value, i) => (corners.array[i] = value * 8));
         corners.needsUpdate = true;
-      }};)", greenWhere("false"), greenWhere("true"));
+      }};)",
+                                         greenWhere("false"), greenWhere("true"));
   EXPECT_EQ(colorOfScene("const growsAt = 3;" + script), kGreen) << messages;
   EXPECT_EQ(colorOfScene("const growsAt = 9;" + script), (Rgba{255, 0, 0, 255})) << messages;
 }
