@@ -120,10 +120,13 @@ std::size_t Stream::unsentBytes() const {
 }
 
 LocalServer::LocalServer(EventLoop& loop, const std::filesystem::path& path)
-    : path_(path), handle_(makeHandle(uv_pipe_init, loop.get(), nullptr, 0)) {
+    : path_(path), handle_(makeHandle(uv_pipe_init, loop.get(), this, 0)) {
   const std::string action = "listen at " + path.string();
   checkSocket(bindPrivateSocket(handle_->pipe, path.string()), action);
-  checkSocket(uv_listen(&handle_->stream, kSocketBacklog, [](uv_stream_t*, int) {}), action);
+  const auto countClient = [](uv_stream_t* handle, int status) {
+    if (status == 0) ++static_cast<LocalServer*>(handle->data)->waitingClients_;
+  };
+  checkSocket(uv_listen(&handle_->stream, kSocketBacklog, countClient), action);
 }
 
 bool LocalServer::isReachable() const {
@@ -131,6 +134,9 @@ bool LocalServer::isReachable() const {
 }
 
 std::unique_ptr<Stream> LocalServer::accept() {
+  // An attempt in vain would close a handle, and the loop does not sleep while one is closing.
+  if (waitingClients_ == 0) return nullptr;
+  --waitingClients_;
   std::unique_ptr<Stream> client(new Stream(handle_->handle.loop));
   client->startReading(uv_accept(&handle_->stream, &client->handle_->stream));
   return client->hasEnded ? nullptr : std::move(client);

@@ -73,6 +73,7 @@ class LocalServer {
  public:
   /// Throws SystemError.
   LocalServer(EventLoop& loop, const std::filesystem::path& path);
+  LocalServer(LocalServer&&) = delete;
 
   /// Returns null if no client is waiting.
   [[nodiscard]] std::unique_ptr<Stream> accept();
@@ -81,6 +82,7 @@ class LocalServer {
 
  private:
   std::filesystem::path path_;
+  int waitingClients_ = 0;
   LoopHandle handle_;
 };
 

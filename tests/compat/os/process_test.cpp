@@ -124,6 +124,18 @@ TEST(ChildProcess, DiesWithItsSupervisor) {
   EXPECT_EQ(supervisor->wait().status, 128 + kKillSignal);
 }
 
+TEST(LocalServer, LetsTheLoopSleepWhileNoClientComes) {
+  EventLoop loop;
+  LocalServer server(loop, privateSocketPath("test-idle", true));
+  int wakeUps = 0;
+  const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+  for (; std::chrono::steady_clock::now() < end; ++wakeUps) {
+    ASSERT_EQ(server.accept(), nullptr);
+    loop.wait(std::chrono::milliseconds(50));
+  }
+  EXPECT_LT(wakeUps, 20);  // Load can only make them fewer.
+}
+
 TEST(LocalServer, TalksToThisUser) {
   const std::filesystem::path path = privateSocketPath("test", true);
   EventLoop loop;
