@@ -27,7 +27,7 @@ vec4 mi_shade(vec4 fragCoord) {{
 
 constexpr const char* kFilteredLookUp = "#define LOOK_UP(uv) textureLod(mi_image, uv, 0.)";
 
-// With wide vectors, llvmpipe's filter may round down. This rounds halves up, as it does without them.
+// How llvmpipe rounds a filtered byte depends on its version and its vector width. This always rounds halves up.
 constexpr const char* kAveragedLookUp = R"(vec4 byteAt(vec2 uv, float x, float y) {
   return round(255. * textureLod(mi_image, uv + vec2(x, y) / vec2(textureSize(mi_image, 0)), 0.));
 }
@@ -89,7 +89,7 @@ FramePacker::FramePacker(const gl::Device& device, const DiskCache& cache, Stage
     const int rowBytes =
         (size.width + step.width - 1) / step.width * static_cast<int>(components.size()) * (isDeep ? 2 : 1);
     const bool averages = !isDeep && step != Size();
-    const bool filters = averages && device.glsl.hasColorOutputs;
+    const bool filters = averages && !device.isSoftware;
     const char* lookUp = averages && !filters ? kAveragedLookUp : kFilteredLookUp;
     planes_.push_back(
         {rowBytes, filters ? Filter::Linear : Filter::Nearest,
