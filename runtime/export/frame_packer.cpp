@@ -27,7 +27,8 @@ vec4 mi_shade(vec4 fragCoord) {{
 
 constexpr const char* kFilteredLookUp = "#define LOOK_UP(uv) textureLod(mi_image, uv, 0.)";
 
-// How llvmpipe rounds a filtered byte depends on its version and its vector width. This always rounds halves up.
+// How llvmpipe rounds a filtered byte depends on its version and its vector width. This always rounds halves
+// up.
 constexpr const char* kAveragedLookUp = R"(vec4 byteAt(vec2 uv, float x, float y) {
   return round(255. * textureLod(mi_image, uv + vec2(x, y) / vec2(textureSize(mi_image, 0)), 0.));
 }

@@ -99,12 +99,6 @@ bool takesDerivatives(const Shader& shader, const std::vector<TranslatedPass>& p
   return false;
 }
 
-/// These variables set the width or the instructions that llvmpipe uses, and the user's choice stands.
-bool isWidthPinned() {
-  return !environmentValue(gl::kVectorWidthVariable).empty() ||
-         !environmentValue("GALLIUM_OVERRIDE_CPU_CAPS").empty();
-}
-
 struct TrialResult {
   double milliseconds = 0;           // It is 0 if the shader never changes.
   std::vector<std::size_t> digests;  // There is one for each target in each frame.
@@ -145,8 +139,7 @@ class Tuner {
   }
 
   CompileOptions apply(Variant variant) {
-    if (!isWidthPinned())
-      context_.setVectorWidth(variant.isWide ? gl::VectorWidth::Wide : gl::VectorWidth::Default);
+    context_.setVectorWidth(variant.isWide ? gl::VectorWidth::Wide : gl::VectorWidth::Default);
     CompileOptions options = options_;
     options.optimizes = variant.optimizes;
     return options;
@@ -154,9 +147,9 @@ class Tuner {
 
  private:
   [[nodiscard]] bool canBeWide() const {
-    // Stretching a frame needs a colour output.
-    if (isWidthPinned() || context_.device().glsl.api != GlApi::Core || job_.isResizedInReplay())
-      return false;
+    if (context_.isWidthPinned() || !environmentValue("GALLIUM_OVERRIDE_CPU_CAPS").empty()) return false;
+    if (context_.device().glsl.api != GlApi::Core) return false;  // See MipmapPainter.
+    if (job_.isResizedInReplay()) return false;                   // Stretching a frame needs a colour output.
     const WideVectorSupport support = findWideVectorSupport(context_.device(), options_.cache);
     return support.isFaster && drawsAlikeWhenWide(shader_, support);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <memory>
 #include <string>
 
@@ -31,6 +32,8 @@ class HeadlessContext {
   [[nodiscard]] VectorWidth vectorWidth() const {
     return device_.glsl.hasColorOutputs ? VectorWidth::Default : VectorWidth::Wide;
   }
+  /// Whether the user has chosen a width with kVectorWidthVariable. It then never changes.
+  [[nodiscard]] bool isWidthPinned() const { return isWidthPinned_; }
   /// Restarts llvmpipe with that width unless it has it already, and returns whether it has it now. The
   /// process must have no other context and no GL object. See GlslTarget::hasColorOutputs.
   bool setVectorWidth(VectorWidth width);
@@ -38,6 +41,7 @@ class HeadlessContext {
  private:
   std::shared_ptr<void> context_;
   Device device_;
+  bool isWidthPinned_ = std::getenv(kVectorWidthVariable) != nullptr;
 };
 
 }  // namespace mainimage::gl

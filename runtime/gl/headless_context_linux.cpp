@@ -131,17 +131,20 @@ HeadlessContext::HeadlessContext(const ContextOptions& options) {
 }
 
 bool HeadlessContext::setVectorWidth(VectorWidth width) {
-  if (width == vectorWidth() || !device_.isSoftware) return width == vectorWidth();
+  if (width == vectorWidth() || !device_.isSoftware || isWidthPinned_) return width == vectorWidth();
   EGLDisplay display = eglGetCurrentDisplay();
   EGLAttrib device = 0;
   eglFunction<PFNEGLQUERYDISPLAYATTRIBEXTPROC>("eglQueryDisplayAttribEXT")(display, EGL_DEVICE_EXT, &device);
   context_.reset();
   eglTerminate(display);
-  // The driver reads the variable whenever a display is initialised.
-  if (width == VectorWidth::Wide) setenv(kVectorWidthVariable, "512", 1);
+  // The variable must stay set, since Mesa 26 reads it again for each shader.
+  if (width == VectorWidth::Wide) {
+    setenv(kVectorWidthVariable, "512", 1);
+  } else {
+    unsetenv(kVectorWidthVariable);
+  }
   context_ = openContext(reinterpret_cast<EGLDeviceEXT>(device),
                          device_.glsl.api == GlApi::Es ? ApiChoice::Es : ApiChoice::Core);
-  unsetenv(kVectorWidthVariable);
   device_ = openDevice(eglGetProcAddress);
   return width == vectorWidth();
 }
