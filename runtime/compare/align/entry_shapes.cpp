@@ -95,7 +95,8 @@ std::vector<ParsedStage> entryShapesOf(const ParsedStage& stage, PassKind kind,
   const auto add = [&](glsl::Tokens tokens) {
     try {
       glsl::Program program = glsl::parse(std::move(tokens), 1);
-      const int entry = program.findDefinition(portEntry);
+      const int entry = portEntry == "main" ? program.findDefinition(portEntry)
+ : program.findDefinition(portEntry, {"vec4", "vec2"});
       shapes.push_back({std::move(program), entry});
     } catch (const glsl::CodeError&) {
       return;  // The author's names clash with this shape, so no port has it.
