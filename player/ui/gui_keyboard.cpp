@@ -37,6 +37,7 @@ constexpr auto kGuiKeys = std::to_array<GuiKey>({{SDLK_TAB, ImGuiKey_Tab},
 // No way of sending keys works in both old and new versions of Dear ImGui.
 #if IMGUI_VERSION_NUM >= 18900
 void sendKey(ImGuiKey key, bool isDown) {
+  ImGui::GetIO().ConfigInputTrickleEventQueue = false;  // It would hold text back after a modifier's release.
   ImGui::GetIO().AddKeyEvent(key, isDown);
 }
 

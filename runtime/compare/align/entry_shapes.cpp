@@ -96,7 +96,7 @@ std::vector<ParsedStage> entryShapesOf(const ParsedStage& stage, PassKind kind,
     try {
       glsl::Program program = glsl::parse(std::move(tokens), 1);
       const int entry = portEntry == "main" ? program.findDefinition(portEntry)
- : program.findDefinition(portEntry, {"vec4", "vec2"});
+                                            : program.findDefinition(portEntry, {"vec4", "vec2"});
       shapes.push_back({std::move(program), entry});
     } catch (const glsl::CodeError&) {
       return;  // The author's names clash with this shape, so no port has it.
