@@ -62,7 +62,8 @@ TEST_F(WindowEditor, EditsJsonWhileTimeAndBuffersRunOnAndSavesOnlyOnRequest) {
   edit(path, {255, 0, 255, 255}, {"--start", "100", "--preroll", "0"});
   press({"ctrl+f"});
   write("green");
-  press({"Return", "Escape", "F12", "ctrl+h"});
+  constexpr const char* kF12 = "96";  // Given the name, xdotool adds a modifier with recent keymaps.
+  press({"Return", "Escape", kF12, "ctrl+h"});
   write("1.\t0.\r");
   press({"Escape", "ctrl+End"});
   write("\rfloat one() {\rreturn smoo\t(0., 1., 2.);\r}");
@@ -122,8 +123,10 @@ TEST_F(WindowEditor, DragsANumberAndPicksAColourWithoutCompiling) {
 
   window->click(xOf(32), yOf(2));
   ASSERT_TRUE(eventually([&] { return pixelOf(window->screenshot(), xOf(32), 150) != kCodeBackdrop; }));
-  window->click(xOf(32), 150);
-  EXPECT_TRUE(eventually([&] { return pixelOf(window->screenshot(), 600, 400)[2] > 0; }));
+  EXPECT_TRUE(eventually([&] {
+    window->click(xOf(32), 150);
+    return pixelOf(window->screenshot(), 600, 400)[2] > 0;
+  }));
 }
 
 TEST_F(WindowEditor, PreviewsASelectionAndKeepsAPinUpToDate) {
