@@ -52,6 +52,9 @@ target_link_libraries(mainimage_compat
           PkgConfig::GUMBO PkgConfig::LIBUV PkgConfig::MINIZIP PkgConfig::RE2 spirv-cross-glsl spirv-cross-hlsl ${CMAKE_DL_LIBS})
 if(WIN32)
   target_link_libraries(mainimage_compat PRIVATE advapi32 ntdll ole32 psapi shell32 user32 uuid ws2_32)
+  foreach(name mbrtowc _wopendir _wreaddir _wclosedir) # See os/mingw_windows.cpp.
+    target_link_options(mainimage_compat INTERFACE LINKER:--wrap=${name},--undefined=__wrap_${name})
+  endforeach()
 endif()
 # The shared library looks for its worker here, relative to itself.
 target_compile_definitions(mainimage_compat PRIVATE MAINIMAGE_WORKER="${MAINIMAGE_WORKER_FOLDER}/worker")

@@ -1,7 +1,4 @@
-#include <dirent.h>
-
 #include <algorithm>
-#include <cerrno>
 
 #include "compat/base/file_names.h"
 #include "compat/os/libuv.h"
@@ -88,47 +85,5 @@ std::optional<fs::path> resolveUntrustedPath(const fs::path& folder, const fs::p
   }
   return real;
 }
-
-namespace {
-
-struct FolderStream {
-  HANDLE search = nullptr;
-  WIN32_FIND_DATAW next{};
-  bool hasNext = true;
-  _wdirent current{};
-};
-
-}  // namespace
-
-// directory_iterator calls these three. They replace MinGW's, which fail on a path of 260 characters or more.
-extern "C" {
-
-_WDIR* _wopendir(const wchar_t* folder) {
-  auto stream = std::make_unique<FolderStream>();
-  stream->search = FindFirstFileW((fs::path(folder) / "*").c_str(), &stream->next);
-  stream->hasNext = stream->search != INVALID_HANDLE_VALUE;
-  const DWORD error = GetLastError();
-  if (*folder != L'\0' && (stream->hasNext || error == ERROR_FILE_NOT_FOUND))  // An empty drive has no ".".
-    return reinterpret_cast<_WDIR*>(stream.release());
-  FindClose(stream->search);
-  errno = error == ERROR_ACCESS_DENIED ? EACCES : ENOENT;
-  return nullptr;
-}
-
-_wdirent* _wreaddir(_WDIR* opened) {
-  FolderStream& stream = *reinterpret_cast<FolderStream*>(opened);
-  if (!stream.hasNext) return nullptr;
-  std::ranges::copy(stream.next.cFileName, stream.current.d_name);
-  stream.hasNext = FindNextFileW(stream.search, &stream.next) != 0;
-  return &stream.current;
-}
-
-int _wclosedir(_WDIR* opened) {
-  const std::unique_ptr<FolderStream> stream(reinterpret_cast<FolderStream*>(opened));
-  FindClose(stream->search);
-  return 0;
-}
-
-}  // extern "C"
 
 }  // namespace mainimage

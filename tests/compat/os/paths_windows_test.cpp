@@ -77,12 +77,12 @@ TEST_F(Confinement, RefusesAJunction) {
 TEST_F(Confinement, HoldsForIncludes) {
   const auto including = [&](const std::string& name) {
     const std::string code = "#include \"" + name + "\"\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(1); }";
-    return openSource(top.write("own/image.glsl", code)).pick();
+    return openSource(top.write("own/image.glsl", code)).pick().faults;
   };
-  EXPECT_NO_THROW((void)including(R"(lib\noise.glsl)"));
+  EXPECT_TRUE(including(R"(lib\noise.glsl)").empty());
   for (const std::string& name :
        Words{R"(..\secret.glsl)", secret, R"(\\.\)" + secret, "lib/noise.glsl::$DATA"})
-    EXPECT_THROW((void)including(name), InputError) << name;
+    EXPECT_EQ(std::ranges::count(including(name), "outside-folder", &Diagnostic::id), 1) << name;
 }
 
 TEST_F(Confinement, HoldsForMediaFolders) {
@@ -100,6 +100,11 @@ TEST(Paths, KeepTheHostOfANetworkPath) {
   EXPECT_EQ(normalPath(R"(\\server\share\a\..\b)").string(), R"(\\server\share\b)");
   EXPECT_EQ(absolutePath("//server/share/../../b").string(), R"(\\server\share\b)");
   EXPECT_EQ(pathFrom(R"(C:\a)", R"(\\server\share)").string(), R"(\\server\share)");
+}
+
+TEST(Paths, ReadStringsAsUtf8) {
+  EXPECT_EQ(fs::path("aö海😀b😀").native(), L"aö海😀b😀");
+  EXPECT_EQ(fs::path("\xFF.\xE6\xB5").native(), L"\uFFFD.\uFFFD\uFFFD");
 }
 
 TEST(Paths, MayBeLongAndInAnyScript) {
