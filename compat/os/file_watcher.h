@@ -8,9 +8,9 @@
 
 namespace mainimage {
 
-/// Notices when files have been saved, and is idle in between. It watches their folders, since many
-/// editors save by renaming a new file over the old. Files on a network disk are also polled once a second,
-/// because the system is not told what other machines write. One thread may use it.
+/// Notices when files have been saved, also by renaming a new file over the old, as many editors do. On Linux
+/// it is idle in between, except that it polls files on a network disk once a second, because the system is
+/// not told what other machines write. One thread may use it.
 class FileWatcher {
  public:
   /// `onChange` is called on the watcher's own thread.
