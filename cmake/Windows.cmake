@@ -6,6 +6,9 @@ configure_file(${windows_files}/program.rc.in program.rc @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${windows_files}/definitions.txt)
 file(STRINGS ${windows_files}/definitions.txt windows_definitions REGEX "^[^#]")
 
+# The limits on nesting assume that a thread has 8 MiB of stack, as on Linux. The library's hosts need it too.
+set(MAINIMAGE_STACK_FLAG -Wl,--stack,8388608)
+
 function(mainimage_windows_flags target)
   target_compile_definitions(${target} PRIVATE ${windows_definitions})
   # A unit may have more than the 32,767 sections of an ordinary object file.
@@ -15,7 +18,6 @@ function(mainimage_windows_flags target)
     target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/program.rc)
     set_source_files_properties(${PROJECT_BINARY_DIR}/program.rc PROPERTIES
       OBJECT_DEPENDS "${windows_files}/mainimage.ico;${windows_files}/program.manifest")
-    # The limits on nesting assume that a thread has 8 MiB of stack, as on Linux.
-    target_link_options(${target} PRIVATE LINKER:--stack,8388608)
+    target_link_options(${target} PRIVATE ${MAINIMAGE_STACK_FLAG})
   endif()
 endfunction()

@@ -1,6 +1,6 @@
-// Windows' notifications need each folder to stay open, which keeps it and the folders above it from being deleted
-// or renamed, and they do not say when a writer has finished. So the few watched files are polled, and one counts
-// as saved once it has changed and then stayed the same.
+// Windows' notifications need each folder to stay open, which keeps it and the folders above it from being
+// deleted or renamed, and they do not say when a writer has finished. So the few watched files are polled,
+// and one counts as saved once it has changed and then stayed the same.
 #include "compat/os/file_watcher.h"
 
 #include <algorithm>
@@ -55,7 +55,8 @@ class FileWatcher::Listener {
           isSaved |= std::exchange(versions.reported, version) != version;
       }
       if (isSaved) owner_.reportChange();
-      const auto rest = std::clamp<Clock::duration>(kRestPerPollTime * (Clock::now() - start), kMinPollPeriod, kNetworkPollPeriod);
+      const auto rest = std::clamp<Clock::duration>(kRestPerPollTime * (Clock::now() - start), kMinPollPeriod,
+                                                    kNetworkPollPeriod);
       stopped.wait_for(lock, stop, rest, [] { return false; });
     }
   }

@@ -1,4 +1,5 @@
-// The std::filesystem of MinGW's GCC 12 rests on functions of the C library that fail on some paths. The linker's
+// The std::filesystem of MinGW's GCC 12 rests on functions of the C library that fail on some paths. The
+// linker's
 // --wrap option puts these in their place, so that no caller has to know.
 #include <dirent.h>
 
@@ -25,8 +26,8 @@ struct FolderStream {
 // NOLINTBEGIN(readability-identifier-naming): the linker chooses these names.
 extern "C" {
 
-/// A path decodes a std::string with this, and would take UTF-8 for Latin-1. Each call gives one unit of UTF-16,
-/// so a character of four bytes is taken in two halves. An invalid byte becomes U+FFFD.
+/// A path decodes a std::string with this, and would take UTF-8 for Latin-1. Each call gives one unit of
+/// UTF-16, so a character of four bytes is taken in two halves. An invalid byte becomes U+FFFD.
 std::size_t __wrap_mbrtowc(wchar_t* unit, const char* bytes, std::size_t count, std::mbstate_t* state) {
   static_assert(sizeof *state >= sizeof(wchar_t));
   auto& pending = *reinterpret_cast<wchar_t*>(state);
@@ -38,7 +39,8 @@ std::size_t __wrap_mbrtowc(wchar_t* unit, const char* bytes, std::size_t count, 
   const int length = first < 0xC0 ? 1 : std::countl_one(first);
   std::array<wchar_t, 2> units = {first};
   const bool isValid = first < 0x80 || (std::cmp_less_equal(length, count) &&
-                                        MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, bytes, length, units.data(), 2) > 0);
+                                        MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, bytes, length,
+                                                            units.data(), 2) > 0);
   *unit = isValid ? units[0] : L'\uFFFD';
   if (!isValid) return 1;
   pending = units[1];

@@ -17,6 +17,7 @@ target_link_libraries(mainimage_library PRIVATE mainimage_interface)
 target_link_options(mainimage_library PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 if(WIN32) # The version script chooses among all symbols, so the header needs no dllexport.
   target_link_options(mainimage_library PRIVATE LINKER:--export-all-symbols)
+  target_link_options(mainimage_library INTERFACE ${MAINIMAGE_STACK_FLAG})
 else()
   target_link_options(mainimage_library PRIVATE LINKER:--no-undefined LINKER:--as-needed)
 endif()

@@ -2,6 +2,7 @@
 
 #include "compat/formats/common/channels.h"
 #include "compat/open_source.h"
+#include "compat/os/paths.h"
 
 namespace mainimage {
 namespace {
@@ -75,7 +76,7 @@ Source::Contents::Contents(Shader imported, const LoadOptions& options)
 
 Source Source::fromFile(const std::filesystem::path& path, const LoadOptions& options) try {
   // The "./" prefix keeps a file name from being interpreted as standard input or a Shadertoy id.
-  const Collection collection = openSource(("." / path).string(), {.dialect = options.dialect});
+  const Collection collection = openSource(pathFrom(".", path).string(), {.dialect = options.dialect});
   return Source(std::make_shared<const Contents>(picked(collection, options), options));
 } catch (...) {
   rethrowAsFailure();

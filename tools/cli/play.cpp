@@ -142,6 +142,7 @@ int play(PlayOptions options) try {
   SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE,
               "0");  // SDL_QUIT then means a signal, which is never questioned.
   options.player.showsWelcome = options.source.empty() && options.player.showsControls;
+  if (options.player.saveFolder.empty()) options.player.saveFolder = defaultSaveFolder();
   options.player.first = firstSelection(options.source, options.loading);
   options.window.api = options.driver.context.api;
   const WindowState& remembered = options.player.remembered = loadWindowState();
