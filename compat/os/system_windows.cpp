@@ -18,6 +18,7 @@
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int __wgetmainargs(int* count, wchar_t*** words, wchar_t*** environment, int expandsWildcards,
                               int* newMode);
+extern "C" BYTE* NTAPI RtlGetCurrentPeb();  // NOLINT(readability-identifier-naming)
 
 namespace mainimage {
 namespace {
@@ -51,7 +52,7 @@ void connectStandardStreams() {
 void allowLongPaths() {
   constexpr std::size_t kFlagsOffset = 3;
   constexpr BYTE kIsLongPathAware = 0x80;
-  reinterpret_cast<BYTE*>(NtCurrentTeb()->ProcessEnvironmentBlock)[kFlagsOffset] |= kIsLongPathAware;
+  RtlGetCurrentPeb()[kFlagsOffset] |= kIsLongPathAware;
 }
 
 }  // namespace
