@@ -22,14 +22,15 @@ std::string textOfSid(PSID sid) {
   return text;
 }
 
-std::string ownUserSid() {
+/// `kind` is TokenUser, or TokenOwner for the owner of what this process creates.
+std::string ownSid(TOKEN_INFORMATION_CLASS kind) {
   HANDLE token = nullptr;
   OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token);
   const Handle owner(token);
   alignas(TOKEN_USER) std::array<char, sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE> user{};
   DWORD size = 0;
-  GetTokenInformation(token, TokenUser, user.data(), user.size(), &size);
-  return textOfSid(reinterpret_cast<const TOKEN_USER*>(user.data())->User.Sid);
+  GetTokenInformation(token, kind, user.data(), user.size(), &size);
+  return textOfSid(*reinterpret_cast<const PSID*>(user.data()));  // Both answers start with it.
 }
 
 void CALLBACK cancelRead(void* pipe, BOOLEAN /*isTimer*/) {
@@ -65,7 +66,7 @@ bool waitUntilReadable(int pipe, std::chrono::milliseconds timeout) {
 std::filesystem::path privateSocketPath(const std::string& name, bool /*createsFolder*/) {
   // As on Linux, processes with another runtime folder have sockets of their own.
   const std::string runtime = environmentValue("XDG_RUNTIME_DIR");
-  return fmt::format(R"(\\.\pipe\mainimage-{}-{}{})", ownUserSid(), name,
+  return fmt::format(R"(\\.\pipe\mainimage-{}-{}{})", ownSid(TokenUser), name,
                      runtime.empty() ? "" : fmt::format("-{:x}", std::hash<std::string>()(runtime)));
 }
 
@@ -73,7 +74,7 @@ std::filesystem::path privateSocketPath(const std::string& name, bool /*createsF
 int bindPrivateSocket(uv_pipe_s& server, const std::string& path) {
   if (const int error = uv_pipe_bind(&server, path.c_str())) return error;
   PSECURITY_DESCRIPTOR rights = nullptr;
-  ConvertStringSecurityDescriptorToSecurityDescriptorA(fmt::format("D:P(A;;FA;;;{})", ownUserSid()).c_str(),
+  ConvertStringSecurityDescriptorToSecurityDescriptorA(fmt::format("D:P(A;;FA;;;{})", ownSid(TokenUser)).c_str(),
                                                        SDDL_REVISION_1, &rights, nullptr);
   const LocalMemory owner(rights, LocalFree);
   const bool isPrivate =
@@ -92,8 +93,10 @@ bool isOwnServer(const uv_pipe_s& client) {
   GetSecurityInfo(client.handle, SE_KERNEL_OBJECT, OWNER_SECURITY_INFORMATION, &user, nullptr, nullptr,
                   nullptr, &rights);
   const LocalMemory owner(rights, LocalFree);
-  return user != nullptr &&
-         (textOfSid(user) == ownUserSid() || IsWellKnownSid(user, WinBuiltinAdministratorsSid) != 0);
+  if (user == nullptr) return false;
+  const std::string sid = textOfSid(user);
+  return sid == ownSid(TokenUser) || sid == ownSid(TokenOwner) ||
+         IsWellKnownSid(user, WinBuiltinAdministratorsSid) != 0;
 }
 
 }  // namespace mainimage

@@ -1,5 +1,6 @@
 #include "tests/support/display.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <xcb/xcb.h>
@@ -187,7 +188,11 @@ testing::AssertionResult PlayerWindow::eventuallyShows(Rgba color, std::optional
 }
 
 testing::AssertionResult PlayerWindow::eventuallyPrints(const std::string& text) const {
-  if (eventually([&] { return process_.err().find(text) != std::string::npos; }))
+  // Under Wine, the Windows program prints /tmp/a as Z:\tmp\a.
+  const auto withSlashes = [](const std::string& each) {
+    return absl::StrReplaceAll(each, {{"Z:\\", "/"}, {"\\", "/"}});
+  };
+  if (eventually([&] { return withSlashes(process_.err()).find(withSlashes(text)) != std::string::npos; }))
     return testing::AssertionSuccess();
   return testing::AssertionFailure() << "The player has printed: " << process_.err();
 }
@@ -231,7 +236,7 @@ void PlayerWindow::drop(const std::string& path) const {
   };
   constexpr std::uint32_t kVersion = 5 << 24;
   tell("XdndEnter", kVersion, atomOf(connection, "text/uri-list"));
-  tell("XdndPosition", 0, 0);
+  tell("XdndPosition", 0, VirtualDisplay::kScreen.width / 2 << 16 | VirtualDisplay::kScreen.height / 2);
   tell("XdndDrop", 0, XCB_CURRENT_TIME);
 
   const auto hasAnswered = [&] {

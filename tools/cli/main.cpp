@@ -42,6 +42,7 @@ bool startsWithCommand(const std::vector<std::string>& words) {
 
 int runCommandLine(std::vector<std::string> words) {
   CLI::App app("Plays and renders ShaderToy shaders exactly as shadertoy.com draws them.", "mainimage");
+  app.allow_windows_style_options(false);  // A word such as /shaders/a.glsl is a path on Windows too.
   app.set_version_flag("--version", "mainimage " MAINIMAGE_VERSION);
   // CLI11 repeats arguments in its errors, and a file name may contain control characters.
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
