@@ -236,7 +236,7 @@ void PlayerWindow::drop(const std::string& path) const {
   };
   constexpr std::uint32_t kVersion = 5 << 24;
   tell("XdndEnter", kVersion, atomOf(connection, "text/uri-list"));
-  tell("XdndPosition", 0, VirtualDisplay::kScreen.width / 2 << 16 | VirtualDisplay::kScreen.height / 2);
+  tell("XdndPosition", 0, 0);
   tell("XdndDrop", 0, XCB_CURRENT_TIME);
 
   const auto hasAnswered = [&] {

@@ -85,8 +85,8 @@ TEST_F(WindowExport, RecordsAVideoWithSoundAcrossAnEdit) {
   folder.write("source/shader.glsl", shaderOf(kGreen));
   ASSERT_TRUE(eventuallyShowsAtBottom(kGreen));
   window.type("ctrl+q");
-  const ProcessResult player = window.process().wait();
-  ASSERT_THAT(player.err, testing::HasSubstr("Recorded " + folder / "clip.mp4"));
+  window.process().wait();
+  ASSERT_TRUE(window.eventuallyPrints("Recorded " + folder / "clip.mp4"));
 
   const Words decode = {"ffmpeg", "-v", "error", "-i", folder / "clip.mp4"};
   const auto decoded = [&](Words arguments) {

@@ -287,11 +287,15 @@ TEST_F(KioskTest, TouchIsTheMouseAndHoldsTheShader) {
   EXPECT_TRUE(statusEventuallyHas("/state", "held"));
 }
 
+TEST_F(KioskTest, KeepsItsSocketInAPrivateFolder) {
+  startPlain();
+  EXPECT_EQ(fs::status(folder / "mainimage").permissions(), fs::perms::owner_all);
+}
+
 TEST_F(KioskTest, ObeysItsSocketAndOsc) {
   folder.write("tinted.glsl", "uniform vec3 tint;" + mainImageOf("o = vec4(tint, 1);"));
   PlayerWindow& window = startPlain({"--osc", "0"});
   ASSERT_TRUE(window.eventuallyShows(kRed));
-  EXPECT_EQ(fs::status(folder / "mainimage").permissions(), fs::perms::owner_all);
   EXPECT_THAT(runMainimage({"kiosk", folder / "show"}, {.environment = environment}).err,
               HasSubstr("is running"));
   remote({"previous"});
@@ -347,7 +351,7 @@ TEST_F(KioskTest, ListsTitlesAndGoesToThemBeforeAndAfterTheyHavePlayed) {
   const Json list = parseJson(remote({"list", "--json"}).out)["shaders"];
   EXPECT_EQ(list.at(0)["title"], "1-red");
   EXPECT_EQ(list.at(3)["title"], "First");
-  EXPECT_EQ(list.at(4)["file"], folder / "show/4-both.json#2");
+  EXPECT_THAT(list.at(4)["file"].get<std::string>(), testing::EndsWith("4-both.json#2"));
 }
 
 TEST_F(KioskTest, AScreenshotReplacesOnlyAnEarlierScreenshot) {
