@@ -74,8 +74,8 @@ std::filesystem::path privateSocketPath(const std::string& name, bool /*createsF
 int bindPrivateSocket(uv_pipe_s& server, const std::string& path) {
   if (const int error = uv_pipe_bind(&server, path.c_str())) return error;
   PSECURITY_DESCRIPTOR rights = nullptr;
-  ConvertStringSecurityDescriptorToSecurityDescriptorA(fmt::format("D:P(A;;FA;;;{})", ownSid(TokenUser)).c_str(),
-                                                       SDDL_REVISION_1, &rights, nullptr);
+  ConvertStringSecurityDescriptorToSecurityDescriptorA(
+      fmt::format("D:P(A;;FA;;;{})", ownSid(TokenUser)).c_str(), SDDL_REVISION_1, &rights, nullptr);
   const LocalMemory owner(rights, LocalFree);
   const bool isPrivate =
       rights != nullptr && SetKernelObjectSecurity(server.handle, DACL_SECURITY_INFORMATION, rights) != 0;
