@@ -51,6 +51,7 @@ CompileOptions compileOptionsOf(const EffectOptions& options, const gl::Device& 
           .cache = cache,
           .keepAlpha = options.keepsAlpha,
           .probesCompute = true,
+          .movesTables = true,
           .loopCheck = LoopCheck::Detect};
 }
 
@@ -173,7 +174,7 @@ Effect& Effect::operator=(Effect&& other) noexcept {
 }
 
 void Effect::draw(const Moment& moment) {
-  withScopedGlState(state_->device, state_->shader->channelCount(), [&](const ScopedGlState& scope) {
+  withScopedGlState(state_->device, state_->shader->textureUnitCount(), [&](const ScopedGlState& scope) {
     if (scope.target().size.area() == 0) return;  // This happens while a window is minimised.
     const gl::Texture& image = state_->render(scope.target().size, moment);
     state_->presenter.present(state_->renderer.canvas(), image, scope.target());
@@ -182,7 +183,7 @@ void Effect::draw(const Moment& moment) {
 }
 
 GlTexture Effect::render(int width, int height, const Moment& moment) {
-  return withScopedGlState(state_->device, state_->shader->channelCount(), [&](const ScopedGlState&) {
+  return withScopedGlState(state_->device, state_->shader->textureUnitCount(), [&](const ScopedGlState&) {
     return GlTexture{state_->render({width, height}, moment).id(), width, height};
   });
 }
@@ -203,7 +204,7 @@ void Effect::setUniform(const std::string& name, const std::vector<double>& valu
 }
 
 void Effect::rewind() {
-  withScopedGlState(state_->device, state_->shader->channelCount(),
+  withScopedGlState(state_->device, state_->shader->textureUnitCount(),
                     [&](const ScopedGlState&) { state_->renderer.rewind(); });
   state_->framesSinceRewind = 0;
   state_->startDate.reset();
@@ -213,7 +214,7 @@ void Effect::rewind() {
 }
 
 void Effect::replace(const Source& source) {
-  withScopedGlState(state_->device, state_->shader->channelCount(), [&](const ScopedGlState&) {
+  withScopedGlState(state_->device, state_->shader->textureUnitCount(), [&](const ScopedGlState&) {
     state_->shader = state_->compile(source);
     state_->loopCheck = {};
     state_->sound.reset();
@@ -229,7 +230,7 @@ bool Effect::hasSound() const {
 void Effect::renderSound(std::int64_t first, float* levels, std::size_t frames) {
   std::vector<StereoSample> samples(frames);
   if (hasSound()) {
-    withScopedGlState(state_->device, state_->shader->channelCount(), [&](const ScopedGlState&) {
+    withScopedGlState(state_->device, state_->shader->textureUnitCount(), [&](const ScopedGlState&) {
       if (!state_->sound) state_->sound.emplace(state_->shader);
       // As on Shadertoy, the Sound pass's date does not advance.
       if (!state_->startDate) state_->startDate = localDateOf(std::chrono::system_clock::now());

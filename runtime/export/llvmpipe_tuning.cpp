@@ -91,10 +91,8 @@ bool drawsAlikeWhenWide(const Shader& shader, const WideVectorSupport& support) 
 /// on the width. Only drawing shows whether a shader has such pixels.
 bool takesDerivatives(const Shader& shader, const std::vector<TranslatedPass>& passes) {
   for (std::size_t i = 0; i < passes.size(); ++i) {
-    const bool readsMipmaps = std::ranges::any_of(shader.passes[i].channels, [](const Channel& channel) {
-      return channel.sampler.filter == Filter::Mipmap;
-    });
-    if (passes[i].needs.derivatives || (passes[i].needs.implicitMipLevel && readsMipmaps)) return true;
+    if (passes[i].needs.derivatives || (passes[i].needs.implicitMipLevel && readsMipmaps(shader.passes[i])))
+      return true;
   }
   return false;
 }
@@ -111,7 +109,8 @@ class Tuner {
 
   Variant choose(std::int64_t writtenFrames, TuningEffort effort) {
     for (const Pass& pass : shader_.passes)
-      passes_.push_back(translate(shader_, pass, options_.cache, options_.loopCheck));
+      passes_.push_back(translate(shader_, pass, options_.cache, options_.loopCheck,
+                                  {.isForLlvmpipe = true, .movesTables = options_.movesTables}));
     const CostEstimate cost = estimateCost(shader_, passes_, job_, writtenFrames);
     const bool isFull = effort == TuningEffort::Full;
     if (!isFull && cost.jobSeconds < (job_.frameCount > 1 ? kMinTunedSeconds : kMinTunedSecondsOfStill))

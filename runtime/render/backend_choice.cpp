@@ -1,6 +1,7 @@
 #include "runtime/render/backend_choice.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>
@@ -90,6 +91,7 @@ std::string probeCacheKey(const gl::Device& device, const Shader& shader,
   for (std::size_t i = 0; i < passes.size(); ++i) {
     const Pass& pass = shader.passes[i];
     key += nameOf(pass) + stageSource(passes[i], device.glsl, {Stage::Compute}).text;
+    key += fmt::format("{}\n", fmt::join(passes[i].tables, " "));
     for (const Channel& channel : std::span(pass.channels).first(channelCountOf(pass))) {
       key += fmt::format("{} {} {} {}\n", static_cast<int>(channel.kind), channel.buffer,
                          static_cast<int>(channel.sampler.filter), channel.media.path);

@@ -49,11 +49,9 @@ void chooseTargets(CompiledShader& compiled) {
 gl::FullscreenProgram startProgram(const CompiledShader& compiled, const Pass& pass,
                                    const TranslatedPass& translated, const CompileOptions& options,
                                    Stage wanted) {
-  const bool readsMipmaps = std::ranges::any_of(
-      pass.channels, [](const Channel& channel) { return channel.sampler.filter == Filter::Mipmap; });
   // The Sound pass draws any number of rows, which only a fragment shader can do.
   const bool isCompute = wanted == Stage::Compute && pass.kind != PassKind::Sound &&
-                         canRunAsCompute(translated.needs, readsMipmaps, compiled.device.glsl);
+                         canRunAsCompute(translated.needs, readsMipmaps(pass), compiled.device.glsl);
   const std::optional<int> target = targetOf(pass);
   return {compiled.device,
           options.cache,
@@ -73,12 +71,14 @@ void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
   const LoopCheck loopCheck = compiled.device.isSoftware || options.loopCheck == LoopCheck::Guard
                                   ? options.loopCheck
                                   : LoopCheck::None;
+  const Optimizations optimizations = {compiled.device.isSoftware, options.movesTables, options.optimizes};
   Diagnostics errors;
   std::vector<const Pass*> started;
   for (const Pass& pass : shader.passes) {
     try {
-      TranslatedPass translated = options.translator ? options.translator(shader, pass)
-                                                     : translate(shader, pass, options.cache, loopCheck);
+      TranslatedPass translated = options.translator
+                                      ? options.translator(shader, pass)
+                                      : translate(shader, pass, options.cache, loopCheck, optimizations);
       if (translated.needs.storageImages && !compiled.device.glsl.hasStorageBuffers) {
         throw ShaderError("needs-storage-buffers",
                           "This shader uses compute images (computeTex). They need OpenGL 4.3, or OpenGL ES "
@@ -102,12 +102,45 @@ void buildPrograms(CompiledShader& compiled, const CompileOptions& options) {
     appendUnreported(errors, toSourceErrors(messages, shader, *started[i], pass.translated));
   }
   if (!errors.empty()) throw ShaderError(errors);
+  for (CompiledPass& pass : compiled.passes) {
+    if (!PrecomputePass::outputsFor(pass.program).empty())
+      pass.precomputePass.emplace(compiled.device, options.cache, pass.translated, pass.program);
+  }
+}
+
+/// Errors are reported for the code as it was written, and an optimisation never makes a shader fail.
+void buildProgramsWithFallback(CompiledShader& compiled, CompileOptions options) {
+  try {
+    buildPrograms(compiled, options);
+  } catch (const ShaderError&) {
+    const auto hasTables = [](const CompiledPass& pass) { return !pass.translated.tables.empty(); };
+    if (!options.optimizes && std::ranges::none_of(compiled.passes, hasTables)) throw;
+    options.optimizes = options.movesTables = false;
+    compiled.passes.clear();
+    buildPrograms(compiled, options);
+  }
+}
+
+/// Lists the uniforms that either program of the pass reads, without names and bindings.
+std::vector<BoundUniform> listActiveUniforms(const CompiledPass& pass) {
+  std::vector<BoundUniform> uniforms;
+  for (const gl::ActiveUniform& active : pass.program.uniforms()) uniforms.push_back({active});
+  if (!pass.precomputePass) return uniforms;
+  for (const gl::ActiveUniform& active : pass.precomputePass->program().uniforms()) {
+    auto same = std::ranges::find_if(
+        uniforms, [&](const BoundUniform& each) { return each.active.name == active.name; });
+    if (same == uniforms.end())
+      same = uniforms.insert(same, BoundUniform{.active = {active.name, -1, active.type, active.count}});
+    same->inPrecomputePass = active;
+  }
+  return uniforms;
 }
 
 void bindUniforms(CompiledPass& pass, const UniformTable& table) {
   pass.use.discards = pass.translated.needs.discards;
   pass.use.hasStorageImages = pass.translated.needs.storageImages;
-  for (const gl::ActiveUniform& active : pass.program.uniforms()) {
+  for (const BoundUniform& uniform : listActiveUniforms(pass)) {
+    const gl::ActiveUniform& active = uniform.active;
     const std::string name = glsl::withSourceNames(active.name);
     if (name == active.name) continue;  // The author did not declare this one.
     const auto found = table.find(name);
@@ -117,8 +150,15 @@ void bindUniforms(CompiledPass& pass, const UniformTable& table) {
     const UniformBinding& binding = found == table.end() ? unset : found->second;
     if (binding.semantic == UniformSemantic::ChannelSampler) pass.use.sampledChannels.set(binding.channel);
     pass.channelCount = std::max(pass.channelCount, binding.channel + 1);
-    pass.uniforms.push_back({active, name, binding});
+    pass.uniforms.push_back({active, name, binding, uniform.inPrecomputePass});
   }
+}
+
+void uploadTables(CompiledPass& pass) {
+  if (pass.translated.tables.empty()) return;
+  ConstantTables& tables = pass.tables.emplace(pass.channelCount);
+  tables.upload(pass.translated.tables, pass.program);
+  if (pass.precomputePass) tables.upload(pass.translated.tables, pass.precomputePass->program());
 }
 
 void warnOfBlankReads(CompiledShader& compiled) {
@@ -218,8 +258,21 @@ bool CompiledPass::uses(UniformSemantic semantic) const {
       uniforms, [&](const BoundUniform& uniform) { return dependsOn(uniform.binding, semantic); });
 }
 
-int CompiledShader::channelCount() const {
-  return std::ranges::max_element(passes, {}, &CompiledPass::channelCount)->channelCount;
+void CompiledPass::prepare(const gl::Canvas& canvas, std::span<const UniformValue> values) const {
+  if (tables) tables->bind();
+  if (precomputePass) {
+    precomputePass->program().use();
+    for (std::size_t i = 0; i < values.size(); ++i) gl::upload(uniforms[i].inPrecomputePass, values[i]);
+    precomputePass->run(canvas, program);
+  }
+  program.use();
+  for (std::size_t i = 0; i < values.size(); ++i) gl::upload(uniforms[i].active, values[i]);
+}
+
+int CompiledShader::textureUnitCount() const {
+  int count = 0;
+  for (const CompiledPass& pass : passes) count = std::max(count, pass.channelCount + (pass.tables ? 1 : 0));
+  return count;
 }
 
 bool CompiledShader::uses(UniformSemantic semantic) const {
@@ -273,10 +326,11 @@ std::shared_ptr<const CompiledShader> compileShader(const gl::Device& device, Sh
   chooseTargets(compiled);
   if (options.keepFloatImage) compiled.targets[kImageTarget].format = PixelFormat::Rgba32F;
   (void)sizeBuffers(compiled, kTypicalWindow, {});  // This reports a wrong size before anything is drawn.
-  buildPrograms(compiled, options);
+  buildProgramsWithFallback(compiled, options);
   std::vector<PassUsage> uses;
   for (CompiledPass& pass : compiled.passes) {
     bindUniforms(pass, compiled.shader.uniforms);
+    uploadTables(pass);
     uses.push_back(pass.use);
   }
   compiled.plan = planPasses(compiled.shader, uses, options.keepUnreadPasses);

@@ -3,7 +3,9 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "compat/media/media_library.h"
@@ -12,7 +14,9 @@
 #include "runtime/gl/fullscreen_program.h"
 #include "runtime/gl/texture.h"
 #include "runtime/media/live_input.h"
+#include "runtime/render/constant_tables.h"
 #include "runtime/render/pass_plan.h"
+#include "runtime/render/precompute_pass.h"
 
 namespace mainimage {
 
@@ -29,6 +33,9 @@ struct CompileOptions {
   bool allowsTiles = false;       // A Renderer may then be given a tile size.
   /// If this is set, fragment shaders are used unless computeMatchesFragment().
   bool probesCompute = false;
+  bool movesTables = false;  // This takes long constant arrays out of the code.
+  /// On llvmpipe, this rotates loops and precomputes uniform work. In rare cases the driver then unrolls or
+  /// regroups other code and rounds it differently, so the caller must compare the pixels.
   bool optimizes = false;
   /// Renderer::takeLoopOverrun returns the results. On a GPU, every value except Guard is treated as None.
   LoopCheck loopCheck = LoopCheck::None;
@@ -41,9 +48,10 @@ struct CompileOptions {
 [[nodiscard]] bool isSamplerType(GLenum type);
 
 struct BoundUniform {
-  gl::ActiveUniform active;
-  std::string name;  // This is the name in the author's code.
+  gl::ActiveUniform active;  // Its location is -1 if only the PrecomputePass reads it.
+  std::string name;          // This is the name in the author's code.
   UniformBinding binding;
+  gl::ActiveUniform inPrecomputePass;
 };
 
 struct CompiledPass {
@@ -53,9 +61,13 @@ struct CompiledPass {
   PassUsage use;
   /// The textures of image and volume files. One is null if its file is missing or the pass does not use it.
   std::array<std::shared_ptr<const gl::Texture>, kMaxChannels> files;
-  int channelCount = kChannelCount;  // The pass neither binds nor samples a later channel.
+  int channelCount = kChannelCount;      // The pass neither binds nor samples a later channel.
+  std::optional<ConstantTables> tables;  // Its texture takes the unit after the channels.
+  std::optional<PrecomputePass> precomputePass;
 
   [[nodiscard]] bool uses(UniformSemantic semantic) const;
+  /// Puts the program in use, with a value for each of `uniforms`. The channels must be bound already.
+  void prepare(const gl::Canvas& canvas, std::span<const UniformValue> values) const;
 };
 
 /// A shader's programs and textures on the GPU. It is immutable and holds only objects that contexts can
@@ -70,8 +82,8 @@ struct CompiledShader {
   Diagnostics warnings;  // A channel whose file is missing is unbound, with a warning here.
   MediaLibrary media;    // Audio and video files are looked up here.
 
-  /// Returns the highest CompiledPass::channelCount, which is the number of texture units that drawing uses.
-  [[nodiscard]] int channelCount() const;
+  /// Returns the number of texture units that drawing uses.
+  [[nodiscard]] int textureUnitCount() const;
 
   /// These return whether any pass in the plan reads a uniform with `semantic`, or samples a `kind` channel.
   [[nodiscard]] bool uses(UniformSemantic semantic) const;

@@ -223,11 +223,9 @@ FrameState Renderer::drawPassUntil(TimePoint deadline, const Step& step, const F
   for (int i = 0; i < compiled.channelCount; ++i) {
     if (textures[i] != nullptr) canvas_.bind(i, *textures[i], pass.channels[i].sampler);
   }
-  compiled.program.use();
+  compiled.prepare(canvas_, inputs.uniforms);
   const std::size_t pixels = destination.size().area() * destination.layout().faceCount();
   loops_.watch(*shader_, step.pass, isFirstSlice ? pixels : 0, input.frame);
-  for (std::size_t i = 0; i < inputs.uniforms.size(); ++i)
-    gl::upload(compiled.uniforms[i].active, inputs.uniforms[i]);
   do {
     drawNextSlice(planner, [&](const std::vector<gl::Tiles>& slice) {
       drawSlice(compiled, destination, slice, corner);

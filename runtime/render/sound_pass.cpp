@@ -49,13 +49,14 @@ void SoundPass::prepare(const FrameInput& input) {
     canvas_.bind(i, *textures[i], shader_->shader.passes[pass_].channels[i].sampler);
 
   const FrameInput withoutTime = {.date = std::chrono::floor<std::chrono::seconds>(input.date)};
-  compiled.program.use();
+  std::vector<UniformValue> values;
   for (const BoundUniform& uniform : compiled.uniforms) {
     const auto chosen = input.uniforms.find(uniform.name);
     const bool isChosen =
         chosen != input.uniforms.end() && uniform.binding.semantic == UniformSemantic::Constant;
-    gl::upload(uniform.active, isChosen ? chosen->second : valueOf(uniform.binding, withoutTime, info));
+    values.push_back(isChosen ? chosen->second : valueOf(uniform.binding, withoutTime, info));
   }
+  compiled.prepare(canvas_, values);
 }
 
 void SoundPass::renderWithinBlock(std::int64_t first, std::span<StereoSample> samples) {

@@ -178,6 +178,21 @@ double Ranges::maxIterations(int loop) const {
   return std::floor((values.highest - values.lowest) / stride) + 1;
 }
 
+std::optional<Ranges::Steps> Ranges::stepsOf(int loop) const {
+  const auto found = counters_.find(loop);
+  if (found == counters_.end()) return std::nullopt;
+  const Counter& counter = found->second;
+  const Type& type = program_.variables[counter.variable].type;
+  const auto isKnown = [&](int expression) {
+    return program_.expressions[expression].value && program_.expressions[expression].type == type;
+  };
+  if (type.base == BaseType::Uint || !isKnown(counter.first) ||
+      (counter.stride != kNone && !isKnown(counter.stride)))
+    return std::nullopt;
+  const double stride = counter.stride == kNone ? 1 : of(counter.stride).lowest;
+  return Steps{counter.variable, of(counter.first).lowest, counter.countsUp ? stride : -stride};
+}
+
 std::optional<Ranges::Counter> Ranges::findCounter(const Statement& loop) const {
   const LoopParts parts = partsOf(program_, loop);
   if (parts.start == kNone || parts.condition == kNone || parts.step == kNone) return std::nullopt;

@@ -13,6 +13,9 @@ namespace mainimage::glsl {
 
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
+/// Mesa unrolls no loop with more iterations than this.
+constexpr int kMaxUnrolledIterations = 32;
+
 /// An interval that contains every component of a value, except those that are NaN.
 struct Range {
   double lowest = -kUnbounded;
@@ -34,6 +37,15 @@ class Ranges {
   /// These tell whether a loop's body runs at least once, and how often it runs at most.
   [[nodiscard]] bool isEntered(int loop) const;
   [[nodiscard]] double maxIterations(int loop) const;
+
+  /// A loop's counter is `first` in the first iteration, and then changes by `stride`, which may be negative.
+  struct Steps {
+    int variable = kNone;
+    double first = 0;
+    double stride = 1;
+  };
+  /// Returns nullopt unless the loop has an int or float counter, and both numbers are constants.
+  [[nodiscard]] std::optional<Steps> stepsOf(int loop) const;
 
  private:
   /// Describes `for (int i = first; i < bound; i += stride)`, or the same counting down.

@@ -47,6 +47,12 @@ bool isIncrement(const Program& program, const Expression& expression) {
          (expression.kind == ExpressionKind::Prefix && program.keyText(expression).size() == 2);
 }
 
+bool takesDerivatives(const Expression& expression) {
+  if (expression.builtin == nullptr) return false;
+  const int beforeBias = expression.builtin->argumentsBeforeBias;
+  return expression.builtin->isDerivative || (beforeBias > 0 && std::ssize(expression.operands) > beforeBias);
+}
+
 std::vector<std::vector<int>> findWrites(const Program& program) {
   std::vector<std::vector<int>> writes(program.variables.size());
   for (int index = 0; index < std::ssize(program.expressions); ++index) {

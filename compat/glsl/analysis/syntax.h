@@ -30,6 +30,9 @@ struct LoopParts {
 /// Whether it is `++` or `--`, before or after its operand.
 [[nodiscard]] bool isIncrement(const Program& program, const Expression& expression);
 
+/// Whether it calls dFdx, dFdy or fwidth, or samples with a bias.
+[[nodiscard]] bool takesDerivatives(const Expression& expression);
+
 /// For each variable, the expressions that change it: assignments, increments and calls.
 [[nodiscard]] std::vector<std::vector<int>> findWrites(const Program& program);
 

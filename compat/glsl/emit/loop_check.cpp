@@ -9,8 +9,6 @@
 namespace mainimage {
 namespace {
 
-// Mesa unrolls loops of up to this many iterations. They get no check, which would change constant folding.
-constexpr int kMaxUnrolledIterations = 32;
 constexpr std::size_t kMaxProfiledLoops = 256;
 
 // llvmpipe has one iteration counter for the whole shader. Once that has run out, the small loop in
@@ -96,7 +94,8 @@ void instrumentLoops(const ParsedStage& stage, LoopCheck check, glsl::Edits& edi
   std::vector<glsl::SourceLine>& loops = translated.checkedLoops;
   for (int index = 0; index < std::ssize(program.statements); ++index) {
     const glsl::Statement& loop = program.statements[index];
-    if (loop.kind != glsl::StatementKind::Loop || ranges.maxIterations(index) <= kMaxUnrolledIterations)
+    // A loop that Mesa unrolls gets no check, which would change constant folding.
+    if (loop.kind != glsl::StatementKind::Loop || ranges.maxIterations(index) <= glsl::kMaxUnrolledIterations)
       continue;
     // LoopCheck::Guard reports only a loop that can be endless, not a bounded loop that runs inside it.
     const bool isListed = check == LoopCheck::Profile ? loops.size() < kMaxProfiledLoops

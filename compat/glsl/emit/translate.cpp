@@ -10,6 +10,7 @@
 #include "compat/glsl/emit/loop_check.h"
 #include "compat/glsl/emit/parse_pass.h"
 #include "compat/glsl/emit/storage_images.h"
+#include "compat/glsl/optimize/optimizations.h"
 #include "compat/glsl/parse/builtins.h"
 #include "compat/glsl/rewrite/names.h"
 #include "compat/glsl/rewrite/rewrites.h"
@@ -18,6 +19,8 @@ namespace mainimage {
 namespace {
 
 using glsl::kNone;
+
+constexpr int kMinSamplersOfStage = 16;  // Every driver allows this many.
 
 void addNeeds(StageNeeds& needs, const glsl::Program& program, int entry) {
   const std::set<int> reachable = program.reachableFrom({entry});
@@ -34,11 +37,8 @@ void addNeeds(StageNeeds& needs, const glsl::Program& program, int entry) {
           fmt::format("The function '{}' is declared, but has no body.", program.keyText(call)),
           program.tokens[call.keyToken].place);
     }
-    if (call.builtin == nullptr) continue;
-    const int beforeBias = call.builtin->argumentsBeforeBias;
-    needs.implicitMipLevel |= beforeBias > 0;
-    needs.derivatives |=
-        call.builtin->isDerivative || (beforeBias > 0 && std::ssize(call.operands) > beforeBias);
+    needs.implicitMipLevel |= call.builtin != nullptr && call.builtin->argumentsBeforeBias > 0;
+    needs.derivatives |= takesDerivatives(call);
   }
 }
 
@@ -88,11 +88,24 @@ void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& pr
   addBlockMembers(uniforms, program);
 }
 
+/// Returns what goes after the edited code.
+glsl::Precomputation removeWork(const ParsedStage& stage, const StageNeeds& needs, const Pass& pass,
+                                glsl::Edits& edits) {
+  const glsl::Ranges ranges(stage.program);
+  rotateLoops(stage.program, ranges, readsMipmaps(pass), edits);
+  // A cubemap's uniforms change with each face. Terms know nothing of implicit conversions or storage images.
+  const bool mayPrecompute = pass.kind != PassKind::Cubemap && !stage.isDesktop && !needs.storageImages;
+  return mayPrecompute ? precomputeUniformWork(stage.program, ranges, stage.entry, edits)
+                       : glsl::Precomputation();
+}
+
 /// Appends the rewritten stage to `translated`, and sets the stage's initializers.
-void rewriteInto(TranslatedPass& translated, ParsedStage& stage, bool isHosted,
+void rewriteInto(TranslatedPass& translated, ParsedStage& stage, const Pass& pass,
                  const TranslateOptions& options) {
+  const bool isHosted = pass.host.has_value();
   const glsl::Program& program = stage.program;
   const glsl::InitialValue initial = options.guarantees.initial;
+  const Optimizations& optimizations = options.optimizations;
   glsl::Edits edits(program);
   if (options.firstRewrite) options.firstRewrite(program, edits);
   dropUncalledPrototypes(program, edits);
@@ -112,12 +125,19 @@ void rewriteInto(TranslatedPass& translated, ParsedStage& stage, bool isHosted,
   stage.initializers = zeroLongArrays(program, edits, initial);
   std::ranges::move(deferGlobalInitializers(program, edits), std::back_inserter(stage.initializers));
 
+  if (optimizations.movesTables && channelCountOf(pass) < kMinSamplersOfStage)
+    translated.tables = moveTables(program, edits, optimizations.isForLlvmpipe);
   if (options.lastRewrite) options.lastRewrite(program, edits);
   if (options.loopCheck != LoopCheck::None) instrumentLoops(stage, options.loopCheck, edits, translated);
   if (stage.isDesktop) makeConversionsExplicit(program, edits);
+  glsl::Precomputation precomputation;
+  if (optimizations.removesWork && optimizations.isForLlvmpipe && pass.kind != PassKind::Sound)
+    precomputation = removeWork(stage, translated.needs, pass, edits);
 
   const glsl::PrintedCode printed = edits.print();
   translated.body += printed.text;
+  translated.precomputation = {translated.body.size(), std::move(precomputation.statements)};
+  translated.body += precomputation.code;
   translated.lines.insert(translated.lines.end(), printed.lines.begin(), printed.lines.end());
   addNeeds(translated.needs, program, stage.entry);
   addUniforms(translated.uniforms, program);
@@ -126,20 +146,21 @@ void rewriteInto(TranslatedPass& translated, ParsedStage& stage, bool isHosted,
 TranslatedPass translateStages(const Pass& pass, bool isScripted, std::vector<ParsedStage> stages,
                                TranslateOptions options) {
   TranslatedPass translated;
+  if (isScripted) options.optimizations = {};
   if (options.loopCheck != LoopCheck::None) {
     translated.maxIterations = maxIterationsOf(stages);
     options.loopCheck = neededLoopCheck(translated.maxIterations, options.loopCheck);
   }
   std::optional<ParsedStage> vertex;
   if (stages.size() > 1) {
-    rewriteInto(translated, vertex.emplace(std::move(stages.back())), true,
+    rewriteInto(translated, vertex.emplace(std::move(stages.back())), pass,
                 {.guarantees = options.guarantees, .loopCheck = options.loopCheck});
     translated.body = glsl::withVertexNames(std::move(translated.body));
     if (isScripted) translated.vertexBody = translated.body + scriptedVertexMain(stages.front(), *vertex);
   }
   ParsedStage& fragment = stages.front();
   translated.operations = glsl::estimateOperations(fragment.program, fragment.entry);
-  rewriteInto(translated, fragment, pass.host.has_value(), options);
+  rewriteInto(translated, fragment, pass, options);
   if (isScripted) {
     translated.body += scriptedShadeFunction(fragment, vertex);
   } else if (pass.host) {
@@ -177,6 +198,11 @@ RecoveredPass translateWithRecovery(const Shader& shader, const Pass& pass) {
   for (const glsl::CodeError& error : errors)
     appendUnreported(recovered.errors, toSourceErrors(error, shader, pass).diagnostics());
   return recovered;
+}
+
+bool readsMipmaps(const Pass& pass) {
+  return std::ranges::any_of(pass.channels,
+                             [](const Channel& channel) { return channel.sampler.filter == Filter::Mipmap; });
 }
 
 void wrapShade(TranslatedPass& translated, std::string_view inner, std::string_view code) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <limits>
 #include <optional>
@@ -37,6 +38,12 @@ struct StageNeeds {
   bool storageImages = false;  // See storage_images.h.
 };
 
+/// The code for a program that computes the precomputed uniforms of a pass.
+struct PrecomputeCode {
+  std::size_t sharedBytes = 0;  // That program starts with this much of the pass's body.
+  std::string statements;       // See glsl::Precomputation.
+};
+
 /// One pass as GLSL that behaves as it would in WebGL. It is the same for every driver and stage;
 /// stage_source.h adds the header and main().
 struct TranslatedPass {
@@ -45,6 +52,8 @@ struct TranslatedPass {
   std::string vertexBody;               // If a script draws the pass, this is its vertex stage with a main().
   StageNeeds needs;
   std::vector<DeclaredUniform> uniforms;
+  std::vector<std::uint32_t> tables;  // See glsl::moveTables.
+  PrecomputeCode precomputation;
   std::string loopCheckHeader;  // It goes before the body. See loop_check.h.
   std::vector<glsl::SourceLine> checkedLoops;
   /// An upper bound on the loop iterations of one pixel. It is computed only if a LoopCheck is requested.
@@ -63,6 +72,14 @@ enum class LoopCheck {
   Guard     // Like Detect, and also stops endless loops on every driver. This is for interactive use.
 };
 
+/// Selects the rewrites of optimize/optimizations.h. A pass that a script draws gets none.
+struct Optimizations {
+  bool isForLlvmpipe = false;
+  bool movesTables = false;
+  bool removesWork =
+      false;  // For llvmpipe, this rotates loops and precomputes uniform work, except for audio.
+};
+
 /// Options for experiments on a shader. The defaults give Shadertoy's image.
 struct TranslateOptions {
   glsl::Guarantees guarantees;
@@ -70,6 +87,7 @@ struct TranslateOptions {
   std::function<void(const glsl::Program&, glsl::Edits&)> firstRewrite;
   std::function<void(const glsl::Program&, glsl::Edits&)> lastRewrite;
   LoopCheck loopCheck = LoopCheck::None;
+  Optimizations optimizations;
 };
 
 /// Needs no GL, and is safe to call from any thread. Throws ShaderError.
@@ -87,7 +105,10 @@ struct RecoveredPass {
 
 /// Translates a pass through a disk cache, whose key includes the code and the translator's version.
 [[nodiscard]] TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache,
-                                       LoopCheck loopCheck = LoopCheck::None);
+                                       LoopCheck loopCheck = LoopCheck::None,
+                                       Optimizations optimizations = {});
+
+[[nodiscard]] bool readsMipmaps(const Pass& pass);
 
 /// Renames `mi_shade` to `inner` and appends `code`, which defines a new mi_shade that calls it.
 void wrapShade(TranslatedPass& translated, std::string_view inner, std::string_view code);

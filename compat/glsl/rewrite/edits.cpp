@@ -42,6 +42,25 @@ TokenEdit Edits::at(int token) const {
           textIn(after_, "")};
 }
 
+std::string Edits::textOf(Span span) const {
+  std::string text;
+  for (int token = span.first; token <= span.last; ++token) {
+    const TokenEdit edit = at(token);
+    text += edit.before + edit.text + edit.after + ' ';
+  }
+  return text;
+}
+
+std::string Edits::take(Span span) {
+  std::string text = textOf(span);
+  erase(span);
+  for (int token = span.first; token <= span.last; ++token) {
+    before_.erase(token);
+    after_.erase(token);
+  }
+  return text;
+}
+
 PrintedCode Edits::print() const {
   PrintedCode code;
   const auto append = [&](const TextByToken& texts, int token) {

@@ -39,6 +39,11 @@ class Edits {
   /// Returns the edit of one token, with its name mangled as in print().
   [[nodiscard]] TokenEdit at(int token) const;
 
+  /// Returns the edited text of `span`, on one line.
+  [[nodiscard]] std::string textOf(Span span) const;
+  /// Returns the same, and erases `span` together with its insertions.
+  [[nodiscard]] std::string take(Span span);
+
   /// Prints the edited program, with one line for each source line that still has tokens. Every name gets the
   /// prefix of its role; see names.h.
   [[nodiscard]] PrintedCode print() const;

@@ -6,14 +6,17 @@
 
 namespace mainimage::glsl {
 
+std::string spellConstant(const Type& type, const Components& value) {
+  std::vector<std::string> components;
+  components.reserve(value.size());
+  for (const double component : value) components.push_back(spellLiteral({type.base, component}));
+  return fmt::format("{}({})", keywordOf(type), fmt::join(components, ", "));
+}
+
 void foldUndefinedConstants(const Program& program, Edits& edits) {
   for (const Expression& expression : program.expressions) {
-    if (!expression.isUndefinedFold || !expression.value) continue;
-    std::vector<std::string> components;
-    for (const double value : *expression.value)
-      components.push_back(spellLiteral({expression.type.base, value}));
-    edits.replace(expression.tokens,
-                  fmt::format("{}({})", keywordOf(expression.type), fmt::join(components, ", ")));
+    if (expression.isUndefinedFold && expression.value)
+      edits.replace(expression.tokens, spellConstant(expression.type, *expression.value));
   }
 }
 

@@ -85,6 +85,9 @@ void privatizeInterface(const Program& program, Edits& edits, InitialValue initi
 [[nodiscard]] std::string zeroValue(const Program& program, const Type& type,
                                     InitialValue initial = InitialValue::Zero);
 
+/// Writes a scalar, vector or matrix with exactly these components, such as "vec2(1.0, 0.5)".
+[[nodiscard]] std::string spellConstant(const Type& type, const Components& value);
+
 /// Whether the variable is an array too long for zeroValue, declared where a loop can clear it.
 [[nodiscard]] bool isZeroedByLoop(const Variable& variable);
 

@@ -31,7 +31,7 @@ CustomUniforms customUniformsOf(const CompiledShader& shader, const UniformValue
        GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4});
   CustomUniforms uniforms;
   for (const CompiledPass& pass : shader.passes) {
-    for (const auto& [active, name, binding] : pass.uniforms) {
+    for (const auto& [active, name, binding, inPrecomputePass] : pass.uniforms) {
       const std::size_t type = std::ranges::find(kTypes, active.type) - kTypes.begin();
       const bool isBuiltIn = name == "iSampleRate" || name == "iSampleOffset" || name == "iTimeOffset";
       // A script sets the uniforms of its passes, and only its controls are the user's.

@@ -40,7 +40,8 @@ CompileOptions DriverOptions::compileOptions(const gl::Device& device, MediaLibr
   return {.stage = chooseStage(backend, device, cache),
           .media = std::move(media),
           .cache = cache,
-          .probesCompute = backend == Backend::Auto};
+          .probesCompute = backend == Backend::Auto,
+          .movesTables = backend != Backend::Fragment};
 }
 
 }  // namespace mainimage
