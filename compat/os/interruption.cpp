@@ -17,6 +17,7 @@ Interruption::Interruption(std::function<void(int)> onStop) {
       firstAt = Clock::now();
       const std::scoped_lock lock(mutex_);
       handler_ = std::jthread(onStop, signal);
+      return;
     }
     // A closing terminal may send SIGHUP again at any time.
     if (signal != SIGHUP && Clock::now() - firstAt > kSameRequest) std::_Exit(128 + signal);

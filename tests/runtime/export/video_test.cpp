@@ -243,7 +243,7 @@ TEST_F(VideoExport, OneSignalEndsALongCompileAndLeavesNothingBehind) {
   }
   folder.write(fs::path(shader).filename(),
                fmt::format("{}void mainImage(out vec4 o, vec2 p) {{ o = vec4({}); }}", code, sum));
-  Process render(renderTo("a.mp4", {"--frames", "2"}));
+  Process render(renderTo("a.mp4", {"--frames", "2", "--backend", "fragment"}));
   ASSERT_TRUE(eventually([&] { return fileCount() == 2; }));
   render.signal(SIGTERM);
   EXPECT_EQ(render.wait().status, 128 + SIGTERM);
