@@ -13,9 +13,13 @@ prepare_spirv-tools() {
 }
 prepare_glslang() {
   sed -i '/^project/a find_package(SPIRV-Tools-opt REQUIRED)' CMakeLists.txt
+  # Of the folder with its programs, we link only this library.
+  echo 'add_library(glslang-default-resource-limits ResourceLimits.cpp)
+    target_include_directories(glslang-default-resource-limits PRIVATE ..)
+    install(TARGETS glslang-default-resource-limits EXPORT glslang-targets)' >StandAlone/CMakeLists.txt
   mkdir -p "$prefix/include/External" # Its CMake files name this folder, but install nothing there.
 }
-prepare_re2() { make REBUILD_TABLES=1 re2/{perl_groups,unicode_casefold,unicode_groups}.cc; }
+prepare_re2() { PATH=/usr/bin:$PATH make REBUILD_TABLES=1 re2/{perl_groups,unicode_casefold,unicode_groups}.cc; }
 prepare_openexr() {
   sed -i '/add_subdirectory(src.bin)/d' CMakeLists.txt
   echo 'add_subdirectory(OpenEXRCore)' >src/lib/CMakeLists.txt
