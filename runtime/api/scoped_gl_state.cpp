@@ -124,20 +124,27 @@ void ScopedGlState::resetDrawBuffers() {
   glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
-// glViewport sets every viewport, so all are saved.
+// glViewport and glScissor set every viewport, so all are saved.
 void ScopedGlState::resetViewports() {
   std::array<GLint, 4> box{};
   glGetIntegerv(GL_VIEWPORT, box.data());
   target_ = {static_cast<GLuint>(stateOf(GL_DRAW_FRAMEBUFFER_BINDING)), box[0], box[1], {box[2], box[3]}};
+  std::array<GLint, 4> scissor{};
   if (!has(410, kNever)) {
-    restoreActions_.emplace_back([box] { glViewport(box[0], box[1], box[2], box[3]); });
+    glGetIntegerv(GL_SCISSOR_BOX, scissor.data());
+    restoreActions_.emplace_back([box, scissor] {
+      glViewport(box[0], box[1], box[2], box[3]);
+      glScissor(scissor[0], scissor[1], scissor[2], scissor[3]);
+    });
     return disableCapability(GL_SCISSOR_TEST);
   }
   for (int i = stateOf(GL_MAX_VIEWPORTS); i-- > 0;) {
     std::array<GLfloat, 4> exactBox{};
     glGetFloati_v(GL_VIEWPORT, i, exactBox.data());
-    restoreActions_.emplace_back([i, exactBox, cuts = glIsEnabledi(GL_SCISSOR_TEST, i) == GL_TRUE] {
+    glGetIntegeri_v(GL_SCISSOR_BOX, i, scissor.data());
+    restoreActions_.emplace_back([i, exactBox, scissor, cuts = glIsEnabledi(GL_SCISSOR_TEST, i) == GL_TRUE] {
       glViewportIndexedfv(i, exactBox.data());
+      glScissorIndexedv(i, scissor.data());
       if (cuts) glEnablei(GL_SCISSOR_TEST, i);
     });
   }
