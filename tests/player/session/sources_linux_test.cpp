@@ -182,14 +182,14 @@ TEST_F(WindowSources, FilesFromWindowsAtOddPathsReloadRecordAndDrop) {
   ASSERT_TRUE(eventuallyShows(kGreen));
 
   window.type("s");
-  ASSERT_TRUE(window.eventuallyPrints(place + "/shader.png"));
-  EXPECT_EQ(pixelOf(readImageFile(folder / (place + "/shader.png"))), kGreen);
+  ASSERT_TRUE(window.eventuallyPrints(place + "/海.png"));
+  EXPECT_EQ(pixelOf(readImageFile(folder / (place + "/海.png"))), kGreen);
 
-  const std::string recording = folder / (place + "/shader.jsonl");
+  const std::string recording = folder / (place + "/海.jsonl");
   window.type("t");
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(recording) && !readFile(recording).empty(); }));
   window.type("t");
-  ASSERT_TRUE(window.eventuallyPrints("--replay '" + folder / R"(波 "Ж" '\''%s'\'' 100%20/shader.jsonl')"));
+  ASSERT_TRUE(window.eventuallyPrints("--replay '" + folder / R"(波 "Ж" '\''%s'\'' 100%20/海.jsonl')"));
   const ProcessResult replay =
       runMainimage({"render", path, "--replay", recording, "-o", folder / "replayed.png"});
   ASSERT_EQ(replay.status, 0) << replay.err;

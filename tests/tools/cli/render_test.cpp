@@ -230,7 +230,7 @@ TEST_F(RenderCommand, ADamagedCacheIsRebuilt) {
   for (const auto& entry : fs::recursive_directory_iterator(folder / "cache/mainimage")) {
     if (entry.is_regular_file()) fs::resize_file(entry, entry.file_size() / 2 + entries++);
   }
-  EXPECT_GE(entries, 3);
+  EXPECT_GE(entries, 2);  // The translation and the program binary.
   EXPECT_EQ(still(greenIf("true"), {}, environment), kGreen);
 }
 
