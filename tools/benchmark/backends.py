@@ -116,7 +116,7 @@ def measure_pngs(args: argparse.Namespace) -> None:
                             "--size", args.size, "--frames", args.pngs])
             return cost, sum(file.stat().st_size for file in Path(scratch).iterdir())
 
-    for program in filter(None, [args.earlier, args.program]):
+    for program in [args.earlier, args.program] if args.earlier else [args.program]:
         cost, size = min(export(program) for _ in range(2))
         print(f"{args.pngs} PNGs by {program}: {cost.seconds:.2f} s, {cost.cpu_seconds:.2f} s of CPU time, "
               f"{size / 1e6:.1f} MB")
