@@ -13,9 +13,10 @@ namespace mainimage {
 namespace {
 
 /// Windows uses these for its own interface: Latin and its neighbours, symbols, then the scripts of Asia.
-constexpr std::array kInterfaceFamilies = {L"Segoe UI",        L"Tahoma",       L"Segoe UI Symbol",
-                                           L"Microsoft YaHei", L"Yu Gothic UI", L"Malgun Gothic",
-                                           L"Nirmala UI",      L"Leelawadee UI"};
+/// The last is for Wine.
+constexpr std::array kInterfaceFamilies = {L"Segoe UI",        L"Tahoma",        L"Segoe UI Symbol",
+                                           L"Microsoft YaHei", L"Yu Gothic UI",  L"Malgun Gothic",
+                                           L"Nirmala UI",      L"Leelawadee UI", L"DejaVu Sans"};
 
 std::optional<FontFile> fileOf(IDWriteFont& font) {
   ComPtr<IDWriteFontFace> face;
