@@ -60,6 +60,8 @@ Device openDevice(GlProcLoader getProcAddress) {
   const bool hasCompute = version >= (isEs ? 310 : 430);
   const bool hasDerivatives = GLAD_GL_NV_compute_shader_derivatives != 0 && version >= (isEs ? 320 : 450);
   const bool mayHaveBinaries = isEs || version >= 410 || GLAD_GL_ARB_get_program_binary != 0;
+  // Wine passes on the driver's list of extensions, but lacks this function.
+  const bool hasEsBufferStorage = GLAD_GL_EXT_buffer_storage != 0 && glBufferStorageEXT != nullptr;
   return {.renderer = renderer,
           .identity = fmt::format("{} / {} / {}", textOf(getString, GL_VENDOR), renderer, versionText),
           .glsl = {isEs ? GlApi::Es : GlApi::Core, version, hasCompute, hasDerivatives,
@@ -68,7 +70,7 @@ Device openDevice(GlProcLoader getProcAddress) {
           .maxTextureSize = std::min(integerOf(GL_MAX_TEXTURE_SIZE), limits::kMaxRenderSize),
           .filtersFloat32 = !isEs || GLAD_GL_OES_texture_float_linear != 0,
           .hasProgramBinaries = mayHaveBinaries && integerOf(GL_NUM_PROGRAM_BINARY_FORMATS) > 0,
-          .hasPersistentBuffers = isEs ? GLAD_GL_EXT_buffer_storage != 0 : GLAD_GL_ARB_buffer_storage != 0,
+          .hasPersistentBuffers = isEs ? hasEsBufferStorage : GLAD_GL_ARB_buffer_storage != 0,
           .compilesInParallel = GLAD_GL_KHR_parallel_shader_compile != 0,
           .isSoftware = isSoftware};
 }

@@ -110,9 +110,6 @@ HeadlessContext::HeadlessContext(const ContextOptions& options) : context_(openC
         "maker, or put Mesa's opengl32.dll beside the program to draw in software.");
   }
   device_ = openDevice(getProcAddress);
-  // Wine passes on the driver's list of extensions, but lacks this function of OpenGL ES.
-  if (device_.glsl.api == GlApi::Es && getProcAddress("glBufferStorageEXT") == nullptr)
-    device_.hasPersistentBuffers = false;
   // Windows gives a program one GPU, so --gpu can only check that it is the expected one.
   const std::array<Gpu, 1> gpus = {Gpu{.name = [this] { return device_.renderer; }}};
   std::ignore =
