@@ -44,7 +44,7 @@ target_link_libraries(mainimage_runtime
 add_subdirectory(api)
 
 # Only the program makes contexts and writes files, so the library is built without EGL and the encoders.
-set(headless_context gl/headless_context_linux.cpp gl/headless_context_windows.cpp)
+set(headless_context gl/context_pool.cpp gl/headless_context_linux.cpp gl/headless_context_windows.cpp)
 set_source_files_properties(${headless_context} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MAINIMAGE_PROGRAM)
   set_source_files_properties(${headless_context} PROPERTIES HEADER_FILE_ONLY ON)
