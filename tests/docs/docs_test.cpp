@@ -58,7 +58,7 @@ TEST(Docs, TheReadmeLinksToEveryPage) {
   const std::string readme = readFile(projectFile("README.md"));
   for (const fs::path& page : manualPages()) {
     if (page.filename() == "README.md") continue;
-    const std::string link = "](" + fs::relative(page, projectFile("")).string();
+    const std::string link = "](" + fs::relative(page, projectFile("")).generic_string();
     EXPECT_NE(readme.find(link), std::string::npos) << page;
   }
 }

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <random>
 
+#include "compat/base/text.h"
 #include "compat/os/files.h"
+#include "compat/os/paths.h"
 
 namespace mainimage::test {
 
@@ -32,6 +35,14 @@ bool TempFolder::link(const std::string& name, const std::filesystem::path& targ
   std::filesystem::create_symlink(target, path_ / name, error);
   if (error && error != std::errc::function_not_supported) throw std::system_error(error);
   return !error;
+}
+
+std::string allowedName(const std::string& name) {
+  if (isOrdinaryName(name)) return name;
+  std::string allowed = decodeText(name);
+  std::ranges::replace_if(
+      allowed, [](char c) { return !isOrdinaryName(fmt::format("a{}a", c)); }, '_');
+  return allowed;
 }
 
 std::string projectFile(const std::string& name) {

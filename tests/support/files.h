@@ -28,6 +28,9 @@ class TempFolder {
   std::filesystem::path path_;
 };
 
+/// Replaces what this system does not allow in a file's name with underscores.
+[[nodiscard]] std::string allowedName(const std::string& name);
+
 /// A file of the project.
 [[nodiscard]] std::string projectFile(const std::string& name);
 

@@ -102,7 +102,7 @@ TEST(WindowsEditors, KeepTheLineOfAnError) {
 }
 
 TEST(OddPaths, ServeAsAnyOther) {
-  const std::string odd = "my \"x\" 'y' 100% %20 %s {0} $HOME;a:b, 波 Ж \xE9";
+  const std::string odd = allowedName("my \"x\" 'y' 100% %20 %s {0} $HOME;a:b, 波 Ж \xE9");
   const TempFolder temporary;
   const auto within = [&](const char* extension) { return temporary / (odd + '/' + odd + extension); };
   fs::create_directory(temporary / odd);
@@ -129,18 +129,19 @@ TEST(ControlCharacters, NeverReachTheTerminal) {
   Json json = Json::parse(feedbackJson("", "o = texture(iChannel1, p);"));
   json["info"] = {{"id", escapes}, {"name", escapes}, {"username", escapes}, {"description", escapes}};
   json["renderpass"][0]["inputs"].push_back({{"channel", 1}, {"type", "texture"}, {"filepath", escapes}});
-  const std::string titled = folder.write(escapes + "/" + escapes + ".json", json.dump());
-  const std::string broken = folder.write(escapes + "/" + escapes + ".glsl", mainImageOf("/*\x1B[2J*/ \x1B"));
+  const std::string name = allowedName(escapes);
+  const std::string titled = folder.write(name + "/" + name + ".json", json.dump());
+  const std::string broken = folder.write(name + "/" + name + ".glsl", mainImageOf("/*\x1B[2J*/ \x1B"));
   for (const Words& words : std::vector<Words>{
-           {"check", folder / escapes},
-           {"check", folder / escapes, "--json"},
+           {"check", folder / name},
+           {"check", folder / name, "--json"},
            {"bench", titled, broken, "--size", "1x1", "--frames", "1"},
            {"render", titled, "-o", folder / "a.png"},
            {"render", titled, "-o", escapes},
            {"render", titled, broken, "-o", folder / "a.png"},
            {"render", titled, "--media", escapes, "-o", folder / "a.png"},
            {"compare", titled, broken, "--size", "1x1"},
-           {"port", folder / escapes, "--all", "--to", "folder", "-o", folder / (escapes + "port")}}) {
+           {"port", folder / name, "--all", "--to", "folder", "-o", folder / (name + "port")}}) {
     const ProcessResult outcome = runMainimage(words);
     const std::string printed = outcome.out + outcome.err;
     EXPECT_FALSE(printed.empty());

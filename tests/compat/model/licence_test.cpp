@@ -1,4 +1,5 @@
 #include "compat/model/licence.h"
+#include "tests/support/matchers.h"
 
 #include <gmock/gmock.h>
 
@@ -102,7 +103,7 @@ TEST(Licence, TheNameIsPlainWhateverTheText) {
   for (int round = 0; round < 300; ++round) {
     std::string text = "//";
     for (int i = 0; i < 20; ++i) text += words[random() % words.size()] + (random() % 4 == 0 ? "" : " ");
-    EXPECT_THAT(licenceOf(shadertoyShaderOf(text, text)).name, testing::MatchesRegex("[-A-Za-z0-9 +.()]+"))
+    EXPECT_THAT(licenceOf(shadertoyShaderOf(text, text)).name, containsPattern(R"(\A[-A-Za-z0-9 +.()]+\z)"))
         << text;
   }
 }

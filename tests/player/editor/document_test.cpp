@@ -13,6 +13,7 @@
 #include "player/editor/text/text_commands.h"
 #include "tests/support/drawing.h"
 #include "tests/support/files.h"
+#include "tests/support/matchers.h"
 #include "tests/support/shaders.h"
 
 namespace mainimage::test {
@@ -273,7 +274,7 @@ TEST_F(EditorDocument, APastedPageGivesTheProgramOnTheScreen) {
   document->saveCopy(folder.path(), "pasted");
   const std::string text = peekFile(folder / "pasted.glsl");
   EXPECT_THAT(text, HasSubstr("1 < 2"));
-  EXPECT_THAT(text, Not(testing::ContainsRegex("Step|1, 0, 0|Thanks")));
+  EXPECT_THAT(text, Not(containsPattern("Step|1, 0, 0|Thanks")));
 }
 
 TEST_F(EditorDocument, EveryPastedTutorialProgramGivesTheSameShaderOnceSaved) {

@@ -59,8 +59,10 @@ TEST(Playlist, GivesSettingsAndEntries) {
   EXPECT_EQ(playlist.settings.restartAfter, 2h);
   EXPECT_EQ(playlist.settings.frameRate, 30);
   const UniformValues uniforms = {{"speed", {2}}, {"tint", {1, 0.5, 0}}, {"on", {1}}};
-  const PlaylistEntry first = {{"/show/ocean.json", 2, "", "", "/show/hum.ogg", uniforms}, true, 20s};
-  EXPECT_THAT(playlist.entries, ElementsAre(first, PlaylistEntry{{.file = "/more", .audio = "mic"}}));
+  const auto native = [](std::filesystem::path path) { return path.make_preferred().string(); };
+  const PlaylistEntry first = {
+      {native("/show/ocean.json"), 2, "", "", native("/show/hum.ogg"), uniforms}, true, 20s};
+  EXPECT_THAT(playlist.entries, ElementsAre(first, PlaylistEntry{{.file = native("/more"), .audio = "mic"}}));
 }
 
 TEST(Playlist, NamesTheLineOfAMistake) {

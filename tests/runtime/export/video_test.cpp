@@ -76,9 +76,9 @@ class VideoExport : public testing::Test {
 };
 
 TEST_F(VideoExport, HoldsExactlyTheFramesWithTheirColoursAtAnySize) {
-  for (const char* name : {"a b:%d.mp4", "a.mov", "a.webm", "a.gif"}) {
+  for (const std::string& name : Words{allowedName("a b:%d.mp4"), "a.mov", "a.webm", "a.gif"}) {
     for (const int side : {32, 35}) {
-      if (side % 2 != 0 && std::string_view(name).ends_with(".mp4") && !hasX264()) continue;
+      if (side % 2 != 0 && name.ends_with(".mp4") && !hasX264()) continue;
       SCOPED_TRACE(fmt::format("{} at {}", name, side));
       const Words options = {
           "--size",    fmt::format("{0}x{0}", side),       "--frames", "7", "--fps", "25", "--crf", "1",

@@ -3,6 +3,7 @@
 
 #include "tests/support/drawing.h"
 #include "tests/support/files.h"
+#include "tests/support/matchers.h"
 #include "tests/support/shaders.h"
 
 namespace mainimage::test {
@@ -289,7 +290,7 @@ TEST_P(Rendering, ErrorsNameThePassAndShowTheAuthorsLine) {
     EXPECT_THAT(describe(error.diagnostics()[1]),
                 testing::StartsWith("error in Image, line 1: 'nope' is not declared"));
     EXPECT_THAT(describe(error.diagnostics()[0]),
-                testing::MatchesRegex("error in Image, Common line 2: .*`wrong'.*\n +2 \\| vec2 wrong.*"));
+                containsPattern(R"((?s)\Aerror in Image, Common line 2: .*`wrong'.*\n +2 \| vec2 wrong)"));
   }
 }
 

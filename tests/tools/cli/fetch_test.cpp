@@ -22,10 +22,9 @@ class FetchTest : public testing::Test {
 
   /// Runs in the folder `work`, and expects the key in no output.
   ProcessResult runOnline(const Words& arguments, const Words& changes = {}, const std::string& input = "") {
-    Words environment = {"--chdir=" + work.path().string()};
-    for (const Words& more : {server.environment(data), changes})
-      environment.insert(environment.end(), more.begin(), more.end());
-    ProcessResult outcome = runMainimage(arguments, {input, environment});
+    Words environment = server.environment(data);
+    environment.insert(environment.end(), changes.begin(), changes.end());
+    ProcessResult outcome = runMainimage(arguments, {input, environment, work.path()});
     EXPECT_THAT(outcome.out + outcome.err, Not(HasSubstr(FakeShadertoy::kKey)));
     return outcome;
   }

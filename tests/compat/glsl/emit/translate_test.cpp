@@ -12,6 +12,7 @@
 #include "compat/glsl/rewrite/names.h"
 #include "tests/support/drawing.h"
 #include "tests/support/files.h"
+#include "tests/support/matchers.h"
 
 namespace mainimage::test {
 namespace {
@@ -140,7 +141,7 @@ TEST(Translate, FoldsUndefinedConstantsInMatrixArithmetic) {
   for (const char* undefined :
        {"inverse(mat2(0))", "inverse(mat3(mat2(1, 2, 2, 4)) * mat3(2))",
         "sqrt(determinant(mat2(1, 2, 3, 4)))", "sqrt(mat2(0, -1, -1, 0) * vec2(1, 2)), 0, 0"})
-    EXPECT_THAT(bodyOf(undefined), testing::Not(testing::ContainsRegex("inverse|sqrt"))) << undefined;
+    EXPECT_THAT(bodyOf(undefined), testing::Not(containsPattern("inverse|sqrt"))) << undefined;
   EXPECT_THAT(bodyOf("inverse(mat2(1, 2, 3, 4))"), testing::HasSubstr("inverse"));
   EXPECT_THAT(bodyOf("sqrt(vec2(1, 2) * mat2(2, -1, -1, 1)), 0, 0"), testing::HasSubstr("sqrt"));
 }

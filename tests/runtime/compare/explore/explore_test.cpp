@@ -6,6 +6,7 @@
 #include "compat/os/files.h"
 #include "tests/runtime/compare/ports.h"
 #include "tests/support/drawing.h"
+#include "tests/support/matchers.h"
 #include "tests/support/platform.h"
 #include "tests/support/shaders.h"
 
@@ -99,7 +100,7 @@ TEST(CompareEvidence, CountsBranchesAndListsTheLinesThatNeverRan) {
         compareTexts(gradientWith(code), gradientWith("if (900. < iTime) o.g = 0.;"), {api});
     EXPECT_EQ(compared.status, 0);
     EXPECT_THAT(compared.json["summary"].get<std::string>(),
-                testing::MatchesRegex("5 of 8 branches, [0-9]+ frames"));
+                containsPattern("^5 of 8 branches, [0-9]+ frames$"));
     const Json& lines = compared.json["evidence"]["never_ran"];
     ASSERT_EQ(lines.size(), 1U);
     EXPECT_EQ(lines[0]["side"], "original");
