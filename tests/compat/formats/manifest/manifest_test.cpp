@@ -99,7 +99,8 @@ TEST_P(Manifest, EachOfManyFormulasKeepsItsOwnValue) {
 
 TEST_P(Manifest, ReadsNothingOutsideItsFolder) {
   const std::string outside = folder.write("outside.frag", "void main() {}");
-  for (const std::string& name : {std::string("../outside.frag"), outside})
+  for (const std::string& name :
+       {std::string("../outside.frag"), std::filesystem::path(outside).generic_string()})
     EXPECT_THAT(faultOf(fmt::format(R"("passes": [{{"file": "{}"}}])", name)), HasSubstr("in the folder of"));
 }
 
