@@ -283,7 +283,9 @@ TEST_P(EffectTest, RefusesWhatCannotBeDrawn) {
   EXPECT_EQ(idOf([&] { effect.draw({std::nan("")}); }), "bad-time");
   EXPECT_EQ(idOf([&] { effect.draw({1e300}); }), "bad-time");
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-  EXPECT_EQ(idOf([&] { effect.draw({}); }), "no-framebuffer");
+  if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_UNDEFINED) {  // WGL always has one.
+    EXPECT_EQ(idOf([&] { effect.draw({}); }), "no-framebuffer");
+  }
   glViewport(0, 0, 0, 0);
   EXPECT_NO_THROW(effect.draw({}));
 }

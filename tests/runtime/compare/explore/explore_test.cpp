@@ -154,7 +154,7 @@ TEST(CompareEvidence, CoversThePassesThatAScriptDraws) {
 
 TEST(CompareGame, DiffersIfThePaddleCannotMoveLeft) {
   const TempFolder folder;
-  const std::filesystem::path bricks = std::filesystem::path(MAINIMAGE_ROOT) / "samples/bricks";
+  const std::filesystem::path bricks = projectFile("samples/bricks");
   std::filesystem::copy(bricks, folder / "port");
   folder.write("port/game.glsl",
                withReplacements(peekFile(bricks / "game.glsl"), {{"isKeyDown(Key_LeftArrow) || ", ""}}));
@@ -198,7 +198,7 @@ TEST(CompareMedia, TellsCopiesAndConversionsFromSwappedAndMissingFiles) {
 
 TEST(CompareVideo, MatchesDespiteSubsampledColour) {
   const TempFolder folder;
-  const std::string silk = MAINIMAGE_ROOT "/samples/dialects/silk.twigl.glsl";
+  const std::string silk = projectFile("samples/dialects/silk.twigl.glsl");
   ASSERT_EQ(runMainimage({"render", silk, "-o", folder / "silk.mp4", "--size=160x90", "--frames=8"}).status,
             0);
   EXPECT_EQ(compareFiles(silk, folder / "silk.mp4").status, 0);
