@@ -94,6 +94,7 @@ recipe googletest          tests   with_cmake -DCMAKE_CXX_FLAGS_RELEASE=-O0
 recipe cpp-httplib         tests   with_compiler cpp-httplib out/httplib.cc out/httplib.h . -lws2_32
 recipe lame                tests   with_configure --host="$host" --disable-{decoder,frontend} CFLAGS=-O1
 recipe opus                tests   with_configure --host="$host" --disable-{doc,extra-programs,hardening,stack-protector} CFLAGS=-O1
-recipe libvpx              tests   with_configure --target=generic-gnu --disable-{docs,examples,optimizations,tools,unit-tests} --extra-cflags=-O1
+recipe libvpx              tests   with_configure --target=generic-gnu --disable-{docs,examples,optimizations,tools,unit-tests} \
+                                     --enable-vp9-highbitdepth --extra-cflags=-O1
 recipe x264                tests   with_configure --host="$host" --cross-prefix="$host-" --disable-{asm,cli,opencl}
 recipe ffmpeg              tests   with_few_codecs
