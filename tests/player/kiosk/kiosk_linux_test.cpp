@@ -327,6 +327,8 @@ TEST_F(KioskTest, ObeysItsSocketAndOsc) {
 
   remote({"load"});
   EXPECT_TRUE(window.eventuallyShows(kRed));
+  // A shader's cost comes with the heartbeats, and the first that counts may take half a second.
+  EXPECT_TRUE(eventually([&] { return status()["picture"]["iTime"] > 0.6; }));
   remote({"quit"});
   EXPECT_EQ(window.process().wait().status, 0);
   EXPECT_THAT(remote({"status"}).err, HasSubstr("no kiosk"));
