@@ -149,6 +149,9 @@ class Tuner {
     if (context_.isWidthPinned() || !environmentValue("GALLIUM_OVERRIDE_CPU_CAPS").empty()) return false;
     if (context_.device().glsl.api != GlApi::Core) return false;  // See MipmapPainter.
     if (job_.isResizedInReplay()) return false;                   // Stretching a frame needs a colour output.
+    // The pixels of one vector share llvmpipe's limit on iterations, so a wider one is cut short in other
+    // places.
+    if (std::ranges::any_of(passes_, &TranslatedPass::checksLoops)) return false;
     const WideVectorSupport support = findWideVectorSupport(context_.device(), options_.cache);
     return support.isFaster && drawsAlikeWhenWide(shader_, support);
   }
