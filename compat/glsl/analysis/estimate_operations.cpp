@@ -7,8 +7,6 @@
 namespace mainimage::glsl {
 namespace {
 
-// Most long loops end early, as when a ray hits something.
-constexpr double kTypicalIterations = 24;
 constexpr double kOperationsOfBuiltin = 4;
 constexpr double kOperationsOfLookup = 60;
 

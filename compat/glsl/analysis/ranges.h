@@ -16,6 +16,14 @@ constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 /// Mesa unrolls no loop with more iterations than this.
 constexpr int kMaxUnrolledIterations = 32;
 
+/// This takes a result of Ranges::maxIterations, which is one too high for a float counter.
+[[nodiscard]] constexpr bool mayBeUnrolled(double maxIterations) {
+  return maxIterations <= kMaxUnrolledIterations + 1;
+}
+
+/// A guess of how often a long loop runs. Most end early, as when a ray hits something.
+constexpr double kTypicalIterations = 24;
+
 /// An interval that contains every component of a value, except those that are NaN.
 struct Range {
   double lowest = -kUnbounded;

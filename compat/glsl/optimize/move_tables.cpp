@@ -5,6 +5,7 @@
 #include <bit>
 #include <map>
 
+#include "compat/glsl/analysis/foldable.h"
 #include "compat/glsl/analysis/syntax.h"
 #include "compat/glsl/optimize/optimizations.h"
 #include "compat/glsl/rewrite/names.h"
@@ -66,11 +67,13 @@ bool looksLikeTable(const Program& program, const Variable& variable) {
          });
 }
 
-bool isTableRead(const Program& program, const Expression& read, int length) {
+bool isMovableRead(const Program& program, const Expression& read, const std::vector<bool>& isFoldable) {
   if (read.kind != ExpressionKind::Index) return read.kind == ExpressionKind::Length;
   const Expression& index = program.operand(read, 1);
   if (index.type != Type{BaseType::Int} && index.type != Type{BaseType::Uint}) return false;
-  return !index.isConstant || (index.value && index.value->front() >= 0 && index.value->front() < length);
+  if (!index.isConstant) return !isFoldable[read.operands[1]];
+  return index.value && index.value->front() >= 0 &&
+         index.value->front() < program.operand(read, 0).type.length();
 }
 
 /// Maps each table to the expressions that index it or ask for its length. It has no other uses.
@@ -81,6 +84,7 @@ std::map<int, std::vector<int>> findTables(const Program& program) {
   }
   if (tables.empty()) return {};
   const std::vector<std::vector<int>> writes = findWrites(program);
+  const std::vector<bool> isFoldable = findFoldableExpressions(program);
   std::vector<int> otherUses(program.variables.size());
   for (int index = 0; index < std::ssize(program.expressions); ++index) {
     const Expression& expression = program.expressions[index];
@@ -88,9 +92,7 @@ std::map<int, std::vector<int>> findTables(const Program& program) {
     if (expression.operands.empty() || program.operand(expression, 0).kind != ExpressionKind::Variable)
       continue;
     const auto table = tables.find(program.operand(expression, 0).symbol);
-    if (table == tables.end() ||
-        !isTableRead(program, expression, program.operand(expression, 0).type.length()))
-      continue;
+    if (table == tables.end() || !isMovableRead(program, expression, isFoldable)) continue;
     table->second.push_back(index);
     --otherUses[table->first];
   }

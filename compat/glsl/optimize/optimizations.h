@@ -11,9 +11,9 @@
 
 namespace mainimage::glsl {
 
-/// Whether the loop is known to end, but too long to be unrolled. A float counter's bound is one too high.
+/// Whether the loop is known to end, but too long to be unrolled.
 [[nodiscard]] inline bool isLongLoop(const Ranges& ranges, int loop) {
-  return ranges.maxIterations(loop) > kMaxUnrolledIterations + 1 && ranges.maxIterations(loop) < kUnbounded;
+  return !mayBeUnrolled(ranges.maxIterations(loop)) && ranges.maxIterations(loop) < kUnbounded;
 }
 
 /// This uniform holds the words of the tables. It is a uint array, or a usampler2D with rows of kTableWidth.
@@ -24,8 +24,9 @@ constexpr int kMinTableLength = 64;
 
 /// const float t[] = float[](.1, .2, ...); t[i]   ->   mi_table0(i), which reads kTablesUniform
 ///
-/// Mesa's compile time grows with the square of all tables' length, and NVIDIA refuses a long table. Returns
-/// the words for the uniform. This must run after clampIndices and foldUndefinedConstants.
+/// Mesa's compile time grows with the square of all tables' length, and NVIDIA refuses a long table. A table
+/// stays if the driver may fold a read of it, since it rounds constants differently. Returns the words for
+/// the uniform. This must run after clampIndices and foldUndefinedConstants.
 [[nodiscard]] std::vector<std::uint32_t> moveTables(const Program& program, Edits& edits, bool isForLlvmpipe);
 
 /// for (a; b; c) d;   ->   { a; if (b) do { d; c; } while (b); }

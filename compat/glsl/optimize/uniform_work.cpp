@@ -19,7 +19,6 @@ constexpr int kMaxFollowedDepth = 200;
 constexpr int kMaxPrecomputedLoopLength = 1024;
 // A term is computed even if no pixel would reach it, so its loops must end, well within llvmpipe's limit.
 constexpr double kMaxPrecomputedIterations = 30'000;
-constexpr double kAssumedIterations = 16;  // This is for a loop without a known bound.
 
 // These are the costs of reading one component of a uniform, and of an array of them.
 constexpr double kUniformReadCost = 2;
@@ -160,7 +159,7 @@ class UniformWorkFinder {
                    loop.tokens.last});
     const double iterations = ranges_.maxIterations(index);
     const double outerRuns =
-        std::exchange(runs_, runs_ * (std::isfinite(iterations) ? iterations : kAssumedIterations));
+        std::exchange(runs_, runs_ * (std::isfinite(iterations) ? iterations : kTypicalIterations));
     forget({loop.variables.begin(), loop.variables.end()});
     for (const int expression : {parts.condition, parts.step}) {
       forget(written);
