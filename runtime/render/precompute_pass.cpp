@@ -2,15 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compat/glsl/optimize/optimizations.h"
 
 namespace mainimage {
 namespace {
 
-constexpr int kValuesPerRow = kWorkGroupSide;
+// Each value takes a quad of 2x2 pixels, so that its derivatives are 0, as they are in the original pass.
+constexpr int kValuesPerRow = kWorkGroupSide / 2;
 
 constexpr const char* kPrecomputeShade = R"(vec4 mi_shade(vec4 fragCoord) {{
-  int mi_index = int(fragCoord.x) + {} * int(fragCoord.y), mi_element = 0;
+  int mi_index = int(fragCoord.x) / 2 + {} * (int(fragCoord.y) / 2), mi_element = 0;
 {}{}  vec4 color = vec4(0);
 {}  return color;
 }}
@@ -37,7 +40,7 @@ TranslatedPass withPrecomputeBody(TranslatedPass pass, const std::vector<gl::Act
 Size sizeForValues(const std::vector<gl::ActiveUniform>& outputs) {
   int count = 0;
   for (const gl::ActiveUniform& output : outputs) count += output.count;
-  return {kValuesPerRow, (count + kValuesPerRow - 1) / kValuesPerRow};
+  return {2 * kValuesPerRow, 2 * ((count + kValuesPerRow - 1) / kValuesPerRow)};
 }
 
 }  // namespace
@@ -62,12 +65,16 @@ PrecomputePass::PrecomputePass(const gl::Device& device, const DiskCache& cache,
 
 void PrecomputePass::run(const gl::Canvas& canvas, const gl::FullscreenProgram& consumer) const {
   canvas.paint(program_, values_);
-  const std::vector<float> values = canvas.readFloats(values_);
+  const std::vector<float> quads = canvas.readFloats(values_);
   consumer.use();
-  std::size_t start = 0;
+  int index = 0;
   for (const gl::ActiveUniform& output : outputs_) {
-    glUniform4fv(output.location, output.count, &values[start]);
-    start += gl::kReadbackChannels * output.count;
+    std::vector<float> values;
+    for (const int end = index + output.count; index < end; ++index) {
+      const std::size_t pixel = 2 * (index % kValuesPerRow + index / kValuesPerRow * values_.size().width);
+      std::copy_n(&quads[gl::kReadbackChannels * pixel], gl::kReadbackChannels, std::back_inserter(values));
+    }
+    glUniform4fv(output.location, output.count, values.data());
   }
 }
 

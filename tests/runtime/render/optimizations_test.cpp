@@ -86,6 +86,26 @@ TEST_P(Optimized, LeavesArraysThatAreNotPlainTables) {
   }
 }
 
+TEST_P(Optimized, LeavesATableIfTheDriverMayFoldAReadOfIt) {
+  const auto isMoved = [](const std::string& use) {
+    const Shader shader =
+        snippetOf(fmt::format("const float t[] = float[]({});", listOf(1000, "{0}.")) +
+                  "float at(int i) { return t[i]; } void pick(out int i) { i = 3; }" + mainImageOf(use));
+    return !translate(shader, shader.passes[0],
+                      {.optimizations = {.isForLlvmpipe = true, .movesTables = true}})
+                .tables.empty();
+  };
+  for (const char* use :
+       {"o.x = pow(-p.x, at(0));", "o.x = at(int(p.x)) + at(2);", "int i; pick(i); o.x = t[i];",
+        "for (int i = 0; i < 8; i++) o += t[100 * i];", "int k; while (k < 3) o += t[k++];"})
+    EXPECT_FALSE(isMoved(use)) << use;
+  for (const char* use :
+       {"o.x = at(int(p.x) + 1);", "int i; i = iFrame; o.x = t[i++];", "o.x = t[int(gl_FragCoord.x)];",
+        "for (int i = 0; i < 99; i++) o += at(i);", "for (int i = 0; i < iFrame; i++) o += t[i];",
+        "for (int i = 0; i < 8; i++) o += t[i + int(p.x)];"})
+    EXPECT_TRUE(isMoved(use)) << use;
+}
+
 TEST_P(Optimized, ReadsAVeryLongTableInSoundAndAfterAPassThatFilters) {
   Shader shader{
       .common = {{"Common", fmt::format("const float t[] = float[]({});", listOf(17000, ".{0}"))}},
@@ -103,8 +123,9 @@ TEST_P(Optimized, ReadsAVeryLongTableInSoundAndAfterAPassThatFilters) {
 }
 
 TEST_P(Optimized, ReportsAnErrorAtItsLine) {
-  const Shader shader = snippetOf(fmt::format("const int t[] = int[]({});\n", listOf(1000, "{0}\n")) +
-                                  mainImageOf("for (int i = 0;\ni < 3;\no.x = vec3(t[i])) o += sin(iTime);"));
+  const Shader shader =
+      snippetOf(fmt::format("const int t[] = int[]({});\n", listOf(1000, "{0}\n")) +
+                mainImageOf("for (int i = 0;\ni < 3;\no.x = vec3(t[i + iFrame])) o += sin(iTime);"));
   try {
     (void)optimizedRendererOf(shader);
     FAIL();
@@ -142,6 +163,18 @@ TEST_P(Optimized, PrecomputesEachIterationOfALongLoop) {
   EXPECT_TRUE(precomputes("float star(float i) { return sin(iTime + 9. * cos(i * 7.)); }" +
                           mainImageOf("for (float i = 1.; i > 0.; i -= .01) { if (i * p.x < .5) break; "
                                       "o.x += star(i) * p.y; }")));
+}
+
+TEST_P(Optimized, PrecomputesALookupFromTheSameMipLevel) {
+  Channel mipmapped = bufferChannel('A');
+  mipmapped.sampler.filter = Filter::Mipmap;
+  const Shader shader{
+      .passes = {
+          imagePass(
+              "for (int i = 0; i < 40; i++) o += p.x * texture(iChannel0, vec2(sin(float(i) * iTime)));",
+              {mipmapped}),
+          bufferPass('A', "o = p.xyxy;")}};
+  EXPECT_TRUE(expectSamePixels(shader)->passes[0].precomputePass);
 }
 
 TEST_P(Optimized, DoesNotPrecomputeWhatMayDifferOrNeverEnd) {
