@@ -23,6 +23,13 @@ class DiskCache {
   [[nodiscard]] std::optional<std::string> find(std::string_view key) const;
   void store(std::string_view key, std::string_view value) const;
 
+  /// Returns the entry, after storing `make()` as it if there is none.
+  [[nodiscard]] std::string findOrMake(std::string_view key, const auto& make) const {
+    std::optional<std::string> value = find(key);
+    if (!value) store(key, value.emplace(make()));
+    return *std::move(value);
+  }
+
  private:
   [[nodiscard]] std::filesystem::path entryOf(std::string_view key) const;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compat/glsl/emit/loop_check.h"
 #include "compat/os/files.h"
 #include "generated/translator_digest.h"
 #include "runtime/export/timing.h"
@@ -97,6 +98,27 @@ bool takesDerivatives(const Shader& shader, const std::vector<TranslatedPass>& p
   return false;
 }
 
+/// Returns whether the driver ends loops after kLlvmpipeLoopLimit iterations. The answer is remembered.
+bool limitsLoops(const gl::Device& device, const DiskCache& cache) {
+  constexpr const char* kLongLoop = R"(uniform int mi_count;
+vec4 mi_shade(vec4 fragCoord) {
+  float iterations = 0.;
+  while (iterations < float(mi_count)) iterations += fragCoord.w;
+  return vec4(iterations == float(mi_count));
+}
+)";
+  const auto tryLongLoop = [&] {
+    const gl::Canvas canvas(device);
+    const gl::Texture target({.size = {1, 1}});
+    const gl::FullscreenProgram program = gl::buildInternalProgram(device, DiskCache(), kLongLoop, {});
+    program.use();
+    program.set("mi_count", {kMaxGuardedIterations});
+    canvas.paint(program, target);
+    return canvas.readBytes(target).front() == 0 ? "limited" : "unlimited";
+  };
+  return cache.findOrMake("loop limit " + device.identity, tryLongLoop) == "limited";
+}
+
 struct TrialResult {
   double milliseconds = 0;           // It is 0 if the shader never changes.
   std::vector<std::size_t> digests;  // There is one for each target in each frame.
@@ -114,6 +136,11 @@ class Tuner {
     const CostEstimate cost = estimateCost(shader_, passes_, job_, writtenFrames);
     const bool isFull = effort == TuningEffort::Full;
     if (!isFull && cost.jobSeconds < (job_.frameCount > 1 ? kMinTunedSeconds : kMinTunedSecondsOfStill))
+      return {};
+    // The pixels of a vector share the limit on iterations, so any other variant is cut short in other
+    // places.
+    if (std::ranges::any_of(passes_, &TranslatedPass::checksLoops) &&
+        limitsLoops(context_.device(), options_.cache))
       return {};
 
     const bool mayWiden = canBeWide();
@@ -149,9 +176,6 @@ class Tuner {
     if (context_.isWidthPinned() || !environmentValue("GALLIUM_OVERRIDE_CPU_CAPS").empty()) return false;
     if (context_.device().glsl.api != GlApi::Core) return false;  // See MipmapPainter.
     if (job_.isResizedInReplay()) return false;                   // Stretching a frame needs a colour output.
-    // The pixels of one vector share llvmpipe's limit on iterations, so a wider one is cut short in other
-    // places.
-    if (std::ranges::any_of(passes_, &TranslatedPass::checksLoops)) return false;
     const WideVectorSupport support = findWideVectorSupport(context_.device(), options_.cache);
     return support.isFaster && drawsAlikeWhenWide(shader_, support);
   }
@@ -179,7 +203,8 @@ class Tuner {
   }
 
   std::shared_ptr<const CompiledShader> compile(Variant variant) {
-    const CompileOptions options = apply(variant);
+    CompileOptions options = apply(variant);
+    options.keepAlpha = options.keepFloatImage = true;  // The result is remembered for every kind of output.
     return compileShader(context_.device(), shader_, options);
   }
 
@@ -191,6 +216,9 @@ class Tuner {
     input.frame = 0;
     for (const double seconds : kTrialTimes) {
       input.seconds = job_.input.startSeconds + seconds;
+      // Many shaders run other code while the mouse is down.
+      if (const Point at = {.6 * size.width, .4 * size.height}; seconds == kTrialTimes.back())
+        input.mouse = {{at.x, at.y, at.x, at.y}, at, true};
       const double start = cpuTimeAfterDrawing();
       const bool hasDrawn = renderer.draw(input);
       if (input.frame++ > 0 && hasDrawn) result.milliseconds += cpuTimeAfterDrawing() - start;

@@ -73,12 +73,8 @@ WideVectorSupport tryWideVectors(const gl::Device& device) {
 
 WideVectorSupport findWideVectorSupport(const gl::Device& device, const DiskCache& cache) {
   if (!hasAvx512()) return {};
-  const std::string key = "wide vectors " + device.identity;
-  if (const std::optional<std::string> answer = cache.find(key))
-    return Json::parse(*answer).get<WideVectorSupport>();
-  const WideVectorSupport support = tryWideVectors(device);
-  cache.store(key, Json(support).dump());
-  return support;
+  const auto tryOnce = [&] { return Json(tryWideVectors(device)).dump(); };
+  return Json::parse(cache.findOrMake("wide vectors " + device.identity, tryOnce)).get<WideVectorSupport>();
 }
 
 Json wideVectorTask(const Json& /*input*/) {

@@ -76,13 +76,9 @@ Stage chooseStage(Backend backend, const gl::Device& device, const DiskCache& ca
   if (backend == Backend::Fragment || !device.glsl.hasCompute) return Stage::Fragment;
   if (backend == Backend::Compute) return Stage::Compute;
   if (device.isSoftware) return Stage::Fragment;  // Both stages run on the same cores.
-  const std::string key = "backend " + device.identity;
-  std::optional<std::string> winner = cache.find(key);
-  if (!winner) {
-    winner = isComputeFaster(device) ? "compute" : "fragment";
-    cache.store(key, *winner);
-  }
-  return winner == "compute" ? Stage::Compute : Stage::Fragment;
+  const auto findWinner = [&] { return isComputeFaster(device) ? "compute" : "fragment"; };
+  return cache.findOrMake("backend " + device.identity, findWinner) == "compute" ? Stage::Compute
+                                                                                 : Stage::Fragment;
 }
 
 std::string probeCacheKey(const gl::Device& device, const Shader& shader,
@@ -91,10 +87,11 @@ std::string probeCacheKey(const gl::Device& device, const Shader& shader,
   for (std::size_t i = 0; i < passes.size(); ++i) {
     const Pass& pass = shader.passes[i];
     key += nameOf(pass) + stageSource(passes[i], device.glsl, {Stage::Compute}).text;
-    key += fmt::format("{}\n", fmt::join(passes[i].tables, " "));
+    key += fmt::format("{} {}\n", static_cast<int>(pass.target.format), fmt::join(passes[i].tables, " "));
     for (const Channel& channel : std::span(pass.channels).first(channelCountOf(pass))) {
-      key += fmt::format("{} {} {} {}\n", static_cast<int>(channel.kind), channel.buffer,
-                         static_cast<int>(channel.sampler.filter), channel.media.path);
+      key += fmt::format("{} {} {} {} {}\n", static_cast<int>(channel.kind), channel.buffer,
+                         static_cast<int>(channel.sampler.filter), static_cast<int>(channel.sampler.wrap),
+                         channel.media.path);
     }
   }
   return key;
@@ -112,12 +109,12 @@ bool computeMatchesFragment(const gl::Device& device, const Shader& shader, Comp
     for (const Pass& pass : shader.passes) passes.push_back(translate(shader, pass, options.cache));
     const std::string key =
         fmt::format("probe {} {}", options.keepAlpha, probeCacheKey(device, shader, passes));
-    if (const std::optional<std::string> answer = options.cache.find(key)) return answer == "same";
-    Renderer fragment = rendererFor(Stage::Fragment);
-    Renderer compute = rendererFor(Stage::Compute);
-    const bool isSame = drawSameFrames(fragment, compute);
-    options.cache.store(key, isSame ? "same" : "different");
-    return isSame;
+    const auto probe = [&] {
+      Renderer fragment = rendererFor(Stage::Fragment);
+      Renderer compute = rendererFor(Stage::Compute);
+      return drawSameFrames(fragment, compute) ? "same" : "different";
+    };
+    return options.cache.findOrMake(key, probe) == "same";
   } catch (const ShaderError&) {
     return false;  // The caller compiles the shader too, and reports all its errors.
   }

@@ -90,6 +90,7 @@ int bench(const BenchOptions& options) {
   gl::HeadlessContext context(options.driver.context);
   const gl::Device& device = context.device();
   CompileOptions compileOptions = options.driver.compileOptions(device, options.loading.media());
+  compileOptions.loopCheck = LoopCheck::Detect;  // This times the programs that `render` draws with.
   if (options.isCold) compileOptions.cache = DiskCache();
   const Size size = options.job.size;
   if (!options.asJson) {

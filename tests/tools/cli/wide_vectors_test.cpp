@@ -41,6 +41,12 @@ class WideVectors : public testing::Test {
     EXPECT_TRUE(render(arguments, output, {"LP_NATIVE_VECTOR_WIDTH=512"}) == plain);
   }
 
+  void expectAutoLikeFragment(Words arguments) const {
+    const std::string automatic = render(arguments, "-", {});
+    arguments.insert(arguments.end(), {"--backend", "fragment"});
+    EXPECT_TRUE(automatic == render(arguments, "-", {}));
+  }
+
   TempFolder folder;
 };
 
@@ -74,13 +80,17 @@ TEST_F(WideVectors, AutoDrawsFilteredTexturesAsFragmentDoes) {
   const std::string textured = folder.write("textured.glsl", R"(#iChannel0 "file://noise.png"
 #iChannel0::MinFilter "LinearMipMapLinear"
 )" + mainImageOf(fmt::format("o = texture(iChannel0, p * p / 9000. + iTime); {}", kSeemsCostly)));
-  const Words job = {textured, "--size", "64x64", "--frames", "8", "--backend"};
-  const auto drawWith = [&](const char* backend) {
-    Words arguments = job;
-    arguments.emplace_back(backend);
-    return render(arguments, "-", {});
-  };
-  EXPECT_TRUE(drawWith("auto") == drawWith("fragment"));
+  expectAutoLikeFragment({textured, "--size", "64x64", "--frames", "8"});
+}
+
+TEST_F(WideVectors, AutoKeepsLongLoopsWithinTheDriversLimit) {
+  // Eight pixels are two rows, and run one of the loops. Sixteen would run both, and be cut short.
+  const std::string loops = folder.write("loops.glsl", mainImageOf(fmt::format(R"(
+    int row = int(p.y) & 2;
+    for (int i = 0; i < 20000 * row; ++i) o.r += 1e-5 * p.x;
+    for (int i = 0; i < 20000 * (2 - row); ++i) o.g += 1e-5 * p.x; {})",
+                                                                               kSeemsCostly)));
+  expectAutoLikeFragment({loops, "--size", "16x16", "--frames", "100"});
 }
 
 TEST_F(WideVectors, ABatchReturnsToTheDefaultWidthForAScript) {
