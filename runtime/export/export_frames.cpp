@@ -1,8 +1,10 @@
 #include "runtime/export/export_frames.h"
 
 #include <algorithm>
+#include <condition_variable>
 #include <deque>
 #include <future>
+#include <mutex>
 #include <thread>
 
 #include "runtime/export/accumulator.h"
@@ -26,8 +28,7 @@ class ReadbackRing {
   }
 
   void send(gl::Canvas& canvas, const gl::Texture& image, std::int64_t frame) {
-    if (slots_.size() < capacity_) slots_.push_back({gl::Readback(device_, packer_.packedBytes())});
-    Slot& slot = slots_[sent_++ % capacity_];
+    Slot& slot = takeFreeSlot();
     if (slot.written.valid()) slot.written.get();
     slot.frame = frame;
     slot.readback.start(canvas, packer_.pack(canvas, image));
@@ -59,16 +60,35 @@ class ReadbackRing {
     std::shared_future<void> written;
   };
 
+  /// Any slot will do, so one slow write does not leave the other cores idle.
+  Slot& takeFreeSlot() {
+    std::unique_lock lock(mutex_);
+    if (freeSlots_.empty() && slots_.size() < capacity_) {
+      lock.unlock();
+      return slots_.emplace_back(Slot{gl::Readback(device_, packer_.packedBytes())});
+    }
+    hasFreeSlot_.wait(lock, [this] { return !freeSlots_.empty(); });
+    Slot& slot = *freeSlots_.front();
+    freeSlots_.pop_front();
+    return slot;
+  }
+
+  void release(Slot* slot) {
+    const std::scoped_lock lock(mutex_);
+    freeSlots_.push_back(slot);
+    hasFreeSlot_.notify_one();
+  }
+
   void submitToSink() {
     Slot* slot = std::exchange(inFlight_, nullptr);
     if (slot == nullptr) return;
     const std::uint8_t* bytes = slot->readback.wait();
-    auto write = [this, bytes, frame = slot->frame, previous = lastWritten_,
-                  ticket = gate_.enter()]() mutable {
+    auto write = [this, bytes, slot, previous = lastWritten_, ticket = gate_.enter()]() mutable {
+      const std::shared_ptr<Slot> used(slot, std::bind_front(&ReadbackRing::release, this));
       // The future keeps this closure alive, so it must let go of the ticket and of the previous future.
       const std::shared_ptr<void> held = std::move(ticket);
       if (previous.valid()) std::exchange(previous, {}).get();
-      sink_.write(packer_.frameIn(bytes, frame));
+      sink_.write(packer_.frameIn(bytes, slot->frame));
     };
     slot->written = std::async(std::launch::async, std::move(write));
     if (sink_.needsOrder()) lastWritten_ = slot->written;
@@ -79,8 +99,10 @@ class ReadbackRing {
   FrameSink& sink_;
   StopGate& gate_;
   std::size_t capacity_;
-  std::size_t sent_ = 0;
   std::deque<Slot> slots_;
+  std::mutex mutex_;  // This guards freeSlots_.
+  std::condition_variable hasFreeSlot_;
+  std::deque<Slot*> freeSlots_;
   Slot* inFlight_ = nullptr;
   std::shared_future<void> lastWritten_;
   std::chrono::steady_clock::time_point lastSend_ = std::chrono::steady_clock::now();

@@ -20,9 +20,11 @@ constexpr int kEndOfBlock = 256;
 /// Writes bits as deflate orders them, lowest first. It overwrites up to 8 bytes past its end.
 class BitWriter {
  public:
+  static constexpr unsigned kMaxBits = 56;
+
   explicit BitWriter(std::uint8_t* start) : end_(start) {}
 
-  /// `count` is at most 56.
+  /// `count` is at most kMaxBits.
   void add(std::uint64_t bits, unsigned count) {
     static_assert(std::endian::native == std::endian::little);
     pending_ |= bits << pendingCount_;
@@ -117,10 +119,23 @@ void Deflater::addWithoutMatches(Bytes bytes) {
 
   const auto& codes = codes_.lit_table;
   const auto& lengths = codes_.lit_table_sizes;
-  for (; bytes.size() >= 3; bytes = bytes.subspan(3)) {
-    const std::uint64_t lastTwo = codes[bytes[1]] | std::uint64_t{codes[bytes[2]]} << lengths[bytes[1]];
-    writer.add(codes[bytes[0]] | lastTwo << lengths[bytes[0]],
-               lengths[bytes[0]] + lengths[bytes[1]] + lengths[bytes[2]]);
+  const auto codeOfThree = [&](std::size_t at) {
+    const unsigned a = bytes[at];
+    const unsigned b = bytes[at + 1];
+    const unsigned c = bytes[at + 2];
+    const std::uint64_t lastTwo = codes[b] | std::uint64_t{codes[c]} << lengths[b];
+    return std::pair<std::uint64_t, unsigned>(codes[a] | lastTwo << lengths[a],
+                                              lengths[a] + lengths[b] + lengths[c]);
+  };
+  for (; bytes.size() >= 6; bytes = bytes.subspan(6)) {
+    const auto [first, firstLength] = codeOfThree(0);
+    const auto [second, secondLength] = codeOfThree(3);
+    if (firstLength + secondLength <= BitWriter::kMaxBits) [[likely]] {
+      writer.add(first | second << firstLength, firstLength + secondLength);
+    } else {
+      writer.add(first, firstLength);
+      writer.add(second, secondLength);
+    }
   }
   for (const std::uint8_t byte : bytes) writer.add(codes[byte], lengths[byte]);
   writer.add(codes[kEndOfBlock], lengths[kEndOfBlock]);

@@ -2,6 +2,7 @@
 // and libspng can use only zlib, which is several times slower.
 #include <isa-l/crc.h>
 
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <utility>
@@ -13,21 +14,32 @@ namespace mainimage {
 namespace {
 
 constexpr std::uint8_t kFilterUp = 2;
-constexpr std::size_t kBatchBytes = 128 << 10;
+constexpr std::size_t kBatchBytes = 256 << 10;
 constexpr double kMetresPerInch = 0.0254;
 
-/// Applies the Up filter to a row of RGBA pixels, and keeps `outBytes` of each. It may write up to one sample
-/// beyond the row.
-template <typename Pixel>
-void filterRow(Row row, Row above, std::size_t outBytes, std::uint8_t* out) {
-  for (std::size_t at = 0; at < row.size(); at += sizeof(Pixel), out += outBytes) {
-    Pixel pixel;
-    Pixel pixelAbove;
-    std::memcpy(&pixel, &row[at], sizeof pixel);
-    std::memcpy(&pixelAbove, &above[at], sizeof pixel);
-    pixel -= pixelAbove;
-    std::memcpy(out, &pixel, sizeof pixel);
-  }
+using ByteVector [[gnu::vector_size(16)]] = std::uint8_t;
+using WordVector [[gnu::vector_size(16)]] = std::uint64_t;
+
+/// Applies the Up filter to a row of RGBA pixels, and keeps `pixelBytes` of each: 3, 4, 6 or 8. It may write
+/// up to a ByteVector beyond the row.
+void filterRow(Row row, Row above, std::size_t pixelBytes, std::uint8_t* out) {
+  const std::size_t bytesOfWord = pixelBytes % 3 == 0 ? 6 : 8;
+  const auto filter = [&](std::size_t at, std::size_t count) {
+    ByteVector bytes{};
+    ByteVector bytesAbove{};
+    std::memcpy(&bytes, &row[at], count);
+    std::memcpy(&bytesAbove, &above[at], count);
+    auto words = std::bit_cast<WordVector>(bytes - bytesAbove);
+    // The second pixel of a word moves over the first one's alpha. The last alpha is overwritten below.
+    if (pixelBytes == 3) words = (words & 0xFF'FFFF) | (words >> 8 & ~std::uint64_t{0xFF'FFFF});
+    for (const std::uint64_t word : {words[0], words[1]}) {
+      std::memcpy(out, &word, sizeof word);
+      out += bytesOfWord;
+    }
+  };
+  const std::size_t rest = row.size() % sizeof(ByteVector);
+  for (std::size_t at = 0; at < row.size() - rest; at += sizeof(ByteVector)) filter(at, sizeof(ByteVector));
+  if (rest > 0) filter(row.size() - rest, rest);
 }
 
 std::vector<std::uint8_t> toBigEndianSamples(Row floats) {
@@ -49,22 +61,20 @@ class PngEncoder : public ImageEncoder {
         rowBytes_(1 + pixelBytes_ * header.size.width),
         rowsLeft_(header.size.height),
         lastRow_(static_cast<std::size_t>(header.size.width) * header.depth / 2),
-        batch_(kBatchBytes + rowBytes_ + 2) {
+        batch_(kBatchBytes + rowBytes_ + sizeof(ByteVector)) {
     writeHeader(header);
   }
 
   void addRows(std::span<const Row> rows) override {
-    using Rgba8 [[gnu::vector_size(4)]] = std::uint8_t;
-    using Rgba16 [[gnu::vector_size(8)]] = std::uint8_t;
     Row above = lastRow_;
     for (const Row row : rows) {
       batch_[filled_] = kFilterUp;
       if (isDeep_) {
         std::vector<std::uint8_t> samples = toBigEndianSamples(row);
-        filterRow<Rgba16>(samples, lastRow_, pixelBytes_, &batch_[filled_ + 1]);
+        filterRow(samples, lastRow_, pixelBytes_, &batch_[filled_ + 1]);
         lastRow_ = std::move(samples);
       } else {
-        filterRow<Rgba8>(row, std::exchange(above, row), pixelBytes_, &batch_[filled_ + 1]);
+        filterRow(row, std::exchange(above, row), pixelBytes_, &batch_[filled_ + 1]);
       }
       filled_ += rowBytes_;
       if (--rowsLeft_ == 0 || filled_ >= kBatchBytes) compressBatch();
