@@ -19,4 +19,8 @@ bool hasAvx512() {
 #endif
 }
 
+std::size_t physicalMemoryBytes() {
+  return uv_get_total_memory();
+}
+
 }  // namespace mainimage

@@ -1,7 +1,6 @@
 // Small services of the operating system that the program needs. Each operating system implements them.
 #pragma once
 
-#include <cstddef>
 #include <ctime>
 #include <filesystem>
 #include <set>
@@ -38,7 +37,6 @@ void becomeSupervisedProcess(int parentId, const char* name);
 
 /// Returns freed memory to the system. A driver's compiler frees megabytes that malloc would keep.
 void trimHeap();
-[[nodiscard]] std::size_t physicalMemoryBytes();
 
 [[nodiscard]] std::tm localTimeOf(std::time_t time);
 /// Makes localTimeOf() notice a change of the machine's time zone.

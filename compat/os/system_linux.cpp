@@ -99,10 +99,6 @@ void trimHeap() {
   malloc_trim(0);
 }
 
-std::size_t physicalMemoryBytes() {
-  return uv_get_total_memory();
-}
-
 std::tm localTimeOf(std::time_t time) {
   std::tm fields{};
   localtime_r(&time, &fields);

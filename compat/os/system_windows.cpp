@@ -119,10 +119,6 @@ void trimHeap() {
   _heapmin();
 }
 
-std::size_t physicalMemoryBytes() {
-  return uv_get_total_memory();
-}
-
 std::tm localTimeOf(std::time_t time) {
   std::tm fields{};
   localtime_s(&fields, &time);

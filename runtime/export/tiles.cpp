@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "compat/os/system.h"
+#include "compat/os/cpu.h"
 
 namespace mainimage {
 namespace {

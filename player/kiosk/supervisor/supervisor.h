@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "compat/os/cpu.h"
 #include "compat/os/system.h"
 #include "player/kiosk/control/control_socket.h"
 #include "player/kiosk/control/osc.h"
