@@ -13,6 +13,9 @@ function(mainimage_windows_flags target)
   target_compile_definitions(${target} PRIVATE ${windows_definitions})
   # A unit may have more than the 32,767 sections of an ordinary object file.
   target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+  # GCC would keep values in registers that its own copy of an inline function spares. The linker may pick another
+  # unit's copy, which overwrites them.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-ipa-ra>)
   get_target_property(type ${target} TYPE)
   if(type STREQUAL "EXECUTABLE")
     target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/program.rc)
