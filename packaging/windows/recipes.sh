@@ -55,7 +55,7 @@ with_few_codecs() {
     --enable-muxer="$containers,adts,ipod,matroska_audio,mp2,mp4,mpeg2vob,null,ogv,opus,webm" \
     --enable-demuxer="$containers,aac,concat,hls,image_*,mpegps,mpegvideo" \
     --enable-parser=aac,ac3,bmp,flac,gif,h264,mjpeg,mpeg4video,mpegaudio,mpegvideo,opus,png,pnm,vorbis,vp8,vp9,webp \
-    --enable-filter=aevalsrc,aformat,alphamerge,anoisesrc,anullsrc,apad,aresample,color,colorchannelmixer,colorspace,crop,fps,geq,lutrgb \
+    --enable-filter=aevalsrc,aformat,alphamerge,anoisesrc,anullsrc,apad,aresample,asetpts,asettb,color,colorchannelmixer,colorspace,crop,fps,geq,lutrgb \
     --enable-filter=metadata,nullsrc,pad,palettegen,paletteuse,pan,scale,select,setparams,setpts,setsar,settb,showinfo,sine,split \
     --enable-filter=testsrc,testsrc2,unpremultiply,volume \
     --enable-bsf=filter_units,h264_metadata --enable-indev=dshow,lavfi --enable-protocol=file,pipe
