@@ -108,7 +108,7 @@ bool belongsToProject(const fs::path& file, const Projects& projects) {
 
 bool isHiddenFromLists(const fs::path& entry) {
   const std::string name = entry.filename().string();
-  return name.starts_with('.') || name == "node_modules";
+  return name.starts_with('.') || name == "node_modules" || hasHiddenAttribute(entry);
 }
 
 std::vector<fs::path> mainFilesAmong(std::vector<fs::path> files, Diagnostics* skipped,

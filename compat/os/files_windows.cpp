@@ -40,10 +40,15 @@ fs::path knownFolder(const KNOWNFOLDERID& id) {
   return folder;
 }
 
+fs::path temporaryFolder() {
+  return textFrom([](wchar_t* text, DWORD size) { return GetTempPathW(size, text); });
+}
+
 /// Windows keeps a temporary file in memory while there is room.
-FileDescriptor createTemporaryFile(DWORD sharing, DWORD flags) {
-  const fs::path folder = textFrom([](wchar_t* text, DWORD size) { return GetTempPathW(size, text); });
-  // This removes what killed runs have left. Windows refuses to remove a file that is still in use.
+FileDescriptor createTemporaryFile(DWORD flags) {
+  const fs::path folder = temporaryFolder();
+  // This removes what killed runs have left. A file that is still in use stays, as it does not share
+  // deleting.
   static std::once_flag cleaned;
   std::call_once(cleaned, [&] {
     WIN32_FIND_DATAW entry{};
@@ -55,7 +60,8 @@ FileDescriptor createTemporaryFile(DWORD sharing, DWORD flags) {
   std::random_device random;
   FileDescriptor file =
       createFile(folder / fmt::format("{}{:08x}{:08x}.tmp", kTemporaryPrefix, random(), random()),
-                 GENERIC_READ | GENERIC_WRITE, sharing, CREATE_NEW, FILE_ATTRIBUTE_TEMPORARY | flags);
+                 GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, CREATE_NEW,
+                 FILE_ATTRIBUTE_TEMPORARY | flags);
   checkTemporaryFile(file.number());
   return file;
 }
@@ -74,21 +80,20 @@ bool renameOverOpenFile(const fs::path& file, const fs::path& target) {
   return SetFileInformationByHandle(handleOf(source.number()), kFileRenameInfoEx, request, bytes.size()) != 0;
 }
 
-/// Copies `file` into `target`, which is all that a holder may allow. A full disk fails before any change.
+/// Copies `file` into `target`, which is all that a holder may allow. A full disk, or a holder that has
+/// mapped the file, fails before any change.
 int overwriteInPlace(const fs::path& file, const fs::path& target) {
   const FileDescriptor source = openForReading(file);
   const FileDescriptor output = createFile(target, GENERIC_READ | GENERIC_WRITE, kShareAll, OPEN_EXISTING);
   if (source.number() < 0 || output.number() < 0) return std::min(source.number(), output.number());
   const std::uint64_t size = fileStatus(source.number()).st_size;
-  if (size > fileStatus(output.number()).st_size) {
-    if (const int error = fileCall(uv_fs_ftruncate, output.number(), size)) return error;
-  }
+  if (const int error = fileCall(uv_fs_ftruncate, output.number(), size))
+    return error == UV_ENOSPC ? error : UV_EBUSY;
   std::vector<std::byte> block(1 << 20);
   while (const int count = readSome(source.number(), block)) {
     if (const int error = count < 0 ? count : writeAll(output.number(), std::span(block).first(count)))
       return error;
   }
-  if (const int error = fileCall(uv_fs_ftruncate, output.number(), size)) return error;
   if (const int error = fileCall(uv_fs_fsync, output.number())) return error;
   DeleteFileW(file.c_str());
   return 0;
@@ -97,15 +102,14 @@ int overwriteInPlace(const fs::path& file, const fs::path& target) {
 }  // namespace
 
 FileDescriptor memoryFile(std::string_view bytes) {
-  FileDescriptor file = createTemporaryFile(kShareAll, FILE_FLAG_DELETE_ON_CLOSE);
+  FileDescriptor file = createTemporaryFile(FILE_FLAG_DELETE_ON_CLOSE);
   checkTemporaryFile(writeAll(file.number(), std::as_bytes(std::span(bytes))));
   SetFilePointer(handleOf(file.number()), 0, nullptr, FILE_BEGIN);
   return file;
 }
 
 // ffmpeg could not open a file that Windows is to delete on closing.
-TemporaryFile::TemporaryFile(Storage /*storage*/)
-    : file_(createTemporaryFile(FILE_SHARE_READ | FILE_SHARE_WRITE, 0)) {}
+TemporaryFile::TemporaryFile(Storage /*storage*/) : file_(createTemporaryFile(0)) {}
 
 TemporaryFile::~TemporaryFile() {
   const std::wstring name = toWide(path());
@@ -120,8 +124,14 @@ bool isTemporaryPath(const fs::path& path) {
 std::string pathOf(int descriptor) {
   const HANDLE file = handleOf(descriptor);
   if (GetFileType(file) != FILE_TYPE_DISK) return "";
-  const std::string path = toUtf8(
-      textFrom([&](wchar_t* text, DWORD size) { return GetFinalPathNameByHandleW(file, text, size, 0); }));
+  const auto finalPath = [&](DWORD flags) {
+    return textFrom(
+        [&](wchar_t* text, DWORD size) { return GetFinalPathNameByHandleW(file, text, size, flags); });
+  };
+  // Some RAM disks, which are popular for the temporary folder, have no path with a drive letter.
+  if (const fs::path opened = finalPath(VOLUME_NAME_NT | FILE_NAME_OPENED); isTemporaryPath(opened))
+    return (temporaryFolder() / opened.filename()).string();
+  const std::string path = toUtf8(finalPath(VOLUME_NAME_DOS));
   // The C library cannot read the prefix \\?\ that the path has.
   if (path.starts_with(R"(\\?\UNC\)")) return '\\' + path.substr(7);
   return path.empty() ? path : path.substr(4);

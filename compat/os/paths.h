@@ -23,6 +23,9 @@ namespace mainimage {
   return path.has_root_directory() ? path : folder / path;
 }
 
+/// Returns whether a file or folder is marked as hidden, as Windows marks its recycle bin.
+[[nodiscard]] bool hasHiddenAttribute(const std::filesystem::path& path);
+
 /// Returns whether this untrusted part of a path can only mean a file or folder of that name. On Windows it
 /// could also be a drive, a device, an alternate stream, or another spelling of a different name.
 [[nodiscard]] bool isOrdinaryName(std::string_view name);

@@ -17,6 +17,10 @@ fs::path normalPath(const fs::path& path) {
   return path.lexically_normal();
 }
 
+bool hasHiddenAttribute(const fs::path& /*path*/) {
+  return false;
+}
+
 bool isOrdinaryName(std::string_view name) {
   return name.find('\0') == std::string_view::npos;
 }

@@ -52,6 +52,11 @@ fs::path normalPath(const fs::path& path) {
   return isNetworkPath(path) ? absolutePath(path) : path.lexically_normal();
 }
 
+bool hasHiddenAttribute(const fs::path& path) {
+  const DWORD attributes = GetFileAttributesW(path.c_str());
+  return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_HIDDEN) != 0;
+}
+
 bool isOrdinaryName(std::string_view name) {
   if (name == "." || name == "..") return true;
   const auto isSpecial = [](unsigned char c) {

@@ -71,8 +71,8 @@ enum class UserFolder { Cache, Data, State };
 /// Returns the signals that ask this process to end.
 [[nodiscard]] std::vector<int> stopSignalNumbers();
 
-/// On a system that sends no signals between processes, ChildProcess::kill() arrives as a call of `onSignal`
-/// on any thread, for as long as the result lives.
+/// On a system that sends no signals between processes, ChildProcess::kill() and a logoff arrive as a call of
+/// `onSignal` on any thread, for as long as the result lives.
 [[nodiscard]] std::shared_ptr<void> listenForSentSignals(const std::function<void(int signal)>& onSignal);
 
 /// Returns the shared library that holds this code, or an empty path if the executable does.

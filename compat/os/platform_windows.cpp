@@ -8,6 +8,7 @@
 #include <list>
 
 #include "compat/os/platform.h"
+#include "compat/os/session_end_windows.h"
 #include "compat/os/windows.h"
 
 namespace mainimage {
@@ -81,13 +82,20 @@ int writeText(int descriptor, std::string_view text) {
 }
 
 std::vector<int> stopSignalNumbers() {
-  return {SIGINT, SIGTERM, SIGHUP};  // libuv reports Ctrl-C as SIGINT, and a closing console as SIGHUP.
+  // libuv reports Ctrl-C as SIGINT, Ctrl-Break as SIGBREAK, and a closing console as SIGHUP.
+  return {SIGINT, SIGTERM, SIGHUP, SIGBREAK};
 }
 
 std::shared_ptr<void> listenForSentSignals(const std::function<void(int)>& onSignal) {
-  auto events = std::make_shared<std::list<StopEvent>>();
-  for (const int signal : stopSignalNumbers()) events->emplace_back(signal, onSignal);
-  return events;
+  struct Listeners {
+    explicit Listeners(const std::function<void(int)>& call) : sessionEnd(std::bind_front(call, SIGTERM)) {
+      for (const int signal : stopSignalNumbers()) events.emplace_back(signal, call);
+    }
+
+    SessionEndListener sessionEnd;
+    std::list<StopEvent> events;
+  };
+  return std::make_shared<Listeners>(onSignal);
 }
 
 std::filesystem::path ownSharedLibrary() {

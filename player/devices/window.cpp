@@ -162,6 +162,11 @@ void Window::setFullscreen(bool isFullscreen) {
   if (!isFullscreen) SDL_SetWindowBordered(sdl(), SDL_TRUE);
 }
 
+void Window::raise() {
+  SDL_SetHint(SDL_HINT_FORCE_RAISEWINDOW, "1");
+  SDL_RaiseWindow(sdl());
+}
+
 void Window::cover(const SDL_Rect& bounds, bool isFullscreen) {
   setFullscreen(false);
   SDL_SetWindowBordered(sdl(), SDL_FALSE);

@@ -70,6 +70,8 @@ class Window {
   [[nodiscard]] bool isFullscreen() const { return hasFlag(SDL_WINDOW_FULLSCREEN); }
   [[nodiscard]] bool isMaximized() const { return hasFlag(SDL_WINDOW_MAXIMIZED); }
   void setFullscreen(bool isFullscreen);
+  /// Takes the focus, even from another program.
+  void raise();
   /// Covers exactly `bounds`, without a border. If `isFullscreen`, the bounds must be those of one display.
   void cover(const SDL_Rect& bounds, bool isFullscreen);
   /// The refresh rate of the window's display, in Hz.

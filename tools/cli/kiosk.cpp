@@ -84,7 +84,7 @@ void addRecoveryOptions(CLI::App& command, kiosk::SupervisorOptions& supervisor)
     option->group("Recovery");
 }
 
-int runSupervisor(KioskOptions options) {
+int runSupervisor(KioskOptions options) try {
   options.supervisor.isMuted = options.live.isMuted;
   options.supervisor.overrides.emplace_back([pick = options.loading.pick()](kiosk::Playlist& playlist) {
     for (kiosk::PlaylistEntry& entry : playlist.entries) {
@@ -93,6 +93,9 @@ int runSupervisor(KioskOptions options) {
   });
   kiosk::Supervisor(options.supervisor).run();
   return kSuccess;
+} catch (const std::exception& error) {
+  showErrorWithoutConsole(error.what());
+  throw;
 }
 
 [[noreturn]] void runRenderer(KioskOptions options) {

@@ -87,6 +87,8 @@ class KioskRenderer {
     SDL_ShowCursor(SDL_DISABLE);
     SDL_DisableScreenSaver();
     followDisplays();
+    // Windows would leave a restarted renderer below the taskbar, and without the keyboard.
+    if (!options.windowSize) window_.raise();
     updateSettings();
   }
 

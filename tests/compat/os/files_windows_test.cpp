@@ -4,6 +4,7 @@
 
 #include "compat/base/diagnostic.h"
 #include "compat/os/files.h"
+#include "compat/os/platform.h"
 #include "compat/os/system.h"
 #include "compat/os/temporary_file.h"
 #include "compat/os/windows.h"
@@ -31,6 +32,20 @@ TEST(HeldFile, IsReplaced) {
   }
 }
 
+TEST(HeldFile, IsNeverHalfReplacedWhileItIsMapped) {
+  const TempFolder folder;
+  const std::string path = folder.write("a", "the old text");
+  const Handle editor = holdOpen(path, FILE_SHARE_READ | FILE_SHARE_WRITE);
+  const Handle mapping(CreateFileMappingW(editor.get(), nullptr, PAGE_READONLY, 0, 0, nullptr));
+  try {
+    writeFile(path, "new\n");
+    EXPECT_EQ(peekFile(path), "new\n");
+  } catch (const SystemError& error) {
+    EXPECT_THAT(error.what(), testing::HasSubstr("another program has it open"));
+    EXPECT_EQ(peekFile(path), "the old text");
+  }
+}
+
 TEST(HeldFile, KeepsARenderBesideItIfItIsLocked) {
   const TempFolder folder;
   const std::string path = folder.write("a.png", "old");
@@ -54,6 +69,12 @@ TEST(TemporaryFiles, OpenInTheCLibraryAndGoWithTheirOwner) {
     EXPECT_TRUE(isTemporaryPath(path));
   }
   EXPECT_FALSE(fs::exists(path));
+}
+
+TEST(TemporaryFiles, CannotBeRemovedByAnotherRun) {
+  const FileDescriptor file = memoryFile("bytes");
+  EXPECT_FALSE(DeleteFileW(toWide(pathOf(file.number())).c_str()));
+  EXPECT_EQ(peekFile(pathOf(file.number())), "bytes");
 }
 
 TEST(UserFolders, AreBelowLocalAppData) {

@@ -63,6 +63,8 @@ TEST_F(Confinement, RefusesHiddenFilesUnderAnyName) {
   if ((GetFileAttributesW((own / "lib").c_str()) & FILE_ATTRIBUTE_HIDDEN) == 0)
     GTEST_SKIP() << "The disk keeps no attributes";
   EXPECT_FALSE(reaches("lib/noise.glsl"));
+  EXPECT_TRUE(hasHiddenAttribute(own / "lib"));
+  EXPECT_FALSE(hasHiddenAttribute(own));
 }
 
 TEST_F(Confinement, RefusesAJunction) {

@@ -3,9 +3,12 @@
 #include <aclapi.h>
 #include <sddl.h>
 
+#include <csignal>
+
 #include "compat/base/diagnostic.h"
 #include "compat/os/event_loop.h"
 #include "compat/os/isolation.h"
+#include "compat/os/session_end_windows.h"
 #include "compat/os/system.h"
 #include "compat/os/windows.h"
 #include "tests/support/process.h"
@@ -46,6 +49,21 @@ TEST(Isolation, LimitsMemoryAndTime) {
   EXPECT_EQ(runIsolated("reserve", 16 << 20, kLimits), Json(true));
   EXPECT_EQ(runIsolated("reserve", 256 << 20, kLimits), Json(false));
   EXPECT_FALSE(runIsolated("spin", {}, kLimits).has_value());
+}
+
+TEST(SessionEnd, StopsARenderAsASignalDoes) {
+  const TempFolder folder;
+  Process render(mainimageWith({"render", projectFile("samples/dunes.glsl"), "--size", "16x16", "--frames",
+                                "100000", "-o", folder / "%d.png"}));
+  ASSERT_TRUE(eventually([&] { return fs::exists(folder / "0.png"); }));
+  for (HWND window = nullptr;
+       (window = FindWindowExW(nullptr, window, nullptr, kSessionWindowTitle)) != nullptr;) {
+    DWORD owner = 0;
+    GetWindowThreadProcessId(window, &owner);
+    if (static_cast<int>(owner) == render.id())
+      SendNotifyMessageW(window, WM_ENDSESSION, TRUE, ENDSESSION_LOGOFF);
+  }
+  EXPECT_EQ(render.wait().status, 128 + SIGTERM);
 }
 
 TEST(LocalServer, GrantsRightsToThisUserAlone) {
