@@ -124,19 +124,26 @@ Diagnostics exportFrames(const std::shared_ptr<const CompiledShader>& shader, co
   std::optional<BandWriter> bands;
   if (isTiled) bands.emplace(accumulator, job.size, tileSize.value_or(job.size), sink, gate);
   const int steps = bands ? bands->bandCount() : 1;
-  for (std::int64_t frame = first; frame < range.end; ++frame) {
-    const auto report = [&](int step) {
-      if (const auto ticket = gate.enter(); onProgress)
-        onProgress((frame - first) * steps + step, (range.end - first) * steps);
-    };
-    report(0);
-    if (frame < range.first || !sink.wants(frame)) {
-      if (shader->plan.hasFeedback()) accumulator.skip(frame);
-    } else if (bands) {
-      bands->send(frame, report);
-    } else {
-      ring.send(accumulator.canvas(), accumulator.draw(frame), frame);
+  std::int64_t frame = first;
+  try {
+    for (; frame < range.end; ++frame) {
+      const auto report = [&](int step) {
+        if (const auto ticket = gate.enter(); onProgress)
+          onProgress((frame - first) * steps + step, (range.end - first) * steps);
+      };
+      report(0);
+      if (frame < range.first || !sink.wants(frame)) {
+        if (shader->plan.hasFeedback()) accumulator.skip(frame);
+      } else if (bands) {
+        bands->send(frame, report);
+      } else {
+        ring.send(accumulator.canvas(), accumulator.draw(frame), frame);
+      }
     }
+  } catch (TunedLoopCut& cut) {
+    ring.drain();
+    cut.firstUnwrittenFrame = std::max(frame, range.first);
+    throw;
   }
   ring.drain();
   return accumulator.warnings();

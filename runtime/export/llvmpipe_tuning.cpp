@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compat/glsl/emit/loop_check.h"
 #include "compat/os/files.h"
 #include "generated/translator_digest.h"
 #include "runtime/export/timing.h"
@@ -31,6 +30,9 @@ constexpr double kMinTrialPixels = 128 * 72;
 /// These are added to the job's start. The first frame is not timed, since the driver compiles during it.
 constexpr std::array kTrialTimes = {0.0, 0.6, 1.7, 5.9, 23.7};
 constexpr double kMinTrialSpeedup = 1.04;
+/// A target of floats would do too, but storing those would distort the timing.
+constexpr const char* kShowLowBits =
+    "vec4 mi_shade(vec4 fragCoord) { return vec4(floatBitsToUint(mi_exact(fragCoord)) % 251u) / 255.; }\n";
 
 /// One way of drawing a shader.
 struct Variant {
@@ -73,15 +75,22 @@ bool holdsBytes(const Shader& shader, const Channel& channel) {
   });
 }
 
-bool drawsAlikeWhenWide(const Shader& shader, const WideVectorSupport& support) {
-  for (const Pass& pass : shader.passes) {
+bool drawsAlikeWhenWide(const Shader& shader, const std::vector<TranslatedPass>& passes,
+                        const WideVectorSupport& support) {
+  for (std::size_t i = 0; i < passes.size(); ++i) {
+    const Pass& pass = shader.passes[i];
     const bool storesHalfFloats =
         pass.kind == PassKind::Cubemap || pass.target.format == PixelFormat::Rgba16F;
     if (storesHalfFloats && !support.storesHalfFloatsAlike) return false;
-    for (const Channel& channel : pass.channels) {
-      const Sampler& sampler = channel.sampler;
-      if (sampler.filter == Filter::Mipmap && sampler.isSrgb) return false;  // See MipmapPainter.
-      if (sampler.filter != Filter::Nearest && holdsBytes(shader, channel) && !support.filtersBytesAlike)
+    const auto hasSrgbMipmaps = [](const Channel& channel) {
+      return channel.sampler.filter == Filter::Mipmap && channel.sampler.isSrgb;
+    };
+    if (std::ranges::any_of(pass.channels, hasSrgbMipmaps)) return false;  // See MipmapPainter.
+    for (const std::string& name : passes[i].usedSamplers) {
+      const auto binding = shader.uniforms.find(name);
+      const Channel& channel = pass.channels[binding == shader.uniforms.end() ? 0 : binding->second.channel];
+      if (channel.sampler.filter != Filter::Nearest && holdsBytes(shader, channel) &&
+          !support.filtersBytesAlike)
         return false;
     }
   }
@@ -98,27 +107,6 @@ bool takesDerivatives(const Shader& shader, const std::vector<TranslatedPass>& p
   return false;
 }
 
-/// Returns whether the driver ends loops after kLlvmpipeLoopLimit iterations. The answer is remembered.
-bool limitsLoops(const gl::Device& device, const DiskCache& cache) {
-  constexpr const char* kLongLoop = R"(uniform int mi_count;
-vec4 mi_shade(vec4 fragCoord) {
-  float iterations = 0.;
-  while (iterations < float(mi_count)) iterations += fragCoord.w;
-  return vec4(iterations == float(mi_count));
-}
-)";
-  const auto tryLongLoop = [&] {
-    const gl::Canvas canvas(device);
-    const gl::Texture target({.size = {1, 1}});
-    const gl::FullscreenProgram program = gl::buildInternalProgram(device, DiskCache(), kLongLoop, {});
-    program.use();
-    program.set("mi_count", {kMaxGuardedIterations});
-    canvas.paint(program, target);
-    return canvas.readBytes(target).front() == 0 ? "limited" : "unlimited";
-  };
-  return cache.findOrMake("loop limit " + device.identity, tryLongLoop) == "limited";
-}
-
 struct TrialResult {
   double milliseconds = 0;           // It is 0 if the shader never changes.
   std::vector<std::size_t> digests;  // There is one for each target in each frame.
@@ -130,18 +118,12 @@ class Tuner {
       : context_(context), shader_(shader), options_(options), job_(job) {}
 
   Variant choose(std::int64_t writtenFrames, TuningEffort effort) {
-    for (const Pass& pass : shader_.passes)
-      passes_.push_back(translate(shader_, pass, options_.cache, options_.loopCheck,
-                                  {.isForLlvmpipe = true, .movesTables = options_.movesTables}));
+    for (const Pass& pass : shader_.passes) passes_.push_back(translateAs({}, pass));
     const CostEstimate cost = estimateCost(shader_, passes_, job_, writtenFrames);
     const bool isFull = effort == TuningEffort::Full;
     if (!isFull && cost.jobSeconds < (job_.frameCount > 1 ? kMinTunedSeconds : kMinTunedSecondsOfStill))
       return {};
-    // The pixels of a vector share the limit on iterations, so any other variant is cut short in other
-    // places.
-    if (std::ranges::any_of(passes_, &TranslatedPass::checksLoops) &&
-        limitsLoops(context_.device(), options_.cache))
-      return {};
+    if (!canRedrawAfterLoopCut()) return {};
 
     const bool mayWiden = canBeWide();
     const std::string key = fmt::format("tuning {} {} {}", kTranslatorDigest, mayWiden,
@@ -168,16 +150,32 @@ class Tuner {
     context_.setVectorWidth(variant.isWide ? gl::VectorWidth::Wide : gl::VectorWidth::Default);
     CompileOptions options = options_;
     options.optimizes = variant.optimizes;
+    options.isTuned = variant.isWide || variant.optimizes;
     return options;
   }
 
  private:
+  [[nodiscard]] TranslatedPass translateAs(Variant variant, const Pass& pass) const {
+    return translate(
+        shader_, pass, options_.cache, options_.loopCheck,
+        {.isForLlvmpipe = true, .movesTables = options_.movesTables, .removesWork = variant.optimizes});
+  }
+
+  /// Only whole frames are drawn again after a TunedLoopCut, and not tiles, a loop's search or audio.
+  [[nodiscard]] bool canRedrawAfterLoopCut() const {
+    for (std::size_t i = 0; i < passes_.size(); ++i) {
+      if (passes_[i].checksLoops() && (options_.allowsTiles || shader_.passes[i].kind == PassKind::Sound))
+        return false;
+    }
+    return true;
+  }
+
   [[nodiscard]] bool canBeWide() const {
     if (context_.isWidthPinned() || !environmentValue("GALLIUM_OVERRIDE_CPU_CAPS").empty()) return false;
     if (context_.device().glsl.api != GlApi::Core) return false;  // See MipmapPainter.
     if (job_.isResizedInReplay()) return false;                   // Stretching a frame needs a colour output.
     const WideVectorSupport support = findWideVectorSupport(context_.device(), options_.cache);
-    return support.isFaster && drawsAlikeWhenWide(shader_, support);
+    return support.isFaster && drawsAlikeWhenWide(shader_, passes_, support);
   }
 
   /// Returns nothing for a shader that never changes, since only its first frame takes time.
@@ -186,12 +184,10 @@ class Tuner {
     TrialResult best = drawTrial(compile(fastest), size);
     if (best.milliseconds == 0) return std::nullopt;
     const auto consider = [&](Variant variant) {
-      const std::shared_ptr<const CompiledShader> compiled = compile(variant);
-      const auto bodyOf = [](const CompiledPass& pass) { return pass.translated.body; };
-      if (variant.optimizes &&
-          std::ranges::equal(compiled->passes, passes_, {}, bodyOf, &TranslatedPass::body))
+      const auto bodyOf = [&](const Pass& pass) { return translateAs(variant, pass).body; };
+      if (variant.optimizes && std::ranges::equal(shader_.passes, passes_, {}, bodyOf, &TranslatedPass::body))
         return;
-      TrialResult result = drawTrial(compiled, size);
+      TrialResult result = drawTrial(compile(variant), size);
       if (result.digests != best.digests || result.milliseconds * kMinTrialSpeedup > best.milliseconds)
         return;
       fastest = variant;
@@ -204,7 +200,14 @@ class Tuner {
 
   std::shared_ptr<const CompiledShader> compile(Variant variant) {
     CompileOptions options = apply(variant);
-    options.keepAlpha = options.keepFloatImage = true;  // The result is remembered for every kind of output.
+    // The result is remembered for every kind of output, so the trial must notice any change of the floats.
+    options.keepAlpha = true;
+    options.keepFloatImage = false;
+    options.translator = [&](const Shader& /*shader*/, const Pass& pass) {
+      TranslatedPass translated = translateAs(variant, pass);
+      if (pass.kind == PassKind::Image) wrapShade(translated, "mi_exact", kShowLowBits);
+      return translated;
+    };
     return compileShader(context_.device(), shader_, options);
   }
 
@@ -246,7 +249,8 @@ CompileOptions tuneForLlvmpipe(gl::HeadlessContext& context, const Shader& shade
   if (!context.device().isSoftware) return options;
   Tuner tuner(context, shader, options, job);
   CompileOptions plain = tuner.apply({});  // The previous shader of a batch may have had wide vectors.
-  if (shader.script || writtenFrames == 0) return plain;  // A script blends, which needs colour outputs.
+  // A script blends, which needs colour outputs.
+  if (shader.script || writtenFrames == 0 || effort == TuningEffort::None) return plain;
   try {
     return tuner.apply(tuner.choose(writtenFrames, effort));
   } catch (const ShaderError&) {

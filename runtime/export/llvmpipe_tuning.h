@@ -8,6 +8,7 @@ namespace mainimage {
 
 /// Says how much time may go into finding the fastest way to draw.
 enum class TuningEffort {
+  None,  // This undoes the tuning, after a TunedLoopCut.
   SuitsJob,
   Full,  // The shader is timed however short the job is.
 };

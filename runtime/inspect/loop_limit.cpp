@@ -57,6 +57,7 @@ void LoopLimitCheck::afterFrame(Renderer& renderer, const FrameInput& input) {
   std::optional<LoopOverrun> cut = renderer.takeLoopOverrun();
   if (!cut) return;
   const CompiledShader& compiled = renderer.shader();
+  if (compiled.isTuned) throw TunedLoopCut();
   const bool isFirst = warnedPasses_.insert(cut->pass).second;
   if (cut->diagnostic.severity == Severity::Error ||
       (compiled.shader.passes[cut->pass].kind != PassKind::Image &&

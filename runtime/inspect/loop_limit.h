@@ -15,12 +15,18 @@ namespace mainimage {
                                                      CompileOptions options, Size size,
                                                      std::span<const FrameInput> frames);
 
+/// The pixels of a vector share llvmpipe's limit, so a tuned shader can reach it where the plain one does
+/// not, or in other pixels. Whoever tuned it catches this, and draws the rest with the plain shader.
+struct TunedLoopCut : std::exception {
+  std::int64_t firstUnwrittenFrame = 0;  // exportFrames sets this.
+};
+
 /// Prevents saving frames that are wrong because the driver cut a loop short.
 class LoopLimitCheck {
  public:
   /// Call this after drawing each frame. Throws SystemError if more than kMaxCutPixelFraction of the image is
   /// wrong, or if wrong values are fed back into later frames. For fewer pixels, it adds one warning for each
-  /// pass.
+  /// pass. For a tuned shader, any cut throws TunedLoopCut.
   void afterFrame(Renderer& renderer, const FrameInput& input);
 
   Diagnostics warnings;

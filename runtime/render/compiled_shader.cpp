@@ -320,7 +320,10 @@ void CompiledShader::checkSettable(const UniformValues& values) const {
 
 std::shared_ptr<const CompiledShader> compileShader(const gl::Device& device, Shader shader,
                                                     const CompileOptions& options) {
-  CompiledShader compiled{.shader = std::move(shader), .device = device, .keepsAlpha = options.keepAlpha};
+  CompiledShader compiled{.shader = std::move(shader),
+                          .device = device,
+                          .keepsAlpha = options.keepAlpha,
+                          .isTuned = options.isTuned};
   compiled.warnings = options.media.listMissing(compiled.shader);
   compiled.media = options.media;
   chooseTargets(compiled);

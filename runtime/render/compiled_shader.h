@@ -37,6 +37,7 @@ struct CompileOptions {
   /// On llvmpipe, this rotates loops and precomputes uniform work. In rare cases the driver then unrolls or
   /// regroups other code and rounds it differently, so the caller must compare the pixels.
   bool optimizes = false;
+  bool isTuned = false;  // The code is optimised, or the context has wide vectors. See TunedLoopCut.
   /// Renderer::takeLoopOverrun returns the results. On a GPU, every value except Guard is treated as None.
   LoopCheck loopCheck = LoopCheck::None;
   /// If set, this replaces translate(), to draw an instrumented or altered shader.
@@ -78,6 +79,7 @@ struct CompiledShader {
   std::vector<CompiledPass> passes;  // These correspond to shader.passes.
   PassPlan plan;
   bool keepsAlpha = false;
+  bool isTuned = false;
   std::array<gl::TextureLayout, kTargetCount> targets;  // The renderer fills in the size, except Cube A's.
   Diagnostics warnings;  // A channel whose file is missing is unbound, with a warning here.
   MediaLibrary media;    // Audio and video files are looked up here.

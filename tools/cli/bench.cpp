@@ -7,6 +7,7 @@
 #include "runtime/export/llvmpipe_tuning.h"
 #include "runtime/export/timing.h"
 #include "runtime/gl/headless_context.h"
+#include "runtime/inspect/loop_limit.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/options/driver_options.h"
 #include "tools/cli/options/option_values.h"
@@ -29,16 +30,13 @@ const char* nameOf(Stage stage) {
 }
 
 Json timeShader(const std::function<Shader()>& load, gl::HeadlessContext& context,
-                CompileOptions compileOptions, const BenchOptions& options) {
+                CompileOptions compileOptions, const BenchOptions& options, TuningEffort effort) try {
   const Job& job = options.job;
   Stopwatch stopwatch;
   Shader shader = load();
   const double loading = stopwatch.lap();
-  if (options.driver.backend == Backend::Auto) {
-    // Timing would fill the driver's cache.
-    const TuningEffort effort = options.isCold ? TuningEffort::SuitsJob : TuningEffort::Full;
+  if (options.driver.backend == Backend::Auto)
     compileOptions = tuneForLlvmpipe(context, shader, compileOptions, job, job.frameCount, effort);
-  }
   const double tuning = stopwatch.lap();
   const auto compiled = compileShader(context.device(), std::move(shader), compileOptions);
   glFinish();
@@ -63,6 +61,8 @@ Json timeShader(const std::function<Shader()>& load, gl::HeadlessContext& contex
                                 {"gpu_ms", times.passes[step.target]}});
   }
   return result;
+} catch (const TunedLoopCut&) {
+  return timeShader(load, context, compileOptions, options, TuningEffort::None);
 }
 
 std::string tableOf(const std::string& name, const Json& result) {
@@ -102,7 +102,9 @@ int bench(const BenchOptions& options) {
   const auto benchOne = [&](const std::string& name, const std::function<Shader()>& load) {
     Json result;
     try {
-      result = timeShader(load, context, compileOptions, options);
+      // Timing the variants would fill the driver's cache.
+      result = timeShader(load, context, compileOptions, options,
+                          options.isCold ? TuningEffort::SuitsJob : TuningEffort::Full);
     } catch (const Error& error) {
       worst = std::max(worst, statusOf(error));
       if (!options.asJson) return report(error.diagnostics(), name);

@@ -16,6 +16,7 @@
 #include "runtime/export/soundtrack.h"
 #include "runtime/export/tiles.h"
 #include "runtime/gl/headless_context.h"
+#include "runtime/inspect/loop_limit.h"
 #include "runtime/inspect/unfed_inputs.h"
 #include "runtime/media/audio/audio_reader.h"
 #include "runtime/render/test_signals.h"
@@ -164,7 +165,7 @@ class Render {
       options_.sink.jobId = jobIdOf(*compiled_, job_, settings);
     }
     if (const auto ticket = gate_.enter(); !sink_) openOutput();
-    if (!isWav()) drawFrames(frames);
+    if (!isWav()) drawFrames(*context, frames);
     const auto ticket = gate_.enter();
     progress_.erase();
     std::exchange(sink_, nullptr)->finish(true);
@@ -214,7 +215,7 @@ class Render {
     requireOneDate(options_, *compiled_, inputs_.hasSound);
   }
 
-  void drawFrames(Range frames) {
+  void drawFrames(gl::HeadlessContext& context, Range frames) try {
     if (const std::int64_t count = job_.input.prerollFrames();
         compiled_->plan.hasFeedback() && count >= kLongPreroll) {
       report({Severity::Note, "preroll",
@@ -227,6 +228,11 @@ class Render {
     std::ranges::for_each(
         exportFrames(compiled_, compiling_, job_, frames, *sink_, gate_, onProgress, isTiled_),
         options_.sink.report);
+  } catch (const TunedLoopCut& cut) {
+    Shader shader = std::exchange(compiled_, nullptr)->shader;
+    compiling_ = tuneForLlvmpipe(context, shader, compiling_, job_, frames.count(), TuningEffort::None);
+    compiled_ = compileShader(context.device(), std::move(shader), compiling_);
+    drawFrames(context, {cut.firstUnwrittenFrame, frames.end});
   }
 
   void exitAfterSignal(int signal) {

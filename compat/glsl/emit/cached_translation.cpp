@@ -14,8 +14,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeclaredUniform, name, type, components, isUs
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageNeeds, discards, discardsBelowEntry, derivatives, implicitMipLevel,
                                    storageImages)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PrecomputeCode, sharedBytes, statements)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TranslatedPass, body, lines, vertexBody, needs, uniforms, tables,
-                                   precomputation, loopCheckHeader, checkedLoops, maxIterations, operations)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TranslatedPass, body, lines, vertexBody, needs, uniforms, usedSamplers,
+                                   tables, precomputation, loopCheckHeader, checkedLoops, maxIterations,
+                                   operations)
 
 TranslatedPass translate(const Shader& shader, const Pass& pass, const DiskCache& cache, LoopCheck loopCheck,
                          Optimizations optimizations) {

@@ -65,14 +65,18 @@ void addBlockMembers(std::vector<DeclaredUniform>& uniforms, const glsl::Program
   }
 }
 
-void addUniforms(std::vector<DeclaredUniform>& uniforms, const glsl::Program& program) {
+void addUniforms(TranslatedPass& translated, const glsl::Program& program) {
+  std::vector<DeclaredUniform>& uniforms = translated.uniforms;
   const std::vector<bool> isUsed = program.findUsedVariables();
   std::map<std::string, std::size_t> earlierStageUniforms;
   for (std::size_t index = 0; index < uniforms.size(); ++index)
     earlierStageUniforms.emplace(uniforms[index].name, index);
   for (std::size_t index = 0; index < program.variables.size(); ++index) {
     const glsl::Variable& variable = program.variables[index];
-    if (variable.storage != glsl::Storage::Uniform || variable.isFromPrelude) continue;
+    if (variable.storage != glsl::Storage::Uniform) continue;
+    if (isUsed[index] && !program.holdsOnlyNumbers(variable.type))
+      translated.usedSamplers.push_back(variable.name);
+    if (variable.isFromPrelude) continue;
     if (const auto earlier = earlierStageUniforms.find(variable.name);
         earlier != earlierStageUniforms.end()) {
       uniforms[earlier->second].isUsed |= isUsed[index];
@@ -140,7 +144,7 @@ void rewriteInto(TranslatedPass& translated, ParsedStage& stage, const Pass& pas
   translated.body += precomputation.code;
   translated.lines.insert(translated.lines.end(), printed.lines.begin(), printed.lines.end());
   addNeeds(translated.needs, program, stage.entry);
-  addUniforms(translated.uniforms, program);
+  addUniforms(translated, program);
 }
 
 TranslatedPass translateStages(const Pass& pass, bool isScripted, std::vector<ParsedStage> stages,

@@ -52,7 +52,8 @@ struct TranslatedPass {
   std::string vertexBody;               // If a script draws the pass, this is its vertex stage with a main().
   StageNeeds needs;
   std::vector<DeclaredUniform> uniforms;
-  std::vector<std::uint32_t> tables;  // See glsl::moveTables.
+  std::vector<std::string> usedSamplers;  // This includes those of the prelude.
+  std::vector<std::uint32_t> tables;      // See glsl::moveTables.
   PrecomputeCode precomputation;
   std::string loopCheckHeader;  // It goes before the body. See loop_check.h.
   std::vector<glsl::SourceLine> checkedLoops;

@@ -83,14 +83,19 @@ TEST_F(WideVectors, AutoDrawsFilteredTexturesAsFragmentDoes) {
   expectAutoLikeFragment({textured, "--size", "64x64", "--frames", "8"});
 }
 
-TEST_F(WideVectors, AutoKeepsLongLoopsWithinTheDriversLimit) {
-  // Eight pixels are two rows, and run one of the loops. Sixteen would run both, and be cut short.
-  const std::string loops = folder.write("loops.glsl", mainImageOf(fmt::format(R"(
-    int row = int(p.y) & 2;
-    for (int i = 0; i < 20000 * row; ++i) o.r += 1e-5 * p.x;
-    for (int i = 0; i < 20000 * (2 - row); ++i) o.g += 1e-5 * p.x; {})",
-                                                                               kSeemsCostly)));
+TEST_F(WideVectors, AutoGoesOnWithTheDefaultWidthWhenALoopIsCutShort) {
+  // Eight pixels are two rows, and run one of the loops. Sixteen run both, which is too long from frame 97
+  // on.
+  const std::string loops =
+      folder.write("loops.glsl", "#iChannel0 \"self\"\n" + mainImageOf(fmt::format(R"(
+    int row = int(p.y) & 2, count = iFrame < 97 ? 9 : 20000;
+    o = fract(texelFetch(iChannel0, ivec2(p), 0) + .1);
+    for (int i = 0; i < count * row; ++i) o.r += 1e-6 * p.x;
+    for (int i = 0; i < count * (2 - row); ++i) o.g += 1e-6 * p.x; {})",
+                                                                                   kSeemsCostly)));
   expectAutoLikeFragment({loops, "--size", "16x16", "--frames", "100"});
+  const ProcessResult bench = runMainimage({"bench", loops, "--size", "16x16", "--frames", "100", "--cold"});
+  EXPECT_EQ(bench.status, 0) << bench.err;
 }
 
 TEST_F(WideVectors, ABatchReturnsToTheDefaultWidthForAScript) {
