@@ -1,7 +1,7 @@
 #include "compat/glsl/analysis/foldable.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <span>
 
 #include "compat/glsl/analysis/ranges.h"
@@ -20,20 +20,8 @@ class FoldableFinder {
         expressions_(program.expressions.size()),
         variables_(program.variables.size()),
         results_(program.functions.size()) {
-    const Ranges ranges(program);
-    for (int loop = 0; loop < std::ssize(program.statements); ++loop) {
-      if (const auto steps = ranges.stepsOf(loop); steps && !mayBeUnrolled(ranges.maxIterations(loop)))
-        longCounters_.insert(steps->variable);
-    }
-    // A variable that is never assigned starts at zero, and a short loop can count it up from there.
-    const std::vector<std::vector<int>> writes = findWrites(program);
-    const auto setsValue = [&](int write) { return !changesOldValue(program.expressions[write]); };
-    for (int index = 0; index < std::ssize(variables_); ++index) {
-      const Variable& variable = program.variables[index];
-      variables_[index] = (variable.storage == Storage::Local || variable.storage == Storage::Global) &&
-                          !variable.isFromPrelude && variable.initializer == kNone &&
-                          std::ranges::none_of(writes[index], setsValue);
-    }
+    findLongCounters();
+    findZerosThatAreRead();
   }
 
   std::vector<bool> find() {
@@ -41,6 +29,9 @@ class FoldableFinder {
       const std::pair before(variables_, results_);
       for (std::size_t index = 0; index < expressions_.size(); ++index)
         expressions_[index] = follow(program_.expressions[index]);
+      std::erase_if(longCounters_, [&](const auto& counter) {
+        return counter.second != kNone && expressions_[counter.second];
+      });
       for (int index = 0; index < std::ssize(variables_); ++index) {
         const Variable& variable = program_.variables[index];
         if (variable.storage != Storage::Uniform && variable.initializer != kNone)
@@ -57,9 +48,38 @@ class FoldableFinder {
   }
 
  private:
-  [[nodiscard]] bool changesOldValue(const Expression& write) const {
-    return isIncrement(program_, write) ||
-           (write.kind == ExpressionKind::Assignment && program_.keyText(write) != "=");
+  void findLongCounters() {
+    const Ranges ranges(program_);
+    for (int loop = 0; loop < std::ssize(program_.statements); ++loop) {
+      const auto steps = ranges.stepsOf(loop);
+      // A counter that is declared earlier may count a short loop too.
+      if (!steps || program_.variables[steps->variable].storage != Storage::LoopVariable) continue;
+      if (mayBeUnrolled(ranges.maxIterations(loop))) continue;
+      const Range bound = ranges.of(steps->bound);
+      longCounters_[steps->variable] = bound.lowest < bound.highest ? steps->bound : kNone;
+    }
+  }
+
+  /// A variable without an initializer is zero, unless its first use is to assign all of it.
+  void findZerosThatAreRead() {
+    std::vector<int> uses(variables_.size());
+    std::vector<bool> isSetFirst(variables_.size());
+    for (const Expression& expression : program_.expressions) {  // Operands come before their expression.
+      if (expression.kind == ExpressionKind::Variable) ++uses[expression.symbol];
+      if (!isPlainAssignment(expression)) continue;
+      const Expression& target = program_.operand(expression, 0);
+      if (target.kind == ExpressionKind::Variable && uses[target.symbol] == 1)
+        isSetFirst[target.symbol] = true;
+    }
+    for (std::size_t index = 0; index < variables_.size(); ++index) {
+      const Variable& variable = program_.variables[index];
+      variables_[index] = (variable.isPrivate() || variable.direction == Direction::Out) &&
+                          !variable.isFromPrelude && variable.initializer == kNone && !isSetFirst[index];
+    }
+  }
+
+  [[nodiscard]] bool isPlainAssignment(const Expression& expression) const {
+    return expression.kind == ExpressionKind::Assignment && program_.keyText(expression) == "=";
   }
 
   [[nodiscard]] bool anyOf(std::span<const int> expressions) const {
@@ -77,7 +97,11 @@ class FoldableFinder {
     if (expression.kind == ExpressionKind::Call) return followCall(expression);
     if (expression.kind == ExpressionKind::Ternary)
       return expressions_[operands[0]] && anyOf(std::span(operands).subspan(1));
-    if (expression.kind == ExpressionKind::Assignment && !changesOldValue(expression)) {
+    if (expression.kind == ExpressionKind::Binary && program_.keyText(expression) == ",")
+      return expressions_[operands[1]];
+    // A driver follows each component on its own.
+    if (expression.kind == ExpressionKind::Constructor) return anyOf(operands);
+    if (isPlainAssignment(expression)) {
       assign(variableBehind(program_, operands[0]), expressions_[operands[1]]);
       return expressions_[operands[1]];
     }
@@ -96,7 +120,8 @@ class FoldableFinder {
   }
 
   const Program& program_;
-  std::set<int> longCounters_;
+  // Maps each counter to its loop's bound if that varies, as between calls, since the loop may then be short.
+  std::map<int, int> longCounters_;
   std::vector<bool> expressions_;
   std::vector<bool> variables_;
   std::vector<bool> results_;  // There is one for each function.

@@ -190,7 +190,8 @@ std::optional<Ranges::Steps> Ranges::stepsOf(int loop) const {
       (counter.stride != kNone && !isKnown(counter.stride)))
     return std::nullopt;
   const double stride = counter.stride == kNone ? 1 : of(counter.stride).lowest;
-  return Steps{counter.variable, of(counter.first).lowest, counter.countsUp ? stride : -stride};
+  return Steps{counter.variable, of(counter.first).lowest, counter.countsUp ? stride : -stride,
+               counter.bound};
 }
 
 std::optional<Ranges::Counter> Ranges::findCounter(const Statement& loop) const {

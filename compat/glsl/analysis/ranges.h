@@ -51,6 +51,7 @@ class Ranges {
     int variable = kNone;
     double first = 0;
     double stride = 1;
+    int bound = kNone;  // The expression that the counter is compared with.
   };
   /// Returns nullopt unless the loop has an int or float counter, and both numbers are constants.
   [[nodiscard]] std::optional<Steps> stepsOf(int loop) const;

@@ -95,8 +95,7 @@ void instrumentLoops(const ParsedStage& stage, LoopCheck check, glsl::Edits& edi
   for (int index = 0; index < std::ssize(program.statements); ++index) {
     const glsl::Statement& loop = program.statements[index];
     // A loop that Mesa unrolls gets no check, which would change constant folding.
-    if (loop.kind != glsl::StatementKind::Loop || ranges.maxIterations(index) <= glsl::kMaxUnrolledIterations)
-      continue;
+    if (loop.kind != glsl::StatementKind::Loop || glsl::mayBeUnrolled(ranges.maxIterations(index))) continue;
     // LoopCheck::Guard reports only a loop that can be endless, not a bounded loop that runs inside it.
     const bool isListed = check == LoopCheck::Profile ? loops.size() < kMaxProfiledLoops
                                                       : ranges.maxIterations(index) > kMaxGuardedIterations &&

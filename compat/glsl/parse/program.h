@@ -70,6 +70,11 @@ struct Variable {
   int initializer = kNone;
   Type listType;  // The type that a further name in the same declaration would get.
   std::shared_ptr<const Components> value;
+
+  /// Whether only the shader's own statements give it a value.
+  [[nodiscard]] bool isPrivate() const {
+    return storage == Storage::Global || storage == Storage::Local || storage == Storage::LoopVariable;
+  }
 };
 
 struct Field {

@@ -47,9 +47,9 @@ std::string zeroingStatement(const Program& program, const Variable& variable, I
 void zeroVariables(const Program& program, Edits& edits, InitialValue initial, const SkipMask& variables) {
   for (const Variable& variable : program.variables) {
     if (isSkipped(variables, &variable - program.variables.data())) continue;
-    const bool isPrivate = variable.storage == Storage::Global || variable.storage == Storage::Local ||
-                           variable.storage == Storage::LoopVariable;
-    if (!isPrivate || variable.isConst || variable.initializer != kNone || isZeroedByLoop(variable)) continue;
+    if (!variable.isPrivate() || variable.isConst || variable.initializer != kNone ||
+        isZeroedByLoop(variable))
+      continue;
     const std::string zero = zeroValue(program, variable.type, initial);
     if (!zero.empty()) edits.insertAfter(variable.declarator.last, "= " + zero);
   }

@@ -88,21 +88,28 @@ TEST_P(Optimized, LeavesArraysThatAreNotPlainTables) {
 
 TEST_P(Optimized, LeavesATableIfTheDriverMayFoldAReadOfIt) {
   const auto isMoved = [](const std::string& use) {
-    const Shader shader =
-        snippetOf(fmt::format("const float t[] = float[]({});", listOf(1000, "{0}.")) +
-                  "float at(int i) { return t[i]; } void pick(out int i) { i = 3; }" + mainImageOf(use));
+    const Shader shader = snippetOf(
+        fmt::format("const float t[] = float[]({});", listOf(1000, "{0}.")) +
+        "float at(int i) { return t[i]; } void pick(out int i) { i = 3; }"
+        "float next(inout int k) { return t[k++]; } vec2 map(vec2 p) { return vec2(length(p), 3.); }"
+        "float sum(int n) { float s = 0.; for (int i = 0; i < n; i++) s += t[i]; return s; }" +
+        mainImageOf(use));
     return !translate(shader, shader.passes[0],
                       {.optimizations = {.isForLlvmpipe = true, .movesTables = true}})
                 .tables.empty();
   };
   for (const char* use :
        {"o.x = pow(-p.x, at(0));", "o.x = at(int(p.x)) + at(2);", "int i; pick(i); o.x = t[i];",
-        "for (int i = 0; i < 8; i++) o += t[100 * i];", "int k; while (k < 3) o += t[k++];"})
+        "for (int i = 0; i < 8; i++) o += t[100 * i];", "int k; while (k < 3) o += t[k++];",
+        "for (int i; i < 8; i++) o += t[i];", "int k; o.x = next(k);", "int k; o.x = t[k]; k = iFrame;",
+        "int k; k = k + 1; o.x = t[k];", "o.x = t[int(map(p).y)];", "o.x = t[(p.x++, 2)];",
+        "o.x = sum(4) + sum(99);",
+        "int i; for (i = 0; i < 99; i++) o.y++; for (i = 0; i < 4; i++) o += t[i];"})
     EXPECT_FALSE(isMoved(use)) << use;
   for (const char* use :
        {"o.x = at(int(p.x) + 1);", "int i; i = iFrame; o.x = t[i++];", "o.x = t[int(gl_FragCoord.x)];",
         "for (int i = 0; i < 99; i++) o += at(i);", "for (int i = 0; i < iFrame; i++) o += t[i];",
-        "for (int i = 0; i < 8; i++) o += t[i + int(p.x)];"})
+        "for (int i = 0; i < 8; i++) o += t[i + int(p.x)];", "o.x = sum(99);", "o.x = sum(iFrame);"})
     EXPECT_TRUE(isMoved(use)) << use;
 }
 
