@@ -80,12 +80,13 @@ bool renameOverOpenFile(const fs::path& file, const fs::path& target) {
   return SetFileInformationByHandle(handleOf(source.number()), kFileRenameInfoEx, request, bytes.size()) != 0;
 }
 
-/// Copies `file` into `target`, which is all that a holder may allow. A full disk, or a holder that has
-/// mapped the file, fails before any change.
+/// Copies `file` into `target`, which is all that a holder may allow. It fails before any change if the disk
+/// is full, or if a holder has locked some bytes, or has mapped a file that would shrink.
 int overwriteInPlace(const fs::path& file, const fs::path& target) {
   const FileDescriptor source = openForReading(file);
   const FileDescriptor output = createFile(target, GENERIC_READ | GENERIC_WRITE, kShareAll, OPEN_EXISTING);
   if (source.number() < 0 || output.number() < 0) return std::min(source.number(), output.number());
+  if (LockFile(handleOf(output.number()), 0, 0, MAXDWORD, MAXLONG) == 0) return UV_EBUSY;
   const std::uint64_t size = fileStatus(source.number()).st_size;
   if (const int error = fileCall(uv_fs_ftruncate, output.number(), size))
     return error == UV_ENOSPC ? error : UV_EBUSY;

@@ -46,6 +46,17 @@ TEST(HeldFile, IsNeverHalfReplacedWhileItIsMapped) {
   }
 }
 
+TEST(HeldFile, StaysWholeWhileSomeBytesAreLocked) {
+  const TempFolder folder;
+  const std::string path = folder.write("a", "the old text");
+  {
+    const Handle editor = holdOpen(path, FILE_SHARE_READ | FILE_SHARE_WRITE);
+    ASSERT_TRUE(LockFile(editor.get(), 0, 0, 2, 0));
+    EXPECT_THROW(writeFile(path, "new\n"), SystemError);
+  }
+  EXPECT_EQ(peekFile(path), "the old text");
+}
+
 TEST(HeldFile, KeepsARenderBesideItIfItIsLocked) {
   const TempFolder folder;
   const std::string path = folder.write("a.png", "old");

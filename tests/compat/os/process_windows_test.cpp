@@ -7,6 +7,7 @@
 
 #include "compat/base/diagnostic.h"
 #include "compat/os/event_loop.h"
+#include "compat/os/files.h"
 #include "compat/os/isolation.h"
 #include "compat/os/session_end_windows.h"
 #include "compat/os/system.h"
@@ -51,19 +52,36 @@ TEST(Isolation, LimitsMemoryAndTime) {
   EXPECT_FALSE(runIsolated("spin", {}, kLimits).has_value());
 }
 
+void sendLogoff(const Process& process) {
+  for (HWND window = nullptr;
+       (window = FindWindowExW(nullptr, window, nullptr, kSessionWindowTitle)) != nullptr;) {
+    DWORD owner = 0;
+    GetWindowThreadProcessId(window, &owner);
+    if (static_cast<int>(owner) == process.id())
+      SendNotifyMessageW(window, WM_ENDSESSION, TRUE, ENDSESSION_LOGOFF);
+  }
+}
+
 TEST(SessionEnd, StopsARenderAsASignalDoes) {
   const TempFolder folder;
   Process render(mainimageWith({"render", projectFile("samples/dunes.glsl"), "--size", "16x16", "--frames",
                                 "100000", "-o", folder / "%d.png"}));
   ASSERT_TRUE(eventually([&] { return fs::exists(folder / "0.png"); }));
-  for (HWND window = nullptr;
-       (window = FindWindowExW(nullptr, window, nullptr, kSessionWindowTitle)) != nullptr;) {
-    DWORD owner = 0;
-    GetWindowThreadProcessId(window, &owner);
-    if (static_cast<int>(owner) == render.id())
-      SendNotifyMessageW(window, WM_ENDSESSION, TRUE, ENDSESSION_LOGOFF);
-  }
+  sendLogoff(render);
   EXPECT_EQ(render.wait().status, 128 + SIGTERM);
+}
+
+TEST(SessionEnd, StopsAKioskCleanly) {
+  const TempFolder folder;
+  const ProcessOptions options{
+      .environment = {"XDG_RUNTIME_DIR=" + folder.path().string(), "XDG_STATE_HOME=" + folder / "state"}};
+  Process kiosk(mainimageWith({"kiosk", projectFile("samples/julia.glsl"), "--size", "64x36"}), options);
+  ASSERT_TRUE(eventually([&] {
+    return runMainimage({"remote", "status"}, options).out.find("playing") != std::string::npos;
+  }));
+  sendLogoff(kiosk);
+  EXPECT_EQ(kiosk.wait().status, 0);
+  EXPECT_THAT(readFile(folder / "state/mainimage/kiosk/log.txt"), testing::HasSubstr("Stopping."));
 }
 
 TEST(LocalServer, GrantsRightsToThisUserAlone) {
