@@ -165,7 +165,10 @@ class Render {
       options_.sink.jobId = jobIdOf(*compiled_, job_, settings);
     }
     if (const auto ticket = gate_.enter(); !sink_) openOutput();
-    if (!isWav()) drawFrames(*context, frames);
+    if (!isWav()) {
+      announceLongPreroll();
+      drawFrames(*context, frames);
+    }
     const auto ticket = gate_.enter();
     progress_.erase();
     std::exchange(sink_, nullptr)->finish(true);
@@ -215,12 +218,14 @@ class Render {
     requireOneDate(options_, *compiled_, inputs_.hasSound);
   }
 
+  void announceLongPreroll() const {
+    const std::int64_t count = job_.input.prerollFrames();
+    if (!compiled_->plan.hasFeedback() || count < kLongPreroll) return;
+    report({Severity::Note, "preroll",
+            fmt::format("Running {} frames of feedback up to --start. --preroll shortens this.", count)});
+  }
+
   void drawFrames(gl::HeadlessContext& context, Range frames) try {
-    if (const std::int64_t count = job_.input.prerollFrames();
-        compiled_->plan.hasFeedback() && count >= kLongPreroll) {
-      report({Severity::Note, "preroll",
-              fmt::format("Running {} frames of feedback up to --start. --preroll shortens this.", count)});
-    }
     const auto onProgress = [this](std::int64_t done, std::int64_t total) {
       if (place_) return progress_.update(place_->number - 1, place_->count, "shaders");
       progress_.update(done, total, isTiled_ ? "bands" : "frames");
