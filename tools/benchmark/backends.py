@@ -14,9 +14,11 @@ import os
 import statistics
 import subprocess
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from PIL import Image
@@ -26,6 +28,7 @@ from harness.project import ROOT, argument_parser, corpus_files
 
 PARTS = ["speed", "images", "cold", "png"]
 SLOWER = 1 / 1.05
+T = TypeVar("T")
 
 
 def summary(speeds: dict[str, float]) -> str:
@@ -33,6 +36,12 @@ def summary(speeds: dict[str, float]) -> str:
     slower = [f"{name} {speed:.2f}" for name, speed in speeds.items() if speed < SLOWER]
     return (f"median {median:.2f}x, quartiles {low:.2f} and {high:.2f}, lowest {min(speeds.values()):.2f}; "
             f"over 5% slower: {', '.join(slower) or 'none'}")
+
+
+def best_runs(ways: dict[str, Callable[[], T]], rounds: int, time_of: Callable[[T], float]) -> dict[str, T]:
+    """Returns each way's fastest run. The ways take turns, so that they meet the same load."""
+    results = [{name: run() for name, run in ways.items()} for _ in range(rounds)]
+    return {name: min((result[name] for result in results), key=time_of) for name in ways}
 
 
 def job_options(args: argparse.Namespace) -> list[str]:
@@ -46,11 +55,11 @@ def measure_speed(args: argparse.Namespace, files: list[Path]) -> None:
         result: dict[str, Any] = json.loads(line)
         return result
 
-    # The runs of one shader follow each other, so that they meet the same load.
     ways = {"auto": (args.program, "auto"), "fragment": (args.program, "fragment")}
     if args.earlier:
         ways["earlier"] = (args.earlier, "auto")
-    runs = {file.stem: {way: bench(*ways[way], file) for way in ways} for file in files}
+    runs = {file.stem: best_runs({way: partial(bench, *ways[way], file) for way in ways}, args.rounds,
+                                 lambda result: result.get("frame_cpu_ms", 0)) for file in files}
     if args.keep:
         (args.keep / "speed.json").write_text(json.dumps(runs))
     # A still shader is drawn once, so its later frames take no time on either back end.
@@ -104,9 +113,10 @@ def measure_cold_start(args: argparse.Namespace, files: list[Path]) -> None:
                             *job_options(args), "--backend", backend])
 
     baseline = (args.earlier, "auto") if args.earlier else (args.program, "fragment")
-    runs = {file.stem: (first_png(*baseline, file), first_png(args.program, "auto", file)) for file in files}
-    print("cold first frame:", summary({name: old.seconds / new.seconds for name, (old, new) in runs.items()}))
-    print("its CPU time:", summary({name: old.cpu_seconds / new.cpu_seconds for name, (old, new) in runs.items()}))
+    runs = {file.stem: best_runs({"old": partial(first_png, *baseline, file), "new": partial(first_png, args.program, "auto", file)},
+                                 args.rounds, lambda cost: cost.seconds) for file in files}
+    print("cold first frame:", summary({name: run["old"].seconds / run["new"].seconds for name, run in runs.items()}))
+    print("its CPU time:", summary({name: run["old"].cpu_seconds / run["new"].cpu_seconds for name, run in runs.items()}))
 
 
 def measure_pngs(args: argparse.Namespace) -> None:
@@ -129,6 +139,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="take only one shader in this many")
     parser.add_argument("--size", default="1920x1080")
     parser.add_argument("--frames", default="8")
+    parser.add_argument("--rounds", type=int, default=1, help="take the best of this many runs, on a shared machine")
     parser.add_argument("--pngs", default="600")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--earlier", help="an earlier program, which auto must not be slower than")
