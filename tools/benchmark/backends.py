@@ -38,10 +38,10 @@ def summary(speeds: dict[str, float]) -> str:
             f"over 5% slower: {', '.join(slower) or 'none'}")
 
 
-def best_runs(ways: dict[str, Callable[[], T]], rounds: int, time_of: Callable[[T], float]) -> dict[str, T]:
-    """Returns each way's fastest run. The ways take turns, so that they meet the same load."""
-    results = [{name: run() for name, run in ways.items()} for _ in range(rounds)]
-    return {name: min((result[name] for result in results), key=time_of) for name in ways}
+def run_each(args: argparse.Namespace, ways: dict[str, Callable[[], T]]) -> dict[str, T]:
+    """The runs of one shader follow each other, or overlap, so that they meet the same load."""
+    with ThreadPoolExecutor(len(ways) if args.together else 1) as pool:
+        return dict(zip(ways, pool.map(lambda run: run(), ways.values())))
 
 
 def job_options(args: argparse.Namespace) -> list[str]:
@@ -58,8 +58,7 @@ def measure_speed(args: argparse.Namespace, files: list[Path]) -> None:
     ways = {"auto": (args.program, "auto"), "fragment": (args.program, "fragment")}
     if args.earlier:
         ways["earlier"] = (args.earlier, "auto")
-    runs = {file.stem: best_runs({way: partial(bench, *ways[way], file) for way in ways}, args.rounds,
-                                 lambda result: result.get("frame_cpu_ms", 0)) for file in files}
+    runs = {file.stem: run_each(args, {way: partial(bench, *ways[way], file) for way in ways}) for file in files}
     if args.keep:
         (args.keep / "speed.json").write_text(json.dumps(runs))
     # A still shader is drawn once, so its later frames take no time on either back end.
@@ -113,8 +112,8 @@ def measure_cold_start(args: argparse.Namespace, files: list[Path]) -> None:
                             *job_options(args), "--backend", backend])
 
     baseline = (args.earlier, "auto") if args.earlier else (args.program, "fragment")
-    runs = {file.stem: best_runs({"old": partial(first_png, *baseline, file), "new": partial(first_png, args.program, "auto", file)},
-                                 args.rounds, lambda cost: cost.seconds) for file in files}
+    runs = {file.stem: run_each(args, {"old": partial(first_png, *baseline, file),
+                                       "new": partial(first_png, args.program, "auto", file)}) for file in files}
     print("cold first frame:", summary({name: run["old"].seconds / run["new"].seconds for name, run in runs.items()}))
     print("its CPU time:", summary({name: run["old"].cpu_seconds / run["new"].cpu_seconds for name, run in runs.items()}))
 
@@ -139,12 +138,15 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="take only one shader in this many")
     parser.add_argument("--size", default="1920x1080")
     parser.add_argument("--frames", default="8")
-    parser.add_argument("--rounds", type=int, default=1, help="take the best of this many runs, on a shared machine")
+    parser.add_argument("--together", action="store_true",
+                        help="on a shared machine: run both sides at once on one core, and read only the CPU times")
     parser.add_argument("--pngs", default="600")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--earlier", help="an earlier program, which auto must not be slower than")
     parser.add_argument("--keep", type=Path, help="a folder for each run's figures, and the images that differ")
     args = parser.parse_args()
+    if args.together:
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     files = sorted(args.shaders.rglob("*.json")) if args.shaders else corpus_files(args.corpus, args.group)
     for part, measure in {"speed": measure_speed, "images": compare_images, "cold": measure_cold_start}.items():
         if part in args.only:

@@ -1,5 +1,5 @@
 """Runs programs and measures their time."""
-import resource
+import os
 import subprocess
 import time
 from collections.abc import Iterator
@@ -15,19 +15,18 @@ class Cost:
 
 def cost_of(*pipeline: list[str]) -> Cost:
     """Runs the commands with the output of each piped into the next."""
-    def cpu_so_far() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    start, cpu = time.perf_counter(), cpu_so_far()
+    start, cpu = time.perf_counter(), 0.0
     processes: list[subprocess.Popen[bytes]] = []
     for command in pipeline:
         processes.append(subprocess.Popen(command, stdin=processes[-1].stdout if processes else subprocess.DEVNULL,
                                           stdout=subprocess.DEVNULL if command is pipeline[-1] else subprocess.PIPE))
     for process in processes:
-        if process.wait():
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
             raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Cost(time.perf_counter() - start, cpu_so_far() - cpu)
+        cpu += usage.ru_utime + usage.ru_stime
+    return Cost(time.perf_counter() - start, cpu)
 
 
 def cpu_seconds(pid: int) -> float:
