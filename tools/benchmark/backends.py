@@ -41,7 +41,8 @@ def summary(speeds: dict[str, float]) -> str:
 def run_each(args: argparse.Namespace, ways: dict[str, Callable[[], T]]) -> dict[str, T]:
     """The runs of one shader follow each other, or overlap, so that they meet the same load."""
     with ThreadPoolExecutor(len(ways) if args.together else 1) as pool:
-        return dict(zip(ways, pool.map(lambda run: run(), ways.values())))
+        futures = {name: pool.submit(run) for name, run in ways.items()}
+    return {name: future.result() for name, future in futures.items()}
 
 
 def job_options(args: argparse.Namespace) -> list[str]:
