@@ -6,7 +6,8 @@ images  They agree when at most 1% of a frame's pixels are off by more than 3 of
 cold    One PNG with empty caches, against the program given as --earlier, or else against `fragment`.
 png     600 PNGs of samples/dunes.glsl.
 
-To measure another Mesa, name its JSON file in __EGL_VENDOR_LIBRARY_FILENAMES.
+To measure another Mesa, name its JSON file in __EGL_VENDOR_LIBRARY_FILENAMES. Give it a MESA_SHADER_CACHE_DIR of
+its own: Mesa 22 shortens the cache's index, which crashes a Mesa 26 that is running.
 """
 import argparse
 import json
