@@ -40,7 +40,7 @@ def summary(speeds: dict[str, float]) -> str:
 
 
 def run_each(args: argparse.Namespace, ways: dict[str, Callable[[], T]]) -> dict[str, T]:
-    """The runs of one shader follow each other, or overlap, so that they meet the same load."""
+    """Runs the functions back to back, or at once with --together, so that the machine's load affects them alike."""
     with ThreadPoolExecutor(len(ways) if args.together else 1) as pool:
         futures = {name: pool.submit(run) for name, run in ways.items()}
     return {name: future.result() for name, future in futures.items()}
@@ -141,7 +141,7 @@ def main() -> None:
     parser.add_argument("--size", default="1920x1080")
     parser.add_argument("--frames", default="8")
     parser.add_argument("--together", action="store_true",
-                        help="on a shared machine: run both sides at once on one core, and read only the CPU times")
+                        help="on a shared machine, run the compared commands at once on one core; only CPU times are then valid")
     parser.add_argument("--pngs", default="600")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--earlier", help="an earlier program, which auto must not be slower than")
